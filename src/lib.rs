@@ -4,4 +4,6 @@ mod diagnostic;
 
 mod ir;
 
+mod syntax;
+
 pub use diagnostic::Diagnostic;

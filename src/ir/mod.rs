@@ -58,21 +58,47 @@ pub(crate) enum Stmt {
     Set(Reg, Op),
     Store(Address, Word),
     /// Arithmetic that, on overflow or a zero divisor, calls `trap` with its two operands.
-    Checked { op: CheckedOp, to: Reg, left: Word, right: Word, trap: ServiceId, site: SiteId },
+    Checked {
+        op: CheckedOp,
+        to: Reg,
+        left: Word,
+        right: Word,
+        trap: ServiceId,
+        site: SiteId,
+    },
     /// Takes the first branch unless the word is zero.
     If(Word, Vec<Stmt>, Vec<Stmt>),
     Block(Label, Vec<Stmt>),
     /// Runs until something breaks out of it. If `polls`, each pass looks at the stop flag;
     /// a loop that is sure to be short need not.
-    Loop { label: Label, body: Vec<Stmt>, site: SiteId, polls: bool },
+    Loop {
+        label: Label,
+        body: Vec<Stmt>,
+        site: SiteId,
+        polls: bool,
+    },
     /// Leaves the enclosing block or loop of that label.
     Break(Label),
     /// Looks at the stop flag and counts its depth.
-    Call { function: FunctionId, args: Vec<Word>, results: Vec<Reg>, site: SiteId },
+    Call {
+        function: FunctionId,
+        args: Vec<Word>,
+        results: Vec<Reg>,
+        site: SiteId,
+    },
     Return(Vec<Word>),
-    Host { service: ServiceId, args: Vec<Word>, result: Option<Reg>, site: SiteId },
+    Host {
+        service: ServiceId,
+        args: Vec<Word>,
+        result: Option<Reg>,
+        site: SiteId,
+    },
     /// Calls a service that always ends in an error. Such code is cold.
-    Trap { service: ServiceId, args: Vec<Word>, site: SiteId },
+    Trap {
+        service: ServiceId,
+        args: Vec<Word>,
+        site: SiteId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,99 @@
+//! The tree of an `input` declaration.
+
+use super::{Expr, Name};
+use crate::diagnostic::Span;
+
+/// One line of the declaration, which is one line of the input.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct InputLine {
+    pub doc: Option<String>,
+    pub items: Vec<InputItem>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum InputItem {
+    /// `name as alias: FORM`
+    Named { name: Name, alias: Option<Name>, form: Form, span: Span },
+    /// Text that must appear there.
+    Literal(Literal),
+}
+
+/// Quoted text in which braces mean nothing, with its escapes decoded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Literal {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Form {
+    pub kind: FormKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FormKind {
+    Int,
+    Range {
+        low: Box<Expr>,
+        high: Box<Expr>,
+        inclusive: bool,
+    },
+    /// `cell on FACE`
+    Cell {
+        face: Option<Box<Expr>>,
+    },
+    Codes(Codes),
+    Word,
+    Char,
+    Text,
+    /// A kind of piece or a tiles type.
+    Named(Name),
+    Record {
+        name: Option<Name>,
+        lines: Vec<InputLine>,
+    },
+    Lines {
+        count: Option<Box<Expr>>,
+        of: Box<Form>,
+    },
+    Values {
+        count: Option<Box<Expr>>,
+        of: Box<Form>,
+        separator: Option<Literal>,
+    },
+    Rest(Box<Form>),
+    /// Never holds a grid directly: see [`Grid::packed`].
+    Packed(Box<Form>),
+    Grid(Box<Grid>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Codes {
+    /// `codes LIST from N`
+    List { values: Box<Expr>, from: Option<Box<Expr>> },
+    /// `codes { CODE: VALUE }`
+    Map(Vec<(Expr, Expr)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Grid {
+    pub packed: bool,
+    pub of: Option<Form>,
+    /// `on FACE, FACE`
+    pub faces: Vec<Expr>,
+    /// `scaled HEIGHT x WIDTH`
+    pub scale: Option<(Expr, Expr)>,
+    pub placings: Vec<Placing>,
+}
+
+/// `CODE: Kind facing DIRECTION as alias`
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placing {
+    pub code: Expr,
+    pub kind: Name,
+    pub facing: Option<Expr>,
+    pub alias: Option<Name>,
+    pub span: Span,
+}
