@@ -2,6 +2,9 @@
 
 mod diagnostic;
 
+mod builtins;
+mod program;
+
 mod ir;
 
 mod syntax;

@@ -1,0 +1,130 @@
+//! The typed `input` declaration, which reads, validates and generates.
+
+use super::{Block, Code, Expr, GlobalId, LayerId, LocalId, Placement, TilesId, Type};
+use crate::diagnostic::Span;
+
+#[derive(Debug)]
+pub(crate) enum Item {
+    Literal(String, Span),
+    Value(Box<Named>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Named {
+    pub name: String,
+    pub target: Target,
+    pub form: Form,
+    pub generator: Option<Generator>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Target {
+    Global(GlobalId),
+    /// A field of a line, which the later fields can see.
+    Local(LocalId),
+    /// A grid, or pieces with no name of their own.
+    Nothing,
+}
+
+/// What `generate` puts in the place of a draw.
+#[derive(Debug)]
+pub(crate) enum Generator {
+    /// Has the type of the item. One for a field sees the earlier fields of its line.
+    Value(Expr),
+    /// Paints a layer and places pieces. It hangs on the layer's first grid, and serves them all.
+    Paint(Block),
+}
+
+#[derive(Debug)]
+pub(crate) struct Form {
+    pub kind: FormKind,
+    /// Whether a value is one character, with no space needed after it.
+    pub packed: bool,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum FormKind {
+    /// The limits, both included.
+    Int(Option<(Expr, Expr)>),
+    /// On this face, or else the first.
+    Cell(Option<Expr>),
+    /// `values` is a list with an item for each code.
+    Codes {
+        codes: Codes,
+        values: Expr,
+    },
+    Tile(TilesId),
+    /// A piece of the form's kind, by its number.
+    PieceNumber,
+    Word,
+    Char,
+    Text,
+    /// Lines whose items bind locals. The last line is ended by whatever holds this form.
+    Record {
+        lines: Vec<Vec<Item>>,
+        build: Build,
+    },
+    Many {
+        count: Count,
+        layout: Layout,
+        item: Box<Form>,
+    },
+    Grid(Box<Grid>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Codes {
+    /// Numbers, counted from this one.
+    From(i64),
+    Listed(Vec<Code>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Build {
+    /// A `Compound` of the locals.
+    Value(Expr),
+    /// A piece, from the locals, and the local that holds its number if the input gives that.
+    Piece(Box<Placement>, Option<LocalId>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Count {
+    Exactly(Expr),
+    /// Lines up to a blank one, or values up to the end of the line.
+    Open,
+    /// Up to the end of the input.
+    Rest,
+}
+
+#[derive(Debug)]
+pub(crate) enum Layout {
+    Lines,
+    /// With what separates them, if that is more than space.
+    Values(Option<String>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Grid {
+    pub layer: LayerId,
+    /// An `Int`, `Codes`, `Tile` or `Char` form of the layer's type.
+    pub cell: Form,
+    /// Areas. Without any, it covers the world.
+    pub faces: Vec<Expr>,
+    /// How many rows and columns each value covers.
+    pub scale: Option<(Expr, Expr)>,
+    pub placing: Vec<Placing>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Placing {
+    pub code: Code,
+    /// Holds the cell, for `placement` to read.
+    pub cell: LocalId,
+    pub placement: Placement,
+    /// Names the piece, of which there must be exactly one.
+    pub name: Option<GlobalId>,
+    pub span: Span,
+}

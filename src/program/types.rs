@@ -1,0 +1,67 @@
+//! The types of values.
+
+use std::sync::Arc;
+
+use super::{KindId, RecordId, TilesId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    /// The result of a rule or an action.
+    Unit,
+    Int,
+    Bool,
+    Text,
+    Cell,
+    Dir,
+    Turn,
+    Area,
+    /// All the cells of a world that has several faces or levels. A flat `world` is an `Area`.
+    World,
+    Shape,
+    Tile(TilesId),
+    /// A piece of one kind, or of any.
+    Piece(Option<KindId>),
+    Record(RecordId),
+    Tuple(Arc<[Type]>),
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Map(Arc<Type>, Arc<Type>),
+    /// Never of another optional.
+    Optional(Arc<Type>),
+    /// What a search without a goal finds. It cannot be compared, printed or used as a key.
+    Reach,
+    /// What a search with a goal finds, with the members `ROUTE_MEMBERS`.
+    Route,
+    /// What a plan finds, with the members length, cost and best. The type is that of `best`,
+    /// and `Unit` for a plan with no objective.
+    Outcome(Arc<Type>),
+    /// A whole layer, which only `print` and some built-ins take.
+    Layer,
+    /// The type of a mistake, which fits everything. No checked program has it.
+    Unknown,
+}
+
+/// The members of a route: a cell, two ints and two lists of cells.
+pub(crate) const ROUTE_MEMBERS: [&str; 5] = ["end", "length", "cost", "path", "cells"];
+
+impl Type {
+    pub fn list(item: Self) -> Self {
+        Self::List(Arc::new(item))
+    }
+
+    /// This type or `none`.
+    pub fn optional(self) -> Self {
+        match self {
+            Self::Optional(_) => self,
+            _ => Self::Optional(Arc::new(self)),
+        }
+    }
+
+    /// This type without its `none`.
+    pub fn plain(&self) -> &Self {
+        match self {
+            Self::Optional(inner) => inner,
+            _ => self,
+        }
+    }
+}
