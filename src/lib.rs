@@ -1,6 +1,7 @@
 //! An interpreter for a declarative language of grid puzzles.
 
 mod diagnostic;
+mod text;
 
 mod builtins;
 mod program;

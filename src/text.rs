@@ -1,0 +1,109 @@
+//! Turns the bytes of a rules file or an input into text, however an editor or a shell saved them.
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::diagnostic::Diagnostic;
+
+/// What DOS and the Windows console put at the end of a file.
+const CTRL_Z: char = '\u{1a}';
+/// The no-break space of Western Windows code pages.
+const LATIN_NO_BREAK_SPACE: u8 = 0xa0;
+/// How many bytes are looked at to tell UTF-16 that has no byte order mark.
+const SNIFFED_BYTES: usize = 256;
+
+/// Decodes UTF-8 (in place), UTF-16 or CP949. A byte order mark and a final Ctrl-Z are dropped,
+/// and a carriage return that ends a line by itself becomes a line feed.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
+        return Err(unreadable("this file is saved as UTF-32"));
+    }
+    let (declared, mark) = Encoding::for_bom(&bytes).unzip();
+    bytes.drain(..mark.unwrap_or(0));
+    let mut text = match declared.or_else(|| unmarked_utf16(&bytes)) {
+        Some(encoding) if encoding != UTF_8 => transcode(encoding, &bytes)
+            .ok_or_else(|| unreadable("this file starts as UTF-16, but is cut short or damaged"))?,
+        _ => String::from_utf8(bytes).or_else(|error| {
+            legacy(error.as_bytes()).filter(|_| declared.is_none()).ok_or_else(|| {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = 1 + valid.split(|&byte| byte == b'\n').skip(1).count();
+                unreadable(&format!("line {line} of this file is not UTF-8, UTF-16 or CP949 text"))
+            })
+        })?,
+    };
+    if let Some(body) = text.trim_end().strip_suffix(CTRL_Z) {
+        text.truncate(body.trim_end_matches(CTRL_Z).len());
+    }
+    Ok(if text.contains('\r') { mend_lone_returns(&text).unwrap_or(text) } else { text })
+}
+
+/// Text in which half the bytes on one side are zero is mostly ASCII, two bytes to a character.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, _) = bytes[..bytes.len().min(SNIFFED_BYTES)].as_chunks::<2>();
+    let mostly_zero = |side: usize| {
+        let zeros = pairs.iter().filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count();
+        zeros > 0 && zeros * 3 >= pairs.len()
+    };
+    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(side, _)| mostly_zero(side)).map(|it| it.1)
+}
+
+fn legacy(bytes: &[u8]) -> Option<String> {
+    let only_spaces = bytes.iter().all(|&byte| byte.is_ascii() || byte == LATIN_NO_BREAK_SPACE);
+    transcode(if only_spaces { WINDOWS_1252 } else { EUC_KR }, bytes)
+}
+
+fn transcode(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
+    encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
+}
+
+/// `None` if every run of carriage returns leads up to a line feed.
+fn mend_lone_returns(text: &str) -> Option<String> {
+    let lone = |line: &str| line.trim_end_matches('\r').contains('\r');
+    text.split('\n').any(lone).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn unreadable(message: &str) -> Diagnostic {
+    Diagnostic::error("unknown-encoding", message).help("save it as plain text in UTF-8")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "2 3\n# 골렘\n1 0 1\n";
+
+    fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(to_bytes).collect()
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let marked = format!("\u{feff}{TEXT}");
+        for bytes in [
+            TEXT.into(),
+            marked.clone().into_bytes(),
+            utf16(TEXT, u16::to_le_bytes),
+            utf16(TEXT, u16::to_be_bytes),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            EUC_KR.encode(TEXT).0.into_owned(),
+            TEXT.replace('\n', "\r").into_bytes(),
+            format!("{TEXT}\u{1a}").into_bytes(),
+            format!("{TEXT}\u{1a}\r\n").into_bytes(),
+        ] {
+            assert_eq!(decode(bytes.clone()).as_deref(), Ok(TEXT), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn windows_line_ends_and_western_spaces_are_kept() {
+        assert_eq!(decode(b"1\xa02\r\n3\r\n".to_vec()).as_deref(), Ok("1\u{a0}2\r\n3\r\n"));
+    }
+
+    #[test]
+    fn other_bytes_are_refused_with_the_cause() {
+        let message = |bytes: &[u8]| decode(bytes.to_vec()).unwrap_err().message().to_owned();
+        assert!(message(b"1\n2\n\xff\xff").starts_with("line 3 "));
+        assert!(message(b"\xff\xfe1\x002").contains("UTF-16"));
+        assert!(message(b"\xff\xfe\0\x001\0\0\0").contains("UTF-32"));
+    }
+}
