@@ -1,6 +1,7 @@
 //! An interpreter for a declarative language of grid puzzles.
 
 mod diagnostic;
+mod limits;
 mod text;
 
 mod builtins;
@@ -10,4 +11,15 @@ mod ir;
 
 mod syntax;
 
+mod puzzle;
+
+mod bundled;
+mod report;
+
+mod system;
+
+mod cli;
+
+pub use cli::main;
 pub use diagnostic::Diagnostic;
+pub use puzzle::Puzzle;

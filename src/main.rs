@@ -1,1 +1,5 @@
-fn main() {}
+//! The `rulesim` program.
+
+fn main() {
+    rulesim::main()
+}

@@ -1,0 +1,144 @@
+//! Finds and reads the rules files and inputs that the command line names.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, Outcome, console};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{MAX_INPUT_BYTES, MAX_SOURCE_BYTES};
+use crate::puzzle::Puzzle;
+use crate::report::{Document, Documents};
+use crate::system::files;
+use crate::{bundled, text};
+
+/// The text of a rules file.
+pub(super) struct Rules {
+    /// What diagnostics call the file.
+    pub name: String,
+    /// `None` for a bundled puzzle.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+/// The text of an input.
+pub(super) struct Input {
+    pub name: String,
+    pub text: String,
+}
+
+impl Rules {
+    /// Opens the bundled puzzle of that name, or the file at that path, or `NAME.rules`.
+    pub fn open(puzzle: &Path) -> Outcome<Self> {
+        let mut with_extension = puzzle.to_owned();
+        with_extension.add_extension("rules");
+        if let Some(file) = puzzle.to_str().and_then(bundled::puzzle) {
+            let rules = Self::bundled(file)?;
+            if with_extension.is_file() {
+                let file = with_extension.display();
+                let message = format!("using the bundled `{}`, not `{file}`", puzzle.display());
+                let warning = Diagnostic::warning("bundled-puzzle", message)
+                    .help(format!("write `{file}` to use the file in this folder"));
+                console::report(&[warning], Documents::default());
+            }
+            Ok(rules)
+        } else if puzzle.exists() && !puzzle.is_dir() {
+            Self::read(puzzle)
+        } else if with_extension.is_file() {
+            Self::read(&with_extension)
+        } else {
+            Err(unknown_puzzle(puzzle).into())
+        }
+    }
+
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let name = path.display().to_string();
+        let text = decode(&name, files::read(path, MAX_SOURCE_BYTES)?, MAX_SOURCE_BYTES)?;
+        Ok(Self { name, path: Some(path.to_owned()), text })
+    }
+
+    pub fn bundled((name, source): bundled::File) -> Outcome<Self> {
+        Ok(Self { name: format!("{name}.rules"), path: None, text: text::decode(source.into())? })
+    }
+
+    /// The puzzle's name: that of its file, without the folder and the extension.
+    pub fn stem(&self) -> &str {
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.name)
+    }
+
+    pub fn document(&self) -> Document<'_> {
+        Document { name: &self.name, text: &self.text }
+    }
+
+    /// Shows the file's errors and warnings, and gives the puzzle if it has no errors.
+    pub fn compile(&self) -> Outcome<Puzzle> {
+        let compiled = Puzzle::compile(&self.text);
+        self.report(compiled.as_ref().map_or_else(Vec::as_slice, Puzzle::warnings), None);
+        compiled.map_err(|_| Failure::Reported)
+    }
+
+    pub fn report(&self, diagnostics: &[Diagnostic], input: Option<Document>) {
+        console::report(diagnostics, Documents { rules: Some(self.document()), input });
+    }
+}
+
+impl Input {
+    /// Reads the file, or standard input if there is none or it is `-`.
+    pub fn open(path: Option<&Path>) -> Outcome<Self> {
+        let Some(path) = path.filter(|path| *path != "-") else {
+            return Self::from_stdin();
+        };
+        Self::from_bytes(path.display().to_string(), files::read(path, MAX_INPUT_BYTES)?)
+    }
+
+    pub fn from_bytes(name: String, bytes: Vec<u8>) -> Outcome<Self> {
+        Ok(Self { text: decode(&name, bytes, MAX_INPUT_BYTES)?, name })
+    }
+
+    fn from_stdin() -> Outcome<Self> {
+        /// Most inputs then arrive in one read.
+        const USUAL_SIZE: usize = 64 << 10;
+        if io::stdin().is_terminal() {
+            let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            console::note(&format!("Type or paste the input, then press {keys} on a new line."));
+        }
+        let bytes = files::read_up_to(io::stdin().lock(), USUAL_SIZE, MAX_INPUT_BYTES)
+            .map_err(|error| files::cannot_read(Path::new("standard input"), &error))?;
+        Self::from_bytes("<stdin>".into(), bytes)
+    }
+
+    pub fn document(&self) -> Document<'_> {
+        Document { name: &self.name, text: &self.text }
+    }
+}
+
+fn decode(name: &str, bytes: Vec<u8>, limit: usize) -> Result<String, Diagnostic> {
+    if bytes.len() > limit {
+        let message = format!("`{name}` is larger than the limit of {} MiB", limit >> 20);
+        return Err(Diagnostic::error("file-too-large", message));
+    }
+    text::decode(bytes).map_err(|mut diagnostic| {
+        let message = &mut diagnostic.details_mut().message;
+        *message = format!("cannot read `{name}`: {message}");
+        diagnostic
+    })
+}
+
+fn unknown_puzzle(puzzle: &Path) -> Diagnostic {
+    const LEAST_LIKENESS: f64 = 0.6;
+    let message = if puzzle.is_dir() {
+        format!("`{}` is a folder, not a rules file", puzzle.display())
+    } else {
+        format!("there is no file or bundled puzzle named `{}`", puzzle.display())
+    };
+    let stem = puzzle.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let nearest = bundled::puzzles()
+        .map(|(name, _)| (strsim::normalized_damerau_levenshtein(name, &stem), name))
+        .filter(|&(likeness, _)| likeness >= LEAST_LIKENESS)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name);
+    let help = match (nearest, super::list::search(&[stem]).as_slice()) {
+        (Some(name), _) | (None, &[(name, _)]) => format!("did you mean the bundled `{name}`?"),
+        _ => "give the path of a .rules file, or a name from `rulesim list`".into(),
+    };
+    Diagnostic::error("unknown-puzzle", message).help(help)
+}

@@ -1,0 +1,144 @@
+//! The command line: a file for each command, and a few for what they share.
+
+mod check;
+mod completions;
+mod console;
+mod golden;
+mod list;
+mod load;
+mod man;
+mod new;
+
+use std::{panic, process};
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Diagnostic;
+use crate::report::Documents;
+use crate::system::{self, watchdog};
+
+/// Runs grid puzzles from their rules, and finds the input that breaks your solution
+#[derive(Parser)]
+#[command(name = "rulesim", version, after_help = OVERVIEW)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const OVERVIEW: &str = "\
+PUZZLE is the path of a .rules file, or the name of a bundled puzzle.
+
+Examples:
+  rulesim list                      See the bundled puzzles
+  rulesim run PUZZLE input.txt      Print the answer
+  rulesim stress PUZZLE mine.py     Find a small input that mine.py gets wrong
+  rulesim new maze                  Start a puzzle of your own";
+
+// Deferring builds only the arguments of the command that was asked for.
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Report the mistakes in rules files, without running them
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Args),
+    /// List the bundled puzzles, or search them
+    #[command(after_help = list::EXAMPLES)]
+    List(list::Args),
+    /// Start a puzzle that works, with a golden file
+    #[command(after_help = new::EXAMPLES)]
+    New(new::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Args),
+    /// Print the manual page
+    #[command(after_help = man::EXAMPLES)]
+    Man,
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Self::Check(args) => check::run(args),
+            Self::List(args) => list::run(args),
+            Self::New(args) => new::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man => man::run(),
+        }
+    }
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command ends early.
+#[derive(Debug)]
+enum Failure {
+    /// The user has been told what is wrong.
+    Reported,
+    /// A problem that points into no text, and has yet to be shown.
+    Problem(Diagnostic),
+    /// Arguments that make no sense together.
+    Usage(String),
+    /// Whoever was reading standard output has stopped.
+    ClosedPipe,
+    Interrupted,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Problem(diagnostic)
+    }
+}
+
+impl Failure {
+    /// Tells the user, if that is still to do, and gives the exit code.
+    fn report(self) -> i32 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Reported => 1,
+            Self::Problem(diagnostic) => {
+                console::report(&[diagnostic], Documents::default());
+                1
+            }
+            Self::Usage(message) => {
+                console::note(&format!("{} {message}", console::error_colors().red("error:")));
+                2
+            }
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+/// Runs a step for every item even if some fail, and fails if any did.
+fn for_each<T>(items: impl IntoIterator<Item = T>, mut step: impl FnMut(T) -> Outcome) -> Outcome {
+    let mut outcome = Ok(());
+    for item in items {
+        match step(item) {
+            Ok(()) => {}
+            Err(failure @ (Failure::Reported | Failure::Problem(_))) => {
+                failure.report();
+                outcome = Err(Failure::Reported);
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    outcome
+}
+
+/// The whole program. The command runs on a thread with a large stack, and ends the process
+/// from there, while this thread keeps time.
+#[doc(hidden)]
+pub fn main() -> ! {
+    const PANICKED: i32 = 101;
+    let command = Cli::parse().command;
+    let started = system::worker().spawn(|| {
+        let outcome = panic::catch_unwind(|| command.run()).unwrap_or_else(|_| {
+            console::note("This is a bug in rulesim, and no fault of your files.");
+            process::exit(PANICKED)
+        });
+        process::exit(outcome.map_or_else(Failure::report, |()| 0))
+    });
+    if let Err(error) = started {
+        process::exit(Failure::from(system::cannot_start_thread(&error)).report());
+    }
+    watchdog::patrol()
+}

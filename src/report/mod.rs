@@ -1,0 +1,68 @@
+//! Renders diagnostics for people and for programs.
+
+mod excerpt;
+mod json;
+mod plain;
+mod stack;
+
+pub(crate) use json::json;
+pub(crate) use plain::{Colors, printable, text};
+
+use std::ops::Range;
+
+use crate::diagnostic::Origin;
+
+/// A decoded text that labels point into, under the name that the user knows it by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Document<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+/// The texts of one run. A label that points into a missing one is left out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Documents<'a> {
+    pub rules: Option<Document<'a>>,
+    pub input: Option<Document<'a>>,
+}
+
+impl<'a> Documents<'a> {
+    fn get(&self, origin: Origin) -> Option<Document<'a>> {
+        match origin {
+            Origin::Rules => self.rules,
+            Origin::Input => self.input,
+        }
+    }
+}
+
+/// A place in a text. Both count from 0, and the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+impl Document<'_> {
+    fn position(&self, offset: usize) -> Position {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Position {
+            line: before.bytes().filter(|&byte| byte == b'\n').count(),
+            column: before[line_start..].chars().count(),
+        }
+    }
+
+    /// `name:line:column`, as editors and terminals link it.
+    fn place(&self, position: Position) -> String {
+        format!("{}:{}:{}", self.name, position.line + 1, position.column + 1)
+    }
+
+    /// The part of a range that can be shown. One that lies in the white space at the end of the
+    /// text moves to just after the last word, since there is nothing to see where it is.
+    fn visible(&self, range: Range<usize>) -> Range<usize> {
+        let text = self.text.trim_end();
+        let start = text.floor_char_boundary(range.start);
+        let end = text.floor_char_boundary(range.end).max(start);
+        start..start + text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+}

@@ -1,0 +1,98 @@
+//! Reads files up to a limit, and writes them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::diagnostic::Diagnostic;
+
+/// Reads at most `limit + 1` bytes, so that the caller can tell a file that is too large.
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let read = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        read_up_to(file, size.min(limit as u64) as usize, limit)
+    };
+    read().map_err(|error| cannot_read(path, &error))
+}
+
+/// Like [`read`], for a stream that is thought to hold `expected` bytes.
+pub(crate) fn read_up_to(from: impl Read, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve(expected + 1)?;
+    from.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The paths in a folder, in the order of their names.
+pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let entries = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut paths = entries.map_err(|error| cannot_read(folder, &error))?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// Writes a new file, and its folder if need be. It is an error if the file exists.
+pub(crate) fn create(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+    let created = staged(path, content).and_then(|file| Ok(file.persist_noclobber(path)?));
+    created.map(drop).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists if path.exists() => already_exists(path),
+        _ => cannot_write(path, &error),
+    })
+}
+
+/// Writes a file, in place of any that is there. A link is followed, and permissions are kept.
+pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+    let replace = || {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A device or a pipe is written to, never renamed over.
+            return fs::write(path, content);
+        }
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let file = staged(&target, content)?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(target)?;
+        Ok(())
+    };
+    replace().map_err(|error| cannot_write(path, &error))
+}
+
+/// The content in a temporary file beside the path, from where a rename puts it in place.
+fn staged(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Opened as any new file is, it gets the usual permissions rather than private ones.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(content)?;
+    Ok(file)
+}
+
+pub(crate) fn already_exists(path: &Path) -> Diagnostic {
+    Diagnostic::error("file-exists", format!("`{}` already exists", path.display()))
+        .help("nothing is overwritten: choose another name, or remove that file")
+}
+
+pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("cannot-read", format!("cannot read `{}`: {}", path.display(), cause(error)))
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    let message = format!("cannot write `{}`: {}", path.display(), cause(error));
+    Diagnostic::error("cannot-write", message)
+}
+
+/// The same words on every platform for the common errors.
+pub(crate) fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "it does not exist".into(),
+        ErrorKind::IsADirectory => "it is a folder".into(),
+        ErrorKind::PermissionDenied => "permission is denied".into(),
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,5 @@
+//! The tests that go through the built program. They are one binary, since linking is slow.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
+
+mod diagnostics;
+mod support;
