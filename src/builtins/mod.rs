@@ -1,17 +1,72 @@
 //! The table of built-ins, which the checker, the manual and the editor all read.
 
+#[cfg(test)]
+mod manual;
+mod signature;
 mod table;
 
-pub(crate) use table::{Builtin, TABLE};
+use std::sync::OnceLock;
+
+pub(crate) use signature::{Role, Signature, TypePattern};
+pub(crate) use table::{Builtin, Sugar, TABLE};
 
 /// One built-in, or one overload of one.
 #[derive(Debug)]
 pub(crate) struct Entry {
-    pub builtin: Builtin,
+    pub meaning: Meaning,
     /// The heading that it stands under in the manual.
     pub section: &'static str,
     /// `name: T` is a constant, `name(a: A): T` a function, `A.name: T` a property,
     /// `A.name(b: B): T` a method and `A + B: T` an operator. A function with no result is an action.
     pub signature: &'static str,
     pub doc: &'static str,
+    /// Its name, or an operator's sign. This and `role` are cut from the signature at compile time.
+    pub name: &'static str,
+    pub role: Role,
+    parsed: OnceLock<Signature>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Builtin(Builtin),
+    Sugar(Sugar),
+}
+
+impl Entry {
+    const fn new(
+        meaning: Meaning,
+        section: &'static str,
+        signature: &'static str,
+        doc: &'static str,
+    ) -> Self {
+        let (role, name) = signature::head(signature);
+        Self { meaning, section, signature, doc, name, role, parsed: OnceLock::new() }
+    }
+
+    /// Its parameters and result, which are parsed when first asked for.
+    pub fn parsed(&self) -> &Signature {
+        self.parsed.get_or_init(|| Signature::parse(self.signature, self.role))
+    }
+
+    /// What stands before the dot of a property or a method.
+    pub fn receiver(&self) -> Option<&'static str> {
+        let is_member = matches!(self.role, Role::Property | Role::Method);
+        self.signature.split('.').next().filter(|_| is_member)
+    }
+}
+
+impl Builtin {
+    pub fn entry(self) -> &'static Entry {
+        &TABLE[self as usize]
+    }
+}
+
+/// The overloads of a name, in order.
+pub(crate) fn lookup(role: Role, name: &str) -> impl Iterator<Item = &'static Entry> + Clone {
+    TABLE.iter().filter(move |entry| entry.role == role && entry.name == name)
+}
+
+/// The properties and methods of what the table calls `receiver`.
+pub(crate) fn members(receiver: &str) -> impl Iterator<Item = &'static Entry> {
+    TABLE.iter().filter(move |entry| entry.receiver() == Some(receiver))
 }

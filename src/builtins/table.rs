@@ -1,16 +1,28 @@
 //! Every built-in's signature and meaning.
 
-use super::Entry;
+use super::{Entry, Meaning};
 
 macro_rules! builtins {
-    ($($section:literal { $($name:ident $signature:literal $doc:literal)* })*) => {
+    (
+        $($section:literal { $($name:ident $signature:literal $doc:literal)* })*
+        sugar:
+        $($heading:literal { $($sugar:ident $outline:literal $text:literal)* })*
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Builtin { $($($name,)*)* }
 
-        /// In the order of [`Builtin`]. Of several overloads, the first that fits is taken.
-        pub(crate) static TABLE: &[Entry] = &[$($(
-            Entry { builtin: Builtin::$name, section: $section, signature: $signature, doc: $doc },
-        )*)*];
+        /// A built-in that `check` spells out in other nodes, so that `lower` never meets it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Sugar { $($($sugar,)*)* }
+
+        pub(super) const ENTRIES: usize = [$($($signature,)*)* $($($outline,)*)*].len();
+
+        /// In the order of [`Builtin`], then of [`Sugar`]. Of several overloads, the one that fits
+        /// with the fewest conversions is taken, and of those the first.
+        pub(crate) static TABLE: [Entry; ENTRIES] = [
+            $($(Entry::new(Meaning::Builtin(Builtin::$name), $section, $signature, $doc),)*)*
+            $($(Entry::new(Meaning::Sugar(Sugar::$sugar), $heading, $outline, $text),)*)*
+        ];
     };
 }
 
@@ -181,5 +193,45 @@ builtins! {
     }
     "Generating input" {
         Pick "pick(items: [T]): T" "One of the items, by chance; shrinking leans to the first. Fails if there are none. Only in `generate`."
+    }
+
+    sugar:
+    "Aggregates" {
+        Count "count(items: [T]): int" "How many items a comprehension gives: `count(c for c in world if heat[c] > 0)`."
+        Sum "sum(items: [int]): int" "The total, or 0 of nothing."
+        Min "min(items: [T]): T?" "The least item, or with `by` the item with the least keys. A tie goes to the first."
+        Max "max(items: [T]): T?" "The greatest item, or with `by` the item with the greatest keys. A tie goes to the first."
+        First "first(items: [T]): T?" "The first item."
+        Last "last(items: [T]): T?" "The last item."
+        Any "any(tests: [bool]): bool" "Whether some test holds. It stops at the first that does."
+        All "all(tests: [bool]): bool" "Whether every test holds. It stops at the first that does not."
+        Sorted "sorted(items: [T]): [T]" "The items ascending, or in the order of their `by` keys. Ties keep their order."
+        Set "set(items: [T]): {T}" "The distinct items."
+    }
+    "Layers" {
+        FindAll "find_all(tile: T): [cell]" "The cells of the world that hold the tile, in reading order. The bare name of a tile with a value finds all its values."
+        FindAllIn "find_all(layer: layer<T>, value: T): [cell]" "The same in a given layer, of any type."
+        Find "find(tile: T): cell" "The one cell that holds the tile. None, or several, is an error."
+        FindIn "find(layer: layer<T>, value: T): cell" "The same in a given layer, of any type."
+        TileValue "tile.value: T" "The value of a tile that has one, such as `Key = 1..5`."
+    }
+    "Pieces" {
+        KindOn "Kind.on(c: cell): [Kind]" "The pieces of the kind that cover the cell, in order of arrival. `Kind[c]` is the first of them, or `none`."
+        KindAll "Kind.all: [Kind]" "The pieces of the kind by number, the removed ones too. `Kind` alone lists those on the board."
+    }
+    "Searches" {
+        RouteEnd "route.end: cell" "The goal that it reaches."
+        RouteLength "route.length: int" "How many steps it takes."
+        RouteCost "route.cost: int" "What its steps cost in all."
+        RoutePath "route.path: [cell]" "The preferred way, both ends included."
+        RouteCells "route.cells: [cell]" "The distinct cells that lie on any best way."
+        PlanLength "plan.length: int" "How many steps the plan takes."
+        PlanCost "plan.cost: int" "What its steps cost in all."
+        PlanBest "plan.best: T" "The best value of what it maximizes or minimizes."
+    }
+    "Constants" {
+        True "true: bool" "What a test that holds gives."
+        False "false: bool" "What a test that does not hold gives."
+        None "none: T?" "The absence of a value."
     }
 }

@@ -1,6 +1,10 @@
 //! What code reads and writes, and how it can fail.
 
-use super::{Expr, GlobalId, KindId, LayerId, LocalId, Program, Stmt};
+use super::{
+    Body, Clauses, Expr, ExprKind, GlobalId, KindId, LayerId, LocalId, Node, Pattern, Program,
+    Root, Shape, Stmt, StmtKind, Type, Until, Visit,
+};
+use crate::builtins::Builtin;
 
 /// A part of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +25,7 @@ pub(crate) enum Resource {
 /// The effects of some code, those of all that it calls included.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Effects {
-    /// Ascending, and each once.
+    /// Ascending, and each once. What an `after` or a `plan` takes back counts as read.
     pub reads: Vec<Resource>,
     /// Ascending, and each once. What an `after` or a `plan` takes back is not here.
     pub writes: Vec<Resource>,
@@ -36,10 +40,389 @@ pub(crate) struct Effects {
 
 impl Program {
     pub fn effects_of(&self, block: &[Stmt]) -> Effects {
-        todo!("{block:?}")
+        Analysis::of(self, |analysis| analysis.block(block))
     }
 
     pub fn effects_of_expr(&self, expr: &Expr) -> Effects {
-        todo!("{expr:?}")
+        Analysis::of(self, |analysis| analysis.expr(expr))
+    }
+
+    /// The effects of a call, given the `effects` that the functions it calls have so far.
+    pub fn effects_of_body(&self, body: &Body) -> Effects {
+        Analysis::of(self, |analysis| analysis.body(body))
+    }
+
+    /// The kinds that a piece of this type may be of.
+    pub fn kinds_of(&self, piece: &Type) -> impl Iterator<Item = KindId> + use<> {
+        let range = match piece.plain() {
+            Type::Piece(Some(kind)) => kind.0..kind.0 + 1,
+            _ => 0..self.kinds.len() as u32,
+        };
+        range.map(KindId)
+    }
+
+    pub fn solid_kinds(&self) -> impl Iterator<Item = KindId> {
+        self.kinds_of(&Type::Piece(None)).filter(|&kind| self[kind].solid)
+    }
+
+    /// Whether `stmt` is a `turn` that cannot fail, because `previous` has just moved the same
+    /// piece and turning leaves it on the same cells.
+    pub fn turn_must_succeed(&self, previous: &Stmt, stmt: &Stmt) -> bool {
+        let (StmtKind::MoveBy(moved, _) | StmtKind::MoveTo(moved, _), StmtKind::Turn(turned, _)) =
+            (&previous.kind, &stmt.kind)
+        else {
+            return false;
+        };
+        variable(moved).is_some_and(|moved| Some(moved) == variable(turned))
+            && self
+                .kinds_of(&turned.ty)
+                .all(|kind| !self[kind].falls_off && self[kind].shape.turns_in_place())
+    }
+}
+
+impl Shape {
+    /// Whether it covers the same cells whichever way it faces.
+    pub fn turns_in_place(&self) -> bool {
+        match self {
+            Self::Single | Self::Rect(..) | Self::Chain => true,
+            Self::Cells => false,
+            // The cells are in reading order, which is sorted.
+            Self::Picture(picture) => (picture.cells.iter())
+                .all(|&(row, column)| picture.cells.binary_search(&(column, -row)).is_ok()),
+        }
+    }
+}
+
+fn variable(expr: &Expr) -> Option<Resource> {
+    match &expr.kind {
+        ExprKind::Local(local) => Some(Resource::Local(*local)),
+        ExprKind::Global(global) => Some(Resource::Global(*global)),
+        ExprKind::Unwrap(inner) => variable(inner),
+        _ => None,
+    }
+}
+
+fn insert<T: Ord>(set: &mut Vec<T>, item: T) -> bool {
+    set.binary_search(&item).map_err(|place| set.insert(place, item)).is_err()
+}
+
+/// How the writes and the failures of some code are ordered.
+#[derive(Clone, Copy, Default)]
+struct Flow {
+    writes: bool,
+    writes_pieces: bool,
+    may_fail: bool,
+    fails_after_write: bool,
+}
+
+impl Flow {
+    const NONE: Self =
+        Self { writes: false, writes_pieces: false, may_fail: false, fails_after_write: false };
+    const FAILS: Self = Self { may_fail: true, ..Self::NONE };
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            writes: self.writes || other.writes,
+            writes_pieces: self.writes_pieces || other.writes_pieces,
+            may_fail: self.may_fail || other.may_fail,
+            fails_after_write: self.fails_after_write || other.fails_after_write,
+        }
+    }
+
+    fn then(self, next: Self) -> Self {
+        self.or(next).or(Self { fails_after_write: self.writes && next.may_fail, ..Self::NONE })
+    }
+
+    fn looped(self) -> Self {
+        self.then(self)
+    }
+
+    fn caught(self) -> Self {
+        Self { may_fail: false, fails_after_write: false, ..self }
+    }
+}
+
+struct Analysis<'p> {
+    program: &'p Program,
+    effects: Effects,
+    /// The `var`s declared in the code in question, ascending.
+    own: Vec<LocalId>,
+    /// The kinds whose test of fit has been read already, ascending.
+    fitted: Vec<KindId>,
+    /// Whether this is inside an `after` or a `plan`.
+    supposing: bool,
+}
+
+impl<'p> Analysis<'p> {
+    fn of(program: &'p Program, code: impl FnOnce(&mut Self) -> Flow) -> Effects {
+        let effects = Effects::default();
+        let mut analysis =
+            Self { program, effects, own: Vec::new(), fitted: Vec::new(), supposing: false };
+        let Flow { may_fail, fails_after_write, .. } = code(&mut analysis);
+        Effects { may_fail, fails_after_write, ..analysis.effects }
+    }
+
+    fn is_state(&self, resource: Resource) -> bool {
+        match resource {
+            Resource::Local(id) => self.program[id].mutable && self.own.binary_search(&id).is_err(),
+            _ => true,
+        }
+    }
+
+    fn read(&mut self, resource: Resource) {
+        if self.is_state(resource) {
+            insert(&mut self.effects.reads, resource);
+        }
+    }
+
+    fn write(&mut self, resource: Resource) -> Flow {
+        if !self.is_state(resource) {
+            return Flow::NONE;
+        }
+        let Effects { reads, writes, .. } = &mut self.effects;
+        insert(if self.supposing { reads } else { writes }, resource);
+        Flow { writes: true, writes_pieces: matches!(resource, Resource::Pieces(_)), ..Flow::NONE }
+    }
+
+    fn update(&mut self, resource: Resource) -> Flow {
+        self.read(resource);
+        self.write(resource)
+    }
+
+    fn declare(&mut self, pattern: &Pattern) {
+        match pattern {
+            Pattern::Local(local) if self.program[*local].mutable => {
+                insert(&mut self.own, *local);
+            }
+            Pattern::Tuple(members) => members.iter().for_each(|member| self.declare(member)),
+            Pattern::Local(_) | Pattern::Ignore => {}
+        }
+    }
+
+    fn suppose(&mut self, code: impl FnOnce(&mut Self) -> Flow) {
+        self.effects.supposes = true;
+        let outer = std::mem::replace(&mut self.supposing, true);
+        code(self);
+        self.supposing = outer;
+    }
+
+    fn sequence<'a>(&mut self, nodes: impl FnOnce(Visit<'_, 'a>)) -> Flow {
+        let mut flow = Flow::NONE;
+        nodes(&mut |node| {
+            flow = flow.then(match node {
+                Node::Expr(expr) => self.expr(expr),
+                Node::Stmt(stmt) => self.stmt(stmt),
+            });
+        });
+        flow
+    }
+
+    fn clauses(&mut self, clauses: &Clauses) -> Flow {
+        self.sequence(|visit| clauses.children(visit))
+    }
+
+    fn body(&mut self, body: &Body) -> Flow {
+        match body {
+            Body::Def(value) => self.expr(value),
+            Body::Rule(block) => self.block(block),
+            Body::Priority(alternatives) => {
+                let (mut flow, mut all_may_fail) = (Flow::NONE, true);
+                for alternative in alternatives {
+                    let own =
+                        self.clauses(&alternative.clauses).then(self.block(&alternative.body));
+                    all_may_fail &= own.may_fail || !alternative.clauses.list.is_empty();
+                    flow = flow.or(own.caught());
+                }
+                Flow { may_fail: all_may_fail, ..flow }
+            }
+            Body::Search(_) | Body::Regions(_) => {
+                if let Body::Search(search) = body {
+                    search.carry.iter().for_each(|(id, _)| self.declare(&Pattern::Local(*id)));
+                }
+                self.read(Resource::Topology);
+                self.sequence(|visit| body.children(visit)).caught()
+            }
+            Body::Plan(_) => {
+                self.suppose(|analysis| analysis.sequence(|visit| body.children(visit)));
+                Flow::NONE
+            }
+        }
+    }
+
+    fn block(&mut self, block: &[Stmt]) -> Flow {
+        let mut flow = Flow::NONE;
+        for (place, stmt) in block.iter().enumerate() {
+            let safe = place > 0 && self.program.turn_must_succeed(&block[place - 1], stmt);
+            flow = flow.then(match &stmt.kind {
+                StmtKind::Turn(_, to) if safe => self.expr(to),
+                _ => self.stmt(stmt),
+            });
+        }
+        flow
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) -> Flow {
+        match &stmt.kind {
+            StmtKind::If(condition, then, otherwise) => {
+                self.expr(condition).then(self.block(then).or(self.block(otherwise)))
+            }
+            StmtKind::For { clauses, body, all } => {
+                let (clauses, body) = (self.clauses(clauses), self.block(body));
+                clauses.then(if *all { body } else { body.caught() }).looped()
+            }
+            StmtKind::Try(body, otherwise) => self.block(body).caught().or(self.block(otherwise)),
+            StmtKind::Together(body) => {
+                let flow = self.block(body);
+                if flow.writes_pieces { flow.then(Flow::FAILS) } else { flow }
+            }
+            _ => self.sequence(|visit| Node::Stmt(stmt).children(visit)).then(self.action(stmt)),
+        }
+    }
+
+    /// What a statement without blocks does once its operands are known.
+    fn action(&mut self, stmt: &Stmt) -> Flow {
+        match &stmt.kind {
+            StmtKind::Let(pattern, _) => {
+                self.declare(pattern);
+                Flow::NONE
+            }
+            StmtKind::Assign { place, operator, .. } => {
+                let resource = match place.root {
+                    Root::Local(local) => Resource::Local(local),
+                    Root::Global(global) => Resource::Global(global),
+                    Root::Field(_, kind, field) => Resource::Field(kind, field),
+                    Root::Layer(layer, _) => Resource::Layer(layer),
+                };
+                if operator.is_some() || !place.path.is_empty() {
+                    self.read(resource);
+                }
+                self.write(resource)
+            }
+            StmtKind::Spread { layer, .. } => self.write(Resource::Layer(*layer)),
+            StmtKind::Require(_) => Flow::FAILS,
+            StmtKind::Print(_) => self.write(Resource::Output),
+            StmtKind::MoveBy(piece, _) | StmtKind::MoveTo(piece, _) | StmtKind::Turn(piece, _) => {
+                self.relocate(self.program.kinds_of(&piece.ty))
+            }
+            StmtKind::Remove(piece) => (self.program.kinds_of(&piece.ty))
+                .fold(Flow::FAILS, |flow, kind| flow.or(self.update(Resource::Pieces(kind)))),
+            StmtKind::RemoveEvery(kind) => self.update(Resource::Pieces(*kind)),
+            StmtKind::Join(_) => self.write(Resource::Topology),
+            _ => Flow::NONE,
+        }
+    }
+
+    /// Changes where pieces of these kinds stand, unless they would not fit.
+    fn relocate(&mut self, kinds: impl Iterator<Item = KindId>) -> Flow {
+        self.read(Resource::Topology);
+        kinds.fold(Flow::FAILS, |flow, kind| {
+            self.read_fit(kind);
+            flow.or(self.update(Resource::Pieces(kind)))
+        })
+    }
+
+    fn read_fit(&mut self, kind: KindId) {
+        if !insert(&mut self.fitted, kind) {
+            return;
+        }
+        let program = self.program;
+        if let Some((_, blocked)) = &program[kind].blocked {
+            self.expr(blocked);
+        }
+        if let Shape::Rect(rows, columns) = &program[kind].shape {
+            self.expr(rows);
+            self.expr(columns);
+        }
+        if program[kind].solid {
+            program.solid_kinds().for_each(|solid| self.read(Resource::Pieces(solid)));
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Flow {
+        match &expr.kind {
+            ExprKind::After(value, action) => {
+                self.suppose(|analysis| analysis.block(action));
+                self.expr(value)
+            }
+            ExprKind::Repeat(repeat) => {
+                let mut pass = repeat.within.as_ref().map_or(Flow::NONE, |limit| self.expr(limit));
+                pass = pass.then(self.block(&repeat.body).caught());
+                if let Until::Holds(condition) = &repeat.until {
+                    pass = pass.then(self.expr(condition));
+                }
+                pass
+            }
+            _ => self.sequence(|visit| Node::Expr(expr).children(visit)).then(self.operation(expr)),
+        }
+    }
+
+    /// What an expression does once its operands are known.
+    fn operation(&mut self, expr: &Expr) -> Flow {
+        let program = self.program;
+        match &expr.kind {
+            ExprKind::Local(local) => self.read(Resource::Local(*local)),
+            ExprKind::Global(global) => self.read(Resource::Global(*global)),
+            ExprKind::Layer(layer) | ExprKind::LayerAt(layer, _) => {
+                self.read(Resource::Layer(*layer));
+            }
+            ExprKind::Pieces(kind)
+            | ExprKind::AllPieces(kind)
+            | ExprKind::PiecesOn(kind, _)
+            | ExprKind::PieceAt(kind, _)
+            | ExprKind::Mark(_, kind, _) => self.read(Resource::Pieces(*kind)),
+            ExprKind::Field(_, kind, field) => self.read(Resource::Field(*kind, *field)),
+            ExprKind::Call(function, _) => return self.call(&program[*function].effects),
+            ExprKind::Builtin(builtin, arguments) => return self.builtin(*builtin, arguments),
+            ExprKind::Push(..) => return self.relocate(program.solid_kinds()),
+            ExprKind::Place(placement) => {
+                let kind = placement.kind;
+                for field in 0..program[kind].fields.len() {
+                    self.write(Resource::Field(kind, field));
+                }
+                return self.relocate([kind].into_iter());
+            }
+            _ => {}
+        }
+        Flow::NONE
+    }
+
+    fn call(&mut self, callee: &Effects) -> Flow {
+        let Effects { may_fail, fails_after_write, .. } = *callee;
+        self.effects.supposes |= callee.supposes;
+        callee.reads.iter().for_each(|&resource| self.read(resource));
+        let failures = Flow { may_fail, fails_after_write, ..Flow::NONE };
+        callee.writes.iter().fold(failures, |flow, &resource| flow.or(self.write(resource)))
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Flow {
+        let program = self.program;
+        match builtin {
+            Builtin::Next | Builtin::Neighbors | Builtin::Ray => self.read(Resource::Topology),
+            Builtin::At | Builtin::Facing | Builtin::Cells | Builtin::Placed => {
+                program
+                    .kinds_of(&arguments[0].ty)
+                    .for_each(|kind| self.read(Resource::Pieces(kind)));
+            }
+            Builtin::Grow | Builtin::Shrink | Builtin::Reverse => {
+                return self.relocate(program.kinds_of(&arguments[0].ty));
+            }
+            Builtin::Settle | Builtin::Shift | Builtin::RotateLayer | Builtin::Flip => {
+                if let ExprKind::Layer(layer) = arguments[0].kind {
+                    return self.write(Resource::Layer(layer));
+                }
+            }
+            Builtin::Rotate => {
+                let pieces = self.relocate(program.kinds_of(&Type::Piece(None)));
+                let may_fail =
+                    program.kinds.iter().any(|kind| !matches!(kind.shape, Shape::Single));
+                return (0..program.layers.len() as u32)
+                    .map(|layer| Resource::Layer(LayerId(layer)))
+                    .fold(Flow { may_fail, ..pieces }, |flow, layer| flow.or(self.update(layer)));
+            }
+            Builtin::Fence | Builtin::Unfence => return self.update(Resource::Topology),
+            Builtin::Pick => return Flow::FAILS,
+            _ => {}
+        }
+        Flow::NONE
     }
 }

@@ -7,12 +7,14 @@ mod effects;
 mod input;
 mod query;
 mod types;
+mod walk;
 
 pub(crate) use code::*;
 pub(crate) use effects::*;
 pub(crate) use input::*;
 pub(crate) use query::*;
 pub(crate) use types::*;
+pub(crate) use walk::*;
 
 use crate::diagnostic::Span;
 

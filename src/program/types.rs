@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{KindId, RecordId, TilesId};
+use super::{KindId, Program, RecordId, TilesId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -63,5 +63,44 @@ impl Type {
             Self::Optional(inner) => inner,
             _ => self,
         }
+    }
+}
+
+impl Program {
+    /// A type as a rules file spells it.
+    pub fn type_name(&self, ty: &Type) -> String {
+        let name = match ty {
+            Type::Unit => "nothing",
+            Type::Int => "int",
+            Type::Bool => "bool",
+            Type::Text => "text",
+            Type::Cell => "cell",
+            Type::Dir => "dir",
+            Type::Turn => "turn",
+            Type::Area => "area",
+            Type::World => "world",
+            Type::Shape => "shape",
+            Type::Reach => "reach",
+            Type::Route => "route",
+            Type::Outcome(_) => "plan",
+            Type::Layer => "layer",
+            Type::Unknown => "_",
+            Type::Piece(None) => "piece",
+            Type::Piece(Some(kind)) => &self[*kind].name,
+            Type::Tile(tiles) => &self[*tiles].name,
+            Type::Record(record) => &self[*record].name,
+            Type::Tuple(members) => {
+                let names: Vec<_> = members.iter().map(|member| self.type_name(member)).collect();
+                return format!("({})", names.join(", "));
+            }
+            Type::List(item) => return format!("[{}]", self.type_name(item)),
+            Type::Set(item) => return format!("{{{}}}", self.type_name(item)),
+            Type::Map(key, value) => {
+                return format!("{{{}: {}}}", self.type_name(key), self.type_name(value));
+            }
+            Type::Optional(inner) if **inner == Type::Unknown => "none",
+            Type::Optional(inner) => return format!("{}?", self.type_name(inner)),
+        };
+        name.to_owned()
     }
 }

@@ -1,0 +1,219 @@
+//! Visits the statements and expressions of typed code.
+
+use super::{
+    Body, Clause, Clauses, Expr, ExprKind, PathStep, Place, Placement, Root, Step, Stmt, StmtKind,
+    Until, Way,
+};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Node<'a> {
+    Expr(&'a Expr),
+    Stmt(&'a Stmt),
+}
+
+/// Is given nodes in the order in which they first run.
+pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(Node<'a>);
+
+impl<'a> Node<'a> {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Expr(expr) => expr.span,
+            Self::Stmt(stmt) => stmt.span,
+        }
+    }
+
+    /// Visits this node and then all that it holds, without following calls.
+    pub fn walk(self, visit: Visit<'_, 'a>) {
+        visit(self);
+        self.children(&mut |child| child.walk(visit));
+    }
+
+    pub fn children(self, visit: Visit<'_, 'a>) {
+        match self {
+            Self::Expr(expr) => expr_children(expr, visit),
+            Self::Stmt(stmt) => stmt_children(stmt, visit),
+        }
+    }
+}
+
+fn exprs<'a>(exprs: impl IntoIterator<Item = &'a Expr>, visit: Visit<'_, 'a>) {
+    exprs.into_iter().for_each(|expr| visit(Node::Expr(expr)));
+}
+
+fn block<'a>(block: &'a [Stmt], visit: Visit<'_, 'a>) {
+    block.iter().for_each(|stmt| visit(Node::Stmt(stmt)));
+}
+
+fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
+    match &stmt.kind {
+        StmtKind::Break | StmtKind::Continue | StmtKind::Stop | StmtKind::RemoveEvery(_) => {}
+        StmtKind::Let(_, value)
+        | StmtKind::Do(value)
+        | StmtKind::Require(value)
+        | StmtKind::Remove(value) => visit(Node::Expr(value)),
+        StmtKind::Spread { cells: first, values: second, .. }
+        | StmtKind::MoveBy(first, second)
+        | StmtKind::MoveTo(first, second)
+        | StmtKind::Turn(first, second) => exprs([first, second], visit),
+        StmtKind::Assign { place, value, .. } => {
+            place.children(visit);
+            visit(Node::Expr(value));
+        }
+        StmtKind::If(condition, then, otherwise) => {
+            visit(Node::Expr(condition));
+            block(then, visit);
+            block(otherwise, visit);
+        }
+        StmtKind::For { clauses, body, .. } => {
+            clauses.children(visit);
+            block(body, visit);
+        }
+        StmtKind::Try(body, otherwise) => {
+            block(body, visit);
+            block(otherwise, visit);
+        }
+        StmtKind::Together(body) => block(body, visit),
+        StmtKind::Print(values) => exprs(values, visit),
+        StmtKind::Join(sides) => exprs(sides.iter().flat_map(|(area, way)| [area, way]), visit),
+    }
+}
+
+fn expr_children<'a>(expr: &'a Expr, visit: Visit<'_, 'a>) {
+    match &expr.kind {
+        ExprKind::Int(_)
+        | ExprKind::Text(_)
+        | ExprKind::Shape(_)
+        | ExprKind::None
+        | ExprKind::Local(_)
+        | ExprKind::Global(_)
+        | ExprKind::Layer(_)
+        | ExprKind::Pieces(_)
+        | ExprKind::AllPieces(_) => {}
+        ExprKind::LayerAt(_, only)
+        | ExprKind::Wrap(only)
+        | ExprKind::Unwrap(only)
+        | ExprKind::Present(_, only)
+        | ExprKind::ToList(only)
+        | ExprKind::Not(only)
+        | ExprKind::NoMatch(only)
+        | ExprKind::Member(only, _)
+        | ExprKind::IsVariant(only, ..)
+        | ExprKind::TileValue(only, _)
+        | ExprKind::MakeTile(_, _, only)
+        | ExprKind::PiecesOn(_, only)
+        | ExprKind::PieceAt(_, only)
+        | ExprKind::IsKind(only, _)
+        | ExprKind::Field(only, ..)
+        | ExprKind::Mark(only, ..) => visit(Node::Expr(only)),
+        ExprKind::Chain { subject: first, body: second, .. }
+        | ExprKind::Fallback(first, second)
+        | ExprKind::And(first, second)
+        | ExprKind::Or(first, second)
+        | ExprKind::Compare(_, first, second)
+        | ExprKind::In(first, second)
+        | ExprKind::Range(first, second, _)
+        | ExprKind::Index(first, second)
+        | ExprKind::Push(first, second) => exprs([&**first, second], visit),
+        ExprKind::If(condition, then, otherwise) => exprs([&**condition, then, otherwise], visit),
+        ExprKind::Format(items)
+        | ExprKind::Compound(items)
+        | ExprKind::Collection(items)
+        | ExprKind::Call(_, items)
+        | ExprKind::Builtin(_, items) => exprs(items, visit),
+        ExprKind::Block(statements, value) | ExprKind::After(value, statements) => {
+            block(statements, visit);
+            visit(Node::Expr(value));
+        }
+        ExprKind::Aggregate(_, comprehension) => {
+            comprehension.clauses.children(visit);
+            visit(Node::Expr(&comprehension.item));
+        }
+        ExprKind::Place(placement) => placement.children(visit),
+        ExprKind::Repeat(repeat) => {
+            exprs(&repeat.within, visit);
+            block(&repeat.body, visit);
+            if let Until::Holds(condition) = &repeat.until {
+                visit(Node::Expr(condition));
+            }
+        }
+    }
+}
+
+impl Place {
+    pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
+        if let Root::Field(subject, ..) | Root::Layer(_, subject) = &self.root {
+            visit(Node::Expr(subject));
+        }
+        for step in &self.path {
+            if let PathStep::Index(index) | PathStep::Key(index) = step {
+                visit(Node::Expr(index));
+            }
+        }
+    }
+}
+
+impl Clauses {
+    pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
+        for clause in &self.list {
+            let (Clause::For(_, expr)
+            | Clause::While(expr)
+            | Clause::If(expr)
+            | Clause::Let(_, expr)) = clause;
+            visit(Node::Expr(expr));
+        }
+        exprs(&self.by, visit);
+    }
+}
+
+impl Placement {
+    pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
+        exprs([&self.at].into_iter().chain(&self.facing).chain(&self.fields), visit);
+    }
+}
+
+fn steps<'a>(steps: &'a [Step], visit: Visit<'_, 'a>) {
+    for step in steps {
+        if let Way::Via(list) | Way::In(list) = &step.way {
+            visit(Node::Expr(list));
+        }
+        exprs(step.when.iter().chain(&step.cost), visit);
+        block(&step.body, visit);
+    }
+}
+
+impl Body {
+    pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
+        match self {
+            Self::Def(value) => visit(Node::Expr(value)),
+            Self::Rule(body) => block(body, visit),
+            Self::Priority(alternatives) => {
+                for alternative in alternatives {
+                    alternative.clauses.children(visit);
+                    block(&alternative.body, visit);
+                }
+            }
+            Self::Search(search) => {
+                exprs([&search.from].into_iter().chain(&search.within), visit);
+                exprs(search.carry.iter().map(|(_, starts)| starts), visit);
+                steps(&search.steps, visit);
+                if let Some(goal) = &search.goal {
+                    exprs([&goal.when].into_iter().chain(&goal.by), visit);
+                }
+            }
+            Self::Regions(regions) => {
+                exprs([&regions.from].into_iter().chain(&regions.filter), visit);
+                steps(&regions.steps, visit);
+            }
+            Self::Plan(plan) => {
+                exprs(plan.each.iter().map(|(_, list)| list).chain(&plan.within), visit);
+                for step in &plan.steps {
+                    step.clauses.children(visit);
+                    exprs(&step.cost, visit);
+                    block(&step.body, visit);
+                }
+                exprs(plan.goal.iter().chain(plan.objective.iter().map(|(_, value)| value)), visit);
+            }
+        }
+    }
+}
