@@ -1,0 +1,68 @@
+"""What the benchmarks share: where things are, how to build them, and how to print a table."""
+
+import argparse
+import hashlib
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+BENCHES = Path(__file__).resolve().parent
+ROOT = BENCHES.parent
+RULES = ROOT / "rules"
+SOLUTIONS = BENCHES / "solutions"
+BUILT = ROOT / "target" / "benches"
+COMPILERS = {".c": ["cc", "-O2"], ".cpp": ["g++", "-std=c++17", "-O2"]}
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("puzzles", nargs="*", help="default: all of them")
+    parser.add_argument("--bin", type=Path, help="the rulesim to measure; default: build it")
+    return parser
+
+
+def require_known(wanted: Iterable[str], known: Iterable[str]) -> None:
+    names = sorted(set(known))
+    if unknown := [name for name in wanted if name not in names]:
+        sys.exit(f"no benchmark for {', '.join(unknown)}; there are: {', '.join(names)}")
+
+
+def tool(name: str) -> str:
+    return shutil.which(name) or sys.exit(f"cannot find the program {name}")
+
+
+def rulesim(given: Path | None) -> str:
+    if given is None:
+        subprocess.run([tool("cargo"), "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    return tool(str((given or ROOT / "target" / "release" / "rulesim").resolve()))
+
+
+def build(name: str, text: str) -> list[str]:
+    """The command that runs a source of that file name. Its text is compiled only once."""
+    source = BUILT / hashlib.sha256(text.encode()).hexdigest()[:12] / name
+    source.parent.mkdir(parents=True, exist_ok=True)
+    source.write_text(text)
+    if source.suffix == ".py":
+        return [sys.executable, str(source)]
+    binary = source.with_suffix("")
+    if not binary.exists():
+        compiler, *flags = COMPILERS[source.suffix]
+        subprocess.run([tool(compiler), *flags, "-o", binary, source], check=True)
+    return [str(binary)]
+
+
+def build_file(source: Path) -> list[str]:
+    return build(source.name, source.read_text())
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(title: str, labels: Sequence[str], figures: Sequence[str]) -> None:
+    """Opens a Markdown table whose figures are aligned to the right."""
+    print(f"\n## {title}\n")
+    print_row(*labels, *figures)
+    print_row(*["---"] * len(labels), *["---:"] * len(figures))

@@ -1,0 +1,112 @@
+"""Sets `rulesim stress` on wrong solutions, and prints in Markdown what it caught, and how fast."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import harness
+from harness import print_header, print_row
+
+TABLE = harness.BENCHES / "mistakes" / "table.toml"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A right solution, and the substitutions that make it wrong."""
+
+    solution: Path
+    name: str
+    edits: list[list[str]]
+
+    def command(self) -> list[str]:
+        text = self.solution.read_text()
+        for right, wrong in self.edits:
+            if text.count(right) != 1:
+                sys.exit(f"{self.name}: {right!r} must stand just once in {self.solution.name}")
+            text = text.replace(right, wrong)
+        return harness.build(self.solution.name, text)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    seconds: float
+    counterexample: str | None
+
+
+def read_table() -> list[Mistake]:
+    return [
+        Mistake(harness.SOLUTIONS / solution, name, edits)
+        for solution, mistakes in tomllib.loads(TABLE.read_text()).items()
+        for name, edits in mistakes.items()
+    ]
+
+
+def stress(rulesim: str, mistake: Mistake, options: list[str]) -> Verdict:
+    solution = mistake.command()
+    with tempfile.TemporaryDirectory() as scratch:
+        # Under another name and in an empty folder, the puzzle has no golden inputs to try.
+        shutil.copy(harness.RULES / f"{mistake.solution.stem}.rules", Path(scratch, "bare.rules"))
+        command = [rulesim, "stress", "bare.rules", "--out", "found", *options, "--", *solution]
+        started = time.perf_counter()
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+        seconds = time.perf_counter() - started
+        if done.returncode == 0:
+            return Verdict(seconds, None)
+        found = Path(scratch, "found", "counterexample.in")
+        if not found.exists():
+            sys.exit(f"stress broke down on {mistake.solution.name} {mistake.name}:\n{done.stderr}")
+        return Verdict(seconds, found.read_text())
+
+
+def report_mistakes(rulesim: str, mistakes: list[Mistake], options: list[str]) -> None:
+    print_header("Wrong solutions", ["Solution", "Mistake", "First line"], ["Bytes", "Seconds"])
+    times, sizes = [], []
+    for mistake in mistakes:
+        verdict = stress(rulesim, mistake, options)
+        shrunk = ["missed", ""]
+        if verdict.counterexample is not None:
+            times.append(verdict.seconds)
+            sizes.append(len(verdict.counterexample))
+            shrunk = [f"`{verdict.counterexample.splitlines()[0]}`", str(sizes[-1])]
+        print_row(mistake.solution.name, mistake.name, *shrunk, f"{verdict.seconds:.2f}")
+    puzzles = {mistake.solution.stem for mistake in mistakes}
+    rate = len(times) / len(mistakes)
+    print(f"\nCaught {len(times)} of {len(mistakes)} ({rate:.0%}) in {len(puzzles)} puzzles.")
+    if times:
+        print(
+            f"The median catch took {median(times):.2f} s and shrank to {median(sizes):.0f} bytes."
+        )
+
+
+def report_controls(rulesim: str, mistakes: list[Mistake], options: list[str]) -> None:
+    """A catch means something only if the solution passes without the mistake."""
+    print_header("Right solutions", ["Solution"], ["Seconds"])
+    for solution in dict.fromkeys(mistake.solution for mistake in mistakes):
+        verdict = stress(rulesim, Mistake(solution, "unchanged", []), options)
+        if verdict.counterexample is not None:
+            sys.exit(f"{solution.name} and its rules disagree on:\n{verdict.counterexample}")
+        print_row(solution.name, f"{verdict.seconds:.2f}")
+
+
+def main() -> None:
+    parser = harness.argument_parser(__doc__)
+    parser.add_argument("--seed", help="passed on to stress")
+    parser.add_argument(
+        "--controls", action="store_true", help="stress the right solutions instead"
+    )
+    args = parser.parse_args()
+    table = read_table()
+    harness.require_known(args.puzzles, (mistake.solution.stem for mistake in table))
+    mistakes = [one for one in table if not args.puzzles or one.solution.stem in args.puzzles]
+    report = report_controls if args.controls else report_mistakes
+    report(harness.rulesim(args.bin), mistakes, ["--seed", args.seed] if args.seed else [])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,197 @@
+"""Times rulesim beside C++, PyPy and CPython, and shows how it scales. Prints Markdown."""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from statistics import geometric_mean, median
+
+import harness
+import inputs
+from harness import print_header, print_row
+
+# A contender that has used this much CPU time on an input is not run on it again.
+ENOUGH_MS = 5000
+RIVALS = ["C++", "PyPy", "CPython"]
+
+
+class Workload:
+    """A puzzle's input, named by the function that draws it and that function's sizes."""
+
+    def __init__(self, recipe: Callable[..., inputs.Lines], **sizes: int) -> None:
+        self.puzzle = recipe.__name__.replace("_", "-")
+        self.recipe = recipe
+        self.sizes = sizes
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {size:,}" for name, size in self.sizes.items())
+
+    def text(self) -> str:
+        return inputs.text(self.recipe(Random(self.puzzle), **self.sizes))
+
+    def tenfold(self, size: str) -> "Workload":
+        return Workload(self.recipe, **{**self.sizes, size: 10 * self.sizes[size]})
+
+
+RACES = {
+    "At the judges' limits": [
+        Workload(inputs.forest, side=70, golems=1000),
+        Workload(inputs.escape, side=20, cube=10, anomalies=10),
+        Workload(inputs.tail, side=20, teams=5, rounds=1000),
+        Workload(inputs.tomatoes, side=100, levels=100),
+        Workload(inputs.wall_break, rows=1000, cols=1000),
+        Workload(inputs.dust, rows=50, cols=50, rounds=1000),
+        Workload(inputs.laboratory, side=8),
+        Workload(inputs.fireballs, side=50, rounds=1000),
+        Workload(inputs.reindeer, side=141),
+        Workload(inputs.bricks, cases=50),
+    ],
+    "Beyond the limits": [
+        Workload(inputs.forest, side=400, golems=100_000),
+        Workload(inputs.escape, side=1200, cube=500, anomalies=500),
+        Workload(inputs.tail, side=200, teams=50, rounds=200_000),
+    ],
+}
+
+# Each with the size that is made ten times as large.
+SCALINGS = {
+    "Ten times the rounds": [
+        (Workload(inputs.forest, side=70, golems=100_000), "golems"),
+        (Workload(inputs.tail, side=20, teams=5, rounds=500_000), "rounds"),
+        (Workload(inputs.dust, rows=50, cols=50, rounds=2000), "rounds"),
+        (Workload(inputs.fireballs, side=50, rounds=1000), "rounds"),
+    ],
+    "Ten times the cells": [
+        (Workload(inputs.tomatoes, side=100, levels=100), "levels"),
+        (Workload(inputs.wall_break, rows=1000, cols=1000), "rows"),
+        (Workload(inputs.dust, rows=100, cols=100, rounds=500), "rows"),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Usage:
+    cpu_ms: float
+    peak_mib: float
+
+
+class Bench:
+    """Runs whole processes on workloads, and holds each to the answer of the C++ solution."""
+
+    def __init__(self, rulesim: str, runs: int, scratch: Path) -> None:
+        self.rulesim = rulesim
+        self.runs = runs
+        self.input = scratch / "input"
+        self.report = scratch / "report"
+        self.launcher = harness.build_file(harness.BENCHES / "measure.c")
+
+    def command(self, contender: str, puzzle: str) -> list[str]:
+        if contender == "rulesim":
+            return [self.rulesim, "run", str(harness.RULES / f"{puzzle}.rules")]
+        if contender == "C++":
+            return harness.build_file(harness.SOLUTIONS / f"{puzzle}.cpp")
+        python = harness.tool("pypy3") if contender == "PyPy" else sys.executable
+        return [python, str(harness.SOLUTIONS / f"{puzzle}.py")]
+
+    def run_once(self, command: list[str]) -> tuple[list[str], Usage]:
+        with self.input.open("rb") as stdin:
+            launch = [*self.launcher, str(self.report), *command]
+            done = subprocess.run(launch, stdin=stdin, capture_output=True, text=True)
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(command)} failed with status {done.returncode}:\n{done.stderr}")
+        micros, kib = map(int, self.report.read_text().split())
+        return done.stdout.split(), Usage(micros / 1000, kib / 1024)
+
+    def measure(self, workload: Workload, contenders: list[str]) -> list[Usage]:
+        """The median usage of each. They take turns, so that a busy spell slows them all."""
+        self.input.write_text(workload.text())
+        expected, _ = self.run_once(self.command("C++", workload.puzzle))
+        commands = {name: self.command(name, workload.puzzle) for name in contenders}
+        samples: dict[str, list[Usage]] = {name: [] for name in contenders}
+        for name in contenders * self.runs:
+            if sum(usage.cpu_ms for usage in samples[name]) < ENOUGH_MS:
+                answer, usage = self.run_once(commands[name])
+                if answer != expected:
+                    sys.exit(
+                        f"{workload.puzzle} ({workload}): {name} says {answer}, not {expected}"
+                    )
+                samples[name].append(usage)
+        return [
+            Usage(median(one.cpu_ms for one in runs), median(one.peak_mib for one in runs))
+            for runs in samples.values()
+        ]
+
+
+def race(bench: Bench, title: str, workloads: list[Workload]) -> None:
+    contenders = ["rulesim", *RIVALS]
+    ratio_names = [f"rulesim / {rival}" for rival in RIVALS]
+    print_header(f"{title}: CPU time in ms", ["Puzzle", "Input"], contenders + ratio_names)
+    results, ratios = [], []
+    for workload in workloads:
+        usages = bench.measure(workload, contenders)
+        results.append((workload.puzzle, usages))
+        ratios.append([usages[0].cpu_ms / rival.cpu_ms for rival in usages[1:]])
+        times = (f"{usage.cpu_ms:,.1f}" for usage in usages)
+        print_row(workload.puzzle, workload, *times, *(f"{ratio:.3g}" for ratio in ratios[-1]))
+    means = (f"{geometric_mean(column):.3g}" for column in zip(*ratios, strict=True))
+    print_row("geometric mean", "", *[""] * len(contenders), *means)
+
+    print_header(f"{title}: peak memory in MiB", ["Puzzle"], contenders)
+    for puzzle, usages in results:
+        print_row(puzzle, *(f"{usage.peak_mib:.1f}" for usage in usages))
+
+
+def scale(bench: Bench, title: str, scalings: list[tuple[Workload, str]]) -> None:
+    figures = ["ms", "ms after", "ratio", "MiB", "MiB after", "ratio"]
+    print_header(title, ["Puzzle", "Input", "Times ten"], figures)
+    for workload, size in scalings:
+        [small] = bench.measure(workload, ["rulesim"])
+        [large] = bench.measure(workload.tenfold(size), ["rulesim"])
+        pairs = [(small.cpu_ms, large.cpu_ms), (small.peak_mib, large.peak_mib)]
+        cells = (f"{figure:,.1f}" for one, ten in pairs for figure in (one, ten, ten / one))
+        print_row(workload.puzzle, workload, size, *cells)
+
+
+def describe_machine(rulesim: str) -> None:
+    cpuinfo = Path("/proc/cpuinfo")
+    facts = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    models = (fact.partition(":")[2].strip() for fact in facts if fact.startswith("model name"))
+    processor = next(models, platform.machine())
+    print(f"- {processor}, {os.cpu_count()} cores, {platform.system()}")
+    for program in (rulesim, harness.tool("g++"), harness.tool("pypy3"), sys.executable):
+        version = subprocess.check_output([program, "--version"], text=True)
+        print("-", " ".join(version.partition("Copyright")[0].split()))
+
+
+def main() -> None:
+    parser = harness.argument_parser(__doc__)
+    parser.add_argument("--runs", type=int, default=7, help="runs of each program on each input")
+    parser.add_argument("--only", choices=["races", "scaling"], help="one kind of table alone")
+    args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
+    known = [workload.puzzle for workloads in RACES.values() for workload in workloads]
+    harness.require_known(args.puzzles, known)
+    wanted = args.puzzles or known
+
+    rulesim = harness.rulesim(args.bin)
+    describe_machine(rulesim)
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(rulesim, args.runs, Path(scratch))
+        for title, workloads in RACES.items():
+            entered = [workload for workload in workloads if workload.puzzle in wanted]
+            if entered and args.only != "scaling":
+                race(bench, title, entered)
+        for title, scalings in SCALINGS.items():
+            scaled = [scaling for scaling in scalings if scaling[0].puzzle in wanted]
+            if scaled and args.only != "races":
+                scale(bench, title, scaled)
+
+
+if __name__ == "__main__":
+    main()
