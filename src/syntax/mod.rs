@@ -1,8 +1,26 @@
 //! From the text of a rules file to its tree, with syntax errors in a person's words.
+//!
+//! `tokens` and `layout` part the file into declarations, `grammar` reads each, and `build` makes
+//! its tree. Where the grammar stops, `explain` says why, and the next declaration is read anyway.
 
 pub(crate) mod ast;
+mod build;
+mod docs;
+mod explain;
+mod grammar;
+pub(crate) mod keywords;
+mod layout;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tokens;
 
+use self::ast::{Declaration, DeclarationKind, Name};
+use self::docs::Docs;
+use self::grammar::Refusal;
+use self::layout::Section;
+use self::tokens::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 
 /// All that a text says, as far as it could be read.
 #[derive(Debug, Default)]
@@ -15,6 +33,67 @@ pub(crate) struct Parsed {
 }
 
 /// Reads a rules file. Spans are byte offsets into `text`, and the depth of the tree is bounded.
-pub(crate) fn parse(_text: &str) -> Parsed {
-    todo!("the parser")
+pub(crate) fn parse(text: &str) -> Parsed {
+    let mut parsed = Parsed::default();
+    if text.len() > MAX_SOURCE_BYTES {
+        parsed.diagnostics.push(explain::too_large(text.len()));
+        return parsed;
+    }
+    let mut tokens = tokens::tokenize(text);
+    tokens.retain(|token| {
+        match token.kind {
+            TokenKind::Comment => parsed.comments.push(token.span),
+            TokenKind::ForeignComment if parsed.diagnostics.len() < MAX_SYNTAX_ERRORS => {
+                parsed.diagnostics.push(explain::foreign_comment(text, *token));
+            }
+            _ => {}
+        }
+        !token.is_comment()
+    });
+
+    let docs = Docs { text, comments: &parsed.comments };
+    for section in layout::sections(text, &tokens) {
+        let tokens = section.tokens;
+        let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        let kind = declaration(docs, section, &mut parsed.diagnostics)
+            .unwrap_or_else(|| unreadable(text, tokens));
+        parsed.file.declarations.push(Declaration { doc: docs.above(span.start), kind, span });
+        if parsed.diagnostics.len() >= MAX_SYNTAX_ERRORS {
+            let (kind, span) = (unreadable(text, &[]), Span::new(span.end as usize, text.len()));
+            parsed.file.declarations.push(Declaration { doc: None, kind, span });
+            break;
+        }
+    }
+    parsed.file.doc = docs.opening(parsed.file.declarations.first().map(|first| first.span.start));
+    parsed.diagnostics.sort_by_key(|found| found.details().labels.first().map(|label| label.span));
+    parsed.diagnostics.truncate(MAX_SYNTAX_ERRORS);
+    parsed
+}
+
+fn declaration(
+    docs: Docs,
+    section: Section,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<DeclarationKind> {
+    if let Some(fault) = section.fault {
+        diagnostics.push(fault);
+        return None;
+    }
+    let first = section.tokens[0].span;
+    let laid_out = layout::lay_out(docs.text, section.tokens);
+    match grammar::read(&laid_out).map(|pair| build::declaration(docs, first.start, pair)) {
+        Ok(Ok(kind)) => return Some(kind),
+        Ok(Err(mistake)) => diagnostics.push(mistake),
+        Err(Refusal::TooDeep) => diagnostics.push(explain::too_deep(first)),
+        Err(Refusal::Mistake) => diagnostics.extend(explain::mistakes(docs.text, section.tokens)),
+    }
+    None
+}
+
+fn unreadable(text: &str, tokens: &[Token]) -> DeclarationKind {
+    let mut words = tokens
+        .iter()
+        .take_while(|token| token.kind == TokenKind::Word)
+        .map(|token| Name { text: token.text(text).to_owned(), span: token.span });
+    DeclarationKind::Error { keyword: words.next(), name: words.next() }
 }

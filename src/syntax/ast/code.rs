@@ -305,3 +305,11 @@ impl Pattern {
         }
     }
 }
+
+impl Block {
+    /// The block of one expression.
+    pub fn of(value: Expr) -> Self {
+        let span = value.span;
+        Self { statements: vec![Statement { kind: StatementKind::Expr(value), span }], span }
+    }
+}

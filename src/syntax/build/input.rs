@@ -1,0 +1,133 @@
+//! Builds the lines and forms of an `input` declaration.
+
+use super::{Builder, Built, Pair, Parts, Rule, unexpected};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::*;
+
+impl Builder<'_> {
+    pub(super) fn input_lines(&mut self, pair: Pair) -> Built<Vec<InputLine>> {
+        self.each(Parts::of(pair), |builder, line| {
+            let span = builder.span(&line);
+            let items = builder.each(Parts::of(line), Self::input_item)?;
+            Ok(InputLine { doc: builder.docs.above(span.start), items, span })
+        })
+    }
+
+    pub(super) fn form(&mut self, pair: Pair) -> Built<Form> {
+        let span = self.span(&pair);
+        Ok(Form { kind: self.nested(span, |builder| builder.form_kind(pair))?, span })
+    }
+
+    pub(super) fn codes(&mut self, pair: Pair) -> Built<Codes> {
+        let mut parts = Parts::of(pair);
+        Ok(match self.optional(&mut parts, Rule::expression, Self::boxed)? {
+            Some(values) => Codes::List {
+                values,
+                from: self.optional(&mut parts, Rule::expression, Self::boxed)?,
+            },
+            None => Codes::Map(self.each(parts, Self::two_expressions)?),
+        })
+    }
+
+    fn input_item(&mut self, pair: Pair) -> Built<InputItem> {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        if let Some(literal) = self.optional(&mut parts, Rule::text, Self::literal)? {
+            return Ok(InputItem::Literal(literal));
+        }
+        Ok(InputItem::Named {
+            name: self.name(parts.one()),
+            alias: self.optional(&mut parts, Rule::alias, Self::phrase_name)?,
+            form: self.form(parts.one())?,
+            span,
+        })
+    }
+
+    fn form_kind(&mut self, pair: Pair) -> Built<FormKind> {
+        Ok(match pair.as_rule() {
+            Rule::plain_form => self.plain_form(Parts::of(pair))?,
+            Rule::lines | Rule::values => self.repeated_form(None, pair)?,
+            Rule::input_lines => FormKind::Record { name: None, lines: self.input_lines(pair)? },
+            Rule::codes => FormKind::Codes(self.codes(pair)?),
+            Rule::cell_on => FormKind::Cell { face: Some(Box::new(self.phrase(pair)?)) },
+            Rule::grid => FormKind::Grid(Box::new(self.grid(Parts::of(pair))?)),
+            Rule::rest => FormKind::Rest(Box::new(self.inner_form(pair)?)),
+            Rule::packed => match self.inner_form(pair)? {
+                Form { kind: FormKind::Grid(mut grid), .. } => {
+                    grid.packed = true;
+                    FormKind::Grid(grid)
+                }
+                form => FormKind::Packed(Box::new(form)),
+            },
+            rule => unexpected(rule),
+        })
+    }
+
+    fn inner_form(&mut self, pair: Pair) -> Built<Form> {
+        self.form(Parts::of(pair).one())
+    }
+
+    fn plain_form(&mut self, mut parts: Parts) -> Built<FormKind> {
+        let head = self.expression(parts.one())?;
+        let record = parts.next_if(Rule::input_lines);
+        if let Some(repeated) = parts.next() {
+            return self.repeated_form(Some(Box::new(head)), repeated);
+        }
+        Ok(match (head.kind, record) {
+            (ExprKind::Name(name), Some(lines)) => {
+                FormKind::Record { name: Some(name), lines: self.input_lines(lines)? }
+            }
+            (ExprKind::Name(name), None) => match name.text.as_str() {
+                "int" => FormKind::Int,
+                "cell" => FormKind::Cell { face: None },
+                "word" => FormKind::Word,
+                "char" => FormKind::Char,
+                "text" => FormKind::Text,
+                _ => FormKind::Named(name),
+            },
+            (ExprKind::Range { low, high, inclusive }, None) => {
+                FormKind::Range { low, high, inclusive }
+            }
+            _ => {
+                return Err(Diagnostic::error("input-form", "this does not say what to read")
+                    .at(head.span, "expected a form of input")
+                    .help(
+                        "write `int`, a range such as `1..100`, `cell`, `word`, `text`, `grid`, \
+                         `N values of int` or `N lines { ... }`",
+                    ));
+            }
+        })
+    }
+
+    fn repeated_form(&mut self, count: Option<Box<Expr>>, pair: Pair) -> Built<FormKind> {
+        let rule = pair.as_rule();
+        let mut parts = Parts::of(pair);
+        let of = Box::new(self.form(parts.one())?);
+        Ok(if rule == Rule::lines {
+            FormKind::Lines { count, of }
+        } else {
+            let separator = self.optional(&mut parts, Rule::text, Self::literal)?;
+            FormKind::Values { count, of, separator }
+        })
+    }
+
+    fn grid(&mut self, mut parts: Parts) -> Built<Grid> {
+        let of = self.optional(&mut parts, Rule::grid_of, Self::inner_form)?;
+        let faces = self.optional(&mut parts, Rule::faces, Self::expressions)?.unwrap_or_default();
+        let scale = self.optional(&mut parts, Rule::scaled, Self::two_expressions)?;
+        let placings = self.each(parts.flat_map(Parts::of), Self::placing)?;
+        Ok(Grid { packed: false, of, faces, scale, placings })
+    }
+
+    fn placing(&mut self, pair: Pair) -> Built<Placing> {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        Ok(Placing {
+            code: self.expression(parts.one())?,
+            kind: self.name(parts.one()),
+            facing: self.optional(&mut parts, Rule::facing, Self::phrase)?,
+            alias: self.optional(&mut parts, Rule::alias, Self::phrase_name)?,
+            span,
+        })
+    }
+}

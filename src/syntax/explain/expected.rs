@@ -1,0 +1,208 @@
+//! Says what should have come at the place of a mistake, with an example of the construct.
+
+use super::site::Site;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::keywords::{DECLARATIONS, STATEMENTS, usage};
+use crate::syntax::tokens::TokenKind;
+
+/// Longer lists of alternatives teach less than the example does.
+const MOST_ALTERNATIVES: usize = 6;
+
+/// Tokens are quoted in a message up to this many characters.
+const LONGEST_QUOTE: usize = 24;
+
+pub(super) fn explain(site: &Site) -> Diagnostic {
+    misplaced(site).or_else(|| misspelt(site)).unwrap_or_else(|| {
+        let wanted = wanted(site);
+        let fault = if site.at_line_end() {
+            Diagnostic::error(
+                "unfinished-line",
+                format!("expected {wanted} after {}", quoted(site.previous())),
+            )
+            .at(site.span(), "the line ends here")
+        } else {
+            let message = format!("expected {wanted}, found {}", quoted(site.found()));
+            Diagnostic::error("unexpected-token", message).at(site.span(), "")
+        };
+        match example(site) {
+            Some(example) => fault.help(format!("write it as in {example}")),
+            None => fault,
+        }
+    })
+}
+
+fn quoted(token: &str) -> String {
+    match token.char_indices().nth(LONGEST_QUOTE) {
+        Some((cut, _)) => format!("`{}...`", &token[..cut]),
+        None => format!("`{token}`"),
+    }
+}
+
+/// Something that would be right in another place.
+fn misplaced(site: &Site) -> Option<Diagnostic> {
+    let head = site.word(site.head);
+    let fault = |index: usize, code, message: String, help: &str| {
+        Some(Diagnostic::error(code, message).at(site.tokens[index].span, "").help(help))
+    };
+    let just_after_head = site.at == site.head + 1 && site.kind(site.head) == TokenKind::Word;
+    if site.at == site.head
+        && matches!(head, "and" | "or" | "+" | "*" | "/" | "." | "??" | "==" | "=")
+        || just_after_head && matches!(head, "and" | "or")
+    {
+        let message = format!("a line cannot start with `{head}`");
+        let help = "end the line above with it, or put the whole expression in parentheses";
+        return fault(site.head, "leading-operator", message, help);
+    }
+    if site.at == 0 {
+        let acts =
+            STATEMENTS.contains(&head) || matches!(site.word(1), "(" | "[" | "." | "+=" | "-=");
+        if site.kind(0) == TokenKind::Word && site.word(1) == "=" {
+            let help = format!("write `let {head} = ...`, or `var {head} = ...` if it changes");
+            return fault(
+                0,
+                "expected-declaration",
+                format!("`{head}` needs `let` or `var` here"),
+                &help,
+            );
+        }
+        let message = "a statement cannot stand outside a block".to_owned();
+        let help = "put it in `run { ... }`, or look for a `}` too many above it";
+        return if acts { fault(0, "expected-declaration", message, help) } else { None };
+    }
+    if just_after_head && head == "else" {
+        let message = "this `else` follows no `if` or `try`".to_owned();
+        return fault(site.head, "stray-else", message, "it comes right after the `}` of an `if`");
+    }
+    let declares = DECLARATIONS.contains(&head) && !STATEMENTS.contains(&head) && site.head > 0;
+    if just_after_head && declares && site.expects("**") && site.kind(site.at) != TokenKind::Symbol
+    {
+        let message = format!("`{head}` cannot be declared inside a block");
+        return fault(
+            site.head,
+            "nested-declaration",
+            message,
+            "move it to the top level of the file",
+        );
+    }
+    if matches!(site.previous(), "repeat" | "push" | "place") && site.expects("**") {
+        let message = format!("`{}` cannot stand inside an expression", site.previous());
+        let help = "in a rule or in `run`, give its value a name first: `let n = repeat ...`";
+        return fault(site.at - 1, "misplaced-action", message, help);
+    }
+    if matches!(site.found(), "if" | "not" | "match") && site.expects("_") && !site.expects("match")
+    {
+        let message = format!("`{}` cannot be a name", site.found());
+        return fault(
+            site.at,
+            "reserved-word",
+            message,
+            "`if`, `match` and `not` are the only reserved words",
+        );
+    }
+    None
+}
+
+/// A keyword with a slip in it. Where a name fits too, the grammar stops only at the token after it.
+fn misspelt(site: &Site) -> Option<Diagnostic> {
+    let suggest = |site: &Site| {
+        let written = site.found();
+        if site.kind(site.at) != TokenKind::Word || site.expects(written) || written.len() < 2 {
+            return None;
+        }
+        let lower = written.to_lowercase();
+        let words = site.expected.iter().filter(|word| is_word(word) && word.len() > 1);
+        let (distance, keyword) =
+            words.map(|word| (strsim::damerau_levenshtein(&lower, word), word)).min()?;
+        (distance <= keyword.len().min(written.len() + 1) / 3).then(|| {
+            Diagnostic::error("unknown-keyword", format!("{} is not a keyword", quoted(written)))
+                .at(site.span(), "")
+                .help(format!("did you mean `{keyword}`?"))
+        })
+    };
+    let opens_phrase = site.at == site.head + 1 || site.at >= 2 && site.word(site.at - 2) == ":";
+    suggest(site)
+        .or_else(|| suggest(&opens_phrase.then(|| Site::at(site.text, site.tokens, site.at - 1))?))
+}
+
+fn is_word(literal: &str) -> bool {
+    literal.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+fn wanted(site: &Site) -> String {
+    if site.at == 0 {
+        return "a declaration, such as `input`, `world`, `rule` or `run`".to_owned();
+    }
+    if site.at == site.head
+        && let Some(items) = items_of_declaration(site)
+    {
+        return items.to_owned();
+    }
+    let general = [("print", "a statement"), ("grid", "what to read"), ("match", "a value")];
+    if let Some((_, kind)) = general.iter().find(|(literal, _)| site.expects(literal)) {
+        return (*kind).to_owned();
+    }
+    if site.expects("_") && site.expects("[") {
+        return "a type".to_owned();
+    }
+    let after_value = site.expects("**");
+    let ends = site.expects(";")
+        || site.openers.is_empty() && after_value && !site.expects("{") && !site.expects("x");
+    let mut choices: Vec<String> = ["{", ")", "]", ",", ":", "=", "->", "|", "(", "}"]
+        .into_iter()
+        .filter(|&symbol| site.expects(symbol))
+        .filter(|&symbol| !(after_value && symbol == "(" || ends && matches!(symbol, "}" | "=")))
+        .map(quoted)
+        .collect();
+    let is_operator =
+        |word: &str| after_value && matches!(word, "and" | "or" | "in" | "not" | "is" | "after");
+    let words: Vec<_> =
+        site.expected.iter().filter(|word| is_word(word) && !is_operator(word)).collect();
+    let continues_loop = site.expects("while") || site.expects("for") && after_value;
+    if choices.len() + words.len() <= MOST_ALTERNATIVES && !continues_loop
+        || choices.is_empty() && !ends
+    {
+        choices.extend(words.into_iter().map(|word| quoted(word)));
+    }
+    if site.expects("_") {
+        choices.insert(0, "a name".to_owned());
+    }
+    if ends && !site.at_line_end() || choices.is_empty() {
+        choices.push("the end of the line".to_owned());
+    }
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
+
+/// What may open a line directly inside the braces of a declaration.
+fn items_of_declaration(site: &Site) -> Option<&'static str> {
+    Some(match (site.word(0), site.openers.len()) {
+        ("search", 1) => "`from`, `carry`, `step`, `goal` or `within`",
+        ("regions", 1) => "`from` or `step`",
+        ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize` or `within`",
+        ("piece", 1) => "a field, `solid`, `shape`, `mark`, `blocked` or `falls off`",
+        ("priority", 1) => "the name of an alternative",
+        ("world", _) => "a face or `join`",
+        _ if site.expects("|") => "a row of the picture, which starts with `|`",
+        _ => return None,
+    })
+}
+
+/// The construct that the mistake is most directly in, unless that is a plain expression.
+fn example(site: &Site) -> Option<&'static str> {
+    if matches!(site.opener(), "(" | "[") && !site.in_signature() {
+        return None;
+    }
+    let opens_phrase = |&index: &usize| {
+        let word = site.word(index);
+        index == site.head
+            || STATEMENTS.contains(&word)
+                && matches!(
+                    site.word(index - 1),
+                    ":" | "=" | "try" | "else" | "repeat" | "together"
+                )
+    };
+    let innermost =
+        (site.head..site.at).rev().filter(opens_phrase).find_map(|index| usage(site.word(index)));
+    let lists_items = !matches!(site.word(0), "run" | "rule" | "def" | "generate" | "let" | "var");
+    innermost.or_else(|| usage(site.word(0)).filter(|_| lists_items && site.openers.len() == 1))
+}

@@ -1,0 +1,66 @@
+//! The words that open declarations and statements, and how each construct is written.
+
+pub(crate) const DECLARATIONS: &[&str] = &[
+    "assume", "cases", "def", "generate", "input", "layer", "let", "parts", "piece", "plan",
+    "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "var", "world",
+];
+
+pub(crate) const STATEMENTS: &[&str] = &[
+    "break", "continue", "ensure", "for", "if", "let", "match", "move", "place", "print", "push",
+    "remove", "repeat", "stop", "together", "try", "turn", "var", "when",
+];
+
+/// Examples of the construct that `keyword` opens, in Markdown.
+pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
+    Some(match keyword {
+        "assume" => "`assume N % 2 == 1, \"the board has a centre\"`",
+        "blocked" => "`blocked c when room[c] == Wall`",
+        "carry" => "`carry keys = 0` or `carry heading in sides`",
+        "cases" => "`cases T: 1..100`",
+        "def" => "`def twice(n: int) = 2 * n` or `def twice(n: int): int { ... }`",
+        "each" => "`each item in items`",
+        "ensure" => "`ensure CONDITION`",
+        "falls" => "`falls off`",
+        "for" => "`for c in world if CONDITION { ... }` or `for i in 0..<n { ... }`",
+        "from" => "`from CELLS`, or in `regions`, `from s in CELLS if CONDITION`",
+        "generate" => "`generate ITEM = VALUE` or `generate ITEM { ... }`",
+        "goal" => "`goal c when CONDITION` in a search, or `goal when CONDITION` in a plan",
+        "if" => "`if CONDITION { ... } else if CONDITION { ... } else { ... }`",
+        "input" => "`input { N: 1..100, M: int }`",
+        "join" => "`join a.edge(east) to b.edge(west)`",
+        "layer" => "`layer height: int = 0` or `layer room: Ground, outside Wall`",
+        "let" => "`let NAME = VALUE` or `let NAME: TYPE = VALUE`",
+        "mark" => "`mark door = 'D'`",
+        "match" => "`match VALUE { 1, 2: ...; 3..9: ...; _: ... }`",
+        "maximize" => "`maximize VALUE`",
+        "minimize" => "`minimize VALUE`",
+        "move" => "`move PIECE by DIRECTION` or `move PIECE to CELL`",
+        "parts" => "`parts 2`",
+        "piece" => "`piece Crate { solid; weight: int = 1 }`",
+        "place" => "`place Kind at CELL facing DIRECTION with FIELD = VALUE`",
+        "plan" => "`plan solve() { step for d in sides: play(d); goal when CONDITION }`",
+        "print" => "`print a, b` or `print \"{a} and {b}\"`",
+        "priority" => "`priority act() { ... }`, with one `NAME: STATEMENTS` a line",
+        "push" => "`push PIECE by DIRECTION`",
+        "record" => "`record Order { who: int, way: dir }`",
+        "regions" => "`regions groups() { from s in world; step a -> b when CONDITION }`",
+        "remove" => "`remove PIECE` or `remove every Kind`",
+        "repeat" => "`repeat S`, `repeat S until CONDITION within N` or `repeat until stable S`",
+        "rule" => "`rule advance(d: dir) { ... }`",
+        "run" => "`run { ... }`",
+        "search" => "`search reach() { from CELL; step a -> b when CONDITION }`",
+        "shape" => {
+            "`shape Bar { | # # # }`, or in a piece, `shape { | # @ # }` or `shape rect(h, w)`"
+        }
+        "step" => "`step a -> b when CONDITION` in a search, or `step for d in sides: S` in a plan",
+        "tiles" => "`tiles Ground { Open = '.', Wall = '#' }`",
+        "together" => "`together for c in world { ... }` or `together { ... }`",
+        "try" => "`try S` or `try S else S`",
+        "turn" => "`turn PIECE left`, `turn PIECE around` or `turn PIECE DIRECTION`",
+        "var" => "`var NAME = VALUE` or `var NAME: TYPE = VALUE`",
+        "when" => "`when CONDITION` or `when let NAME = OPTIONAL`",
+        "within" => "`within 10`",
+        "world" => "`world R x C`, `world R x C from 1, wrap` or `world as read`",
+        _ => return None,
+    })
+}
