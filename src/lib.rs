@@ -9,6 +9,8 @@ mod program;
 
 mod ir;
 
+mod engine;
+
 mod syntax;
 
 mod puzzle;

@@ -14,3 +14,5 @@ pub(crate) const MAX_CHAIN_LENGTH: usize = 256;
 
 /// The syntax errors reported for one file. Any more would mostly repeat them.
 pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
+/// How deep calls to rules and definitions may be nested.
+pub(crate) const CALL_DEPTH: usize = 10_000;

@@ -3,6 +3,15 @@
 //! Code works on registers and on one linear memory that the [`Host`] owns. Whatever is too big
 //! to spell out in words is a [`Service`]: a Rust closure that the code calls.
 
+mod liveness;
+mod optimize;
+mod usage;
+mod visit;
+
+pub(crate) use optimize::optimize;
+pub(crate) use usage::Usage;
+pub(crate) use visit::{walk, walk_mut};
+
 use crate::diagnostic::Diagnostic;
 
 /// The owner of the memory that a module runs on.

@@ -1,0 +1,128 @@
+//! Cuts a hot loop out of its function, as a function of its own that the JIT can compile.
+
+use super::vm::{Pc, frozen_word};
+use crate::ir::{Function, Label, Op, Reg, Stmt, Usage, Word, walk, walk_mut};
+
+/// Where the VM goes when a compiled loop ends.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    Resume(Pc),
+    /// The function around the loop returns.
+    Return,
+}
+
+/// Its function takes the inputs. The first result says how the loop ended: the index of a label,
+/// and then come the outputs; or one past the last label, and then come the words to return.
+pub(super) struct Outlined {
+    pub function: Function,
+    pub inputs: Vec<Reg>,
+    pub outputs: Vec<Reg>,
+    pub labels: Vec<Label>,
+}
+
+/// With `memory`, the inputs that follow from its frozen words alone become constants.
+pub(super) fn outline(whole: &Function, label: Label, memory: Option<&mut [u8]>) -> Outlined {
+    let mut body = Vec::new();
+    walk(&whole.body, &mut |stmt| {
+        if matches!(stmt, Stmt::Loop { label: own, .. } if *own == label) {
+            body.push(stmt.clone());
+        }
+    });
+    let (everywhere, inside) = (Usage::of(whole), Usage::within(&body, whole.registers));
+    let mut inputs = whole.inputs_of(&body);
+    let is_output = |&reg: &Reg| {
+        let read_later = everywhere.reads(reg) > inside.reads(reg) || inputs.contains(&reg);
+        inside.writes(reg) > 0 && read_later
+    };
+    let outputs: Vec<_> = (0..whole.registers).map(Reg).filter(is_output).collect();
+    // An output keeps its old value on a path that does not write it.
+    inputs.extend(&outputs);
+    inputs.sort_unstable_by_key(|reg| reg.0);
+    inputs.dedup();
+
+    let known = constants(whole, &everywhere, memory);
+    let constant = |reg: Reg| Some(Stmt::Set(reg, Op::Copy(Word::Const(known[reg.index()]?))));
+    body.splice(..0, inputs.iter().filter_map(|&reg| constant(reg)));
+    inputs.retain(|reg| known[reg.index()].is_none());
+
+    let results = 1 + whole.results.max(outputs.len() as u32);
+    let labels = return_from_exits(&mut body, label, &outputs, results);
+    let params = inputs.len() as u32;
+    let mut names: Vec<_> = (0..whole.registers).map(|reg| Reg(params + reg)).collect();
+    for (param, input) in inputs.iter().enumerate() {
+        names[input.index()] = Reg(param as u32);
+    }
+    walk_mut(&mut body, &mut |stmt| stmt.rename(|reg| names[reg.index()]));
+    let function = Function { params, results, registers: params + whole.registers, body };
+    Outlined { function, inputs, outputs, labels }
+}
+
+/// Replaces each frozen word with its value.
+pub(super) fn fold_frozen(function: &mut Function, memory: &mut [u8]) {
+    walk_mut(&mut function.body, &mut |stmt| {
+        if let Stmt::Set(_, op) = stmt
+            && let Op::Frozen(address) = *op
+            && let Some(value) = frozen_word(memory, address)
+        {
+            *op = Op::Copy(Word::Const(value));
+        }
+    });
+}
+
+/// Makes every way out of the loop a `Return`, and gives the labels that they stand for.
+fn return_from_exits(
+    body: &mut Vec<Stmt>,
+    own: Label,
+    outputs: &[Reg],
+    results: u32,
+) -> Vec<Label> {
+    let (mut inner, mut labels) = (Vec::new(), vec![own]);
+    walk(body, &mut |stmt| match stmt {
+        Stmt::Block(label, _) | Stmt::Loop { label, .. } => inner.push(*label),
+        Stmt::Break(label) if !inner.contains(label) && !labels.contains(label) => {
+            labels.push(*label);
+        }
+        _ => {}
+    });
+    let result = |exit: usize, mut words: Vec<Word>| {
+        words.insert(0, Word::Const(exit as i64));
+        words.resize(results as usize, Word::Const(0));
+        Stmt::Return(words)
+    };
+    walk_mut(body, &mut |stmt| {
+        if let Stmt::Return(words) = stmt {
+            *stmt = result(labels.len(), std::mem::take(words));
+        }
+    });
+    for (exit, &label) in labels.iter().enumerate() {
+        if label != own {
+            *body = vec![Stmt::Block(label, std::mem::take(body))];
+        }
+        body.push(result(exit, outputs.iter().copied().map(Word::Reg).collect()));
+    }
+    labels
+}
+
+/// The value of each register that can only ever have one.
+fn constants(whole: &Function, usage: &Usage, mut memory: Option<&mut [u8]>) -> Vec<Option<i64>> {
+    let mut known = vec![None; whole.registers as usize];
+    walk(&whole.body, &mut |stmt| {
+        let &[to] = stmt.writes() else { return };
+        let word = |word| match word {
+            Word::Const(value) => Some(value),
+            Word::Reg(reg) => known[reg.index()],
+        };
+        let mut evaluate = || match *stmt {
+            Stmt::Set(_, Op::Copy(a)) => word(a),
+            Stmt::Set(_, Op::Binary(op, a, b)) => Some(op.apply(word(a)?, word(b)?)),
+            Stmt::Set(_, Op::Select(test, a, b)) => word(if word(test)? != 0 { a } else { b }),
+            Stmt::Set(_, Op::Frozen(address)) => frozen_word(memory.as_mut()?, address),
+            Stmt::Checked { op, left, right, .. } => op.apply(word(left)?, word(right)?),
+            _ => None,
+        };
+        if usage.writes(to) == 1 {
+            known[to.index()] = evaluate();
+        }
+    });
+    known
+}

@@ -1,0 +1,211 @@
+//! Small programs, each for one promise that random ones would seldom test.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider, SystemMemoryProvider};
+use cranelift_module::{ModuleError, ModuleResult};
+
+use super::random::{BINARY_OPS, CHECKED_OPS, EDGES};
+use super::{FAIL, INPUT, LOG, MEMORY_SIZE, PANIC, RAISE_STOP, agreed, module, run};
+use crate::engine::jit::Jit;
+use crate::engine::{Cause, Engine, Halt, STACK_SIZE, Tier};
+use crate::ir::Word::Const;
+use crate::ir::{
+    Address, BinaryOp, Function, FunctionId, Label, Op, Reg, ServiceId, SiteId, Stmt, Width, Word,
+};
+use crate::limits::CALL_DEPTH;
+
+fn reg(index: u32) -> Word {
+    Word::Reg(Reg(index))
+}
+
+fn function(params: u32, mut body: Vec<Stmt>) -> Function {
+    let mut registers = params;
+    crate::ir::walk(&body, &mut |stmt| {
+        registers = stmt.writes().iter().fold(registers, |count, reg| count.max(reg.0 + 1));
+    });
+    body.push(Stmt::Return(Vec::new()));
+    Function { params, results: 0, registers, body }
+}
+
+fn call(function: u32, args: &[Word]) -> Stmt {
+    let (args, site) = (args.to_vec(), SiteId(100 + function));
+    Stmt::Call { function: FunctionId(function), args, results: Vec::new(), site }
+}
+
+fn host(service: ServiceId, args: &[Word], result: u32) -> Stmt {
+    Stmt::Host { service, args: args.to_vec(), result: Some(Reg(result)), site: SiteId(1) }
+}
+
+/// Counts register 0 up to `passes`, and logs it.
+fn counting(passes: i64, mut body: Vec<Stmt>) -> Function {
+    let label = Label(0);
+    body.extend([
+        Stmt::Set(Reg(0), Op::Binary(BinaryOp::Add, reg(0), Const(1))),
+        Stmt::Set(Reg(1), Op::Binary(BinaryOp::Lt, reg(0), Const(passes))),
+        Stmt::If(reg(1), Vec::new(), vec![Stmt::Break(label)]),
+    ]);
+    let repeat = Stmt::Loop { label, body, site: SiteId(2), polls: true };
+    function(0, vec![Stmt::Set(Reg(0), Op::Copy(Const(0))), repeat, host(LOG, &[reg(0)], 1)])
+}
+
+#[test]
+fn binary_operations_agree_at_the_edges() {
+    let mut body = Vec::new();
+    for op in BINARY_OPS {
+        for b in [reg(1)].into_iter().chain(EDGES.map(Const)) {
+            body.extend([Stmt::Set(Reg(2), Op::Binary(op, reg(0), b)), host(LOG, &[reg(2)], 3)]);
+        }
+    }
+    let calls = EDGES.iter().flat_map(|&a| EDGES.map(|b| call(1, &[Const(a), Const(b)])));
+    let outcome = agreed(vec![function(0, calls.collect()), function(2, body)]);
+    assert_eq!(outcome.log.len(), BINARY_OPS.len() * (EDGES.len() + 1) * EDGES.len().pow(2));
+}
+
+#[test]
+fn checked_arithmetic_agrees_at_the_edges() {
+    for op in CHECKED_OPS {
+        for b in EDGES {
+            let checked = |right| {
+                let (to, left) = (Reg(2), reg(0));
+                let stmt = Stmt::Checked { op, to, left, right, trap: FAIL, site: SiteId(3) };
+                function(2, vec![stmt, host(LOG, &[reg(2)], 3)])
+            };
+            let (fine, bad): (Vec<_>, Vec<_>) =
+                EDGES.iter().partition(|&&a| op.apply(a, b).is_some());
+            let both = |a: i64| [1, 2].map(|id| call(id, &[Const(a), Const(b)]));
+            let mut calls: Vec<_> = fine.iter().copied().flat_map(both).collect();
+            calls.extend(bad.first().map(|&a| call(1 + (b & 1) as u32, &[Const(a), Const(b)])));
+            let outcome = agreed(vec![function(0, calls), checked(reg(1)), checked(Const(b))]);
+            assert_eq!(
+                (outcome.log.len(), outcome.result.is_ok()),
+                (2 * fine.len(), bad.is_empty())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_halt_lists_the_calls_that_led_to_it() {
+    let trap = Stmt::Trap { service: FAIL, args: vec![reg(0)], site: SiteId(9) };
+    let functions = vec![
+        counting(5, vec![call(1, &[reg(0)])]),
+        function(1, vec![call(2, &[reg(0)])]),
+        function(1, vec![Stmt::If(reg(0), vec![trap], Vec::new())]),
+    ];
+    let Halt { cause, sites } = agreed(functions).result.unwrap_err();
+    assert!(matches!(cause, Cause::Error(error) if error.message() == "[1]"));
+    assert_eq!(sites, [9, 102, 101].map(SiteId));
+}
+
+#[test]
+fn loops_and_calls_look_at_the_stop_flag() {
+    let raise = || host(RAISE_STOP, &[], 2);
+    let in_loop = agreed(vec![counting(i64::MAX, vec![raise()])]);
+    assert_eq!(in_loop.result, Err(Halt::at(Cause::Stopped, SiteId(2))));
+    let caller = counting(9, vec![call(1, &[]), raise(), call(1, &[])]);
+    let in_call = agreed(vec![caller, function(0, Vec::new())]);
+    assert_eq!(in_call.result, Err(Halt::at(Cause::Stopped, SiteId(101))));
+}
+
+/// A function that calls itself from inside a loop, and logs its argument once that returns.
+fn recursion(depth: usize) -> Vec<Function> {
+    let mut body = vec![Stmt::Set(Reg(2), Op::Copy(reg(0)))];
+    let label = Label(1);
+    let pass = vec![
+        Stmt::If(reg(0), Vec::new(), vec![Stmt::Break(label)]),
+        Stmt::Set(Reg(1), Op::Binary(BinaryOp::Sub, reg(0), Const(1))),
+        call(1, &[reg(1)]),
+        Stmt::Set(Reg(0), Op::Copy(Const(0))),
+    ];
+    body.push(Stmt::Loop { label, body: pass, site: SiteId(2), polls: false });
+    body.push(host(LOG, &[reg(2)], 1));
+    vec![function(0, vec![call(1, &[Const(depth as i64 - 1)])]), function(1, body)]
+}
+
+fn on_a_full_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn calls_nest_to_the_limit_and_no_further() {
+    on_a_full_stack(|| {
+        assert_eq!(agreed(recursion(CALL_DEPTH)).log, Vec::from_iter(0..CALL_DEPTH as i64));
+        let Halt { cause, sites } = agreed(recursion(CALL_DEPTH + 1)).result.unwrap_err();
+        assert_eq!((cause, sites.len()), (Cause::TooDeep, CALL_DEPTH + 1));
+    });
+}
+
+#[test]
+fn a_function_with_a_huge_frame_recurses_on_the_vm() {
+    on_a_full_stack(|| {
+        let mut functions = recursion(CALL_DEPTH + 1);
+        functions[1].body.insert(0, host(INPUT, &[Const(0); 4_000], 1));
+        let module = module(functions);
+        let mut engine = Engine::new(&module, Tier::Jit, true);
+        assert_eq!(run(&mut engine, 0).result.unwrap_err().cause, Cause::TooDeep);
+        assert!(engine.jit.function(FunctionId(1)).is_none() && engine.loops.len() == 1);
+    });
+}
+
+#[test]
+fn the_vm_reports_an_access_outside_memory() {
+    for offset in [-1, MEMORY_SIZE as i32 - 7] {
+        let address = Address { base: Const(0), index: Const(0), offset, width: Width::Full };
+        for access in [Stmt::Store(address, Const(1)), Stmt::Set(Reg(0), Op::Load(address))] {
+            let module = module(vec![function(0, vec![access])]);
+            let halt = run(&mut Engine::new(&module, Tier::Vm, true), 0).result.unwrap_err();
+            assert!(matches!(halt.cause, Cause::Error(error) if error.code() == "internal-error"));
+        }
+    }
+}
+
+#[test]
+fn a_panic_in_a_service_is_carried_past_compiled_code() {
+    let module =
+        module(vec![counting(2, vec![call(1, &[])]), function(0, vec![host(PANIC, &[], 0)])]);
+    let mut engine = Engine::new(&module, Tier::Jit, true);
+    let panic = catch_unwind(AssertUnwindSafe(|| run(&mut engine, 0))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"a service panicked"));
+}
+
+#[test]
+fn only_code_that_runs_long_is_compiled() {
+    for (passes, compiled) in [(1_000, 0), (2_000_000, 1)] {
+        let module = module(vec![counting(passes, Vec::new())]);
+        let mut engine = Engine::new(&module, Tier::Auto, true);
+        assert_eq!(run(&mut engine, 0).log, [passes]);
+        assert_eq!(engine.loops.len(), compiled);
+    }
+}
+
+/// A system that has no memory to give, or will not make it executable.
+struct Refusing(Option<SystemMemoryProvider>);
+
+impl JITMemoryProvider for Refusing {
+    fn allocate(&mut self, size: usize, align: u64, kind: JITMemoryKind) -> io::Result<*mut u8> {
+        self.0.as_mut().ok_or(io::ErrorKind::OutOfMemory)?.allocate(size, align, kind)
+    }
+
+    fn finalize(&mut self, _: BranchProtection) -> ModuleResult<()> {
+        Err(ModuleError::Allocation { err: io::ErrorKind::PermissionDenied.into() })
+    }
+
+    #[expect(unsafe_code, reason = "the trait declares it so")]
+    unsafe fn free_memory(&mut self) {}
+}
+
+#[test]
+fn the_vm_carries_on_without_executable_memory() {
+    let module = module(vec![
+        counting(3, vec![call(1, &[reg(0)])]),
+        function(1, vec![host(LOG, &[reg(0)], 1)]),
+    ]);
+    for memory in [None, Some(SystemMemoryProvider::new())] {
+        let mut engine = Engine::new(&module, Tier::Jit, true);
+        engine.jit = Jit::with_memory(&module, Box::new(Refusing(memory)));
+        assert_eq!(run(&mut engine, 0).log, [0, 1, 2, 3]);
+        assert!(engine.loops.is_empty());
+    }
+}

@@ -1,0 +1,179 @@
+//! Decides which loops and functions are worth compiling.
+//!
+//! Nobody knows how long a program has left to run, so the rule is that of renting skis: code is
+//! compiled once the VM has spent about as long in it as compiling it would take. Time is counted
+//! in VM instructions, so the same run always compiles the same code.
+
+use super::Tier;
+use super::vm::{Code, Instruction, Pc, Role};
+use crate::ir::{FunctionId, Label};
+
+/// The cost of a call, of a return, or of a trip into compiled code and back.
+const TRANSFER_COST: i64 = 20;
+
+const MEASURED_COSTS: Costs =
+    Costs { sample_interval: 2_000, start: 400_000, region: 60_000, instruction: 5_000 };
+
+/// All are in VM instructions.
+struct Costs {
+    /// The time between two looks at where the VM is.
+    sample_interval: i64,
+    /// Starting the compiler, until that has been done.
+    start: i64,
+    /// Compiling anything at all.
+    region: i64,
+    /// Compiling what took one instruction of bytecode.
+    instruction: i64,
+}
+
+/// A loop or a function: something that can be compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RegionId(pub u32);
+
+pub(super) struct Region {
+    pub function: FunctionId,
+    /// `None` for the function as a whole.
+    pub as_loop: Option<Loop>,
+    pub state: State,
+    size: i64,
+    /// The time in it that compiling it would have saved.
+    heat: i64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    pub label: Label,
+    pub head: Pc,
+    parent: RegionId,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum State {
+    Warming,
+    /// It runs as machine code from its next entry on. A loop's first instruction has made way.
+    Chosen {
+        displaced: Option<Instruction>,
+    },
+    /// It stays on the VM for good.
+    Refused,
+}
+
+pub(super) struct Tiering {
+    tier: Tier,
+    regions: Vec<Region>,
+    costs: Costs,
+    /// The instructions left until the next sample.
+    pub fuel: i64,
+}
+
+impl Tiering {
+    pub fn new(tier: Tier) -> Self {
+        let fuel = if tier == Tier::Auto { MEASURED_COSTS.sample_interval } else { i64::MAX };
+        Self { tier, regions: Vec::new(), costs: MEASURED_COSTS, fuel }
+    }
+
+    /// Makes compiling so cheap that even tiny programs change engines as they run.
+    #[cfg(test)]
+    pub fn hasten(&mut self) {
+        self.costs = Costs { sample_interval: 10, start: 0, region: 10, instruction: 1 };
+        self.fuel = 0;
+    }
+
+    pub fn add_function(&mut self, function: FunctionId, role: Role) -> RegionId {
+        // The entry function writes the frozen words, so only its loops may fold them.
+        self.add(function, None, if role == Role::Entry { State::Refused } else { State::Warming })
+    }
+
+    pub fn add_loop(&mut self, parent: RegionId, label: Label, head: Pc) -> RegionId {
+        self.add(self.region(parent).function, Some(Loop { label, head, parent }), State::Warming)
+    }
+
+    pub fn set_size(&mut self, id: RegionId, instructions: usize) {
+        self.regions[id.0 as usize].size = instructions as i64;
+    }
+
+    /// Is told of a function whose loops, the regions after its own, have all been added.
+    pub fn translated(&mut self, function: RegionId, code: &mut Code) {
+        if self.tier == Tier::Jit {
+            for id in (function.0..self.regions.len() as u32).map(RegionId) {
+                if matches!(self.region(id).state, State::Warming) {
+                    self.choose(id, code);
+                }
+            }
+        }
+    }
+
+    pub fn region(&self, id: RegionId) -> &Region {
+        &self.regions[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn charge_transfer(&mut self, id: RegionId, code: &mut Code) {
+        self.fuel -= TRANSFER_COST;
+        if self.fuel < 0 {
+            self.sample(id, code);
+        }
+    }
+
+    /// Puts the time since the last sample down to the region and to those around it.
+    #[cold]
+    pub fn sample(&mut self, innermost: RegionId, code: &mut Code) {
+        let costs = &self.costs;
+        let spent =
+            costs.sample_interval - std::mem::replace(&mut self.fuel, costs.sample_interval);
+        let mut choice = None;
+        let mut next = Some(innermost);
+        while let Some(id) = next {
+            let region = &mut self.regions[id.0 as usize];
+            region.heat += spent;
+            let cost = costs.start + costs.region + region.size * costs.instruction;
+            // Taking in a region that is nearly due saves compiling its inside twice.
+            let due = if choice.is_some() { cost / 2 } else { cost };
+            if matches!(region.state, State::Warming) && region.heat >= due {
+                choice = Some(id);
+            }
+            next = region.as_loop.map(|it| it.parent);
+        }
+        if let Some(id) = choice {
+            self.choose(id, code);
+        }
+    }
+
+    /// Notes that the time spent in a region will not be spent again in those around it.
+    pub fn compiled(&mut self, id: RegionId) {
+        self.costs.start = 0;
+        let Region { heat, mut as_loop, .. } = *self.region(id);
+        while let Some(Loop { parent, .. }) = as_loop {
+            let parent = &mut self.regions[parent.0 as usize];
+            parent.heat = (parent.heat - heat).max(0);
+            as_loop = parent.as_loop;
+        }
+    }
+
+    /// Leaves on the VM a region that could not be compiled.
+    pub fn refuse(&mut self, id: RegionId, code: &mut Code) {
+        let region = &mut self.regions[id.0 as usize];
+        if let (Some(it), State::Chosen { displaced: Some(first) }) = (region.as_loop, region.state)
+        {
+            code.instructions[it.head as usize] = first;
+        }
+        region.state = State::Refused;
+    }
+
+    fn add(&mut self, function: FunctionId, as_loop: Option<Loop>, state: State) -> RegionId {
+        self.regions.push(Region { function, as_loop, state, size: 0, heat: 0 });
+        RegionId(self.regions.len() as u32 - 1)
+    }
+
+    fn choose(&mut self, id: RegionId, code: &mut Code) {
+        let region = &mut self.regions[id.0 as usize];
+        let head = region.as_loop.map(|it| &mut code.instructions[it.head as usize]);
+        region.state = match head {
+            // It starts where a chosen loop around it does, and so will run as part of that.
+            Some(Instruction::EnterNative(other)) if other.0 < id.0 => State::Refused,
+            _ => State::Chosen {
+                displaced: head.map(|first| std::mem::replace(first, Instruction::EnterNative(id))),
+            },
+        };
+    }
+}

@@ -1,0 +1,11 @@
+//! The register VM: its bytecode, the translation to it, and the loop that executes it.
+
+mod bytecode;
+mod dispatch;
+mod registers;
+mod translate;
+
+pub(super) use bytecode::{CallId, Code, Instruction, Pc};
+pub(super) use dispatch::{Event, frozen_word};
+pub(super) use registers::{Registers, Slot};
+pub(super) use translate::Role;

@@ -1,0 +1,109 @@
+//! Which registers hold a value that may still be read.
+
+use super::{Function, Label, Reg, Stmt, walk};
+
+impl Function {
+    /// The registers that the code may read before it writes them, whatever follows it.
+    pub fn inputs_of(&self, body: &[Stmt]) -> Vec<Reg> {
+        Liveness::new(self, false).before(body, Live::none(self)).registers()
+    }
+
+    /// The registers whose values must outlast some `Call`.
+    pub fn live_across_calls(&self) -> Vec<Reg> {
+        if !has_call(&self.body) {
+            return Vec::new();
+        }
+        let mut liveness = Liveness::new(self, true);
+        liveness.before(&self.body, Live::none(self));
+        liveness.across_calls.registers()
+    }
+}
+
+/// A set of registers, one bit each.
+#[derive(Clone)]
+struct Live(Vec<u64>);
+
+struct Liveness {
+    nothing: Live,
+    /// What is live after each enclosing block and loop.
+    labels: Vec<(Label, Live)>,
+    /// Whether `across_calls` is being collected.
+    collecting: bool,
+    across_calls: Live,
+}
+
+impl Liveness {
+    fn new(function: &Function, collecting: bool) -> Self {
+        let nothing = Live::none(function);
+        Self { across_calls: nothing.clone(), nothing, labels: Vec::new(), collecting }
+    }
+
+    /// What is live before the body, given what is live after it.
+    fn before(&mut self, body: &[Stmt], mut live: Live) -> Live {
+        for stmt in body.iter().rev() {
+            stmt.writes().iter().for_each(|&reg| live.remove(reg));
+            match stmt {
+                Stmt::If(_, then, otherwise) => {
+                    let before_then = self.before(then, live.clone());
+                    live = self.before(otherwise, live);
+                    live.add_all(&before_then);
+                }
+                Stmt::Block(label, body) => {
+                    self.labels.push((*label, live.clone()));
+                    live = self.before(body, live);
+                    self.labels.pop();
+                }
+                Stmt::Loop { label, body, .. } => {
+                    self.labels.push((*label, live));
+                    // Going round again adds nothing to what is live at the head. It does add to
+                    // what is live inside, so a second walk is needed only to look there.
+                    let collecting = std::mem::take(&mut self.collecting);
+                    live = self.before(body, self.nothing.clone());
+                    self.collecting = collecting;
+                    if collecting && has_call(body) {
+                        live = self.before(body, live);
+                    }
+                    self.labels.pop();
+                }
+                Stmt::Break(label) => {
+                    let after = self.labels.iter().rfind(|open| open.0 == *label);
+                    live.0.copy_from_slice(&after.map_or(&self.nothing, |open| &open.1).0);
+                }
+                Stmt::Return(_) | Stmt::Trap { .. } => live.0.fill(0),
+                Stmt::Call { .. } if self.collecting => self.across_calls.add_all(&live),
+                _ => {}
+            }
+            stmt.each_read(|reg| live.add(reg));
+        }
+        live
+    }
+}
+
+impl Live {
+    fn none(function: &Function) -> Self {
+        Self(vec![0; function.registers.div_ceil(u64::BITS) as usize])
+    }
+
+    fn add(&mut self, reg: Reg) {
+        self.0[reg.index() / 64] |= 1 << (reg.0 % 64);
+    }
+
+    fn remove(&mut self, reg: Reg) {
+        self.0[reg.index() / 64] &= !(1 << (reg.0 % 64));
+    }
+
+    fn add_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(bits, more)| *bits |= more);
+    }
+
+    fn registers(&self) -> Vec<Reg> {
+        let all = (0..self.0.len() as u32 * u64::BITS).map(Reg);
+        all.filter(|reg| self.0[reg.index() / 64] >> (reg.0 % 64) & 1 == 1).collect()
+    }
+}
+
+fn has_call(body: &[Stmt]) -> bool {
+    let mut found = false;
+    walk(body, &mut |stmt| found |= matches!(stmt, Stmt::Call { .. }));
+    found
+}

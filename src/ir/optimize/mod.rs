@@ -1,0 +1,37 @@
+//! Tidies what lowering emits, so that lowering can stay plain.
+//!
+//! It runs before every program, most of which are over in milliseconds, so each pass is one walk
+//! and nothing is repeated until it settles.
+
+mod facts;
+mod fold;
+mod range;
+mod simplify;
+mod sink;
+
+use super::{Function, Reg, walk_mut};
+
+/// Keeps each function's effects, results and halts, and leaves its registers densely numbered.
+pub(crate) fn optimize(functions: &mut [Function]) {
+    for function in functions {
+        simplify::simplify(function);
+        sink::sink(function);
+        renumber(function);
+    }
+}
+
+fn renumber(function: &mut Function) {
+    let params = function.params;
+    let mut names: Vec<_> =
+        (0..function.registers).map(|r| (r < params).then_some(Reg(r))).collect();
+    let mut count = params;
+    walk_mut(&mut function.body, &mut |stmt| {
+        stmt.rename(|reg| {
+            *names[reg.index()].get_or_insert_with(|| {
+                count += 1;
+                Reg(count - 1)
+            })
+        });
+    });
+    function.registers = count;
+}
