@@ -1,4 +1,5 @@
 //! An interpreter for a declarative language of grid puzzles.
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests read their data"))]
 
 mod diagnostic;
 mod limits;
@@ -18,8 +19,10 @@ mod puzzle;
 mod bundled;
 mod report;
 
+#[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod system;
 
+#[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 
 pub use cli::main;
