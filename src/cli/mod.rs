@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod fmt;
 mod golden;
 mod list;
 mod load;
@@ -47,6 +48,9 @@ enum Command {
     /// Start a puzzle that works, with a golden file
     #[command(after_help = new::EXAMPLES)]
     New(new::Args),
+    /// Lay rules files out in the standard style
+    #[command(after_help = fmt::EXAMPLES)]
+    Fmt(fmt::Args),
     /// Print a completion script for a shell
     #[command(after_help = completions::EXAMPLES)]
     Completions(completions::Args),
@@ -61,6 +65,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::List(args) => list::run(args),
             Self::New(args) => new::run(args),
+            Self::Fmt(args) => fmt::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man => man::run(),
         }

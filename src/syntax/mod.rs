@@ -7,6 +7,7 @@ pub(crate) mod ast;
 mod build;
 mod docs;
 mod explain;
+mod format;
 mod grammar;
 pub(crate) mod keywords;
 mod layout;
@@ -16,6 +17,7 @@ pub(crate) mod tokens;
 
 use self::ast::{Declaration, DeclarationKind, Name};
 use self::docs::Docs;
+pub(crate) use self::format::format;
 use self::grammar::Refusal;
 use self::layout::Section;
 use self::tokens::{Token, TokenKind};

@@ -2,4 +2,5 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
 mod diagnostics;
+mod fmt;
 mod support;

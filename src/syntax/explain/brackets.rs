@@ -109,6 +109,11 @@ fn unclosed_text(text: &str, token: Token) -> Diagnostic {
     if let Some((offset, curly)) = written.match_indices(characters::is_curly_quote).last() {
         return characters::stray(text, Token { span: at(offset, curly.len()), ..token });
     }
+    if quote == "\"" && text[..start].ends_with("\"\"") {
+        return Diagnostic::error("foreign-text", "this language has no triple quotes")
+            .at(Span::new(start - 2, start + 1), "")
+            .help("document a declaration with `##` lines above it; text ends on its own line");
+    }
     let brace = written.rfind('{').filter(|&brace| !written[brace..].contains('}'));
     if let Some(brace) = brace.filter(|&brace| quote == "\"" && written[brace..].contains('"')) {
         return Diagnostic::error("unclosed-bracket", "this `{` in text is never closed")
@@ -119,8 +124,6 @@ fn unclosed_text(text: &str, token: Token) -> Diagnostic {
         .at(at(0, 1), format!("it needs a `{quote}` on the same line"));
     if written.contains(&format!("\\{quote}")) {
         fault.help("a backslash escapes the quote after it; for a backslash itself, write `\\\\`")
-    } else if written == "\"" && text[..start].ends_with("\"\"") {
-        fault.help("text ends on its own line, and a comment starts with `#`")
     } else {
         fault
     }

@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::tokens::{Token, TokenKind, is_invisible};
+use crate::syntax::tokens::{Token, TokenKind, is_invisible, is_line_break};
 
 pub(super) fn explain(site: &Site) -> Option<Diagnostic> {
     let found = *site.tokens.get(site.at)?;
@@ -30,7 +30,8 @@ pub(super) fn stray(text: &str, token: Token) -> Diagnostic {
                 "word processors and web pages curl quotes; text needs straight ones at both ends",
             );
     }
-    if let Some(plain) = lookalike(character) {
+    let line = text[..token.span.start as usize].rsplit(is_line_break).next().unwrap_or_default();
+    if let Some(plain) = lookalike(character, line.starts_with("world")) {
         return Diagnostic::error(
             "lookalike-character",
             format!("`{character}` ({number}) is not `{plain}`"),
@@ -51,14 +52,15 @@ pub(super) fn stray(text: &str, token: Token) -> Diagnostic {
     }
 }
 
-fn lookalike(character: char) -> Option<String> {
+fn lookalike(character: char, in_world: bool) -> Option<String> {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     let plain = match character {
         '\u{ff01}'..='\u{ff5e}' => {
             return char::from_u32(u32::from(character) - FULL_WIDTH_OFFSET).map(String::from);
         }
         '\u{2010}'..='\u{2015}' | '\u{2212}' => "-",
-        '×' => "x` in a size, or `*",
+        '×' if in_world => "x",
+        '×' => "*",
         '÷' => "/",
         '≤' => "<=",
         '≥' => ">=",
@@ -77,7 +79,7 @@ fn invisible(site: &Site, found: Token) -> Option<Diagnostic> {
     let gap = Span { start: before.span.end, end: found.span.start };
     let between = &site.text[gap.range()];
     let first = between.chars().next().filter(|_| between.chars().all(is_invisible))?;
-    let message = format!("the invisible character U+{:04X} parts these", u32::from(first));
+    let message = format!("an invisible character (U+{:04X}) splits this in two", u32::from(first));
     let splits = before.kind != TokenKind::Newline && found.kind != TokenKind::Newline;
     splits.then(|| {
         Diagnostic::error("stray-character", message)

@@ -24,8 +24,8 @@ pub(super) fn explain(site: &Site) -> Diagnostic {
             let message = format!("expected {wanted}, found {}", quoted(site.found()));
             Diagnostic::error("unexpected-token", message).at(site.span(), "")
         };
-        match example(site) {
-            Some(example) => fault.help(format!("write it as in {example}")),
+        match advice(site) {
+            Some(advice) => fault.help(advice),
             None => fault,
         }
     })
@@ -74,7 +74,7 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
         return fault(site.head, "stray-else", message, "it comes right after the `}` of an `if`");
     }
     let declares = DECLARATIONS.contains(&head) && !STATEMENTS.contains(&head) && site.head > 0;
-    if just_after_head && declares && site.expects("**") && site.kind(site.at) != TokenKind::Symbol
+    if just_after_head && declares && site.after_value() && site.kind(site.at) != TokenKind::Symbol
     {
         let message = format!("`{head}` cannot be declared inside a block");
         return fault(
@@ -84,22 +84,23 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
             "move it to the top level of the file",
         );
     }
-    if matches!(site.previous(), "repeat" | "push" | "place") && site.expects("**") {
+    if matches!(site.previous(), "repeat" | "push" | "place") && site.after_value() {
         let message = format!("`{}` cannot stand inside an expression", site.previous());
         let help = "in a rule or in `run`, give its value a name first: `let n = repeat ...`";
         return fault(site.at - 1, "misplaced-action", message, help);
     }
-    if matches!(site.found(), "if" | "not" | "match") && site.expects("_") && !site.expects("match")
-    {
-        let message = format!("`{}` cannot be a name", site.found());
-        return fault(
-            site.at,
-            "reserved-word",
-            message,
-            "`if`, `match` and `not` are the only reserved words",
-        );
+    // The grammar has read a reserved word to its end by the time it refuses it.
+    let reserved = site.previous();
+    if !matches!(reserved, "if" | "not" | "match") {
+        return None;
     }
-    None
+    let earlier = site.one_back();
+    let is_declared = matches!(earlier.previous(), "let" | "var" | "for");
+    if !is_declared && (!earlier.wants_name() || earlier.wants_value()) {
+        return None;
+    }
+    let help = "`if`, `match` and `not` are the only reserved words";
+    fault(earlier.at, "reserved-word", format!("`{reserved}` cannot be a name"), help)
 }
 
 /// A keyword with a slip in it. Where a name fits too, the grammar stops only at the token after it.
@@ -120,8 +121,7 @@ fn misspelt(site: &Site) -> Option<Diagnostic> {
         })
     };
     let opens_phrase = site.at == site.head + 1 || site.at >= 2 && site.word(site.at - 2) == ":";
-    suggest(site)
-        .or_else(|| suggest(&opens_phrase.then(|| Site::at(site.text, site.tokens, site.at - 1))?))
+    suggest(site).or_else(|| suggest(&opens_phrase.then(|| site.one_back())?))
 }
 
 fn is_word(literal: &str) -> bool {
@@ -137,14 +137,21 @@ fn wanted(site: &Site) -> String {
     {
         return items.to_owned();
     }
+    // Before anything but a name, these words are names themselves to the grammar.
+    match site.previous() {
+        _ if site.at != site.head + 1 || !site.after_value() => {}
+        "let" | "var" | "for" => return "a name".to_owned(),
+        "move" | "turn" | "push" | "remove" | "place" => return "a piece".to_owned(),
+        _ => {}
+    }
     let general = [("print", "a statement"), ("grid", "what to read"), ("match", "a value")];
     if let Some((_, kind)) = general.iter().find(|(literal, _)| site.expects(literal)) {
         return (*kind).to_owned();
     }
-    if site.expects("_") && site.expects("[") {
+    if site.wants_name() && site.expects("[") {
         return "a type".to_owned();
     }
-    let after_value = site.expects("**");
+    let after_value = site.after_value();
     let ends = site.expects(";")
         || site.openers.is_empty() && after_value && !site.expects("{") && !site.expects("x");
     let mut choices: Vec<String> = ["{", ")", "]", ",", ":", "=", "->", "|", "(", "}"]
@@ -163,7 +170,7 @@ fn wanted(site: &Site) -> String {
     {
         choices.extend(words.into_iter().map(|word| quoted(word)));
     }
-    if site.expects("_") {
+    if site.wants_name() {
         choices.insert(0, "a name".to_owned());
     }
     if ends && !site.at_line_end() || choices.is_empty() {
@@ -185,6 +192,20 @@ fn items_of_declaration(site: &Site) -> Option<&'static str> {
         _ if site.expects("|") => "a row of the picture, which starts with `|`",
         _ => return None,
     })
+}
+
+fn advice(site: &Site) -> Option<String> {
+    if site.word(0) == "priority" && site.openers.len() == 1 && site.at <= site.head + 1 {
+        return Some(
+            "an alternative is one line, `NAME: STATEMENTS`, or `NAME: { ... }`".to_owned(),
+        );
+    }
+    if site.expects(";") && site.after_value() && STATEMENTS.contains(&site.found()) {
+        return Some("two statements are parted by `;` or a new line".to_owned());
+    }
+    let in_expression = site.wants_value() && site.kind(site.at.checked_sub(1)?) != TokenKind::Word;
+    let example = example(site).filter(|_| !in_expression || site.expects("grid"))?;
+    Some(format!("for example, {example}"))
 }
 
 /// The construct that the mistake is most directly in, unless that is a plain expression.

@@ -4,6 +4,8 @@ use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::tokens::TokenKind;
 
+const C_TYPES: &[&str] = &["int", "long", "bool", "char", "string", "auto"];
+
 pub(super) fn explain(site: &Site) -> Option<Diagnostic> {
     if site.at == 0 {
         return foreign_word(
@@ -15,6 +17,8 @@ pub(super) fn explain(site: &Site) -> Option<Diagnostic> {
     foreign_opening(site)
         .or_else(|| foreign_operator(site))
         .or_else(|| foreign_block(site))
+        .or_else(|| foreign_loop(site))
+        .or_else(|| bare_tuple(site))
         .or_else(|| foreign_signature(site))
         .or_else(|| foreign_expression(site))
         .or_else(|| foreign_number(site))
@@ -25,7 +29,10 @@ fn habit(site: &Site, code: &'static str, message: &str, help: &str) -> Option<D
 }
 
 fn foreign_word(site: &Site, index: usize, help: &str) -> Option<Diagnostic> {
-    let message = format!("this language has no `{}`", site.word(index));
+    let message = match site.word(index) {
+        word if C_TYPES.contains(&word) => "a declaration does not start with a type".to_owned(),
+        word => format!("this language has no `{word}`"),
+    };
     Some(Diagnostic::error("foreign-keyword", message).at(site.tokens[index].span, "").help(help))
 }
 
@@ -57,7 +64,7 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
         "switch" | "case" => "write `match VALUE { 1: ...; 2, 3: ...; _: ... }`",
         "foreach" => "write `for item in items { ... }`",
         "const" | "val" | "final" => "write `let NAME = VALUE`",
-        "int" | "long" | "bool" | "auto" | "char" | "string" | "mut" => {
+        _ if word == "mut" || C_TYPES.contains(&word) => {
             "write `var NAME = VALUE`, or `let NAME = VALUE` if it never changes"
         }
         "global" | "nonlocal" => "a rule may change a top-level `var` without asking",
@@ -82,7 +89,7 @@ fn foreign_opening(site: &Site) -> Option<Diagnostic> {
     candidates.into_iter().filter(|&(index, likely)| likely && index <= site.at).find_map(
         |(index, _)| {
             let word = site.word(index);
-            let is_type = matches!(word, "int" | "bool" | "char");
+            let is_type = C_TYPES.contains(&word);
             let declares = index == site.head && site.kind(index + 1) == TokenKind::Word;
             if is_variable(index) && word != "lambda" || is_type && !declares {
                 return None;
@@ -110,7 +117,8 @@ fn foreign_operator(site: &Site) -> Option<Diagnostic> {
         "===" => "write `==`",
         "!==" | "<>" => "write `!=`",
         "=<" => "write `<=`",
-        "=>" => "write `>=` to compare; an arm of `match` is `PATTERN: VALUE`",
+        "=>" if site.expects(":") => "an arm of `match` is `PATTERN: VALUE`",
+        "=>" => "write `>=` to compare, and `->` in the step of a search",
         ":=" => "write `let NAME = VALUE`, or `=` to change a `var`",
         "..=" | "..." | "~" => "`1..n` includes `n`, and `0..<n` does not",
         "::" => "a tile goes by its bare name, and a field follows a `.`",
@@ -127,94 +135,93 @@ fn foreign_operator(site: &Site) -> Option<Diagnostic> {
 
 fn foreign_block(site: &Site) -> Option<Diagnostic> {
     let head = site.word(site.head);
-    let wants_block = site.expects("{") && !site.expects("match")
-        || matches!(head, "else" | "try" | "repeat" | "together");
-    if site.found() == ":" && wants_block {
-        let help = match head {
-            "def" => "write `def f(n: int) = VALUE` or `def f(n: int) { ... }`",
-            _ => "put the body between `{` and `}`; indentation means nothing",
-        };
-        return habit(site, "missing-braces", "a block is written in braces, with no colon", help);
+    let wants_block = site.expects("{") && !site.wants_value()
+        || matches!(site.previous(), "else" | "try" | "repeat" | "together");
+    // After the parameters of a `def`, a colon is taken to lead to the type of its result.
+    let ends_def =
+        head == "def" && site.previous() == ":" && site.openers.is_empty() && !site.expects("=");
+    if !(site.found() == ":" && wants_block || ends_def && site.at_line_end()) {
+        return None;
     }
-    if head == "def" && site.previous() == ":" && site.openers.is_empty() && site.at_line_end() {
-        let help = "write `def f(n: int) = VALUE` or `def f(n: int) { ... }`";
-        return habit(site, "missing-braces", "a block is written in braces, with no colon", help);
-    }
-    let statement = (site.head..=site.at).map(|index| site.word(index));
-    if head == "for" && site.expects("in") && statement.take(5).any(|word| word == "=") {
-        let help = "write `for i in 0..<n { ... }`";
-        return habit(site, "foreign-loop", "`for` takes its values from a range or a list", help);
-    }
-    if head == "for"
-        && site.word(site.head + 1) == "("
-        && site.opener() == "("
-        && site.expects(",")
-        && !site.expects("**")
-    {
-        let help = "write `for i in 0..<n { ... }` or `for item in items { ... }`";
-        return habit(site, "foreign-loop", "`for` has no parentheses around its clauses", help);
-    }
-    if site.found() == "," && site.expects("in") && !site.expects("**")
-        || site.found() == "," && matches!(head, "let" | "var") && site.at == site.head + 2
-    {
-        let help = "write `for (a, b) in pairs`, or in a block, `let (a, b) = pair`";
-        return habit(site, "missing-parentheses", "several names go in parentheses", help);
-    }
-    if site.found() == "," && site.opener() == "{" && site.expects("+=") && site.word(0) != "input"
-    {
-        let help = "write `(a, b) = (b, a)`; statements are parted by `;` or a new line";
-        return habit(site, "missing-parentheses", "several values go in parentheses", help);
-    }
-    None
+    let help = match head {
+        "def" => "write `def f(n: int) = VALUE` or `def f(n: int) { ... }`",
+        _ => "put the body between `{` and `}`; indentation means nothing",
+    };
+    habit(site, "missing-braces", "a block is written in braces, with no colon", help)
+}
+
+fn foreign_loop(site: &Site) -> Option<Diagnostic> {
+    let message = match (site.word(site.head), site.opener()) {
+        _ if site.after_value() => return None,
+        ("for", "(") if site.expects(",") => "`for` has no parentheses around its clauses",
+        ("for", _) if site.found() == "=" => "`for` takes its values from a range or a list",
+        _ => return None,
+    };
+    habit(
+        site,
+        "foreign-loop",
+        message,
+        "write `for i in 0..<n { ... }` or `for item in items { ... }`",
+    )
+}
+
+fn bare_tuple(site: &Site) -> Option<Diagnostic> {
+    let declares = matches!(site.word(site.head), "let" | "var") && site.at == site.head + 2;
+    let (message, help) = match site.found() {
+        "," if declares || site.expects("in") && !site.after_value() => (
+            "several names go in parentheses",
+            "write `for (a, b) in pairs`, or in a block, `let (a, b) = pair`",
+        ),
+        "," if site.opener() == "{" && site.expects("+=") => (
+            "several values go in parentheses",
+            "write `(a, b) = (b, a)`; statements are parted by `;` or a new line",
+        ),
+        _ => return None,
+    };
+    habit(site, "missing-parentheses", message, help)
 }
 
 fn foreign_signature(site: &Site) -> Option<Diagnostic> {
-    if site.in_signature()
-        && site.expects(":")
-        && site.kind(site.at - 1) == TokenKind::Word
-        && site.openers.len() == 1
-    {
+    if site.in_signature() && site.openers.len() == 1 && site.expects(":") {
         let (name, ty) = match site.kind(site.at) {
             TokenKind::Word => (site.found(), site.previous()),
             _ => (site.previous(), "int"),
         };
-        let fault = Diagnostic::error(
-            "missing-type",
-            format!("the parameter `{name}` needs a type after it"),
-        );
-        return Some(
-            fault
-                .at(site.tokens[site.at - 1].span, "")
-                .help(format!("write it as in `{name}: {ty}`")),
-        );
+        let message = format!("the parameter `{name}` needs a type after it");
+        let fault =
+            Diagnostic::error("missing-type", message).at(site.tokens[site.at - 1].span, "");
+        return Some(fault.help(format!("for example, `{name}: {ty}`")));
     }
-    if site.found() == "->" && site.word(0) == "def" && site.openers.is_empty() {
-        let help = "write `def f(n: int): int = ...`; only a recursive `def` needs one";
-        return habit(site, "foreign-operator", "the type of a result follows a colon", help);
-    }
-    let in_type = site.expects("?") && !site.expects("**");
-    if in_type && matches!(site.found(), "[" | "<") {
-        let help =
-            "write `[T]` for a list, `{T}` for a set, `{K: V}` for a map and `T?` for an optional";
-        return habit(site, "foreign-type", "a type is not written this way", help);
-    }
-    None
+    let (code, message, help) = match site.found() {
+        "->" if site.word(0) == "def" && site.openers.is_empty() => (
+            "foreign-operator",
+            "the type of a result follows a colon",
+            "write `def f(n: int): int = ...`; only a recursive `def` needs one",
+        ),
+        "[" | "<" if site.expects("?") => (
+            "foreign-type",
+            "a type is not written this way",
+            "write `[T]` for a list, `{T}` for a set, `{K: V}` for a map and `T?` for an optional",
+        ),
+        _ => return None,
+    };
+    habit(site, code, message, help)
 }
 
 fn foreign_expression(site: &Site) -> Option<Diagnostic> {
-    let after_value = site.expects("**");
-    let opener = site.openers.last().map_or(0, |&opener| opener);
-    let in_call = site.opener() == "("
-        && site.kind(opener.saturating_sub(1)) == TokenKind::Word
-        && site.tokens[opener - 1].span.end == site.tokens[opener].span.start;
+    let follows_name = site.kind(site.at - 1) == TokenKind::Word;
+    let is_argument = site.opener() == "(" && site.expects(":");
+    let has_else =
+        || site.rest_of_line().take_while(|&word| word != "{").any(|word| word == "else");
     let (code, message, help) = match site.found() {
-        _ if !after_value => return None,
-        "=" if in_call && matches!(site.word(site.at - 2), "(" | ",") => (
+        _ if !site.after_value() => return None,
+        "=" if is_argument => (
             "foreign-argument",
             "a named argument takes a colon",
             "write `f(name: value)`; to order items, write `min(c for c in cells by KEY)`",
         ),
-        "=" if site.expects("{") || site.opener() != "{" || site.word(site.head + 1) != "=" => {
+        "=" if site.expects(":") => return None,
+        "=" => {
             ("assignment-in-expression", "`=` assigns, and has no value", "write `==` to compare")
         }
         "?" => (
@@ -222,31 +229,18 @@ fn foreign_expression(site: &Site) -> Option<Diagnostic> {
             "this language has no `? :`",
             "write `if CONDITION { a } else { b }`, or `optional ?? fallback`",
         ),
-        "if" if (site.at..site.tokens.len())
-            .take_while(|&index| site.kind(index) != TokenKind::Newline)
-            .take_while(|&index| site.word(index) != "{")
-            .any(|index| site.word(index) == "else") =>
-        {
-            (
-                "foreign-conditional",
-                "`if` comes before the values that it picks from",
-                "write `if CONDITION { a } else { b }`",
-            )
-        }
+        "if" if has_else() => (
+            "foreign-conditional",
+            "`if` comes before the values that it picks from",
+            "write `if CONDITION { a } else { b }`",
+        ),
         ":" if site.opener() == "[" => return slice(site),
-        "(" | "["
-            if !site.touches()
-                && site.kind(site.at - 1) == TokenKind::Word
-                && !site.expects("{")
-                && site.at > site.head + 1 =>
-        {
-            (
-                "spaced-call",
-                "a call's `(` and an index's `[` touch what they follow",
-                "remove the space, or add the operator or comma that is missing",
-            )
-        }
-        "for" if site.opener() == "(" => (
+        "(" | "[" if follows_name && !site.touches() => (
+            "spaced-call",
+            "a call's `(` and an index's `[` touch what they follow",
+            "remove the space, or add the operator or comma that is missing",
+        ),
+        "for" | "," if site.opener() == "(" => (
             "misplaced-comprehension",
             "a comprehension is the only argument of its call, or stands in brackets",
             "write `[ITEM for ...]`; an item of several values needs parentheses of its own",

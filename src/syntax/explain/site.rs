@@ -47,25 +47,19 @@ impl<'a> Site<'a> {
                 _ => {}
             }
         }
+        let openers = outer.into_iter().map(|(opener, _)| opener).collect();
+        let mut site = Self { text, tokens, at, head, openers, expected: Vec::new() };
         // Cut short by a character that nothing matches, the grammar says what it wanted right there.
-        let before = lay_out(text, &tokens[..at]);
-        let open_text =
-            tokens.get(at).is_some_and(|next| next.quoted && next.kind == TokenKind::Text);
-        let spaced =
-            at == 0 || tokens.get(at).is_some_and(|next| next.span.start > tokens[at - 1].span.end);
-        let expected = if open_text {
-            Vec::new()
-        } else {
-            halt(&(before + if spaced { " \0" } else { "\0" })).expected
-        };
-        Self {
-            text,
-            tokens,
-            at,
-            head,
-            openers: outer.into_iter().map(|(opener, _)| opener).collect(),
-            expected,
-        }
+        // After a number it would want more digits.
+        let touches = site.touches() && site.kind(at - 1) != TokenKind::Number;
+        site.expected =
+            halt(&(lay_out(text, &tokens[..at]) + if touches { "\0" } else { " \0" })).expected;
+        site
+    }
+
+    /// The site of the token before this one.
+    pub fn one_back(&self) -> Self {
+        Self::at(self.text, self.tokens, self.at.saturating_sub(1))
     }
 
     /// The grammar reads on past a line that cannot end yet, but that line is usually what is wrong.
@@ -73,13 +67,11 @@ impl<'a> Site<'a> {
         let is_break = |index: usize| self.tokens[index].kind == TokenKind::Newline;
         let line_break = (0..self.at).rev().find(|&index| is_break(index))?;
         let line_end = (0..line_break).rev().find(|&index| !is_break(index))? + 1;
+        let last = self.tokens[line_end - 1];
         let opens_line = line_break + 1 == self.at;
-        let carries_on =
-            self.head < line_end && self.column(line_break + 1) > self.column(self.head);
-        let left_open = leaves_line_open(self.text, self.tokens[line_end - 1]);
-        if !(opens_line
-            || left_open && !carries_on && self.tokens[line_end - 1].text(self.text) != ",")
-        {
+        let dangles = leaves_line_open(self.text, last) && last.text(self.text) != ",";
+        let is_indented = self.column(line_break + 1) > self.column(self.head);
+        if !opens_line && (!dangles || is_indented) {
             return None;
         }
         let earlier = Self::at(self.text, self.tokens, line_end);
@@ -109,8 +101,7 @@ impl<'a> Site<'a> {
             }
             end += 1;
         }
-        let is_picture =
-            self.tokens.get(self.head).is_some_and(|head| head.kind == TokenKind::Picture);
+        let is_picture = self.expects("|") || self.kind(self.head) == TokenKind::Picture;
         (end > self.head && !is_picture).then_some(self.head..end)
     }
 
@@ -154,6 +145,27 @@ impl<'a> Site<'a> {
 
     pub fn expects(&self, literal: &str) -> bool {
         self.expected.iter().any(|expected| expected == literal)
+    }
+
+    /// Whether an expression ends just before, so that an operator would have fitted.
+    pub fn after_value(&self) -> bool {
+        self.expects("**")
+    }
+
+    /// Whether an expression has to start here.
+    pub fn wants_value(&self) -> bool {
+        self.expects("match")
+    }
+
+    pub fn wants_name(&self) -> bool {
+        self.expects("_")
+    }
+
+    /// The texts of the tokens from this one to the end of the line.
+    pub fn rest_of_line(&self) -> impl Iterator<Item = &'a str> {
+        let rest =
+            self.tokens[self.at..].iter().take_while(|token| token.kind != TokenKind::Newline);
+        rest.map(|token| token.text(self.text))
     }
 
     /// The text of the innermost open bracket, or none.
