@@ -1,0 +1,94 @@
+//! Random numbers that are the same on every platform, and how large a draw makes its sizes.
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use crate::input::spec::{Limits, Role};
+
+/// How large an input to draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Size {
+    /// Small enough to work through on paper.
+    #[default]
+    Small,
+    Mid,
+    /// At the limits.
+    Max,
+}
+
+/// After so many fresh starts, a small draw suspects that it needs more room.
+const RESTARTS_BEFORE_GROWING: u32 = 24;
+
+#[derive(Clone, Debug)]
+pub(in crate::input) struct Chance(Pcg64Mcg);
+
+impl Chance {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    /// The bias, at most `count` in 2^64, is of no account here.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    pub fn within(&mut self, limits: Limits) -> i64 {
+        let count = u128::from(limits.high.abs_diff(limits.low)) + 1;
+        limits.low.wrapping_add(((u128::from(self.0.next_u64()) * count) >> 64) as i64)
+    }
+
+    pub fn percent(&mut self, percent: usize) -> bool {
+        self.below(100) < percent
+    }
+
+    pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    /// At an end of the limits, or next to one.
+    pub fn boundary(&mut self, limits: Limits) -> i64 {
+        let Limits { low, high } = limits;
+        let ends = [low, low, low.saturating_add(1), high.saturating_sub(1), high, high, 0];
+        limits.nearest(self.one_of(&ends))
+    }
+
+    /// A number that stands once in the input. The more often a draw has had to start afresh, the
+    /// further it strays from the size that was asked for.
+    pub fn scaled(&mut self, role: Role, limits: Limits, size: Size, restarts: u32) -> i64 {
+        let (small, mid, most): (&[i64], _, _) = match role {
+            Role::Extent => (&[2, 4, 6], 30, 5_000),
+            Role::Count => (&[3, 8, 20], 300, 1_000_000),
+            _ => (&[3, 10, 30, 100, 1_000], 5_000, i64::MAX),
+        };
+        let grows = restarts > RESTARTS_BEFORE_GROWING && self.percent(50);
+        match size {
+            Size::Small if !grows => {
+                let range = limits.lowest(self.one_of(small));
+                let (first, second) = (self.within(range), self.within(range));
+                if self.percent(50) { first } else { first.max(second) }
+            }
+            Size::Small if restarts > 4 * RESTARTS_BEFORE_GROWING => {
+                self.within(limits.lowest(most.min(10 * mid)))
+            }
+            Size::Small | Size::Mid if self.percent(20) => self.boundary(limits.lowest(mid)),
+            Size::Small | Size::Mid => self.within(limits.lowest(mid)),
+            Size::Max => {
+                let range = limits.lowest(most);
+                match self.below(restarts as usize + 2) {
+                    0 | 1 => range.high,
+                    2 | 3 => range.nearest(range.high.saturating_sub(self.one_of(&[1, 1, 2, 3]))),
+                    _ => self.within(range),
+                }
+            }
+        }
+    }
+}
+
+/// The limits to draw from, for a number that has none.
+pub(super) fn modest(role: Role) -> Limits {
+    match role {
+        Role::Extent | Role::Parameter => Limits::new(1, 100),
+        Role::Count | Role::Label => Limits::new(1, 1_000),
+        Role::Value => Limits::new(0, 100),
+    }
+}

@@ -1,0 +1,150 @@
+//! Draws the cells of a grid: a background, a mix of other symbols at some density, perhaps in
+//! clusters or within a border, and exactly as many of a symbol as the rules are known to want.
+
+use super::chance::{Chance, modest};
+use crate::input::spec::{Alphabet, Grid, Limits, Quota, Role, Sheet, placing_of, placing_symbol};
+use crate::input::tape::unflatten;
+
+/// The characters of a grid that may hold any.
+const CHARACTERS: &[u8] = b".#ab";
+/// A range of numbers that is wider than this is sampled, rather than listed.
+const LISTED_NUMBERS: i64 = 12;
+
+/// Symbols that get a set number of cells.
+struct Ration {
+    symbols: Vec<i64>,
+    cells: Limits,
+}
+
+/// The rations go to the layer's `lucky_face`.
+pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: usize) -> Vec<i64> {
+    let count: usize = sheet.extent.iter().product();
+    let mut rations = rations(chance, grid, sheet, count);
+    let mut symbols = palette(chance, grid, sheet.limits);
+    let is_capped = |symbol: &i64| {
+        let caps = |quota: &Quota| quota.symbols.holds(*symbol) && quota.cells.high < count as i64;
+        sheet.quotas.iter().any(caps)
+            || placing_of(*symbol).is_some_and(|index| grid.placings[index].name.is_some())
+    };
+    symbols.retain(|symbol| !is_capped(symbol));
+    let plain = grid.plain(sheet.limits);
+    if symbols.is_empty() {
+        symbols.push(plain);
+    }
+    let usual = symbols.contains(&plain) && chance.percent(70);
+    let background = if usual { plain } else { chance.one_of(&symbols) };
+    let mut mix = Vec::new();
+    for &symbol in symbols.iter().filter(|&&symbol| symbol != background) {
+        match chance.below(10) {
+            0 => {}
+            1 if symbols.len() > 2 => {
+                rations.push(Ration { symbols: vec![symbol], cells: Limits::new(1, 2) });
+            }
+            weight => mix.extend(std::iter::repeat_n(symbol, [1, 1, 2, 5][weight % 4])),
+        }
+    }
+    let mut cells = fill(chance, grid, sheet, background, &mix);
+    for cell in cells.iter_mut().filter(|cell| is_capped(cell)) {
+        *cell = background;
+    }
+    let [_, rows, columns] = sheet.extent;
+    let bordered = rows.min(columns) > 2 && chance.percent(15);
+    let on_border = |index: usize| {
+        let [_, row, column] = unflatten(index, sheet.extent);
+        bordered && (row % (rows - 1) == 0 || column % (columns - 1) == 0)
+    };
+    if bordered {
+        symbols.retain(|&symbol| placing_of(symbol).is_none());
+        let wall = if symbols.is_empty() { plain } else { chance.one_of(&symbols) };
+        (0..count).filter(|&index| on_border(index)).for_each(|index| cells[index] = wall);
+    }
+    if sheet.face.0 == lucky_face && !rations.is_empty() {
+        let mut free: Vec<usize> = (0..count).filter(|&index| !on_border(index)).collect();
+        for ration in rations {
+            for _ in 0..chance.within(ration.cells).min(free.len() as i64) {
+                cells[free.swap_remove(chance.below(free.len()))] = chance.one_of(&ration.symbols);
+            }
+        }
+    }
+    cells
+}
+
+fn rations(chance: &mut Chance, grid: &Grid, sheet: &Sheet, count: usize) -> Vec<Ration> {
+    let mut rations = Vec::new();
+    for (index, placing) in grid.placings.iter().enumerate() {
+        let namesakes = (0..grid.placings.len()).filter(|&it| grid.placings[it].name == placing.name);
+        if placing.name.is_some() && namesakes.clone().next() == Some(index) {
+            let symbols = namesakes.map(placing_symbol).collect();
+            rations.push(Ration { symbols, cells: Limits::new(1, 1) });
+        }
+    }
+    for quota in &sheet.quotas {
+        let codes = grid.codebook.entries().iter().map(|entry| entry.1);
+        let mut symbols: Vec<i64> = codes.filter(|&symbol| quota.symbols.holds(symbol)).collect();
+        let numbers = quota.symbols.overlap(sheet.limits);
+        if grid.alphabet.has_numbers() && !numbers.is_empty() {
+            symbols.push(chance.within(numbers));
+        }
+        let spare = if quota.cells.high < count as i64 { count as i64 / 3 } else { 0 };
+        if !symbols.is_empty() && !quota.cells.is_empty() {
+            rations.push(Ration { symbols, cells: quota.cells.lowest(spare) });
+        }
+    }
+    rations
+}
+
+/// The symbols that this draw may use.
+fn palette(chance: &mut Chance, grid: &Grid, limits: Limits) -> Vec<i64> {
+    let mut symbols: Vec<i64> = grid.codebook.entries().iter().map(|entry| entry.1).collect();
+    let limits = drawable(limits);
+    match grid.alphabet {
+        Alphabet::Codes => {}
+        Alphabet::Characters => symbols.extend(CHARACTERS.iter().map(|&byte| i64::from(byte))),
+        _ if limits.width() <= LISTED_NUMBERS && chance.percent(60) => {
+            symbols.extend(limits.low..=limits.high);
+        }
+        _ => {
+            let plain = limits.nearest(0);
+            let near = Limits::new(plain, limits.high).lowest(chance.one_of(&[2, 4, 10, 100]));
+            let range = chance.one_of(&[near, limits]);
+            symbols.push(plain);
+            symbols.extend((0..=chance.below(5)).map(|_| chance.within(range)));
+            symbols.extend(chance.percent(30).then_some(limits.high));
+        }
+    }
+    symbols.retain(|&symbol| !grid.alphabet.has_numbers() || grid.codebook.of_number(symbol).is_none());
+    symbols
+}
+
+fn drawable(limits: Limits) -> Limits {
+    if limits == Limits::ANY { modest(Role::Value) } else { limits }
+}
+
+fn fill(chance: &mut Chance, grid: &Grid, sheet: &Sheet, background: i64, mix: &[i64]) -> Vec<i64> {
+    let (count, columns) = (sheet.extent.iter().product(), sheet.extent[2]);
+    let limits = drawable(sheet.limits);
+    let wide = grid.alphabet.has_numbers() && limits.width() > 2;
+    let densities: &[usize] =
+        if wide { &[20, 50, 70, 85, 100, 100] } else { &[5, 10, 20, 30, 40, 50, 70, 90] };
+    let density = chance.one_of(densities);
+    let clustering = chance.one_of(&[0, 0, 0, 30, 60]);
+    let spread = wide && chance.percent(50);
+    let range = limits.lowest(chance.one_of(&[10, 100, i64::MAX, i64::MAX]));
+    let mut cells = Vec::with_capacity(count);
+    for index in 0..count {
+        let symbol = if clustering > 0 && index > columns && chance.percent(clustering) {
+            cells[index - chance.one_of(&[1, columns])]
+        } else if !chance.percent(density) {
+            background
+        } else if spread && chance.percent(95) {
+            let number = chance.within(range);
+            if grid.codebook.of_number(number).is_some() { background } else { number }
+        } else if mix.is_empty() {
+            background
+        } else {
+            chance.one_of(mix)
+        };
+        cells.push(symbol);
+    }
+    cells
+}

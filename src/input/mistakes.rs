@@ -1,0 +1,83 @@
+//! The words for what can be wrong with a value, whether it was read or drawn.
+
+use super::spec::{Codebook, Limits, Slot, spelling};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// The most characters of the input that a message quotes.
+const QUOTED_CHARACTERS: usize = 24;
+/// The most codes that a message lists.
+const LISTED_CODES: usize = 12;
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn quoted(token: &str) -> String {
+    let mut shown = String::new();
+    for character in token.chars().take(QUOTED_CHARACTERS) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    let cut = if token.chars().nth(QUOTED_CHARACTERS).is_some() { "..." } else { "" };
+    format!("`{shown}{cut}`")
+}
+
+pub(super) fn beyond_limits(slot: &Slot, value: i64, limits: Limits) -> String {
+    format!("`{}` is {value}, outside its limits of {limits}", slot.name)
+}
+
+pub(super) fn not_a_number(slot: &Slot, token: &str, span: Span) -> Diagnostic {
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let message = format!("`{}` needs a whole number, but this is {}", slot.name, quoted(token));
+    let error = Diagnostic::error("not-a-number", message)
+        .at_input(span, "not a whole number")
+        .at(slot.span, "declared here");
+    let between = |mark: char| token.split(mark).any(digits) && token.contains(mark);
+    if between(',') || between(';') {
+        error.help("put only spaces between numbers, and nothing between the digits of one")
+    } else if between('.') {
+        error.help("write it without a decimal point")
+    } else {
+        error
+    }
+}
+
+pub(super) fn too_large(slot: &Slot, token: &str, span: Span) -> Diagnostic {
+    let message = format!("the number {} is too large for `{}`", quoted(token), slot.name);
+    Diagnostic::error("number-too-large", message)
+        .at_input(span, "does not fit in 64 bits")
+        .at(slot.span, "declared here")
+}
+
+pub(super) fn unknown_code(slot: &Slot, token: &str, span: Span, known: &str) -> Diagnostic {
+    let message = format!("{} has no meaning for `{}`", quoted(token), slot.name);
+    Diagnostic::error("unknown-code", message).at_input(span, known).at(slot.span, "declared here")
+}
+
+pub(super) fn known_codes(codebook: &Codebook) -> String {
+    let entries = codebook.entries();
+    let shown = entries.iter().take(LISTED_CODES).map(|(code, _)| quoted(&spelling(code)));
+    let more = if entries.len() > LISTED_CODES { ", ..." } else { "" };
+    format!("expected one of {}{more}", shown.collect::<Vec<_>>().join(", "))
+}
+
+pub(super) fn known_numbers(limits: Limits) -> String {
+    if limits.is_empty() {
+        "there is nothing for it to stand for".into()
+    } else {
+        format!("expected {} to {}", limits.low, limits.high)
+    }
+}
+
+pub(super) fn negative_count(slot: &Slot, count: i64) -> Diagnostic {
+    Diagnostic::error("negative-count", format!("`{}` cannot have {count} items", slot.name))
+        .at(slot.span, "its count is negative")
+}
+
+/// A reason to draw again.
+pub(super) fn undrawable(slot: &Slot, message: String) -> Diagnostic {
+    Diagnostic::error("cannot-draw", message).at(slot.span, "declared here")
+}

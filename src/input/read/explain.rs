@@ -1,0 +1,124 @@
+//! Looks behind an error in reading for its cause, which often lies lines before it.
+
+use super::Reader;
+use super::layout::Repeat;
+use super::scan::{any_number, first_line, words};
+use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::input::mistakes::counted;
+use crate::input::spec::Slot;
+
+impl Reader {
+    /// Puts the likely cause of an error in its place, if there is one.
+    pub fn explain(&self, error: Diagnostic) -> Diagnostic {
+        if self.scanner.text().is_empty() || matches!(error.code(), "title-in-front" | "case-count")
+        {
+            return error;
+        }
+        self.something_in_front(&error).unwrap_or(error)
+    }
+
+    /// Blames the one line that is out of step, if it is among many that are not.
+    pub(super) fn blame(&self, error: Diagnostic) -> Diagnostic {
+        let Some(suspect) = self.layout.suspect() else { return error };
+        let cause = suspect.describe(&self.scanner);
+        let Some(line) = input_span(&cause) else { return error };
+        if self.scanner.line_at(self.first).end == self.end_of_text() {
+            error
+        } else if suspect.is_repeated() {
+            cause
+        } else {
+            error.at_input(line, format!("note that {}", cause.message()))
+        }
+    }
+
+    pub(super) fn cut_short(&self, slot: &Slot) -> Diagnostic {
+        let expected = "this is still to be read";
+        if self.first == self.scanner.text().len() {
+            return Diagnostic::error("empty-input", "the input is empty")
+                .at(slot.span, expected)
+                .help("give the input as a file, or on standard input");
+        }
+        let mut message = format!("the input ends before `{}`", slot.name);
+        if let Some((index, count, name)) = self.lists.iter().rev().find_map(|it| it.progress()) {
+            let done = format!("{} of {count}", index - 1);
+            message = format!("the input ends in `{name}`, after {done}");
+        }
+        self.blame(self.at_the_end(message).at(slot.span, expected))
+    }
+
+    pub(super) fn at_the_end(&self, mut message: String) -> Diagnostic {
+        if let Some((case, count)) = self.cases {
+            message += &format!(", in case {case} of {count}");
+        }
+        let end = self.end_of_text();
+        let last = words(&self.scanner.text()[self.scanner.line_at(end)]).last().unwrap_or("");
+        Diagnostic::error("input-cut-short", message)
+            .at_input(Span::new(end - last.len(), end), "nothing comes after this")
+    }
+
+    pub(super) fn left_over(&self) -> Diagnostic {
+        let rest = self.scanner.rest();
+        let lines = rest.split(['\n', '\r']).filter(|line| words(line).next().is_some()).count();
+        let amount = match self.scanner.breaks {
+            0 => counted(words(rest).count(), "value"),
+            _ => counted(lines, "line"),
+        };
+        let span = Span::new(self.scanner.at, self.scanner.line_at(self.scanner.at).end);
+        let error = Diagnostic::error("unread-input", format!("the input has {amount} left over"))
+            .at_input(span, "nothing reads this")
+            .help("check the counts and sizes before it, or remove it");
+        self.blame(match self.last_declared {
+            Some(declared) => error.at(declared, "the input should end after this"),
+            None => error.help("the rules declare no input"),
+        })
+    }
+
+    fn end_of_text(&self) -> usize {
+        self.scanner.text().trim_end_matches(super::scan::is_blank).len()
+    }
+
+    fn something_in_front(&self, error: &Diagnostic) -> Option<Diagnostic> {
+        let range = self.scanner.line_at(self.first);
+        let span = Span::new(range.start, range.end);
+        let (line, after) = self.scanner.text()[range.start..].split_at(range.len());
+        let second = first_line(after.trim_start_matches(super::scan::is_blank));
+        let unreadable = matches!(error.code(), "not-a-number" | "unknown-code" | "missing-text")
+            && input_span(error)?.start == span.start;
+        let declared = error.details().labels.iter().find(|label| label.origin == Origin::Rules);
+        let cause = if second.is_empty() {
+            return None;
+        } else if any_number(line).is_ok_and(|count| count > 0) {
+            let cases = self.cases.is_none() && (unreadable || self.fits_after_a_count(second));
+            cases.then(|| {
+                Diagnostic::error("case-count", "the input seems to start with a count of cases")
+                    .at_input(span, "the rules read one case, with no count before it")
+                    .help("pass `--multi` to read a count of cases, or remove this line")
+            })?
+        } else if unreadable && line.chars().filter(|it| it.is_alphabetic()).count() > 1 {
+            Diagnostic::error("title-in-front", "the input seems to start with a title")
+                .at_input(span, "this is not part of the input")
+                .help("remove this line")
+        } else {
+            return None;
+        };
+        Some(match declared.filter(|_| unreadable).map(|it| it.span).or(self.first_declared) {
+            Some(declared) => cause.at(declared, "the input should start with this"),
+            None => cause,
+        })
+    }
+
+    /// Whether the second line of text looks more like the first declared line than the first does.
+    fn fits_after_a_count(&self, second: &str) -> bool {
+        let Some(&(needed, _)) = self.layout.opening.first() else { return false };
+        let is_row = matches!(self.layout.opening.get(1), None | Some((_, Repeat::Row)));
+        let unread = !self.scanner.is_done() && self.scanner.breaks > 0;
+        let misfit = self.layout.deviations > 0 || self.layout.suspect().is_some() || unread;
+        words(second).count() == needed
+            && (needed > 1 || self.starts_beyond_limits || (is_row && misfit))
+    }
+}
+
+pub(super) fn input_span(diagnostic: &Diagnostic) -> Option<Span> {
+    let labels = &diagnostic.details().labels;
+    labels.iter().find(|label| label.origin == Origin::Input).map(|label| label.span)
+}

@@ -1,0 +1,333 @@
+//! Reads a grid. A row that is as a judge writes it goes through a table, byte by byte; any other
+//! is read value by value, which finds out what is wrong with it, if anything.
+
+use super::Reader;
+use super::layout::Repeat;
+use super::scan::{count_values, first_line, is_invisible, plain_number, words};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::input::mistakes::{self, counted};
+use crate::input::spec::{
+    Alphabet, Grid, LEAST_VALUE, Limits, NO_SYMBOL, Placed, RowSink, Sheet, placing_of,
+};
+
+/// What the quick way takes.
+struct Lookup<'a> {
+    grid: &'a Grid,
+    by_byte: [i64; 256],
+    /// The numbers that are their own symbols.
+    numbers: Limits,
+}
+
+impl Reader {
+    /// The rows and columns of a grid that ends at a blank line.
+    pub(super) fn measure_grid(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
+        if self.scanner.is_done() {
+            return Err(self.cut_short(&grid.slot));
+        }
+        let (start, packed) = (self.scanner.clone(), grid.slot.packed);
+        let (mut rows, mut widths) = (0, Vec::new());
+        loop {
+            let margin = self.margin(grid);
+            let line = first_line(self.scanner.rest());
+            if has_space_code(grid) {
+                widths = vec![widths.pop().unwrap_or(0).max(margin + line.chars().count())];
+            } else if rows < 3 {
+                widths.push(count_values(line, packed));
+            }
+            rows += 1;
+            self.scanner.advance(line.len());
+            if self.scanner.is_done() || self.take_blank_line(true) {
+                break;
+            }
+        }
+        self.scanner = start;
+        // Of three rows, two outvote one that is damaged.
+        let mut columns = match widths[..] {
+            [_, second, third] if second == third => second,
+            _ => widths[0],
+        };
+        let first_word = words(self.scanner.rest()).next().map_or(0, |word| word.chars().count());
+        if packed && rows == 1 && first_word > 1 && !has_space_code(grid) {
+            (rows, columns) = (columns.div_ceil(first_word), first_word);
+        }
+        self.sized_by_grid = true;
+        Ok([rows as i64, columns as i64])
+    }
+
+    pub(super) fn read_grid(
+        &mut self,
+        grid: &Grid,
+        sheet: &Sheet,
+        sink: RowSink<'_>,
+    ) -> Result<Vec<Placed>, Diagnostic> {
+        let [levels, height, columns] = sheet.extent;
+        let rows = if columns == 0 { 0 } else { levels * height };
+        let (start, deviations) = (self.scanner.at, self.layout.deviations);
+        let mut lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
+        let (mut symbols, mut placed) = (Vec::new(), Vec::new());
+        self.close_line()?;
+        for row in 0..rows {
+            if self.scanner.is_done() {
+                return Err(self.missing_rows(grid, row, rows));
+            }
+            let row_start = self.scanner.at;
+            let bytes = self.scanner.rest().as_bytes();
+            if has_space_code(grid) {
+                self.row_with_spaces(grid, columns, &mut symbols)?;
+            } else if let Some(length) = lookup.row(bytes, columns, &mut symbols) {
+                self.enter(&grid.slot, columns, Repeat::Row)?;
+                self.scanner.advance(length);
+            } else {
+                self.row_by_values(grid, sheet, &mut symbols)?;
+                lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
+            }
+            if !grid.placings.is_empty() {
+                self.take_placings(grid, (row, row_start), sheet.blank, &mut symbols, &mut placed);
+            }
+            self.close_line()?;
+            sink(row, &symbols);
+        }
+        if self.layout.deviations > deviations {
+            self.refuse_transposed(grid, start, rows, columns)?;
+        }
+        if std::mem::take(&mut self.sized_by_grid) && !self.scanner.is_done() {
+            self.take_blank_line(true);
+        }
+        Ok(placed)
+    }
+
+    fn row_by_values(
+        &mut self,
+        grid: &Grid,
+        sheet: &Sheet,
+        symbols: &mut Vec<i64>,
+    ) -> Result<(), Diagnostic> {
+        let (slot, columns) = (&grid.slot, sheet.extent[2]);
+        self.refuse_packed(grid, columns, sheet.limits)?;
+        symbols.clear();
+        let mut spaced = false;
+        for column in 0..columns {
+            if self.scanner.is_done() {
+                return Err(match self.layout.short_line(&self.scanner, columns) {
+                    Some(short) => short.describe(&self.scanner),
+                    None => self.cut_short(slot),
+                });
+            }
+            spaced |= column > 0 && self.scanner.breaks == 0 && !self.scanner.gap().is_empty();
+            self.enter(slot, 1, Repeat::Row)?;
+            symbols.push(self.take_symbol(grid, sheet.limits)?);
+        }
+        if self.strict && slot.packed && spaced {
+            let line = self.scanner.line_at(self.scanner.last_end);
+            let breach = Diagnostic::error("spaces-in-row", "this row should have no spaces");
+            let breach = breach.at_input(Span::new(line.start, line.end), "");
+            self.breach(breach.at(slot.span, "declared as packed here"))?;
+        }
+        Ok(())
+    }
+
+    fn take_symbol(&mut self, grid: &Grid, limits: Limits) -> Result<i64, Diagnostic> {
+        let slot = &grid.slot;
+        if grid.alphabet == Alphabet::Codes || self.peek_code(slot, &grid.codebook).0.is_some() {
+            return self.take_code(slot, &grid.codebook);
+        }
+        if grid.alphabet == Alphabet::Characters {
+            let character = self.scanner.rest().chars().next().unwrap_or(' ');
+            self.scanner.advance(character.len_utf8());
+            return Ok(i64::from(u32::from(character)));
+        }
+        let (value, span) = self.take_number(slot)?;
+        if value < LEAST_VALUE {
+            return Err(mistakes::too_large(slot, &value.to_string(), span));
+        }
+        if !limits.holds(value) {
+            if grid.alphabet == Alphabet::Numbered {
+                self.unknown_code(slot, span, &mistakes::known_numbers(limits), !limits.is_empty())?;
+                return Ok(limits.low);
+            }
+            self.beyond_limits(slot, value, limits, span)?;
+        }
+        Ok(value)
+    }
+
+    /// Where a space is a code, a row is a line, and the spaces at its end may have been lost.
+    fn row_with_spaces(
+        &mut self,
+        grid: &Grid,
+        columns: usize,
+        symbols: &mut Vec<i64>,
+    ) -> Result<(), Diagnostic> {
+        let space = grid.codebook.by_byte[usize::from(b' ')];
+        symbols.clear();
+        symbols.resize(self.margin(grid).min(columns - 1), space);
+        self.enter(&grid.slot, columns, Repeat::Row)?;
+        loop {
+            symbols.push(self.take_symbol(grid, Limits::ANY)?);
+            let spaces = self.scanner.gap().chars().filter(|&it| !is_invisible(it)).count();
+            if self.scanner.breaks > 0 || symbols.len() + spaces >= columns {
+                symbols.resize(columns, space);
+                return Ok(());
+            }
+            symbols.resize(symbols.len() + spaces, space);
+        }
+    }
+
+    /// How many of the spaces that start the line are cells.
+    fn margin(&self, grid: &Grid) -> usize {
+        if has_space_code(grid) { self.scanner.margin() } else { 0 }
+    }
+
+    fn take_placings(
+        &self,
+        grid: &Grid,
+        (row, start): (usize, usize),
+        blank: i64,
+        symbols: &mut [i64],
+        placed: &mut Vec<Placed>,
+    ) {
+        let text = &self.scanner.text()[start..self.scanner.last_end];
+        let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr() + start;
+        let mut tokens = words(text)
+            .flat_map(|word| word.split_inclusive(|_| grid.slot.packed))
+            .map(|token| Span::new(offset(token), offset(token) + token.len()));
+        let mut passed = 0;
+        for (column, symbol) in symbols.iter_mut().enumerate() {
+            if let Some(placing) = placing_of(*symbol) {
+                let token = tokens.nth(column - passed).filter(|_| !has_space_code(grid));
+                let span = token.unwrap_or(Span::new(start, self.scanner.last_end));
+                placed.push(Placed { placing, row, column, span });
+                (*symbol, passed) = (blank, column + 1);
+            }
+        }
+    }
+
+    fn missing_rows(&self, grid: &Grid, read: usize, rows: usize) -> Diagnostic {
+        if self.scanner.last_end == 0 {
+            return self.cut_short(&grid.slot);
+        }
+        let (name, rows) = (&grid.slot.name, counted(rows, "row"));
+        let error = self.at_the_end(format!("the input ends in `{name}`, after {read} of {rows}"));
+        self.blame(error.at(grid.slot.span, "declared here"))
+    }
+
+    /// A line of one word with a character for each column is a packed row.
+    fn refuse_packed(&self, grid: &Grid, columns: usize, limits: Limits) -> Result<(), Diagnostic> {
+        let word = self.scanner.token(false, &[]);
+        let alone = || self.scanner.breaks > 0 && words(first_line(self.scanner.rest())).count() == 1;
+        let spaced = !grid.slot.packed && grid.alphabet != Alphabet::Characters;
+        let is_value = || {
+            let number = plain_number(word.as_bytes()).filter(|_| grid.alphabet != Alphabet::Codes);
+            number.is_some_and(|(number, _)| limits.holds(number))
+                || self.peek_code(&grid.slot, &grid.codebook).0.is_some()
+        };
+        if !spaced || columns < 2 || word.chars().count() != columns || is_value() || !alone() {
+            return Ok(());
+        }
+        let message = format!("this row has no spaces between its {columns} values");
+        Err(Diagnostic::error("packed-row", message)
+            .at_input(Span::new(self.scanner.at, self.scanner.at + word.len()), "one word")
+            .at(grid.slot.span, "declared with spaces here")
+            .help("put spaces between the values, or declare a `packed grid`"))
+    }
+
+    /// Lines that split or join the rows evenly could pass for a grid with its sizes swapped.
+    fn refuse_transposed(
+        &self,
+        grid: &Grid,
+        start: usize,
+        rows: usize,
+        columns: usize,
+    ) -> Result<(), Diagnostic> {
+        let text = &self.scanner.text()[start..self.scanner.last_end];
+        let widths = text.split(['\n', '\r']).map(|line| count_values(line, grid.slot.packed));
+        let mut widths = widths.filter(|&width| width > 0);
+        if rows.min(columns) < 2 || rows == columns || !widths.all(|width| width == rows) {
+            return Ok(());
+        }
+        let message = format!(
+            "this grid has {columns} rows of {rows}, but should have {rows} rows of {columns}"
+        );
+        Err(Diagnostic::error("grid-transposed", message)
+            .at_input(Span::new(start, self.scanner.line_at(start).end), "its first row")
+            .at(grid.slot.span, "declared here")
+            .help("check which of the sizes comes first, the rows or the columns"))
+    }
+}
+
+fn has_space_code(grid: &Grid) -> bool {
+    grid.slot.packed && grid.codebook.by_byte[usize::from(b' ')] != NO_SYMBOL
+}
+
+impl<'a> Lookup<'a> {
+    fn new(grid: &'a Grid, limits: Limits, minds_limits: bool) -> Self {
+        let numbers = match grid.alphabet {
+            Alphabet::Numbers if !minds_limits => Limits::ANY,
+            Alphabet::Numbers | Alphabet::Numbered => limits,
+            Alphabet::Codes | Alphabet::Characters => Limits::NONE,
+        };
+        let mut by_byte = *grid.codebook.by_byte;
+        for byte in b'!'..=b'~' {
+            let (symbol, digit) = (&mut by_byte[usize::from(byte)], i64::from(byte) - 48);
+            if *symbol == NO_SYMBOL && grid.alphabet == Alphabet::Characters {
+                *symbol = i64::from(byte);
+            } else if *symbol == NO_SYMBOL && byte.is_ascii_digit() && numbers.holds(digit) {
+                *symbol = digit;
+            }
+        }
+        Self { grid, by_byte, numbers }
+    }
+
+    /// Fills in the symbols of the row that the bytes start with, and gives its length in bytes.
+    fn row(&self, bytes: &[u8], columns: usize, symbols: &mut Vec<i64>) -> Option<usize> {
+        let packed = bytes.get(..columns)?;
+        symbols.resize(columns, 0);
+        if self.grid.slot.packed {
+            for (symbol, &byte) in symbols.iter_mut().zip(packed) {
+                *symbol = self.by_byte[usize::from(byte)];
+                if *symbol == NO_SYMBOL {
+                    return None;
+                }
+            }
+            return Some(columns);
+        }
+        self.narrow_row(bytes, symbols).or_else(|| self.wide_row(bytes, symbols))
+    }
+
+    /// A row of single characters, each with one space after it.
+    fn narrow_row(&self, bytes: &[u8], symbols: &mut [i64]) -> Option<usize> {
+        let (pairs, _) = bytes.get(..2 * symbols.len())?.as_chunks::<2>();
+        let (&[last, after], pairs) = pairs.split_last()?;
+        for (symbol, &[byte, space]) in symbols.iter_mut().zip(pairs) {
+            *symbol = self.by_byte[usize::from(byte)];
+            if *symbol == NO_SYMBOL || space != b' ' {
+                return None;
+            }
+        }
+        let symbol = self.by_byte[usize::from(last)];
+        *symbols.last_mut()? = symbol;
+        (symbol != NO_SYMBOL && after.is_ascii_whitespace()).then(|| 2 * pairs.len() + 1)
+    }
+
+    fn wide_row(&self, bytes: &[u8], symbols: &mut [i64]) -> Option<usize> {
+        let has_codes = !self.grid.codebook.entries().is_empty();
+        let mut at = 0;
+        for symbol in symbols {
+            while matches!(bytes.get(at)?, b' ' | b'\t') {
+                at += 1;
+            }
+            let (found, length) = match plain_number(&bytes[at..]) {
+                Some((number, length)) => {
+                    let code = if has_codes { self.grid.codebook.of_number(number) } else { None };
+                    (code.or(self.numbers.holds(number).then_some(number))?, length)
+                }
+                None => (self.by_byte[usize::from(bytes[at])], 1),
+            };
+            at += length;
+            if found == NO_SYMBOL || !bytes.get(at).is_none_or(u8::is_ascii_whitespace) {
+                return None;
+            }
+            *symbol = found;
+        }
+        Some(at)
+    }
+}

@@ -1,0 +1,249 @@
+//! Takes values from the text of an input: leniently for a run, or strictly to validate it.
+
+mod explain;
+mod grid;
+mod layout;
+mod scan;
+mod values;
+
+use std::sync::Arc;
+
+use self::layout::{Layout, Repeat};
+use self::scan::Scanner;
+use super::mistakes;
+use super::spec::{Limits, List, Slot};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{MAX_BREACHES, MAX_EMPTY_ITEMS};
+
+#[derive(Debug, Default)]
+pub(super) struct Reader {
+    scanner: Scanner,
+    layout: Layout,
+    lists: Vec<OpenList>,
+    strict: bool,
+    /// Warnings, or in a strict reader the breaches.
+    findings: Vec<Diagnostic>,
+    /// Whether a stand-in was given for a bad value, so that the assumptions mean nothing.
+    guessed: bool,
+    /// The number of the current case, and how many there are.
+    cases: Option<(i64, i64)>,
+    case_start: Option<(Scanner, Layout)>,
+    /// Where the first token starts.
+    first: usize,
+    starts_beyond_limits: bool,
+    /// Whether the next grid was measured, and so ends at a blank line.
+    sized_by_grid: bool,
+    first_declared: Option<Span>,
+    last_declared: Option<Span>,
+    /// What the scanner says of the whole text, once that has been asked.
+    spacing: Option<u32>,
+    indentation: Option<usize>,
+}
+
+#[derive(Debug)]
+struct OpenList {
+    list: Arc<List>,
+    count: Option<i64>,
+    /// How many items have been begun.
+    begun: i64,
+    /// Where the list starts in the text.
+    start: usize,
+}
+
+impl OpenList {
+    fn progress(&self) -> Option<(i64, String, &str)> {
+        let unit = if self.list.lines { "line" } else { "value" };
+        Some((self.begun, mistakes::counted(self.count? as usize, unit), &self.list.slot.name))
+    }
+}
+
+impl Reader {
+    pub fn new(text: Arc<String>, strict: bool) -> Self {
+        let scanner = Scanner::new(text);
+        Self { first: scanner.at, scanner, strict, ..Self::default() }
+    }
+
+    pub fn case_count(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
+        self.cases = None;
+        let start = self.scanner.at;
+        let count = self.read_int(slot, limits)?;
+        let span = Span::new(start, self.scanner.last_end);
+        let alone = self.scanner.breaks > 0;
+        if count < 0 {
+            return Err(mistakes::negative_count(slot, count).at_input(span, "the count of cases"));
+        }
+        self.cases = Some((0, count));
+        // With all the input on one line, the count cannot have a line to itself.
+        let line = self.scanner.line_at(start);
+        if !alone && scan::words(&self.scanner.text()[line.end..]).next().is_some() {
+            let message = "the input should start with a count of cases, on a line of its own";
+            return Err(Diagnostic::error("case-count", message)
+                .at_input(Span::new(line.start, line.end), "this is more than a count")
+                .at(slot.span, "declared here")
+                .help("for a single case, add a line with `1` before this one"));
+        }
+        self.close_line()?;
+        Ok(count)
+    }
+
+    pub fn start_case(&mut self) {
+        if let Some((case, _)) = &mut self.cases {
+            *case += 1;
+        }
+        self.case_start = Some((self.scanner.clone(), self.layout.clone()));
+    }
+
+    pub fn rewind(&mut self) {
+        if let Some(start) = self.case_start.clone() {
+            (self.scanner, self.layout) = start;
+        }
+    }
+
+    /// After the last case, demands that nothing is left.
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        let more_cases = self.cases.is_some_and(|(case, count)| case < count);
+        if more_cases || self.scanner.is_done() { Ok(()) } else { Err(self.left_over()) }
+    }
+
+    pub fn take_findings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.findings)
+    }
+
+    pub fn has_guessed(&self) -> bool {
+        self.guessed
+    }
+
+    /// An error, which a strict reader notes and goes on from.
+    pub fn breach(&mut self, breach: Diagnostic) -> Result<(), Diagnostic> {
+        if !self.strict {
+            return Err(breach);
+        }
+        if self.findings.len() == MAX_BREACHES {
+            let message = format!("stopped after {MAX_BREACHES} breaches");
+            return Err(Diagnostic::error("too-many-breaches", message));
+        }
+        // Each part of a puzzle reads the same text.
+        if !self.findings.contains(&breach) {
+            self.findings.push(breach);
+        }
+        Ok(())
+    }
+
+    /// Moves on to a token that counts as so many values of the current line.
+    #[inline]
+    fn enter(&mut self, slot: &Slot, values: usize, repeat: Repeat) -> Result<(), Diagnostic> {
+        if self.scanner.is_done() {
+            return Err(self.cut_short(slot));
+        }
+        self.first_declared.get_or_insert(slot.span);
+        self.last_declared = Some(slot.span);
+        if self.strict {
+            self.judge_gap()?;
+        }
+        if self.lists.last().is_some_and(|open| open.list.rest && !open.list.lines) {
+            return Ok(());
+        }
+        self.layout.enter(&self.scanner, slot, repeat, values)
+    }
+
+    #[inline]
+    fn enter_value(&mut self, slot: &Slot, values: usize) -> Result<(), Diagnostic> {
+        let repeated = self.lists.iter().any(|open| open.list.lines);
+        self.enter(slot, values, if repeated { Repeat::Line } else { Repeat::Once })
+    }
+
+    /// Holds the space before a token to what any solution's way of reading would get through.
+    fn judge_gap(&mut self) -> Result<(), Diagnostic> {
+        let (gap, start) = (self.scanner.gap(), self.scanner.last_end);
+        if let Some((at, odd)) = gap.char_indices().find(|(_, it)| !it.is_ascii_whitespace()) {
+            let message = format!("the input holds the special space U+{:04X}", u32::from(odd));
+            let span = Span::new(start + at, start + at + odd.len_utf8());
+            self.breach(Diagnostic::error("special-space", message).at_input(span, "here"))?;
+        }
+        if self.scanner.breaks > 1 && !self.lists.iter().any(|open| open.list.rest) {
+            let line = self.scanner.line_at(self.scanner.at);
+            let breach = Diagnostic::error("blank-line", "the layout has no blank line here");
+            self.breach(breach.at_input(Span::new(line.start, line.end), "before this line"))?;
+        }
+        Ok(())
+    }
+
+    fn close_line(&mut self) -> Result<(), Diagnostic> {
+        match self.layout.end_line(&self.scanner)? {
+            Some(deviation) if self.strict => self.breach(deviation.describe(&self.scanner)),
+            _ => Ok(()),
+        }
+    }
+
+    fn begin_list(&mut self, list: &Arc<List>, count: Option<i64>) -> Result<(), Diagnostic> {
+        if let Some(count @ ..0) = count {
+            return Err(mistakes::negative_count(&list.slot, count));
+        }
+        self.lists.push(OpenList { list: list.clone(), count, begun: 0, start: self.scanner.at });
+        Ok(())
+    }
+
+    fn continue_list(&mut self, list: &List) -> Result<bool, Diagnostic> {
+        let Some(&OpenList { count, begun, start, .. }) = self.lists.last() else {
+            return Ok(false);
+        };
+        if list.lines && begun > 0 {
+            self.close_line()?;
+        }
+        let more = match count {
+            Some(count) => begun < count,
+            None => self.has_more(list, begun == 0),
+        };
+        if !more {
+            self.lists.pop();
+            if begun == 0 && !list.lines && !self.layout.is_mid_line() && self.scanner.breaks > 1 {
+                self.scanner.breaks -= 1;
+            }
+            return Ok(false);
+        }
+        // Items that take no text could otherwise go on for as long as the count says.
+        if begun > MAX_EMPTY_ITEMS + (self.scanner.at - start) as i64 {
+            return Err(self.cut_short(&list.slot));
+        }
+        if let Some(open) = self.lists.last_mut() {
+            open.begun += 1;
+        }
+        if let Some(separator) = list.separator.as_ref().filter(|_| begun > 0) {
+            self.read_literal(&list.slot, separator)?;
+        }
+        Ok(true)
+    }
+
+    /// Whether a list without a count has another item.
+    fn has_more(&mut self, list: &List, first: bool) -> bool {
+        if self.scanner.is_done() || list.rest {
+            return !self.scanner.is_done();
+        }
+        if list.lines {
+            return first || !self.take_blank_line(list.alone);
+        }
+        let same_line = self.scanner.breaks == 0 || (first && !self.layout.is_mid_line());
+        let rest = self.scanner.rest();
+        match &list.separator {
+            Some(separator) if !first => same_line && rest.starts_with(separator.trim()),
+            _ => same_line && !scan::starts_with_any(rest, &list.slot.stops),
+        }
+    }
+
+    /// Passes a blank line if one comes next.
+    fn take_blank_line(&mut self, may_be_double_spaced: bool) -> bool {
+        if self.scanner.breaks < 2 {
+            return false;
+        }
+        let spacing = if may_be_double_spaced { self.spacing() } else { 1 };
+        let is_blank = self.scanner.breaks > spacing;
+        if is_blank {
+            self.scanner.breaks -= spacing;
+        }
+        is_blank
+    }
+
+    fn spacing(&mut self) -> u32 {
+        *self.spacing.get_or_insert_with(|| self.scanner.spacing())
+    }
+}

@@ -1,0 +1,278 @@
+//! What a source is told about the value, list or grid that it is asked for.
+
+use crate::diagnostic::Span;
+use crate::program::Code;
+
+/// Numbers the forms of an input declaration, from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SlotId(pub usize);
+
+/// A place in the declaration that takes a value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slot {
+    pub id: SlotId,
+    /// The name of the item, or the text of a literal.
+    pub name: String,
+    pub span: Span,
+    pub role: Role,
+    pub packed: bool,
+    /// The literals and separators that may follow it with no space between.
+    pub stops: Vec<String>,
+    /// Whether a one-character value comes next, so that a number ends with its digits.
+    pub abuts: bool,
+}
+
+/// What a number is for, which decides how it is drawn and shrunk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The size of the world depends on it.
+    Extent,
+    /// The length of a list depends on it.
+    Count,
+    /// Any other number that stands once, such as how many rounds are played.
+    Parameter,
+    /// The number of a piece, which no two lines share.
+    Label,
+    #[default]
+    Value,
+}
+
+impl Role {
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Extent | Self::Count)
+    }
+}
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Limits {
+    pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
+
+    pub const NONE: Self = Self::new(0, -1);
+
+    pub const fn new(low: i64, high: i64) -> Self {
+        Self { low, high }
+    }
+
+    /// So many numbers, from `first` on.
+    pub fn counted(first: i64, count: i64) -> Self {
+        Self::new(first, first.saturating_add(count - 1))
+    }
+
+    pub fn holds(self, value: i64) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    /// How far the high end lies above the low one.
+    pub fn width(self) -> i64 {
+        self.high.saturating_sub(self.low)
+    }
+
+    pub fn nearest(self, value: i64) -> i64 {
+        value.min(self.high).max(self.low)
+    }
+
+    /// The part that lies at most `width` above the low end.
+    pub fn lowest(self, width: i64) -> Self {
+        Self::new(self.low, self.high.min(self.low.saturating_add(width)))
+    }
+
+    pub fn overlap(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+}
+
+impl std::fmt::Display for Limits {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}..{}", self.low, self.high)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextKind {
+    Word,
+    Character,
+    /// The rest of the line.
+    Line,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct List {
+    pub slot: Slot,
+    /// Whether each item ends a line.
+    pub lines: bool,
+    pub separator: Option<String>,
+    /// Whether it runs to the end of the input.
+    pub rest: bool,
+    /// Whether it neither holds nor lies in another list of lines that has no count.
+    pub alone: bool,
+}
+
+/// Gives each code a symbol: a tile's place, an index in a list of values, or a [`placing_symbol`].
+#[derive(Clone, Debug)]
+pub(crate) struct Codebook {
+    /// In the order of their declaration.
+    entries: Vec<(Code, i64)>,
+    /// Ascending.
+    numbers: Vec<(i64, i64)>,
+    /// The symbols of the codes that are one ASCII character, and otherwise `NO_SYMBOL`.
+    pub(super) by_byte: Box<[i64; 256]>,
+}
+
+pub(super) const NO_SYMBOL: i64 = i64::MIN;
+/// No value of a grid is below this, which leaves room for the symbols of `placing`.
+pub(super) const LEAST_VALUE: i64 = i64::MIN + (1 << 20);
+
+/// The symbol of a grid's code that places a piece.
+pub(crate) fn placing_symbol(placing: usize) -> i64 {
+    NO_SYMBOL + 1 + placing as i64
+}
+
+pub(super) fn placing_of(symbol: i64) -> Option<usize> {
+    (symbol < LEAST_VALUE).then(|| symbol.abs_diff(placing_symbol(0)) as usize)
+}
+
+impl Codebook {
+    pub fn new(entries: Vec<(Code, i64)>) -> Self {
+        let mut by_byte = Box::new([NO_SYMBOL; 256]);
+        let mut numbers = Vec::new();
+        for (code, symbol) in &entries {
+            if let [byte] = *spelling(code).as_bytes() {
+                by_byte[usize::from(byte)] = *symbol;
+            }
+            if let Code::Int(number) = code {
+                numbers.push((*number, *symbol));
+            }
+        }
+        numbers.sort_unstable();
+        Self { entries, numbers, by_byte }
+    }
+
+    pub(super) fn entries(&self) -> &[(Code, i64)] {
+        &self.entries
+    }
+
+    pub(super) fn of_number(&self, number: i64) -> Option<i64> {
+        let index = self.numbers.binary_search_by_key(&number, |entry| entry.0).ok()?;
+        Some(self.numbers[index].1)
+    }
+
+    pub(super) fn of_text(&self, token: &str) -> Option<i64> {
+        let spelt = |code: &Code| matches!(code, Code::Text(text) if text == token);
+        self.entries.iter().find(|entry| spelt(&entry.0)).map(|entry| entry.1)
+    }
+
+    /// The range of what `position` gives.
+    pub(super) fn positions(&self) -> Limits {
+        Limits::counted(0, self.entries.len() as i64)
+    }
+
+    pub(super) fn position(&self, symbol: i64) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.1 == symbol)
+    }
+}
+
+pub(super) fn spelling(code: &Code) -> String {
+    match code {
+        Code::Int(number) => number.to_string(),
+        Code::Text(text) => text.clone(),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub slot: Slot,
+    pub alphabet: Alphabet,
+    /// The codes of `placing`, after those of the cells if they have any.
+    pub codebook: Codebook,
+    pub placings: Vec<Placing>,
+}
+
+/// What the cells of a grid hold, besides the codes in its codebook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Alphabet {
+    Codes,
+    /// Any number, each its own symbol, though one beyond the limits is a breach.
+    Numbers,
+    /// The numbers within the limits, each its own symbol.
+    Numbered,
+    /// Any character, whose symbol is its Unicode number.
+    Characters,
+}
+
+impl Alphabet {
+    pub(super) fn has_numbers(self) -> bool {
+        matches!(self, Self::Numbers | Self::Numbered)
+    }
+}
+
+impl Grid {
+    /// The symbol that is most likely to mean an empty cell.
+    pub(super) fn plain(&self, limits: Limits) -> i64 {
+        let book = &self.codebook;
+        match self.alphabet {
+            Alphabet::Numbers | Alphabet::Numbered => limits.nearest(0),
+            Alphabet::Characters => i64::from(b'.'),
+            Alphabet::Codes => (book.of_number(0).or_else(|| book.of_text(".")))
+                .unwrap_or_else(|| book.entries.first().map_or(0, |entry| entry.1)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Placing {
+    /// The name of the piece, of which there must then be exactly one.
+    pub name: Option<String>,
+    pub span: Span,
+}
+
+/// Levels, rows and columns.
+pub(crate) type Extent = [usize; 3];
+
+/// The first cell and the extent of a face that has two or three axes.
+pub(super) fn extent_of(axes: &[Limits]) -> ([i64; 3], Extent) {
+    let mut all = [Limits::new(0, 0); 3];
+    all[3 - axes.len()..].copy_from_slice(axes);
+    (all.map(|axis| axis.low), all.map(|axis| (axis.width() + 1).max(0) as usize))
+}
+
+/// One face of a grid, as it turns out when set-up gets there.
+#[derive(Clone, Debug)]
+pub(crate) struct Sheet {
+    pub extent: Extent,
+    pub limits: Limits,
+    /// The symbol that a code of `placing` leaves in its cell.
+    pub blank: i64,
+    /// Which of the layer's faces this is, and how many it has.
+    pub face: (usize, usize),
+    pub quotas: Vec<Quota>,
+}
+
+/// How many cells of a layer the assumptions want to hold certain symbols.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quota {
+    pub symbols: Limits,
+    pub cells: Limits,
+}
+
+/// A code of `placing` that was met in a grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    pub placing: usize,
+    /// Counted from 0, through all the levels.
+    pub row: usize,
+    pub column: usize,
+    pub span: Span,
+}
+
+/// Takes the number of a row and its symbols.
+pub(crate) type RowSink<'a> = &'a mut dyn FnMut(usize, &[i64]);

@@ -1,0 +1,248 @@
+//! The choices behind one case of an input, kept in the shape of its declaration.
+//!
+//! Because a list keeps its items apart and a grid its rows and columns, a tape still makes sense
+//! after a size on it is lowered: replaying it drops what no longer fits, at a chosen [`Cut`].
+
+use super::spec::{Extent, Grid, Limits, Sheet};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tape {
+    pub entries: Vec<Entry>,
+    /// The groups that are still being recorded.
+    open: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Entry {
+    Number(Number),
+    /// Counted from 0, on a face of this extent.
+    Cell { at: Extent, extent: Extent },
+    Text(String),
+    Picture(Box<Picture>),
+    Picks(Box<Picks>),
+    /// A list, or an item of one, which is made of the next so many entries.
+    /// A forgotten one is drawn afresh.
+    Group { length: usize, forgotten: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Number {
+    pub value: i64,
+    pub limits: Limits,
+    pub is_size: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Picture {
+    pub extent: Extent,
+    pub symbols: Vec<i64>,
+    /// The symbol that says the least.
+    pub plain: i64,
+    /// The other symbols that a cell may be lowered to.
+    pub numbers: Limits,
+}
+
+/// What one run of a generator picked.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Picks {
+    /// Of the first face that it paints, if it paints.
+    pub extent: Extent,
+    pub picks: Vec<Pick>,
+    pub is_size: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pick {
+    /// Where the `pick` stands in the rules file.
+    pub site: u32,
+    pub index: usize,
+    pub of: usize,
+}
+
+/// Where lists, rows and columns are dropped when there are too many. An offset past the last
+/// place that would do stands for that place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    pub row: usize,
+    pub column: usize,
+}
+
+impl Cut {
+    pub const END: Self = Self { row: usize::MAX, column: usize::MAX };
+
+    /// The old index of what is now at `index` along an axis (levels and lists are cut as rows).
+    pub fn source(self, axis: usize, index: usize, old: usize, new: usize) -> usize {
+        if index < self.offset(axis) { index } else { index + old.saturating_sub(new) }
+    }
+
+    /// The new index of what was at `index`, or of its neighbour if it was dropped.
+    pub fn target(self, axis: usize, index: usize, old: usize, new: usize) -> usize {
+        let moved = index.saturating_sub(old.saturating_sub(new)).max(self.offset(axis).min(index));
+        moved.min(new.saturating_sub(1))
+    }
+
+    /// For each cell of the new extent in reading order, its index in the old, if it has one.
+    pub fn crop(self, old: Extent, new: Extent) -> impl Iterator<Item = Option<usize>> {
+        (0..new.iter().product()).map(move |index| {
+            let at = unflatten(index, new);
+            let from = [0, 1, 2].map(|axis| self.source(axis, at[axis], old[axis], new[axis]));
+            (0..3).all(|axis| from[axis] < old[axis]).then(|| flatten(from, old))
+        })
+    }
+
+    pub fn moved(self, at: Extent, old: Extent, new: Extent) -> Extent {
+        [0, 1, 2].map(|axis| self.target(axis, at[axis], old[axis], new[axis]))
+    }
+
+    fn offset(self, axis: usize) -> usize {
+        if axis == 2 { self.column } else { self.row }
+    }
+}
+
+pub(super) fn flatten([level, row, column]: Extent, extent: Extent) -> usize {
+    (level * extent[1] + row) * extent[2] + column
+}
+
+pub(super) fn unflatten(index: usize, [_, rows, columns]: Extent) -> Extent {
+    [index / columns / rows, index / columns % rows, index % columns]
+}
+
+impl Number {
+    pub fn simplest(self) -> i64 {
+        self.limits.nearest(0)
+    }
+
+    /// The value under new limits. Where those have shrunk, the numbers above the cut move down,
+    /// so that one which stands for a column or a piece still stands for it.
+    pub fn refitted(self, limits: Limits, cut: Cut) -> i64 {
+        if self.is_size || limits.low != self.limits.low || limits.high >= self.limits.high {
+            return limits.nearest(self.value);
+        }
+        let above = |value: i64| value.abs_diff(limits.low) as usize;
+        let (old, new) = (above(self.limits.high), above(limits.high));
+        let index = cut.target(1, above(self.value), old.saturating_add(1), new + 1);
+        limits.low.wrapping_add(index as i64)
+    }
+}
+
+impl Picture {
+    pub fn new(grid: &Grid, sheet: &Sheet, symbols: Vec<i64>) -> Self {
+        let numbers = if grid.alphabet.has_numbers() { sheet.limits } else { Limits::NONE };
+        Self { extent: sheet.extent, symbols, plain: grid.plain(sheet.limits), numbers }
+    }
+}
+
+impl Tape {
+    pub fn begin_group(&mut self) {
+        self.open.push(self.entries.len());
+        self.entries.push(Entry::Group { length: 0, forgotten: false });
+    }
+
+    pub fn end_group(&mut self) {
+        if let Some(start) = self.open.pop() {
+            let length = self.entries.len() - start - 1;
+            self.entries[start] = Entry::Group { length, forgotten: false };
+        }
+    }
+
+    /// The group that is being recorded.
+    pub fn current_group(&self) -> Option<usize> {
+        self.open.last().copied()
+    }
+
+    /// Empties the group that is being recorded.
+    pub fn restart_group(&mut self) {
+        self.entries.truncate(self.open.last().map_or(0, |start| start + 1));
+    }
+
+    pub fn forget_group(&mut self, start: usize) {
+        if let Some(Entry::Group { forgotten, .. }) = self.entries.get_mut(start) {
+            *forgotten = true;
+        }
+    }
+
+    /// Drops the entries from `start` on, which is in no group.
+    pub fn truncate(&mut self, start: usize) {
+        self.entries.truncate(start);
+        self.open.clear();
+    }
+}
+
+/// Walks an old tape beside a new draw.
+#[derive(Debug)]
+pub(super) struct Replay {
+    entries: Vec<Entry>,
+    pub cut: Cut,
+    current: Frame,
+    outer: Vec<Frame>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Frame {
+    at: usize,
+    end: usize,
+    /// After so many more items, so many are passed over.
+    skip: (usize, usize),
+}
+
+impl Replay {
+    pub fn new(tape: Tape, cut: Cut) -> Self {
+        let current = Frame { end: tape.entries.len(), ..Frame::default() };
+        Self { entries: tape.entries, cut, current, outer: Vec::new() }
+    }
+
+    pub fn peek(&self) -> Option<&Entry> {
+        self.entries[..self.current.end.min(self.entries.len())].get(self.current.at)
+    }
+
+    pub fn next(&mut self) -> Option<&mut Entry> {
+        let at = self.current.at;
+        (at < self.current.end).then(|| {
+            self.current.at = self.after(at);
+            &mut self.entries[at]
+        })
+    }
+
+    /// Enters a list that now has this many items.
+    pub fn enter_list(&mut self, count: usize) {
+        self.enter();
+        let Frame { at, end, .. } = self.current;
+        let starts = std::iter::successors(Some(at), |&at| (at < end).then(|| self.after(at)));
+        self.current.skip = (self.cut.row, (starts.count() - 1).saturating_sub(count));
+    }
+
+    pub fn enter_item(&mut self) {
+        let (kept, dropped) = self.current.skip;
+        if kept == 0 {
+            (0..dropped).for_each(|_| drop(self.next()));
+        }
+        self.current.skip = if kept == 0 { (0, 0) } else { (kept - 1, dropped) };
+        self.enter();
+    }
+
+    /// Passes over the rest of the current group.
+    pub fn exhaust(&mut self) {
+        self.current.at = self.current.end;
+    }
+
+    pub fn leave(&mut self) {
+        self.current = self.outer.pop().unwrap_or_default();
+    }
+
+    fn enter(&mut self) {
+        let at = self.current.at + 1;
+        let length = match self.next() {
+            Some(&mut Entry::Group { length, forgotten: false }) => length,
+            _ => 0,
+        };
+        self.outer.push(self.current);
+        self.current = Frame { at, end: at + length, skip: (0, 0) };
+    }
+
+    fn after(&self, at: usize) -> usize {
+        match self.entries[at] {
+            Entry::Group { length, .. } => at + 1 + length,
+            _ => at + 1,
+        }
+    }
+}

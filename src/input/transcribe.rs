@@ -1,0 +1,132 @@
+//! Reads an input onto tapes, so that one which was not drawn can be shrunk all the same.
+
+use std::sync::Arc;
+
+use super::Supply;
+use super::read::Reader;
+use super::spec::{Codebook, Grid, Limits, List, Placed, RowSink, Sheet, Slot, TextKind};
+use super::spec::{extent_of, placing_symbol};
+use super::tape::{Entry, Number, Picture, Tape};
+use crate::diagnostic::Diagnostic;
+
+/// The count of a list, or a size of a grid, that the input does not state.
+pub(super) const OPEN_SIZE: Limits = Limits::new(1, i64::MAX);
+
+#[derive(Debug)]
+pub(super) struct Transcriber {
+    pub reader: Reader,
+    /// One for each case so far.
+    pub tapes: Vec<Tape>,
+    /// For each open list, where its count is on the tape if it needs one, and that count so far.
+    lists: Vec<(Option<usize>, i64)>,
+}
+
+impl Transcriber {
+    pub fn new(reader: Reader) -> Self {
+        Self { reader, tapes: Vec::new(), lists: Vec::new() }
+    }
+
+    fn tape(&mut self) -> &mut Tape {
+        self.tapes.last_mut().expect("a case starts before anything in it is read")
+    }
+
+    fn number(&mut self, value: i64, limits: Limits, is_size: bool) -> i64 {
+        self.tape().entries.push(Entry::Number(Number { value, limits, is_size }));
+        value
+    }
+}
+
+impl Supply for Transcriber {
+    fn int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
+        let value = self.reader.int(slot, limits)?;
+        Ok(self.number(value, limits, slot.role.is_size()))
+    }
+
+    fn numbered(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
+        let value = self.reader.numbered(slot, limits)?;
+        Ok(self.number(value, limits, false))
+    }
+
+    fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
+        let symbol = self.reader.code(slot, codebook)?;
+        self.number(codebook.position(symbol).unwrap_or(0) as i64, codebook.positions(), false);
+        Ok(symbol)
+    }
+
+    fn cell(&mut self, slot: &Slot, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
+        let cell = self.reader.cell(slot, axes)?;
+        let (first, extent) = extent_of(axes);
+        let at = [0, 1, 2].map(|axis| (cell[axis] - first[axis]) as usize);
+        self.tape().entries.push(Entry::Cell { at, extent });
+        Ok(cell)
+    }
+
+    fn text(&mut self, slot: &Slot, kind: TextKind) -> Result<String, Diagnostic> {
+        let text = self.reader.text(slot, kind)?;
+        self.tape().entries.push(Entry::Text(text.clone()));
+        Ok(text)
+    }
+
+    fn literal(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
+        self.reader.literal(slot)
+    }
+
+    fn open_list(&mut self, list: &Arc<List>, count: Option<i64>) -> Result<(), Diagnostic> {
+        let at = self.tape().entries.len();
+        if count.is_none() {
+            self.number(0, OPEN_SIZE, true);
+        }
+        self.lists.push((count.is_none().then_some(at), 0));
+        self.tape().begin_group();
+        self.reader.open_list(list, count)
+    }
+
+    fn next_item(&mut self, list: &List) -> Result<bool, Diagnostic> {
+        let more = self.reader.next_item(list)?;
+        let (count_at, begun) = self.lists.pop().unwrap_or_default();
+        if begun > 0 {
+            self.tape().end_group();
+        }
+        if more {
+            self.lists.push((count_at, begun + 1));
+            self.tape().begin_group();
+            return Ok(true);
+        }
+        self.tape().end_group();
+        if let Some(Entry::Number(count)) = count_at.map(|at| &mut self.tape().entries[at]) {
+            count.value = begun;
+            count.limits.low = begun.min(OPEN_SIZE.low);
+        }
+        Ok(false)
+    }
+
+    fn end_line(&mut self) -> Result<(), Diagnostic> {
+        self.reader.end_line()
+    }
+
+    fn measure(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
+        Ok(self.reader.measure(grid)?.map(|size| self.number(size, OPEN_SIZE, true)))
+    }
+
+    fn grid(
+        &mut self,
+        grid: &Grid,
+        sheet: &Sheet,
+        sink: RowSink<'_>,
+    ) -> Result<Vec<Placed>, Diagnostic> {
+        let mut symbols = Vec::new();
+        let placed = self.reader.grid(grid, sheet, &mut |index, row| {
+            symbols.extend_from_slice(row);
+            sink(index, row);
+        })?;
+        for piece in &placed {
+            symbols[piece.row * sheet.extent[2] + piece.column] = placing_symbol(piece.placing);
+        }
+        self.tape().entries.push(Entry::Picture(Box::new(Picture::new(grid, sheet, symbols))));
+        Ok(placed)
+    }
+
+    fn position(&self) -> (usize, usize) {
+        self.reader.position()
+    }
+}
