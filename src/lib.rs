@@ -10,6 +10,9 @@ mod program;
 
 mod ir;
 
+#[allow(dead_code, unused_imports)]
+mod input;
+
 mod engine;
 
 mod syntax;

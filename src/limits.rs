@@ -16,3 +16,23 @@ pub(crate) const MAX_CHAIN_LENGTH: usize = 256;
 pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
 /// How deep calls to rules and definitions may be nested.
 pub(crate) const CALL_DEPTH: usize = 10_000;
+
+/// The breaches that `validate` lists for one input.
+pub(crate) const MAX_BREACHES: usize = 50;
+
+/// The items of a list that may be read from no text at all.
+pub(crate) const MAX_EMPTY_ITEMS: i64 = 1_000_000;
+
+/// The values of one drawn case.
+pub(crate) const MAX_DRAWN_VALUES: usize = 50_000_000;
+
+/// The failed attempts at one draw, and the bytes of text that they may write between them.
+pub(crate) const MAX_DRAW_ATTEMPTS: u32 = 20_000;
+pub(crate) const MAX_DRAW_WORK: usize = 200 << 20;
+
+/// How often one line is drawn again, before the attempt counts as failed.
+pub(crate) const MAX_LINE_REDRAWS: u32 = 40;
+
+/// The `pick`s of one run of a generator, and those of them that a replay has no record of.
+pub(crate) const MAX_PICKS: usize = 20_000_000;
+pub(crate) const MAX_UNRECORDED_PICKS: usize = 100_000;

@@ -16,8 +16,8 @@ mod transcribe;
 use std::sync::Arc;
 
 pub(crate) use self::draw::{Setting, Size};
-pub(crate) use self::sample::{Cases, Sample, SetUp, Workshop};
-pub(crate) use self::shrink::{Judge, Verdict};
+pub(crate) use self::sample::{Cases, SetUp, Workshop};
+pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::Source;
 pub(crate) use self::spec::*;
 use crate::diagnostic::Diagnostic;

@@ -38,7 +38,8 @@ pub(crate) struct Workshop<S> {
     pub set_up: S,
     pub cases: Option<Cases>,
     pub parts: u32,
-    pub has_generators: bool,
+    /// Whether there are generators, and assumptions that say what their work must be like.
+    pub may_edit_generated: bool,
 }
 
 /// A valid input, with the choices that make it.
@@ -66,11 +67,17 @@ impl Sample {
     pub fn shared_text(&self) -> Arc<String> {
         Arc::clone(&self.text)
     }
+
+    pub(super) fn values(&self) -> usize {
+        self.cases.iter().map(|case| case.values).sum()
+    }
 }
 
 /// What has gone wrong in the attempts at one draw.
 #[derive(Default)]
 struct Failures {
+    /// How many there may be.
+    patience: u32,
     /// One of each kind, and how often it came.
     kinds: Vec<(Diagnostic, u32)>,
     count: u32,
@@ -86,9 +93,29 @@ impl<S: SetUp> Workshop<S> {
     }
 
     /// The same seed gives the same input.
-    pub fn draw(&mut self, seed: u64, size: Size, settings: &[Setting]) -> Result<Sample, Diagnostic> {
+    pub fn draw(
+        &mut self,
+        seed: u64,
+        size: Size,
+        settings: &[Setting],
+    ) -> Result<Sample, Diagnostic> {
+        self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings)
+    }
+
+    /// Gives up early, for a caller who can as well try another seed.
+    pub(super) fn draw_briefly(&mut self, seed: u64, size: Size) -> Option<Sample> {
+        self.draw_within(FAILURES_BEFORE_RESTART, seed, size, &[]).ok()
+    }
+
+    fn draw_within(
+        &mut self,
+        patience: u32,
+        seed: u64,
+        size: Size,
+        settings: &[Setting],
+    ) -> Result<Sample, Diagnostic> {
         let mut wish = Wish { chance: Chance::new(seed), size, restarts: 0 };
-        let mut failures = Failures::default();
+        let mut failures = Failures { patience, ..Failures::default() };
         loop {
             let count = self.draw_count(&mut wish, settings)?;
             let cases = (1..=count)
@@ -109,9 +136,9 @@ impl<S: SetUp> Workshop<S> {
         self.read(&mut source, 1).ok()?;
         let tapes = source.into_tapes();
         let count = tapes.len() as i64;
-        let cases = (1..).zip(tapes).map(|(case, tape)| {
-            self.replay((case, count), (tape, Cut::END), false).map(Arc::new)
-        });
+        let cases = (1..)
+            .zip(tapes)
+            .map(|(case, tape)| self.replay((case, count), (tape, Cut::END), false).map(Arc::new));
         let cases = cases.collect::<Option<_>>()?;
         let tidy = self.assemble(cases, false);
         // It keeps its own text, as that is what is known to fail.
@@ -128,12 +155,14 @@ impl<S: SetUp> Workshop<S> {
         recording: (Tape, Cut),
         follows_generators: bool,
     ) -> Option<Case> {
-        let (drawer, outcome) = self.attempt(Drawer::new(None, recording, &[], follows_generators), case);
+        let (drawer, outcome) =
+            self.attempt(Drawer::new(None, recording, &[], follows_generators), case);
         outcome.ok().map(|()| Case::from(drawer))
     }
 
     pub(super) fn assemble(&self, cases: Vec<Arc<Case>>, follows_generators: bool) -> Sample {
-        let mut text = self.cases.as_ref().map_or_else(String::new, |_| format!("{}\n", cases.len()));
+        let mut text =
+            self.cases.as_ref().map_or_else(String::new, |_| format!("{}\n", cases.len()));
         let mut blank_lines = 0;
         for case in &cases {
             text.extend(std::iter::repeat_n('\n', blank_lines));
@@ -210,7 +239,9 @@ impl<S: SetUp> Workshop<S> {
     fn attempt(&mut self, drawer: Drawer, case: (i64, i64)) -> (Drawer, Result<(), Diagnostic>) {
         let mut source = Source::drawing(drawer);
         let outcome = self.set_up.run(&mut source, case, 1);
-        (source.into_drawer(), outcome)
+        let mut drawer = source.into_drawer();
+        let outcome = drawer.first_misfit.take().map_or(outcome, Err);
+        (drawer, outcome)
     }
 
     /// Gives up, naming the commonest failure, once there have been too many.
@@ -224,23 +255,26 @@ impl<S: SetUp> Workshop<S> {
         if self.set_up.is_stopped() {
             return Err(error);
         }
-        let place = |it: &Diagnostic| (it.details().code, it.details().labels.first().map(|it| it.span));
+        let place =
+            |it: &Diagnostic| (it.details().code, it.details().labels.first().map(|it| it.span));
         match failures.kinds.iter_mut().find(|kind| place(&kind.0) == place(&error)) {
             Some(kind) => kind.1 += 1,
             None => failures.kinds.push((error, 1)),
         }
         failures.count += 1;
         failures.work += work;
-        if failures.count < MAX_DRAW_ATTEMPTS && failures.work < MAX_DRAW_WORK {
+        if failures.count < failures.patience && failures.work < MAX_DRAW_WORK {
             return Ok(());
         }
         let total: u32 = failures.kinds.iter().map(|kind| kind.1).sum();
         failures.kinds.sort_by_key(|kind| kind.1);
         let (mut commonest, times) = failures.kinds.pop().expect("one was just noted");
         let details = commonest.details_mut();
-        details.message = format!("no valid input came of {total} draws; {times} times, {}", details.message);
+        details.message =
+            format!("no valid input came of {total} draws; {times} times, {}", details.message);
         details.code = "cannot-draw";
-        Err(commonest.help("a `generate` can build an item so that this holds; check any `--set` too"))
+        Err(commonest
+            .help("a `generate` can build an item so that this holds; check any `--set` too"))
     }
 }
 

@@ -16,13 +16,19 @@ pub(super) struct Tape {
 pub(super) enum Entry {
     Number(Number),
     /// Counted from 0, on a face of this extent.
-    Cell { at: Extent, extent: Extent },
+    Cell {
+        at: Extent,
+        extent: Extent,
+    },
     Text(String),
     Picture(Box<Picture>),
     Picks(Box<Picks>),
     /// A list, or an item of one, which is made of the next so many entries.
     /// A forgotten one is drawn afresh.
-    Group { length: usize, forgotten: bool },
+    Group {
+        length: usize,
+        forgotten: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -132,7 +138,27 @@ impl Picture {
     }
 }
 
+impl Entry {
+    fn weight(&self) -> u128 {
+        match self {
+            Self::Number(number) => number.value.abs_diff(number.simplest()).into(),
+            Self::Cell { at, .. } => at.iter().sum::<usize>() as u128,
+            Self::Text(text) => text.len() as u128,
+            Self::Picture(picture) => {
+                picture.symbols.iter().map(|it| u128::from(it.abs_diff(picture.plain))).sum()
+            }
+            Self::Picks(picks) => picks.picks.iter().map(|pick| pick.index as u128).sum(),
+            Self::Group { .. } => 0,
+        }
+    }
+}
+
 impl Tape {
+    /// How far its choices are from the simplest ones.
+    pub fn weight(&self) -> u128 {
+        self.entries.iter().map(Entry::weight).sum()
+    }
+
     pub fn begin_group(&mut self) {
         self.open.push(self.entries.len());
         self.entries.push(Entry::Group { length: 0, forgotten: false });

@@ -6,13 +6,13 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use crate::input::spec::{Limits, Role};
 
 /// How large an input to draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Size {
-    /// Small enough to work through on paper.
-    #[default]
+    /// Small enough to work through on paper
     Small,
+    /// Sides up to about 30, and lists up to about 300
     Mid,
-    /// At the limits.
+    /// At the limits
     Max,
 }
 

@@ -92,15 +92,16 @@ impl Habits {
         };
         let tries = if habit.distinct { TRIES_FOR_A_FREE_CELL } else { 0 };
         let is_free = |cell: &Extent| !self.cells.contains(cell);
-        (0..tries).map(|_| draw()).find(is_free).unwrap_or_else(|| {
-            let (cell, count) = (draw(), extent.iter().product::<usize>());
-            if !habit.distinct || self.cells.len() >= count {
-                return cell;
-            }
-            let start = chance.below(count);
-            let mut onward = (start..count).chain(0..start).map(|index| unflatten(index, extent));
-            onward.find(is_free).unwrap_or(cell)
-        })
+        if let Some(cell) = (0..tries).map(|_| draw()).find(is_free) {
+            return cell;
+        }
+        let (cell, count) = (draw(), extent.iter().product::<usize>());
+        if !habit.distinct || self.cells.len() >= count {
+            return cell;
+        }
+        let start = chance.below(count);
+        let mut onward = (start..count).chain(0..start).map(|index| unflatten(index, extent));
+        onward.find(is_free).unwrap_or(cell)
     }
 
     pub fn text(&mut self, chance: &mut Chance, slot: &Slot, kind: TextKind) -> String {

@@ -39,14 +39,15 @@ pub(super) struct Wish {
 }
 
 #[derive(Debug)]
-pub(super) struct Drawer {
-    pub wish: Option<Wish>,
-    pub tape: Tape,
-    pub writer: Writer,
+pub(crate) struct Drawer {
+    pub(super) wish: Option<Wish>,
+    pub(super) tape: Tape,
+    pub(super) writer: Writer,
     /// Where each top-level item starts on the tape.
-    pub item_starts: Vec<usize>,
+    pub(super) item_starts: Vec<usize>,
     /// The lines whose pieces turned out not to fit.
-    pub misfits: Vec<usize>,
+    pub(super) misfits: Vec<usize>,
+    pub(super) first_misfit: Option<Diagnostic>,
     replay: Replay,
     settings: Vec<Setting>,
     follows_generators: bool,
@@ -81,7 +82,7 @@ struct Generator {
 }
 
 impl Drawer {
-    pub fn new(
+    pub(super) fn new(
         wish: Option<Wish>,
         (old, cut): (Tape, Cut),
         settings: &[Setting],
@@ -93,6 +94,7 @@ impl Drawer {
             writer: Writer::default(),
             item_starts: Vec::new(),
             misfits: Vec::new(),
+            first_misfit: None,
             replay: Replay::new(old, cut),
             settings: settings.to_vec(),
             follows_generators,
@@ -185,6 +187,11 @@ impl Drawer {
         true
     }
 
+    pub(super) fn note_misfit(&mut self, line: Option<usize>, error: Diagnostic) {
+        self.misfits.extend(line);
+        self.first_misfit.get_or_insert(error);
+    }
+
     fn setting(&self, slot: &Slot) -> Option<Limits> {
         let stands_once = self.lists.is_empty() && slot.role != Role::Value;
         let setting = self.settings.iter().rfind(|it| stands_once && it.name == slot.name)?;
@@ -212,7 +219,9 @@ impl Drawer {
                 slot,
                 match setting {
                     Some(setting) => beyond_limits(slot, setting.low, declared),
-                    None => format!("`{}` has no value to take: its limits are {limits}", slot.name),
+                    None => {
+                        format!("`{}` has no value to take: its limits are {limits}", slot.name)
+                    }
                 },
             ));
         }

@@ -24,13 +24,16 @@ impl Answers {
         let resized = old.extent != extent && cells > 0;
         // A pick for every cell is taken to be a grid, and a pick among all cells to be a cell.
         let index = |pick: &Pick| match resized && pick.of == cells {
-            true => flatten(cut.moved(unflatten(pick.index, old.extent), old.extent, extent), extent),
+            true => {
+                flatten(cut.moved(unflatten(pick.index, old.extent), old.extent, extent), extent)
+            }
             false => pick.index,
         };
         let answers = |(site, picks): (u32, Vec<Pick>)| {
             let mut indices: Vec<usize> = picks.iter().map(index).collect();
             if resized && indices.len() >= cells {
-                let cropped = cut.crop(old.extent, extent).map(|from| from.map_or(0, |it| indices[it]));
+                let cropped =
+                    cut.crop(old.extent, extent).map(|from| from.map_or(0, |it| indices[it]));
                 indices = cropped.chain(indices[cells..].iter().copied()).collect();
             }
             indices.reverse();

@@ -72,7 +72,8 @@ pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: 
 fn rations(chance: &mut Chance, grid: &Grid, sheet: &Sheet, count: usize) -> Vec<Ration> {
     let mut rations = Vec::new();
     for (index, placing) in grid.placings.iter().enumerate() {
-        let namesakes = (0..grid.placings.len()).filter(|&it| grid.placings[it].name == placing.name);
+        let namesakes =
+            (0..grid.placings.len()).filter(|&it| grid.placings[it].name == placing.name);
         if placing.name.is_some() && namesakes.clone().next() == Some(index) {
             let symbols = namesakes.map(placing_symbol).collect();
             rations.push(Ration { symbols, cells: Limits::new(1, 1) });
@@ -112,7 +113,9 @@ fn palette(chance: &mut Chance, grid: &Grid, limits: Limits) -> Vec<i64> {
             symbols.extend(chance.percent(30).then_some(limits.high));
         }
     }
-    symbols.retain(|&symbol| !grid.alphabet.has_numbers() || grid.codebook.of_number(symbol).is_none());
+    symbols.retain(|&symbol| {
+        !grid.alphabet.has_numbers() || grid.codebook.of_number(symbol).is_none()
+    });
     symbols
 }
 

@@ -35,7 +35,9 @@ impl Supply for Drawer {
     fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
         let position = match self.dictated.pop_front() {
             Some(symbol) => codebook.position(symbol).ok_or_else(|| has_no_code(slot))?,
-            None => self.choose(slot, Role::Value, codebook.positions(), codebook.positions())? as usize,
+            None => {
+                self.choose(slot, Role::Value, codebook.positions(), codebook.positions())? as usize
+            }
         };
         let (code, symbol) = &codebook.entries()[position];
         self.writer.code(code, slot.packed);
@@ -98,7 +100,9 @@ impl Supply for Drawer {
             }
             (Some(count @ ..0), _) => return Err(negative_count(slot, count)),
             (Some(count), _) | (_, Some(count)) => count,
-            (None, None) => self.choose(slot, Role::Count, self.open_size(), modest(Role::Count))?,
+            (None, None) => {
+                self.choose(slot, Role::Count, self.open_size(), modest(Role::Count))?
+            }
         };
         self.make_room(slot, count as usize)?;
         if dictated.is_none() {
@@ -208,7 +212,8 @@ impl Drawer {
         if self.writer.state.values.saturating_add(values) <= MAX_DRAWN_VALUES {
             return Ok(());
         }
-        let message = format!("`{}` would take the input past {MAX_DRAWN_VALUES} values", slot.name);
+        let message =
+            format!("`{}` would take the input past {MAX_DRAWN_VALUES} values", slot.name);
         Err(undrawable(slot, message))
     }
 
@@ -224,8 +229,10 @@ impl Drawer {
         let (cut, plain) = (self.replay.cut, grid.plain(sheet.limits));
         let symbols = match (self.replay.next(), &mut self.wish) {
             (Some(Entry::Picture(old)), _) => {
-                let is_number = |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
-                let refit = |symbol| if is_number(symbol) { sheet.limits.nearest(symbol) } else { symbol };
+                let is_number =
+                    |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
+                let refit =
+                    |symbol| if is_number(symbol) { sheet.limits.nearest(symbol) } else { symbol };
                 let cells = cut.crop(old.extent, sheet.extent);
                 cells.map(|from| from.map_or(plain, |index| refit(old.symbols[index]))).collect()
             }
@@ -237,7 +244,11 @@ impl Drawer {
             }
             (_, None) => vec![plain; count],
         };
-        self.tape.entries.push(Entry::Picture(Box::new(Picture::new(grid, sheet, symbols.clone()))));
+        self.tape.entries.push(Entry::Picture(Box::new(Picture::new(
+            grid,
+            sheet,
+            symbols.clone(),
+        ))));
         Ok(symbols)
     }
 

@@ -18,7 +18,7 @@ impl Reader {
     }
 
     /// Blames the one line that is out of step, if it is among many that are not.
-    pub(super) fn blame(&self, error: Diagnostic) -> Diagnostic {
+    pub fn blame(&self, error: Diagnostic) -> Diagnostic {
         let Some(suspect) = self.layout.suspect() else { return error };
         let cause = suspect.describe(&self.scanner);
         let Some(line) = input_span(&cause) else { return error };
@@ -118,7 +118,7 @@ impl Reader {
     }
 }
 
-pub(super) fn input_span(diagnostic: &Diagnostic) -> Option<Span> {
+pub(in crate::input) fn input_span(diagnostic: &Diagnostic) -> Option<Span> {
     let labels = &diagnostic.details().labels;
     labels.iter().find(|label| label.origin == Origin::Input).map(|label| label.span)
 }

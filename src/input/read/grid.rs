@@ -142,7 +142,12 @@ impl Reader {
         }
         if !limits.holds(value) {
             if grid.alphabet == Alphabet::Numbered {
-                self.unknown_code(slot, span, &mistakes::known_numbers(limits), !limits.is_empty())?;
+                self.unknown_code(
+                    slot,
+                    span,
+                    &mistakes::known_numbers(limits),
+                    !limits.is_empty(),
+                )?;
                 return Ok(limits.low);
             }
             self.beyond_limits(slot, value, limits, span)?;
@@ -213,7 +218,8 @@ impl Reader {
     /// A line of one word with a character for each column is a packed row.
     fn refuse_packed(&self, grid: &Grid, columns: usize, limits: Limits) -> Result<(), Diagnostic> {
         let word = self.scanner.token(false, &[]);
-        let alone = || self.scanner.breaks > 0 && words(first_line(self.scanner.rest())).count() == 1;
+        let alone =
+            || self.scanner.breaks > 0 && words(first_line(self.scanner.rest())).count() == 1;
         let spaced = !grid.slot.packed && grid.alphabet != Alphabet::Characters;
         let is_value = || {
             let number = plain_number(word.as_bytes()).filter(|_| grid.alphabet != Alphabet::Codes);

@@ -8,6 +8,7 @@ mod values;
 
 use std::sync::Arc;
 
+pub(super) use self::explain::input_span;
 use self::layout::{Layout, Repeat};
 use self::scan::Scanner;
 use super::mistakes;
@@ -107,6 +108,12 @@ impl Reader {
 
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.findings)
+    }
+
+    /// As much of a stretch of the text as lies on its first line.
+    pub fn first_line_of(&self, span: Span) -> Span {
+        let range = span.range();
+        Span::new(range.start, range.end.min(self.scanner.line_at(range.start).end))
     }
 
     pub fn has_guessed(&self) -> bool {

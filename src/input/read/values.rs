@@ -41,7 +41,8 @@ impl Supply for Reader {
             return Ok(cell);
         };
         let (name, Limits { low, high }) = (names[axis], axes[axis]);
-        let message = format!("`{}` is in {name} {}, which is off the board", slot.name, numbers[axis]);
+        let message =
+            format!("`{}` is in {name} {}, which is off the board", slot.name, numbers[axis]);
         let span = Span::new(start, self.scanner.last_end);
         let error = Diagnostic::error("cell-off-board", message)
             .at_input(span, format!("the {name}s are numbered {low} to {high}"))
@@ -174,7 +175,11 @@ impl Reader {
         (symbol, token.len())
     }
 
-    pub(super) fn take_code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
+    pub(super) fn take_code(
+        &mut self,
+        slot: &Slot,
+        codebook: &Codebook,
+    ) -> Result<i64, Diagnostic> {
         let (symbol, length) = self.peek_code(slot, codebook);
         let span = self.scanner.advance(length);
         if let Some(symbol) = symbol {

@@ -1,0 +1,199 @@
+//! Makes a failing input smaller, by editing the choices behind it and replaying them.
+//!
+//! Every candidate is validated before it is judged, so the result is an input that the judge
+//! could give. The result depends only on the verdicts, not on how many are asked for at once.
+
+mod edits;
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use self::edits::{Edit, PASSES};
+use super::draw::Size;
+use super::sample::{Sample, SetUp, Workshop};
+
+/// How many inputs are drawn afresh in the hope of a smaller one.
+const FRESH_DRAWS: u64 = 1_000;
+
+/// Says which of some inputs is the first to fail in the way that matters.
+pub(crate) type Judge<'a> = &'a mut dyn FnMut(&[&str]) -> Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Fails(usize),
+    AllPass,
+    /// No more will be judged.
+    Stop,
+}
+
+struct Stopped;
+
+struct Shrinker<'a, S> {
+    workshop: &'a mut Workshop<S>,
+    judge: Judge<'a>,
+    batch: usize,
+    best: Sample,
+    /// The hashes of the texts that are known to pass, or to be invalid.
+    useless: BTreeSet<u64>,
+}
+
+impl<S: SetUp> Workshop<S> {
+    /// Gives the judge ever smaller inputs, `batch` at a time. The last that fails is the least.
+    pub fn shrink(&mut self, sample: Sample, batch: usize, judge: Judge<'_>) {
+        let useless = BTreeSet::new();
+        _ = Shrinker { workshop: self, judge, batch, best: sample, useless }.run();
+    }
+}
+
+impl<S: SetUp> Shrinker<'_, S> {
+    fn run(&mut self) -> Result<(), Stopped> {
+        self.drop_cases()?;
+        self.settle()?;
+        // Edits stall where sizes must fall together with what they hold; a new start may not.
+        let mut seeds = 0..FRESH_DRAWS;
+        while self.first_failing(&mut seeds, Self::fresh)? {
+            self.drop_cases()?;
+            self.settle()?;
+        }
+        Ok(())
+    }
+
+    /// Edits what the generators picked, and then what they made if assumptions keep that sound.
+    fn settle(&mut self) -> Result<(), Stopped> {
+        self.edit_to_a_standstill()?;
+        if self.best.follows_generators
+            && self.workshop.may_edit_generated
+            && let Some(plain) = self.workshop.sample_of(self.best.shared_text())
+        {
+            self.best = plain;
+            self.edit_to_a_standstill()?;
+        }
+        Ok(())
+    }
+
+    fn fresh(&mut self, seed: u64) -> Option<Sample> {
+        let fresh = self.workshop.draw_briefly(seed, Size::Small)?;
+        (fresh.values() < self.best.values()).then_some(fresh)
+    }
+
+    /// Tries each case alone, and then the input without each, as one may spoil the next.
+    fn drop_cases(&mut self) -> Result<(), Stopped> {
+        for alone in [true, false] {
+            while self.best.cases.len() > 1 {
+                let without = |shrinker: &mut Self, index: usize| {
+                    let mut cases = shrinker.best.cases.clone();
+                    let case = cases.remove(index);
+                    let cases = if alone { vec![case] } else { cases };
+                    Some(shrinker.workshop.assemble(cases, shrinker.best.follows_generators))
+                };
+                if !self.first_failing(&mut (0..self.best.cases.len()), without)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn edit_to_a_standstill(&mut self) -> Result<(), Stopped> {
+        loop {
+            let mut progress = false;
+            for case in 0..self.best.cases.len() {
+                for pass in PASSES {
+                    progress |= self.run_pass(case, pass)?;
+                }
+            }
+            if !progress {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Works along the tape, staying at an entry for as long as some edit of it helps.
+    fn run_pass(&mut self, case: usize, pass: edits::Pass) -> Result<bool, Stopped> {
+        let (mut entry, mut done, mut progress) = (0, 0, false);
+        while entry < self.best.cases[case].tape.entries.len() {
+            let edits = pass(&self.best.cases[case].tape, entry);
+            // After a success the same place in the new list is the next to try. The next round
+            // of passes comes back to those before it.
+            let mut indices = done..edits.len();
+            let edited = |shrinker: &mut Self, index: usize| shrinker.edited(case, &edits[index]);
+            if self.first_failing(&mut indices, edited)? {
+                let resumes = edits[indices.start - 1].is_one_of_many();
+                (done, progress) = (if resumes { indices.start - 1 } else { 0 }, true);
+            } else {
+                (entry, done) = (entry + 1, 0);
+            }
+        }
+        Ok(progress)
+    }
+
+    /// The input with an edit made to one case, if that makes it simpler.
+    fn edited(&mut self, index: usize, edit: &Edit) -> Option<Sample> {
+        let Sample { cases, follows_generators, .. } = &self.best;
+        let (old, place) = (&cases[index], (index as i64 + 1, cases.len() as i64));
+        let new = self.workshop.replay(place, edit.apply(&old.tape), *follows_generators)?;
+        if (new.values, new.tape.weight()) >= (old.values, old.tape.weight()) {
+            return None;
+        }
+        let mut cases = cases.clone();
+        cases[index] = Arc::new(new);
+        Some(self.workshop.assemble(cases, *follows_generators))
+    }
+
+    /// Takes the first candidate that fails as the best, and leaves `keys` just after its key.
+    fn first_failing<K: Copy>(
+        &mut self,
+        keys: &mut (impl Iterator<Item = K> + Clone),
+        mut candidate: impl FnMut(&mut Self, K) -> Option<Sample>,
+    ) -> Result<bool, Stopped> {
+        loop {
+            let mut batch: Vec<(Sample, _)> = Vec::new();
+            let mut is_exhausted = false;
+            while batch.len() < self.batch && !is_exhausted {
+                if self.workshop.set_up.is_stopped() {
+                    return Err(Stopped);
+                }
+                let Some(key) = keys.next() else {
+                    is_exhausted = true;
+                    continue;
+                };
+                let sample = candidate(self, key).filter(|sample| self.is_worth_judging(sample));
+                batch.extend(sample.map(|sample| (sample, keys.clone())));
+            }
+            let texts: Vec<&str> = batch.iter().map(|(sample, _)| sample.text()).collect();
+            let verdict = if texts.is_empty() { Verdict::AllPass } else { (self.judge)(&texts) };
+            let passed = match verdict {
+                Verdict::Stop => return Err(Stopped),
+                Verdict::Fails(index) => index,
+                Verdict::AllPass => texts.len(),
+            };
+            self.useless.extend(texts[..passed].iter().map(|text| hash(text)));
+            if passed < batch.len() {
+                (self.best, *keys) = batch.swap_remove(passed);
+                return Ok(true);
+            }
+            if is_exhausted {
+                return Ok(false);
+            }
+        }
+    }
+
+    fn is_worth_judging(&mut self, sample: &Sample) -> bool {
+        let key = hash(sample.text());
+        if self.useless.contains(&key) || sample.text() == self.best.text() {
+            return false;
+        }
+        let is_valid = self.workshop.is_valid(sample);
+        if !is_valid {
+            self.useless.insert(key);
+        }
+        is_valid
+    }
+}
+
+fn hash(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,292 @@
+//! The one thing that a run holds of its input, whichever way the values come.
+
+use std::sync::Arc;
+
+use super::Supply;
+use super::draw::Drawer;
+use super::read::{Reader, input_span};
+use super::spec::{Grid, Limits, Placed, Slot};
+use super::tape::Tape;
+use super::transcribe::Transcriber;
+use crate::diagnostic::{Diagnostic, Origin, Span};
+
+/// Supplies the values of an input, and remembers where they were so that errors can point there.
+#[derive(Debug, Default)]
+pub(crate) struct Source {
+    way: Way,
+    /// Where each top-level item of the current case lies in the text.
+    items: Vec<Span>,
+    /// The pieces that are still to be tested for fit.
+    pieces: Vec<Arrival>,
+    /// The codes of `placing` in the grids so far that name a piece.
+    named: Vec<(String, Span)>,
+    /// Whether the current case has been read, so that an error is no longer the input's.
+    is_read: bool,
+}
+
+#[derive(Debug)]
+enum Way {
+    Reading(Box<Reader>),
+    Transcribing(Box<Transcriber>),
+    Drawing(Box<Drawer>),
+}
+
+/// A piece that the input placed.
+#[derive(Clone, Copy, Debug)]
+struct Arrival {
+    piece: i64,
+    span: Span,
+    /// The line of a tape that holds it.
+    line: Option<usize>,
+}
+
+impl Default for Way {
+    fn default() -> Self {
+        Self::Reading(Box::default())
+    }
+}
+
+impl Source {
+    /// Takes the text however it is laid out, as long as its meaning is plain.
+    pub fn reading(text: Arc<String>) -> Self {
+        Self::new(Way::Reading(Box::new(Reader::new(text, false))))
+    }
+
+    pub(super) fn validating(text: Arc<String>) -> Self {
+        Self::new(Way::Reading(Box::new(Reader::new(text, true))))
+    }
+
+    pub(super) fn transcribing(text: Arc<String>) -> Self {
+        Self::new(Way::Transcribing(Box::new(Transcriber::new(Reader::new(text, false)))))
+    }
+
+    pub(super) fn drawing(drawer: Drawer) -> Self {
+        Self::new(Way::Drawing(Box::new(drawer)))
+    }
+
+    fn new(way: Way) -> Self {
+        Self { way, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn supply(&mut self) -> &mut dyn Supply {
+        match &mut self.way {
+            Way::Reading(reader) => &mut **reader,
+            Way::Transcribing(transcriber) => &mut **transcriber,
+            Way::Drawing(drawer) => &mut **drawer,
+        }
+    }
+
+    #[inline]
+    pub fn drawer(&mut self) -> Option<&mut Drawer> {
+        match &mut self.way {
+            Way::Drawing(drawer) => Some(drawer),
+            _ => None,
+        }
+    }
+
+    fn reader(&mut self) -> Option<&mut Reader> {
+        match &mut self.way {
+            Way::Reading(reader) => Some(reader),
+            Way::Transcribing(transcriber) => Some(&mut transcriber.reader),
+            Way::Drawing(_) => None,
+        }
+    }
+
+    /// Reads the count that an input starts with. Under `--multi` the rules do not declare it.
+    pub fn case_count(
+        &mut self,
+        limits: Option<(i64, i64)>,
+        declared: Option<Span>,
+    ) -> Result<i64, Diagnostic> {
+        let Some(reader) = self.reader() else { return Ok(1) };
+        let span = declared.unwrap_or_default();
+        let slot = Slot { name: "cases".into(), span, ..Slot::default() };
+        let limits = limits.map_or(Limits::ANY, |(low, high)| Limits::new(low, high));
+        reader.case_count(&slot, limits).map_err(|error| {
+            let mut error = reader.explain(error);
+            let labels = &mut error.details_mut().labels;
+            labels.retain(|label| declared.is_some() || label.origin == Origin::Input);
+            error
+        })
+    }
+
+    pub fn start_case(&mut self) {
+        if let Way::Transcribing(transcriber) = &mut self.way {
+            transcriber.tapes.push(Tape::default());
+        }
+        self.reader().map(Reader::start_case);
+        self.forget_case();
+    }
+
+    /// Goes back to the start of the case, for another part.
+    pub fn rewind(&mut self) {
+        self.reader().map(Reader::rewind);
+        self.forget_case();
+    }
+
+    fn forget_case(&mut self) {
+        self.items.clear();
+        self.pieces.clear();
+        self.named.clear();
+        self.is_read = false;
+    }
+
+    /// Ends a case. After the last, nothing may be left.
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        self.is_read = true;
+        let Some(reader) = self.reader() else { return Ok(()) };
+        reader.finish().map_err(|error| reader.explain(error))
+    }
+
+    /// Puts the likely cause of an error that came up during set-up in its place.
+    pub fn explain(&mut self, error: Diagnostic) -> Diagnostic {
+        let is_read = self.is_read;
+        match self.reader() {
+            Some(reader) if !is_read => reader.explain(error),
+            _ => error,
+        }
+    }
+
+    /// The warnings so far.
+    pub fn take_findings(&mut self) -> Vec<Diagnostic> {
+        self.reader().map(Reader::take_findings).unwrap_or_default()
+    }
+
+    /// Where in the text the next value starts.
+    pub fn mark(&mut self) -> usize {
+        self.supply().position().1
+    }
+
+    /// The text from a mark to the end of the last value.
+    pub fn since(&mut self, mark: usize) -> Span {
+        Span::new(mark, self.supply().position().0.max(mark))
+    }
+
+    pub fn begin_item(&mut self) {
+        self.drawer().map(Drawer::begin_item);
+        let mark = self.mark();
+        self.items.push(Span::new(mark, mark));
+    }
+
+    pub fn end_item(&mut self) {
+        if let Some(begun) = self.items.pop() {
+            let item = self.since(begun.range().start);
+            self.items.push(item);
+        }
+    }
+
+    /// Reports a false assumption, pointing at the items that it reads, by number and name.
+    pub fn refute(
+        &mut self,
+        mut error: Diagnostic,
+        items: &[(usize, String)],
+    ) -> Result<(), Diagnostic> {
+        let spans: Vec<_> =
+            items.iter().map(|(index, _)| self.items.get(*index).copied()).collect();
+        let Some(reader) = self.reader() else { return Err(error) };
+        if reader.has_guessed() {
+            return Ok(());
+        }
+        for (span, (_, name)) in spans.into_iter().zip(items) {
+            let Some(span) = span.filter(|span| span.start < span.end) else { continue };
+            let line = reader.first_line_of(span);
+            let place = if line == span { "is" } else { "starts" };
+            error = error.at_input(line, format!("`{name}` {place} here"));
+        }
+        reader.breach(reader.blame(error))
+    }
+
+    /// Notes a piece that must turn out to fit.
+    pub fn note_piece(&mut self, piece: i64, span: Span) {
+        let line = self.drawer().and_then(|drawer| drawer.tape.current_group());
+        self.pieces.push(Arrival { piece, span, line });
+    }
+
+    /// Reports a noted piece that does not fit. A draw goes on to find the others, and fails last.
+    pub fn misfit(&mut self, piece: i64, error: Diagnostic) -> Result<(), Diagnostic> {
+        let arrival = self.pieces.iter().find(|arrival| arrival.piece == piece).copied();
+        if let Some(drawer) = self.drawer() {
+            drawer.note_misfit(arrival.and_then(|arrival| arrival.line), error);
+            return Ok(());
+        }
+        match arrival {
+            Some(arrival) => self.breach(error.at_input(arrival.span, "placed here")),
+            None => self.breach(error),
+        }
+    }
+
+    /// Refuses a second piece for a name that `placing` gives.
+    pub fn note_placed(&mut self, grid: &Grid, placed: &Placed) -> Result<(), Diagnostic> {
+        let placing = &grid.placings[placed.placing];
+        let Some(name) = &placing.name else { return Ok(()) };
+        let Some((_, first)) = self.named.iter().find(|named| named.0 == *name) else {
+            self.named.push((name.clone(), placed.span));
+            return Ok(());
+        };
+        let message = format!("`{}` has more than one `{name}`", grid.slot.name);
+        Err(Diagnostic::error("repeated-piece", message)
+            .at_input(placed.span, "another")
+            .at_input(*first, "the first")
+            .at(placing.span, "this names exactly one piece"))
+    }
+
+    /// After a layer's last grid, demands a piece for every name that its `placing` gives.
+    pub fn demand_named(&mut self, grid: &Grid) -> Result<(), Diagnostic> {
+        for placing in &grid.placings {
+            let is_missing = |name: &&String| self.named.iter().all(|named| named.0 != **name);
+            let Some(name) = placing.name.as_ref().filter(is_missing) else { continue };
+            let message = format!("`{}` has no `{name}`", grid.slot.name);
+            let error = Diagnostic::error("missing-piece", message)
+                .at(placing.span, "this code must stand in the grid once");
+            let start = self.items.last().map_or(0, |item| item.range().start);
+            let whole = self.since(start);
+            return Err(match self.reader() {
+                Some(reader) => error.at_input(reader.first_line_of(whole), "the grid starts here"),
+                None => error,
+            });
+        }
+        Ok(())
+    }
+
+    /// An error, unless the input is being validated and can be read on.
+    fn breach(&mut self, error: Diagnostic) -> Result<(), Diagnostic> {
+        match self.reader() {
+            Some(reader) if reader.has_guessed() => Ok(()),
+            Some(reader) => reader.breach(error),
+            None => Err(error),
+        }
+    }
+
+    /// All that a strict reading found, given how it ended.
+    pub(super) fn breaches(mut self, outcome: Result<(), Diagnostic>) -> Vec<Diagnostic> {
+        let mut breaches = self.take_findings();
+        // Rules count on their assumptions, so an error in them after a breach is only its echo.
+        let is_news = |error: &Diagnostic| {
+            breaches.is_empty() || input_span(error).is_some() || error.details().labels.is_empty()
+        };
+        if let Some(error) = outcome.err().filter(is_news) {
+            if matches!(error.code(), "case-count" | "title-in-front") {
+                breaches.clear();
+            }
+            // A line of the wrong length is noted when it ends, and blamed when the next goes wrong.
+            breaches.retain(|breach| *breach != error);
+            breaches.push(error);
+        }
+        breaches
+    }
+
+    pub(super) fn into_tapes(self) -> Vec<Tape> {
+        match self.way {
+            Way::Transcribing(transcriber) => transcriber.tapes,
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn into_drawer(self) -> Drawer {
+        match self.way {
+            Way::Drawing(drawer) => *drawer,
+            _ => unreachable!("a source keeps its way"),
+        }
+    }
+}
