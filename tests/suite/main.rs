@@ -3,4 +3,5 @@
 
 mod diagnostics;
 mod fmt;
+mod manual;
 mod support;
