@@ -1,0 +1,117 @@
+//! Ordering, equality and hashing of values, from their layouts alone.
+
+use std::cmp::Ordering;
+
+use super::{Handle, Heap, header};
+use crate::runtime::pieces::record;
+use crate::runtime::schema::{LayoutId, WordKind};
+use crate::runtime::{Addr, Fallible};
+
+impl Heap {
+    /// Compares as many words as both have, left to right.
+    #[inline]
+    pub fn compare(
+        &self,
+        layout: LayoutId,
+        a: impl Iterator<Item = i64>,
+        b: impl Iterator<Item = i64>,
+    ) -> Ordering {
+        for ((a, b), kind) in a.zip(b).zip(&self.layout(layout).words) {
+            if a == b {
+                continue;
+            }
+            let order = match kind {
+                WordKind::Plain => a.cmp(&b),
+                WordKind::Tag => (a == 0).cmp(&(b == 0)),
+                WordKind::Piece => self.piece_rank(a).cmp(&self.piece_rank(b)),
+                WordKind::Handle => self.compare_objects(a, b),
+            };
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
+    }
+
+    /// Compares the first `words` words at two addresses.
+    #[inline]
+    pub fn compare_at(&self, layout: LayoutId, words: usize, a: Addr, b: Addr) -> Ordering {
+        self.compare(layout, self.memory.words(a, words), self.memory.words(b, words))
+    }
+
+    fn piece_rank(&self, piece: i64) -> (i64, i64, i64) {
+        (self.memory.word(piece + record::KIND), self.memory.word(piece + record::NUMBER), piece)
+    }
+
+    /// Item by item, a prefix coming first.
+    pub fn compare_objects(&self, a: Handle, b: Handle) -> Ordering {
+        let (layout, width) = (self.layout_id(a), self.width(a));
+        if layout == LayoutId::WALK {
+            return a.cmp(&b);
+        }
+        let items = self.ascending(a).zip(self.ascending(b));
+        let mut orders = items.map(|(a, b)| self.compare_at(layout, width, a, b));
+        orders.find(|order| order.is_ne()).unwrap_or_else(|| self.len(a).cmp(&self.len(b)))
+    }
+
+    /// The addresses of the items of a list in its own order, or of a set or a map by key.
+    pub fn ascending(&self, object: Handle) -> impl Iterator<Item = Addr> + '_ {
+        let key = self.layout(self.layout_id(object)).key;
+        let shuffled = self.memory.half(object + header::SHUFFLED) != 0;
+        let order = shuffled.then(|| self.order_by(object, key));
+        (0..self.len(object)).map(move |index| {
+            self.item_at(object, order.as_ref().map_or(index, |order| order[index as usize].into()))
+        })
+    }
+
+    /// The indices of the items, by their first `key` words and otherwise as they stand.
+    fn order_by(&self, object: Handle, key: usize) -> Vec<u32> {
+        let (layout, data, size) = (self.layout_id(object), self.data(object), self.width(object) * 8);
+        let at = |index: &u32| data + i64::from(*index) * size as i64;
+        let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
+        order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
+        order
+    }
+
+    /// Sorts in place by the first `key` words, keeping ties in their order.
+    pub fn sort(&mut self, object: Handle, key: usize) -> Fallible<()> {
+        let (width, data) = (self.width(object), self.data(object));
+        let mut words = self.memory.scratch(self.contents(object).len())?;
+        if self.layout(self.layout_id(object)).plain && (width, key) == (1, 1) {
+            words.extend(self.contents(object));
+            words.sort_unstable();
+        } else {
+            for index in self.order_by(object, key) {
+                words.extend(self.memory.words(self.item_at(object, index.into()), width));
+            }
+        }
+        self.memory.set_words(data, &words);
+        Ok(())
+    }
+
+    /// Equal values have equal hashes.
+    #[inline]
+    pub fn hash(&self, layout: LayoutId, words: impl Iterator<Item = i64>) -> u64 {
+        words.zip(&self.layout(layout).words).fold(0, |hash, (word, kind)| {
+            let word = match kind {
+                WordKind::Plain | WordKind::Piece => word as u64,
+                WordKind::Tag => u64::from(word == 0),
+                WordKind::Handle => self.hash_object(word),
+            };
+            mix(hash, word)
+        })
+    }
+
+    fn hash_object(&self, object: Handle) -> u64 {
+        let (layout, width) = (self.layout_id(object), self.width(object));
+        let hashes = (0..self.len(object))
+            .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));
+        if self.layout(layout).key == 0 { hashes.fold(0, mix) } else { hashes.fold(0, u64::wrapping_add) }
+    }
+}
+
+#[inline]
+fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash.rotate_left(23) ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}

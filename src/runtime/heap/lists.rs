@@ -1,0 +1,146 @@
+//! Making and cutting lists. A function that returns a handle returns a temporary.
+
+use super::{EMPTY, Handle, Heap, header};
+use crate::diagnostic::Diagnostic;
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Addr, Fallible};
+
+impl Heap {
+    /// A list of the items that these words spell.
+    pub fn list_of(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<Handle> {
+        let count = words.len().checked_div(self.layout(layout).words.len()).unwrap_or(0) as i64;
+        let list = self.create(layout, count)?;
+        self.memory.set_words(self.data(list), words);
+        self.adopt(list, count);
+        Ok(list)
+    }
+
+    /// Adds one item to an object that the caller alone owns.
+    #[inline]
+    pub fn push(&mut self, list: Handle, words: &[i64]) -> Fallible<()> {
+        self.reserve(list, 1)?;
+        self.memory.set_words(self.item_at(list, self.len(list)), words);
+        self.adopt(list, 1);
+        Ok(())
+    }
+
+    /// Adds `count` items of another list, from the index `start`.
+    #[inline]
+    pub fn append(&mut self, list: Handle, from: Handle, start: i64, count: i64) -> Fallible<()> {
+        self.reserve(list, count)?;
+        let size = count as usize * self.width(list) * 8;
+        self.memory.copy(self.item_at(from, start), self.item_at(list, self.len(list)), size);
+        self.adopt(list, count);
+        Ok(())
+    }
+
+    /// Takes in the `count` items that have been written after the last.
+    #[inline]
+    fn adopt(&mut self, list: Handle, count: i64) {
+        let length = self.len(list);
+        self.each_handle(self.layout_id(list), self.item_at(list, length), count, Self::retain);
+        self.memory.set_half(list + header::LENGTH, length + count);
+    }
+
+    /// A copy that can be changed, with room for `more` items.
+    pub fn duplicate(&mut self, layout: LayoutId, object: Handle, more: i64) -> Fallible<Handle> {
+        let copy = self.create(layout, self.len(object) + more)?;
+        self.append(copy, object, 0, self.len(object))?;
+        self.memory.set_half(copy + header::SHUFFLED, self.memory.half(object + header::SHUFFLED));
+        Ok(copy)
+    }
+
+    pub fn concat(&mut self, a: Handle, b: Handle) -> Fallible<Handle> {
+        let layout = self.layout_id(if a == EMPTY { b } else { a });
+        let list = self.duplicate(layout, a, self.len(b))?;
+        self.append(list, b, 0, self.len(b))?;
+        Ok(list)
+    }
+
+    pub fn repeated(&mut self, list: Handle, times: i64) -> Fallible<Handle> {
+        let length = self.len(list);
+        if times <= 0 || length == 0 {
+            return Ok(EMPTY);
+        }
+        let result = self.create(self.layout_id(list), length.saturating_mul(times))?;
+        (0..times).try_for_each(|_| self.append(result, list, 0, length))?;
+        Ok(result)
+    }
+
+    /// The items from `start` up to `end`, as far as there are any.
+    pub fn slice(&mut self, list: Handle, start: i64, end: i64) -> Fallible<Handle> {
+        let (start, end) = (start.max(0), end.min(self.len(list)));
+        if start >= end {
+            return Ok(EMPTY);
+        }
+        let result = self.create(self.layout_id(list), end - start)?;
+        self.append(result, list, start, end - start)?;
+        Ok(result)
+    }
+
+    /// The items at these indices.
+    pub fn gather(
+        &mut self,
+        list: Handle,
+        indices: impl ExactSizeIterator<Item = i64>,
+    ) -> Fallible<Handle> {
+        let (width, count) = (self.width(list) as i64, indices.len() as i64);
+        let result = self.create(self.layout_id(list), count)?;
+        let (from, mut to) = (self.data(list), self.data(result));
+        for index in indices {
+            for word in index * width..(index + 1) * width {
+                self.memory.set_word(to, self.memory.word(from + word * 8));
+                to += 8;
+            }
+        }
+        self.adopt(result, count);
+        Ok(result)
+    }
+
+    pub fn reversed(&mut self, list: Handle) -> Fallible<Handle> {
+        self.gather(list, (0..self.len(list) as u32).rev().map(i64::from))
+    }
+
+    pub fn without(&mut self, list: Handle, index: i64) -> Fallible<Handle> {
+        let length = self.len(list);
+        if !(0..length).contains(&index) {
+            return Err(Self::bad_index(index, length));
+        }
+        let result = self.create(self.layout_id(list), length - 1)?;
+        self.append(result, list, 0, index)?;
+        self.append(result, list, index + 1, length - index - 1)?;
+        Ok(result)
+    }
+
+    pub fn transposed(&mut self, rows: Handle) -> Fallible<Handle> {
+        let rows: Vec<Handle> = self.contents(rows).collect();
+        let Some(&first) = rows.first() else { return Ok(EMPTY) };
+        let length = self.len(first);
+        if let Some(other) = rows.iter().map(|row| self.len(*row)).find(|other| *other != length) {
+            let message = format!("one row has {length} items and another {other}");
+            return Err(Diagnostic::error("ragged-rows", message));
+        }
+        let columns = self.create(LayoutId::HANDLES, length)?;
+        for index in 0..length {
+            let column = self.create(self.layout_id(first), rows.len() as i64)?;
+            rows.iter().try_for_each(|row| self.append(column, *row, index, 1))?;
+            self.push(columns, &[column])?;
+        }
+        Ok(columns)
+    }
+
+    /// A temporary that holds one value where it can be changed, and the address of that value.
+    pub fn boxed(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<(Handle, Addr)> {
+        let object = self.list_of(layout, words)?;
+        Ok((object, self.data(object)))
+    }
+
+    pub fn bad_index(index: i64, length: i64) -> Diagnostic {
+        let message = match length {
+            0 => format!("there is no item {index}: the list is empty"),
+            _ => format!("there is no item {index}: the items are numbered 0 to {}", length - 1),
+        };
+        let error = Diagnostic::error("index-out-of-range", message);
+        if index < 0 { error.help("the last item is `last(items)`") } else { error }
+    }
+}

@@ -1,0 +1,181 @@
+//! Sets and maps: lists of entries with a hash index, sorted only when they are gone through.
+
+use super::{EMPTY, Handle, Heap, header};
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Addr, Fallible};
+
+/// A table this short is searched without an index.
+const SHORT: i64 = 6;
+
+impl Heap {
+    /// The address of the entry with this key.
+    #[inline]
+    pub fn find(&mut self, table: Handle, key: &[i64]) -> Fallible<Option<Addr>> {
+        Ok(self.position(table, key)?.map(|index| self.item_at(table, index)))
+    }
+
+    /// The address of the entry with this one's key, which is added if there was none.
+    /// The caller alone owns the table.
+    pub fn entry(&mut self, table: Handle, entry: &[i64]) -> Fallible<Addr> {
+        let key = &entry[..self.layout(self.layout_id(table)).key];
+        if let Some(found) = self.find(table, key)? {
+            return Ok(found);
+        }
+        let index = self.len(table);
+        self.push(table, entry)?;
+        self.memory.set_half(table + header::SHUFFLED, (index > 0).into());
+        match self.buckets(table) {
+            0 => {}
+            buckets if buckets < 2 * (index + 1) => self.drop_index(table),
+            _ => self.enter(table, index),
+        }
+        Ok(self.item_at(table, index))
+    }
+
+    /// Adds an entry, or replaces the one with its key.
+    pub fn insert(&mut self, table: Handle, entry: &[i64]) -> Fallible<()> {
+        let (at, layout) = (self.entry(table, entry)?, self.layout_id(table));
+        if entry.len() > self.layout(layout).key {
+            self.overwrite(at, layout, entry);
+        }
+        Ok(())
+    }
+
+    /// Takes out the entry with this key, if there is one. The last entry takes its place.
+    pub fn delete(&mut self, table: Handle, key: &[i64]) -> Fallible<()> {
+        let Some(index) = self.position(table, key)? else { return Ok(()) };
+        let (last, indexed) = (self.len(table) - 1, self.buckets(table) > 0);
+        if indexed {
+            self.leave(table, index);
+            if index != last {
+                let bucket = self.bucket_of(table, last);
+                self.set_bucket(table, bucket, index + 1);
+            }
+        }
+        self.each_handle(self.layout_id(table), self.item_at(table, index), 1, Self::release);
+        self.memory.copy(self.item_at(table, last), self.item_at(table, index), self.width(table) * 8);
+        self.memory.set_half(table + header::LENGTH, last);
+        if index != last {
+            self.memory.set_half(table + header::SHUFFLED, 1);
+        }
+        Ok(())
+    }
+
+    /// Puts the entries in the order of their keys. No holder of the table can tell.
+    #[inline]
+    pub fn put_in_order(&mut self, table: Handle) -> Fallible<()> {
+        if self.memory.half(table + header::SHUFFLED) != 0 {
+            self.sort(table, self.layout(self.layout_id(table)).key)?;
+            self.drop_index(table);
+            self.memory.set_half(table + header::SHUFFLED, 0);
+        }
+        Ok(())
+    }
+
+    /// The one object of its value that `known`, a set of handles, holds.
+    pub fn intern(&mut self, known: Handle, object: Handle) -> Fallible<Handle> {
+        if self.len(object) == 0 && self.layout_id(object) != LayoutId::WALK {
+            return Ok(EMPTY);
+        }
+        let layout = self.layout_id(object).0.into();
+        let entry = self.entry(known, &[layout, object])?;
+        Ok(self.memory.word(entry + 8))
+    }
+
+    #[inline]
+    fn position(&mut self, table: Handle, key: &[i64]) -> Fallible<Option<i64>> {
+        let (layout, length) = (self.layout_id(table), self.len(table));
+        if length > SHORT && self.buckets(table) == 0 {
+            self.build_index(table)?;
+        }
+        let (data, size) = (self.data(table), self.width(table) as i64 * 8);
+        let matches = |index: &i64| {
+            let entry = self.memory.words(data + index * size, key.len());
+            self.compare(layout, entry, key.iter().copied()).is_eq()
+        };
+        if self.buckets(table) == 0 {
+            return Ok((0..length).find(matches));
+        }
+        let home = self.hash(layout, key.iter().copied());
+        let entries = self.probe(table, home).map(|bucket| self.bucket(table, bucket) - 1);
+        Ok(entries.take_while(|index| *index >= 0).find(matches))
+    }
+
+    fn build_index(&mut self, table: Handle) -> Fallible<()> {
+        let buckets = (self.len(table) as usize * 3).next_power_of_two();
+        let index = self.memory.block(buckets * 4)?;
+        self.memory.bytes_mut(index, buckets * 4).fill(0);
+        self.memory.set_half(table + header::INDEX, index);
+        self.memory.set_half(table + header::BUCKETS, buckets as i64);
+        (0..self.len(table)).for_each(|entry| self.enter(table, entry));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn drop_index(&mut self, table: Handle) {
+        let buckets = self.buckets(table);
+        if buckets != 0 {
+            self.memory.free_block(self.memory.half(table + header::INDEX), buckets as usize * 4);
+            self.memory.set_half(table + header::BUCKETS, 0);
+        }
+    }
+
+    fn enter(&mut self, table: Handle, index: i64) {
+        let bucket = self.first_holding(table, index, 0);
+        self.set_bucket(table, bucket, index + 1);
+    }
+
+    /// Empties an entry's bucket, and closes the gap that this leaves in a run of buckets.
+    fn leave(&mut self, table: Handle, index: i64) {
+        let mask = self.buckets(table) - 1;
+        let mut gap = self.bucket_of(table, index);
+        for bucket in self.probe(table, gap as u64 + 1) {
+            let held = self.bucket(table, bucket);
+            if held == 0 {
+                break;
+            }
+            let home = self.entry_hash(table, held - 1) as i64 & mask;
+            if (bucket - home) & mask >= (bucket - gap) & mask {
+                self.set_bucket(table, gap, held);
+                gap = bucket;
+            }
+        }
+        self.set_bucket(table, gap, 0);
+    }
+
+    fn bucket_of(&self, table: Handle, index: i64) -> i64 {
+        self.first_holding(table, index, index + 1)
+    }
+
+    /// The first bucket from an entry's home on that holds `held`.
+    fn first_holding(&self, table: Handle, index: i64, held: i64) -> i64 {
+        let mut buckets = self.probe(table, self.entry_hash(table, index));
+        buckets.find(|bucket| self.bucket(table, *bucket) == held).unwrap_or_default()
+    }
+
+    fn entry_hash(&self, table: Handle, index: i64) -> u64 {
+        let layout = self.layout_id(table);
+        self.hash(layout, self.memory.words(self.item_at(table, index), self.layout(layout).key))
+    }
+
+    #[inline]
+    fn probe(&self, table: Handle, home: u64) -> impl Iterator<Item = i64> + use<> {
+        let buckets = self.buckets(table);
+        (0..buckets).map(move |step| (home as i64).wrapping_add(step) & (buckets - 1))
+    }
+
+    #[inline]
+    fn buckets(&self, table: Handle) -> i64 {
+        self.memory.half(table + header::BUCKETS)
+    }
+
+    /// The index of the entry in a bucket, plus one.
+    #[inline]
+    fn bucket(&self, table: Handle, bucket: i64) -> i64 {
+        self.memory.half(self.memory.half(table + header::INDEX) + bucket * 4)
+    }
+
+    fn set_bucket(&mut self, table: Handle, bucket: i64, held: i64) {
+        self.memory.set_half(self.memory.half(table + header::INDEX) + bucket * 4, held);
+    }
+}

@@ -1,0 +1,200 @@
+//! Layers, and the bulk actions on them.
+
+use super::heap::Handle;
+use super::schema::LayerInfo;
+use super::world::geometry::{self, Dir, Turn};
+use super::world::{Area, Lane, Slot};
+use super::{Addr, Fallible, Runtime};
+use crate::diagnostic::Diagnostic;
+use crate::program::{Lattice, LayerId};
+
+impl Runtime {
+    /// Makes a layer that holds `default` everywhere.
+    pub fn make_layer(&mut self, layer: LayerId, default: &[i64]) -> Fallible<()> {
+        let info = self.schema.layers[layer.index()];
+        let base = self.slot_table(info.size)?;
+        self.set_word(info.base_at, base);
+        self.heap.overwrite(info.default_at, info.layout, default);
+        if !info.biased && default.iter().any(|word| *word != 0) {
+            for slot in 0..self.board.slots {
+                self.heap.overwrite(base + slot * info.size, info.layout, default);
+            }
+        }
+        Ok(())
+    }
+
+    /// The words of the value on a slot.
+    pub fn layer_value(&self, layer: LayerId, slot: Slot) -> Vec<i64> {
+        let info = self.schema.layers[layer.index()];
+        let at = self.word(info.base_at) + slot * info.size;
+        match info.biased {
+            true => vec![self.raw(at, info.size) ^ self.word(info.default_at)],
+            false => self.heap.memory.words(at, info.size as usize / 8).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn set_layer_value(&mut self, layer: LayerId, slot: Slot, words: &[i64]) -> Fallible<()> {
+        let info = self.schema.layers[layer.index()];
+        let at = self.word(info.base_at) + slot * info.size;
+        match info.biased {
+            true => self.write_raw(at, info.size, words[0] ^ self.word(info.default_at)),
+            false => self.write_value(at, info.layout, words),
+        }
+    }
+
+    /// The byte or the first word of a slot, as it is stored.
+    #[inline]
+    fn raw(&self, at: Addr, size: i64) -> i64 {
+        if size == 1 { self.heap.memory.byte(at) } else { self.word(at) }
+    }
+
+    #[inline]
+    fn write_raw(&mut self, at: Addr, size: i64, raw: i64) -> Fallible<()> {
+        if size == 1 { self.write_byte(at, raw) } else { self.write_word(at, raw) }
+    }
+
+    /// Gives each slot of `to` what the same place of `from` had. Both hold the same slots, so no
+    /// handle changes its count.
+    fn permute(&mut self, info: LayerInfo, from: &[Slot], to: &[Slot]) -> Fallible<()> {
+        let mut values = self.heap.memory.scratch(from.len())?;
+        for word in (0..info.size).step_by(8) {
+            let base = self.word(info.base_at) + word;
+            values.clear();
+            values.extend(from.iter().map(|slot| self.raw(base + slot * info.size, info.size)));
+            for (slot, value) in to.iter().zip(&values) {
+                self.write_raw(base + slot * info.size, info.size, *value)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn settle(&mut self, layer: LayerId, toward: Dir, fixed: Handle) -> Fallible<()> {
+        let info = self.schema.layers[layer.index()];
+        let (base, words) = (self.word(info.base_at), (info.size as usize).div_ceil(8));
+        let lanes = self.lanes(-toward).map_err(|_| self.not_a_side(toward))?;
+        if info.biased && !self.journaling() {
+            let default = self.word(info.default_at);
+            let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
+            let bytes = self.heap.memory.bytes_mut(base, (self.board.slots * info.size) as usize);
+            match info.size {
+                1 => slide::<1>(bytes, &lanes, &fixed),
+                _ => slide::<8>(bytes, &lanes, &fixed),
+            }
+            return Ok(());
+        }
+        let holds = |rt: &Self, slot: Slot, value: Addr| match info.biased {
+            true => rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at) == rt.word(value),
+            false => rt.heap.compare_at(info.layout, words, base + slot * info.size, value).is_eq(),
+        };
+        for lane in lanes.iter() {
+            let mut free = lane.first;
+            for slot in (0..lane.length).map(|index| lane.first + index * lane.step) {
+                if self.heap.ascending(fixed).any(|value| holds(self, slot, value)) {
+                    free = slot + lane.step;
+                } else if !holds(self, slot, info.default_at) {
+                    for word in (0..info.size).step_by(8).filter(|_| slot != free) {
+                        let [a, b] = [slot, free].map(|slot| base + slot * info.size + word);
+                        let (falling, empty) = (self.raw(a, info.size), self.raw(b, info.size));
+                        self.write_raw(b, info.size, falling)?;
+                        self.write_raw(a, info.size, empty)?;
+                    }
+                    free += lane.step;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn shift(&mut self, layer: LayerId, cells: Handle, by: i64) -> Fallible<()> {
+        let from = self.distinct_slots(self.heap.contents(cells))?;
+        let mut to = from.clone();
+        to.rotate_left(by.checked_rem_euclid(from.len() as i64).unwrap_or(0) as usize);
+        self.permute(self.schema.layers[layer.index()], &from, &to)
+    }
+
+    /// Turns some layers within an area.
+    pub fn rotate_layers(&mut self, layers: &[LayerId], area: Area, turn: Turn) -> Fallible<()> {
+        self.check_rotation(area, turn)?;
+        self.rearrange(layers, area, |row, column| turned_place(area, turn, row, column))
+    }
+
+    pub fn flip(&mut self, layer: LayerId, area: Area, side: Dir) -> Fallible<()> {
+        match geometry::side_index(Lattice::Square, side) {
+            Some(0 | 2) => self.rearrange(&[layer], area, |row, column| (area.rows - 1 - row, column)),
+            Some(_) => self.rearrange(&[layer], area, |row, column| (row, area.columns - 1 - column)),
+            None => Err(self.not_a_side(side)),
+        }
+    }
+
+    pub(super) fn check_rotation(&self, area: Area, turn: Turn) -> Fallible<()> {
+        if turn % 2 != 0 && area.rows != area.columns {
+            let (rows, columns) = (area.rows, area.columns);
+            let message = format!("an area of {rows} x {columns} cannot take a quarter turn");
+            return Err(Diagnostic::error("not-square", message).help("only a square can"));
+        }
+        Ok(())
+    }
+
+    fn rearrange(
+        &mut self,
+        layers: &[LayerId],
+        area: Area,
+        place: impl Fn(i64, i64) -> (i64, i64),
+    ) -> Fallible<()> {
+        let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
+        let places = (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));
+        let places = places.map(|(row, column)| place(row, column));
+        let to: Vec<Slot> = places.map(|(row, column)| from[(row * area.columns + column) as usize]).collect();
+        layers.iter().try_for_each(|layer| self.permute(self.schema.layers[layer.index()], &from, &to))
+    }
+
+    /// The slots of cells that are in the world, each once.
+    fn distinct_slots(&self, cells: impl ExactSizeIterator<Item = i64>) -> Fallible<Vec<Slot>> {
+        let mut slots = self.heap.memory.scratch(cells.len())?;
+        for cell in cells {
+            slots.push(self.inside(cell)?);
+        }
+        let (low, high) = (slots.iter().min().unwrap_or(&0), slots.iter().max().unwrap_or(&0));
+        let mut seen = vec![0_u64; (high - low) as usize / 64 + 1];
+        for slot in &slots {
+            let (word, bit) = (&mut seen[(slot - low) as usize / 64], 1 << ((slot - low) % 64));
+            if *word & bit != 0 {
+                let message = format!("{} is among the cells twice", self.cell_text(self.cell_of(*slot)));
+                return Err(Diagnostic::error("repeated-cell", message));
+            }
+            *word |= bit;
+        }
+        Ok(slots)
+    }
+}
+
+/// Where a turn of an area takes the cell so many rows and columns from its corner.
+pub(super) fn turned_place(area: Area, turn: Turn, row: i64, column: i64) -> (i64, i64) {
+    let (bottom, right) = (area.rows - 1, area.columns - 1);
+    match turn.rem_euclid(4) {
+        0 => (row, column),
+        1 => (column, bottom - row),
+        2 => (bottom - row, right - column),
+        _ => (right - column, row),
+    }
+}
+
+/// Gravity on values of `N` bytes, of which zero is the empty one.
+fn slide<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
+    let slots = bytes.as_chunks_mut::<N>().0;
+    for lane in lanes {
+        let (mut slot, mut free) = (lane.first, lane.first);
+        for _ in 0..lane.length {
+            let value = slots[slot as usize];
+            if fixed.iter().any(|fixed| fixed.to_le_bytes()[..N] == value) {
+                free = slot + lane.step;
+            } else {
+                slots[slot as usize] = [0; N];
+                slots[free as usize] = value;
+                free += if value == [0; N] { 0 } else { lane.step };
+            }
+            slot += lane.step;
+        }
+    }
+}

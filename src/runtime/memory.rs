@@ -1,0 +1,205 @@
+//! The linear memory, its allocator, and the budget that bounds a run.
+
+use super::{Addr, Fallible};
+use crate::diagnostic::Diagnostic;
+
+/// Addresses are kept in 32 bits.
+const MOST_ADDRESSABLE: usize = u32::MAX as usize;
+/// Zeroed pages cost nothing until they are touched, except on Windows, which commits them.
+const FIRST_RESERVATION: usize = if cfg!(windows) { 32 << 20 } else { 512 << 20 };
+const GROWTH: usize = 16 << 20;
+const SMALLEST_BLOCK: usize = 32;
+
+pub(crate) struct Memory {
+    /// All zero from `top` on.
+    bytes: Vec<u8>,
+    top: usize,
+    /// The first free block of each power of two. Each holds the address of the next.
+    free: [u32; 64],
+    limit: usize,
+    /// What the run's own vectors have taken besides.
+    charged: usize,
+}
+
+impl Memory {
+    pub fn new(limit: usize) -> Self {
+        let mut size = FIRST_RESERVATION.min(limit);
+        // Under a cap on address space, leave most of it to the rest of the process.
+        while size > GROWTH && Vec::<u8>::new().try_reserve_exact(size * 3).is_err() {
+            size /= 4;
+        }
+        Self { bytes: vec![0; size], top: 0, free: [0; 64], limit, charged: 0 }
+    }
+
+    /// Forgets everything, and sets the first `reserved` bytes aside.
+    pub fn reset(&mut self, reserved: Addr) -> Fallible<()> {
+        self.bytes[..self.top].fill(0);
+        (self.top, self.free, self.charged) = (0, [0; 64], 0);
+        self.zeroed(reserved as usize).map(drop)
+    }
+
+    /// Zeroed bytes that are never given back.
+    pub fn zeroed(&mut self, size: usize) -> Fallible<Addr> {
+        self.afford(size)?;
+        let (start, end) = (self.top, self.top + size.next_multiple_of(8));
+        if end > MOST_ADDRESSABLE {
+            return Err(self.exhausted());
+        }
+        if end > self.bytes.len() {
+            let length = end.saturating_add(GROWTH);
+            self.bytes.try_reserve_exact(length - self.bytes.len()).map_err(|_| refused())?;
+            self.bytes.resize(length, 0);
+        }
+        self.top = end;
+        Ok(start as Addr)
+    }
+
+    /// The size of the block that [`Self::block`] gives for `size` bytes.
+    #[inline]
+    pub fn block_size(size: usize) -> usize {
+        size.clamp(SMALLEST_BLOCK, MOST_ADDRESSABLE).next_power_of_two()
+    }
+
+    /// At least `size` bytes of any content, to be given back with [`Self::free_block`].
+    #[inline]
+    pub fn block(&mut self, size: usize) -> Fallible<Addr> {
+        let size = Self::block_size(size);
+        let class = size.trailing_zeros() as usize;
+        match Addr::from(self.free[class]) {
+            0 => self.zeroed(size),
+            block => {
+                self.free[class] = self.half(block) as u32;
+                Ok(block)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn free_block(&mut self, block: Addr, size: usize) {
+        let class = Self::block_size(size).trailing_zeros() as usize;
+        self.set_half(block, self.free[class].into());
+        self.free[class] = block as u32;
+    }
+
+    /// Whether `size` more bytes are within the limit.
+    #[inline]
+    pub fn afford(&self, size: usize) -> Fallible<()> {
+        if (self.top + self.charged).saturating_add(size) > self.limit {
+            return Err(self.exhausted());
+        }
+        Ok(())
+    }
+
+    /// Makes room in a vector that lasts as long as the run, within the limit.
+    #[inline]
+    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
+        if vector.capacity() - vector.len() < more { self.grow(vector, more) } else { Ok(()) }
+    }
+
+    /// An empty vector for passing use, if there is memory for `count` items in it.
+    pub fn scratch<T>(&self, count: usize) -> Fallible<Vec<T>> {
+        self.afford(count.saturating_mul(size_of::<T>()))?;
+        let mut vector = Vec::new();
+        vector.try_reserve_exact(count).map_err(|_| refused())?;
+        Ok(vector)
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, vector: &mut Vec<T>, more: usize) -> Fallible<()> {
+        let (before, more) = (vector.capacity(), more.max(vector.len() / 2).max(64));
+        self.afford(more.saturating_mul(size_of::<T>()))?;
+        vector.try_reserve_exact(more).map_err(|_| refused())?;
+        self.charged += (vector.capacity() - before) * size_of::<T>();
+        Ok(())
+    }
+
+    #[cold]
+    fn exhausted(&self) -> Diagnostic {
+        let limit = self.limit.min(MOST_ADDRESSABLE);
+        let limit = match limit >> 20 {
+            0 => format!("{limit} bytes"),
+            mebibytes => format!("{mebibytes} MiB"),
+        };
+        Diagnostic::error("memory-limit", format!("the run needs more than {limit} of memory"))
+            .help("if it is meant to be this large, raise the limit with `--max-memory`")
+    }
+
+    #[inline]
+    pub fn all_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
+    #[inline]
+    pub fn bytes(&self, at: Addr, size: usize) -> &[u8] {
+        &self.bytes[at as usize..at as usize + size]
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self, at: Addr, size: usize) -> &mut [u8] {
+        &mut self.bytes[at as usize..at as usize + size]
+    }
+
+    #[inline]
+    pub fn copy(&mut self, from: Addr, to: Addr, size: usize) {
+        self.bytes.copy_within(from as usize..from as usize + size, to as usize);
+    }
+
+    #[inline]
+    pub fn byte(&self, at: Addr) -> i64 {
+        self.bytes[at as usize].into()
+    }
+
+    #[inline]
+    pub fn set_byte(&mut self, at: Addr, value: i64) {
+        self.bytes[at as usize] = value as u8;
+    }
+
+    #[inline]
+    pub fn half(&self, at: Addr) -> i64 {
+        u32::from_le_bytes(self.array(at)).into()
+    }
+
+    #[inline]
+    pub fn set_half(&mut self, at: Addr, value: i64) {
+        self.bytes_mut(at, 4).copy_from_slice(&(value as u32).to_le_bytes());
+    }
+
+    #[inline]
+    pub fn word(&self, at: Addr) -> i64 {
+        i64::from_le_bytes(self.array(at))
+    }
+
+    #[inline]
+    pub fn set_word(&mut self, at: Addr, value: i64) {
+        self.bytes_mut(at, 8).copy_from_slice(&value.to_le_bytes());
+    }
+
+    #[inline]
+    pub fn words(
+        &self,
+        at: Addr,
+        count: usize,
+    ) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator + Clone + '_ {
+        self.bytes(at, count * 8).as_chunks().0.iter().map(|word| i64::from_le_bytes(*word))
+    }
+
+    #[inline]
+    pub fn set_words(&mut self, at: Addr, words: &[i64]) {
+        for (to, word) in self.bytes_mut(at, words.len() * 8).as_chunks_mut().0.iter_mut().zip(words)
+        {
+            *to = word.to_le_bytes();
+        }
+    }
+
+    #[inline]
+    fn array<const N: usize>(&self, at: Addr) -> [u8; N] {
+        let mut array = [0; N];
+        array.copy_from_slice(self.bytes(at, N));
+        array
+    }
+}
+
+#[cold]
+fn refused() -> Diagnostic {
+    Diagnostic::error("memory-limit", "the system has no more memory for this run")
+}

@@ -1,0 +1,114 @@
+//! The state of a run, and the services that lowered code calls on it.
+//!
+//! All state that a rule can change lives in one linear memory, so that generated code reaches it
+//! directly and one journal can undo any of it. Values cross over as words: see [`schema`].
+
+pub(crate) mod context;
+pub(crate) mod heap;
+mod journal;
+mod layers;
+mod memory;
+pub(crate) mod pieces;
+pub(crate) mod query;
+pub(crate) mod schema;
+mod show;
+pub(crate) mod together;
+pub(crate) mod world;
+
+use std::sync::Arc;
+
+pub(crate) use show::Style;
+
+use crate::diagnostic::Diagnostic;
+use crate::input::Source;
+use crate::ir::Host;
+use heap::Heap;
+use schema::Schema;
+
+/// An offset into the linear memory.
+pub(crate) type Addr = i64;
+
+/// A service says what went wrong, and whoever called it adds where.
+pub(crate) type Fallible<T> = Result<T, Diagnostic>;
+
+pub(crate) struct Runtime {
+    pub schema: Arc<Schema>,
+    pub heap: Heap,
+    pub board: world::Board,
+    pub input: Source,
+    pub output: String,
+    /// Which probes have fired, in any run so far.
+    pub fired: Vec<bool>,
+    journal: journal::Journal,
+    pieces: pieces::Pieces,
+    together: together::Pending,
+    queries: query::Queries,
+}
+
+impl Runtime {
+    pub fn new(schema: Arc<Schema>, memory_limit: usize) -> Self {
+        Self {
+            heap: Heap::new(schema.layouts.clone(), memory_limit),
+            board: world::Board::default(),
+            input: Source::default(),
+            output: String::new(),
+            fired: vec![false; schema.probes],
+            journal: journal::Journal::default(),
+            pieces: pieces::Pieces::default(),
+            together: together::Pending::default(),
+            queries: query::Queries::default(),
+            schema,
+        }
+    }
+
+    /// Starts afresh for one of `rounds` cases or parts. The input and the output carry on.
+    pub fn begin(&mut self, round: i64, rounds: i64) -> Fallible<()> {
+        let schema = Arc::clone(&self.schema);
+        self.heap.reset(schema.static_size)?;
+        self.board = world::Board::default();
+        self.journal = journal::Journal::default();
+        self.pieces = pieces::Pieces::new(schema.kinds.len());
+        self.together = together::Pending::default();
+        self.queries = query::Queries::default();
+        self.set_word(context::ROUND, round);
+        if let crate::program::Repetition::Cases { count, .. } = schema.program.repetition {
+            self.set_word(schema.globals[count.index()].at, rounds);
+        }
+        for constant in &schema.constants {
+            let list = self.heap.list_of(constant.layout, &constant.words)?;
+            self.set_word(constant.at, list);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn word(&self, at: Addr) -> i64 {
+        self.heap.memory.word(at)
+    }
+
+    /// Writes past the journal.
+    #[inline]
+    pub fn set_word(&mut self, at: Addr, value: i64) {
+        self.heap.memory.set_word(at, value);
+    }
+
+    /// Leaves the further results of a service where lowered code looks for them.
+    #[inline]
+    pub fn reply(&mut self, words: &[i64]) {
+        self.heap.memory.set_words(context::REPLY, words);
+    }
+
+    /// Adds to the output, which counts as memory.
+    pub fn print(&mut self, text: &str) -> Fallible<()> {
+        self.heap.memory.afford(self.output.len() + text.len())?;
+        self.output.push_str(text);
+        Ok(())
+    }
+}
+
+impl Host for Runtime {
+    #[inline]
+    fn memory(&mut self) -> &mut [u8] {
+        self.heap.memory.all_mut()
+    }
+}

@@ -1,0 +1,115 @@
+//! Rectangles of cells.
+
+use super::geometry::{self, Cell, Dir, EAST, NORTH, SOUTH, WEST, coordinates, offset, parts};
+use crate::diagnostic::Diagnostic;
+use crate::program::Lattice;
+use crate::runtime::heap::Handle;
+use crate::runtime::{Fallible, Runtime};
+
+/// Its far corner is within the reach of a cell, and an empty one has no rows and no columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub corner: Cell,
+    pub rows: i64,
+    pub columns: i64,
+}
+
+impl Area {
+    pub fn new(lattice: Lattice, corner: Cell, rows: i64, columns: i64) -> Fallible<Self> {
+        if rows <= 0 || columns <= 0 {
+            return Ok(Self { corner, rows: 0, columns: 0 });
+        }
+        let [face, row, column] = coordinates(lattice, corner);
+        geometry::cell(lattice, face, row.saturating_add(rows), column.saturating_add(columns))?;
+        Ok(Self { corner, rows, columns })
+    }
+
+    pub fn from_words(words: &[i64]) -> Self {
+        Self { corner: words[0], rows: words[1], columns: words[2] }
+    }
+
+    pub fn words(self) -> [i64; 3] {
+        [self.corner, self.rows, self.columns]
+    }
+
+    pub fn shifted(self, by: Dir) -> Self {
+        Self { corner: self.corner + by, ..self }
+    }
+
+    /// The cell so many rows and columns from the corner, not yet wrapped.
+    #[inline]
+    pub fn cell(self, lattice: Lattice, row: i64, column: i64) -> Cell {
+        let Lattice::Hex { east_parity } = lattice else {
+            return self.corner + offset(0, row, column);
+        };
+        let shift = i64::from((parts(self.corner)[1] + row) & 1 == east_parity);
+        (self.corner & !1) + offset(0, row, 2 * column + shift)
+    }
+
+    pub fn intersection(self, lattice: Lattice, other: Self) -> Fallible<Self> {
+        let (a, b) = (coordinates(lattice, self.corner), coordinates(lattice, other.corner));
+        let (top, left) = (a[1].max(b[1]), a[2].max(b[2]));
+        let rows = if a[0] == b[0] { (a[1] + self.rows).min(b[1] + other.rows) - top } else { 0 };
+        let columns = (a[2] + self.columns).min(b[2] + other.columns) - left;
+        Self::new(lattice, geometry::cell(lattice, a[0], top, left)?, rows, columns)
+    }
+}
+
+impl Runtime {
+    /// In reading order.
+    pub fn area_cells(&self, area: Area) -> Fallible<Vec<Cell>> {
+        let mut cells = self.heap.memory.scratch((area.rows * area.columns) as usize)?;
+        for row in 0..area.rows {
+            let in_row = (0..area.columns).map(|column| area.cell(self.board.lattice, row, column));
+            cells.extend(in_row.map(|cell| self.board.wrap(cell)));
+        }
+        Ok(cells)
+    }
+
+    /// How many rows and columns from the corner a cell of the area is.
+    pub fn place_in_area(&self, area: Area, cell: Cell) -> Option<(i64, i64)> {
+        let board = &self.board;
+        let (at, corner) = (coordinates(board.lattice, cell), coordinates(board.lattice, area.corner));
+        let (mut row, mut column) = (at[1] - corner[1], at[2] - corner[2]);
+        if board.wraps[0] {
+            row = row.rem_euclid(board.faces[0].rows);
+        }
+        if board.wraps[1] {
+            column = column.rem_euclid(board.faces[0].columns);
+        }
+        let within = (0..area.rows).contains(&row) && (0..area.columns).contains(&column);
+        (within && at[0] == corner[0]).then_some((row, column))
+    }
+
+    pub fn bounds(&self, cells: Handle) -> Fallible<Area> {
+        let lattice = self.schema.lattice;
+        let mut cells = self.heap.contents(cells).map(|cell| coordinates(lattice, cell));
+        let Some(first) = cells.next() else {
+            return Err(Diagnostic::error("no-cells", "there are no cells to take the bounds of"));
+        };
+        let (low, high) = cells.fold((first, first), |(low, high), cell| {
+            (std::array::from_fn(|i| low[i].min(cell[i])), std::array::from_fn(|i| high[i].max(cell[i])))
+        });
+        if low[0] != high[0] {
+            return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
+        }
+        let corner = geometry::cell(lattice, low[0], low[1], low[2])?;
+        Area::new(lattice, corner, high[1] - low[1] + 1, high[2] - low[2] + 1)
+    }
+
+    pub fn edge(&self, area: Area, side: Dir) -> Fallible<Area> {
+        let (row, column) = (Area { rows: area.rows.min(1), ..area }, Area { columns: area.columns.min(1), ..area });
+        match side {
+            NORTH => Ok(row),
+            WEST => Ok(column),
+            SOUTH => Ok(row.shifted(SOUTH * (area.rows - 1))),
+            EAST => Ok(column.shifted(EAST * (area.columns - 1))),
+            _ => Err(self.not_a_side(side)),
+        }
+    }
+
+    pub fn beyond(&self, area: Area, side: Dir) -> Fallible<Area> {
+        let edge = self.edge(area, side)?;
+        Area::new(self.schema.lattice, self.board.wrap(edge.corner + side), edge.rows, edge.columns)
+    }
+}

@@ -1,0 +1,113 @@
+//! Lines of cells: rings, spirals and lanes.
+
+use std::sync::Arc;
+
+use super::geometry::{self, Cell, Dir, Turn, parts, pitch, turned};
+use super::{Area, Slot, flag};
+use crate::diagnostic::Diagnostic;
+use crate::program::Lattice;
+use crate::runtime::heap::{EMPTY, Handle};
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Fallible, Runtime};
+
+/// A line across the world, from edge to edge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lane {
+    pub first: Slot,
+    /// From one slot to the next.
+    pub step: i64,
+    pub length: i64,
+}
+
+impl Runtime {
+    pub fn ring(&mut self, area: Area) -> Fallible<Handle> {
+        if area.rows == 0 {
+            return Ok(EMPTY);
+        }
+        let (bottom, right) = (area.rows - 1, area.columns - 1);
+        let mut cells = self.heap.memory.scratch(2 * (area.rows + area.columns) as usize)?;
+        let at = |row, column| self.board.wrap(area.cell(Lattice::Square, row, column));
+        cells.extend((0..=right).map(|column| at(0, column)));
+        cells.extend((1..=bottom).map(|row| at(row, right)));
+        if bottom > 0 && right > 0 {
+            cells.extend((0..right).rev().map(|column| at(bottom, column)));
+            cells.extend((1..bottom).rev().map(|row| at(row, 0)));
+        }
+        self.heap.list_of(LayoutId::WORDS, &cells)
+    }
+
+    pub fn spiral(&mut self, centre: Cell, mut heading: Dir, turn: Turn) -> Fallible<Handle> {
+        self.inside(centre)?;
+        if geometry::side_index(Lattice::Square, heading).is_none() {
+            return Err(self.not_a_side(heading));
+        }
+        if turn % 2 == 0 {
+            return Err(Diagnostic::error("bad-turn", "a spiral turns `left` or `right`"));
+        }
+        let face = self.board.faces[self.board.face_index(centre).unwrap_or(0)];
+        let count = face.rows * face.columns - 1;
+        let cells = self.heap.create(LayoutId::WORDS, count)?;
+        let [_, mut row, mut column] = parts(centre - face.corner);
+        let mut leg = 2;
+        while self.heap.len(cells) < count {
+            // Only the part of a leg that is on the face is walked, so a thin face costs no more.
+            let [_, down, across] = parts(heading);
+            let (along, size, beside) = match down {
+                0 => (column, face.columns, (0..face.rows).contains(&row)),
+                _ => (row, face.rows, (0..face.columns).contains(&column)),
+            };
+            let ahead = if down + across > 0 { along } else { size - 1 - along };
+            for step in ((-ahead).max(1)..=(leg / 2).min(size - 1 - ahead)).take_while(|_| beside) {
+                let cell = face.cell(Lattice::Square, row + down * step, column + across * step);
+                self.heap.push(cells, &[cell])?;
+            }
+            (row, column) = (row + down * (leg / 2), column + across * (leg / 2));
+            (heading, leg) = (turned(Lattice::Square, heading, turn), leg + 1);
+        }
+        Ok(cells)
+    }
+
+    /// The lines that head `dir`, the leftmost first.
+    pub fn lanes(&mut self, dir: Dir) -> Fallible<Arc<[Lane]>> {
+        if let Some((_, lanes)) = self.board.lanes.iter().find(|(known, _)| *known == dir) {
+            return Ok(Arc::clone(lanes));
+        }
+        let (lattice, first) = (self.board.lattice, self.board.faces[0].corner);
+        let diagonal = pitch(lattice) == 1 && geometry::DIAGONALS.contains(&dir);
+        if !diagonal && geometry::side_index(lattice, dir).is_none() {
+            return Err(self.not_a_side(dir));
+        }
+        let slot = |cell| self.board.slot(cell).unwrap_or_default();
+        let step = slot(first + dir) - slot(first);
+        let inside = |slot: &Slot| self.flags(*slot) & flag::INSIDE != 0;
+        let slots = self.board.rows().flat_map(|(first, count)| (0..count).map(move |i| first + i * pitch(lattice)));
+        let mut lanes: Vec<Lane> = slots
+            .filter(|slot| !inside(&(slot - step)))
+            .map(|first| {
+                let length = (0..).map(|i| first + i * step).take_while(inside).count() as i64;
+                Lane { first, step, length }
+            })
+            .collect();
+        let [_, down, across] = parts(dir);
+        lanes.sort_by_key(|lane| {
+            let [level, row, column] = parts(self.cell_of(lane.first));
+            (level, row * across - column * down)
+        });
+        let lanes: Arc<[Lane]> = lanes.into();
+        self.board.lanes.push((dir, Arc::clone(&lanes)));
+        Ok(lanes)
+    }
+
+    /// The lanes as lists of cells.
+    pub fn lane_lists(&mut self, dir: Dir) -> Fallible<Handle> {
+        let lanes = self.lanes(dir)?;
+        let lists = self.heap.create(LayoutId::HANDLES, lanes.len() as i64)?;
+        for lane in lanes.iter() {
+            let first = self.cell_of(lane.first);
+            let cells: Vec<Cell> = (0..lane.length).map(|index| first + index * dir).collect();
+            let list = self.heap.list_of(LayoutId::WORDS, &cells)?;
+            self.heap.push(lists, &[list])?;
+        }
+        Ok(lists)
+    }
+}

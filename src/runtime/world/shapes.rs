@@ -1,0 +1,59 @@
+//! Shapes as values: the offsets of their cells from the corner of their bounds, ascending.
+
+use super::geometry::{Cell, Dir, Turn, offset, parts, turned};
+use crate::program::Lattice;
+use crate::runtime::heap::Handle;
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Fallible, Runtime};
+
+/// The shape that some cells make.
+pub(crate) fn shape_of(cells: impl Iterator<Item = Cell> + Clone) -> Vec<Dir> {
+    let least = |part: usize| cells.clone().map(|cell| parts(cell)[part]).min().unwrap_or(0);
+    let (top, left) = (least(1), least(2));
+    let mut shape: Vec<Dir> =
+        cells.map(parts).map(|[_, row, column]| offset(0, row - top, column - left)).collect();
+    shape.sort_unstable();
+    shape.dedup();
+    shape
+}
+
+impl Runtime {
+    /// The shape of a list of cells or offsets, mirrored if asked and then turned.
+    pub fn shape(&mut self, cells: Handle, mirrored: bool, turn: Turn) -> Fallible<Handle> {
+        let shape = self.transformed(cells, mirrored, turn);
+        self.heap.list_of(LayoutId::WORDS, &shape)
+    }
+
+    /// The distinct turns of a shape, and if asked those of its mirror image.
+    pub fn symmetries(&mut self, shape: Handle, mirrors: bool) -> Fallible<Handle> {
+        let mut forms: Vec<Vec<Dir>> = Vec::new();
+        for index in 0..if mirrors { 8 } else { 4 } {
+            let form = self.transformed(shape, index >= 4, index % 4);
+            if !forms.contains(&form) {
+                forms.push(form);
+            }
+        }
+        let forms = forms.iter().map(|form| self.heap.list_of(LayoutId::WORDS, form));
+        let forms = forms.collect::<Fallible<Vec<Handle>>>()?;
+        self.heap.list_of(LayoutId::HANDLES, &forms)
+    }
+
+    /// Its rows and columns.
+    pub fn shape_size(&self, shape: Handle) -> [i64; 2] {
+        [1, 2].map(|part| self.heap.contents(shape).map(|cell| parts(cell)[part] + 1).max().unwrap_or(0))
+    }
+
+    pub fn stamp(&mut self, shape: Handle, corner: Cell) -> Fallible<Handle> {
+        let [rows, columns] = self.shape_size(shape);
+        super::Area::new(Lattice::Square, corner, rows, columns)?;
+        let cells: Vec<Cell> = self.heap.contents(shape).map(|cell| self.cover(corner, cell)).collect();
+        self.heap.list_of(LayoutId::WORDS, &cells)
+    }
+
+    fn transformed(&self, cells: Handle, mirrored: bool, turn: Turn) -> Vec<Dir> {
+        shape_of(self.heap.contents(cells).map(move |cell| {
+            let [_, row, column] = parts(cell);
+            turned(Lattice::Square, offset(0, row, if mirrored { -column } else { column }), turn)
+        }))
+    }
+}

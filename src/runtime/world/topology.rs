@@ -1,0 +1,158 @@
+//! Steps: the one slow path through wraps, joins and fences.
+
+use super::geometry::{self, Cell, Dir, EAST, SOUTH, offset, parts, pitch, side_index, turned};
+use super::{Area, Board, Slot, flag};
+use crate::diagnostic::Diagnostic;
+use crate::program::Lattice;
+use crate::runtime::{Fallible, Runtime};
+
+impl Board {
+    /// Brings a cell back across the edges that wrap.
+    #[inline]
+    pub fn wrap(&self, cell: Cell) -> Cell {
+        let Some(first) = self.faces.first().filter(|_| self.wraps != [false; 3]) else {
+            return cell;
+        };
+        let pitch = pitch(self.lattice);
+        let corner = first.corner & !(pitch - 1);
+        let [mut level, mut row, mut column] = parts(cell.wrapping_sub(corner));
+        let around = |part: &mut i64, size: i64| {
+            if !(0..size).contains(part) {
+                *part = i64::from((*part as i32).rem_euclid(size as i32));
+            }
+        };
+        if self.wraps[0] {
+            around(&mut row, first.rows);
+        }
+        if self.wraps[1] {
+            around(&mut column, first.columns * pitch);
+        }
+        if self.wraps[2] && self.lattice == Lattice::Cubic {
+            around(&mut level, self.faces.len() as i64);
+        }
+        corner.wrapping_add(offset(level, row, column))
+    }
+}
+
+impl Runtime {
+    /// Where a step leads and the heading there, unless a fence or a join cuts it off.
+    /// The cell need not exist.
+    #[inline]
+    pub fn cross(&self, from: Cell, dir: Dir) -> Option<(Cell, Dir)> {
+        if (self.board.fences != 0 || !self.board.joins.is_empty())
+            && let Some(slot) = self.board.slot(from)
+        {
+            if self.fenced(slot, dir) {
+                return None;
+            }
+            if let Some(joined) = self.joined(slot, dir) {
+                return joined;
+            }
+        }
+        Some((self.board.wrap(from.wrapping_add(dir)), dir))
+    }
+
+    /// A step to a cell that can be walked.
+    #[inline]
+    pub fn step(&self, from: Cell, dir: Dir) -> Option<(Cell, Slot, Dir)> {
+        let (cell, heading) = self.cross(from, dir)?;
+        Some((cell, self.slot_with(cell, flag::WALK)?, heading))
+    }
+
+    #[inline]
+    fn joined(&self, slot: Slot, dir: Dir) -> Option<Option<(Cell, Dir)>> {
+        if self.flags(slot) & flag::SEAM == 0 {
+            return None;
+        }
+        self.board.joins.get(&(slot, dir)).copied()
+    }
+
+    #[inline]
+    pub fn fenced(&self, slot: Slot, dir: Dir) -> bool {
+        self.board.fences != 0
+            && side_index(self.board.lattice, dir)
+                .is_some_and(|side| self.heap.memory.byte(self.board.fences + slot) >> side & 1 != 0)
+    }
+
+    /// The cell of a rigid piece at an offset from its anchor. Over joins it is found by walking
+    /// the rows and then the columns, so a piece folds round a seam.
+    #[inline]
+    pub fn cover(&self, anchor: Cell, offset: Dir) -> Cell {
+        if self.board.joins.is_empty() {
+            return self.board.wrap(anchor + offset);
+        }
+        let [_, rows, columns] = parts(offset);
+        let (mut cell, mut turn) = (anchor, 0);
+        for (count, axis) in [(rows, SOUTH), (columns, EAST)] {
+            for _ in 0..count.abs() {
+                let way = axis * count.signum();
+                let dir = turned(Lattice::Square, way, turn);
+                match self.board.slot(cell).and_then(|slot| self.joined(slot, dir)).flatten() {
+                    Some((next, heading)) => {
+                        cell = next;
+                        turn = geometry::turn_between(Lattice::Square, way, heading).unwrap_or(turn);
+                    }
+                    None => cell = self.board.wrap(cell + dir),
+                }
+            }
+        }
+        cell
+    }
+
+    /// Glues two edges. Seen from outside, one runs clockwise where the other runs anticlockwise.
+    pub fn join(&mut self, (a, a_side): (Area, Dir), (b, b_side): (Area, Dir)) -> Fallible<()> {
+        let (a_cells, b_cells) = (self.clockwise_edge(a, a_side)?, self.clockwise_edge(b, b_side)?);
+        if a_cells.len() != b_cells.len() {
+            let (a, b) = (a_cells.len(), b_cells.len());
+            let message = format!("an edge of {a} cells cannot be joined to one of {b}");
+            return Err(Diagnostic::error("join-lengths", message));
+        }
+        for (&a, &b) in a_cells.iter().zip(b_cells.iter().rev()) {
+            for (cell, side) in [(a, a_side), (b, b_side)] {
+                if let Some((_, slot, heading)) = self.step(cell, side) {
+                    self.set_join(slot, -heading, None);
+                }
+            }
+            self.set_join(self.inside(a)?, a_side, Some((b, -b_side)));
+            self.set_join(self.inside(b)?, b_side, Some((a, -a_side)));
+        }
+        Ok(())
+    }
+
+    fn set_join(&mut self, slot: Slot, side: Dir, to: Option<(Cell, Dir)>) {
+        self.heap.memory.set_byte(self.board.flags + slot, self.flags(slot) | flag::SEAM);
+        self.board.joins.insert((slot, side), to);
+    }
+
+    fn clockwise_edge(&self, area: Area, side: Dir) -> Fallible<Vec<Cell>> {
+        let mut cells = self.area_cells(self.edge(area, side)?)?;
+        if side == SOUTH || side == -EAST {
+            cells.reverse();
+        }
+        Ok(cells)
+    }
+
+    /// Puts up or takes down the fence on one side of a cell.
+    pub fn set_fence(&mut self, cell: Cell, side: Dir, standing: bool) -> Fallible<()> {
+        let slot = self.slot_with(cell, flag::WALK).ok_or_else(|| self.outside(cell))?;
+        let beyond = self.joined(slot, side).unwrap_or(Some((self.board.wrap(cell + side), side)));
+        self.set_fence_bit(slot, side, standing)?;
+        match beyond.and_then(|(cell, heading)| Some((self.board.slot(cell)?, heading))) {
+            Some((slot, heading)) => self.set_fence_bit(slot, -heading, standing),
+            None => Ok(()),
+        }
+    }
+
+    fn set_fence_bit(&mut self, slot: Slot, side: Dir, standing: bool) -> Fallible<()> {
+        let bit = 1 << side_index(self.board.lattice, side).ok_or_else(|| self.not_a_side(side))?;
+        let at = self.board.fences + slot;
+        let others = self.heap.memory.byte(at) & !bit;
+        self.write_byte(at, if standing { others | bit } else { others })
+    }
+
+    #[cold]
+    pub fn not_a_side(&self, dir: Dir) -> Diagnostic {
+        let message = format!("this needs one of the `sides`, not {}", self.dir_text(dir));
+        Diagnostic::error("not-a-side", message)
+    }
+}
