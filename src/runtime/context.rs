@@ -36,9 +36,15 @@ pub(crate) const ROW_TABLE: Addr = 160;
 pub(crate) const FLAGS: Addr = 168;
 /// The address of a byte for each slot, with a bit for each side that has a fence.
 pub(crate) const FENCES: Addr = 176;
+/// The address of 32 bits for each slot: the solid piece on it, or 0.
+pub(crate) const SOLIDS: Addr = 184;
 
 /// Eight words for the results of a service beyond its first.
 pub(crate) const REPLY: Addr = 192;
 
+/// How many writes, and how many moves, a `together` has put off.
+pub(crate) const PENDING_WRITES: Addr = 256;
+pub(crate) const PENDING_MOVES: Addr = 264;
+
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 256;
+pub(crate) const END: Addr = 272;

@@ -28,9 +28,16 @@ impl Runtime {
         let info = self.schema.layers[layer.index()];
         let at = self.word(info.base_at) + slot * info.size;
         match info.biased {
-            true => vec![self.raw(at, info.size) ^ self.word(info.default_at)],
+            true => vec![self.biased_value(layer, slot)],
             false => self.heap.memory.words(at, info.size as usize / 8).collect(),
         }
+    }
+
+    /// The value on a slot of a layer of single words.
+    #[inline]
+    pub fn biased_value(&self, layer: LayerId, slot: Slot) -> i64 {
+        let info = &self.schema.layers[layer.index()];
+        self.raw(self.word(info.base_at) + slot * info.size, info.size) ^ self.word(info.default_at)
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod journal;
 mod layers;
 mod memory;
 pub(crate) mod pieces;
+pub(crate) mod places;
 pub(crate) mod query;
 pub(crate) mod schema;
 mod show;
@@ -30,6 +31,9 @@ pub(crate) type Addr = i64;
 
 /// A service says what went wrong, and whoever called it adds where.
 pub(crate) type Fallible<T> = Result<T, Diagnostic>;
+
+/// The code of the error by which `stop` ends a run. It is no mistake, and is never shown.
+pub(crate) const STOP: &str = "stop";
 
 pub(crate) struct Runtime {
     pub schema: Arc<Schema>,

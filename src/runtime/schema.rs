@@ -5,6 +5,7 @@
 //! A tuple or record is its members in order. An optional is a tag and then its value: the tag is
 //! 0 if there is one, and otherwise says where the `none` came from, the value being all zeros.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::pieces::record;
@@ -12,6 +13,9 @@ use super::world::geometry::{Dir, offset, turned};
 use super::{Addr, context};
 use crate::diagnostic::Span;
 use crate::program::{Kind, Lattice, Program, Shape, Type};
+
+/// The tag of a `none` that comes from nowhere in particular.
+pub(crate) const PLAIN_NONE: i64 = 1;
 
 /// What one word of a value is, as far as comparing and freeing go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +48,8 @@ impl LayoutId {
     pub const PIECES: Self = Self(2);
     /// A reach, which is no ordinary list.
     pub const WALK: Self = Self(3);
+    /// A set of collections of any type, each after the number of its layout.
+    pub const INTERNED: Self = Self(4);
 }
 
 /// A value at a fixed address.
@@ -81,11 +87,25 @@ pub(crate) enum Lookup {
     Scanned,
 }
 
+/// A kind's shape, without the details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Build {
+    Single,
+    Picture,
+    Rect,
+    Cells,
+    Chain,
+}
+
 #[derive(Debug)]
 pub(crate) struct KindInfo {
     /// The address of its `pieces::roster` words.
     pub roster: Addr,
     pub lookup: Lookup,
+    pub build: Build,
+    /// Whether it has a `blocked`.
+    pub fussy: bool,
+    pub falls_off: bool,
     /// Where each field starts in a record.
     pub fields: Vec<i64>,
     /// All the fields together.
@@ -107,7 +127,7 @@ pub(crate) struct Constant {
 #[derive(Debug)]
 pub(crate) struct Cause {
     pub span: Span,
-    pub text: String,
+    pub text: Cow<'static, str>,
     /// Whether the runtime's last obstacle tells more.
     pub obstructed: bool,
 }
@@ -141,13 +161,14 @@ impl Schema {
             kinds: Vec::new(),
             tile_values: Vec::new(),
             constants: Vec::new(),
-            causes: Vec::new(),
+            causes: vec![Cause { span: Span::default(), text: "".into(), obstructed: false }],
             probes: 0,
             static_size: context::END,
         };
         for words in [&[Plain][..], &[Handle], &[Piece], &[]] {
             schema.layout(words.to_vec(), 0);
         }
+        schema.layout(vec![Plain, Handle], 2);
         for global in &program.globals {
             let (at, layout) = (schema.reserve(schema.width(&global.ty)), schema.row(&global.ty));
             schema.globals.push(Static { at, layout });
@@ -205,6 +226,12 @@ impl Schema {
         let mut words = Vec::new();
         self.flatten(ty, &mut |kind| words.push(kind));
         words
+    }
+
+    /// The value that is 0, false, the first tile, `none` or empty throughout.
+    pub fn zero(&self, ty: &Type) -> Vec<i64> {
+        let words = self.words(ty).into_iter();
+        words.map(|kind| if kind == WordKind::Tag { PLAIN_NONE } else { 0 }).collect()
     }
 
     pub fn width(&self, ty: &Type) -> usize {
@@ -298,6 +325,15 @@ impl Schema {
                 Shape::Single => Lookup::Linked,
                 _ => Lookup::Scanned,
             },
+            build: match kind.shape {
+                Shape::Single => Build::Single,
+                Shape::Picture(_) => Build::Picture,
+                Shape::Rect(..) => Build::Rect,
+                Shape::Cells => Build::Cells,
+                Shape::Chain => Build::Chain,
+            },
+            fussy: kind.blocked.is_some(),
+            falls_off: kind.falls_off,
             fields,
             size: fields_start as usize + words.len() * 8,
             layout: self.layout(words, 0),

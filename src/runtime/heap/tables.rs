@@ -17,8 +17,15 @@ impl Heap {
     /// The address of the entry with this one's key, which is added if there was none.
     /// The caller alone owns the table.
     pub fn entry(&mut self, table: Handle, entry: &[i64]) -> Fallible<Addr> {
+        let index = self.place_of(table, entry)?;
+        Ok(self.item_at(table, index))
+    }
+
+    /// The same entry's index, which holds until the table is put in order or loses an entry.
+    #[inline]
+    pub fn place_of(&mut self, table: Handle, entry: &[i64]) -> Fallible<i64> {
         let key = &entry[..self.layout(self.layout_id(table)).key];
-        if let Some(found) = self.find(table, key)? {
+        if let Some(found) = self.position(table, key)? {
             return Ok(found);
         }
         let index = self.len(table);
@@ -29,7 +36,7 @@ impl Heap {
             buckets if buckets < 2 * (index + 1) => self.drop_index(table),
             _ => self.enter(table, index),
         }
-        Ok(self.item_at(table, index))
+        Ok(index)
     }
 
     /// Adds an entry, or replaces the one with its key.

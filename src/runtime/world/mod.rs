@@ -45,6 +45,8 @@ pub(crate) struct Board {
     pub lattice: Lattice,
     /// The faces, or the levels.
     pub faces: Vec<Area>,
+    /// What the file calls each face, if it declares them.
+    pub face_names: Vec<String>,
     pub stride: i64,
     /// How many slots there are.
     pub slots: i64,

@@ -1,0 +1,303 @@
+//! Pieces: their records, the roster of each kind, and the tables that say what stands on a cell.
+//!
+//! A piece is the address of its record. Whatever changes where pieces stand is first staged, so
+//! that lowered code can hold it to `blocked`, and then performed.
+
+mod chain;
+mod moves;
+mod obstacle;
+mod placing;
+mod roster_upkeep;
+mod stage;
+
+pub(crate) use moves::Action;
+pub(crate) use obstacle::Obstacle;
+pub(crate) use placing::Position;
+
+use foldhash::HashMap;
+
+use super::heap::Handle;
+use super::schema::{Build, KindInfo, LayoutId, Lookup};
+use super::world::Slot;
+use super::world::geometry::{Cell, Dir, Turn, offset, parts, side_index, turned};
+use super::{Addr, Fallible, Runtime, context};
+use crate::program::{KindId, Lattice};
+
+pub(crate) type Piece = Addr;
+
+/// The words of a piece's record. Its fields follow those that its shape needs.
+pub(crate) mod record {
+    pub const NUMBER: i64 = 0;
+    pub const AT: i64 = 8;
+    /// The slot of its anchor, or 0 once it is removed.
+    pub const SLOT: i64 = 16;
+    pub const FACING: i64 = 24;
+    pub const KIND: i64 = 32;
+    /// Its neighbours in the roster. A removed piece keeps `NEXT`, so that a loop can go on from it.
+    pub const NEXT: i64 = 40;
+    pub const PREVIOUS: i64 = 48;
+    /// The next to arrive on its cell, and the one before; the first's `EARLIER` is the last.
+    pub const LATER: i64 = 56;
+    pub const EARLIER: i64 = 64;
+    /// The clock when it last arrived on a cell, or was removed.
+    pub const STAMP: i64 = 72;
+    /// The serial number of the last stage that moved it.
+    pub const MOVER: i64 = 80;
+    /// Its latest move in a `together`, counted from 1.
+    pub const PENDING: i64 = 88;
+    /// How far its `FORM` has turned.
+    pub const SPIN: i64 = 96;
+    /// A rectangle's rows and columns as an offset, or the list of the offsets of its cells.
+    pub const FORM: i64 = 104;
+
+    /// Cell `i` of a chain is word `(HEAD + i * SENSE) & MASK` of its `RING`.
+    pub const RING: i64 = 104;
+    pub const MASK: i64 = 112;
+    pub const HEAD: i64 = 120;
+    pub const LENGTH: i64 = 128;
+    pub const SENSE: i64 = 136;
+    pub const CHAIN_END: i64 = 144;
+}
+
+/// The words that a kind has.
+pub(crate) mod roster {
+    /// The ends of the list of those on the board, by number.
+    pub const FIRST: i64 = 0;
+    pub const LAST: i64 = 8;
+    pub const COUNT: i64 = 16;
+    /// The highest number given.
+    pub const NUMBERED: i64 = 24;
+    /// How many records have been taken.
+    pub const USED: i64 = 32;
+    /// Records that nothing can reach, and removed ones that something still might. Both lists
+    /// run through `PREVIOUS`.
+    pub const FREE: i64 = 40;
+    pub const GRAVE: i64 = 48;
+    /// For `Lookup::Linked`, the address of 32 bits for each slot: the first piece on it.
+    pub const TABLE: i64 = 56;
+    pub const WORDS: usize = 8;
+}
+
+/// Where and how a piece stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pose {
+    pub at: Cell,
+    pub facing: Dir,
+    pub spin: Turn,
+}
+
+#[derive(Default)]
+pub(super) struct Pieces {
+    /// Every record that each kind has had. Undoing a placement leaves its record for the next.
+    records: Vec<Vec<Piece>>,
+    /// The rings that each chain has had, by size, for the same reason.
+    rings: HashMap<(Piece, i64), Addr>,
+    stage: stage::Stage,
+    deferred: Vec<moves::Deferred>,
+    obstacle: Obstacle,
+    slots: Vec<Slot>,
+}
+
+impl Pieces {
+    pub fn new(kinds: usize) -> Self {
+        Self { records: vec![Vec::new(); kinds], ..Self::default() }
+    }
+}
+
+impl Runtime {
+    pub(super) fn make_piece_tables(&mut self) -> Fallible<()> {
+        if self.schema.kinds.iter().any(|kind| kind.lookup == Lookup::Solid) {
+            let table = self.slot_table(4)?;
+            self.set_word(context::SOLIDS, table);
+        }
+        for kind in 0..self.schema.kinds.len() {
+            if self.schema.kinds[kind].lookup == Lookup::Linked {
+                let table = self.slot_table(4)?;
+                self.set_word(self.schema.kinds[kind].roster + roster::TABLE, table);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn kind_of(&self, piece: Piece) -> KindId {
+        KindId(self.word(piece + record::KIND) as u32)
+    }
+
+    #[inline]
+    fn info(&self, piece: Piece) -> &KindInfo {
+        &self.schema.kinds[self.kind_of(piece).index()]
+    }
+
+    #[inline]
+    pub fn is_placed(&self, piece: Piece) -> bool {
+        self.word(piece + record::SLOT) != 0
+    }
+
+    #[inline]
+    pub fn pose(&self, piece: Piece) -> Pose {
+        let [at, facing, spin] =
+            [record::AT, record::FACING, record::SPIN].map(|word| self.word(piece + word));
+        Pose { at, facing, spin }
+    }
+
+    /// Visits the cells that a piece covers, if it is on the board.
+    #[inline]
+    pub fn each_cell(&self, piece: Piece, visit: impl FnMut(Cell)) {
+        match self.info(piece).build {
+            _ if !self.is_placed(piece) => {}
+            Build::Chain => self.chain_cells(piece).for_each(visit),
+            _ => self.each_rigid_cell(piece, self.pose(piece), visit),
+        }
+    }
+
+    /// Visits the cells that a piece which is no chain would cover in a pose.
+    #[inline]
+    fn each_rigid_cell(&self, piece: Piece, pose: Pose, mut visit: impl FnMut(Cell)) {
+        let info = self.info(piece);
+        let mut at_offset = |offset| visit(self.cover(pose.at, offset));
+        match info.build {
+            Build::Single | Build::Chain => visit(pose.at),
+            Build::Picture => {
+                let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
+                info.forms[side].iter().copied().for_each(at_offset);
+            }
+            Build::Rect => {
+                let [rows, columns] = self.rect_size(piece, pose.spin);
+                for row in 0..rows {
+                    (0..columns).for_each(|column| at_offset(offset(0, row, column)));
+                }
+            }
+            Build::Cells => {
+                let form = self.heap.contents(self.word(piece + record::FORM));
+                form.for_each(|offset| at_offset(turned(self.board.lattice, offset, pose.spin)));
+            }
+        }
+    }
+
+    fn rect_size(&self, piece: Piece, spin: Turn) -> [i64; 2] {
+        let [_, rows, columns] = parts(self.word(piece + record::FORM));
+        if spin % 2 == 0 { [rows, columns] } else { [columns, rows] }
+    }
+
+    pub fn piece_cells(&mut self, piece: Piece) -> Fallible<Handle> {
+        let mut cells = std::mem::take(&mut self.pieces.slots);
+        cells.clear();
+        self.each_cell(piece, |cell| cells.push(cell));
+        let list = self.heap.list_of(LayoutId::WORDS, &cells);
+        self.pieces.slots = cells;
+        list
+    }
+
+    /// The cell of a picture that has this index.
+    pub fn marked_cell(&self, piece: Piece, index: usize) -> Cell {
+        let pose = self.pose(piece);
+        let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
+        self.cover(pose.at, self.info(piece).forms[side][index])
+    }
+
+    /// The pieces of a kind with no table that cover a cell, in order of arrival.
+    pub fn scan_pieces(&mut self, kind: KindId, cell: Cell) -> Fallible<Handle> {
+        let covers = |piece: &Piece| {
+            let mut found = false;
+            self.each_cell(*piece, |covered| found |= covered == cell);
+            found
+        };
+        let mut pieces: Vec<Piece> = self.on_board(kind).filter(covers).collect();
+        pieces.sort_by_key(|piece| self.word(piece + record::STAMP));
+        self.heap.list_of(LayoutId::PIECES, &pieces)
+    }
+
+    #[inline]
+    fn solid_at(&self, slot: Slot) -> Addr {
+        self.word(context::SOLIDS) + slot * 4
+    }
+
+    #[inline]
+    fn tick(&mut self, piece: Piece) -> Fallible<()> {
+        let now = self.word(context::CLOCK) + 1;
+        self.set_word(context::CLOCK, now);
+        self.write_word(piece + record::STAMP, now)
+    }
+
+    /// Takes a piece out of the tables.
+    #[inline]
+    pub(super) fn lift(&mut self, piece: Piece) -> Fallible<()> {
+        match self.info(piece).lookup {
+            Lookup::Never | Lookup::Scanned => Ok(()),
+            Lookup::Solid => self.mark_solid(piece, 0),
+            Lookup::Linked => {
+                let entry = self.first_on_slot(piece);
+                let first = self.heap.memory.half(entry);
+                let (later, earlier) =
+                    (self.word(piece + record::LATER), self.word(piece + record::EARLIER));
+                if first == piece {
+                    self.write_half(entry, later)?;
+                } else {
+                    self.write_word(earlier + record::LATER, later)?;
+                }
+                self.write_word(if later == 0 { first } else { later } + record::EARLIER, earlier)
+            }
+        }
+    }
+
+    /// Enters a piece in the tables, where its record says that it is.
+    #[inline]
+    pub(super) fn set_down(&mut self, piece: Piece) -> Fallible<()> {
+        match self.info(piece).lookup {
+            Lookup::Never => Ok(()),
+            Lookup::Scanned => self.tick(piece),
+            Lookup::Solid => self.mark_solid(piece, piece),
+            Lookup::Linked => {
+                let entry = self.first_on_slot(piece);
+                self.write_word(piece + record::LATER, 0)?;
+                match self.heap.memory.half(entry) {
+                    0 => {
+                        self.write_word(piece + record::EARLIER, piece)?;
+                        self.write_half(entry, piece)
+                    }
+                    first => {
+                        let last = self.word(first + record::EARLIER);
+                        self.write_word(last + record::LATER, piece)?;
+                        self.write_word(piece + record::EARLIER, last)?;
+                        self.write_word(first + record::EARLIER, piece)
+                    }
+                }
+            }
+        }
+    }
+
+    /// Sorts as the pieces of a kind that share a cell arrived there.
+    pub(super) fn arrival_rank(&self, piece: Piece) -> i64 {
+        match self.info(piece).lookup {
+            Lookup::Never | Lookup::Solid => 0,
+            Lookup::Linked => {
+                let first = self.heap.memory.half(self.first_on_slot(piece));
+                let line = self.linked(first, record::LATER);
+                line.take_while(|other| *other != piece).count() as i64
+            }
+            Lookup::Scanned => {
+                let stamp = |piece: Piece| self.word(piece + record::STAMP);
+                let others = self.on_board(self.kind_of(piece));
+                others.filter(|other| stamp(*other) < stamp(piece)).count() as i64
+            }
+        }
+    }
+
+    #[inline]
+    fn first_on_slot(&self, piece: Piece) -> Addr {
+        self.word(self.info(piece).roster + roster::TABLE) + self.word(piece + record::SLOT) * 4
+    }
+
+    fn mark_solid(&mut self, piece: Piece, occupant: Piece) -> Fallible<()> {
+        if self.info(piece).build == Build::Single {
+            return self.write_half(self.solid_at(self.word(piece + record::SLOT)), occupant);
+        }
+        let mut slots = std::mem::take(&mut self.pieces.slots);
+        slots.clear();
+        self.each_cell(piece, |cell| slots.extend(self.board.slot(cell)));
+        let done = slots.iter().try_for_each(|slot| self.write_half(self.solid_at(*slot), occupant));
+        self.pieces.slots = slots;
+        done
+    }
+}

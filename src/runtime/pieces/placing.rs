@@ -1,0 +1,141 @@
+//! Putting pieces on the board, and turning those that lie in an area.
+
+use super::stage::Change;
+use super::{Obstacle, Piece, Pose, record, roster};
+use crate::diagnostic::Diagnostic;
+use crate::program::{KindId, Lattice, Shape};
+use crate::runtime::heap::Handle;
+use crate::runtime::layers::turned_place;
+use crate::runtime::schema::{Build, LayoutId};
+use crate::runtime::world::geometry::{self, Cell, Dir, Turn, offset, parts, turned};
+use crate::runtime::world::{Area, flag};
+use crate::runtime::{Fallible, Runtime};
+
+/// Where a new piece goes.
+#[derive(Clone, Copy)]
+pub(crate) enum Position {
+    At(Cell),
+    Rect { corner: Cell, rows: i64, columns: i64 },
+    Along(Handle),
+}
+
+impl Runtime {
+    /// Gives the next piece of a kind its fields, so that its size can be worked out from them.
+    #[inline]
+    pub fn draft_piece(&mut self, kind: KindId, fields: &[i64]) -> Fallible<Piece> {
+        let piece = self.spare_record(kind)?;
+        let info = &self.schema.kinds[kind.index()];
+        let (roster, start, layout) = (info.roster, info.fields_start, info.layout);
+        self.set_word(piece + record::NUMBER, self.word(roster + roster::NUMBERED) + 1);
+        self.set_word(piece + record::SLOT, 0);
+        self.heap.overwrite(piece + start, layout, fields);
+        Ok(piece)
+    }
+
+    /// Stages a drafted piece.
+    #[inline]
+    pub fn stage_placement(&mut self, piece: Piece, position: Position, facing: Option<Dir>) -> Fallible<bool> {
+        self.clear_stage();
+        let (build, sides) = (self.info(piece).build, geometry::sides(self.board.lattice));
+        let mut natural = match &self.schema.program[self.kind_of(piece)].shape {
+            Shape::Picture(picture) => sides[usize::from(picture.facing)],
+            _ => sides[0],
+        };
+        let at = match position {
+            Position::At(cell) => cell,
+            Position::Rect { corner, rows, columns } => {
+                if rows < 1 || columns < 1 {
+                    let message = format!("a piece of {rows} x {columns} has no cells");
+                    return Err(Diagnostic::error("no-cells", message));
+                }
+                let area = Area::new(Lattice::Square, corner, rows, columns)?;
+                if rows * columns > self.board.slots {
+                    return Ok(self.obstruct(Obstacle::Outside(area.cell(Lattice::Square, rows - 1, columns - 1))));
+                }
+                self.set_word(piece + record::FORM, offset(0, rows, columns));
+                corner
+            }
+            Position::Along(list) => {
+                let cells: Vec<Cell> = self.heap.contents(list).collect();
+                match cells[..] {
+                    [] => return Err(Diagnostic::error("no-cells", "a piece needs at least one cell")),
+                    [head, second, ..] if build == Build::Chain => natural = self.away_from(head, second),
+                    _ => {}
+                }
+                match build {
+                    Build::Chain => self.pieces.stage.cells.extend(&cells),
+                    _ => self.set_form(piece, &cells)?,
+                }
+                cells[0]
+            }
+        };
+        let pose = Pose { at, facing: self.checked_facing(build, facing.unwrap_or(natural))?, spin: 0 };
+        let stands = match build {
+            Build::Chain => self.stage_cells(piece, pose, Change::Enters, usize::MAX),
+            _ => self.stage_rigid(piece, pose, Change::Enters),
+        };
+        Ok(stands && self.stage_has_room())
+    }
+
+    fn set_form(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
+        if self.board.lattice != Lattice::Cubic && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0) {
+            return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
+        }
+        let mut seen = foldhash::HashSet::default();
+        let distinct = cells.iter().filter(|cell| seen.insert(**cell));
+        let offsets: Vec<Dir> = distinct.map(|cell| cell - cells[0]).collect();
+        let mark = self.heap.pool_top();
+        let form = self.heap.list_of(LayoutId::WORDS, &offsets)?;
+        self.heap.overwrite(piece + record::FORM, LayoutId::HANDLES, &[form]);
+        self.heap.release_to(mark);
+        Ok(())
+    }
+
+    /// Turns the pieces within an area, unless one lies only partly there.
+    pub fn rotate_pieces(&mut self, area: Area, turn: Turn) -> Fallible<bool> {
+        self.check_rotation(area, turn)?;
+        self.clear_stage();
+        let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
+        let mut pieces = Vec::new();
+        for piece in kinds.flat_map(|kind| self.on_board(kind)) {
+            let mut counts = [0; 2];
+            self.each_cell(piece, |cell| counts[usize::from(self.place_in_area(area, cell).is_some())] += 1);
+            match counts {
+                [_, 0] => {}
+                [0, _] => pieces.push((self.arrival_rank(piece), piece)),
+                _ => pieces.push((-1, piece)),
+            }
+        }
+        pieces.sort_by_key(|(rank, _)| *rank);
+        if let Some(&(-1, piece)) = pieces.first() {
+            return Ok(self.obstruct(Obstacle::Straddles(piece)));
+        }
+        for (_, piece) in pieces {
+            let mut cells = Vec::new();
+            self.each_cell(piece, |cell| {
+                let (row, column) = self.place_in_area(area, cell).unwrap_or_default();
+                let (row, column) = turned_place(area, turn, row, column);
+                cells.push((cell, area.cell(Lattice::Square, row, column)));
+            });
+            let (pose, build) = (self.pose(piece), self.info(piece).build);
+            let anchor = match build {
+                Build::Rect => cells.iter().map(|(_, to)| *to).min(),
+                _ => cells.iter().find(|(from, _)| *from == pose.at).map(|(_, to)| *to),
+            };
+            let spins = matches!(build, Build::Rect | Build::Cells);
+            let pose = Pose {
+                at: self.board.wrap(anchor.unwrap_or(pose.at)),
+                facing: turned(Lattice::Square, pose.facing, turn),
+                spin: if spins { (pose.spin + turn).rem_euclid(4) } else { 0 },
+            };
+            for (_, to) in cells {
+                let to = self.board.wrap(to);
+                self.slot_with(to, flag::STAND).ok_or_else(|| self.outside(to))?;
+                self.pieces.stage.cells.push(to);
+            }
+            self.stage_cells(piece, pose, Change::Shifts, 0);
+        }
+        self.perform()?;
+        Ok(true)
+    }
+}

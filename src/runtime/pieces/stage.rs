@@ -1,0 +1,219 @@
+//! The stage: moves that are worked out in full before any of them is made.
+
+use std::ops::Range;
+
+use super::{Obstacle, Piece, Pose, record};
+use crate::runtime::heap::{EMPTY, Handle, header};
+use crate::runtime::schema::{Build, LayoutId, Lookup};
+use crate::runtime::world::geometry::Cell;
+use crate::runtime::world::{Slot, flag};
+use crate::runtime::{Fallible, Runtime};
+
+#[derive(Default)]
+pub(super) struct Stage {
+    pub moves: Vec<Move>,
+    /// The cells of all the moves, end to end.
+    pub cells: Vec<Cell>,
+    /// Their slots.
+    pub slots: Vec<Slot>,
+    serial: i64,
+    /// The list that `staged_tests` fills.
+    tests: Handle,
+}
+
+#[derive(Clone)]
+pub(super) struct Move {
+    pub piece: Piece,
+    pub pose: Pose,
+    pub change: Change,
+    pub cells: Range<usize>,
+    /// How many of the cells, from the first, are held to `blocked`.
+    pub tested: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    /// It comes onto the board.
+    Enters,
+    /// It leaves its cells for these.
+    Shifts,
+    /// It keeps its cells.
+    Pivots,
+    /// A chain takes this one cell for its head.
+    Advances { grows: bool },
+    Falls,
+}
+
+impl Runtime {
+    #[inline]
+    pub(super) fn clear_stage(&mut self) {
+        let stage = &mut self.pieces.stage;
+        stage.moves.clear();
+        stage.cells.clear();
+        stage.slots.clear();
+        stage.serial += 1;
+    }
+
+    #[inline]
+    pub(super) fn is_staged(&self, piece: Piece) -> bool {
+        self.word(piece + record::MOVER) == self.pieces.stage.serial
+    }
+
+    /// Stages a piece that is no chain, if it can stand in the pose.
+    #[inline]
+    pub(super) fn stage_rigid(&mut self, piece: Piece, pose: Pose, change: Change) -> bool {
+        let mut cells = std::mem::take(&mut self.pieces.stage.cells);
+        self.each_rigid_cell(piece, pose, |cell| cells.push(cell));
+        self.pieces.stage.cells = cells;
+        self.stage_cells(piece, pose, change, usize::MAX)
+    }
+
+    /// Stages a piece on the cells that have been added since the last move, if it can stand there.
+    #[inline]
+    pub(super) fn stage_cells(&mut self, piece: Piece, pose: Pose, mut change: Change, tested: usize) -> bool {
+        let start = self.pieces.stage.slots.len();
+        for index in start..self.pieces.stage.cells.len() {
+            let cell = self.pieces.stage.cells[index];
+            if let Some(slot) = self.slot_with(cell, flag::STAND) {
+                self.pieces.stage.slots.push(slot);
+            } else if change != Change::Enters && self.info(piece).falls_off {
+                self.pieces.stage.cells.truncate(start);
+                self.pieces.stage.slots.truncate(start);
+                change = Change::Falls;
+                break;
+            } else {
+                return self.obstruct(Obstacle::Outside(cell));
+            }
+        }
+        self.set_word(piece + record::MOVER, self.pieces.stage.serial);
+        let cells = start..self.pieces.stage.cells.len();
+        self.pieces.stage.moves.push(Move { piece, pose, change, tested: tested.min(cells.len()), cells });
+        true
+    }
+
+    /// Whether every staged solid piece has its cells to itself, once all have moved.
+    #[inline]
+    pub(super) fn stage_has_room(&mut self) -> bool {
+        let stage = &self.pieces.stage;
+        let solids = stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid);
+        let mut clash = None;
+        for it in solids {
+            for index in it.cells.clone() {
+                let (cell, other) = (stage.cells[index], self.solid_on(stage.slots[index]));
+                let vacated = other == 0
+                    || match it.change {
+                        Change::Advances { grows } => {
+                            other == it.piece && !grows && cell == self.chain_tail(other)
+                        }
+                        _ => self.is_staged(other),
+                    };
+                if !vacated {
+                    clash = clash.or(Some(Obstacle::Taken(cell, other)));
+                }
+            }
+        }
+        let may_overlap = |it: &Move| it.cells.len() > 1 && self.info(it.piece).build == Build::Chain;
+        if clash.is_none() && (stage.moves.len() > 1 || stage.moves.iter().any(may_overlap)) {
+            let mut cells = std::mem::take(&mut self.pieces.slots);
+            let stage = &self.pieces.stage;
+            cells.clear();
+            for it in stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid) {
+                cells.extend(&stage.cells[it.cells.clone()]);
+            }
+            cells.sort_unstable();
+            clash = cells.windows(2).find(|two| two[0] == two[1]).map(|two| Obstacle::Contested(two[0]));
+            self.pieces.slots = cells;
+        }
+        clash.is_none_or(|obstacle| self.obstruct(obstacle))
+    }
+
+    #[inline]
+    pub(super) fn solid_on(&self, slot: Slot) -> Piece {
+        self.heap.memory.half(self.solid_at(slot))
+    }
+
+    /// A list of the piece, the cell and the slot of each staged cell that `blocked` must allow.
+    /// It lasts until the next stage.
+    #[inline]
+    pub fn staged_tests(&mut self) -> Fallible<Handle> {
+        if self.pieces.stage.tests == EMPTY {
+            self.pieces.stage.tests = self.heap.create(LayoutId::WORDS, 0)?;
+            self.heap.retain(self.pieces.stage.tests);
+        }
+        let (stage, heap) = (&self.pieces.stage, &mut self.heap);
+        heap.memory.set_half(stage.tests + header::LENGTH, 0);
+        heap.reserve(stage.tests, stage.cells.len() as i64 * 3)?;
+        let (data, mut length) = (heap.data(stage.tests), 0);
+        for it in &stage.moves {
+            if self.schema.kinds[heap.memory.word(it.piece + record::KIND) as usize].fussy {
+                for index in it.cells.clone().take(it.tested) {
+                    heap.memory.set_words(data + length * 8, &[it.piece, stage.cells[index], stage.slots[index]]);
+                    length += 3;
+                }
+            }
+        }
+        heap.memory.set_half(stage.tests + header::LENGTH, length);
+        Ok(stage.tests)
+    }
+
+    /// Stages a piece where it stands, only so that it can be held to its `blocked`.
+    pub fn stage_standing(&mut self, piece: Piece) {
+        self.clear_stage();
+        let mut cells = std::mem::take(&mut self.pieces.stage.cells);
+        self.each_cell(piece, |cell| cells.push(cell));
+        self.pieces.stage.cells = cells;
+        self.stage_cells(piece, self.pose(piece), Change::Pivots, usize::MAX);
+    }
+
+    /// The first piece that is staged.
+    #[inline]
+    pub fn staged_piece(&self) -> Piece {
+        self.pieces.stage.moves.first().map_or(0, |it| it.piece)
+    }
+
+    pub fn staged_pieces(&mut self) -> Fallible<Handle> {
+        let list = self.heap.create(LayoutId::PIECES, self.pieces.stage.moves.len() as i64)?;
+        self.pieces.stage.moves.iter().try_for_each(|it| self.heap.push(list, &[it.piece]))?;
+        Ok(list)
+    }
+
+    /// Makes the staged moves.
+    #[inline]
+    pub fn perform(&mut self) -> Fallible<()> {
+        for index in 0..self.pieces.stage.moves.len() {
+            if let Move { piece, change: Change::Shifts | Change::Falls, .. } = self.pieces.stage.moves[index] {
+                self.lift(piece)?;
+            }
+        }
+        (0..self.pieces.stage.moves.len()).try_for_each(|index| self.land(self.pieces.stage.moves[index].clone()))
+    }
+
+    #[inline]
+    fn land(&mut self, Move { piece, pose, change, cells, .. }: Move) -> Fallible<()> {
+        if change == Change::Falls {
+            return self.strike_off(piece);
+        }
+        for (word, value) in [(record::FACING, pose.facing), (record::SPIN, pose.spin)] {
+            if self.word(piece + word) != value {
+                self.write_word(piece + word, value)?;
+            }
+        }
+        if change == Change::Pivots {
+            return Ok(());
+        }
+        let slot = self.board.slot(pose.at).unwrap_or_default();
+        self.write_word(piece + record::AT, pose.at)?;
+        self.write_word(piece + record::SLOT, slot)?;
+        if let Change::Advances { grows } = change {
+            return self.advance(piece, pose.at, slot, grows);
+        }
+        if self.info(piece).build == Build::Chain {
+            let cells = self.pieces.stage.cells[cells].to_vec();
+            self.lay_chain(piece, &cells)?;
+        }
+        if change == Change::Enters {
+            self.enrol(piece)?;
+        }
+        self.set_down(piece)
+    }
+}

@@ -1,0 +1,111 @@
+//! Places inside values, such as `table[key].items[3]`, and changing collections where they lie.
+
+use std::cmp::Ordering;
+
+use super::heap::{Handle, Heap};
+use super::schema::LayoutId;
+use super::{Addr, Fallible, Runtime};
+use crate::diagnostic::Diagnostic;
+
+/// One step from a value to a part of it.
+#[derive(Clone, Debug)]
+pub(crate) enum Hop {
+    /// So many bytes on.
+    Member(i64),
+    /// Takes one word, the index.
+    Index(LayoutId),
+    /// Takes the words of the key. A missing entry is added with this value, or else is an error.
+    Key(LayoutId, Option<Vec<i64>>),
+}
+
+/// A change to a collection by the items of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Append,
+    Insert,
+    Delete,
+}
+
+impl Runtime {
+    /// The address of a part of a value, made safe to write. Beyond the first collection nothing
+    /// need be logged, since that is then newer than any mark.
+    pub fn follow(&mut self, mut at: Addr, hops: &[Hop], mut keys: &[i64], mut logged: bool) -> Fallible<Addr> {
+        for hop in hops {
+            let (key, rest) = keys.split_at(self.key_width(hop));
+            keys = rest;
+            at = match hop {
+                Hop::Member(offset) => at + offset,
+                Hop::Index(layout) => {
+                    let list = self.unshare(at, *layout, std::mem::take(&mut logged))?;
+                    if !(0..self.heap.len(list)).contains(&key[0]) {
+                        return Err(Heap::bad_index(key[0], self.heap.len(list)));
+                    }
+                    self.heap.item_at(list, key[0])
+                }
+                Hop::Key(layout, fresh) => {
+                    let map = self.unshare(at, *layout, std::mem::take(&mut logged))?;
+                    let entry = match (self.heap.find(map, key)?, fresh) {
+                        (Some(entry), _) => entry,
+                        (None, Some(fresh)) => self.heap.entry(map, &[key, fresh].concat())?,
+                        (None, None) => return Err(missing_key()),
+                    };
+                    entry + key.len() as i64 * 8
+                }
+            };
+        }
+        Ok(at)
+    }
+
+    pub(super) fn key_width(&self, hop: &Hop) -> usize {
+        match hop {
+            Hop::Member(_) => 0,
+            Hop::Index(_) => 1,
+            Hop::Key(layout, _) => self.heap.layout(*layout).key,
+        }
+    }
+
+    /// Orders two ways into one value, as far as the shorter goes.
+    pub(super) fn compare_paths(&self, a: (&[Hop], &[i64]), b: (&[Hop], &[i64])) -> Ordering {
+        let mut used = 0;
+        for (hop, other) in a.0.iter().zip(b.0) {
+            let keys = used..used + self.key_width(hop);
+            used = keys.end;
+            let order = match (hop, other) {
+                (Hop::Member(a), Hop::Member(b)) => a.cmp(b),
+                (Hop::Key(layout, _), Hop::Key(..)) => {
+                    self.heap.compare(*layout, a.1[keys.clone()].iter().copied(), b.1[keys].iter().copied())
+                }
+                _ => a.1.get(keys.clone()).cmp(&b.1.get(keys)),
+            };
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
+    }
+
+    /// Changes a collection that the caller alone owns by one item.
+    #[inline]
+    pub fn edit_one(&mut self, target: Handle, edit: Edit, item: &[i64]) -> Fallible<()> {
+        match edit {
+            Edit::Append => self.heap.push(target, item),
+            Edit::Insert => self.heap.insert(target, item),
+            Edit::Delete => self.heap.delete(target, item),
+        }
+    }
+
+    /// Changes a collection that the caller alone owns by all the items of another.
+    pub fn edit(&mut self, target: Handle, edit: Edit, items: Handle) -> Fallible<()> {
+        if edit == Edit::Append {
+            return self.heap.append(target, items, 0, self.heap.len(items));
+        }
+        let mut words = self.heap.memory.scratch(self.heap.contents(items).len())?;
+        words.extend(self.heap.contents(items));
+        words.chunks(self.heap.width(items).max(1)).try_for_each(|item| self.edit_one(target, edit, item))
+    }
+}
+
+fn missing_key() -> Diagnostic {
+    Diagnostic::error("missing-key", "the map has no entry with this key")
+        .help("assign the whole entry before changing a part of it")
+}

@@ -1,0 +1,20 @@
+//! The working memory of searches and plans.
+
+mod frontier;
+mod plan;
+mod snapshot;
+pub(crate) mod walk;
+
+pub(crate) use frontier::Exploration;
+pub(crate) use snapshot::Scope;
+
+#[derive(Default)]
+pub(super) struct Queries {
+    /// One for each walk that has needed one.
+    frontiers: Vec<frontier::Frontier>,
+    /// The first `running` are in use, the innermost last. The others are kept for their vectors.
+    plans: Vec<plan::Plan>,
+    running: usize,
+    /// A snapshot on its way to being compared.
+    scratch: Vec<u8>,
+}

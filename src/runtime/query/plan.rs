@@ -1,0 +1,137 @@
+//! The states that a plan has reached, each a snapshot.
+//!
+//! While a plan runs the journal is set aside, and a step is taken back by restoring a snapshot.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+
+use super::snapshot::{Purpose, Scope};
+use crate::runtime::heap::Handle;
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Fallible, Runtime};
+
+#[derive(Default)]
+pub(super) struct Plan {
+    snapshots: Vec<u8>,
+    nodes: Vec<Node>,
+    known: HashTable<u32>,
+    weighted: bool,
+    /// With costs, the nodes in waiting by cost and then by age. Without, they are taken in order.
+    waiting: BinaryHeap<Reverse<(i64, u32)>>,
+    taken: usize,
+    current: usize,
+    collections: Handle,
+    suspended: usize,
+}
+
+struct Node {
+    snapshot: Range<usize>,
+    hash: u64,
+    /// Tells apart equal states that have different steps ahead of them.
+    stage: i64,
+    length: i64,
+    cost: i64,
+}
+
+impl Runtime {
+    fn plan(&mut self) -> &mut Plan {
+        &mut self.queries.plans[self.queries.running - 1]
+    }
+
+    /// Starts a plan from the state as it is.
+    pub fn open_plan(&mut self, scope: &Scope, weighted: bool) -> Fallible<()> {
+        self.mark();
+        self.log_scope(scope)?;
+        let (suspended, collections) = (self.suspend_journal(), self.heap.create(LayoutId::INTERNED, 0)?);
+        self.queries.running += 1;
+        if self.queries.plans.len() < self.queries.running {
+            self.queries.plans.push(Plan::default());
+        }
+        let plan = self.plan();
+        (plan.weighted, plan.collections, plan.suspended, plan.taken) = (weighted, collections, suspended, 0);
+        plan.snapshots.clear();
+        plan.nodes.clear();
+        plan.known.clear();
+        plan.waiting.clear();
+        self.offer_plan_state(scope, 0, 0, 0).map(drop)
+    }
+
+    /// Keeps the state as it is for later, and says whether it is new or now cheaper.
+    pub fn offer_plan_state(&mut self, scope: &Scope, stage: i64, length: i64, cost: i64) -> Fallible<bool> {
+        let mut bytes = std::mem::take(&mut self.queries.scratch);
+        bytes.clear();
+        let purpose = Purpose::Restoring(self.plan().collections);
+        self.snapshot(scope, purpose, &mut bytes)?;
+        let hash = FixedState::default().hash_one((stage, &bytes));
+        let (memory, plan) = (&mut self.heap.memory, &mut self.queries.plans[self.queries.running - 1]);
+        let same = |index: &u32| {
+            let node = &plan.nodes[*index as usize];
+            node.hash == hash && node.stage == stage && plan.snapshots[node.snapshot.clone()] == bytes
+        };
+        let offered = match plan.known.find(hash, same).copied() {
+            Some(index) if plan.weighted && cost < plan.nodes[index as usize].cost => {
+                let node = &mut plan.nodes[index as usize];
+                (node.length, node.cost) = (length, cost);
+                Some(index)
+            }
+            Some(_) => None,
+            None => {
+                memory.reserve(&mut plan.snapshots, bytes.len())?;
+                memory.reserve(&mut plan.nodes, 1)?;
+                memory.afford(plan.nodes.len() * 16 + plan.waiting.len() * 32)?;
+                let (index, start) = (plan.nodes.len() as u32, plan.snapshots.len());
+                plan.snapshots.extend_from_slice(&bytes);
+                plan.nodes.push(Node { snapshot: start..plan.snapshots.len(), hash, stage, length, cost });
+                plan.known.insert_unique(hash, index, |index| plan.nodes[*index as usize].hash);
+                Some(index)
+            }
+        };
+        if let Some(index) = offered.filter(|_| plan.weighted) {
+            plan.waiting.push(Reverse((cost, index)));
+        }
+        self.queries.scratch = bytes;
+        Ok(offered.is_some())
+    }
+
+    /// Goes to the nearest state in waiting, if there is one. Replies with its length and its cost.
+    pub fn next_plan_state(&mut self, scope: &Scope) -> Fallible<bool> {
+        let plan = self.plan();
+        plan.current = if plan.weighted {
+            let mut waiting = std::iter::from_fn(|| plan.waiting.pop());
+            let next = waiting.find(|Reverse((cost, index))| *cost == plan.nodes[*index as usize].cost);
+            next.map_or(usize::MAX, |Reverse((_, index))| index as usize)
+        } else {
+            plan.taken += 1;
+            plan.taken - 1
+        };
+        let Some(&Node { length, cost, .. }) = plan.nodes.get(plan.current) else { return Ok(false) };
+        self.rewind_plan(scope)?;
+        self.reply(&[length, cost]);
+        Ok(true)
+    }
+
+    /// Takes back a step.
+    pub fn rewind_plan(&mut self, scope: &Scope) -> Fallible<()> {
+        let plan = self.plan();
+        let (range, snapshots) = (plan.nodes[plan.current].snapshot.clone(), std::mem::take(&mut plan.snapshots));
+        self.restore(scope, &snapshots[range])?;
+        self.plan().snapshots = snapshots;
+        Ok(())
+    }
+
+    /// Leaves the state exactly as the plan found it.
+    pub fn close_plan(&mut self, scope: &Scope) -> Fallible<()> {
+        self.plan().current = 0;
+        self.rewind_plan(scope)?;
+        let suspended = self.plan().suspended;
+        self.queries.running -= 1;
+        self.resume_journal(suspended);
+        self.undo();
+        Ok(())
+    }
+}

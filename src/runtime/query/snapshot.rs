@@ -1,0 +1,263 @@
+//! Snapshots: the part of the state that some code can change, as bytes that are equal when the
+//! states are.
+
+use crate::program::{GlobalId, KindId, LayerId};
+use crate::runtime::heap::{Handle, header};
+use crate::runtime::pieces::{Piece, record, roster};
+use crate::runtime::schema::{Build, LayoutId, Lookup, PLAIN_NONE, WordKind};
+use crate::runtime::{Addr, Fallible, Runtime};
+
+/// What a snapshot covers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scope {
+    pub globals: Vec<GlobalId>,
+    pub layers: Vec<LayerId>,
+    pub kinds: Vec<KindId>,
+    pub fences: bool,
+}
+
+/// How a snapshot holds collections.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// As the one object of each value in this set, so that it can be restored.
+    Restoring(Handle),
+    /// Item by item. Such a snapshot leaves out removed pieces, and the order of arrival.
+    Comparing,
+}
+
+/// The words of a record that say what its piece is, besides its shape and its fields.
+const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
+
+fn put(out: &mut Vec<u8>, word: i64) {
+    out.extend_from_slice(&word.to_le_bytes());
+}
+
+fn take(bytes: &mut &[u8]) -> i64 {
+    let Some((word, rest)) = bytes.split_first_chunk() else { return 0 };
+    *bytes = rest;
+    i64::from_le_bytes(*word)
+}
+
+impl Runtime {
+    /// The bytes of a table without the padding at its two ends, which nothing writes.
+    #[inline]
+    fn used_part(&self, table: Addr, size: i64) -> (Addr, usize) {
+        let padding = self.board.stride;
+        (table + padding * size, ((self.board.slots - 2 * padding) * size) as usize)
+    }
+
+    pub(super) fn snapshot(&mut self, scope: &Scope, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+        for global in &scope.globals {
+            let global = self.schema.globals[global.index()];
+            self.save_values(global.at, global.layout, 1, purpose, out)?;
+        }
+        for layer in &scope.layers {
+            let info = self.schema.layers[layer.index()];
+            let base = self.word(info.base_at);
+            if info.biased {
+                let (at, size) = self.used_part(base, info.size);
+                out.extend_from_slice(self.heap.memory.bytes(at, size));
+            } else {
+                self.save_values(base, info.layout, self.board.slots, purpose, out)?;
+            }
+        }
+        if scope.fences {
+            out.extend_from_slice(self.heap.memory.bytes(self.board.fences, self.board.slots as usize));
+        }
+        for &kind in &scope.kinds {
+            let roster = self.schema.kinds[kind.index()].roster;
+            if purpose == Purpose::Comparing {
+                let mut piece = self.word(roster + roster::FIRST);
+                while piece != 0 {
+                    self.save_piece(piece, purpose, out)?;
+                    piece = self.word(piece + record::NEXT);
+                }
+                put(out, 0);
+            } else {
+                put(out, self.word(roster + roster::USED));
+                put(out, self.word(roster + roster::NUMBERED));
+                for index in 0..self.records(kind).len() {
+                    self.save_piece(self.records(kind)[index], purpose, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+        let info = &self.schema.kinds[self.kind_of(piece).index()];
+        let (build, lookup, fields, layout) = (info.build, info.lookup, info.fields_start, info.layout);
+        let placed = self.is_placed(piece);
+        for word in POSE {
+            put(out, if placed || word != record::AT { self.word(piece + word) } else { 0 });
+        }
+        if purpose != Purpose::Comparing && matches!(lookup, Lookup::Linked | Lookup::Scanned) {
+            put(out, if placed { self.arrival_rank(piece) } else { 0 });
+        }
+        match build {
+            Build::Single | Build::Picture => {}
+            Build::Rect => put(out, self.word(piece + record::FORM)),
+            Build::Cells => self.save_values(piece + record::FORM, LayoutId::HANDLES, 1, purpose, out)?,
+            Build::Chain => {
+                put(out, if placed { self.chain_length(piece) } else { 0 });
+                self.each_cell(piece, |cell| put(out, cell));
+            }
+        }
+        self.save_values(piece + fields, layout, 1, purpose, out)
+    }
+
+    #[inline]
+    fn save_values(&mut self, at: Addr, layout: LayoutId, count: i64, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+        let width = self.heap.layout(layout).words.len();
+        for index in 0..count as usize * width {
+            let word = self.word(at + index as i64 * 8);
+            match (self.heap.layout(layout).words[index % width], purpose) {
+                (WordKind::Plain | WordKind::Piece, _) => put(out, word),
+                (WordKind::Tag, _) => put(out, if word == 0 { 0 } else { PLAIN_NONE }),
+                (WordKind::Handle, Purpose::Restoring(known)) => put(out, self.heap.intern(known, word)?),
+                (WordKind::Handle, Purpose::Comparing) => {
+                    self.heap.memory.afford(out.len())?;
+                    self.heap.put_in_order(word)?;
+                    put(out, self.heap.len(word));
+                    self.save_values(self.heap.data(word), self.heap.layout_id(word), self.heap.len(word), purpose, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings back a snapshot, past the journal.
+    pub(super) fn restore(&mut self, scope: &Scope, mut bytes: &[u8]) -> Fallible<()> {
+        let bytes = &mut bytes;
+        for global in &scope.globals {
+            let global = self.schema.globals[global.index()];
+            self.load_values(global.at, global.layout, 1, bytes);
+        }
+        for layer in &scope.layers {
+            let info = self.schema.layers[layer.index()];
+            let base = self.word(info.base_at);
+            if info.biased {
+                self.load_bytes(self.used_part(base, info.size), bytes);
+            } else {
+                self.load_values(base, info.layout, self.board.slots, bytes);
+            }
+        }
+        if scope.fences {
+            self.load_bytes((self.board.fences, self.board.slots as usize), bytes);
+        }
+        for &kind in &scope.kinds {
+            let mut piece = self.word(self.schema.kinds[kind.index()].roster + roster::FIRST);
+            while piece != 0 {
+                self.lift(piece)?;
+                piece = self.word(piece + record::NEXT);
+            }
+        }
+        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes))
+    }
+
+    fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {
+        let info = &self.schema.kinds[kind.index()];
+        let (roster, build, fields, layout) = (info.roster, info.build, info.fields_start, info.layout);
+        let ranked = matches!(info.lookup, Lookup::Linked | Lookup::Scanned);
+        let used = take(bytes);
+        let mut same_roster = used == self.word(roster + roster::USED);
+        self.set_word(roster + roster::USED, used);
+        self.set_word(roster + roster::NUMBERED, take(bytes));
+        let mut latecomers = Vec::new();
+        for index in 0..used as usize {
+            let piece = self.records(kind)[index];
+            let was_placed = self.is_placed(piece);
+            POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
+            same_roster &= was_placed == self.is_placed(piece);
+            let rank = if ranked { take(bytes) } else { 0 };
+            match build {
+                Build::Single | Build::Picture => {}
+                Build::Rect => self.set_word(piece + record::FORM, take(bytes)),
+                Build::Cells => self.load_values(piece + record::FORM, LayoutId::HANDLES, 1, bytes),
+                Build::Chain => {
+                    let cells: Vec<i64> = (0..take(bytes)).map(|_| take(bytes)).collect();
+                    self.lay_chain(piece, &cells)?;
+                }
+            }
+            self.load_values(piece + fields, layout, 1, bytes);
+            match rank {
+                _ if !self.is_placed(piece) => {}
+                0 => self.set_down(piece)?,
+                _ => latecomers.push((rank, piece)),
+            }
+        }
+        latecomers.sort_unstable();
+        latecomers.into_iter().try_for_each(|(_, piece)| self.set_down(piece))?;
+        if same_roster { Ok(()) } else { self.rebuild_roster(kind) }
+    }
+
+    #[inline]
+    fn load_bytes(&mut self, (at, size): (Addr, usize), bytes: &mut &[u8]) {
+        let (own, rest) = bytes.split_at(size);
+        self.heap.memory.bytes_mut(at, size).copy_from_slice(own);
+        *bytes = rest;
+    }
+
+    #[inline]
+    fn load_values(&mut self, at: Addr, layout: LayoutId, count: i64, bytes: &mut &[u8]) {
+        let width = self.heap.layout(layout).words.len();
+        for index in 0..count as usize * width {
+            let (at, word) = (at + index as i64 * 8, take(bytes));
+            if self.heap.layout(layout).words[index % width] == WordKind::Handle {
+                self.heap.retain(word);
+                self.heap.release(self.word(at));
+            }
+            self.set_word(at, word);
+        }
+    }
+
+    /// Logs whatever restoring a snapshot would bring back only to an equal state, and not to the
+    /// very words that older entries of the journal expect.
+    pub(super) fn log_scope(&mut self, scope: &Scope) -> Fallible<()> {
+        for global in &scope.globals {
+            let global = self.schema.globals[global.index()];
+            self.log_values(global.at, global.layout, 1)?;
+        }
+        for layer in &scope.layers {
+            let info = self.schema.layers[layer.index()];
+            if !info.biased {
+                self.log_values(self.word(info.base_at), info.layout, self.board.slots)?;
+            }
+        }
+        for &kind in &scope.kinds {
+            let info = &self.schema.kinds[kind.index()];
+            let (roster, build, fields, layout) = (info.roster, info.build, info.fields_start, info.layout);
+            self.log_bytes(roster, roster::WORDS as i64 * 8)?;
+            self.set_word(roster + roster::FREE, 0);
+            for piece in self.records(kind).to_vec() {
+                self.log_values(piece + fields, layout, 1)?;
+                self.log_bytes(piece, if build == Build::Cells { record::FORM } else { fields })?;
+                match build {
+                    Build::Cells => self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?,
+                    Build::Chain => {
+                        self.log_bytes(self.word(piece + record::RING), (self.word(piece + record::MASK) + 1) * 8)?;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the state differs from the snapshot in a list, which is then brought up to date.
+    pub fn has_changed(&mut self, scope: &Scope, list: Handle) -> Fallible<bool> {
+        let mut bytes = std::mem::take(&mut self.queries.scratch);
+        bytes.clear();
+        self.snapshot(scope, Purpose::Comparing, &mut bytes)?;
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        let changed = self.heap.memory.bytes(self.heap.data(list), self.heap.len(list) as usize * 8) != bytes;
+        if changed {
+            self.heap.memory.set_half(list + header::LENGTH, 0);
+            self.heap.reserve(list, bytes.len() as i64 / 8)?;
+            self.heap.memory.bytes_mut(self.heap.data(list), bytes.len()).copy_from_slice(&bytes);
+            self.heap.memory.set_half(list + header::LENGTH, bytes.len() as i64 / 8);
+        }
+        self.queries.scratch = bytes;
+        Ok(changed)
+    }
+}

@@ -1,0 +1,208 @@
+//! The writes of a `together`, which wait until its end.
+//!
+//! Single words and swept layers are written to shadows by lowered code. All else is listed here.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::heap::Handle;
+use super::places::{Edit, Hop};
+use super::schema::LayoutId;
+use super::{Addr, Fallible, Runtime, Style, context};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{LayerId, Type};
+
+/// How a shadow has been written.
+pub(crate) mod written {
+    pub const SET: i64 = 1;
+    pub const ADDED: i64 = 2;
+}
+
+/// An assignment in the source.
+#[derive(Debug)]
+pub(crate) struct Assignment {
+    pub hops: Vec<Hop>,
+    pub update: Update,
+    pub ty: Type,
+    pub value: LayoutId,
+    /// The layout of the keys and the operand together.
+    pub operands: LayoutId,
+    /// For a layer whose slots are stored xor its default.
+    pub biased: Option<LayerId>,
+    /// Whether the root is state that the journal covers.
+    pub logged: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Update {
+    Set,
+    Add,
+    Edit(Edit, LayoutId),
+}
+
+#[derive(Default)]
+pub(super) struct Pending {
+    writes: Vec<Write>,
+    words: Vec<i64>,
+    /// Keep alive the collections among the words.
+    held: Vec<Handle>,
+}
+
+struct Write {
+    assignment: Arc<Assignment>,
+    /// The address of the root, or the slot of a biased layer.
+    root: Addr,
+    words: Range<usize>,
+}
+
+impl Runtime {
+    pub fn begin_together(&mut self) {
+        self.set_word(context::PENDING_WRITES, 0);
+        self.set_word(context::PENDING_MOVES, 0);
+        self.together.words.clear();
+        while let Some(object) = self.together.held.pop() {
+            self.heap.release(object);
+        }
+    }
+
+    /// Puts off a write. The words are the keys of its path and then its operand.
+    pub fn write_later(&mut self, assignment: &Arc<Assignment>, root: Addr, words: &[i64]) -> Fallible<()> {
+        let (count, pending) = (self.word(context::PENDING_WRITES), &mut self.together);
+        pending.writes.truncate(count as usize);
+        self.heap.memory.reserve(&mut pending.writes, 1)?;
+        self.heap.memory.reserve(&mut pending.words, words.len())?;
+        let range = pending.words.len()..pending.words.len() + words.len();
+        pending.words.extend(words);
+        pending.writes.push(Write { assignment: Arc::clone(assignment), root, words: range });
+        if self.heap.layout(assignment.operands).has_handles {
+            let mark = self.heap.pool_top();
+            let holder = self.heap.list_of(assignment.operands, words)?;
+            self.heap.retain(holder);
+            self.heap.release_to(mark);
+            self.together.held.push(holder);
+        }
+        self.write_word(context::PENDING_WRITES, count + 1)
+    }
+
+    /// Makes the writes that were put off, if they agree.
+    pub fn finish_writes(&mut self) -> Fallible<()> {
+        let mut pending = std::mem::take(&mut self.together);
+        pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
+        let words = &pending.words;
+        let compare = |rt: &Self, a: &Write, b: &Write| {
+            let root = |write: &Write| (write.assignment.biased, write.root);
+            let (a_keys, b_keys) = (&words[a.words.clone()], &words[b.words.clone()]);
+            (root(a).cmp(&root(b)))
+                .then_with(|| rt.compare_paths((&a.assignment.hops, a_keys), (&b.assignment.hops, b_keys)))
+        };
+        let depth = |write: &Write| write.assignment.hops.len();
+        pending.writes.sort_by(|a, b| compare(self, a, b).then(depth(a).cmp(&depth(b))));
+        for pair in pending.writes.windows(2).filter(|pair| compare(self, &pair[0], &pair[1]).is_eq()) {
+            self.check_agreement(&pair[0], &pair[1], words)?;
+        }
+        for write in &pending.writes {
+            self.apply(write, &words[write.words.clone()]).map_err(|error| error.at(write.assignment.span, ""))?;
+        }
+        self.together = pending;
+        self.begin_together();
+        Ok(())
+    }
+
+    fn operand<'w>(&self, write: &Write, words: &'w [i64]) -> &'w [i64] {
+        &words[write.assignment.hops.iter().map(|hop| self.key_width(hop)).sum()..]
+    }
+
+    fn check_agreement(&self, a: &Write, b: &Write, words: &[i64]) -> Fallible<()> {
+        let [x, y] = [a, b].map(|write| self.operand(write, &words[write.words.clone()]));
+        let (first, second) = (&a.assignment, &b.assignment);
+        let error = if first.hops.len() != second.hops.len() {
+            conflict("a value and a part of it are written at once".to_string())
+        } else if first.update != second.update {
+            mixed_writes()
+        } else if first.update == Update::Set
+            && self.heap.compare(first.value, x.iter().copied(), y.iter().copied()).is_ne()
+        {
+            self.disagreement(&first.ty, x, y)
+        } else {
+            return Ok(());
+        };
+        let error = error.at(second.span, "");
+        Err(if first.span == second.span { error } else { error.at(first.span, "also written here") })
+    }
+
+    pub fn disagreement(&self, ty: &Type, a: &[i64], b: &[i64]) -> Diagnostic {
+        let [a, b] = [a, b].map(|words| self.show(ty, words, Style::Source));
+        conflict(format!("one place is given both {a} and {b} at once"))
+    }
+
+    fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
+        let Assignment { hops, update, value, biased, logged, .. } = &*write.assignment;
+        let operand = self.operand(write, words);
+        let sum = |old: i64| old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0]));
+        if let Some(layer) = *biased {
+            let new = match update {
+                Update::Add => sum(self.biased_value(layer, write.root))?,
+                _ => operand[0],
+            };
+            return self.set_layer_value(layer, write.root, &[new]);
+        }
+        let at = self.follow(write.root, hops, words, *logged)?;
+        let logged = *logged && hops.iter().all(|hop| matches!(hop, Hop::Member(_)));
+        if let Update::Edit(edit, layout) = *update {
+            let target = self.unshare(at, layout, logged)?;
+            return self.edit(target, edit, operand[0]);
+        }
+        if logged {
+            self.log_values(at, *value, 1)?;
+        }
+        match update {
+            Update::Add => self.set_word(at, sum(self.word(at))?),
+            _ => self.heap.overwrite(at, *value, operand),
+        }
+        Ok(())
+    }
+
+    /// Makes a layer's shadow a copy of it. With `marks`, no slot is yet marked as written.
+    pub fn cast_shadow(&mut self, layer: LayerId, marks: bool) -> Fallible<()> {
+        let (info, slots) = (self.schema.layers[layer.index()], self.board.slots as usize);
+        if self.word(info.shadow_at) == 0 {
+            let tables = [self.slot_table(info.size)?, self.slot_table(1)?];
+            self.heap.memory.set_words(info.shadow_at, &tables);
+        }
+        self.heap.memory.copy(self.word(info.base_at), self.word(info.shadow_at), slots * info.size as usize);
+        if marks {
+            self.heap.memory.bytes_mut(self.word(info.shadow_at + 8), slots).fill(0);
+        }
+        Ok(())
+    }
+
+    /// Makes a layer a copy of its shadow.
+    pub fn adopt_shadow(&mut self, layer: LayerId) -> Fallible<()> {
+        let info = self.schema.layers[layer.index()];
+        let (base, shadow, size) = (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);
+        if !self.journaling() {
+            self.heap.memory.copy(shadow, base, size as usize);
+            return Ok(());
+        }
+        for at in (0..size).step_by(8) {
+            if self.word(base + at) != self.word(shadow + at) {
+                self.write_word(base + at, self.word(shadow + at))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn mixed_writes() -> Diagnostic {
+    conflict("one place is changed in two different ways at once".to_string())
+}
+
+fn conflict(message: String) -> Diagnostic {
+    Diagnostic::error("conflict", message)
+        .help("in `together`, `+=` and `-=` add up, and any other two writes to one place must agree")
+}
+
+pub(crate) fn overflow(left: i64, sign: &str, right: i64) -> Diagnostic {
+    Diagnostic::error("overflow", format!("{left} {sign} {right} does not fit in 64 bits"))
+}
