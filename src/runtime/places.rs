@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::heap::{Handle, Heap};
-use super::schema::LayoutId;
+use super::heap::Handle;
+use super::schema::{Layout, LayoutId, WordKind};
 use super::{Addr, Fallible, Runtime};
 use crate::diagnostic::Diagnostic;
 
@@ -16,6 +16,17 @@ pub(crate) enum Hop {
     Index(LayoutId),
     /// Takes the words of the key. A missing entry is added with this value, or else is an error.
     Key(LayoutId, Option<Vec<i64>>),
+}
+
+impl Hop {
+    /// What the words that it takes are.
+    pub fn key_kinds<'a>(&self, layouts: &'a [Layout]) -> &'a [WordKind] {
+        match self {
+            Self::Member(_) => &[],
+            Self::Index(_) => &[WordKind::Plain],
+            Self::Key(layout, _) => &layouts[layout.0 as usize].words[..layouts[layout.0 as usize].key],
+        }
+    }
 }
 
 /// A change to a collection by the items of another.
@@ -37,10 +48,7 @@ impl Runtime {
                 Hop::Member(offset) => at + offset,
                 Hop::Index(layout) => {
                     let list = self.unshare(at, *layout, std::mem::take(&mut logged))?;
-                    if !(0..self.heap.len(list)).contains(&key[0]) {
-                        return Err(Heap::bad_index(key[0], self.heap.len(list)));
-                    }
-                    self.heap.item_at(list, key[0])
+                    self.heap.checked_item_at(list, key[0])?
                 }
                 Hop::Key(layout, fresh) => {
                     let map = self.unshare(at, *layout, std::mem::take(&mut logged))?;
@@ -56,12 +64,25 @@ impl Runtime {
         Ok(at)
     }
 
-    pub(super) fn key_width(&self, hop: &Hop) -> usize {
-        match hop {
-            Hop::Member(_) => 0,
-            Hop::Index(_) => 1,
-            Hop::Key(layout, _) => self.heap.layout(*layout).key,
+    /// The address of a part of a value, only to be read, unless it is a missing entry of a map.
+    pub fn peek(&mut self, mut at: Addr, hops: &[Hop], mut keys: &[i64]) -> Fallible<Option<Addr>> {
+        for hop in hops {
+            let (key, rest) = keys.split_at(self.key_width(hop));
+            keys = rest;
+            at = match hop {
+                Hop::Member(offset) => at + offset,
+                Hop::Index(_) => self.heap.checked_item_at(self.word(at), key[0])?,
+                Hop::Key(..) => match self.heap.find(self.word(at), key)? {
+                    Some(entry) => entry + key.len() as i64 * 8,
+                    None => return Ok(None),
+                },
+            };
         }
+        Ok(Some(at))
+    }
+
+    pub(super) fn key_width(&self, hop: &Hop) -> usize {
+        hop.key_kinds(&self.schema.layouts).len()
     }
 
     /// Orders two ways into one value, as far as the shorter goes.

@@ -103,9 +103,7 @@ impl Heap {
 
     pub fn without(&mut self, list: Handle, index: i64) -> Fallible<Handle> {
         let length = self.len(list);
-        if !(0..length).contains(&index) {
-            return Err(Self::bad_index(index, length));
-        }
+        self.checked_item_at(list, index)?;
         let result = self.create(self.layout_id(list), length - 1)?;
         self.append(result, list, 0, index)?;
         self.append(result, list, index + 1, length - index - 1)?;
@@ -129,10 +127,11 @@ impl Heap {
         Ok(columns)
     }
 
-    /// A temporary that holds one value where it can be changed, and the address of that value.
-    pub fn boxed(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<(Handle, Addr)> {
-        let object = self.list_of(layout, words)?;
-        Ok((object, self.data(object)))
+    pub fn checked_item_at(&self, list: Handle, index: i64) -> Fallible<Addr> {
+        if !(0..self.len(list)).contains(&index) {
+            return Err(Self::bad_index(index, self.len(list)));
+        }
+        Ok(self.item_at(list, index))
     }
 
     pub fn bad_index(index: i64, length: i64) -> Diagnostic {

@@ -1,0 +1,188 @@
+//! Aggregates of comprehensions.
+
+use super::Lowerer;
+use super::clauses::Pass;
+use super::optionals::IfNone;
+use super::value::{Binding, Val};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{CheckedOp, Label, Reg, Word};
+use crate::program::{Aggregate, Comprehension, Expr, ExprKind, Node, Type};
+use crate::runtime::Style;
+use crate::runtime::places::Edit;
+use crate::runtime::schema::WordKind;
+
+/// The best keys so far, the earliest winning a tie.
+pub(super) struct Best {
+    pub found: Reg,
+    pub keys: Binding,
+    kinds: Vec<WordKind>,
+    greatest: bool,
+}
+
+impl Lowerer<'_> {
+    /// Any aggregate whose result is not a choice among the items.
+    pub(super) fn aggregate(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type) -> Val {
+        let pass = self.pass_of(it);
+        match aggregate {
+            Aggregate::Count | Aggregate::Sum => {
+                let total = self.variable(0);
+                self.nest(&it.clauses.list, pass, &mut |l| {
+                    let item = l.value(&it.item);
+                    let sum = match aggregate {
+                        Aggregate::Sum => l.checked(CheckedOp::Add, total, item.word()),
+                        _ => l.add(total, 1),
+                    };
+                    l.set(total, sum);
+                });
+                Val::of(total)
+            }
+            Aggregate::Any | Aggregate::All => {
+                let witness = aggregate == Aggregate::Any;
+                let truth = self.variable(i64::from(witness));
+                self.labelled(|l, found| {
+                    l.clauses(&it.clauses, pass, &mut |l| l.branch(&it.item, witness, found));
+                    l.set(truth, i64::from(!witness));
+                });
+                Val::of(truth)
+            }
+            Aggregate::Only => self.only(it),
+            _ => {
+                let layout = self.schema.items(ty);
+                let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
+                let collection = self.new_collection(layout);
+                self.clauses(&it.clauses, Pass { weight: pass.weight.saturating_add(20), ..pass }, &mut |l| {
+                    let item = l.value(&it.item);
+                    l.edit_one(collection, layout, edit, &item);
+                });
+                if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
+                    self.host([collection], |rt, [list]| rt.heap.sort(list, rt.heap.width(list)));
+                }
+                Val::of(collection)
+            }
+        }
+    }
+
+    fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
+        let parts = it.clauses.by.iter().chain([&it.item]);
+        Pass { writes: &[], weight: parts.fold(2, |sum, part| self.weight(Node::Expr(part)).saturating_add(sum)) }
+    }
+
+    fn only(&mut self, it: &Comprehension) -> Val {
+        let (found, ty) = (self.variable(0), &it.item.ty);
+        let only = self.mutable(&self.schema.words(ty), &self.zero(ty));
+        self.nest(&it.clauses.list, Pass::HEAVY, &mut |l| {
+            let (item, ty) = (l.value(&it.item), ty.clone());
+            l.when(found, |l| {
+                l.trap(&Val::joined([&l.read(&only), &item]).words, move |rt, words| {
+                    let (a, b) = words.split_at(words.len() / 2);
+                    let [a, b] = [a, b].map(|words| rt.show(&ty, words, Style::Source));
+                    Diagnostic::error("not-one", format!("`find` needs exactly one cell, and both {a} and {b} match"))
+                        .help("`find_all` lists them all")
+                });
+            });
+            l.set(found, 1);
+            l.replace(&only, &item);
+        });
+        self.unless(found, |l| {
+            l.trap(&[], |_, _| {
+                Diagnostic::error("not-one", "`find` needs exactly one cell, and none matches")
+                    .help("`first(find_all(...))` gives `none` when there is none")
+            });
+        });
+        self.read(&only)
+    }
+
+    /// `min`, `max`, `first` or `last`, as a value of the type `ty`.
+    pub(super) fn select_item(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type, empty: Label) -> Val {
+        let (pass, by) = (self.pass_of(it), &it.clauses.by);
+        // The items of `first` and `last` may be optional, and the result is no more so than they.
+        let item_type = &it.item.ty;
+        let chosen = if aggregate == Aggregate::First && by.is_empty() {
+            let first = self.merge(item_type);
+            self.labelled(|l, found| {
+                l.nest(&it.clauses.list, pass, &mut |l| {
+                    let item = l.value(&it.item);
+                    l.give(&first, &item);
+                    l.jump(found);
+                });
+                l.jump(empty);
+            });
+            first.val()
+        } else if aggregate == Aggregate::Last {
+            self.last(it, pass, empty)
+        } else if by.is_empty() {
+            let best = self.best(std::slice::from_ref(&it.item), aggregate == Aggregate::Max);
+            self.nest(&it.clauses.list, pass, &mut |l| {
+                let item = l.value(&it.item);
+                l.labelled(|l, worse| l.improve(&best, &item, worse));
+            });
+            self.jump_unless(best.found, empty);
+            self.read(&best.keys)
+        } else {
+            let best = self.best(by, aggregate == Aggregate::Max);
+            let chosen = self.mutable(&self.schema.words(item_type), &self.zero(item_type));
+            self.nest(&it.clauses.list, pass, &mut |l| {
+                let keys = Val::joined(&l.arguments(by, false));
+                l.labelled(|l, worse| {
+                    l.improve(&best, &keys, worse);
+                    let item = l.value(&it.item);
+                    l.replace(&chosen, &item);
+                });
+            });
+            self.jump_unless(best.found, empty);
+            self.read(&chosen)
+        };
+        if item_type == ty || !matches!(item_type, Type::Optional(_)) { chosen } else { self.unwrap(&chosen, IfNone::Jump(empty)) }
+    }
+
+    fn last(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
+        if let Some(list) = stored_source(it) {
+            let items = self.sequence(list);
+            self.jump_unless(items.length, empty);
+            return self.item_of(&items, self.sub(items.length, 1));
+        }
+        let found = self.variable(0);
+        let last = self.mutable(&self.schema.words(&it.item.ty), &self.zero(&it.item.ty));
+        self.clauses(&it.clauses, pass, &mut |l| {
+            let item = l.value(&it.item);
+            l.replace(&last, &item);
+            l.set(found, 1);
+        });
+        self.jump_unless(found, empty);
+        self.read(&last)
+    }
+
+    pub(super) fn best(&mut self, keys: &[Expr], greatest: bool) -> Best {
+        let ty = Type::Tuple(keys.iter().map(|key| key.ty.clone()).collect());
+        let kinds = self.schema.words(&ty);
+        Best { found: self.variable(0), keys: self.mutable(&kinds, &self.zero(&ty)), kinds, greatest }
+    }
+
+    /// Takes the keys as the best, or else jumps.
+    pub(super) fn improve(&mut self, best: &Best, keys: &Val, worse: Label) {
+        self.when(best.found, |l| {
+            let old = l.read(&best.keys);
+            let better = if best.greatest { l.less(&best.kinds, &old, keys) } else { l.less(&best.kinds, keys, &old) };
+            l.jump_unless(better, worse);
+        });
+        self.set(best.found, 1);
+        self.replace(&best.keys, keys);
+    }
+
+    pub(super) fn ties_with(&mut self, best: &Best, keys: &Val) -> Word {
+        self.equal(&best.kinds, &self.read(&best.keys), keys)
+    }
+}
+
+/// The list of a comprehension that is just `x for x in list`.
+fn stored_source(it: &Comprehension) -> Option<&Expr> {
+    use crate::program::{Clause, Pattern};
+    match (&it.clauses.list[..], &it.item.kind) {
+        ([Clause::For(Pattern::Local(bound), list)], ExprKind::Local(item))
+            if bound == item && it.clauses.by.is_empty() =>
+        {
+            Some(list)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,244 @@
+//! Stored collections: reading, building and reusing them.
+
+use super::Lowerer;
+use super::clauses::Pass;
+use super::emit::{element, field, half};
+use super::sources::Visit;
+use super::survey::item_type;
+use super::value::{Binding, Val};
+use crate::builtins::Builtin;
+use crate::ir::{Address, CheckedOp, Width, Word};
+use crate::program::{Aggregate, Expr, ExprKind, Type};
+use crate::runtime::heap::{EMPTY, Heap, header};
+use crate::runtime::pieces::{record, roster};
+use crate::runtime::places::Edit;
+use crate::runtime::schema::{Constant, LayoutId, WordKind};
+
+/// A list whose items can be had by index, without its having to be stored.
+pub(super) struct Sequence {
+    pub length: Word,
+    store: Store,
+}
+
+enum Store {
+    Items { data: Word, ty: Type, borrowed: bool },
+    Numbers { first: Word },
+    Chain(Word),
+}
+
+/// One list that a loop fills anew for each pass, for as long as nothing else keeps it.
+pub(super) struct Reused {
+    holder: Binding,
+    layout: LayoutId,
+}
+
+impl<'p> Lowerer<'p> {
+    pub(super) fn length(&self, collection: Word) -> Word {
+        self.load(half(collection, header::LENGTH))
+    }
+
+    pub(super) fn data(&self, collection: Word) -> Word {
+        self.load(half(collection, header::DATA))
+    }
+
+    pub(super) fn layout_width(&self, layout: LayoutId) -> usize {
+        self.schema.layouts[layout.0 as usize].words.len()
+    }
+
+    pub(super) fn item_address(&self, data: Word, index: Word, width: usize) -> Address {
+        element(data, if width == 1 { index } else { self.mul(index, width as i64) }, Width::Full)
+    }
+
+    pub(super) fn item(&self, data: Word, index: Word, ty: &Type) -> Val {
+        let width = self.schema.width(ty);
+        self.load_value(self.item_address(data, index, width), width)
+    }
+
+    pub(super) fn check_index(&mut self, index: Word, length: Word) {
+        self.unless(self.below(index, length), |l| {
+            l.trap(&[index, length], |_, words| Heap::bad_index(words[0], words[1]));
+        });
+    }
+
+    /// The address of the entry of a set or a map that has this key, or 0.
+    pub(super) fn find_entry(&mut self, table: Word, key: &Val) -> Word {
+        let args = [&[table], &key.words[..]].concat();
+        self.host_all(&args, |rt, words| Ok(rt.heap.find(words[0], &words[1..])?.unwrap_or(0)))
+    }
+
+    pub(super) fn constant(&mut self, layout: LayoutId, words: Vec<i64>) -> Word {
+        if words.is_empty() {
+            return EMPTY.into();
+        }
+        let recent = self.schema.constants.iter().rev().take(32);
+        let known = recent.filter(|it| it.layout == layout && it.words == words).map(|it| it.at).next();
+        let at = known.unwrap_or_else(|| {
+            let at = self.schema.reserve(1);
+            self.schema.constants.push(Constant { at, layout, words });
+            at
+        });
+        self.frozen(at)
+    }
+
+    pub(super) fn new_collection(&mut self, layout: LayoutId) -> Word {
+        self.make([], move |rt, []| rt.heap.create(layout, 0))
+    }
+
+    /// A list, a set or a map of these items.
+    pub(super) fn collection(&mut self, ty: &Type, items: &[Val]) -> Val {
+        let (layout, words) = (self.schema.items(ty), Val::joined(items).words);
+        if items.is_empty() {
+            return Val::of(EMPTY);
+        }
+        if let Type::List(_) = ty {
+            let fixed: Option<Vec<i64>> = words.iter().map(Word::fixed).collect();
+            return Val::of(match fixed {
+                Some(words) => self.constant(layout, words),
+                None => self.make_all(&words, move |rt, words| rt.heap.list_of(layout, words)),
+            });
+        }
+        let table = self.new_collection(layout);
+        items.iter().for_each(|item| self.edit_one(table, layout, Edit::Insert, item));
+        Val::of(table)
+    }
+
+    /// Changes a collection that nothing else can see by one item.
+    pub(super) fn edit_one(&mut self, collection: Word, layout: LayoutId, edit: Edit, item: &Val) {
+        if edit != Edit::Append || self.schema.layouts[layout.0 as usize].has_handles {
+            let args = [&[collection], &item.words[..]].concat();
+            self.host_all(&args, move |rt, words| rt.edit_one(words[0], edit, &words[1..]));
+            return;
+        }
+        let length = self.length(collection);
+        self.when(self.eq(length, self.load(half(collection, header::CAPACITY))), |l| {
+            l.host([collection], |rt, [list]| rt.heap.reserve(list, rt.heap.len(list).max(8)));
+        });
+        self.store_value(self.item_address(self.data(collection), length, item.words.len()), layout, item);
+        self.store(half(collection, header::LENGTH), self.add(length, 1));
+    }
+
+    /// Stores the items of a source.
+    pub(super) fn collect(&mut self, source: &Expr) -> Val {
+        let layout = self.schema.items(&source.ty);
+        let list = match source.kind {
+            // Reserving at once refuses a range that cannot fit before any memory is touched.
+            ExprKind::Range(..) => {
+                let numbers = self.sequence(source);
+                let list = self.make([numbers.length], move |rt, [length]| rt.heap.create(layout, length));
+                self.count_up(0, numbers.length, |l, index| {
+                    l.edit_one(list, layout, Edit::Append, &l.item_of(&numbers, index));
+                });
+                return Val::of(list);
+            }
+            _ => self.new_collection(layout),
+        };
+        self.each(source, Pass { writes: &[], weight: 20 }, &mut |l, item| l.edit_one(list, layout, Edit::Append, &item));
+        Val::of(list)
+    }
+
+    /// Goes through a stored collection that stays as it is meanwhile.
+    pub(super) fn each_stored(&mut self, collection: Word, ty: &Type, visit: Visit<'_, 'p>) {
+        let (data, pieces) = (self.data(collection), u32::from(self.holds_pieces(ty, None)));
+        self.piece_cursors += pieces;
+        self.count_up(0, self.length(collection), |l, index| visit(l, l.item(data, index, ty)));
+        self.piece_cursors -= pieces;
+    }
+
+    pub(super) fn sequence(&mut self, list: &Expr) -> Sequence {
+        match &list.kind {
+            ExprKind::Range(low, high, inclusive) => {
+                let (first, high) = (self.word(low), self.word(high));
+                let span = self.checked(CheckedOp::Sub, high, first);
+                let length = self.checked(CheckedOp::Add, span, i64::from(*inclusive));
+                Sequence { length: self.max(length, 0), store: Store::Numbers { first } }
+            }
+            ExprKind::Builtin(Builtin::Cells, piece) if self.is_chain(&piece[0].ty) => {
+                let chain = self.word(&piece[0]);
+                let [slot, length] = [record::SLOT, record::LENGTH].map(|word| self.load(field(chain, word)));
+                Sequence { length: self.select(slot, length, 0), store: Store::Chain(chain) }
+            }
+            _ => {
+                let value = self.value(list);
+                self.stored_sequence(&value, item_type(&list.ty))
+            }
+        }
+    }
+
+    pub(super) fn stored_sequence(&self, list: &Val, ty: &Type) -> Sequence {
+        let store = Store::Items { data: self.data(list.word()), ty: ty.clone(), borrowed: list.borrowed };
+        Sequence { length: self.length(list.word()), store }
+    }
+
+    /// The index must be in range.
+    pub(super) fn item_of(&self, sequence: &Sequence, index: Word) -> Val {
+        match &sequence.store {
+            Store::Items { data, ty, borrowed } => self.item(*data, index, ty).borrowed(*borrowed),
+            Store::Numbers { first } => Val::of(self.add(*first, index)),
+            Store::Chain(chain) => Val::of(self.load(self.link_address(*chain, index))),
+        }
+    }
+
+    pub(super) fn index(&mut self, base: &Expr, index: &Expr) -> Val {
+        let (sequence, index) = (self.sequence(base), self.word(index));
+        self.check_index(index, sequence.length);
+        let item = self.item_of(&sequence, index);
+        if base.ty == Type::Text { self.character(item.word()) } else { item }
+    }
+
+    pub(super) fn character(&mut self, code: Word) -> Val {
+        Val::of(self.make([code], |rt, [code]| rt.heap.character(code)))
+    }
+
+    /// How many items a list has, which is found without storing it where that can be done.
+    pub(super) fn count(&mut self, list: &Expr) -> Word {
+        match &list.kind {
+            ExprKind::Pieces(kind) => self.load(field(self.schema.kinds[kind.index()].roster, roster::COUNT)),
+            ExprKind::ToList(inner) if inner.ty != Type::World => {
+                let whole = self.value(inner);
+                match inner.ty {
+                    Type::Area => self.mul(whole.words[1], whole.words[2]),
+                    _ => self.length(whole.word()),
+                }
+            }
+            ExprKind::ToList(_) | ExprKind::PiecesOn(..) | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
+            ExprKind::Builtin(builtin, _) if super::sources::is_lazy(*builtin) => self.count_items(list),
+            ExprKind::Call(function, _) if self.streams(*function) => self.count_items(list),
+            _ => self.sequence(list).length,
+        }
+    }
+
+    fn count_items(&mut self, source: &Expr) -> Word {
+        let count = self.variable(0);
+        self.each(source, Pass::LIGHT, &mut |l, _| l.increase(count, 1));
+        count.into()
+    }
+
+    /// Its items must hold no collections.
+    pub(super) fn reused_list(&mut self, layout: LayoutId) -> Reused {
+        Reused { holder: self.mutable(&[WordKind::Handle], &Val::of(EMPTY)), layout }
+    }
+
+    /// The list, filled with so many items.
+    pub(super) fn refill(&mut self, reused: &Reused, length: Word, item: impl FnOnce(&mut Self, Word) -> Val) -> Val {
+        let Reused { holder: Binding::Boxed { at, .. }, layout } = *reused else { unreachable!("a list is boxed") };
+        let list = self.variable(self.load(field(at, 0)));
+        let [owners, capacity] = [header::OWNERS, header::CAPACITY].map(|word| self.load(half(list, word)));
+        self.when(self.or(self.ne(owners, 1), self.lt(capacity, length)), |l| {
+            let fresh = l.host([at, length], move |rt, [at, length]| {
+                let mark = rt.heap.pool_top();
+                let list = rt.heap.create(layout, length)?;
+                rt.heap.overwrite(at, LayoutId::HANDLES, &[list]);
+                rt.heap.release_to(mark);
+                Ok(list)
+            });
+            l.set(list, fresh);
+        });
+        self.store(half(list, header::LENGTH), length);
+        let data = self.data(list.into());
+        self.count_up(0, length, |l, index| {
+            let item = item(l, index);
+            l.store_value(l.item_address(data, index, item.words.len()), layout, &item);
+        });
+        Val::of(list)
+    }
+}

@@ -1,0 +1,279 @@
+//! Moving, turning and pushing pieces.
+//!
+//! The runtime can stage any move. The commonest are also spelt out here, and fall back on that
+//! where a seam is near or the reason for a failure is wanted.
+
+use super::cells::{Known, spotted};
+use super::emit::field;
+use super::failure::OnFail;
+use super::value::Val;
+use super::{Lowerer, Mode};
+use crate::ir::{Label, Word};
+use crate::program::{Expr, KindId, Shape, Type};
+use crate::runtime::pieces::{Action, Obstacle, record};
+use crate::runtime::schema::{Build, Lookup};
+use crate::runtime::world::geometry::Dir;
+use crate::runtime::{Fallible, Runtime};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Motion {
+    By,
+    To,
+    Turn,
+    Face,
+    Grow,
+}
+
+impl Motion {
+    pub fn turning(operand: &Type) -> Self {
+        if *operand == Type::Turn { Self::Turn } else { Self::Face }
+    }
+
+    fn action(self, operand: i64) -> Action {
+        match self {
+            Self::By => Action::By(operand),
+            Self::To => Action::To(operand),
+            Self::Turn => Action::Turn(operand),
+            Self::Face => Action::Face(operand),
+            Self::Grow => Action::Grow(operand),
+        }
+    }
+
+    fn failure(self) -> &'static str {
+        match self {
+            Self::By | Self::To => "the piece cannot move",
+            Self::Turn | Self::Face => "the piece cannot turn",
+            Self::Grow => "the chain cannot grow",
+        }
+    }
+}
+
+/// A move that is being spelt out.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    piece: Word,
+    kind: KindId,
+    /// Where to go if the move is sure to fail.
+    refused: Label,
+    /// Where to go if only the runtime can tell.
+    unsure: Label,
+}
+
+impl Lowerer<'_> {
+    /// Fails, for the runtime's last obstacle, unless the word is true.
+    pub(super) fn fail_unless(&mut self, fits: Word, failure: &'static str) {
+        let cause = self.obstructed(failure);
+        self.unless(fits, |l| l.fail(cause));
+    }
+
+    pub(super) fn move_piece(&mut self, subject: &Expr, motion: Motion, operand: &Expr) {
+        let (piece, operand) = (self.word(subject), self.value(operand));
+        let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
+        let args = [piece, operand.word()];
+        if self.cx.together.is_some() {
+            let fits = self.host(args, move |rt, [piece, operand]| rt.stage_later(piece, motion.action(operand)));
+            self.fail_unless(fits, motion.failure());
+            self.hold_to_blocked(motion.failure(), &kinds);
+            self.host(args, move |rt, [_, operand]| rt.defer(motion.action(operand)));
+            return;
+        }
+        let stage = |l: &mut Self| {
+            l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| rt.stage(piece, motion.action(operand)));
+        };
+        let kind = match kinds[..] {
+            [kind] if self.has_shortcut(kind, motion, &operand) => kind,
+            _ => return stage(self),
+        };
+        let is_silent = matches!(self.cx.on_fail, OnFail::Catch(..)) && self.mode != Mode::Trace;
+        let cause = self.obstructed(motion.failure());
+        self.or_else(
+            |l, unsure| match is_silent {
+                true => l.or_fail(cause, |l, refused| l.shortcut(Shortcut { piece, kind, refused, unsure }, motion, &operand)),
+                false => l.shortcut(Shortcut { piece, kind, refused: unsure, unsure }, motion, &operand),
+            },
+            stage,
+        );
+    }
+
+    pub(super) fn push(&mut self, subject: &Expr, dir: &Expr) {
+        let args = [self.word(subject), self.word(dir)];
+        let mut kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).chain(self.program.solid_kinds()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        self.stage_and_perform("the piece cannot be pushed", &kinds, args, |rt, [piece, dir]| rt.stage_push(piece, dir));
+    }
+
+    /// Stages pieces of these kinds, holds them to their `blocked`, and moves them; or fails.
+    pub(super) fn stage_and_perform<const N: usize>(
+        &mut self,
+        failure: &'static str,
+        kinds: &[KindId],
+        args: [Word; N],
+        stage: impl Fn(&mut Runtime, [i64; N]) -> Fallible<bool> + Send + Sync + 'static,
+    ) {
+        let at_once = kinds.iter().all(|kind| self.program[*kind].blocked.is_none());
+        let fits = self.host(args, move |rt, words| {
+            let fits = stage(rt, words)?;
+            if fits && at_once {
+                rt.perform()?;
+            }
+            Ok(fits)
+        });
+        self.fail_unless(fits, failure);
+        if !at_once {
+            self.hold_to_blocked(failure, kinds);
+            self.host([], |rt, []| rt.perform());
+        }
+    }
+
+    /// Fails if `blocked` bars any staged cell of a piece of these kinds.
+    pub(super) fn hold_to_blocked(&mut self, failure: &'static str, kinds: &[KindId]) {
+        let fussy: Vec<KindId> = kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
+        if fussy.is_empty() {
+            return;
+        }
+        let (tests, cause) = (self.host([], |rt, []| rt.staged_tests()), self.obstructed(failure));
+        let data = self.data(tests);
+        self.stride_up(0.into(), self.length(tests), 3.into(), super::emit::Length::Bounded, |l, index| {
+            let test = l.load_value(l.item_address(data, index, 1), 3).words;
+            let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
+            l.or_else(
+                |l, barred| {
+                    for &kind in &fussy {
+                        let is_its_kind = if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
+                        l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
+                    }
+                },
+                |l| {
+                    l.act([cell.word()], |rt, [cell]| rt.obstruct(Obstacle::Blocked(cell)));
+                    l.fail(cause);
+                },
+            );
+        });
+    }
+
+    fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
+        let declared = &self.program[kind];
+        let Some((local, condition)) = &declared.blocked else { return };
+        self.scoped(|l| {
+            l.fix(declared.this, Val::of(piece));
+            l.fix(*local, cell.clone());
+            l.branch(condition, true, barred);
+        });
+    }
+
+    fn has_shortcut(&self, kind: KindId, motion: Motion, operand: &Val) -> bool {
+        let (info, shape) = (&self.schema.kinds[kind.index()], &self.program[kind].shape);
+        match (motion, info.build) {
+            (Motion::Face, Build::Picture) => false,
+            (Motion::Turn | Motion::Face, _) => shape.turns_in_place(),
+            (Motion::By | Motion::To, Build::Single) | (Motion::By, Build::Chain) => {
+                info.build == Build::Single || info.lookup == Lookup::Solid
+            }
+            (Motion::By, Build::Picture) => {
+                let is_small = matches!(shape, Shape::Picture(picture) if picture.cells.len() <= 9);
+                let is_fixed = operand.word().fixed().is_some() && self.is_unit(operand);
+                is_small && is_fixed && shape.turns_in_place() && !self.has_seams() && info.lookup != Lookup::Scanned
+            }
+            _ => false,
+        }
+    }
+
+    fn shortcut(&mut self, it: Shortcut, motion: Motion, operand: &Val) {
+        let slot = self.load(field(it.piece, record::SLOT));
+        self.jump_unless(slot, it.refused);
+        let from = spotted(self.load(field(it.piece, record::AT)), slot, Known::Stand);
+        let (build, facing) = (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
+        let off_board = if self.wraps() || self.program[it.kind].falls_off { it.unsure } else { it.refused };
+        let to = match motion {
+            Motion::Face => return self.write(facing, operand.word()),
+            Motion::Turn => {
+                let turned = self.turned(&Val::of(self.load(facing)), operand.word());
+                return self.write(facing, turned.word());
+            }
+            Motion::To => operand.clone(),
+            _ if build == Build::Picture => return self.slide_picture(it, &from, slot, operand, off_board),
+            _ => {
+                if self.has_joins() || self.program.uses.fences {
+                    self.jump_if_at_seam(slot, operand, it.unsure);
+                }
+                let to = self.shifted(&from, operand);
+                if self.wraps() { self.spot(&to, Known::Inside, it.unsure) } else { to }
+            }
+        };
+        let to = self.spot(&to, Known::Stand, off_board);
+        let new = self.require(&to, Known::Stand, off_board);
+        if build == Build::Chain {
+            self.advance_chain(it, &to, new, operand.word());
+        } else {
+            self.relocate(it, slot, &to, new);
+        }
+    }
+
+    /// Moves a piece of one cell.
+    fn relocate(&mut self, it: Shortcut, old: Word, to: &Val, new: Word) {
+        let lookup = self.schema.kinds[it.kind.index()].lookup;
+        if lookup == Lookup::Solid {
+            let other = self.load(self.solid_address(new));
+            self.when(other, |l| l.jump_if(l.ne(other, it.piece), it.refused));
+        }
+        self.jump_if_blocked(it.piece, it.kind, to, it.refused);
+        if lookup == Lookup::Linked {
+            self.host([it.piece, to.word(), new], |rt, [piece, cell, slot]| rt.relink(piece, cell, slot));
+            return;
+        }
+        if lookup == Lookup::Solid {
+            self.write(self.solid_address(old), 0);
+            self.write(self.solid_address(new), it.piece);
+        }
+        self.set_anchor(it.piece, to.word(), new);
+    }
+
+    fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
+        self.write(field(piece, record::AT), cell);
+        self.write(field(piece, record::SLOT), slot);
+    }
+
+    /// Moves a solid chain.
+    fn advance_chain(&mut self, it: Shortcut, head: &Val, slot: Word, dir: Word) {
+        let chain = it.piece;
+        let tail = self.load(self.link_address(chain, self.sub(self.load(field(chain, record::LENGTH)), 1)));
+        self.when(self.load(self.solid_address(slot)), |l| l.jump_if(l.ne(head.word(), tail), it.refused));
+        self.jump_if_blocked(chain, it.kind, head, it.refused);
+        let vacated = self.require(&Val::of(tail), Known::Stand, it.unsure);
+        let link = self.link_address(chain, (-1).into());
+        self.write(self.solid_address(vacated), 0);
+        self.write(self.solid_address(slot), chain);
+        self.write(link, head.word());
+        self.write(field(chain, record::HEAD), link.index);
+        self.write(field(chain, record::FACING), dir);
+        self.set_anchor(chain, head.word(), slot);
+    }
+
+    /// Moves a picture that covers the same cells whichever way it faces. Only its leading cells
+    /// can meet anything.
+    fn slide_picture(&mut self, it: Shortcut, from: &Val, slot: Word, dir: &Val, off_board: Label) {
+        let (info, step) = (&self.schema.kinds[it.kind.index()], dir.word().fixed().unwrap_or(0));
+        let (form, solid) = (info.forms[0].clone(), info.lookup == Lookup::Solid);
+        let at = |l: &Self, offset: Dir| l.add(slot, l.slot_offset(offset.into()));
+        let leading: Vec<Dir> = form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
+        for &offset in &leading {
+            let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Table);
+            self.require(&cell, Known::Stand, off_board);
+        }
+        for &offset in leading.iter().filter(|_| solid) {
+            self.jump_if(self.load(self.solid_address(at(self, offset))), it.refused);
+        }
+        for offset in form.iter().map(|cell| cell + step).filter(|_| self.program[it.kind].blocked.is_some()).collect::<Vec<_>>() {
+            let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Stand);
+            self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
+        }
+        if solid {
+            for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {
+                self.write(self.solid_address(at(self, offset)), 0);
+            }
+            leading.iter().for_each(|offset| self.write(self.solid_address(at(self, *offset)), it.piece));
+        }
+        self.set_anchor(it.piece, self.add(from.word(), step), at(self, step));
+    }
+}

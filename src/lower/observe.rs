@@ -1,0 +1,38 @@
+//! Code that only watches a run, and is lowered in only when asked for.
+
+use super::{Lowerer, Mode};
+use crate::diagnostic::Span;
+use crate::program::{Body, Program};
+
+/// A rule or an alternative, which may or may not fire in a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Probe {
+    pub name: String,
+    pub span: Span,
+}
+
+pub(super) fn probes(program: &Program) -> Vec<Probe> {
+    let mut probes = Vec::new();
+    for function in &program.functions {
+        match &function.body {
+            Body::Rule(_) => probes.push(Probe { name: function.name.clone(), span: function.span }),
+            Body::Priority(alternatives) => probes.extend(alternatives.iter().map(|alternative| Probe {
+                name: format!("{}.{}", function.name, alternative.name),
+                span: alternative.span,
+            })),
+            _ => {}
+        }
+    }
+    probes
+}
+
+impl Lowerer<'_> {
+    /// Notes that the rule or the alternative with this span has fired.
+    pub(super) fn note_fired(&mut self, span: Span) {
+        if self.mode == Mode::Cover
+            && let Some(probe) = self.probes.iter().position(|probe| probe.span == span)
+        {
+            self.act([], move |rt, []| rt.fired[probe] = true);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Regions. One table serves them all: each stamps its cells with a number of its own.
+
+use crate::ir::{Width, Word};
+use crate::lower::Lowerer;
+use crate::lower::cells::Known;
+use crate::lower::clauses::Pass;
+use crate::lower::emit::{element, half};
+use crate::lower::sources::Visit;
+use crate::lower::value::Val;
+use crate::program::Regions;
+use crate::runtime::places::Edit;
+use crate::runtime::query::walk;
+use crate::runtime::schema::LayoutId;
+
+impl<'p> Lowerer<'p> {
+    pub(in crate::lower) fn region_list(&mut self, regions: &Regions) -> Val {
+        let list = self.new_collection(LayoutId::HANDLES);
+        self.each_region(regions, &mut |l, region| l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region));
+        Val::of(list)
+    }
+
+    pub(in crate::lower) fn each_region(&mut self, regions: &Regions, visit: Visit<'_, 'p>) {
+        let (walk, cells) = (self.open_walk(), self.reused_list(LayoutId::WORDS));
+        let count = self.variable(0);
+        self.each(&regions.from, Pass::HEAVY, &mut |l, start| {
+            l.labelled(|l, next| {
+                l.scoped(|l| {
+                    let slot = l.at(regions.from.span, |l| l.require_or_error(&start, Known::Walk));
+                    l.jump_unless(l.lt(l.stamp(walk, slot), walk.base), next);
+                    l.fix(regions.start, crate::lower::cells::spotted(start.word(), slot, Known::Walk));
+                    if let Some(filter) = &regions.filter {
+                        l.branch(filter, false, next);
+                    }
+                    let stamp = l.add(walk.base, count);
+                    l.increase(count, 1);
+                    // The next search counts on from here, even if this loop is left early.
+                    l.store(half(walk.object, walk::LENGTH), count);
+                    l.set(walk.tail, 0);
+                    l.enqueue(walk, slot, stamp);
+                    l.each_queued(walk, |l, slot, _| {
+                        let from = l.cell_at(slot, Known::Walk);
+                        for step in &regions.steps {
+                            l.each_target(step, &from, &mut |l, to, skip| {
+                                l.jump_if(l.eq(l.stamp(walk, to), stamp), skip);
+                                l.test_step(step, skip);
+                                l.enqueue(walk, to, stamp);
+                            });
+                        }
+                    });
+                });
+                let cell = |l: &mut Self, index: Word| l.cell_at(l.load(element(walk.queue, index, Width::Half)), Known::Walk);
+                let region = l.refill(&cells, walk.tail.into(), cell);
+                visit(l, region);
+            });
+        });
+    }
+}

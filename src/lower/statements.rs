@@ -1,0 +1,118 @@
+//! Statements.
+
+use super::clauses::Pass;
+use super::failure::OnFail;
+use super::moves::Motion;
+use super::value::Val;
+use super::{Context, LoopExits, Lowerer};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Label;
+use crate::program::{Clauses, Expr, ExprKind, Stmt, StmtKind};
+use crate::runtime::STOP;
+use crate::runtime::world::Area;
+
+impl Lowerer<'_> {
+    pub(super) fn statements(&mut self, block: &[Stmt]) {
+        self.scoped(|l| l.statements_in_scope(block));
+    }
+
+    /// Leaves their locals in scope.
+    pub(super) fn statements_in_scope(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            self.at(stmt.span, |l| l.statement(stmt));
+        }
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        match &stmt.kind {
+            StmtKind::Let(pattern, expr) => {
+                let value = self.value(expr);
+                let value = self.keep(&expr.ty, value);
+                self.bind_pattern(pattern, &expr.ty, value);
+            }
+            StmtKind::Assign { place, operator, value } => self.assign(place, *operator, value),
+            StmtKind::Spread { layer, cells, values } => self.spread(*layer, cells, values),
+            StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.push(piece, dir),
+            StmtKind::Do(expr) => drop(self.value(expr)),
+            StmtKind::Require(condition) => {
+                let cause = self.cause("this condition does not hold");
+                self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
+            }
+            StmtKind::If(condition, then, otherwise) => self.or_else(
+                |l, untrue| {
+                    l.scoped(|l| {
+                        l.branch(condition, false, untrue);
+                        l.statements(then);
+                    });
+                },
+                |l| l.statements(otherwise),
+            ),
+            StmtKind::For { clauses, body, all } => self.for_loop(clauses, body, *all),
+            StmtKind::Try(body, otherwise) => self.labelled(|l, fired| {
+                l.attempt(body, &l.program.effects_of(body), fired);
+                l.statements(otherwise);
+            }),
+            StmtKind::Together(body) => self.together(body),
+            StmtKind::Break => self.leave(|exits| exits.done),
+            StmtKind::Continue => self.leave(|exits| exits.next),
+            StmtKind::Stop => self.trap(&[], |_, _| Diagnostic::error(STOP, "")),
+            StmtKind::Print(values) => self.print(values),
+            StmtKind::MoveBy(piece, dir) => self.move_piece(piece, Motion::By, dir),
+            StmtKind::MoveTo(piece, cell) => self.move_piece(piece, Motion::To, cell),
+            StmtKind::Turn(piece, to) => self.move_piece(piece, Motion::turning(&to.ty), to),
+            StmtKind::Remove(piece) => {
+                let piece = self.word(piece);
+                let removed = self.host([piece], |rt, [piece]| rt.remove(piece));
+                self.fail_unless(removed, "the piece cannot be removed");
+            }
+            StmtKind::RemoveEvery(kind) => {
+                let kind = *kind;
+                self.host([], move |rt, []| rt.remove_every(kind));
+            }
+            StmtKind::Join([(a, a_side), (b, b_side)]) => {
+                let parts = [a, a_side, b, b_side].map(|part| self.value(part));
+                self.host_all(&Val::joined(&parts).words, |rt, words| {
+                    rt.join((Area::from_words(words), words[3]), (Area::from_words(&words[4..]), words[7]))
+                });
+            }
+        }
+    }
+
+    fn for_loop(&mut self, clauses: &Clauses, body: &[Stmt], all: bool) {
+        let effects = self.program.effects_of(body);
+        let pass = Pass { writes: &effects.writes, weight: self.weight_of_block(body) };
+        let on_fail = if all { self.cx.on_fail } else { OnFail::ErrorInLoop };
+        self.labelled(|l, done| {
+            l.clauses(clauses, pass, &mut |l| {
+                l.recycle_pieces(body, &effects);
+                l.labelled(|l, next| {
+                    let exits = Some(LoopExits { done, next, marks: l.cx.marks });
+                    l.within(Context { on_fail, exits, ..l.cx }, |l| l.statements(body));
+                });
+            });
+        });
+    }
+
+    fn leave(&mut self, target: fn(LoopExits) -> Label) {
+        let exits = self.cx.exits.expect("the checker allows these only in a loop");
+        self.commit_down_to(exits.marks);
+        self.jump(target(exits));
+    }
+
+    fn print(&mut self, values: &[Expr]) {
+        let words = Val::joined(&self.arguments(values, false)).words;
+        let layer = |value: &Expr| if let ExprKind::Layer(layer) = value.kind { Some(layer) } else { None };
+        let parts: Vec<_> = values.iter().map(|it| (layer(it), it.ty.clone(), self.schema.width(&it.ty))).collect();
+        self.host_all(&words, move |rt, mut words| {
+            for (index, (layer, ty, width)) in parts.iter().enumerate() {
+                rt.print(if index > 0 { " " } else { "" })?;
+                match layer {
+                    Some(layer) => rt.print(&rt.layer_text(*layer))?,
+                    None => rt.print_value(ty, &words[..*width])?,
+                }
+                words = &words[*width..];
+            }
+            rt.print("\n")
+        });
+    }
+}
