@@ -1,5 +1,9 @@
 //! Packs the bundled puzzles and their golden files into one archive, which `src/bundled.rs` embeds.
-#![allow(clippy::disallowed_macros, clippy::disallowed_methods, reason = "a build script works on files")]
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    reason = "a build script works on files"
+)]
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

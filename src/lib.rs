@@ -13,6 +13,12 @@ mod ir;
 #[allow(dead_code, unused_imports)]
 mod input;
 
+#[allow(dead_code)]
+mod runtime;
+
+#[allow(dead_code)]
+mod lower;
+
 mod engine;
 
 mod syntax;

@@ -50,10 +50,14 @@ impl Lowerer<'_> {
                 let layout = self.schema.items(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
                 let collection = self.new_collection(layout);
-                self.clauses(&it.clauses, Pass { weight: pass.weight.saturating_add(20), ..pass }, &mut |l| {
-                    let item = l.value(&it.item);
-                    l.edit_one(collection, layout, edit, &item);
-                });
+                self.clauses(
+                    &it.clauses,
+                    Pass { weight: pass.weight.saturating_add(20), ..pass },
+                    &mut |l| {
+                        let item = l.value(&it.item);
+                        l.edit_one(collection, layout, edit, &item);
+                    },
+                );
                 if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
                     self.host([collection], |rt, [list]| rt.heap.sort(list, rt.heap.width(list)));
                 }
@@ -64,7 +68,10 @@ impl Lowerer<'_> {
 
     fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
         let parts = it.clauses.by.iter().chain([&it.item]);
-        Pass { writes: &[], weight: parts.fold(2, |sum, part| self.weight(Node::Expr(part)).saturating_add(sum)) }
+        Pass {
+            writes: &[],
+            weight: parts.fold(2, |sum, part| self.weight(Node::Expr(part)).saturating_add(sum)),
+        }
     }
 
     fn only(&mut self, it: &Comprehension) -> Val {
@@ -76,8 +83,11 @@ impl Lowerer<'_> {
                 l.trap(&Val::joined([&l.read(&only), &item]).words, move |rt, words| {
                     let (a, b) = words.split_at(words.len() / 2);
                     let [a, b] = [a, b].map(|words| rt.show(&ty, words, Style::Source));
-                    Diagnostic::error("not-one", format!("`find` needs exactly one cell, and both {a} and {b} match"))
-                        .help("`find_all` lists them all")
+                    Diagnostic::error(
+                        "not-one",
+                        format!("`find` needs exactly one cell, and both {a} and {b} match"),
+                    )
+                    .help("`find_all` lists them all")
                 });
             });
             l.set(found, 1);
@@ -93,7 +103,13 @@ impl Lowerer<'_> {
     }
 
     /// `min`, `max`, `first` or `last`, as a value of the type `ty`.
-    pub(super) fn select_item(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type, empty: Label) -> Val {
+    pub(super) fn select_item(
+        &mut self,
+        aggregate: Aggregate,
+        it: &Comprehension,
+        ty: &Type,
+        empty: Label,
+    ) -> Val {
         let (pass, by) = (self.pass_of(it), &it.clauses.by);
         // The items of `first` and `last` may be optional, and the result is no more so than they.
         let item_type = &it.item.ty;
@@ -132,7 +148,11 @@ impl Lowerer<'_> {
             self.jump_unless(best.found, empty);
             self.read(&chosen)
         };
-        if item_type == ty || !matches!(item_type, Type::Optional(_)) { chosen } else { self.unwrap(&chosen, IfNone::Jump(empty)) }
+        if item_type == ty || !matches!(item_type, Type::Optional(_)) {
+            chosen
+        } else {
+            self.unwrap(&chosen, IfNone::Jump(empty))
+        }
     }
 
     fn last(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
@@ -155,14 +175,23 @@ impl Lowerer<'_> {
     pub(super) fn best(&mut self, keys: &[Expr], greatest: bool) -> Best {
         let ty = Type::Tuple(keys.iter().map(|key| key.ty.clone()).collect());
         let kinds = self.schema.words(&ty);
-        Best { found: self.variable(0), keys: self.mutable(&kinds, &self.zero(&ty)), kinds, greatest }
+        Best {
+            found: self.variable(0),
+            keys: self.mutable(&kinds, &self.zero(&ty)),
+            kinds,
+            greatest,
+        }
     }
 
     /// Takes the keys as the best, or else jumps.
     pub(super) fn improve(&mut self, best: &Best, keys: &Val, worse: Label) {
         self.when(best.found, |l| {
             let old = l.read(&best.keys);
-            let better = if best.greatest { l.less(&best.kinds, &old, keys) } else { l.less(&best.kinds, keys, &old) };
+            let better = if best.greatest {
+                l.less(&best.kinds, &old, keys)
+            } else {
+                l.less(&best.kinds, keys, &old)
+            };
             l.jump_unless(better, worse);
         });
         self.set(best.found, 1);

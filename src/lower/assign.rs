@@ -23,12 +23,21 @@ pub(super) struct Target {
 
 impl Target {
     pub fn cell(layer: LayerId, slot: Word, ty: &Type) -> Self {
-        Self { resource: Resource::Layer(layer), holder: slot, hops: Vec::new(), keys: Val::default(), ty: ty.clone() }
+        Self {
+            resource: Resource::Layer(layer),
+            holder: slot,
+            hops: Vec::new(),
+            keys: Val::default(),
+            ty: ty.clone(),
+        }
     }
 
     /// How many bytes into its root it lies, unless it is inside a collection.
     pub fn offset(&self) -> Option<i64> {
-        self.hops.iter().map(|hop| if let Hop::Member(offset) = hop { Some(*offset) } else { None }).sum()
+        self.hops
+            .iter()
+            .map(|hop| if let Hop::Member(offset) = hop { Some(*offset) } else { None })
+            .sum()
     }
 }
 
@@ -73,15 +82,18 @@ impl Lowerer<'_> {
         let (resource, holder, ty) = match &place.root {
             Root::Local(local) => (Resource::Local(*local), 0.into(), &program[*local].ty),
             Root::Global(global) => (Resource::Global(*global), 0.into(), &program[*global].ty),
-            Root::Field(piece, kind, index) => {
-                (Resource::Field(*kind, *index), self.word(piece), &program[*kind].fields[*index].ty)
-            }
+            Root::Field(piece, kind, index) => (
+                Resource::Field(*kind, *index),
+                self.word(piece),
+                &program[*kind].fields[*index].ty,
+            ),
             Root::Layer(layer, cell) => {
                 let cell = self.value(cell);
                 (Resource::Layer(*layer), self.inside_or_error(&cell), &program[*layer].ty)
             }
         };
-        let mut target = Target { resource, holder, hops: Vec::new(), keys: Val::default(), ty: ty.clone() };
+        let mut target =
+            Target { resource, holder, hops: Vec::new(), keys: Val::default(), ty: ty.clone() };
         for (depth, step) in place.path.iter().enumerate() {
             let layout = self.schema.items(&target.ty);
             let (hop, ty) = match (step, &target.ty) {
@@ -91,8 +103,12 @@ impl Lowerer<'_> {
                 }
                 (PathStep::Key(_), Type::Map(_, value)) => {
                     let is_last = depth + 1 == place.path.len();
-                    let starts_empty = is_last || matches!(**value, Type::List(_) | Type::Set(_) | Type::Map(..));
-                    (Hop::Key(layout, starts_empty.then(|| self.schema.zero(value))), (**value).clone())
+                    let starts_empty =
+                        is_last || matches!(**value, Type::List(_) | Type::Set(_) | Type::Map(..));
+                    (
+                        Hop::Key(layout, starts_empty.then(|| self.schema.zero(value))),
+                        (**value).clone(),
+                    )
                 }
                 (_, list) => (Hop::Index(layout), super::survey::item_type(list).clone()),
             };
@@ -115,20 +131,24 @@ impl Lowerer<'_> {
             && let Binding::Registers(registers) = self.scope.get(local).clone()
         {
             let registers = &registers[target.offset().unwrap_or(0) as usize / 8..][..width];
-            let new = self.changed(&target.ty, change, |_| Val::from_words(registers.iter().copied()));
+            let new =
+                self.changed(&target.ty, change, |_| Val::from_words(registers.iter().copied()));
             return self.set_all(registers, &new);
         }
         if let Resource::Layer(layer) = target.resource
             && self.schema.layers[layer.index()].biased
         {
             let new = self.changed(&target.ty, change, |l| l.layer_value(layer, target.holder));
-            return self.write(self.layer_address(layer, target.holder), self.unbias(layer, new.word()));
+            return self
+                .write(self.layer_address(layer, target.holder), self.unbias(layer, new.word()));
         }
         let (at, logged) = self.resolve(target);
         if let Some(edit) = change.operator.and_then(edit_of).filter(|_| width == 1) {
             let layout = self.schema.items(&target.ty);
             let collection = self.unshare(at, layout, logged);
-            self.host([collection, change.value.word()], move |rt, [to, items]| rt.edit(to, edit, items));
+            self.host([collection, change.value.word()], move |rt, [to, items]| {
+                rt.edit(to, edit, items)
+            });
             return;
         }
         let new = self.changed(&target.ty, change, |l| l.load_value(at, width));
@@ -140,7 +160,12 @@ impl Lowerer<'_> {
     }
 
     /// The value that a change leaves in a place of the type `ty`.
-    pub(super) fn changed(&mut self, ty: &Type, change: Change, old: impl FnOnce(&mut Self) -> Val) -> Val {
+    pub(super) fn changed(
+        &mut self,
+        ty: &Type,
+        change: Change,
+        old: impl FnOnce(&mut Self) -> Val,
+    ) -> Val {
         let Some(operator) = change.operator else { return change.value };
         let mut old = old(self);
         if let Type::Optional(_) = ty {
@@ -154,7 +179,9 @@ impl Lowerer<'_> {
     pub(super) fn root_address(&mut self, target: &Target) -> (Address, bool) {
         let at = match target.resource {
             Resource::Global(global) => field(self.schema.globals[global.index()].at, 0),
-            Resource::Field(kind, index) => field(target.holder, self.schema.kinds[kind.index()].fields[index]),
+            Resource::Field(kind, index) => {
+                field(target.holder, self.schema.kinds[kind.index()].fields[index])
+            }
             Resource::Layer(layer) => self.layer_address(layer, target.holder),
             Resource::Local(local) => {
                 let Binding::Boxed { object, at, marks, .. } = *self.scope.get(local) else {
@@ -189,7 +216,12 @@ impl Lowerer<'_> {
                     let (hops, logs) = ([hop.clone()], std::mem::take(&mut logged));
                     keys = rest;
                     let args = [&[self.address_word(at)], key].concat();
-                    field(self.host_all(&args, move |rt, words| rt.follow(words[0], &hops, &words[1..], logs)), 0)
+                    field(
+                        self.host_all(&args, move |rt, words| {
+                            rt.follow(words[0], &hops, &words[1..], logs)
+                        }),
+                        0,
+                    )
                 }
             };
         }
@@ -198,7 +230,9 @@ impl Lowerer<'_> {
 
     /// The collection at an address, copied first if anything else may see it.
     fn unshare(&mut self, at: Address, layout: LayoutId, logged: bool) -> Word {
-        let copy = |l: &mut Self| l.host([l.address_word(at)], move |rt, [at]| rt.unshare(at, layout, logged));
+        let copy = |l: &mut Self| {
+            l.host([l.address_word(at)], move |rt, [at]| rt.unshare(at, layout, logged))
+        };
         if self.cx.journaled {
             return copy(self);
         }

@@ -36,7 +36,11 @@ struct Version {
 
 impl Calls {
     pub fn new(program: &Program) -> Self {
-        Self { outlined: Vec::new(), weights: vec![Cell::new(None); program.functions.len()], weighing: Cell::new(0) }
+        Self {
+            outlined: Vec::new(),
+            weights: vec![Cell::new(None); program.functions.len()],
+            weighing: Cell::new(0),
+        }
     }
 }
 
@@ -76,11 +80,18 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn inlines(&self, id: FunctionId) -> bool {
-        self.is_worth_inlining(id) && self.emitted() < BUDGET && self.sites.depth(self.cx.frame) < DEEPEST_INLINING
+        self.is_worth_inlining(id)
+            && self.emitted() < BUDGET
+            && self.sites.depth(self.cx.frame) < DEEPEST_INLINING
     }
 
     /// Lowers code that sees the arguments as the function's parameters.
-    pub(super) fn inline<T>(&mut self, id: FunctionId, arguments: Vec<Val>, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn inline<T>(
+        &mut self,
+        id: FunctionId,
+        arguments: Vec<Val>,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let frame = Some(self.frame_of_call(id));
         self.within(Context { frame, exits: None, ..self.cx }, |l| {
             l.scoped(|l| {
@@ -121,7 +132,8 @@ impl Lowerer<'_> {
             outlined.len() - 1
         });
         let width = self.schema.width(&function.result);
-        let results: Vec<Reg> = (0..width + usize::from(version.caught)).map(|_| self.register()).collect();
+        let results: Vec<Reg> =
+            (0..width + usize::from(version.caught)).map(|_| self.register()).collect();
         let frame = Some(self.frame_of_call(id));
         let call = ir::Stmt::Call {
             function: ir::FunctionId(index as u32 + 1),
@@ -137,7 +149,12 @@ impl Lowerer<'_> {
     }
 
     /// A call whose result is optional.
-    pub(super) fn call_for_some(&mut self, id: FunctionId, arguments: &[Expr], exit: IfNone) -> Val {
+    pub(super) fn call_for_some(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expr],
+        exit: IfNone,
+    ) -> Val {
         if !self.inlines(id) {
             let result = self.call(id, arguments);
             return self.unwrap(&result, exit);
@@ -147,10 +164,14 @@ impl Lowerer<'_> {
     }
 
     /// After its results comes the cause of its failure, or 0, if that is caught.
-    fn outline(&mut self, Version { function: id, journaled, together, caught }: Version) -> ir::Function {
+    fn outline(
+        &mut self,
+        Version { function: id, journaled, together, caught }: Version,
+    ) -> ir::Function {
         let function = &self.program[id];
         self.cx = Context { span: function.span, journaled, together, ..Context::default() };
-        let widths: Vec<usize> = function.params.iter().map(|it| self.schema.width(&self.program[*it].ty)).collect();
+        let widths: Vec<usize> =
+            function.params.iter().map(|it| self.schema.width(&self.program[*it].ty)).collect();
         let run = |l: &mut Self| {
             let mut registers = (0..).map(Reg);
             for (param, width) in function.params.iter().zip(&widths) {
@@ -174,7 +195,9 @@ impl Lowerer<'_> {
             [&result.val().words[..], &[Word::Reg(status)]].concat()
         };
         let lends = self.schema.has_handles(&function.result);
-        self.function(widths.iter().sum(), |l| l.scoped(|l| if lends { run(l) } else { l.tidily(run) }))
+        self.function(widths.iter().sum(), |l| {
+            l.scoped(|l| if lends { run(l) } else { l.tidily(run) })
+        })
     }
 
     fn body(&mut self, id: FunctionId) -> Val {

@@ -10,7 +10,9 @@ use crate::ir::{Label, Width, Word};
 use crate::program::{Extent, Lattice, World};
 use crate::runtime::context;
 use crate::runtime::world::flag;
-use crate::runtime::world::geometry::{self, BIAS, FACE_SHIFT, GUARD, PART_MASK, ROW_SHIFT, offset, parts, pitch};
+use crate::runtime::world::geometry::{
+    self, BIAS, FACE_SHIFT, GUARD, PART_MASK, ROW_SHIFT, offset, parts, pitch,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spot {
@@ -82,7 +84,8 @@ impl Lowerer<'_> {
 
     /// The north-west cell of the first face; on a hex grid, as if its row were not shifted.
     pub(super) fn first_cell(&self) -> i64 {
-        let (origin, lattice) = (self.program.world.as_ref().map_or(0, |world| world.origin), self.schema.lattice);
+        let (origin, lattice) =
+            (self.program.world.as_ref().map_or(0, |world| world.origin), self.schema.lattice);
         offset(if lattice == Lattice::Cubic { origin } else { 0 }, origin, origin * pitch(lattice))
     }
 
@@ -106,7 +109,11 @@ impl Lowerer<'_> {
 
     pub(super) fn cell_at(&self, slot: Word, known: Known) -> Val {
         let row = self.mul_high(slot, self.frozen(context::RECIPROCAL));
-        spotted(self.add(slot, self.load(element(self.frozen(context::ROW_TABLE), row, Width::Full))), slot, known)
+        spotted(
+            self.add(slot, self.load(element(self.frozen(context::ROW_TABLE), row, Width::Full))),
+            slot,
+            known,
+        )
     }
 
     /// The slot of a cell, or a jump if it is not what is wanted.
@@ -124,7 +131,9 @@ impl Lowerer<'_> {
         self.or_else(
             |l, outside| l.set(slot, l.locate_inside(cell.word(), outside)),
             |l| {
-                let found = l.act([cell.word()], move |rt, [cell]| rt.slot_with(cell, wanted.flag()).unwrap_or(0));
+                let found = l.act([cell.word()], move |rt, [cell]| {
+                    rt.slot_with(cell, wanted.flag()).unwrap_or(0)
+                });
                 l.jump_unless(found, otherwise);
                 l.set(slot, found);
             },
@@ -139,7 +148,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn require_or_error(&mut self, cell: &Val, wanted: Known) -> Word {
-        self.or_else(|l, outside| l.require(cell, wanted, outside), |l| l.trap(&cell.words, |rt, cell| rt.outside(cell[0])))
+        self.or_else(
+            |l, outside| l.require(cell, wanted, outside),
+            |l| l.trap(&cell.words, |rt, cell| rt.outside(cell[0])),
+        )
     }
 
     pub(super) fn inside_or_error(&mut self, cell: &Val) -> Word {
@@ -159,7 +171,10 @@ impl Lowerer<'_> {
             self.face_extent(face)
         };
         self.jump_unless(self.below(row, rows), outside);
-        self.jump_unless(self.below(column, self.mul(columns, pitch(self.schema.lattice))), outside);
+        self.jump_unless(
+            self.below(column, self.mul(columns, pitch(self.schema.lattice))),
+            outside,
+        );
         self.add(self.add(self.mul(row, self.frozen(context::STRIDE)), column), first)
     }
 
@@ -173,7 +188,9 @@ impl Lowerer<'_> {
         let lattice = self.schema.lattice;
         match dir.word().fixed().map(parts) {
             Some([level, row, column]) => {
-                level.abs() <= i64::from(lattice == Lattice::Cubic) && row.abs() <= 1 && column.abs() <= pitch(lattice)
+                level.abs() <= i64::from(lattice == Lattice::Cubic)
+                    && row.abs() <= 1
+                    && column.abs() <= pitch(lattice)
             }
             None => matches!(dir.hint, Hint::Unit),
         }
@@ -201,7 +218,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn within_reach(&mut self, word: Word) -> Word {
-        self.when(self.and(self.add(word, BIAS), GUARD), |l| l.trap(&[], |_, _| geometry::too_far()));
+        self.when(self.and(self.add(word, BIAS), GUARD), |l| {
+            l.trap(&[], |_, _| geometry::too_far())
+        });
         word
     }
 
@@ -228,7 +247,10 @@ impl Lowerer<'_> {
         if self.program.uses.fences {
             let side = dir.word().fixed().map(|dir| geometry::side_index(self.schema.lattice, dir));
             let mask = side.map_or(0xff, |side| side.map_or(0, |side| 1 << side));
-            self.jump_if(self.and(self.load(element(self.frozen(context::FENCES), slot, Width::Byte)), mask), slow);
+            self.jump_if(
+                self.and(self.load(element(self.frozen(context::FENCES), slot, Width::Byte)), mask),
+                slow,
+            );
         }
     }
 
@@ -268,7 +290,8 @@ impl Lowerer<'_> {
         if self.wraps() || pitch(self.schema.lattice) > 1 {
             let args = [area.words[0], area.words[1], area.words[2], cell];
             return self.act(args, |rt, words| {
-                rt.place_in_area(crate::runtime::world::Area::from_words(&words), words[3]).is_some()
+                rt.place_in_area(crate::runtime::world::Area::from_words(&words), words[3])
+                    .is_some()
             });
         }
         let from_corner = self.sub(cell, area.word());

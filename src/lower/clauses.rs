@@ -45,7 +45,13 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The labels go on to the next item of the nearest `for`, and end it.
-    fn nest_from(&mut self, clauses: &[Clause], [next, end]: [Label; 2], pass: Pass<'_>, body: Body<'_, 'p>) {
+    fn nest_from(
+        &mut self,
+        clauses: &[Clause],
+        [next, end]: [Label; 2],
+        pass: Pass<'_>,
+        body: Body<'_, 'p>,
+    ) {
         for (index, clause) in clauses.iter().enumerate() {
             match clause {
                 Clause::While(condition) => self.branch(condition, false, end),
@@ -57,13 +63,22 @@ impl<'p> Lowerer<'p> {
                     }
                     self.bind_pattern(pattern, &expr.ty, value);
                 }
-                Clause::For(pattern, source) => return self.for_clause(pattern, source, &clauses[index + 1..], pass, body),
+                Clause::For(pattern, source) => {
+                    return self.for_clause(pattern, source, &clauses[index + 1..], pass, body);
+                }
             }
         }
         body(self);
     }
 
-    fn for_clause(&mut self, pattern: &Pattern, source: &Expr, rest: &[Clause], pass: Pass<'_>, body: Body<'_, 'p>) {
+    fn for_clause(
+        &mut self,
+        pattern: &Pattern,
+        source: &Expr,
+        rest: &[Clause],
+        pass: Pass<'_>,
+        body: Body<'_, 'p>,
+    ) {
         let ty = item_type(&source.ty);
         let inner = Pass { weight: self.weight_of_clauses(rest, pass.weight), ..pass };
         let started = self.removal_clock(ty, pass);
@@ -105,13 +120,19 @@ impl<'p> Lowerer<'p> {
         let mut locals = Vec::new();
         for clause in &clauses.list {
             match clause {
-                Clause::For(pattern, _) | Clause::Let(pattern, _) => pattern_locals(pattern, &mut locals),
-                Clause::If(condition) | Clause::While(condition) => condition_locals(condition, &mut locals),
+                Clause::For(pattern, _) | Clause::Let(pattern, _) => {
+                    pattern_locals(pattern, &mut locals)
+                }
+                Clause::If(condition) | Clause::While(condition) => {
+                    condition_locals(condition, &mut locals)
+                }
             }
         }
         let key_types = clauses.by.iter().map(|key| &key.ty);
         let key_width: usize = key_types.clone().map(|ty| self.schema.width(ty)).sum();
-        let row = Type::Tuple(key_types.chain(locals.iter().map(|local| &program[*local].ty)).cloned().collect());
+        let row = Type::Tuple(
+            key_types.chain(locals.iter().map(|local| &program[*local].ty)).cloned().collect(),
+        );
         let layout = self.schema.row(&row);
         let rows = self.new_collection(layout);
         self.nest(&clauses.list, Pass::HEAVY, &mut |l| {
@@ -120,7 +141,8 @@ impl<'p> Lowerer<'p> {
             l.edit_one(rows, layout, Edit::Append, &Val::joined(&parts));
         });
         self.host([rows], move |rt, [rows]| rt.heap.sort(rows, key_width));
-        let clocks: Vec<_> = locals.iter().map(|local| self.removal_clock(&program[*local].ty, pass)).collect();
+        let clocks: Vec<_> =
+            locals.iter().map(|local| self.removal_clock(&program[*local].ty, pass)).collect();
         self.each_stored(rows, &row, &mut |l, values| {
             l.labelled(|l, next| {
                 l.scoped(|l| {

@@ -32,12 +32,16 @@ impl Lowerer<'_> {
                 }
                 l.bind_pattern(pattern, optional.ty.plain(), value);
             }),
-            (ExprKind::Compare(comparison, left, right), _) if matches!(left.ty, Type::Optional(_)) => {
+            (ExprKind::Compare(comparison, left, right), _)
+                if matches!(left.ty, Type::Optional(_)) =>
+            {
                 self.test(when == (*comparison == Comparison::Equal), to, |l, unequal| {
                     l.optionals_equal(left, right, unequal);
                 });
             }
-            (ExprKind::In(item, collection), _) => self.test(when, to, |l, missing| l.contains(collection, item, missing)),
+            (ExprKind::In(item, collection), _) => {
+                self.test(when, to, |l, missing| l.contains(collection, item, missing))
+            }
             (ExprKind::Aggregate(aggregate @ (Aggregate::Any | Aggregate::All), it), _) => {
                 // Both stop at a witness: a true item for `any`, and a false one for `all`.
                 let witness = *aggregate == Aggregate::Any;
@@ -89,7 +93,10 @@ impl Lowerer<'_> {
     fn optionals_equal(&mut self, left: &Expr, right: &Expr, unequal: Label) {
         let is_there = |side: &Expr| matches!(side.kind, ExprKind::Wrap(_));
         let (kinds, [a, b]) = if is_there(left) || is_there(right) {
-            (self.schema.words(left.ty.plain()), [left, right].map(|side| self.some(side, IfNone::Jump(unequal))))
+            (
+                self.schema.words(left.ty.plain()),
+                [left, right].map(|side| self.some(side, IfNone::Jump(unequal))),
+            )
         } else {
             (self.schema.words(&left.ty), [left, right].map(|side| self.value(side)))
         };
@@ -101,7 +108,10 @@ impl Lowerer<'_> {
         let (a, b, kinds) = (self.value(left), self.value(right), self.schema.words(&left.ty));
         let (truth, negated) = match comparison {
             Comparison::Equal | Comparison::NotEqual => {
-                let same = match [(left, &b), (right, &a)].iter().find_map(|(it, other)| Some((character(it)?, other))) {
+                let same = match [(left, &b), (right, &a)]
+                    .iter()
+                    .find_map(|(it, other)| Some((character(it)?, other)))
+                {
                     Some((code, text)) => self.is_character(text.word(), code),
                     None => self.equal(&kinds, &a, &b),
                 };
@@ -116,21 +126,29 @@ impl Lowerer<'_> {
     }
 
     fn is_character(&self, text: Word, code: char) -> Word {
-        self.and(self.eq(self.length(text), 1), self.eq(self.load(field(self.data(text), 0)), code as i64))
+        self.and(
+            self.eq(self.length(text), 1),
+            self.eq(self.load(field(self.data(text), 0)), code as i64),
+        )
     }
 
     pub(super) fn equal(&mut self, kinds: &[WordKind], a: &Val, b: &Val) -> Word {
         let mut all = Word::Const(1);
-        for (index, (kind, (&a, &b))) in kinds.iter().zip(a.words.iter().zip(&b.words)).enumerate() {
+        for (index, (kind, (&a, &b))) in kinds.iter().zip(a.words.iter().zip(&b.words)).enumerate()
+        {
             let same = match kind {
                 WordKind::Plain | WordKind::Piece => self.eq(a, b),
                 WordKind::Tag => self.eq(self.eq(a, 0), self.eq(b, 0)),
                 WordKind::Handle => {
                     let same = self.variable(self.eq(a, b));
-                    self.when(self.and(self.ne(a, b), self.eq(self.length(a), self.length(b))), |l| {
-                        let alike = l.act([a, b], |rt, [a, b]| rt.heap.compare_objects(a, b).is_eq());
-                        l.set(same, alike);
-                    });
+                    self.when(
+                        self.and(self.ne(a, b), self.eq(self.length(a), self.length(b))),
+                        |l| {
+                            let alike =
+                                l.act([a, b], |rt, [a, b]| rt.heap.compare_objects(a, b).is_eq());
+                            l.set(same, alike);
+                        },
+                    );
                     same.into()
                 }
             };

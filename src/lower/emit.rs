@@ -4,7 +4,9 @@ use std::cell::{Cell, RefCell};
 
 use super::Lowerer;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Address, BinaryOp, CheckedOp, Function, Label, Op, Reg, ServiceId, Stmt, Width, Word};
+use crate::ir::{
+    Address, BinaryOp, CheckedOp, Function, Label, Op, Reg, ServiceId, Stmt, Width, Word,
+};
 use crate::runtime::together::overflow;
 use crate::runtime::{Addr, Fallible, Runtime, context};
 
@@ -31,6 +33,13 @@ impl From<i64> for Word {
 impl From<Reg> for Word {
     fn from(register: Reg) -> Self {
         Self::Reg(register)
+    }
+}
+
+impl Word {
+    /// The constant that it is, if it is one.
+    pub(super) fn fixed(&self) -> Option<i64> {
+        if let Self::Const(constant) = *self { Some(constant) } else { None }
     }
 }
 
@@ -95,7 +104,9 @@ impl Lowerer<'_> {
     fn binary(&self, op: BinaryOp, a: Word, b: Word) -> Word {
         match (op, a, b) {
             (_, Word::Const(a), Word::Const(b)) => Word::Const(op.apply(a, b)),
-            (BinaryOp::Mul, Word::Const(0), _) | (BinaryOp::Mul, _, Word::Const(0)) => Word::Const(0),
+            (BinaryOp::Mul, Word::Const(0), _) | (BinaryOp::Mul, _, Word::Const(0)) => {
+                Word::Const(0)
+            }
             _ => self.compute(Op::Binary(op, a, b)),
         }
     }
@@ -108,7 +119,12 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn checked(&mut self, op: CheckedOp, left: impl Into<Word>, right: impl Into<Word>) -> Word {
+    pub(super) fn checked(
+        &mut self,
+        op: CheckedOp,
+        left: impl Into<Word>,
+        right: impl Into<Word>,
+    ) -> Word {
         let (left, right) = (left.into(), right.into());
         if let (Word::Const(a), Word::Const(b)) = (left, right)
             && let Some(result) = op.apply(a, b)
@@ -215,7 +231,11 @@ impl Lowerer<'_> {
     }
 
     /// Code that can jump to a handler, and otherwise skips it.
-    pub(super) fn or_else<T>(&mut self, lower: impl FnOnce(&mut Self, Label) -> T, handler: impl FnOnce(&mut Self)) -> T {
+    pub(super) fn or_else<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self, Label) -> T,
+        handler: impl FnOnce(&mut Self),
+    ) -> T {
         self.labelled(|l, done| {
             let result = l.labelled(|l, otherwise| {
                 let result = lower(l, otherwise);
@@ -235,7 +255,12 @@ impl Lowerer<'_> {
         self.either(test, |_| {}, otherwise);
     }
 
-    pub(super) fn either(&mut self, test: impl Into<Word>, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
+    pub(super) fn either(
+        &mut self,
+        test: impl Into<Word>,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
         let (then, otherwise) = (self.capture(then).0, self.capture(otherwise).0);
         self.emit(Stmt::If(test.into(), then, otherwise));
     }
@@ -255,11 +280,23 @@ impl Lowerer<'_> {
     }
 
     /// A pass for each number from `start` up to, but not including, `end`.
-    pub(super) fn count_up(&mut self, start: impl Into<Word>, end: Word, pass: impl FnOnce(&mut Self, Word)) {
+    pub(super) fn count_up(
+        &mut self,
+        start: impl Into<Word>,
+        end: Word,
+        pass: impl FnOnce(&mut Self, Word),
+    ) {
         self.stride_up(start.into(), end, 1.into(), Length::Bounded, pass);
     }
 
-    pub(super) fn stride_up(&mut self, start: Word, end: Word, step: Word, length: Length, pass: impl FnOnce(&mut Self, Word)) {
+    pub(super) fn stride_up(
+        &mut self,
+        start: Word,
+        end: Word,
+        step: Word,
+        length: Length,
+        pass: impl FnOnce(&mut Self, Word),
+    ) {
         let index = self.variable(start);
         self.looped(length, |l, done| {
             l.jump_unless(l.lt(index, end), done);
@@ -272,7 +309,8 @@ impl Lowerer<'_> {
     pub(super) fn tidily<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let allocations = self.code.allocations;
         let (body, result) = self.capture(lower);
-        let mark = (self.code.allocations != allocations).then(|| self.load(field(context::POOL_TOP, 0)));
+        let mark =
+            (self.code.allocations != allocations).then(|| self.load(field(context::POOL_TOP, 0)));
         self.code.body.get_mut().extend(body);
         if let Some(mark) = mark {
             self.release_to(mark);
@@ -287,12 +325,21 @@ impl Lowerer<'_> {
     }
 
     /// Writes a whole function. Its parameters are the first registers.
-    pub(super) fn function(&mut self, params: usize, lower: impl FnOnce(&mut Self) -> Vec<Word>) -> Function {
+    pub(super) fn function(
+        &mut self,
+        params: usize,
+        lower: impl FnOnce(&mut Self) -> Vec<Word>,
+    ) -> Function {
         self.code.registers.set(params as u32);
         let (mut body, results) = self.capture(lower);
         let count = results.len() as u32;
         body.push(Stmt::Return(results));
-        Function { params: params as u32, results: count, registers: self.code.registers.get(), body }
+        Function {
+            params: params as u32,
+            results: count,
+            registers: self.code.registers.get(),
+            body,
+        }
     }
 
     pub(super) fn emit_call(&mut self, call: Stmt, allocates: bool) {
@@ -301,7 +348,10 @@ impl Lowerer<'_> {
         self.emit(call);
     }
 
-    fn service(&mut self, service: impl Fn(&mut Runtime, &[i64]) -> Fallible<i64> + Send + Sync + 'static) -> ServiceId {
+    fn service(
+        &mut self,
+        service: impl Fn(&mut Runtime, &[i64]) -> Fallible<i64> + Send + Sync + 'static,
+    ) -> ServiceId {
         self.services.push(Box::new(service));
         ServiceId(self.services.len() as u32 - 1)
     }
@@ -314,7 +364,10 @@ impl Lowerer<'_> {
     ) -> Word {
         let service = self.service(move |rt, words| service(rt, words).map(R::into_word));
         let (result, site) = (self.register(), self.site());
-        self.emit_call(Stmt::Host { service, args: args.to_vec(), result: Some(result), site }, false);
+        self.emit_call(
+            Stmt::Host { service, args: args.to_vec(), result: Some(result), site },
+            false,
+        );
         result.into()
     }
 
@@ -324,7 +377,9 @@ impl Lowerer<'_> {
         args: [Word; N],
         service: impl Fn(&mut Runtime, [i64; N]) -> Fallible<R> + Send + Sync + 'static,
     ) -> Word {
-        self.host_all(&args, move |rt, words| service(rt, std::array::from_fn(|index| words[index])))
+        self.host_all(&args, move |rt, words| {
+            service(rt, std::array::from_fn(|index| words[index]))
+        })
     }
 
     /// Calls a service that cannot go wrong and leaves no temporaries.
@@ -357,7 +412,11 @@ impl Lowerer<'_> {
     }
 
     /// Ends the run with an error.
-    pub(super) fn trap(&mut self, args: &[Word], error: impl Fn(&Runtime, &[i64]) -> Diagnostic + Send + Sync + 'static) {
+    pub(super) fn trap(
+        &mut self,
+        args: &[Word],
+        error: impl Fn(&Runtime, &[i64]) -> Diagnostic + Send + Sync + 'static,
+    ) {
         let (service, site) = (self.service(move |rt, words| Err(error(rt, words))), self.site());
         self.emit(Stmt::Trap { service, args: args.to_vec(), site });
     }

@@ -59,9 +59,11 @@ impl Lowerer<'_> {
                 let truth = self.word(inner);
                 Val::of(self.eq(truth, 0))
             }
-            ExprKind::Present(..) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Compare(..) | ExprKind::In(..) => {
-                Val::of(self.truth(expr))
-            }
+            ExprKind::Present(..)
+            | ExprKind::And(..)
+            | ExprKind::Or(..)
+            | ExprKind::Compare(..)
+            | ExprKind::In(..) => Val::of(self.truth(expr)),
             ExprKind::If(condition, then, otherwise) => self.choose(
                 &expr.ty,
                 |l, untrue| {
@@ -77,8 +79,12 @@ impl Lowerer<'_> {
             ExprKind::NoMatch(subject) => {
                 let (value, ty) = (self.value(subject), subject.ty.clone());
                 self.trap(&value.words, move |rt, words| {
-                    let message = format!("no arm of this `match` is for {}", rt.show(&ty, words, Style::Source));
-                    Diagnostic::error("no-match", message).help("add an arm for it, or a last arm `_: ...`")
+                    let message = format!(
+                        "no arm of this `match` is for {}",
+                        rt.show(&ty, words, Style::Source)
+                    );
+                    Diagnostic::error("no-match", message)
+                        .help("add an arm for it, or a last arm `_: ...`")
                 });
                 self.zero(&expr.ty)
             }
@@ -93,9 +99,13 @@ impl Lowerer<'_> {
             }
             ExprKind::Index(base, index) => self.index(base, index),
             ExprKind::Aggregate(aggregate, it) => self.aggregate(*aggregate, it, &expr.ty),
-            ExprKind::ToList(_) | ExprKind::Range(..) | ExprKind::Pieces(_) | ExprKind::PiecesOn(..) => self.collect(expr),
+            ExprKind::ToList(_)
+            | ExprKind::Range(..)
+            | ExprKind::Pieces(_)
+            | ExprKind::PiecesOn(..) => self.collect(expr),
             ExprKind::IsVariant(tile, tiles, variant) => {
-                let (tile, places) = (self.word(tile), &self.program[*tiles].variants[*variant].places);
+                let (tile, places) =
+                    (self.word(tile), &self.program[*tiles].variants[*variant].places);
                 Val::of(self.below(self.sub(tile, i64::from(places.start)), places.len() as i64))
             }
             ExprKind::TileValue(tile, tiles) => self.tile_value(tile, *tiles, &expr.ty),
@@ -159,7 +169,8 @@ impl Lowerer<'_> {
 
     fn format(&mut self, parts: &[Expr]) -> Val {
         let words = Val::joined(&self.arguments(parts, false)).words;
-        let types: Vec<_> = parts.iter().map(|part| (part.ty.clone(), self.schema.width(&part.ty))).collect();
+        let types: Vec<_> =
+            parts.iter().map(|part| (part.ty.clone(), self.schema.width(&part.ty))).collect();
         Val::of(self.make_all(&words, move |rt, mut words| {
             let mut text = String::new();
             for (ty, width) in &types {
@@ -187,7 +198,8 @@ impl Lowerer<'_> {
                 }
             }
             l.trap(&[tile], move |rt, tile| {
-                let message = format!("{} has no value", rt.show(&Type::Tile(tiles), tile, Style::Source));
+                let message =
+                    format!("{} has no value", rt.show(&Type::Tile(tiles), tile, Style::Source));
                 Diagnostic::error("no-tile-value", message).help("test the tile with `is` first")
             });
         });
@@ -207,7 +219,8 @@ impl Lowerer<'_> {
             });
             let name = variant.name.clone();
             l.trap(&wanted.words, move |rt, words| {
-                let message = format!("no `{name}` has the value {}", rt.show(&ty, words, Style::Source));
+                let message =
+                    format!("no `{name}` has the value {}", rt.show(&ty, words, Style::Source));
                 Diagnostic::error("no-such-tile", message)
             });
         });

@@ -54,14 +54,19 @@ impl Lowerer<'_> {
     }
 
     /// Goes on unless the code jumps to the label, and then fails.
-    pub(super) fn or_fail<T>(&mut self, cause: Word, lower: impl FnOnce(&mut Self, Label) -> T) -> T {
+    pub(super) fn or_fail<T>(
+        &mut self,
+        cause: Word,
+        lower: impl FnOnce(&mut Self, Label) -> T,
+    ) -> T {
         self.or_else(lower, |l| l.fail(cause))
     }
 
     /// Jumps to `fired` if the statements fire. If they fail it leaves no trace of them and goes
     /// on, with the cause in the register that it gives.
     pub(super) fn attempt(&mut self, body: &[Stmt], effects: &Effects, fired: Label) -> Reg {
-        let checkpoint = self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
+        let checkpoint =
+            self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
         let cause = self.catching(checkpoint.marked, |l| {
             l.statements(body);
             l.commit_down_to(l.cx.marks - u32::from(checkpoint.marked));
@@ -76,7 +81,10 @@ impl Lowerer<'_> {
         let cause = self.register();
         self.labelled(|l, failed| {
             let (journaled, marks) = (l.cx.journaled || marked, l.cx.marks + u32::from(marked));
-            l.within(Context { on_fail: OnFail::Catch(failed, cause), journaled, marks, ..l.cx }, lower);
+            l.within(
+                Context { on_fail: OnFail::Catch(failed, cause), journaled, marks, ..l.cx },
+                lower,
+            );
         });
         cause
     }
@@ -122,10 +130,14 @@ impl Lowerer<'_> {
         let mut checkpoint = Checkpoint { saved: Vec::new(), marked: false };
         for resource in writes {
             match *resource {
-                Resource::Local(local) if self.shadow(*resource).is_none() => match self.scope.get(local) {
-                    binding @ Binding::Registers(_) => checkpoint.saved.push((binding.clone(), self.read(binding))),
-                    _ => checkpoint.marked = true,
-                },
+                Resource::Local(local) if self.shadow(*resource).is_none() => {
+                    match self.scope.get(local) {
+                        binding @ Binding::Registers(_) => {
+                            checkpoint.saved.push((binding.clone(), self.read(binding)))
+                        }
+                        _ => checkpoint.marked = true,
+                    }
+                }
                 _ => checkpoint.marked = true,
             }
         }

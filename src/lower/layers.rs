@@ -17,7 +17,9 @@ impl Lowerer<'_> {
                 Some(default) => self.value(default),
                 None => self.zero(&layer.ty),
             };
-            self.at(layer.span, |l| l.host_all(&default.words, move |rt, words| rt.make_layer(id, words)));
+            self.at(layer.span, |l| {
+                l.host_all(&default.words, move |rt, words| rt.make_layer(id, words))
+            });
             if let Some(outside) = &layer.outside {
                 let (value, info) = (self.value(outside), self.schema.layers[id.index()]);
                 self.store_value(field(info.outside_at, 0), info.layout, &value);
@@ -63,12 +65,15 @@ impl Lowerer<'_> {
             l.layer_value(layer, slot)
         };
         if declared.outside.is_some() {
-            return self.choose(&declared.ty, read, |l| l.layer_constant(layer, l.schema.layers[layer.index()].outside_at));
+            return self.choose(&declared.ty, read, |l| {
+                l.layer_constant(layer, l.schema.layers[layer.index()].outside_at)
+            });
         }
         self.or_else(read, |l| {
             l.trap(&cell.words, move |rt, cell| {
                 let mut error = rt.outside(cell[0]);
-                let (name, help) = (&rt.schema.program[layer].name, error.details_mut().help.take());
+                let (name, help) =
+                    (&rt.schema.program[layer].name, error.details_mut().help.take());
                 error.help(format!(
                     "{}; test `in world` first, or give `{name}` an `outside` value",
                     help.unwrap_or_default()
@@ -79,7 +84,8 @@ impl Lowerer<'_> {
 
     /// `layer[cells] = values`
     pub(super) fn spread(&mut self, layer: LayerId, cells: &Expr, values: &Expr) {
-        let (ty, pass) = (&self.program[layer].ty, Pass { writes: &[Resource::Layer(layer)], ..Pass::HEAVY });
+        let (ty, pass) =
+            (&self.program[layer].ty, Pass { writes: &[Resource::Layer(layer)], ..Pass::HEAVY });
         let list = self.fixed_source(values, pass);
         let (values, index) = (self.stored_sequence(&list, ty), self.variable(0));
         self.each(cells, pass, &mut |l, cell| {
@@ -88,14 +94,20 @@ impl Lowerer<'_> {
                 l.jump_unless(l.lt(index, values.length), used_up);
                 l.item_of(&values, index.into())
             };
-            let value = l.choose(ty, next, |l| l.layer_constant(layer, l.schema.layers[layer.index()].default_at));
-            l.change(&Target::cell(layer, slot, ty), Change { operator: None, value, ty: ty.clone() });
+            let value = l.choose(ty, next, |l| {
+                l.layer_constant(layer, l.schema.layers[layer.index()].default_at)
+            });
+            l.change(
+                &Target::cell(layer, slot, ty),
+                Change { operator: None, value, ty: ty.clone() },
+            );
             l.increase(index, 1);
         });
         self.when(self.lt(index, values.length), |l| {
             l.trap(&[values.length, index.into()], |_, counts| {
                 let message = format!("{} values do not fit on {} cells", counts[0], counts[1]);
-                Diagnostic::error("too-many-values", message).help("`take(values, n)` keeps the first n")
+                Diagnostic::error("too-many-values", message)
+                    .help("`take(values, n)` keeps the first n")
             });
         });
     }

@@ -71,7 +71,8 @@ impl<'p> Lowerer<'p> {
             return EMPTY.into();
         }
         let recent = self.schema.constants.iter().rev().take(32);
-        let known = recent.filter(|it| it.layout == layout && it.words == words).map(|it| it.at).next();
+        let known =
+            recent.filter(|it| it.layout == layout && it.words == words).map(|it| it.at).next();
         let at = known.unwrap_or_else(|| {
             let at = self.schema.reserve(1);
             self.schema.constants.push(Constant { at, layout, words });
@@ -113,7 +114,11 @@ impl<'p> Lowerer<'p> {
         self.when(self.eq(length, self.load(half(collection, header::CAPACITY))), |l| {
             l.host([collection], |rt, [list]| rt.heap.reserve(list, rt.heap.len(list).max(8)));
         });
-        self.store_value(self.item_address(self.data(collection), length, item.words.len()), layout, item);
+        self.store_value(
+            self.item_address(self.data(collection), length, item.words.len()),
+            layout,
+            item,
+        );
         self.store(half(collection, header::LENGTH), self.add(length, 1));
     }
 
@@ -124,7 +129,8 @@ impl<'p> Lowerer<'p> {
             // Reserving at once refuses a range that cannot fit before any memory is touched.
             ExprKind::Range(..) => {
                 let numbers = self.sequence(source);
-                let list = self.make([numbers.length], move |rt, [length]| rt.heap.create(layout, length));
+                let list =
+                    self.make([numbers.length], move |rt, [length]| rt.heap.create(layout, length));
                 self.count_up(0, numbers.length, |l, index| {
                     l.edit_one(list, layout, Edit::Append, &l.item_of(&numbers, index));
                 });
@@ -132,7 +138,9 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.new_collection(layout),
         };
-        self.each(source, Pass { writes: &[], weight: 20 }, &mut |l, item| l.edit_one(list, layout, Edit::Append, &item));
+        self.each(source, Pass { writes: &[], weight: 20 }, &mut |l, item| {
+            l.edit_one(list, layout, Edit::Append, &item)
+        });
         Val::of(list)
     }
 
@@ -154,7 +162,8 @@ impl<'p> Lowerer<'p> {
             }
             ExprKind::Builtin(Builtin::Cells, piece) if self.is_chain(&piece[0].ty) => {
                 let chain = self.word(&piece[0]);
-                let [slot, length] = [record::SLOT, record::LENGTH].map(|word| self.load(field(chain, word)));
+                let [slot, length] =
+                    [record::SLOT, record::LENGTH].map(|word| self.load(field(chain, word)));
                 Sequence { length: self.select(slot, length, 0), store: Store::Chain(chain) }
             }
             _ => {
@@ -165,7 +174,8 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn stored_sequence(&self, list: &Val, ty: &Type) -> Sequence {
-        let store = Store::Items { data: self.data(list.word()), ty: ty.clone(), borrowed: list.borrowed };
+        let store =
+            Store::Items { data: self.data(list.word()), ty: ty.clone(), borrowed: list.borrowed };
         Sequence { length: self.length(list.word()), store }
     }
 
@@ -192,7 +202,9 @@ impl<'p> Lowerer<'p> {
     /// How many items a list has, which is found without storing it where that can be done.
     pub(super) fn count(&mut self, list: &Expr) -> Word {
         match &list.kind {
-            ExprKind::Pieces(kind) => self.load(field(self.schema.kinds[kind.index()].roster, roster::COUNT)),
+            ExprKind::Pieces(kind) => {
+                self.load(field(self.schema.kinds[kind.index()].roster, roster::COUNT))
+            }
             ExprKind::ToList(inner) if inner.ty != Type::World => {
                 let whole = self.value(inner);
                 match inner.ty {
@@ -200,8 +212,12 @@ impl<'p> Lowerer<'p> {
                     _ => self.length(whole.word()),
                 }
             }
-            ExprKind::ToList(_) | ExprKind::PiecesOn(..) | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
-            ExprKind::Builtin(builtin, _) if super::sources::is_lazy(*builtin) => self.count_items(list),
+            ExprKind::ToList(_)
+            | ExprKind::PiecesOn(..)
+            | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
+            ExprKind::Builtin(builtin, _) if super::sources::is_lazy(*builtin) => {
+                self.count_items(list)
+            }
             ExprKind::Call(function, _) if self.streams(*function) => self.count_items(list),
             _ => self.sequence(list).length,
         }
@@ -219,10 +235,18 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The list, filled with so many items.
-    pub(super) fn refill(&mut self, reused: &Reused, length: Word, item: impl FnOnce(&mut Self, Word) -> Val) -> Val {
-        let Reused { holder: Binding::Boxed { at, .. }, layout } = *reused else { unreachable!("a list is boxed") };
+    pub(super) fn refill(
+        &mut self,
+        reused: &Reused,
+        length: Word,
+        item: impl FnOnce(&mut Self, Word) -> Val,
+    ) -> Val {
+        let Reused { holder: Binding::Boxed { at, .. }, layout } = *reused else {
+            unreachable!("a list is boxed")
+        };
         let list = self.variable(self.load(field(at, 0)));
-        let [owners, capacity] = [header::OWNERS, header::CAPACITY].map(|word| self.load(half(list, word)));
+        let [owners, capacity] =
+            [header::OWNERS, header::CAPACITY].map(|word| self.load(half(list, word)));
         self.when(self.or(self.ne(owners, 1), self.lt(capacity, length)), |l| {
             let fresh = l.host([at, length], move |rt, [at, length]| {
                 let mark = rt.heap.pool_top();

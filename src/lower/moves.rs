@@ -71,14 +71,18 @@ impl Lowerer<'_> {
         let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
         let args = [piece, operand.word()];
         if self.cx.together.is_some() {
-            let fits = self.host(args, move |rt, [piece, operand]| rt.stage_later(piece, motion.action(operand)));
+            let fits = self.host(args, move |rt, [piece, operand]| {
+                rt.stage_later(piece, motion.action(operand))
+            });
             self.fail_unless(fits, motion.failure());
             self.hold_to_blocked(motion.failure(), &kinds);
             self.host(args, move |rt, [_, operand]| rt.defer(motion.action(operand)));
             return;
         }
         let stage = |l: &mut Self| {
-            l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| rt.stage(piece, motion.action(operand)));
+            l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| {
+                rt.stage(piece, motion.action(operand))
+            });
         };
         let kind = match kinds[..] {
             [kind] if self.has_shortcut(kind, motion, &operand) => kind,
@@ -88,8 +92,12 @@ impl Lowerer<'_> {
         let cause = self.obstructed(motion.failure());
         self.or_else(
             |l, unsure| match is_silent {
-                true => l.or_fail(cause, |l, refused| l.shortcut(Shortcut { piece, kind, refused, unsure }, motion, &operand)),
-                false => l.shortcut(Shortcut { piece, kind, refused: unsure, unsure }, motion, &operand),
+                true => l.or_fail(cause, |l, refused| {
+                    l.shortcut(Shortcut { piece, kind, refused, unsure }, motion, &operand)
+                }),
+                false => {
+                    l.shortcut(Shortcut { piece, kind, refused: unsure, unsure }, motion, &operand)
+                }
             },
             stage,
         );
@@ -97,10 +105,13 @@ impl Lowerer<'_> {
 
     pub(super) fn push(&mut self, subject: &Expr, dir: &Expr) {
         let args = [self.word(subject), self.word(dir)];
-        let mut kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).chain(self.program.solid_kinds()).collect();
+        let mut kinds: Vec<KindId> =
+            self.program.kinds_of(&subject.ty).chain(self.program.solid_kinds()).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        self.stage_and_perform("the piece cannot be pushed", &kinds, args, |rt, [piece, dir]| rt.stage_push(piece, dir));
+        self.stage_and_perform("the piece cannot be pushed", &kinds, args, |rt, [piece, dir]| {
+            rt.stage_push(piece, dir)
+        });
     }
 
     /// Stages pieces of these kinds, holds them to their `blocked`, and moves them; or fails.
@@ -128,28 +139,36 @@ impl Lowerer<'_> {
 
     /// Fails if `blocked` bars any staged cell of a piece of these kinds.
     pub(super) fn hold_to_blocked(&mut self, failure: &'static str, kinds: &[KindId]) {
-        let fussy: Vec<KindId> = kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
+        let fussy: Vec<KindId> =
+            kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
         if fussy.is_empty() {
             return;
         }
         let (tests, cause) = (self.host([], |rt, []| rt.staged_tests()), self.obstructed(failure));
         let data = self.data(tests);
-        self.stride_up(0.into(), self.length(tests), 3.into(), super::emit::Length::Bounded, |l, index| {
-            let test = l.load_value(l.item_address(data, index, 1), 3).words;
-            let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
-            l.or_else(
-                |l, barred| {
-                    for &kind in &fussy {
-                        let is_its_kind = if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
-                        l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
-                    }
-                },
-                |l| {
-                    l.act([cell.word()], |rt, [cell]| rt.obstruct(Obstacle::Blocked(cell)));
-                    l.fail(cause);
-                },
-            );
-        });
+        self.stride_up(
+            0.into(),
+            self.length(tests),
+            3.into(),
+            super::emit::Length::Bounded,
+            |l, index| {
+                let test = l.load_value(l.item_address(data, index, 1), 3).words;
+                let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
+                l.or_else(
+                    |l, barred| {
+                        for &kind in &fussy {
+                            let is_its_kind =
+                                if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
+                            l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
+                        }
+                    },
+                    |l| {
+                        l.act([cell.word()], |rt, [cell]| rt.obstruct(Obstacle::Blocked(cell)));
+                        l.fail(cause);
+                    },
+                );
+            },
+        );
     }
 
     fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
@@ -173,7 +192,11 @@ impl Lowerer<'_> {
             (Motion::By, Build::Picture) => {
                 let is_small = matches!(shape, Shape::Picture(picture) if picture.cells.len() <= 9);
                 let is_fixed = operand.word().fixed().is_some() && self.is_unit(operand);
-                is_small && is_fixed && shape.turns_in_place() && !self.has_seams() && info.lookup != Lookup::Scanned
+                is_small
+                    && is_fixed
+                    && shape.turns_in_place()
+                    && !self.has_seams()
+                    && info.lookup != Lookup::Scanned
             }
             _ => false,
         }
@@ -183,8 +206,10 @@ impl Lowerer<'_> {
         let slot = self.load(field(it.piece, record::SLOT));
         self.jump_unless(slot, it.refused);
         let from = spotted(self.load(field(it.piece, record::AT)), slot, Known::Stand);
-        let (build, facing) = (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
-        let off_board = if self.wraps() || self.program[it.kind].falls_off { it.unsure } else { it.refused };
+        let (build, facing) =
+            (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
+        let off_board =
+            if self.wraps() || self.program[it.kind].falls_off { it.unsure } else { it.refused };
         let to = match motion {
             Motion::Face => return self.write(facing, operand.word()),
             Motion::Turn => {
@@ -192,7 +217,9 @@ impl Lowerer<'_> {
                 return self.write(facing, turned.word());
             }
             Motion::To => operand.clone(),
-            _ if build == Build::Picture => return self.slide_picture(it, &from, slot, operand, off_board),
+            _ if build == Build::Picture => {
+                return self.slide_picture(it, &from, slot, operand, off_board);
+            }
             _ => {
                 if self.has_joins() || self.program.uses.fences {
                     self.jump_if_at_seam(slot, operand, it.unsure);
@@ -219,7 +246,9 @@ impl Lowerer<'_> {
         }
         self.jump_if_blocked(it.piece, it.kind, to, it.refused);
         if lookup == Lookup::Linked {
-            self.host([it.piece, to.word(), new], |rt, [piece, cell, slot]| rt.relink(piece, cell, slot));
+            self.host([it.piece, to.word(), new], |rt, [piece, cell, slot]| {
+                rt.relink(piece, cell, slot)
+            });
             return;
         }
         if lookup == Lookup::Solid {
@@ -237,8 +266,11 @@ impl Lowerer<'_> {
     /// Moves a solid chain.
     fn advance_chain(&mut self, it: Shortcut, head: &Val, slot: Word, dir: Word) {
         let chain = it.piece;
-        let tail = self.load(self.link_address(chain, self.sub(self.load(field(chain, record::LENGTH)), 1)));
-        self.when(self.load(self.solid_address(slot)), |l| l.jump_if(l.ne(head.word(), tail), it.refused));
+        let tail = self
+            .load(self.link_address(chain, self.sub(self.load(field(chain, record::LENGTH)), 1)));
+        self.when(self.load(self.solid_address(slot)), |l| {
+            l.jump_if(l.ne(head.word(), tail), it.refused)
+        });
         self.jump_if_blocked(chain, it.kind, head, it.refused);
         let vacated = self.require(&Val::of(tail), Known::Stand, it.unsure);
         let link = self.link_address(chain, (-1).into());
@@ -256,7 +288,8 @@ impl Lowerer<'_> {
         let (info, step) = (&self.schema.kinds[it.kind.index()], dir.word().fixed().unwrap_or(0));
         let (form, solid) = (info.forms[0].clone(), info.lookup == Lookup::Solid);
         let at = |l: &Self, offset: Dir| l.add(slot, l.slot_offset(offset.into()));
-        let leading: Vec<Dir> = form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
+        let leading: Vec<Dir> =
+            form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
         for &offset in &leading {
             let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Table);
             self.require(&cell, Known::Stand, off_board);
@@ -264,7 +297,12 @@ impl Lowerer<'_> {
         for &offset in leading.iter().filter(|_| solid) {
             self.jump_if(self.load(self.solid_address(at(self, offset))), it.refused);
         }
-        for offset in form.iter().map(|cell| cell + step).filter(|_| self.program[it.kind].blocked.is_some()).collect::<Vec<_>>() {
+        for offset in form
+            .iter()
+            .map(|cell| cell + step)
+            .filter(|_| self.program[it.kind].blocked.is_some())
+            .collect::<Vec<_>>()
+        {
             let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Stand);
             self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
         }
@@ -272,7 +310,9 @@ impl Lowerer<'_> {
             for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {
                 self.write(self.solid_address(at(self, offset)), 0);
             }
-            leading.iter().for_each(|offset| self.write(self.solid_address(at(self, *offset)), it.piece));
+            leading
+                .iter()
+                .for_each(|offset| self.write(self.solid_address(at(self, *offset)), it.piece));
         }
         self.set_anchor(it.piece, self.add(from.word(), step), at(self, step));
     }

@@ -15,11 +15,15 @@ pub(super) fn probes(program: &Program) -> Vec<Probe> {
     let mut probes = Vec::new();
     for function in &program.functions {
         match &function.body {
-            Body::Rule(_) => probes.push(Probe { name: function.name.clone(), span: function.span }),
-            Body::Priority(alternatives) => probes.extend(alternatives.iter().map(|alternative| Probe {
-                name: format!("{}.{}", function.name, alternative.name),
-                span: alternative.span,
-            })),
+            Body::Rule(_) => {
+                probes.push(Probe { name: function.name.clone(), span: function.span })
+            }
+            Body::Priority(alternatives) => {
+                probes.extend(alternatives.iter().map(|alternative| Probe {
+                    name: format!("{}.{}", function.name, alternative.name),
+                    span: alternative.span,
+                }))
+            }
             _ => {}
         }
     }

@@ -30,7 +30,10 @@ pub(super) fn decides_presence(expr: &Expr) -> bool {
                 | ExprKind::Fallback(..)
                 | ExprKind::PieceAt(..)
                 | ExprKind::Mark(..)
-                | ExprKind::Aggregate(Aggregate::Min | Aggregate::Max | Aggregate::First | Aggregate::Last, _)
+                | ExprKind::Aggregate(
+                    Aggregate::Min | Aggregate::Max | Aggregate::First | Aggregate::Last,
+                    _
+                )
                 | ExprKind::Builtin(
                     Builtin::At
                         | Builtin::Next
@@ -73,7 +76,9 @@ impl Lowerer<'_> {
             ExprKind::PieceAt(kind, cell) => {
                 let cell = self.value(cell);
                 let cause = self.cause("no such piece is on this cell");
-                Val::of(self.or_absent(exit, cause, |l, vacant| l.first_piece_on(*kind, &cell, vacant)))
+                Val::of(
+                    self.or_absent(exit, cause, |l, vacant| l.first_piece_on(*kind, &cell, vacant)),
+                )
             }
             ExprKind::Mark(piece, kind, mark) => {
                 let piece = self.word(piece);
@@ -82,10 +87,14 @@ impl Lowerer<'_> {
             }
             ExprKind::Aggregate(aggregate, comprehension) => {
                 let cause = self.cause("there is no item to choose from");
-                self.or_absent(exit, cause, |l, empty| l.select_item(*aggregate, comprehension, expr.ty.plain(), empty))
+                self.or_absent(exit, cause, |l, empty| {
+                    l.select_item(*aggregate, comprehension, expr.ty.plain(), empty)
+                })
             }
             ExprKind::Index(map, key) => self.look_up(map, key, exit),
-            ExprKind::Builtin(builtin, arguments) => self.optional_builtin(*builtin, arguments, exit),
+            ExprKind::Builtin(builtin, arguments) => {
+                self.optional_builtin(*builtin, arguments, exit)
+            }
             _ => unreachable!("nothing else decides its presence"),
         }
     }
@@ -93,9 +102,11 @@ impl Lowerer<'_> {
     fn look_up(&mut self, map: &Expr, key: &Expr, exit: IfNone) -> Val {
         let Type::Map(_, ty) = &map.ty else { unreachable!("only a map has keys") };
         let (map, key) = (self.word(map), self.value(key));
-        let (entry, cause) = (self.find_entry(map, &key), self.cause("the map has no entry with this key"));
+        let (entry, cause) =
+            (self.find_entry(map, &key), self.cause("the map has no entry with this key"));
         self.unless(entry, |l| l.absent(exit, cause));
-        let value = self.load_value(field(entry, key.words.len() as i64 * 8), self.schema.width(ty));
+        let value =
+            self.load_value(field(entry, key.words.len() as i64 * 8), self.schema.width(ty));
         if let Type::Optional(_) = **ty { self.unwrap(&value, exit) } else { value }
     }
 
@@ -124,9 +135,12 @@ impl Lowerer<'_> {
             }
             Builtin::ReachDistance | Builtin::ReachPath => {
                 let cause = self.cause("the search did not reach this cell");
-                let (slot, distance) = self.or_absent(exit, cause, |l, missed| l.reached(subject, &values[1], missed));
+                let (slot, distance) =
+                    self.or_absent(exit, cause, |l, missed| l.reached(subject, &values[1], missed));
                 Val::of(match builtin {
-                    Builtin::ReachPath => self.make([subject, slot], |rt, [walk, slot]| rt.walk_path(walk, slot)),
+                    Builtin::ReachPath => {
+                        self.make([subject, slot], |rt, [walk, slot]| rt.walk_path(walk, slot))
+                    }
                     _ => self.reach_distance(subject, slot, distance),
                 })
             }
@@ -143,7 +157,11 @@ impl Lowerer<'_> {
     }
 
     /// Makes an optional of the type `ty`, tag and all.
-    pub(super) fn optional(&mut self, ty: &Type, some: impl FnOnce(&mut Self, IfNone) -> Val) -> Val {
+    pub(super) fn optional(
+        &mut self,
+        ty: &Type,
+        some: impl FnOnce(&mut Self, IfNone) -> Val,
+    ) -> Val {
         let tag = self.register();
         self.choose(
             ty,
@@ -153,7 +171,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn none(&self, ty: &Type, tag: Word) -> Val {
-        Val::from_words(std::iter::once(tag).chain(std::iter::repeat_n(Word::Const(0), self.schema.width(ty) - 1)))
+        Val::from_words(
+            std::iter::once(tag)
+                .chain(std::iter::repeat_n(Word::Const(0), self.schema.width(ty) - 1)),
+        )
     }
 
     pub(super) fn unwrap(&mut self, optional: &Val, exit: IfNone) -> Val {
@@ -162,7 +183,12 @@ impl Lowerer<'_> {
     }
 
     /// Goes on unless the code jumps to the label, which gives `none`.
-    pub(super) fn or_absent<T>(&mut self, exit: IfNone, cause: Word, lower: impl FnOnce(&mut Self, Label) -> T) -> T {
+    pub(super) fn or_absent<T>(
+        &mut self,
+        exit: IfNone,
+        cause: Word,
+        lower: impl FnOnce(&mut Self, Label) -> T,
+    ) -> T {
         match exit {
             IfNone::Jump(label) => lower(self, label),
             _ => self.or_else(lower, |l| l.absent(exit, cause)),
@@ -189,6 +215,8 @@ fn unexpected_none(rt: &Runtime, tag: i64, span: Span) -> Diagnostic {
     match &rt.schema.causes[tag as usize - 1] {
         cause if cause.text.is_empty() => error.at(span, ""),
         cause if cause.span == span => error.at(span, cause.text.clone()),
-        cause => error.at(span, "needed here").at(cause.span, format!("the `none` comes from here: {}", cause.text)),
+        cause => error
+            .at(span, "needed here")
+            .at(cause.span, format!("the `none` comes from here: {}", cause.text)),
     }
 }

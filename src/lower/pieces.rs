@@ -7,7 +7,9 @@ use super::optionals::IfNone;
 use super::sources::Visit;
 use super::value::{Hint, Val};
 use crate::ir::{Address, Label, Width, Word};
-use crate::program::{Effects, Expr, ExprKind, KindId, Lattice, Node, Placement, Resource, Shape, Stmt, Type};
+use crate::program::{
+    Effects, Expr, ExprKind, KindId, Lattice, Node, Placement, Resource, Shape, Stmt, Type,
+};
 use crate::runtime::context;
 use crate::runtime::pieces::{Position, record, roster};
 use crate::runtime::schema::Lookup;
@@ -23,8 +25,8 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn link_address(&self, chain: Word, index: Word) -> Address {
-        let [ring, mask, head, sense] =
-            [record::RING, record::MASK, record::HEAD, record::SENSE].map(|word| self.load(field(chain, word)));
+        let [ring, mask, head, sense] = [record::RING, record::MASK, record::HEAD, record::SENSE]
+            .map(|word| self.load(field(chain, word)));
         element(ring, self.and(self.add(head, self.mul(index, sense)), mask), Width::Full)
     }
 
@@ -33,18 +35,22 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn anchor(&mut self, piece: Word, exit: IfNone) -> Val {
-        let (slot, cause) = (self.load(field(piece, record::SLOT)), self.cause("the piece has been removed"));
+        let (slot, cause) =
+            (self.load(field(piece, record::SLOT)), self.cause("the piece has been removed"));
         self.unless(slot, |l| l.absent(exit, cause));
         spotted(self.load(field(piece, record::AT)), slot, Known::Stand)
     }
 
     pub(super) fn mark(&mut self, piece: Word, anchor: Word, kind: KindId, mark: usize) -> Val {
-        let Shape::Picture(picture) = &self.program[kind].shape else { unreachable!("only a picture has marks") };
+        let Shape::Picture(picture) = &self.program[kind].shape else {
+            unreachable!("only a picture has marks")
+        };
         let index = picture.marks[mark].1;
         if self.wraps() || self.has_joins() {
             return Val::of(self.act([piece], move |rt, [piece]| rt.marked_cell(piece, index)));
         }
-        let (facing, forms) = (self.load(field(piece, record::FACING)), &self.schema.kinds[kind.index()].forms);
+        let (facing, forms) =
+            (self.load(field(piece, record::FACING)), &self.schema.kinds[kind.index()].forms);
         let others = sides(Lattice::Square).iter().zip(forms).skip(1);
         let offset = others.fold(forms[0][index].into(), |rest: Word, (side, form)| {
             self.select(self.eq(facing, *side), form[index], rest)
@@ -57,12 +63,16 @@ impl<'p> Lowerer<'p> {
         let roster = self.schema.kinds[kind.index()].roster;
         let last = changing.then(|| self.load(field(roster, roster::NUMBERED)));
         self.piece_cursors += 1;
-        self.follow_links(self.load(field(roster, roster::FIRST)), record::NEXT, |l, piece, done| {
-            if let Some(last) = last {
-                l.jump_if(l.lt(last, l.load(field(piece, record::NUMBER))), done);
-            }
-            visit(l, Val::of(piece));
-        });
+        self.follow_links(
+            self.load(field(roster, roster::FIRST)),
+            record::NEXT,
+            |l, piece, done| {
+                if let Some(last) = last {
+                    l.jump_if(l.lt(last, l.load(field(piece, record::NUMBER))), done);
+                }
+                visit(l, Val::of(piece));
+            },
+        );
         self.piece_cursors -= 1;
     }
 
@@ -134,9 +144,14 @@ impl<'p> Lowerer<'p> {
         };
         let (faces, kinds) = (facing.is_some(), if tested { vec![kind] } else { Vec::new() });
         let args = [piece, at, rows, columns, facing.unwrap_or(0.into())];
-        self.stage_and_perform("the piece cannot be placed", &kinds, args, move |rt, [piece, at, rows, columns, facing]| {
-            rt.stage_placement(piece, position([at, rows, columns]), faces.then_some(facing))
-        });
+        self.stage_and_perform(
+            "the piece cannot be placed",
+            &kinds,
+            args,
+            move |rt, [piece, at, rows, columns, facing]| {
+                rt.stage_placement(piece, position([at, rows, columns]), faces.then_some(facing))
+            },
+        );
         piece
     }
 
@@ -149,16 +164,23 @@ impl<'p> Lowerer<'p> {
         let program = self.program;
         for resource in &effects.writes {
             let Resource::Pieces(kind) = *resource else { continue };
-            let variables = program.globals.iter().chain(program.kinds.iter().flat_map(|kind| &kind.fields));
-            let mut types = (variables.chain(self.scope.locals().map(|local| &program[local])).map(|it| &it.ty))
-                .chain(program.layers.iter().map(|layer| &layer.ty));
-            let is_held = program[kind].listed_whole || types.any(|ty| self.holds_pieces(ty, Some(kind)));
+            let variables =
+                program.globals.iter().chain(program.kinds.iter().flat_map(|kind| &kind.fields));
+            let mut types = (variables
+                .chain(self.scope.locals().map(|local| &program[local]))
+                .map(|it| &it.ty))
+            .chain(program.layers.iter().map(|layer| &layer.ty));
+            let is_held =
+                program[kind].listed_whole || types.any(|ty| self.holds_pieces(ty, Some(kind)));
             drop(types);
             let places = |node: Node<'_>| matches!(node, Node::Expr(Expr { kind: ExprKind::Place(it), .. }) if it.kind == kind);
             if !is_held && self.finds(body, places) {
-                self.when(self.load(field(self.schema.kinds[kind.index()].roster, roster::GRAVE)), |l| {
-                    l.act([], move |rt, []| rt.recycle(kind));
-                });
+                self.when(
+                    self.load(field(self.schema.kinds[kind.index()].roster, roster::GRAVE)),
+                    |l| {
+                        l.act([], move |rt, []| rt.recycle(kind));
+                    },
+                );
             }
         }
     }

@@ -25,12 +25,21 @@ impl Lowerer<'_> {
         })
     }
 
-    fn passes(&mut self, Repeat { body, until, within }: &Repeat, passes: Reg, done: Label, exceeded: Label) {
+    fn passes(
+        &mut self,
+        Repeat { body, until, within }: &Repeat,
+        passes: Reg,
+        done: Label,
+        exceeded: Label,
+    ) {
         let effects = self.program.effects_of(body);
         let limit = within.as_ref().map(|limit| self.word(limit));
         let watched = matches!(until, Until::Stable).then(|| {
             let on_board = |resource: &&Resource| !matches!(resource, Resource::Global(_));
-            (self.snapshot_scope(effects.writes.iter().filter(on_board)), self.new_collection(LayoutId::WORDS))
+            (
+                self.snapshot_scope(effects.writes.iter().filter(on_board)),
+                self.new_collection(LayoutId::WORDS),
+            )
         });
         let has_changed = |l: &mut Self| {
             let (scope, snapshot) = watched.clone()?;

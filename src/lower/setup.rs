@@ -38,7 +38,9 @@ impl Lowerer<'_> {
                 let value = self.value(value);
                 self.set_global(*global, &value);
             }
-            Setup::Read(_) | Setup::EndLine | Setup::Assume { .. } | Setup::Fit => self.input_step(step),
+            Setup::Read(_) | Setup::EndLine | Setup::Assume { .. } | Setup::Fit => {
+                self.input_step(step)
+            }
         }
     }
 
@@ -67,9 +69,12 @@ impl Lowerer<'_> {
             }
             Extent::Sized(sizes) => match self.arguments(sizes, false).as_slice() {
                 [levels, rows, columns] => {
-                    self.host([levels.word(), rows.word(), columns.word()], |rt, [levels, rows, columns]| {
-                        (0..levels).try_for_each(|_| rt.add_face(rows, columns).map(drop))
-                    });
+                    self.host(
+                        [levels.word(), rows.word(), columns.word()],
+                        |rt, [levels, rows, columns]| {
+                            (0..levels).try_for_each(|_| rt.add_face(rows, columns).map(drop))
+                        },
+                    );
                 }
                 sizes => drop(self.add_face(sizes[0].word(), sizes[1].word())),
             },
@@ -80,16 +85,19 @@ impl Lowerer<'_> {
     }
 
     fn add_face(&mut self, rows: Word, columns: Word) -> Val {
-        let corner = self.host([rows, columns], |rt, [rows, columns]| Ok(rt.add_face(rows, columns)?.corner));
+        let corner = self
+            .host([rows, columns], |rt, [rows, columns]| Ok(rt.add_face(rows, columns)?.corner));
         Val::from_words([corner, rows, columns])
     }
 
     fn declare_face(&mut self, face: &Face) {
         let global = &self.program[face.global];
         let sized = |l: &mut Self, key: &Val, key_type: Option<Type>| {
-            let (rows, columns, name) = (l.word(&face.rows), l.word(&face.columns), global.name.clone());
+            let (rows, columns, name) =
+                (l.word(&face.rows), l.word(&face.columns), global.name.clone());
             l.host_all(&key.words, move |rt, key| {
-                let key = key_type.as_ref().map(|ty| format!("[{}]", rt.show(ty, key, Style::Source)));
+                let key =
+                    key_type.as_ref().map(|ty| format!("[{}]", rt.show(ty, key, Style::Source)));
                 rt.board.face_names.push(format!("{name}{}", key.unwrap_or_default()));
                 Ok(())
             });

@@ -42,7 +42,10 @@ impl Sites {
         }
         let frames = sites.flat_map(|(_, frame)| self.calls(frame)).map(|call| {
             let function = &program[call.function];
-            Frame { callee: format!("{} {}", function.body.keyword(), function.name), span: call.span }
+            Frame {
+                callee: format!("{} {}", function.body.keyword(), function.name),
+                span: call.span,
+            }
         });
         error.details_mut().stack.extend(frames);
         error

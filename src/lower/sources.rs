@@ -23,8 +23,25 @@ pub(super) fn is_lazy(builtin: Builtin) -> bool {
     use Builtin::*;
     matches!(
         builtin,
-        Neighbors | Ray | Squares | Blocks | Placements | Take | Drop | Enumerate | Zip | Pairwise | Runs | Chunks
-            | Keys | Values | Combinations | Subsets | Permutations | Arrangements | Product
+        Neighbors
+            | Ray
+            | Squares
+            | Blocks
+            | Placements
+            | Take
+            | Drop
+            | Enumerate
+            | Zip
+            | Pairwise
+            | Runs
+            | Chunks
+            | Keys
+            | Values
+            | Combinations
+            | Subsets
+            | Permutations
+            | Arrangements
+            | Product
     )
 }
 
@@ -38,23 +55,32 @@ impl<'p> Lowerer<'p> {
     }
 
     fn produce(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
-        let is_stale = |l: &Self| !pass.writes.is_empty() && pass.disturbs(&l.program.effects_of_expr(source).reads);
+        let is_stale = |l: &Self| {
+            !pass.writes.is_empty() && pass.disturbs(&l.program.effects_of_expr(source).reads)
+        };
         match &source.kind {
             ExprKind::Range(low, high, inclusive) => {
                 let (low, high) = (self.word(low), self.word(high));
                 let end = self.checked(CheckedOp::Add, high, i64::from(*inclusive));
-                self.stride_up(low, end, 1.into(), Length::Unbounded, |l, number| visit(l, Val::of(number)));
+                self.stride_up(low, end, 1.into(), Length::Unbounded, |l, number| {
+                    visit(l, Val::of(number))
+                });
             }
             ExprKind::ToList(whole) => self.each_part(whole, item_type(&source.ty), pass, visit),
             ExprKind::Collection(items) => {
                 let items = self.arguments(items, !pass.writes.is_empty());
                 self.each_value(&source.ty, items, pass, visit);
             }
-            ExprKind::Builtin(builtin @ (Builtin::Sides | Builtin::Diagonals | Builtin::Compass), _) => {
+            ExprKind::Builtin(
+                builtin @ (Builtin::Sides | Builtin::Diagonals | Builtin::Compass),
+                _,
+            ) => {
                 let dirs = self.directions(*builtin).iter().map(|dir| Val::of(*dir)).collect();
                 self.each_value(&source.ty, dirs, pass, visit);
             }
-            ExprKind::Builtin(Builtin::Neighbors | Builtin::Ray, _) if pass.disturbs(&[Resource::Topology]) => {
+            ExprKind::Builtin(Builtin::Neighbors | Builtin::Ray, _)
+                if pass.disturbs(&[Resource::Topology]) =>
+            {
                 self.each_of_value(source, pass, visit);
             }
             ExprKind::Builtin(builtin, arguments) if is_lazy(*builtin) => {
@@ -71,7 +97,10 @@ impl<'p> Lowerer<'p> {
                 self.each_piece_on(*kind, &cell, visit);
             }
             ExprKind::Aggregate(Aggregate::List, it) => {
-                let pass = Pass { weight: pass.weight.saturating_add(self.weight(Node::Expr(&it.item))), ..pass };
+                let pass = Pass {
+                    weight: pass.weight.saturating_add(self.weight(Node::Expr(&it.item))),
+                    ..pass
+                };
                 self.clauses(&it.clauses, pass, &mut |l| {
                     let item = l.value(&it.item);
                     visit(l, item);
@@ -102,7 +131,9 @@ impl<'p> Lowerer<'p> {
 
     fn each_of_value(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
         let list = self.fixed_source(source, pass);
-        self.each_stored(list.word(), item_type(&source.ty), &mut |l, item| visit(l, item.borrowed(list.borrowed)));
+        self.each_stored(list.word(), item_type(&source.ty), &mut |l, item| {
+            visit(l, item.borrowed(list.borrowed))
+        });
     }
 
     fn each_value(&mut self, list: &Type, items: Vec<Val>, pass: Pass<'_>, visit: Visit<'_, 'p>) {
@@ -111,8 +142,11 @@ impl<'p> Lowerer<'p> {
             return items.into_iter().for_each(|item| visit(self, item));
         }
         let are_units = *item_type(list) == Type::Dir && items.iter().all(|dir| self.is_unit(dir));
-        let (stored, hint) = (self.collection(list, &items), if are_units { Hint::Unit } else { Hint::None });
-        self.each_stored(stored.word(), item_type(list), &mut |l, item| visit(l, item.hinted(hint)));
+        let (stored, hint) =
+            (self.collection(list, &items), if are_units { Hint::Unit } else { Hint::None });
+        self.each_stored(stored.word(), item_type(list), &mut |l, item| {
+            visit(l, item.hinted(hint))
+        });
     }
 
     /// The items of something that is not a list.
@@ -135,7 +169,14 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    fn each_made(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+    fn each_made(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        ty: &Type,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
         let source = &arguments[0];
         match builtin {
             Builtin::Neighbors => self.each_neighbor(source, &arguments[1], pass, visit),
@@ -182,15 +223,28 @@ impl<'p> Lowerer<'p> {
             Builtin::Pairwise => {
                 let items = self.fixed_sequence(source, pass);
                 self.count_up(1, items.length, |l, index| {
-                    visit(l, Val::joined([&l.item_of(&items, l.sub(index, 1)), &l.item_of(&items, index)]));
+                    visit(
+                        l,
+                        Val::joined([
+                            &l.item_of(&items, l.sub(index, 1)),
+                            &l.item_of(&items, index),
+                        ]),
+                    );
                 });
             }
-            Builtin::Runs | Builtin::Chunks => self.each_stretch(source, arguments.get(1), pass, visit),
+            Builtin::Runs | Builtin::Chunks => {
+                self.each_stretch(source, arguments.get(1), pass, visit)
+            }
             Builtin::Keys | Builtin::Values => {
                 let Type::Map(key, value) = &source.ty else { unreachable!("these take a map") };
                 let start = if builtin == Builtin::Keys { 0 } else { self.schema.width(key) };
-                let (entry, width) = (Type::Tuple([(**key).clone(), (**value).clone()].into()), self.schema.width(ty));
-                self.each_part(source, &entry, pass, &mut |l, entry| visit(l, entry.part(start, width)));
+                let (entry, width) = (
+                    Type::Tuple([(**key).clone(), (**value).clone()].into()),
+                    self.schema.width(ty),
+                );
+                self.each_part(source, &entry, pass, &mut |l, entry| {
+                    visit(l, entry.part(start, width))
+                });
             }
             _ => self.each_selection(builtin, arguments, pass, visit),
         }
@@ -220,10 +274,17 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The stretches of a given size, or without one those of equal items.
-    fn each_stretch(&mut self, source: &Expr, size: Option<&Expr>, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+    fn each_stretch(
+        &mut self,
+        source: &Expr,
+        size: Option<&Expr>,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
         let (list, ty) = (self.fixed_source(source, pass), item_type(&source.ty));
         let size = size.map(|size| self.positive(size, "a chunk's size"));
-        let (items, kinds, layout) = (self.stored_sequence(&list, ty), self.schema.words(ty), self.schema.row(ty));
+        let (items, kinds, layout) =
+            (self.stored_sequence(&list, ty), self.schema.words(ty), self.schema.row(ty));
         let reused = (!self.schema.has_handles(ty)).then(|| self.reused_list(layout));
         let end = self.variable(0);
         self.looped(Length::Bounded, |l, done| {
@@ -241,15 +302,27 @@ impl<'p> Lowerer<'p> {
                 });
             }
             let stretch = match &reused {
-                Some(reused) => l.refill(reused, l.sub(end, start), |l, index| l.item_of(&items, l.add(start, index))),
-                None => Val::of(l.make([list.word(), start, end.into()], |rt, [list, start, end]| rt.heap.slice(list, start, end))),
+                Some(reused) => l.refill(reused, l.sub(end, start), |l, index| {
+                    l.item_of(&items, l.add(start, index))
+                }),
+                None => {
+                    Val::of(l.make([list.word(), start, end.into()], |rt, [list, start, end]| {
+                        rt.heap.slice(list, start, end)
+                    }))
+                }
             };
             visit(l, stretch);
         });
     }
 
     /// Combinations, subsets, permutations and products.
-    fn each_selection(&mut self, builtin: Builtin, arguments: &[Expr], pass: Pass<'_>, visit: Visit<'_, 'p>) {
+    fn each_selection(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
         let items = self.fixed_source(&arguments[0], pass).word();
         let choice = match builtin {
             Builtin::Combinations | Builtin::Subsets => Choice::Combination,
@@ -257,13 +330,19 @@ impl<'p> Lowerer<'p> {
             _ => Choice::Permutation,
         };
         let mut of_size = |l: &mut Self, size: Word| {
-            let indices = l.make([items, size], move |rt, [items, size]| Ok(rt.heap.first_choice(choice, items, size)?.unwrap_or(0)));
+            let indices = l.make([items, size], move |rt, [items, size]| {
+                Ok(rt.heap.first_choice(choice, items, size)?.unwrap_or(0))
+            });
             l.when(indices, |l| {
                 l.looped(Length::Unbounded, |l, done| {
                     let args = [items, size, indices];
-                    let chosen = l.make(args, move |rt, [items, size, indices]| rt.heap.chosen(choice, items, size, indices));
+                    let chosen = l.make(args, move |rt, [items, size, indices]| {
+                        rt.heap.chosen(choice, items, size, indices)
+                    });
                     visit(l, Val::of(chosen));
-                    let more = l.act(args, move |rt, [items, size, indices]| rt.heap.next_choice(choice, items, size, indices));
+                    let more = l.act(args, move |rt, [items, size, indices]| {
+                        rt.heap.next_choice(choice, items, size, indices)
+                    });
                     l.jump_unless(more, done);
                 });
             });

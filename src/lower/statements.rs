@@ -72,7 +72,10 @@ impl Lowerer<'_> {
             StmtKind::Join([(a, a_side), (b, b_side)]) => {
                 let parts = [a, a_side, b, b_side].map(|part| self.value(part));
                 self.host_all(&Val::joined(&parts).words, |rt, words| {
-                    rt.join((Area::from_words(words), words[3]), (Area::from_words(&words[4..]), words[7]))
+                    rt.join(
+                        (Area::from_words(words), words[3]),
+                        (Area::from_words(&words[4..]), words[7]),
+                    )
                 });
             }
         }
@@ -101,8 +104,10 @@ impl Lowerer<'_> {
 
     fn print(&mut self, values: &[Expr]) {
         let words = Val::joined(&self.arguments(values, false)).words;
-        let layer = |value: &Expr| if let ExprKind::Layer(layer) = value.kind { Some(layer) } else { None };
-        let parts: Vec<_> = values.iter().map(|it| (layer(it), it.ty.clone(), self.schema.width(&it.ty))).collect();
+        let layer =
+            |value: &Expr| if let ExprKind::Layer(layer) = value.kind { Some(layer) } else { None };
+        let parts: Vec<_> =
+            values.iter().map(|it| (layer(it), it.ty.clone(), self.schema.width(&it.ty))).collect();
         self.host_all(&words, move |rt, mut words| {
             for (index, (layer, ty, width)) in parts.iter().enumerate() {
                 rt.print(if index > 0 { " " } else { "" })?;

@@ -1,7 +1,9 @@
 //! Questions about typed code that decide how it is lowered.
 
 use super::Lowerer;
-use crate::program::{Clause, Clauses, Expr, ExprKind, FunctionId, KindId, Node, Stmt, StmtKind, Type};
+use crate::program::{
+    Clause, Clauses, Expr, ExprKind, FunctionId, KindId, Node, Stmt, StmtKind, Type,
+};
 
 /// What a loop's size is multiplied by for each `for` in it, any of which may be unrolled.
 const UNROLLING: u32 = 4;
@@ -12,10 +14,16 @@ impl<'p> Lowerer<'p> {
         let mut inner: u32 = 0;
         node.children(&mut |child| inner = inner.saturating_add(self.weight(child)));
         let own = match node {
-            Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => return looped(inner, &clauses.list),
+            Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => {
+                return looped(inner, &clauses.list);
+            }
             Node::Stmt(Stmt { kind: StmtKind::MoveBy(..) | StmtKind::MoveTo(..), .. }) => 10,
-            Node::Expr(Expr { kind: ExprKind::Aggregate(_, it), .. }) => return looped(inner, &it.clauses.list),
-            Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) => self.inlined_weight(*function),
+            Node::Expr(Expr { kind: ExprKind::Aggregate(_, it), .. }) => {
+                return looped(inner, &it.clauses.list);
+            }
+            Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) => {
+                self.inlined_weight(*function)
+            }
             _ => 1,
         };
         inner.saturating_add(own)
@@ -45,7 +53,9 @@ impl<'p> Lowerer<'p> {
         block.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |node| visit(node, &mut callees)));
         let mut done = 0;
         while let Some(&function) = callees.get(done) {
-            self.program[function].body.children(&mut |child| child.walk(&mut |node| visit(node, &mut callees)));
+            self.program[function]
+                .body
+                .children(&mut |child| child.walk(&mut |node| visit(node, &mut callees)));
             done += 1;
         }
         found
@@ -55,7 +65,9 @@ impl<'p> Lowerer<'p> {
     pub(super) fn holds_pieces(&self, ty: &Type, kind: Option<KindId>) -> bool {
         match ty {
             Type::Piece(own) => own.is_none() || kind.is_none() || *own == kind,
-            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => self.holds_pieces(inner, kind),
+            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => {
+                self.holds_pieces(inner, kind)
+            }
             Type::Map(key, value) => self.holds_pieces(key, kind) || self.holds_pieces(value, kind),
             _ => self.schema.members(ty).iter().any(|member| self.holds_pieces(member, kind)),
         }
@@ -69,7 +81,9 @@ fn looped(weight: u32, clauses: &[Clause]) -> u32 {
 
 fn clause_expr(clause: &Clause) -> &Expr {
     match clause {
-        Clause::For(_, expr) | Clause::While(expr) | Clause::If(expr) | Clause::Let(_, expr) => expr,
+        Clause::For(_, expr) | Clause::While(expr) | Clause::If(expr) | Clause::Let(_, expr) => {
+            expr
+        }
     }
 }
 

@@ -17,7 +17,8 @@ impl<'p> Lowerer<'p> {
     fn each_face(&mut self, visit: impl FnOnce(&mut Self, [Word; 4])) {
         let corner = Word::Const(self.first_cell());
         if self.has_one_face() {
-            let [first, rows, columns] = [context::FIRST_SLOT, context::ROWS, context::COLUMNS].map(|it| self.frozen(it));
+            let [first, rows, columns] =
+                [context::FIRST_SLOT, context::ROWS, context::COLUMNS].map(|it| self.frozen(it));
             return visit(self, [corner, first, rows, columns]);
         }
         self.count_up(0, self.frozen(context::FACES), |l, face| {
@@ -43,9 +44,15 @@ impl<'p> Lowerer<'p> {
                 let (cell, shift) = l.row_start(corner, row);
                 let start = l.add(l.add(first, l.mul(row, l.frozen(context::STRIDE))), shift);
                 let to_cell = l.sub(cell, start);
-                l.stride_up(start, l.add(start, width), l.mul(step, pitch), Length::Bounded, |l, slot| {
-                    visit(l, spotted(l.add(slot, to_cell), slot, Known::Inside));
-                });
+                l.stride_up(
+                    start,
+                    l.add(start, width),
+                    l.mul(step, pitch),
+                    Length::Bounded,
+                    |l, slot| {
+                        visit(l, spotted(l.add(slot, to_cell), slot, Known::Inside));
+                    },
+                );
             });
         });
     }
@@ -69,28 +76,48 @@ impl<'p> Lowerer<'p> {
     /// Every square of a size, or with `tiling` those that do not overlap.
     pub(super) fn each_square(&mut self, size: Word, tiling: bool, visit: Visit<'_, 'p>) {
         let step = if tiling { size } else { 1.into() };
-        self.sweep([self.sub(size, 1); 2], step, &mut |l, corner| visit(l, Val::from_words([corner.word(), size, size])));
+        self.sweep([self.sub(size, 1); 2], step, &mut |l, corner| {
+            visit(l, Val::from_words([corner.word(), size, size]))
+        });
     }
 
     pub(super) fn each_placement(&mut self, shape: Word, visit: Visit<'_, 'p>) {
         self.act([shape], |rt, [shape]| rt.reply(&rt.shape_size(shape)));
         let short = [0, 1].map(|side| self.max(self.sub(self.reply(side), 1), 0));
-        let (offsets, length, cells) = (self.data(shape), self.length(shape), self.reused_list(LayoutId::WORDS));
+        let (offsets, length, cells) =
+            (self.data(shape), self.length(shape), self.reused_list(LayoutId::WORDS));
         self.sweep(short, 1.into(), &mut |l, corner| {
-            let cell = |l: &mut Self, index| Val::of(l.add(corner.word(), l.load(element(offsets, index, Width::Full))));
+            let cell = |l: &mut Self, index| {
+                Val::of(l.add(corner.word(), l.load(element(offsets, index, Width::Full))))
+            };
             let placement = l.refill(&cells, length, cell);
             visit(l, placement);
         });
     }
 
-    pub(super) fn each_neighbor(&mut self, cell: &Expr, dirs: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+    pub(super) fn each_neighbor(
+        &mut self,
+        cell: &Expr,
+        dirs: &Expr,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
         let cell = self.value(cell);
         self.each_step(&cell, dirs, pass, &mut |l, to, _| visit(l, to));
     }
 
     /// Gives each cell that a step leads to, and the heading there.
-    pub(super) fn each_step(&mut self, from: &Val, dirs: &Expr, pass: Pass<'_>, visit: &mut dyn FnMut(&mut Self, Val, Val)) {
-        let pass = Pass { weight: pass.weight.saturating_add(if self.has_seams() { 12 } else { 4 }), ..pass };
+    pub(super) fn each_step(
+        &mut self,
+        from: &Val,
+        dirs: &Expr,
+        pass: Pass<'_>,
+        visit: &mut dyn FnMut(&mut Self, Val, Val),
+    ) {
+        let pass = Pass {
+            weight: pass.weight.saturating_add(if self.has_seams() { 12 } else { 4 }),
+            ..pass
+        };
         self.each(dirs, pass, &mut |l, dir| {
             l.labelled(|l, cut| {
                 let (to, heading) = l.step(from, &dir, cut);
@@ -101,7 +128,8 @@ impl<'p> Lowerer<'p> {
 
     pub(super) fn each_on_ray(&mut self, start: &Expr, dir: &Expr, visit: Visit<'_, 'p>) {
         let (start, dir) = (self.value(start), self.value(dir));
-        let (cell, heading, slot) = (self.variable(start.word()), self.variable(dir.word()), self.register());
+        let (cell, heading, slot) =
+            (self.variable(start.word()), self.variable(dir.word()), self.register());
         let mut from = Val::of(cell);
         if let Hint::Cell(spot) = start.hint
             && spot.known >= Known::Stand
@@ -110,14 +138,19 @@ impl<'p> Lowerer<'p> {
             from.hint = Hint::Cell(Spot { slot: slot.into(), known: spot.known.min(Known::Walk) });
         }
         let way = match self.has_joins() {
-            true => Val::of(heading).hinted(if self.is_unit(&dir) { Hint::Unit } else { Hint::None }),
+            true => {
+                Val::of(heading).hinted(if self.is_unit(&dir) { Hint::Unit } else { Hint::None })
+            }
             false => dir.clone(),
         };
         self.when(dir.word(), |l| {
             l.looped(if l.has_joins() { Length::Unbounded } else { Length::Bounded }, |l, end| {
                 let (to, onward) = l.step(&from, &way, end);
                 if l.wraps() || l.has_joins() {
-                    l.jump_if(l.and(l.eq(to.word(), start.word()), l.eq(onward.word(), dir.word())), end);
+                    l.jump_if(
+                        l.and(l.eq(to.word(), start.word()), l.eq(onward.word(), dir.word())),
+                        end,
+                    );
                 }
                 let next = l.require(&to, Known::Walk, end);
                 visit(l, to.clone());

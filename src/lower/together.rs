@@ -43,15 +43,19 @@ impl Lowerer<'_> {
 
     pub(super) fn together(&mut self, body: &[Stmt]) {
         let writes = self.program.effects_of(body).writes;
-        let shadows: Vec<_> = writes.iter().map(|resource| (*resource, self.cast_shadow(*resource, body))).collect();
+        let shadows: Vec<_> =
+            writes.iter().map(|resource| (*resource, self.cast_shadow(*resource, body))).collect();
         let moves = writes.iter().any(|resource| matches!(resource, Resource::Pieces(_)));
-        let lists = shadows.iter().any(|(_, shadow)| matches!(shadow, Shadow::Listed | Shadow::Spilled(_)));
+        let lists =
+            shadows.iter().any(|(_, shadow)| matches!(shadow, Shadow::Listed | Shadow::Spilled(_)));
         if lists {
             self.act([], |rt, []| rt.begin_together());
         }
         self.togethers.push(Together { shadows: shadows.clone() });
         let together = Some(self.togethers.len() - 1);
-        self.within(Context { together, exits: None, outermost: false, ..self.cx }, |l| l.statements(body));
+        self.within(Context { together, exits: None, outermost: false, ..self.cx }, |l| {
+            l.statements(body)
+        });
         if moves {
             let fits = self.host([], |rt, []| rt.perform_deferred());
             self.fail_unless(fits, "the pieces cannot all move at once");
@@ -62,11 +66,15 @@ impl Lowerer<'_> {
         for (resource, shadow) in shadows {
             match (resource, shadow) {
                 (Resource::Local(local), Shadow::Word(at) | Shadow::Spilled(at)) => {
-                    let value = self.load_value(field(at, 0), self.schema.width(&self.program[local].ty));
+                    let value =
+                        self.load_value(field(at, 0), self.schema.width(&self.program[local].ty));
                     self.replace(&self.scope.get(local).clone(), &value);
                 }
                 (Resource::Global(global), Shadow::Word(at)) => {
-                    self.write(field(self.schema.globals[global.index()].at, 0), self.load(field(at, 0)));
+                    self.write(
+                        field(self.schema.globals[global.index()].at, 0),
+                        self.load(field(at, 0)),
+                    );
                 }
                 (Resource::Layer(layer), Shadow::Layer { .. }) => {
                     self.host([], move |rt, []| rt.adopt_shadow(layer));
@@ -81,10 +89,14 @@ impl Lowerer<'_> {
             Resource::Local(local) if matches!(self.scope.get(local), Binding::Registers(_)) => {
                 self.read(self.scope.get(local))
             }
-            Resource::Global(global) if self.schema.words(&self.program[global].ty) == [WordKind::Plain] => {
+            Resource::Global(global)
+                if self.schema.words(&self.program[global].ty) == [WordKind::Plain] =>
+            {
                 self.global(global)
             }
-            Resource::Layer(layer) if self.schema.layers[layer.index()].biased && self.sweeps(body) => {
+            Resource::Layer(layer)
+                if self.schema.layers[layer.index()].biased && self.sweeps(body) =>
+            {
                 let marks = self.finds(body, |node| does_more_than_add(node, layer));
                 self.host([], move |rt, []| rt.cast_shadow(layer, marks));
                 return Shadow::Layer { marks };
@@ -100,18 +112,25 @@ impl Lowerer<'_> {
 
     /// Whether the code goes through the whole world, so that copying a layer adds little to it.
     fn sweeps(&self, body: &[Stmt]) -> bool {
-        let is_world = |node: Node<'_>| matches!(node, Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::World, _), .. }));
+        let is_world = |node: Node<'_>| {
+            matches!(node, Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::World, _), .. }))
+        };
         self.finds(body, |node| {
-            let Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) = node else { return false };
+            let Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) = node else {
+                return false;
+            };
             let mut found = false;
-            sources(clauses).take(1).for_each(|source| Node::Expr(source).walk(&mut |node| found |= is_world(node)));
+            sources(clauses)
+                .take(1)
+                .for_each(|source| Node::Expr(source).walk(&mut |node| found |= is_world(node)));
             found
         })
     }
 
     pub(super) fn change_later(&mut self, target: &Target, change: Change) {
         let shadow = self.shadow(target.resource).unwrap_or(Shadow::Listed);
-        let edit = change.operator.and_then(edit_of).filter(|_| !matches!(target.ty, Type::Optional(_)));
+        let edit =
+            change.operator.and_then(edit_of).filter(|_| !matches!(target.ty, Type::Optional(_)));
         let (update, operand) = match (change.operator, edit) {
             (Some(Builtin::Add), _) if target.ty == Type::Int => (Update::Add, change.value),
             (Some(Builtin::Subtract), _) if target.ty == Type::Int => {
@@ -122,34 +141,69 @@ impl Lowerer<'_> {
         };
         match (shadow, target.resource) {
             (Shadow::Word(at), _) => {
-                self.write_shadow(field(at, 0), Some(field(at, 8)), 0.into(), &target.ty, update, operand.word());
+                self.write_shadow(
+                    field(at, 0),
+                    Some(field(at, 8)),
+                    0.into(),
+                    &target.ty,
+                    update,
+                    operand.word(),
+                );
             }
             (Shadow::Layer { marks }, Resource::Layer(layer)) => {
                 let info = self.schema.layers[layer.index()];
-                let at = Address { base: self.frozen(info.shadow_at), ..self.layer_address(layer, target.holder) };
-                let mark = marks.then(|| element(self.frozen(info.shadow_at + 8), target.holder, Width::Byte));
-                self.write_shadow(at, mark, self.unbias(layer, 0.into()), &target.ty, update, operand.word());
+                let at = Address {
+                    base: self.frozen(info.shadow_at),
+                    ..self.layer_address(layer, target.holder)
+                };
+                let mark = marks
+                    .then(|| element(self.frozen(info.shadow_at + 8), target.holder, Width::Byte));
+                self.write_shadow(
+                    at,
+                    mark,
+                    self.unbias(layer, 0.into()),
+                    &target.ty,
+                    update,
+                    operand.word(),
+                );
             }
             _ => self.list_write(target, shadow, update, &operand),
         }
     }
 
-    fn write_shadow(&mut self, at: Address, mark: Option<Address>, bias: Word, ty: &Type, update: Update, operand: Word) {
+    fn write_shadow(
+        &mut self,
+        at: Address,
+        mark: Option<Address>,
+        bias: Word,
+        ty: &Type,
+        update: Update,
+        operand: Word,
+    ) {
         let old = self.xor(self.load(at), bias);
         if let Some(mark) = mark {
-            let (how, before) = (if update == Update::Add { written::ADDED } else { written::SET }, self.load(mark));
+            let (how, before) = (
+                if update == Update::Add { written::ADDED } else { written::SET },
+                self.load(mark),
+            );
             self.when(before, |l| {
                 l.when(l.ne(before, how), |l| l.trap(&[], |_, _| mixed_writes()));
                 let ty = ty.clone();
                 if update == Update::Set {
                     l.when(l.ne(old, operand), |l| {
-                        l.trap(&[old, operand], move |rt, words| rt.disagreement(&ty, &words[..1], &words[1..]));
+                        l.trap(&[old, operand], move |rt, words| {
+                            rt.disagreement(&ty, &words[..1], &words[1..])
+                        });
                     });
                 }
             });
             self.write(mark, how);
         }
-        let new = if update == Update::Add { self.checked(CheckedOp::Add, old, operand) } else { operand };
+        let new = if update == Update::Add {
+            self.checked(CheckedOp::Add, old, operand)
+        } else {
+            operand
+        };
         self.write(at, self.xor(new, bias));
     }
 
@@ -190,16 +244,26 @@ impl Lowerer<'_> {
         let width = self.schema.width(&target.ty);
         match target.resource {
             Resource::Local(local) if target.offset().is_some() => {
-                return self.read(self.scope.get(local)).part(target.offset().unwrap_or(0) as usize / 8, width);
+                return self
+                    .read(self.scope.get(local))
+                    .part(target.offset().unwrap_or(0) as usize / 8, width);
             }
-            Resource::Layer(layer) if target.hops.is_empty() => return self.layer_value(layer, target.holder),
+            Resource::Layer(layer) if target.hops.is_empty() => {
+                return self.layer_value(layer, target.holder);
+            }
             _ => {}
         }
         let (root, hops) = (self.root_address(target).0, target.hops.clone());
         let args = [&[self.address_word(root)], &target.keys.words[..]].concat();
-        let at = self.host_all(&args, move |rt, words| Ok(rt.peek(words[0], &hops, &words[1..])?.unwrap_or(0)));
+        let at = self.host_all(&args, move |rt, words| {
+            Ok(rt.peek(words[0], &hops, &words[1..])?.unwrap_or(0))
+        });
         let value = self.merge(&target.ty);
-        self.either(at, |l| l.give(&value, &l.load_value(field(at, 0), width)), |l| l.give(&value, &l.zero(&target.ty)));
+        self.either(
+            at,
+            |l| l.give(&value, &l.load_value(field(at, 0), width)),
+            |l| l.give(&value, &l.zero(&target.ty)),
+        );
         value.val()
     }
 }

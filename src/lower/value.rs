@@ -51,7 +51,11 @@ impl Val {
     }
 
     pub fn part(&self, start: usize, width: usize) -> Self {
-        Self { words: self.words[start..start + width].into(), hint: Hint::None, borrowed: self.borrowed }
+        Self {
+            words: self.words[start..start + width].into(),
+            hint: Hint::None,
+            borrowed: self.borrowed,
+        }
     }
 
     pub fn hinted(self, hint: Hint) -> Self {
@@ -100,7 +104,9 @@ impl Scope {
     }
 
     pub fn get(&self, local: LocalId) -> &Binding {
-        self.bindings[local.index()].as_ref().expect("the checker lets no local be used out of scope")
+        self.bindings[local.index()]
+            .as_ref()
+            .expect("the checker lets no local be used out of scope")
     }
 
     pub fn locals(&self) -> impl Iterator<Item = LocalId> + '_ {
@@ -166,7 +172,9 @@ impl Lowerer<'_> {
     /// A place for a value that changes, which outlasts the passes of any loop that follows.
     pub(super) fn mutable(&mut self, kinds: &[WordKind], value: &Val) -> Binding {
         if !kinds.contains(&WordKind::Handle) {
-            return Binding::Registers(value.words.iter().map(|word| self.variable(*word)).collect());
+            return Binding::Registers(
+                value.words.iter().map(|word| self.variable(*word)).collect(),
+            );
         }
         let layout = self.schema.layout(kinds.to_vec(), 0);
         let object = self.make_all(&value.words, move |rt, words| rt.heap.list_of(layout, words));
@@ -176,7 +184,9 @@ impl Lowerer<'_> {
     pub(super) fn read(&self, binding: &Binding) -> Val {
         match binding {
             Binding::Fixed(value) => value.clone(),
-            Binding::Registers(registers) => Val::from_words(registers.iter().map(|it| self.variable(*it))),
+            Binding::Registers(registers) => {
+                Val::from_words(registers.iter().map(|it| self.variable(*it)))
+            }
             Binding::Boxed { at, layout, .. } => {
                 self.load_value(field(*at, 0), self.schema.layouts[layout.0 as usize].words.len())
             }
@@ -209,7 +219,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn load_value(&self, at: Address, width: usize) -> Val {
-        let words = (0..width as i32).map(|word| self.load(Address { offset: at.offset + word * 8, ..at }));
+        let words =
+            (0..width as i32).map(|word| self.load(Address { offset: at.offset + word * 8, ..at }));
         Val::from_words(words).borrowed(true)
     }
 

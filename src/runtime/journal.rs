@@ -174,7 +174,9 @@ impl Runtime {
     pub fn unshare(&mut self, at: Addr, layout: LayoutId, logged: bool) -> Fallible<Handle> {
         let object = self.word(at);
         let newest = self.journal.marks.last().map_or(0, |mark| mark.epoch);
-        if self.heap.owners(object) == 1 && (!self.journaling() || self.word(object + header::BIRTH) >= newest) {
+        if self.heap.owners(object) == 1
+            && (!self.journaling() || self.word(object + header::BIRTH) >= newest)
+        {
             return Ok(object);
         }
         let mark = self.heap.pool_top();

@@ -91,7 +91,10 @@ impl Runtime {
             return Ok(());
         }
         let holds = |rt: &Self, slot: Slot, value: Addr| match info.biased {
-            true => rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at) == rt.word(value),
+            true => {
+                rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at)
+                    == rt.word(value)
+            }
             false => rt.heap.compare_at(info.layout, words, base + slot * info.size, value).is_eq(),
         };
         for lane in lanes.iter() {
@@ -128,8 +131,12 @@ impl Runtime {
 
     pub fn flip(&mut self, layer: LayerId, area: Area, side: Dir) -> Fallible<()> {
         match geometry::side_index(Lattice::Square, side) {
-            Some(0 | 2) => self.rearrange(&[layer], area, |row, column| (area.rows - 1 - row, column)),
-            Some(_) => self.rearrange(&[layer], area, |row, column| (row, area.columns - 1 - column)),
+            Some(0 | 2) => {
+                self.rearrange(&[layer], area, |row, column| (area.rows - 1 - row, column))
+            }
+            Some(_) => {
+                self.rearrange(&[layer], area, |row, column| (row, area.columns - 1 - column))
+            }
             None => Err(self.not_a_side(side)),
         }
     }
@@ -150,10 +157,14 @@ impl Runtime {
         place: impl Fn(i64, i64) -> (i64, i64),
     ) -> Fallible<()> {
         let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
-        let places = (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));
+        let places =
+            (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));
         let places = places.map(|(row, column)| place(row, column));
-        let to: Vec<Slot> = places.map(|(row, column)| from[(row * area.columns + column) as usize]).collect();
-        layers.iter().try_for_each(|layer| self.permute(self.schema.layers[layer.index()], &from, &to))
+        let to: Vec<Slot> =
+            places.map(|(row, column)| from[(row * area.columns + column) as usize]).collect();
+        layers
+            .iter()
+            .try_for_each(|layer| self.permute(self.schema.layers[layer.index()], &from, &to))
     }
 
     /// The slots of cells that are in the world, each once.
@@ -167,7 +178,8 @@ impl Runtime {
         for slot in &slots {
             let (word, bit) = (&mut seen[(slot - low) as usize / 64], 1 << ((slot - low) % 64));
             if *word & bit != 0 {
-                let message = format!("{} is among the cells twice", self.cell_text(self.cell_of(*slot)));
+                let message =
+                    format!("{} is among the cells twice", self.cell_text(self.cell_of(*slot)));
                 return Err(Diagnostic::error("repeated-cell", message));
             }
             *word |= bit;

@@ -185,7 +185,8 @@ impl Memory {
 
     #[inline]
     pub fn set_words(&mut self, at: Addr, words: &[i64]) {
-        for (to, word) in self.bytes_mut(at, words.len() * 8).as_chunks_mut().0.iter_mut().zip(words)
+        for (to, word) in
+            self.bytes_mut(at, words.len() * 8).as_chunks_mut().0.iter_mut().zip(words)
         {
             *to = word.to_le_bytes();
         }

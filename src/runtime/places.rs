@@ -24,7 +24,9 @@ impl Hop {
         match self {
             Self::Member(_) => &[],
             Self::Index(_) => &[WordKind::Plain],
-            Self::Key(layout, _) => &layouts[layout.0 as usize].words[..layouts[layout.0 as usize].key],
+            Self::Key(layout, _) => {
+                &layouts[layout.0 as usize].words[..layouts[layout.0 as usize].key]
+            }
         }
     }
 }
@@ -40,7 +42,13 @@ pub(crate) enum Edit {
 impl Runtime {
     /// The address of a part of a value, made safe to write. Beyond the first collection nothing
     /// need be logged, since that is then newer than any mark.
-    pub fn follow(&mut self, mut at: Addr, hops: &[Hop], mut keys: &[i64], mut logged: bool) -> Fallible<Addr> {
+    pub fn follow(
+        &mut self,
+        mut at: Addr,
+        hops: &[Hop],
+        mut keys: &[i64],
+        mut logged: bool,
+    ) -> Fallible<Addr> {
         for hop in hops {
             let (key, rest) = keys.split_at(self.key_width(hop));
             keys = rest;
@@ -93,9 +101,11 @@ impl Runtime {
             used = keys.end;
             let order = match (hop, other) {
                 (Hop::Member(a), Hop::Member(b)) => a.cmp(b),
-                (Hop::Key(layout, _), Hop::Key(..)) => {
-                    self.heap.compare(*layout, a.1[keys.clone()].iter().copied(), b.1[keys].iter().copied())
-                }
+                (Hop::Key(layout, _), Hop::Key(..)) => self.heap.compare(
+                    *layout,
+                    a.1[keys.clone()].iter().copied(),
+                    b.1[keys].iter().copied(),
+                ),
                 _ => a.1.get(keys.clone()).cmp(&b.1.get(keys)),
             };
             if order.is_ne() {
@@ -122,7 +132,9 @@ impl Runtime {
         }
         let mut words = self.heap.memory.scratch(self.heap.contents(items).len())?;
         words.extend(self.heap.contents(items));
-        words.chunks(self.heap.width(items).max(1)).try_for_each(|item| self.edit_one(target, edit, item))
+        words
+            .chunks(self.heap.width(items).max(1))
+            .try_for_each(|item| self.edit_one(target, edit, item))
     }
 }
 

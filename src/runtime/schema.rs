@@ -268,7 +268,12 @@ impl Schema {
             }
             Type::Area => (0..3).for_each(|_| word(WordKind::Plain)),
             Type::Piece(_) => word(WordKind::Piece),
-            Type::Text | Type::Shape | Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Reach => {
+            Type::Text
+            | Type::Shape
+            | Type::List(_)
+            | Type::Set(_)
+            | Type::Map(..)
+            | Type::Reach => {
                 word(WordKind::Handle);
             }
             Type::Optional(inner) => {

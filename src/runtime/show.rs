@@ -54,7 +54,9 @@ impl Runtime {
             Type::Optional(_) if word != 0 => out.write_str("none"),
             Type::Optional(inner) => return self.write_shown(out, inner, &words[1..], style),
             Type::Shape => out.write_str(&self.shape_text(word, if plain { "\n" } else { "/" })),
-            Type::List(_) | Type::Set(_) | Type::Map(..) => return self.write_collection(out, ty, word, style),
+            Type::List(_) | Type::Set(_) | Type::Map(..) => {
+                return self.write_collection(out, ty, word, style);
+            }
             Type::Tuple(_) | Type::Record(_) => return self.write_members(out, ty, words, style),
             Type::Reach => write!(out, "a reach of {} cells", self.heap.len(word)),
             Type::Route => write!(out, "a route of {} steps to {}", words[1], self.cell_text(word)),
@@ -66,7 +68,8 @@ impl Runtime {
     }
 
     fn write_members(&self, out: &mut String, ty: &Type, mut words: &[i64], style: Style) {
-        let [open, between, close] = if style == Style::Output { ["", " ", ""] } else { ["(", ", ", ")"] };
+        let [open, between, close] =
+            if style == Style::Output { ["", " ", ""] } else { ["(", ", ", ")"] };
         if let (Type::Record(record), Style::Source) = (ty, style) {
             *out += &self.schema.program[*record].name;
         }
@@ -85,7 +88,8 @@ impl Runtime {
             Type::List(item) | Type::Set(item) => (item, None),
             _ => return,
         };
-        let by_lines = value.is_some() || matches!(**item, Type::List(_) | Type::Set(_) | Type::Shape);
+        let by_lines =
+            value.is_some() || matches!(**item, Type::List(_) | Type::Set(_) | Type::Shape);
         let [open, between, colon, close] = match (style, ty) {
             (Style::Output, _) => ["", if by_lines { "\n" } else { " " }, " ", ""],
             (_, Type::List(_)) => ["[", ", ", "", "]"],
@@ -144,7 +148,11 @@ impl Runtime {
     }
 
     pub fn piece_text(&self, piece: Piece) -> String {
-        format!("{} {}", self.schema.program[self.kind_of(piece)].name, self.word(piece + record::NUMBER))
+        format!(
+            "{} {}",
+            self.schema.program[self.kind_of(piece)].name,
+            self.word(piece + record::NUMBER)
+        )
     }
 
     fn tile_text(&self, id: TilesId, place: i64, style: Style) -> String {
@@ -154,7 +162,8 @@ impl Runtime {
             (Style::Output, Some(Some(Code::Text(code)))) => return code.clone(),
             _ => {}
         }
-        let found = tiles.variants.iter().zip(0..).find(|(it, _)| it.places.contains(&(place as u32)));
+        let found =
+            tiles.variants.iter().zip(0..).find(|(it, _)| it.places.contains(&(place as u32)));
         let Some((variant, index)) = found else { return tiles.name.clone() };
         let Some(Type::List(item)) = variant.values.as_ref().map(|values| &values.ty) else {
             return variant.name.clone();
@@ -178,7 +187,8 @@ impl Runtime {
     /// A layer as a grid, with a blank line between faces or levels. It is packed if the input
     /// gives it so, or if all its tiles are written as single characters.
     pub fn layer_text(&self, layer: LayerId) -> String {
-        let (ty, between) = (&self.schema.program[layer].ty, if self.is_packed(layer) { "" } else { " " });
+        let (ty, between) =
+            (&self.schema.program[layer].ty, if self.is_packed(layer) { "" } else { " " });
         let (mut rows, mut text) = (self.board.rows(), String::new());
         for face in &self.board.faces {
             text += if text.is_empty() { "" } else { "\n" };
@@ -199,7 +209,9 @@ impl Runtime {
         let program = &self.schema.program;
         let as_read = program.setup.iter().find_map(|step| match step {
             Setup::Read(Item::Value(named)) => match &named.form.kind {
-                FormKind::Grid(grid) if grid.layer == layer => Some(named.form.packed || grid.cell.packed),
+                FormKind::Grid(grid) if grid.layer == layer => {
+                    Some(named.form.packed || grid.cell.packed)
+                }
                 _ => None,
             },
             _ => None,

@@ -67,7 +67,12 @@ impl Runtime {
     }
 
     /// Puts off a write. The words are the keys of its path and then its operand.
-    pub fn write_later(&mut self, assignment: &Arc<Assignment>, root: Addr, words: &[i64]) -> Fallible<()> {
+    pub fn write_later(
+        &mut self,
+        assignment: &Arc<Assignment>,
+        root: Addr,
+        words: &[i64],
+    ) -> Fallible<()> {
         let (count, pending) = (self.word(context::PENDING_WRITES), &mut self.together);
         pending.writes.truncate(count as usize);
         self.heap.memory.reserve(&mut pending.writes, 1)?;
@@ -93,16 +98,20 @@ impl Runtime {
         let compare = |rt: &Self, a: &Write, b: &Write| {
             let root = |write: &Write| (write.assignment.biased, write.root);
             let (a_keys, b_keys) = (&words[a.words.clone()], &words[b.words.clone()]);
-            (root(a).cmp(&root(b)))
-                .then_with(|| rt.compare_paths((&a.assignment.hops, a_keys), (&b.assignment.hops, b_keys)))
+            (root(a).cmp(&root(b))).then_with(|| {
+                rt.compare_paths((&a.assignment.hops, a_keys), (&b.assignment.hops, b_keys))
+            })
         };
         let depth = |write: &Write| write.assignment.hops.len();
         pending.writes.sort_by(|a, b| compare(self, a, b).then(depth(a).cmp(&depth(b))));
-        for pair in pending.writes.windows(2).filter(|pair| compare(self, &pair[0], &pair[1]).is_eq()) {
+        for pair in
+            pending.writes.windows(2).filter(|pair| compare(self, &pair[0], &pair[1]).is_eq())
+        {
             self.check_agreement(&pair[0], &pair[1], words)?;
         }
         for write in &pending.writes {
-            self.apply(write, &words[write.words.clone()]).map_err(|error| error.at(write.assignment.span, ""))?;
+            self.apply(write, &words[write.words.clone()])
+                .map_err(|error| error.at(write.assignment.span, ""))?;
         }
         self.together = pending;
         self.begin_together();
@@ -128,7 +137,11 @@ impl Runtime {
             return Ok(());
         };
         let error = error.at(second.span, "");
-        Err(if first.span == second.span { error } else { error.at(first.span, "also written here") })
+        Err(if first.span == second.span {
+            error
+        } else {
+            error.at(first.span, "also written here")
+        })
     }
 
     pub fn disagreement(&self, ty: &Type, a: &[i64], b: &[i64]) -> Diagnostic {
@@ -139,7 +152,8 @@ impl Runtime {
     fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
         let Assignment { hops, update, value, biased, logged, .. } = &*write.assignment;
         let operand = self.operand(write, words);
-        let sum = |old: i64| old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0]));
+        let sum =
+            |old: i64| old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0]));
         if let Some(layer) = *biased {
             let new = match update {
                 Update::Add => sum(self.biased_value(layer, write.root))?,
@@ -170,7 +184,11 @@ impl Runtime {
             let tables = [self.slot_table(info.size)?, self.slot_table(1)?];
             self.heap.memory.set_words(info.shadow_at, &tables);
         }
-        self.heap.memory.copy(self.word(info.base_at), self.word(info.shadow_at), slots * info.size as usize);
+        self.heap.memory.copy(
+            self.word(info.base_at),
+            self.word(info.shadow_at),
+            slots * info.size as usize,
+        );
         if marks {
             self.heap.memory.bytes_mut(self.word(info.shadow_at + 8), slots).fill(0);
         }
@@ -180,7 +198,8 @@ impl Runtime {
     /// Makes a layer a copy of its shadow.
     pub fn adopt_shadow(&mut self, layer: LayerId) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
-        let (base, shadow, size) = (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);
+        let (base, shadow, size) =
+            (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);
         if !self.journaling() {
             self.heap.memory.copy(shadow, base, size as usize);
             return Ok(());
@@ -199,8 +218,9 @@ pub(crate) fn mixed_writes() -> Diagnostic {
 }
 
 fn conflict(message: String) -> Diagnostic {
-    Diagnostic::error("conflict", message)
-        .help("in `together`, `+=` and `-=` add up, and any other two writes to one place must agree")
+    Diagnostic::error("conflict", message).help(
+        "in `together`, `+=` and `-=` add up, and any other two writes to one place must agree",
+    )
 }
 
 pub(crate) fn overflow(left: i64, sign: &str, right: i64) -> Diagnostic {

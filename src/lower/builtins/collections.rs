@@ -54,7 +54,9 @@ impl Lowerer<'_> {
     pub(super) fn text(&mut self, builtin: Builtin, values: &[Val], subject: &Type) -> Word {
         let (words, ty) = (Val::joined(values).words, subject.clone());
         match builtin {
-            Builtin::ToText => self.make_all(&words, move |rt, words| rt.heap.text_of(&rt.show(&ty, words, Style::Output))),
+            Builtin::ToText => self.make_all(&words, move |rt, words| {
+                rt.heap.text_of(&rt.show(&ty, words, Style::Output))
+            }),
             Builtin::Join => self.make_all(&words, move |rt, words| {
                 let (list, between, mut text) = (words[0], rt.heap.string(words[1]), String::new());
                 for (index, at) in rt.heap.ascending(list).enumerate() {

@@ -9,7 +9,8 @@ use crate::program::{Lattice, Type};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Area;
 use crate::runtime::world::geometry::{
-    self, COMPASS, DIAGONALS, Dir, EAST, FACE_REACH, NORTH, REACH, SOUTH, UP, WEST, full_turn, pitch,
+    self, COMPASS, DIAGONALS, Dir, EAST, FACE_REACH, NORTH, REACH, SOUTH, UP, WEST, full_turn,
+    pitch,
 };
 use crate::runtime::{Fallible, Runtime, context};
 
@@ -59,7 +60,9 @@ impl Lowerer<'_> {
                 let ([level, row, column], sign) = (self.parts(dir.word()), 2 - turn);
                 self.offset([level, self.mul(column, sign), self.mul(row, -sign)])
             }
-            _ => self.act([dir.word(), turn], move |_, [dir, turn]| geometry::turned(lattice, dir, turn)),
+            _ => self.act([dir.word(), turn], move |_, [dir, turn]| {
+                geometry::turned(lattice, dir, turn)
+            }),
         };
         self.as_long_as(dir, word)
     }
@@ -67,7 +70,9 @@ impl Lowerer<'_> {
     /// A cell or a direction from its parts.
     fn checked_offset(&mut self, parts: [Word; 3]) -> Word {
         for (part, reach) in parts.into_iter().zip([FACE_REACH, REACH, REACH]) {
-            self.unless(self.below(self.add(part, reach), 2 * reach), |l| l.trap(&[], |_, _| geometry::too_far()));
+            self.unless(self.below(self.add(part, reach), 2 * reach), |l| {
+                l.trap(&[], |_, _| geometry::too_far())
+            });
         }
         self.offset(parts)
     }
@@ -80,7 +85,9 @@ impl Lowerer<'_> {
             Builtin::DirLevel => self.parts(word(0))[0],
             Builtin::DirRow => self.parts(word(0))[1],
             Builtin::DirCol => self.parts(word(0))[2],
-            Builtin::DirLeft => return self.turned(first, (full_turn(self.schema.lattice) - 1).into()),
+            Builtin::DirLeft => {
+                return self.turned(first, (full_turn(self.schema.lattice) - 1).into());
+            }
             Builtin::DirRight => return self.turned(first, 1.into()),
             Builtin::DirTurned => return self.turned(first, word(1)),
             Builtin::DirNegate => return self.opposite(first),
@@ -104,14 +111,18 @@ impl Lowerer<'_> {
     pub(super) fn cell(&mut self, builtin: Builtin, values: &[Val]) -> Val {
         let (lattice, word) = (self.schema.lattice, |index: usize| values[index].word());
         let cell = match builtin {
-            Builtin::MakeCell => self.make_cell([geometry::parts(self.first_cell())[0].into(), word(0), word(1)]),
+            Builtin::MakeCell => {
+                self.make_cell([geometry::parts(self.first_cell())[0].into(), word(0), word(1)])
+            }
             Builtin::MakeCell3 => self.make_cell([word(0), word(1), word(2)]),
             Builtin::MakeCellOn => self.make_cell([self.parts(word(0))[0], word(1), word(2)]),
             Builtin::CellAdd => self.shifted(&values[0], &values[1]),
             Builtin::CellRetreat => self.shifted(&values[0], &self.opposite(&values[1])),
             Builtin::CellLevel => return Val::of(self.parts(word(0))[0]),
             Builtin::CellRow => return Val::of(self.parts(word(0))[1]),
-            Builtin::CellCol => return Val::of(self.shr(self.parts(word(0))[2], pitch(lattice) - 1)),
+            Builtin::CellCol => {
+                return Val::of(self.shr(self.parts(word(0))[2], pitch(lattice) - 1));
+            }
             Builtin::CellSubtract => return Val::of(self.within_reach(self.sub(word(0), word(1)))),
             _ => return Val::of(self.distance(builtin == Builtin::Distance2, word(0), word(1))),
         };
@@ -120,27 +131,34 @@ impl Lowerer<'_> {
 
     fn make_cell(&mut self, parts: [Word; 3]) -> Val {
         Val::of(match self.schema.lattice {
-            lattice @ Lattice::Hex { .. } => {
-                self.host(parts, move |_, [face, row, column]| geometry::cell(lattice, face, row, column))
-            }
+            lattice @ Lattice::Hex { .. } => self.host(parts, move |_, [face, row, column]| {
+                geometry::cell(lattice, face, row, column)
+            }),
             _ => self.checked_offset(parts),
         })
     }
 
     fn distance(&mut self, squared: bool, a: Word, b: Word) -> Word {
-        let size = |l: &Self, part: Word| if squared { l.mul(part, part) } else { l.max(part, l.sub(0, part)) };
+        let size = |l: &Self, part: Word| {
+            if squared { l.mul(part, part) } else { l.max(part, l.sub(0, part)) }
+        };
         let parts = self.parts(self.sub(a, b));
         let [levels, rows, columns] = parts.map(|part| size(self, part));
         match self.schema.lattice {
-            Lattice::Hex { .. } => self.add(rows, self.shr(self.max(self.sub(columns, rows), 0), 1)),
+            Lattice::Hex { .. } => {
+                self.add(rows, self.shr(self.max(self.sub(columns, rows), 0), 1))
+            }
             Lattice::Cubic => self.add(self.add(rows, columns), levels),
             Lattice::Square => {
                 if self.program.world.is_some() && !self.has_one_face() {
                     self.when(parts[0], |l| {
                         l.trap(&[a, b], |rt, cells| {
                             let [a, b] = [0, 1].map(|index| rt.cell_text(cells[index]));
-                            Diagnostic::error("several-faces", format!("{a} and {b} have no distance: they lie on two faces"))
-                                .help("a search counts the steps across joins")
+                            Diagnostic::error(
+                                "several-faces",
+                                format!("{a} and {b} have no distance: they lie on two faces"),
+                            )
+                            .help("a search counts the steps across joins")
                         });
                     });
                 }
@@ -154,19 +172,29 @@ impl Lowerer<'_> {
             Builtin::World if *result == Type::World => return Val::default(),
             Builtin::World => {
                 let origin = self.program.world.as_ref().map_or(0, |world| world.origin);
-                let corner = geometry::cell(self.schema.lattice, 0, origin, origin).unwrap_or_default();
-                return Val::from_words([corner.into(), self.frozen(context::ROWS), self.frozen(context::COLUMNS)]);
+                let corner =
+                    geometry::cell(self.schema.lattice, 0, origin, origin).unwrap_or_default();
+                return Val::from_words([
+                    corner.into(),
+                    self.frozen(context::ROWS),
+                    self.frozen(context::COLUMNS),
+                ]);
             }
             Builtin::AreaCorner => return values[0].part(0, 1),
             Builtin::AreaRows => return values[0].part(1, 1),
             Builtin::AreaCols => return values[0].part(2, 1),
             Builtin::Rect => |rt, words| Area::new(rt.schema.lattice, words[0], words[1], words[2]),
             Builtin::Bounds => |rt, words| rt.bounds(words[0]),
-            Builtin::Overlap => |rt, words| Area::from_words(words).intersection(rt.schema.lattice, Area::from_words(&words[3..])),
+            Builtin::Overlap => |rt, words| {
+                Area::from_words(words)
+                    .intersection(rt.schema.lattice, Area::from_words(&words[3..]))
+            },
             Builtin::Edge => |rt, words| rt.edge(Area::from_words(words), words[3]),
             _ => |rt, words| rt.beyond(Area::from_words(words), words[3]),
         };
-        self.host_all(&Val::joined(values).words, move |rt, words| make(rt, words).map(|area| rt.reply(&area.words())));
+        self.host_all(&Val::joined(values).words, move |rt, words| {
+            make(rt, words).map(|area| rt.reply(&area.words()))
+        });
         Val::from_words([0, 1, 2].map(|word| self.reply(word)))
     }
 

@@ -40,25 +40,39 @@ impl Lowerer<'_> {
     }
 
     /// A built-in that needs only the values of its arguments.
-    pub(super) fn apply(&mut self, builtin: Builtin, values: &[Val], types: &[&Type], result: &Type) -> Val {
+    pub(super) fn apply(
+        &mut self,
+        builtin: Builtin,
+        values: &[Val],
+        types: &[&Type],
+        result: &Type,
+    ) -> Val {
         use Builtin::*;
         let subject = |l: &Self, word: i64| Val::of(l.load(field(values[0].word(), word)));
         match builtin {
-            Add | Subtract | Multiply | Divide | Remainder | Power | Negate | Forever | Abs | Sign | Gcd | Lcm
-            | BitAnd | BitOr | BitXor | Case | Part | BoolToInt => Val::of(self.number(builtin, values)),
+            Add | Subtract | Multiply | Divide | Remainder | Power | Negate | Forever | Abs
+            | Sign | Gcd | Lcm | BitAnd | BitOr | BitXor | Case | Part | BoolToInt => {
+                Val::of(self.number(builtin, values))
+            }
             Lesser | Greater => self.extreme(builtin == Greater, values, result),
 
-            North | NorthEast | East | SouthEast | South | SouthWest | West | NorthWest | Up | Down | Here | Sides
-            | Diagonals | Compass | Left | Right | Around | Straight => self.geometric_constant(builtin),
-            MakeDir | MakeDir3 | DirRow | DirCol | DirLevel | DirLeft | DirRight | DirTurned | DirNegate | DirAdd
-            | DirSubtract | DirScale | Toward => self.direction(builtin, values),
-            MakeCell | MakeCell3 | MakeCellOn | CellRow | CellCol | CellLevel | CellAdd | CellRetreat
-            | CellSubtract | Distance | Distance2 => self.cell(builtin, values),
+            North | NorthEast | East | SouthEast | South | SouthWest | West | NorthWest | Up
+            | Down | Here | Sides | Diagonals | Compass | Left | Right | Around | Straight => {
+                self.geometric_constant(builtin)
+            }
+            MakeDir | MakeDir3 | DirRow | DirCol | DirLevel | DirLeft | DirRight | DirTurned
+            | DirNegate | DirAdd | DirSubtract | DirScale | Toward => {
+                self.direction(builtin, values)
+            }
+            MakeCell | MakeCell3 | MakeCellOn | CellRow | CellCol | CellLevel | CellAdd
+            | CellRetreat | CellSubtract | Distance | Distance2 => self.cell(builtin, values),
             World | Rect | Bounds | Overlap | AreaCorner | AreaRows | AreaCols | Edge | Beyond => {
                 self.area(builtin, values, result)
             }
-            Spiral | Lanes | Ring | MakeShape | ShapeRows | ShapeCols | ShapeTurned | ShapeMirrored | Rotations
-            | Symmetries | Stamp => Val::of(self.figure(builtin, &Val::joined(values))),
+            Spiral | Lanes | Ring | MakeShape | ShapeRows | ShapeCols | ShapeTurned
+            | ShapeMirrored | Rotations | Symmetries | Stamp => {
+                Val::of(self.figure(builtin, &Val::joined(values)))
+            }
 
             Facing => subject(self, record::FACING),
             Number => subject(self, record::NUMBER),
@@ -66,15 +80,23 @@ impl Lowerer<'_> {
             Cells => Val::of(self.make([values[0].word()], |rt, [piece]| rt.piece_cells(piece))),
             ReachDepth => subject(self, walk::DEPTH),
 
-            Concat | Repeated | Reversed | Without | Transposed | TextConcat | TextRepeated | Union | Difference
-            | Intersection | Merge | MapWithout => Val::of(self.combine(builtin, values, result)),
-            ToText | Join | Split | Numbers | Ord | Chr => Val::of(self.text(builtin, values, types[0])),
+            Concat | Repeated | Reversed | Without | Transposed | TextConcat | TextRepeated
+            | Union | Difference | Intersection | Merge | MapWithout => {
+                Val::of(self.combine(builtin, values, result))
+            }
+            ToText | Join | Split | Numbers | Ord | Chr => {
+                Val::of(self.text(builtin, values, types[0]))
+            }
 
-            Next | At | ReachDistance | ReachPath | IndexOf | ToInt | Neighbors | Ray | Squares | Blocks
-            | Placements | Take | Drop | Enumerate | Zip | Pairwise | Runs | Chunks | Keys | Values | Combinations
-            | Subsets | Permutations | Arrangements | Product | Count | Tally | Pick | Grow | Shrink | Reverse
-            | Settle | Shift | Rotate | RotateLayer | Flip | Fence | Unfence => {
-                unreachable!("`{}` needs more than the values of its arguments", builtin.entry().name)
+            Next | At | ReachDistance | ReachPath | IndexOf | ToInt | Neighbors | Ray | Squares
+            | Blocks | Placements | Take | Drop | Enumerate | Zip | Pairwise | Runs | Chunks
+            | Keys | Values | Combinations | Subsets | Permutations | Arrangements | Product
+            | Count | Tally | Pick | Grow | Shrink | Reverse | Settle | Shift | Rotate
+            | RotateLayer | Flip | Fence | Unfence => {
+                unreachable!(
+                    "`{}` needs more than the values of its arguments",
+                    builtin.entry().name
+                )
             }
         }
     }

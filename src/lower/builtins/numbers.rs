@@ -39,7 +39,11 @@ impl Lowerer<'_> {
             Builtin::BitXor => self.xor(a, b),
             Builtin::Case | Builtin::Part => {
                 let has_parts = matches!(self.program.repetition, Repetition::Parts(_));
-                if has_parts == (builtin == Builtin::Part) { self.frozen(context::ROUND) } else { 1.into() }
+                if has_parts == (builtin == Builtin::Part) {
+                    self.frozen(context::ROUND)
+                } else {
+                    1.into()
+                }
             }
             _ => a,
         }
@@ -53,11 +57,16 @@ impl Lowerer<'_> {
     pub(super) fn extreme(&mut self, greatest: bool, values: &[Val], ty: &Type) -> Val {
         let (a, b) = (&values[0], &values[1]);
         if *ty == Type::Int {
-            return Val::of(if greatest { self.max(a.word(), b.word()) } else { self.min(a.word(), b.word()) });
+            return Val::of(if greatest {
+                self.max(a.word(), b.word())
+            } else {
+                self.min(a.word(), b.word())
+            });
         }
         let kinds = self.schema.words(ty);
         let second = if greatest { self.less(&kinds, a, b) } else { self.less(&kinds, b, a) };
-        Val::from_words(a.words.iter().zip(&b.words).map(|(a, b)| self.select(second, *b, *a))).borrowed(true)
+        Val::from_words(a.words.iter().zip(&b.words).map(|(a, b)| self.select(second, *b, *a)))
+            .borrowed(true)
     }
 }
 
@@ -80,6 +89,7 @@ fn gcd(a: i64, b: i64) -> u64 {
 }
 
 fn fitting(result: u128, name: &str, a: i64, b: i64) -> Fallible<i64> {
-    let too_large = |_| Diagnostic::error("overflow", format!("{name}({a}, {b}) does not fit in 64 bits"));
+    let too_large =
+        |_| Diagnostic::error("overflow", format!("{name}({a}, {b}) does not fit in 64 bits"));
     i64::try_from(result).map_err(too_large)
 }

@@ -22,9 +22,12 @@ struct Current {
 impl Lowerer<'_> {
     /// Gives the walk, the slot of the goal that it found or 0, and the cost of that.
     pub(super) fn explore(&mut self, search: &Search) -> (Word, Word, Word) {
-        let carried = Type::Tuple(search.carry.iter().map(|(local, _)| self.program[*local].ty.clone()).collect());
+        let carried = Type::Tuple(
+            search.carry.iter().map(|(local, _)| self.program[*local].ty.clone()).collect(),
+        );
         let exploration = Exploration {
-            carried: (!search.carry.is_empty()).then(|| self.schema.items(&Type::Set(carried.clone().into()))),
+            carried: (!search.carry.is_empty())
+                .then(|| self.schema.items(&Type::Set(carried.clone().into()))),
             weighted: search.steps.iter().any(|step| step.cost.is_some()),
             keeps_ties: search.goal.is_some() && self.program.uses.route_cells,
             gives_reach: search.goal.is_none(),
@@ -69,7 +72,8 @@ impl Lowerer<'_> {
                         }
                     });
                 }
-                let seen = (!exploration.weighted && !exploration.keeps_ties).then_some((table, base));
+                let seen =
+                    (!exploration.weighted && !exploration.keeps_ties).then_some((table, base));
                 for step in &search.steps {
                     l.each_target(step, &from, &mut |l, to, skip| {
                         l.offer_step(search, step, Current { walk, cost, within, seen }, to, skip);
@@ -82,7 +86,9 @@ impl Lowerer<'_> {
 
     /// Offers a start with each combination of the values that the rest of `carry` start as.
     fn offer_starts(&mut self, carry: &[(LocalId, Expr)], arguments: &Val) {
-        let Some(((local, values), rest)) = carry.split_first() else { return self.offer_state(arguments) };
+        let Some(((local, values), rest)) = carry.split_first() else {
+            return self.offer_state(arguments);
+        };
         self.each(values, Pass::HEAVY, &mut |l, value| {
             l.scoped(|l| {
                 l.fix(*local, value.clone());
@@ -93,13 +99,24 @@ impl Lowerer<'_> {
 
     /// The arguments are the walk, the slot, the cost and what is carried.
     fn offer_state(&mut self, arguments: &Val) {
-        self.host_all(&arguments.words, |rt, words| rt.offer_state(words[0], words[1], words[2], &words[3..]));
+        self.host_all(&arguments.words, |rt, words| {
+            rt.offer_state(words[0], words[1], words[2], &words[3..])
+        });
     }
 
-    fn offer_step(&mut self, search: &Search, step: &Step, current: Current, to: Word, skip: Label) {
+    fn offer_step(
+        &mut self,
+        search: &Search,
+        step: &Step,
+        current: Current,
+        to: Word,
+        skip: Label,
+    ) {
         let keeps_plane = self.program.effects_of(&step.body).writes.is_empty();
         if let Some((table, base)) = current.seen.filter(|_| keeps_plane) {
-            self.when(table, |l| l.jump_unless(l.lt(l.load(element(table, to, Width::Half)), base), skip));
+            self.when(table, |l| {
+                l.jump_unless(l.lt(l.load(element(table, to, Width::Half)), base), skip)
+            });
         }
         if step.arrival.is_none() {
             self.test_step(step, skip);
@@ -115,7 +132,9 @@ impl Lowerer<'_> {
         }
         if keeps_plane {
             self.run_step(step, skip);
-            self.host([current.walk, to, total], |rt, [walk, slot, cost]| rt.offer_step(walk, slot, cost));
+            self.host([current.walk, to, total], |rt, [walk, slot, cost]| {
+                rt.offer_step(walk, slot, cost)
+            });
             return;
         }
         for (local, _) in &search.carry {

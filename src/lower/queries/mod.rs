@@ -22,7 +22,8 @@ impl<'p> Lowerer<'p> {
     /// Goes through the cells that a step may lead to, with its names bound, but for `at`.
     fn each_target(&mut self, step: &Step, from: &Val, arrive: Arrive<'_, 'p>) {
         let tests = step.when.iter().chain(&step.cost).map(|expr| self.weight(Node::Expr(expr)));
-        let weight = tests.fold(self.weight_of_block(&step.body).saturating_add(8), u32::saturating_add);
+        let weight =
+            tests.fold(self.weight_of_block(&step.body).saturating_add(8), u32::saturating_add);
         let pass = Pass { writes: &[], weight };
         let mut visit = |l: &mut Self, to: Val, heading: Val| {
             l.labelled(|l, skip| {
@@ -49,7 +50,12 @@ impl<'p> Lowerer<'p> {
                     Way::Via(dirs) => l.each_step(from, dirs, pass, &mut visit),
                     Way::Sides => {
                         let kind = ExprKind::Builtin(Builtin::Sides, Vec::new());
-                        l.each_step(from, &Expr { kind, ty: Type::list(Type::Dir), span: step.span }, pass, &mut visit);
+                        l.each_step(
+                            from,
+                            &Expr { kind, ty: Type::list(Type::Dir), span: step.span },
+                            pass,
+                            &mut visit,
+                        );
                     }
                 }
             });

@@ -30,7 +30,8 @@ struct Planning<'a> {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn plan(&mut self, plan: &Plan, function: &Function, exit: IfNone) -> Val {
-        let mut writes: Vec<_> = plan.steps.iter().flat_map(|step| self.program.effects_of(&step.body).writes).collect();
+        let mut writes: Vec<_> =
+            plan.steps.iter().flat_map(|step| self.program.effects_of(&step.body).writes).collect();
         writes.sort_unstable();
         writes.dedup();
         let scope = Arc::new(self.snapshot_scope(writes.iter()));
@@ -41,7 +42,9 @@ impl Lowerer<'_> {
         });
         let within = plan.within.as_ref().map(|limit| self.word(limit));
         let (keys, greatest) = match &plan.objective {
-            Some((sense, objective)) => (std::slice::from_ref(objective), *sense == Sense::Maximize),
+            Some((sense, objective)) => {
+                (std::slice::from_ref(objective), *sense == Sense::Maximize)
+            }
             None => (&[][..], false),
         };
         let (best, outcome) = (self.best(keys, greatest), [self.variable(0), self.variable(0)]);
@@ -81,7 +84,11 @@ impl Lowerer<'_> {
                         // Each pass is taken back, so no source can go stale; but it must outlive that.
                         let writes = l.program.effects_of(&step.body).writes;
                         let pass = Pass { writes: &writes, ..Pass::HEAVY };
-                        l.at(step.span, |l| l.clauses(&step.clauses, pass, &mut |l| l.try_step(it, step, length, cost)));
+                        l.at(step.span, |l| {
+                            l.clauses(&step.clauses, pass, &mut |l| {
+                                l.try_step(it, step, length, cost)
+                            })
+                        });
                     }
                 });
             });
@@ -115,8 +122,11 @@ impl Lowerer<'_> {
     fn arrive(&mut self, it: &Planning<'_>, length: Word, cost: Word, known: Label) {
         self.labelled(|l, is_last| {
             let limits = it.within.into_iter().chain(it.each.as_ref().map(|items| items.length));
-            limits.filter(|_| !it.weighted).for_each(|limit| l.jump_if(l.eq(length, limit), is_last));
-            let (scope, stage) = (Arc::clone(&it.scope), if it.each.is_some() { length } else { 0.into() });
+            limits
+                .filter(|_| !it.weighted)
+                .for_each(|limit| l.jump_if(l.eq(length, limit), is_last));
+            let (scope, stage) =
+                (Arc::clone(&it.scope), if it.each.is_some() { length } else { 0.into() });
             let is_new = l.host([stage, length, cost], move |rt, [stage, length, cost]| {
                 rt.offer_plan_state(&scope, stage, length, cost)
             });

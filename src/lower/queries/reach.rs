@@ -18,7 +18,12 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The slot of a cell and what the reach's table says of it, or a jump if it was not reached.
-    pub(in crate::lower) fn reached(&mut self, reach: Word, cell: &Val, missed: Label) -> (Word, Word) {
+    pub(in crate::lower) fn reached(
+        &mut self,
+        reach: Word,
+        cell: &Val,
+        missed: Label,
+    ) -> (Word, Word) {
         let slot = match cell.hint {
             Hint::Cell(spot) => spot.slot,
             _ => self.require(cell, Known::Walk, missed),
@@ -29,14 +34,20 @@ impl<'p> Lowerer<'p> {
         (slot, self.sub(stamp, base))
     }
 
-    pub(in crate::lower) fn reach_distance(&mut self, reach: Word, slot: Word, entry: Word) -> Word {
+    pub(in crate::lower) fn reach_distance(
+        &mut self,
+        reach: Word,
+        slot: Word,
+        entry: Word,
+    ) -> Word {
         let explores = |body: &Body| matches!(body, Body::Search(it) if it.goal.is_none() && self.needs_frontier(it));
         if !self.program.functions.iter().any(|function| explores(&function.body)) {
             return entry;
         }
         let distance = self.variable(entry);
         self.when(self.load(field(reach, walk::EXPLORED)), |l| {
-            let cost = l.act([reach, slot], |rt, [walk, slot]| rt.walk_distance(walk, slot).unwrap_or(0));
+            let cost =
+                l.act([reach, slot], |rt, [walk, slot]| rt.walk_distance(walk, slot).unwrap_or(0));
             l.set(distance, cost);
         });
         distance.into()

@@ -15,7 +15,9 @@ use crate::runtime::schema::LayoutId;
 impl<'p> Lowerer<'p> {
     pub(in crate::lower) fn region_list(&mut self, regions: &Regions) -> Val {
         let list = self.new_collection(LayoutId::HANDLES);
-        self.each_region(regions, &mut |l, region| l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region));
+        self.each_region(regions, &mut |l, region| {
+            l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region)
+        });
         Val::of(list)
     }
 
@@ -27,7 +29,10 @@ impl<'p> Lowerer<'p> {
                 l.scoped(|l| {
                     let slot = l.at(regions.from.span, |l| l.require_or_error(&start, Known::Walk));
                     l.jump_unless(l.lt(l.stamp(walk, slot), walk.base), next);
-                    l.fix(regions.start, crate::lower::cells::spotted(start.word(), slot, Known::Walk));
+                    l.fix(
+                        regions.start,
+                        crate::lower::cells::spotted(start.word(), slot, Known::Walk),
+                    );
                     if let Some(filter) = &regions.filter {
                         l.branch(filter, false, next);
                     }
@@ -48,7 +53,9 @@ impl<'p> Lowerer<'p> {
                         }
                     });
                 });
-                let cell = |l: &mut Self, index: Word| l.cell_at(l.load(element(walk.queue, index, Width::Half)), Known::Walk);
+                let cell = |l: &mut Self, index: Word| {
+                    l.cell_at(l.load(element(walk.queue, index, Width::Half)), Known::Walk)
+                };
                 let region = l.refill(&cells, walk.tail.into(), cell);
                 visit(l, region);
             });

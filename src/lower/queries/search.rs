@@ -47,7 +47,13 @@ impl Lowerer<'_> {
             self.unless(end, |l| l.absent(exit, cause));
             self.make([walk], |rt, [walk]| rt.reply_route(walk));
             let [length, path, cells] = [0, 1, 2].map(|word| self.reply(word));
-            return Val::from_words([self.cell_at(end, Known::Walk).word(), length, cost, path, cells]);
+            return Val::from_words([
+                self.cell_at(end, Known::Walk).word(),
+                length,
+                cost,
+                path,
+                cells,
+            ]);
         }
         let (walk, end) = self.breadth_first(search);
         self.unless(end, |l| l.absent(exit, cause));
@@ -61,7 +67,8 @@ impl Lowerer<'_> {
 
     pub(super) fn open_walk(&mut self) -> Walk {
         let object = self.make([], |rt, []| rt.open_walk(true));
-        let [table, queue, base] = [walk::TABLE, walk::QUEUE, walk::BASE].map(|word| self.load(half(object, word)));
+        let [table, queue, base] =
+            [walk::TABLE, walk::QUEUE, walk::BASE].map(|word| self.load(half(object, word)));
         Walk { object, table, queue, base, tail: self.variable(0) }
     }
 
@@ -102,7 +109,11 @@ impl Lowerer<'_> {
             l.when(l.lt(l.stamp(walk, slot), walk.base), |l| enter(l, slot, walk.base, 0.into()));
         });
         let (end, last_stamp) = (self.variable(0), self.variable(i64::MAX));
-        let best = search.goal.as_ref().filter(|goal| !goal.by.is_empty()).map(|goal| self.best(&goal.by, false));
+        let best = search
+            .goal
+            .as_ref()
+            .filter(|goal| !goal.by.is_empty())
+            .map(|goal| self.best(&goal.by, false));
         self.each_queued(walk, |l, slot, done| {
             let (from, stamp) = (l.cell_at(slot, Known::Walk), l.stamp(walk, slot));
             let (distance, onward) = (l.sub(stamp, walk.base), l.add(stamp, 1));
@@ -124,7 +135,10 @@ impl Lowerer<'_> {
                     }
                 }
                 if let Some(limit) = within {
-                    l.jump_unless(l.lt(distance, limit), if search.goal.is_some() { next } else { done });
+                    l.jump_unless(
+                        l.lt(distance, limit),
+                        if search.goal.is_some() { next } else { done },
+                    );
                 }
                 for step in &search.steps {
                     l.each_target(step, &from, &mut |l, to, skip| {
@@ -144,7 +158,13 @@ impl Lowerer<'_> {
     }
 
     /// Lowers what happens if a cell is a goal, given its keys and a label that goes on.
-    pub(super) fn at_goal(&mut self, goal: &Goal, cell: &Val, distance: Word, found: impl FnOnce(&mut Self, Val, Label)) {
+    pub(super) fn at_goal(
+        &mut self,
+        goal: &Goal,
+        cell: &Val,
+        distance: Word,
+        found: impl FnOnce(&mut Self, Val, Label),
+    ) {
         self.labelled(|l, onward| {
             l.scoped(|l| {
                 l.fix(goal.cell, cell.clone());

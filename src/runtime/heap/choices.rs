@@ -14,7 +14,12 @@ pub(crate) enum Choice {
 
 impl Heap {
     /// The indices of the first choice of `size` items, if there is one.
-    pub fn first_choice(&mut self, choice: Choice, items: Handle, size: i64) -> Fallible<Option<Handle>> {
+    pub fn first_choice(
+        &mut self,
+        choice: Choice,
+        items: Handle,
+        size: i64,
+    ) -> Fallible<Option<Handle>> {
         let impossible = match choice {
             Choice::Product => self.contents(items).any(|list| self.len(list) == 0),
             _ => !(0..=self.len(items)).contains(&size),
@@ -32,8 +37,18 @@ impl Heap {
     }
 
     /// The items that the indices choose.
-    pub fn chosen(&mut self, choice: Choice, items: Handle, size: i64, indices: Handle) -> Fallible<Handle> {
-        let first = if choice == Choice::Product && size > 0 { self.memory.word(self.data(items)) } else { items };
+    pub fn chosen(
+        &mut self,
+        choice: Choice,
+        items: Handle,
+        size: i64,
+        indices: Handle,
+    ) -> Fallible<Handle> {
+        let first = if choice == Choice::Product && size > 0 {
+            self.memory.word(self.data(items))
+        } else {
+            items
+        };
         let result = self.create(self.layout_id(first), size)?;
         for place in 0..size {
             let from = match choice {
@@ -46,7 +61,13 @@ impl Heap {
     }
 
     /// Moves the indices on to the next choice, if there is one.
-    pub fn next_choice(&mut self, choice: Choice, items: Handle, size: i64, indices: Handle) -> bool {
+    pub fn next_choice(
+        &mut self,
+        choice: Choice,
+        items: Handle,
+        size: i64,
+        indices: Handle,
+    ) -> bool {
         let (data, count) = (self.data(indices), self.memory.half(indices + header::LENGTH));
         if choice == Choice::Permutation {
             let words = self.memory.bytes_mut(data, count as usize * 8).as_chunks_mut().0;
@@ -63,7 +84,8 @@ impl Heap {
         let raised = index(place) + 1;
         for later in place..size {
             let restarts = choice == Choice::Product && later > place;
-            self.memory.set_word(data + later * 8, if restarts { 0 } else { raised + later - place });
+            self.memory
+                .set_word(data + later * 8, if restarts { 0 } else { raised + later - place });
         }
         true
     }

@@ -66,7 +66,8 @@ impl Heap {
 
     /// The indices of the items, by their first `key` words and otherwise as they stand.
     fn order_by(&self, object: Handle, key: usize) -> Vec<u32> {
-        let (layout, data, size) = (self.layout_id(object), self.data(object), self.width(object) * 8);
+        let (layout, data, size) =
+            (self.layout_id(object), self.data(object), self.width(object) * 8);
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
         order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
@@ -106,12 +107,17 @@ impl Heap {
         let (layout, width) = (self.layout_id(object), self.width(object));
         let hashes = (0..self.len(object))
             .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));
-        if self.layout(layout).key == 0 { hashes.fold(0, mix) } else { hashes.fold(0, u64::wrapping_add) }
+        if self.layout(layout).key == 0 {
+            hashes.fold(0, mix)
+        } else {
+            hashes.fold(0, u64::wrapping_add)
+        }
     }
 }
 
 #[inline]
 fn mix(hash: u64, word: u64) -> u64 {
-    let product = u128::from(hash.rotate_left(23) ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    let product =
+        u128::from(hash.rotate_left(23) ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
 }

@@ -186,7 +186,13 @@ impl Heap {
 
     /// Acts on each handle in `count` items that lie from `at` on.
     #[inline]
-    pub fn each_handle(&mut self, layout: LayoutId, at: Addr, count: i64, act: fn(&mut Self, Handle)) {
+    pub fn each_handle(
+        &mut self,
+        layout: LayoutId,
+        at: Addr,
+        count: i64,
+        act: fn(&mut Self, Handle),
+    ) {
         if !self.layout(layout).has_handles {
             return;
         }

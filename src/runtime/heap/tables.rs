@@ -60,7 +60,11 @@ impl Heap {
             }
         }
         self.each_handle(self.layout_id(table), self.item_at(table, index), 1, Self::release);
-        self.memory.copy(self.item_at(table, last), self.item_at(table, index), self.width(table) * 8);
+        self.memory.copy(
+            self.item_at(table, last),
+            self.item_at(table, index),
+            self.width(table) * 8,
+        );
         self.memory.set_half(table + header::LENGTH, last);
         if index != last {
             self.memory.set_half(table + header::SHUFFLED, 1);

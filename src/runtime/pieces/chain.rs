@@ -57,7 +57,13 @@ impl Runtime {
 
     /// Gives a chain a new head, and unless it grows drops its tail.
     #[inline]
-    pub(super) fn advance(&mut self, chain: Piece, head: Cell, slot: Slot, grows: bool) -> Fallible<()> {
+    pub(super) fn advance(
+        &mut self,
+        chain: Piece,
+        head: Cell,
+        slot: Slot,
+        grows: bool,
+    ) -> Fallible<()> {
         if !grows {
             self.drop_tail(chain)?;
         } else if self.chain_length(chain) > self.word(chain + record::MASK) {

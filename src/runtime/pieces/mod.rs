@@ -305,7 +305,8 @@ impl Runtime {
         let mut slots = std::mem::take(&mut self.pieces.slots);
         slots.clear();
         self.each_cell(piece, |cell| slots.extend(self.board.slot(cell)));
-        let done = slots.iter().try_for_each(|slot| self.write_half(self.solid_at(*slot), occupant));
+        let done =
+            slots.iter().try_for_each(|slot| self.write_half(self.solid_at(*slot), occupant));
         self.pieces.slots = slots;
         done
     }

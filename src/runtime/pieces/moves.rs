@@ -5,7 +5,9 @@ use super::{Obstacle, Piece, Pose, record};
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
 use crate::runtime::schema::{Build, Lookup};
-use crate::runtime::world::geometry::{Cell, Dir, Turn, full_turn, side_index, turn_between, turned};
+use crate::runtime::world::geometry::{
+    Cell, Dir, Turn, full_turn, side_index, turn_between, turned,
+};
 use crate::runtime::{Fallible, Runtime, context};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +47,10 @@ impl Runtime {
         let mut index = 0;
         while index < headings.len() && self.word(context::SOLIDS) != 0 {
             let other = self.solid_on(self.pieces.stage.slots[index]);
-            if other != 0 && !self.is_staged(other) && !self.stage_pushed(other, headings[index], &mut headings)? {
+            if other != 0
+                && !self.is_staged(other)
+                && !self.stage_pushed(other, headings[index], &mut headings)?
+            {
                 return Ok(false);
             }
             index += 1;
@@ -71,7 +76,13 @@ impl Runtime {
 
     /// With `links`, a chain is staged whole, as moving on from those cells.
     #[inline]
-    fn stage_action(&mut self, piece: Piece, from: Pose, action: Action, links: Option<&[Cell]>) -> Fallible<bool> {
+    fn stage_action(
+        &mut self,
+        piece: Piece,
+        from: Pose,
+        action: Action,
+        links: Option<&[Cell]>,
+    ) -> Fallible<bool> {
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
@@ -79,11 +90,16 @@ impl Runtime {
         let pose = match action {
             Action::To(cell) => Pose { at: cell, ..from },
             Action::By(dir) | Action::Grow(dir) => {
-                let Some((at, heading)) = self.cross_whole(piece, from, dir) else { return Ok(false) };
+                let Some((at, heading)) = self.cross_whole(piece, from, dir) else {
+                    return Ok(false);
+                };
                 match build {
                     Build::Chain => Pose { at, facing: heading, ..from },
                     _ if heading == dir => Pose { at, ..from },
-                    _ => Pose { at, ..self.spun(piece, from, turn_between(lattice, dir, heading).unwrap_or(0)) },
+                    _ => Pose {
+                        at,
+                        ..self.spun(piece, from, turn_between(lattice, dir, heading).unwrap_or(0))
+                    },
                 }
             }
             Action::Turn(turn) => self.spun(piece, from, turn),
@@ -132,7 +148,11 @@ impl Runtime {
     fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
         let lattice = self.board.lattice;
         let spin = pose.spin + if self.info(piece).build == Build::Cells { turn } else { 0 };
-        Pose { facing: turned(lattice, pose.facing, turn), spin: spin.rem_euclid(full_turn(lattice)), ..pose }
+        Pose {
+            facing: turned(lattice, pose.facing, turn),
+            spin: spin.rem_euclid(full_turn(lattice)),
+            ..pose
+        }
     }
 
     /// A picture can face only the four ways.
@@ -152,10 +172,13 @@ impl Runtime {
             None => (self.pose(piece), self.links(piece)),
         };
         let earlier = self.deferred(piece).and_then(|it| it.actions[action.aspect()]);
-        if earlier.is_some_and(|earlier| earlier != action && (earlier.is_absolute() || action.is_absolute())) {
+        if earlier.is_some_and(|earlier| {
+            earlier != action && (earlier.is_absolute() || action.is_absolute())
+        }) {
             let message = format!("{} is sent two ways at once", self.piece_text(piece));
-            return Err(Diagnostic::error("conflict", message)
-                .help("in `together`, steps and turns add up, and any other two moves must agree"));
+            return Err(Diagnostic::error("conflict", message).help(
+                "in `together`, steps and turns add up, and any other two moves must agree",
+            ));
         }
         self.stage_action(piece, pose, action, Some(&links))
     }
@@ -192,7 +215,9 @@ impl Runtime {
         let mut deferred = std::mem::take(&mut self.pieces.deferred);
         deferred.truncate(self.word(context::PENDING_MOVES) as usize);
         let mut last: Vec<&Deferred> = (deferred.iter().zip(1..))
-            .filter_map(|(it, index)| (self.word(it.piece + record::PENDING) == index).then_some(it))
+            .filter_map(|(it, index)| {
+                (self.word(it.piece + record::PENDING) == index).then_some(it)
+            })
             .collect();
         // They arrive by number, whatever the order of the loop that moved them.
         last.sort_by_key(|it| self.word(it.piece + record::NUMBER));

@@ -38,7 +38,9 @@ impl Runtime {
             Obstacle::None => "it does not fit".to_string(),
             Obstacle::Removed(it) => format!("{} has been removed", piece(it)),
             Obstacle::Outside(at) => format!("{} is outside the world", cell(at)),
-            Obstacle::Cut(at, dir) => format!("{} is fenced off to the {}", cell(at), self.dir_text(dir)),
+            Obstacle::Cut(at, dir) => {
+                format!("{} is fenced off to the {}", cell(at), self.dir_text(dir))
+            }
             Obstacle::Taken(at, by) => format!("{} is taken by {}", cell(at), piece(by)),
             Obstacle::Blocked(at) => format!("{} is blocked", cell(at)),
             Obstacle::Contested(at) => format!("two solid pieces would both stand on {}", cell(at)),

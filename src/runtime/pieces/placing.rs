@@ -34,7 +34,12 @@ impl Runtime {
 
     /// Stages a drafted piece.
     #[inline]
-    pub fn stage_placement(&mut self, piece: Piece, position: Position, facing: Option<Dir>) -> Fallible<bool> {
+    pub fn stage_placement(
+        &mut self,
+        piece: Piece,
+        position: Position,
+        facing: Option<Dir>,
+    ) -> Fallible<bool> {
         self.clear_stage();
         let (build, sides) = (self.info(piece).build, geometry::sides(self.board.lattice));
         let mut natural = match &self.schema.program[self.kind_of(piece)].shape {
@@ -50,7 +55,11 @@ impl Runtime {
                 }
                 let area = Area::new(Lattice::Square, corner, rows, columns)?;
                 if rows * columns > self.board.slots {
-                    return Ok(self.obstruct(Obstacle::Outside(area.cell(Lattice::Square, rows - 1, columns - 1))));
+                    return Ok(self.obstruct(Obstacle::Outside(area.cell(
+                        Lattice::Square,
+                        rows - 1,
+                        columns - 1,
+                    ))));
                 }
                 self.set_word(piece + record::FORM, offset(0, rows, columns));
                 corner
@@ -58,8 +67,15 @@ impl Runtime {
             Position::Along(list) => {
                 let cells: Vec<Cell> = self.heap.contents(list).collect();
                 match cells[..] {
-                    [] => return Err(Diagnostic::error("no-cells", "a piece needs at least one cell")),
-                    [head, second, ..] if build == Build::Chain => natural = self.away_from(head, second),
+                    [] => {
+                        return Err(Diagnostic::error(
+                            "no-cells",
+                            "a piece needs at least one cell",
+                        ));
+                    }
+                    [head, second, ..] if build == Build::Chain => {
+                        natural = self.away_from(head, second)
+                    }
                     _ => {}
                 }
                 match build {
@@ -69,7 +85,8 @@ impl Runtime {
                 cells[0]
             }
         };
-        let pose = Pose { at, facing: self.checked_facing(build, facing.unwrap_or(natural))?, spin: 0 };
+        let pose =
+            Pose { at, facing: self.checked_facing(build, facing.unwrap_or(natural))?, spin: 0 };
         let stands = match build {
             Build::Chain => self.stage_cells(piece, pose, Change::Enters, usize::MAX),
             _ => self.stage_rigid(piece, pose, Change::Enters),
@@ -78,7 +95,9 @@ impl Runtime {
     }
 
     fn set_form(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
-        if self.board.lattice != Lattice::Cubic && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0) {
+        if self.board.lattice != Lattice::Cubic
+            && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0)
+        {
             return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
         }
         let mut seen = foldhash::HashSet::default();
@@ -99,7 +118,9 @@ impl Runtime {
         let mut pieces = Vec::new();
         for piece in kinds.flat_map(|kind| self.on_board(kind)) {
             let mut counts = [0; 2];
-            self.each_cell(piece, |cell| counts[usize::from(self.place_in_area(area, cell).is_some())] += 1);
+            self.each_cell(piece, |cell| {
+                counts[usize::from(self.place_in_area(area, cell).is_some())] += 1
+            });
             match counts {
                 [_, 0] => {}
                 [0, _] => pieces.push((self.arrival_rank(piece), piece)),

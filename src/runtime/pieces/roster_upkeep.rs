@@ -67,7 +67,10 @@ impl Runtime {
     #[inline]
     fn append_to_roster(&mut self, roster: Addr, piece: Piece) -> Fallible<()> {
         let last = self.word(roster + roster::LAST);
-        self.write_word(if last == 0 { roster + roster::FIRST } else { last + record::NEXT }, piece)?;
+        self.write_word(
+            if last == 0 { roster + roster::FIRST } else { last + record::NEXT },
+            piece,
+        )?;
         self.write_word(piece + record::PREVIOUS, last)?;
         self.write_word(piece + record::NEXT, 0)?;
         self.write_word(roster + roster::LAST, piece)?;
@@ -108,7 +111,8 @@ impl Runtime {
     #[inline]
     pub(super) fn strike_off(&mut self, piece: Piece) -> Fallible<()> {
         let roster = self.info(piece).roster;
-        let (next, previous) = (self.word(piece + record::NEXT), self.word(piece + record::PREVIOUS));
+        let (next, previous) =
+            (self.word(piece + record::NEXT), self.word(piece + record::PREVIOUS));
         let forward = if previous == 0 { roster + roster::FIRST } else { previous + record::NEXT };
         let backward = if next == 0 { roster + roster::LAST } else { next + record::PREVIOUS };
         self.write_word(forward, next)?;
@@ -122,7 +126,8 @@ impl Runtime {
 
     /// Frees the records of removed pieces, at a point where nothing can refer to them.
     pub fn recycle(&mut self, kind: KindId) {
-        let (grave, free) = (self.roster_at(kind, roster::GRAVE), self.roster_at(kind, roster::FREE));
+        let (grave, free) =
+            (self.roster_at(kind, roster::GRAVE), self.roster_at(kind, roster::FREE));
         if let Some(last) = self.linked(self.word(grave), record::PREVIOUS).last() {
             self.set_word(last + record::PREVIOUS, self.word(free));
             self.set_word(free, self.word(grave));

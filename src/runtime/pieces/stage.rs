@@ -40,7 +40,9 @@ pub(super) enum Change {
     /// It keeps its cells.
     Pivots,
     /// A chain takes this one cell for its head.
-    Advances { grows: bool },
+    Advances {
+        grows: bool,
+    },
     Falls,
 }
 
@@ -70,7 +72,13 @@ impl Runtime {
 
     /// Stages a piece on the cells that have been added since the last move, if it can stand there.
     #[inline]
-    pub(super) fn stage_cells(&mut self, piece: Piece, pose: Pose, mut change: Change, tested: usize) -> bool {
+    pub(super) fn stage_cells(
+        &mut self,
+        piece: Piece,
+        pose: Pose,
+        mut change: Change,
+        tested: usize,
+    ) -> bool {
         let start = self.pieces.stage.slots.len();
         for index in start..self.pieces.stage.cells.len() {
             let cell = self.pieces.stage.cells[index];
@@ -87,7 +95,13 @@ impl Runtime {
         }
         self.set_word(piece + record::MOVER, self.pieces.stage.serial);
         let cells = start..self.pieces.stage.cells.len();
-        self.pieces.stage.moves.push(Move { piece, pose, change, tested: tested.min(cells.len()), cells });
+        self.pieces.stage.moves.push(Move {
+            piece,
+            pose,
+            change,
+            tested: tested.min(cells.len()),
+            cells,
+        });
         true
     }
 
@@ -112,7 +126,8 @@ impl Runtime {
                 }
             }
         }
-        let may_overlap = |it: &Move| it.cells.len() > 1 && self.info(it.piece).build == Build::Chain;
+        let may_overlap =
+            |it: &Move| it.cells.len() > 1 && self.info(it.piece).build == Build::Chain;
         if clash.is_none() && (stage.moves.len() > 1 || stage.moves.iter().any(may_overlap)) {
             let mut cells = std::mem::take(&mut self.pieces.slots);
             let stage = &self.pieces.stage;
@@ -121,7 +136,10 @@ impl Runtime {
                 cells.extend(&stage.cells[it.cells.clone()]);
             }
             cells.sort_unstable();
-            clash = cells.windows(2).find(|two| two[0] == two[1]).map(|two| Obstacle::Contested(two[0]));
+            clash = cells
+                .windows(2)
+                .find(|two| two[0] == two[1])
+                .map(|two| Obstacle::Contested(two[0]));
             self.pieces.slots = cells;
         }
         clash.is_none_or(|obstacle| self.obstruct(obstacle))
@@ -147,7 +165,10 @@ impl Runtime {
         for it in &stage.moves {
             if self.schema.kinds[heap.memory.word(it.piece + record::KIND) as usize].fussy {
                 for index in it.cells.clone().take(it.tested) {
-                    heap.memory.set_words(data + length * 8, &[it.piece, stage.cells[index], stage.slots[index]]);
+                    heap.memory.set_words(
+                        data + length * 8,
+                        &[it.piece, stage.cells[index], stage.slots[index]],
+                    );
                     length += 3;
                 }
             }
@@ -181,11 +202,14 @@ impl Runtime {
     #[inline]
     pub fn perform(&mut self) -> Fallible<()> {
         for index in 0..self.pieces.stage.moves.len() {
-            if let Move { piece, change: Change::Shifts | Change::Falls, .. } = self.pieces.stage.moves[index] {
+            if let Move { piece, change: Change::Shifts | Change::Falls, .. } =
+                self.pieces.stage.moves[index]
+            {
                 self.lift(piece)?;
             }
         }
-        (0..self.pieces.stage.moves.len()).try_for_each(|index| self.land(self.pieces.stage.moves[index].clone()))
+        (0..self.pieces.stage.moves.len())
+            .try_for_each(|index| self.land(self.pieces.stage.moves[index].clone()))
     }
 
     #[inline]

@@ -78,7 +78,8 @@ impl Frontier {
         let next = self.nodes.len() as u32;
         let Some(table) = self.tables.get(plane as usize) else {
             memory.afford(self.sparse.len() * 32)?;
-            return Ok(Some(*self.sparse.entry((plane, slot as u32)).or_insert(next)).filter(|node| *node != next));
+            return Ok(Some(*self.sparse.entry((plane, slot as u32)).or_insert(next))
+                .filter(|node| *node != next));
         };
         let known = (memory.half(table + slot * 4) as u32).checked_sub(self.base);
         if known.is_none() {
@@ -136,7 +137,9 @@ impl Frontier {
     }
 
     fn lineage(&self, node: u32) -> impl Iterator<Item = u32> + '_ {
-        let parent = |node: &u32| Some(self.nodes[*node as usize].parent).filter(|parent| *parent != NO_NODE);
+        let parent = |node: &u32| {
+            Some(self.nodes[*node as usize].parent).filter(|parent| *parent != NO_NODE)
+        };
         std::iter::successors(Some(node), parent)
     }
 }
@@ -169,7 +172,8 @@ impl Runtime {
                 self.heap.memory.bytes_mut(*table, self.board.slots as usize * 4).fill(0);
             }
         }
-        (it.exploration, it.values, it.current, it.cursor, it.offers) = (Some(exploration), values, NO_NODE, 0, 0);
+        (it.exploration, it.values, it.current, it.cursor, it.offers) =
+            (Some(exploration), values, NO_NODE, 0, 0);
         it.nodes.clear();
         it.costs.clear();
         it.waiting.clear();
@@ -192,7 +196,13 @@ impl Runtime {
 
     /// Offers a start, or a state that follows the current one.
     #[inline]
-    pub fn offer_state(&mut self, walk: Handle, slot: Slot, cost: i64, carried: &[i64]) -> Fallible<()> {
+    pub fn offer_state(
+        &mut self,
+        walk: Handle,
+        slot: Slot,
+        cost: i64,
+        carried: &[i64],
+    ) -> Fallible<()> {
         let index = self.frontier_index(walk);
         let it = &mut self.queries.frontiers[index];
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
@@ -213,12 +223,17 @@ impl Runtime {
         let (Node { slot, plane, .. }, cost) = (it.nodes[node as usize], it.cost(node));
         let table = it.tables.get(plane as usize).copied().unwrap_or(0);
         let (slot, carried) = (Slot::from(slot), self.heap.item_at(it.values, plane.into()));
-        if it.exploration.is_some_and(|it| it.gives_reach) && self.walk_entry(walk, slot).is_none() {
-            let (memory, firsts) = (&mut self.heap.memory, &mut self.queries.frontiers[index].firsts);
+        if it.exploration.is_some_and(|it| it.gives_reach) && self.walk_entry(walk, slot).is_none()
+        {
+            let (memory, firsts) =
+                (&mut self.heap.memory, &mut self.queries.frontiers[index].firsts);
             let place = firsts.len() as i64;
             memory.reserve(firsts, 1)?;
             firsts.push(node);
-            memory.set_half(memory.half(walk + walk::TABLE) + slot * 4, memory.half(walk + walk::BASE) + place);
+            memory.set_half(
+                memory.half(walk + walk::TABLE) + slot * 4,
+                memory.half(walk + walk::BASE) + place,
+            );
             memory.set_half(memory.half(walk + walk::QUEUE) + place * 4, slot);
             memory.set_half(walk + walk::LENGTH, place + 1);
             memory.set_word(walk + walk::DEPTH, cost);
@@ -258,7 +273,10 @@ impl Runtime {
 
     fn path_to_node(&mut self, walk: Handle, node: u32) -> Fallible<Handle> {
         let it = self.frontier(walk);
-        let mut cells: Vec<i64> = it.lineage(node).map(|node| self.cell_of(it.nodes[node as usize].slot.into())).collect();
+        let mut cells: Vec<i64> = it
+            .lineage(node)
+            .map(|node| self.cell_of(it.nodes[node as usize].slot.into()))
+            .collect();
         cells.reverse();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
@@ -266,9 +284,11 @@ impl Runtime {
     /// The cells on any best way to any best goal, in reading order.
     fn best_cells(&mut self, walk: Handle) -> Fallible<Handle> {
         let it = self.frontier(walk);
-        let mut ties: Vec<_> = it.ties.iter().filter(|(node, _, cost)| *cost == it.cost(*node)).collect();
+        let mut ties: Vec<_> =
+            it.ties.iter().filter(|(node, _, cost)| *cost == it.cost(*node)).collect();
         ties.sort_unstable();
-        let (mut seen, mut stack, mut cells) = (vec![false; it.nodes.len()], it.goals.clone(), Vec::new());
+        let (mut seen, mut stack, mut cells) =
+            (vec![false; it.nodes.len()], it.goals.clone(), Vec::new());
         while let Some(node) = stack.pop() {
             if node != NO_NODE && !std::mem::replace(&mut seen[node as usize], true) {
                 cells.push(self.cell_of(it.nodes[node as usize].slot.into()));

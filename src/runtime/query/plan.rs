@@ -47,13 +47,15 @@ impl Runtime {
     pub fn open_plan(&mut self, scope: &Scope, weighted: bool) -> Fallible<()> {
         self.mark();
         self.log_scope(scope)?;
-        let (suspended, collections) = (self.suspend_journal(), self.heap.create(LayoutId::INTERNED, 0)?);
+        let (suspended, collections) =
+            (self.suspend_journal(), self.heap.create(LayoutId::INTERNED, 0)?);
         self.queries.running += 1;
         if self.queries.plans.len() < self.queries.running {
             self.queries.plans.push(Plan::default());
         }
         let plan = self.plan();
-        (plan.weighted, plan.collections, plan.suspended, plan.taken) = (weighted, collections, suspended, 0);
+        (plan.weighted, plan.collections, plan.suspended, plan.taken) =
+            (weighted, collections, suspended, 0);
         plan.snapshots.clear();
         plan.nodes.clear();
         plan.known.clear();
@@ -62,16 +64,25 @@ impl Runtime {
     }
 
     /// Keeps the state as it is for later, and says whether it is new or now cheaper.
-    pub fn offer_plan_state(&mut self, scope: &Scope, stage: i64, length: i64, cost: i64) -> Fallible<bool> {
+    pub fn offer_plan_state(
+        &mut self,
+        scope: &Scope,
+        stage: i64,
+        length: i64,
+        cost: i64,
+    ) -> Fallible<bool> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
         let purpose = Purpose::Restoring(self.plan().collections);
         self.snapshot(scope, purpose, &mut bytes)?;
         let hash = FixedState::default().hash_one((stage, &bytes));
-        let (memory, plan) = (&mut self.heap.memory, &mut self.queries.plans[self.queries.running - 1]);
+        let (memory, plan) =
+            (&mut self.heap.memory, &mut self.queries.plans[self.queries.running - 1]);
         let same = |index: &u32| {
             let node = &plan.nodes[*index as usize];
-            node.hash == hash && node.stage == stage && plan.snapshots[node.snapshot.clone()] == bytes
+            node.hash == hash
+                && node.stage == stage
+                && plan.snapshots[node.snapshot.clone()] == bytes
         };
         let offered = match plan.known.find(hash, same).copied() {
             Some(index) if plan.weighted && cost < plan.nodes[index as usize].cost => {
@@ -86,7 +97,13 @@ impl Runtime {
                 memory.afford(plan.nodes.len() * 16 + plan.waiting.len() * 32)?;
                 let (index, start) = (plan.nodes.len() as u32, plan.snapshots.len());
                 plan.snapshots.extend_from_slice(&bytes);
-                plan.nodes.push(Node { snapshot: start..plan.snapshots.len(), hash, stage, length, cost });
+                plan.nodes.push(Node {
+                    snapshot: start..plan.snapshots.len(),
+                    hash,
+                    stage,
+                    length,
+                    cost,
+                });
                 plan.known.insert_unique(hash, index, |index| plan.nodes[*index as usize].hash);
                 Some(index)
             }
@@ -103,13 +120,16 @@ impl Runtime {
         let plan = self.plan();
         plan.current = if plan.weighted {
             let mut waiting = std::iter::from_fn(|| plan.waiting.pop());
-            let next = waiting.find(|Reverse((cost, index))| *cost == plan.nodes[*index as usize].cost);
+            let next =
+                waiting.find(|Reverse((cost, index))| *cost == plan.nodes[*index as usize].cost);
             next.map_or(usize::MAX, |Reverse((_, index))| index as usize)
         } else {
             plan.taken += 1;
             plan.taken - 1
         };
-        let Some(&Node { length, cost, .. }) = plan.nodes.get(plan.current) else { return Ok(false) };
+        let Some(&Node { length, cost, .. }) = plan.nodes.get(plan.current) else {
+            return Ok(false);
+        };
         self.rewind_plan(scope)?;
         self.reply(&[length, cost]);
         Ok(true)
@@ -118,7 +138,8 @@ impl Runtime {
     /// Takes back a step.
     pub fn rewind_plan(&mut self, scope: &Scope) -> Fallible<()> {
         let plan = self.plan();
-        let (range, snapshots) = (plan.nodes[plan.current].snapshot.clone(), std::mem::take(&mut plan.snapshots));
+        let (range, snapshots) =
+            (plan.nodes[plan.current].snapshot.clone(), std::mem::take(&mut plan.snapshots));
         self.restore(scope, &snapshots[range])?;
         self.plan().snapshots = snapshots;
         Ok(())

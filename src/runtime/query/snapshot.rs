@@ -46,7 +46,12 @@ impl Runtime {
         (table + padding * size, ((self.board.slots - 2 * padding) * size) as usize)
     }
 
-    pub(super) fn snapshot(&mut self, scope: &Scope, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+    pub(super) fn snapshot(
+        &mut self,
+        scope: &Scope,
+        purpose: Purpose,
+        out: &mut Vec<u8>,
+    ) -> Fallible<()> {
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
             self.save_values(global.at, global.layout, 1, purpose, out)?;
@@ -62,7 +67,9 @@ impl Runtime {
             }
         }
         if scope.fences {
-            out.extend_from_slice(self.heap.memory.bytes(self.board.fences, self.board.slots as usize));
+            out.extend_from_slice(
+                self.heap.memory.bytes(self.board.fences, self.board.slots as usize),
+            );
         }
         for &kind in &scope.kinds {
             let roster = self.schema.kinds[kind.index()].roster;
@@ -86,7 +93,8 @@ impl Runtime {
 
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (build, lookup, fields, layout) = (info.build, info.lookup, info.fields_start, info.layout);
+        let (build, lookup, fields, layout) =
+            (info.build, info.lookup, info.fields_start, info.layout);
         let placed = self.is_placed(piece);
         for word in POSE {
             put(out, if placed || word != record::AT { self.word(piece + word) } else { 0 });
@@ -97,7 +105,9 @@ impl Runtime {
         match build {
             Build::Single | Build::Picture => {}
             Build::Rect => put(out, self.word(piece + record::FORM)),
-            Build::Cells => self.save_values(piece + record::FORM, LayoutId::HANDLES, 1, purpose, out)?,
+            Build::Cells => {
+                self.save_values(piece + record::FORM, LayoutId::HANDLES, 1, purpose, out)?
+            }
             Build::Chain => {
                 put(out, if placed { self.chain_length(piece) } else { 0 });
                 self.each_cell(piece, |cell| put(out, cell));
@@ -107,19 +117,34 @@ impl Runtime {
     }
 
     #[inline]
-    fn save_values(&mut self, at: Addr, layout: LayoutId, count: i64, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+    fn save_values(
+        &mut self,
+        at: Addr,
+        layout: LayoutId,
+        count: i64,
+        purpose: Purpose,
+        out: &mut Vec<u8>,
+    ) -> Fallible<()> {
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
             let word = self.word(at + index as i64 * 8);
             match (self.heap.layout(layout).words[index % width], purpose) {
                 (WordKind::Plain | WordKind::Piece, _) => put(out, word),
                 (WordKind::Tag, _) => put(out, if word == 0 { 0 } else { PLAIN_NONE }),
-                (WordKind::Handle, Purpose::Restoring(known)) => put(out, self.heap.intern(known, word)?),
+                (WordKind::Handle, Purpose::Restoring(known)) => {
+                    put(out, self.heap.intern(known, word)?)
+                }
                 (WordKind::Handle, Purpose::Comparing) => {
                     self.heap.memory.afford(out.len())?;
                     self.heap.put_in_order(word)?;
                     put(out, self.heap.len(word));
-                    self.save_values(self.heap.data(word), self.heap.layout_id(word), self.heap.len(word), purpose, out)?;
+                    self.save_values(
+                        self.heap.data(word),
+                        self.heap.layout_id(word),
+                        self.heap.len(word),
+                        purpose,
+                        out,
+                    )?;
                 }
             }
         }
@@ -157,7 +182,8 @@ impl Runtime {
 
     fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {
         let info = &self.schema.kinds[kind.index()];
-        let (roster, build, fields, layout) = (info.roster, info.build, info.fields_start, info.layout);
+        let (roster, build, fields, layout) =
+            (info.roster, info.build, info.fields_start, info.layout);
         let ranked = matches!(info.lookup, Lookup::Linked | Lookup::Scanned);
         let used = take(bytes);
         let mut same_roster = used == self.word(roster + roster::USED);
@@ -226,7 +252,8 @@ impl Runtime {
         }
         for &kind in &scope.kinds {
             let info = &self.schema.kinds[kind.index()];
-            let (roster, build, fields, layout) = (info.roster, info.build, info.fields_start, info.layout);
+            let (roster, build, fields, layout) =
+                (info.roster, info.build, info.fields_start, info.layout);
             self.log_bytes(roster, roster::WORDS as i64 * 8)?;
             self.set_word(roster + roster::FREE, 0);
             for piece in self.records(kind).to_vec() {
@@ -235,7 +262,10 @@ impl Runtime {
                 match build {
                     Build::Cells => self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?,
                     Build::Chain => {
-                        self.log_bytes(self.word(piece + record::RING), (self.word(piece + record::MASK) + 1) * 8)?;
+                        self.log_bytes(
+                            self.word(piece + record::RING),
+                            (self.word(piece + record::MASK) + 1) * 8,
+                        )?;
                     }
                     _ => {}
                 }
@@ -250,7 +280,8 @@ impl Runtime {
         bytes.clear();
         self.snapshot(scope, Purpose::Comparing, &mut bytes)?;
         bytes.resize(bytes.len().next_multiple_of(8), 0);
-        let changed = self.heap.memory.bytes(self.heap.data(list), self.heap.len(list) as usize * 8) != bytes;
+        let changed =
+            self.heap.memory.bytes(self.heap.data(list), self.heap.len(list) as usize * 8) != bytes;
         if changed {
             self.heap.memory.set_half(list + header::LENGTH, 0);
             self.heap.reserve(list, bytes.len() as i64 / 8)?;

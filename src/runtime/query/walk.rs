@@ -37,7 +37,9 @@ impl Runtime {
         let mut base = memory.half(walk + BASE) + memory.half(walk + LENGTH) + 1;
         if base + self.board.slots >= u32::MAX.into() {
             let table = memory.half(walk + TABLE);
-            memory.bytes_mut(table, if table == 0 { 0 } else { self.board.slots as usize * 4 }).fill(0);
+            memory
+                .bytes_mut(table, if table == 0 { 0 } else { self.board.slots as usize * 4 })
+                .fill(0);
             base = 1;
         }
         memory.set_half(walk + BASE, base);
@@ -59,19 +61,25 @@ impl Runtime {
     #[inline]
     pub(super) fn walk_entry(&self, walk: Handle, slot: Slot) -> Option<i64> {
         let memory = &self.heap.memory;
-        Some(memory.half(memory.half(walk + TABLE) + slot * 4) - memory.half(walk + BASE)).filter(|entry| *entry >= 0)
+        Some(memory.half(memory.half(walk + TABLE) + slot * 4) - memory.half(walk + BASE))
+            .filter(|entry| *entry >= 0)
     }
 
     /// The distance of a slot, if it was reached.
     pub fn walk_distance(&self, walk: Handle, slot: Slot) -> Option<i64> {
         let entry = self.walk_entry(walk, slot)?;
-        Some(if self.word(walk + EXPLORED) == 0 { entry } else { self.explored_distance(walk, entry) })
+        Some(if self.word(walk + EXPLORED) == 0 {
+            entry
+        } else {
+            self.explored_distance(walk, entry)
+        })
     }
 
     /// The slots that were reached, nearest first.
     pub fn walk_slots(&self, walk: Handle) -> impl Iterator<Item = Slot> + '_ {
         let memory = &self.heap.memory;
-        (0..memory.half(walk + LENGTH)).map(move |index| memory.half(memory.half(walk + QUEUE) + index * 4))
+        (0..memory.half(walk + LENGTH))
+            .map(move |index| memory.half(memory.half(walk + QUEUE) + index * 4))
     }
 
     /// The preferred way to a slot that was reached.
@@ -80,8 +88,10 @@ impl Runtime {
             return self.explored_path(walk, self.walk_entry(walk, slot).unwrap_or_default());
         }
         let parents = self.heap.memory.half(walk + PARENTS);
-        let parent = |slot: &Slot| Some(self.heap.memory.half(parents + slot * 4)).filter(|slot| *slot != 0);
-        let mut cells: Vec<Cell> = std::iter::successors(Some(slot), parent).map(|slot| self.cell_of(slot)).collect();
+        let parent =
+            |slot: &Slot| Some(self.heap.memory.half(parents + slot * 4)).filter(|slot| *slot != 0);
+        let mut cells: Vec<Cell> =
+            std::iter::successors(Some(slot), parent).map(|slot| self.cell_of(slot)).collect();
         cells.reverse();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }

@@ -69,7 +69,8 @@ impl Runtime {
     /// How many rows and columns from the corner a cell of the area is.
     pub fn place_in_area(&self, area: Area, cell: Cell) -> Option<(i64, i64)> {
         let board = &self.board;
-        let (at, corner) = (coordinates(board.lattice, cell), coordinates(board.lattice, area.corner));
+        let (at, corner) =
+            (coordinates(board.lattice, cell), coordinates(board.lattice, area.corner));
         let (mut row, mut column) = (at[1] - corner[1], at[2] - corner[2]);
         if board.wraps[0] {
             row = row.rem_euclid(board.faces[0].rows);
@@ -88,7 +89,10 @@ impl Runtime {
             return Err(Diagnostic::error("no-cells", "there are no cells to take the bounds of"));
         };
         let (low, high) = cells.fold((first, first), |(low, high), cell| {
-            (std::array::from_fn(|i| low[i].min(cell[i])), std::array::from_fn(|i| high[i].max(cell[i])))
+            (
+                std::array::from_fn(|i| low[i].min(cell[i])),
+                std::array::from_fn(|i| high[i].max(cell[i])),
+            )
         });
         if low[0] != high[0] {
             return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
@@ -98,7 +102,10 @@ impl Runtime {
     }
 
     pub fn edge(&self, area: Area, side: Dir) -> Fallible<Area> {
-        let (row, column) = (Area { rows: area.rows.min(1), ..area }, Area { columns: area.columns.min(1), ..area });
+        let (row, column) = (
+            Area { rows: area.rows.min(1), ..area },
+            Area { columns: area.columns.min(1), ..area },
+        );
         match side {
             NORTH => Ok(row),
             WEST => Ok(column),

@@ -35,7 +35,8 @@ pub(crate) const COMPASS: [Dir; 8] =
     [NORTH, DIAGONALS[0], EAST, DIAGONALS[1], SOUTH, DIAGONALS[2], WEST, DIAGONALS[3]];
 
 pub(crate) fn sides(lattice: Lattice) -> &'static [Dir] {
-    const HEX: [Dir; 6] = [DIAGONALS[0], 2 * EAST, DIAGONALS[1], DIAGONALS[2], 2 * WEST, DIAGONALS[3]];
+    const HEX: [Dir; 6] =
+        [DIAGONALS[0], 2 * EAST, DIAGONALS[1], DIAGONALS[2], 2 * WEST, DIAGONALS[3]];
     match lattice {
         Lattice::Square => &[NORTH, EAST, SOUTH, WEST],
         Lattice::Cubic => &[NORTH, EAST, SOUTH, WEST, UP, -UP],
@@ -90,7 +91,9 @@ pub(crate) fn too_far() -> Diagnostic {
 /// The cell in a row and a column as the user counts them.
 pub(crate) fn cell(lattice: Lattice, face: i64, row: i64, column: i64) -> Fallible<Cell> {
     let column = match lattice {
-        Lattice::Hex { east_parity } => column.saturating_mul(2) | i64::from(row & 1 == east_parity),
+        Lattice::Hex { east_parity } => {
+            column.saturating_mul(2) | i64::from(row & 1 == east_parity)
+        }
         _ => column,
     };
     checked_offset(face, row, column)

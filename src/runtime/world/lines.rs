@@ -80,7 +80,10 @@ impl Runtime {
         let slot = |cell| self.board.slot(cell).unwrap_or_default();
         let step = slot(first + dir) - slot(first);
         let inside = |slot: &Slot| self.flags(*slot) & flag::INSIDE != 0;
-        let slots = self.board.rows().flat_map(|(first, count)| (0..count).map(move |i| first + i * pitch(lattice)));
+        let slots = self
+            .board
+            .rows()
+            .flat_map(|(first, count)| (0..count).map(move |i| first + i * pitch(lattice)));
         let mut lanes: Vec<Lane> = slots
             .filter(|slot| !inside(&(slot - step)))
             .map(|first| {

@@ -76,7 +76,9 @@ impl Board {
     /// The number of the face or level that a cell is on, from 0.
     pub fn face_index(&self, cell: Cell) -> Option<usize> {
         let first = geometry::parts(self.faces.first()?.corner)[0];
-        usize::try_from(geometry::parts(cell)[0] - first).ok().filter(|face| *face < self.faces.len())
+        usize::try_from(geometry::parts(cell)[0] - first)
+            .ok()
+            .filter(|face| *face < self.faces.len())
     }
 
     /// The first slot and the number of cells of each row of the world, in reading order.
@@ -114,7 +116,8 @@ impl Runtime {
 
     #[inline]
     pub fn cell_of(&self, slot: Slot) -> Cell {
-        slot + self.word(self.board.row_table + i64::from(slot as u32 / self.board.stride as u32) * 8)
+        slot + self
+            .word(self.board.row_table + i64::from(slot as u32 / self.board.stride as u32) * 8)
     }
 
     /// The slot of a cell that must be in the world.
@@ -159,7 +162,8 @@ impl Runtime {
             let message = format!("a world of {rows} x {columns} cannot be made: {problem}");
             return Err(Diagnostic::error("world-size", message));
         }
-        let face = self.board.faces.len() as i64 + if lattice == Lattice::Cubic { origin } else { 0 };
+        let face =
+            self.board.faces.len() as i64 + if lattice == Lattice::Cubic { origin } else { 0 };
         let area = Area { corner: geometry::cell(lattice, face, origin, origin)?, rows, columns };
         self.board.faces.push(area);
         Ok(area)
@@ -207,7 +211,8 @@ impl Runtime {
         board.row_table = memory.zeroed((board.slots / board.stride) as usize * 8)?;
         for (sheet, &(first, rows)) in board.sheets.iter().enumerate() {
             for row in 0..rows {
-                let (slot, cell) = (first + row * board.stride, board.corner + offset(sheet as i64, row, 0));
+                let (slot, cell) =
+                    (first + row * board.stride, board.corner + offset(sheet as i64, row, 0));
                 memory.set_word(board.row_table + slot / board.stride * 8, cell - slot);
             }
         }

@@ -40,13 +40,16 @@ impl Runtime {
 
     /// Its rows and columns.
     pub fn shape_size(&self, shape: Handle) -> [i64; 2] {
-        [1, 2].map(|part| self.heap.contents(shape).map(|cell| parts(cell)[part] + 1).max().unwrap_or(0))
+        [1, 2].map(|part| {
+            self.heap.contents(shape).map(|cell| parts(cell)[part] + 1).max().unwrap_or(0)
+        })
     }
 
     pub fn stamp(&mut self, shape: Handle, corner: Cell) -> Fallible<Handle> {
         let [rows, columns] = self.shape_size(shape);
         super::Area::new(Lattice::Square, corner, rows, columns)?;
-        let cells: Vec<Cell> = self.heap.contents(shape).map(|cell| self.cover(corner, cell)).collect();
+        let cells: Vec<Cell> =
+            self.heap.contents(shape).map(|cell| self.cover(corner, cell)).collect();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
 

@@ -70,8 +70,9 @@ impl Runtime {
     #[inline]
     pub fn fenced(&self, slot: Slot, dir: Dir) -> bool {
         self.board.fences != 0
-            && side_index(self.board.lattice, dir)
-                .is_some_and(|side| self.heap.memory.byte(self.board.fences + slot) >> side & 1 != 0)
+            && side_index(self.board.lattice, dir).is_some_and(|side| {
+                self.heap.memory.byte(self.board.fences + slot) >> side & 1 != 0
+            })
     }
 
     /// The cell of a rigid piece at an offset from its anchor. Over joins it is found by walking
@@ -90,7 +91,8 @@ impl Runtime {
                 match self.board.slot(cell).and_then(|slot| self.joined(slot, dir)).flatten() {
                     Some((next, heading)) => {
                         cell = next;
-                        turn = geometry::turn_between(Lattice::Square, way, heading).unwrap_or(turn);
+                        turn =
+                            geometry::turn_between(Lattice::Square, way, heading).unwrap_or(turn);
                     }
                     None => cell = self.board.wrap(cell + dir),
                 }
