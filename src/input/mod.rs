@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub(crate) use self::draw::{Setting, Size};
 pub(crate) use self::sample::{Cases, SetUp, Workshop};
 pub(crate) use self::shrink::Verdict;
-pub(crate) use self::source::Source;
+pub(crate) use self::source::{Pending, Source};
 pub(crate) use self::spec::*;
 use crate::diagnostic::Diagnostic;
 

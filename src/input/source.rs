@@ -1,5 +1,6 @@
 //! The one thing that a run holds of its input, whichever way the values come.
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Supply;
@@ -18,8 +19,12 @@ pub(crate) struct Source {
     items: Vec<Span>,
     /// The pieces that are still to be tested for fit.
     pieces: Vec<Arrival>,
-    /// The codes of `placing` in the grids so far that name a piece.
-    named: Vec<(String, Span)>,
+    /// The codes of `placing` whose pieces are still to be placed.
+    pending: VecDeque<Pending>,
+    /// The text of the piece that is being placed.
+    piece_span: Span,
+    /// The names and numbers that pieces have been given, and where.
+    names: BTreeMap<String, Span>,
     /// Whether the current case has been read, so that an error is no longer the input's.
     is_read: bool,
 }
@@ -29,6 +34,15 @@ enum Way {
     Reading(Box<Reader>),
     Transcribing(Box<Transcriber>),
     Drawing(Box<Drawer>),
+}
+
+/// A code of `placing`, with the cell that it stands on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pending {
+    pub placed: Placed,
+    pub cell: i64,
+    /// The piece, if a generator has placed it already, and otherwise 0.
+    pub piece: i64,
 }
 
 /// A piece that the input placed.
@@ -128,7 +142,8 @@ impl Source {
     fn forget_case(&mut self) {
         self.items.clear();
         self.pieces.clear();
-        self.named.clear();
+        self.pending.clear();
+        self.names.clear();
         self.is_read = false;
     }
 
@@ -176,65 +191,93 @@ impl Source {
         }
     }
 
+    /// Has a draw give these words next.
+    pub fn dictate(&mut self, words: impl IntoIterator<Item = i64>) {
+        if let Some(drawer) = self.drawer() {
+            drawer.dictate(words);
+        }
+    }
+
     /// Reports a false assumption, pointing at the items that it reads, by number and name.
     pub fn refute(
         &mut self,
         mut error: Diagnostic,
         items: &[(usize, String)],
+        assumption: Span,
     ) -> Result<(), Diagnostic> {
-        let spans: Vec<_> =
-            items.iter().map(|(index, _)| self.items.get(*index).copied()).collect();
-        let Some(reader) = self.reader() else { return Err(error) };
-        if reader.has_guessed() {
-            return Ok(());
+        for (index, name) in items {
+            let span = self.items.get(*index).copied().filter(|span| span.start < span.end);
+            if let Some((span, reader)) = span.zip(self.reader()) {
+                let line = reader.first_line_of(span);
+                let place = if line == span { "is" } else { "starts" };
+                error = error.at_input(line, format!("`{name}` {place} here"));
+            }
         }
-        for (span, (_, name)) in spans.into_iter().zip(items) {
-            let Some(span) = span.filter(|span| span.start < span.end) else { continue };
-            let line = reader.first_line_of(span);
-            let place = if line == span { "is" } else { "starts" };
-            error = error.at_input(line, format!("`{name}` {place} here"));
-        }
-        reader.breach(reader.blame(error))
+        self.breach(error.at(assumption, "this does not hold"))
     }
 
-    /// Notes a piece that must turn out to fit.
-    pub fn note_piece(&mut self, piece: i64, span: Span) {
+    /// Says that the next piece is the one whose text runs from the mark to here.
+    pub fn locate_piece(&mut self, mark: usize) {
+        self.piece_span = self.since(mark);
+    }
+
+    pub fn piece_span(&self) -> Span {
+        self.piece_span
+    }
+
+    /// Notes that the piece just located is this one.
+    pub fn note_piece(&mut self, piece: i64) {
         let line = self.drawer().and_then(|drawer| drawer.tape.current_group());
-        self.pieces.push(Arrival { piece, span, line });
+        self.pieces.push(Arrival { piece, span: self.piece_span, line });
     }
 
-    /// Reports a noted piece that does not fit. A draw goes on to find the others, and fails last.
-    pub fn misfit(&mut self, piece: i64, error: Diagnostic) -> Result<(), Diagnostic> {
+    pub fn noted_pieces(&self) -> BTreeSet<i64> {
+        self.pieces.iter().map(|arrival| arrival.piece).collect()
+    }
+
+    /// Reports a noted piece that a test bars. A draw goes on to find the others, and fails last.
+    pub fn misfit(
+        &mut self,
+        piece: i64,
+        mut error: Diagnostic,
+        test: Span,
+    ) -> Result<(), Diagnostic> {
         let arrival = self.pieces.iter().find(|arrival| arrival.piece == piece).copied();
-        if let Some(drawer) = self.drawer() {
-            drawer.note_misfit(arrival.and_then(|arrival| arrival.line), error);
-            return Ok(());
+        if let Some(arrival) = arrival {
+            error = error.at_input(arrival.span, "placed here");
         }
-        match arrival {
-            Some(arrival) => self.breach(error.at_input(arrival.span, "placed here")),
-            None => self.breach(error),
-        }
+        error = error.at(test, "this keeps it out");
+        let Some(drawer) = self.drawer() else { return self.breach(error) };
+        drawer.note_misfit(arrival.and_then(|arrival| arrival.line), error);
+        Ok(())
     }
 
-    /// Refuses a second piece for a name that `placing` gives.
-    pub fn note_placed(&mut self, grid: &Grid, placed: &Placed) -> Result<(), Diagnostic> {
-        let placing = &grid.placings[placed.placing];
-        let Some(name) = &placing.name else { return Ok(()) };
-        let Some((_, first)) = self.named.iter().find(|named| named.0 == *name) else {
-            self.named.push((name.clone(), placed.span));
-            return Ok(());
-        };
-        let message = format!("`{}` has more than one `{name}`", grid.slot.name);
+    /// Gives the piece just located a name or a number, which no other may have.
+    pub fn claim_name(&mut self, name: String, declared: Span) -> Result<(), Diagnostic> {
+        let message = format!("the input has `{name}` twice");
+        let Some(first) = self.names.insert(name, self.piece_span) else { return Ok(()) };
         Err(Diagnostic::error("repeated-piece", message)
-            .at_input(placed.span, "another")
-            .at_input(*first, "the first")
-            .at(placing.span, "this names exactly one piece"))
+            .at_input(self.piece_span, "the second")
+            .at_input(first, "the first")
+            .at(declared, "this stands for exactly one piece"))
     }
 
-    /// After a layer's last grid, demands a piece for every name that its `placing` gives.
+    pub fn queue_placed(&mut self, grid: &Grid, pending: Pending) -> Result<(), Diagnostic> {
+        self.pending.push_back(pending);
+        self.piece_span = pending.placed.span;
+        let placing = &grid.placings[pending.placed.placing];
+        placing.name.clone().map_or(Ok(()), |name| self.claim_name(name, placing.span))
+    }
+
+    /// Locates the next piece of the grid that has just been read.
+    pub fn next_placed(&mut self) -> Option<Pending> {
+        self.pending.pop_front().inspect(|next| self.piece_span = next.placed.span)
+    }
+
+    /// After a grid, demands a piece for every name that its `placing` gives.
     pub fn demand_named(&mut self, grid: &Grid) -> Result<(), Diagnostic> {
         for placing in &grid.placings {
-            let is_missing = |name: &&String| self.named.iter().all(|named| named.0 != **name);
+            let is_missing = |name: &&String| !self.names.contains_key(*name);
             let Some(name) = placing.name.as_ref().filter(is_missing) else { continue };
             let message = format!("`{}` has no `{name}`", grid.slot.name);
             let error = Diagnostic::error("missing-piece", message)

@@ -81,6 +81,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         code: emit::Code::default(),
         scope: value::Scope::new(program),
         calls: calls::Calls::new(program),
+        input: input::Progress::default(),
         togethers: Vec::new(),
         probes: observe::probes(program),
         piece_cursors: 0,
@@ -104,6 +105,7 @@ struct Lowerer<'p> {
     code: emit::Code,
     scope: value::Scope,
     calls: calls::Calls,
+    input: input::Progress,
     togethers: Vec<together::Together>,
     probes: Vec<Probe>,
     /// How many of the loops around this point go through pieces.

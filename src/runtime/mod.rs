@@ -5,6 +5,7 @@
 
 pub(crate) mod context;
 pub(crate) mod heap;
+pub(crate) mod intake;
 mod journal;
 mod layers;
 mod memory;

@@ -1,21 +1,100 @@
 //! The `input` declaration, which reads, validates and generates.
+//!
+//! The same code serves all three: it asks the run's `Source` for one value after another.
+
+mod assumptions;
+mod forms;
+mod generators;
+mod grids;
+mod pieces;
+mod quotas;
+mod roles;
+mod slots;
 
 use super::Lowerer;
 use super::value::Val;
 use crate::ir::Word;
-use crate::program::{Expr, Setup};
+use crate::program::{Item, LayerId, Named, Program, Setup, Target};
+use slots::Surroundings;
+
+/// What is carried from one step of the input to the next.
+#[derive(Default)]
+pub(super) struct Progress {
+    slots: usize,
+    /// For each layer with a generator, whether that has painted it.
+    painted: Vec<(LayerId, Word)>,
+}
 
 impl Lowerer<'_> {
-    pub(super) fn input_step(&mut self, _step: &Setup) {}
-
-    /// The rows and columns of the first grid.
-    pub(super) fn measure_world(&mut self) -> [Word; 2] {
-        [1.into(); 2]
+    pub(super) fn input_step(&mut self, step: &Setup) {
+        match step {
+            Setup::Read(item) => {
+                let onward = self.program.setup.iter().skip_while(|it| !std::ptr::eq(*it, step));
+                let line = onward.skip(1).take_while(|it| !matches!(it, Setup::EndLine));
+                let next = line.filter_map(item_of).next();
+                self.top_level_item(item, Surroundings::default().before(next));
+            }
+            Setup::EndLine => self.end_line(),
+            Setup::Assume { condition, message } => {
+                self.assume(step, condition, message.as_deref())
+            }
+            Setup::Fit => self.hold_pieces_to_blocked(),
+            Setup::World | Setup::Joins(_) | Setup::Init(..) => unreachable!("it reads no input"),
+        }
     }
 
-    pub(super) fn end_of_input(&mut self) {}
-
-    pub(super) fn pick(&mut self, _items: &Expr) -> Val {
-        Val::default()
+    pub(super) fn end_of_input(&mut self) {
+        self.host([], |rt, []| rt.input.finish());
     }
+
+    fn top_level_item(&mut self, item: &Item, around: Surroundings) {
+        let Item::Value(named) = item else { return self.read_item(item, around) };
+        self.act([], |rt, []| rt.input.begin_item());
+        self.scoped(|l| l.read_item(item, around));
+        self.act([], |rt, []| rt.input.end_item());
+        self.at(named.span, |l| l.put_in_order_of_numbers(&named.form));
+    }
+
+    /// Leaves a field of a line in scope.
+    fn read_item(&mut self, item: &Item, around: Surroundings) {
+        match item {
+            Item::Literal(text, span) => {
+                let slot = self.slot(text, *span, &around);
+                self.host([], move |rt, []| rt.input.supply().literal(&slot));
+            }
+            Item::Value(named) => {
+                let value = self.at(named.span, |l| l.read_named(named, around));
+                match named.target {
+                    Target::Global(global) => self.set_global(global, &value),
+                    Target::Local(local) => self.fix(local, value),
+                    Target::Nothing => {}
+                }
+            }
+        }
+    }
+
+    fn read_named(&mut self, named: &Named, around: Surroundings) -> Val {
+        let is_kept = !matches!(named.target, Target::Nothing);
+        let around =
+            Surroundings { role: self.role_of(named), is_kept, is_list_item: false, ..around };
+        self.generate(named, &around);
+        self.read_form(&named.name, &named.form, around)
+    }
+
+    fn end_line(&mut self) {
+        self.host([], |rt, []| rt.input.supply().end_line());
+    }
+}
+
+fn item_of(step: &Setup) -> Option<&Item> {
+    if let Setup::Read(item) = step { Some(item) } else { None }
+}
+
+fn named_of(item: &Item) -> Option<&Named> {
+    if let Item::Value(named) = item { Some(named) } else { None }
+}
+
+/// The top-level items that have a name, which a source numbers in this order.
+fn named_items(program: &Program) -> impl Iterator<Item = &Named> {
+    program.setup.iter().filter_map(item_of).filter_map(named_of)
 }

@@ -1,0 +1,167 @@
+//! Reads single values, records and lists.
+
+use std::sync::Arc;
+
+use super::roles::each_form;
+use super::slots::Surroundings;
+use crate::input::{Codebook, Limits, List, Role, Slot, TextKind};
+use crate::ir::Word;
+use crate::lower::Lowerer;
+use crate::lower::emit::Length;
+use crate::lower::survey::item_type;
+use crate::lower::value::Val;
+use crate::program::{Build, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles};
+use crate::runtime::places::Edit;
+use crate::runtime::world::Area;
+
+impl Lowerer<'_> {
+    pub(super) fn read_form(&mut self, name: &str, form: &Form, around: Surroundings) -> Val {
+        let around = Surroundings { packed: around.packed || form.packed, ..around };
+        let slot = self.slot(name, self.cx.span, &around);
+        match &form.kind {
+            FormKind::Int(limits) => {
+                let limits = self.limits(limits.as_ref());
+                Val::of(self.host(limits, move |rt, [low, high]| {
+                    rt.input.supply().int(&slot, Limits::new(low, high))
+                }))
+            }
+            FormKind::Cell(face) => self.read_cell(slot, face.as_ref()),
+            FormKind::Codes { codes, values } => self.read_code(slot, codes, values),
+            FormKind::Tile(tiles) => {
+                let codebook = Codebook::new(tile_codes(&self.program[*tiles]));
+                Val::of(self.host([], move |rt, []| rt.input.supply().code(&slot, &codebook)))
+            }
+            FormKind::PieceNumber => self.read_piece_number(slot, &form.ty),
+            FormKind::Word => self.read_text(slot, TextKind::Word),
+            FormKind::Char => self.read_text(slot, TextKind::Character),
+            FormKind::Text => self.read_text(slot, TextKind::Line),
+            FormKind::Record { lines, build: Build::Value(value) } => self.scoped(|l| {
+                l.read_fields(lines, &around);
+                l.value(value)
+            }),
+            FormKind::Record { lines, build: Build::Piece(placement, number) } => {
+                self.read_piece(lines, placement, *number, &around)
+            }
+            FormKind::Many { count, layout, item } => {
+                self.read_list(slot, form, (count, layout, item), around)
+            }
+            FormKind::Grid(grid) => {
+                self.read_grid(slot, grid);
+                Val::default()
+            }
+        }
+    }
+
+    pub(super) fn limits(&mut self, limits: Option<&(Expr, Expr)>) -> [Word; 2] {
+        match limits {
+            Some((low, high)) => [self.word(low), self.word(high)],
+            None => [Limits::ANY.low.into(), Limits::ANY.high.into()],
+        }
+    }
+
+    /// Leaves the fields in scope.
+    pub(super) fn read_fields(&mut self, lines: &[Vec<Item>], around: &Surroundings) {
+        for (index, line) in lines.iter().enumerate() {
+            let is_last = index + 1 == lines.len();
+            let at_end = if is_last { around.clone() } else { around.clone().at_end_of_line() };
+            for (place, item) in line.iter().enumerate() {
+                self.read_item(item, at_end.clone().before(line.get(place + 1)));
+            }
+            if !is_last {
+                self.end_line();
+            }
+        }
+    }
+
+    fn read_cell(&mut self, slot: Slot, face: Option<&Expr>) -> Val {
+        let face = face.map(|face| self.value(face)).unwrap_or_default();
+        Val::of(self.host_all(&face.words, move |rt, face| {
+            rt.read_cell(&slot, (!face.is_empty()).then(|| Area::from_words(face)))
+        }))
+    }
+
+    fn read_code(&mut self, slot: Slot, codes: &Codes, values: &Expr) -> Val {
+        let list = self.word(values);
+        let index = match *codes {
+            Codes::From(first) => self.host([self.length(list)], move |rt, [count]| {
+                Ok(rt.input.supply().numbered(&slot, Limits::counted(first, count))? - first)
+            }),
+            Codes::Listed(ref codes) => {
+                let codebook = Codebook::new(listed_codes(codes));
+                self.host([], move |rt, []| rt.input.supply().code(&slot, &codebook))
+            }
+        };
+        self.item(self.data(list), index, item_type(&values.ty))
+    }
+
+    fn read_text(&mut self, slot: Slot, kind: TextKind) -> Val {
+        Val::of(self.make([], move |rt, []| {
+            let text = rt.input.supply().text(&slot, kind)?;
+            rt.heap.text_of(&text)
+        }))
+    }
+
+    fn read_list(
+        &mut self,
+        slot: Slot,
+        form: &Form,
+        (count, layout, item): (&Count, &Layout, &Form),
+        around: Surroundings,
+    ) -> Val {
+        let mut open_lists = usize::from(around.in_open_lines);
+        each_form(form, &mut |form| open_lists += usize::from(is_open_lines(form)));
+        let list = Arc::new(List {
+            slot: Slot { role: Role::Count, ..slot },
+            lines: matches!(layout, Layout::Lines),
+            separator: if let Layout::Values(separator) = layout {
+                separator.clone()
+            } else {
+                None
+            },
+            rest: matches!(count, Count::Rest),
+            alone: open_lists == 1,
+        });
+        if list.lines {
+            self.end_line();
+        }
+        let stated: Vec<Word> = match count {
+            Count::Exactly(count) => vec![self.word(count)],
+            Count::Open | Count::Rest => Vec::new(),
+        };
+        let opened = Arc::clone(&list);
+        self.host_all(&stated, move |rt, stated| {
+            rt.input.supply().open_list(&opened, stated.first().copied())
+        });
+
+        let items = around.is_kept.then(|| {
+            let layout = self.schema.items(&form.ty);
+            (self.new_collection(layout), layout)
+        });
+        let in_open_lines = around.in_open_lines || is_open_lines(form);
+        let inner = Surroundings { in_open_lines, ..around.in_list(layout, item) };
+        self.looped(Length::Unbounded, |l, done| {
+            let name = list.slot.name.clone();
+            let more = l.host([], move |rt, []| rt.input.supply().next_item(&list));
+            l.jump_unless(more, done);
+            let value = l.read_form(&name, item, inner);
+            if let Some((items, layout)) = items {
+                l.edit_one(items, layout, Edit::Append, &value);
+            }
+        });
+        items.map(|(items, _)| Val::of(items)).unwrap_or_default()
+    }
+}
+
+fn is_open_lines(form: &Form) -> bool {
+    matches!(form.kind, FormKind::Many { count: Count::Open, layout: Layout::Lines, .. })
+}
+
+/// Each code with its tile's place.
+pub(super) fn tile_codes(tiles: &Tiles) -> Vec<(Code, i64)> {
+    tiles.codes.iter().zip(0..).filter_map(|(code, place)| Some((code.clone()?, place))).collect()
+}
+
+/// Each code with its index.
+pub(super) fn listed_codes(codes: &[Code]) -> Vec<(Code, i64)> {
+    codes.iter().cloned().zip(0..).collect()
+}

@@ -1,0 +1,123 @@
+//! Runs a `generate`, and dictates what it made to the source, which then gives it back as input.
+
+use super::named_of;
+use super::slots::Surroundings;
+use crate::diagnostic::Diagnostic;
+use crate::ir::Word;
+use crate::lower::emit::field;
+use crate::lower::survey::item_type;
+use crate::lower::value::Val;
+use crate::lower::{Lowerer, Mode};
+use crate::program::{Build, Codes, Expr, Form, FormKind, Generator, Lattice, Named, Target, Type};
+use crate::runtime::Runtime;
+use crate::runtime::pieces::record;
+use crate::runtime::world::geometry;
+
+impl Lowerer<'_> {
+    pub(super) fn generate(&mut self, named: &Named, around: &Surroundings) {
+        let Some(generator) = named.generator.as_ref().filter(|_| self.mode == Mode::Generate)
+        else {
+            return;
+        };
+        let slot = self.slot(&named.name, named.span, around);
+        let runs = self.act([], move |rt, []| {
+            let extent = rt.first_extent();
+            rt.input.drawer().is_some_and(|drawer| drawer.begin_generator(&slot, extent))
+        });
+        self.labelled(|l, done| {
+            l.jump_unless(runs, done);
+            let cause = l.catching(false, |l| {
+                match generator {
+                    Generator::Paint(body) => l.statements(body),
+                    Generator::Value(value) => {
+                        let made = l.value(value);
+                        let made = l.keep(&value.ty, made);
+                        l.at(value.span, |l| l.dictate(&named.form, &made));
+                    }
+                }
+                l.act([], |rt, []| rt.input.drawer().into_iter().for_each(|it| it.end_generator()));
+                l.jump(done);
+            });
+            let name = named.name.clone();
+            l.trap(&[cause.into()], move |rt, words| failed(rt, &name, words[0]));
+        });
+        if let (Generator::Paint(_), FormKind::Grid(grid)) = (generator, &named.form.kind) {
+            self.input.painted.push((grid.layer, runs));
+        }
+    }
+
+    pub(in crate::lower) fn pick(&mut self, items: &Expr) -> Val {
+        let (site, items) = (self.cx.span.start, self.sequence(items));
+        let cause = self.cause("there is nothing to pick from");
+        self.unless(items.length, |l| l.fail(cause));
+        let index = self.host([items.length], move |rt, [length]| {
+            let index = rt.input.drawer().map_or(Ok(0), |it| it.pick(site, length as usize));
+            index.map(|index| index as i64)
+        });
+        self.item_of(&items, index)
+    }
+
+    fn dictate(&mut self, form: &Form, value: &Val) {
+        match &form.kind {
+            FormKind::Int(_) | FormKind::Tile(_) => self.dictate_word(value.word()),
+            FormKind::PieceNumber => {
+                self.dictate_word(self.load(field(value.word(), record::NUMBER)))
+            }
+            FormKind::Cell(_) => {
+                self.act([value.word()], |rt, [cell]| {
+                    let flat = usize::from(rt.schema.lattice != Lattice::Cubic);
+                    let numbers = geometry::coordinates(rt.schema.lattice, cell).into_iter();
+                    rt.input.dictate(numbers.skip(flat));
+                });
+            }
+            FormKind::Codes { codes, values } => {
+                let first = if let Codes::From(first) = *codes { first } else { 0 };
+                let words = [&[self.word(values)], &value.words[..]].concat();
+                let index = self.host_all(&words, |rt, words| rt.code_index(words[0], &words[1..]));
+                self.dictate_word(self.add(index, first));
+            }
+            FormKind::Word | FormKind::Char | FormKind::Text => {
+                self.act([value.word()], |rt, [text]| {
+                    let text = rt.heap.string(text);
+                    if let Some(drawer) = rt.input.drawer() {
+                        drawer.dictate_text(text);
+                    }
+                });
+            }
+            FormKind::Record { lines, build: Build::Value(_) } => self.scoped(|l| {
+                for (index, named) in lines.iter().flatten().filter_map(named_of).enumerate() {
+                    let member = l.member(&form.ty, value, l.member_for(form, named, index)).1;
+                    l.dictate(&named.form, &member);
+                    if let Target::Local(local) = named.target {
+                        l.fix(local, member);
+                    }
+                }
+            }),
+            FormKind::Many { item, .. } => {
+                self.dictate_word(self.length(value.word()));
+                let ty = item_type(&form.ty);
+                self.each_stored(value.word(), ty, &mut |l, value| l.dictate(item, &value));
+            }
+            FormKind::Record { .. } | FormKind::Grid(_) => {
+                unreachable!("the checker lets no generator give pieces or a grid as a value")
+            }
+        }
+    }
+
+    /// Which member of a record an item of its lines gives. A declared record has its own order.
+    fn member_for(&self, record: &Form, named: &Named, index: usize) -> usize {
+        let Type::Record(id) = record.ty else { return index };
+        self.program[id].fields.iter().position(|field| field.name == named.name).unwrap_or(index)
+    }
+
+    fn dictate_word(&mut self, word: Word) {
+        self.act([word], |rt, [word]| rt.input.dictate([word]));
+    }
+}
+
+fn failed(rt: &Runtime, item: &str, cause: i64) -> Diagnostic {
+    let cause = &rt.schema.causes[cause as usize - 1];
+    let detail = if cause.obstructed { rt.obstacle_text() } else { cause.text.to_string() };
+    Diagnostic::error("cannot-draw", format!("the generator of `{item}` failed"))
+        .at(cause.span, detail)
+}

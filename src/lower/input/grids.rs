@@ -1,0 +1,164 @@
+//! Reads grids, and places the pieces that their codes stand for.
+
+use std::sync::Arc;
+
+use super::forms::{listed_codes, tile_codes};
+use super::named_items;
+use super::quotas::quotas;
+use super::slots::Surroundings;
+use crate::input::{self, Alphabet, Codebook, Limits, Slot, placing_symbol};
+use crate::ir::{CheckedOp, Word};
+use crate::lower::emit::Length;
+use crate::lower::value::Val;
+use crate::lower::{Lowerer, Mode};
+use crate::program::{Codes, FormKind, Grid, Named, Program};
+use crate::runtime::heap::EMPTY;
+use crate::runtime::intake::{GridForm, GridTerms, Meaning};
+use crate::runtime::world::Area;
+
+impl Lowerer<'_> {
+    /// The rows and columns of a world `as read`.
+    pub(in crate::lower) fn measure_world(&mut self) -> [Word; 2] {
+        let (named, grid) = grids(self.program).next().expect("the checker demands a grid");
+        let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
+        let slot = self.slot(&named.name, named.span, &around);
+        let described = describe(self.program, slot, grid).0;
+        let rows = self.host([], move |rt, []| {
+            let [rows, columns] = rt.input.supply().measure(&described)?;
+            rt.reply(&[columns]);
+            Ok(rows)
+        });
+        let (columns, [height, width]) = (self.reply(0), self.scale(grid));
+        [self.checked(CheckedOp::Mul, rows, height), self.checked(CheckedOp::Mul, columns, width)]
+    }
+
+    pub(super) fn read_grid(&mut self, slot: Slot, grid: &Grid) {
+        let (described, meaning) = describe(self.program, slot, grid);
+        let is_drawn = self.mode == Mode::Generate && meaning == Meaning::Itself;
+        let form = Arc::new(GridForm {
+            grid: described,
+            layer: grid.layer,
+            meaning,
+            quotas: if is_drawn { quotas(self.program, grid.layer) } else { Vec::new() },
+            pieces: (grid.placing.iter())
+                .map(|it| (it.placement.kind, it.placement.facing.is_some()))
+                .collect(),
+        });
+        let terms = self.terms(grid);
+        if grid.faces.is_empty() {
+            let form = Arc::clone(&form);
+            self.host_all(&terms, move |rt, terms| rt.read_world(&form, terms_of(terms)));
+        }
+        let of_layer = grids(self.program).map(|it| it.1).filter(|it| it.layer == grid.layer);
+        let of_layer: Vec<&Grid> = of_layer.collect();
+        let earlier = of_layer.iter().take_while(|it| !std::ptr::eq(**it, grid));
+        let first: usize = earlier.map(|it| it.faces.len()).sum();
+        let count = of_layer.iter().map(|it| it.faces.len()).sum();
+        for (index, face) in (first..).zip(&grid.faces) {
+            let (form, area) = (Arc::clone(&form), self.value(face));
+            self.host_all(&[&area.words[..], &terms].concat(), move |rt, words| {
+                rt.read_face(&form, terms_of(&words[3..]), Area::from_words(words), (index, count))
+            });
+        }
+        if !grid.placing.is_empty() {
+            self.place_from_codes(grid);
+            self.host([], move |rt, []| rt.input.demand_named(&form.grid));
+        }
+    }
+
+    /// The words that `terms_of` reads.
+    fn terms(&mut self, grid: &Grid) -> Vec<Word> {
+        let ([mut low, mut high], mut values) = (self.limits(None), EMPTY.into());
+        match &grid.cell.kind {
+            FormKind::Int(limits) => [low, high] = self.limits(limits.as_ref()),
+            FormKind::Codes { codes, values: list } => {
+                values = self.word(list);
+                if let Codes::From(first) = *codes {
+                    (low, high) =
+                        (first.into(), self.add(self.length(values), first.wrapping_sub(1)));
+                }
+            }
+            _ => {}
+        }
+        let [rows, columns] = self.scale(grid);
+        let painted = self.input.painted.iter().find(|(layer, _)| *layer == grid.layer);
+        let mut words = vec![low, high, values, rows, columns, painted.map_or(0.into(), |it| it.1)];
+        if painted.is_some() {
+            for placing in &grid.placing {
+                words.push(placing.placement.facing.as_ref().map_or(0.into(), |it| self.word(it)));
+            }
+        }
+        words
+    }
+
+    fn scale(&mut self, grid: &Grid) -> [Word; 2] {
+        let Some((rows, columns)) = &grid.scale else { return [1.into(); 2] };
+        [self.word(rows), self.word(columns)]
+    }
+
+    fn place_from_codes(&mut self, grid: &Grid) {
+        self.looped(Length::Unbounded, |l, done| {
+            let which = l.act([], |rt, []| {
+                let Some(next) = rt.input.next_placed() else { return -1 };
+                rt.reply(&[next.cell, next.piece]);
+                next.placed.placing as i64
+            });
+            l.jump_if(l.lt(which, 0), done);
+            let (cell, piece) = (l.reply(0), l.variable(l.reply(1)));
+            for (index, placing) in (0..).zip(&grid.placing) {
+                let place = |l: &mut Self, placed| {
+                    l.fix(placing.cell, Val::of(cell));
+                    l.try_to_place(&placing.placement, placed, |l, new| l.set(piece, new));
+                    l.at(placing.span, |l| l.refuse_piece(placing.placement.kind, false));
+                };
+                l.when(l.eq(which, index), |l| {
+                    // A generator's pieces are on the board already.
+                    l.either(
+                        piece,
+                        |l| l.note_piece(piece.into(), placing.placement.kind),
+                        |l| l.scoped(|l| l.labelled(place)),
+                    );
+                    if let Some(name) = placing.name {
+                        l.set_global(name, &Val::of(piece));
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn terms_of(words: &[i64]) -> GridTerms<'_> {
+    let (&[low, high, values, rows, columns, painted], facings) =
+        words.split_first_chunk().expect("`terms` gives these");
+    let (limits, is_painted) = (Limits::new(low, high), painted != 0);
+    GridTerms { limits, values, scale: [rows, columns], facings, is_painted }
+}
+
+fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
+    named_items(program).filter_map(|named| match &named.form.kind {
+        FormKind::Grid(grid) => Some((named, &**grid)),
+        _ => None,
+    })
+}
+
+fn describe(program: &Program, slot: Slot, grid: &Grid) -> (input::Grid, Meaning) {
+    let (alphabet, meaning, mut codes) = match &grid.cell.kind {
+        FormKind::Tile(tiles) => (Alphabet::Codes, Meaning::Itself, tile_codes(&program[*tiles])),
+        FormKind::Codes { codes: Codes::Listed(codes), .. } => {
+            (Alphabet::Codes, Meaning::Index(0), listed_codes(codes))
+        }
+        FormKind::Codes { codes: Codes::From(first), .. } => {
+            (Alphabet::Numbered, Meaning::Index(*first), Vec::new())
+        }
+        FormKind::Char => (Alphabet::Characters, Meaning::Character, Vec::new()),
+        _ => (Alphabet::Numbers, Meaning::Itself, Vec::new()),
+    };
+    let mut placings = Vec::new();
+    for (index, placing) in grid.placing.iter().enumerate() {
+        codes.push((placing.code.clone(), placing_symbol(index)));
+        let name = placing.name.map(|global| program[global].name.clone());
+        placings.push(input::Placing { name, span: placing.span });
+    }
+    let slot = Slot { packed: slot.packed || grid.cell.packed, ..slot };
+    (input::Grid { slot, alphabet, codebook: Codebook::new(codes), placings }, meaning)
+}

@@ -1,0 +1,193 @@
+//! Fills a layer from a grid of the input.
+
+use std::mem;
+
+use crate::diagnostic::Diagnostic;
+use crate::input::{Extent, Grid, Limits, Pending, Quota, Sheet};
+use crate::program::{KindId, Lattice, LayerId};
+use crate::runtime::heap::Handle;
+use crate::runtime::world::Area;
+use crate::runtime::world::geometry::{self, Cell, Dir};
+use crate::runtime::{Fallible, Runtime};
+
+/// Stands for the layer's default where symbols are not the values themselves.
+const BLANK: i64 = i64::MIN;
+
+/// What is known of a grid before any input is read.
+pub(crate) struct GridForm {
+    pub grid: Grid,
+    pub layer: LayerId,
+    pub meaning: Meaning,
+    pub quotas: Vec<Quota>,
+    /// The kind of piece that each code of `placing` stands for, and whether it gives a facing.
+    pub pieces: Vec<(KindId, bool)>,
+}
+
+/// How a symbol stands for a value of the layer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Itself,
+    Character,
+    /// It counts through a list of values, from this number.
+    Index(i64),
+}
+
+/// What is known of a grid once set-up reaches it.
+#[derive(Clone, Copy)]
+pub(crate) struct GridTerms<'a> {
+    pub limits: Limits,
+    pub values: Handle,
+    /// The rows and columns that one symbol covers.
+    pub scale: [i64; 2],
+    /// The way that each code of `placing` faces its piece. Only a painted grid has these.
+    pub facings: &'a [Dir],
+    /// Whether a generator has painted the layer.
+    pub is_painted: bool,
+}
+
+/// One face of a grid, or all the levels of a world in three dimensions.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas {
+    lattice: Lattice,
+    area: Area,
+    levels: i64,
+    scale: [i64; 2],
+}
+
+impl Canvas {
+    pub fn extent(self) -> Extent {
+        let [rows, columns] = self.scale;
+        [self.levels, self.area.rows / rows, self.area.columns / columns].map(|it| it as usize)
+    }
+
+    /// The north-west cell of those that a symbol covers, and so many rows down.
+    pub fn cell(self, row: usize, column: usize, down: i64) -> Cell {
+        let rows = self.extent()[1];
+        let area = self.area.shifted(geometry::UP * (row / rows) as i64);
+        let row = (row % rows) as i64 * self.scale[0] + down;
+        area.cell(self.lattice, row, column as i64 * self.scale[1])
+    }
+}
+
+impl Runtime {
+    /// Reads a grid that covers the whole world.
+    pub fn read_world(&mut self, form: &GridForm, terms: GridTerms) -> Fallible<()> {
+        let faces = self.board.faces.clone();
+        if self.board.lattice == Lattice::Cubic {
+            return self.read_canvas(form, terms, (faces[0], faces.len() as i64), (0, 1));
+        }
+        let read = |(index, face)| self.read_face(form, terms, face, (index, faces.len()));
+        faces.iter().copied().enumerate().try_for_each(read)
+    }
+
+    /// Reads the area that is this one of the layer's so many faces.
+    pub fn read_face(
+        &mut self,
+        form: &GridForm,
+        terms: GridTerms,
+        area: Area,
+        face: (usize, usize),
+    ) -> Fallible<()> {
+        if area.rows == 0 {
+            return Ok(());
+        }
+        self.inside(area.corner)?;
+        self.inside(area.cell(self.board.lattice, area.rows - 1, area.columns - 1))?;
+        self.read_canvas(form, terms, (area, 1), face)
+    }
+
+    fn read_canvas(
+        &mut self,
+        form: &GridForm,
+        terms: GridTerms,
+        (area, levels): (Area, i64),
+        face: (usize, usize),
+    ) -> Fallible<()> {
+        let [rows, columns] = terms.scale;
+        if rows < 1 || columns < 1 || area.rows % rows != 0 || area.columns % columns != 0 {
+            let (height, width) = (area.rows, area.columns);
+            let message =
+                format!("blocks of {rows} x {columns} do not fill an area of {height} x {width}");
+            return Err(Diagnostic::error("bad-scale", message));
+        }
+        let canvas = Canvas { lattice: self.board.lattice, area, levels, scale: terms.scale };
+        let default = self.word(self.schema.layers[form.layer.index()].default_at);
+        let sheet = Sheet {
+            extent: canvas.extent(),
+            limits: terms.limits,
+            blank: if form.meaning == Meaning::Itself { default } else { BLANK },
+            face,
+            quotas: form.quotas.clone(),
+        };
+        let painted =
+            if terms.is_painted { self.dictate_painting(form, terms, canvas)? } else { Vec::new() };
+
+        let (mut input, mut stored) = (mem::take(&mut self.input), Ok(()));
+        let placed = input.supply().grid(&form.grid, &sheet, &mut |row, symbols| {
+            if stored.is_ok() {
+                stored = self.store_row(form, terms, canvas, row, symbols);
+            }
+        });
+        self.input = input;
+        stored?;
+        let mut painted = painted.into_iter();
+        for placed in placed? {
+            let cell = canvas.cell(placed.row, placed.column, 0);
+            let pending = Pending { placed, cell, piece: painted.next().unwrap_or(0) };
+            self.input.queue_placed(&form.grid, pending)?;
+        }
+        Ok(())
+    }
+
+    fn store_row(
+        &mut self,
+        form: &GridForm,
+        terms: GridTerms,
+        canvas: Canvas,
+        row: usize,
+        symbols: &[i64],
+    ) -> Fallible<()> {
+        let info = self.schema.layers[form.layer.index()];
+        let (pitch, width) = (geometry::pitch(canvas.lattice), canvas.scale[1]);
+        for down in 0..canvas.scale[0] {
+            let first = self.inside(canvas.cell(row, 0, down))?;
+            if form.meaning == Meaning::Itself && pitch * width == 1 {
+                let (at, bias) = (self.word(info.base_at), self.word(info.default_at));
+                let size = symbols.len() * info.size as usize;
+                let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
+                match info.size {
+                    1 => store::<1>(bytes, symbols, bias),
+                    _ => store::<8>(bytes, symbols, bias),
+                }
+                continue;
+            }
+            let mark = self.heap.pool_top();
+            for (column, &symbol) in (0..).zip(symbols) {
+                let value = self.value_of(form, terms, symbol)?;
+                for across in column * width..(column + 1) * width {
+                    self.set_layer_value(form.layer, first + across * pitch, &value)?;
+                }
+            }
+            self.heap.release_to(mark);
+        }
+        Ok(())
+    }
+
+    fn value_of(&mut self, form: &GridForm, terms: GridTerms, symbol: i64) -> Fallible<Vec<i64>> {
+        let info = self.schema.layers[form.layer.index()];
+        let at = match form.meaning {
+            Meaning::Itself => return Ok(vec![symbol]),
+            _ if symbol == BLANK => info.default_at,
+            Meaning::Character => return Ok(vec![self.heap.character(symbol)?]),
+            Meaning::Index(first) => self.heap.item_at(terms.values, symbol - first),
+        };
+        Ok(self.heap.memory.words(at, self.heap.layout(info.layout).words.len()).collect())
+    }
+}
+
+/// A layer keeps each value xor its default, in `N` bytes.
+fn store<const N: usize>(bytes: &mut [u8], symbols: &[i64], bias: i64) {
+    for (slot, symbol) in bytes.as_chunks_mut::<N>().0.iter_mut().zip(symbols) {
+        slot.copy_from_slice(&(symbol ^ bias).to_le_bytes()[..N]);
+    }
+}

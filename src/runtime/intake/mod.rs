@@ -1,0 +1,69 @@
+//! Turns what a source gives into the state of a run: cells, pieces and whole grids.
+
+mod grids;
+mod painted;
+
+pub(crate) use grids::{GridForm, GridTerms, Meaning};
+
+use super::pieces::{Piece, record, roster};
+use super::world::Area;
+use super::world::geometry::{self, Cell};
+use super::{Fallible, Runtime};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::input::{Extent, Limits, Slot};
+use crate::program::{KindId, Lattice};
+
+impl Runtime {
+    /// A cell of the area, or else of the first face or of any level.
+    pub fn read_cell(&mut self, slot: &Slot, area: Option<Area>) -> Fallible<Cell> {
+        let (lattice, whole) = (self.board.lattice, area.is_none());
+        let area = area.unwrap_or(self.board.faces[0]);
+        let [face, row, column] = geometry::coordinates(lattice, area.corner);
+        let axes = [
+            Limits::counted(face, if whole { self.board.faces.len() as i64 } else { 1 }),
+            Limits::counted(row, area.rows),
+            Limits::counted(column, area.columns),
+        ];
+        let is_flat = lattice != Lattice::Cubic;
+        let [level, row, column] = self.input.supply().cell(slot, &axes[usize::from(is_flat)..])?;
+        geometry::cell(lattice, if is_flat { face } else { level }, row, column)
+    }
+
+    /// The levels, rows and columns of the first face, which are 0 until there is a world.
+    pub fn first_extent(&self) -> Extent {
+        let Some(face) = self.board.faces.first() else { return [0; 3] };
+        let levels = if self.board.lattice == Lattice::Cubic { self.board.faces.len() } else { 1 };
+        [levels, face.rows as usize, face.columns as usize]
+    }
+
+    pub fn read_piece_number(&mut self, slot: &Slot, kind: KindId) -> Fallible<Piece> {
+        let highest = self.word(self.schema.kinds[kind.index()].roster + roster::NUMBERED);
+        let mark = self.input.mark();
+        let number = self.input.supply().numbered(slot, Limits::new(1, highest))?;
+        let (records, has_it) =
+            (self.records(kind), |it: &&Piece| self.word(**it + record::NUMBER) == number);
+        let in_turn = records.get(number as usize - 1).filter(has_it);
+        if let Some(&piece) = in_turn.or_else(|| records.iter().find(has_it)) {
+            return Ok(piece);
+        }
+        let message = format!("no {} has the number {number}", self.schema.program[kind].name);
+        let error = Diagnostic::error("unknown-code", message);
+        Err(error.at_input(self.input.since(mark), "").at(slot.span, "declared here"))
+    }
+
+    /// Gives the piece that was just read the number that its line states.
+    pub fn label_piece(&mut self, piece: Piece, number: i64, declared: Span) -> Fallible<()> {
+        let kind = &self.schema.program[self.kind_of(piece)];
+        self.input.claim_name(format!("{} {number}", kind.name), declared)?;
+        self.set_word(piece + record::NUMBER, number);
+        Ok(())
+    }
+
+    /// Lists the pieces by their stated numbers, and has later ones go on from the highest.
+    pub fn finish_labels(&mut self, kind: KindId) -> Fallible<()> {
+        let numbers = self.records(kind).iter().map(|piece| self.word(piece + record::NUMBER));
+        let highest = numbers.max().unwrap_or(0).max(0);
+        self.set_word(self.schema.kinds[kind.index()].roster + roster::NUMBERED, highest);
+        self.rebuild_roster(kind)
+    }
+}

@@ -1,0 +1,92 @@
+//! Says in a grid's symbols what a generator has painted on its layer.
+
+use std::collections::BTreeMap;
+
+use super::grids::{Canvas, GridForm, GridTerms, Meaning};
+use crate::diagnostic::Diagnostic;
+use crate::input::placing_symbol;
+use crate::program::KindId;
+use crate::runtime::heap::Handle;
+use crate::runtime::pieces::Piece;
+use crate::runtime::world::Slot;
+use crate::runtime::world::geometry::Cell;
+use crate::runtime::{Fallible, Runtime};
+
+impl Runtime {
+    /// Has the input say what is painted. Gives the pieces that stand there, in reading order.
+    pub(super) fn dictate_painting(
+        &mut self,
+        form: &GridForm,
+        terms: GridTerms,
+        canvas: Canvas,
+    ) -> Fallible<Vec<Piece>> {
+        let [levels, rows, columns] = canvas.extent();
+        let mut unclaimed = self.unclaimed_pieces(form, terms)?;
+        let (mut symbols, mut pieces) = (Vec::new(), Vec::new());
+        for (row, column) in (0..levels * rows).flat_map(|r| (0..columns).map(move |c| (r, c))) {
+            let cell = canvas.cell(row, column, 0);
+            symbols.push(match unclaimed.remove(&cell) {
+                Some((piece, placing)) => {
+                    pieces.push(piece);
+                    placing_symbol(placing)
+                }
+                None => self.symbol_at(form, terms, self.inside(cell)?)?,
+            });
+        }
+        self.input.dictate(symbols);
+        Ok(pieces)
+    }
+
+    /// The pieces that the input has yet to state, each by its cell and with the code for it.
+    fn unclaimed_pieces(
+        &self,
+        form: &GridForm,
+        terms: GridTerms,
+    ) -> Fallible<BTreeMap<Cell, (Piece, usize)>> {
+        let (claimed, placings) = (self.input.noted_pieces(), &form.grid.placings);
+        let (mut found, mut names) = (BTreeMap::new(), Vec::new());
+        let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
+        for piece in kinds.flat_map(|kind| self.on_board(kind)).filter(|it| !claimed.contains(it)) {
+            let pose = self.pose(piece);
+            let fits = |&index: &usize| {
+                let (kind, has_facing) = form.pieces[index];
+                kind == self.kind_of(piece)
+                    && (!has_facing || terms.facings[index] == pose.facing)
+                    && placings[index].name.as_ref().is_none_or(|name| !names.contains(&name))
+            };
+            // Where a kind has named pieces and others, the first to be placed take the names.
+            let placing =
+                (0..placings.len()).filter(fits).min_by_key(|&it| placings[it].name.is_none());
+            let Some(placing) = placing else {
+                let (name, piece) = (&form.grid.slot.name, self.piece_text(piece));
+                let message =
+                    format!("`{name}` has no code for {piece}, which its generator placed");
+                return Err(Diagnostic::error("cannot-draw", message));
+            };
+            names.extend(&placings[placing].name);
+            found.insert(pose.at, (piece, placing));
+        }
+        Ok(found)
+    }
+
+    fn symbol_at(&self, form: &GridForm, terms: GridTerms, slot: Slot) -> Fallible<i64> {
+        let value = self.layer_value(form.layer, slot);
+        match form.meaning {
+            Meaning::Itself => Ok(value[0]),
+            Meaning::Character => self.heap.character_code(value[0]),
+            Meaning::Index(first) => Ok(first + self.code_index(terms.values, &value)?),
+        }
+    }
+
+    /// Where a generated value stands in the list of those that have codes.
+    pub fn code_index(&self, values: Handle, value: &[i64]) -> Fallible<i64> {
+        let layout = self.heap.layout_id(values);
+        let is_it = |&index: &i64| {
+            let item = self.heap.memory.words(self.heap.item_at(values, index), value.len());
+            self.heap.compare(layout, item, value.iter().copied()).is_eq()
+        };
+        (0..self.heap.len(values)).find(is_it).ok_or_else(|| {
+            Diagnostic::error("cannot-draw", "the generator gave a value that has no code")
+        })
+    }
+}
