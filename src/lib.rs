@@ -23,6 +23,9 @@ mod engine;
 
 mod syntax;
 
+#[allow(dead_code, unused_imports)]
+mod check;
+
 mod puzzle;
 
 mod bundled;

@@ -36,3 +36,17 @@ pub(crate) const MAX_LINE_REDRAWS: u32 = 40;
 /// The `pick`s of one run of a generator, and those of them that a replay has no record of.
 pub(crate) const MAX_PICKS: usize = 20_000_000;
 pub(crate) const MAX_UNRECORDED_PICKS: usize = 100_000;
+/// The other mistakes and the warnings reported for one file.
+pub(crate) const MAX_CHECK_ERRORS: usize = 50;
+
+/// How deep a type may nest, and how many values it may hold side by side.
+pub(crate) const MAX_TYPE_DEPTH: usize = 32;
+pub(crate) const MAX_TYPE_WIDTH: usize = 256;
+
+/// The tiles of one type, each value of a tile counted.
+pub(crate) const MAX_TILES: usize = 65_536;
+
+/// How far from 0 the number of a world's first row may be.
+pub(crate) const MAX_ORIGIN: i64 = 100_000;
+pub(crate) const MAX_MARGIN: i64 = 1_000;
+pub(crate) const MAX_PARTS: i64 = 100;

@@ -188,7 +188,7 @@ pub(crate) struct Variant {
 }
 
 /// How a value is written in the input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Code {
     Int(i64),
     Text(String),

@@ -1,7 +1,7 @@
 //! Compiles a rules file and runs it on an input. This is all of the public API.
 
 use crate::diagnostic::Diagnostic;
-use crate::syntax;
+use crate::{check, syntax};
 
 /// A rules file that has been checked, and can be run on any number of inputs.
 #[derive(Debug)]
@@ -13,7 +13,10 @@ pub struct Puzzle {
 impl Puzzle {
     /// Checks the text of a rules file. If it has errors, they are given with its warnings.
     pub fn compile(source: &str) -> Result<Self, Vec<Diagnostic>> {
-        let diagnostics = syntax::parse(source).diagnostics;
+        let syntax::Parsed { file, mut diagnostics, .. } = syntax::parse(source);
+        if diagnostics.is_empty() {
+            diagnostics = check::check(&file).diagnostics;
+        }
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }

@@ -1,0 +1,124 @@
+//! Finds the code in the steps of set-up, and in the forms of the input.
+
+use crate::program::{
+    Build, Count, Expr, Extent, Face, Form, FormKind, Generator, Item, Kind, Named, Node,
+    Placement, Program, Setup, Shape, Visit,
+};
+
+impl Form {
+    /// Visits this form and those within it.
+    pub(super) fn walk<'p>(&'p self, visit: &mut dyn FnMut(&'p Self)) {
+        visit(self);
+        match &self.kind {
+            FormKind::Many { item, .. } => item.walk(visit),
+            FormKind::Grid(grid) => grid.cell.walk(visit),
+            _ => self.fields().for_each(|field| field.form.walk(visit)),
+        }
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &Named> {
+        let lines: &[_] = if let FormKind::Record { lines, .. } = &self.kind { lines } else { &[] };
+        lines.iter().flatten().filter_map(named)
+    }
+
+    /// The pieces that this form itself places.
+    pub(super) fn placements(&self) -> Vec<&Placement> {
+        match &self.kind {
+            FormKind::Record { build: Build::Piece(placement, _), .. } => vec![placement],
+            FormKind::Grid(grid) => grid.placing.iter().map(|placing| &placing.placement).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(in crate::check) fn places_pieces(&self) -> bool {
+        let mut places = false;
+        self.walk(&mut |form| places |= !form.placements().is_empty());
+        places
+    }
+
+    fn own_code<'p>(&'p self, visit: Visit<'_, 'p>) {
+        self.placements().into_iter().for_each(|placement| placement.children(visit));
+        match &self.kind {
+            FormKind::Int(Some((low, high))) => exprs([low, high], visit),
+            FormKind::Cell(Some(only))
+            | FormKind::Codes { values: only, .. }
+            | FormKind::Record { build: Build::Value(only), .. }
+            | FormKind::Many { count: Count::Exactly(only), .. } => visit(Node::Expr(only)),
+            FormKind::Grid(grid) => exprs(
+                grid.faces
+                    .iter()
+                    .chain(grid.scale.iter().flat_map(|(rows, columns)| [rows, columns])),
+                visit,
+            ),
+            _ => {}
+        }
+    }
+}
+
+fn named(item: &Item) -> Option<&Named> {
+    match item {
+        Item::Value(named) => Some(named),
+        Item::Literal(..) => None,
+    }
+}
+
+/// The named item of the input that a step reads.
+pub(super) fn item_read(step: &Setup) -> Option<&Named> {
+    if let Setup::Read(item) = step { named(item) } else { None }
+}
+
+fn exprs<'p>(exprs: impl IntoIterator<Item = &'p Expr>, visit: Visit<'_, 'p>) {
+    exprs.into_iter().for_each(|expr| visit(Node::Expr(expr)));
+}
+
+/// Leaves out generators, and the defaults of layers.
+pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<'_, 'p>) {
+    match (step, program.world.as_ref().map(|world| &world.extent)) {
+        (Setup::Read(Item::Value(named)), _) => named.form.walk(&mut |form| form.own_code(visit)),
+        (Setup::Init(_, value) | Setup::Assume { condition: value, .. }, _) => {
+            visit(Node::Expr(value))
+        }
+        (Setup::Joins(joins), _) => joins.iter().for_each(|stmt| visit(Node::Stmt(stmt))),
+        (Setup::World, Some(Extent::Sized(sizes))) => exprs(sizes, visit),
+        (Setup::World, Some(Extent::Faces(faces))) => {
+            for Face { family, rows, columns, .. } in faces {
+                exprs(family.iter().map(|(_, keys)| keys).chain([rows, columns]), visit);
+            }
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn layer_code<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
+    exprs(
+        program.layers.iter().flat_map(|layer| layer.default.iter().chain(&layer.outside)),
+        visit,
+    );
+}
+
+pub(super) fn kind_code<'p>(kind: &'p Kind, visit: Visit<'_, 'p>) {
+    exprs(kind.blocked.iter().map(|(_, test)| test), visit);
+    size_code(kind, visit);
+}
+
+pub(super) fn size_code<'p>(kind: &'p Kind, visit: Visit<'_, 'p>) {
+    if let Shape::Rect(rows, columns) = &kind.shape {
+        exprs([rows, columns], visit);
+    }
+}
+
+/// Visits the generators of a step, with the item or field that each draws.
+pub(super) fn generators<'p>(step: &'p Setup, visit: &mut dyn FnMut(&'p Named, &'p Generator)) {
+    let Some(item) = item_read(step) else { return };
+    let mut own =
+        |named: &'p Named| named.generator.iter().for_each(|generator| visit(named, generator));
+    own(item);
+    item.form.walk(&mut |form| form.fields().for_each(&mut own));
+}
+
+pub(super) fn generator_code<'p>(generator: &'p Generator, visit: Visit<'_, 'p>) {
+    match generator {
+        Generator::Value(value) => visit(Node::Expr(value)),
+        Generator::Paint(block) => block.iter().for_each(|stmt| visit(Node::Stmt(stmt))),
+    }
+}

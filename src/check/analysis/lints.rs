@@ -1,0 +1,78 @@
+//! Warns of what is allowed, but is likely a slip.
+
+use super::Judge;
+use crate::check::declare::keyword;
+use crate::diagnostic::Diagnostic;
+use crate::program::{Alternative, Body, Node, Pattern, Root, Setup, Stmt, StmtKind, Variable};
+
+impl Judge<'_> {
+    /// `declared` is how many of the functions the file declares.
+    pub(super) fn lint(&mut self, declared: usize) {
+        for function in &self.program.functions[..declared] {
+            if function.callers == 0 && !function.name.starts_with('_') {
+                let message =
+                    format!("the {} `{}` is never used", function.body.keyword(), function.name);
+                let help = "nothing happens unless `run` calls it; a name that starts with `_` may go unused";
+                self.found
+                    .push(Diagnostic::warning("unused", message).at(function.span, "").help(help));
+            }
+            if let Body::Priority(alternatives) = &function.body {
+                self.lint_priority(alternatives);
+            }
+        }
+        self.lint_variables();
+    }
+
+    fn lint_priority(&mut self, alternatives: &[Alternative]) {
+        let always_fires = |it: &Alternative| {
+            it.clauses.list.is_empty() && !self.program.effects_of(&it.body).may_fail
+        };
+        if let Some([first, next]) = alternatives.windows(2).find(|pair| always_fires(&pair[0])) {
+            let warning =
+                Diagnostic::warning("unreachable", format!("`{}` is never tried", next.name))
+                    .at(keyword(next.span, &next.name), "")
+                    .at(keyword(first.span, &first.name), "this always fires")
+                    .help(format!("say with `when` what `{}` needs", first.name));
+            self.found.push(warning);
+        }
+    }
+
+    fn lint_variables(&mut self) {
+        let program = self.program;
+        let (mut locals, mut globals) =
+            (vec![false; program.locals.len()], vec![false; program.globals.len()]);
+        let mut declared = Vec::new();
+        super::everything(program, &mut |node| match node {
+            Node::Stmt(Stmt { kind: StmtKind::Assign { place, .. }, .. }) => match place.root {
+                Root::Local(id) => locals[id.index()] = true,
+                Root::Global(id) => globals[id.index()] = true,
+                Root::Field(..) | Root::Layer(..) => {}
+            },
+            Node::Stmt(Stmt { kind: StmtKind::Let(Pattern::Local(id), _), .. })
+                if program[*id].mutable =>
+            {
+                declared.push(*id)
+            }
+            _ => {}
+        });
+        let mut idle: Vec<_> =
+            declared.into_iter().filter(|id| !locals[id.index()]).map(|id| &program[id]).collect();
+        for step in &program.setup {
+            // Only a `var` can keep what something was at the start.
+            if let Setup::Init(id, value) = step
+                && program[*id].mutable
+                && !globals[id.index()]
+                && self.stale_read(value).is_none()
+            {
+                idle.push(&program[*id]);
+            }
+        }
+        for Variable { name, span, .. } in idle {
+            let warning = Diagnostic::warning(
+                "never-changed",
+                format!("`{name}` is a `var`, but nothing changes it"),
+            );
+            self.found.push(warning.at(*span, "").help("if that is meant, write `let`"));
+        }
+    }
+}

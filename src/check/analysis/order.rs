@@ -1,0 +1,277 @@
+//! Puts the steps of set-up in order: each as early as what it needs allows.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::calls::Deed;
+use super::{Judge, forms};
+use crate::check::declare::keyword;
+use crate::check::error;
+use crate::diagnostic::Span;
+use crate::program::{Extent, FormKind, Item, Named, Node, Program, Resource, Setup, Target, Type};
+
+/// The step after which each part of the state is complete.
+struct Providers {
+    globals: Vec<Option<usize>>,
+    layers: Vec<Option<usize>>,
+    kinds: Vec<Option<usize>>,
+    joins: Option<usize>,
+    world: Option<usize>,
+    /// The grid that gives a world `as read` its size.
+    sizing_grid: Option<usize>,
+}
+
+impl Providers {
+    fn of(program: &Program) -> Self {
+        let mut this = Self {
+            globals: vec![None; program.globals.len()],
+            layers: vec![None; program.layers.len()],
+            kinds: vec![None; program.kinds.len()],
+            joins: None,
+            world: None,
+            sizing_grid: None,
+        };
+        for (place, step) in program.setup.iter().enumerate() {
+            match step {
+                Setup::Read(Item::Value(item)) => this.add_item(item, place),
+                Setup::Init(id, _) => this.globals[id.index()] = Some(place),
+                Setup::Joins(_) => this.joins = Some(place),
+                Setup::World => this.world = Some(place),
+                _ => {}
+            }
+        }
+        match program.world.as_ref().map(|world| &world.extent) {
+            Some(Extent::AsRead) => return this,
+            Some(Extent::Faces(faces)) => {
+                faces.iter().for_each(|face| this.globals[face.global.index()] = this.world)
+            }
+            _ => {}
+        }
+        Self { sizing_grid: None, ..this }
+    }
+
+    fn add_item(&mut self, item: &Named, place: usize) {
+        if let Target::Global(id) = item.target {
+            self.globals[id.index()] = Some(place);
+        }
+        item.form.walk(&mut |form| {
+            form.placements().iter().for_each(|it| self.kinds[it.kind.index()] = Some(place))
+        });
+        if let FormKind::Grid(grid) = &item.form.kind {
+            self.layers[grid.layer.index()] = Some(place);
+            self.sizing_grid.get_or_insert(place);
+            grid.placing
+                .iter()
+                .filter_map(|placing| placing.name)
+                .for_each(|id| self.globals[id.index()] = Some(place));
+        }
+    }
+
+    /// The step after which there are cells.
+    fn cells(&self) -> Option<usize> {
+        self.sizing_grid.or(self.world)
+    }
+
+    fn of_resource(&self, resource: Resource) -> Option<usize> {
+        match resource {
+            Resource::Global(id) => self.globals[id.index()],
+            Resource::Layer(id) => self.layers[id.index()].or(self.cells()),
+            Resource::Pieces(id) | Resource::Field(id, _) => {
+                self.kinds[id.index()].or(self.cells())
+            }
+            Resource::Topology => self.joins.or(self.cells()),
+            Resource::Local(_) | Resource::Output => None,
+        }
+    }
+}
+
+impl<'p> Judge<'p> {
+    /// The places of the steps in the order in which they run. The first `inputs` read the input.
+    pub(super) fn order(&mut self, inputs: usize) -> Vec<usize> {
+        let (steps, providers) = (&self.program.setup, Providers::of(self.program));
+        let mut needs: Vec<_> = steps.iter().map(|step| self.needs(step, &providers)).collect();
+        let direct = needs.clone();
+        (1..inputs).for_each(|place| needs[place].push(place - 1));
+        if let (Some(world), Some(grid)) = (providers.world, providers.sizing_grid) {
+            let of_grid = std::mem::replace(&mut needs[grid], vec![world]);
+            needs[world].extend(of_grid.into_iter().filter(|&need| need != grid));
+        }
+        let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
+        let mut served = vec![Vec::new(); steps.len()];
+        needs
+            .iter()
+            .enumerate()
+            .for_each(|(place, own)| own.iter().for_each(|&need| served[need].push(place)));
+        // An `assume` goes first, since it may guard a `let`.
+        let rank = |place: usize| {
+            let urgency = match steps[place] {
+                Setup::EndLine => 0,
+                Setup::Assume { .. } => 1,
+                Setup::World if providers.sizing_grid.is_none() => 2,
+                Setup::Init(..) | Setup::Joins(_) => 3,
+                _ => 4,
+            };
+            Reverse((urgency, place))
+        };
+        let mut ready: BinaryHeap<_> =
+            (0..steps.len()).filter(|&place| waiting[place] == 0).map(rank).collect();
+        let mut order = Vec::with_capacity(steps.len());
+        while let Some(Reverse((_, place))) = ready.pop() {
+            order.push(place);
+            for &next in &served[place] {
+                waiting[next] -= 1;
+                ready.extend((waiting[next] == 0).then(|| rank(next)));
+            }
+        }
+        match waiting.iter().position(|&count| count > 0) {
+            Some(stuck) => self.refuse_circle(&circle(stuck, &needs, &waiting), &direct, inputs),
+            None => self.refuse_early_generators(&order, &providers),
+        }
+        order
+    }
+
+    /// The steps that must come before one, the earlier input aside.
+    fn needs(&self, step: &'p Setup, providers: &Providers) -> Vec<usize> {
+        let (program, mut needs) = (self.program, Vec::new());
+        let mut add = |root: Node<'p>| {
+            needs.extend(self.find(Deed::UseWorld, root).and(providers.cells()));
+            needs.extend(self.reads(root).into_iter().filter_map(|resource| {
+                match (step, resource) {
+                    // An item of the input sees the board as far as it has been read.
+                    (Setup::Read(_), Resource::Global(_)) => providers.of_resource(resource),
+                    (Setup::Read(_), _) | (Setup::Joins(_), Resource::Topology) => None,
+                    _ => providers.of_resource(resource),
+                }
+            }));
+        };
+        forms::step_code(program, step, &mut add);
+        let mut is_in_world = matches!(step, Setup::Joins(_));
+        if let Some(item) = forms::item_read(step) {
+            item.form.walk(&mut |form| {
+                is_in_world |= matches!(
+                    form.kind,
+                    FormKind::Cell(_) | FormKind::Grid(_) | FormKind::PieceNumber
+                );
+                form.placements()
+                    .iter()
+                    .for_each(|it| forms::size_code(&program[it.kind], &mut add));
+            });
+        }
+        needs.extend(providers.cells().filter(|_| is_in_world));
+        if let Setup::World = step {
+            // The faces have their sizes by the time that a layer is filled.
+            forms::layer_code(program, &mut |root| {
+                needs.extend(self.reads(root).into_iter().filter_map(|resource| {
+                    let is_face = |&need: &usize| {
+                        matches!(resource, Resource::Global(_)) && Some(need) == providers.world
+                    };
+                    providers.of_resource(resource).filter(|need| !is_face(need))
+                }));
+            });
+        }
+        needs
+    }
+
+    fn reads(&self, root: Node<'p>) -> Vec<Resource> {
+        match root {
+            Node::Expr(expr) => self.program.effects_of_expr(expr).reads,
+            Node::Stmt(stmt) => self.program.effects_of(std::slice::from_ref(stmt)).reads,
+        }
+    }
+
+    /// Each step of `circle` needs the next: by itself if `direct` says so, or else as earlier input.
+    fn refuse_circle(&mut self, circle: &[usize], direct: &[Vec<usize>], inputs: usize) {
+        let needs_next = |at: usize| direct[circle[at]].contains(&circle[(at + 1) % circle.len()]);
+        let matters =
+            |&at: &usize| needs_next(at) || needs_next((at + circle.len() - 1) % circle.len());
+        let mut steps: Vec<_> = (0..circle.len()).filter(matters).map(|at| circle[at]).collect();
+        if steps.is_empty() {
+            steps = circle.to_vec();
+        }
+        let earliest = (0..steps.len()).min_by_key(|&at| steps[at]).unwrap_or(0);
+        steps.rotate_left(earliest);
+        let (name, span) = self.step_name(steps[0]);
+        let later = steps.iter().skip(1).find(|&&step| step < inputs);
+        let mut mistake = match later.filter(|_| steps[0] < inputs) {
+            Some(&later) => {
+                let message = format!(
+                    "{name} needs {}, which comes later in the input",
+                    self.step_name(later).0
+                );
+                let help = "the input is read from the top; a cell can be read early as two numbers, and made with `cell(row, col)`";
+                let has_world = steps.iter().any(|&step| self.makes_cells(step));
+                let mistake = error("input-order", span, message);
+                if has_world { mistake.help(help) } else { mistake }
+            }
+            None => error("cycle", span, format!("{name} depends on itself")),
+        };
+        for &step in steps.iter().skip(1).take(3) {
+            let (name, span) = self.step_name(step);
+            mistake = mistake.at(span, format!("it needs {name}"));
+        }
+        self.found.push(mistake);
+    }
+
+    fn makes_cells(&self, step: usize) -> bool {
+        let step = &self.program.setup[step];
+        matches!(step, Setup::World)
+            || forms::item_read(step).is_some_and(|item| item.form.ty == Type::Unit)
+    }
+
+    fn step_name(&self, step: usize) -> (String, Span) {
+        let world = self
+            .program
+            .world
+            .as_ref()
+            .map_or(Span::default(), |world| keyword(world.span, "world"));
+        match &self.program.setup[step] {
+            Setup::Read(Item::Value(item)) => (format!("`{}`", item.name), item.span),
+            Setup::Init(id, _) => (format!("`{}`", self.program[*id].name), self.program[*id].span),
+            Setup::Joins(_) => ("the joining of the faces".into(), world),
+            _ => ("the world".into(), world),
+        }
+    }
+
+    fn refuse_early_generators(&mut self, order: &[usize], providers: &Providers) {
+        let (program, mut done) = (self.program, vec![false; order.len()]);
+        for &place in order {
+            forms::generators(&program.setup[place], &mut |item, generator| {
+                forms::generator_code(generator, &mut |root| {
+                    let globals = self
+                        .reads(root)
+                        .into_iter()
+                        .filter(|resource| matches!(resource, Resource::Global(_)));
+                    let world = self.find(Deed::UseWorld, root).and(providers.world);
+                    let Some(need) = globals
+                        .filter_map(|it| providers.of_resource(it))
+                        .chain(world)
+                        .find(|&need| !done[need])
+                    else {
+                        return;
+                    };
+                    let (name, span) = self.step_name(need);
+                    let message = format!(
+                        "the generator of `{}` needs {name}, which is not known until later",
+                        item.name
+                    );
+                    let help = "a generator sees only the input above its item, and what follows from that";
+                    self.found
+                        .push(error("input-order", root.span(), message).at(span, "").help(help));
+                });
+            });
+            done[place] = true;
+        }
+    }
+}
+
+/// Follows unmet needs from a step until they come round.
+fn circle(mut step: usize, needs: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
+    let (mut path, mut seen) = (Vec::new(), vec![None; needs.len()]);
+    loop {
+        if let Some(start) = seen[step].replace(path.len()) {
+            return path.split_off(start);
+        }
+        path.push(step);
+        step = needs[step].iter().copied().find(|&need| waiting[need] > 0).unwrap_or(step);
+    }
+}

@@ -1,0 +1,195 @@
+//! Refuses what `together`, `after`, plans, generators and top-level `let`s cannot hold.
+
+use super::calls::{Cause, Deed};
+use super::{Judge, forms};
+use crate::check::declare::keyword;
+use crate::check::error;
+use crate::diagnostic::Diagnostic;
+use crate::program::{
+    Body, Expr, ExprKind, GlobalId, Kind, Node, Place, Program, Resource, Root, Setup, Shape, Stmt,
+    StmtKind, Variable,
+};
+
+impl<'p> Judge<'p> {
+    pub(super) fn refuse_misplaced(&mut self) {
+        let program = self.program;
+        super::top_level(program, &mut |root| {
+            let help = "a run is the same every time; chance is only for drawing inputs";
+            self.forbid(Deed::Pick, root, "outside `generate`", help);
+        });
+        let sizes: Vec<_> =
+            program.kinds.iter().flat_map(|kind| self.refuse_in_piece(kind)).collect();
+        super::everything(program, &mut |node| self.refuse_within(node, &sizes));
+        for function in &program.functions {
+            if let Body::Plan(_) = function.body {
+                function.body.children(&mut |root| {
+                    self.forbid(
+                        Deed::Stop,
+                        root,
+                        "in a plan",
+                        "let the step fail, or end the search with `goal when`",
+                    );
+                    self.forbid(
+                        Deed::Print,
+                        root,
+                        "in a plan",
+                        "a plan only tries its steps out; `rulesim trace` shows the ones it chose",
+                    );
+                });
+            }
+        }
+        for step in &program.setup {
+            forms::generators(step, &mut |_, generator| {
+                forms::generator_code(generator, &mut |root| {
+                    self.forbid(
+                        Deed::Stop,
+                        root,
+                        "in a generator",
+                        "`ensure CONDITION` draws again if the condition is false",
+                    );
+                    self.forbid(
+                        Deed::Print,
+                        root,
+                        "in a generator",
+                        "the input is written for you, as `input` declares it",
+                    );
+                });
+            });
+            if let Setup::Init(id, value) = step {
+                self.refuse_stale(*id, value);
+            }
+        }
+    }
+
+    /// The first node within `root` that does a deed, and the cause of that.
+    pub(super) fn find(&self, deed: Deed, root: Node<'p>) -> Option<(Node<'p>, Cause)> {
+        let mut found = None;
+        root.walk(&mut |node| {
+            found = found.or_else(|| Some((node, deed.cause(node, self.deeds)?)))
+        });
+        found
+    }
+
+    fn forbid(&mut self, deed: Deed, root: Node<'p>, place: &str, help: &str) {
+        let Some((node, Cause { span, word })) = self.find(deed, root) else { return };
+        let mistake =
+            Diagnostic::error("misplaced", format!("`{word}` cannot be used {place}")).help(help);
+        let span = if matches!(word, "together" | "repeat until stable") {
+            keyword(span, word)
+        } else {
+            span
+        };
+        self.found.push(match node {
+            Node::Expr(Expr { kind: ExprKind::Call(..), .. }) => {
+                mistake.at(node.span(), "this call").at(span, "leads to this")
+            }
+            _ => mistake.at(span, ""),
+        });
+    }
+
+    fn refuse_within(&mut self, node: Node<'p>, sizes: &[Resource]) {
+        match node {
+            Node::Stmt(Stmt { kind: StmtKind::Together(body), .. }) => {
+                let help =
+                    "`together` can assign, `move` and `turn`; do this before it or after it";
+                body.iter().for_each(|stmt| {
+                    self.forbid(Deed::Sequence, Node::Stmt(stmt), "inside `together`", help)
+                });
+            }
+            Node::Expr(Expr { kind: ExprKind::After(_, action), .. }) => {
+                let help = "`after` only asks what would happen; let the action fail instead";
+                action.iter().for_each(|stmt| {
+                    self.forbid(Deed::Stop, Node::Stmt(stmt), "inside `after`", help)
+                });
+            }
+            Node::Stmt(Stmt {
+                kind:
+                    StmtKind::Assign {
+                        place: Place { root: Root::Field(_, kind, field), span, .. },
+                        ..
+                    },
+                ..
+            }) if sizes.contains(&Resource::Field(*kind, *field)) => {
+                let message = format!(
+                    "`{}` gives a piece its size, so it cannot change",
+                    self.program[*kind].fields[*field].name
+                );
+                self.found.push(
+                    error("not-assignable", *span, message)
+                        .help("remove the piece, and place one of the new size"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives what the sizes of a piece read.
+    fn refuse_in_piece(&mut self, kind: &'p Kind) -> Vec<Resource> {
+        let program = self.program;
+        if let Some((_, test)) =
+            kind.blocked.as_ref().filter(|(_, test)| program.effects_of_expr(test).supposes)
+        {
+            let message = "`blocked` cannot ask what would happen, with `after` or a plan";
+            self.found.push(
+                error("misplaced", test.span, message)
+                    .help("test this in the rule that moves the piece"),
+            );
+        }
+        let Shape::Rect(rows, columns) = &kind.shape else { return Vec::new() };
+        let mut reads = Vec::new();
+        for size in [rows, columns] {
+            let effects = program.effects_of_expr(size);
+            let may_change = |resource: &Resource| match resource {
+                Resource::Field(..) => false,
+                Resource::Global(id) => program[*id].mutable,
+                _ => true,
+            };
+            if effects.reads.iter().any(may_change) {
+                let help = "a size can use the piece's fields, the input and top-level `let`s";
+                self.found.push(
+                    error(
+                        "not-constant",
+                        size.span,
+                        "the size of a piece cannot depend on what may change",
+                    )
+                    .help(help),
+                );
+            }
+            reads.extend(effects.reads);
+        }
+        reads
+    }
+
+    /// Something that a value reads and `run` then changes.
+    pub(super) fn stale_read(&self, value: &Expr) -> Option<Resource> {
+        let mut reads = self.program.effects_of_expr(value).reads.into_iter();
+        reads.find(|resource| self.run.writes.binary_search(resource).is_ok())
+    }
+
+    fn refuse_stale(&mut self, id: GlobalId, value: &Expr) {
+        let Variable { name, mutable: false, span, .. } = &self.program[id] else { return };
+        let Some(resource) = self.stale_read(value) else { return };
+        let message = format!(
+            "`{name}` is worked out once, but `run` changes {}",
+            resource_name(self.program, resource)
+        );
+        let help = format!(
+            "write `def {name}() = ...` to work it out each time, or `var {name} = ...` to keep what it was at the start"
+        );
+        self.found.push(error("stale", *span, message).help(help));
+    }
+}
+
+fn resource_name(program: &Program, resource: Resource) -> String {
+    match resource {
+        Resource::Local(id) => format!("`{}`", program[id].name),
+        Resource::Global(id) => format!("`{}`", program[id].name),
+        Resource::Layer(id) => format!("the layer `{}`", program[id].name),
+        Resource::Pieces(id) => format!("where each `{}` is", program[id].name),
+        Resource::Field(id, field) => {
+            format!("the `{}` of a `{}`", program[id].fields[field].name, program[id].name)
+        }
+        Resource::Topology => "the fences".into(),
+        Resource::Output => "the output".into(),
+    }
+}

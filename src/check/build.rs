@@ -1,0 +1,115 @@
+//! Short ways to make typed code.
+
+use crate::builtins::Builtin;
+use crate::diagnostic::Span;
+use crate::program::{
+    Aggregate, Block, Clause, Clauses, Comprehension, Expr, ExprKind, Stmt, StmtKind, Type,
+};
+
+impl Expr {
+    pub(super) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind, ty, span }
+    }
+
+    pub(super) fn int(value: i64, span: Span) -> Self {
+        Self::new(ExprKind::Int(value), Type::Int, span)
+    }
+
+    pub(super) fn bool(value: bool, span: Span) -> Self {
+        Self::new(ExprKind::Int(value.into()), Type::Bool, span)
+    }
+
+    pub(super) fn text(text: impl Into<String>, span: Span) -> Self {
+        Self::new(ExprKind::Text(text.into()), Type::Text, span)
+    }
+
+    pub(super) fn test(kind: ExprKind, span: Span) -> Self {
+        Self::new(kind, Type::Bool, span)
+    }
+
+    pub(super) fn builtin(builtin: Builtin, arguments: Vec<Self>, ty: Type, span: Span) -> Self {
+        Self::new(ExprKind::Builtin(builtin, arguments), ty, span)
+    }
+
+    pub(super) fn range(low: Self, high: Self, inclusive: bool, span: Span) -> Self {
+        Self::new(ExprKind::Range(low.into(), high.into(), inclusive), Type::list(Type::Int), span)
+    }
+
+    /// `[item for clauses]`
+    pub(super) fn list_of(item: Self, list: Vec<Clause>, span: Span) -> Self {
+        let ty = Type::list(item.ty.clone());
+        let comprehension = Comprehension { item, clauses: Clauses { list, by: Vec::new() } };
+        Self::new(ExprKind::Aggregate(Aggregate::List, comprehension.into()), ty, span)
+    }
+
+    /// `[self]`
+    pub(super) fn alone(self) -> Self {
+        let (ty, span) = (Type::list(self.ty.clone()), self.span);
+        Self::new(ExprKind::Collection(vec![self]), ty, span)
+    }
+
+    /// Puts this inside another expression at the same place.
+    pub(super) fn within(self, ty: Type, outer: impl FnOnce(Box<Self>) -> ExprKind) -> Self {
+        let span = self.span;
+        Self::new(outer(self.into()), ty, span)
+    }
+
+    pub(super) fn negated(self) -> Self {
+        self.within(Type::Bool, ExprKind::Not)
+    }
+
+    pub(super) fn is_present(&self) -> bool {
+        !matches!(self.kind, ExprKind::None)
+    }
+
+    pub(super) fn wrapped(self) -> Self {
+        match self.ty.clone() {
+            Type::Optional(_) | Type::Unknown => self,
+            ty => self.within(ty.optional(), ExprKind::Wrap),
+        }
+    }
+
+    pub(super) fn unwrapped(self) -> Self {
+        match self.ty.clone() {
+            Type::Optional(ty) if *ty != Type::Unknown => {
+                self.within(Type::clone(&ty), ExprKind::Unwrap)
+            }
+            _ => self,
+        }
+    }
+
+    /// This value, once the statements have run.
+    pub(super) fn preceded_by(self, statements: Block) -> Self {
+        if statements.is_empty() || self.is_unknown() {
+            return self;
+        }
+        let ty = self.ty.clone();
+        self.within(ty, |value| ExprKind::Block(statements, value))
+    }
+
+    pub(super) fn is_unknown(&self) -> bool {
+        self.ty == Type::Unknown
+    }
+}
+
+impl Stmt {
+    pub(super) fn new(kind: StmtKind, span: Span) -> Self {
+        Self { kind, span }
+    }
+}
+
+/// Joins expressions by an associative operation, in a tree that stays shallow.
+pub(super) fn balanced(mut items: Vec<Expr>, join: &impl Fn(Expr, Expr) -> Expr) -> Option<Expr> {
+    if items.len() < 2 {
+        return items.pop();
+    }
+    let later = items.split_off(items.len().div_ceil(2));
+    Some(join(balanced(items, join)?, balanced(later, join)?))
+}
+
+pub(super) fn any_of(tests: Vec<Expr>) -> Option<Expr> {
+    balanced(tests, &|left, right| {
+        let span = left.span.to(right.span);
+        Expr::test(ExprKind::Or(left.into(), right.into()), span)
+    })
+}

@@ -1,0 +1,355 @@
+//! What follows a value: `.name`, `.name(...)` and `[index]`.
+
+use crate::builtins::{self, Entry, Meaning, Role, Sugar};
+use crate::check::code::conversions::item_of;
+use crate::check::declare::Entity;
+use crate::check::demand::Task;
+use crate::check::index::Referent;
+use crate::check::{Checker, advice, error};
+use crate::diagnostic::Span;
+use crate::program::{
+    Comprehension, Expr, ExprKind, Kind, KindId, LayerId, ROUTE_MEMBERS, Shape, Tiles, TilesId,
+    Type,
+};
+use crate::syntax::ast;
+
+impl<'a> Checker<'a> {
+    pub(super) fn dotted(&mut self, base: &'a ast::Expr, name: &'a ast::Name, span: Span) -> Expr {
+        match self.subject(base, name) {
+            Subject::Kind(kind) if name.text == "all" => {
+                self.note_member(name, Role::Property, "Kind");
+                self.program.kinds[kind.index()].listed_whole = true;
+                Expr::new(ExprKind::AllPieces(kind), Type::list(Type::Piece(Some(kind))), span)
+            }
+            Subject::Kind(kind) => self.refuse(self.no_kind_member(kind, name)),
+            Subject::Tiles(tiles) => match self.tile_named(name, &Type::Tile(tiles)) {
+                Some((tiles, variant)) => self.tile(tiles, variant, span),
+                None => self.unknown(span),
+            },
+            Subject::Value(subject) if subject.ty.is_optional() && !subject.ty.has_hole() => {
+                let (local, present) = self.temporary(subject.ty.plain().clone(), subject.span);
+                let body = self.property(present, name, span).wrapped();
+                let ty = body.ty.clone();
+                Expr::new(
+                    ExprKind::Chain { subject: subject.into(), local, body: body.into() },
+                    ty,
+                    span,
+                )
+            }
+            Subject::Value(subject) => self.property(subject, name, span),
+        }
+    }
+
+    /// Checks what stands before the dot.
+    fn subject(&mut self, base: &'a ast::Expr, member: &ast::Name) -> Subject {
+        let subject = match self.named_entity(base) {
+            Some((name, entity @ Entity::Kind(kind))) => {
+                self.note(name.span, Referent::Entity(entity));
+                Subject::Kind(kind)
+            }
+            Some((name, entity @ Entity::Tiles(tiles))) => {
+                self.note(name.span, Referent::Entity(entity));
+                Subject::Tiles(tiles)
+            }
+            _ => Subject::Value(self.infer(base)),
+        };
+        self.note_subject(member, &subject);
+        if let Subject::Tiles(tiles) = subject {
+            let names: Vec<_> = self.sources.tiles[tiles.index()]
+                .tiles
+                .iter()
+                .map(|tile| tile.name.text.as_str())
+                .collect();
+            if !names.contains(&member.text.as_str()) {
+                let message =
+                    format!("`{}` has no tile `{}`", self.program[tiles].name, member.text);
+                let mistake = advice::suggest(
+                    error("unknown-member", member.span, message),
+                    &member.text,
+                    &names,
+                    "it has",
+                );
+                return Subject::Value(self.refuse(mistake));
+            }
+        }
+        subject
+    }
+
+    fn note_member(
+        &mut self,
+        name: &ast::Name,
+        role: Role,
+        receiver: &str,
+    ) -> Option<&'static Entry> {
+        let entry =
+            builtins::lookup(role, &name.text).find(|entry| entry.receiver() == Some(receiver))?;
+        self.note(name.span, Referent::Builtin(entry));
+        Some(entry)
+    }
+
+    /// A property of a value that is not optional.
+    pub(super) fn property(&mut self, subject: Expr, name: &ast::Name, span: Span) -> Expr {
+        let subject = match subject.ty {
+            Type::Unknown => return subject,
+            Type::Record(id) => {
+                let fields = self.record_fields(id, name.span);
+                let Some(place) = fields.iter().position(|slot| slot.name.text == name.text) else {
+                    return self.refuse(self.no_member(&subject.ty, name));
+                };
+                self.note(name.span, Referent::RecordField(id, place));
+                return Expr::new(
+                    ExprKind::Member(subject.into(), place),
+                    fields[place].ty.clone(),
+                    span,
+                );
+            }
+            Type::Piece(kind) => match kind.or_else(|| self.only_kind_with(&name.text)) {
+                Some(kind) => {
+                    let subject = self.convert(subject, &Type::Piece(Some(kind)));
+                    match self.own_member(subject, kind, name, span) {
+                        Ok(member) => return member,
+                        Err(subject) => subject,
+                    }
+                }
+                None => subject,
+            },
+            _ => subject,
+        };
+        let Some(entry) = self.note_member(name, Role::Property, receiver(&subject.ty)) else {
+            return self.refuse(self.no_member(&subject.ty, name));
+        };
+        let ty = super::overloads::plain_result(entry);
+        let (place, ty) = match (entry.meaning, &subject.ty) {
+            (Meaning::Builtin(builtin), _) => {
+                self.require_geometry(builtin, name.span);
+                return Expr::builtin(builtin, vec![subject], ty, span);
+            }
+            (_, &Type::Tile(tiles)) => return self.tile_value(subject, tiles, span),
+            (Meaning::Sugar(Sugar::PlanLength), _) => (0, ty),
+            (Meaning::Sugar(Sugar::PlanCost), _) => (1, ty),
+            (_, Type::Outcome(best)) if **best == Type::Unit => {
+                let message =
+                    "this plan has no best value, since it has no `maximize` or `minimize`";
+                return self.refuse(
+                    error("unknown-member", name.span, message)
+                        .help("`.length` is the number of its steps"),
+                );
+            }
+            (_, Type::Outcome(best)) => (2, Type::clone(best)),
+            _ => (ROUTE_MEMBERS.iter().position(|member| *member == name.text).unwrap_or(0), ty),
+        };
+        self.program.uses.paths |= entry.meaning == Meaning::Sugar(Sugar::RoutePath);
+        self.program.uses.route_cells |= entry.meaning == Meaning::Sugar(Sugar::RouteCells);
+        Expr::new(ExprKind::Member(subject.into(), place), ty, span)
+    }
+
+    fn only_kind_with(&self, field: &str) -> Option<KindId> {
+        let mut kinds = self.program.kinds_of(&Type::Piece(None));
+        let has_field =
+            |kind: &KindId| self.program[*kind].fields.iter().any(|known| known.name == field);
+        kinds.find(has_field).filter(|_| kinds.find(has_field).is_none())
+    }
+
+    /// A field or a mark that the piece declares, or else the piece again.
+    pub(super) fn own_member(
+        &mut self,
+        piece: Expr,
+        kind: KindId,
+        name: &ast::Name,
+        span: Span,
+    ) -> Result<Expr, Expr> {
+        let Kind { fields, shape, .. } = &self.program[kind];
+        if let Some(place) = fields.iter().position(|field| field.name == name.text) {
+            let ty = fields[place].ty.clone();
+            self.note(name.span, Referent::PieceField(kind, place));
+            return Ok(Expr::new(ExprKind::Field(piece.into(), kind, place), ty, span));
+        }
+        if let Shape::Picture(picture) = shape
+            && let Some(place) = picture.marks.iter().position(|(mark, _)| *mark == name.text)
+        {
+            self.note(name.span, Referent::Mark(kind, place));
+            return Ok(Expr::new(
+                ExprKind::Mark(piece.into(), kind, place),
+                Type::Cell.optional(),
+                span,
+            ));
+        }
+        Err(piece)
+    }
+
+    fn tile_value(&mut self, tile: Expr, tiles: TilesId, span: Span) -> Expr {
+        if !self.demand(Task::Tiles(tiles), span) {
+            return self.unknown(span);
+        }
+        let Tiles { name, variants, .. } = &self.program[tiles];
+        match variants.iter().find_map(|variant| variant.values.as_ref()) {
+            Some(values) => {
+                Expr::new(ExprKind::TileValue(tile.into(), tiles), item_of(&values.ty), span)
+            }
+            None => {
+                let help = "a tile has a value if its code is a range, as in `Key = 1..5`";
+                self.refuse(
+                    error("unknown-member", span, format!("no tile of `{name}` has a value"))
+                        .help(help),
+                )
+            }
+        }
+    }
+
+    pub(super) fn method(
+        &mut self,
+        base: &'a ast::Expr,
+        name: &'a ast::Name,
+        arguments: &'a [ast::Argument],
+        span: Span,
+    ) -> Expr {
+        let subject = match (self.subject(base, name), arguments) {
+            (Subject::Kind(kind), [cell]) if name.text == "on" => {
+                self.note_member(name, Role::Method, "Kind");
+                self.program.kinds[kind.index()].looked_up = true;
+                let cell = self.expect(&cell.value, &Type::Cell);
+                return Expr::new(
+                    ExprKind::PiecesOn(kind, cell.into()),
+                    Type::list(Type::Piece(Some(kind))),
+                    span,
+                );
+            }
+            (Subject::Kind(kind), _) => return self.refuse(self.no_kind_member(kind, name)),
+            (Subject::Tiles(tiles), _) => {
+                return self.make_tile(name, arguments, &Type::Tile(tiles), span);
+            }
+            (Subject::Value(subject), _) => subject.unwrapped(),
+        };
+        let receiver = receiver(&subject.ty);
+        let entries = builtins::lookup(Role::Method, &name.text)
+            .filter(|entry| entry.receiver() == Some(receiver));
+        if entries.clone().next().is_none() {
+            self.skim(arguments);
+            return if subject.is_unknown() {
+                subject
+            } else {
+                self.refuse(self.no_member(&subject.ty, name))
+            };
+        }
+        let mut values = vec![subject];
+        values.extend(arguments.iter().map(|argument| self.infer(&argument.value)));
+        self.choose(name, entries, values, arguments, span)
+    }
+
+    pub(super) fn indexing(
+        &mut self,
+        base: &'a ast::Expr,
+        index: &'a ast::Expr,
+        span: Span,
+    ) -> Expr {
+        if let Some((name, entity @ Entity::Kind(kind))) = self.named_entity(base) {
+            self.note(name.span, Referent::Entity(entity));
+            self.program.kinds[kind.index()].looked_up = true;
+            let cell = self.infer(index);
+            if *cell.ty.plain() == Type::Int {
+                let help = format!("the piece with the number `n` is `{}.all[n - 1]`", name.text);
+                return self.refuse(self.mismatch(&cell, &Type::Cell).help(help));
+            }
+            let cell = self.coerce(cell, &Type::Cell);
+            return Expr::new(
+                ExprKind::PieceAt(kind, cell.into()),
+                Type::Piece(Some(kind)).optional(),
+                span,
+            );
+        }
+        let base = self.operand(base, &Type::Unknown);
+        self.indexed(base, index, span)
+    }
+
+    pub(super) fn indexed(&mut self, base: Expr, index: &'a ast::Expr, span: Span) -> Expr {
+        if let ExprKind::Layer(layer) = base.kind {
+            let cells = self.layer_index(layer, index);
+            if !matches!(cells.ty, Type::List(_)) {
+                return self.layer_at(layer, cells, span);
+            }
+            let Comprehension { item, clauses } = self.each_of(cells);
+            let item = self.layer_at(layer, item.unwrapped(), span);
+            return if item.is_unknown() { item } else { Expr::list_of(item, clauses.list, span) };
+        }
+        let base = base.unwrapped();
+        let (base, key, ty) = match base.ty.clone() {
+            Type::Unknown => (base, Type::Unknown, Type::Unknown),
+            Type::Text => (base, Type::Int, Type::Text),
+            Type::Map(key, value) => (base, Type::clone(&key), Type::clone(&value).optional()),
+            Type::Tuple(members) => return self.tuple_member(base, &members, index, span),
+            Type::List(item) => (base, Type::Int, Type::clone(&item)),
+            Type::Area | Type::Reach | Type::World => (self.listed(base), Type::Int, Type::Cell),
+            _ => return self.refuse(self.not_indexable(&base)),
+        };
+        let index = self.expect(index, &key);
+        if key == Type::Int
+            && !matches!(base.ty, Type::Map(..))
+            && matches!(index.kind, ExprKind::Int(..0))
+        {
+            let help = "items count from 0; `last(xs)` is the last one";
+            self.report(error("bad-index", index.span, "an index cannot be negative").help(help));
+        }
+        Expr::new(ExprKind::Index(base.into(), index.into()), ty, span)
+    }
+
+    fn tuple_member(
+        &mut self,
+        tuple: Expr,
+        members: &[Type],
+        index: &'a ast::Expr,
+        span: Span,
+    ) -> Expr {
+        match self.constant_int(index, "an index of this tuple", 0..=members.len() as i64 - 1) {
+            Some(place) => Expr::new(
+                ExprKind::Member(tuple.into(), place as usize),
+                members[place as usize].clone(),
+                span,
+            ),
+            None => self.unknown(span),
+        }
+    }
+
+    /// A cell, or a list of cells that may be optional.
+    pub(super) fn layer_index(&mut self, layer: LayerId, index: &'a ast::Expr) -> Expr {
+        let cells = self.value(index, &Type::list(Type::Cell)).unwrapped();
+        match &cells.ty {
+            Type::Cell | Type::Unknown => cells,
+            ty if *item_of(ty).plain() == Type::Cell => self.listed(cells),
+            Type::Int | Type::Tuple(_) => {
+                let help = format!("write `{}[cell(row, col)]`", self.program[layer].name);
+                self.refuse(self.mismatch(&cells, &Type::Cell).help(help))
+            }
+            _ => self.coerce(cells, &Type::Cell),
+        }
+    }
+
+    pub(super) fn layer_at(&mut self, layer: LayerId, cell: Expr, span: Span) -> Expr {
+        if cell.is_unknown() {
+            return cell;
+        }
+        Expr::new(ExprKind::LayerAt(layer, cell.into()), self.program[layer].ty.clone(), span)
+    }
+}
+
+/// What stands before a dot.
+pub(in crate::check) enum Subject {
+    Kind(KindId),
+    Tiles(TilesId),
+    Value(Expr),
+}
+
+/// What the table of built-ins calls a type that has members.
+pub(in crate::check) fn receiver(ty: &Type) -> &'static str {
+    match ty {
+        Type::Cell => "cell",
+        Type::Dir => "dir",
+        Type::Area => "area",
+        Type::Shape => "shape",
+        Type::Piece(_) => "piece",
+        Type::Tile(_) => "tile",
+        Type::Reach => "reach",
+        Type::Route => "route",
+        Type::Outcome(_) => "plan",
+        _ => "",
+    }
+}

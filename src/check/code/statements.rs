@@ -1,0 +1,311 @@
+//! Statements, and the actions that have a value.
+
+use crate::check::scope::{Context, Exit, Pure};
+use crate::check::{Checker, error};
+use crate::diagnostic::Span;
+use crate::program::{Block, Expr, ExprKind, Pattern, Repeat, Stmt, StmtKind, Type, Until};
+use crate::syntax::ast;
+
+impl<'a> Checker<'a> {
+    pub(in crate::check) fn block(&mut self, block: &'a ast::Block) -> Block {
+        let mut out = Vec::with_capacity(block.statements.len());
+        self.tasks.depth += 1;
+        self.scoped(block.span, |checker| {
+            block.statements.iter().for_each(|statement| checker.statement(statement, &mut out));
+        });
+        self.tasks.depth -= 1;
+        out
+    }
+
+    pub(super) fn statement(&mut self, statement: &'a ast::Statement, out: &mut Block) {
+        let span = statement.span;
+        let kind = match &statement.kind {
+            ast::StatementKind::Let { mutable, pattern, ty, value } => {
+                self.local(pattern, ty.as_ref(), value, *mutable, out)
+            }
+            ast::StatementKind::Assign { target, operator, value } => {
+                return self.assignment(target, *operator, value, span, out);
+            }
+            ast::StatementKind::When(condition) => {
+                self.guards.insert(span);
+                self.requirement(condition, span)
+            }
+            ast::StatementKind::Ensure(condition) => self.requirement(condition, span),
+            ast::StatementKind::Try { body, otherwise } => {
+                let body = self.in_context(self.catching(), |checker| checker.block(body));
+                StmtKind::Try(
+                    body,
+                    otherwise.as_ref().map(|block| self.block(block)).unwrap_or_default(),
+                )
+            }
+            ast::StatementKind::For { all, clauses, body } => {
+                self.for_loop(clauses, body, *all, span)
+            }
+            ast::StatementKind::Together(body) => {
+                let context = Context { exit: Exit::Barred("`together`"), ..self.scope.context };
+                StmtKind::Together(self.in_context(context, |checker| checker.block(body)))
+            }
+            ast::StatementKind::MoveBy { piece, steps } => {
+                return self.move_by(piece, steps, span, out);
+            }
+            ast::StatementKind::MoveTo { piece, cell } => StmtKind::MoveTo(
+                self.acted_on(piece, "move a piece", span),
+                self.expect(cell, &Type::Cell),
+            ),
+            ast::StatementKind::Turn { piece, to } => self.turn(piece, to, span),
+            ast::StatementKind::Remove(piece) => {
+                StmtKind::Remove(self.acted_on(piece, "remove a piece", span))
+            }
+            ast::StatementKind::RemoveEvery(name) => {
+                self.acts("remove pieces", span);
+                let Some(kind) = self.kind_named(name) else { return };
+                StmtKind::RemoveEvery(kind)
+            }
+            ast::StatementKind::Print(values) => self.print(values, span),
+            ast::StatementKind::Break => self.jump(StmtKind::Break, "break", span),
+            ast::StatementKind::Continue => self.jump(StmtKind::Continue, "continue", span),
+            ast::StatementKind::Stop => {
+                self.acts("`stop` the run", span);
+                StmtKind::Stop
+            }
+            ast::StatementKind::Expr(source) => match &source.kind {
+                ast::ExprKind::If(choice) => self.if_statement(choice),
+                ast::ExprKind::Match { subject, arms } => {
+                    return self.match_statement(subject, arms, out);
+                }
+                ast::ExprKind::Block(block) => return out.extend(self.block(block)),
+                ast::ExprKind::EmptyBraces => return,
+                _ => {
+                    StmtKind::Do(self.action(source).unwrap_or_else(|| self.call_statement(source)))
+                }
+            },
+        };
+        out.push(Stmt::new(kind, span));
+    }
+
+    fn local(
+        &mut self,
+        pattern: &'a ast::Pattern,
+        ty: Option<&'a ast::Type>,
+        source: &'a ast::Expr,
+        mutable: bool,
+        out: &mut Block,
+    ) -> StmtKind {
+        let value = match ty.map(|ty| self.annotation(ty)) {
+            Some(ty) => {
+                let value = self.right_side(source, &ty, out);
+                Expr { ty: ty.clone(), ..self.coerce(value, &ty) }
+            }
+            None if matches!(pattern, ast::Pattern::Tuple(..)) => {
+                self.right_side(source, &Type::Unknown, out)
+            }
+            None => self.action(source).unwrap_or_else(|| self.infer(source)),
+        };
+        let (pattern, value) = self.binding(pattern, value, mutable);
+        StmtKind::Let(pattern, value)
+    }
+
+    /// Declares the names that are given a value.
+    pub(super) fn binding(
+        &mut self,
+        pattern: &'a ast::Pattern,
+        value: Expr,
+        mutable: bool,
+    ) -> (Pattern, Expr) {
+        let value = match pattern {
+            ast::Pattern::Tuple(..) => value.unwrapped(),
+            ast::Pattern::Name(name) => {
+                self.settled(value, name, if mutable { "var" } else { "let" })
+            }
+            ast::Pattern::Ignore(_) => value,
+        };
+        (self.pattern(pattern, &value.ty, mutable), value)
+    }
+
+    /// Refuses to name a value, such as `[]`, whose type is still open.
+    pub(in crate::check) fn settled(
+        &mut self,
+        value: Expr,
+        name: &ast::Name,
+        keyword: &str,
+    ) -> Expr {
+        if value.is_unknown() || !value.ty.has_hole() {
+            return value;
+        }
+        let example = self.program.type_name(&value.ty).replace("none", "_?").replace('_', "int");
+        let colon = if keyword == "def" { "(...):" } else { ":" };
+        let help = format!("write it out, as in `{keyword} {}{colon} {example} = ...`", name.text);
+        let message = format!("the type of `{}` cannot be told from this", name.text);
+        self.refuse(error("needs-type", value.span, message).help(help))
+    }
+
+    /// Checks a value, or an action that `before` then carries out.
+    pub(super) fn right_side(
+        &mut self,
+        source: &'a ast::Expr,
+        hint: &Type,
+        before: &mut Block,
+    ) -> Expr {
+        match self.action(source) {
+            Some(action) => self.hold(action, before),
+            None => self.value(source, hint),
+        }
+    }
+
+    /// Checks a `repeat`, a `place` or a `push`, and leaves anything else alone.
+    fn action(&mut self, source: &'a ast::Expr) -> Option<Expr> {
+        let span = source.span;
+        Some(match &source.kind {
+            ast::ExprKind::Repeat(repeat) => self.repeat(repeat, span),
+            ast::ExprKind::Place(place) => {
+                self.acts("place a piece", span);
+                self.place(place, span)
+            }
+            ast::ExprKind::Push { piece, by } => self.push(piece, by, span),
+            _ => return None,
+        })
+    }
+
+    fn call_statement(&mut self, source: &'a ast::Expr) -> Expr {
+        let call = self.expression(source, &Type::Unknown);
+        match (&call.ty, &call.kind) {
+            (Type::Unknown, _) => {}
+            (Type::Unit, ExprKind::Call(id, _)) => {
+                self.acts(&format!("call the rule `{}`", self.program[*id].name), call.span)
+            }
+            (Type::Unit, _) => self.acts("change the board", call.span),
+            _ => self.report(self.unused_value(source, &call)),
+        }
+        call
+    }
+
+    fn requirement(&mut self, condition: &'a ast::Condition, span: Span) -> StmtKind {
+        if self.scope.context.pure.is_some_and(|pure| !pure.may_fail) {
+            let help = "choose between values with `if ... else ...`, and give `none` where there is no answer";
+            self.report(
+                error("impure", span, "working out a value cannot fail, as a rule can").help(help),
+            );
+        }
+        StmtKind::Require(self.condition(condition))
+    }
+
+    /// The present context, with failures caught.
+    fn catching(&self) -> Context {
+        let context = self.scope.context;
+        Context { pure: context.pure.map(|pure| Pure { may_fail: true, ..pure }), ..context }
+    }
+
+    fn for_loop(
+        &mut self,
+        clauses: &'a ast::Clauses,
+        body: &'a ast::Block,
+        all: bool,
+        span: Span,
+    ) -> StmtKind {
+        self.scoped(span, |checker| {
+            let clauses = checker.clauses(clauses);
+            let context = Context { exit: Exit::Loop, ..checker.scope.context };
+            StmtKind::For {
+                clauses,
+                body: checker.in_context(context, |checker| checker.block(body)),
+                all,
+            }
+        })
+    }
+
+    fn repeat(&mut self, source: &'a ast::Repeat, span: Span) -> Expr {
+        let context = Context { exit: Exit::Loop, ..self.catching() };
+        let body = self.in_context(context, |checker| checker.block(&source.body));
+        let until = match &source.until {
+            ast::Until::Failure => Until::Failure,
+            ast::Until::Stable => Until::Stable,
+            ast::Until::Condition(test) => Until::Holds(self.test(test)),
+        };
+        let within = source.within.as_ref().map(|limit| self.expect(limit, &Type::Int));
+        let may_run_out = within.is_some() && !matches!(until, Until::Failure);
+        let ty = if may_run_out { Type::Int.optional() } else { Type::Int };
+        Expr::new(ExprKind::Repeat(Repeat { body, until, within }.into()), ty, span)
+    }
+
+    fn jump(&mut self, jump: StmtKind, word: &str, span: Span) -> StmtKind {
+        match self.scope.context.exit {
+            Exit::Loop => {}
+            Exit::Nothing => {
+                let help = "`when` ends a rule by failing it, and `stop` ends the run";
+                self.report(
+                    error(
+                        "misplaced",
+                        span,
+                        format!("`{word}` is not inside a `for` or a `repeat`"),
+                    )
+                    .help(help),
+                );
+            }
+            Exit::Barred(what) => {
+                self.report(error("misplaced", span, format!("`{word}` cannot leave {what}")))
+            }
+        }
+        jump
+    }
+
+    fn print(&mut self, sources: &'a [ast::Expr], span: Span) -> StmtKind {
+        self.acts("print", span);
+        let values = sources.iter().map(|source| {
+            let value = self.operand(source, &Type::Unknown);
+            if let ExprKind::Layer(id) = value.kind {
+                self.require_data(&self.program[id].ty.clone(), "be printed", value.span);
+            }
+            self.definite(value, "be printed")
+        });
+        StmtKind::Print(values.collect())
+    }
+
+    /// The piece that an action is done to.
+    fn acted_on(&mut self, piece: &'a ast::Expr, action: &str, span: Span) -> Expr {
+        self.acts(action, span);
+        let piece = self.infer(piece);
+        self.piece(piece)
+    }
+
+    fn move_by(
+        &mut self,
+        piece: &'a ast::Expr,
+        steps: &'a [ast::Expr],
+        span: Span,
+        out: &mut Block,
+    ) {
+        let mut piece = self.acted_on(piece, "move a piece", span);
+        let Some((last, earlier)) = steps.split_last() else { return };
+        if !earlier.is_empty() {
+            piece = self.hold(piece, out);
+        }
+        for step in earlier {
+            out.push(Stmt::new(
+                StmtKind::MoveBy(piece.clone(), self.expect(step, &Type::Dir)),
+                span,
+            ));
+        }
+        out.push(Stmt::new(StmtKind::MoveBy(piece, self.expect(last, &Type::Dir)), span));
+    }
+
+    fn turn(&mut self, piece: &'a ast::Expr, to: &'a ast::Expr, span: Span) -> StmtKind {
+        let piece = self.acted_on(piece, "turn a piece", span);
+        let to = self.infer(to).unwrapped();
+        StmtKind::Turn(piece, if to.ty == Type::Dir { to } else { self.coerce(to, &Type::Turn) })
+    }
+
+    fn push(&mut self, piece: &'a ast::Expr, by: &'a ast::Expr, span: Span) -> Expr {
+        let (piece, by) = (self.acted_on(piece, "push a piece", span), self.expect(by, &Type::Dir));
+        if let Type::Piece(Some(kind)) = piece.ty
+            && !self.program[kind].solid
+        {
+            let name = &self.program[kind].name;
+            let message = format!("`{name}` is not solid, so nothing is ever in its way");
+            let help = format!("write `solid` in `piece {name}`, or use `move`");
+            self.report(error("not-solid", piece.span, message).help(help));
+        }
+        let mut solid = self.program.solid_kinds();
+        let moved = Type::Piece(solid.next().filter(|_| solid.next().is_none()));
+        Expr::new(ExprKind::Push(piece.into(), by.into()), Type::list(moved), span)
+    }
+}

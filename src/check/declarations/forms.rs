@@ -1,0 +1,275 @@
+//! The forms in which values are written in the input.
+
+use crate::builtins::Builtin;
+use crate::check::code::conversions::item_of;
+use crate::check::declare::Entity;
+use crate::check::index::Referent;
+use crate::check::{Checker, error};
+use crate::diagnostic::Span;
+use crate::limits::MAX_ORIGIN;
+use crate::program::{
+    Code, Codes, Count, Expr, ExprKind, Form, FormKind, KindId, Layout, TilesId, Type,
+};
+use crate::syntax::ast;
+
+/// What a form is being read for.
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'a> {
+    /// The index of the item of `input` that it lies in.
+    pub item: usize,
+    /// The nearest item or field that it lies in.
+    pub owner: &'a ast::Name,
+    pub alias: Option<&'a ast::Name>,
+    /// The kind of the pieces that it must give.
+    pub kind: Option<KindId>,
+    pub packed: bool,
+}
+
+impl<'a> Checker<'a> {
+    /// `None` if the form has been refused.
+    pub(super) fn form(&mut self, source: &'a ast::Form, reading: Reading<'a>) -> Option<Form> {
+        let span = source.span;
+        let form = match (&source.kind, reading.kind) {
+            (ast::FormKind::Packed(inner), _) => {
+                return self.form(inner, Reading { packed: true, ..reading });
+            }
+            (ast::FormKind::Lines { count, of }, _) => {
+                self.many(count.as_deref(), Layout::Lines, of, reading, span)
+            }
+            (ast::FormKind::Values { count, of, separator }, _) => {
+                let layout = Layout::Values(
+                    separator
+                        .as_ref()
+                        .map(|literal| literal.text.trim().to_owned())
+                        .filter(|text| !text.is_empty()),
+                );
+                self.many(count.as_deref(), layout, of, reading, span)
+            }
+            (ast::FormKind::Rest(of), _) => self.rest(of, reading, span),
+            (ast::FormKind::Record { name, lines }, _) => {
+                self.record(name.as_ref(), lines, reading, span)
+            }
+            (ast::FormKind::Cell { .. }, Some(kind)) => {
+                let cell = self.form(source, Reading { kind: None, ..reading })?;
+                Some(self.piece_at(kind, cell, reading))
+            }
+            (_, Some(_)) => {
+                let name = &reading.owner.text;
+                let help = format!(
+                    "say where each stands: `{name}: N lines {{ at: cell }}`, or `{name} as NAME: {{ at: cell }}` for one"
+                );
+                self.report(
+                    error(
+                        "bad-form",
+                        span,
+                        format!("`{name}` is a kind of piece, and this does not give one"),
+                    )
+                    .help(help),
+                );
+                None
+            }
+            (_, None) => self.single(source, &Type::Unknown, reading.packed),
+        };
+        form.filter(|form| !form.ty.has_hole() && self.is_within_limits(&form.ty, span))
+    }
+
+    /// A form that is one word or one character, or the rest of a line.
+    pub(super) fn single(
+        &mut self,
+        source: &'a ast::Form,
+        hint: &Type,
+        packed: bool,
+    ) -> Option<Form> {
+        let span = source.span;
+        let (kind, ty) = match &source.kind {
+            ast::FormKind::Packed(inner) => return self.single(inner, hint, true),
+            ast::FormKind::Int => (FormKind::Int(None), Type::Int),
+            ast::FormKind::Range { low, high, inclusive } => {
+                self.limits(low, high, *inclusive, span)?
+            }
+            ast::FormKind::Cell { face } => {
+                self.require_world("a cell", span);
+                (
+                    FormKind::Cell(face.as_ref().map(|face| self.expect(face, &Type::Area))),
+                    Type::Cell,
+                )
+            }
+            ast::FormKind::Codes(codes) => {
+                let (codes, values) = self.codes(codes, hint)?;
+                let ty = item_of(&values.ty);
+                (FormKind::Codes { codes, values }, ty)
+            }
+            ast::FormKind::Word => (FormKind::Word, Type::Text),
+            ast::FormKind::Char => (FormKind::Char, Type::Text),
+            ast::FormKind::Text => (FormKind::Text, Type::Text),
+            ast::FormKind::Named(name) => self.named_form(name)?,
+            ast::FormKind::Grid(_) => {
+                let help = "a grid fills a layer, and stands directly in `input`; read other tables as `N lines of values of int`";
+                self.report(error("bad-form", span, "a grid cannot be read here").help(help));
+                return None;
+            }
+            _ => {
+                self.report(error(
+                    "bad-form",
+                    span,
+                    "a cell of a grid holds one number, code or character",
+                ));
+                return None;
+            }
+        };
+        if packed && matches!(kind, FormKind::Word | FormKind::Text) {
+            self.report(
+                error("bad-form", span, "a packed value is one character").help("write `char`"),
+            );
+        }
+        Some(Form { kind, packed, ty, span })
+    }
+
+    fn limits(
+        &mut self,
+        low: &'a ast::Expr,
+        high: &'a ast::Expr,
+        inclusive: bool,
+        span: Span,
+    ) -> Option<(FormKind, Type)> {
+        let range = self.range(low, high, inclusive, span);
+        let (kind, ty, is_empty) = match range.kind {
+            ExprKind::Range(low, high, _) => {
+                let (end, one) = (high.span, Expr::int(1, high.span));
+                let high = if inclusive {
+                    *high
+                } else {
+                    Expr::builtin(Builtin::Subtract, vec![*high, one], Type::Int, end)
+                };
+                let is_empty = self
+                    .fold_int(&low)
+                    .zip(self.fold_int(&high))
+                    .is_some_and(|(low, high)| low > high);
+                (FormKind::Int(Some((*low, high))), Type::Int, is_empty)
+            }
+            ExprKind::Collection(ref characters) => {
+                let (codes, is_empty) =
+                    (Codes::Listed(own_codes(characters)), characters.is_empty());
+                (FormKind::Codes { codes, values: range }, Type::Text, is_empty)
+            }
+            _ => return None,
+        };
+        if is_empty {
+            self.report(
+                error("bad-range", span, "this range is empty").help("write the least value first"),
+            );
+        }
+        Some((kind, ty))
+    }
+
+    fn named_form(&mut self, name: &'a ast::Name) -> Option<(FormKind, Type)> {
+        let entity = self.entity(&name.text);
+        entity.into_iter().for_each(|entity| self.note(name.span, Referent::Entity(entity)));
+        match entity {
+            Some(Entity::Tiles(id)) => return self.tile_form(id, name.span),
+            Some(Entity::Kind(id)) => return Some((FormKind::PieceNumber, Type::Piece(Some(id)))),
+            Some(Entity::Unreadable) => {}
+            _ => self.unknown_form(name),
+        }
+        None
+    }
+
+    pub(super) fn tile_form(&mut self, id: TilesId, span: Span) -> Option<(FormKind, Type)> {
+        if self.sources.tiles[id.index()].tiles.iter().all(|tile| tile.code.is_none()) {
+            let message =
+                format!("no tile of `{}` has a code to read it by", self.program[id].name);
+            self.report(
+                error("bad-form", span, message)
+                    .help("say how each is written, as in `Open = 0` or `Open = '.'`"),
+            );
+        }
+        Some((FormKind::Tile(id), Type::Tile(id)))
+    }
+
+    /// The codes, and a list with the value of each.
+    pub(super) fn codes(&mut self, source: &'a ast::Codes, hint: &Type) -> Option<(Codes, Expr)> {
+        let (codes, values) = match source {
+            ast::Codes::List { values, from } => {
+                let values = self.value(values, &Type::list(hint.clone()));
+                let first = from.as_ref().map_or(Some(0), |first| {
+                    self.constant_int(first, "the first code", -MAX_ORIGIN..=MAX_ORIGIN)
+                });
+                (Codes::From(first?), self.listed(values))
+            }
+            ast::Codes::Map(entries) => {
+                let mut seen = foldhash::HashMap::default();
+                let codes: Vec<_> =
+                    entries.iter().map(|(code, _)| self.new_code(code, &mut seen)).collect();
+                let values = self.alike(entries.iter().map(|(_, value)| value), hint);
+                let span =
+                    values.iter().map(|value| value.span).reduce(Span::to).unwrap_or_default();
+                (
+                    Codes::Listed(codes.into_iter().collect::<Option<_>>()?),
+                    self.collection(values, Type::list, span),
+                )
+            }
+        };
+        if matches!(&values.kind, ExprKind::Collection(items) if items.is_empty()) {
+            self.report(error("bad-code", values.span, "`codes` needs at least one code"));
+            return None;
+        }
+        (!values.is_unknown()).then_some((codes, values))
+    }
+
+    /// A code that must differ from those seen.
+    pub(super) fn new_code(
+        &mut self,
+        source: &'a ast::Expr,
+        seen: &mut foldhash::HashMap<Code, Span>,
+    ) -> Option<Code> {
+        let code = self.code(source)?;
+        if let Some(first) = seen.insert(code.clone(), source.span) {
+            self.report(
+                error("duplicate", source.span, "a code can have only one meaning")
+                    .at(first, "it has one here"),
+            );
+        }
+        Some(code)
+    }
+
+    fn many(
+        &mut self,
+        count: Option<&'a ast::Expr>,
+        layout: Layout,
+        of: &'a ast::Form,
+        reading: Reading<'a>,
+        span: Span,
+    ) -> Option<Form> {
+        let count =
+            count.map_or(Count::Open, |count| Count::Exactly(self.expect(count, &Type::Int)));
+        let item = self.form(of, reading)?;
+        Some(list_of(item, count, layout, span))
+    }
+
+    fn rest(&mut self, of: &'a ast::Form, reading: Reading<'a>, span: Span) -> Option<Form> {
+        let mut item = self.form(of, reading)?;
+        let layout = match &mut item.kind {
+            FormKind::Many { count: count @ Count::Open, .. } => {
+                *count = Count::Rest;
+                return Some(Form { span, ..item });
+            }
+            FormKind::Many { .. } | FormKind::Record { .. } | FormKind::Text => Layout::Lines,
+            _ => Layout::Values(None),
+        };
+        Some(list_of(item, Count::Rest, layout, span))
+    }
+}
+
+fn list_of(item: Form, count: Count, layout: Layout, span: Span) -> Form {
+    let ty = Type::list(item.ty.clone());
+    Form { kind: FormKind::Many { count, layout, item: item.into() }, packed: false, ty, span }
+}
+
+/// The codes of characters that stand for themselves.
+pub(super) fn own_codes(characters: &[Expr]) -> Vec<Code> {
+    let codes = characters.iter().filter_map(|character| match &character.kind {
+        ExprKind::Text(text) => Some(Code::Text(text.clone())),
+        _ => None,
+    });
+    codes.collect()
+}

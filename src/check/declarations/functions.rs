@@ -1,0 +1,156 @@
+//! Rules, priorities and `def`s, and the defaults of parameters and fields.
+
+use crate::check::declare::{DefaultValue, Entity, Slots};
+use crate::check::scope::Owner;
+use crate::check::{Checker, advice, error};
+use crate::diagnostic::Span;
+use crate::program::{
+    Alternative, Body, Effects, Expr, ExprKind, Function, FunctionId, Node, Type,
+};
+use crate::syntax::ast;
+
+/// The nodes of a default that may be copied to each use. A larger one becomes a function.
+const MAX_COPIED_NODES: usize = 16;
+
+pub(super) fn signature(declaration: &ast::DeclarationKind) -> Option<&ast::Signature> {
+    match declaration {
+        ast::DeclarationKind::Rule(function) | ast::DeclarationKind::Def(function) => {
+            Some(&function.signature)
+        }
+        ast::DeclarationKind::Priority(priority) => Some(&priority.signature),
+        ast::DeclarationKind::Search(search) | ast::DeclarationKind::Regions(search) => {
+            Some(&search.signature)
+        }
+        ast::DeclarationKind::Plan(plan) => Some(&plan.signature),
+        _ => None,
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(in crate::check) fn declare_function(&mut self, declaration: &'a ast::Declaration) {
+        let Some(ast::Signature { name, .. }) = signature(&declaration.kind) else { return };
+        let id = self.add_function(name, Type::Unknown, Body::Rule(Vec::new()));
+        self.sources.functions.push((declaration, Slots::default()));
+        self.add_name(name, declaration.doc.as_deref(), Entity::Function(id));
+    }
+
+    fn add_function(&mut self, name: &ast::Name, result: Type, body: Body) -> FunctionId {
+        self.program.functions.push(Function {
+            name: name.text.clone(),
+            params: Vec::new(),
+            result,
+            body,
+            effects: Effects::default(),
+            recursive: false,
+            callers: 0,
+            span: name.span,
+        });
+        FunctionId(self.program.functions.len() as u32 - 1)
+    }
+
+    /// Leaves a result unknown if it has to be told from the body.
+    pub(in crate::check) fn declare_signatures(&mut self) {
+        for place in 0..self.sources.functions.len() {
+            let declaration = &self.sources.functions[place].0.kind;
+            self.sources.functions[place].1 =
+                self.slots(signature(declaration).into_iter().flat_map(|it| &it.parameters));
+            self.program.functions[place].result = match declaration {
+                ast::DeclarationKind::Def(def) => {
+                    def.result.as_ref().map_or(Type::Unknown, |ty| self.annotation(ty))
+                }
+                ast::DeclarationKind::Search(search) => {
+                    let has_goal = search
+                        .items
+                        .iter()
+                        .any(|item| matches!(item.kind, ast::SearchItemKind::Goal { .. }));
+                    if has_goal { Type::Route.optional() } else { Type::Reach }
+                }
+                ast::DeclarationKind::Regions(_) => Type::list(Type::list(Type::Cell)),
+                ast::DeclarationKind::Plan(_) => Type::Unknown,
+                _ => Type::Unit,
+            };
+        }
+    }
+
+    pub(in crate::check) fn define_function(&mut self, id: FunctionId) {
+        let (declaration, slots) = self.sources.functions[id.index()].clone();
+        self.scoped(declaration.span, |checker| {
+            let params =
+                slots.iter().map(|slot| checker.bind(slot.name, slot.ty.clone(), false)).collect();
+            let body = match &declaration.kind {
+                ast::DeclarationKind::Def(def) => Some(Body::Def(checker.def(id, def))),
+                ast::DeclarationKind::Rule(rule) => Some(Body::Rule(checker.block(&rule.body))),
+                ast::DeclarationKind::Priority(priority) => Some(checker.priority(priority)),
+                ast::DeclarationKind::Search(search) => checker.search(search),
+                ast::DeclarationKind::Regions(regions) => checker.regions(regions),
+                ast::DeclarationKind::Plan(plan) => Some(checker.plan(id, plan)),
+                _ => None,
+            };
+            let function = &mut checker.program.functions[id.index()];
+            function.params = params;
+            body.into_iter().for_each(|body| function.body = body);
+        });
+    }
+
+    fn def(&mut self, id: FunctionId, def: &'a ast::Function) -> Expr {
+        let result = self.program[id].result.clone();
+        let value = self.value_block(&def.body, &result, Owner::Def);
+        if def.result.is_some() {
+            return self.coerce(value, &result);
+        }
+        let value = self.settled(value, &def.signature.name, "def");
+        self.program.functions[id.index()].result = value.ty.clone();
+        value
+    }
+
+    fn priority(&mut self, priority: &'a ast::Priority) -> Body {
+        if priority.alternatives.is_empty() {
+            let help = "give it some, one a line: `NAME: STATEMENTS`";
+            self.report(
+                error(
+                    "incomplete",
+                    priority.signature.name.span,
+                    "this priority has no alternatives",
+                )
+                .help(help),
+            );
+        }
+        let mut names = foldhash::HashMap::default();
+        let alternatives =
+            priority.alternatives.iter().map(|ast::Alternative { name, clauses, body, span }| {
+                if let Some(first) = names.insert(&name.text, name.span) {
+                    self.report(advice::declared_twice(name, first));
+                }
+                self.scoped(*span, |checker| Alternative {
+                    name: name.text.clone(),
+                    clauses: clauses
+                        .as_ref()
+                        .map(|clauses| checker.clauses(clauses))
+                        .unwrap_or_default(),
+                    body: checker.block(body),
+                    span: *span,
+                })
+            });
+        Body::Priority(alternatives.collect())
+    }
+
+    pub(in crate::check) fn define_default(&mut self, place: usize) {
+        let DefaultValue { name, source, ref ty, .. } = self.sources.defaults[place];
+        let (ty, first_local) = (ty.clone(), self.next_local());
+        let mut value = self.expect(source, &ty);
+        let mut nodes = 0;
+        Node::Expr(&value).walk(&mut |_| nodes += 1);
+        if nodes > MAX_COPIED_NODES || self.next_local() != first_local {
+            let id = self.add_function(name, ty.clone(), Body::Def(value));
+            value = Expr::new(ExprKind::Call(id, Vec::new()), ty, source.span);
+        }
+        self.sources.defaults[place].value = Some(value);
+    }
+
+    /// Keeps the one item of its sort that a declaration may have, and refuses another.
+    pub(super) fn only_one<T>(&mut self, slot: &mut Option<T>, item: T, what: &str, span: Span) {
+        if slot.replace(item).is_some() {
+            self.report(error("duplicate", span, format!("there can be only one {what} here")));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Grids in the input, which fill a layer and may place pieces.
+
+use super::forms::Reading;
+use crate::check::declare::{Entity, GlobalSource};
+use crate::check::{Checker, error};
+use crate::diagnostic::Span;
+use crate::program::{Code, Codes, Expr, ExprKind, Form, FormKind, Grid, LayerId, Placing, Type};
+use crate::syntax::ast;
+
+impl<'a> Checker<'a> {
+    pub(super) fn grid(
+        &mut self,
+        layer: LayerId,
+        source: &'a ast::Grid,
+        reading: Reading<'a>,
+        span: Span,
+    ) -> Option<Form> {
+        let cell = self.grid_cell(layer, source, reading, span);
+        let faces = source.faces.iter().map(|face| self.expect(face, &Type::Area)).collect();
+        let scale = source.scale.as_ref().map(|(rows, columns)| {
+            (self.expect(rows, &Type::Int), self.expect(columns, &Type::Int))
+        });
+        let mut seen = foldhash::HashMap::default();
+        let placing =
+            source.placings.iter().filter_map(|placing| self.placing(placing, &mut seen)).collect();
+        let cell = cell?;
+        let packed = cell.packed;
+        let kind = FormKind::Grid(Grid { layer, cell, faces, scale, placing }.into());
+        Some(Form { kind, packed, ty: Type::Unit, span })
+    }
+
+    fn grid_cell(
+        &mut self,
+        layer: LayerId,
+        source: &'a ast::Grid,
+        reading: Reading<'a>,
+        span: Span,
+    ) -> Option<Form> {
+        let (ty, packed) = (self.program[layer].ty.clone(), source.packed);
+        let name = &reading.owner.text;
+        let Some(of) = &source.of else {
+            let kind = match ty {
+                Type::Unknown => return None,
+                Type::Int => FormKind::Int(None),
+                Type::Text => FormKind::Char,
+                Type::Tile(tiles) => self.tile_form(tiles, span)?.0,
+                Type::Bool => {
+                    let values =
+                        ExprKind::Collection(vec![Expr::bool(false, span), Expr::bool(true, span)]);
+                    FormKind::Codes {
+                        codes: Codes::From(0),
+                        values: Expr::new(values, Type::list(Type::Bool), span),
+                    }
+                }
+                _ => {
+                    let message = format!("say how {} is written in this grid", self.describe(&ty));
+                    self.report(
+                        error("bad-form", span, message)
+                            .help("write `grid of codes { CODE: VALUE, ... }`"),
+                    );
+                    return None;
+                }
+            };
+            return Some(Form { kind, packed, ty, span });
+        };
+        let form = self.single(of, &ty, packed)?;
+        let kind = match form.kind {
+            FormKind::Codes { codes, values } if form.ty.fits(&ty) => {
+                FormKind::Codes { codes, values: self.convert(values, &Type::list(ty.clone())) }
+            }
+            FormKind::Int(_) | FormKind::Tile(_) | FormKind::Char if form.ty == ty => form.kind,
+            _ if ty == Type::Unknown => return None,
+            _ => {
+                let help = match (&ty, &form.ty) {
+                    (Type::Tile(_), _) => {
+                        "write `grid` alone: the tiles' own codes tell how they are written"
+                    }
+                    (Type::Text, Type::Text) => "write `grid of char`",
+                    _ => {
+                        "change the layer's type, or say what each code means: `grid of codes { CODE: VALUE, ... }`"
+                    }
+                };
+                let message = format!(
+                    "a cell of `{name}` holds {}, and cannot be read in this form",
+                    self.describe(&ty)
+                );
+                self.report(
+                    error("type-mismatch", of.span, message)
+                        .at(self.program[layer].span, "the layer")
+                        .help(help),
+                );
+                return None;
+            }
+        };
+        Some(Form { kind, ty, ..form })
+    }
+
+    fn placing(
+        &mut self,
+        source: &'a ast::Placing,
+        seen: &mut foldhash::HashMap<Code, Span>,
+    ) -> Option<Placing> {
+        let (code, kind) = (self.new_code(&source.code, seen), self.kind_named(&source.kind)?);
+        let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
+        let (cell, _) = self.temporary(Type::Cell, source.span);
+        let placement = self.bare_placement(kind, cell, facing, &source.kind);
+        let name = source.alias.as_ref().and_then(|alias| match self.entity(&alias.text) {
+            Some(Entity::Global(id))
+                if matches!(self.sources.globals[id.index()], GlobalSource::Input(_)) =>
+            {
+                Some(id)
+            }
+            _ => None,
+        });
+        if let Some(id) = name {
+            self.program.globals[id.index()].ty = Type::Piece(Some(kind));
+        }
+        Some(Placing { code: code?, cell, placement, name, span: source.span })
+    }
+}

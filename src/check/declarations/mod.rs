@@ -1,0 +1,175 @@
+//! Types what each declaration holds.
+
+mod forms;
+mod functions;
+mod generators;
+mod geometry;
+mod grids;
+mod input;
+mod pictures;
+mod pieces;
+mod plans;
+mod records;
+mod searches;
+mod tiles;
+mod world;
+
+pub(super) use self::geometry::Geometry;
+pub(super) use self::input::Inputs;
+use super::declare::{Entity, GlobalSource};
+use super::demand::Task;
+use super::{Checker, error};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
+use crate::program::{GlobalId, Repetition, Setup, Type};
+use crate::syntax::ast;
+
+impl<'a> Checker<'a> {
+    /// Checks every declaration that nothing has asked for yet, in the order of the file.
+    pub(super) fn define(&mut self, file: &'a ast::File) {
+        self.expect_generators(file);
+        for declaration in &file.declarations {
+            self.define_one(declaration);
+        }
+        for place in 0..self.sources.defaults.len() {
+            self.demand(Task::Default(place), self.sources.defaults[place].name.span);
+        }
+        for declaration in &file.declarations {
+            if let ast::DeclarationKind::Generate(generator) = &declaration.kind {
+                self.define_generator(generator);
+            }
+        }
+        let mut kinds = file.declarations.iter().map(|declaration| &declaration.kind);
+        if !self.incomplete && !kinds.any(|kind| matches!(kind, ast::DeclarationKind::Run(_))) {
+            let help = "add one that says what happens and prints the answer: `run { print 0 }`";
+            self.report(Diagnostic::error("no-run", "this file has no `run` block").help(help));
+        }
+    }
+
+    fn define_one(&mut self, declaration: &'a ast::Declaration) {
+        let span = declaration.span;
+        match &declaration.kind {
+            ast::DeclarationKind::Input(_) => {
+                for item in 0..self.inputs.items.len() {
+                    self.demand(Task::Input(item), span);
+                }
+            }
+            ast::DeclarationKind::Cases { name, form } => self.define_cases(name, form, span),
+            ast::DeclarationKind::Parts(count) => {
+                let count = self.constant_int(count, "the number of parts", 1..=MAX_PARTS);
+                self.program.repetition = Repetition::Parts(count.unwrap_or(1) as u32);
+            }
+            ast::DeclarationKind::Assume { condition, message } => {
+                self.assume(condition, message.as_ref())
+            }
+            ast::DeclarationKind::World(world) => self.define_world(world, span),
+            ast::DeclarationKind::Layer(layer) => self.define_layer(layer),
+            ast::DeclarationKind::Piece(piece) => self.define_piece(piece),
+            ast::DeclarationKind::Run(block) => self.program.run = self.block(block),
+            ast::DeclarationKind::Tiles(ast::Tiles { name, .. })
+            | ast::DeclarationKind::Shape { name, .. }
+            | ast::DeclarationKind::Global(ast::Global { name, .. }) => self.define_named(name),
+            other => {
+                functions::signature(other).into_iter().for_each(|it| self.define_named(&it.name))
+            }
+        }
+    }
+
+    fn define_named(&mut self, name: &ast::Name) {
+        let task = match self.entity_of(name) {
+            Some(Entity::Tiles(id)) => Task::Tiles(id),
+            Some(Entity::Global(id)) => Task::Global(id),
+            Some(Entity::Function(id)) => Task::Function(id),
+            _ => return,
+        };
+        self.demand(task, name.span);
+    }
+
+    pub(super) fn define_global(&mut self, id: GlobalId) {
+        let value = match self.sources.globals[id.index()] {
+            GlobalSource::Value(global) if global.ty.is_some() => {
+                self.expect(&global.value, &self.program[id].ty.clone())
+            }
+            GlobalSource::Value(global) => {
+                let value = self.infer(&global.value);
+                let value =
+                    self.settled(value, &global.name, if global.mutable { "var" } else { "let" });
+                self.program.globals[id.index()].ty = value.ty.clone();
+                value
+            }
+            GlobalSource::Shape(picture, facing) => self.shape_value(picture, facing),
+            GlobalSource::Face(Some(keys)) => return self.define_family(id, keys),
+            GlobalSource::Input(_) | GlobalSource::Cases | GlobalSource::Face(None) => return,
+        };
+        if !self.program[id].mutable
+            && let Some(constant) = self.fold(&value)
+        {
+            self.sources.constants.insert(id, constant);
+        }
+        self.setup.push(Setup::Init(id, value));
+    }
+
+    fn define_cases(&mut self, name: &ast::Name, form: &'a ast::Form, span: Span) {
+        let limits = match &form.kind {
+            ast::FormKind::Int => None,
+            ast::FormKind::Range { low, high, inclusive } => {
+                let [low, high] = [low, high]
+                    .map(|end| self.constant_int(end, "a limit on the cases", 0..=i64::MAX));
+                low.zip(high.map(|high| high - i64::from(!inclusive)))
+            }
+            _ => {
+                let help = "write `int` or a range, as in `cases T: 1..100`";
+                return self.report(
+                    error("bad-form", form.span, "the number of cases is a number").help(help),
+                );
+            }
+        };
+        if limits.is_some_and(|(low, high)| low > high) {
+            self.report(error("bad-range", form.span, "this range is empty"));
+        }
+        if let Some(Entity::Global(count)) = self.entity_of(name) {
+            self.program.repetition = Repetition::Cases { count, limits, span };
+        }
+    }
+
+    fn assume(&mut self, condition: &'a ast::Expr, message: Option<&ast::Expr>) {
+        let condition = self.test(condition);
+        let message = message.and_then(|message| match &message.kind {
+            ast::ExprKind::Text(text) => Some(text.clone()),
+            _ => {
+                let help = "say in quotes what is assumed, with no `{...}`; join two conditions with `and`";
+                self.report(error("not-constant", message.span, "expected plain text").help(help));
+                None
+            }
+        });
+        self.setup.push(Setup::Assume { condition, message });
+    }
+
+    fn define_layer(&mut self, source: &'a ast::Layer) {
+        let Some(Entity::Layer(id)) = self.entity_of(&source.name) else { return };
+        self.require_world("a layer", source.name.span);
+        let ty = self.program[id].ty.clone();
+        if source.default.is_none() && !self.has_zero(&ty, 0) {
+            let name = self.program.type_name(&ty);
+            let message = format!("there is no `{name}` for the cells to start with");
+            self.report(
+                error("needs-default", source.ty.span, message)
+                    .help(format!("write `{name}?`, which starts as `none`")),
+            );
+        }
+        let [default, outside] = [&source.default, &source.outside]
+            .map(|value| value.as_ref().map(|value| self.expect(value, &ty)));
+        let layer = &mut self.program.layers[id.index()];
+        (layer.default, layer.outside) = (default, outside);
+    }
+
+    fn has_zero(&self, ty: &Type, depth: usize) -> bool {
+        let has_zero = |inner: &Type| depth > MAX_TYPE_DEPTH || self.has_zero(inner, depth + 1);
+        match ty {
+            Type::Piece(_) | Type::Reach | Type::Route | Type::Shape => false,
+            Type::Tuple(members) => members.iter().all(has_zero),
+            Type::Record(id) => self.program[*id].fields.iter().all(|field| has_zero(&field.ty)),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! `piece`, and the placing of one.
+
+use super::pictures::Mark;
+use crate::builtins::{self, Role};
+use crate::check::declare::{Entity, GlobalSource, Slot, Slots, keyword};
+use crate::check::index::Referent;
+use crate::check::{Checker, advice, build, error};
+use crate::diagnostic::Span;
+use crate::limits::MAX_TYPE_WIDTH;
+use crate::program::{
+    Expr, ExprKind, Kind, KindId, Pattern, Placement, Shape, Stmt, StmtKind, Type,
+};
+use crate::syntax::ast;
+
+impl<'a> Checker<'a> {
+    pub(in crate::check) fn declare_piece(&mut self, source: &'a ast::Piece, doc: Option<&'a str>) {
+        let (id, name) = (KindId(self.program.kinds.len() as u32), &source.name);
+        let has =
+            |wanted: ast::MemberKind| source.members.iter().any(|member| member.kind == wanted);
+        let (this, _) = self.temporary(Type::Piece(Some(id)), name.span);
+        self.program.kinds.push(Kind {
+            name: name.text.clone(),
+            solid: has(ast::MemberKind::Solid),
+            falls_off: has(ast::MemberKind::FallsOff),
+            shape: Shape::Single,
+            fields: Vec::new(),
+            this,
+            blocked: None,
+            looked_up: false,
+            listed_whole: false,
+            span: name.span,
+        });
+        self.sources.kinds.push(Slots::default());
+        self.add_name(name, doc, Entity::Kind(id));
+    }
+
+    /// Settles what other code has to know of a piece: its fields, its marks and its sort of shape.
+    pub(in crate::check) fn declare_members(&mut self, id: KindId, source: &'a ast::Piece) {
+        let fields = self.slots(source.members.iter().filter_map(|member| match &member.kind {
+            ast::MemberKind::Field(field) => Some(field),
+            _ => None,
+        }));
+        for (place, slot) in fields.iter().enumerate() {
+            self.note(slot.name.span, Referent::PieceField(id, place));
+            self.refuse_builtin_member(slot.name);
+        }
+        let (mut marks, mut shape) = (Vec::<Mark>::new(), None);
+        for member in &source.members {
+            match &member.kind {
+                ast::MemberKind::Shape { shape: own, .. } => {
+                    self.only_one(&mut shape, own, "`shape`", member.span)
+                }
+                ast::MemberKind::Mark { name, letter } if marks.len() < MAX_TYPE_WIDTH => {
+                    let mut names =
+                        fields.iter().map(|slot| slot.name).chain(marks.iter().map(|mark| mark.0));
+                    if let Some(first) = names.find(|first| first.text == name.text) {
+                        self.report(advice::declared_twice(name, first.span));
+                    }
+                    self.refuse_builtin_member(name);
+                    self.note(name.span, Referent::Mark(id, marks.len()));
+                    marks.push((name, self.mark_letter(letter)));
+                }
+                _ => {}
+            }
+        }
+        let shape = match shape {
+            None => Shape::Single,
+            Some(ast::PieceShape::Picture(picture)) => {
+                Shape::Picture(self.picture(picture, &marks))
+            }
+            Some(ast::PieceShape::Named(name)) => match self.shape_named(name) {
+                Some((picture, _)) => Shape::Picture(self.picture(picture, &marks)),
+                None => {
+                    self.unknown_shape(name);
+                    Shape::Single
+                }
+            },
+            Some(ast::PieceShape::Rect { height, width }) => {
+                Shape::Rect(Expr::int(1, height.span), Expr::int(1, width.span))
+            }
+            Some(ast::PieceShape::Cells) => Shape::Cells,
+            Some(ast::PieceShape::Chain) => Shape::Chain,
+        };
+        if let Some((name, _)) = marks.first().filter(|_| !matches!(shape, Shape::Picture(_))) {
+            self.report(error(
+                "misplaced",
+                name.span,
+                "a mark names a cell of a picture, and this piece has none",
+            ));
+        }
+        let kind = &mut self.program.kinds[id.index()];
+        (kind.shape, kind.fields) = (shape, fields.iter().map(Slot::variable).collect());
+        self.sources.kinds[id.index()] = fields;
+    }
+
+    fn refuse_builtin_member(&mut self, name: &ast::Name) {
+        if builtins::lookup(Role::Property, &name.text)
+            .any(|entry| entry.receiver() == Some("piece"))
+        {
+            let message = format!("every piece has `.{}` already", name.text);
+            self.report(
+                error("duplicate", name.span, message)
+                    .help("leave this out, or give it another name"),
+            );
+        }
+    }
+
+    fn mark_letter(&mut self, source: &ast::Expr) -> char {
+        if let ast::ExprKind::Text(text) = &source.kind
+            && let Ok(letter) = text.parse::<char>()
+            && !".#@".contains(letter)
+        {
+            return letter;
+        }
+        let message = "a mark is one character in quotes, other than `.`, `#` and `@`";
+        self.report(error("bad-picture", source.span, message));
+        '#'
+    }
+
+    fn shape_named(&self, name: &ast::Name) -> Option<(&'a ast::Picture, Option<&'a ast::Expr>)> {
+        match self.entity(&name.text)? {
+            Entity::Global(id)
+                if let GlobalSource::Shape(picture, facing) = self.sources.globals[id.index()] =>
+            {
+                Some((picture, facing))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn define_piece(&mut self, source: &'a ast::Piece) {
+        let Some(Entity::Kind(id)) = self.entity_of(&source.name) else { return };
+        self.require_world("a piece", source.name.span);
+        self.scope.piece = Some(id);
+        let (mut cell, mut bars) = (None, Vec::new());
+        for member in &source.members {
+            match &member.kind {
+                ast::MemberKind::Shape { shape, facing } => {
+                    self.define_shape(id, shape, facing.as_ref(), member.span)
+                }
+                ast::MemberKind::Blocked { cell: name, condition } => {
+                    bars.push(self.scoped(member.span, |checker| {
+                        let own = checker.bind(name, Type::Cell, false);
+                        let (test, first) = (checker.test(condition), *cell.get_or_insert(own));
+                        let same = StmtKind::Let(
+                            Pattern::Local(own),
+                            checker.read_local(first, name.span),
+                        );
+                        test.preceded_by(
+                            (own != first)
+                                .then(|| Stmt::new(same, name.span))
+                                .into_iter()
+                                .collect(),
+                        )
+                    }))
+                }
+                _ => {}
+            }
+        }
+        self.scope.piece = None;
+        self.program.kinds[id.index()].blocked = cell.zip(build::any_of(bars));
+    }
+
+    fn define_shape(
+        &mut self,
+        id: KindId,
+        shape: &'a ast::PieceShape,
+        mut facing: Option<&'a ast::Expr>,
+        span: Span,
+    ) {
+        match shape {
+            ast::PieceShape::Chain => {}
+            _ if self.geometry().hex => {
+                return self.require_squares("this shape", keyword(span, "shape"));
+            }
+            ast::PieceShape::Rect { height, width } => {
+                self.program.kinds[id.index()].shape =
+                    Shape::Rect(self.expect(height, &Type::Int), self.expect(width, &Type::Int));
+            }
+            ast::PieceShape::Named(name) => {
+                self.entity(&name.text)
+                    .into_iter()
+                    .for_each(|entity| self.note(name.span, Referent::Entity(entity)));
+                facing = facing.or(self.shape_named(name).and_then(|(_, facing)| facing));
+            }
+            ast::PieceShape::Picture(_) | ast::PieceShape::Cells => {}
+        }
+        let Some(facing) = facing else { return };
+        let side = self.constant_side(facing).unwrap_or(0);
+        match (&mut self.program.kinds[id.index()].shape, shape) {
+            (Shape::Picture(picture), _) => picture.facing = side,
+            (_, ast::PieceShape::Named(_)) => {}
+            _ => self.report(
+                error("misplaced", facing.span, "only a picture is drawn facing some way")
+                    .help("give `facing` where the piece is placed"),
+            ),
+        }
+    }
+
+    /// Whether a piece of this kind is placed on a list of cells.
+    pub(super) fn lies_along(&self, kind: KindId) -> bool {
+        matches!(self.program[kind].shape, Shape::Cells | Shape::Chain)
+    }
+
+    pub(in crate::check) fn place(&mut self, source: &'a ast::Place, span: Span) -> Expr {
+        let Some(kind) = self.kind_named(&source.kind) else { return self.unknown(span) };
+        let at = if self.lies_along(kind) {
+            self.one_or_many(&source.position, Type::Cell)
+        } else if source.along {
+            let name = &source.kind.text;
+            let help = format!(
+                "write `place {name} at CELL`, or give the piece `shape chain` or `shape cells`"
+            );
+            self.refuse(
+                error(
+                    "misplaced",
+                    source.position.span,
+                    format!("the shape of `{name}` is fixed, so it cannot be laid along cells"),
+                )
+                .help(help),
+            )
+        } else {
+            self.expect(&source.position, &Type::Cell)
+        };
+        let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
+        let slots = self.sources.kinds[kind.index()].clone();
+        let given = source.fields.iter().map(|(name, value)| {
+            let slot = slots.iter().find(|slot| slot.name.text == name.text);
+            (name, self.value(value, slot.map_or(&Type::Unknown, |slot| &slot.ty)))
+        });
+        let given = given.collect();
+        let fields =
+            self.fill(Entity::Kind(kind), &source.kind, given, "write `with FIELD = VALUE`");
+        Expr::new(
+            ExprKind::Place(Placement { kind, at, facing, fields }.into()),
+            Type::Piece(Some(kind)),
+            span,
+        )
+    }
+
+    /// A value for every field of a piece or a record: the one given, or else its default.
+    pub(super) fn fill(
+        &mut self,
+        owner: Entity,
+        site: &ast::Name,
+        given: Vec<(&ast::Name, Expr)>,
+        remedy: &str,
+    ) -> Vec<Expr> {
+        let (slots, title) = match owner {
+            Entity::Kind(id) => {
+                (self.sources.kinds[id.index()].clone(), self.program[id].name.clone())
+            }
+            Entity::Record(id) => {
+                (self.sources.records[id.index()].fields.clone(), self.program[id].name.clone())
+            }
+            _ => return Vec::new(),
+        };
+        let (mut values, reported) = (vec![None; slots.len()], self.diagnostics.len());
+        for (name, value) in given {
+            let Some(place) = slots.iter().position(|slot| slot.name.text == name.text) else {
+                let names: Vec<_> = slots.iter().map(|slot| slot.name.text.as_str()).collect();
+                let mistake = error(
+                    "unknown-member",
+                    name.span,
+                    format!("`{title}` has no field `{}`", name.text),
+                );
+                let help = match advice::closest(&name.text, names) {
+                    Some(close) => format!("did you mean `{close}`?"),
+                    None => format!(
+                        "declare it in `{title}`, as `{}: {}`",
+                        name.text,
+                        self.program.type_name(&value.ty)
+                    ),
+                };
+                self.report(mistake.help(help));
+                continue;
+            };
+            if let Entity::Kind(id) = owner {
+                self.note(name.span, Referent::PieceField(id, place));
+            }
+            let value = self.coerce(value, &slots[place].ty);
+            self.only_one(&mut values[place], value, &format!("`{}`", name.text), name.span);
+        }
+        let sound = self.diagnostics.len() == reported;
+        let values =
+            values.into_iter().zip(slots.iter()).map(|(value, slot)| match (value, slot.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) => self.default_value(default, site.span),
+                (None, None) if !sound => self.unknown(site.span),
+                (None, None) => {
+                    let field = &slot.name.text;
+                    let help =
+                        format!("{}, or give the field a default", remedy.replace("FIELD", field));
+                    let mistake = error(
+                        "missing-field",
+                        site.span,
+                        format!("this `{title}` needs a value for `{field}`"),
+                    );
+                    self.refuse(mistake.at(slot.name.span, "it has no default").help(help))
+                }
+            });
+        values.collect()
+    }
+}

@@ -1,0 +1,252 @@
+//! Lines of named fields in the input, which make a record or place a piece.
+
+use super::forms::Reading;
+use super::generators::FieldSite;
+use crate::builtins::Builtin;
+use crate::check::declare::{Entity, Slot};
+use crate::check::index::Referent;
+use crate::check::{Checker, advice, error};
+use crate::diagnostic::Span;
+use crate::limits::MAX_TYPE_WIDTH;
+use crate::program::{
+    Build, Expr, ExprKind, Form, FormKind, Item, KindId, LocalId, Named, Placement, RecordId,
+    Target, Type,
+};
+use crate::syntax::ast;
+
+/// A field that has been read, and the expression for its value.
+type Given<'a> = (&'a ast::Name, Expr);
+
+impl<'a> Checker<'a> {
+    pub(super) fn record(
+        &mut self,
+        name: Option<&'a ast::Name>,
+        source: &'a [ast::InputLine],
+        reading: Reading<'a>,
+        span: Span,
+    ) -> Option<Form> {
+        if source.is_empty() {
+            self.report(
+                error("bad-form", span, "these braces read nothing")
+                    .help("name what each line holds, as in `{ at: cell, size: int }`"),
+            );
+            return None;
+        }
+        let mut given = Vec::new();
+        let lines: Vec<Vec<_>> = self.scoped(span, |checker| {
+            let lines = source.iter().map(|line| {
+                line.items
+                    .iter()
+                    .map(|item| checker.field(item, name, reading, &mut given))
+                    .collect()
+            });
+            lines.collect()
+        });
+        let lines =
+            lines.into_iter().map(|line| line.into_iter().collect()).collect::<Option<_>>()?;
+        let entity = name.and_then(|name| self.entity(&name.text));
+        name.zip(entity)
+            .into_iter()
+            .for_each(|(name, entity)| self.note(name.span, Referent::Entity(entity)));
+        let site = name.unwrap_or(reading.owner);
+        let (build, ty) = match (reading.kind, entity) {
+            (Some(kind), _) | (None, Some(Entity::Kind(kind))) => {
+                (self.read_piece(kind, site, given)?, Type::Piece(Some(kind)))
+            }
+            (None, Some(Entity::Record(id))) => {
+                (self.read_record(id, site, given, span), Type::Record(id))
+            }
+            (None, Some(_)) => return None,
+            (None, None) => {
+                let id = self.add_record(&format!("line of {}", site.text), Some(reading.item));
+                (self.read_record(id, site, given, span), Type::Record(id))
+            }
+        };
+        Some(Form { kind: FormKind::Record { lines, build }, packed: false, ty, span })
+    }
+
+    fn field(
+        &mut self,
+        source: &'a ast::InputItem,
+        record: Option<&'a ast::Name>,
+        reading: Reading<'a>,
+        given: &mut Vec<Given<'a>>,
+    ) -> Option<Item> {
+        let (name, alias, form, span) = match source {
+            ast::InputItem::Literal(literal) => {
+                return Some(Item::Literal(literal.text.clone(), literal.span));
+            }
+            ast::InputItem::Named { name, alias, form, span } => (name, alias, form, *span),
+        };
+        if let Some(alias) = alias {
+            self.report(error(
+                "misplaced",
+                alias.span,
+                "only a piece that is directly in `input` can be named with `as`",
+            ));
+        }
+        if given.len() == MAX_TYPE_WIDTH {
+            self.report(error(
+                "limit",
+                name.span,
+                format!("there can be at most {MAX_TYPE_WIDTH} fields"),
+            ));
+            return None;
+        }
+        if let Some((first, _)) = given.iter().find(|(first, _)| first.text == name.text) {
+            self.report(advice::declared_twice(name, first.span));
+            return None;
+        }
+        let form = self.form(form, Reading { owner: name, alias: None, kind: None, ..reading });
+        let visible = self
+            .inputs
+            .generated_fields
+            .contains(&name.text.as_str())
+            .then(|| self.scope.locals.clone());
+        let local =
+            self.bind(name, form.as_ref().map_or(Type::Unknown, |form| form.ty.clone()), false);
+        let owners = [Some(reading.owner), reading.alias, record];
+        self.inputs.field_sites.push(FieldSite {
+            item: reading.item,
+            owners,
+            local,
+            visible: visible.unwrap_or_default(),
+        });
+        if name.text != "_" {
+            given.push((name, self.read_local(local, name.span)));
+        }
+        Some(Item::Value(
+            Named {
+                name: name.text.clone(),
+                target: Target::Local(local),
+                form: form?,
+                generator: None,
+                span,
+            }
+            .into(),
+        ))
+    }
+
+    fn read_record(
+        &mut self,
+        id: RecordId,
+        site: &ast::Name,
+        given: Vec<Given<'a>>,
+        span: Span,
+    ) -> Build {
+        let is_declaration = self.entity_of(site) == Some(Entity::Record(id))
+            || self.entity(&site.text) != Some(Entity::Record(id));
+        let members = if is_declaration {
+            let slots = given.iter().map(|(name, value)| Slot {
+                name,
+                ty: value.ty.clone(),
+                default: None,
+                doc: None,
+            });
+            self.set_record_fields(id, slots.collect());
+            if !self.is_within_limits(&Type::Record(id), span) {
+                self.program.records[id.index()].fields.clear();
+            }
+            given.into_iter().map(|(_, value)| value).collect()
+        } else {
+            self.record_fields(id, site.span);
+            self.fill(Entity::Record(id), site, given, "read `FIELD` here")
+        };
+        Build::Value(Expr::new(ExprKind::Compound(members), Type::Record(id), span))
+    }
+
+    /// Places a piece by the fields `at` (or `row` and `col`, or `cells`), `facing` and `number`.
+    fn read_piece(
+        &mut self,
+        kind: KindId,
+        site: &ast::Name,
+        mut given: Vec<Given<'a>>,
+    ) -> Option<Build> {
+        let own = self.sources.kinds[kind.index()].clone();
+        let mut take = |name: &str| {
+            let place = given.iter().position(|(given, _)| given.text == name)?;
+            let is_field = own.iter().any(|slot| slot.name.text == name);
+            Some(if is_field { given[place].1.clone() } else { given.remove(place).1 })
+        };
+        let (facing, number) = (take("facing"), take("number"));
+        let at = match take("at").or_else(|| take("cells")) {
+            Some(at) => at,
+            None if let (Some(row), Some(column)) = (take("row"), take("col")) => {
+                let span = row.span.to(column.span);
+                self.require_geometry(Builtin::MakeCell, span);
+                Expr::builtin(
+                    Builtin::MakeCell,
+                    [row, column].map(|value| self.coerce(value, &Type::Int)).into(),
+                    Type::Cell,
+                    span,
+                )
+            }
+            None => {
+                let message =
+                    format!("this does not say where a `{}` stands", self.program[kind].name);
+                self.report(
+                    error("missing-field", site.span, message)
+                        .help("read `at: cell`, or two numbers named `row` and `col`"),
+                );
+                return None;
+            }
+        };
+        let at = match (self.lies_along(kind), &at.ty) {
+            (true, Type::Cell) => at.alone(),
+            (true, _) => self.coerce(at, &Type::list(Type::Cell)),
+            (false, _) => self.coerce(at, &Type::Cell),
+        };
+        let facing = facing.map(|facing| self.coerce(facing, &Type::Dir));
+        let number = number.and_then(|number| match self.coerce(number, &Type::Int).kind {
+            ExprKind::Local(local) => Some(local),
+            _ => None,
+        });
+        let fields = self.fill(Entity::Kind(kind), site, given, "read `FIELD` here");
+        Some(Build::Piece(Placement { kind, at, facing, fields }.into(), number))
+    }
+
+    /// `Kind: cell`, which is short for `Kind: { at: cell }`.
+    pub(super) fn piece_at(&mut self, kind: KindId, cell: Form, reading: Reading<'a>) -> Form {
+        let (span, name) = (cell.span, ast::Name { text: "at".into(), span: cell.span });
+        let local = self.new_local(&name, Type::Cell, false);
+        let owners = [Some(reading.owner), reading.alias, None];
+        self.inputs.field_sites.push(FieldSite {
+            item: reading.item,
+            owners,
+            local,
+            visible: Vec::new(),
+        });
+        let placement = self.bare_placement(kind, local, None, reading.owner);
+        let at = Named {
+            name: name.text,
+            target: Target::Local(local),
+            form: cell,
+            generator: None,
+            span,
+        };
+        let kind_of_form = FormKind::Record {
+            lines: vec![vec![Item::Value(at.into())]],
+            build: Build::Piece(placement.into(), None),
+        };
+        Form { kind: kind_of_form, packed: false, ty: Type::Piece(Some(kind)), span }
+    }
+
+    /// Places a piece with its defaults on the cell that a local holds.
+    pub(super) fn bare_placement(
+        &mut self,
+        kind: KindId,
+        cell: LocalId,
+        facing: Option<Expr>,
+        site: &ast::Name,
+    ) -> Placement {
+        let cell = self.read_local(cell, site.span);
+        let at = if self.lies_along(kind) { cell.alone() } else { cell };
+        let fields = self.fill(
+            Entity::Kind(kind),
+            site,
+            Vec::new(),
+            "place it in `run`, `with FIELD = VALUE`",
+        );
+        Placement { kind, at, facing, fields }
+    }
+}
