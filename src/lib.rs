@@ -39,4 +39,4 @@ mod cli;
 
 pub use cli::main;
 pub use diagnostic::Diagnostic;
-pub use puzzle::Puzzle;
+pub use puzzle::{Answer, Puzzle};

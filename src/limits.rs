@@ -1,5 +1,16 @@
 //! The limits that the manual states. Passing one gives a diagnostic that names it.
 
+use std::time::Duration;
+
+/// How long a run may take, unless `--timeout` says otherwise.
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The memory of a run, unless `--max-memory` says otherwise.
+pub(crate) const DEFAULT_MEMORY: usize = 2 << 30;
+
+/// The most that `--max-memory` can allow.
+pub(crate) const MAX_MEMORY: u64 = 4 << 30;
+
 pub(crate) const MAX_INPUT_BYTES: usize = 512 << 20;
 
 /// The size of a rules file.

@@ -42,7 +42,7 @@ pub(super) fn run(args: Args) -> Outcome {
 fn check_as_json(puzzle: &Path) -> Outcome {
     match Rules::open(puzzle) {
         Ok(rules) => {
-            let compiled = Puzzle::compile(&rules.text);
+            let compiled = Puzzle::check(&rules.text);
             let documents = Documents { rules: Some(rules.document()), input: None };
             let diagnostics = compiled.as_ref().map_or_else(Vec::as_slice, Puzzle::warnings);
             print_json(diagnostics, &rules.name, documents)

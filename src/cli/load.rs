@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Failure, Outcome, console};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_INPUT_BYTES, MAX_SOURCE_BYTES};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Runner};
 use crate::report::{Document, Documents};
-use crate::system::files;
+use crate::system::{files, watchdog};
 use crate::{bundled, text};
 
 /// The text of a rules file.
@@ -23,7 +24,7 @@ pub(super) struct Rules {
 /// The text of an input.
 pub(super) struct Input {
     pub name: String,
-    pub text: String,
+    pub text: Arc<String>,
 }
 
 impl Rules {
@@ -71,9 +72,19 @@ impl Rules {
 
     /// Shows the file's errors and warnings, and gives the puzzle if it has no errors.
     pub fn compile(&self) -> Outcome<Puzzle> {
-        let compiled = Puzzle::compile(&self.text);
+        let compiled = Puzzle::check(&self.text);
         self.report(compiled.as_ref().map_or_else(Vec::as_slice, Puzzle::warnings), None);
         compiled.map_err(|_| Failure::Reported)
+    }
+
+    /// Runs the puzzle within its limits, shows any warnings or error, and gives its output.
+    pub fn run<'r>(&self, runner: &'r mut Runner, input: &Input) -> Outcome<&'r str> {
+        let error = watchdog::run(runner, &input.text).err();
+        let failed = error.is_some();
+        let mut diagnostics = runner.runtime.input.take_findings();
+        diagnostics.extend(error);
+        self.report(&diagnostics, Some(input.document()));
+        if failed { Err(Failure::Reported) } else { Ok(&runner.runtime.output) }
     }
 
     pub fn report(&self, diagnostics: &[Diagnostic], input: Option<Document>) {
@@ -91,7 +102,7 @@ impl Input {
     }
 
     pub fn from_bytes(name: String, bytes: Vec<u8>) -> Outcome<Self> {
-        Ok(Self { text: decode(&name, bytes, MAX_INPUT_BYTES)?, name })
+        Ok(Self { text: Arc::new(decode(&name, bytes, MAX_INPUT_BYTES)?), name })
     }
 
     fn from_stdin() -> Outcome<Self> {

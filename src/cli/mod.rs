@@ -9,14 +9,18 @@ mod list;
 mod load;
 mod man;
 mod new;
+mod options;
+mod run;
+mod test;
 
 use std::{panic, process};
 
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
+use crate::puzzle;
 use crate::report::Documents;
-use crate::system::{self, watchdog};
+use crate::system::watchdog;
 
 /// Runs grid puzzles from their rules, and finds the input that breaks your solution
 #[derive(Parser)]
@@ -39,9 +43,15 @@ Examples:
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Print a puzzle's answer to an input
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::Args),
     /// Report the mistakes in rules files, without running them
     #[command(after_help = check::EXAMPLES)]
     Check(check::Args),
+    /// Run puzzles on their golden files, and show what differs
+    #[command(after_help = test::EXAMPLES)]
+    Test(test::Args),
     /// List the bundled puzzles, or search them
     #[command(after_help = list::EXAMPLES)]
     List(list::Args),
@@ -62,7 +72,9 @@ enum Command {
 impl Command {
     fn run(self) -> Outcome {
         match self {
+            Self::Run(args) => run::run(args),
             Self::Check(args) => check::run(args),
+            Self::Test(args) => test::run(args),
             Self::List(args) => list::run(args),
             Self::New(args) => new::run(args),
             Self::Fmt(args) => fmt::run(args),
@@ -95,6 +107,15 @@ impl From<Diagnostic> for Failure {
 }
 
 impl Failure {
+    /// Tells the user of a failure that other work can carry on from, and gives back any other.
+    fn absorb(self) -> Outcome {
+        match self {
+            Self::Reported | Self::Problem(_) => _ = self.report(),
+            _ => return Err(self),
+        }
+        Ok(())
+    }
+
     /// Tells the user, if that is still to do, and gives the exit code.
     fn report(self) -> i32 {
         match self {
@@ -117,13 +138,9 @@ impl Failure {
 fn for_each<T>(items: impl IntoIterator<Item = T>, mut step: impl FnMut(T) -> Outcome) -> Outcome {
     let mut outcome = Ok(());
     for item in items {
-        match step(item) {
-            Ok(()) => {}
-            Err(failure @ (Failure::Reported | Failure::Problem(_))) => {
-                failure.report();
-                outcome = Err(Failure::Reported);
-            }
-            Err(failure) => return Err(failure),
+        if let Err(failure) = step(item) {
+            failure.absorb()?;
+            outcome = Err(Failure::Reported);
         }
     }
     outcome
@@ -135,15 +152,16 @@ fn for_each<T>(items: impl IntoIterator<Item = T>, mut step: impl FnMut(T) -> Ou
 pub fn main() -> ! {
     const PANICKED: i32 = 101;
     let command = Cli::parse().command;
-    let started = system::worker().spawn(|| {
+    let started = puzzle::worker().spawn(|| {
         let outcome = panic::catch_unwind(|| command.run()).unwrap_or_else(|_| {
             console::note("This is a bug in rulesim, and no fault of your files.");
             process::exit(PANICKED)
         });
         process::exit(outcome.map_or_else(Failure::report, |()| 0))
     });
-    if let Err(error) = started {
-        process::exit(Failure::from(system::cannot_start_thread(&error)).report());
-    }
-    watchdog::patrol()
+    let failure = match started {
+        Ok(_) => watchdog::patrol().map_or(Failure::Interrupted, Failure::Problem),
+        Err(error) => puzzle::cannot_start_thread(&error).into(),
+    };
+    process::exit(failure.report())
 }

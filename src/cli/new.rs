@@ -70,7 +70,7 @@ fn copy(puzzle: &Path) -> Outcome<Template> {
         for case in folder.cases()? {
             for file in [format!("{case}.in")].into_iter().chain(folder.answer_file(&case)) {
                 if golden.iter().all(|(name, _)| *name != file) {
-                    let text = folder.read(&file)?.text;
+                    let text = folder.read(&file)?.text.to_string();
                     golden.push((file, text));
                 }
             }

@@ -1,30 +1,117 @@
 //! Compiles a rules file and runs it on an input. This is all of the public API.
 
+mod runner;
+
+pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::{io, mem, panic, thread};
+
 use crate::diagnostic::Diagnostic;
-use crate::{check, syntax};
+use crate::input::Source;
+use crate::limits::DEFAULT_TIMEOUT;
+use crate::lower::{self, Lowered, Mode};
+use crate::program::Program;
+use crate::{check, engine, syntax, text};
 
 /// A rules file that has been checked, and can be run on any number of inputs.
+///
+/// ```
+/// let source = "
+///     input { N: 1..100 }
+///     world N x N
+///     run { print count(c for c in world if c.row == c.col) }
+/// ";
+/// let puzzle = rulesim::Puzzle::compile(source).expect("the source has no mistakes");
+/// assert_eq!(puzzle.run("7")?.output, "7\n");
+/// assert!(puzzle.run("seven").is_err());
+/// # Ok::<(), rulesim::Diagnostic>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Puzzle {
+    program: Arc<Program>,
     warnings: Vec<Diagnostic>,
+}
+
+/// What a run gives when it ends without an error.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// All that the rules printed.
+    pub output: String,
+    /// What is doubtful in the input, such as a value past the judge's limits.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Puzzle {
     /// Checks the text of a rules file. If it has errors, they are given with its warnings.
     pub fn compile(source: &str) -> Result<Self, Vec<Diagnostic>> {
-        let syntax::Parsed { file, mut diagnostics, .. } = syntax::parse(source);
-        if diagnostics.is_empty() {
-            diagnostics = check::check(&file).diagnostics;
-        }
-        if diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(diagnostics);
-        }
-        Ok(Self { warnings: diagnostics })
+        let compile = |_| Ok(Self::check(&text::decode(source.into())?));
+        on_large_stack(compile).unwrap_or_else(|error| Err(vec![error]))
     }
 
     /// What is doubtful in the rules file, though it does not stop it from running.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
+
+    /// Runs the rules on an input, within 60 seconds and 2 GiB of memory.
+    pub fn run(&self, input: &str) -> Result<Answer, Diagnostic> {
+        on_large_stack(|stop| {
+            let input = Source::reading(Arc::new(text::decode(input.into())?));
+            let lowered = self.lower(Mode::Run);
+            let mut runner = Runner::new(self, &lowered, Settings::default(), Runs::One);
+            runner.stop = stop;
+            runner.run(input)?;
+            let output = mem::take(&mut runner.runtime.output);
+            Ok(Answer { output, warnings: runner.runtime.input.take_findings() })
+        })
+    }
+
+    /// [`compile`](Self::compile), for decoded text on a thread that has a large stack already.
+    pub(crate) fn check(source: &str) -> Result<Self, Vec<Diagnostic>> {
+        let parsed = syntax::parse(source);
+        let checked = check::check(&parsed.file);
+        let mut diagnostics = parsed.diagnostics;
+        diagnostics.extend(checked.diagnostics);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(diagnostics);
+        }
+        Ok(Self { program: Arc::new(checked.program), warnings: diagnostics })
+    }
+
+    pub(crate) fn lower(&self, mode: Mode) -> Lowered {
+        lower::lower(&self.program, mode)
+    }
+}
+
+/// Every thread that compiles or runs a puzzle starts from this, since each stage recurses on the
+/// native stack. Only the pages that are touched cost memory.
+pub(crate) fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(engine::STACK_SIZE)
+}
+
+pub(crate) fn cannot_start_thread(error: &io::Error) -> Diagnostic {
+    Diagnostic::error("cannot-start", format!("cannot start a thread: {error}"))
+        .help("a limit on this process's memory or threads may be too tight")
+}
+
+/// Does the work on a thread of its own, and raises the flag that it is given if time runs out.
+fn on_large_stack<T: Send>(
+    work: impl FnOnce(Arc<AtomicBool>) -> Result<T, Diagnostic> + Send,
+) -> Result<T, Diagnostic> {
+    let stop = Arc::new(AtomicBool::new(false));
+    let (working, done) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let worker = worker().spawn_scoped(scope, || {
+            let _until_done = working;
+            work(Arc::clone(&stop))
+        });
+        let worker = worker.map_err(|error| cannot_start_thread(&error))?;
+        _ = done.recv_timeout(DEFAULT_TIMEOUT);
+        stop.store(true, Ordering::Relaxed);
+        worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
 }

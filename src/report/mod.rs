@@ -1,16 +1,25 @@
-//! Renders diagnostics for people and for programs.
+//! Renders diagnostics, differences and coverage, for people and for programs.
 
+mod answers;
+mod coverage;
 mod excerpt;
 mod json;
 mod plain;
 mod stack;
 
+pub(crate) use answers::{difference, quoted, same_answer};
+pub(crate) use coverage::coverage;
 pub(crate) use json::json;
 pub(crate) use plain::{Colors, printable, text};
 
 use std::ops::Range;
 
 use crate::diagnostic::Origin;
+
+/// "1 line" or "2 lines".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// A decoded text that labels point into, under the name that the user knows it by.
 #[derive(Clone, Copy, Debug)]

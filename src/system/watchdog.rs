@@ -2,29 +2,46 @@
 //! that starting and finishing a piece of work costs no thread and no sleep.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const INTERVAL: Duration = Duration::from_millis(20);
+use crate::diagnostic::Diagnostic;
+use crate::input::Source;
+use crate::puzzle::{self, Runner};
 
-type Check = Arc<dyn Fn() + Send + Sync>;
+const INTERVAL: Duration = Duration::from_millis(20);
+/// How long work gets to end once it is told to. One step of a run, such as a sort, may never look.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// An error says that the work cannot be stopped, short of ending the process.
+type Check = Arc<dyn Fn() -> Result<(), Diagnostic> + Send + Sync>;
 
 static CHECKS: Mutex<Vec<Check>> = Mutex::new(Vec::new());
 static ADDED: Condvar = Condvar::new();
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Runs the checks for as long as the process lives.
-pub(crate) fn patrol() -> ! {
+/// Runs the checks until one finds work that will not stop. It gives the reason, unless that is
+/// only that the user interrupted.
+pub(crate) fn patrol() -> Option<Diagnostic> {
     loop {
         thread::sleep(INTERVAL);
         let checks = ADDED.wait_while(checks(), |checks| checks.is_empty());
-        checks.unwrap_or_else(PoisonError::into_inner).iter().for_each(|check| check());
+        let checks = checks.unwrap_or_else(PoisonError::into_inner);
+        if let Err(problem) = checks.iter().try_for_each(|check| check()) {
+            // A last round, as if on Ctrl-C, kills whatever processes are being watched.
+            let by_user = INTERRUPTED.swap(true, Ordering::Relaxed);
+            checks.iter().for_each(|check| _ = check());
+            return (!by_user).then_some(problem);
+        }
     }
 }
 
 /// Does the work, and calls `check` now and then meanwhile, but never after it returns.
-pub(crate) fn watch<T>(check: impl Fn() + Send + Sync + 'static, work: impl FnOnce() -> T) -> T {
+pub(crate) fn watch<T>(
+    check: impl Fn() -> Result<(), Diagnostic> + Send + Sync + 'static,
+    work: impl FnOnce() -> T,
+) -> T {
     let check: Check = Arc::new(check);
     checks().push(Arc::clone(&check));
     ADDED.notify_one();
@@ -35,14 +52,22 @@ pub(crate) fn watch<T>(check: impl Fn() + Send + Sync + 'static, work: impl FnOn
 
 /// Does the work, and raises the flag if the time runs out or the user interrupts.
 pub(crate) fn limit<T>(time: Duration, stop: Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
+    let (start, grace) = (Instant::now(), Grace::default());
     stop.store(false, Ordering::Relaxed);
     let check = move || {
-        if start.elapsed() >= time || interrupted() {
-            stop.store(true, Ordering::Relaxed);
+        if start.elapsed() < time && !interrupted() {
+            return Ok(());
         }
+        stop.store(true, Ordering::Relaxed);
+        if grace.is_over() { Err(puzzle::out_of_time(time)) } else { Ok(()) }
     };
     watch(check, work)
+}
+
+/// Runs the rules on a text, within the runner's time limit.
+pub(crate) fn run(runner: &mut Runner, input: &Arc<String>) -> Result<(), Diagnostic> {
+    let (time, stop) = (runner.settings.timeout, Arc::clone(&runner.stop));
+    limit(time, stop, || runner.run(Source::reading(Arc::clone(input))))
 }
 
 /// From now on Ctrl-C does not end the process, but asks its work to wind up.
@@ -53,6 +78,16 @@ pub(crate) fn catch_interrupts() {
 
 pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The time that work has to wind up. It starts when it is first asked about.
+#[derive(Default)]
+pub(crate) struct Grace(OnceLock<Instant>);
+
+impl Grace {
+    pub fn is_over(&self) -> bool {
+        self.0.get_or_init(Instant::now).elapsed() >= GRACE
+    }
 }
 
 fn checks() -> MutexGuard<'static, Vec<Check>> {

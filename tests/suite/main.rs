@@ -3,5 +3,6 @@
 
 mod diagnostics;
 mod fmt;
+mod golden;
 mod manual;
 mod support;

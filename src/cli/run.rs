@@ -1,0 +1,37 @@
+//! `rulesim run`: prints a puzzle's answer to an input.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+use super::load::{Input, Rules};
+use super::options::RunOptions;
+use super::{Outcome, console};
+use crate::lower::Mode;
+use crate::puzzle::{Runner, Runs};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  rulesim run maze.rules input.txt
+  rulesim run maze.rules < input.txt
+  rulesim run maze.rules --multi --timeout 5 cases.txt";
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A rules file, or the name of a bundled puzzle
+    puzzle: PathBuf,
+    /// The input file; standard input if left out
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    // The process ends when this returns, so freeing any of these would be wasted time.
+    let rules = Rules::open(&args.puzzle)?;
+    let puzzle = ManuallyDrop::new(rules.compile()?);
+    let input = ManuallyDrop::new(Input::open(args.input.as_deref())?);
+    let lowered = ManuallyDrop::new(puzzle.lower(Mode::Run));
+    let settings = args.options.settings();
+    let mut runner = ManuallyDrop::new(Runner::new(&puzzle, &lowered, settings, Runs::One));
+    console::print(rules.run(&mut runner, &input)?)
+}

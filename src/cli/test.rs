@@ -1,0 +1,191 @@
+//! `rulesim test`: runs puzzles on their golden files, and shows what differs.
+
+use std::path::{Path, PathBuf};
+
+use super::golden::Folder;
+use super::load::Rules;
+use super::options::RunOptions;
+use super::{Failure, Outcome, console, for_each};
+use crate::diagnostic::Diagnostic;
+use crate::lower::Mode;
+use crate::puzzle::{Runner, Runs};
+use crate::system::files;
+use crate::{bundled, report};
+
+pub(super) const EXAMPLES: &str = "\
+Golden files are NAME.in with NAME.out or NAME.ans. They are looked for in a folder named like
+the puzzle beside its file, and in tests/golden/PUZZLE/.
+
+Examples:
+  rulesim test                           Every puzzle here or in rules/, or else the bundled ones
+  rulesim test maze.rules --coverage
+  rulesim test maze.rules --dir samples
+  rulesim test maze.rules --bless";
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Rules files, or names of bundled puzzles
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<PathBuf>,
+    /// Take the golden files from this folder, or from its folder named like the puzzle
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// Write each answer that is missing or differs, as the rules now give it
+    #[arg(long)]
+    bless: bool,
+    /// List the rules, alternatives, search steps and branches that never fired
+    #[arg(long)]
+    coverage: bool,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    blessed: usize,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let puzzles = chosen_puzzles(&args)?;
+    let several = puzzles.len() > 1;
+    let mut total = Tally::default();
+    let outcome = for_each(puzzles, |rules| {
+        let tally = rules.and_then(|rules| test_puzzle(&rules, &args));
+        total.add(*tally.as_ref().unwrap_or(&Tally { failed: 1, ..Tally::default() }));
+        if tally?.failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+    });
+    if several && matches!(outcome, Ok(()) | Err(Failure::Reported)) {
+        console::print(format!("\n{}\n", total.summary()))?;
+    }
+    outcome
+}
+
+fn chosen_puzzles(args: &Args) -> Outcome<Vec<Outcome<Rules>>> {
+    if !args.puzzles.is_empty() {
+        return Ok(args.puzzles.iter().map(|puzzle| Rules::open(puzzle)).collect());
+    }
+    let mut found = Vec::new();
+    for folder in [".", "rules"].map(Path::new).into_iter().filter(|folder| folder.is_dir()) {
+        for path in files::list(folder)? {
+            if path.extension().is_some_and(|extension| extension == "rules") {
+                found.push(Rules::read(path.strip_prefix(".").unwrap_or(&path)));
+            }
+        }
+    }
+    Ok(if found.is_empty() { bundled::puzzles().map(Rules::bundled).collect() } else { found })
+}
+
+fn test_puzzle(rules: &Rules, args: &Args) -> Outcome<Tally> {
+    let folders = match &args.dir {
+        Some(dir) if dir.join(rules.stem()).is_dir() => vec![Folder::Disk(dir.join(rules.stem()))],
+        Some(dir) => vec![Folder::Disk(dir.clone())],
+        None if args.bless && rules.path.is_none() => {
+            let message = "a bundled puzzle's golden files cannot be changed: give `--dir`";
+            return Err(Failure::Usage(message.into()));
+        }
+        None => Folder::of(rules),
+    };
+    let puzzle = rules.compile()?;
+    let lowered = puzzle.lower(if args.coverage { Mode::Cover } else { Mode::Run });
+    let mut runner = Runner::new(&puzzle, &lowered, args.options.settings(), Runs::Many);
+    let mut tally = Tally::default();
+    for folder in &folders {
+        for_each_case(folder, &mut tally, |case| {
+            test_case(rules, &mut runner, folder, case, args.bless)
+        })?;
+    }
+    if tally.passed + tally.failed + tally.blessed == 0 {
+        return Err(no_golden_files(rules, args.dir.as_deref()).into());
+    }
+    console::print(format!("{}: {}\n", rules.stem(), tally.summary()))?;
+    if args.coverage {
+        console::print(report::coverage(&lowered.probes, runner.fired(), rules.document()))?;
+    }
+    Ok(tally)
+}
+
+enum Success {
+    Passed,
+    Blessed,
+}
+
+fn for_each_case(
+    folder: &Folder,
+    tally: &mut Tally,
+    mut test: impl FnMut(&str) -> Outcome<Success>,
+) -> Outcome {
+    for case in folder.cases()? {
+        match test(&case) {
+            Ok(Success::Passed) => tally.passed += 1,
+            Ok(Success::Blessed) => tally.blessed += 1,
+            Err(failure) => {
+                failure.absorb()?;
+                tally.failed += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn test_case(
+    rules: &Rules,
+    runner: &mut Runner,
+    folder: &Folder,
+    case: &str,
+    bless: bool,
+) -> Outcome<Success> {
+    let colors = console::output_colors();
+    let input = folder.input(case)?;
+    let fail = |why: &str| {
+        console::print(format!("{} {}: {why}", colors.red("FAIL"), input.name))?;
+        Err(Failure::Reported)
+    };
+    let Ok(actual) = rules.run(runner, &input) else {
+        return fail("the run ended in an error\n");
+    };
+    let file = folder.answer_file(case);
+    let expected = file.as_ref().map(|file| folder.read(file)).transpose()?;
+    match (expected, folder) {
+        (Some(expected), _) if report::same_answer(&expected.text, actual) => Ok(Success::Passed),
+        (_, Folder::Disk(folder)) if bless => {
+            let path = folder.join(file.unwrap_or_else(|| format!("{case}.out")));
+            files::replace(&path, actual.as_bytes())?;
+            console::print(format!("{} {}\n", colors.yellow("wrote"), path.display()))?;
+            Ok(Success::Blessed)
+        }
+        (Some(expected), _) => {
+            let difference = report::difference(&expected.text, actual, colors);
+            fail(&format!("- expected, + actual\n{difference}"))
+        }
+        (None, _) => fail(&format!("it has no {case}.out or {case}.ans; `--bless` writes one\n")),
+    }
+}
+
+fn no_golden_files(rules: &Rules, dir: Option<&Path>) -> Diagnostic {
+    let folder = dir.map_or_else(|| Path::new(&rules.name).with_extension(""), Path::to_owned);
+    let folder = folder.display();
+    Diagnostic::error("no-golden-files", format!("`{}` has no golden files", rules.name))
+        .help(format!("put an input NAME.in and its answer NAME.out in the folder `{folder}`"))
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.blessed += other.blessed;
+    }
+
+    fn summary(self) -> String {
+        let colors = console::output_colors();
+        let mut summary = format!("{} passed", self.passed);
+        if self.blessed > 0 {
+            summary += &format!(", {} blessed", self.blessed);
+        }
+        match self.failed {
+            0 => colors.green(&summary),
+            failed => colors.red(&format!("{summary}, {failed} failed")),
+        }
+    }
+}

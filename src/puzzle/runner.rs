@@ -1,0 +1,166 @@
+//! Drives lowered code over an input: its cases and parts, and the ways in which a run can halt.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::Puzzle;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Cause, Engine, Halt, Tier};
+use crate::input::Source;
+use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
+use crate::lower::Lowered;
+use crate::program::Repetition;
+use crate::runtime::Runtime;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    /// The input starts with a count of cases, and each answer with `#t `.
+    pub multi: bool,
+    /// Whoever has a clock raises the runner's stop flag after this long.
+    pub timeout: Duration,
+    pub memory_limit: usize,
+    pub tier: Tier,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            multi: false,
+            timeout: DEFAULT_TIMEOUT,
+            memory_limit: DEFAULT_MEMORY,
+            tier: Tier::Auto,
+        }
+    }
+}
+
+/// How many inputs a runner will get. For just one, its sizes can be compiled in as constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Runs {
+    One,
+    Many,
+}
+
+/// Keeps its memory and its compiled code from one input to the next. It needs a large stack.
+pub(crate) struct Runner<'a> {
+    pub runtime: Runtime,
+    pub settings: Settings,
+    /// Raising this ends the run with the diagnostic for a time-out.
+    pub stop: Arc<AtomicBool>,
+    repetition: &'a Repetition,
+    lowered: &'a Lowered,
+    engine: Engine<'a, Runtime>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(puzzle: &'a Puzzle, lowered: &'a Lowered, settings: Settings, runs: Runs) -> Self {
+        let repetition = &puzzle.program.repetition;
+        let enters_once =
+            runs == Runs::One && !settings.multi && matches!(repetition, Repetition::Once);
+        Self {
+            runtime: lowered.runtime(settings.memory_limit),
+            settings,
+            stop: Arc::default(),
+            repetition,
+            lowered,
+            engine: Engine::new(&lowered.module, settings.tier, enters_once),
+        }
+    }
+
+    /// Runs every case and part. The runtime is left with the output, and with the source, which
+    /// has the warnings.
+    pub fn run(&mut self, input: Source) -> Result<(), Diagnostic> {
+        self.runtime.input = input;
+        self.runtime.output.clear();
+        let cases = match *self.repetition {
+            Repetition::Cases { limits, span, .. } => {
+                self.runtime.input.case_count(limits, Some(span))?
+            }
+            _ if self.settings.multi => self.runtime.input.case_count(None, None)?,
+            _ => 1,
+        };
+        for case in 1..=cases {
+            let start = self.runtime.output.len();
+            self.run_case(case, cases)?;
+            if self.settings.multi {
+                self.number_answer(start, case);
+            }
+        }
+        self.runtime.input.finish()
+    }
+
+    /// Whether each probe has fired in any run so far.
+    pub fn fired(&self) -> &[bool] {
+        &self.runtime.fired
+    }
+
+    fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {
+        self.runtime.input.start_case();
+        let Repetition::Parts(parts) = *self.repetition else {
+            return self.enter(case, cases).map_err(|error| within(error, "case", case, cases));
+        };
+        let parts = i64::from(parts);
+        (1..=parts).try_for_each(|part| {
+            if part > 1 {
+                self.runtime.input.rewind();
+            }
+            let in_part =
+                self.enter(part, parts).map_err(|error| within(error, "part", part, parts));
+            in_part.map_err(|error| within(error, "case", case, cases))
+        })
+    }
+
+    /// Runs the lowered code once, from a fresh state, for one of so many cases or parts.
+    pub(super) fn enter(&mut self, round: i64, rounds: i64) -> Result<(), Diagnostic> {
+        // Code with no loop never looks at the flag, and there may be very many cases of it.
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(out_of_time(self.settings.timeout));
+        }
+        self.runtime.begin(round, rounds)?;
+        let ran = self.engine.run(self.lowered.entry, &mut self.runtime, &self.stop);
+        ran.map_err(|halt| self.explain(halt))
+    }
+
+    fn explain(&mut self, halt: Halt) -> Diagnostic {
+        let diagnostic = match halt.cause {
+            Cause::Error(diagnostic) => diagnostic,
+            Cause::Stopped => out_of_time(self.settings.timeout),
+            Cause::TooDeep => {
+                let message = format!("calls are nested deeper than the limit of {CALL_DEPTH}");
+                Diagnostic::error("too-deep", message).help(
+                    "a recursion needs a case that ends it; a long one can be a loop or a search",
+                )
+            }
+        };
+        self.runtime.input.explain(self.lowered.locate(diagnostic, &halt.sites))
+    }
+
+    /// Puts `#t ` before the answer that starts at this offset, unless the file has done so.
+    fn number_answer(&mut self, start: usize, case: i64) {
+        let output = &mut self.runtime.output;
+        let number = format!("#{case}");
+        if output.len() == start {
+            *output += &format!("{number}\n");
+        } else if !matches!(self.repetition, Repetition::Cases { .. })
+            || output[start..].split_whitespace().next() != Some(&number)
+        {
+            output.insert_str(start, &format!("{number} "));
+        }
+    }
+}
+
+pub(crate) const OUT_OF_TIME: &str = "time-limit";
+
+pub(crate) fn out_of_time(limit: Duration) -> Diagnostic {
+    let message = format!("the run did not end within the limit of {} s", limit.as_secs_f64());
+    Diagnostic::error(OUT_OF_TIME, message)
+        .help("see that every loop can end; if the run is only long, raise `--timeout`")
+}
+
+/// Says which of several cases or parts an error is in.
+fn within(mut error: Diagnostic, what: &str, round: i64, rounds: i64) -> Diagnostic {
+    if rounds > 1 {
+        error.details_mut().message += &format!(" (in {what} {round} of {rounds})");
+    }
+    error
+}
