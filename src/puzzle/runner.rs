@@ -11,7 +11,7 @@ use crate::input::Source;
 use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
 use crate::lower::Lowered;
 use crate::program::Repetition;
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, STOP};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -117,8 +117,10 @@ impl<'a> Runner<'a> {
             return Err(out_of_time(self.settings.timeout));
         }
         self.runtime.begin(round, rounds)?;
-        let ran = self.engine.run(self.lowered.entry, &mut self.runtime, &self.stop);
-        ran.map_err(|halt| self.explain(halt))
+        match self.engine.run(self.lowered.entry, &mut self.runtime, &self.stop) {
+            Err(Halt { cause: Cause::Error(error), .. }) if error.code() == STOP => Ok(()),
+            ran => ran.map_err(|halt| self.explain(halt)),
+        }
     }
 
     fn explain(&mut self, halt: Halt) -> Diagnostic {
