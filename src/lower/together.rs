@@ -98,7 +98,8 @@ impl Lowerer<'_> {
                 if self.schema.layers[layer.index()].biased && self.sweeps(body) =>
             {
                 let marks = self.finds(body, |node| does_more_than_add(node, layer));
-                self.host([], move |rt, []| rt.cast_shadow(layer, marks));
+                self.schema.layers[layer.index()].shadowed = true;
+                self.act([], move |rt, []| rt.cast_shadow(layer, marks));
                 return Shadow::Layer { marks };
             }
             _ => return Shadow::Listed,

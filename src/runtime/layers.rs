@@ -14,6 +14,10 @@ impl Runtime {
         let info = self.schema.layers[layer.index()];
         let base = self.slot_table(info.size)?;
         self.set_word(info.base_at, base);
+        if info.shadowed {
+            let tables = [self.slot_table(info.size)?, self.slot_table(1)?];
+            self.heap.memory.set_words(info.shadow_at, &tables);
+        }
         self.heap.overwrite(info.default_at, info.layout, default);
         if !info.biased && default.iter().any(|word| *word != 0) {
             for slot in 0..self.board.slots {

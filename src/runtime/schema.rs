@@ -68,6 +68,8 @@ pub(crate) struct LayerInfo {
     /// Holds the address of the layer's copy in a `together`, and the next word that of a byte for
     /// each slot, which says how it was written there.
     pub shadow_at: Addr,
+    /// Whether any `together` needs that copy.
+    pub shadowed: bool,
     pub layout: LayoutId,
     /// The bytes of one slot: 1, or whole words.
     pub size: i64,
@@ -297,6 +299,7 @@ impl Schema {
             default_at: self.reserve(width),
             outside_at: self.reserve(width),
             shadow_at: self.reserve(2),
+            shadowed: false,
             layout: self.row(ty),
             size: if narrow { 1 } else { width as i64 * 8 },
             biased: width == 1 && !self.has_handles(ty),

@@ -178,12 +178,8 @@ impl Runtime {
     }
 
     /// Makes a layer's shadow a copy of it. With `marks`, no slot is yet marked as written.
-    pub fn cast_shadow(&mut self, layer: LayerId, marks: bool) -> Fallible<()> {
+    pub fn cast_shadow(&mut self, layer: LayerId, marks: bool) {
         let (info, slots) = (self.schema.layers[layer.index()], self.board.slots as usize);
-        if self.word(info.shadow_at) == 0 {
-            let tables = [self.slot_table(info.size)?, self.slot_table(1)?];
-            self.heap.memory.set_words(info.shadow_at, &tables);
-        }
         self.heap.memory.copy(
             self.word(info.base_at),
             self.word(info.shadow_at),
@@ -192,7 +188,6 @@ impl Runtime {
         if marks {
             self.heap.memory.bytes_mut(self.word(info.shadow_at + 8), slots).fill(0);
         }
-        Ok(())
     }
 
     /// Makes a layer a copy of its shadow.
