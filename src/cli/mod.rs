@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod console;
 mod fmt;
+mod generate;
 mod golden;
 mod list;
 mod load;
@@ -12,6 +13,7 @@ mod new;
 mod options;
 mod run;
 mod test;
+mod validate;
 
 use std::{panic, process};
 
@@ -52,6 +54,12 @@ enum Command {
     /// Run puzzles on their golden files, and show what differs
     #[command(after_help = test::EXAMPLES)]
     Test(test::Args),
+    /// Hold inputs to the puzzle's layout, limits and assumptions
+    #[command(after_help = validate::EXAMPLES)]
+    Validate(validate::Args),
+    /// Print a valid input, drawn at random
+    #[command(after_help = generate::EXAMPLES)]
+    Gen(generate::Args),
     /// List the bundled puzzles, or search them
     #[command(after_help = list::EXAMPLES)]
     List(list::Args),
@@ -75,6 +83,8 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Check(args) => check::run(args),
             Self::Test(args) => test::run(args),
+            Self::Validate(args) => validate::run(args),
+            Self::Gen(args) => generate::run(args),
             Self::List(args) => list::run(args),
             Self::New(args) => new::run(args),
             Self::Fmt(args) => fmt::run(args),

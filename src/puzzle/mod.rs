@@ -1,12 +1,15 @@
 //! Compiles a rules file and runs it on an input. This is all of the public API.
 
+mod inputs;
 mod runner;
 
+#[allow(unused_imports)]
+pub(crate) use inputs::Inputs;
 pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::{io, mem, panic, thread};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::{fmt, io, mem, panic, thread};
 
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
@@ -28,11 +31,18 @@ use crate::{check, engine, syntax, text};
 /// assert!(puzzle.run("seven").is_err());
 /// # Ok::<(), rulesim::Diagnostic>(())
 /// ```
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct Puzzle {
     program: Arc<Program>,
     warnings: Vec<Diagnostic>,
+    /// The set-up with its generators, lowered when inputs are first drawn or validated.
+    set_up: OnceLock<Lowered>,
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Puzzle").field("warnings", &self.warnings).finish_non_exhaustive()
+    }
 }
 
 /// What a run gives when it ends without an error.
@@ -79,7 +89,11 @@ impl Puzzle {
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }
-        Ok(Self { program: Arc::new(checked.program), warnings: diagnostics })
+        Ok(Self {
+            program: Arc::new(checked.program),
+            warnings: diagnostics,
+            set_up: OnceLock::new(),
+        })
     }
 
     pub(crate) fn lower(&self, mode: Mode) -> Lowered {

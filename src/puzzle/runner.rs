@@ -47,7 +47,7 @@ pub(crate) struct Runner<'a> {
     pub settings: Settings,
     /// Raising this ends the run with the diagnostic for a time-out.
     pub stop: Arc<AtomicBool>,
-    repetition: &'a Repetition,
+    pub(super) repetition: &'a Repetition,
     lowered: &'a Lowered,
     engine: Engine<'a, Runtime>,
 }

@@ -3,6 +3,8 @@
 
 mod diagnostics;
 mod fmt;
+mod generating;
 mod golden;
 mod manual;
+mod reading;
 mod support;

@@ -1,0 +1,71 @@
+//! Makes and judges a puzzle's inputs, by running its set-up alone.
+
+use std::mem;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Puzzle, Runner, Runs, Settings};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Cases, SetUp, Source, Workshop};
+use crate::lower::Mode;
+use crate::program::{FormKind, Item, Repetition, Setup};
+
+pub(crate) type Inputs<'a> = Workshop<Runner<'a>>;
+
+impl Puzzle {
+    /// What this gives needs a large stack.
+    pub(crate) fn inputs(&self, settings: Settings) -> Inputs<'_> {
+        let program = &self.program;
+        let lowered = self.set_up.get_or_init(|| self.lower(Mode::Generate));
+        let cases = match program.repetition {
+            Repetition::Cases { count, limits, span } => {
+                Some(Cases { name: program[count].name.clone(), limits, declared: Some(span) })
+            }
+            _ => {
+                settings.multi.then(|| Cases { name: "cases".into(), limits: None, declared: None })
+            }
+        };
+        let has_assumptions = program.setup.iter().any(|it| matches!(it, Setup::Assume { .. }));
+        Workshop {
+            set_up: Runner::new(self, lowered, settings, Runs::Many),
+            cases,
+            parts: if let Repetition::Parts(parts) = program.repetition { parts } else { 1 },
+            may_edit_generated: has_assumptions,
+        }
+    }
+
+    /// The numbers that stand once in a case, which a draw can be told to hold to certain values.
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = &str> {
+        self.program.setup.iter().filter_map(|step| match step {
+            Setup::Read(Item::Value(item)) if matches!(item.form.kind, FormKind::Int(_)) => {
+                Some(item.name.as_str())
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Inputs<'_> {
+    /// Raising this ends a draw, a validation or a shrinking.
+    pub fn stop(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.set_up.stop)
+    }
+}
+
+impl SetUp for Runner<'_> {
+    fn run(&mut self, source: &mut Source, case: (i64, i64), part: u32) -> Result<(), Diagnostic> {
+        let (round, rounds) = match *self.repetition {
+            Repetition::Parts(parts) => (part.into(), parts.into()),
+            _ => case,
+        };
+        mem::swap(source, &mut self.runtime.input);
+        let outcome = self.enter(round, rounds);
+        mem::swap(source, &mut self.runtime.input);
+        self.runtime.output.clear();
+        outcome
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,134 @@
+//! `gen` draws valid inputs, of the size that is asked for, and the same ones for the same seed.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::reading::{FORMS, with_form};
+use crate::support::{Ran, Scratch, assert_has, files_under, project, rulesim};
+
+/// Draws so many inputs from seed 1 on, and holds each to `validate`.
+fn draw(scratch: &Scratch, puzzle: &str, count: usize, flags: &[&str]) -> Vec<String> {
+    let count_text = count.to_string();
+    let command = ["gen", puzzle, "--seed", "1", "--count", &count_text, "--out", "drawn"];
+    let listed = scratch.run(&[&command, flags].concat()).success();
+    let files: Vec<&str> = listed.lines().collect();
+    assert_eq!(files.len(), count);
+    let multi: &[&str] = if flags.contains(&"--multi") { &["--multi"] } else { &[] };
+    scratch.run(&[&["validate", puzzle], multi, &files].concat()).success();
+    let texts = files.iter().map(|file| scratch.read(file)).collect();
+    fs::remove_dir_all(scratch.path("drawn")).unwrap();
+    texts
+}
+
+fn draw_from(declarations: &str, count: usize, flags: &[&str]) -> Vec<String> {
+    draw(&with_form([declarations, "0", "", ""]), "form.rules", count, flags)
+}
+
+fn numbers(text: &str) -> Vec<i64> {
+    text.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+#[test]
+fn every_bundled_puzzle_draws_valid_inputs_that_run_to_an_answer() {
+    let scratch = Scratch::new();
+    for rules in files_under(&project("rules"), "rules") {
+        let puzzle = rules.file_stem().unwrap().to_str().unwrap();
+        for input in draw(&scratch, puzzle, 3, &[]) {
+            let ran = scratch.run_on(&["run", puzzle], input.clone());
+            assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""), "{puzzle}:\n{input}");
+        }
+    }
+}
+
+#[test]
+fn every_form_can_be_drawn() {
+    for &form in FORMS {
+        let drawn = draw(&with_form(form), "form.rules", 20, &[]);
+        assert!(BTreeSet::from_iter(drawn).len() > 5, "{}", form[0]);
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_input_everywhere() {
+    for engine in crate::support::ENGINES {
+        let command = ["gen", "forest", "--seed", "7", "--set", "K=3", "--engine", engine];
+        assert_eq!(Ran::of(rulesim().args(command)).success(), "8 5 3\n2 1\n2 3\n3 3\n");
+    }
+}
+
+#[test]
+fn sizes_run_from_small_to_the_limits() {
+    let sizes = |size| -> Vec<i64> {
+        let declarations = "input { N: 2..500, K: 1..900; xs: K values of 1..9 }\nworld N x N";
+        let drawn = draw_from(&declarations.replace(';', "\n"), 20, &["--size", size]);
+        drawn.iter().map(|text| numbers(text)[0]).collect()
+    };
+    assert!(sizes("small").iter().all(|&size| size <= 8));
+    assert!(
+        sizes("mid").iter().any(|&size| size > 8) && sizes("mid").iter().all(|&size| size <= 32)
+    );
+    assert_eq!(sizes("max"), [500; 20]);
+}
+
+#[test]
+fn values_lean_to_their_boundaries_and_grids_vary_in_density() {
+    let drawn = draw_from("input { xs: 10 values of 1..1000000 }", 60, &[]);
+    let values = numbers(&drawn.concat());
+    assert!(values.contains(&1) && values.contains(&1_000_000));
+
+    let declarations = "input { lit: grid of 0..1 }\nworld 10 x 10\nlayer lit: int";
+    let lit = draw_from(declarations, 60, &[]).iter().map(|it| numbers(it).iter().sum()).collect();
+    let lit: BTreeSet<i64> = lit;
+    assert!(lit.first() < Some(&10) && lit.last() > Some(&80), "{lit:?}");
+}
+
+#[test]
+fn a_grid_gets_as_many_of_a_tile_as_the_rules_want() {
+    let declarations = "input { room: packed grid }\nworld 40 x 40\nlayer room: Ground\n\
+        tiles Ground { Open = '.', Wall = '#', Door = 'D', Key = 'K' }\n\
+        assume 2 <= count(find_all(Key)) <= 3\nlet door = find(Door)";
+    for text in draw_from(declarations, 10, &[]) {
+        assert_eq!(text.matches('D').count(), 1);
+    }
+}
+
+#[test]
+fn settings_hold_numbers_and_the_count_of_cases() {
+    let flags = ["--multi", "--set", "cases=2", "--set", "A=70", "--set", "B=3..4"];
+    for text in draw_from("input { A: 1..99, B: 1..99 }", 10, &flags) {
+        assert!(matches!(numbers(&text)[..], [2, 70, 3 | 4, 70, 3 | 4]), "{text}");
+    }
+    let ran = Ran::of(rulesim().args(["gen", "forest", "--set", "N=5"]));
+    assert_eq!(ran.code, Some(2));
+    assert_has(&ran.stderr, "no number `N` to set; it has R, C, K");
+}
+
+#[test]
+fn a_generator_decides_a_list_of_records_or_one_field() {
+    let lines =
+        "input { moves: 2 lines of Move { far: 1..9, way: codes { 'L': left, 'R': right } } }";
+    let whole = format!("{lines}\ngenerate moves = [Move(3, right), Move(pick([8]), left)]");
+    assert_eq!(draw_from(&whole, 1, &[]), ["3 R\n8 L\n"]);
+    let field = format!("{lines}\ngenerate moves.way = if far > 4 {{ left }} else {{ right }}");
+    for line in draw_from(&field, 10, &[]).concat().lines() {
+        assert_eq!(line.ends_with('L'), line > "5", "{line}");
+    }
+}
+
+#[test]
+fn a_generator_paints_a_grid_and_places_its_pieces() {
+    let declarations = "input { heat: grid of 0..5 placing { 7: Robot facing east, 8: Robot facing west } }\n\
+        world 1 x 3\nlayer heat: int = 0\npiece Robot {}\n\
+        generate heat { heat[cell(0, 0)] = 4; place Robot at cell(0, 2) facing west }";
+    assert_eq!(draw_from(declarations, 1, &[]), ["4 0 8\n"]);
+}
+
+#[test]
+fn no_file_is_written_if_one_would_be_overwritten() {
+    let scratch = Scratch::new();
+    scratch.write("drawn/2.in", "mine");
+    let ran = scratch.run(&["gen", "forest", "--seed", "1", "--count", "3", "--out", "drawn"]);
+    assert_has(&ran.failure(), "already exists");
+    assert_eq!(scratch.read("drawn/2.in"), "mine");
+    assert!(!scratch.path("drawn/1.in").exists());
+}
