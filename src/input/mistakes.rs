@@ -81,3 +81,13 @@ pub(super) fn negative_count(slot: &Slot, count: i64) -> Diagnostic {
 pub(super) fn undrawable(slot: &Slot, message: String) -> Diagnostic {
     Diagnostic::error("cannot-draw", message).at(slot.span, "declared here")
 }
+
+pub(super) const BAD_SETTING: &str = "bad-setting";
+
+pub(super) fn bad_setting(slot: &Slot, wanted: Limits, declared: Limits) -> Diagnostic {
+    let wanted = if wanted.width() == 0 { wanted.low.to_string() } else { wanted.to_string() };
+    let message = format!("`{}` cannot be set to {wanted}: its limits are {declared}", slot.name);
+    Diagnostic::error(BAD_SETTING, message)
+        .at(slot.span, "declared here")
+        .help("`gen` makes only valid inputs; widen the limits in the rules file to go past them")
+}

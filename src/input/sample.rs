@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Source;
 use super::draw::{Chance, Drawer, Setting, Size, Wish};
+use super::mistakes::BAD_SETTING;
 use super::spec::Limits;
 use super::tape::{Cut, Tape};
 use crate::diagnostic::{Diagnostic, Origin, Span};
@@ -197,7 +198,7 @@ impl<S: SetUp> Workshop<S> {
         };
         if limits.is_empty() {
             let message = format!("`{}` must be within its limits of {declared}", cases.name);
-            return Err(Diagnostic::error("cannot-draw", message));
+            return Err(Diagnostic::error(BAD_SETTING, message));
         }
         Ok(wish.chance.within(limits))
     }
@@ -269,12 +270,19 @@ impl<S: SetUp> Workshop<S> {
         let total: u32 = failures.kinds.iter().map(|kind| kind.1).sum();
         failures.kinds.sort_by_key(|kind| kind.1);
         let (mut commonest, times) = failures.kinds.pop().expect("one was just noted");
+        if commonest.code() == BAD_SETTING {
+            return Err(commonest);
+        }
+        let is_unlucky = matches!(commonest.code(), "false-assumption" | "piece-does-not-fit");
         let details = commonest.details_mut();
+        let often = if times == total { "each time".into() } else { format!("{times} times") };
         details.message =
-            format!("no valid input came of {total} draws; {times} times, {}", details.message);
+            format!("no valid input came of {total} draws: {often}, {}", details.message);
         details.code = "cannot-draw";
-        Err(commonest
-            .help("a `generate` can build an item so that this holds; check any `--set` too"))
+        if is_unlucky {
+            details.help = Some("a `generate` can build an item that chance seldom gives".into());
+        }
+        Err(commonest)
     }
 }
 

@@ -280,14 +280,12 @@ impl Source {
             let is_missing = |name: &&String| !self.names.contains_key(*name);
             let Some(name) = placing.name.as_ref().filter(is_missing) else { continue };
             let message = format!("`{}` has no `{name}`", grid.slot.name);
-            let error = Diagnostic::error("missing-piece", message)
-                .at(placing.span, "this code must stand in the grid once");
-            let start = self.items.last().map_or(0, |item| item.range().start);
-            let whole = self.since(start);
-            return Err(match self.reader() {
-                Some(reader) => error.at_input(reader.first_line_of(whole), "the grid starts here"),
-                None => error,
-            });
+            let mut error = Diagnostic::error("missing-piece", message);
+            let whole = self.since(self.items.last().map_or(0, |item| item.range().start));
+            if let Some(reader) = self.reader() {
+                error = error.at_input(reader.first_line_of(whole), "the grid starts here");
+            }
+            return Err(error.at(placing.span, "this code must stand in the grid once"));
         }
         Ok(())
     }

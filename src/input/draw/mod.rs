@@ -17,7 +17,7 @@ pub(crate) use self::chance::Size;
 use self::habits::Habits;
 use self::picks::Answers;
 pub(super) use self::write::Writer;
-use super::mistakes::{beyond_limits, undrawable};
+use super::mistakes::{bad_setting, beyond_limits, undrawable};
 use super::spec::{Extent, Limits, Role, Slot};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
@@ -215,15 +215,10 @@ impl Drawer {
         let setting = self.setting(slot).filter(|_| role == slot.role);
         let limits = declared.overlap(setting.unwrap_or(Limits::ANY));
         if limits.is_empty() {
-            return Err(undrawable(
-                slot,
-                match setting {
-                    Some(setting) => beyond_limits(slot, setting.low, declared),
-                    None => {
-                        format!("`{}` has no value to take: its limits are {limits}", slot.name)
-                    }
-                },
-            ));
+            return Err(match setting {
+                Some(setting) => bad_setting(slot, setting, declared),
+                None => undrawable(slot, format!("`{}` has the empty limits {limits}", slot.name)),
+            });
         }
         let (cut, usual) = (self.replay.cut, if setting.is_some() { limits } else { usual });
         let mut value = match (self.replay.next(), &mut self.wish) {

@@ -46,10 +46,7 @@ impl Reader {
         self.blame(self.at_the_end(message).at(slot.span, expected))
     }
 
-    pub(super) fn at_the_end(&self, mut message: String) -> Diagnostic {
-        if let Some((case, count)) = self.cases {
-            message += &format!(", in case {case} of {count}");
-        }
+    pub(super) fn at_the_end(&self, message: String) -> Diagnostic {
         let end = self.end_of_text();
         let last = words(&self.scanner.text()[self.scanner.line_at(end)]).last().unwrap_or("");
         Diagnostic::error("input-cut-short", message)

@@ -66,6 +66,9 @@ impl Reader {
         let mut lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
         let (mut symbols, mut placed) = (Vec::new(), Vec::new());
         self.close_line()?;
+        let blame = |reader: &Self, error| {
+            reader.refuse_transposed(grid, start, rows, columns).err().unwrap_or(error)
+        };
         for row in 0..rows {
             if self.scanner.is_done() {
                 return Err(self.missing_rows(grid, row, rows));
@@ -78,13 +81,13 @@ impl Reader {
                 self.enter(&grid.slot, columns, Repeat::Row)?;
                 self.scanner.advance(length);
             } else {
-                self.row_by_values(grid, sheet, &mut symbols)?;
+                self.row_by_values(grid, sheet, &mut symbols).map_err(|it| blame(self, it))?;
                 lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
             }
             if !grid.placings.is_empty() {
                 self.take_placings(grid, (row, row_start), sheet.blank, &mut symbols, &mut placed);
             }
-            self.close_line()?;
+            self.close_line().map_err(|it| blame(self, it))?;
             sink(row, &symbols);
         }
         if self.layout.deviations > deviations {
@@ -244,10 +247,10 @@ impl Reader {
         rows: usize,
         columns: usize,
     ) -> Result<(), Diagnostic> {
-        let text = &self.scanner.text()[start..self.scanner.last_end];
+        let text = &self.scanner.text()[start..];
         let widths = text.split(['\n', '\r']).map(|line| count_values(line, grid.slot.packed));
-        let mut widths = widths.filter(|&width| width > 0);
-        if rows.min(columns) < 2 || rows == columns || !widths.all(|width| width == rows) {
+        let alike = widths.filter(|&width| width > 0).take(columns).take_while(|&it| it == rows);
+        if rows.min(columns) < 2 || rows == columns || alike.count() < columns {
             return Ok(());
         }
         let message = format!(

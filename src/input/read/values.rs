@@ -127,7 +127,8 @@ impl Reader {
         if self.strict {
             return self.breach(finding);
         }
-        self.findings.push(finding.help("the run goes on; `rulesim validate` lists every breach"));
+        self.findings
+            .push(finding.help("only the first is shown; `rulesim validate` lists them all"));
         Ok(())
     }
 
@@ -139,8 +140,9 @@ impl Reader {
     #[inline]
     pub(super) fn take_number(&mut self, slot: &Slot) -> Result<(i64, Span), Diagnostic> {
         let bytes = &self.scanner.text().as_bytes()[self.scanner.at..];
+        let may_touch = slot.abuts || !slot.stops.is_empty();
         if let Some((value, length)) = plain_number(bytes).filter(|_| !slot.packed)
-            && (slot.abuts || bytes.get(length).is_none_or(u8::is_ascii_whitespace))
+            && (may_touch || bytes.get(length).is_none_or(u8::is_ascii_whitespace))
         {
             return Ok((value, self.scanner.advance(length)));
         }
