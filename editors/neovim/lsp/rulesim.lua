@@ -1,0 +1,1 @@
+return { cmd = { "rulesim", "lsp" }, filetypes = { "rulesim" } }
