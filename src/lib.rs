@@ -34,6 +34,8 @@ mod report;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod system;
 
+mod lsp;
+
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 

@@ -8,6 +8,7 @@ mod generate;
 mod golden;
 mod list;
 mod load;
+mod lsp;
 mod man;
 mod new;
 mod options;
@@ -69,6 +70,9 @@ enum Command {
     /// Lay rules files out in the standard style
     #[command(after_help = fmt::EXAMPLES)]
     Fmt(fmt::Args),
+    /// Serve an editor, over the Language Server Protocol
+    #[command(after_help = lsp::EXAMPLES)]
+    Lsp(lsp::Args),
     /// Print a completion script for a shell
     #[command(after_help = completions::EXAMPLES)]
     Completions(completions::Args),
@@ -88,6 +92,7 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::New(args) => new::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man => man::run(),
         }

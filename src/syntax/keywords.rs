@@ -10,6 +10,17 @@ pub(crate) const STATEMENTS: &[&str] = &[
     "remove", "repeat", "stop", "together", "try", "turn", "var", "when",
 ];
 
+/// The keywords that open the items of a declaration, if it is made of such items.
+pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
+    Some(match declaration {
+        "piece" => &["blocked", "falls", "mark", "shape", "solid"],
+        "search" => &["carry", "from", "goal", "step", "within"],
+        "regions" => &["from", "step"],
+        "plan" => &["each", "goal", "maximize", "minimize", "step", "within"],
+        _ => return None,
+    })
+}
+
 /// Examples of the construct that `keyword` opens, in Markdown.
 pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
     Some(match keyword {

@@ -5,6 +5,8 @@ mod diagnostics;
 mod fmt;
 mod generating;
 mod golden;
+mod lsp;
 mod manual;
 mod reading;
+mod saving;
 mod support;
