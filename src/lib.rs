@@ -31,6 +31,8 @@ mod puzzle;
 mod bundled;
 mod report;
 
+mod trace;
+
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod system;
 

@@ -28,6 +28,12 @@ pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
 /// How deep calls to rules and definitions may be nested.
 pub(crate) const CALL_DEPTH: usize = 10_000;
 
+/// The size past which a trace is cut, unless `--max-size` says otherwise.
+pub(crate) const DEFAULT_TRACE_BYTES: usize = 64 << 20;
+
+/// The cells of a world that can be traced.
+pub(crate) const MAX_TRACED_CELLS: i64 = 4_000_000;
+
 /// The breaches that `validate` lists for one input.
 pub(crate) const MAX_BREACHES: usize = 50;
 

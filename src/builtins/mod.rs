@@ -10,6 +10,9 @@ use std::sync::OnceLock;
 pub(crate) use signature::{Role, Signature, TypePattern};
 pub(crate) use table::{Builtin, Sugar, TABLE};
 
+/// The value of `forever`.
+pub(crate) const FOREVER: i64 = 1_000_000_000_000_000_000;
+
 /// One built-in, or one overload of one.
 #[derive(Debug)]
 pub(crate) struct Entry {

@@ -12,8 +12,10 @@ mod lsp;
 mod man;
 mod new;
 mod options;
+mod replay;
 mod run;
 mod test;
+mod trace;
 mod validate;
 
 use std::{panic, process};
@@ -61,6 +63,12 @@ enum Command {
     /// Print a valid input, drawn at random
     #[command(after_help = generate::EXAMPLES)]
     Gen(generate::Args),
+    /// Print the board as rules fire, and why others do not
+    #[command(after_help = trace::EXAMPLES)]
+    Trace(trace::Args),
+    /// Write a page that plays a run in a browser
+    #[command(after_help = replay::EXAMPLES)]
+    Replay(replay::Args),
     /// List the bundled puzzles, or search them
     #[command(after_help = list::EXAMPLES)]
     List(list::Args),
@@ -89,6 +97,8 @@ impl Command {
             Self::Test(args) => test::run(args),
             Self::Validate(args) => validate::run(args),
             Self::Gen(args) => generate::run(args),
+            Self::Trace(args) => trace::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::List(args) => list::run(args),
             Self::New(args) => new::run(args),
             Self::Fmt(args) => fmt::run(args),

@@ -51,7 +51,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("expected a number above 0, such as 10 or 0.5")
 }
 
-fn size(text: &str) -> Result<usize, String> {
+pub(super) fn size(text: &str) -> Result<usize, String> {
     const EXPECTED: &str = "expected a number and a unit (B, K, M or G), such as 512M or 1.5G";
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let number: f64 = number.trim().parse().map_err(|_| EXPECTED)?;

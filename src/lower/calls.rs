@@ -72,7 +72,10 @@ impl Lowerer<'_> {
 
     fn is_worth_inlining(&self, id: FunctionId) -> bool {
         let function = &self.program[id];
-        !function.recursive && (function.callers <= 1 || self.body_weight(id) <= SMALL)
+        let is_observed = self.is_tracing() && !matches!(function.body, Body::Def(_));
+        !function.recursive
+            && !is_observed
+            && (function.callers <= 1 || self.body_weight(id) <= SMALL)
     }
 
     pub(super) fn inlined_weight(&self, id: FunctionId) -> u32 {
@@ -180,12 +183,12 @@ impl Lowerer<'_> {
                 l.bind(*param, argument.borrowed(function.effects.writes.is_empty()));
             }
             if !caught {
-                return l.body(id).words.to_vec();
+                return l.observe_body(function, |l| l.body(id)).words.to_vec();
             }
             let (result, status) = (l.merge(&function.result), l.variable(0));
             l.labelled(|l, fired| {
                 let cause = l.catching(false, |l| {
-                    let value = l.body(id);
+                    let value = l.observe_body(function, |l| l.body(id));
                     l.give(&result, &value);
                     l.jump(fired);
                 });
@@ -236,7 +239,8 @@ impl Lowerer<'_> {
                 l.clauses(&alternative.clauses, pass, &mut |l| {
                     l.or_else(
                         |l, fired| {
-                            l.attempt(&alternative.body, &effects, fired);
+                            let entry = l.alternative_entry(alternative);
+                            l.attempt(&alternative.body, &effects, entry, fired);
                         },
                         |l| {
                             l.note_fired(alternative.span);

@@ -5,7 +5,7 @@ use super::emit::field;
 use super::survey::item_type;
 use super::value::Val;
 use crate::ir::{Label, Word};
-use crate::program::{Clause, Clauses, Expr, ExprKind, LocalId, Pattern, Resource, Type};
+use crate::program::{Clause, Clauses, Expr, ExprKind, Pattern, Resource, Type};
 use crate::runtime::context;
 use crate::runtime::pieces::record;
 use crate::runtime::places::Edit;
@@ -117,17 +117,7 @@ impl<'p> Lowerer<'p> {
     /// Lists the keys and the locals of every binding, sorts them, and binds the locals again.
     fn in_order(&mut self, clauses: &Clauses, pass: Pass<'_>, body: Body<'_, 'p>) {
         let program = self.program;
-        let mut locals = Vec::new();
-        for clause in &clauses.list {
-            match clause {
-                Clause::For(pattern, _) | Clause::Let(pattern, _) => {
-                    pattern_locals(pattern, &mut locals)
-                }
-                Clause::If(condition) | Clause::While(condition) => {
-                    condition_locals(condition, &mut locals)
-                }
-            }
-        }
+        let locals = clauses.locals();
         let key_types = clauses.by.iter().map(|key| &key.ty);
         let key_width: usize = key_types.clone().map(|ty| self.schema.width(ty)).sum();
         let row = Type::Tuple(
@@ -157,22 +147,5 @@ impl<'p> Lowerer<'p> {
                 });
             });
         });
-    }
-}
-
-fn pattern_locals(pattern: &Pattern, locals: &mut Vec<LocalId>) {
-    match pattern {
-        Pattern::Ignore => {}
-        Pattern::Local(local) => locals.push(*local),
-        Pattern::Tuple(members) => members.iter().for_each(|member| pattern_locals(member, locals)),
-    }
-}
-
-/// The locals that a condition has bound when it holds.
-fn condition_locals(condition: &Expr, locals: &mut Vec<LocalId>) {
-    match &condition.kind {
-        ExprKind::Present(pattern, _) => pattern_locals(pattern, locals),
-        ExprKind::And(a, b) => [a, b].into_iter().for_each(|side| condition_locals(side, locals)),
-        _ => {}
     }
 }

@@ -124,7 +124,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Call(function, arguments) => self.call(*function, arguments),
             ExprKind::Builtin(builtin, arguments) => self.builtin(expr, *builtin, arguments),
-            ExprKind::After(value, action) => self.after(value, action),
+            ExprKind::After(value, action) => self.observe_after(expr, value, action),
             ExprKind::Place(placement) => Val::of(self.place(placement, true)),
             ExprKind::Push(piece, dir) => {
                 self.push(piece, dir);

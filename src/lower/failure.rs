@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::observe::Entry;
 use super::value::{Binding, Val};
 use super::{Context, Lowerer};
 use crate::diagnostic::{Diagnostic, Span};
@@ -64,11 +65,17 @@ impl Lowerer<'_> {
 
     /// Jumps to `fired` if the statements fire. If they fail it leaves no trace of them and goes
     /// on, with the cause in the register that it gives.
-    pub(super) fn attempt(&mut self, body: &[Stmt], effects: &Effects, fired: Label) -> Reg {
+    pub(super) fn attempt(
+        &mut self,
+        body: &[Stmt],
+        effects: &Effects,
+        entry: Option<Entry>,
+        fired: Label,
+    ) -> Reg {
         let checkpoint =
             self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
         let cause = self.catching(checkpoint.marked, |l| {
-            l.statements(body);
+            l.observed(entry, |l| l.statements(body));
             l.commit_down_to(l.cx.marks - u32::from(checkpoint.marked));
             l.jump(fired);
         });
@@ -97,7 +104,7 @@ impl Lowerer<'_> {
             let cause = l.catching(checkpoint.marked, |l| {
                 l.cx.outermost = false;
                 l.scoped(|l| {
-                    l.statements_in_scope(action);
+                    l.observe_statements(action);
                     let seen = l.value(value);
                     let seen = l.keep(&value.ty, seen);
                     l.give(&result, &seen);

@@ -75,7 +75,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
     let mut lowerer = Lowerer {
         program,
         mode,
-        schema: Schema::new(program),
+        schema: Schema::new(program, program.uses.paths || mode == Mode::Trace),
         services: Vec::new(),
         sites: sites::Sites::default(),
         code: emit::Code::default(),
@@ -129,6 +129,7 @@ struct Context {
     together: Option<usize>,
     /// Whether the locals in scope are all that the run has, so that it can be seen what they hold.
     outermost: bool,
+    watch: observe::Watch,
 }
 
 /// Where `break` and `continue` go.

@@ -54,7 +54,9 @@ impl Lowerer<'_> {
                 l.recycle_pieces(body, &effects);
                 l.labelled(|l, next| {
                     let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
-                    l.within(Context { exits, ..l.cx }, |l| l.attempt(body, &effects, next));
+                    l.within(Context { exits, ..l.cx }, |l| {
+                        l.attempt(body, &effects, l.repeat_entry(passes), next)
+                    });
                     l.jump(done);
                 });
                 if let Some(changed) = has_changed(l) {

@@ -20,7 +20,7 @@ impl Lowerer<'_> {
             l.end_of_input();
             if l.mode != Mode::Generate {
                 l.cx.outermost = true;
-                l.statements(&l.program.run);
+                l.observe_run(&l.program.run);
             }
             Vec::new()
         })

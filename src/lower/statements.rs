@@ -3,6 +3,7 @@
 use super::clauses::Pass;
 use super::failure::OnFail;
 use super::moves::Motion;
+use super::observe::Watch;
 use super::value::Val;
 use super::{Context, LoopExits, Lowerer};
 use crate::diagnostic::Diagnostic;
@@ -11,19 +12,22 @@ use crate::program::{Clauses, Expr, ExprKind, Stmt, StmtKind};
 use crate::runtime::STOP;
 use crate::runtime::world::Area;
 
+pub(super) const UNMET: &str = "this condition does not hold";
+
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, block: &[Stmt]) {
-        self.scoped(|l| l.statements_in_scope(block));
+        self.scoped(|l| l.observe_statements(block));
     }
 
-    /// Leaves their locals in scope.
+    /// Leaves their locals in scope. A trace does not show them one by one.
     pub(super) fn statements_in_scope(&mut self, block: &[Stmt]) {
         for stmt in block {
-            self.at(stmt.span, |l| l.statement(stmt));
+            let cx = Context { span: stmt.span, watch: Watch::default(), ..self.cx };
+            self.within(cx, |l| l.statement(stmt));
         }
     }
 
-    fn statement(&mut self, stmt: &Stmt) {
+    pub(super) fn statement(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::Let(pattern, expr) => {
                 let value = self.value(expr);
@@ -35,7 +39,7 @@ impl Lowerer<'_> {
             StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.push(piece, dir),
             StmtKind::Do(expr) => drop(self.value(expr)),
             StmtKind::Require(condition) => {
-                let cause = self.cause("this condition does not hold");
+                let cause = self.cause(UNMET);
                 self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
             }
             StmtKind::If(condition, then, otherwise) => self.or_else(
@@ -49,7 +53,7 @@ impl Lowerer<'_> {
             ),
             StmtKind::For { clauses, body, all } => self.for_loop(clauses, body, *all),
             StmtKind::Try(body, otherwise) => self.labelled(|l, fired| {
-                l.attempt(body, &l.program.effects_of(body), fired);
+                l.attempt(body, &l.program.effects_of(body), l.try_entry(), fired);
                 l.statements(otherwise);
             }),
             StmtKind::Together(body) => self.together(body),
@@ -85,12 +89,15 @@ impl Lowerer<'_> {
         let effects = self.program.effects_of(body);
         let pass = Pass { writes: &effects.writes, weight: self.weight_of_block(body) };
         let on_fail = if all { self.cx.on_fail } else { OnFail::ErrorInLoop };
+        let counter = self.pass_counter();
         self.labelled(|l, done| {
             l.clauses(clauses, pass, &mut |l| {
                 l.recycle_pieces(body, &effects);
                 l.labelled(|l, next| {
                     let exits = Some(LoopExits { done, next, marks: l.cx.marks });
-                    l.within(Context { on_fail, exits, ..l.cx }, |l| l.statements(body));
+                    l.within(Context { on_fail, exits, ..l.cx }, |l| {
+                        l.observed(l.for_entry(clauses, counter), |l| l.statements(body));
+                    });
                 });
             });
         });

@@ -1,6 +1,8 @@
 //! The typed `input` declaration, which reads, validates and generates.
 
-use super::{Block, Code, Expr, GlobalId, LayerId, LocalId, Placement, TilesId, Type};
+use super::{
+    Block, Code, Expr, GlobalId, LayerId, LocalId, Placement, Program, Setup, TilesId, Type,
+};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
@@ -127,4 +129,17 @@ pub(crate) struct Placing {
     /// Names the piece, of which there must be exactly one.
     pub name: Option<GlobalId>,
     pub span: Span,
+}
+
+impl Program {
+    /// The grids among the lines of `input`, each with the form that it is.
+    pub fn grids(&self) -> impl Iterator<Item = (&Form, &Grid)> {
+        self.setup.iter().filter_map(|step| match step {
+            Setup::Read(Item::Value(named)) => match &named.form.kind {
+                FormKind::Grid(grid) => Some((&named.form, &**grid)),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
 }

@@ -1,8 +1,8 @@
 //! Visits the statements and expressions of typed code.
 
 use super::{
-    Body, Clause, Clauses, Expr, ExprKind, PathStep, Place, Placement, Root, Step, Stmt, StmtKind,
-    Until, Way,
+    Body, Clause, Clauses, Expr, ExprKind, LocalId, PathStep, Pattern, Place, Placement, Root,
+    Step, Stmt, StmtKind, Until, Way,
 };
 use crate::diagnostic::Span;
 
@@ -153,7 +153,40 @@ impl Place {
     }
 }
 
+impl Pattern {
+    pub fn list_locals(&self, locals: &mut Vec<LocalId>) {
+        match self {
+            Self::Ignore => {}
+            Self::Local(local) => locals.push(*local),
+            Self::Tuple(members) => members.iter().for_each(|member| member.list_locals(locals)),
+        }
+    }
+}
+
+/// The locals that a condition has bound when it holds.
+fn condition_locals(condition: &Expr, locals: &mut Vec<LocalId>) {
+    match &condition.kind {
+        ExprKind::Present(pattern, _) => pattern.list_locals(locals),
+        ExprKind::And(a, b) => [a, b].into_iter().for_each(|side| condition_locals(side, locals)),
+        _ => {}
+    }
+}
+
 impl Clauses {
+    /// The locals that they bind for the body.
+    pub fn locals(&self) -> Vec<LocalId> {
+        let mut locals = Vec::new();
+        for clause in &self.list {
+            match clause {
+                Clause::For(pattern, _) | Clause::Let(pattern, _) => {
+                    pattern.list_locals(&mut locals)
+                }
+                Clause::If(test) | Clause::While(test) => condition_locals(test, &mut locals),
+            }
+        }
+        locals
+    }
+
     pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
         for clause in &self.list {
             let (Clause::For(_, expr)

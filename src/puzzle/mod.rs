@@ -96,6 +96,10 @@ impl Puzzle {
         })
     }
 
+    pub(crate) fn program(&self) -> &Program {
+        &self.program
+    }
+
     pub(crate) fn lower(&self, mode: Mode) -> Lowered {
         lower::lower(&self.program, mode)
     }

@@ -9,6 +9,7 @@ pub(crate) mod intake;
 mod journal;
 mod layers;
 mod memory;
+pub(crate) mod observer;
 pub(crate) mod pieces;
 pub(crate) mod places;
 pub(crate) mod query;
@@ -44,6 +45,7 @@ pub(crate) struct Runtime {
     pub output: String,
     /// Which probes have fired, in any run so far.
     pub fired: Vec<bool>,
+    pub observer: Option<Box<dyn observer::Observer>>,
     journal: journal::Journal,
     pieces: pieces::Pieces,
     together: together::Pending,
@@ -58,6 +60,7 @@ impl Runtime {
             input: Source::default(),
             output: String::new(),
             fired: vec![false; schema.probes],
+            observer: None,
             journal: journal::Journal::default(),
             pieces: pieces::Pieces::default(),
             together: together::Pending::default(),

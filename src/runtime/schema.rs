@@ -148,11 +148,13 @@ pub(crate) struct Schema {
     /// A tag or a failure's number is an index into these, plus one.
     pub causes: Vec<Cause>,
     pub probes: usize,
+    /// Whether searches keep the way to each cell.
+    pub keeps_paths: bool,
     pub static_size: Addr,
 }
 
 impl Schema {
-    pub fn new(program: &Arc<Program>) -> Self {
+    pub fn new(program: &Arc<Program>, keeps_paths: bool) -> Self {
         use WordKind::{Handle, Piece, Plain};
         let mut schema = Self {
             program: Arc::clone(program),
@@ -165,6 +167,7 @@ impl Schema {
             constants: Vec::new(),
             causes: vec![Cause { span: Span::default(), text: "".into(), obstructed: false }],
             probes: 0,
+            keeps_paths,
             static_size: context::END,
         };
         for words in [&[Plain][..], &[Handle], &[Piece], &[]] {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::pieces::{Piece, record};
 use super::world::geometry::{self, Cell, Dir, Turn};
 use super::{Fallible, Runtime};
-use crate::program::{Code, FormKind, Item, Lattice, LayerId, Setup, TilesId, Type};
+use crate::program::{Code, Lattice, LayerId, TilesId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -70,12 +70,20 @@ impl Runtime {
     fn write_members(&self, out: &mut String, ty: &Type, mut words: &[i64], style: Style) {
         let [open, between, close] =
             if style == Style::Output { ["", " ", ""] } else { ["(", ", ", ")"] };
+        let mut labels = &[][..];
         if let (Type::Record(record), Style::Source) = (ty, style) {
-            *out += &self.schema.program[*record].name;
+            // The lines of an input make a record that has a description but no name.
+            match &self.schema.program[*record] {
+                record if record.name.contains(' ') => labels = &record.fields,
+                record => *out += &record.name,
+            }
         }
         *out += open;
         for (index, member) in self.schema.members(ty).iter().enumerate() {
             *out += if index > 0 { between } else { "" };
+            if let Some(label) = labels.get(index) {
+                let _ = write!(out, "{}: ", label.name);
+            }
             self.write_shown(out, member, words, style);
             words = &words[self.schema.width(member)..];
         }
@@ -205,17 +213,10 @@ impl Runtime {
         text
     }
 
-    fn is_packed(&self, layer: LayerId) -> bool {
+    pub fn is_packed(&self, layer: LayerId) -> bool {
         let program = &self.schema.program;
-        let as_read = program.setup.iter().find_map(|step| match step {
-            Setup::Read(Item::Value(named)) => match &named.form.kind {
-                FormKind::Grid(grid) if grid.layer == layer => {
-                    Some(named.form.packed || grid.cell.packed)
-                }
-                _ => None,
-            },
-            _ => None,
-        });
+        let grid = program.grids().find(|(_, grid)| grid.layer == layer);
+        let as_read = grid.map(|(form, grid)| form.packed || grid.cell.packed);
         let is_character = |code: &Option<Code>| matches!(code, Some(Code::Text(text)) if text.chars().count() == 1);
         as_read.unwrap_or_else(|| {
             matches!(program[layer].ty, Type::Tile(tiles) if program[tiles].codes.iter().all(is_character))

@@ -10,3 +10,4 @@ mod manual;
 mod reading;
 mod saving;
 mod support;
+mod trace;

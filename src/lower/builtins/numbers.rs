@@ -1,6 +1,6 @@
 //! Built-ins on numbers.
 
-use crate::builtins::Builtin;
+use crate::builtins::{Builtin, FOREVER};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Word};
 use crate::lower::Lowerer;
@@ -8,8 +8,6 @@ use crate::lower::value::Val;
 use crate::program::{Repetition, Type};
 use crate::runtime::together::overflow;
 use crate::runtime::{Fallible, context};
-
-const FOREVER: i64 = 1_000_000_000_000_000_000;
 
 impl Lowerer<'_> {
     pub(super) fn number(&mut self, builtin: Builtin, values: &[Val]) -> Word {

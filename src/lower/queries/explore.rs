@@ -30,7 +30,7 @@ impl Lowerer<'_> {
                 .then(|| self.schema.items(&Type::Set(carried.clone().into()))),
             weighted: search.steps.iter().any(|step| step.cost.is_some()),
             keeps_ties: search.goal.is_some() && self.program.uses.route_cells,
-            gives_reach: search.goal.is_none(),
+            gives_reach: search.goal.is_none() || self.is_tracing(),
         };
         let within = search.within.as_ref().map(|limit| self.word(limit));
         let walk = self.make([], move |rt, []| rt.open_frontier(exploration));
@@ -81,6 +81,7 @@ impl Lowerer<'_> {
                 }
             });
         });
+        self.observe_walk(walk);
         (walk, end.into(), least.into())
     }
 

@@ -56,6 +56,7 @@ impl Lowerer<'_> {
             l.within(cx, |l| l.try_every_state(&planning));
             planning
         });
+        self.observe_course(&scope);
         self.host([], move |rt, []| rt.close_plan(&scope));
         let cause = self.cause(format!("`{}` finds no way to its goal", function.name));
         self.unless(best.found, |l| l.absent(exit, cause));
@@ -106,7 +107,7 @@ impl Lowerer<'_> {
             l.labelled(|l, taken| {
                 l.catching(false, |l| {
                     l.statements(&step.body);
-                    l.arrive(it, length, cost, taken);
+                    l.arrive(it, step, length, cost, taken);
                     l.jump(taken);
                 });
                 if !leaves_trace {
@@ -119,18 +120,27 @@ impl Lowerer<'_> {
     }
 
     /// Keeps the state for later, unless no step can follow it, and judges it unless it is known.
-    fn arrive(&mut self, it: &Planning<'_>, length: Word, cost: Word, known: Label) {
+    fn arrive(
+        &mut self,
+        it: &Planning<'_>,
+        step: &PlanStep,
+        length: Word,
+        cost: Word,
+        known: Label,
+    ) {
         self.labelled(|l, is_last| {
             let limits = it.within.into_iter().chain(it.each.as_ref().map(|items| items.length));
+            // A trace goes back over the best course, so it needs the last state too.
             limits
-                .filter(|_| !it.weighted)
+                .filter(|_| !it.weighted && !l.is_tracing())
                 .for_each(|limit| l.jump_if(l.eq(length, limit), is_last));
             let (scope, stage) =
                 (Arc::clone(&it.scope), if it.each.is_some() { length } else { 0.into() });
-            let is_new = l.host([stage, length, cost], move |rt, [stage, length, cost]| {
+            let state = l.host([stage, length, cost], move |rt, [stage, length, cost]| {
                 rt.offer_plan_state(&scope, stage, length, cost)
             });
-            l.jump_unless(is_new, known);
+            l.jump_unless(state, known);
+            l.observe_arrival(it.plan, step, state);
         });
         if !it.weighted {
             self.judge(it, length, cost);
@@ -148,6 +158,7 @@ impl Lowerer<'_> {
                 }
                 let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
                 l.improve(&it.best, &keys.unwrap_or_default(), passed_over);
+                l.observe_best(it.weighted);
                 l.set_all(&it.outcome, &Val::from_words([length, cost]));
                 if it.plan.objective.is_none() {
                     l.jump(it.done);

@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         let (walk, end) = self.breadth_first(search);
         self.unless(end, |l| l.absent(exit, cause));
         let length = self.sub(self.stamp(walk, end), walk.base);
-        let path = match self.program.uses.paths {
+        let path = match self.schema.keeps_paths {
             true => self.make([walk.object, end], |rt, [walk, end]| rt.walk_path(walk, end)),
             false => 0.into(),
         };
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
     fn breadth_first(&mut self, search: &Search) -> (Walk, Word) {
         let within = search.within.as_ref().map(|limit| self.word(limit));
         let walk = self.open_walk();
-        let parents = self.program.uses.paths.then(|| self.load(half(walk.object, walk::PARENTS)));
+        let parents = self.schema.keeps_paths.then(|| self.load(half(walk.object, walk::PARENTS)));
         let enter = |l: &Self, slot: Word, stamp: Word, parent: Word| {
             l.enqueue(walk, slot, stamp);
             if let Some(parents) = parents {
@@ -154,6 +154,7 @@ impl Lowerer<'_> {
             });
         });
         self.store(half(walk.object, walk::LENGTH), walk.tail);
+        self.observe_walk(walk.object);
         (walk, end.into())
     }
 
@@ -172,8 +173,9 @@ impl Lowerer<'_> {
                     l.fix(arrival, Val::of(distance));
                 }
                 l.branch(&goal.when, false, onward);
-                let keys = Val::joined(&l.arguments(&goal.by, false));
-                found(l, keys, onward);
+                let keys = l.arguments(&goal.by, false);
+                l.observe_goal(goal, cell, &keys);
+                found(l, Val::joined(&keys), onward);
             });
         });
     }

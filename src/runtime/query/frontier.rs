@@ -257,7 +257,7 @@ impl Runtime {
     pub fn reply_route(&mut self, walk: Handle) -> Fallible<()> {
         let (it, uses) = (self.frontier(walk), self.schema.program.uses);
         let (goal, length) = (it.goals[0], it.nodes[it.goals[0] as usize].length.into());
-        let path = if uses.paths { self.path_to_node(walk, goal)? } else { 0 };
+        let path = if self.schema.keeps_paths { self.path_to_node(walk, goal)? } else { 0 };
         let cells = if uses.route_cells { self.best_cells(walk)? } else { 0 };
         self.reply(&[length, path, cells]);
         Ok(())

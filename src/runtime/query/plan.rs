@@ -63,14 +63,15 @@ impl Runtime {
         self.offer_plan_state(scope, 0, 0, 0).map(drop)
     }
 
-    /// Keeps the state as it is for later, and says whether it is new or now cheaper.
+    /// Keeps the state as it is for later, and gives its number if it is new or now cheaper.
+    /// Otherwise it gives 0, the number of the start.
     pub fn offer_plan_state(
         &mut self,
         scope: &Scope,
         stage: i64,
         length: i64,
         cost: i64,
-    ) -> Fallible<bool> {
+    ) -> Fallible<i64> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
         let purpose = Purpose::Restoring(self.plan().collections);
@@ -112,7 +113,7 @@ impl Runtime {
             plan.waiting.push(Reverse((cost, index)));
         }
         self.queries.scratch = bytes;
-        Ok(offered.is_some())
+        Ok(offered.map_or(0, i64::from))
     }
 
     /// Goes to the nearest state in waiting, if there is one. Replies with its length and its cost.
@@ -145,10 +146,19 @@ impl Runtime {
         Ok(())
     }
 
+    /// The number of the state that the plan is taking steps from.
+    pub fn plan_state(&mut self) -> usize {
+        self.plan().current
+    }
+
+    pub fn visit_plan_state(&mut self, scope: &Scope, state: usize) -> Fallible<()> {
+        self.plan().current = state;
+        self.rewind_plan(scope)
+    }
+
     /// Leaves the state exactly as the plan found it.
     pub fn close_plan(&mut self, scope: &Scope) -> Fallible<()> {
-        self.plan().current = 0;
-        self.rewind_plan(scope)?;
+        self.visit_plan_state(scope, 0)?;
         let suspended = self.plan().suspended;
         self.queries.running -= 1;
         self.resume_journal(suspended);

@@ -47,7 +47,7 @@ impl Runtime {
         memory.set_words(walk + DEPTH, &[0, 0]);
         if tables && memory.half(walk + TABLE) == 0 {
             for field in [TABLE, QUEUE, PARENTS] {
-                if field != PARENTS || self.schema.program.uses.paths {
+                if field != PARENTS || self.schema.keeps_paths {
                     let table = self.slot_table(4)?;
                     self.heap.memory.set_half(walk + field, table);
                 }

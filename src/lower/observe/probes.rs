@@ -1,7 +1,7 @@
-//! Code that only watches a run, and is lowered in only when asked for.
+//! Notes which rules and alternatives fire, for coverage.
 
-use super::{Lowerer, Mode};
 use crate::diagnostic::Span;
+use crate::lower::{Lowerer, Mode};
 use crate::program::{Body, Program};
 
 /// A rule or an alternative, which may or may not fire in a run.
@@ -11,7 +11,7 @@ pub(crate) struct Probe {
     pub span: Span,
 }
 
-pub(super) fn probes(program: &Program) -> Vec<Probe> {
+pub(in crate::lower) fn probes(program: &Program) -> Vec<Probe> {
     let mut probes = Vec::new();
     for function in &program.functions {
         match &function.body {
@@ -32,7 +32,7 @@ pub(super) fn probes(program: &Program) -> Vec<Probe> {
 
 impl Lowerer<'_> {
     /// Notes that the rule or the alternative with this span has fired.
-    pub(super) fn note_fired(&mut self, span: Span) {
+    pub(in crate::lower) fn note_fired(&mut self, span: Span) {
         if self.mode == Mode::Cover
             && let Some(probe) = self.probes.iter().position(|probe| probe.span == span)
         {

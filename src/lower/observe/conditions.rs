@@ -1,0 +1,129 @@
+//! Says why a `when` does not hold, by working out again the parts that decided it.
+//!
+//! A condition changes nothing, and only what it did work out is worked out again, so this can
+//! neither change a run nor meet an error that the run would not.
+
+use crate::lower::Lowerer;
+use crate::lower::clauses::Pass;
+use crate::lower::statements::UNMET;
+
+use crate::program::{Aggregate, Comprehension, Expr, ExprKind, Type};
+use crate::runtime::observer::{Role, Signal};
+
+impl Lowerer<'_> {
+    /// Of conditions joined by `and`, only the one that is false is named.
+    pub(super) fn require_with_reasons(&mut self, condition: &Expr) {
+        let named = match &condition.kind {
+            ExprKind::And(a, b) if a.span.end <= b.span.start => {
+                self.require_with_reasons(a);
+                return self.require_with_reasons(b);
+            }
+            ExprKind::Present(_, optional) => optional.span,
+            _ => condition.span,
+        };
+        let cause = self.cause(UNMET);
+        self.or_else(
+            |l, untrue| l.branch(condition, false, untrue),
+            |l| {
+                let wanted = l.act([], |rt, []| rt.wants_reasons());
+                l.when(wanted, |l| {
+                    let aside = l.entry_of(Role::Aside, "", named, &[]);
+                    l.observed(Some(aside), |l| l.explain(condition, false));
+                    l.signal(Signal::Refuted(named));
+                });
+                l.fail(cause);
+            },
+        );
+    }
+
+    /// Tells the facts that make a condition as true as it is known to be.
+    fn explain(&mut self, condition: &Expr, truth: bool) {
+        self.scoped(|l| match &condition.kind {
+            ExprKind::Not(inner) => l.explain(inner, !truth),
+            ExprKind::And(a, b) => l.explain_pair([a, b], false, truth),
+            ExprKind::Or(a, b) => l.explain_pair([a, b], true, truth),
+            ExprKind::Block(block, value) => {
+                l.statements_in_scope(block);
+                l.explain(value, truth);
+            }
+            ExprKind::Aggregate(Aggregate::All, it) if !truth => l.explain_witness(it, false),
+            ExprKind::Aggregate(Aggregate::Any, it) if truth => l.explain_witness(it, true),
+            ExprKind::Present(_, optional) => {
+                l.tell_operand(optional);
+                operands(optional).into_iter().for_each(|operand| l.tell_operand(operand));
+            }
+            _ => operands(condition).into_iter().for_each(|operand| l.tell_operand(operand)),
+        });
+    }
+
+    /// The second is not looked at if the first has the value `decisive`.
+    fn explain_pair(&mut self, [first, second]: [&Expr; 2], decisive: bool, truth: bool) {
+        self.or_else(
+            |l, decided| {
+                l.branch(first, decisive, decided);
+                if truth != decisive {
+                    l.explain(first, truth);
+                }
+                l.explain(second, truth);
+            },
+            |l| {
+                if truth == decisive {
+                    l.explain(first, truth);
+                }
+            },
+        );
+    }
+
+    /// Tells the first item that decides an `any` or an `all`.
+    fn explain_witness(&mut self, Comprehension { item, clauses }: &Comprehension, truth: bool) {
+        self.labelled(|l, found| {
+            l.clauses(clauses, Pass::HEAVY, &mut |l| {
+                l.labelled(|l, next| {
+                    l.scoped(|l| l.branch(item, !truth, next));
+                    for local in clauses.locals() {
+                        let variable = &l.program[local];
+                        if !variable.name.is_empty() {
+                            l.tell_fact(variable.span, &variable.ty, &l.read(l.scope.get(local)));
+                        }
+                    }
+                    l.explain(item, truth);
+                    l.jump(found);
+                });
+            });
+        });
+    }
+
+    fn tell_operand(&mut self, operand: &Expr) {
+        // A list may never have been made whole: `1..forever` cannot be.
+        let is_stored = matches!(operand.kind, ExprKind::Local(_) | ExprKind::Global(_));
+        let is_worth_telling = match (&operand.kind, &operand.ty) {
+            (ExprKind::Int(_) | ExprKind::Text(_) | ExprKind::None, _) => false,
+            (_, Type::World | Type::Layer) => false,
+            (_, Type::List(_) | Type::Area) => is_stored,
+            _ => true,
+        };
+        if is_worth_telling {
+            let value = self.value(operand);
+            self.tell_fact(operand.span, &operand.ty, &value);
+        }
+    }
+}
+
+/// The parts of an expression that are always worked out, and that the file spells out.
+fn operands(expr: &Expr) -> Vec<&Expr> {
+    let mut operands: Vec<&Expr> = match &expr.kind {
+        ExprKind::Unwrap(inner) => return operands(inner),
+        ExprKind::Compare(_, a, b) | ExprKind::In(a, b) | ExprKind::Index(a, b) => vec![a, b],
+        ExprKind::Call(_, arguments) | ExprKind::Builtin(_, arguments) => {
+            arguments.iter().collect()
+        }
+        ExprKind::IsVariant(only, ..)
+        | ExprKind::IsKind(only, _)
+        | ExprKind::LayerAt(_, only)
+        | ExprKind::PieceAt(_, only)
+        | ExprKind::Field(only, ..) => vec![only],
+        _ => Vec::new(),
+    };
+    operands.retain(|it| it.span != expr.span && it.span.to(expr.span) == expr.span);
+    operands
+}

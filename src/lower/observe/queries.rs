@@ -1,0 +1,70 @@
+//! Tells what a search reached and chose, and the course that a plan found.
+
+use std::sync::Arc;
+
+use crate::ir::Word;
+use crate::lower::Lowerer;
+use crate::lower::value::Val;
+use crate::program::{Goal, Plan, PlanStep};
+use crate::runtime::observer::{Role, Signal};
+use crate::runtime::query::Scope;
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn observe_walk(&mut self, walk: Word) {
+        if self.is_tracing() {
+            self.host([walk], |rt, [walk]| rt.tell(Signal::Walked(walk)));
+        }
+    }
+
+    /// A search has come to a goal that is as near as any, and has these keys.
+    pub(in crate::lower) fn observe_goal(&mut self, goal: &Goal, cell: &Val, keys: &[Val]) {
+        if self.is_tracing() && !keys.is_empty() {
+            for (key, value) in goal.by.iter().zip(keys) {
+                self.tell_fact(key.span, &key.ty, value);
+            }
+            self.host([cell.word()], |rt, [cell]| rt.tell(Signal::Candidate(cell)));
+        }
+    }
+
+    /// A step of a plan has led to a state that is new, or now cheaper.
+    pub(in crate::lower) fn observe_arrival(&mut self, plan: &Plan, step: &PlanStep, state: Word) {
+        if !self.is_tracing() {
+            return;
+        }
+        let mut locals = Vec::new();
+        plan.each.iter().for_each(|(pattern, _)| pattern.list_locals(&mut locals));
+        locals.extend(step.clauses.locals());
+        let span =
+            step.body.iter().map(|stmt| stmt.span).reduce(|a, b| a.to(b)).unwrap_or(step.span);
+        let entry = self.entry_of(Role::Statement, "", span, &locals);
+        self.host_all(&[&[state], &entry.words[..]].concat(), move |rt, words| {
+            let states = [rt.plan_state(), words[0] as usize];
+            rt.tell(Signal::Arrived(states, &entry.activity, &words[1..]))
+        });
+    }
+
+    /// A plan has judged a state to be the best so far. With costs that is the one it is leaving,
+    /// and without, the one that it has just come to.
+    pub(in crate::lower) fn observe_best(&mut self, weighted: bool) {
+        if self.is_tracing() {
+            self.host([], move |rt, []| {
+                let state = weighted.then(|| rt.plan_state());
+                rt.tell(Signal::Best(state))
+            });
+        }
+    }
+
+    /// Before a plan is closed, goes through the states on the way to its best.
+    pub(in crate::lower) fn observe_course(&mut self, scope: &Arc<Scope>) {
+        if self.is_tracing() {
+            let scope = Arc::clone(scope);
+            self.host([], move |rt, []| {
+                let course = rt.observer.as_ref().map(|observer| observer.course());
+                course.into_iter().flatten().try_for_each(|state| {
+                    rt.visit_plan_state(&scope, state)?;
+                    rt.tell(Signal::Passed(state))
+                })
+            });
+        }
+    }
+}

@@ -1,0 +1,431 @@
+//! The events of a trace. Their JSON form is a stored format, which `docs/tracing.md` defines:
+//! a field may be added, but none may change its meaning without a new [`VERSION`].
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(super) enum Event {
+    Header {
+        version: u32,
+        puzzle: String,
+        source: String,
+    },
+    Start(Box<Start>),
+    Step {
+        step: u64,
+        #[serde(flatten)]
+        action: Action,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        alternative: Option<Call>,
+        changes: Changes,
+    },
+    Failure {
+        #[serde(flatten)]
+        action: Action,
+        reason: Reason,
+    },
+    /// Takes back the first and last of these steps, and those between.
+    Undo {
+        steps: [u64; 2],
+        text: String,
+        changes: Changes,
+    },
+    /// What the steps that were not asked for did.
+    Skip {
+        changes: Changes,
+    },
+    Cut {
+        message: String,
+    },
+    Error {
+        code: String,
+        message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<u32>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        within: Vec<Call>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        loops: Vec<Binding>,
+        changes: Changes,
+    },
+    End {
+        steps: u64,
+        finished: bool,
+    },
+}
+
+/// A case or a part, as its input leaves it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Start {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<World>,
+    pub layers: Vec<Layer>,
+    pub kinds: Vec<Kind>,
+    pub constants: Vec<Binding>,
+    pub changes: Changes,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct World {
+    pub lattice: &'static str,
+    pub origin: i64,
+    pub faces: Vec<Face>,
+    pub margin: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub east_rows: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wraps: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joins: Vec<[Edge; 2]>,
+}
+
+/// A face, or a level.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Face {
+    pub name: String,
+    pub rows: i64,
+    pub columns: i64,
+}
+
+/// One side of a straight run of cells. In a join, the two `first` cells meet.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Edge {
+    pub first: Cell,
+    pub last: Cell,
+    pub side: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Layer {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub sort: LayerSort,
+    pub empty: Value,
+    /// Every tile, or in another layer each value that the input has a code for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tiles: Vec<Tile>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum LayerSort {
+    Tiles,
+    Int,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Tile {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Kind {
+    pub name: String,
+    pub chain: bool,
+    /// Whether the file cares which way its pieces face.
+    pub turns: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Changes {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<LayerChange>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<Piece>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<PieceName>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<Binding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fences: Vec<Fence>,
+    /// The end of the output, which a failure has taken back.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub unprinted: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub printed: String,
+}
+
+impl Changes {
+    pub fn touch_the_board(&self) -> bool {
+        let Self { layers, pieces, removed, fences, .. } = self;
+        !(layers.is_empty() && pieces.is_empty() && removed.is_empty() && fences.is_empty())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let silent = self.printed.is_empty() && self.unprinted.is_empty();
+        silent && !self.touch_the_board() && self.variables.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct LayerChange {
+    pub layer: String,
+    pub strips: Vec<Strip>,
+}
+
+/// The values of a cell and of those to its east.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Strip {
+    pub at: Cell,
+    pub values: Vec<Value>,
+}
+
+impl Strip {
+    /// Adds a value to the last strip if its cell comes next there, and else starts a strip.
+    pub fn append(strips: &mut Vec<Self>, cell: Cell, value: Value) {
+        match strips.last_mut() {
+            Some(last) if last.at.east(last.values.len()) == cell => last.values.push(value),
+            _ => strips.push(Self { at: cell, values: vec![value] }),
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, &Value)> {
+        self.values.iter().enumerate().map(|(index, value)| (self.at.east(index), value))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(super) struct PieceName {
+    pub kind: String,
+    pub number: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Piece {
+    #[serde(flatten)]
+    pub name: PieceName,
+    pub at: Cell,
+    pub cells: Vec<Cell>,
+    pub facing: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Binding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Mark {
+    pub name: String,
+    pub at: Cell,
+}
+
+/// One side of one cell. A fence between two cells is listed for each.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Fence {
+    pub at: Cell,
+    pub side: &'static str,
+    pub standing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Binding {
+    pub name: String,
+    pub value: String,
+}
+
+/// A rule, an alternative, a query or a statement, with the first and last of its lines.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Call {
+    #[serde(rename = "type")]
+    pub sort: CallSort,
+    /// For a statement, its opening.
+    pub name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<Binding>,
+    pub lines: [u32; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum CallSort {
+    Rule,
+    Alternative,
+    Query,
+    Statement,
+}
+
+/// What a step and a failure share.
+#[derive(Debug, Serialize)]
+pub(super) struct Action {
+    #[serde(flatten)]
+    pub call: Call,
+    /// The rules and alternatives that it is a part of, the outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Call>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called_at: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub loops: Vec<Binding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Reason {
+    pub text: String,
+    pub line: u32,
+    /// The cell that was in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "note", rename_all = "snake_case")]
+pub(super) enum Note {
+    Fired(Attempt),
+    /// It fired, and then what held it failed.
+    Undone(Attempt),
+    Failed {
+        #[serde(flatten)]
+        attempt: Attempt,
+        reason: Reason,
+    },
+    Search(Search),
+    Regions(Search),
+    Plan {
+        #[serde(flatten)]
+        call: Call,
+        text: String,
+        moves: Vec<Move>,
+    },
+    Remark {
+        text: String,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Attempt {
+    #[serde(flatten)]
+    pub call: Call,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Search {
+    #[serde(flatten)]
+    pub call: Call,
+    pub text: String,
+    /// The distance of each cell, or the number of its region.
+    pub reached: Vec<Strip>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<Route>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Route {
+    pub path: Vec<Cell>,
+    pub length: i64,
+    pub cost: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tie_break: Option<String>,
+}
+
+/// An imagined step. The first changes the board as the last event left it.
+#[derive(Debug, Serialize)]
+pub(super) struct Move {
+    #[serde(flatten)]
+    pub call: Call,
+    pub changes: Changes,
+}
+
+/// The row and the column are as the world numbers them; faces and levels count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cell {
+    pub face: i32,
+    pub row: i32,
+    pub column: i32,
+}
+
+impl Cell {
+    pub fn east(self, columns: usize) -> Self {
+        Self { column: self.column + columns as i32, ..self }
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.face {
+            0 => [self.row, self.column].serialize(serializer),
+            face => [self.row, self.column, face].serialize(serializer),
+        }
+    }
+}
+
+/// What a layer holds on a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Value {
+    /// Small enough for any reader of JSON to keep exactly.
+    Number(i64),
+    Text(Arc<str>),
+}
+
+impl Value {
+    pub fn number(number: i64) -> Self {
+        const LARGEST_EXACT: u64 = 1 << 53;
+        match number.unsigned_abs() <= LARGEST_EXACT {
+            true => Self::Number(number),
+            false => Self::Text(number.to_string().into()),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) => serializer.serialize_i64(*number),
+            Self::Text(text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl std::fmt::Display for PieceName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.kind, self.number)
+    }
+}
+
+impl std::fmt::Display for Call {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (name, arguments) = (&self.name, Binding::list(&self.arguments));
+        match self.sort {
+            CallSort::Rule | CallSort::Query => write!(f, "{name}({arguments})"),
+            _ if arguments.is_empty() => f.write_str(name),
+            _ => write!(f, "{name} [{arguments}]"),
+        }
+    }
+}
+
+impl Binding {
+    /// `a = 1, b = 2`
+    pub fn list(bindings: &[Self]) -> String {
+        let each: Vec<_> =
+            bindings.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+        each.join(", ")
+    }
+}

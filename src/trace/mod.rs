@@ -1,0 +1,135 @@
+//! Shows what a run did, and why: as text, as JSON Lines, or as a page that plays it.
+//!
+//! The recorder turns the signals of a run into events, and each format is written from the
+//! events alone.
+
+mod event;
+mod page;
+mod record;
+mod tape;
+mod text;
+
+use std::any::Any;
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::Diagnostic;
+use crate::limits::DEFAULT_TRACE_BYTES;
+use crate::lower::Mode;
+use crate::program::LayerId;
+use crate::puzzle::{Puzzle, Runner, Runs, Settings};
+use crate::report::Colors;
+use event::Event;
+use record::Recorder;
+use tape::Tape;
+
+/// The rules file that is traced.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub puzzle: &'a Puzzle,
+    pub name: &'a str,
+    pub source: &'a str,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub format: Format,
+    pub focus: Focus,
+    /// Whether steps say what was tried and searched, and failures are shown.
+    pub why: bool,
+    /// The numbers of the steps to show. The run is stopped after the last.
+    pub steps: RangeInclusive<u64>,
+    /// In bytes; for a page, of its events before they are compressed.
+    pub max_size: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Text(Colors),
+    /// One layer after each step, in the input's codes.
+    Layer(LayerId),
+    Json,
+    Page,
+}
+
+/// What counts as a step.
+#[derive(Clone, Debug)]
+pub(crate) enum Focus {
+    /// At depth 1, what `run` does; at 2, what each of those does; and so on.
+    Depth(usize),
+    /// Each call of these rules, wherever it is.
+    Rules(Vec<String>),
+}
+
+impl Options {
+    /// A page of the whole run.
+    pub fn replay() -> Self {
+        Self {
+            format: Format::Page,
+            focus: Focus::Depth(1),
+            why: true,
+            steps: 1..=u64::MAX,
+            max_size: DEFAULT_TRACE_BYTES,
+        }
+    }
+}
+
+pub(crate) struct Traced {
+    /// `None` if the run never got past its input.
+    pub text: Option<String>,
+    /// The input's warnings, a warning if there is less to see than was asked for, and the error
+    /// that ended the run.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Traces the run that `run` makes with the runner that it is given.
+pub(crate) fn trace(
+    subject: Subject,
+    settings: Settings,
+    options: &Options,
+    run: impl FnOnce(&mut Runner) -> Result<(), Diagnostic>,
+) -> Traced {
+    let writer: Box<dyn Writer> = match options.format {
+        Format::Text(colors) => Box::new(text::Story::new(colors)),
+        Format::Layer(layer) => Box::new(text::LayerCodes::new(layer.index())),
+        Format::Json | Format::Page => Box::new(JsonLines),
+    };
+    let tape = Tape::new(writer, subject, options);
+    let lowered = subject.puzzle.lower(Mode::Trace);
+    let mut runner = Runner::new(subject.puzzle, &lowered, settings, Runs::One);
+    let recorder = Recorder::new(tape, subject.source, options, settings.multi);
+    runner.runtime.observer = Some(Box::new(recorder));
+
+    let ran = run(&mut runner);
+
+    let recorder = runner.runtime.observer.take().map(|observer| observer as Box<dyn Any>);
+    let recorder = recorder.and_then(|any| any.downcast::<Recorder>().ok());
+    let mut traced = recorder.expect("a run keeps its observer").close(&runner.runtime, ran.err());
+    traced.diagnostics.splice(..0, runner.runtime.input.take_findings());
+    if let Format::Page = options.format {
+        traced.text = traced.text.as_deref().map(page::page);
+    }
+    traced
+}
+
+/// The text, or so many of its characters and an ellipsis.
+fn shortened(text: String, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// Puts events into one format.
+trait Writer: Send {
+    fn write(&mut self, event: &Event, out: &mut String);
+}
+
+struct JsonLines;
+
+impl Writer for JsonLines {
+    fn write(&mut self, event: &Event, out: &mut String) {
+        *out +=
+            &serde_json::to_string(event).expect("an event has no maps, so it always serialises");
+        out.push('\n');
+    }
+}

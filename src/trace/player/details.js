@@ -1,0 +1,159 @@
+// Says in words what a frame is: its heading, its reasons, the variables and the output so far.
+
+import { element, find } from "player/dom.js";
+import { callText } from "player/events.js";
+import { frameLabel } from "player/steps.js";
+
+/** @import { Call, Note, SearchNote } from "player/events.js" */
+/** @import { Overlay } from "player/picture.js" */
+/** @import { Frame } from "player/timeline.js" */
+
+const SIGNS = { fired: "✓", failed: "✗", undone: "↶", search: "◎", regions: "◎", plan: "◇", remark: "…" };
+/** Only the end of a longer output is shown. */
+const LONGEST_OUTPUT = 10_000;
+
+/**
+ * @typedef {object} Searches
+ * @property {Overlay | undefined} overlay The search that the board shows.
+ * @property {(note: SearchNote | undefined) => void} choose
+ * @property {() => void} repaint
+ */
+
+/** @param {Frame} frame */
+export function showHeading({ event }) {
+  const heading = find("heading", HTMLElement);
+  const chips = (/** @type {Call["arguments"]} */ bindings) =>
+    (bindings ?? []).map(({ name, value }) => element("span", "chip", element("span", "faint", `${name} `), value));
+  heading.className = event.event;
+  if (event.event === "step" || event.event === "failure") {
+    const path = element("span", "faint", (event.within ?? []).map(({ name }) => `${name} › `).join(""));
+    const loops = event.loops?.filter((it) => !event.arguments?.some(({ name, value }) => it.name === name && it.value === value));
+const verdict = event.event === "failure" ? [element("span", "verdict", "✗ failed")] : [];
+    heading.replaceChildren(element("h2", "", path, callText(event)), ...verdict, ...chips(loops));
+  } else if (event.event === "move") {
+    const verdict = element("span", "verdict", `◇ move ${event.number} of ${event.plan.moves.length} in the plan`);
+    heading.replaceChildren(element("h2", "", event.name), verdict, ...chips(event.arguments));
+  } else {
+    const loops = event.event === "error" ? chips(event.loops) : [];
+    heading.replaceChildren(element("h2", "", frameLabel(event)[1]), ...loops);
+  }
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Searches} searches
+ */
+export function showReasons({ event }, searches) {
+  /** @type {HTMLElement[]} */
+  const items = [];
+  if (event.event === "step" || event.event === "failure") {
+    items.push(...(event.notes ?? []).map((note) => noteItem(note, searches)));
+    if (event.event === "failure") items.push(item("failed", event.name, event.reason.text));
+    else if (items.length === 0) items.push(item("fired", event.alternative?.name ?? event.name, ""));
+  } else if (event.event === "move") {
+    items.push(
+      item(
+        "plan",
+        event.plan.name,
+        `${event.plan.text}. Its moves are imagined, and the board is put back after them.`,
+      ),
+    );
+  } else if (event.event === "start") {
+    items.push(item("remark", "", "The input has been read, and no rule has run yet."));
+  } else if (event.event === "undo") {
+    items.push(item("undone", "", event.text));
+  } else if (event.event === "cut") {
+    items.push(item("remark", "", event.message));
+  } else {
+    items.push(item("failed", (event.within ?? []).map(callText).join(" › "), event.message));
+  }
+  find("reasons", HTMLElement).replaceChildren(...items);
+}
+
+/**
+ * @param {keyof SIGNS} kind
+ * @param {string} name
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function item(kind, name, text) {
+  const words = element("div", "", element("b", "", name), name !== "" && text !== "" ? `: ${text}` : text);
+  return element("li", kind, element("span", "sign", SIGNS[kind]), words);
+}
+
+/**
+ * @param {Note} note
+ * @param {Searches} searches
+ * @returns {HTMLElement}
+ */
+function noteItem(note, searches) {
+  if (note.note === "remark") return item("remark", "", note.text);
+  const text =
+    "reason" in note
+      ? note.reason.text
+      : "text" in note
+        ? note.text
+        : note.note === "undone"
+          ? "fired, and was undone"
+          : "";
+  const made = item(note.note, callText(note), text);
+  const words = made.children[1];
+  if ("reached" in note) words.append(...searchControls(note, searches));
+  if ("notes" in note) words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches))));
+  return made;
+}
+
+/**
+ * @param {SearchNote} note
+ * @param {Searches} searches
+ * @returns {HTMLElement[]}
+ */
+function searchControls(note, { overlay, choose, repaint }) {
+  const shown = overlay?.note === note;
+  const button = element("button", "small", shown ? "Hide" : "Show");
+  button.addEventListener("click", () => choose(shown ? undefined : note));
+  const controls = element("div", "controls", button);
+  if (shown && note.note === "search" && overlay.most > 0) {
+    const [slider, label] = [element("input", "spread"), element("span", "faint", `within ${overlay.limit}`)];
+    Object.assign(slider, { type: "range", min: "0", max: String(overlay.most), ariaLabel: "Distance shown" });
+    slider.value = String(overlay.limit);
+    slider.addEventListener("input", () => {
+      overlay.limit = slider.valueAsNumber;
+      label.textContent = `within ${overlay.limit}`;
+      repaint();
+    });
+    controls.append(slider, label);
+  }
+  const tieBreak = note.route?.tie_break;
+  return tieBreak === undefined ? [controls] : [element("div", "faint", tieBreak), controls];
+}
+
+/** @param {Frame} frame */
+export function showState({ event, scene, patch }) {
+  const { board } = scene;
+  const earlier = new Map(event.event === "start" ? [] : patch.variables);
+  const variables = [...scene.variables].flatMap((name) => {
+    const [value, was] = [board.variables.get(name), earlier.get(name)];
+    if (value === undefined) return [];
+    const change = was === undefined ? [] : [element("span", "faint", `${was} → `)];
+    return [
+      element(
+        "div",
+        earlier.has(name) ? "variable changed" : "variable",
+        element("dt", "", name),
+        element("dd", "", ...change, value),
+      ),
+    ];
+  });
+  const constants = board.start.constants.map(({ name, value }) =>
+    element("div", "variable constant", element("dt", "", name), element("dd", "", value)),
+  );
+  find("variables", HTMLElement).replaceChildren(...variables, ...constants);
+  find("state", HTMLElement).hidden = scene.variables.size + constants.length === 0;
+  const output = find("output", HTMLElement);
+  const printed = (board.output.length > LONGEST_OUTPUT ? "…" : "") + board.output.slice(-LONGEST_OUTPUT);
+  if (printed === output.textContent) return;
+  output.textContent = printed;
+  find("printed", HTMLElement).hidden = printed === "";
+  output.scrollTop = output.scrollHeight;
+}

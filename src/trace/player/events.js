@@ -1,0 +1,133 @@
+// The events of a trace, as docs/tracing.md defines them, and how the page stores them.
+
+/** @typedef {[row: number, column: number, face?: number]} Cell */
+/** @typedef {number | string} Value */
+/** @typedef {[first: number, last: number]} Lines */
+/** @typedef {{name: string, value: string}} Binding */
+/** @typedef {{at: Cell, values: Value[]}} Strip */
+/** @typedef {"north" | "east" | "south" | "west"} Side */
+/** @typedef {{first: Cell, last: Cell, side: Side}} Edge */
+/** @typedef {{at: Cell, side: string, standing: boolean}} Fence */
+/** @typedef {{name: string, rows: number, columns: number}} Face */
+
+/**
+ * @typedef {object} World
+ * @property {"square" | "hex" | "cubic"} lattice
+ * @property {number} origin
+ * @property {Face[]} faces
+ * @property {number} margin
+ * @property {"odd" | "even"} [east_rows]
+ * @property {string[]} [wraps]
+ * @property {string[]} [open]
+ * @property {[Edge, Edge][]} [joins]
+ */
+
+/** @typedef {{name: string, code?: string}} Tile */
+/** @typedef {{name: string, type: "tiles" | "int" | "other", empty: Value, tiles?: Tile[]}} Layer */
+/** @typedef {{name: string, chain: boolean, turns: boolean}} Kind */
+
+/**
+ * @typedef {object} Piece
+ * @property {string} kind
+ * @property {number} number
+ * @property {Cell} at
+ * @property {Cell[]} cells
+ * @property {string} facing
+ * @property {{name: string, at: Cell}[]} [marks]
+ * @property {Binding[]} [fields]
+ */
+
+/**
+ * @typedef {object} Changes
+ * @property {{layer: string, strips: Strip[]}[]} [layers]
+ * @property {Piece[]} [pieces]
+ * @property {{kind: string, number: number}[]} [removed]
+ * @property {Binding[]} [variables]
+ * @property {Fence[]} [fences]
+ * @property {string} [unprinted]
+ * @property {string} [printed]
+ */
+
+/** @typedef {{type: "rule" | "alternative" | "query" | "statement", name: string, lines: Lines, arguments?: Binding[]}} Call */
+/** @typedef {{text: string, line: number, cell?: Cell}} Reason */
+/** @typedef {{path: Cell[], length: number, cost: number, tie_break?: string}} Route */
+/** @typedef {Call & {changes: Changes}} Move */
+/** @typedef {Call & {note: "fired" | "undone", notes?: Note[]}} FiredNote */
+/** @typedef {Call & {note: "failed", reason: Reason, notes?: Note[]}} FailedNote */
+/** @typedef {Call & {note: "search" | "regions", text: string, reached: Strip[], route?: Route}} SearchNote */
+/** @typedef {Call & {note: "plan", text: string, moves: Move[]}} PlanNote */
+/** @typedef {{note: "remark", text: string}} Remark */
+/** @typedef {FiredNote | FailedNote | SearchNote | PlanNote | Remark} Note */
+
+/** @typedef {{event: "header", version: number, puzzle: string, source: string}} Header */
+
+/**
+ * @typedef {object} Start
+ * @property {"start"} event
+ * @property {number} [case]
+ * @property {number} [part]
+ * @property {World} [world]
+ * @property {Layer[]} layers
+ * @property {Kind[]} kinds
+ * @property {Binding[]} constants
+ * @property {Changes} changes
+ */
+
+/** @typedef {Call & {within?: Call[], called_at?: number, loops?: Binding[], notes?: Note[]}} Action */
+/** @typedef {Action & {event: "step", step: number, alternative?: Call, changes: Changes}} Step */
+/** @typedef {Action & {event: "failure", reason: Reason}} Failure */
+/** @typedef {{event: "undo", steps: [number, number], text: string, changes: Changes}} Undo */
+/** @typedef {{event: "skip", changes: Changes}} Skip */
+/** @typedef {{event: "cut", message: string}} Cut */
+/** @typedef {{event: "error", code: string, message: string, line?: number, within?: Call[], loops?: Binding[], changes: Changes}} Fault */
+/** @typedef {{event: "end", steps: number, finished: boolean}} End */
+/** @typedef {Header | Start | Step | Failure | Undo | Skip | Cut | Fault | End} TraceEvent */
+
+/**
+ * Reads JSON Lines that were compressed with zlib and written in Base64.
+ * @param {string} stored
+ * @returns {Promise<TraceEvent[]>}
+ */
+export async function unpackEvents(stored) {
+  const binary = atob(stored.trim());
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const lines = (await new Response(inflated).text()).split("\n");
+  return lines.filter((line) => line !== "").map((line) => JSON.parse(line));
+}
+
+/**
+ * Every note of a tree, each before those that it holds.
+ * @param {Note[] | undefined} notes
+ * @returns {Note[]}
+ */
+export function allNotes(notes) {
+  return (notes ?? []).flatMap((note) => [note, ...("notes" in note ? allNotes(note.notes) : [])]);
+}
+
+/**
+ * @param {Binding[] | undefined} bindings
+ * @returns {string}
+ */
+export function bindingsText(bindings) {
+  return (bindings ?? []).map(({ name, value }) => `${name} = ${value}`).join(", ");
+}
+
+/**
+ * @param {Call} call
+ * @returns {string}
+ */
+export function callText(call) {
+  const bindings = bindingsText(call.arguments);
+  if (call.type === "rule" || call.type === "query") return `${call.name}(${bindings})`;
+  return bindings === "" ? call.name : `${call.name} [${bindings}]`;
+}
+
+/**
+ * @param {{kind: string, number: number}} piece
+ * @returns {string}
+ */
+export function pieceName(piece) {
+  return `${piece.kind} ${piece.number}`;
+}

@@ -1,0 +1,134 @@
+// Paints what lies on the cells: the ground, the layers, and how far a search reached.
+
+import { along, css, mix } from "player/palette.js";
+
+/** @import { Panel, Point } from "player/layout.js" */
+/** @import { LayerStyle, Look } from "player/palette.js" */
+/** @import { Picture } from "player/picture.js" */
+
+/** Below this many pixels to a cell, a face is painted as a bitmap. */
+export const SMALLEST_DRAWN_CELL = 4;
+
+/** @param {Picture} picture */
+export function paintCells(picture) {
+  for (const panel of picture.panels) {
+    if (picture.pen.size < SMALLEST_DRAWN_CELL) paintBitmap(picture, panel);
+    else paintDrawn(picture, panel);
+  }
+}
+
+/**
+ * @param {Picture} picture
+ * @param {number} slot
+ * @returns {Look | undefined}
+ */
+function reachLook({ subject: { overlay }, palette }, slot) {
+  const value = overlay?.at(slot);
+  if (overlay === undefined || value === undefined) return undefined;
+  return overlay.note.note === "regions"
+    ? palette.wash(value)
+    : along(palette.reach, value / Math.max(1, overlay.most));
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Panel} panel
+ */
+function paintDrawn(picture, panel) {
+  const { pen, board, palette, subject } = picture;
+  const inset = pen.size < 9 ? 0.25 : 0.5;
+  const [ground, outside] = [css(palette.cell), css(mix(palette.page, palette.grid, 0.45))];
+  if (!panel.hex) paintGround(picture, panel);
+  picture.eachCell(panel, (cell, centre, slot) => {
+    if (!board.inWorld(cell)) {
+      pen.fillCell(centre, outside, inset * 2);
+    } else if (panel.hex) {
+      pen.fillCell(centre, css(palette.grid), -inset);
+      pen.fillCell(centre, ground, inset);
+    }
+    if (slot < 0) return;
+    const shown = subject.styles.filter((style) => board.layer(style.layer.name)[slot] !== style.layer.empty);
+    const reach = reachLook(picture, slot);
+    if (reach !== undefined) pen.fillCell(centre, reach.fill, inset);
+    shown.forEach((style, index) => {
+      // Layers that share a cell, with each other or with a search, lie one within another.
+      const depth = index + (reach === undefined ? 0 : 1);
+      const look = style.look(board.layer(style.layer.name)[slot]);
+      if (look !== undefined) pen.fillCell(centre, look.fill, inset + Math.min(depth, 3) * pen.size * 0.11);
+    });
+    if (shown.length > 0) labelCell(picture, shown, centre, slot);
+  });
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Panel} panel
+ */
+function paintGround(picture, panel) {
+  const { pen, palette } = picture;
+  const { left, top, right, bottom } = picture.pixelBox(panel.box(panel.inner()));
+  pen.context.beginPath();
+  pen.context.rect(left, top, right - left, bottom - top);
+  pen.fill(css(palette.cell));
+  pen.context.beginPath();
+  for (let x = left; x < right + 1; x += pen.size) pen.line([x, top], [x, bottom]);
+  for (let y = top; y < bottom + 1; y += pen.size) pen.line([left, y], [right, y]);
+  pen.stroke(css(palette.grid), pen.size < 9 ? 0.5 : 1);
+}
+
+/**
+ * Writes the value of each layer that has one on a cell, one above another.
+ * @param {Picture} picture
+ * @param {LayerStyle[]} shown
+ * @param {Point} centre
+ * @param {number} slot
+ */
+function labelCell({ pen, board }, shown, [x, y], slot) {
+  const values = shown.map((style) => board.layer(style.layer.name)[slot]);
+  const topmost = shown[shown.length - 1].look(values[shown.length - 1]);
+  const labelled = shown.flatMap((style, index) => {
+    const [look, text] = [style.look(values[index]), style.text(values[index])];
+    return look !== undefined && (text !== undefined || look.symbol !== undefined) ? [{ look, text }] : [];
+  });
+  const height = pen.size * (labelled.length > 1 ? 0.7 / labelled.length : 0.46);
+  labelled.forEach(({ look, text }, index) => {
+    /** @type {Point} */
+    const at = [x, y + (index - (labelled.length - 1) / 2) * height];
+    const ink = topmost?.ink ?? look.ink;
+    if (text === undefined || !pen.fitText(text, at, ink, height)) pen.symbol(at, { ...look, ink });
+  });
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Panel} panel
+ */
+function paintBitmap(picture, panel) {
+  const { pen, board, palette, subject } = picture;
+  const cells = panel.inner();
+  const [rows, columns] = [cells.bottom - cells.top + 1, cells.right - cells.left + 1];
+  const image = new ImageData(columns, rows);
+  const layers = subject.styles.map((style) => ({ style, values: board.layer(style.layer.name) })).reverse();
+  for (let row = 0, byte = 0; row < rows; row++) {
+    const first = board.slot([cells.top + row, cells.left, panel.face]);
+    for (let slot = first; slot < first + columns; slot++, byte += 4) {
+      let look = reachLook(picture, slot);
+      for (const { style, values } of layers) look ??= style.look(values[slot]);
+      const rgb = look?.rgb ?? palette.cell;
+      image.data[byte] = rgb[0];
+      image.data[byte + 1] = rgb[1];
+      image.data[byte + 2] = rgb[2];
+      image.data[byte + 3] = 255;
+    }
+  }
+  const bitmap = new OffscreenCanvas(columns, rows);
+  bitmap.getContext("2d")?.putImageData(image, 0, 0);
+  const { left, top, right, bottom } = picture.pixelBox(panel.box(cells));
+  const [width, height] = panel.turns % 2 === 0 ? [right - left, bottom - top] : [bottom - top, right - left];
+  pen.context.save();
+  pen.context.imageSmoothingEnabled = pen.size < 1;
+  pen.context.translate((left + right) / 2, (top + bottom) / 2);
+  pen.context.rotate((panel.turns * Math.PI) / 2);
+  pen.context.drawImage(bitmap, -width / 2, -height / 2, width, height);
+  pen.context.restore();
+}

@@ -1,0 +1,184 @@
+// Paints pieces as shapes, with their number, facing and marks, and where they have just been.
+
+import { pieceName } from "player/events.js";
+import { css, mix } from "player/palette.js";
+
+/** @import { Kind, Piece } from "player/events.js" */
+/** @import { Point } from "player/layout.js" */
+/** @import { Look, Palette } from "player/palette.js" */
+/** @import { Pen } from "player/pen.js" */
+/** @import { Picture } from "player/picture.js" */
+
+/**
+ * Kinds differ in colour and in letter. Where there is one kind, its pieces differ in colour.
+ * @param {Palette} palette
+ * @param {Kind[]} kinds
+ * @param {{kind: string, number: number}} piece
+ * @returns {Look & {text: string}}
+ */
+export function pieceLook(palette, kinds, { kind, number }) {
+  if (kinds.length === 1) return { ...palette.hue(number - 1), text: String(number) };
+  return { ...palette.hue(kinds.findIndex(({ name }) => name === kind)), text: initials(kind, kinds) + number };
+}
+
+/**
+ * @param {string} kind
+ * @param {Kind[]} kinds
+ * @returns {string} The shortest start of a kind's name that no other has.
+ */
+function initials(kind, kinds) {
+  let start = "";
+  for (const letter of kind) {
+    const longer = start + letter;
+    if (!kinds.some(({ name }) => name !== kind && name.startsWith(longer))) return longer;
+    start = longer;
+  }
+  return kind;
+}
+
+/** @param {Picture} picture */
+export function paintPieces(picture) {
+  const { board, subject, pen, palette } = picture;
+  const { frame, hiddenKinds, overlay } = subject;
+  const changed = new Map(frame.event.event === "start" ? [] : frame.patch.pieces);
+  for (const earlier of changed.values()) {
+    if (earlier === undefined || hiddenKinds.has(earlier.kind)) continue;
+    pen.context.beginPath();
+    for (const cell of earlier.cells) pen.polygon(picture.centre(cell), pen.size * 0.3, 0);
+    pen.stroke(css(mix(pieceLook(palette, board.start.kinds, earlier).rgb, palette.ink, 0.25)), 1.25, [2, 3]);
+  }
+  const pieces = [...board.pieces.values()].filter(({ kind }) => !hiddenKinds.has(kind));
+  pieces.sort((a, b) => b.cells.length - a.cells.length || a.number - b.number);
+  /** @type {Map<string, Piece[]>} One-cell pieces that share a cell are drawn smaller, side by side. */
+  const crowds = new Map();
+  for (const piece of pieces) {
+    if (piece.cells.length !== 1) continue;
+    const crowd = crowds.get(String(piece.at)) ?? [];
+    crowds.set(String(piece.at), crowd);
+    crowd.push(piece);
+  }
+  for (const piece of pieces) {
+    const crowd = (piece.cells.length === 1 && crowds.get(String(piece.at))) || [piece];
+    const lit = changed.has(pieceName(piece));
+    const faded =
+      overlay !== undefined && !lit && piece.cells.every((cell) => overlay.at(board.slot(cell)) === undefined);
+    paintPiece(picture, piece, { lit, faded, place: crowd.indexOf(piece), of: crowd.length });
+  }
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Piece} piece
+ * @param {{lit: boolean, faded: boolean, place: number, of: number}} manner
+ */
+function paintPiece(picture, piece, { lit, faded, place, of }) {
+  const { pen, palette, board } = picture;
+  const kind = board.start.kinds.find(({ name }) => name === piece.kind);
+  const across = Math.ceil(Math.sqrt(of));
+  const size = Math.max(2.5, pen.size / across);
+  const [shiftX, shiftY] = [
+    (place % across) - (across - 1) / 2,
+    Math.floor(place / across) - (Math.ceil(of / across) - 1) / 2,
+  ];
+  const [x, y] = picture.centre(piece.at);
+  /** @type {Point} */
+  const anchor = [x + shiftX * size, y + shiftY * size];
+  const points = of > 1 ? [anchor] : piece.cells.map((cell) => picture.centre(cell));
+  const look = pieceLook(palette, board.start.kinds, piece);
+  const body = faded ? mix(look.rgb, palette.cell, 0.68) : look.rgb;
+  const ink = faded ? css(palette.faint) : look.ink;
+  const rim = lit ? Math.max(1.25, Math.min(2.5, size * 0.07)) : Math.min(1, size * 0.06);
+  const outline = css(lit ? palette.ink : mix(body, [0, 0, 0], 0.25));
+  const trace = () => (kind?.chain ? chainPath(picture, points) : bodyPath(picture, points, size));
+  const width = size * (kind?.chain ? 0.5 : points.length === 1 ? 0.78 : 0.44);
+  for (const [colour, grow] of /** @type {const} */ ([
+    [outline, 2 * rim],
+    [css(body), 0],
+  ])) {
+    trace();
+    if (!kind?.chain) pen.fill(colour);
+    pen.stroke(colour, width + grow);
+    if (!kind?.chain) continue;
+    pen.context.beginPath();
+    for (const point of points) pen.polygon(point, size * (point === points[0] ? 0.43 : 0.3) + grow / 2, 0);
+    pen.fill(colour);
+  }
+  const angle = kind?.turns ? picture.layout.panelOf(piece.at).angle(piece.facing) : undefined;
+  if (angle !== undefined && size >= 12) paintFacing(pen, anchor, size, angle, ink);
+  if (
+    !pen.fitText(
+      look.text,
+      anchor,
+      ink,
+      size * (angle === undefined ? 0.46 : 0.38),
+      size * (points.length > 2 ? 0.95 : 0.7),
+    )
+  ) {
+    if (board.start.kinds.length > 1)
+      pen.fitText(initials(piece.kind, board.start.kinds), anchor, ink, size * 0.6, size);
+  }
+  for (const { name, at } of piece.marks ?? []) {
+    pen.badge([...name][0].toUpperCase(), picture.centre(at), size * 0.29, { fill: ink, ink: css(body) });
+  }
+}
+
+/**
+ * A path that, stroked thickly with round joins, is the body: a square on each cell, bridged to its neighbours.
+ * @param {Picture} picture
+ * @param {Point[]} points
+ * @param {number} size
+ */
+function bodyPath({ pen }, points, size) {
+  pen.context.beginPath();
+  if (points.length === 1) {
+    pen.polygon(points[0], 0.01, 0);
+    return;
+  }
+  const half = size * 0.2;
+  const [originX, originY] = points[0];
+  const key = (/** @type {number} */ x, /** @type {number} */ y) =>
+    `${Math.round((2 * (x - originX)) / size)},${Math.round((2 * (y - originY)) / size)}`;
+  const taken = new Set(points.map(([x, y]) => key(x, y)));
+  for (const [x, y] of points) {
+    if (pen.hex) {
+      pen.polygon([x, y], half, 6);
+      for (const across of [-0.5, 0.5, 1]) {
+        /** @type {Point} */
+        const next = [x + across * size, y + (across === 1 ? 0 : size * Math.sin(Math.PI / 3))];
+        if (taken.has(key(...next))) pen.line([x, y], next);
+      }
+      continue;
+    }
+    const [east, south] = [taken.has(key(x + size, y)), taken.has(key(x, y + size))];
+    pen.context.rect(x - half, y - half, 2 * half + (east ? size : 0), 2 * half);
+    if (south) pen.context.rect(x - half, y - half, 2 * half, 2 * half + size);
+    if (east && south && taken.has(key(x + size, y + size))) pen.context.rect(x, y, size, size);
+  }
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Point[]} points
+ */
+function chainPath(picture, points) {
+  const { context } = picture.pen;
+  context.beginPath();
+  points.forEach((point, index) => {
+    if (index > 0 && picture.within(point, points[index - 1], Math.SQRT2)) context.lineTo(...point);
+    else context.moveTo(...point);
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Point} centre
+ * @param {number} size
+ * @param {number} angle
+ * @param {string} colour
+ */
+function paintFacing(pen, [x, y], size, angle, colour) {
+  const reach = size * 0.28;
+  pen.context.beginPath();
+  pen.polygon([x + reach * Math.sin(angle), y - reach * Math.cos(angle)], size * 0.1, 3, angle);
+  pen.fill(colour);
+}

@@ -1,0 +1,190 @@
+// Draws the small things that the board and its legend are made of, at a given size of cell.
+
+import { HEX_RADIUS } from "player/layout.js";
+
+/** @import { Point } from "player/layout.js" */
+/** @import { Look } from "player/palette.js" */
+
+const FONT = "system-ui, sans-serif";
+const SMALLEST_TEXT = 7;
+
+/** The corners of each symbol, and whether it is filled. No corners make a circle. */
+const SYMBOLS = [
+  { corners: 0, solid: false },
+  { corners: 4, solid: true },
+  { corners: 3, solid: true },
+  { corners: 0, solid: true },
+  { corners: 4, solid: false },
+  { corners: 3, solid: false },
+  { corners: 5, solid: true },
+];
+
+export class Pen {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} size Pixels to a cell.
+   * @param {boolean} hex
+   */
+  constructor(context, size, hex) {
+    this.context = context;
+    this.size = size;
+    this.hex = hex;
+    this.font = "";
+  }
+
+  /**
+   * Adds a regular polygon, point upwards, to the path.
+   * @param {Point} centre
+   * @param {number} radius
+   * @param {number} corners None for a circle.
+   * @param {number} angle Clockwise.
+   */
+  polygon([x, y], radius, corners, angle = 0) {
+    const { context } = this;
+    if (corners === 0) {
+      context.moveTo(x + radius, y);
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      return;
+    }
+    for (let corner = 0; corner <= corners; corner++) {
+      const turn = angle + (2 * Math.PI * corner) / corners;
+      context[corner === 0 ? "moveTo" : "lineTo"](x + radius * Math.sin(turn), y - radius * Math.cos(turn));
+    }
+  }
+
+  /**
+   * Adds the outline of a cell to the path.
+   * @param {Point} centre
+   * @param {number} inset In pixels.
+   */
+  cell([x, y], inset) {
+    const half = Math.max(0.5, this.size / 2 - inset);
+    if (this.hex) this.polygon([x, y], 2 * half * HEX_RADIUS, 6);
+    else this.context.rect(x - half, y - half, 2 * half, 2 * half);
+  }
+
+  /**
+   * @param {Point} centre
+   * @param {string} colour
+   * @param {number} inset
+   */
+  fillCell(centre, colour, inset) {
+    this.context.beginPath();
+    this.cell(centre, inset);
+    this.fill(colour);
+  }
+
+  /** @param {string} colour */
+  fill(colour) {
+    this.context.fillStyle = colour;
+    this.context.fill();
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} width
+   * @param {number[]} dashes
+   */
+  stroke(colour, width, dashes = []) {
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = width;
+    this.context.setLineDash(dashes);
+    this.context.stroke();
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   */
+  line(from, to) {
+    this.context.moveTo(...from);
+    this.context.lineTo(...to);
+  }
+
+  /**
+   * @param {Point} centre
+   * @param {Look} look
+   */
+  symbol(centre, { symbol, ink }) {
+    if (symbol === undefined || this.size < 7) return;
+    const { corners, solid } = SYMBOLS[symbol % SYMBOLS.length];
+    const radius = Math.min(this.size * 0.17, 4 + this.size * 0.06) * (corners === 0 ? 1 : 1.3);
+    this.context.beginPath();
+    this.polygon(centre, radius, corners);
+    if (solid) this.fill(ink);
+    else this.stroke(ink, Math.max(1, radius * 0.36));
+  }
+
+  /**
+   * Writes text as large as fits, or not at all if that would be too small to read.
+   * @param {string} text
+   * @param {Point} centre
+   * @param {string} colour
+   * @param {number} height The most that it may be, in pixels.
+   * @param {number} width
+   * @returns {boolean} Whether it was written.
+   */
+  fitText(text, centre, colour, height, width = this.size * 0.9) {
+    const pixels = Math.floor(Math.min(height, 22, width / (0.62 * text.length)));
+    if (pixels >= SMALLEST_TEXT) this.text(text, centre, colour, pixels, "center");
+    return pixels >= SMALLEST_TEXT;
+  }
+
+  /**
+   * @param {string} text
+   * @param {Point} at
+   * @param {string} colour
+   * @param {number} pixels
+   * @param {CanvasTextAlign} align
+   */
+  text(text, [x, y], colour, pixels, align) {
+    const font = `500 ${pixels}px ${FONT}`;
+    if (font !== this.font) this.context.font = this.font = font;
+    this.context.textAlign = align;
+    this.context.fillStyle = colour;
+    this.context.fillText(text, x, y + pixels * 0.36);
+  }
+
+  /**
+   * A letter on a disc.
+   * @param {string} letter
+   * @param {Point} centre
+   * @param {number} radius
+   * @param {{fill: string, ink: string}} look
+   */
+  badge(letter, centre, radius, { fill, ink }) {
+    this.context.beginPath();
+    this.polygon(centre, radius, 0);
+    this.fill(fill);
+    this.fitText(letter, centre, ink, radius * 1.35, radius * 2);
+  }
+
+  /**
+   * The sign that a cell's value has just changed.
+   * @param {Point} centre
+   * @param {string} colour
+   */
+  changeMark([x, y], colour) {
+    const [edge, side] = [this.size * (this.hex ? 0.32 : 0.5) - 0.5, Math.min(10, this.size * 0.28)];
+    this.context.beginPath();
+    this.context.moveTo(x + edge, y - edge);
+    this.context.lineTo(x + edge, y - edge + side);
+    this.context.lineTo(x + edge - side, y - edge);
+    this.fill(colour);
+  }
+
+  /**
+   * The sign that a cell was in the way.
+   * @param {Point} centre
+   * @param {string} colour
+   * @param {string} halo
+   */
+  cross([x, y], colour, halo) {
+    const arm = Math.max(3, this.size * 0.2);
+    this.context.beginPath();
+    this.line([x - arm, y - arm], [x + arm, y + arm]);
+    this.line([x - arm, y + arm], [x + arm, y - arm]);
+    this.stroke(halo, arm * 0.5 + 3);
+    this.stroke(colour, arm * 0.5);
+  }
+}

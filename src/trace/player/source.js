@@ -1,0 +1,83 @@
+// The rules file, with the lines that fired, failed and called lit.
+
+import { element, find } from "player/dom.js";
+import { allNotes } from "player/events.js";
+
+/** @import { Frame } from "player/timeline.js" */
+
+/** Keywords are contextual, so only those that open a line or are followed by an operand are coloured. */
+const KEYWORDS =
+  "after|and|assume|blocked|break|by|carry|cases|continue|def|else|ensure|facing|for|from|generate|goal|if|in|input|is|join|layer|let|mark|match|maximize|minimize|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|tiles|to|together|try|turn|until|var|when|while|within|world";
+const TOKEN = new RegExp(
+  String.raw`(?<picture>^\s*\|.*)|(?<comment>#.*)|(?<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')` +
+    String.raw`|(?<![\p{L}\p{N}_])(?:(?<literal>\d[\d_]*)|(?<!\w\.)(?<keyword>${KEYWORDS})(?=$| (?![-+*/<>=!]=? )))`,
+  "gu",
+);
+
+/**
+ * @param {string} line
+ * @returns {HTMLElement}
+ */
+function coloured(line) {
+  const code = element("code", "");
+  let done = 0;
+  for (const match of line.matchAll(TOKEN)) {
+    const [kind] = Object.entries(match.groups ?? {}).find(([, text]) => text !== undefined) ?? [""];
+    code.append(line.slice(done, match.index), element("span", kind, match[0]));
+    done = match.index + match[0].length;
+  }
+  code.append(line.slice(done));
+  return code;
+}
+
+/**
+ * How each line of the file took part in a frame. A later entry wins.
+ * @param {Frame["event"]} event
+ * @returns {[number, string][]}
+ */
+function litLines(event) {
+  if (event.event === "error") return event.line === undefined ? [] : [[event.line, "failed"]];
+  if (event.event === "start" || event.event === "undo" || event.event === "cut") return [];
+  /** @type {[number, string][]} */
+  const lit = [];
+  if (event.event !== "move") {
+    if (event.called_at !== undefined) lit.push([event.called_at, "calling"]);
+    for (const note of allNotes(event.notes)) if (note.note === "failed") lit.push([note.reason.line, "failed"]);
+  }
+  if (event.event === "failure") return [...lit, [event.reason.line, "failed"]];
+  const [first, last] = (event.event === "step" ? (event.alternative ?? event) : event).lines;
+  for (let line = last; line >= first; line--) lit.push([line, "fired"]);
+  return lit;
+}
+
+export class Source {
+  /** @param {string} text */
+  constructor(text) {
+    this.pane = find("source", HTMLElement);
+    this.lines = text
+      .trimEnd()
+      .split(/\r\n|\r|\n/)
+      .map((line, index) => element("div", "line", element("span", "number", String(index + 1)), coloured(line)));
+    const listing = element("div", "listing");
+    for (const line of this.lines) listing.append(line);
+    this.pane.replaceChildren(listing);
+    /** @type {HTMLElement[]} */
+    this.lit = [];
+  }
+
+  /** @param {Frame} frame */
+  show(frame) {
+    for (const line of this.lit) line.className = "line";
+    this.lit = litLines(frame.event).flatMap(([number, how]) => {
+      const line = this.lines[number - 1];
+      if (line === undefined) return [];
+      line.className = `line ${how}`;
+      return [line];
+    });
+    const line = this.lit.at(-1);
+    const { scrollTop, clientHeight } = this.pane;
+    if (line !== undefined && (line.offsetTop < scrollTop || line.offsetTop + 60 > scrollTop + clientHeight)) {
+      this.pane.scrollTop = line.offsetTop - clientHeight / 3;
+    }
+  }
+}

@@ -1,0 +1,158 @@
+// Turns events into frames, and moves the board to any of them.
+
+import { Board } from "player/board.js";
+import { allNotes } from "player/events.js";
+
+/** @import { Patch } from "player/board.js" */
+/** @import { Changes, Cut, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
+
+/** @typedef {Move & {event: "move", plan: PlanNote, number: number}} PlanMove */
+
+/**
+ * @typedef {object} Frame
+ * @property {Start | Step | Failure | Undo | PlanMove | Cut | Fault} event
+ * @property {Scene} scene
+ * @property {Patch[]} before Unmarked changes that come first: skipped steps, or a plan taken back.
+ * @property {Patch} patch What the frame itself changed.
+ */
+
+/** One case or part: a board, and what holds for the whole of its run. */
+export class Scene {
+  /**
+   * @param {Start} start
+   * @param {number} firstFrame
+   */
+  constructor(start, firstFrame) {
+    this.board = new Board(start);
+    /** The last frame that has been applied to the board. */
+    this.position = firstFrame - 1;
+    /** @type {Map<string, {least: number, most: number}>} The numbers that each layer ever holds. */
+    this.ranges = new Map(start.layers.map(({ name }) => [name, { least: Infinity, most: -Infinity }]));
+    /** @type {Set<string>} The names of the variables, in the order that they appear. */
+    this.variables = new Set();
+    const { origin, margin, faces } = this.board;
+    /** The rows and columns of each face that anything ever stands on. */
+    this.extents = faces.map(({ rows, columns }) => ({
+      top: origin - margin,
+      left: origin - margin,
+      bottom: origin + rows + margin - 1,
+      right: origin + columns + margin - 1,
+    }));
+  }
+
+  /**
+   * @param {Changes} changes
+   * @returns {Patch}
+   */
+  admit(changes) {
+    for (const { layer, strips } of changes.layers ?? []) {
+      const range = this.ranges.get(layer);
+      if (range === undefined) continue;
+      for (const { values } of strips) {
+        for (const value of values) {
+          if (typeof value !== "number") continue;
+          range.least = Math.min(range.least, value);
+          range.most = Math.max(range.most, value);
+        }
+      }
+    }
+    for (const { cells } of changes.pieces ?? []) {
+      for (const [row, column, face = 0] of cells) {
+        const extent = this.extents[face];
+        extent.top = Math.min(extent.top, row);
+        extent.bottom = Math.max(extent.bottom, row);
+        extent.left = Math.min(extent.left, column);
+        extent.right = Math.max(extent.right, column);
+      }
+    }
+    for (const { name } of changes.variables ?? []) this.variables.add(name);
+    return this.board.patch(changes);
+  }
+}
+
+/** What a run that failed before it had a board is shown on. @type {Start} */
+const NO_BOARD = { event: "start", layers: [], kinds: [], constants: [], changes: {} };
+
+export class Timeline {
+  /** @param {TraceEvent[]} events */
+  constructor(events) {
+    /** @type {Frame[]} */
+    this.frames = [];
+    /** @type {Patch[]} Waits for the next frame. */
+    this.pending = [];
+    this.scene = new Scene(NO_BOARD, 0);
+    this.lastStep = 0;
+    for (const event of events) this.read(event);
+    if (this.frames.length === 0) this.add(NO_BOARD, {});
+  }
+
+  /** @param {TraceEvent} event */
+  read(event) {
+    switch (event.event) {
+      case "start":
+        this.scene = new Scene(event, this.frames.length);
+        this.pending = [];
+        this.add(event, event.changes);
+        break;
+      case "skip":
+        this.pending.push(this.scene.admit(event.changes));
+        break;
+      case "step":
+      case "failure":
+        for (const note of allNotes(event.notes)) if (note.note === "plan") this.addMoves(note);
+        this.add(event, event.event === "step" ? event.changes : {});
+        if (event.event === "step") this.lastStep = event.step;
+        break;
+      case "undo":
+      case "error":
+        this.add(event, event.changes);
+        break;
+      case "cut":
+        this.add(event, {});
+        break;
+      default:
+    }
+  }
+
+  /**
+   * A plan's moves are only imagined, so the frame after them takes them back.
+   * @param {PlanNote} plan
+   */
+  addMoves(plan) {
+    const patches = plan.moves.map((move, index) =>
+      this.add({ ...move, event: "move", plan, number: index + 1 }, move.changes),
+    );
+    this.pending = this.pending.concat(patches.reverse());
+  }
+
+  /**
+   * @param {Frame["event"]} event
+   * @param {Changes} changes
+   * @returns {Patch}
+   */
+  add(event, changes) {
+    const patch = this.scene.admit(changes);
+    this.frames.push({ event, scene: this.scene, before: this.pending, patch });
+    this.pending = [];
+    return patch;
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Frame}
+   */
+  seek(index) {
+    const { scene } = this.frames[index];
+    while (scene.position < index) {
+      const { before, patch } = this.frames[++scene.position];
+      for (const earlier of before) scene.board.swap(earlier);
+      scene.board.swap(patch);
+    }
+    while (scene.position > index) {
+      const { before, patch } = this.frames[scene.position--];
+      scene.board.swap(patch);
+      for (let earlier = before.length - 1; earlier >= 0; earlier--) scene.board.swap(before[earlier]);
+    }
+    return this.frames[index];
+  }
+}

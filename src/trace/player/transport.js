@@ -1,0 +1,117 @@
+// Play, pause, step, scrub and speed, by pointer and by key.
+
+import { clamp, find } from "player/dom.js";
+
+/** @import { Frame } from "player/timeline.js" */
+
+export class Transport {
+  /**
+   * @param {Frame[]} frames
+   * @param {(index: number) => void} show Called at most once for each paint of the screen.
+   */
+  constructor(frames, show) {
+    this.frames = frames;
+    this.show = show;
+    this.last = frames.length - 1;
+    this.index = 0;
+    this.shown = -1;
+    this.scheduled = false;
+    /** @type {number | undefined} While playing, the time at which the current frame was due. */
+    this.due = undefined;
+    this.scrubber = find("scrubber", HTMLInputElement);
+    this.speed = find("speed", HTMLSelectElement);
+    this.playButton = find("play", HTMLButtonElement);
+    this.scrubber.max = String(this.last);
+    this.scrubber.addEventListener("input", () => this.go(this.scrubber.valueAsNumber));
+    const buttons = {
+      first: () => this.go(0),
+      back: () => this.go(this.index - 1),
+      play: () => this.toggle(),
+      forward: () => this.go(this.index + 1),
+      last: () => this.go(this.last),
+    };
+    for (const [id, action] of Object.entries(buttons)) find(id, HTMLButtonElement).addEventListener("click", action);
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {Record<string, () => void>}
+   */
+  keys({ shiftKey }) {
+    const stride = shiftKey ? 10 : 1;
+    const [back, forward] = [() => this.go(this.index - stride), () => this.go(this.index + stride)];
+    return {
+      " ": () => this.toggle(),
+      ArrowLeft: back,
+      ArrowUp: back,
+      ArrowRight: forward,
+      ArrowDown: forward,
+      PageUp: () => this.go(this.index - 100),
+      PageDown: () => this.go(this.index + 100),
+      Home: () => this.go(0),
+      End: () => this.go(this.last),
+      n: () => this.goToSame(1),
+      p: () => this.goToSame(-1),
+      "[": () => this.changeSpeed(-1),
+      "]": () => this.changeSpeed(1),
+    };
+  }
+
+  /**
+   * Pauses at a frame.
+   * @param {number} index
+   */
+  go(index) {
+    this.due = undefined;
+    this.index = clamp(index, 0, this.last);
+    this.schedule();
+  }
+
+  /**
+   * Goes to the next frame, either way, that comes from the same line of the file and ends the same way.
+   * @param {1 | -1} way
+   */
+  goToSame(way) {
+    const signature = (/** @type {Frame} */ { event }) => `${event.event} ${"lines" in event ? event.lines[0] : ""}`;
+    const wanted = signature(this.frames[this.index]);
+    let index = this.index + way;
+    while (index >= 0 && index <= this.last && signature(this.frames[index]) !== wanted) index += way;
+    if (index >= 0 && index <= this.last) this.go(index);
+  }
+
+  /** @param {1 | -1} way */
+  changeSpeed(way) {
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + way, 0, this.speed.length - 1);
+  }
+
+  toggle() {
+    if (this.due === undefined && this.index === this.last) this.index = 0;
+    this.due = this.due === undefined ? performance.now() : undefined;
+    this.schedule();
+  }
+
+  schedule() {
+    if (!this.scheduled) requestAnimationFrame(() => this.tick());
+    this.scheduled = true;
+  }
+
+  tick() {
+    this.scheduled = false;
+    if (this.due !== undefined) {
+      const period = 1000 / Number(this.speed.value);
+      // A page that was in the background carries on from where it was.
+      this.due = Math.max(this.due, performance.now() - Math.max(period, 250));
+      const passed = Math.floor((performance.now() - this.due) / period + 1e-6);
+      this.index = Math.min(this.index + passed, this.last);
+      this.due = this.index === this.last ? undefined : this.due + passed * period;
+    }
+    const playing = this.due !== undefined;
+    this.playButton.classList.toggle("playing", playing);
+    this.playButton.ariaLabel = playing ? "Pause" : "Play";
+    if (playing) this.schedule();
+    if (this.shown === this.index) return;
+    this.shown = this.index;
+    this.scrubber.value = String(this.index);
+    this.show(this.index);
+  }
+}

@@ -1,0 +1,268 @@
+//! A copy of the state, which says what has changed since it was taken.
+
+use std::collections::BTreeMap;
+
+use super::words::{cell, layer_value, value_text};
+use crate::program::{KindId, LayerId, Shape, Variable};
+use crate::runtime::observer::Value as Words;
+use crate::runtime::pieces::{Piece as Record, record};
+use crate::runtime::schema::{LayoutId, WordKind};
+use crate::runtime::world::geometry::{self, dir_name};
+use crate::runtime::world::{Slot, flag};
+use crate::runtime::{Addr, Runtime};
+use crate::trace::event::{
+    Binding, Changes, Fence, LayerChange, Mark, Piece, PieceName, Strip, Value,
+};
+
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    layers: Vec<LayerCopy>,
+    /// For each kind, those on the board, by number.
+    pieces: Vec<Vec<PieceCopy>>,
+    variables: BTreeMap<String, String>,
+    /// The latest values of the `var`s of `run`, which live in no memory that can be read.
+    locals: Vec<Binding>,
+    fences: Vec<u8>,
+    /// Where the output of this case begins, and what it has been.
+    output_start: usize,
+    output: String,
+}
+
+#[derive(Clone)]
+enum LayerCopy {
+    /// As it lies in memory, for values that are the same only if their bytes are.
+    Bytes(Vec<u8>),
+    Values(Vec<Value>),
+}
+
+#[derive(Clone)]
+struct PieceCopy {
+    /// Words that stay the same for as long as the piece does, if it has such.
+    fingerprint: Vec<i64>,
+    piece: Piece,
+}
+
+impl Snapshot {
+    /// The state with every layer at its default, no pieces and no variables.
+    pub fn empty(rt: &Runtime) -> Self {
+        let slots = rt.board.slots as usize;
+        let layers = (0..).map(LayerId).zip(&rt.schema.layers).map(|(id, info)| {
+            let default = default_words(rt, id);
+            if info.biased && is_self_contained(rt, info.layout) {
+                LayerCopy::Bytes(vec![0; slots * info.size as usize])
+            } else if is_self_contained(rt, info.layout) {
+                let bytes: Vec<u8> = default.iter().flat_map(|word| word.to_le_bytes()).collect();
+                LayerCopy::Bytes(bytes.repeat(slots))
+            } else {
+                LayerCopy::Values(vec![layer_value(rt, id, &default); slots])
+            }
+        });
+        Self {
+            layers: layers.collect(),
+            pieces: vec![Vec::new(); rt.schema.kinds.len()],
+            variables: BTreeMap::new(),
+            locals: Vec::new(),
+            fences: vec![0; if rt.board.fences == 0 { 0 } else { slots }],
+            output_start: rt.output.len(),
+            output: String::new(),
+        }
+    }
+
+    pub fn set_local(&mut self, name: &str, value: String) {
+        match self.locals.iter_mut().find(|local| local.name == name) {
+            Some(local) => local.value = value,
+            None => self.locals.push(Binding { name: name.into(), value }),
+        }
+    }
+
+    /// Becomes a copy of the state as it is, and gives the difference.
+    pub fn update(&mut self, rt: &Runtime) -> Changes {
+        let mut changes = Changes::default();
+        for (id, copy) in (0..).map(LayerId).zip(&mut self.layers) {
+            let strips = copy.update(rt, id);
+            if !strips.is_empty() {
+                let layer = rt.schema.program[id].name.clone();
+                changes.layers.push(LayerChange { layer, strips });
+            }
+        }
+        for (kind, copies) in (0..).map(KindId).zip(&mut self.pieces) {
+            update_pieces(rt, kind, copies, &mut changes);
+        }
+        changes.variables = self.update_variables(rt);
+        changes.fences = self.update_fences(rt);
+        (changes.unprinted, changes.printed) = self.update_output(rt);
+        changes
+    }
+
+    fn update_variables(&mut self, rt: &Runtime) -> Vec<Binding> {
+        let shadowed = |name: &str| self.locals.iter().any(|local| local.name == name);
+        let mut now = globals(rt, true);
+        now.retain(|global| !shadowed(&global.name));
+        now.extend(self.locals.iter().cloned());
+        now.retain(|it| self.variables.get(&it.name) != Some(&it.value));
+        self.variables.extend(now.iter().map(|it| (it.name.clone(), it.value.clone())));
+        now
+    }
+
+    fn update_fences(&mut self, rt: &Runtime) -> Vec<Fence> {
+        let (now, lattice) =
+            (rt.heap.memory.bytes(rt.board.fences, self.fences.len()), rt.board.lattice);
+        let mut fences = Vec::new();
+        if now == self.fences {
+            return fences;
+        }
+        for (slot, (old, &new)) in (0..).zip(self.fences.iter_mut().zip(now)) {
+            let flipped = std::mem::replace(old, new) ^ new;
+            for (bit, &side) in geometry::sides(lattice).iter().enumerate() {
+                if flipped >> bit & 1 != 0 && rt.flags(slot) & flag::WALK != 0 {
+                    let (at, side) =
+                        (cell(rt, rt.cell_of(slot)), dir_name(lattice, side).unwrap_or_default());
+                    fences.push(Fence { at, side, standing: new >> bit & 1 != 0 });
+                }
+            }
+        }
+        fences
+    }
+
+    /// What has gone from the end of the output, and what has come.
+    fn update_output(&mut self, rt: &Runtime) -> (String, String) {
+        let now = &rt.output[self.output_start..];
+        let mut kept = self.output.len();
+        if !now.starts_with(&self.output) {
+            let lines = self.output.split_inclusive('\n').zip(now.split_inclusive('\n'));
+            kept = lines.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+        }
+        let gone = self.output.split_off(kept);
+        self.output += &now[kept..];
+        (gone, now[kept..].into())
+    }
+}
+
+impl LayerCopy {
+    fn update(&mut self, rt: &Runtime, id: LayerId) -> Vec<Strip> {
+        let (info, pitch) = (rt.schema.layers[id.index()], geometry::pitch(rt.board.lattice));
+        let value = |slot| layer_value(rt, id, &rt.layer_value(id, slot));
+        let slots =
+            |(first, count): (Slot, i64)| (0..count).map(move |column| first + column * pitch);
+        let mut strips = Vec::new();
+        let mut changed =
+            |slot, value| Strip::append(&mut strips, cell(rt, rt.cell_of(slot)), value);
+        match self {
+            Self::Bytes(old) => {
+                let now = rt.heap.memory.bytes(rt.word(info.base_at), old.len());
+                let differs = |first: Slot, count: i64| {
+                    let bytes =
+                        (first * info.size) as usize..((first + count) * info.size) as usize;
+                    old[bytes.clone()] != now[bytes]
+                };
+                if old != now {
+                    let rows =
+                        rt.board.rows().filter(|&(first, count)| differs(first, count * pitch));
+                    for slot in rows.flat_map(slots).filter(|slot| differs(*slot, 1)) {
+                        changed(slot, value(slot));
+                    }
+                    old.copy_from_slice(now);
+                }
+            }
+            Self::Values(old) => {
+                for slot in rt.board.rows().flat_map(slots) {
+                    let new = value(slot);
+                    if old[slot as usize] != new {
+                        old[slot as usize] = new.clone();
+                        changed(slot, new);
+                    }
+                }
+            }
+        }
+        strips
+    }
+}
+
+fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, changes: &mut Changes) {
+    let mut earlier =
+        std::mem::replace(copies, Vec::with_capacity(copies.len())).into_iter().peekable();
+    let mut fingerprint = Vec::new();
+    for at in rt.on_board(kind) {
+        let number = rt.word(at + record::NUMBER);
+        while let Some(gone) = earlier.next_if(|copy| copy.piece.name.number < number) {
+            changes.removed.push(gone.piece.name);
+        }
+        take_fingerprint(rt, kind, at, &mut fingerprint);
+        match earlier.next_if(|copy| copy.piece.name.number == number) {
+            Some(copy) if !fingerprint.is_empty() && copy.fingerprint == fingerprint => {
+                copies.push(copy)
+            }
+            copy => {
+                let piece = describe(rt, kind, at);
+                if copy.is_none_or(|copy| copy.piece != piece) {
+                    changes.pieces.push(piece.clone());
+                }
+                copies.push(PieceCopy { fingerprint: fingerprint.clone(), piece });
+            }
+        }
+    }
+    changes.removed.extend(earlier.map(|gone| gone.piece.name));
+}
+
+/// Spares the work of describing each piece at each step.
+fn take_fingerprint(rt: &Runtime, kind: KindId, piece: Record, words: &mut Vec<i64>) {
+    let info = &rt.schema.kinds[kind.index()];
+    words.clear();
+    if !is_self_contained(rt, info.layout) {
+        return;
+    }
+    let pose = rt.pose(piece);
+    words.extend([pose.at, pose.facing]);
+    words.extend(
+        rt.heap.memory.words(piece + info.fields_start, rt.heap.layout(info.layout).words.len()),
+    );
+    if !matches!(rt.schema.program[kind].shape, Shape::Single | Shape::Picture(_)) {
+        rt.each_cell(piece, |cell| words.push(cell));
+    }
+}
+
+fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
+    let (kind, pose) = (&rt.schema.program[id], rt.pose(piece));
+    let mut cells = Vec::new();
+    rt.each_cell(piece, |covered| cells.push(cell(rt, covered)));
+    let marks = match &kind.shape {
+        Shape::Picture(picture) => picture.marks.as_slice(),
+        _ => &[],
+    };
+    let mark = |(name, index): &(String, usize)| Mark { name: name.clone(), at: cells[*index] };
+    let fields = kind.fields.iter().zip(&rt.schema.kinds[id.index()].fields);
+    Piece {
+        name: PieceName { kind: kind.name.clone(), number: rt.word(piece + record::NUMBER) },
+        at: cell(rt, pose.at),
+        facing: rt.dir_text(pose.facing),
+        marks: marks.iter().map(mark).collect(),
+        fields: fields.map(|(field, offset)| binding(rt, field, piece + offset)).collect(),
+        cells,
+    }
+}
+
+/// The top-level `var`s, or else the constants and the named inputs.
+pub(super) fn globals(rt: &Runtime, mutable: bool) -> Vec<Binding> {
+    let all = rt.schema.program.globals.iter().zip(&rt.schema.globals);
+    let chosen = all.filter(|(global, _)| global.mutable == mutable && !global.name.is_empty());
+    chosen.map(|(global, place)| binding(rt, global, place.at)).collect()
+}
+
+fn binding(rt: &Runtime, variable: &Variable, at: Addr) -> Binding {
+    let words: Vec<i64> = rt.heap.memory.words(at, rt.schema.width(&variable.ty)).collect();
+    Binding {
+        name: variable.name.clone(),
+        value: value_text(rt, Words { ty: &variable.ty, words: &words }),
+    }
+}
+
+pub(super) fn default_words(rt: &Runtime, layer: LayerId) -> Vec<i64> {
+    let info = rt.schema.layers[layer.index()];
+    rt.heap.memory.words(info.default_at, rt.heap.layout(info.layout).words.len()).collect()
+}
+
+/// Whether values with the same words are the same, and others differ. What an address leads to
+/// can change, and two `none`s may have different tags.
+fn is_self_contained(rt: &Runtime, layout: LayoutId) -> bool {
+    rt.heap.layout(layout).words.iter().all(|word| *word == WordKind::Plain)
+}

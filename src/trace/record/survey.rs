@@ -1,0 +1,155 @@
+//! Makes the note for a query: what a search reached and chose, or the moves of a plan.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::snapshot::Snapshot;
+use super::words::{cell, counted, value_text};
+use crate::program::Type;
+use crate::runtime::Runtime;
+use crate::runtime::heap::Handle;
+use crate::runtime::observer::Value;
+use crate::runtime::world::geometry::Cell;
+use crate::trace::event::{self, Binding, Call, Move, Note, Route, Search, Strip};
+
+/// Beyond this many, the goals that lost a tie are only counted.
+const MOST_RIVALS: usize = 4;
+
+/// What the query in progress has said so far.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The distance of each cell, or the number of its region.
+    reached: BTreeMap<Cell, i64>,
+    /// The nearest goals, each with its keys.
+    candidates: Vec<(Cell, Vec<Binding>)>,
+    /// The distinct steps that a plan has taken, numbered as they came.
+    steps: HashMap<Call, usize>,
+    step_list: Vec<Call>,
+    /// For each state of a plan, the state before it and the number of the step between them.
+    arrivals: Vec<[u32; 2]>,
+    latest: usize,
+    best: usize,
+    imagined: Option<Snapshot>,
+    moves: Vec<Move>,
+}
+
+impl Survey {
+    pub fn walk(&mut self, rt: &Runtime, walk: Handle) {
+        let distance = |slot| Some((rt.cell_of(slot), rt.walk_distance(walk, slot)?));
+        self.reached = rt.walk_slots(walk).filter_map(distance).collect();
+    }
+
+    pub fn nominate(&mut self, goal: Cell, keys: Vec<Binding>) {
+        self.candidates.push((goal, keys));
+    }
+
+    pub fn arrive(&mut self, [from, state]: [usize; 2], step: Call) {
+        let number = *self.steps.entry(step).or_insert_with_key(|step| {
+            self.step_list.push(step.clone());
+            self.step_list.len() - 1
+        });
+        self.arrivals.resize(self.arrivals.len().max(state + 1), [0; 2]);
+        (self.arrivals[state], self.latest) = ([from as u32, number as u32], state);
+    }
+
+    pub fn prefer(&mut self, state: Option<usize>) {
+        self.best = state.unwrap_or(self.latest);
+    }
+
+    /// The states on the way to the best, without the one that the plan starts in.
+    pub fn course(&self) -> Vec<usize> {
+        let before = |state: &usize| Some(self.arrivals.get(*state)?[0] as usize);
+        let backward = std::iter::successors(Some(self.best), before);
+        let mut course: Vec<_> = backward.take_while(|state| *state != 0).collect();
+        course.reverse();
+        course
+    }
+
+    /// Adds the move that led to this state of a plan, which the runtime is in.
+    pub fn imagine(&mut self, rt: &Runtime, shown: &Snapshot, state: usize) {
+        let changes = self.imagined.get_or_insert_with(|| shown.clone()).update(rt);
+        let call = self.step_list[self.arrivals[state][1] as usize].clone();
+        self.moves.push(Move { call, changes });
+    }
+
+    pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value) -> Note {
+        let Value { ty, words } = outcome;
+        let found = !matches!(ty, Type::Optional(_)) || words[0] == 0;
+        let cells = counted(self.reached.len() as i64, "cell");
+        let (text, route) = match ty.plain() {
+            Type::Outcome(best) => {
+                let text =
+                    if found { plan_text(rt, best, &words[1..]) } else { "finds no way".into() };
+                return Note::Plan { call, text, moves: self.moves };
+            }
+            Type::List(_) => {
+                for (number, region) in (1..).zip(rt.heap.contents(words[0])) {
+                    rt.heap
+                        .contents(region)
+                        .for_each(|at| _ = self.reached.entry(at).or_insert(number));
+                }
+                let text = format!("finds {}", counted(rt.heap.len(words[0]), "region"));
+                return Note::Regions(Search { call, text, reached: self.strips(rt), route: None });
+            }
+            Type::Route if found => {
+                let [end, length, cost, path] = [words[1], words[2], words[3], words[4]];
+                let (goal, steps) = (rt.cell_text(end), counted(length, "step"));
+                let price =
+                    if cost == length { String::new() } else { format!(" at a cost of {cost}") };
+                let path = rt.heap.contents(path).map(|at| cell(rt, at)).collect();
+                let route = Route { path, length, cost, tie_break: self.tie_break(rt, end) };
+                (format!("finds {goal} in {steps}{price}, having reached {cells}"), Some(route))
+            }
+            Type::Route => (format!("reaches {cells}, and no goal"), None),
+            _ => match self.reached.values().max() {
+                Some(depth) => (format!("reaches {cells}, the farthest at distance {depth}"), None),
+                None => ("has no cell to start from".into(), None),
+            },
+        };
+        Note::Search(Search { call, text, reached: self.strips(rt), route })
+    }
+
+    fn strips(&self, rt: &Runtime) -> Vec<Strip> {
+        let mut strips = Vec::new();
+        for (&at, &value) in &self.reached {
+            Strip::append(&mut strips, cell(rt, at), event::Value::number(value));
+        }
+        strips
+    }
+
+    /// Names, for each goal that was as near as the chosen one, the key that it lost on.
+    fn tie_break(&self, rt: &Runtime, chosen: Cell) -> Option<String> {
+        let (_, keys) = self.candidates.iter().find(|(goal, _)| *goal == chosen)?;
+        let rivals: Vec<_> = self.candidates.iter().filter(|(goal, _)| *goal != chosen).collect();
+        let defeat = |(goal, others): &&(Cell, Vec<Binding>)| {
+            let goal = rt.cell_text(*goal);
+            match keys.iter().zip(others).find(|(own, other)| own.value != other.value) {
+                Some((own, other)) => {
+                    format!("{goal} by {} ({} < {})", own.name, own.value, other.value)
+                }
+                None => format!("{goal} by being reached first"),
+            }
+        };
+        let mut defeats: Vec<_> = rivals.iter().take(MOST_RIVALS).map(defeat).collect();
+        if rivals.len() > MOST_RIVALS {
+            defeats.push(format!("and {} more", rivals.len() - MOST_RIVALS));
+        }
+        (!rivals.is_empty())
+            .then(|| format!("{} beats {}", rt.cell_text(chosen), defeats.join(", ")))
+    }
+}
+
+/// From the words of an outcome: its length, its cost and its best value.
+fn plan_text(rt: &Runtime, best: &Type, words: &[i64]) -> String {
+    let (length, cost) = (words[0], words[1]);
+    let moves = counted(length, "move");
+    let price = if cost == length { String::new() } else { format!(" at a cost of {cost}") };
+    match best {
+        Type::Unit => format!("reaches its goal in {moves}{price}"),
+        ty => format!(
+            "does best with {}, in {moves}{price}",
+            value_text(rt, Value { ty, words: &words[2..] })
+        ),
+    }
+}

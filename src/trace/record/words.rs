@@ -1,0 +1,100 @@
+//! Puts code and values into the words of a trace.
+
+use crate::builtins::FOREVER;
+use crate::diagnostic::Span;
+use crate::program::{LayerId, Type};
+use crate::runtime::observer::{Activity, Role, Value};
+use crate::runtime::world::geometry;
+use crate::runtime::{Runtime, Style};
+use crate::trace::event::{self, Binding, Call, CallSort};
+use crate::trace::shortened;
+
+// Longer code and values are cut short, in characters.
+const LONGEST_CODE: usize = 72;
+const LONGEST_VALUE: usize = 400;
+
+/// The text of the rules file.
+pub(super) struct Listing {
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Listing {
+    pub fn new(text: &str) -> Self {
+        let later = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { text: text.into(), line_starts: [0].into_iter().chain(later).collect() }
+    }
+
+    pub fn line(&self, span: Span) -> u32 {
+        self.line_starts.partition_point(|start| *start <= span.start as usize) as u32
+    }
+
+    /// The code on one line, cut short if it is long.
+    pub fn code(&self, span: Span) -> String {
+        let lines = self.text[span.range()].lines().map(str::trim);
+        let mut code = String::new();
+        for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            // A comment or a statement's end cannot be run together with the next line.
+            if !code.is_empty() && (code.ends_with('{') || code.contains('#')) {
+                return code.clone() + if code.ends_with('{') { " … }" } else { " …" };
+            }
+            code += if code.is_empty() { "" } else { " " };
+            code += line;
+            if code.chars().count() > LONGEST_CODE {
+                break;
+            }
+        }
+        shortened(code, LONGEST_CODE)
+    }
+
+    pub fn call(&self, activity: &Activity, arguments: Vec<Binding>) -> Call {
+        let Activity { role, name, span, .. } = activity;
+        let sort = match role {
+            Role::Rule | Role::Priority => CallSort::Rule,
+            Role::Alternative => CallSort::Alternative,
+            Role::Query => CallSort::Query,
+            _ => CallSort::Statement,
+        };
+        let name = if name.is_empty() { self.code(*span) } else { name.clone() };
+        let end = Span { start: span.end.saturating_sub(1).max(span.start), ..*span };
+        Call { sort, name, arguments, lines: [self.line(*span), self.line(end)] }
+    }
+}
+
+pub(super) fn bindings(rt: &Runtime, activity: &Activity, mut words: &[i64]) -> Vec<Binding> {
+    let bound = activity.bindings.iter().map(|(name, ty)| {
+        let (own, rest) = words.split_at(rt.schema.width(ty));
+        words = rest;
+        Binding { name: name.clone(), value: value_text(rt, Value { ty, words: own }) }
+    });
+    bound.collect()
+}
+
+pub(super) fn value_text(rt: &Runtime, value: Value) -> String {
+    if *value.ty == Type::Int && value.words == [FOREVER] {
+        return "forever".into();
+    }
+    shortened(rt.show(value.ty, value.words, Style::Source), LONGEST_VALUE)
+}
+
+pub(super) fn layer_value(rt: &Runtime, layer: LayerId, words: &[i64]) -> event::Value {
+    match &rt.schema.program[layer].ty {
+        Type::Int if words != [FOREVER] => event::Value::number(words[0]),
+        ty => event::Value::Text(value_text(rt, Value { ty, words }).into()),
+    }
+}
+
+pub(super) fn cell(rt: &Runtime, cell: geometry::Cell) -> event::Cell {
+    let parts = |cell| geometry::coordinates(rt.board.lattice, cell).map(|part| part as i32);
+    let [face, row, column] = parts(cell);
+    let first_face = rt.board.faces.first().map_or(0, |first| parts(first.corner)[0]);
+    event::Cell { face: face - first_face, row, column }
+}
+
+/// `1 cell`, `2 cells`
+pub(super) fn counted(count: i64, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}

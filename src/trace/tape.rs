@@ -1,0 +1,144 @@
+//! Numbers the steps, and writes the events that are wanted until there is no room for more.
+
+use std::ops::RangeInclusive;
+
+use super::event::{Event, Start, VERSION};
+use super::{Options, Subject, Traced, Writer};
+use crate::diagnostic::Diagnostic;
+
+pub(super) struct Tape {
+    writer: Box<dyn Writer>,
+    text: String,
+    wanted: RangeInclusive<u64>,
+    max_size: usize,
+    /// How many steps there have been, shown or not.
+    steps: u64,
+    last_shown: Option<u64>,
+    /// The start of the current case, until something in that case is shown.
+    start: Option<Box<Start>>,
+    started: bool,
+    halt: Option<Halt>,
+}
+
+/// Why the tape has stopped the run.
+enum Halt {
+    RangeShown,
+    Cut(String),
+}
+
+/// The tape takes no more. This travels up through the run as an error, but is never reported.
+pub(super) struct Full;
+
+impl From<Full> for Diagnostic {
+    fn from(_: Full) -> Self {
+        Self::error("trace-ended", "the trace has ended")
+    }
+}
+
+impl Tape {
+    pub fn new(mut writer: Box<dyn Writer>, subject: Subject, options: &Options) -> Self {
+        let (puzzle, source) = (subject.name.into(), subject.source.into());
+        let mut text = String::new();
+        writer.write(&Event::Header { version: VERSION, puzzle, source }, &mut text);
+        let (wanted, max_size) = (options.steps.clone(), options.max_size);
+        let (last_shown, start, halt) = (None, None, None);
+        Self { writer, text, wanted, max_size, steps: 0, last_shown, start, started: false, halt }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Whether what happens now, up to the end of the next step, is shown.
+    pub fn is_rolling(&self) -> bool {
+        self.steps + 1 >= *self.wanted.start()
+    }
+
+    pub fn has_shown_a_step(&self) -> bool {
+        self.last_shown.is_some()
+    }
+
+    pub fn has_halted(&self) -> bool {
+        self.halt.is_some()
+    }
+
+    pub fn start(&mut self, start: Start) -> Result<(), Full> {
+        (self.start, self.started) = (Some(Box::new(start)), true);
+        if self.is_rolling() { self.write_start() } else { Ok(()) }
+    }
+
+    /// Counts a step that comes before those that are wanted.
+    pub fn skip_step(&mut self) {
+        self.steps += 1;
+    }
+
+    /// Writes the next step, which is made from its number.
+    pub fn step(&mut self, event: impl FnOnce(u64) -> Event) -> Result<(), Full> {
+        self.write(&event(self.steps + 1))?;
+        self.steps += 1;
+        self.last_shown = Some(self.steps);
+        if self.steps == *self.wanted.end() {
+            self.halt = Some(Halt::RangeShown);
+            return Err(Full);
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self, event: &Event) -> Result<(), Full> {
+        self.write_start()?;
+        let before = self.text.len();
+        self.writer.write(event, &mut self.text);
+        if self.text.len() <= self.max_size {
+            return Ok(());
+        }
+        self.text.truncate(before);
+        let limit = size_text(self.max_size);
+        Err(self.cut(match self.last_shown {
+            Some(step) => format!(
+                "the trace passes its limit of {limit} after step {step}; \
+                 ask for the rest with `--steps {}..`, or raise `--max-size`",
+                step + 1
+            ),
+            None => format!("not one step fits in the limit of {limit}; raise `--max-size`"),
+        }))
+    }
+
+    fn write_start(&mut self) -> Result<(), Full> {
+        self.start.take().map_or(Ok(()), |start| self.write(&Event::Start(start)))
+    }
+
+    pub fn cut(&mut self, message: String) -> Full {
+        self.halt = Some(Halt::Cut(message));
+        Full
+    }
+
+    /// Writes the last events, whatever the limit: the cut or the error, and the end.
+    pub fn close(mut self, error: Option<Event>) -> Traced {
+        let failed = error.is_some();
+        let finished = self.halt.is_none() && !failed;
+        let mut diagnostics = Vec::new();
+        if let Some(Halt::Cut(message)) = self.halt.take() {
+            diagnostics.push(Diagnostic::warning("trace-cut", &message));
+            self.writer.write(&Event::Cut { message }, &mut self.text);
+        } else if let Some(error) = error {
+            let start = self.start.take().map(Event::Start);
+            start.iter().chain([&error]).for_each(|event| self.writer.write(event, &mut self.text));
+        } else if self.last_shown.is_none() {
+            let message = match self.steps {
+                0 => "the run has no steps to show".into(),
+                last => format!("there is no step {}: the last is {last}", self.wanted.start()),
+            };
+            diagnostics.push(Diagnostic::warning("no-steps", message));
+        }
+        self.writer.write(&Event::End { steps: self.steps, finished }, &mut self.text);
+        Traced { text: (self.started || !failed).then_some(self.text), diagnostics }
+    }
+}
+
+fn size_text(bytes: usize) -> String {
+    let units = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+    match units.into_iter().find(|(_, unit)| bytes.is_multiple_of(*unit)) {
+        Some((name, unit)) => format!("{} {name}", bytes / unit),
+        None => format!("{bytes} bytes"),
+    }
+}

@@ -1,0 +1,219 @@
+//! Draws the faces of a board in characters, side by side as far as they fit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::board::{Board, Extent};
+use crate::report::{Colors, printable};
+use crate::trace::event::{Cell, Changes, Kind, LayerSort, Piece, Search};
+use crate::trace::shortened;
+
+pub(super) const EMPTY: &str = "·";
+/// Grids stand side by side up to this many columns.
+const PAGE_WIDTH: usize = 100;
+const GAP: &str = "   ";
+/// Room for any int.
+const LONGEST_CELL: usize = 20;
+
+/// What stands on a cell, and whether it is marked.
+type Content<'a> = &'a dyn Fn(Cell) -> (String, bool);
+
+/// Lines of one width, which their colour codes do not count toward.
+struct Block {
+    lines: Vec<String>,
+    width: usize,
+}
+
+/// Each layer, with the pieces over the first. `vacated` are the cells that pieces have left.
+pub(super) fn draw_board(
+    board: &Board,
+    changes: &Changes,
+    vacated: &[Cell],
+    colors: Colors,
+) -> Vec<String> {
+    let labels = piece_labels(board);
+    let arrived = changes.pieces.iter().flat_map(|piece| &piece.cells);
+    let moved: BTreeSet<Cell> = vacated.iter().chain(arrived).copied().collect();
+    let layers = &board.start.layers;
+    let mut order: Vec<Option<usize>> = (0..layers.len()).map(Some).collect();
+    order.sort_by_key(|layer| layer.is_some_and(|layer| layers[layer].sort != LayerSort::Tiles));
+    if order.is_empty() {
+        order.push(None);
+    }
+    let mut lines = Vec::new();
+    let mut blocks = Vec::new();
+    for (place, &layer) in order.iter().enumerate() {
+        let name = layer.map_or("", |layer| &layers[layer].name);
+        let strips = changes.layers.iter().filter(|it| it.layer == name).flat_map(|it| &it.strips);
+        let written: BTreeSet<Cell> =
+            strips.flat_map(|it| it.cells()).map(|(cell, _)| cell).collect();
+        let content = |cell| {
+            let marked = written.contains(&cell) || place == 0 && moved.contains(&cell);
+            let value = layer.and_then(|layer| Some((&layers[layer], board.value(layer, cell)?)));
+            let text = match (labels.get(&cell).filter(|_| place == 0), value) {
+                (Some(label), _) => label.clone(),
+                (None, Some((layer, value))) if *value != layer.empty => {
+                    printable(&shortened(layer.code(value), LONGEST_CELL))
+                }
+                _ if board.contains(cell) => EMPTY.into(),
+                _ => String::new(),
+            };
+            (text, marked)
+        };
+        let title = if order.len() > 1 { name } else { "" };
+        let extents = board.extents(labels.keys().chain(&moved).copied().filter(|_| place == 0));
+        blocks.extend(extents.iter().map(|extent| block(board, extent, title, &content, colors)));
+        if extents.len() > 1 {
+            lines.extend(flow(std::mem::take(&mut blocks)));
+        }
+    }
+    lines.extend(flow(blocks));
+    lines
+}
+
+/// The distance or the region of each cell that a search reached, with its route marked.
+pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec<String> {
+    let reached: BTreeMap<_, _> = search.reached.iter().flat_map(|strip| strip.cells()).collect();
+    let route: BTreeSet<Cell> = search.route.iter().flat_map(|it| &it.path).copied().collect();
+    let content = |cell| {
+        let text = match reached.get(&cell) {
+            Some(value) => value.to_string(),
+            None if board.contains(cell) => EMPTY.into(),
+            None => String::new(),
+        };
+        (text, route.contains(&cell))
+    };
+    let extents = board.extents(reached.keys().copied());
+    flow(extents.iter().map(|extent| block(board, extent, "", &content, colors)).collect())
+}
+
+/// The shortest start of a kind's name that no other kind's has.
+pub(super) fn initials<'a>(kind: &'a str, kinds: &[Kind]) -> &'a str {
+    let mut starts = kind.char_indices().map(|(at, letter)| &kind[..at + letter.len_utf8()]);
+    let shared = |start: &str| kinds.iter().any(|it| it.name != kind && it.name.starts_with(start));
+    starts.find(|start| !shared(start)).unwrap_or(kind)
+}
+
+/// The first piece on each cell, and how many more there are.
+fn piece_labels(board: &Board) -> BTreeMap<Cell, String> {
+    let mut crowds: BTreeMap<Cell, (&Piece, usize)> = BTreeMap::new();
+    for piece in board.pieces.values() {
+        for cell in &piece.cells {
+            crowds.entry(*cell).and_modify(|(_, more)| *more += 1).or_insert((piece, 0));
+        }
+    }
+    let label = |cell: Cell, piece: &Piece, more: usize| {
+        let suffix = match piece.marks.iter().find(|mark| mark.at == cell) {
+            _ if more > 0 => format!("+{more}"),
+            Some(mark) => mark.name.chars().take(1).collect(),
+            None if cell == piece.at && board.turns(&piece.name) => arrow(&piece.facing).into(),
+            None => String::new(),
+        };
+        format!("{}{}{suffix}", initials(&piece.name.kind, &board.start.kinds), piece.name.number)
+    };
+    crowds.into_iter().map(|(cell, (piece, more))| (cell, label(cell, piece, more))).collect()
+}
+
+fn arrow(facing: &str) -> &'static str {
+    match facing {
+        "north" => "↑",
+        "north_east" => "↗",
+        "east" => "→",
+        "south_east" => "↘",
+        "south" => "↓",
+        "south_west" => "↙",
+        "west" => "←",
+        "north_west" => "↖",
+        _ => "",
+    }
+}
+
+fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: Colors) -> Block {
+    let Extent { face, rows, columns } = extent;
+    let cell = |row, column| Cell { face: *face, row, column };
+    let table: Vec<Vec<_>> = rows
+        .clone()
+        .map(|row| columns.clone().map(|column| content(cell(row, column))).collect())
+        .collect();
+    let digits = |range: &std::ops::RangeInclusive<i32>| {
+        range.start().to_string().len().max(range.end().to_string().len())
+    };
+    let east_parity =
+        board.start.world.as_ref().and_then(|it| it.east_rows).map(|it| i32::from(it == "odd"));
+    let fenced = !board.fences.is_empty();
+    let widest = table.iter().flatten().map(|(text, _)| text.width()).max().unwrap_or(0);
+    let mut inner = widest.max(digits(columns));
+    // A hex row is set in by half a cell, so the cell's whole width must be even.
+    inner += usize::from(east_parity.is_some() && (inner + usize::from(fenced)) % 2 == 1);
+    let (pitch, gutter) = (inner + 2 + usize::from(fenced), digits(rows) + 1);
+    let width = gutter + pitch * columns.clone().count() + east_parity.map_or(0, |_| pitch / 2);
+
+    let faces = board.start.world.as_ref().map_or(&[][..], |world| &world.faces);
+    let face_name = if faces.len() > 1 { faces[*face as usize].name.as_str() } else { "" };
+    let title = printable(&[layer, face_name].join(if layer.is_empty() || face_name.is_empty() {
+        ""
+    } else {
+        ", "
+    }));
+    let width = width.max(title.width());
+    let mut lines = Vec::new();
+    let mut push = |line: String, used: usize| lines.push(line + &" ".repeat(width - used));
+    if !title.is_empty() {
+        push(colors.bold(&title), title.width());
+    }
+    let numbers: String =
+        columns.clone().map(|column| format!("{:pitch$}", format!(" {column:>inner$}"))).collect();
+    push(format!("{:gutter$}{}", "", colors.cyan(&numbers)), gutter + numbers.len());
+    for (row, contents) in rows.clone().zip(&table) {
+        let indent = if east_parity == Some(row & 1) { pitch / 2 } else { 0 };
+        let has_fence = |column, side| board.fences.contains(&(cell(row, column), side));
+        let mut line = colors.cyan(&format!("{row:>width$} {:indent$}", "", width = gutter - 1));
+        for (column, (text, marked)) in columns.clone().zip(contents) {
+            let text = if text.is_empty() { " " } else { text };
+            line += &" ".repeat(inner.saturating_sub(text.width()));
+            line +=
+                &if *marked { colors.yellow(&format!("[{text}]")) } else { format!(" {text} ") };
+            if fenced {
+                line.push(if has_fence(column, "east") { '│' } else { ' ' });
+            }
+        }
+        let used = gutter + indent + pitch * contents.len();
+        push(line, used);
+        let below = |column| {
+            let half = |sides: [_; 2], count| {
+                if sides.iter().any(|side| has_fence(column, *side)) { "─" } else { " " }
+                    .repeat(count)
+            };
+            half(["south", "south_west"], pitch / 2)
+                + &half(["south", "south_east"], pitch - 1 - pitch / 2)
+                + " "
+        };
+        let fences: String =
+            if fenced { columns.clone().map(below).collect() } else { String::new() };
+        if !fences.trim().is_empty() {
+            push(" ".repeat(gutter + indent) + &fences, used);
+        }
+    }
+    Block { lines, width }
+}
+
+fn flow(blocks: Vec<Block>) -> Vec<String> {
+    let mut shelves: Vec<Block> = Vec::new();
+    for block in blocks {
+        match shelves.last_mut() {
+            Some(shelf) if shelf.width + GAP.len() + block.width <= PAGE_WIDTH => {
+                let height = shelf.lines.len().max(block.lines.len());
+                shelf.lines.resize(height, " ".repeat(shelf.width));
+                let blank = " ".repeat(block.width);
+                for (index, line) in shelf.lines.iter_mut().enumerate() {
+                    *line += GAP;
+                    *line += block.lines.get(index).unwrap_or(&blank);
+                }
+                shelf.width += GAP.len() + block.width;
+            }
+            _ => shelves.push(block),
+        }
+    }
+    shelves.into_iter().flat_map(|shelf| shelf.lines).collect()
+}

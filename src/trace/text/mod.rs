@@ -1,0 +1,277 @@
+//! Tells a trace as text: a heading, the reasons, the board and what changed, for each step.
+
+mod board;
+mod codes;
+mod grid;
+
+pub(super) use codes::LayerCodes;
+
+use super::Writer;
+use super::event::{
+    Action, Attempt, Binding, Call, Cell, Changes, Event, Move, Note, Piece, Search, Start,
+};
+use crate::report::{Colors, printable};
+use board::Board;
+
+/// Beyond this many in one step, changed pieces are only counted.
+const MOST_PIECES_TOLD: usize = 12;
+/// Beyond this many in one step, searches are told without their grids.
+const MOST_SEARCHES_DRAWN: usize = 3;
+/// A longer route is told by its two ends.
+const MOST_ROUTE_CELLS: usize = 40;
+
+pub(super) struct Story {
+    board: Board,
+    colors: Colors,
+}
+
+impl Story {
+    pub fn new(colors: Colors) -> Self {
+        Self { board: Board::default(), colors }
+    }
+}
+
+impl Writer for Story {
+    fn write(&mut self, event: &Event, out: &mut String) {
+        let (board, colors) = (&mut self.board, self.colors);
+        let mut teller = Teller { out, colors, indent: 0, searches_drawn: 0 };
+        match event {
+            Event::Header { .. } | Event::End { .. } => {}
+            Event::Start(start) => *board = teller.start(start),
+            Event::Skip { changes } => board.apply(changes),
+            Event::Step { step, action, alternative, changes } => {
+                let chosen = alternative.as_ref().map(|it| format!(": {it}"));
+                teller.action(board, &format!("step {step}"), action, &chosen.unwrap_or_default());
+                teller.changes(board, changes);
+            }
+            Event::Failure { action, reason } => {
+                teller.action(board, "failed", action, "");
+                teller.signed(&colors.red("✗"), &reason.text);
+            }
+            Event::Cut { message } => teller.heading(&format!("cut: {message}"), ""),
+            Event::Undo { steps: [first, last], text, changes } => {
+                let steps = match first == last {
+                    true => format!("step {first}"),
+                    false => format!("steps {first} to {last}"),
+                };
+                teller.heading(&format!("undo {steps}: {text}"), "");
+                teller.changes(board, changes);
+            }
+            Event::Error { message, within, loops, changes, .. } => {
+                let place =
+                    within.split_last().map(|(last, outer)| format!(" in {}{last}", path(outer)));
+                let place = place.unwrap_or_default();
+                teller
+                    .heading(&format!("error{place}: {message}"), &bracketed(loops, within.last()));
+                teller.changes(board, changes);
+            }
+        }
+    }
+}
+
+/// Writes the lines of one event.
+struct Teller<'a> {
+    out: &'a mut String,
+    colors: Colors,
+    indent: usize,
+    searches_drawn: usize,
+}
+
+impl Teller<'_> {
+    /// Takes text that is already safe for a terminal.
+    fn raw(&mut self, line: &str) {
+        *self.out += (" ".repeat(self.indent) + line).trim_end();
+        self.out.push('\n');
+    }
+
+    fn line(&mut self, text: &str) {
+        self.raw(&printable(text));
+    }
+
+    fn signed(&mut self, sign: &str, text: &str) {
+        self.raw(&format!("{sign} {}", printable(text)));
+    }
+
+    fn heading(&mut self, title: &str, aside: &str) {
+        if !self.out.is_empty() {
+            self.out.push('\n');
+        }
+        self.raw(&format!("{}  {}", self.colors.bold(&printable(title)), printable(aside)));
+        self.indent += 2;
+    }
+
+    fn start(&mut self, start: &Start) -> Board {
+        let title = match (start.case, start.part) {
+            (Some(case), Some(part)) => format!("start of case {case}, part {part}"),
+            (Some(case), None) => format!("start of case {case}"),
+            (None, Some(part)) => format!("start of part {part}"),
+            (None, None) => "start".into(),
+        };
+        self.heading(&title, "");
+        let mut board = Board::empty(start);
+        board.apply(&start.changes);
+        for line in grid::draw_board(&board, &Changes::default(), &[], self.colors) {
+            self.raw(&line);
+        }
+        for layer in &start.layers {
+            let coded = layer.tiles.iter().filter(|tile| tile.name != layer.empty.to_string());
+            let codes = coded
+                .filter_map(|tile| Some(format!(", {} is {}", tile.code.as_ref()?, tile.name)));
+            self.line(&format!(
+                "{}: {} is {}{}",
+                layer.name,
+                grid::EMPTY,
+                layer.empty,
+                codes.collect::<String>()
+            ));
+        }
+        let told = Changes { layers: Vec::new(), fences: Vec::new(), ..start.changes.clone() };
+        self.tell(&Board::empty(start), &told).iter().for_each(|line| self.line(line));
+        board
+    }
+
+    fn action(&mut self, board: &Board, label: &str, action: &Action, suffix: &str) {
+        let Action { call, within, loops, notes, .. } = action;
+        self.heading(
+            &format!("{label}: {}{call}{suffix}", path(within)),
+            &bracketed(loops, Some(call)),
+        );
+        self.notes(board, notes);
+    }
+
+    fn notes(&mut self, board: &Board, notes: &[Note]) {
+        let colors = self.colors;
+        for note in notes {
+            match note {
+                Note::Fired(attempt) => self.attempt(board, &colors.green("✓"), attempt, ""),
+                Note::Undone(attempt) => {
+                    self.attempt(board, "↶", attempt, ": fired, and was undone")
+                }
+                Note::Failed { attempt, reason } => {
+                    self.attempt(board, &colors.red("✗"), attempt, &format!(": {}", reason.text));
+                }
+                Note::Search(search) | Note::Regions(search) => self.search(board, search),
+                Note::Plan { call, text, moves } => {
+                    self.signed(&colors.cyan("◇"), &format!("{call}: {text}"));
+                    self.moves(board, moves);
+                }
+                Note::Remark { text } => self.signed("…", text),
+            }
+        }
+    }
+
+    fn attempt(&mut self, board: &Board, sign: &str, attempt: &Attempt, outcome: &str) {
+        self.signed(sign, &format!("{}{outcome}", attempt.call));
+        self.indent += 2;
+        self.notes(board, &attempt.notes);
+        self.indent -= 2;
+    }
+
+    fn search(&mut self, board: &Board, search: &Search) {
+        self.signed(&self.colors.cyan("◎"), &format!("{}: {}", search.call, search.text));
+        self.indent += 2;
+        if let Some(route) = &search.route {
+            let mut cells: Vec<_> = route.path.iter().map(|cell| board.cell_name(*cell)).collect();
+            if cells.len() > MOST_ROUTE_CELLS {
+                cells
+                    .splice(MOST_ROUTE_CELLS / 2..cells.len() - MOST_ROUTE_CELLS / 2, ["…".into()]);
+            }
+            self.line(&format!("route: {}", cells.join(" → ")));
+            route.tie_break.iter().for_each(|text| self.line(text));
+        }
+        if self.searches_drawn < MOST_SEARCHES_DRAWN && !search.reached.is_empty() {
+            self.searches_drawn += 1;
+            grid::draw_search(board, search, self.colors).iter().for_each(|line| self.raw(line));
+        }
+        self.indent -= 2;
+    }
+
+    fn moves(&mut self, board: &Board, moves: &[Move]) {
+        let mut imagined = board.clone();
+        self.indent += 2;
+        for (number, Move { call, changes }) in (1..).zip(moves) {
+            self.line(&format!("move {number}: {call}"));
+            self.indent += 2;
+            self.changes(&mut imagined, changes);
+            self.indent -= 2;
+        }
+        self.indent -= 2;
+    }
+
+    fn changes(&mut self, board: &mut Board, changes: &Changes) {
+        let touched = changes.removed.iter().chain(changes.pieces.iter().map(|piece| &piece.name));
+        let vacated: Vec<Cell> = touched
+            .filter_map(|name| board.pieces.get(name))
+            .flat_map(|it| it.cells.clone())
+            .collect();
+        let told = self.tell(board, changes);
+        board.apply(changes);
+        if changes.touch_the_board() {
+            grid::draw_board(board, changes, &vacated, self.colors)
+                .iter()
+                .for_each(|line| self.raw(line));
+        }
+        told.iter().for_each(|line| self.line(line));
+    }
+
+    /// In words, the changes that a grid does not show in full.
+    fn tell(&self, before: &Board, changes: &Changes) -> Vec<String> {
+        let pieces = changes.pieces.iter().map(|piece| piece_change(before, piece));
+        let removed = changes.removed.iter().map(|name| format!("{name}: removed"));
+        let mut lines: Vec<_> = pieces.chain(removed).take(MOST_PIECES_TOLD).collect();
+        let untold = changes.pieces.len() + changes.removed.len() - lines.len();
+        if untold > 0 {
+            lines.push(format!("… and {untold} more"));
+        }
+        for Binding { name, value } in &changes.variables {
+            lines.push(match before.variables.get(name) {
+                Some(old) => format!("{name} = {value} (was {old})"),
+                None => format!("{name} = {value}"),
+            });
+        }
+        lines.extend(changes.unprinted.lines().map(|line| format!("takes back: {line}")));
+        lines.extend(changes.printed.lines().map(|line| format!("prints: {line}")));
+        lines
+    }
+}
+
+/// `outer(a = 1) › `, for each.
+fn path(within: &[Call]) -> String {
+    within.iter().map(|call| format!("{call} › ")).collect()
+}
+
+/// Leaves out the loop variables that the call shows already.
+fn bracketed(loops: &[Binding], call: Option<&Call>) -> String {
+    let is_new = |binding: &&Binding| call.is_none_or(|call| !call.arguments.contains(binding));
+    let loops: Vec<_> = loops.iter().filter(is_new).cloned().collect();
+    if loops.is_empty() { String::new() } else { format!("[{}]", Binding::list(&loops)) }
+}
+
+fn piece_change(before: &Board, piece: &Piece) -> String {
+    let old = before.pieces.get(&piece.name);
+    let mut parts = Vec::new();
+    match old {
+        None => parts.push(format!("placed at {}", before.cell_name(piece.at))),
+        Some(old) if old.at != piece.at => {
+            parts.push(format!("{} → {}", before.cell_name(old.at), before.cell_name(piece.at)));
+        }
+        Some(_) => {}
+    }
+    if old.is_some_and(|old| old.cells.len() != piece.cells.len()) {
+        parts.push(format!("length {}", piece.cells.len()));
+    }
+    if old.map_or(before.turns(&piece.name), |old| old.facing != piece.facing) {
+        parts.push(format!("facing {}", piece.facing));
+    }
+    for (index, Binding { name, value }) in piece.fields.iter().enumerate() {
+        match old.map(|old| &old.fields[index].value) {
+            None => parts.push(format!("{name} = {value}")),
+            Some(was) if was != value => parts.push(format!("{name} = {value} (was {was})")),
+            Some(_) => {}
+        }
+    }
+    if parts.is_empty() {
+        parts.push("covers other cells".into());
+    }
+    format!("{}: {}", piece.name, parts.join(", "))
+}

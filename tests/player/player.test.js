@@ -1,0 +1,216 @@
+// Drives pages that rulesim has written, in a real browser. `run` sets RULESIM and CHROMIUM.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const folder = mkdtempSync(join(tmpdir(), "rulesim-player-"));
+let browser;
+
+before(async () => {
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Writes a replay, opens it, and holds the page to making no request and logging nothing. */
+async function withReplay(args, drive, { status = 0, ...options } = {}) {
+  const file = join(folder, "replay.html");
+  const written = spawnSync(process.env.RULESIM, ["replay", ...args, "-o", file], { encoding: "utf8" });
+  assert.equal(written.status, status, written.stderr);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true, ...options });
+  const problems = [];
+  page.on("console", (message) => problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
+  try {
+    await page.goto(pathToFileURL(file).href);
+    await page.waitForSelector(".row");
+    await painted(page);
+    await drive(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(problems, []);
+  }
+}
+
+function painted(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await painted(page);
+}
+
+const fixture = (name) => [`tests/traces/${name}.rules`, `tests/traces/${name}.in`];
+const forest = ["forest", "tests/traces/forest.in"];
+const frame = async (page) => Number(await page.inputValue("#scrubber"));
+const lastFrame = async (page) => Number(await page.getAttribute("#scrubber", "max"));
+const picture = (page) => page.evaluate(() => document.getElementById("board").toDataURL());
+
+async function hoverOverMiddle(page, across = 0, down = 0) {
+  const { x, y, width, height } = await page.locator("#board").boundingBox();
+  await page.mouse.move(x + width / 2 + across, y + height / 2 + down);
+  return page.innerText("#tooltip");
+}
+
+test("keys and buttons step, and stop at the ends", () =>
+  withReplay(forest, async (page) => {
+    const last = await lastFrame(page);
+    for (const [key, wanted] of [
+      ["ArrowLeft", 0],
+      ["ArrowRight", 1],
+      ["Shift+ArrowRight", 11],
+      ["ArrowUp", 10],
+      ["End", last],
+      ["ArrowRight", last],
+      ["Home", 0],
+    ]) {
+      await press(page, key);
+      assert.equal(await frame(page), wanted, key);
+    }
+    for (const [button, wanted] of [
+      ["#last", last],
+      ["#back", last - 1],
+      ["#first", 0],
+      ["#forward", 1],
+      [".row:nth-child(4)", 3],
+    ]) {
+      await page.click(button);
+      await painted(page);
+      assert.equal(await frame(page), wanted, button);
+    }
+  }));
+
+test("scrubbing to a frame, from either side, gives the board that stepping does", () =>
+  withReplay(forest, async (page) => {
+    const start = await picture(page);
+    await press(page, ...Array(15).fill("ArrowRight"));
+    const stepped = await picture(page);
+    assert.notEqual(stepped, start);
+    for (const end of ["End", "Home"]) {
+      await press(page, end);
+      await page.fill("#scrubber", "15");
+      await painted(page);
+      assert.ok((await picture(page)) === stepped, end);
+    }
+  }));
+
+test("space plays and pauses, and brackets change the speed", () =>
+  withReplay(forest, async (page) => {
+    await press(page, "[", " ");
+    assert.equal(await page.inputValue("#speed"), "2");
+    await page.waitForFunction(() => document.getElementById("scrubber").value !== "0");
+    await press(page, " ");
+    assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+    await press(page, "]", "]", "]", "]", " ");
+    await page.waitForSelector("#play:not(.playing)");
+    assert.equal(await frame(page), await lastFrame(page));
+  }));
+
+test("a step shows its reasons, its line and its variables", () =>
+  withReplay(forest, async (page) => {
+    while (!(await page.innerText("#reasons")).includes("taken by Golem")) {
+      assert.ok((await frame(page)) < (await lastFrame(page)));
+      await press(page, "ArrowRight");
+    }
+    assert.match(await page.innerText("#heading"), /descend\(golem = Golem \d\)/);
+    assert.match(await page.innerText(".line.failed >> nth=0"), /drop:/);
+    assert.match(await page.innerText("#variables"), /total/);
+    await press(page, "Home", "ArrowRight", "ArrowRight");
+    assert.match(await page.innerText(".line.fired"), /drop:/);
+  }));
+
+test("the theme, the legend and the zoom repaint the board, and put it back", () =>
+  withReplay(
+    forest,
+    async (page) => {
+      await press(page, "End");
+      const original = await picture(page);
+      const toggle = () => page.click("#legend input");
+      for (const [change, undo] of [
+        [() => press(page, "t"), () => press(page, "t")],
+        [() => press(page, "+"), () => press(page, "0")],
+        [toggle, toggle],
+      ]) {
+        await change();
+        assert.ok((await picture(page)) !== original);
+        await undo();
+        assert.ok((await picture(page)) === original);
+      }
+    },
+    { colorScheme: "dark" },
+  ));
+
+test("a plan's moves are shown and then taken back", () =>
+  withReplay(fixture("plan"), async (page) => {
+    const start = await picture(page);
+    await press(page, "ArrowRight");
+    assert.match(await page.innerText("#heading"), /move 1 of/);
+    assert.ok((await picture(page)) !== start);
+    await press(page, "End");
+    assert.ok((await picture(page)) === start);
+  }));
+
+test("names and text stay text", () => {
+  const [rules, input] = fixture("hostile");
+  const name = `<img src=x onerror=alert(1)>"&'`;
+  copyFileSync(rules, join(folder, `${name}.rules`));
+  const [motto] = readFileSync(input, "utf8").split("\n");
+  return withReplay([join(folder, `${name}.rules`), input], async (page) => {
+    assert.equal(await page.innerText("#puzzle"), name);
+    assert.match(await page.innerText("#summary"), /^<\/script>.*\{\{trace\}\} <!--$/);
+    await press(page, "ArrowRight");
+    assert.match(await page.innerText("#heading"), /^쓰기\(words = .*<\/script><img/);
+    assert.match(await hoverOverMiddle(page, -80, -30), /__proto__.*<\/script>[^]*constructor 1/);
+    await press(page, "ArrowRight");
+    assert.match(await page.innerText("#reasons"), /<b>never<\/b>/);
+    await press(page, "End");
+    assert.equal((await page.innerText("#output")).trim(), motto);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.equal(await page.evaluate(() => window.injected), undefined);
+  });
+});
+
+test("an error and a cut are announced", async () => {
+  const announces = (pattern) => async (page) => {
+    await press(page, "End");
+    assert.match(await page.innerText("#notice"), pattern);
+  };
+  await withReplay(fixture("error"), announces(/ends in an error/), { status: 1 });
+  await withReplay([...forest, "--max-size", "8K"], announces(/--steps/));
+});
+
+test("a puzzle with no world plays", () =>
+  withReplay(fixture("worldless"), async (page) => {
+    await press(page, "End");
+    assert.notEqual(await page.innerText("#output"), "");
+  }));
+
+for (const puzzle of readdirSync("rules").map((file) => basename(file, ".rules"))) {
+  test(`${puzzle} plays to its answer`, () => {
+    const golden = join("tests/golden", puzzle);
+    const input = join(
+      golden,
+      readdirSync(golden).find((file) => file.endsWith(".in")),
+    );
+    return withReplay([puzzle, input], async (page) => {
+      await press(page, "ArrowRight", "Shift+ArrowRight");
+      await hoverOverMiddle(page);
+      await press(page, "End");
+      const answer = readFileSync(input.replace(/in$/, "out"), "utf8").trim();
+      const printed = (await page.innerText("#output")).trim();
+      assert.ok(printed !== "" && answer.endsWith(printed), `${printed} does not end ${answer}`);
+    });
+  });
+}
