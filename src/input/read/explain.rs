@@ -82,9 +82,11 @@ impl Reader {
         let unreadable = matches!(error.code(), "not-a-number" | "unknown-code" | "missing-text")
             && input_span(error)?.start == span.start;
         let declared = error.details().labels.iter().find(|label| label.origin == Origin::Rules);
+        // A paste may hold only the first of its cases, but hardly the first of thousands.
+        let likely_cases = 1..=after.len().max(1000) as i64;
         let cause = if second.is_empty() {
             return None;
-        } else if any_number(line).is_ok_and(|count| count > 0) {
+        } else if any_number(line).is_ok_and(|count| likely_cases.contains(&count)) {
             let cases = self.cases.is_none() && (unreadable || self.fits_after_a_count(second));
             cases.then(|| {
                 Diagnostic::error("case-count", "the input seems to start with a count of cases")
