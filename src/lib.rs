@@ -39,6 +39,9 @@ mod system;
 mod lsp;
 
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
+mod stress;
+
+#[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 
 pub use cli::main;

@@ -14,11 +14,12 @@ mod new;
 mod options;
 mod replay;
 mod run;
+mod stress;
 mod test;
 mod trace;
 mod validate;
 
-use std::{panic, process};
+use std::{hint, panic, process};
 
 use clap::{Parser, Subcommand};
 
@@ -51,6 +52,9 @@ enum Command {
     /// Print a puzzle's answer to an input
     #[command(after_help = run::EXAMPLES)]
     Run(run::Args),
+    /// Find and shrink an input that a solution gets wrong
+    #[command(after_help = stress::EXAMPLES)]
+    Stress(stress::Args),
     /// Report the mistakes in rules files, without running them
     #[command(after_help = check::EXAMPLES)]
     Check(check::Args),
@@ -93,6 +97,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Stress(args) => stress::run(args),
             Self::Check(args) => check::run(args),
             Self::Test(args) => test::run(args),
             Self::Validate(args) => validate::run(args),
@@ -178,6 +183,7 @@ pub fn main() -> ! {
     const PANICKED: i32 = 101;
     let command = Cli::parse().command;
     let started = puzzle::worker().spawn(|| {
+        widen_heap();
         let outcome = panic::catch_unwind(|| command.run()).unwrap_or_else(|_| {
             console::note("This is a bug in rulesim, and no fault of your files.");
             process::exit(PANICKED)
@@ -189,4 +195,16 @@ pub fn main() -> ! {
         Err(error) => puzzle::cannot_start_thread(&error).into(),
     };
     process::exit(failure.report())
+}
+
+/// glibc grows a thread's heap with a system call for each page, which adds up to a twentieth of
+/// a short run. The first of these blocks is mapped apart, and freeing it makes the second grow
+/// the heap in one call.
+fn widen_heap() {
+    const USUAL_HEAP: usize = 4 << 20;
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        for _ in 0..2 {
+            hint::black_box(Vec::<u8>::with_capacity(USUAL_HEAP));
+        }
+    }
 }

@@ -3,7 +3,6 @@
 mod inputs;
 mod runner;
 
-#[allow(unused_imports)]
 pub(crate) use inputs::Inputs;
 pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 

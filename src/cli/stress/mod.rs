@@ -1,0 +1,147 @@
+//! `rulesim stress`: finds and shrinks an input that a solution gets wrong.
+
+mod rerun;
+mod save;
+mod summary;
+
+use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use clap::ArgGroup;
+
+use super::golden::Folder;
+use super::load::{Input, Rules};
+use super::options::RunOptions;
+use super::{Failure, Outcome};
+use crate::input::Size;
+use crate::lower::Mode;
+use crate::puzzle::Puzzle;
+use crate::stress::{self, Given, Schedule, Solution, Stress};
+use crate::system::watchdog;
+
+/// Several times what a judge allows, yet short enough to wait for.
+const SOLUTION_TIME: Duration = Duration::from_secs(5);
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  rulesim stress maze.rules mine.py
+  rulesim stress maze.rules Solution.java --multi --runs 500
+  rulesim stress maze.rules -- pypy3 mine.py
+  rulesim stress maze.rules mine.cpp --gen 'python3 gen.py {seed}'
+  rulesim stress maze.rules mine.cpp --input counterexample.in";
+
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("solution").args(["source", "command"]).required(true))]
+#[command(override_usage = "rulesim stress [OPTIONS] <PUZZLE> <SOURCE>\n       \
+                            rulesim stress [OPTIONS] <PUZZLE> -- <COMMAND>...")]
+#[command(mut_arg("timeout", |timeout| timeout.help(
+    "Stop a run after this many seconds [default: 5 for the solution, 60 for the rules]"
+)))]
+pub(super) struct Args {
+    /// A rules file, or the name of a bundled puzzle
+    puzzle: PathBuf,
+    /// The solution, in Python, C, C++, Java, Rust or JavaScript
+    source: Option<PathBuf>,
+    /// A command that runs the solution, in place of its source
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    /// How many inputs to make [default: 10000, or as many as fit in 30 seconds]
+    #[arg(long, value_name = "N")]
+    runs: Option<usize>,
+    /// The same seed gives the same inputs [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The largest size of input to make
+    #[arg(long, default_value = "max")]
+    size: Size,
+    /// How many runs go on at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Make inputs with this shell command, which gets a seed as `{seed}` or as its last argument
+    #[arg(long = "gen", value_name = "COMMAND")]
+    generator: Option<String>,
+    /// Try this input alone, and shrink it if it fails; may be repeated
+    #[arg(long, value_name = "FILE")]
+    input: Vec<PathBuf>,
+    /// Leave out the puzzle's golden inputs
+    #[arg(long)]
+    no_golden: bool,
+    /// Save the counterexample in this folder [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let rules = Rules::open(&args.puzzle)?;
+    let puzzle = rules.compile()?;
+    let schedule = Schedule {
+        given: given_inputs(&args, &rules, &puzzle)?,
+        runs: if args.input.is_empty() { args.runs } else { Some(0) },
+        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+        largest: args.size,
+        generator: args.generator.clone(),
+    };
+    if schedule.given.is_empty() && schedule.runs == Some(0) {
+        return Err(Failure::Usage("with `--runs 0` and no golden input, nothing is tried".into()));
+    }
+
+    // The solution has a process group of its own, which Ctrl-C does not reach.
+    watchdog::catch_interrupts();
+    let solution = match (&args.source, args.command.split_first()) {
+        (_, Some((program, words))) => Ok(Solution::from_command(program, words)),
+        (source, None) => stress::build(source.as_ref().expect("clap demands one of the two")),
+    };
+    if watchdog::interrupted() {
+        return Err(Failure::Interrupted);
+    }
+    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let stress = Stress {
+        puzzle: &puzzle,
+        lowered: &puzzle.lower(Mode::Cover),
+        settings: args.options.settings(),
+        solution: &solution?,
+        time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
+        schedule,
+        jobs: args.jobs.map_or_else(cores, usize::from),
+    };
+    let conclusion = stress.run().map_err(|problem| {
+        rules.report(&[problem], None);
+        Failure::Reported
+    })?;
+    summary::Summary { args: &args, rules: &rules, stress: &stress }.present(&conclusion)
+}
+
+fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Given>> {
+    let mut given = Vec::new();
+    for path in &args.input {
+        let Input { name, text } = Input::open(Some(path))?;
+        given.push(Given { name, text });
+    }
+    if args.no_golden || !given.is_empty() {
+        return Ok(given);
+    }
+    let settings = args.options.settings();
+    let mut inputs = puzzle.inputs(settings);
+    let mut is_valid = |text: &Arc<String>| {
+        watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(Arc::clone(text)))
+            .is_empty()
+    };
+    for folder in Folder::of(rules) {
+        for case in folder.cases()? {
+            let Input { name, text } = folder.input(&case)?;
+            let as_one_case = args.options.multi.then(|| Arc::new(format!("1\n{text}")));
+            // An input that the judge would never give proves nothing against a solution.
+            let valid = [text].into_iter().chain(as_one_case).find(&mut is_valid);
+            given.extend(valid.map(|text| Given { name, text }));
+        }
+    }
+    given.sort_by_key(|given| given.text.len());
+    Ok(given)
+}

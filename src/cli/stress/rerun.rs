@@ -1,0 +1,55 @@
+//! Spells out the present command again, for the user to paste into a shell.
+
+use std::env;
+
+/// The command with this flag set to this value, in place of any value that it had.
+pub(super) fn with(flag: &str, value: &str) -> String {
+    let words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words = set_flag(words.collect(), flag, value);
+    words.iter().fold("rulesim".into(), |line, word| format!("{line} {}", quoted(word)))
+}
+
+fn set_flag(mut words: Vec<String>, flag: &str, value: &str) -> Vec<String> {
+    let command =
+        words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+    while let Some(at) = words.iter().position(|word| word == flag) {
+        words.drain(at..words.len().min(at + 2));
+    }
+    words.retain(|word| !word.starts_with(&format!("{flag}=")));
+    [words, vec![flag.into(), value.into()], command].concat()
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = |character: char| {
+        character.is_alphanumeric()
+            || "-_./=:+".contains(character)
+            || std::path::is_separator(character)
+    };
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) {
+        // PowerShell expands nothing between single quotes.
+        format!("'{}'", word.replace('\'', "''"))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flag_is_replaced_before_the_command_and_left_alone_in_it() {
+        let words = "stress --seed 1 p --seed=2 -- mine --seed 3".split(' ').map(String::from);
+        let changed = set_flag(words.collect(), "--seed", "9");
+        assert_eq!(changed.join(" "), "stress p --seed 9 -- mine --seed 3");
+    }
+
+    #[test]
+    fn words_stay_text() {
+        assert_eq!(quoted("풀이/a-1.py"), "풀이/a-1.py");
+        assert_eq!(quoted("a $(b);.py"), "'a $(b);.py'");
+        assert_eq!(quoted(""), "''");
+    }
+}

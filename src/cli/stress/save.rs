@@ -1,0 +1,33 @@
+//! Saves the files of a counterexample under one name, without replacing those of an earlier one.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Diagnostic;
+use crate::system::files;
+
+/// Takes an extension and a content for each file, and gives their paths: `NAME.in` and so on, or
+/// `NAME-2.in` if that is taken. A file that already has the right content counts as saved.
+pub(super) fn save(
+    folder: &Path,
+    name: &str,
+    contents: &[(&str, &str)],
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let paths = |number: usize| -> Vec<PathBuf> {
+        let stem = if number == 1 { name.to_owned() } else { format!("{name}-{number}") };
+        contents.iter().map(|(extension, _)| folder.join(format!("{stem}.{extension}"))).collect()
+    };
+    let is_absent = |path: &Path| path.symlink_metadata().is_err();
+    let is_free = |(path, (_, content)): (&PathBuf, &(&str, &str))| {
+        is_absent(path)
+            || path.is_file()
+                && files::read(path, content.len()).is_ok_and(|old| old == content.as_bytes())
+    };
+    let free = (1..).map(paths).find(|paths| paths.iter().zip(contents).all(is_free));
+    let paths = free.expect("a folder holds only so many files");
+    for (path, (_, content)) in paths.iter().zip(contents) {
+        if is_absent(path) {
+            files::create(path, content.as_bytes())?;
+        }
+    }
+    Ok(paths)
+}

@@ -1,0 +1,61 @@
+//! Takes inputs from a command of the user's.
+
+use std::process::{Command, Stdio};
+
+use super::process::{self, Bounds, Ending, Errors};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{DEFAULT_MEMORY, DEFAULT_TIMEOUT, MAX_INPUT_BYTES};
+use crate::{report, text};
+
+const BOUNDS: Bounds = Bounds {
+    time: DEFAULT_TIMEOUT,
+    memory: DEFAULT_MEMORY,
+    output: MAX_INPUT_BYTES,
+    errors: Errors::KeepEnd,
+};
+
+/// The line for the shell: the template with `{seed}` and `{size}` filled in. With no place for
+/// it, the seed is the last argument.
+pub(super) fn command_line(template: &str, seed: u64, size: &str) -> String {
+    let line = template.trim_end().replace("{size}", size);
+    if line.contains("{seed}") {
+        line.replace("{seed}", &seed.to_string())
+    } else {
+        format!("{line} {seed}")
+    }
+}
+
+pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
+    let failed =
+        |how: &str| Diagnostic::error("generator-failed", format!("the generator `{line}` {how}"));
+    let mut command = shell(line);
+    command.stdin(Stdio::null());
+    let finished =
+        process::run(command, BOUNDS).map_err(|error| failed(&format!("cannot start: {error}")))?;
+    let failure = match finished.ending {
+        Ending::Exited(status) if status.success() => return text::decode(finished.output),
+        Ending::Exited(status) => failed(&process::describe(status)),
+        Ending::TimedOut => failed(&format!("did not end in {} s", BOUNDS.time.as_secs())),
+        Ending::OutOfMemory => failed(&format!("used more than {} MiB", BOUNDS.memory >> 20)),
+        Ending::Flooded => failed(&format!("printed more than {} MiB", BOUNDS.output >> 20)),
+        Ending::Interrupted => failed("was interrupted"),
+    };
+    let said = report::quoted(&String::from_utf8_lossy(&finished.errors));
+    Err(failure.help(format!("on standard error it printed:\n{}", said.trim_end())))
+}
+
+#[cfg(not(windows))]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    // `cmd` has its own rules of quoting: with /S it takes all between the outer quotes as it is.
+    let mut command = Command::new("cmd");
+    command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
+    command
+}

@@ -1,0 +1,91 @@
+//! Looks for an input on which a solution and the rules disagree, and makes it small.
+
+mod crew;
+mod fault;
+mod generator;
+mod java;
+mod process;
+mod progress;
+mod schedule;
+mod shrink;
+mod solution;
+mod tester;
+mod toolchain;
+
+pub(crate) use fault::{Fault, Finding};
+pub(crate) use schedule::{Given, Origin, Schedule, Tried};
+pub(crate) use shrink::Shrinking;
+pub(crate) use solution::Solution;
+pub(crate) use toolchain::build;
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crew::Crew;
+use progress::Progress;
+use tester::{Care, Verdict};
+
+use crate::diagnostic::Diagnostic;
+use crate::lower::Lowered;
+use crate::puzzle::{Puzzle, Settings};
+
+pub(crate) struct Stress<'a> {
+    pub puzzle: &'a Puzzle,
+    /// The puzzle, lowered with probes.
+    pub lowered: &'a Lowered,
+    pub settings: Settings,
+    pub solution: &'a Solution,
+    /// How long one run of the solution may take.
+    pub time_limit: Duration,
+    pub schedule: Schedule,
+    pub jobs: usize,
+}
+
+pub(crate) struct Conclusion {
+    /// The inputs on which the two agreed, before any on which they did not.
+    pub tried: Tried,
+    /// Whether each probe fired on any input.
+    pub fired: Vec<bool>,
+    pub counterexample: Option<Counterexample>,
+}
+
+pub(crate) struct Counterexample {
+    pub finding: Finding,
+    /// Where the input came from, before it was shrunk.
+    pub origin: Origin,
+    pub shrinking: Shrinking,
+    /// Whether the solution failed in the same way when it was run on this input again.
+    pub repeats: bool,
+}
+
+impl Stress<'_> {
+    /// An interruption ends the work early, with what has been found so far.
+    pub fn run(&self) -> Result<Conclusion, Diagnostic> {
+        let progress = Progress::new();
+        thread::scope(|scope| {
+            let crew = Crew::start(scope, self)?;
+            let (start, progress) = (Instant::now(), &progress);
+            let search = crew.sweep(move |tester, index| {
+                let Some(origin) = self.schedule.origin(index, start.elapsed()) else {
+                    return Ok(Verdict::Untested);
+                };
+                let input = tester.input(&origin)?;
+                progress.searching(index, self.schedule.done(index, start.elapsed()));
+                tester.test(input, Care::searching(self))
+            })?;
+            let origin = |index| self.schedule.origin(index, Duration::ZERO);
+            let counterexample = match search.finding.zip(origin(search.passed)) {
+                Some(found) => {
+                    Some(shrink::minimize(self, &crew, progress, found, search.slowest)?)
+                }
+                None => None,
+            };
+            let tried = (0..search.passed).filter_map(origin).collect();
+            Ok(Conclusion { tried, fired: search.fired, counterexample })
+        })
+    }
+}
+
+/// The text of an input, shared between the threads and the runs that use it.
+type Text = Arc<String>;

@@ -1,0 +1,107 @@
+//! The program under test: how it is started, and the folder that each run of it gets.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{self, Path};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::process::{self, Bounds, Finished};
+use crate::diagnostic::Diagnostic;
+use crate::system::files;
+
+/// Many solutions read this file rather than standard input.
+const INPUT_FILE: &str = "input.txt";
+
+/// A command that works from any folder.
+pub(crate) struct Solution {
+    program: OsString,
+    args: Vec<OsString>,
+    /// Holds what was built, for as long as it is needed.
+    _built: Option<TempDir>,
+}
+
+impl Solution {
+    /// The words that name files here are made absolute, since the command runs elsewhere.
+    pub fn from_command(program: &OsStr, args: &[OsString]) -> Self {
+        let program = if has_folder(program) { absolute(program) } else { program.into() };
+        let anchored = |word: &OsString| {
+            let path = Path::new(word);
+            // A bare word is more likely a subcommand than the folder that shares its name.
+            let is_path = path.is_file() || path.is_dir() && has_folder(word);
+            let in_scratch = path.strip_prefix(".").unwrap_or(path) == INPUT_FILE;
+            if is_path && !in_scratch { absolute(word) } else { word.clone() }
+        };
+        Self { program, args: args.iter().map(anchored).collect(), _built: None }
+    }
+
+    pub(super) fn built(program: OsString, args: Vec<OsString>, folder: TempDir) -> Self {
+        Self { program, args, _built: Some(folder) }
+    }
+
+    pub(super) fn run(
+        &self,
+        scratch: &Scratch,
+        input: &str,
+        bounds: Bounds,
+    ) -> Result<Finished, Diagnostic> {
+        let folder = scratch.0.path();
+        let stdin = scratch.prepare(input).map_err(|error| files::cannot_write(folder, &error))?;
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).current_dir(folder).stdin(stdin);
+        process::run(command, bounds).map_err(|error| self.cannot_start(&error))
+    }
+
+    fn cannot_start(&self, error: &io::Error) -> Diagnostic {
+        let program = self.program.display();
+        let message = format!("cannot start `{program}`: {}", files::cause(error));
+        let help = match error.kind() {
+            ErrorKind::NotFound if Path::new(&self.program).is_file() => {
+                format!("a program in this folder is written `./{program}`")
+            }
+            ErrorKind::NotFound => "check its spelling, and that it is on the PATH".into(),
+            _ => "to have a source file built, give it without `--`".into(),
+        };
+        Diagnostic::error("cannot-start", message).help(help)
+    }
+}
+
+fn has_folder(word: &OsStr) -> bool {
+    word == "." || word == ".." || word.to_string_lossy().contains(path::is_separator)
+}
+
+pub(super) fn absolute(path: impl AsRef<Path>) -> OsString {
+    path::absolute(&path).unwrap_or_else(|_| path.as_ref().into()).into()
+}
+
+pub(super) fn temporary_folder() -> Result<TempDir, Diagnostic> {
+    TempDir::with_prefix("rulesim-")
+        .map_err(|error| files::cannot_write(&tempfile::env::temp_dir(), &error))
+}
+
+/// The working folder of one run after another.
+pub(super) struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Self, Diagnostic> {
+        temporary_folder().map(Self)
+    }
+
+    /// Leaves the input as the only file in the folder, and opens it. As standard input a file
+    /// never blocks its writer, and can be mapped or measured as on a judge.
+    fn prepare(&self, input: &str) -> io::Result<File> {
+        for entry in fs::read_dir(self.0.path())? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                fs::remove_dir_all(entry.path())?;
+            } else {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        let path = self.0.path().join(INPUT_FILE);
+        fs::write(&path, input)?;
+        File::open(path)
+    }
+}
