@@ -1,13 +1,22 @@
 //! The tests that go through the built program. They are one binary, since linking is slow.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
+mod api;
+mod commands;
 mod diagnostics;
+mod editing;
 mod fmt;
 mod generating;
 mod golden;
+mod layers;
+mod limits;
 mod lsp;
 mod manual;
 mod reading;
+mod run;
 mod saving;
+mod stress;
 mod support;
+mod test;
+mod toolchains;
 mod trace;
