@@ -60,7 +60,10 @@ pub(crate) const MAX_CHECK_ERRORS: usize = 50;
 pub(crate) const MAX_TYPE_DEPTH: usize = 32;
 pub(crate) const MAX_TYPE_WIDTH: usize = 256;
 
-/// The tiles of one type, each value of a tile counted.
+/// The characters in a range such as `'a'..'z'`.
+pub(crate) const MAX_CHARACTER_RANGE: usize = 256;
+
+/// The tiles of a file, each value of a tile counted.
 pub(crate) const MAX_TILES: usize = 65_536;
 
 /// How far from 0 the number of a world's first row may be.

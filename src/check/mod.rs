@@ -11,7 +11,10 @@ mod declarations;
 mod declare;
 mod demand;
 mod index;
+mod inference;
 mod scope;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use foldhash::{HashMap, HashSet};
@@ -21,6 +24,7 @@ use self::declare::{Declared, Sources};
 use self::demand::Tasks;
 use self::index::Notes;
 pub(crate) use self::index::{Index, Symbol, SymbolKind};
+use self::inference::Inference;
 use self::scope::Scope;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::MAX_CHECK_ERRORS;
@@ -37,12 +41,26 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(file: &ast::File) -> Checked {
-    Checker::default().file(file)
+    passes(file, false)
 }
 
 /// Checks a file, and records what each name in it stands for.
 pub(crate) fn check_for_editor(file: &ast::File) -> Checked {
-    Checker { notes: Some(Notes::default()), ..Checker::default() }.file(file)
+    passes(file, true)
+}
+
+fn passes(file: &ast::File, indexed: bool) -> Checked {
+    let mut inference = Inference::default();
+    loop {
+        let notes = indexed.then(Notes::default);
+        let mut checker = Checker { inference, notes, ..Checker::default() };
+        checker.declare(file);
+        checker.define(file);
+        if !checker.inference.needs_another_pass() {
+            return checker.finish();
+        }
+        inference = checker.inference.next_pass();
+    }
 }
 
 #[derive(Default)]
@@ -53,6 +71,7 @@ struct Checker<'a> {
     sources: Sources<'a>,
     inputs: Inputs<'a>,
     tasks: Tasks,
+    inference: Inference,
     scope: Scope<'a>,
     /// The steps of set-up other than the input's, in the order of the file.
     setup: Vec<Setup>,
@@ -71,10 +90,8 @@ struct Checker<'a> {
     notes: Option<Notes>,
 }
 
-impl<'a> Checker<'a> {
-    fn file(mut self, file: &'a ast::File) -> Checked {
-        self.declare(file);
-        self.define(file);
+impl Checker<'_> {
+    fn finish(mut self) -> Checked {
         let mut sound = !self.incomplete && !self.diagnostics.iter().any(Diagnostic::is_error);
         if let Some(span) = self.untyped.filter(|_| sound) {
             self.report(advice::needs_type(span));

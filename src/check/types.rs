@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::code::collections::AS_KEY;
 use super::declare::Entity;
 use super::index::Referent;
 use super::{Checker, error};
@@ -167,7 +168,7 @@ impl<'a> Checker<'a> {
 
     fn key_annotation(&mut self, written: &'a ast::Type) -> Arc<Type> {
         let ty = self.annotation(written);
-        self.require_data(&ty, "be a key or be in a set", written.span);
+        self.require_data(&ty, AS_KEY, written.span);
         ty.into()
     }
 
@@ -195,7 +196,7 @@ impl<'a> Checker<'a> {
         let fits = self.width(ty, 0, &mut parts).is_some();
         if !fits {
             let help = format!(
-                "a type may nest {MAX_TYPE_DEPTH} deep, and hold {MAX_TYPE_WIDTH} values side by side"
+                "a type may nest {MAX_TYPE_DEPTH} deep and hold {MAX_TYPE_WIDTH} values side by side, and no record may hold itself"
             );
             self.report(error("limit", span, "this type is too large").help(help));
         }

@@ -55,7 +55,8 @@ impl<'a> Checker<'a> {
         let candidates = locals
             .chain(fields)
             .chain(self.names_where(|_| true))
-            .chain(builtin_names(Role::Constant));
+            .chain(builtin_names(Role::Constant))
+            .collect::<Vec<_>>();
         let earlier =
             self.program.locals.iter().rev().take(MAX_TYPE_WIDTH).find(|local| local.name == text);
         let owner = self
@@ -63,20 +64,18 @@ impl<'a> Checker<'a> {
             .kinds
             .iter()
             .find(|kind| kind.fields.iter().any(|field| field.name == text));
-        let help = Self::guess(name, habits::for_name(text), candidates).or_else(|| {
-            match (owner, earlier) {
-                (Some(kind), _) => {
-                    Some(format!("it is a field of `{}`: write `PIECE.{text}`", kind.name))
-                }
-                _ if builtins::lookup(Role::Function, text).next().is_some() => {
-                    Some(format!("the built-in `{text}` is a function: write `{text}(...)`"))
-                }
-                (_, Some(_)) => Some(format!(
-                    "the `{text}` that is declared elsewhere can be used only in its own block"
-                )),
-                _ => None,
+        let help = match (owner, earlier) {
+            (Some(kind), _) => {
+                Some(format!("it is a field of `{}`: write `PIECE.{text}`", kind.name))
             }
-        });
+            (_, Some(_)) if text != "_" => Some(format!(
+                "the `{text}` that is declared earlier can be used only in its own block"
+            )),
+            _ if builtins::lookup(Role::Function, text).next().is_some() => {
+                Some(format!("the built-in `{text}` is a function: write `{text}(...)`"))
+            }
+            _ => Self::guess(name, habits::for_name(text), candidates),
+        };
         self.report_unknown(name, format!("nothing is named `{text}` here"), help);
         self.unknown(name.span)
     }

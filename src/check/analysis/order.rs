@@ -205,9 +205,9 @@ impl<'p> Judge<'p> {
             }
             None => error("cycle", span, format!("{name} depends on itself")),
         };
-        for &step in steps.iter().skip(1).take(3) {
-            let (name, span) = self.step_name(step);
-            mistake = mistake.at(span, format!("it needs {name}"));
+        for pair in steps.windows(2).take(3) {
+            let ((needer, _), (name, span)) = (self.step_name(pair[0]), self.step_name(pair[1]));
+            mistake = mistake.at(span, format!("{needer} needs {name}"));
         }
         self.found.push(mistake);
     }
@@ -255,8 +255,11 @@ impl<'p> Judge<'p> {
                         item.name
                     );
                     let help = "a generator sees only the input above its item, and what follows from that";
-                    self.found
-                        .push(error("input-order", root.span(), message).at(span, "").help(help));
+                    self.found.push(
+                        error("input-order", root.span(), message)
+                            .at(span, "this comes later")
+                            .help(help),
+                    );
                 });
             });
             done[place] = true;

@@ -21,6 +21,9 @@ impl<'a> Checker<'a> {
         span: Span,
         out: &mut Block,
     ) {
+        if self.learn_from(target, operator.is_some(), source) {
+            return;
+        }
         let target = match &target.kind {
             ast::ExprKind::Tuple(_) if operator.is_none() => {
                 let value = self.right_side(source, &Type::Unknown, out);

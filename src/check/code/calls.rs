@@ -333,8 +333,11 @@ impl Misfit {
             }
             Self::UnknownLabel(place) => {
                 let label = label(place).map_or("", |label| &label.text);
-                let mistake =
-                    error("wrong-arguments", whole(place), format!("`{callee}` has no `{label}`"));
+                let mistake = error(
+                    "wrong-arguments",
+                    whole(place),
+                    format!("`{callee}` takes nothing named `{label}`"),
+                );
                 advice::suggest(mistake, label, names, "it takes")
             }
             Self::Twice(place) => {

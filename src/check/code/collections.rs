@@ -2,11 +2,11 @@
 
 use crate::check::{Checker, error};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::MAX_TILES;
+use crate::limits::MAX_CHARACTER_RANGE;
 use crate::program::{Expr, ExprKind, Item, Type};
 use crate::syntax::ast;
 
-pub(super) const AS_KEY: &str = "be a key or be in a set";
+pub(in crate::check) const AS_KEY: &str = "be a key or be in a set";
 
 impl<'a> Checker<'a> {
     pub(super) fn tuple(&mut self, members: &'a [ast::Expr], hint: &Type, span: Span) -> Expr {
@@ -147,9 +147,11 @@ impl<'a> Checker<'a> {
             *end = u32::from(character);
         }
         let numbers = ends[0]..ends[1] + u32::from(inclusive);
-        if numbers.len() > MAX_TILES {
-            let message = format!("a range can hold at most {MAX_TILES} characters");
-            return self.refuse(error("limit", span, message));
+        if numbers.len() > MAX_CHARACTER_RANGE {
+            let message = format!("a range can hold at most {MAX_CHARACTER_RANGE} characters");
+            return self.refuse(
+                error("limit", span, message).help("compare instead: `LOW <= character <= HIGH`"),
+            );
         }
         let characters =
             numbers.filter_map(char::from_u32).map(|character| Expr::text(character, span));

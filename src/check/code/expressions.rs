@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         if value.ty != Type::Unit {
             return value;
         }
-        let help = "call it as a statement; `try ACTION else ...` tells whether it fired, and `VALUE after ACTION` what it would lead to";
+        let help = "`try ACTION else ...` tells whether it fired, and `VALUE after ACTION` what it would lead to";
         self.refuse(
             error("no-value", value.span, "this is an action, and gives no value").help(help),
         )

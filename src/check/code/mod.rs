@@ -4,7 +4,7 @@ mod aggregates;
 mod assignments;
 mod branches;
 mod calls;
-mod collections;
+pub(super) mod collections;
 mod constants;
 pub(super) mod conversions;
 mod expressions;

@@ -122,25 +122,8 @@ impl<'a> Checker<'a> {
         (self.pattern(pattern, &value.ty, mutable), value)
     }
 
-    /// Refuses to name a value, such as `[]`, whose type is still open.
-    pub(in crate::check) fn settled(
-        &mut self,
-        value: Expr,
-        name: &ast::Name,
-        keyword: &str,
-    ) -> Expr {
-        if value.is_unknown() || !value.ty.has_hole() {
-            return value;
-        }
-        let example = self.program.type_name(&value.ty).replace("none", "_?").replace('_', "int");
-        let colon = if keyword == "def" { "(...):" } else { ":" };
-        let help = format!("write it out, as in `{keyword} {}{colon} {example} = ...`", name.text);
-        let message = format!("the type of `{}` cannot be told from this", name.text);
-        self.refuse(error("needs-type", value.span, message).help(help))
-    }
-
     /// Checks a value, or an action that `before` then carries out.
-    pub(super) fn right_side(
+    pub(in crate::check) fn right_side(
         &mut self,
         source: &'a ast::Expr,
         hint: &Type,

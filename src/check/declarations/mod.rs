@@ -20,7 +20,8 @@ use super::declare::{Entity, GlobalSource};
 use super::demand::Task;
 use super::{Checker, error};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
+use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH, MAX_TYPE_WIDTH};
+use crate::program::{Expr, ExprKind};
 use crate::program::{GlobalId, Repetition, Setup, Type};
 use crate::syntax::ast;
 
@@ -102,6 +103,7 @@ impl<'a> Checker<'a> {
             GlobalSource::Input(_) | GlobalSource::Cases | GlobalSource::Face(None) => return,
         };
         if !self.program[id].mutable
+            && is_small(&value)
             && let Some(constant) = self.fold(&value)
         {
             self.sources.constants.insert(id, constant);
@@ -171,5 +173,14 @@ impl<'a> Checker<'a> {
             Type::Record(id) => self.program[*id].fields.iter().all(|field| has_zero(&field.ty)),
             _ => true,
         }
+    }
+}
+
+/// Whether a constant is worth keeping. Copies of a long one could fill the memory.
+fn is_small(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Text(text) => text.len() <= MAX_TYPE_WIDTH,
+        ExprKind::Global(_) => !matches!(value.ty, Type::List(_)),
+        _ => true,
     }
 }

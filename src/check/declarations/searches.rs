@@ -139,9 +139,7 @@ impl<'a> Checker<'a> {
         let starts = if each {
             let starts = self.value(start, &Type::list(ty.clone()));
             let starts = self.listed(starts);
-            let starts =
-                if ty == Type::Unknown { starts } else { self.coerce(starts, &Type::list(ty)) };
-            self.settled(starts, name, "carry")
+            if ty == Type::Unknown { starts } else { self.coerce(starts, &Type::list(ty)) }
         } else {
             let start = self.expect(start, &ty);
             self.settled(start, name, "carry").alone()

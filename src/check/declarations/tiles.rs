@@ -35,10 +35,11 @@ impl<'a> Checker<'a> {
             ));
         }
         let (mut variants, mut codes) = (Vec::<Variant>::new(), Vec::new());
+        let earlier: usize = self.program.tiles.iter().map(|tiles| tiles.codes.len()).sum();
         let mut owners = foldhash::HashMap::default();
         let mut first_values: Option<(Type, Span)> = None;
         for tile in &source.tiles {
-            let room = MAX_TILES.saturating_sub(codes.len());
+            let room = MAX_TILES.saturating_sub(earlier + codes.len());
             let (own, values) =
                 tile.code.as_ref().and_then(|code| self.tile_codes(code, room)).unwrap_or_default();
             if let Some(first) = own.iter().find_map(|code| owners.insert(code.clone(), tile.span))
@@ -107,7 +108,7 @@ impl<'a> Checker<'a> {
             let message = if count < 1 {
                 "this tile has no values".into()
             } else {
-                format!("a type can have at most {MAX_TILES} tiles, each value counted")
+                format!("a file can have at most {MAX_TILES} tiles, each value counted")
             };
             self.report(error("bad-range", values.span, message));
             return None;
