@@ -44,6 +44,9 @@ mod stress;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 
+#[cfg(test)]
+mod fuzz;
+
 pub use cli::main;
 pub use diagnostic::Diagnostic;
 pub use puzzle::{Answer, Puzzle};

@@ -12,7 +12,7 @@ mod grammar;
 pub(crate) mod keywords;
 mod layout;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod tokens;
 
 use self::ast::{Declaration, DeclarationKind, Name};

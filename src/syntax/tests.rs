@@ -13,13 +13,17 @@ pub(super) fn puzzles() -> Vec<String> {
 }
 
 /// The tree of a text without its spans, for comparing two spellings.
-pub(super) fn outline(text: &str) -> String {
+pub(crate) fn outline(text: &str) -> String {
     let parsed = parse(text);
     assert_eq!(parsed.diagnostics, [], "in {text}");
     let tree = format!("{:?}", parsed.file);
     let mut pieces = tree.split("Span { start: ");
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |kept, piece| kept + piece.split_once('}').map_or(piece, |(_, rest)| rest))
+}
+
+pub(crate) fn comments(text: &str) -> Vec<&str> {
+    parse(text).comments.iter().map(|comment| text[comment.range()].trim_end()).collect()
 }
 
 fn codes(text: &str) -> Vec<String> {

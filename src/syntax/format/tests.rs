@@ -5,7 +5,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::format;
 use crate::syntax::parse;
-use crate::syntax::tests::{outline, puzzles};
+use crate::syntax::tests::{comments, outline, puzzles};
 use crate::syntax::tokens::{TokenKind, tokenize};
 
 const CONSTRUCTS: &str = include_str!("../../../tests/format/constructs.rules");
@@ -16,10 +16,6 @@ fn samples() -> Vec<String> {
 
 fn pick<'a>(random: &mut Pcg32, choices: &[&'a str]) -> &'a str {
     choices[random.next_u32() as usize % choices.len()]
-}
-
-fn comments(text: &str) -> Vec<&str> {
-    parse(text).comments.iter().map(|comment| text[comment.range()].trim_end()).collect()
 }
 
 /// Puts `replace(gap, token)` for each token with the white space before it.
