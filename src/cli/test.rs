@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// Write each answer that is missing or differs, as the rules now give it
     #[arg(long)]
     bless: bool,
-    /// List the rules, alternatives, search steps and branches that never fired
+    /// List the rules, alternatives and branches that never fired
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]

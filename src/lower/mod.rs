@@ -46,7 +46,7 @@ pub(crate) enum Mode {
     Run,
     /// The set-up alone, with its generators.
     Generate,
-    /// A run that notes which rules and alternatives fire.
+    /// A run that notes which rules, alternatives and branches fire.
     Cover,
     Trace,
 }
@@ -83,7 +83,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         calls: calls::Calls::new(program),
         input: input::Progress::default(),
         togethers: Vec::new(),
-        probes: observe::probes(program),
+        probes: observe::probes(program, mode),
         piece_cursors: 0,
         cx: Context::default(),
     };

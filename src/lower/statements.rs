@@ -46,15 +46,15 @@ impl Lowerer<'_> {
                 |l, untrue| {
                     l.scoped(|l| {
                         l.branch(condition, false, untrue);
-                        l.statements(then);
+                        l.take_branch(then);
                     });
                 },
-                |l| l.statements(otherwise),
+                |l| l.take_branch(otherwise),
             ),
             StmtKind::For { clauses, body, all } => self.for_loop(clauses, body, *all),
             StmtKind::Try(body, otherwise) => self.labelled(|l, fired| {
                 l.attempt(body, &l.program.effects_of(body), l.try_entry(), fired);
-                l.statements(otherwise);
+                l.take_branch(otherwise);
             }),
             StmtKind::Together(body) => self.together(body),
             StmtKind::Break => self.leave(|exits| exits.done),

@@ -5,14 +5,13 @@ use std::fmt::Write;
 use super::{Document, printable};
 use crate::lower::Probe;
 
-const PARTS: &str = "rules, alternatives, search steps and branches";
+const PARTS: &str = "rules, alternatives and branches";
 
 /// `fired` has a flag for each probe.
 pub(crate) fn coverage(probes: &[Probe], fired: &[bool], rules: Document) -> String {
-    let mut missed: Vec<_> = probes.iter().zip(fired).filter(|(_, fired)| !**fired).collect();
-    missed.sort_by_key(|(probe, _)| probe.span);
+    let missed: Vec<_> = probes.iter().zip(fired).filter(|(_, fired)| !**fired).collect();
     let mut report = match (missed.len(), probes.len()) {
-        (_, 0) => format!("The file has no {} to cover.\n", PARTS.replace("and", "or")),
+        (_, 0) => "The run has no rule, alternative or branch to cover.\n".into(),
         (0, all) => format!("All of the {PARTS} fired ({all} of {all}).\n"),
         (missed, all) => format!("These {PARTS} never fired ({missed} of {all}):\n"),
     };

@@ -93,6 +93,29 @@ fn coverage_names_what_no_golden_file_reaches() {
 }
 
 #[test]
+fn coverage_takes_in_branches_and_leaves_out_generators() {
+    let scratch = with_files(&[("parity/a.in", "1\n1"), ("parity/a.out", "odd\nsmall\nfits")]);
+    let rules = "\
+input { N: 1..9; marks: grid of 0..1 }
+rule fit() { when N < 5 }
+rule only_drawn() { if N > 0 { marks[cell(0, 0)] = 1 } }
+run {
+  if N % 2 == 1 { print \"odd\" } else if N == 2 { print \"two\" }
+  match N { 1..4: print \"small\"; _: print \"large\" }
+  try { fit(); print \"fits\" } else { print \"too big\" }
+}
+world 1 x 1
+layer marks: int = 0
+generate marks { only_drawn() }
+";
+    let report =
+        scratch.write("parity.rules", rules).run(&["test", "parity", "--coverage"]).success();
+    let missed =
+        ["5:51", "6:37", "7:38"].map(|at| format!("  parity.rules:{at}: a branch in run\n"));
+    assert_has(&report, &format!("never fired (3 of 6):\n{}", missed.concat()));
+}
+
+#[test]
 fn a_puzzle_with_no_golden_files_does_not_pass() {
     assert_has(&with_files(&[]).run(&["test", "sign.rules"]).failure(), "has no golden files");
 }
