@@ -1,11 +1,10 @@
 //! `rulesim gen`: prints valid inputs, or writes them to a folder.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::load::Rules;
-use super::options::RunOptions;
+use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome, console};
 use crate::input::{Limits, Setting, Size};
 use crate::system::{files, watchdog};
@@ -48,7 +47,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let cases = inputs.cases.iter().map(|cases| cases.name.as_str());
     refuse_unknown(&args.settings, &cases.chain(puzzle.parameters()).collect::<Vec<_>>())?;
 
-    let first = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let first = args.seed.unwrap_or_else(new_seed);
     let seeds = (0..args.count.unwrap_or(1)).map(|index| first.wrapping_add(index.into()));
     let mut draw = |seed| {
         let drawn = watchdog::limit(limits.timeout, inputs.stop(), || {

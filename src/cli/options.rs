@@ -1,5 +1,6 @@
 //! The flags that every command which runs a puzzle takes.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -43,6 +44,11 @@ impl RunOptions {
             },
         }
     }
+}
+
+/// A seed for when the user gives none, short enough to type.
+pub(super) fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

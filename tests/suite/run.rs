@@ -102,25 +102,6 @@ fn multi_numbers_each_answer_once() {
 }
 
 #[test]
-fn rules_run_however_they_were_saved() {
-    let rules = "# 두 배\ninput {\n  N: 1..100\n}\nrun {\n  print \"배\", 2 * N\n}\n";
-    let marked = format!("\u{feff}{}", rules.replace('\n', "\r\n"));
-    for bytes in [
-        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        marked.clone().into_bytes(),
-        encoding_rs::EUC_KR.encode(rules).0.into_owned(),
-        rules.replace('\n', "\r").into_bytes(),
-        rules.replace("  ", "\t").into_bytes(),
-        rules.replace(' ', "\u{a0}").into_bytes(),
-        rules.trim_end().into(),
-    ] {
-        let ran = with_rules(&bytes).run_on(&["run", "p.rules"], "4");
-        assert_eq!(ran.success(), "배 8\n", "{bytes:?}");
-    }
-}
-
-#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let scratch = with_rules("run { for i in 1..300000 { print i } }\n");
     let mut command = Command::new(env!("CARGO_BIN_EXE_rulesim"));

@@ -60,6 +60,8 @@ fn a_wrong_answer_is_shrunk_shown_and_saved() {
     assert_has(&report, "Input:\n  1\n  500\n\nExpected:\n  500\n\nActual:\n  501\n");
     assert_eq!(scratch.read("found/counterexample.in"), SMALLEST);
     assert_eq!(scratch.read("found/counterexample.out"), "500\n");
+    scratch.run(&["replay", "sum.rules", "found/counterexample.in", "-o", "page.html"]).success();
+    assert!(scratch.read("found/counterexample.html") == scratch.read("page.html"));
 
     assert_has(&report, "Reproduce:   rulesim stress sum.rules --seed 1 --out found --input found");
     let again = ["--input", "found/counterexample.in"];
@@ -181,7 +183,9 @@ fn an_error_in_the_rules_is_not_blamed_on_the_solution() {
     assert_has(&report, "sum.rules:9:");
     assert_has(&report, "the solution is not at fault");
     assert_eq!(scratch.read("unanswered.in"), "3\n0 0 0\n");
-    assert!(!scratch.path("counterexample.in").exists());
+    assert!(
+        scratch.path("unanswered.html").exists() && !scratch.path("counterexample.in").exists()
+    );
 }
 
 #[test]

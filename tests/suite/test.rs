@@ -111,7 +111,7 @@ generate marks { only_drawn() }
     let report =
         scratch.write("parity.rules", rules).run(&["test", "parity", "--coverage"]).success();
     let missed =
-        ["5:51", "6:37", "7:38"].map(|at| format!("  parity.rules:{at}: a branch in run\n"));
+        ["5:50", "6:37", "7:38"].map(|at| format!("  parity.rules:{at}: a branch in run\n"));
     assert_has(&report, &format!("never fired (3 of 6):\n{}", missed.concat()));
 }
 

@@ -5,7 +5,6 @@ mod save;
 mod summary;
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,7 +15,7 @@ use clap::ArgGroup;
 
 use super::golden::Folder;
 use super::load::{Input, Rules};
-use super::options::RunOptions;
+use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome};
 use crate::input::Size;
 use crate::lower::Mode;
@@ -84,7 +83,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let schedule = Schedule {
         given: given_inputs(&args, &rules, &puzzle)?,
         runs: if args.input.is_empty() { args.runs } else { Some(0) },
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+        seed: args.seed.unwrap_or_else(new_seed),
         largest: args.size,
         generator: args.generator.clone(),
     };

@@ -2,19 +2,26 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::super::load::Rules;
 use super::super::{Failure, Outcome, console};
 use super::{Args, rerun, save};
 use crate::diagnostic::Diagnostic;
+use crate::input::Size;
+use crate::puzzle::Settings;
 use crate::report::{self, Document, counted, printable, quoted};
 use crate::stress::{Conclusion, Counterexample, Fault, Finding, Origin, Shrinking, Stress};
 use crate::system::watchdog;
+use crate::trace::{self, Options, Subject};
 
 /// Answers longer than this are shown by their difference as well.
 const SHORT_ANSWER: usize = 5;
 /// How many lines are shown from the end of the solution's standard error.
 const LAST_ERROR_LINES: usize = 15;
+/// The report waits for the replay, which shows a longer run only this far.
+const REPLAY_TIME: Duration = Duration::from_secs(5);
 
 pub(super) struct Summary<'a> {
     pub args: &'a Args,
@@ -73,7 +80,7 @@ impl Summary<'_> {
         }
 
         // Whichever of saving and printing fails, the other still keeps the counterexample.
-        let saved = self.save("counterexample", &[("in", input), ("out", expected)]);
+        let saved = self.save("counterexample", input, Some(expected));
         if let Ok(paths) = &saved {
             text += &self.next_steps(paths);
         }
@@ -83,7 +90,7 @@ impl Summary<'_> {
 
     fn rules_error(&self, example: &Counterexample, error: &Diagnostic) -> Outcome {
         let Finding { input, fault, .. } = &example.finding;
-        let saved = self.save("unanswered", &[("in", input)]);
+        let saved = self.save("unanswered", input, None);
         let name = saved.as_ref().map_or("input".into(), |paths| paths[0].display().to_string());
         self.rules.report(std::slice::from_ref(error), Some(Document { name: &name, text: input }));
         let headline = match (example.shrinking, &example.origin) {
@@ -98,8 +105,32 @@ impl Summary<'_> {
         saved.map_err(Failure::from).and(Err(Failure::Reported))
     }
 
-    fn save(&self, name: &str, contents: &[(&str, &str)]) -> Result<Vec<PathBuf>, Diagnostic> {
-        save::save(self.args.out.as_deref().unwrap_or(Path::new("")), name, contents)
+    /// Saves the input, its answer, and a replay of the rules on it.
+    fn save(
+        &self,
+        name: &str,
+        input: &Arc<String>,
+        answer: Option<&str>,
+    ) -> Result<Vec<PathBuf>, Diagnostic> {
+        let folder = self.args.out.as_deref().unwrap_or(Path::new(""));
+        let pair = [("in", Some(input.as_str())), ("out", answer)];
+        let mut contents: Vec<_> =
+            pair.into_iter().filter_map(|(ending, text)| Some((ending, text?))).collect();
+        let page = self.replay(input);
+        contents.extend(page.as_deref().map(|page| ("html", page)));
+        save::save(folder, name, &contents)
+    }
+
+    /// There is none if the rules cannot read the input, or the user has interrupted.
+    fn replay(&self, input: &Arc<String>) -> Option<String> {
+        if watchdog::interrupted() {
+            return None;
+        }
+        let Stress { puzzle, settings, .. } = *self.stress;
+        let subject = Subject { puzzle, name: self.rules.stem(), source: &self.rules.text };
+        let settings = Settings { timeout: settings.timeout.min(REPLAY_TIME), ..settings };
+        trace::trace(subject, settings, &Options::replay(), |runner| watchdog::run(runner, input))
+            .text
     }
 
     /// The first path is that of the input.
@@ -136,7 +167,7 @@ fn notes(example: &Counterexample) -> impl Iterator<Item = &'static str> {
         }
         Shrinking::Finished { .. } | Shrinking::Pointless => None,
     };
-    let is_small = matches!(example.origin, Origin::Drawn { size: crate::input::Size::Small, .. });
+    let is_small = matches!(example.origin, Origin::Drawn { size: Size::Small, .. });
     let slow = (matches!(example.finding.fault, Fault::Timeout(_)) && !is_small)
         .then_some("if the solution is only slow, raise `--timeout` or lower `--size`.");
     let unsteady = (!example.repeats).then_some(
