@@ -1,14 +1,15 @@
 // Says in words what a frame is: its heading, its reasons, the variables and the output so far.
 
+import { changesInWords } from "player/changes.js";
 import { element, find } from "player/dom.js";
 import { callText } from "player/events.js";
 import { frameLabel } from "player/steps.js";
 
-/** @import { Call, Note, SearchNote } from "player/events.js" */
+/** @import { Binding, Call, Note, SearchNote } from "player/events.js" */
 /** @import { Overlay } from "player/picture.js" */
 /** @import { Frame } from "player/timeline.js" */
 
-const SIGNS = { fired: "✓", failed: "✗", undone: "↶", search: "◎", regions: "◎", plan: "◇", remark: "…" };
+const SIGNS = { fired: "✓", failed: "✗", undone: "↶", search: "◎", regions: "◎", plan: "◇", remark: "…", change: "→" };
 /** Only the end of a longer output is shown. */
 const LONGEST_OUTPUT = 10_000;
 
@@ -27,8 +28,10 @@ export function showHeading({ event }) {
   heading.className = event.event;
   if (event.event === "step" || event.event === "failure") {
     const path = element("span", "faint", (event.within ?? []).map(({ name }) => `${name} › `).join(""));
-    const loops = event.loops?.filter((it) => !event.arguments?.some(({ name, value }) => it.name === name && it.value === value));
-const verdict = event.event === "failure" ? [element("span", "verdict", "✗ failed")] : [];
+    const loops = event.loops?.filter(
+      (it) => !event.arguments?.some(({ name, value }) => it.name === name && it.value === value),
+    );
+    const verdict = event.event === "failure" ? [element("span", "verdict", "✗ failed")] : [];
     heading.replaceChildren(element("h2", "", path, callText(event)), ...verdict, ...chips(loops));
   } else if (event.event === "move") {
     const verdict = element("span", "verdict", `◇ move ${event.number} of ${event.plan.moves.length} in the plan`);
@@ -43,13 +46,14 @@ const verdict = event.event === "failure" ? [element("span", "verdict", "✗ fai
  * @param {Frame} frame
  * @param {Searches} searches
  */
-export function showReasons({ event }, searches) {
+export function showReasons(frame, searches) {
+  const { event } = frame;
   /** @type {HTMLElement[]} */
   const items = [];
   if (event.event === "step" || event.event === "failure") {
     items.push(...(event.notes ?? []).map((note) => noteItem(note, searches)));
     if (event.event === "failure") items.push(item("failed", event.name, event.reason.text));
-    else if (items.length === 0) items.push(item("fired", event.alternative?.name ?? event.name, ""));
+    else if (items.length === 0 && event.type === "rule") items.push(item("fired", event.name, ""));
   } else if (event.event === "move") {
     items.push(
       item(
@@ -67,6 +71,7 @@ export function showReasons({ event }, searches) {
   } else {
     items.push(item("failed", (event.within ?? []).map(callText).join(" › "), event.message));
   }
+  if (event.event !== "start") items.push(...changesInWords(frame).map((words) => item("change", ...words)));
   find("reasons", HTMLElement).replaceChildren(...items);
 }
 
@@ -145,9 +150,14 @@ export function showState({ event, scene, patch }) {
       ),
     ];
   });
-  const constants = board.start.constants.map(({ name, value }) =>
-    element("div", "variable constant", element("dt", "", name), element("dd", "", value)),
-  );
+  const isLong = (/** @type {Binding} */ { value }) => Number(value.length > 12);
+  const constants = board.start.constants
+    .toSorted((a, b) => isLong(a) - isLong(b))
+    .map(({ name, value }) =>
+      Object.assign(element("div", "variable constant", element("dt", "", name), element("dd", "", value)), {
+        title: value,
+      }),
+    );
   find("variables", HTMLElement).replaceChildren(...variables, ...constants);
   find("state", HTMLElement).hidden = scene.variables.size + constants.length === 0;
   const output = find("output", HTMLElement);

@@ -107,6 +107,16 @@ export function allNotes(notes) {
 }
 
 /**
+ * The cells that were in the way of whatever failed.
+ * @param {{event: string, reason?: Reason, notes?: Note[]}} event
+ * @returns {Cell[]}
+ */
+export function obstacles(event) {
+  const reasons = [event, ...allNotes(event.notes)].map((failed) => ("reason" in failed ? failed.reason : undefined));
+  return reasons.flatMap((reason) => (reason?.cell === undefined ? [] : [reason.cell]));
+}
+
+/**
  * @param {Binding[] | undefined} bindings
  * @returns {string}
  */

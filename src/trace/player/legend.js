@@ -5,21 +5,21 @@ import { pieceLook } from "player/paint-pieces.js";
 import { css } from "player/palette.js";
 import { Pen } from "player/pen.js";
 
-/** @import { Start } from "player/events.js" */
 /** @import { LayerStyle, Look, Palette } from "player/palette.js" */
+/** @import { Scene } from "player/timeline.js" */
 
 const SWATCH = 18;
 /** @type {[number, number]} */
 const MIDDLE = [SWATCH / 2, SWATCH / 2];
 
 /**
- * @param {Start} start
+ * @param {Scene} scene
  * @param {LayerStyle[]} styles
  * @param {Palette} palette
  * @param {Set<string>} hidden The names of hidden layers and kinds, which the legend edits.
  * @param {() => void} changed
  */
-export function showLegend(start, styles, palette, hidden, changed) {
+export function showLegend({ board: { start }, signs }, styles, palette, hidden, changed) {
   const group = (/** @type {string} */ name, /** @type {Node[]} */ ...entries) => {
     const box = element("input", "");
     box.type = "checkbox";
@@ -32,7 +32,7 @@ export function showLegend(start, styles, palette, hidden, changed) {
   };
   const groups = styles.map((style) => group(style.layer.name, ...layerEntries(style, palette)));
   for (const { name } of start.kinds) {
-    const look = pieceLook(palette, start.kinds, { kind: name, number: 1 });
+    const look = pieceLook(palette, start, { kind: name, number: 1 });
     groups.push(
       group(
         name,
@@ -40,7 +40,7 @@ export function showLegend(start, styles, palette, hidden, changed) {
       ),
     );
   }
-  if (start.world !== undefined) groups.push(element("div", "group", ...signEntries(start, palette)));
+  groups.push(element("div", "group", ...signEntries(signs, palette)));
   find("legend", HTMLElement).replaceChildren(...groups);
 }
 
@@ -75,15 +75,15 @@ function layerEntries({ layer, range, ramp, variants, other }, palette) {
   if (range.least > range.most) return [empty];
   const scale = element("span", "scale");
   scale.style.background = `linear-gradient(to right, ${ramp.map(({ fill }) => fill).join(", ")})`;
-  return [empty, element("span", "entry", String(range.least), scale, String(range.most))];
+  return [empty, element("span", "entry range", String(range.least), scale, String(range.most))];
 }
 
 /**
- * @param {Start} start
+ * @param {Scene["signs"]} signs
  * @param {Palette} palette
  * @returns {HTMLElement[]}
  */
-function signEntries(start, palette) {
+function signEntries(signs, palette) {
   const changed = entry("changed", (pen) => {
     pen.fillCell(MIDDLE, css(palette.cell), 0.5);
     pen.stroke(css(palette.faint, 0.5), 1);
@@ -94,5 +94,5 @@ function signEntries(start, palette) {
     pen.stroke(css(palette.faint), 1.25, [2, 3]);
   });
   const blocked = entry("in the way", (pen) => pen.cross(MIDDLE, css(palette.bad), "transparent"));
-  return [...(start.layers.length > 0 ? [changed] : []), ...(start.kinds.length > 0 ? [left, blocked] : [])];
+  return [signs.changed ? [changed] : [], signs.left ? [left] : [], signs.blocked ? [blocked] : []].flat();
 }

@@ -119,7 +119,7 @@ class Player {
     this.styles = layers.map(
       (layer) => new LayerStyle(layer, ranges.get(layer.name) ?? { least: 0, most: 0 }, this.palette, taken),
     );
-    showLegend(board.start, this.styles, this.palette, this.hidden, () => this.paint());
+    showLegend(this.frame.scene, this.styles, this.palette, this.hidden, () => this.paint());
   }
 
   switchTheme() {

@@ -2,6 +2,7 @@
 
 import { along, css, mix } from "player/palette.js";
 
+/** @import { Cell } from "player/events.js" */
 /** @import { Panel, Point } from "player/layout.js" */
 /** @import { LayerStyle, Look } from "player/palette.js" */
 /** @import { Picture } from "player/picture.js" */
@@ -22,7 +23,7 @@ export function paintCells(picture) {
  * @param {number} slot
  * @returns {Look | undefined}
  */
-function reachLook({ subject: { overlay }, palette }, slot) {
+export function reachLook({ subject: { overlay }, palette }, slot) {
   const value = overlay?.at(slot);
   if (overlay === undefined || value === undefined) return undefined;
   return overlay.note.note === "regions"
@@ -50,6 +51,10 @@ function paintDrawn(picture, panel) {
     const shown = subject.styles.filter((style) => board.layer(style.layer.name)[slot] !== style.layer.empty);
     const reach = reachLook(picture, slot);
     if (reach !== undefined) pen.fillCell(centre, reach.fill, inset);
+    if (reach !== undefined && shown.every((style) => style.text(board.layer(style.layer.name)[slot]) === undefined)) {
+      // The distance takes the middle of the cell, and what lies there shrinks to a corner.
+      return paintToken(picture, shown, centre, slot);
+    }
     shown.forEach((style, index) => {
       // Layers that share a cell, with each other or with a search, lie one within another.
       const depth = index + (reach === undefined ? 0 : 1);
@@ -82,21 +87,53 @@ function paintGround(picture, panel) {
  * @param {LayerStyle[]} shown
  * @param {Point} centre
  * @param {number} slot
+ * @param {string} [colour]
  */
-function labelCell({ pen, board }, shown, [x, y], slot) {
+function labelCell({ pen, board }, shown, [x, y], slot, colour) {
   const values = shown.map((style) => board.layer(style.layer.name)[slot]);
   const topmost = shown[shown.length - 1].look(values[shown.length - 1]);
   const labelled = shown.flatMap((style, index) => {
     const [look, text] = [style.look(values[index]), style.text(values[index])];
     return look !== undefined && (text !== undefined || look.symbol !== undefined) ? [{ look, text }] : [];
   });
-  const height = pen.size * (labelled.length > 1 ? 0.7 / labelled.length : 0.46);
+  const height = pen.size * (labelled.length > 1 ? 0.66 / labelled.length : 0.38);
   labelled.forEach(({ look, text }, index) => {
     /** @type {Point} */
     const at = [x, y + (index - (labelled.length - 1) / 2) * height];
-    const ink = topmost?.ink ?? look.ink;
-    if (text === undefined || !pen.fitText(text, at, ink, height)) pen.symbol(at, { ...look, ink });
+    const ink = colour ?? topmost?.ink ?? look.ink;
+    if (text === undefined || !pen.fitText(text, at, ink, Math.max(height, 8 / labelled.length)))
+      pen.symbol(at, { ...look, ink });
   });
+}
+
+/**
+ * @param {Picture} picture
+ * @param {LayerStyle[]} shown
+ * @param {Point} centre
+ * @param {number} slot
+ */
+function paintToken({ pen, board }, shown, centre, slot) {
+  const topmost = shown.at(-1);
+  const look = topmost?.look(board.layer(topmost.layer.name)[slot]);
+  if (look !== undefined) pen.token(centre, look);
+}
+
+/**
+ * Shows faintly what a piece hides of a cell.
+ * @param {Picture} picture
+ * @param {Cell} cell
+ * @param {string} ink
+ * @param {boolean} labelled Whether the piece writes there itself, and leaves only a corner.
+ */
+export function paintCovered(picture, cell, ink, labelled) {
+  const { pen, board, subject } = picture;
+  const slot = board.slot(cell);
+  const shown = subject.styles.filter(({ layer }) => slot >= 0 && board.layer(layer.name)[slot] !== layer.empty);
+  if (shown.length === 0) return;
+  if (labelled) return paintToken(picture, shown, picture.centre(cell), slot);
+  pen.context.globalAlpha = 0.45;
+  labelCell(picture, shown, picture.centre(cell), slot, ink);
+  pen.context.globalAlpha = 1;
 }
 
 /**

@@ -1,24 +1,27 @@
 // Paints pieces as shapes, with their number, facing and marks, and where they have just been.
 
 import { pieceName } from "player/events.js";
+import { paintCovered } from "player/paint-cells.js";
 import { css, mix } from "player/palette.js";
 
-/** @import { Kind, Piece } from "player/events.js" */
+/** @import { Kind, Piece, Start } from "player/events.js" */
 /** @import { Point } from "player/layout.js" */
 /** @import { Look, Palette } from "player/palette.js" */
 /** @import { Pen } from "player/pen.js" */
 /** @import { Picture } from "player/picture.js" */
 
 /**
- * Kinds differ in colour and in letter. Where there is one kind, its pieces differ in colour.
+ * Kinds differ in colour and in letter. Where there is one kind, its pieces differ in colour, and
+ * need no letter unless a layer has numbers too.
  * @param {Palette} palette
- * @param {Kind[]} kinds
+ * @param {Start} start
  * @param {{kind: string, number: number}} piece
  * @returns {Look & {text: string}}
  */
-export function pieceLook(palette, kinds, { kind, number }) {
-  if (kinds.length === 1) return { ...palette.hue(number - 1), text: String(number) };
-  return { ...palette.hue(kinds.findIndex(({ name }) => name === kind)), text: initials(kind, kinds) + number };
+export function pieceLook(palette, { kinds, layers }, { kind, number }) {
+  const hue = palette.hue(kinds.length === 1 ? number - 1 : kinds.findIndex(({ name }) => name === kind));
+  const lettered = kinds.length > 1 || layers.some(({ type }) => type === "int");
+  return { ...hue, text: (lettered ? initials(kind, kinds) : "") + number };
 }
 
 /**
@@ -45,7 +48,7 @@ export function paintPieces(picture) {
     if (earlier === undefined || hiddenKinds.has(earlier.kind)) continue;
     pen.context.beginPath();
     for (const cell of earlier.cells) pen.polygon(picture.centre(cell), pen.size * 0.3, 0);
-    pen.stroke(css(mix(pieceLook(palette, board.start.kinds, earlier).rgb, palette.ink, 0.25)), 1.25, [2, 3]);
+    pen.stroke(css(mix(pieceLook(palette, board.start, earlier).rgb, palette.ink, 0.25)), 1.25, [2, 3]);
   }
   const pieces = [...board.pieces.values()].filter(({ kind }) => !hiddenKinds.has(kind));
   pieces.sort((a, b) => b.cells.length - a.cells.length || a.number - b.number);
@@ -84,7 +87,7 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
   /** @type {Point} */
   const anchor = [x + shiftX * size, y + shiftY * size];
   const points = of > 1 ? [anchor] : piece.cells.map((cell) => picture.centre(cell));
-  const look = pieceLook(palette, board.start.kinds, piece);
+  const look = pieceLook(palette, board.start, piece);
   const body = faded ? mix(look.rgb, palette.cell, 0.68) : look.rgb;
   const ink = faded ? css(palette.faint) : look.ink;
   const rim = lit ? Math.max(1.25, Math.min(2.5, size * 0.07)) : Math.min(1, size * 0.06);
@@ -103,21 +106,29 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
     for (const point of points) pen.polygon(point, size * (point === points[0] ? 0.43 : 0.3) + grow / 2, 0);
     pen.fill(colour);
   }
-  const angle = kind?.turns ? picture.layout.panelOf(piece.at).angle(piece.facing) : undefined;
-  if (angle !== undefined && size >= 12) paintFacing(pen, anchor, size, angle, ink);
+  const marks = piece.marks ?? [];
+  const labelled = new Set([piece.at, ...marks.map(({ at }) => at)].map(String));
+  for (const cell of kind?.chain ? [] : piece.cells)
+    if (points.length > 1) paintCovered(picture, cell, ink, labelled.has(String(cell)));
+  // Where there is little room, a mark says well enough which way a piece faces.
+  const angle =
+    kind?.turns && size >= (marks.length > 0 ? 30 : 12)
+      ? picture.layout.panelOf(piece.at).angle(piece.facing)
+      : undefined;
+  if (angle !== undefined) paintFacing(pen, anchor, size, angle, ink);
   if (
     !pen.fitText(
       look.text,
       anchor,
       ink,
-      size * (angle === undefined ? 0.46 : 0.38),
+      size * (angle === undefined ? 0.5 : 0.36),
       size * (points.length > 2 ? 0.95 : 0.7),
     )
   ) {
     if (board.start.kinds.length > 1)
       pen.fitText(initials(piece.kind, board.start.kinds), anchor, ink, size * 0.6, size);
   }
-  for (const { name, at } of piece.marks ?? []) {
+  for (const { name, at } of marks) {
     pen.badge([...name][0].toUpperCase(), picture.centre(at), size * 0.29, { fill: ink, ink: css(body) });
   }
 }

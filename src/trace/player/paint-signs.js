@@ -1,11 +1,12 @@
 // Paints what a step has to say: the cells that it changed, a search's distances and route, and what was in the way.
 
-import { allNotes } from "player/events.js";
+import { obstacles } from "player/events.js";
 import { HINGE } from "player/layout.js";
-import { SMALLEST_DRAWN_CELL } from "player/paint-cells.js";
-import { along, css } from "player/palette.js";
+import { reachLook, SMALLEST_DRAWN_CELL } from "player/paint-cells.js";
+import { css } from "player/palette.js";
 
 /** @import { Route } from "player/events.js" */
+/** @import { Point } from "player/layout.js" */
 /** @import { Overlay, Picture } from "player/picture.js" */
 
 /** @param {Picture} picture */
@@ -39,24 +40,21 @@ export function paintSearch(picture) {
  * @param {Set<number>} onRoute
  */
 function paintDistances(picture, overlay, onRoute) {
-  const { pen, board, palette, subject } = picture;
+  const { pen, board, subject } = picture;
+  // Among a layer's numbers, a distance in the middle of a cell would pass for one of them.
+  const amidNumbers = pen.size >= 26 && subject.styles.some(({ layer }) => typeof layer.empty === "number");
   const covered = new Set([...board.pieces.values()].flatMap(({ cells }) => cells.map((cell) => board.slot(cell))));
   for (const panel of picture.panels) {
     picture.eachCell(panel, (_, [x, y], slot) => {
-      const value = overlay.at(slot);
-      if (value === undefined) return;
-      const busy =
-        covered.has(slot) || subject.styles.some(({ layer }) => board.layer(layer.name)[slot] !== layer.empty);
-      const ink =
-        overlay.note.note === "regions"
-          ? css(palette.ink)
-          : along(palette.reach, value / Math.max(1, overlay.most)).ink;
-      const corner = pen.size * (pen.hex ? 0.2 : 0.29);
-      if (busy)
-        pen.fitText(String(value), [x - corner, y - corner], css(palette.ink), pen.size * 0.24, pen.size * 0.45);
-      else if (onRoute.has(slot))
-        pen.fitText(String(value), [x - corner, y - corner], ink, pen.size * 0.24, pen.size * 0.45);
-      else pen.fitText(String(value), [x, y], ink, Math.max(8, pen.size * 0.36));
+      const [text, look] = [String(overlay.at(slot)), reachLook(picture, slot)];
+      if (look === undefined) return;
+      const isWritten = subject.styles.some((style) => style.text(board.layer(style.layer.name)[slot]) !== undefined);
+      if (!amidNumbers && !covered.has(slot) && !isWritten && !onRoute.has(slot)) {
+        pen.fitText(text, [x, y], look.ink, Math.max(8, pen.size * 0.36));
+      } else if (pen.size >= 26) {
+        const [corner, radius] = [pen.size * (pen.hex ? 0.22 : 0.3), Math.max(6, Math.min(10, pen.size * 0.17))];
+        pen.badge(text, [x - corner, y - corner], radius, look);
+      }
     });
   }
 }
@@ -71,12 +69,14 @@ function paintRoute(picture, { path }) {
   const points = path.map((cell) => picture.centre(cell));
   if (points.length === 0) return;
   const width = Math.max(1.5, Math.min(6, pen.size * 0.16));
+  const ring = Math.max(4, pen.size * 0.44);
   const [colour, halo] = [css(palette.route), css(palette.cell)];
   for (const leaps of [true, false]) {
     pen.context.beginPath();
     for (let index = 1; index < points.length; index++) {
-      const [from, to] = [points[index - 1], points[index]];
-      if (picture.within(from, to, 1 + HINGE) === leaps) continue;
+      const from = points[index - 1];
+      if (picture.within(from, points[index], 1 + HINGE) === leaps) continue;
+      const to = index === points.length - 1 ? shortOf(from, points[index], ring) : points[index];
       const bow = leaps ? 0.3 : 0;
       pen.context.moveTo(...from);
       pen.context.quadraticCurveTo(
@@ -92,17 +92,24 @@ function paintRoute(picture, { path }) {
   pen.polygon(points[0], width * 1.2, 0);
   pen.fill(colour);
   pen.context.beginPath();
-  pen.polygon(points[points.length - 1], Math.max(4, pen.size * 0.44), 0);
+  pen.polygon(points[points.length - 1], ring, 0);
   pen.stroke(colour, width * 0.7);
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} gap
+ * @returns {Point} Where a line that stops short of its end does so.
+ */
+function shortOf([x1, y1], [x2, y2], gap) {
+  const share = Math.min(1, gap / Math.hypot(x2 - x1, y2 - y1));
+  return [x2 + (x1 - x2) * share, y2 + (y1 - y2) * share];
 }
 
 /** @param {Picture} picture */
 export function paintObstacles(picture) {
-  const { event } = picture.subject.frame;
-  if (event.event !== "step" && event.event !== "failure") return;
-  for (const failed of [event, ...allNotes(event.notes)]) {
-    const cell = "reason" in failed ? failed.reason.cell : undefined;
-    if (cell !== undefined)
-      picture.pen.cross(picture.centre(cell), css(picture.palette.bad), css(picture.palette.cell));
-  }
+  const { pen, palette, subject } = picture;
+  for (const cell of obstacles(subject.frame.event))
+    pen.cross(picture.centre(cell), css(palette.bad), css(palette.cell));
 }

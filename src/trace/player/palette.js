@@ -159,6 +159,7 @@ export class LayerStyle {
    * @returns {string | undefined} What to write on the cell, if its symbol does not say it all.
    */
   text(value) {
+    if (value === this.layer.empty) return undefined;
     if (typeof value === "number") return String(value);
     if (this.layer.type === "tiles") return this.tiles.get(value)?.text;
     if (value === "true") return undefined;

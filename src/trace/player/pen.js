@@ -124,8 +124,8 @@ export class Pen {
    * @param {number} width
    * @returns {boolean} Whether it was written.
    */
-  fitText(text, centre, colour, height, width = this.size * 0.9) {
-    const pixels = Math.floor(Math.min(height, 22, width / (0.62 * text.length)));
+  fitText(text, centre, colour, height, width = this.size * 0.86) {
+    const pixels = Math.floor(Math.min(height, 20, width / (0.62 * text.length)));
     if (pixels >= SMALLEST_TEXT) this.text(text, centre, colour, pixels, "center");
     return pixels >= SMALLEST_TEXT;
   }
@@ -157,6 +157,18 @@ export class Pen {
     this.polygon(centre, radius, 0);
     this.fill(fill);
     this.fitText(letter, centre, ink, radius * 1.35, radius * 2);
+  }
+
+  /**
+   * A tile, drawn small in the corner of its cell.
+   * @param {Point} centre
+   * @param {Look} look
+   */
+  token([x, y], look) {
+    if (this.size < 9) return;
+    const [corner, small] = [this.size * (this.hex ? 0.24 : 0.32), new Pen(this.context, this.size * 0.32, this.hex)];
+    small.fillCell([x + corner, y + corner], look.fill, 0);
+    new Pen(this.context, this.size * 0.5, this.hex).symbol([x + corner, y + corner], look);
   }
 
   /**

@@ -42,11 +42,14 @@ function litLines(event) {
   const lit = [];
   if (event.event !== "move") {
     if (event.called_at !== undefined) lit.push([event.called_at, "calling"]);
-    for (const note of allNotes(event.notes)) if (note.note === "failed") lit.push([note.reason.line, "failed"]);
+    for (const note of allNotes(event.notes)) {
+      if (note.note === "failed") lit.push([note.reason.line, "failed"]);
+      else if ("text" in note && "lines" in note) lit.push([note.lines[0], "calling"]);
+    }
   }
   if (event.event === "failure") return [...lit, [event.reason.line, "failed"]];
   const [first, last] = (event.event === "step" ? (event.alternative ?? event) : event).lines;
-  for (let line = last; line >= first; line--) lit.push([line, "fired"]);
+  for (let line = last; line >= first; line--) lit.push([line, line === first ? "fired first" : "fired"]);
   return lit;
 }
 
@@ -75,9 +78,12 @@ export class Source {
       return [line];
     });
     const line = this.lit.at(-1);
+    if (line === undefined) return;
     const { scrollTop, clientHeight } = this.pane;
-    if (line !== undefined && (line.offsetTop < scrollTop || line.offsetTop + 60 > scrollTop + clientHeight)) {
-      this.pane.scrollTop = line.offsetTop - clientHeight / 3;
+    const last = this.lit.find(({ classList }) => classList.contains("fired")) ?? line;
+    const height = last.offsetTop + last.offsetHeight - line.offsetTop;
+    if (line.offsetTop < scrollTop || line.offsetTop + height > scrollTop + clientHeight) {
+      this.pane.scrollTop = line.offsetTop - Math.max(0, (clientHeight - height) / 3);
     }
   }
 }

@@ -1,6 +1,7 @@
 // The list of steps. Only the rows in view exist, so a list of any length scrolls at once.
 
 import { element, find } from "player/dom.js";
+import { bindingsText } from "player/events.js";
 
 /** @import { Call } from "player/events.js" */
 /** @import { Frame } from "player/timeline.js" */
@@ -30,7 +31,9 @@ export function frameLabel(event) {
       return [
         String(event.step),
         event.name,
-        [argumentValues(event), event.alternative?.name].filter(Boolean).join(" · "),
+        [argumentValues(event) || bindingsText(event.loops?.slice(-1)), event.alternative?.name]
+          .filter(Boolean)
+          .join(" · "),
       ];
     case "failure":
       return ["✗", event.name, argumentValues(event)];

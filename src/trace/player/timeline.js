@@ -1,7 +1,7 @@
 // Turns events into frames, and moves the board to any of them.
 
 import { Board } from "player/board.js";
-import { allNotes } from "player/events.js";
+import { allNotes, obstacles } from "player/events.js";
 
 /** @import { Patch } from "player/board.js" */
 /** @import { Changes, Cut, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
@@ -30,6 +30,8 @@ export class Scene {
     this.ranges = new Map(start.layers.map(({ name }) => [name, { least: Infinity, most: -Infinity }]));
     /** @type {Set<string>} The names of the variables, in the order that they appear. */
     this.variables = new Set();
+    /** Which of the signs that the legend can explain are ever drawn. */
+    this.signs = { changed: false, left: false, blocked: false };
     const { origin, margin, faces } = this.board;
     /** The rows and columns of each face that anything ever stands on. */
     this.extents = faces.map(({ rows, columns }) => ({
@@ -47,10 +49,11 @@ export class Scene {
   admit(changes) {
     for (const { layer, strips } of changes.layers ?? []) {
       const range = this.ranges.get(layer);
+      const empty = this.board.start.layers.find(({ name }) => name === layer)?.empty;
       if (range === undefined) continue;
       for (const { values } of strips) {
         for (const value of values) {
-          if (typeof value !== "number") continue;
+          if (typeof value !== "number" || value === empty) continue;
           range.least = Math.min(range.least, value);
           range.most = Math.max(range.most, value);
         }
@@ -132,6 +135,12 @@ export class Timeline {
    */
   add(event, changes) {
     const patch = this.scene.admit(changes);
+    if (event.event !== "start") {
+      const { signs } = this.scene;
+      signs.changed ||= patch.strips.length > 0;
+      signs.left ||= patch.pieces.length > 0;
+      signs.blocked ||= obstacles(event).length > 0;
+    }
     this.frames.push({ event, scene: this.scene, before: this.pending, patch });
     this.pending = [];
     return patch;
