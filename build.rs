@@ -17,6 +17,8 @@ fn main() -> io::Result<()> {
         pack(folder, &mut archive, &mut index)?;
     }
     index.push(']');
+    // `include_dir!` embeds the player, but cannot tell Cargo so.
+    println!("cargo::rerun-if-changed=src/trace/player");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("bundled.bin"), archive)?;
     fs::write(out.join("bundled_index.rs"), index)

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -195,6 +195,23 @@ test("a puzzle with no world plays", () =>
   withReplay(fixture("worldless"), async (page) => {
     await press(page, "End");
     assert.notEqual(await page.innerText("#output"), "");
+  }));
+
+test("a run may leave the levels of its world", () =>
+  withReplay(fixture("levels"), async (page) => {
+    for (let step = await lastFrame(page); step > 0; step--) await press(page, "ArrowRight");
+    assert.match(await page.innerText("#reasons"), /finds \(1, 1, 1\) in 4 steps/);
+  }));
+
+test("the longest forest is a small page, and any frame of it can be reached", () =>
+  withReplay(["forest", "tests/golden/forest/29-max.in"], async (page) => {
+    assert.ok(statSync(join(folder, "replay.html")).size < 5e6);
+    const [start, last] = [await picture(page), await lastFrame(page)];
+    await press(page, "End");
+    assert.equal(await page.innerText("#output"), readFileSync("tests/golden/forest/29-max.out", "utf8"));
+    assert.ok(last > 20_000 && (await page.locator(".row").count()) < 50);
+    await press(page, "Home");
+    assert.ok((await picture(page)) === start);
   }));
 
 for (const puzzle of readdirSync("rules").map((file) => basename(file, ".rules"))) {

@@ -4,6 +4,7 @@
 //! neither change a run nor meet an error that the run would not.
 
 use crate::lower::Lowerer;
+use crate::lower::calls::BUDGET;
 use crate::lower::clauses::Pass;
 use crate::lower::statements::UNMET;
 
@@ -38,6 +39,10 @@ impl Lowerer<'_> {
 
     /// Tells the facts that make a condition as true as it is known to be.
     fn explain(&mut self, condition: &Expr, truth: bool) {
+        // A condition can hold another, by way of `after`, and each would double the code.
+        if self.emitted() > BUDGET {
+            return;
+        }
         self.scoped(|l| match &condition.kind {
             ExprKind::Not(inner) => l.explain(inner, !truth),
             ExprKind::And(a, b) => l.explain_pair([a, b], false, truth),

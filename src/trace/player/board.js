@@ -40,12 +40,21 @@ export class Board {
   }
 
   /**
+   * Whether a cell is on some face. Those above and below a stack of levels are not, and are never drawn.
+   * @param {Cell} cell
+   * @returns {boolean}
+   */
+  hasFace([, , face = 0]) {
+    return face >= 0 && face < this.faces.length;
+  }
+
+  /**
    * Where the layers keep a cell, or -1 if it is beyond the margin.
    * @param {Cell} cell
    * @returns {number}
    */
   slot([row, column, face = 0]) {
-    if (face < 0 || face >= this.faces.length) return -1;
+    if (!this.hasFace([row, column, face])) return -1;
     const { rows, columns } = this.faces[face];
     const [down, across] = [row - this.origin + this.margin, column - this.origin + this.margin];
     const width = columns + 2 * this.margin;

@@ -43,14 +43,16 @@ function initials(kind, kinds) {
 export function paintPieces(picture) {
   const { board, subject, pen, palette } = picture;
   const { frame, hiddenKinds, overlay } = subject;
+  const isShown = (/** @type {Piece} */ { kind, cells }) =>
+    !hiddenKinds.has(kind) && cells.every((cell) => board.hasFace(cell));
   const changed = new Map(frame.event.event === "start" ? [] : frame.patch.pieces);
   for (const earlier of changed.values()) {
-    if (earlier === undefined || hiddenKinds.has(earlier.kind)) continue;
+    if (earlier === undefined || !isShown(earlier)) continue;
     pen.context.beginPath();
     for (const cell of earlier.cells) pen.polygon(picture.centre(cell), pen.size * 0.3, 0);
     pen.stroke(css(mix(pieceLook(palette, board.start, earlier).rgb, palette.ink, 0.25)), 1.25, [2, 3]);
   }
-  const pieces = [...board.pieces.values()].filter(({ kind }) => !hiddenKinds.has(kind));
+  const pieces = [...board.pieces.values()].filter(isShown);
   pieces.sort((a, b) => b.cells.length - a.cells.length || a.number - b.number);
   /** @type {Map<string, Piece[]>} One-cell pieces that share a cell are drawn smaller, side by side. */
   const crowds = new Map();

@@ -66,7 +66,7 @@ function paintDistances(picture, overlay, onRoute) {
  */
 function paintRoute(picture, { path }) {
   const { pen, palette } = picture;
-  const points = path.map((cell) => picture.centre(cell));
+  const points = path.filter((cell) => picture.board.hasFace(cell)).map((cell) => picture.centre(cell));
   if (points.length === 0) return;
   const width = Math.max(1.5, Math.min(6, pen.size * 0.16));
   const ring = Math.max(4, pen.size * 0.44);

@@ -128,6 +128,7 @@ function paintFences(picture) {
   const { pen, palette, board, layout } = picture;
   pen.context.beginPath();
   for (const { at, side } of board.fences.values()) {
+    if (!board.hasFace(at)) continue;
     const inPlane = layout.panelOf(at).angle(side);
     const angle = inPlane ?? (side === "up" ? 0 : Math.PI);
     const [out, half] = inPlane === undefined ? [0.3, 0.15] : [0.5, (pen.hex ? HEX_RADIUS : 1) / 2];

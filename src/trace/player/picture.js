@@ -22,6 +22,7 @@ export class Overlay {
     this.most = 0;
     for (const { at, values } of note.reached) {
       const first = board.slot(at);
+      if (first < 0) continue;
       values.forEach((value, index) => {
         this.values[first + index] = Number(value);
         this.most = Math.max(this.most, Number(value));

@@ -60,7 +60,7 @@ export class Scene {
       }
     }
     for (const { cells } of changes.pieces ?? []) {
-      for (const [row, column, face = 0] of cells) {
+      for (const [row, column, face = 0] of cells.filter((cell) => this.board.hasFace(cell))) {
         const extent = this.extents[face];
         extent.top = Math.min(extent.top, row);
         extent.bottom = Math.max(extent.bottom, row);

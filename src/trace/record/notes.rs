@@ -5,19 +5,22 @@ use crate::trace::event::{CallSort, Note};
 
 /// Beyond this many in one step, notes are only counted.
 const MOST_NOTES: usize = 60;
+/// The same goes for a step whose searches have reached this many cells between them.
+const MOST_REACHED: usize = 1_000_000;
 
 /// A list of notes for the step, and one for each activity that is open within it.
 #[derive(Default)]
 pub(super) struct Notes {
     open: Vec<Vec<Note>>,
     kept: usize,
+    reached: usize,
     dropped: i64,
     suppositions: i64,
 }
 
 impl Notes {
     pub fn is_full(&self) -> bool {
-        self.kept >= MOST_NOTES
+        self.kept >= MOST_NOTES || self.reached >= MOST_REACHED
     }
 
     pub fn open(&mut self) {
@@ -35,6 +38,9 @@ impl Notes {
 
     pub fn add(&mut self, note: Note) {
         self.kept += 1;
+        if let Note::Search(search) | Note::Regions(search) = &note {
+            self.reached += search.reached.iter().map(|strip| strip.values.len()).sum::<usize>();
+        }
         self.hand_up(vec![note]);
     }
 

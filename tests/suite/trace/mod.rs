@@ -108,6 +108,18 @@ fn a_world_too_large_to_show_is_refused_in_words() {
 }
 
 #[test]
+fn conditions_within_conditions_do_not_multiply() {
+    let nest = |inner: String, _| format!("when (n after {{ {inner} }}) == 1");
+    let condition = (0..25).fold("n += 1".into(), nest);
+    let scratch = Scratch::new();
+    scratch.write(
+        "deep.rules",
+        format!("var n = 0\nrun {{ try {{ {condition} }} else {{ print 0 }} }}"),
+    );
+    assert_has(&scratch.run(&["trace", "deep.rules", "--why"]).success(), "prints: 0");
+}
+
+#[test]
 fn one_layer_comes_in_the_codes_of_the_input() {
     let rules = "
         input { N: 1..9; arrows: packed grid of codes { '>': east, '<': west } }
