@@ -55,15 +55,26 @@ impl Solution {
     }
 
     fn cannot_start(&self, error: &io::Error) -> Diagnostic {
-        let program = self.program.display();
-        let message = format!("cannot start `{program}`: {}", files::cause(error));
-        let help = match error.kind() {
-            ErrorKind::NotFound if Path::new(&self.program).is_file() => {
-                format!("a program in this folder is written `./{program}`")
-            }
-            ErrorKind::NotFound => "check its spelling, and that it is on the PATH".into(),
-            _ => "to have a source file built, give it without `--`".into(),
+        let program = self.program.to_string_lossy();
+        let is_missing = error.kind() == ErrorKind::NotFound;
+        let cause = if is_missing && !has_folder(&self.program) {
+            "it is not on the PATH".into()
+        } else {
+            files::cause(error)
         };
+        let exists = Path::new(&self.program).is_file();
+        let help = if is_missing && exists && has_folder(&self.program) {
+            "the file exists, so check the interpreter on its `#!` line, and that line's end".into()
+        } else if is_missing && exists {
+            format!("a program in this folder is written `./{program}`")
+        } else if is_missing && program.contains(' ') {
+            "after `--`, give the program and each argument as a word of its own".into()
+        } else if is_missing {
+            "check its spelling".into()
+        } else {
+            "to have a source file built, give it without `--`".into()
+        };
+        let message = format!("cannot start `{program}`: {cause}");
         Diagnostic::error("cannot-start", message).help(help)
     }
 }

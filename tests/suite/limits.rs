@@ -108,6 +108,18 @@ fn endless_loops() {
     }
 }
 
+/// The lists share their items, so they are small, and one comparison goes through 10¹² numbers.
+#[test]
+fn one_step_that_never_looks_at_the_clock() {
+    let cube = "[[[1] * 10000] * 10000] * 10000";
+    assert_refused(
+        &format!("run {{ print {cube} == {cube} }}"),
+        "",
+        &LITTLE_TIME,
+        &["limit of 0.2 s"],
+    );
+}
+
 #[test]
 fn endless_cases_that_read_nothing() {
     let rules = "cases T: 1..9\nrun { }\n";

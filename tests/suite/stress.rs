@@ -203,6 +203,8 @@ fn a_source_is_built_and_what_stops_that_is_named() {
     assert_has(&refusal(&["sum.hs"]), "error[unknown-language]");
     assert_has(&refusal(&["missing.py"]), "cannot read `missing.py`");
     assert_has(&refusal(&["--", "./missing"]), "error[cannot-start]");
+    assert_has(&refusal(&["--", "sum.hs"]), "is written `./sum.hs`");
+    assert_has(&refusal(&["--", "runghc sum.hs"]), "as a word of its own");
 }
 
 #[test]
