@@ -132,6 +132,17 @@ fn completion_fits_the_place_even_in_an_unfinished_line() {
 }
 
 #[test]
+fn a_file_can_be_typed_from_start_to_end() {
+    let mut editor = Editor::start();
+    let text = fs::read_to_string(project("tests/format/constructs.rules")).unwrap();
+    for (offset, _) in text.char_indices().step_by(97) {
+        let typed = &text[..offset];
+        assert!(editor.ask("completion", typed).is_array(), "{typed}");
+        assert!(editor.ask("documentSymbol", typed).is_array(), "{typed}");
+    }
+}
+
+#[test]
 fn the_outline_lists_declarations_and_their_parts() {
     let text = format!("{BOARD}rule half() {{ if }}\npriority act() {{ rest: {{}} }}\nrun {{}}");
     let outline = Editor::start().ask("documentSymbol", &text);
