@@ -23,7 +23,6 @@ mod engine;
 
 mod syntax;
 
-#[allow(dead_code, unused_imports)]
 mod check;
 
 mod puzzle;

@@ -1,9 +1,13 @@
 //! Types, facts and the index. What each mistake prints is in `tests/diagnostics/check`.
 
+use std::sync::Arc;
+
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{Checked, check_for_editor};
+use crate::diagnostic::Diagnostic;
+use crate::lower::{Mode, lower};
 use crate::program::{Item, Program, Setup};
 use crate::syntax::{self, tokens};
 
@@ -172,7 +176,7 @@ fn the_index_knows_names_scopes_and_members() {
 }
 
 #[test]
-fn a_puzzle_with_words_swapped_gets_a_verdict_that_points_into_it() {
+fn a_puzzle_with_words_swapped_is_refused_with_its_spans_in_it_or_can_be_lowered() {
     let mut random = Pcg32::seed_from_u64(1);
     let rounds = std::env::var("MUTANTS").map_or(8, |count| count.parse().unwrap());
     for source in bundled_sources() {
@@ -184,9 +188,17 @@ fn a_puzzle_with_words_swapped_gets_a_verdict_that_points_into_it() {
             let mut mutant = source.clone();
             let choice = choices.get(random.next_u32() as usize % 16).unwrap_or(&choices[0]);
             mutant.replace_range(old.span.range(), choice);
-            for found in check_for_editor(&syntax::parse(&mutant).file).diagnostics {
+            let parsed = syntax::parse(&mutant);
+            let Checked { program, diagnostics, .. } = check_for_editor(&parsed.file);
+            for found in &diagnostics {
                 let mut labels = found.details().labels.iter();
                 assert!(labels.all(|label| mutant.get(label.span.range()).is_some()), "{mutant}");
+            }
+            if parsed.diagnostics.is_empty() && !diagnostics.iter().any(Diagnostic::is_error) {
+                let program = Arc::new(program);
+                let lowers =
+                    |mode| std::panic::catch_unwind(|| drop(lower(&program, mode))).is_ok();
+                assert!(lowers(Mode::Run) && lowers(Mode::Generate), "{mutant}");
             }
         }
     }

@@ -101,6 +101,7 @@ impl Lowerer<'_> {
                     let (member, start) = self.member_place(ty, *index);
                     (Hop::Member(start as i64 * 8), member)
                 }
+                (PathStep::Present, ty) => (Hop::Member(8), ty.plain().clone()),
                 (PathStep::Key(_), Type::Map(_, value)) => {
                     let is_last = depth + 1 == place.path.len();
                     let starts_empty =

@@ -74,7 +74,7 @@ pub(crate) enum Pattern {
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub root: Root,
-    /// No step goes through an optional.
+
     pub path: Vec<PathStep>,
     /// The type at the end of the path; for a map entry, that of the map's values.
     pub ty: Type,
@@ -95,6 +95,8 @@ pub(crate) enum PathStep {
     Key(Expr),
     /// Of a record or a tuple.
     Member(usize),
+    /// The value of an optional, which an earlier statement has unwrapped to see that it is there.
+    Present,
 }
 
 /// The clauses of a comprehension or a `for`. With `by`, the bindings are visited in the order of

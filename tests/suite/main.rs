@@ -15,6 +15,7 @@ mod manual;
 mod reading;
 mod run;
 mod saving;
+mod shorthand;
 mod stress;
 mod support;
 mod test;

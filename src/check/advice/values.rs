@@ -206,7 +206,6 @@ impl Checker<'_> {
             ExprKind::Builtin(Builtin::Placed, _) | ExprKind::PieceAt(..) => refusal("this cannot be assigned".into()).help("pieces come and go by `place`, `move` and `remove`"),
             ExprKind::Builtin(Builtin::CellRow | Builtin::CellCol, _) => refusal("a part of a cell cannot be assigned".into()).help("assign the whole cell, as in `c += south`"),
             ExprKind::Index(..) => refusal("a character of a text cannot be assigned".into()).help("keep a list of characters: `var letters = [c for c in TEXT]`"),
-            ExprKind::Unwrap(_) => refusal("this may be `none`, so its parts cannot be assigned".into()).help("copy it into a `var` that is not optional, change that, and assign it back"),
             _ => refusal("this cannot be assigned".into()).help("a `var`, a cell of a layer, a field of a piece, and their items and fields can"),
         }
     }

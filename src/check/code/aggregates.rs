@@ -239,6 +239,10 @@ impl<'a> Checker<'a> {
                 error("type-mismatch", span, "this looks for a tile, and these are pieces")
                     .help("a piece `p` stands at `p.at`")
             }
+            (Type::List(item), None, _) if matches!(**item, Type::Tile(_)) => {
+                error("type-mismatch", span, "this looks for one tile, not a list of them")
+                    .help("write `[c for c in world if LAYER[c] in TILES]`")
+            }
             (_, Some((layer, _)), _) => error("ambiguous", span, "say which layer to look in")
                 .help(format!("name the layer first, as in `find_all({}, ...)`", layer.name)),
             _ if self.incomplete

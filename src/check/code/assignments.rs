@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
             }
             _ => self.target(target),
         };
-        let place = self.assignable(target);
+        let place = self.assignable(target, out);
         let value =
             self.right_side(source, place.as_ref().map_or(&Type::Unknown, |place| &place.ty), out);
         out.extend(place.map(|place| self.assign(place, operator, value, span)));
@@ -82,9 +82,8 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let target = self.target(target);
-                out.extend(
-                    self.assignable(target).map(|place| self.assign(place, None, value, span)),
-                );
+                let place = self.assignable(target, out);
+                out.extend(place.map(|place| self.assign(place, None, value, span)));
             }
         }
     }
@@ -155,7 +154,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The place that an expression reads. `None` if that has been refused.
-    fn assignable(&mut self, target: Expr) -> Option<Place> {
+    fn assignable(&mut self, target: Expr, out: &mut Block) -> Option<Place> {
         let Expr { kind, ty, span } = target;
         let root = match kind {
             _ if ty == Type::Unknown => return None,
@@ -186,18 +185,28 @@ impl<'a> Checker<'a> {
             ExprKind::Member(whole, member)
                 if matches!(whole.ty, Type::Tuple(_) | Type::Record(_)) =>
             {
-                return self.part_of(*whole, PathStep::Member(member), ty, span);
+                return self.part_of(*whole, PathStep::Member(member), ty, span, out);
             }
             ExprKind::Index(whole, index) if whole.ty != Type::Text => {
                 return match whole.ty.clone() {
                     Type::Map(_, value) => {
-                        self.part_of(*whole, PathStep::Key(*index), Type::clone(&value), span)
+                        self.part_of(*whole, PathStep::Key(*index), Type::clone(&value), span, out)
                     }
-                    _ => self.part_of(*whole, PathStep::Index(*index), ty, span),
+                    _ => self.part_of(*whole, PathStep::Index(*index), ty, span, out),
                 };
             }
             // A map's entry is optional to read, but not to write.
-            ExprKind::Unwrap(entry) if is_plain_entry(&entry) => return self.assignable(*entry),
+            ExprKind::Unwrap(entry) if is_plain_entry(&entry) => {
+                return self.assignable(*entry, out);
+            }
+            ExprKind::Unwrap(optional) => {
+                let optional = self.pinned(*optional, out);
+                out.push(Stmt::new(
+                    StmtKind::Let(Pattern::Ignore, optional.clone().unwrapped()),
+                    span,
+                ));
+                return self.part_of(optional, PathStep::Present, ty, span, out);
+            }
             kind => {
                 self.report(self.not_assignable(&Expr::new(kind, ty, span)));
                 return None;
@@ -206,8 +215,36 @@ impl<'a> Checker<'a> {
         Some(Place { root, path: Vec::new(), ty, span })
     }
 
-    fn part_of(&mut self, whole: Expr, step: PathStep, ty: Type, span: Span) -> Option<Place> {
-        let mut place = self.assignable(whole)?;
+    /// A target that may be copied, since its cell, piece, indices and keys are held in `out`.
+    fn pinned(&mut self, target: Expr, out: &mut Block) -> Expr {
+        let kind = match target.kind {
+            ExprKind::LayerAt(layer, cell) => {
+                ExprKind::LayerAt(layer, self.hold(*cell, out).into())
+            }
+            ExprKind::Field(piece, kind, field) => {
+                ExprKind::Field(self.hold(*piece, out).into(), kind, field)
+            }
+            ExprKind::Index(whole, index) => {
+                ExprKind::Index(self.pinned(*whole, out).into(), self.hold(*index, out).into())
+            }
+            ExprKind::Member(whole, member) => {
+                ExprKind::Member(self.pinned(*whole, out).into(), member)
+            }
+            ExprKind::Unwrap(optional) => ExprKind::Unwrap(self.pinned(*optional, out).into()),
+            variable => variable,
+        };
+        Expr { kind, ..target }
+    }
+
+    fn part_of(
+        &mut self,
+        whole: Expr,
+        step: PathStep,
+        ty: Type,
+        span: Span,
+        out: &mut Block,
+    ) -> Option<Place> {
+        let mut place = self.assignable(whole, out)?;
         place.path.push(step);
         Some(Place { ty, span, ..place })
     }

@@ -132,6 +132,29 @@ impl<'a> Checker<'a> {
     }
 
     fn matches(&mut self, subject: Expr, pattern: &'a ast::Expr) -> Expr {
+        match (&pattern.kind, &subject.ty) {
+            (ast::ExprKind::Name(name), _) if name.text == "_" => {
+                return Expr::bool(true, pattern.span);
+            }
+            (ast::ExprKind::Tuple(patterns), Type::Tuple(types))
+                if patterns.len() == types.len() =>
+            {
+                let tests =
+                    patterns.iter().zip(types.iter()).enumerate().map(|(place, (pattern, ty))| {
+                        let member = subject
+                            .clone()
+                            .within(ty.clone(), |whole| ExprKind::Member(whole, place));
+                        self.matches(member, pattern)
+                    });
+                let both = |left: Expr, right: Expr| {
+                    Expr::test(ExprKind::And(left.into(), right.into()), pattern.span)
+                };
+                return build::balanced(tests.collect(), &both)
+                    .unwrap_or_else(|| Expr::bool(true, pattern.span));
+            }
+            (ast::ExprKind::Tuple(_), Type::Unknown) => return subject,
+            _ => {}
+        }
         match self.named_entity(pattern) {
             Some((name, Entity::Tile(..) | Entity::Kind(_))) if subject.ty.is_optional() => {
                 let (local, value) = self.temporary(subject.ty.plain().clone(), subject.span);
