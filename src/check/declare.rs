@@ -6,8 +6,8 @@ use super::{Checker, advice, error};
 use crate::diagnostic::Span;
 use crate::limits::MAX_TYPE_WIDTH;
 use crate::program::{
-    Expr, Face, Function, FunctionId, GlobalId, Item, Kind, KindId, Layer, LayerId, Program,
-    Record, RecordId, Shape, Tiles, TilesId, Type, Variable,
+    Expr, FunctionId, GlobalId, KindId, Layer, LayerId, Program, Record, RecordId, TilesId, Type,
+    Variable,
 };
 use crate::syntax::ast;
 

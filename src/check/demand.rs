@@ -3,9 +3,7 @@
 use super::declare::{GlobalSource, Slots};
 use super::{Checker, advice, error};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{
-    Expr, ExprKind, Function, FunctionId, GlobalId, RecordId, Tiles, TilesId, Type,
-};
+use crate::program::{Expr, ExprKind, FunctionId, GlobalId, RecordId, TilesId, Type};
 
 /// How deep the checker may be in expressions and waiting declarations when it starts another.
 const MAX_DEPTH: usize = 300;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::Checker;
 use super::code::members::{Subject, receiver};
 use super::declare::{Entity, Slot};
-use crate::builtins::{self, Builtin, Entry, Role, TABLE};
+use crate::builtins::{self, Entry, Role, TABLE};
 use crate::diagnostic::Span;
-use crate::program::{Function, Item, KindId, Layer, LocalId, RecordId, Shape, Type, Variable};
+use crate::program::{Function, KindId, LocalId, RecordId, Shape, Type, Variable};
 use crate::syntax::ast;
 
 #[derive(Debug, Default)]

@@ -25,9 +25,15 @@ fn on_board(statements: &str) -> String {
 
 #[test]
 fn many_cells_are_read_and_written_at_once() {
-    assert_eq!(on_board("heat[world] = 1..5; heat[ring(world)] *= 2; print heat"), "2 4 6 / 8 5 0 / 0 0 0");
+    assert_eq!(
+        on_board("heat[world] = 1..5; heat[ring(world)] *= 2; print heat"),
+        "2 4 6 / 8 5 0 / 0 0 0"
+    );
     assert_eq!(on_board("heat[c] = 9; heat[world] = sum(heat[world]); print heat[world][8]"), "9");
-    assert_eq!(on_board("room[neighbors(c)] = [Key(2), Key(3)]; print count(find_all(Key)), find(Key(3))"), "2 1 0");
+    assert_eq!(
+        on_board("room[neighbors(c)] = [Key(2), Key(3)]; print count(find_all(Key)), find(Key(3))"),
+        "2 1 0"
+    );
 }
 
 #[test]
@@ -40,8 +46,18 @@ fn a_tuple_is_worked_out_before_its_parts_are_assigned() {
 fn a_part_of_an_optional_can_be_assigned_if_it_is_there() {
     assert_eq!(on_board("scent[c] = Scent(7); scent[c].left -= 1; print scent[c]"), "7 1");
     assert_eq!(on_board("var xs: [int]? = [1, 2]; xs[1] += 5; print xs"), "1 7");
-    assert_eq!(on_board("scent[c] = Scent(7); try { scent[c].left = 0; ensure false }; print scent[c].left"), "2");
-    assert_eq!(on_board("scent[c] = Scent(7); together for _ in 1..3 { scent[c].left += 1 }; print scent[c].left"), "5");
+    assert_eq!(
+        on_board(
+            "scent[c] = Scent(7); try { scent[c].left = 0; ensure false }; print scent[c].left"
+        ),
+        "2"
+    );
+    assert_eq!(
+        on_board(
+            "scent[c] = Scent(7); together for _ in 1..3 { scent[c].left += 1 }; print scent[c].left"
+        ),
+        "5"
+    );
     let absent = Puzzle::compile(&format!("{BOARD}run {{ scent[c].left = 1 }}")).unwrap().run("");
     assert!(absent.unwrap_err().message().contains("none"));
 }
@@ -51,7 +67,10 @@ fn a_match_takes_constants_ranges_tiles_and_tuples_of_them() {
     let arms = "{ (0, _): 1, (1..2, Key): 2, (_, Wall), (9, Open): 3, _: 4 }";
     let subjects = "[(0, Wall), (2, Key(3)), (2, Wall), (9, Open), (3, Key(1))]";
     assert_eq!(on_board(&format!("print [match pair {arms} for pair in {subjects}]")), "1 2 3 3 4");
-    assert_eq!(on_board("match Cart[c] { Cart: print 1, none: print 2 }; match 5 { 1: print 3 }"), "2");
+    assert_eq!(
+        on_board("match Cart[c] { Cart: print 1; none: print 2 }; match 5 { 1: print 3 }"),
+        "2"
+    );
 }
 
 #[test]
@@ -65,7 +84,12 @@ fn pieces_of_several_kinds_share_a_list() {
 
 #[test]
 fn a_variable_does_not_hide_a_function_and_comparisons_chain() {
-    assert_eq!(on_board("let count = count(world); print 0 < count + 1 <= 10 != count(sides), min(7, count, 8)"), "true 7");
+    assert_eq!(
+        on_board(
+            "let count = count(world); print 0 < count + 1 <= 10 != count(sides), min(7, count, 8)"
+        ),
+        "true 7"
+    );
 }
 
 #[test]

@@ -6,7 +6,6 @@ mod values;
 
 use super::error;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::Item;
 use crate::syntax::ast;
 
 /// How many names a message lists before it says "...".

@@ -8,7 +8,7 @@ use crate::check::types::NAMED_TYPES;
 use crate::check::{Checker, error};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_CHECK_ERRORS, MAX_TYPE_WIDTH};
-use crate::program::{Expr, Item, KindId, ROUTE_MEMBERS, Type};
+use crate::program::{Expr, KindId, ROUTE_MEMBERS, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {

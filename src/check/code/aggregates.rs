@@ -8,7 +8,7 @@ use crate::check::{Checker, error};
 use crate::diagnostic::Span;
 use crate::program::{
     Aggregate, Clause, Clauses, Comparison, Comprehension, Expr, ExprKind, LayerId, Pattern,
-    TilesId, Type, Variant,
+    TilesId, Type,
 };
 use crate::syntax::ast;
 

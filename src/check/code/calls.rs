@@ -8,7 +8,7 @@ use crate::check::demand::Task;
 use crate::check::index::Referent;
 use crate::check::{Checker, advice, build, error};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Aggregate, Expr, ExprKind, FunctionId, Item, Shape, Type};
+use crate::program::{Aggregate, Expr, ExprKind, FunctionId, Shape, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {

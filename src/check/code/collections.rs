@@ -3,7 +3,7 @@
 use crate::check::{Checker, error};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::MAX_CHARACTER_RANGE;
-use crate::program::{Expr, ExprKind, Item, Type};
+use crate::program::{Expr, ExprKind, Type};
 use crate::syntax::ast;
 
 pub(in crate::check) const AS_KEY: &str = "be a key or be in a set";

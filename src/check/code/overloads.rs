@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::check::code::conversions::item_of;
 use crate::check::types::named_type;
 use crate::diagnostic::Span;
-use crate::program::{Comprehension, Expr, ExprKind, Item, Type};
+use crate::program::{Comprehension, Expr, ExprKind, Type};
 use crate::syntax::ast;
 
 /// What `T` and `U` stand for.
