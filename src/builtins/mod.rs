@@ -8,6 +8,7 @@ mod table;
 use std::sync::OnceLock;
 
 pub(crate) use signature::{Role, Signature, TypePattern};
+use table::SIGNATURES;
 pub(crate) use table::{Builtin, Sugar, TABLE};
 
 /// The value of `forever`.
@@ -18,6 +19,7 @@ pub(crate) const FOREVER: i64 = 1_000_000_000_000_000_000;
 pub(crate) struct Entry {
     pub meaning: Meaning,
     /// The heading that it stands under in the manual.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the manual's page"))]
     pub section: &'static str,
     /// `name: T` is a constant, `name(a: A): T` a function, `A.name: T` a property,
     /// `A.name(b: B): T` a method and `A + B: T` an operator. A function with no result is an action.
@@ -64,9 +66,30 @@ impl Builtin {
     }
 }
 
+/// The entries whose names start with the same byte, linked in order, so that a lookup is short.
+struct Chains {
+    first: [Option<u8>; 256],
+    next: [Option<u8>; SIGNATURES.len()],
+}
+
+static CHAINS: Chains = {
+    assert!(SIGNATURES.len() <= 256);
+    let mut chains = Chains { first: [None; 256], next: [None; SIGNATURES.len()] };
+    let mut place = SIGNATURES.len();
+    while place > 0 {
+        place -= 1;
+        let initial = signature::head(SIGNATURES[place]).1.as_bytes()[0];
+        chains.next[place] = chains.first[initial as usize].replace(place as u8);
+    }
+    chains
+};
+
 /// The overloads of a name, in order.
 pub(crate) fn lookup(role: Role, name: &str) -> impl Iterator<Item = &'static Entry> + Clone {
-    TABLE.iter().filter(move |entry| entry.role == role && entry.name == name)
+    let first = name.bytes().next().and_then(|initial| CHAINS.first[usize::from(initial)]);
+    std::iter::successors(first, |&place| CHAINS.next[usize::from(place)])
+        .map(|place| &TABLE[usize::from(place)])
+        .filter(move |entry| entry.role == role && entry.name == name)
 }
 
 /// The properties and methods of what the table calls `receiver`.

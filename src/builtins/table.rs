@@ -15,11 +15,11 @@ macro_rules! builtins {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Sugar { $($($sugar,)*)* }
 
-        pub(super) const ENTRIES: usize = [$($($signature,)*)* $($($outline,)*)*].len();
+        pub(super) const SIGNATURES: &[&str] = &[$($($signature,)*)* $($($outline,)*)*];
 
         /// In the order of [`Builtin`], then of [`Sugar`]. Of several overloads, the one that fits
         /// with the fewest conversions is taken, and of those the first.
-        pub(crate) static TABLE: [Entry; ENTRIES] = [
+        pub(crate) static TABLE: [Entry; SIGNATURES.len()] = [
             $($(Entry::new(Meaning::Builtin(Builtin::$name), $section, $signature, $doc),)*)*
             $($(Entry::new(Meaning::Sugar(Sugar::$sugar), $heading, $outline, $text),)*)*
         ];

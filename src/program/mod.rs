@@ -228,7 +228,6 @@ pub(crate) struct Kind {
     pub looked_up: bool,
     /// Whether the file lists the removed pieces too, by `Kind.all`.
     pub listed_whole: bool,
-    pub span: Span,
 }
 
 #[derive(Debug)]

@@ -42,7 +42,8 @@ impl<'a> Checker<'a> {
         let value = self.dispatch(source, hint);
         self.tasks.depth -= 1;
         match &value.ty {
-            Type::Int | Type::Bool => {}
+            Type::Int | Type::Bool | Type::Dir | Type::Tile(_) | Type::Piece(_) | Type::Layer => {}
+            Type::Cell | Type::Area => self.require_world("a cell", source.span),
             ty if !self.is_within_limits(ty, source.span) => return self.unknown(source.span),
             ty if self.sources.world.is_none()
                 && ty.holds(&|part| matches!(part, Type::Cell | Type::Area)) =>

@@ -28,7 +28,6 @@ impl<'a> Checker<'a> {
             blocked: None,
             looked_up: false,
             listed_whole: false,
-            span: name.span,
         });
         self.sources.kinds.push(Slots::default());
         self.add_name(name, doc, Entity::Kind(id));
