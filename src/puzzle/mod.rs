@@ -84,7 +84,10 @@ impl Puzzle {
         let parsed = syntax::parse(source);
         let checked = check::check(&parsed.file);
         let mut diagnostics = parsed.diagnostics;
-        diagnostics.extend(checked.diagnostics);
+        // Beside a syntax error, a warning may be only its echo.
+        let is_whole = diagnostics.is_empty();
+        diagnostics
+            .extend(checked.diagnostics.into_iter().filter(|found| is_whole || found.is_error()));
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }
