@@ -13,10 +13,14 @@ pub(crate) enum Style {
     Output,
     /// As a rules file would spell it, and cut short if it is long.
     Source,
+    /// The same, but cut short only if it is very long.
+    Long,
 }
 
 /// How many items of a collection `Style::Source` shows.
 const SHOWN_ITEMS: usize = 12;
+/// `Style::Long` starts no item after this many bytes.
+const LONG_TEXT: usize = 1000;
 
 impl Runtime {
     pub fn show(&self, ty: &Type, words: &[i64], style: Style) -> String {
@@ -71,7 +75,7 @@ impl Runtime {
         let [open, between, close] =
             if style == Style::Output { ["", " ", ""] } else { ["(", ", ", ")"] };
         let mut labels = &[][..];
-        if let (Type::Record(record), Style::Source) = (ty, style) {
+        if let (Type::Record(record), Style::Source | Style::Long) = (ty, style) {
             // The lines of an input make a record that has a description but no name.
             match &self.schema.program[*record] {
                 record if record.name.contains(' ') => labels = &record.fields,
@@ -107,7 +111,9 @@ impl Runtime {
         *out += open;
         for (index, at) in self.heap.ascending(object).enumerate() {
             *out += if index > 0 { between } else { "" };
-            if style == Style::Source && index == SHOWN_ITEMS {
+            if style == Style::Source && index == SHOWN_ITEMS
+                || style == Style::Long && out.len() > LONG_TEXT
+            {
                 let _ = write!(out, "and {} more", self.heap.len(object) as usize - index);
                 break;
             }

@@ -28,6 +28,7 @@ export function frameLabel(event) {
       if (event.case !== undefined) return ["", `Case ${event.case}`, ""];
       return ["", event.part === undefined ? "Start" : `Part ${event.part}`, ""];
     case "step":
+      if (event.type === "statement") return [String(event.step), event.name, ""];
       return [
         String(event.step),
         event.name,

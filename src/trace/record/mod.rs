@@ -26,7 +26,7 @@ use reasons::Facts;
 use scene::Scenery;
 use snapshot::Snapshot;
 use survey::Survey;
-use words::{Listing, bindings, value_text};
+use words::{Listing, bindings, state_text, value_text};
 
 pub(super) struct Recorder {
     tape: Tape,
@@ -81,7 +81,7 @@ impl Observer for Recorder {
             Signal::Variable(name, value) => {
                 self.shown
                     .iter_mut()
-                    .for_each(|shown| shown.set_local(name, value_text(rt, value)));
+                    .for_each(|shown| shown.set_local(name, state_text(rt, value)));
             }
             Signal::Outcome(value) if self.top_is(Role::Supposition) => {
                 self.supposed = value_text(rt, value);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::words::{cell, layer_value, value_text};
+use super::words::{cell, layer_value, state_text};
 use crate::program::{KindId, LayerId, Shape, Variable};
 use crate::runtime::observer::Value as Words;
 use crate::runtime::pieces::{Piece as Record, record};
@@ -252,7 +252,7 @@ fn binding(rt: &Runtime, variable: &Variable, at: Addr) -> Binding {
     let words: Vec<i64> = rt.heap.memory.words(at, rt.schema.width(&variable.ty)).collect();
     Binding {
         name: variable.name.clone(),
-        value: value_text(rt, Words { ty: &variable.ty, words: &words }),
+        value: state_text(rt, Words { ty: &variable.ty, words: &words }),
     }
 }
 

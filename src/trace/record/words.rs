@@ -12,6 +12,7 @@ use crate::trace::shortened;
 // Longer code and values are cut short, in characters.
 const LONGEST_CODE: usize = 72;
 const LONGEST_VALUE: usize = 400;
+const LONGEST_STATE: usize = 1200;
 
 /// The text of the rules file.
 pub(super) struct Listing {
@@ -70,17 +71,27 @@ pub(super) fn bindings(rt: &Runtime, activity: &Activity, mut words: &[i64]) -> 
     bound.collect()
 }
 
+/// A value in a heading or a sentence.
 pub(super) fn value_text(rt: &Runtime, value: Value) -> String {
+    styled(rt, value, Style::Source, LONGEST_VALUE)
+}
+
+/// The value of a variable or a field, where a change to any item should be seen.
+pub(super) fn state_text(rt: &Runtime, value: Value) -> String {
+    styled(rt, value, Style::Long, LONGEST_STATE)
+}
+
+fn styled(rt: &Runtime, value: Value, style: Style, longest: usize) -> String {
     if *value.ty == Type::Int && value.words == [FOREVER] {
         return "forever".into();
     }
-    shortened(rt.show(value.ty, value.words, Style::Source), LONGEST_VALUE)
+    shortened(rt.show(value.ty, value.words, style), longest)
 }
 
 pub(super) fn layer_value(rt: &Runtime, layer: LayerId, words: &[i64]) -> event::Value {
     match &rt.schema.program[layer].ty {
         Type::Int if words != [FOREVER] => event::Value::number(words[0]),
-        ty => event::Value::Text(value_text(rt, Value { ty, words }).into()),
+        ty => event::Value::Text(state_text(rt, Value { ty, words }).into()),
     }
 }
 

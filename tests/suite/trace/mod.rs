@@ -120,6 +120,13 @@ fn conditions_within_conditions_do_not_multiply() {
 }
 
 #[test]
+fn a_change_far_along_a_list_is_seen() {
+    let scratch = Scratch::new();
+    scratch.write("list.rules", "var counts = [0] * 100\nrun { counts[99] = 7 }");
+    assert_has(&scratch.run(&["trace", "list.rules"]).success(), "0, 7] (was [0, 0");
+}
+
+#[test]
 fn one_layer_comes_in_the_codes_of_the_input() {
     let rules = "
         input { N: 1..9; arrows: packed grid of codes { '>': east, '<': west } }
