@@ -102,12 +102,16 @@ impl Lowerer<'_> {
                     (Hop::Member(start as i64 * 8), member)
                 }
                 (PathStep::Present, ty) => (Hop::Member(8), ty.plain().clone()),
-                (PathStep::Key(_), Type::Map(_, value)) => {
+                (PathStep::Key(_), Type::Map(key, value)) => {
                     let is_last = depth + 1 == place.path.len();
                     let starts_empty =
                         is_last || matches!(**value, Type::List(_) | Type::Set(_) | Type::Map(..));
                     (
-                        Hop::Key(layout, starts_empty.then(|| self.schema.zero(value))),
+                        Hop::Key(
+                            layout,
+                            key.clone(),
+                            starts_empty.then(|| self.schema.zero(value)),
+                        ),
                         (**value).clone(),
                     )
                 }
@@ -212,7 +216,7 @@ impl Lowerer<'_> {
                     self.check_index(index, self.length(list));
                     self.item_address(self.data(list), index, self.layout_width(*layout))
                 }
-                Hop::Key(layout, _) => {
+                Hop::Key(layout, ..) => {
                     let (key, rest) = keys.split_at(self.schema.layouts[layout.0 as usize].key);
                     let (hops, logs) = ([hop.clone()], std::mem::take(&mut logged));
                     keys = rest;

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 
 use super::observe::Entry;
+use super::statements::UNMET;
+use super::survey::{is_worth_telling, operands};
 use super::value::{Binding, Val};
 use super::{Context, Lowerer};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Address, Label, Reg, Word};
-use crate::program::{Effects, Expr, Resource, Stmt};
-use crate::runtime::Runtime;
+use crate::program::{Effects, Expr, ExprKind, Resource, Stmt};
 use crate::runtime::schema::Cause;
+use crate::runtime::{Runtime, Style};
 
 /// What a failure does.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +22,17 @@ pub(super) enum OnFail {
     ErrorInLoop,
     /// Puts the number of its cause in the register, and jumps.
     Catch(Label, Reg),
+}
+
+impl OnFail {
+    fn help(self) -> &'static str {
+        match self {
+            Self::ErrorInLoop => {
+                "to carry on, put `try` inside the loop; to fail the whole loop, write `for all`"
+            }
+            _ => "if it may fail, put `try` before it or before the rule that holds it",
+        }
+    }
 }
 
 /// What it takes to bring the state back.
@@ -50,8 +63,47 @@ impl Lowerer<'_> {
             self.set(register, cause);
             return self.jump(label);
         }
-        let (span, in_loop) = (self.cx.span, matches!(self.cx.on_fail, OnFail::ErrorInLoop));
-        self.trap(&[cause], move |rt, words| uncaught(rt, words[0], span, in_loop));
+        let (span, help) = (self.cx.span, self.cx.on_fail.help());
+        self.trap(&[cause], move |rt, words| uncaught(rt, words[0], span).help(help));
+    }
+
+    /// `when` and `ensure`.
+    pub(super) fn require_that(&mut self, condition: &Expr) {
+        if let OnFail::Catch(..) = self.cx.on_fail {
+            let cause = self.cause(UNMET);
+            return self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
+        }
+        match &condition.kind {
+            ExprKind::And(a, b) if a.span.end <= b.span.start => {
+                self.require_that(a);
+                self.require_that(b);
+            }
+            _ => {
+                self.or_else(|l, failed| l.branch(condition, false, failed), |l| l.unmet(condition))
+            }
+        }
+    }
+
+    /// The error for a false condition, which works its operands out again to show them.
+    fn unmet(&mut self, condition: &Expr) {
+        let mut shown = match &condition.kind {
+            ExprKind::Not(inner) | ExprKind::Present(_, inner) => operands(inner),
+            _ => operands(condition),
+        };
+        shown.retain(|operand| is_worth_telling(operand));
+        let values: Vec<Val> = shown.iter().map(|operand| self.value(operand)).collect();
+        let shown: Vec<_> =
+            shown.iter().map(|operand| (operand.span, operand.ty.clone())).collect();
+        let (span, help) = (condition.span, self.cx.on_fail.help());
+        self.trap(&Val::joined(&values).words, move |rt, mut words| {
+            let message = format!("{UNMET}, and nothing catches the failure");
+            let mut error = Diagnostic::error("uncaught-failure", message).help(help);
+            for (span, ty) in &shown {
+                error = error.at(*span, format!("this is {}", rt.show(ty, words, Style::Source)));
+                words = &words[rt.schema.width(ty)..];
+            }
+            if shown.is_empty() { error.at(span, "") } else { error }
+        });
     }
 
     /// Goes on unless the code jumps to the label, and then fails.
@@ -164,7 +216,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn uncaught(rt: &Runtime, cause: i64, span: Span, in_loop: bool) -> Diagnostic {
+fn uncaught(rt: &Runtime, cause: i64, span: Span) -> Diagnostic {
     let cause = &rt.schema.causes[cause as usize - 1];
     let detail = if cause.obstructed { format!(": {}", rt.obstacle_text()) } else { String::new() };
     let mut error = Diagnostic::error("uncaught-failure", format!("{}{detail}", cause.text));
@@ -172,8 +224,5 @@ fn uncaught(rt: &Runtime, cause: i64, span: Span, in_loop: bool) -> Diagnostic {
     if cause.span != span {
         error = error.at(span, "in this call");
     }
-    error.help(match in_loop {
-        true => "to carry on, put `try` inside the loop; to fail the whole loop, write `for all`",
-        false => "if it may fail, put `try` before it or before the rule that holds it",
-    })
+    error
 }

@@ -91,7 +91,9 @@ impl<'p> Lowerer<'p> {
         if items.is_empty() {
             return Val::of(EMPTY);
         }
-        if let Type::List(_) = ty {
+        let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
+        // Words alone cannot tell how many items there are, if an item has none.
+        if edit == Edit::Append && !words.is_empty() {
             let fixed: Option<Vec<i64>> = words.iter().map(Word::fixed).collect();
             return Val::of(match fixed {
                 Some(words) => self.constant(layout, words),
@@ -99,7 +101,7 @@ impl<'p> Lowerer<'p> {
             });
         }
         let table = self.new_collection(layout);
-        items.iter().for_each(|item| self.edit_one(table, layout, Edit::Insert, item));
+        items.iter().for_each(|item| self.edit_one(table, layout, edit, item));
         Val::of(table)
     }
 
@@ -146,7 +148,8 @@ impl<'p> Lowerer<'p> {
 
     /// Goes through a stored collection that stays as it is meanwhile.
     pub(super) fn each_stored(&mut self, collection: Word, ty: &Type, visit: Visit<'_, 'p>) {
-        let (data, pieces) = (self.data(collection), u32::from(self.holds_pieces(ty, None)));
+        let (data, pieces) =
+            (self.data(collection), u32::from(self.program.holds_pieces(ty, None)));
         self.piece_cursors += pieces;
         self.count_up(0, self.length(collection), |l, index| visit(l, l.item(data, index, ty)));
         self.piece_cursors -= pieces;

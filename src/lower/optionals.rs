@@ -1,5 +1,7 @@
 //! Optionals. One that is unwrapped where it is made never has a tag: its `none` is a jump.
 
+use std::sync::Arc;
+
 use super::clauses::Pass;
 use super::emit::field;
 use super::sites::FrameId;
@@ -76,9 +78,17 @@ impl Lowerer<'_> {
             ExprKind::PieceAt(kind, cell) => {
                 let cell = self.value(cell);
                 let cause = self.cause("no such piece is on this cell");
-                Val::of(
-                    self.or_absent(exit, cause, |l, vacant| l.first_piece_on(*kind, &cell, vacant)),
-                )
+                let kind = *kind;
+                let reason = move |rt: &Runtime, cell: &[i64]| {
+                    format!("no {} is on {}", rt.schema.program[kind].name, rt.cell_text(cell[0]))
+                };
+                Val::of(match exit {
+                    IfNone::Jump(vacant) => self.first_piece_on(kind, &cell, vacant),
+                    _ => self.or_else(
+                        |l, vacant| l.first_piece_on(kind, &cell, vacant),
+                        |l| l.absent_for(exit, cause, &cell, reason),
+                    ),
+                })
             }
             ExprKind::Mark(piece, kind, mark) => {
                 let piece = self.word(piece);
@@ -100,11 +110,14 @@ impl Lowerer<'_> {
     }
 
     fn look_up(&mut self, map: &Expr, key: &Expr, exit: IfNone) -> Val {
-        let Type::Map(_, ty) = &map.ty else { unreachable!("only a map has keys") };
+        let Type::Map(key_type, ty) = &map.ty else { unreachable!("only a map has keys") };
         let (map, key) = (self.word(map), self.value(key));
         let (entry, cause) =
             (self.find_entry(map, &key), self.cause("the map has no entry with this key"));
-        self.unless(entry, |l| l.absent(exit, cause));
+        let key_type = Arc::clone(key_type);
+        self.unless(entry, |l| {
+            l.absent_for(exit, cause, &key, move |rt, key| rt.no_entry_text(&key_type, key))
+        });
         let value =
             self.load_value(field(entry, key.words.len() as i64 * 8), self.schema.width(ty));
         if let Type::Optional(_) = **ty { self.unwrap(&value, exit) } else { value }
@@ -195,6 +208,25 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A `none` that is due to a value, which an error can name if it comes at once.
+    pub(super) fn absent_for(
+        &mut self,
+        exit: IfNone,
+        cause: Word,
+        value: &Val,
+        reason: impl Fn(&Runtime, &[i64]) -> String + Send + Sync + 'static,
+    ) {
+        match exit {
+            IfNone::Error(span, frame)
+                if frame == self.cx.frame && self.cx.span.to(span) == span =>
+            {
+                let span = self.cx.span;
+                self.trap(&value.words, move |rt, words| none_error().at(span, reason(rt, words)));
+            }
+            _ => self.absent(exit, cause),
+        }
+    }
+
     pub(super) fn absent(&mut self, exit: IfNone, cause: Word) {
         match exit {
             IfNone::Jump(label) => self.jump(label),
@@ -209,12 +241,16 @@ impl Lowerer<'_> {
     }
 }
 
+fn none_error() -> Diagnostic {
+    Diagnostic::error("unexpected-none", "this is `none`, and a value is needed")
+        .help("give it a fallback with `??`, or test it with `if let` or `when let`")
+}
+
 fn unexpected_none(rt: &Runtime, tag: i64, span: Span) -> Diagnostic {
-    let error = Diagnostic::error("unexpected-none", "this is `none`, and a value is needed")
-        .help("give it a fallback with `??`, or test it with `if let` or `when let`");
+    let error = none_error();
     match &rt.schema.causes[tag as usize - 1] {
         cause if cause.text.is_empty() => error.at(span, ""),
-        cause if cause.span == span => error.at(span, cause.text.clone()),
+        cause if cause.span.to(span) == span => error.at(cause.span, cause.text.clone()),
         cause => error
             .at(span, "needed here")
             .at(cause.span, format!("the `none` comes from here: {}", cause.text)),

@@ -37,7 +37,11 @@ impl<'p> Lowerer<'p> {
     pub(super) fn anchor(&mut self, piece: Word, exit: IfNone) -> Val {
         let (slot, cause) =
             (self.load(field(piece, record::SLOT)), self.cause("the piece has been removed"));
-        self.unless(slot, |l| l.absent(exit, cause));
+        self.unless(slot, |l| {
+            l.absent_for(exit, cause, &Val::of(piece), |rt, piece| {
+                format!("{} has been removed", rt.piece_text(piece[0]))
+            })
+        });
         spotted(self.load(field(piece, record::AT)), slot, Known::Stand)
     }
 
@@ -170,11 +174,11 @@ impl<'p> Lowerer<'p> {
                 .chain(self.scope.locals().map(|local| &program[local]))
                 .map(|it| &it.ty))
             .chain(program.layers.iter().map(|layer| &layer.ty));
-            let is_held =
-                program[kind].listed_whole || types.any(|ty| self.holds_pieces(ty, Some(kind)));
+            let is_held = program[kind].listed_whole
+                || types.any(|ty| self.program.holds_pieces(ty, Some(kind)));
             drop(types);
             let places = |node: Node<'_>| matches!(node, Node::Expr(Expr { kind: ExprKind::Place(it), .. }) if it.kind == kind);
-            if !is_held && self.finds(body, places) {
+            if !is_held && self.program.finds(body, places) {
                 self.when(
                     self.load(field(self.schema.kinds[kind.index()].roster, roster::GRAVE)),
                     |l| {

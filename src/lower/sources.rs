@@ -47,7 +47,7 @@ pub(super) fn is_lazy(builtin: Builtin) -> bool {
 
 impl<'p> Lowerer<'p> {
     pub(super) fn each(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
-        let (outer, pieces) = (self.cx, u32::from(self.holds_pieces(&source.ty, None)));
+        let (outer, pieces) = (self.cx, u32::from(self.program.holds_pieces(&source.ty, None)));
         let visit: Visit<'_, 'p> = &mut |l, item| l.within(outer, |l| visit(l, item));
         self.piece_cursors += pieces;
         self.at(source.span, |l| l.produce(source, pass, visit));

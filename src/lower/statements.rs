@@ -38,10 +38,7 @@ impl Lowerer<'_> {
             StmtKind::Spread { layer, cells, values } => self.spread(*layer, cells, values),
             StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.push(piece, dir),
             StmtKind::Do(expr) => drop(self.value(expr)),
-            StmtKind::Require(condition) => {
-                let cause = self.cause(UNMET);
-                self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
-            }
+            StmtKind::Require(condition) => self.require_that(condition),
             StmtKind::If(condition, then, otherwise) => self.or_else(
                 |l, untrue| {
                     l.scoped(|l| {

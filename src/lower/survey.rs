@@ -1,9 +1,7 @@
 //! Questions about typed code that decide how it is lowered.
 
 use super::Lowerer;
-use crate::program::{
-    Clause, Clauses, Expr, ExprKind, FunctionId, KindId, Node, Stmt, StmtKind, Type,
-};
+use crate::program::{Clause, Clauses, Expr, ExprKind, Node, Stmt, StmtKind, Type};
 
 /// What a loop's size is multiplied by for each `for` in it, any of which may be unrolled.
 const UNROLLING: u32 = 4;
@@ -38,40 +36,6 @@ impl<'p> Lowerer<'p> {
         let own = clauses.iter().map(|clause| self.weight(Node::Expr(clause_expr(clause))));
         looped(own.fold(body, u32::saturating_add), clauses)
     }
-
-    /// Whether the test holds of any node of the statements, or of a function that they lead to.
-    pub(super) fn finds(&self, block: &[Stmt], mut test: impl FnMut(Node<'_>) -> bool) -> bool {
-        let (mut found, mut callees) = (false, Vec::<FunctionId>::new());
-        let mut visit = |node: Node<'_>, callees: &mut Vec<FunctionId>| {
-            found |= test(node);
-            if let Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) = node
-                && !callees.contains(function)
-            {
-                callees.push(*function);
-            }
-        };
-        block.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |node| visit(node, &mut callees)));
-        let mut done = 0;
-        while let Some(&function) = callees.get(done) {
-            self.program[function]
-                .body
-                .children(&mut |child| child.walk(&mut |node| visit(node, &mut callees)));
-            done += 1;
-        }
-        found
-    }
-
-    /// Whether a value of the type can hold a piece of this kind, or with `None` of any.
-    pub(super) fn holds_pieces(&self, ty: &Type, kind: Option<KindId>) -> bool {
-        match ty {
-            Type::Piece(own) => own.is_none() || kind.is_none() || *own == kind,
-            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => {
-                self.holds_pieces(inner, kind)
-            }
-            Type::Map(key, value) => self.holds_pieces(key, kind) || self.holds_pieces(value, kind),
-            _ => self.schema.members(ty).iter().any(|member| self.holds_pieces(member, kind)),
-        }
-    }
 }
 
 fn looped(weight: u32, clauses: &[Clause]) -> u32 {
@@ -98,4 +62,35 @@ pub(super) fn item_type(collection: &Type) -> &Type {
 /// The sources of the `for`s among some clauses.
 pub(super) fn sources(clauses: &Clauses) -> impl Iterator<Item = &Expr> {
     clauses.list.iter().filter(|clause| matches!(clause, Clause::For(..))).map(clause_expr)
+}
+
+/// The parts of an expression that are always worked out, and that the file spells out.
+pub(super) fn operands(expr: &Expr) -> Vec<&Expr> {
+    let mut operands: Vec<&Expr> = match &expr.kind {
+        ExprKind::Unwrap(inner) => return operands(inner),
+        ExprKind::Compare(_, a, b) | ExprKind::In(a, b) | ExprKind::Index(a, b) => vec![a, b],
+        ExprKind::Call(_, arguments) | ExprKind::Builtin(_, arguments) => {
+            arguments.iter().collect()
+        }
+        ExprKind::IsVariant(only, ..)
+        | ExprKind::IsKind(only, _)
+        | ExprKind::LayerAt(_, only)
+        | ExprKind::PieceAt(_, only)
+        | ExprKind::Field(only, ..) => vec![only],
+        _ => Vec::new(),
+    };
+    operands.retain(|it| it.span != expr.span && it.span.to(expr.span) == expr.span);
+    operands
+}
+
+/// Whether the value of an operand helps to explain a condition.
+pub(super) fn is_worth_telling(operand: &Expr) -> bool {
+    // A list may never have been made whole: `1..forever` cannot be.
+    let is_stored = matches!(operand.kind, ExprKind::Local(_) | ExprKind::Global(_));
+    match (&operand.kind, &operand.ty) {
+        (ExprKind::Int(_) | ExprKind::Text(_) | ExprKind::None, _) => false,
+        (_, Type::World | Type::Layer) => false,
+        (_, Type::List(_) | Type::Area) => is_stored,
+        _ => true,
+    }
 }

@@ -97,7 +97,7 @@ impl Lowerer<'_> {
             Resource::Layer(layer)
                 if self.schema.layers[layer.index()].biased && self.sweeps(body) =>
             {
-                let marks = self.finds(body, |node| does_more_than_add(node, layer));
+                let marks = self.program.finds(body, |node| does_more_than_add(node, layer));
                 self.schema.layers[layer.index()].shadowed = true;
                 self.act([], move |rt, []| rt.cast_shadow(layer, marks));
                 return Shadow::Layer { marks };
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
         let is_world = |node: Node<'_>| {
             matches!(node, Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::World, _), .. }))
         };
-        self.finds(body, |node| {
+        self.program.finds(body, |node| {
             let Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) = node else {
                 return false;
             };
@@ -146,7 +146,7 @@ impl Lowerer<'_> {
                     field(at, 0),
                     Some(field(at, 8)),
                     0.into(),
-                    &target.ty,
+                    target,
                     update,
                     operand.word(),
                 );
@@ -163,7 +163,7 @@ impl Lowerer<'_> {
                     at,
                     mark,
                     self.unbias(layer, 0.into()),
-                    &target.ty,
+                    target,
                     update,
                     operand.word(),
                 );
@@ -177,7 +177,7 @@ impl Lowerer<'_> {
         at: Address,
         mark: Option<Address>,
         bias: Word,
-        ty: &Type,
+        target: &Target,
         update: Update,
         operand: Word,
     ) {
@@ -188,12 +188,17 @@ impl Lowerer<'_> {
                 self.load(mark),
             );
             self.when(before, |l| {
-                l.when(l.ne(before, how), |l| l.trap(&[], |_, _| mixed_writes()));
-                let ty = ty.clone();
+                let (resource, ty) = (target.resource, target.ty.clone());
+                l.when(l.ne(before, how), |l| {
+                    l.trap(&[target.holder], move |rt, holder| {
+                        mixed_writes(&rt.place_text(resource, holder[0]))
+                    })
+                });
                 if update == Update::Set {
                     l.when(l.ne(old, operand), |l| {
-                        l.trap(&[old, operand], move |rt, words| {
-                            rt.disagreement(&ty, &words[..1], &words[1..])
+                        l.trap(&[old, operand, target.holder], move |rt, words| {
+                            let place = rt.place_text(resource, words[2]);
+                            rt.disagreement(&place, &ty, &words[..1], &words[1..2])
                         });
                     });
                 }
@@ -227,6 +232,7 @@ impl Lowerer<'_> {
         }
         kinds.extend(self.schema.words(&target.ty));
         let assignment = Arc::new(Assignment {
+            resource: target.resource,
             hops: target.hops.clone(),
             update,
             ty: target.ty.clone(),
@@ -236,8 +242,10 @@ impl Lowerer<'_> {
             logged,
             span: self.cx.span,
         });
-        let args = [&[root], &target.keys.words[..], &operand.words[..]].concat();
-        self.host_all(&args, move |rt, words| rt.write_later(&assignment, words[0], &words[1..]));
+        let args = [&[root, target.holder], &target.keys.words[..], &operand.words[..]].concat();
+        self.host_all(&args, move |rt, words| {
+            rt.write_later(&assignment, [words[0], words[1]], &words[2..])
+        });
     }
 
     /// What a target holds, which for a missing entry of a map is zero.
@@ -249,7 +257,7 @@ impl Lowerer<'_> {
                     .read(self.scope.get(local))
                     .part(target.offset().unwrap_or(0) as usize / 8, width);
             }
-            Resource::Layer(layer) if target.hops.is_empty() => {
+            Resource::Layer(layer) if self.schema.layers[layer.index()].biased => {
                 return self.layer_value(layer, target.holder);
             }
             _ => {}

@@ -67,6 +67,20 @@ impl Type {
 }
 
 impl Program {
+    /// Whether a value of the type can hold a piece of this kind, or with `None` of any.
+    pub fn holds_pieces(&self, ty: &Type, kind: Option<KindId>) -> bool {
+        match ty {
+            Type::Piece(own) => own.is_none() || kind.is_none() || *own == kind,
+            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) | Type::Outcome(inner) => {
+                self.holds_pieces(inner, kind)
+            }
+            Type::Map(key, value) => self.holds_pieces(key, kind) || self.holds_pieces(value, kind),
+            Type::Tuple(members) => members.iter().any(|member| self.holds_pieces(member, kind)),
+            Type::Record(id) => self[*id].fields.iter().any(|it| self.holds_pieces(&it.ty, kind)),
+            _ => false,
+        }
+    }
+
     /// A type as a rules file spells it.
     pub fn type_name(&self, ty: &Type) -> String {
         let name = match ty {

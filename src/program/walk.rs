@@ -1,8 +1,8 @@
 //! Visits the statements and expressions of typed code.
 
 use super::{
-    Body, Clause, Clauses, Expr, ExprKind, LocalId, PathStep, Pattern, Place, Placement, Root,
-    Step, Stmt, StmtKind, Until, Way,
+    Body, Clause, Clauses, Expr, ExprKind, FunctionId, LocalId, PathStep, Pattern, Place,
+    Placement, Program, Root, Step, Stmt, StmtKind, Until, Way,
 };
 use crate::diagnostic::Span;
 
@@ -248,5 +248,29 @@ impl Body {
                 exprs(plan.goal.iter().chain(plan.objective.iter().map(|(_, value)| value)), visit);
             }
         }
+    }
+}
+
+impl Program {
+    /// Whether the test holds of any node of the statements, or of a function that they lead to.
+    pub fn finds(&self, block: &[Stmt], mut test: impl FnMut(Node<'_>) -> bool) -> bool {
+        let (mut found, mut callees) = (false, Vec::<FunctionId>::new());
+        let mut visit = |node: Node<'_>, callees: &mut Vec<FunctionId>| {
+            found |= test(node);
+            if let Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) = node
+                && !callees.contains(function)
+            {
+                callees.push(*function);
+            }
+        };
+        block.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |node| visit(node, &mut callees)));
+        let mut done = 0;
+        while let Some(&function) = callees.get(done) {
+            self[function]
+                .body
+                .children(&mut |child| child.walk(&mut |node| visit(node, &mut callees)));
+            done += 1;
+        }
+        found
     }
 }

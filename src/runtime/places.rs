@@ -1,11 +1,13 @@
 //! Places inside values, such as `table[key].items[3]`, and changing collections where they lie.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::heap::Handle;
 use super::schema::{Layout, LayoutId, WordKind};
-use super::{Addr, Fallible, Runtime};
+use super::{Addr, Fallible, Runtime, Style};
 use crate::diagnostic::Diagnostic;
+use crate::program::Type;
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug)]
@@ -14,8 +16,8 @@ pub(crate) enum Hop {
     Member(i64),
     /// Takes one word, the index.
     Index(LayoutId),
-    /// Takes the words of the key. A missing entry is added with this value, or else is an error.
-    Key(LayoutId, Option<Vec<i64>>),
+    /// Takes a key of this type. A missing entry is added with this value, or else is an error.
+    Key(LayoutId, Arc<Type>, Option<Vec<i64>>),
 }
 
 impl Hop {
@@ -24,7 +26,7 @@ impl Hop {
         match self {
             Self::Member(_) => &[],
             Self::Index(_) => &[WordKind::Plain],
-            Self::Key(layout, _) => {
+            Self::Key(layout, ..) => {
                 &layouts[layout.0 as usize].words[..layouts[layout.0 as usize].key]
             }
         }
@@ -58,12 +60,12 @@ impl Runtime {
                     let list = self.unshare(at, *layout, std::mem::take(&mut logged))?;
                     self.heap.checked_item_at(list, key[0])?
                 }
-                Hop::Key(layout, fresh) => {
+                Hop::Key(layout, ty, fresh) => {
                     let map = self.unshare(at, *layout, std::mem::take(&mut logged))?;
                     let entry = match (self.heap.find(map, key)?, fresh) {
                         (Some(entry), _) => entry,
                         (None, Some(fresh)) => self.heap.entry(map, &[key, fresh].concat())?,
-                        (None, None) => return Err(missing_key()),
+                        (None, None) => return Err(missing_key(self.no_entry_text(ty, key))),
                     };
                     entry + key.len() as i64 * 8
                 }
@@ -89,6 +91,10 @@ impl Runtime {
         Ok(Some(at))
     }
 
+    pub fn no_entry_text(&self, ty: &Type, key: &[i64]) -> String {
+        format!("the map has no entry for {}", self.show(ty, key, Style::Source))
+    }
+
     pub(super) fn key_width(&self, hop: &Hop) -> usize {
         hop.key_kinds(&self.schema.layouts).len()
     }
@@ -101,7 +107,7 @@ impl Runtime {
             used = keys.end;
             let order = match (hop, other) {
                 (Hop::Member(a), Hop::Member(b)) => a.cmp(b),
-                (Hop::Key(layout, _), Hop::Key(..)) => self.heap.compare(
+                (Hop::Key(layout, ..), Hop::Key(..)) => self.heap.compare(
                     *layout,
                     a.1[keys.clone()].iter().copied(),
                     b.1[keys].iter().copied(),
@@ -138,7 +144,7 @@ impl Runtime {
     }
 }
 
-fn missing_key() -> Diagnostic {
-    Diagnostic::error("missing-key", "the map has no entry with this key")
+fn missing_key(message: String) -> Diagnostic {
+    Diagnostic::error("missing-key", message)
         .help("assign the whole entry before changing a part of it")
 }

@@ -235,8 +235,13 @@ impl Schema {
 
     /// The value that is 0, false, the first tile, `none` or empty throughout.
     pub fn zero(&self, ty: &Type) -> Vec<i64> {
-        let words = self.words(ty).into_iter();
-        words.map(|kind| if kind == WordKind::Tag { PLAIN_NONE } else { 0 }).collect()
+        match ty {
+            Type::Optional(inner) => [vec![PLAIN_NONE], vec![0; self.width(inner)]].concat(),
+            Type::Tuple(_) | Type::Record(_) => {
+                self.members(ty).iter().flat_map(|member| self.zero(member)).collect()
+            }
+            _ => vec![0; self.width(ty)],
+        }
     }
 
     pub fn width(&self, ty: &Type) -> usize {

@@ -10,7 +10,7 @@ use super::places::{Edit, Hop};
 use super::schema::LayoutId;
 use super::{Addr, Fallible, Runtime, Style, context};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{LayerId, Type};
+use crate::program::{LayerId, Resource, Type};
 
 /// How a shadow has been written.
 pub(crate) mod written {
@@ -21,6 +21,7 @@ pub(crate) mod written {
 /// An assignment in the source.
 #[derive(Debug)]
 pub(crate) struct Assignment {
+    pub resource: Resource,
     pub hops: Vec<Hop>,
     pub update: Update,
     pub ty: Type,
@@ -53,6 +54,8 @@ struct Write {
     assignment: Arc<Assignment>,
     /// The address of the root, or the slot of a biased layer.
     root: Addr,
+    /// The piece of a field, or the slot of a layer.
+    holder: i64,
     words: Range<usize>,
 }
 
@@ -70,7 +73,7 @@ impl Runtime {
     pub fn write_later(
         &mut self,
         assignment: &Arc<Assignment>,
-        root: Addr,
+        [root, holder]: [i64; 2],
         words: &[i64],
     ) -> Fallible<()> {
         let (count, pending) = (self.word(context::PENDING_WRITES), &mut self.together);
@@ -79,7 +82,12 @@ impl Runtime {
         self.heap.memory.reserve(&mut pending.words, words.len())?;
         let range = pending.words.len()..pending.words.len() + words.len();
         pending.words.extend(words);
-        pending.writes.push(Write { assignment: Arc::clone(assignment), root, words: range });
+        pending.writes.push(Write {
+            assignment: Arc::clone(assignment),
+            root,
+            holder,
+            words: range,
+        });
         if self.heap.layout(assignment.operands).has_handles {
             let mark = self.heap.pool_top();
             let holder = self.heap.list_of(assignment.operands, words)?;
@@ -125,14 +133,18 @@ impl Runtime {
     fn check_agreement(&self, a: &Write, b: &Write, words: &[i64]) -> Fallible<()> {
         let [x, y] = [a, b].map(|write| self.operand(write, &words[write.words.clone()]));
         let (first, second) = (&a.assignment, &b.assignment);
+        let place = || {
+            let part = if first.hops.is_empty() { "" } else { "a part of " };
+            format!("{part}{}", self.place_text(first.resource, a.holder))
+        };
         let error = if first.hops.len() != second.hops.len() {
-            conflict("a value and a part of it are written at once".to_string())
+            conflict(format!("{} is written both whole and in part at once", place()))
         } else if first.update != second.update {
-            mixed_writes()
+            mixed_writes(&place())
         } else if first.update == Update::Set
             && self.heap.compare(first.value, x.iter().copied(), y.iter().copied()).is_ne()
         {
-            self.disagreement(&first.ty, x, y)
+            self.disagreement(&place(), &first.ty, x, y)
         } else {
             return Ok(());
         };
@@ -144,9 +156,25 @@ impl Runtime {
         })
     }
 
-    pub fn disagreement(&self, ty: &Type, a: &[i64], b: &[i64]) -> Diagnostic {
+    /// Names a variable, the field of a piece, or the slot of a layer.
+    pub fn place_text(&self, resource: Resource, holder: i64) -> String {
+        let program = &self.schema.program;
+        match resource {
+            Resource::Local(local) => format!("`{}`", program[local].name),
+            Resource::Global(global) => format!("`{}`", program[global].name),
+            Resource::Field(kind, index) => {
+                format!("`{}` of {}", program[kind].fields[index].name, self.piece_text(holder))
+            }
+            Resource::Layer(layer) => {
+                format!("`{}` at {}", program[layer].name, self.cell_text(self.cell_of(holder)))
+            }
+            _ => unreachable!("nothing else is assigned"),
+        }
+    }
+
+    pub fn disagreement(&self, place: &str, ty: &Type, a: &[i64], b: &[i64]) -> Diagnostic {
         let [a, b] = [a, b].map(|words| self.show(ty, words, Style::Source));
-        conflict(format!("one place is given both {a} and {b} at once"))
+        conflict(format!("{place} is given both {a} and {b} at once"))
     }
 
     fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
@@ -208,8 +236,8 @@ impl Runtime {
     }
 }
 
-pub(crate) fn mixed_writes() -> Diagnostic {
-    conflict("one place is changed in two different ways at once".to_string())
+pub(crate) fn mixed_writes(place: &str) -> Diagnostic {
+    conflict(format!("{place} is changed in two different ways at once"))
 }
 
 fn conflict(message: String) -> Diagnostic {

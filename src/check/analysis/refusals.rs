@@ -21,7 +21,10 @@ impl<'p> Judge<'p> {
             program.kinds.iter().flat_map(|kind| self.refuse_in_piece(kind)).collect();
         super::everything(program, &mut |node| self.refuse_within(node, &sizes));
         for function in &program.functions {
-            if let Body::Plan(_) = function.body {
+            if let Body::Plan(plan) = &function.body {
+                if let Some((_, best)) = &plan.objective {
+                    plan.steps.iter().any(|step| self.refuse_supposed_pieces(best, &step.body));
+                }
                 function.body.children(&mut |root| {
                     self.forbid(
                         Deed::Stop,
@@ -96,7 +99,8 @@ impl<'p> Judge<'p> {
                     self.forbid(Deed::Sequence, Node::Stmt(stmt), "inside `together`", help)
                 });
             }
-            Node::Expr(Expr { kind: ExprKind::After(_, action), .. }) => {
+            Node::Expr(Expr { kind: ExprKind::After(value, action), .. }) => {
+                self.refuse_supposed_pieces(value, action);
                 let help = "`after` only asks what would happen; let the action fail instead";
                 action.iter().for_each(|stmt| {
                     self.forbid(Deed::Stop, Node::Stmt(stmt), "inside `after`", help)
@@ -121,6 +125,28 @@ impl<'p> Judge<'p> {
             }
             _ => {}
         }
+    }
+
+    /// Refuses a value that could outlive a piece which the action places, and says if it did.
+    fn refuse_supposed_pieces(&mut self, value: &Expr, action: &[Stmt]) -> bool {
+        let (program, mut placed) = (self.program, None);
+        if program.holds_pieces(&value.ty, None) {
+            program.finds(action, |node| {
+                if let Node::Expr(Expr { kind: ExprKind::Place(it), span, .. }) = node
+                    && program.holds_pieces(&value.ty, Some(it.kind))
+                {
+                    placed = Some(*span);
+                }
+                false
+            });
+        }
+        let Some(span) = placed else { return false };
+        let message = "this could give a piece that was never really placed";
+        self.found
+            .push(error("misplaced", value.span, message).at(span, "this is taken back").help(
+            "give what you need to know of the piece instead, such as its `.at` or its `.number`",
+        ));
+        true
     }
 
     /// Gives what the sizes of a piece read.

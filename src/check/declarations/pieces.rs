@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) {
         match shape {
-            ast::PieceShape::Chain => {}
+            ast::PieceShape::Chain | ast::PieceShape::Cells => {}
             _ if self.geometry().hex => {
                 return self.require_squares("this shape", keyword(span, "shape"));
             }
@@ -182,7 +182,7 @@ impl<'a> Checker<'a> {
                     .for_each(|entity| self.note(name.span, Referent::Entity(entity)));
                 facing = facing.or(self.shape_named(name).and_then(|(_, facing)| facing));
             }
-            ast::PieceShape::Picture(_) | ast::PieceShape::Cells => {}
+            ast::PieceShape::Picture(_) => {}
         }
         let Some(facing) = facing else { return };
         let side = self.constant_side(facing).unwrap_or(0);

@@ -7,8 +7,8 @@ use crate::lower::Lowerer;
 use crate::lower::calls::BUDGET;
 use crate::lower::clauses::Pass;
 use crate::lower::statements::UNMET;
-
-use crate::program::{Aggregate, Comprehension, Expr, ExprKind, Type};
+use crate::lower::survey::{is_worth_telling, operands};
+use crate::program::{Aggregate, Comprehension, Expr, ExprKind};
 use crate::runtime::observer::{Role, Signal};
 
 impl Lowerer<'_> {
@@ -99,36 +99,9 @@ impl Lowerer<'_> {
     }
 
     fn tell_operand(&mut self, operand: &Expr) {
-        // A list may never have been made whole: `1..forever` cannot be.
-        let is_stored = matches!(operand.kind, ExprKind::Local(_) | ExprKind::Global(_));
-        let is_worth_telling = match (&operand.kind, &operand.ty) {
-            (ExprKind::Int(_) | ExprKind::Text(_) | ExprKind::None, _) => false,
-            (_, Type::World | Type::Layer) => false,
-            (_, Type::List(_) | Type::Area) => is_stored,
-            _ => true,
-        };
-        if is_worth_telling {
+        if is_worth_telling(operand) {
             let value = self.value(operand);
             self.tell_fact(operand.span, &operand.ty, &value);
         }
     }
-}
-
-/// The parts of an expression that are always worked out, and that the file spells out.
-fn operands(expr: &Expr) -> Vec<&Expr> {
-    let mut operands: Vec<&Expr> = match &expr.kind {
-        ExprKind::Unwrap(inner) => return operands(inner),
-        ExprKind::Compare(_, a, b) | ExprKind::In(a, b) | ExprKind::Index(a, b) => vec![a, b],
-        ExprKind::Call(_, arguments) | ExprKind::Builtin(_, arguments) => {
-            arguments.iter().collect()
-        }
-        ExprKind::IsVariant(only, ..)
-        | ExprKind::IsKind(only, _)
-        | ExprKind::LayerAt(_, only)
-        | ExprKind::PieceAt(_, only)
-        | ExprKind::Field(only, ..) => vec![only],
-        _ => Vec::new(),
-    };
-    operands.retain(|it| it.span != expr.span && it.span.to(expr.span) == expr.span);
-    operands
 }

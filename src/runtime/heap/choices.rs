@@ -1,6 +1,6 @@
 //! Combinations, permutations and products, one at a time.
 
-use super::{Handle, Heap, header};
+use super::{EMPTY, Handle, Heap, header};
 use crate::runtime::Fallible;
 use crate::runtime::schema::LayoutId;
 
@@ -44,11 +44,11 @@ impl Heap {
         size: i64,
         indices: Handle,
     ) -> Fallible<Handle> {
-        let first = if choice == Choice::Product && size > 0 {
-            self.memory.word(self.data(items))
-        } else {
-            items
-        };
+        if size == 0 {
+            return Ok(EMPTY);
+        }
+        let first =
+            if choice == Choice::Product { self.memory.word(self.data(items)) } else { items };
         let result = self.create(self.layout_id(first), size)?;
         for place in 0..size {
             let from = match choice {

@@ -98,6 +98,9 @@ impl Heap {
     }
 
     pub fn reversed(&mut self, list: Handle) -> Fallible<Handle> {
+        if list == EMPTY {
+            return Ok(EMPTY);
+        }
         self.gather(list, (0..self.len(list) as u32).rev().map(i64::from))
     }
 

@@ -18,7 +18,8 @@ use super::{Addr, Fallible, context};
 /// The address of an object's header.
 pub(crate) type Handle = i64;
 
-/// The empty list, set, map and text. It is never counted and never written.
+/// The empty list, set, map and text. It is never counted and never written, and since it stands
+/// for every type, no new object may take its layout from it.
 pub(crate) const EMPTY: Handle = 0;
 
 /// The fields of a header, each 32 bits but for `BIRTH`.

@@ -134,8 +134,14 @@ impl Runtime {
             return error;
         };
         let [_, row, column] = geometry::coordinates(self.board.lattice, face.corner);
+        let levels = match self.board.lattice {
+            Lattice::Cubic => {
+                format!("levels are {row} to {}, the rows", row + self.board.faces.len() as i64 - 1)
+            }
+            _ => "rows are".to_string(),
+        };
         error.help(format!(
-            "the rows are {row} to {} and the columns {column} to {}",
+            "the {levels} {row} to {} and the columns {column} to {}",
             row + face.rows - 1,
             column + face.columns - 1
         ))
@@ -153,6 +159,8 @@ impl Runtime {
             Some("it needs at least one cell".to_string())
         } else if rows > LONGEST_SIDE || columns > LONGEST_SIDE / pitch(lattice) {
             Some(format!("a side is at most {} cells long", LONGEST_SIDE / pitch(lattice)))
+        } else if pitch(lattice) == 2 && self.declared_world().wraps[0] && rows % 2 == 1 {
+            Some("hexagons wrap from south to north only with an even number of rows".to_string())
         } else if self.board.faces.len() >= MOST_FACES {
             Some(format!("it has at most {MOST_FACES} faces or levels"))
         } else {
