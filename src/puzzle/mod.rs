@@ -2,6 +2,8 @@
 
 mod inputs;
 mod runner;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use inputs::Inputs;
 pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
