@@ -6,17 +6,25 @@ use super::optionals::IfNone;
 use super::value::{Binding, Val};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Label, Reg, Word};
-use crate::program::{Aggregate, Comprehension, Expr, ExprKind, Node, Type};
+use crate::program::{Aggregate, Body, Clause, Comprehension, Expr, ExprKind, Node, Pattern, Type};
 use crate::runtime::Style;
 use crate::runtime::places::Edit;
 use crate::runtime::schema::WordKind;
 
-/// The best keys so far, the earliest winning a tie.
+/// Which keys are the best. The earliest wins a tie, unless it says otherwise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Least,
+    Greatest,
+    LastGreatest,
+}
+
+/// The best keys so far.
 pub(super) struct Best {
     pub found: Reg,
     pub keys: Binding,
     kinds: Vec<WordKind>,
-    greatest: bool,
+    order: Order,
 }
 
 impl Lowerer<'_> {
@@ -110,6 +118,12 @@ impl Lowerer<'_> {
         ty: &Type,
         empty: Label,
     ) -> Val {
+        if let (Aggregate::First | Aggregate::Last, Some(list)) = (aggregate, stored_source(it))
+            && list.ty == Type::list(ty.clone())
+            && let Some(end) = self.end_of_sorted(list, aggregate == Aggregate::Last, empty)
+        {
+            return end;
+        }
         let (pass, by) = (self.pass_of(it), &it.clauses.by);
         // The items of `first` and `last` may be optional, and the result is no more so than they.
         let item_type = &it.item.ty;
@@ -126,32 +140,53 @@ impl Lowerer<'_> {
             first.val()
         } else if aggregate == Aggregate::Last {
             self.last(it, pass, empty)
-        } else if by.is_empty() {
-            let best = self.best(std::slice::from_ref(&it.item), aggregate == Aggregate::Max);
-            self.nest(&it.clauses.list, pass, &mut |l| {
-                let item = l.value(&it.item);
-                l.labelled(|l, worse| l.improve(&best, &item, worse));
-            });
-            self.jump_unless(best.found, empty);
-            self.read(&best.keys)
         } else {
-            let best = self.best(by, aggregate == Aggregate::Max);
-            let chosen = self.mutable(&self.schema.words(item_type), &self.zero(item_type));
-            self.nest(&it.clauses.list, pass, &mut |l| {
-                let keys = Val::joined(&l.arguments(by, false));
-                l.labelled(|l, worse| {
-                    l.improve(&best, &keys, worse);
-                    let item = l.value(&it.item);
-                    l.replace(&chosen, &item);
-                });
-            });
-            self.jump_unless(best.found, empty);
-            self.read(&chosen)
+            let order = if aggregate == Aggregate::Max { Order::Greatest } else { Order::Least };
+            self.best_item(it, order, empty)
         };
         if item_type == ty || !matches!(item_type, Type::Optional(_)) {
             chosen
         } else {
             self.unwrap(&chosen, IfNone::Jump(empty))
+        }
+    }
+
+    fn best_item(&mut self, it: &Comprehension, order: Order, empty: Label) -> Val {
+        let (pass, by, ty) = (self.pass_of(it), &it.clauses.by, &it.item.ty);
+        let keys = if by.is_empty() { std::slice::from_ref(&it.item) } else { by };
+        let best = self.best(keys, order);
+        let chosen = (!by.is_empty()).then(|| self.mutable(&self.schema.words(ty), &self.zero(ty)));
+        self.nest(&it.clauses.list, pass, &mut |l| {
+            let keys = Val::joined(&l.arguments(keys, false));
+            l.labelled(|l, worse| {
+                l.improve(&best, &keys, worse);
+                if let Some(chosen) = &chosen {
+                    let item = l.value(&it.item);
+                    l.replace(chosen, &item);
+                }
+            });
+        });
+        self.jump_unless(best.found, empty);
+        self.read(chosen.as_ref().unwrap_or(&best.keys))
+    }
+
+    /// The first or the last item of a list that is plainly `sorted`, which then need not be.
+    fn end_of_sorted(&mut self, list: &Expr, last: bool, empty: Label) -> Option<Val> {
+        let order = if last { Order::LastGreatest } else { Order::Least };
+        match &list.kind {
+            ExprKind::Aggregate(Aggregate::Sorted, it) => Some(self.best_item(it, order, empty)),
+            ExprKind::Call(function, arguments) if self.streams(*function) => {
+                let Body::Def(Expr { kind: ExprKind::Aggregate(Aggregate::Sorted, it), .. }) =
+                    &self.program[*function].body
+                else {
+                    return None;
+                };
+                let arguments = self.arguments(arguments, false);
+                Some(self.at(list.span, |l| {
+                    l.inline(*function, arguments, |l| l.best_item(it, order, empty))
+                }))
+            }
+            _ => None,
         }
     }
 
@@ -172,27 +207,23 @@ impl Lowerer<'_> {
         self.read(&last)
     }
 
-    pub(super) fn best(&mut self, keys: &[Expr], greatest: bool) -> Best {
+    pub(super) fn best(&mut self, keys: &[Expr], order: Order) -> Best {
         let ty = Type::Tuple(keys.iter().map(|key| key.ty.clone()).collect());
         let kinds = self.schema.words(&ty);
-        Best {
-            found: self.variable(0),
-            keys: self.mutable(&kinds, &self.zero(&ty)),
-            kinds,
-            greatest,
-        }
+        Best { found: self.variable(0), keys: self.mutable(&kinds, &self.zero(&ty)), kinds, order }
     }
 
     /// Takes the keys as the best, or else jumps.
     pub(super) fn improve(&mut self, best: &Best, keys: &Val, worse: Label) {
         self.when(best.found, |l| {
             let old = l.read(&best.keys);
-            let better = if best.greatest {
-                l.less(&best.kinds, &old, keys)
+            let (a, b) = if best.order == Order::Greatest { (&old, keys) } else { (keys, &old) };
+            let less = l.less(&best.kinds, a, b);
+            if best.order == Order::LastGreatest {
+                l.jump_if(less, worse)
             } else {
-                l.less(&best.kinds, keys, &old)
-            };
-            l.jump_unless(better, worse);
+                l.jump_unless(less, worse)
+            }
         });
         self.set(best.found, 1);
         self.replace(&best.keys, keys);
@@ -205,7 +236,6 @@ impl Lowerer<'_> {
 
 /// The list of a comprehension that is just `x for x in list`.
 fn stored_source(it: &Comprehension) -> Option<&Expr> {
-    use crate::program::{Clause, Pattern};
     match (&it.clauses.list[..], &it.item.kind) {
         ([Clause::For(Pattern::Local(bound), list)], ExprKind::Local(item))
             if bound == item && it.clauses.by.is_empty() =>

@@ -83,9 +83,22 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn inlines(&self, id: FunctionId) -> bool {
-        self.is_worth_inlining(id)
-            && self.emitted() < BUDGET
-            && self.sites.depth(self.cx.frame) < DEEPEST_INLINING
+        self.is_worth_inlining(id) && self.has_room_to_inline()
+    }
+
+    /// Whether a loop over a call's result runs inside the function. That saves storing the list,
+    /// and so is worth a larger copy.
+    pub(super) fn streams(&self, id: FunctionId) -> bool {
+        let function = &self.program[id];
+        let is_small = matches!(function.body, Body::Def(_))
+            && !function.recursive
+            && self.body_weight(id) <= 3 * SMALL;
+        matches!(function.result, Type::List(_))
+            && (self.inlines(id) || is_small && self.has_room_to_inline())
+    }
+
+    fn has_room_to_inline(&self) -> bool {
+        self.emitted() < BUDGET && self.sites.depth(self.cx.frame) < DEEPEST_INLINING
     }
 
     /// Lowers code that sees the arguments as the function's parameters.

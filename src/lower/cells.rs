@@ -1,4 +1,4 @@
-//! Cells, slots and steps.
+//! Cells and their slots.
 //!
 //! A cell that comes from the board brings its slot along, so most reads need no arithmetic and no
 //! test, and the cell itself is never worked out unless something looks at it.
@@ -47,7 +47,7 @@ pub(super) fn spotted(cell: Word, slot: Word, known: Known) -> Val {
 const HALF_PART: i64 = 1 << (ROW_SHIFT - 1);
 
 impl Lowerer<'_> {
-    fn world_is(&self, test: impl FnOnce(&World) -> bool) -> bool {
+    pub(super) fn world_is(&self, test: impl FnOnce(&World) -> bool) -> bool {
         self.program.world.as_ref().is_some_and(test)
     }
 
@@ -192,7 +192,35 @@ impl Lowerer<'_> {
                     && row.abs() <= 1
                     && column.abs() <= pitch(lattice)
             }
-            None => matches!(dir.hint, Hint::Unit),
+            None => matches!(dir.hint, Hint::Unit(_)),
+        }
+    }
+
+    /// A direction that is known to lead no further than a neighbour.
+    pub(super) fn unit(&self, dir: Word) -> Val {
+        Val::of(dir).hinted(if dir.fixed().is_some() {
+            Hint::None
+        } else {
+            Hint::Unit(self.slot_offset(dir))
+        })
+    }
+
+    /// A direction that is no longer than another.
+    pub(super) fn as_long_as(&self, other: &Val, dir: Word) -> Val {
+        if self.is_unit(other) { self.unit(dir) } else { Val::of(dir) }
+    }
+
+    /// The slot at an offset from another.
+    pub(super) fn slot_beyond(&self, slot: Word, dir: &Val) -> Word {
+        match (dir.hint, dir.word().fixed().map(parts)) {
+            (Hint::Unit(slots), _) => self.add(slot, slots),
+            (_, Some([0, -1, column])) => {
+                self.add(self.sub(slot, self.frozen(context::STRIDE)), column)
+            }
+            (_, Some([0, 1, column])) => {
+                self.add(self.add(slot, self.frozen(context::STRIDE)), column)
+            }
+            _ => self.add(slot, self.slot_offset(dir.word())),
         }
     }
 
@@ -211,7 +239,7 @@ impl Lowerer<'_> {
         let sum = self.add(from.word(), dir.word());
         match from.hint {
             Hint::Cell(spot) if spot.known >= Known::Stand && self.is_unit(dir) => {
-                spotted(sum, self.add(spot.slot, self.slot_offset(dir.word())), Known::Table)
+                spotted(sum, self.slot_beyond(spot.slot, dir), Known::Table)
             }
             _ => Val::of(self.within_reach(sum)),
         }
@@ -222,68 +250,6 @@ impl Lowerer<'_> {
             l.trap(&[], |_, _| geometry::too_far())
         });
         word
-    }
-
-    pub(super) fn wrapped(&mut self, cell: Val) -> Val {
-        if !self.wraps() {
-            return cell;
-        }
-        let result = self.variable(cell.word());
-        self.or_else(
-            |l, outside| l.require(&cell, Known::Inside, outside),
-            |l| {
-                let wrapped = l.act([cell.word()], |rt, [cell]| rt.board.wrap(cell));
-                l.set(result, wrapped);
-            },
-        );
-        Val::of(result)
-    }
-
-    /// Jumps if a step from a slot might be more than an addition.
-    pub(super) fn jump_if_at_seam(&self, slot: Word, dir: &Val, slow: Label) {
-        if self.wraps() || self.has_joins() {
-            self.jump_if(self.and(self.flags(slot), flag::SEAM), slow);
-        }
-        if self.program.uses.fences {
-            let side = dir.word().fixed().map(|dir| geometry::side_index(self.schema.lattice, dir));
-            let mask = side.map_or(0xff, |side| side.map_or(0, |side| 1 << side));
-            self.jump_if(
-                self.and(self.load(element(self.frozen(context::FENCES), slot, Width::Byte)), mask),
-                slow,
-            );
-        }
-    }
-
-    /// The cell that a step leads to and the heading there, or a jump if there is none to walk on.
-    pub(super) fn step(&mut self, from: &Val, dir: &Val, cut: Label) -> (Val, Val) {
-        if !self.has_seams() {
-            let to = self.shifted(from, dir);
-            return (self.spot(&to, Known::Walk, cut), dir.clone());
-        }
-        let (slot, heading) = (self.register(), self.variable(dir.word()));
-        self.or_else(
-            |l, slow| {
-                let from = l.spot(from, Known::Walk, slow);
-                let start = l.require(&from, Known::Walk, slow);
-                l.jump_if_at_seam(start, dir, slow);
-                let to = l.shifted(&from, dir);
-                let found = l.require(&to, Known::Walk, if l.is_unit(dir) { cut } else { slow });
-                l.set(slot, found);
-            },
-            |l| {
-                let found = l.act([from.word(), dir.word()], |rt, [from, dir]| {
-                    let (_, slot, heading) = rt.step(from, dir).unwrap_or_default();
-                    rt.reply(&[heading]);
-                    slot
-                });
-                l.jump_unless(found, cut);
-                l.set(slot, found);
-                l.set(heading, l.reply(0));
-            },
-        );
-        let hint = if self.is_unit(dir) { Hint::Unit } else { Hint::None };
-        let heading = if self.has_joins() { Val::of(heading).hinted(hint) } else { dir.clone() };
-        (self.cell_at(slot.into(), Known::Walk), heading)
     }
 
     pub(super) fn area_holds(&mut self, area: &Val, cell: Word) -> Word {

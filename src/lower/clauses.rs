@@ -82,22 +82,24 @@ impl<'p> Lowerer<'p> {
         let ty = item_type(&source.ty);
         let inner = Pass { weight: self.weight_of_clauses(rest, pass.weight), ..pass };
         let started = self.removal_clock(ty, pass);
-        self.labelled(|l, end| {
-            let mut visit = |l: &mut Self, item: Val| {
-                l.labelled(|l, next| {
-                    if let Some(started) = started {
-                        l.skip_if_removed(item.word(), started, next);
-                    }
-                    l.scoped(|l| {
-                        l.bind_pattern(pattern, ty, item);
-                        l.nest_from(rest, [next, end], pass, body);
+        self.stretch(pass.writes, |l, stretch| {
+            l.labelled(|l, end| {
+                let mut visit = |l: &mut Self, item: Val| {
+                    l.labelled(|l, next| {
+                        if let Some(started) = started {
+                            l.skip_if_removed(item.word(), started, next);
+                        }
+                        l.scoped(|l| {
+                            l.bind_pattern(pattern, ty, item);
+                            l.in_pass(stretch, |l| l.nest_from(rest, [next, end], pass, body));
+                        });
                     });
-                });
-            };
-            match source.kind {
-                ExprKind::Pieces(kind) => l.each_on_board(kind, started.is_some(), &mut visit),
-                _ => l.each(source, inner, &mut visit),
-            }
+                };
+                match source.kind {
+                    ExprKind::Pieces(kind) => l.each_on_board(kind, started.is_some(), &mut visit),
+                    _ => l.each_viewed(source, inner, &mut visit),
+                }
+            })
         });
     }
 
@@ -127,25 +129,27 @@ impl<'p> Lowerer<'p> {
         let rows = self.new_collection(layout);
         self.nest(&clauses.list, Pass::HEAVY, &mut |l| {
             let mut parts = l.arguments(&clauses.by, false);
-            parts.extend(locals.iter().map(|local| l.read(l.scope.get(*local))));
+            parts.extend(locals.iter().map(|local| l.local(*local)));
             l.edit_one(rows, layout, Edit::Append, &Val::joined(&parts));
         });
         self.host([rows], move |rt, [rows]| rt.heap.sort(rows, key_width));
         let clocks: Vec<_> =
             locals.iter().map(|local| self.removal_clock(&program[*local].ty, pass)).collect();
-        self.each_stored(rows, &row, &mut |l, values| {
-            l.labelled(|l, next| {
-                l.scoped(|l| {
-                    for (index, (local, clock)) in locals.iter().zip(&clocks).enumerate() {
-                        let value = l.member(&row, &values, clauses.by.len() + index).1;
-                        if let Some(started) = clock {
-                            l.skip_if_removed(value.word(), *started, next);
+        self.repeating(pass.writes, |l| {
+            l.each_stored(rows, &row, &mut |l, values| {
+                l.labelled(|l, next| {
+                    l.scoped(|l| {
+                        for (index, (local, clock)) in locals.iter().zip(&clocks).enumerate() {
+                            let value = l.member(&row, &values, clauses.by.len() + index).1;
+                            if let Some(started) = clock {
+                                l.skip_if_removed(value.word(), *started, next);
+                            }
+                            l.fix(*local, value);
                         }
-                        l.fix(*local, value);
-                    }
-                    body(l);
+                        body(l);
+                    });
                 });
-            });
+            })
         });
     }
 }

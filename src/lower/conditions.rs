@@ -16,6 +16,7 @@ impl Lowerer<'_> {
     pub(super) fn branch(&mut self, condition: &Expr, when: bool, to: Label) {
         let span = std::mem::replace(&mut self.cx.span, condition.span);
         match (&condition.kind, when) {
+            _ if self.steady_loop(condition).is_some() => self.branch_on_word(condition, when, to),
             (ExprKind::Not(inner), _) => self.branch(inner, !when, to),
             (ExprKind::And(a, b), false) | (ExprKind::Or(a, b), true) => {
                 self.branch(a, when, to);
@@ -61,12 +62,14 @@ impl Lowerer<'_> {
                 self.statements_in_scope(block);
                 self.branch(value, when, to);
             }
-            _ => {
-                let truth = self.word(condition);
-                if when { self.jump_if(truth, to) } else { self.jump_unless(truth, to) }
-            }
+            _ => self.branch_on_word(condition, when, to),
         }
         self.cx.span = span;
+    }
+
+    fn branch_on_word(&mut self, condition: &Expr, when: bool, to: Label) {
+        let truth = self.word(condition);
+        if when { self.jump_if(truth, to) } else { self.jump_unless(truth, to) }
     }
 
     /// Branches on a test that jumps to its label if it is false.

@@ -211,7 +211,13 @@ impl Lowerer<'_> {
         self.emit(Stmt::If(test.into(), Vec::new(), vec![Stmt::Break(label)]));
     }
 
-    fn capture<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (Vec<Stmt>, T) {
+    /// Adds statements that were captured.
+    pub(super) fn append(&mut self, statements: Vec<Stmt>) {
+        self.code.body.get_mut().extend(statements);
+    }
+
+    /// Lowers code aside.
+    pub(super) fn capture<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (Vec<Stmt>, T) {
         let start = self.code.body.get_mut().len();
         let result = lower(self);
         (self.code.body.get_mut().split_off(start), result)
@@ -311,7 +317,7 @@ impl Lowerer<'_> {
         let (body, result) = self.capture(lower);
         let mark =
             (self.code.allocations != allocations).then(|| self.load(field(context::POOL_TOP, 0)));
-        self.code.body.get_mut().extend(body);
+        self.append(body);
         if let Some(mark) = mark {
             self.release_to(mark);
         }

@@ -5,6 +5,7 @@ use super::emit::field;
 use super::optionals::{IfNone, decides_presence};
 use super::survey::item_type;
 use super::value::Val;
+use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Word;
 use crate::program::{Expr, ExprKind, GlobalId, TilesId, Type};
@@ -15,6 +16,9 @@ use crate::runtime::world::shape_of;
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Val {
+        if let Some(stretch) = self.steady_loop(expr) {
+            return self.cached(stretch, expr);
+        }
         self.at(expr.span, |l| match decides_presence(expr) {
             true => l.optional(&expr.ty, |l, exit| l.some(expr, exit)),
             false => l.evaluate(expr),
@@ -41,7 +45,7 @@ impl Lowerer<'_> {
                 let cause = self.cause("it is written here");
                 self.none(&expr.ty, cause)
             }
-            ExprKind::Local(local) => self.read(self.scope.get(*local)),
+            ExprKind::Local(local) => self.local(*local),
             ExprKind::Global(global) => self.global(*global),
             ExprKind::Layer(_) => Val::default(),
             ExprKind::LayerAt(layer, cell) => self.layer_at(*layer, cell),
@@ -127,7 +131,8 @@ impl Lowerer<'_> {
             ExprKind::After(value, action) => self.observe_after(expr, value, action),
             ExprKind::Place(placement) => Val::of(self.place(placement, true)),
             ExprKind::Push(piece, dir) => {
-                self.push(piece, dir);
+                let args = [self.word(piece), self.word(dir)];
+                self.push(&piece.ty, args);
                 Val::of(self.make([], |rt, []| rt.staged_pieces()))
             }
             ExprKind::Repeat(repeat) => self.repeat(repeat, &expr.ty),
@@ -203,7 +208,10 @@ impl Lowerer<'_> {
                 Diagnostic::error("no-tile-value", message).help("test the tile with `is` first")
             });
         });
-        result.val().borrowed(false)
+        let value = result.val().borrowed(false);
+        let lists =
+            self.program[tiles].variants.iter().filter_map(|variant| variant.values.as_ref());
+        if lists.clone().all(lists_units) { self.unit(value.word()) } else { value }
     }
 
     fn make_tile(&mut self, tiles: TilesId, index: usize, value: &Expr) -> Val {
@@ -225,5 +233,23 @@ impl Lowerer<'_> {
             });
         });
         Val::of(tile)
+    }
+}
+
+/// Whether a list is plainly one of directions to neighbours.
+fn lists_units(list: &Expr) -> bool {
+    use Builtin::*;
+    let is_unit = |dir: &Expr| {
+        matches!(
+            dir.kind,
+            ExprKind::Builtin(
+                East | West | North | South | NorthEast | NorthWest | SouthEast | SouthWest,
+                _
+            )
+        )
+    };
+    match &list.kind {
+        ExprKind::Collection(dirs) => dirs.iter().all(is_unit),
+        kind => matches!(kind, ExprKind::Builtin(Sides | Diagonals | Compass, _)),
     }
 }

@@ -127,7 +127,7 @@ impl Lowerer<'_> {
         let checkpoint =
             self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
         let cause = self.catching(checkpoint.marked, |l| {
-            l.observed(entry, |l| l.statements(body));
+            l.tentatively(&effects.writes, |l| l.observed(entry, |l| l.statements(body)));
             l.commit_down_to(l.cx.marks - u32::from(checkpoint.marked));
             l.jump(fired);
         });
@@ -150,16 +150,19 @@ impl Lowerer<'_> {
 
     /// `value after action`
     pub(super) fn after(&mut self, value: &Expr, action: &[Stmt]) -> Val {
-        let checkpoint = self.checkpoint(&self.program.effects_of(action).writes);
+        let writes = self.program.effects_of(action).writes;
+        let checkpoint = self.checkpoint(&writes);
         let result = self.merge(&value.ty);
         self.labelled(|l, done| {
             let cause = l.catching(checkpoint.marked, |l| {
                 l.cx.outermost = false;
-                l.scoped(|l| {
-                    l.observe_statements(action);
-                    let seen = l.value(value);
-                    let seen = l.keep(&value.ty, seen);
-                    l.give(&result, &seen);
+                l.tentatively(&writes, |l| {
+                    l.scoped(|l| {
+                        l.observe_statements(action);
+                        let seen = l.value(value);
+                        let seen = l.keep(&value.ty, seen);
+                        l.give(&result, &seen);
+                    })
                 });
                 l.jump(done);
             });

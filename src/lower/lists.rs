@@ -1,35 +1,46 @@
 //! Stored collections: reading, building and reusing them.
 
 use super::Lowerer;
+use super::cells::{Known, spotted};
 use super::clauses::Pass;
 use super::emit::{element, field, half};
 use super::sources::Visit;
 use super::survey::item_type;
-use super::value::{Binding, Val};
+use super::value::Val;
 use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Width, Word};
 use crate::program::{Aggregate, Expr, ExprKind, Type};
 use crate::runtime::heap::{EMPTY, Heap, header};
 use crate::runtime::pieces::{record, roster};
 use crate::runtime::places::Edit;
-use crate::runtime::schema::{Constant, LayoutId, WordKind};
+use crate::runtime::schema::{Constant, LayoutId};
 
 /// A list whose items can be had by index, without its having to be stored.
+#[derive(Clone)]
 pub(super) struct Sequence {
     pub length: Word,
-    store: Store,
+    pub store: Store,
 }
 
-enum Store {
-    Items { data: Word, ty: Type, borrowed: bool },
-    Numbers { first: Word },
+#[derive(Clone)]
+pub(super) enum Store {
+    Items {
+        data: Word,
+        ty: Type,
+        borrowed: bool,
+    },
+    Numbers {
+        first: Word,
+    },
     Chain(Word),
-}
-
-/// One list that a loop fills anew for each pass, for as long as nothing else keeps it.
-pub(super) struct Reused {
-    holder: Binding,
-    layout: LayoutId,
+    /// The cells whose slots are in this queue.
+    Queue(Word),
+    /// The cells of a shape in the world: its corner and that one's slot, and the addresses of
+    /// its offsets as directions and as slots.
+    Stamp {
+        corner: [Word; 2],
+        offsets: [Word; 2],
+    },
 }
 
 impl<'p> Lowerer<'p> {
@@ -156,6 +167,10 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn sequence(&mut self, list: &Expr) -> Sequence {
+        let list = self.unchained(list);
+        if let Some(view) = self.view_in(list) {
+            return view;
+        }
         match &list.kind {
             ExprKind::Range(low, high, inclusive) => {
                 let (first, high) = (self.word(low), self.word(high));
@@ -188,7 +203,25 @@ impl<'p> Lowerer<'p> {
             Store::Items { data, ty, borrowed } => self.item(*data, index, ty).borrowed(*borrowed),
             Store::Numbers { first } => Val::of(self.add(*first, index)),
             Store::Chain(chain) => Val::of(self.load(self.link_address(*chain, index))),
+            Store::Queue(queue) => {
+                self.cell_at(self.load(element(*queue, index, Width::Half)), Known::Walk)
+            }
+            Store::Stamp { corner, offsets } => {
+                let [cell, slot] = [0, 1].map(|form| {
+                    self.add(corner[form], self.load(element(offsets[form], index, Width::Full)))
+                });
+                spotted(cell, slot, Known::Inside)
+            }
         }
+    }
+
+    /// A part of a stored sequence.
+    pub(super) fn slice(&self, sequence: &Sequence, start: Word, end: Word) -> Sequence {
+        let mut store = sequence.store.clone();
+        if let Store::Items { data, ty, .. } = &mut store {
+            *data = self.address_word(self.item_address(*data, start, self.schema.width(ty)));
+        }
+        Sequence { length: self.sub(end, start), store }
     }
 
     pub(super) fn index(&mut self, base: &Expr, index: &Expr) -> Val {
@@ -204,6 +237,7 @@ impl<'p> Lowerer<'p> {
 
     /// How many items a list has, which is found without storing it where that can be done.
     pub(super) fn count(&mut self, list: &Expr) -> Word {
+        let list = self.unchained(list);
         match &list.kind {
             ExprKind::Pieces(kind) => {
                 self.load(field(self.schema.kinds[kind.index()].roster, roster::COUNT))
@@ -228,44 +262,7 @@ impl<'p> Lowerer<'p> {
 
     fn count_items(&mut self, source: &Expr) -> Word {
         let count = self.variable(0);
-        self.each(source, Pass::LIGHT, &mut |l, _| l.increase(count, 1));
+        self.each_viewed(source, Pass::LIGHT, &mut |l, _| l.increase(count, 1));
         count.into()
-    }
-
-    /// Its items must hold no collections.
-    pub(super) fn reused_list(&mut self, layout: LayoutId) -> Reused {
-        Reused { holder: self.mutable(&[WordKind::Handle], &Val::of(EMPTY)), layout }
-    }
-
-    /// The list, filled with so many items.
-    pub(super) fn refill(
-        &mut self,
-        reused: &Reused,
-        length: Word,
-        item: impl FnOnce(&mut Self, Word) -> Val,
-    ) -> Val {
-        let Reused { holder: Binding::Boxed { at, .. }, layout } = *reused else {
-            unreachable!("a list is boxed")
-        };
-        let list = self.variable(self.load(field(at, 0)));
-        let [owners, capacity] =
-            [header::OWNERS, header::CAPACITY].map(|word| self.load(half(list, word)));
-        self.when(self.or(self.ne(owners, 1), self.lt(capacity, length)), |l| {
-            let fresh = l.host([at, length], move |rt, [at, length]| {
-                let mark = rt.heap.pool_top();
-                let list = rt.heap.create(layout, length)?;
-                rt.heap.overwrite(at, LayoutId::HANDLES, &[list]);
-                rt.heap.release_to(mark);
-                Ok(list)
-            });
-            l.set(list, fresh);
-        });
-        self.store(half(list, header::LENGTH), length);
-        let data = self.data(list.into());
-        self.count_up(0, length, |l, index| {
-            let item = item(l, index);
-            l.store_value(l.item_address(data, index, item.words.len()), layout, &item);
-        });
-        Val::of(list)
     }
 }

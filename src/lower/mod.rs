@@ -14,6 +14,7 @@ mod emit;
 mod expressions;
 mod failure;
 mod input;
+mod invariants;
 mod layers;
 mod lists;
 mod moves;
@@ -26,10 +27,12 @@ mod setup;
 mod sites;
 mod sources;
 mod statements;
+mod steps;
 mod survey;
 mod sweeps;
 mod together;
 mod value;
+mod views;
 
 use std::sync::Arc;
 
@@ -83,6 +86,8 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         calls: calls::Calls::new(program),
         input: input::Progress::default(),
         togethers: Vec::new(),
+        stretches: Vec::new(),
+        views: Vec::new(),
         probes: observe::probes(program, mode),
         piece_cursors: 0,
         cx: Context::default(),
@@ -107,6 +112,9 @@ struct Lowerer<'p> {
     calls: calls::Calls,
     input: input::Progress,
     togethers: Vec<together::Together>,
+    /// Those around this point, the outermost first.
+    stretches: Vec<invariants::Stretch>,
+    views: Vec<views::View>,
     probes: Vec<Probe>,
     /// How many of the loops around this point go through pieces.
     piece_cursors: u32,

@@ -4,13 +4,13 @@
 //! where a seam is near or the reason for a failure is wanted.
 
 use super::cells::{Known, spotted};
-use super::emit::field;
+use super::emit::{element, field};
 use super::failure::OnFail;
 use super::value::Val;
 use super::{Lowerer, Mode};
-use crate::ir::{Label, Word};
+use crate::ir::{Label, Width, Word};
 use crate::program::{Expr, KindId, Shape, Type};
-use crate::runtime::pieces::{Action, Obstacle, record};
+use crate::runtime::pieces::{Action, Obstacle, record, roster};
 use crate::runtime::schema::{Build, Lookup};
 use crate::runtime::world::geometry::Dir;
 use crate::runtime::{Fallible, Runtime};
@@ -103,10 +103,33 @@ impl Lowerer<'_> {
         );
     }
 
-    pub(super) fn push(&mut self, subject: &Expr, dir: &Expr) {
-        let args = [self.word(subject), self.word(dir)];
+    /// A push whose list of pieces nobody wants. With nothing in its way it is just a move.
+    pub(super) fn shove(&mut self, subject: &Expr, dir: &Expr) {
+        let (piece, dir) = (self.word(subject), self.value(dir));
+        let push = |l: &mut Self| l.push(&subject.ty, [piece, dir.word()]);
+        match subject.ty {
+            Type::Piece(Some(kind))
+                if self.program[kind].solid && self.has_shortcut(kind, Motion::By, &dir) =>
+            {
+                self.or_else(
+                    |l, unsure| {
+                        l.shortcut(
+                            Shortcut { piece, kind, refused: unsure, unsure },
+                            Motion::By,
+                            &dir,
+                        )
+                    },
+                    push,
+                )
+            }
+            _ => push(self),
+        }
+    }
+
+    /// The arguments are a piece of the type, and a direction.
+    pub(super) fn push(&mut self, subject: &Type, args: [Word; 2]) {
         let mut kinds: Vec<KindId> =
-            self.program.kinds_of(&subject.ty).chain(self.program.solid_kinds()).collect();
+            self.program.kinds_of(subject).chain(self.program.solid_kinds()).collect();
         kinds.sort_unstable();
         kinds.dedup();
         self.stage_and_perform("the piece cannot be pushed", &kinds, args, |rt, [piece, dir]| {
@@ -208,8 +231,7 @@ impl Lowerer<'_> {
         let from = spotted(self.load(field(it.piece, record::AT)), slot, Known::Stand);
         let (build, facing) =
             (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
-        let off_board =
-            if self.wraps() || self.program[it.kind].falls_off { it.unsure } else { it.refused };
+        let off_board = if self.program[it.kind].falls_off { it.unsure } else { it.refused };
         let to = match motion {
             Motion::Face => return self.write(facing, operand.word()),
             Motion::Turn => {
@@ -221,11 +243,10 @@ impl Lowerer<'_> {
                 return self.slide_picture(it, &from, slot, operand, off_board);
             }
             _ => {
-                if self.has_joins() || self.program.uses.fences {
-                    self.jump_if_at_seam(slot, operand, it.unsure);
-                }
+                self.jump_if_at_seam(slot, it.unsure);
+                self.jump_if_fenced(slot, operand.word(), it.refused);
                 let to = self.shifted(&from, operand);
-                if self.wraps() { self.spot(&to, Known::Inside, it.unsure) } else { to }
+                self.wrapped(to)
             }
         };
         let to = self.spot(&to, Known::Stand, off_board);
@@ -246,16 +267,43 @@ impl Lowerer<'_> {
         }
         self.jump_if_blocked(it.piece, it.kind, to, it.refused);
         if lookup == Lookup::Linked {
-            self.host([it.piece, to.word(), new], |rt, [piece, cell, slot]| {
-                rt.relink(piece, cell, slot)
-            });
-            return;
+            self.relink(it, old, new);
         }
         if lookup == Lookup::Solid {
             self.write(self.solid_address(old), 0);
             self.write(self.solid_address(new), it.piece);
         }
         self.set_anchor(it.piece, to.word(), new);
+    }
+
+    /// Takes a piece out of the line on one slot, and puts it last in that on another.
+    fn relink(&mut self, Shortcut { piece, kind, .. }: Shortcut, old: Word, new: Word) {
+        let table = self.frozen(self.schema.kinds[kind.index()].roster + roster::TABLE);
+        let [old, new] = [old, new].map(|slot| element(table, slot, Width::Half));
+        let [later, earlier] =
+            [record::LATER, record::EARLIER].map(|word| self.load(field(piece, word)));
+        let first = self.load(old);
+        self.either(
+            self.eq(first, piece),
+            |l| l.write(old, later),
+            |l| l.write(field(earlier, record::LATER), later),
+        );
+        self.write(field(self.select(later, later, first), record::EARLIER), earlier);
+        self.write(field(piece, record::LATER), 0);
+        let first = self.load(new);
+        self.either(
+            first,
+            |l| {
+                let last = l.load(field(first, record::EARLIER));
+                l.write(field(last, record::LATER), piece);
+                l.write(field(piece, record::EARLIER), last);
+                l.write(field(first, record::EARLIER), piece);
+            },
+            |l| {
+                l.write(field(piece, record::EARLIER), piece);
+                l.write(new, piece);
+            },
+        );
     }
 
     fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
@@ -287,7 +335,7 @@ impl Lowerer<'_> {
     fn slide_picture(&mut self, it: Shortcut, from: &Val, slot: Word, dir: &Val, off_board: Label) {
         let (info, step) = (&self.schema.kinds[it.kind.index()], dir.word().fixed().unwrap_or(0));
         let (form, solid) = (info.forms[0].clone(), info.lookup == Lookup::Solid);
-        let at = |l: &Self, offset: Dir| l.add(slot, l.slot_offset(offset.into()));
+        let at = |l: &Self, offset: Dir| l.slot_beyond(slot, &Val::of(offset));
         let leading: Vec<Dir> =
             form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
         for &offset in &leading {

@@ -54,6 +54,10 @@ impl Lowerer<'_> {
     pub(super) fn some(&mut self, expr: &Expr, exit: IfNone) -> Val {
         self.at(expr.span, |l| match &expr.kind {
             ExprKind::Wrap(inner) => l.value(inner),
+            _ if l.steady_loop(expr).is_some() => {
+                let value = l.value(expr);
+                l.unwrap(&value, exit)
+            }
             ExprKind::Call(function, arguments) => l.call_for_some(*function, arguments, exit),
             _ if decides_presence(expr) => l.decide_presence(expr, exit),
             _ => {
@@ -61,6 +65,19 @@ impl Lowerer<'_> {
                 l.unwrap(&value, exit)
             }
         })
+    }
+
+    /// Sees through a property of an optional that is then unwrapped, by unwrapping its subject.
+    pub(super) fn unchained<'e>(&mut self, expr: &'e Expr) -> &'e Expr {
+        if let ExprKind::Unwrap(chain) = &expr.kind
+            && let ExprKind::Chain { subject, local, body } = &chain.kind
+            && let ExprKind::Wrap(property) = &body.kind
+        {
+            let subject = self.some(subject, IfNone::Error(chain.span, self.cx.frame));
+            self.fix(*local, subject);
+            return property;
+        }
+        expr
     }
 
     fn decide_presence(&mut self, expr: &Expr, exit: IfNone) -> Val {

@@ -133,6 +133,15 @@ impl<'p> Lowerer<'p> {
         let at = self.word(&placement.at);
         let facing = placement.facing.as_ref().map(|facing| self.word(facing));
         let fields = Val::joined(&self.arguments(&placement.fields, false));
+        if matches!(declared.shape, Shape::Single) && !(tested && declared.blocked.is_some()) {
+            let facing = facing.unwrap_or(sides(self.schema.lattice)[0].into());
+            let args = [&[at, facing], &fields.words[..]].concat();
+            let piece = self.host_all(&args, move |rt, words| {
+                rt.place_single(kind, words[0], words[1], &words[2..])
+            });
+            self.fail_unless(piece, "the piece cannot be placed");
+            return piece;
+        }
         let piece = self.host_all(&fields.words, move |rt, fields| rt.draft_piece(kind, fields));
         let [rows, columns] = match &declared.shape {
             Shape::Rect(rows, columns) => self.scoped(|l| {

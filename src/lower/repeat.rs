@@ -46,27 +46,29 @@ impl Lowerer<'_> {
             Some(l.host([snapshot], move |rt, [snapshot]| rt.has_changed(&scope, snapshot)))
         };
         has_changed(self);
-        self.labelled(|l, broken| {
-            l.looped(Length::Unbounded, |l, _| {
-                if let Some(limit) = limit {
-                    l.jump_unless(l.lt(passes, limit), exceeded);
-                }
-                l.recycle_pieces(body, &effects);
-                l.labelled(|l, next| {
-                    let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
-                    l.within(Context { exits, ..l.cx }, |l| {
-                        l.attempt(body, &effects, l.repeat_entry(passes), next)
+        self.repeating(&effects.writes, |l| {
+            l.labelled(|l, broken| {
+                l.looped(Length::Unbounded, |l, _| {
+                    if let Some(limit) = limit {
+                        l.jump_unless(l.lt(passes, limit), exceeded);
+                    }
+                    l.recycle_pieces(body, &effects);
+                    l.labelled(|l, next| {
+                        let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
+                        l.within(Context { exits, ..l.cx }, |l| {
+                            l.attempt(body, &effects, l.repeat_entry(passes), next)
+                        });
+                        l.jump(done);
                     });
-                    l.jump(done);
+                    if let Some(changed) = has_changed(l) {
+                        l.jump_unless(changed, done);
+                    }
+                    l.increase(passes, 1);
+                    if let Until::Holds(condition) = until {
+                        l.scoped(|l| l.branch(condition, true, done));
+                    }
                 });
-                if let Some(changed) = has_changed(l) {
-                    l.jump_unless(changed, done);
-                }
-                l.increase(passes, 1);
-                if let Until::Holds(condition) = until {
-                    l.scoped(|l| l.branch(condition, true, done));
-                }
-            });
+            })
         });
         self.increase(passes, 1);
     }

@@ -5,11 +5,11 @@ use super::calls::BUDGET;
 use super::clauses::Pass;
 use super::emit::Length;
 use super::survey::item_type;
-use super::value::{Hint, Val};
+use super::value::Val;
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Word};
-use crate::program::{Aggregate, Body, Expr, ExprKind, FunctionId, Node, Resource, Type};
+use crate::program::{Aggregate, Body, Expr, ExprKind, Node, Resource, Type};
 use crate::runtime::heap::Choice;
 
 /// The greatest weight that unrolling may give a loop.
@@ -47,14 +47,26 @@ pub(super) fn is_lazy(builtin: Builtin) -> bool {
 
 impl<'p> Lowerer<'p> {
     pub(super) fn each(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        self.each_viewed(source, pass, &mut |l, item| {
+            let item = l.stored(item);
+            visit(l, item);
+        });
+    }
+
+    /// The same, but an item may be a view.
+    pub(super) fn each_viewed(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
         let (outer, pieces) = (self.cx, u32::from(self.program.holds_pieces(&source.ty, None)));
         let visit: Visit<'_, 'p> = &mut |l, item| l.within(outer, |l| visit(l, item));
         self.piece_cursors += pieces;
+        let source = self.unchained(source);
         self.at(source.span, |l| l.produce(source, pass, visit));
         self.piece_cursors -= pieces;
     }
 
     fn produce(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        if let Some(items) = self.view_in(source) {
+            return self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
+        }
         let is_stale = |l: &Self| {
             !pass.writes.is_empty() && pass.disturbs(&l.program.effects_of_expr(source).reads)
         };
@@ -86,7 +98,9 @@ impl<'p> Lowerer<'p> {
             ExprKind::Builtin(builtin, arguments) if is_lazy(*builtin) => {
                 self.each_made(*builtin, arguments, item_type(&source.ty), pass, visit);
             }
-            _ if is_stale(self) => self.each_of_value(source, pass, visit),
+            _ if is_stale(self) || self.is_steady_selection(source) => {
+                self.each_of_value(source, pass, visit)
+            }
             ExprKind::Builtin(Builtin::Cells, piece) if self.is_chain(&piece[0].ty) => {
                 let cells = self.sequence(source);
                 self.count_up(0, cells.length, |l, index| visit(l, l.item_of(&cells, index)));
@@ -110,17 +124,12 @@ impl<'p> Lowerer<'p> {
                 let arguments = self.arguments(arguments, false);
                 self.inline(*function, arguments, |l| match &l.program[*function].body {
                     Body::Regions(regions) => l.each_region(regions, visit),
-                    Body::Def(body) => l.each(body, pass, visit),
+                    Body::Def(body) => l.each_viewed(body, pass, visit),
                     _ => unreachable!("nothing else gives a list"),
                 });
             }
             _ => self.each_of_value(source, pass, visit),
         }
-    }
-
-    /// Whether a loop over a call's result can run inside the function.
-    pub(super) fn streams(&self, function: FunctionId) -> bool {
-        matches!(self.program[function].result, Type::List(_)) && self.inlines(function)
     }
 
     /// The value of a source, which stays as it is whatever a pass does.
@@ -142,10 +151,9 @@ impl<'p> Lowerer<'p> {
             return items.into_iter().for_each(|item| visit(self, item));
         }
         let are_units = *item_type(list) == Type::Dir && items.iter().all(|dir| self.is_unit(dir));
-        let (stored, hint) =
-            (self.collection(list, &items), if are_units { Hint::Unit } else { Hint::None });
+        let stored = self.collection(list, &items);
         self.each_stored(stored.word(), item_type(list), &mut |l, item| {
-            visit(l, item.hinted(hint))
+            visit(l, if are_units { l.unit(item.word()) } else { item });
         });
     }
 
@@ -285,7 +293,7 @@ impl<'p> Lowerer<'p> {
         let size = size.map(|size| self.positive(size, "a chunk's size"));
         let (items, kinds, layout) =
             (self.stored_sequence(&list, ty), self.schema.words(ty), self.schema.row(ty));
-        let reused = (!self.schema.has_handles(ty)).then(|| self.reused_list(layout));
+        let shelf = (!self.schema.has_handles(ty)).then(|| self.shelf(layout));
         let end = self.variable(0);
         self.looped(Length::Bounded, |l, done| {
             let start = Word::from(l.variable(end));
@@ -301,10 +309,8 @@ impl<'p> Lowerer<'p> {
                     l.jump_unless(same, ended);
                 });
             }
-            let stretch = match &reused {
-                Some(reused) => l.refill(reused, l.sub(end, start), |l, index| {
-                    l.item_of(&items, l.add(start, index))
-                }),
+            let stretch = match shelf {
+                Some(shelf) => l.view(l.slice(&items, start, end.into()), shelf),
                 None => {
                     Val::of(l.make([list.word(), start, end.into()], |rt, [list, start, end]| {
                         rt.heap.slice(list, start, end)

@@ -36,7 +36,7 @@ impl Lowerer<'_> {
             }
             StmtKind::Assign { place, operator, value } => self.assign(place, *operator, value),
             StmtKind::Spread { layer, cells, values } => self.spread(*layer, cells, values),
-            StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.push(piece, dir),
+            StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.shove(piece, dir),
             StmtKind::Do(expr) => drop(self.value(expr)),
             StmtKind::Require(condition) => self.require_that(condition),
             StmtKind::If(condition, then, otherwise) => self.or_else(

@@ -1,9 +1,11 @@
 //! Questions about typed code that decide how it is lowered.
 
 use super::Lowerer;
+use crate::builtins::Builtin;
 use crate::program::{Clause, Clauses, Expr, ExprKind, Node, Stmt, StmtKind, Type};
 
-/// What a loop's size is multiplied by for each `for` in it, any of which may be unrolled.
+const LOOP: u32 = 10;
+/// What a loop's size is multiplied by if it may be unrolled.
 const UNROLLING: u32 = 4;
 
 impl<'p> Lowerer<'p> {
@@ -39,8 +41,17 @@ impl<'p> Lowerer<'p> {
 }
 
 fn looped(weight: u32, clauses: &[Clause]) -> u32 {
-    let loops = clauses.iter().filter(|clause| matches!(clause, Clause::For(..)));
-    loops.fold(weight, |weight, _| weight.saturating_mul(UNROLLING))
+    use Builtin::{Compass, Diagonals, Neighbors, Sides};
+    clauses.iter().fold(weight, |weight, clause| match clause {
+        Clause::For(_, source) => match source.kind {
+            ExprKind::Collection(_)
+            | ExprKind::Builtin(Sides | Diagonals | Compass | Neighbors, _) => {
+                weight.saturating_mul(UNROLLING)
+            }
+            _ => weight.saturating_add(LOOP),
+        },
+        _ => weight,
+    })
 }
 
 fn clause_expr(clause: &Clause) -> &Expr {

@@ -3,12 +3,14 @@
 use super::Lowerer;
 use super::cells::{Known, Spot, spotted};
 use super::clauses::Pass;
-use super::emit::{Length, element};
+use super::emit::Length;
+use super::lists::{Sequence, Store};
 use super::sources::Visit;
 use super::value::{Hint, Val};
-use crate::ir::{Width, Word};
-use crate::program::{Expr, Lattice};
+use crate::ir::Word;
+use crate::program::{Expr, Lattice, Type};
 use crate::runtime::context;
+use crate::runtime::places::Edit;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::geometry::{FACE_SHIFT, ROW_SHIFT, pitch};
 
@@ -84,13 +86,17 @@ impl<'p> Lowerer<'p> {
     pub(super) fn each_placement(&mut self, shape: Word, visit: Visit<'_, 'p>) {
         self.act([shape], |rt, [shape]| rt.reply(&rt.shape_size(shape)));
         let short = [0, 1].map(|side| self.max(self.sub(self.reply(side), 1), 0));
-        let (offsets, length, cells) =
-            (self.data(shape), self.length(shape), self.reused_list(LayoutId::WORDS));
+        let (dirs, length, shelf) =
+            (self.data(shape), self.length(shape), self.shelf(LayoutId::WORDS));
+        let slots = self.new_collection(LayoutId::WORDS);
+        self.each_stored(shape, &Type::Dir, &mut |l, dir| {
+            l.edit_one(slots, LayoutId::WORDS, Edit::Append, &Val::of(l.slot_offset(dir.word())));
+        });
+        let offsets = [dirs, self.data(slots)];
         self.sweep(short, 1.into(), &mut |l, corner| {
-            let cell = |l: &mut Self, index| {
-                Val::of(l.add(corner.word(), l.load(element(offsets, index, Width::Full))))
-            };
-            let placement = l.refill(&cells, length, cell);
+            let corner = [corner.word(), l.inside_or_error(&corner)];
+            let placement =
+                l.view(Sequence { length, store: Store::Stamp { corner, offsets } }, shelf);
             visit(l, placement);
         });
     }
@@ -137,14 +143,10 @@ impl<'p> Lowerer<'p> {
             self.set(slot, spot.slot);
             from.hint = Hint::Cell(Spot { slot: slot.into(), known: spot.known.min(Known::Walk) });
         }
-        let way = match self.has_joins() {
-            true => {
-                Val::of(heading).hinted(if self.is_unit(&dir) { Hint::Unit } else { Hint::None })
-            }
-            false => dir.clone(),
-        };
         self.when(dir.word(), |l| {
             l.looped(if l.has_joins() { Length::Unbounded } else { Length::Bounded }, |l, end| {
+                let way =
+                    if l.has_joins() { l.as_long_as(&dir, heading.into()) } else { dir.clone() };
                 let (to, onward) = l.step(&from, &way, end);
                 if l.wraps() || l.has_joins() {
                     l.jump_if(

@@ -53,9 +53,10 @@ impl Lowerer<'_> {
         }
         self.togethers.push(Together { shadows: shadows.clone() });
         let together = Some(self.togethers.len() - 1);
-        self.within(Context { together, exits: None, outermost: false, ..self.cx }, |l| {
-            l.statements(body)
-        });
+        self.within(
+            Context { together, exits: None, outermost: false, journaled: false, ..self.cx },
+            |l| l.statements(body),
+        );
         if moves {
             let fits = self.host([], |rt, []| rt.perform_deferred());
             self.fail_unless(fits, "the pieces cannot all move at once");
@@ -223,7 +224,8 @@ impl Lowerer<'_> {
             _ if biased.is_some() => (target.holder, true),
             _ => {
                 let (at, logged) = self.root_address(target);
-                (self.address_word(at), logged)
+                // The write is made outside the `together`, where a mark may be open.
+                (self.address_word(at), logged || !matches!(target.resource, Resource::Local(_)))
             }
         };
         let mut kinds = Vec::new();

@@ -24,8 +24,10 @@ pub(super) enum Hint {
     #[default]
     None,
     Cell(Spot),
-    /// A direction that leads no further than a neighbour.
-    Unit,
+    /// A direction that leads no further than a neighbour, so many slots on.
+    Unit(Word),
+    /// A list that has no words yet: an index into the `views`.
+    View(usize),
 }
 
 impl Val {
@@ -113,6 +115,20 @@ impl Scope {
         self.hidden.iter().map(|(local, _)| *local)
     }
 
+    /// How many locals are in scope.
+    pub fn depth(&self) -> usize {
+        self.hidden.len()
+    }
+
+    /// How many there were once this one was, or 0 if it is not.
+    pub fn depth_with(&self, local: LocalId) -> usize {
+        let is_bound = self.bindings[local.index()].is_some();
+        self.hidden
+            .iter()
+            .rposition(|(own, _)| is_bound && *own == local)
+            .map_or(0, |place| place + 1)
+    }
+
     fn insert(&mut self, local: LocalId, binding: Binding) {
         self.hidden.push((local, self.bindings[local.index()].replace(binding)));
     }
@@ -191,6 +207,10 @@ impl Lowerer<'_> {
                 self.load_value(field(*at, 0), self.schema.layouts[layout.0 as usize].words.len())
             }
         }
+    }
+
+    pub(super) fn local(&mut self, local: LocalId) -> Val {
+        self.stored(self.read(self.scope.get(local)))
     }
 
     /// Changes what `mutable` made, past the journal.

@@ -46,5 +46,9 @@ pub(crate) const REPLY: Addr = 192;
 pub(crate) const PENDING_WRITES: Addr = 256;
 pub(crate) const PENDING_MOVES: Addr = 264;
 
+/// The address of 32 bits for each slot: for one just beyond a plain wrap, the slot that it stands
+/// for. This is frozen too.
+pub(crate) const WRAPS: Addr = 272;
+
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 272;
+pub(crate) const END: Addr = 280;

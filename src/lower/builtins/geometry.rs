@@ -4,7 +4,7 @@ use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Word;
 use crate::lower::Lowerer;
-use crate::lower::value::{Hint, Val};
+use crate::lower::value::Val;
 use crate::program::{Lattice, Type};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Area;
@@ -42,10 +42,6 @@ impl Lowerer<'_> {
             Builtin::Left => full_turn(lattice) - 1,
             list => return Val::of(self.constant(LayoutId::WORDS, self.directions(list).to_vec())),
         })
-    }
-
-    fn as_long_as(&self, dir: &Val, word: Word) -> Val {
-        Val::of(word).hinted(if self.is_unit(dir) { Hint::Unit } else { Hint::None })
     }
 
     fn opposite(&self, dir: &Val) -> Val {
@@ -103,7 +99,7 @@ impl Lowerer<'_> {
                 if self.schema.lattice != Lattice::Cubic {
                     signs[0] = 0.into();
                 }
-                return Val::of(self.offset(signs)).hinted(Hint::Unit);
+                return self.unit(self.offset(signs));
             }
         })
     }

@@ -2,6 +2,7 @@
 
 use crate::ir::{CheckedOp, Label, Width, Word};
 use crate::lower::Lowerer;
+use crate::lower::aggregates::Order;
 use crate::lower::cells::Known;
 use crate::lower::clauses::Pass;
 use crate::lower::emit::{Length, element, field};
@@ -40,46 +41,55 @@ impl Lowerer<'_> {
             l.offer_starts(&search.carry, &Val::from_words([walk, slot, 0.into()]));
         });
         let (end, least) = (self.variable(0), self.variable(i64::MAX));
-        let goal = search.goal.as_ref().map(|goal| (goal, self.best(&goal.by, false)));
-        self.looped(Length::Unbounded, |l, done| {
-            let slot = l.host([walk], |rt, [walk]| rt.next_state(walk));
-            l.jump_unless(slot, done);
-            let [cost, values, table] = [0, 1, 2].map(|word| l.reply(word));
-            let values = l.load_value(field(values, 0), l.schema.width(&carried)).borrowed(false);
-            let from = l.cell_at(slot, Known::Walk);
-            l.scoped(|l| {
-                for (index, (local, _)) in search.carry.iter().enumerate() {
-                    l.fix(*local, l.member(&carried, &values, index).1);
-                }
-                if let Some((goal, best)) = &goal {
-                    l.jump_if(l.lt(least, cost), done);
-                    l.at_goal(goal, &from, cost, |l, keys, onward| {
-                        l.or_else(
-                            |l, no_better| {
-                                l.improve(best, &keys, no_better);
-                                l.act([walk], |rt, [walk]| rt.reach_goal(walk, true));
-                                l.set(end, slot);
-                                l.set(least, cost);
-                            },
-                            |l| {
-                                let ties = l.ties_with(best, &keys);
-                                l.jump_unless(ties, onward);
-                                l.act([walk], |rt, [walk]| rt.reach_goal(walk, false));
-                            },
-                        );
-                        if goal.by.is_empty() && !exploration.keeps_ties {
-                            l.jump(done);
-                        }
-                    });
-                }
-                let seen =
-                    (!exploration.weighted && !exploration.keeps_ties).then_some((table, base));
-                for step in &search.steps {
-                    l.each_target(step, &from, &mut |l, to, skip| {
-                        l.offer_step(search, step, Current { walk, cost, within, seen }, to, skip);
-                    });
-                }
-            });
+        let goal = search.goal.as_ref().map(|goal| (goal, self.best(&goal.by, Order::Least)));
+        self.repeating(&[], |l| {
+            l.looped(Length::Unbounded, |l, done| {
+                let slot = l.host([walk], |rt, [walk]| rt.next_state(walk));
+                l.jump_unless(slot, done);
+                let [cost, values, table] = [0, 1, 2].map(|word| l.reply(word));
+                let values =
+                    l.load_value(field(values, 0), l.schema.width(&carried)).borrowed(false);
+                let from = l.cell_at(slot, Known::Walk);
+                l.scoped(|l| {
+                    for (index, (local, _)) in search.carry.iter().enumerate() {
+                        l.fix(*local, l.member(&carried, &values, index).1);
+                    }
+                    if let Some((goal, best)) = &goal {
+                        l.jump_if(l.lt(least, cost), done);
+                        l.at_goal(goal, &from, cost, |l, keys, onward| {
+                            l.or_else(
+                                |l, no_better| {
+                                    l.improve(best, &keys, no_better);
+                                    l.act([walk], |rt, [walk]| rt.reach_goal(walk, true));
+                                    l.set(end, slot);
+                                    l.set(least, cost);
+                                },
+                                |l| {
+                                    let ties = l.ties_with(best, &keys);
+                                    l.jump_unless(ties, onward);
+                                    l.act([walk], |rt, [walk]| rt.reach_goal(walk, false));
+                                },
+                            );
+                            if goal.by.is_empty() && !exploration.keeps_ties {
+                                l.jump(done);
+                            }
+                        });
+                    }
+                    let seen =
+                        (!exploration.weighted && !exploration.keeps_ties).then_some((table, base));
+                    for step in &search.steps {
+                        l.each_target(step, &from, &mut |l, to, skip| {
+                            l.offer_step(
+                                search,
+                                step,
+                                Current { walk, cost, within, seen },
+                                to,
+                                skip,
+                            );
+                        });
+                    }
+                });
+            })
         });
         self.observe_walk(walk);
         (walk, end.into(), least.into())

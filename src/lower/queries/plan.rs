@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ir::{CheckedOp, Label, Reg, Word};
-use crate::lower::aggregates::Best;
+use crate::lower::aggregates::{Best, Order};
 use crate::lower::clauses::Pass;
 use crate::lower::emit::Length;
 use crate::lower::lists::Sequence;
@@ -41,19 +41,20 @@ impl Lowerer<'_> {
             self.stored_sequence(&list, item_type(&items.ty))
         });
         let within = plan.within.as_ref().map(|limit| self.word(limit));
-        let (keys, greatest) = match &plan.objective {
-            Some((sense, objective)) => {
-                (std::slice::from_ref(objective), *sense == Sense::Maximize)
+        let (keys, order) = match &plan.objective {
+            Some((Sense::Maximize, objective)) => {
+                (std::slice::from_ref(objective), Order::Greatest)
             }
-            None => (&[][..], false),
+            Some((Sense::Minimize, objective)) => (std::slice::from_ref(objective), Order::Least),
+            None => (&[][..], Order::Least),
         };
-        let (best, outcome) = (self.best(keys, greatest), [self.variable(0), self.variable(0)]);
+        let (best, outcome) = (self.best(keys, order), [self.variable(0), self.variable(0)]);
         let opened = Arc::clone(&scope);
         self.make([], move |rt, []| rt.open_plan(&opened, weighted));
         let cx = Context { journaled: false, outermost: false, exits: None, ..self.cx };
         let Planning { best, scope, .. } = self.labelled(|l, done| {
             let planning = Planning { plan, scope, weighted, each, within, best, outcome, done };
-            l.within(cx, |l| l.try_every_state(&planning));
+            l.within(cx, |l| l.repeating(&writes, |l| l.try_every_state(&planning)));
             planning
         });
         self.observe_course(&scope);

@@ -1,10 +1,10 @@
 //! Regions. One table serves them all: each stamps its cells with a number of its own.
 
-use crate::ir::{Width, Word};
 use crate::lower::Lowerer;
-use crate::lower::cells::Known;
+use crate::lower::cells::{Known, spotted};
 use crate::lower::clauses::Pass;
-use crate::lower::emit::{element, half};
+use crate::lower::emit::half;
+use crate::lower::lists::{Sequence, Store};
 use crate::lower::sources::Visit;
 use crate::lower::value::Val;
 use crate::program::Regions;
@@ -16,23 +16,21 @@ impl<'p> Lowerer<'p> {
     pub(in crate::lower) fn region_list(&mut self, regions: &Regions) -> Val {
         let list = self.new_collection(LayoutId::HANDLES);
         self.each_region(regions, &mut |l, region| {
-            l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region)
+            let region = l.stored(region);
+            l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region);
         });
         Val::of(list)
     }
 
     pub(in crate::lower) fn each_region(&mut self, regions: &Regions, visit: Visit<'_, 'p>) {
-        let (walk, cells) = (self.open_walk(), self.reused_list(LayoutId::WORDS));
+        let (walk, cells) = (self.open_walk(), self.shelf(LayoutId::WORDS));
         let count = self.variable(0);
         self.each(&regions.from, Pass::HEAVY, &mut |l, start| {
             l.labelled(|l, next| {
                 l.scoped(|l| {
                     let slot = l.at(regions.from.span, |l| l.require_or_error(&start, Known::Walk));
                     l.jump_unless(l.lt(l.stamp(walk, slot), walk.base), next);
-                    l.fix(
-                        regions.start,
-                        crate::lower::cells::spotted(start.word(), slot, Known::Walk),
-                    );
+                    l.fix(regions.start, spotted(start.word(), slot, Known::Walk));
                     if let Some(filter) = &regions.filter {
                         l.branch(filter, false, next);
                     }
@@ -53,10 +51,8 @@ impl<'p> Lowerer<'p> {
                         }
                     });
                 });
-                let cell = |l: &mut Self, index: Word| {
-                    l.cell_at(l.load(element(walk.queue, index, Width::Half)), Known::Walk)
-                };
-                let region = l.refill(&cells, walk.tail.into(), cell);
+                let region = Sequence { length: walk.tail.into(), store: Store::Queue(walk.queue) };
+                let region = l.view(region, cells);
                 visit(l, region);
             });
         });

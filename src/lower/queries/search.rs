@@ -2,6 +2,7 @@
 
 use crate::ir::{Label, Reg, Width, Word};
 use crate::lower::Lowerer;
+use crate::lower::aggregates::Order;
 use crate::lower::cells::Known;
 use crate::lower::clauses::Pass;
 use crate::lower::emit::{Length, element, field, half};
@@ -85,11 +86,13 @@ impl Lowerer<'_> {
     /// Goes through the queue as it grows. The label ends that.
     pub(super) fn each_queued(&mut self, walk: Walk, visit: impl FnOnce(&mut Self, Word, Label)) {
         let head = self.variable(0);
-        self.looped(Length::Bounded, |l, done| {
-            l.jump_unless(l.lt(head, walk.tail), done);
-            let slot = l.load(element(walk.queue, head, Width::Half));
-            l.increase(head, 1);
-            visit(l, slot, done);
+        self.repeating(&[], |l| {
+            l.looped(Length::Bounded, |l, done| {
+                l.jump_unless(l.lt(head, walk.tail), done);
+                let slot = l.load(element(walk.queue, head, Width::Half));
+                l.increase(head, 1);
+                visit(l, slot, done);
+            })
         });
     }
 
@@ -113,7 +116,7 @@ impl Lowerer<'_> {
             .goal
             .as_ref()
             .filter(|goal| !goal.by.is_empty())
-            .map(|goal| self.best(&goal.by, false));
+            .map(|goal| self.best(&goal.by, Order::Least));
         self.each_queued(walk, |l, slot, done| {
             let (from, stamp) = (l.cell_at(slot, Known::Walk), l.stamp(walk, slot));
             let (distance, onward) = (l.sub(stamp, walk.base), l.add(stamp, 1));

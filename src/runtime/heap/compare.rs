@@ -70,7 +70,12 @@ impl Heap {
             (self.layout_id(object), self.data(object), self.width(object) * 8);
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
-        order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
+        if self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain) {
+            let keys = |index: &u32| self.memory.words(at(index), key);
+            order.sort_by(|a, b| keys(a).cmp(keys(b)));
+        } else {
+            order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
+        }
         order
     }
 

@@ -267,15 +267,6 @@ impl Runtime {
         }
     }
 
-    /// Moves a piece of one cell that is known to fit.
-    #[inline]
-    pub fn relink(&mut self, piece: Piece, cell: Cell, slot: Slot) -> Fallible<()> {
-        self.lift(piece)?;
-        self.write_word(piece + record::AT, cell)?;
-        self.write_word(piece + record::SLOT, slot)?;
-        self.set_down(piece)
-    }
-
     /// Sorts as the pieces of a kind that share a cell arrived there.
     pub(super) fn arrival_rank(&self, piece: Piece) -> i64 {
         match self.info(piece).lookup {

@@ -32,6 +32,32 @@ impl Runtime {
         Ok(piece)
     }
 
+    /// Places a piece of one cell that nothing but the board and the solid pieces can bar. Gives
+    /// it, or 0.
+    pub fn place_single(
+        &mut self,
+        kind: KindId,
+        cell: Cell,
+        facing: Dir,
+        fields: &[i64],
+    ) -> Fallible<Piece> {
+        let Some(slot) = self.slot_with(cell, flag::STAND) else {
+            return Ok(self.obstruct(Obstacle::Outside(cell)).into());
+        };
+        if self.schema.program[kind].solid
+            && let other @ 1.. = self.solid_on(slot)
+        {
+            return Ok(self.obstruct(Obstacle::Taken(cell, other)).into());
+        }
+        let piece = self.draft_piece(kind, fields)?;
+        self.set_word(piece + record::AT, cell);
+        self.set_word(piece + record::FACING, facing);
+        self.write_word(piece + record::SLOT, slot)?;
+        self.enrol(piece)?;
+        self.set_down(piece)?;
+        Ok(piece)
+    }
+
     /// Stages a drafted piece.
     #[inline]
     pub fn stage_placement(

@@ -103,6 +103,9 @@ impl Runtime {
 
     /// The lanes as lists of cells.
     pub fn lane_lists(&mut self, dir: Dir) -> Fallible<Handle> {
+        if let Some((_, lists)) = self.board.lane_lists.iter().find(|(known, _)| *known == dir) {
+            return Ok(*lists);
+        }
         let lanes = self.lanes(dir)?;
         let lists = self.heap.create(LayoutId::HANDLES, lanes.len() as i64)?;
         for lane in lanes.iter() {
@@ -111,6 +114,8 @@ impl Runtime {
             let list = self.heap.list_of(LayoutId::WORDS, &cells)?;
             self.heap.push(lists, &[list])?;
         }
+        self.heap.retain(lists);
+        self.board.lane_lists.push((dir, lists));
         Ok(lists)
     }
 }

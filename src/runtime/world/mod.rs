@@ -16,7 +16,9 @@ pub(crate) use area::Area;
 use geometry::{Cell, Dir, FACE_SHIFT, PART_MASK, ROW_SHIFT, offset, pitch};
 pub(crate) use lines::Lane;
 pub(crate) use shapes::shape_of;
+pub(crate) use topology::has_plain_wraps;
 
+use super::heap::Handle;
 use super::{Addr, Fallible, Runtime, context};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, Program, Shape, World};
@@ -61,6 +63,8 @@ pub(crate) struct Board {
     sheets: Vec<(Slot, i64)>,
     row_table: Addr,
     lanes: Vec<(Dir, Arc<[Lane]>)>,
+    /// The same as lists of cells, once those have been asked for.
+    lane_lists: Vec<(Dir, Handle)>,
 }
 
 impl Board {
@@ -206,6 +210,9 @@ impl Runtime {
         }
         self.publish_board(first_cell)?;
         self.set_flags(world, room);
+        if has_plain_wraps(world) {
+            self.tabulate_wraps()?;
+        }
         self.make_piece_tables()
     }
 

@@ -3,8 +3,13 @@
 use super::geometry::{self, Cell, Dir, EAST, SOUTH, offset, parts, pitch, side_index, turned};
 use super::{Area, Board, Slot, flag};
 use crate::diagnostic::Diagnostic;
-use crate::program::Lattice;
-use crate::runtime::{Fallible, Runtime};
+use crate::program::{Lattice, World};
+use crate::runtime::{Fallible, Runtime, context};
+
+/// Whether a world wraps, and has nothing else beyond its edges.
+pub(crate) fn has_plain_wraps(world: &World) -> bool {
+    world.wraps != [false; 3] && !world.has_joins && world.margin == 0 && world.open == [false; 4]
+}
 
 impl Board {
     /// Brings a cell back across the edges that wrap.
@@ -50,6 +55,19 @@ impl Runtime {
             }
         }
         Some((self.board.wrap(from.wrapping_add(dir)), dir))
+    }
+
+    /// Notes for each slot of padding the slot in the world that it wraps to, if any.
+    pub(super) fn tabulate_wraps(&mut self) -> Fallible<()> {
+        let table = self.slot_table(4)?;
+        self.set_word(context::WRAPS, table);
+        for slot in 0..self.board.slots {
+            if self.flags(slot) & flag::WALK == 0 {
+                let wrapped = self.slot_with(self.board.wrap(self.cell_of(slot)), flag::WALK);
+                self.heap.memory.set_half(table + slot * 4, wrapped.unwrap_or(0));
+            }
+        }
+        Ok(())
     }
 
     /// A step to a cell that can be walked.
