@@ -3,7 +3,7 @@
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 use crate::program::{
-    Aggregate, Block, Clause, Clauses, Comprehension, Expr, ExprKind, Stmt, StmtKind, Type,
+    Aggregate, Block, Clause, Clauses, Comprehension, Expr, ExprKind, Pattern, Stmt, StmtKind, Type,
 };
 
 impl Expr {
@@ -58,8 +58,14 @@ impl Expr {
         self.within(Type::Bool, ExprKind::Not)
     }
 
-    pub(super) fn is_present(&self) -> bool {
-        !matches!(self.kind, ExprKind::None)
+    /// Whether this optional has a value.
+    pub(super) fn exists(self) -> Self {
+        self.within(Type::Bool, |value| ExprKind::Present(Pattern::Ignore, value))
+    }
+
+    /// Whether this is the word `none`.
+    pub(super) fn is_none(&self) -> bool {
+        matches!(self.kind, ExprKind::None)
     }
 
     pub(super) fn wrapped(self) -> Self {

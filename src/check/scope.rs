@@ -8,7 +8,10 @@ use crate::program::{
 };
 use crate::syntax::ast;
 
-#[derive(Clone, Default)]
+/// The bytes of a text that may be copied to each place that needs it.
+pub(super) const MAX_COPIED_TEXT: usize = 256;
+
+#[derive(Default)]
 pub(super) struct Scope<'a> {
     /// The innermost last.
     pub locals: Vec<(&'a str, LocalId)>,
@@ -113,10 +116,11 @@ impl<'a> Checker<'a> {
         Expr::new(ExprKind::Local(id), self.program[id].ty.clone(), span)
     }
 
-    /// Whether an expression is a literal or a name whose value never changes.
+    /// Whether an expression is a short literal or a name whose value never changes.
     pub(super) fn is_fixed(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Int(_) | ExprKind::Text(_) | ExprKind::None => true,
+            ExprKind::Int(_) | ExprKind::None => true,
+            ExprKind::Text(text) => text.len() <= MAX_COPIED_TEXT,
             ExprKind::Builtin(_, arguments) => arguments.is_empty(),
             ExprKind::Local(id) => !self.program[*id].mutable,
             ExprKind::Global(id) => !self.program[*id].mutable,

@@ -117,3 +117,10 @@ fn what_a_search_carries_takes_its_type_from_its_steps() {
         run { print there_and_back().length }";
     assert_eq!(output(source, ""), "4");
 }
+
+#[test]
+fn true_after_an_action_tests_whether_it_would_fire() {
+    let statements = "let cart = place Cart at c
+        print [d == east for d in [north, east] if true after { move cart by d }], cart.at";
+    assert_eq!(on_board(statements), "true 0 0");
+}

@@ -181,7 +181,11 @@ impl<'a> Checker<'a> {
 
     /// A bool, or the presence of an optional that has no falsehood of its own.
     pub(in crate::check) fn truth(&mut self, value: Expr) -> Expr {
+        // `true after ACTION` can only ask whether the action would fire.
+        let asks_if_fires = matches!(&value.kind, ExprKind::After(asked, _)
+            if matches!(&asked.kind, ExprKind::Wrap(truth) if matches!(truth.kind, ExprKind::Int(1))));
         match (&value.ty, value.ty.plain()) {
+            _ if asks_if_fires => value.exists(),
             (Type::Unknown, _) | (_, Type::Bool) => value.unwrapped(),
             (
                 Type::Optional(_),
@@ -193,7 +197,7 @@ impl<'a> Checker<'a> {
                 | Type::Dir
                 | Type::Record(_)
                 | Type::Tuple(_),
-            ) => value.within(Type::Bool, |value| ExprKind::Present(Pattern::Ignore, value)),
+            ) => value.exists(),
             _ => self.refuse(self.not_a_condition(&value)),
         }
     }

@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         if value.ty != Type::Unit {
             return value;
         }
-        let help = "`try ACTION else ...` tells whether it fired, and `VALUE after ACTION` what it would lead to";
+        let help = "`try ACTION else ...` tells whether it fired, and `true after ACTION` whether it would";
         self.refuse(
             error("no-value", value.span, "this is an action, and gives no value").help(help),
         )
@@ -144,7 +144,9 @@ impl<'a> Checker<'a> {
             return value;
         }
         // `true after act()` asks whether the action would fire.
-        if self.is_fixed(&value) && value.ty != Type::Bool {
+        if self.is_fixed(&value)
+            && !(value.ty == Type::Bool && matches!(value.kind, ExprKind::Int(1)))
+        {
             let help = "`after` binds tighter than a comparison: write `(a < b) after ACTION`";
             let message = "this is the same after any action";
             return self.refuse(error("constant-after", value.span, message).help(help));

@@ -5,7 +5,7 @@ use crate::check::declare::Entity;
 use crate::check::index::Referent;
 use crate::check::{Checker, error};
 use crate::diagnostic::Span;
-use crate::program::{Block, Comparison, Expr, ExprKind, Pattern, Type};
+use crate::program::{Block, Comparison, Expr, ExprKind, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -125,10 +125,8 @@ impl<'a> Checker<'a> {
             return self.unknown(span);
         }
         let (left, right) = match comparison {
-            Comparison::Equal | Comparison::NotEqual
-                if !left.is_present() || !right.is_present() =>
-            {
-                let present = self.presence(if left.is_present() { left } else { right }, span);
+            Comparison::Equal | Comparison::NotEqual if left.is_none() || right.is_none() => {
+                let present = self.presence(if left.is_none() { right } else { left }, span);
                 return if comparison == Comparison::Equal { present.negated() } else { present };
             }
             Comparison::Equal | Comparison::NotEqual => {
@@ -154,7 +152,7 @@ impl<'a> Checker<'a> {
 
     fn presence(&mut self, value: Expr, span: Span) -> Expr {
         if value.ty.is_optional() {
-            return Expr::test(ExprKind::Present(Pattern::Ignore, value.into()), span);
+            return Expr { span, ..value.exists() };
         }
         let mistake = error(
             "not-optional",

@@ -1,7 +1,7 @@
 //! Rules, priorities and `def`s, and the defaults of parameters and fields.
 
 use crate::check::declare::{DefaultValue, Entity, Slots};
-use crate::check::scope::Owner;
+use crate::check::scope::{MAX_COPIED_TEXT, Owner};
 use crate::check::{Checker, advice, error};
 use crate::diagnostic::Span;
 use crate::program::{
@@ -139,7 +139,14 @@ impl<'a> Checker<'a> {
         let (ty, first_local) = (ty.clone(), self.next_local());
         let mut value = self.expect(source, &ty);
         let mut nodes = 0;
-        Node::Expr(&value).walk(&mut |_| nodes += 1);
+        Node::Expr(&value).walk(&mut |node| {
+            nodes += match node {
+                Node::Expr(Expr { kind: ExprKind::Text(text), .. }) => {
+                    1 + text.len() / MAX_COPIED_TEXT
+                }
+                _ => 1,
+            };
+        });
         if nodes > MAX_COPIED_NODES || self.next_local() != first_local {
             let id = self.add_function(name, ty.clone(), Body::Def(value));
             value = Expr::new(ExprKind::Call(id, Vec::new()), ty, source.span);

@@ -18,9 +18,10 @@ pub(super) use self::geometry::Geometry;
 pub(super) use self::input::Inputs;
 use super::declare::{Entity, GlobalSource};
 use super::demand::Task;
+use super::scope::MAX_COPIED_TEXT;
 use super::{Checker, error};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH, MAX_TYPE_WIDTH};
+use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
 use crate::program::{Expr, ExprKind};
 use crate::program::{GlobalId, Repetition, Setup, Type};
 use crate::syntax::ast;
@@ -179,7 +180,7 @@ impl<'a> Checker<'a> {
 /// Whether a constant is worth keeping. Copies of a long one could fill the memory.
 fn is_small(value: &Expr) -> bool {
     match &value.kind {
-        ExprKind::Text(text) => text.len() <= MAX_TYPE_WIDTH,
+        ExprKind::Text(text) => text.len() <= MAX_COPIED_TEXT,
         ExprKind::Global(_) => !matches!(value.ty, Type::List(_)),
         _ => true,
     }
