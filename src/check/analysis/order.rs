@@ -161,18 +161,18 @@ impl<'p> Judge<'p> {
         if let Setup::World = step {
             // The faces have their sizes by the time that a layer is filled.
             forms::layer_code(program, &mut |root| {
-                needs.extend(self.reads(root).into_iter().filter_map(|resource| {
-                    let is_face = |&need: &usize| {
-                        matches!(resource, Resource::Global(_)) && Some(need) == providers.world
-                    };
-                    providers.of_resource(resource).filter(|need| !is_face(need))
-                }));
+                let globals = self.global_reads(root).filter_map(|it| providers.of_resource(it));
+                needs.extend(globals.filter(|&need| Some(need) != providers.world));
             });
         }
         needs
     }
 
-    fn reads(&self, root: Node<'p>) -> Vec<Resource> {
+    fn global_reads(&self, root: Node<'p>) -> impl Iterator<Item = Resource> + use<> {
+        self.reads(root).into_iter().filter(|resource| matches!(resource, Resource::Global(_)))
+    }
+
+    pub(super) fn reads(&self, root: Node<'p>) -> Vec<Resource> {
         match root {
             Node::Expr(expr) => self.program.effects_of_expr(expr).reads,
             Node::Stmt(stmt) => self.program.effects_of(std::slice::from_ref(stmt)).reads,
@@ -237,10 +237,7 @@ impl<'p> Judge<'p> {
         for &place in order {
             forms::generators(&program.setup[place], &mut |item, generator| {
                 forms::generator_code(generator, &mut |root| {
-                    let globals = self
-                        .reads(root)
-                        .into_iter()
-                        .filter(|resource| matches!(resource, Resource::Global(_)));
+                    let globals = self.global_reads(root);
                     let world = self.find(Deed::UseWorld, root).and(providers.world);
                     let Some(need) = globals
                         .filter_map(|it| providers.of_resource(it))

@@ -17,6 +17,14 @@ impl<'p> Judge<'p> {
             let help = "a run is the same every time; chance is only for drawing inputs";
             self.forbid(Deed::Pick, root, "outside `generate`", help);
         });
+        forms::layer_code(program, &mut |root| {
+            if self.reads(root).iter().any(|resource| !matches!(resource, Resource::Global(_))) {
+                let message = "this is needed to make the board, so it cannot look at the board";
+                let help =
+                    "give the layer a plain value, and write its cells at the start of `run`";
+                self.found.push(error("cycle", root.span(), message).help(help));
+            }
+        });
         let sizes: Vec<_> =
             program.kinds.iter().flat_map(|kind| self.refuse_in_piece(kind)).collect();
         super::everything(program, &mut |node| self.refuse_within(node, &sizes));
