@@ -96,13 +96,12 @@ function labelCell({ pen, board }, shown, [x, y], slot, colour) {
     const [look, text] = [style.look(values[index]), style.text(values[index])];
     return look !== undefined && (text !== undefined || look.symbol !== undefined) ? [{ look, text }] : [];
   });
-  const height = pen.size * (labelled.length > 1 ? 0.66 / labelled.length : 0.38);
+  const height = pen.size * (labelled.length > 1 ? 0.66 / labelled.length : pen.size < 24 ? 0.45 : 0.38);
   labelled.forEach(({ look, text }, index) => {
     /** @type {Point} */
     const at = [x, y + (index - (labelled.length - 1) / 2) * height];
     const ink = colour ?? topmost?.ink ?? look.ink;
-    if (text === undefined || !pen.fitText(text, at, ink, Math.max(height, 8 / labelled.length)))
-      pen.symbol(at, { ...look, ink });
+    if (text === undefined || !pen.fitText(text, at, ink, height)) pen.symbol(at, { ...look, ink });
   });
 }
 

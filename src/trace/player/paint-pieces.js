@@ -10,6 +10,9 @@ import { css, mix } from "player/palette.js";
 /** @import { Pen } from "player/pen.js" */
 /** @import { Picture } from "player/picture.js" */
 
+/** Below this many pixels to a cell there may be hundreds of pieces, and their corners cannot be seen. */
+const SMALLEST_ROUNDED = 12;
+
 /**
  * Kinds differ in colour and in letter. Where there is one kind, its pieces differ in colour, and
  * need no letter unless a layer has numbers too.
@@ -96,10 +99,14 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
   const outline = css(lit ? palette.ink : mix(body, [0, 0, 0], 0.25));
   const trace = () => (kind?.chain ? chainPath(picture, points) : bodyPath(picture, points, size));
   const width = size * (kind?.chain ? 0.5 : points.length === 1 ? 0.78 : 0.44);
-  for (const [colour, grow] of /** @type {const} */ ([
+  /** @type {[colour: string, grow: number][]} */
+  const coats = [
     [outline, 2 * rim],
     [css(body), 0],
-  ])) {
+  ];
+  const plain = size < SMALLEST_ROUNDED && !lit && !pen.hex && !kind?.chain && points.length > 1;
+  if (plain) paintPlainBody(picture, points, size, css(body));
+  for (const [colour, grow] of plain ? [] : coats) {
     trace();
     if (!kind?.chain) pen.fill(colour);
     pen.stroke(colour, width + grow);
@@ -136,6 +143,36 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
 }
 
 /**
+ * Rectangles are many times quicker to draw than a path.
+ * @param {Picture} picture
+ * @param {Point[]} points
+ * @param {number} size
+ * @param {string} colour
+ */
+function paintPlainBody({ pen: { context } }, points, size, colour) {
+  const [has, side] = [coverage(points, size), size * 0.86];
+  context.fillStyle = colour;
+  for (const [x, y] of points) {
+    const [width, height] = [has(x + size, y) ? size + 1 : side, has(x, y + size) ? size + 1 : side];
+    context.fillRect(x - side / 2, y - side / 2, width, side);
+    if (height > side) context.fillRect(x - side / 2, y - side / 2, has(x + size, y + size) ? width : side, height);
+  }
+}
+
+/**
+ * @param {Point[]} points
+ * @param {number} size
+ * @returns {(x: number, y: number) => boolean} Whether one of the points is at a place.
+ */
+function coverage(points, size) {
+  const [originX, originY] = points[0];
+  const key = (/** @type {number} */ x, /** @type {number} */ y) =>
+    Math.round((2 * (x - originX)) / size) * 2 ** 24 + Math.round((2 * (y - originY)) / size);
+  const taken = new Set(points.map(([x, y]) => key(x, y)));
+  return (x, y) => taken.has(key(x, y));
+}
+
+/**
  * A path that, stroked thickly with round joins, is the body: a square on each cell, bridged to its neighbours.
  * @param {Picture} picture
  * @param {Point[]} points
@@ -148,24 +185,21 @@ function bodyPath({ pen }, points, size) {
     return;
   }
   const half = size * 0.2;
-  const [originX, originY] = points[0];
-  const key = (/** @type {number} */ x, /** @type {number} */ y) =>
-    `${Math.round((2 * (x - originX)) / size)},${Math.round((2 * (y - originY)) / size)}`;
-  const taken = new Set(points.map(([x, y]) => key(x, y)));
+  const has = coverage(points, size);
   for (const [x, y] of points) {
     if (pen.hex) {
       pen.polygon([x, y], half, 6);
       for (const across of [-0.5, 0.5, 1]) {
         /** @type {Point} */
         const next = [x + across * size, y + (across === 1 ? 0 : size * Math.sin(Math.PI / 3))];
-        if (taken.has(key(...next))) pen.line([x, y], next);
+        if (has(...next)) pen.line([x, y], next);
       }
       continue;
     }
-    const [east, south] = [taken.has(key(x + size, y)), taken.has(key(x, y + size))];
+    const [east, south] = [has(x + size, y), has(x, y + size)];
     pen.context.rect(x - half, y - half, 2 * half + (east ? size : 0), 2 * half);
     if (south) pen.context.rect(x - half, y - half, 2 * half, 2 * half + size);
-    if (east && south && taken.has(key(x + size, y + size))) pen.context.rect(x, y, size, size);
+    if (east && south && has(x + size, y + size)) pen.context.rect(x, y, size, size);
   }
 }
 
