@@ -94,6 +94,12 @@ pub(crate) enum Role {
     Aside,
 }
 
+impl Role {
+    pub fn is_rule(self) -> bool {
+        matches!(self, Self::Rule | Self::Priority)
+    }
+}
+
 impl Runtime {
     pub fn tell(&mut self, signal: Signal) -> Fallible<()> {
         let Some(mut observer) = self.observer.take() else { return Ok(()) };

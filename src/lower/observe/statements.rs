@@ -30,7 +30,10 @@ impl Lowerer<'_> {
     fn observe_simple(&mut self, parts: &[Stmt]) {
         let in_run = self.cx.watch.in_run;
         let is_shown = |written: &Resource| in_run || !matches!(written, Resource::Local(_));
-        let declares_variable = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(Pattern::Local(local), _) if self.program[local].mutable);
+        let declares_variable = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Let(Pattern::Local(local), _) => self.program[local].mutable,
+            _ => false,
+        };
         let acts = self.program.effects_of(parts).writes.iter().any(is_shown)
             || in_run && parts.iter().any(declares_variable);
         let role = match parts.iter().any(|stmt| self.calls_rule(stmt)) {

@@ -20,7 +20,7 @@ pub(super) struct Notes {
 
 impl Notes {
     pub fn is_full(&self) -> bool {
-        self.kept >= MOST_NOTES || self.reached >= MOST_REACHED
+        self.kept + self.open.len() > MOST_NOTES || self.reached >= MOST_REACHED
     }
 
     pub fn open(&mut self) {
@@ -69,7 +69,10 @@ impl Notes {
     /// Drops the last note if it is a statement's failure, for which its rule is about to give
     /// the same reason.
     pub fn absorb_failure(&mut self) {
-        let is_statement = |note: &mut Note| matches!(note, Note::Failed { attempt, .. } if attempt.call.sort == CallSort::Statement);
+        let is_statement = |note: &mut Note| match note {
+            Note::Failed { attempt, .. } => attempt.call.sort == CallSort::Statement,
+            _ => false,
+        };
         let last = self.open.last_mut().and_then(|notes| notes.pop_if(is_statement));
         if let Some(Note::Failed { attempt, .. }) = last {
             self.kept -= 1;

@@ -173,8 +173,8 @@ impl Teller<'_> {
         if let Some(route) = &search.route {
             let mut cells: Vec<_> = route.path.iter().map(|cell| board.cell_name(*cell)).collect();
             if cells.len() > MOST_ROUTE_CELLS {
-                cells
-                    .splice(MOST_ROUTE_CELLS / 2..cells.len() - MOST_ROUTE_CELLS / 2, ["…".into()]);
+                let kept = MOST_ROUTE_CELLS / 2;
+                cells.splice(kept..cells.len() - kept, ["…".into()]);
             }
             self.line(&format!("route: {}", cells.join(" → ")));
             route.tie_break.iter().for_each(|text| self.line(text));

@@ -59,12 +59,42 @@ fn traces_read_as_expected() {
     }
 }
 
+/// The steps, without their notes.
+fn outline(events: &[Value]) -> Vec<Value> {
+    let parts = ["step", "name", "arguments", "alternative", "loops", "changes"];
+    steps(events).iter().map(|step| json!(parts.map(|part| &step[part]))).collect()
+}
+
+#[test]
+fn a_step_is_the_same_when_it_is_asked_for_alone() {
+    for (name, depth) in
+        [("undo", "1"), ("undo", "2"), ("undo", "3"), ("worldless", "1"), ("seams", "2")]
+    {
+        let files = ["rules", "in"].map(|ending| format!("tests/traces/{name}.{ending}"));
+        let args = [&files[0], &files[1], "--format", "json", "--depth", depth];
+        let trace = |flags: &[&str]| outline(&parse(&run("trace", &args, flags).success()));
+        for (number, step) in (1..).zip(trace(&[])) {
+            assert_eq!(
+                trace(&["--why", "--steps", &format!("{number}")]),
+                [step],
+                "{name} at depth {depth}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_notes_of_a_deep_recursion_are_only_counted() {
+    let rules = "var n = 0\nrule dive() { n += 1; if n < 5000 { dive() } }\nrun { dive() }";
+    let shown =
+        Scratch::new().write("dive.rules", rules).run(&["trace", "dive.rules", "--why"]).success();
+    let noted = shown.matches("✓ dive()").count();
+    assert!(noted < 100);
+    assert_has(&shown, &format!("… and {} more", 4999 - noted));
+}
+
 #[test]
 fn steps_keep_their_numbers_with_reasons_and_in_a_range() {
-    let outline = |events: &[Value]| -> Vec<Value> {
-        let parts = ["step", "name", "arguments", "alternative", "loops", "changes"];
-        steps(events).iter().map(|step| json!(parts.map(|part| &step[part]))).collect()
-    };
     let whole = outline(&forest(&[]));
     assert_eq!(outline(&forest(&["--why"])), whole);
     let range = forest(&["--why", "--steps", "9..14"]);
