@@ -238,6 +238,27 @@ impl Mutator {
     }
 }
 
+/// A few programs that must give the same answer as this one: each does one of its statements
+/// twice, and undoes the first.
+pub(super) fn rehearsals(text: &str) -> Vec<String> {
+    const COUNT: usize = 3;
+    let mut mutator = Mutator::new(text.len() as u64, &[]);
+    let can_be_undone =
+        |code: &str| !["break", "continue", "stop"].iter().any(|it| code.contains(it));
+    let mut statements = typed_parts(text);
+    // One that does not open its line may be the whole body of a `try` or a `repeat`.
+    statements.retain(|(range, ty)| {
+        let before = text[..range.start].trim_end_matches(' ');
+        ty.is_none() && before.ends_with(['\n', '{', ';']) && can_be_undone(&text[range.clone()])
+    });
+    let rehearse = |_| {
+        let (range, _) = mutator.pick(&statements);
+        let (before, code) = (&text[..range.start], &text[range.clone()]);
+        format!("{before}try {{ {code}; ensure false }}; {}", &text[range.start..])
+    };
+    (0..COUNT.min(statements.len())).map(rehearse).collect()
+}
+
 /// Where each expression is, with its type, and each statement, with none.
 fn typed_parts(text: &str) -> Vec<(Range<usize>, Option<Type>)> {
     let program = check::check(&syntax::parse(text).file).program;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::corpus::{self, Case};
-use super::mutate::Mutator;
+use super::mutate::{self, Mutator};
 use super::{Target, fuzz};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::engine::Tier;
@@ -13,6 +13,7 @@ use crate::lower::Mode;
 use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::report::{self, Colors, Document, Documents};
 use crate::syntax::tests::{comments, outline};
+use crate::trace::{self, Format, Options, Subject};
 use crate::{syntax, text};
 
 const MEMORY_LIMIT: usize = 64 << 20;
@@ -110,6 +111,63 @@ fn engines() {
     });
 }
 
+/// Both engines run one lowering, so its mistakes show only when the same meaning is lowered in
+/// another way: without its fast paths, or with changes that must be undone.
+#[test]
+fn lowering() {
+    fuzz(Target {
+        name: "lowering",
+        quick_cases: 30,
+        corpus: corpus::programs,
+        mutate: Mutator::typed,
+        test: |Case { rules, input }, stop| {
+            let Ok(puzzle) = Puzzle::check(rules) else { return false };
+            let input = text::decode(input.clone()).unwrap();
+            let Ok(answer) = run(&puzzle, rules, &input, Tier::Vm, stop) else { return false };
+            let agrees = |other: &Result<String, Diagnostic>| {
+                stop.load(Ordering::Relaxed) || other.as_ref() == Ok(&answer)
+            };
+            if let Some(traced) = traced(&puzzle, rules, &input, stop) {
+                assert!(agrees(&traced), "tracing changes {answer:?} to {traced:?}");
+            }
+            for rehearsed in mutate::rehearsals(rules) {
+                let Ok(puzzle) = Puzzle::check(&rehearsed) else { continue };
+                let ran = run(&puzzle, &rehearsed, &input, Tier::Vm, stop);
+                assert!(agrees(&ran), "undoing changes {answer:?} to {ran:?} in\n{rehearsed}");
+            }
+            !stop.load(Ordering::Relaxed)
+        },
+    });
+}
+
+/// `None` if the trace is cut short, which ends its run.
+fn traced(
+    puzzle: &Puzzle,
+    source: &str,
+    input: &str,
+    stop: &Arc<AtomicBool>,
+) -> Option<Result<String, Diagnostic>> {
+    let subject = Subject { puzzle, name: "case", source };
+    let options = Options { format: Format::Text(Colors::Off), ..Options::replay() };
+    let mut answer = Ok(String::new());
+    let traced = trace::trace(subject, settings(Tier::Vm), &options, |runner| {
+        answer = answer_of(runner, input, stop);
+        answer.clone().map(drop)
+    });
+    render(&traced.diagnostics, source, input);
+    (answer.is_ok() || traced.diagnostics.iter().any(Diagnostic::is_error)).then_some(answer)
+}
+
+fn answer_of(
+    runner: &mut Runner,
+    input: &str,
+    stop: &Arc<AtomicBool>,
+) -> Result<String, Diagnostic> {
+    runner.stop = Arc::clone(stop);
+    runner.run(Source::reading(Arc::new(input.to_owned())))?;
+    Ok(runner.runtime.output.clone())
+}
+
 fn settings(tier: Tier) -> Settings {
     Settings { tier, memory_limit: MEMORY_LIMIT, ..Settings::default() }
 }
@@ -123,12 +181,11 @@ fn run(
 ) -> Result<String, Diagnostic> {
     let lowered = puzzle.lower(Mode::Run);
     let mut runner = Runner::new(puzzle, &lowered, settings(tier), Runs::One);
-    runner.stop = Arc::clone(stop);
-    let ran = runner.run(Source::reading(Arc::new(input.to_owned())));
+    let ran = answer_of(&mut runner, input, stop);
     let mut diagnostics = runner.runtime.input.take_findings();
     diagnostics.extend(ran.clone().err());
     render(&diagnostics, rules, input);
-    ran.map(|()| std::mem::take(&mut runner.runtime.output))
+    ran
 }
 
 /// Every label must point into its text, and every diagnostic must be fit to show.
