@@ -14,8 +14,8 @@ const MOST_PARTS: usize = 256;
 /// Lists the edits of one entry.
 pub(super) type Pass = fn(&Tape, usize) -> Vec<Edit>;
 
-/// Sizes come first, since each that falls saves many edits of the values.
-pub(super) const PASSES: [Pass; 3] = [sizes, pairs_of_sizes, values];
+pub(super) const SIZE_PASSES: [Pass; 2] = [sizes, pairs_of_sizes];
+pub(super) const ALL_PASSES: [Pass; 3] = [values, sizes, pairs_of_sizes];
 
 #[derive(Clone, Debug)]
 pub(super) enum Edit {

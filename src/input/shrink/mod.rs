@@ -9,12 +9,13 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use self::edits::{Edit, PASSES};
+use self::edits::{ALL_PASSES, Edit, Pass, SIZE_PASSES};
 use super::draw::Size;
 use super::sample::{Sample, SetUp, Workshop};
 
-/// How many inputs are drawn afresh in the hope of a smaller one.
+/// How many inputs are drawn afresh in the hope of a smaller one, and how many are judged.
 const FRESH_DRAWS: u64 = 1_000;
+const FRESH_TRIALS: usize = 200;
 
 /// Says which of some inputs is the first to fail in the way that matters.
 pub(crate) type Judge<'a> = &'a mut dyn FnMut(&[&str]) -> Verdict;
@@ -33,6 +34,8 @@ struct Shrinker<'a, S> {
     workshop: &'a mut Workshop<S>,
     judge: Judge<'a>,
     batch: usize,
+    /// How many more inputs may be judged.
+    allowance: usize,
     best: Sample,
     /// The hashes of the texts that are known to pass, or to be invalid.
     useless: BTreeSet<u64>,
@@ -41,33 +44,38 @@ struct Shrinker<'a, S> {
 impl<S: SetUp> Workshop<S> {
     /// Gives the judge ever smaller inputs, `batch` at a time. The last that fails is the least.
     pub fn shrink(&mut self, sample: Sample, batch: usize, judge: Judge<'_>) {
-        let useless = BTreeSet::new();
-        _ = Shrinker { workshop: self, judge, batch, best: sample, useless }.run();
+        let (allowance, useless) = (usize::MAX, BTreeSet::new());
+        _ = Shrinker { workshop: self, judge, batch, allowance, best: sample, useless }.run();
     }
 }
 
 impl<S: SetUp> Shrinker<'_, S> {
+    /// Sizes come first, since each that falls saves many edits of the values.
     fn run(&mut self) -> Result<(), Stopped> {
-        self.drop_cases()?;
-        self.settle()?;
+        self.lower_sizes()?;
         // Edits stall where sizes must fall together with what they hold; a new start may not.
-        let mut seeds = 0..FRESH_DRAWS;
-        while self.first_failing(&mut seeds, Self::fresh)? {
-            self.drop_cases()?;
-            self.settle()?;
+        let (mut seeds, mut trials) = (0..FRESH_DRAWS, FRESH_TRIALS);
+        loop {
+            self.allowance = trials;
+            let found = self.first_failing(&mut seeds, Self::fresh)?;
+            trials = std::mem::replace(&mut self.allowance, usize::MAX);
+            if !found {
+                return self.edit_to_a_standstill(&ALL_PASSES);
+            }
+            self.lower_sizes()?;
         }
-        Ok(())
     }
 
-    /// Edits what the generators picked, and then what they made if assumptions keep that sound.
-    fn settle(&mut self) -> Result<(), Stopped> {
-        self.edit_to_a_standstill()?;
+    /// Goes over from what the generators picked to what they made, if assumptions keep that sound.
+    fn lower_sizes(&mut self) -> Result<(), Stopped> {
+        self.drop_cases()?;
+        self.edit_to_a_standstill(&SIZE_PASSES)?;
         if self.best.follows_generators
             && self.workshop.may_edit_generated
             && let Some(plain) = self.workshop.sample_of(self.best.shared_text())
         {
             self.best = plain;
-            self.edit_to_a_standstill()?;
+            self.edit_to_a_standstill(&SIZE_PASSES)?;
         }
         Ok(())
     }
@@ -95,11 +103,11 @@ impl<S: SetUp> Shrinker<'_, S> {
         Ok(())
     }
 
-    fn edit_to_a_standstill(&mut self) -> Result<(), Stopped> {
+    fn edit_to_a_standstill(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
         loop {
             let mut progress = false;
             for case in 0..self.best.cases.len() {
-                for pass in PASSES {
+                for &pass in passes {
                     progress |= self.run_pass(case, pass)?;
                 }
             }
@@ -110,7 +118,7 @@ impl<S: SetUp> Shrinker<'_, S> {
     }
 
     /// Works along the tape, staying at an entry for as long as some edit of it helps.
-    fn run_pass(&mut self, case: usize, pass: edits::Pass) -> Result<bool, Stopped> {
+    fn run_pass(&mut self, case: usize, pass: Pass) -> Result<bool, Stopped> {
         let (mut entry, mut done, mut progress) = (0, 0, false);
         while entry < self.best.cases[case].tape.entries.len() {
             let edits = pass(&self.best.cases[case].tape, entry);
@@ -150,7 +158,7 @@ impl<S: SetUp> Shrinker<'_, S> {
         loop {
             let mut batch: Vec<(Sample, _)> = Vec::new();
             let mut is_exhausted = false;
-            while batch.len() < self.batch && !is_exhausted {
+            while batch.len() < self.batch.min(self.allowance) && !is_exhausted {
                 if self.workshop.set_up.is_stopped() {
                     return Err(Stopped);
                 }
@@ -168,12 +176,13 @@ impl<S: SetUp> Shrinker<'_, S> {
                 Verdict::Fails(index) => index,
                 Verdict::AllPass => texts.len(),
             };
+            self.allowance -= texts.len().min(passed + 1);
             self.useless.extend(texts[..passed].iter().map(|text| hash(text)));
             if passed < batch.len() {
                 (self.best, *keys) = batch.swap_remove(passed);
                 return Ok(true);
             }
-            if is_exhausted {
+            if is_exhausted || self.allowance == 0 {
                 return Ok(false);
             }
         }
