@@ -89,10 +89,6 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Repeat(_) | ast::ExprKind::Place(_) | ast::ExprKind::Push { .. } => {
                 self.value_of(&[], source, hint, Owner::Value, span)
             }
-            ast::ExprKind::Error => {
-                self.incomplete = true;
-                self.unknown(span)
-            }
         }
     }
 

@@ -188,7 +188,6 @@ pub(crate) enum ExprKind {
         piece: Box<Expr>,
         by: Box<Expr>,
     },
-    Error,
 }
 
 #[derive(Clone, Debug, PartialEq)]

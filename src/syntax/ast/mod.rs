@@ -1,7 +1,7 @@
 //! The tree of a rules file: what was written, and where. Nothing here has been resolved or typed.
 //!
-//! An `Error` node stands where a syntax error has been reported already, so later passes say
-//! nothing more about it.
+//! An `Error` declaration stands where a syntax error has been reported already, so later passes
+//! say nothing more about it.
 
 mod code;
 mod input;

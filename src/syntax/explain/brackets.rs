@@ -106,7 +106,7 @@ fn unclosed_text(text: &str, token: Token) -> Diagnostic {
     let written = token.text(text).trim_end_matches(is_space);
     let (quote, start) = (&written[..1], token.span.start as usize);
     let at = |offset: usize, length: usize| Span::new(start + offset, start + offset + length);
-    if let Some((offset, curly)) = written.match_indices(characters::is_curly_quote).last() {
+    if let Some((offset, curly)) = written.match_indices(characters::is_curly_quote).next_back() {
         return characters::stray(text, Token { span: at(offset, curly.len()), ..token });
     }
     if quote == "\"" && text[..start].ends_with("\"\"") {
