@@ -24,7 +24,7 @@ pub(super) const WORLDS: &[(&str, bool)] = &[
 ];
 
 /// The sorts that the disguise may pass through a call, and their types.
-pub(super) const OPAQUE: [(&str, &str); 7] = [
+pub(super) const OPAQUE: [(&str, &str); 8] = [
     ("int", "int"),
     ("maybe", "int?"),
     ("ints", "[int]"),
@@ -32,6 +32,7 @@ pub(super) const OPAQUE: [(&str, &str); 7] = [
     ("cell", "cell"),
     ("spot", "cell"),
     ("spots", "[cell]"),
+    ("piece", "piece"),
 ];
 
 pub(super) const DECLARATIONS: &[&str] = &[
@@ -53,6 +54,8 @@ pub(super) const DECLARATIONS: &[&str] = &[
     var seen = {1}
     var table = {1: 2}
     var bag = Bag(0, [])
+    var spare: Bag? = none
+    var shelves: {int: [int]} = {}
     var word = \"a\"
     def nth(k: int) = board[k % count(board)]
     def digest() = total + sum(list) + count(seen) + sum(values(table)) + sum(bag.items) +
@@ -60,13 +63,20 @@ pub(super) const DECLARATIONS: &[&str] = &[
         3 * (Box[c].n ?? 5) + count(Worm.on(c)) + count(Blob.on(c))) for (k, c) in enumerate(board))
     rule show() {
       print total, best ?? -1, list, rows, seen, table, bag, word, digest()
+      print spare ?? bag, shelves«; if never { print Box.all, Fly.all, Worm.all, Blob.all }»
       print ground[world], heat[world], [(c, piles[c]) for c in world if piles[c] != []]
       print [(p, p.at, p.facing, p.n, p.items) for p in Box], [(p, p.at, p.n) for p in Fly]
       print [(p, p.facing, p.cells) for p in Worm], [(p, p.facing, p.cells) for p in Blob]
     }",
-    "BFRSAP| search flood(@: cell) { from @; step a -> b when ground[b] != Wall or $bool:cell$ }",
+    "BFRSAP| search flood(@: cell) {
+      from @
+      step a -> b when ground[b] != Wall or $bool:cell$ «cost 1»
+      step a -> b via [$dir$] when heat[b] > 1
+      within 4
+    }",
     "BFRSAP| search hunt(start: cell) {
       from start
+      «carry idle = [0]»
       step a -> @ when heat[@] < 9 or $bool:cell$
       goal @ when $int:cell$ % 4 == 0 by $int:cell$
     }",
@@ -179,6 +189,8 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         "ints",
         "list
         bag.items
+        (spare.items ?? list)
+        (shelves[1] ?? list)
         (1..3)
         keys(table)
         sorted(seen)
@@ -258,6 +270,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     (
         "play",
         "try { $steps$ }
+        «total += 0 * peak(); »repeat { $steps$; ensure $bool$ } within 2
         try { $step$ }; «try { $steps$; ensure never }; »try { $steps$ }; show()
         for @ in 1..3 { try { $steps:int$ } }
         for @ in take(world, 5) { try { $steps:cell,spot$ } }",
@@ -277,6 +290,10 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         rows = take($lists$ + rows, 2)
         best = $maybe$
         bag = Bag($int$ % 9, take($ints$, 3))
+        spare = if $bool$ { bag } else { none }
+        if spare != none { spare.items += take($ints$, 1) }
+        shelves[$int$ % 3] += take($ints$, 1)
+        heat[take(world, 4)] = take([@ % 9 for @ in $ints$], 4)
         seen += take($ints$, 3)
         seen -= $ints$
         table[$int$ % 9] += $int$ % 9
@@ -290,9 +307,13 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         fence($cell$, sides[$int$ % 4])
         Q| rotate(rect(board[0], 3, 3), if $bool$ { left } else { around })
         if count(Box) < 4 { place Box at $spot$ with items = take($ints$, 2) }
+        if count(Worm) < 2 { place Worm along [$cell$] + take(neighbors($cell$), 2) }
+        if count(Blob) < 3 { place Blob along [nth(total % 2), nth(2)] facing sides[$int$ % 4] }
+        for @ in 1..3 { if let old = first(Fly) { remove old }; place Fly at nth(@) with n = @ }
+        if $bool$ { remove every Blob }
         if count(Fly) < 4 { place Fly at $spot$ with n = $int$ % 9 }
-        Q| if let @ = first(Slab) { push @ by $dir$ } else { place Slab at $cell$ }
-        Q| if let @ = first(Cross) { move @ by $dir$ } else { place Cross at $cell$ }
+        Q| if let @ = first(Slab) { push @ by $dir$; $act:piece$ } else { place Slab at $cell$ }
+        Q| if let @ = first(Cross) { $act:piece$ } else { place Cross at $cell$ }
         for @ in Box { try { $act:piece$; @.n += 1; @.items = take([$int$] + @.items, 3) } }
         for @ in Box { try push @ by $dir$ }
         if let @ = first(Worm) { push @ by $dir$ }
@@ -313,6 +334,8 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         let @ = repeat { $steps$ } within 3; total += @
         repeat until stable { $step$ } within 2
         together for @ in ‹world›«reversed(world)» { $share:cell,spot$; ground[@] = Mud }
+        together for @ in ‹Fly›«reversed(Fly)» { try move @ by $dir$; $share$ }
+        together for @ in Worm { try move @ by $dir$; turn @ left }
         together for @ in ‹Box›«reversed(Box)» { try move @ by $dir$; @.n += total }
         R| early($int$)
         S| later($ints$)
@@ -322,6 +345,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         "act",
         "move $piece$ by $dir$
         move $piece$ by $dir$, $dir$
+        move $piece$ to $spot$
         turn $piece$ left
         if $bool$ { remove $piece$ }",
     ),
@@ -331,6 +355,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         $counter$ += $int$ % 3
         table[$int$ % 4] -= 1
         seen += [$int$ % 9]
+        for @ in neighbors($cell$) if @ in world { heat[@] -= 1 }
         try { $share$; $share$; ensure $bool$ }",
     ),
 ];
