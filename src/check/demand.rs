@@ -4,6 +4,7 @@ use super::declare::{GlobalSource, Slots};
 use super::{Checker, advice, error};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind, FunctionId, GlobalId, RecordId, TilesId, Type};
+use crate::syntax::ast;
 
 /// How deep the checker may be in expressions and waiting declarations when it starts another.
 const MAX_DEPTH: usize = 300;
@@ -90,11 +91,15 @@ impl<'a> Checker<'a> {
         let circle = self.tasks.waiting.iter().skip_while(|&&waiting| waiting != task);
         let name = self.task_name(task);
         let def = circle.clone().find_map(|waiting| match waiting {
-            Task::Function(id) => Some(&self.program[*id]),
+            Task::Function(id) => {
+                let declaration = &self.sources.functions.get(id.index())?.0.kind;
+                matches!(declaration, ast::DeclarationKind::Def(_)).then(|| &self.program[*id])
+            }
             _ => None,
         });
         match def {
             Some(def) if circle.clone().all(|task| matches!(task, Task::Function(_))) => {
+                let name = &def.name;
                 let message =
                     format!("`{name}` calls itself, so the type of its result must be written");
                 let help = format!("write it after the parameters, as in `def {name}(...): int`");

@@ -210,10 +210,8 @@ impl Lowerer<'_> {
             });
             [&result.val().words[..], &[Word::Reg(status)]].concat()
         };
-        let lends = self.schema.has_handles(&function.result);
-        self.function(widths.iter().sum(), |l| {
-            l.scoped(|l| if lends { run(l) } else { l.tidily(run) })
-        })
+        let kinds = self.schema.words(&function.result);
+        self.function(widths.iter().sum(), |l| l.scoped(|l| l.tidily_but_for(&kinds, run)))
     }
 
     fn body(&mut self, id: FunctionId) -> Val {
@@ -250,6 +248,12 @@ impl Lowerer<'_> {
                 // A pass that writes anything is the last, so no source can go stale.
                 let pass = Pass { writes: &[], weight: l.weight_of_block(&alternative.body) };
                 l.clauses(&alternative.clauses, pass, &mut |l| {
+                    // It may still overwrite the collection that its own item came from.
+                    for local in alternative.clauses.locals() {
+                        if !effects.writes.is_empty() {
+                            l.keep(&l.program[local].ty, l.read(l.scope.get(local)));
+                        }
+                    }
                     l.or_else(
                         |l, fired| {
                             let entry = l.alternative_entry(alternative);

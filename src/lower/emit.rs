@@ -7,8 +7,11 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Address, BinaryOp, CheckedOp, Function, Label, Op, Reg, ServiceId, Stmt, Width, Word,
 };
+use crate::runtime::schema::WordKind;
 use crate::runtime::together::overflow;
 use crate::runtime::{Addr, Fallible, Runtime, context};
+
+const FEW_TEMPORARIES: i64 = 8;
 
 /// The function being written. Words are made through a shared reference, so that calls nest.
 #[derive(Default)]
@@ -322,6 +325,29 @@ impl Lowerer<'_> {
             self.release_to(mark);
         }
         result
+    }
+
+    /// The same, but the collections in the value that it gives, whose words are of these kinds, stay.
+    pub(super) fn tidily_but_for(
+        &mut self,
+        kinds: &[WordKind],
+        lower: impl FnOnce(&mut Self) -> Vec<Word>,
+    ) -> Vec<Word> {
+        if !kinds.contains(&WordKind::Handle) {
+            return self.tidily(lower);
+        }
+        let mark = self.load(field(context::POOL_TOP, 0));
+        let words = lower(self);
+        let handles = kinds.iter().zip(&words).filter(|(kind, _)| **kind == WordKind::Handle);
+        let args: Vec<Word> = [mark].into_iter().chain(handles.map(|(_, word)| *word)).collect();
+        // A few temporaries cost less to leave to the caller than to let go of.
+        self.when(
+            self.lt(self.add(mark, FEW_TEMPORARIES), self.load(field(context::POOL_TOP, 0))),
+            |l| {
+                l.host_all(&args, |rt, words| rt.heap.release_all_but(words[0], &words[1..]));
+            },
+        );
+        words
     }
 
     fn release_to(&mut self, mark: Word) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::assign::{Change, Target, edit_of};
 use super::emit::{element, field};
+use super::optionals::IfNone;
 use super::survey::sources;
 use super::value::{Binding, Val};
 use super::{Context, Lowerer};
@@ -11,6 +12,7 @@ use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Width, Word};
 use crate::program::{Expr, ExprKind, LayerId, Node, Resource, Root, Stmt, StmtKind, Type};
 use crate::runtime::Addr;
+use crate::runtime::places::Hop;
 use crate::runtime::schema::WordKind;
 use crate::runtime::together::{Assignment, Update, mixed_writes, written};
 
@@ -86,17 +88,20 @@ impl Lowerer<'_> {
     }
 
     fn cast_shadow(&mut self, resource: Resource, body: &[Stmt]) -> Shadow {
+        // Only the runtime's list adds up cells and directions, which can wrap or go too far.
+        let is_simple = !self.program.finds(body, |node| adds_offset(node, resource));
         let value = match resource {
             Resource::Local(local) if matches!(self.scope.get(local), Binding::Registers(_)) => {
                 self.read(self.scope.get(local))
             }
             Resource::Global(global)
-                if self.schema.words(&self.program[global].ty) == [WordKind::Plain] =>
+                if is_simple
+                    && self.schema.words(&self.program[global].ty) == [WordKind::Plain] =>
             {
                 self.global(global)
             }
             Resource::Layer(layer)
-                if self.schema.layers[layer.index()].biased && self.sweeps(body) =>
+                if is_simple && self.schema.layers[layer.index()].biased && self.sweeps(body) =>
             {
                 let marks = self.program.finds(body, |node| does_more_than_add(node, layer));
                 self.schema.layers[layer.index()].shadowed = true;
@@ -109,7 +114,7 @@ impl Lowerer<'_> {
         for (index, word) in (0..).zip(value.words.iter().chain(&[Word::Const(0)])) {
             self.store(field(at, index * 8), *word);
         }
-        if value.words.len() == 1 { Shadow::Word(at) } else { Shadow::Spilled(at) }
+        if is_simple && value.words.len() == 1 { Shadow::Word(at) } else { Shadow::Spilled(at) }
     }
 
     /// Whether the code goes through the whole world, so that copying a layer adds little to it.
@@ -130,12 +135,21 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn change_later(&mut self, target: &Target, change: Change) {
+        if let (Type::Optional(inner), Some(_)) = (&target.ty, change.operator) {
+            let before = self.value_before(target);
+            self.unwrap(&before, IfNone::Error(self.cx.span, self.cx.frame));
+            let hops = [&target.hops[..], &[Hop::Member(8)]].concat();
+            let present =
+                Target { hops, keys: target.keys.clone(), ty: (**inner).clone(), ..*target };
+            return self.change_later(&present, change);
+        }
         let shadow = self.shadow(target.resource).unwrap_or(Shadow::Listed);
-        let edit =
-            change.operator.and_then(edit_of).filter(|_| !matches!(target.ty, Type::Optional(_)));
+        let edit = change.operator.and_then(edit_of);
         let (update, operand) = match (change.operator, edit) {
-            (Some(Builtin::Add), _) if target.ty == Type::Int => (Update::Add, change.value),
-            (Some(Builtin::Subtract), _) if target.ty == Type::Int => {
+            (Some(Builtin::Add | Builtin::DirAdd | Builtin::CellAdd), _) => {
+                (Update::Add, change.value)
+            }
+            (Some(Builtin::Subtract | Builtin::DirSubtract | Builtin::CellRetreat), _) => {
                 (Update::Add, Val::of(self.checked(CheckedOp::Sub, 0, change.value.word())))
             }
             (_, Some(edit)) => (Update::Edit(edit, self.schema.items(&target.ty)), change.value),
@@ -277,6 +291,20 @@ impl Lowerer<'_> {
         );
         value.val()
     }
+}
+
+fn adds_offset(node: Node<'_>, resource: Resource) -> bool {
+    let Node::Stmt(Stmt { kind: StmtKind::Assign { place, operator: Some(_), .. }, .. }) = node
+    else {
+        return false;
+    };
+    let root = match place.root {
+        Root::Local(local) => Resource::Local(local),
+        Root::Global(global) => Resource::Global(global),
+        Root::Layer(layer, _) => Resource::Layer(layer),
+        Root::Field(_, kind, index) => Resource::Field(kind, index),
+    };
+    root == resource && matches!(place.ty, Type::Cell | Type::Dir)
 }
 
 fn does_more_than_add(node: Node<'_>, layer: LayerId) -> bool {

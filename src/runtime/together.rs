@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::heap::Handle;
 use super::places::{Edit, Hop};
 use super::schema::LayoutId;
+use super::world::geometry;
 use super::{Addr, Fallible, Runtime, Style, context};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{LayerId, Resource, Type};
@@ -178,13 +179,16 @@ impl Runtime {
     }
 
     fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
-        let Assignment { hops, update, value, biased, logged, .. } = &*write.assignment;
+        let Assignment { hops, update, ty, value, biased, logged, .. } = &*write.assignment;
         let operand = self.operand(write, words);
-        let sum =
-            |old: i64| old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0]));
+        let sum = |rt: &Self, old: i64| match ty {
+            Type::Cell => geometry::sum(old, operand[0]).map(|cell| rt.board.wrap(cell)),
+            Type::Dir => geometry::sum(old, operand[0]),
+            _ => old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0])),
+        };
         if let Some(layer) = *biased {
             let new = match update {
-                Update::Add => sum(self.biased_value(layer, write.root))?,
+                Update::Add => sum(self, self.biased_value(layer, write.root))?,
                 _ => operand[0],
             };
             return self.set_layer_value(layer, write.root, &[new]);
@@ -199,7 +203,7 @@ impl Runtime {
             self.log_values(at, *value, 1)?;
         }
         match update {
-            Update::Add => self.set_word(at, sum(self.word(at))?),
+            Update::Add => self.set_word(at, sum(self, self.word(at))?),
             _ => self.heap.overwrite(at, *value, operand),
         }
         Ok(())

@@ -232,6 +232,13 @@ impl Heap {
         self.memory.set_word(context::POOL_TOP, self.pool_top());
     }
 
+    /// The same, except that these objects become temporaries, if they were not.
+    pub fn release_all_but(&mut self, mark: i64, kept: &[Handle]) -> Fallible<()> {
+        kept.iter().for_each(|object| self.retain(*object));
+        self.release_to(mark);
+        kept.iter().try_for_each(|object| self.hold(*object).map(|()| self.release(*object)))
+    }
+
     /// Writes a value over another, past the journal.
     pub fn overwrite(&mut self, at: Addr, layout: LayoutId, words: &[i64]) {
         for (index, &word) in words.iter().enumerate() {

@@ -78,6 +78,10 @@ pub(crate) mod roster {
     pub const WORDS: usize = 8;
 }
 
+/// A rectangle's spin counts the turns of `rotate`, which swap its sides, and in these units those
+/// of the seams that it has crossed, which turn it about its anchor.
+const SEAM_SPIN: Turn = 4;
+
 /// Where and how a piece stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pose {
@@ -163,9 +167,12 @@ impl Runtime {
                 info.forms[side].iter().copied().for_each(at_offset);
             }
             Build::Rect => {
-                let [rows, columns] = self.rect_size(piece, pose.spin);
+                let ([rows, columns], turn) =
+                    (self.rect_size(piece, pose.spin), pose.spin / SEAM_SPIN);
                 for row in 0..rows {
-                    (0..columns).for_each(|column| at_offset(offset(0, row, column)));
+                    (0..columns).for_each(|column| {
+                        at_offset(turned(Lattice::Square, offset(0, row, column), turn))
+                    });
                 }
             }
             Build::Cells => {

@@ -1,7 +1,7 @@
 //! Staging a move, a turn or a push, alone or as one of many that happen together.
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, record};
+use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
 use crate::runtime::schema::{Build, Lookup};
@@ -96,10 +96,14 @@ impl Runtime {
                 match build {
                     Build::Chain => Pose { at, facing: heading, ..from },
                     _ if heading == dir => Pose { at, ..from },
-                    _ => Pose {
-                        at,
-                        ..self.spun(piece, from, turn_between(lattice, dir, heading).unwrap_or(0))
-                    },
+                    _ => {
+                        let turn = turn_between(lattice, dir, heading).unwrap_or(0);
+                        let mut pose = Pose { at, ..self.spun(piece, from, turn) };
+                        if build == Build::Rect {
+                            pose.spin = (pose.spin + turn * SEAM_SPIN) % (4 * SEAM_SPIN);
+                        }
+                        pose
+                    }
                 }
             }
             Action::Turn(turn) => self.spun(piece, from, turn),
@@ -147,12 +151,11 @@ impl Runtime {
 
     fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
         let lattice = self.board.lattice;
-        let spin = pose.spin + if self.info(piece).build == Build::Cells { turn } else { 0 };
-        Pose {
-            facing: turned(lattice, pose.facing, turn),
-            spin: spin.rem_euclid(full_turn(lattice)),
-            ..pose
-        }
+        let spin = match self.info(piece).build {
+            Build::Cells => (pose.spin + turn).rem_euclid(full_turn(lattice)),
+            _ => pose.spin,
+        };
+        Pose { facing: turned(lattice, pose.facing, turn), spin, ..pose }
     }
 
     /// A picture can face only the four ways.

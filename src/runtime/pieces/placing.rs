@@ -1,7 +1,7 @@
 //! Putting pieces on the board, and turning those that lie in an area.
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, record, roster};
+use super::{Obstacle, Piece, Pose, SEAM_SPIN, record, roster};
 use crate::diagnostic::Diagnostic;
 use crate::program::{KindId, Lattice, Shape};
 use crate::runtime::heap::Handle;
@@ -173,7 +173,11 @@ impl Runtime {
             let pose = Pose {
                 at: self.board.wrap(anchor.unwrap_or(pose.at)),
                 facing: turned(Lattice::Square, pose.facing, turn),
-                spin: if spins { (pose.spin + turn).rem_euclid(4) } else { 0 },
+                spin: if spins {
+                    (pose.spin + pose.spin / SEAM_SPIN + turn).rem_euclid(4)
+                } else {
+                    0
+                },
             };
             for (_, to) in cells {
                 let to = self.board.wrap(to);

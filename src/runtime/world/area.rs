@@ -1,6 +1,6 @@
 //! Rectangles of cells.
 
-use super::geometry::{self, Cell, Dir, EAST, NORTH, SOUTH, WEST, coordinates, offset, parts};
+use super::geometry::{self, Cell, Dir, EAST, NORTH, SOUTH, coordinates, offset, parts};
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
 use crate::runtime::heap::Handle;
@@ -106,11 +106,12 @@ impl Runtime {
             Area { rows: area.rows.min(1), ..area },
             Area { columns: area.columns.min(1), ..area },
         );
+        let east = EAST * geometry::pitch(self.schema.lattice);
         match side {
             NORTH => Ok(row),
-            WEST => Ok(column),
             SOUTH => Ok(row.shifted(SOUTH * (area.rows - 1))),
-            EAST => Ok(column.shifted(EAST * (area.columns - 1))),
+            _ if side == -east => Ok(column),
+            _ if side == east => Ok(column.shifted(east * (area.columns - 1))),
             _ => Err(self.not_a_side(side)),
         }
     }

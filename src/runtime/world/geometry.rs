@@ -81,6 +81,12 @@ pub(crate) fn checked_offset(face: i64, row: i64, column: i64) -> Fallible<i64> 
     Err(too_far())
 }
 
+/// A cell or a direction, plus a direction.
+pub(crate) fn sum(from: i64, dir: Dir) -> Fallible<i64> {
+    let (a, b) = (parts(from), parts(dir));
+    checked_offset(a[0] + b[0], a[1] + b[1], a[2] + b[2])
+}
+
 pub(crate) fn too_far() -> Diagnostic {
     Diagnostic::error("too-far", "this is too far away to be a cell or a direction").help(
         "rows and columns stay within 4,000,000 of zero, and levels within 16,000; \

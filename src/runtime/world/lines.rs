@@ -26,7 +26,7 @@ impl Runtime {
         }
         let (bottom, right) = (area.rows - 1, area.columns - 1);
         let mut cells = self.heap.memory.scratch(2 * (area.rows + area.columns) as usize)?;
-        let at = |row, column| self.board.wrap(area.cell(Lattice::Square, row, column));
+        let at = |row, column| self.board.wrap(area.cell(self.board.lattice, row, column));
         cells.extend((0..=right).map(|column| at(0, column)));
         cells.extend((1..=bottom).map(|row| at(row, right)));
         if bottom > 0 && right > 0 {

@@ -87,7 +87,7 @@ pub(super) const DECLARATIONS: &[&str] = &[
     "SP| priority later(@: [int]) {
       «disguise: when never; later(@)»
       one for k in take(@, 2): { total += k; $steps:ints$; ensure $bool$ }
-      two: { $steps:ints$ }
+      two for row in rows: { $steps:ints$; total += sum(row) }
     }",
     "| plan best_of_two() { step for k in 0..1: early(k); maximize digest(); within 2 }
     def peak() = ‹best_of_two().best ?? 0›«max([digest()] +
