@@ -181,13 +181,16 @@ fn for_each<T>(items: impl IntoIterator<Item = T>, mut step: impl FnMut(T) -> Ou
 #[doc(hidden)]
 pub fn main() -> ! {
     const PANICKED: i32 = 101;
+    let usual_report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        usual_report(panic);
+        console::note("This is a bug in rulesim, and no fault of your files.");
+    }));
     let command = Cli::parse().command;
     let started = puzzle::worker().spawn(|| {
         widen_heap();
-        let outcome = panic::catch_unwind(|| command.run()).unwrap_or_else(|_| {
-            console::note("This is a bug in rulesim, and no fault of your files.");
-            process::exit(PANICKED)
-        });
+        let outcome = panic::catch_unwind(|| command.run());
+        let outcome = outcome.unwrap_or_else(|_| process::exit(PANICKED));
         process::exit(outcome.map_or_else(Failure::report, |()| 0))
     });
     let failure = match started {
