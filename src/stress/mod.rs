@@ -62,10 +62,13 @@ pub(crate) struct Counterexample {
 impl Stress<'_> {
     /// An interruption ends the work early, with what has been found so far.
     pub fn run(&self) -> Result<Conclusion, Diagnostic> {
-        let progress = Progress::new();
+        Progress::during(|progress| self.search(progress))
+    }
+
+    fn search(&self, progress: &Progress) -> Result<Conclusion, Diagnostic> {
         thread::scope(|scope| {
             let crew = Crew::start(scope, self)?;
-            let (start, progress) = (Instant::now(), &progress);
+            let start = Instant::now();
             let search = crew.sweep(move |tester, index| {
                 let Some(origin) = self.schedule.origin(index, start.elapsed()) else {
                     return Ok(Verdict::Untested);

@@ -1,50 +1,71 @@
 //! The line on standard error that shows how the work goes. Off a terminal, nothing is drawn.
+//!
+//! The usual crate for this links the maths library, whose loading would slow every `run`.
 
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use crate::system::watchdog;
 
-const STEPS: u64 = 1000;
-/// Redrawing by the clock keeps the line alive through one long run.
-const REDRAW: Duration = Duration::from_millis(100);
+const BAR_WIDTH: usize = 20;
 
-/// The line is cleared when this is dropped.
-pub(super) struct Progress(ProgressBar);
+#[derive(Default)]
+pub(super) struct Progress(Mutex<Line>);
+
+#[derive(Default)]
+struct Line {
+    message: String,
+    /// What is on the screen, in ASCII.
+    drawn: String,
+}
 
 impl Progress {
-    pub fn new() -> Self {
-        let bar = ProgressBar::new(STEPS).with_finish(ProgressFinish::AndClear);
-        bar.set_style(style("{spinner} [{bar:30}] {msg} ({elapsed})"));
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(REDRAW);
+    /// Shows what the work says of itself, and clears the line after it.
+    pub fn during<T>(work: impl FnOnce(&Self) -> T) -> T {
+        let progress = Arc::new(Self::default());
+        if !io::stderr().is_terminal() {
+            return work(&progress);
         }
-        Self(bar)
+        let (shown, start) = (Arc::clone(&progress), Instant::now());
+        // Drawing by the clock keeps the line alive through one long run.
+        let redraw = move || {
+            let mut line = shown.line();
+            let text = format!("{:3} s  {}", start.elapsed().as_secs(), line.message);
+            line.draw(text);
+            Ok(())
+        };
+        let result = watchdog::watch(redraw, || work(&progress));
+        progress.line().draw(String::new());
+        result
     }
 
     /// `done` runs from 0 to 1.
     pub fn searching(&self, index: usize, done: f64) {
-        if !self.0.is_hidden() {
-            self.0.set_position((done * STEPS as f64) as u64);
-            self.0.set_message(format!("trying input {}", index + 1));
-        }
+        let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
+        self.line().message = format!("[{bar:BAR_WIDTH$}] trying input {}", index + 1);
     }
 
     pub fn shrinking(&self, bytes: usize) {
-        self.say(format!(
-            "found a failure; shrinking it, now {bytes} bytes (Ctrl-C keeps this one)"
-        ));
+        self.line().message = format!("shrinking a failure of {bytes} bytes; Ctrl-C keeps it");
     }
 
     pub fn confirming(&self) {
-        self.say("found a failure; running it once more".into());
+        self.line().message = "running the failure once more".into();
     }
 
-    fn say(&self, message: String) {
-        self.0.set_style(style("{spinner} {msg} ({elapsed})"));
-        self.0.set_message(message);
+    fn line(&self) -> MutexGuard<'_, Line> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ")
+impl Line {
+    /// Spaces rub out the old text, since not every console knows the code for that.
+    fn draw(&mut self, text: String) {
+        if text != self.drawn {
+            let width = self.drawn.len();
+            _ = io::stderr().write_all(format!("\r{text:width$}\r").as_bytes());
+            self.drawn = text;
+        }
+    }
 }
