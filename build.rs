@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    // Relocating the program costs a sixth of a short run.
+    if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let mut archive = Vec::new();
     let mut index = String::from("[\n");
     for folder in ["rules", "tests/golden"] {

@@ -12,7 +12,7 @@ use crate::ir::{FunctionId, Label};
 const TRANSFER_COST: i64 = 20;
 
 const MEASURED_COSTS: Costs =
-    Costs { sample_interval: 2_000, start: 400_000, region: 60_000, instruction: 5_000 };
+    Costs { sample_interval: 2_000, start: 150_000, region: 25_000, instruction: 1_000 };
 
 /// All are in VM instructions.
 struct Costs {

@@ -1,4 +1,4 @@
-//! Writes IR: words, memory, control flow, and calls on the runtime.
+//! Writes IR: words, memory, jumps, and calls on the runtime.
 
 use std::cell::{Cell, RefCell};
 
@@ -7,11 +7,9 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Address, BinaryOp, CheckedOp, Function, Label, Op, Reg, ServiceId, Stmt, Width, Word,
 };
-use crate::runtime::schema::WordKind;
 use crate::runtime::together::overflow;
 use crate::runtime::{Addr, Fallible, Runtime, context};
 
-const FEW_TEMPORARIES: i64 = 8;
 
 /// The function being written. Words are made through a shared reference, so that calls nest.
 #[derive(Default)]
@@ -22,8 +20,8 @@ pub(super) struct Code {
     /// These only go up: the statements so far, those that may leave temporaries, and those that
     /// may take long.
     statements: Cell<usize>,
-    allocations: u32,
-    delays: u32,
+    pub allocations: u32,
+    pub delays: u32,
     arithmetic_traps: [Option<ServiceId>; 5],
 }
 
@@ -81,13 +79,6 @@ pub(super) fn half(base: impl Into<Word>, offset: i64) -> Address {
 
 pub(super) fn element(base: Word, index: impl Into<Word>, width: Width) -> Address {
     Address { base, index: index.into(), offset: 0, width }
-}
-
-/// Whether a loop is sure to end soon if its passes are quick.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Length {
-    Bounded,
-    Unbounded,
 }
 
 macro_rules! binary {
@@ -226,134 +217,9 @@ impl Lowerer<'_> {
         (self.code.body.get_mut().split_off(start), result)
     }
 
-    fn label(&mut self) -> Label {
+    pub(super) fn label(&mut self) -> Label {
         self.code.labels += 1;
         Label(self.code.labels)
-    }
-
-    /// Code that can jump to its own end.
-    pub(super) fn labelled<T>(&mut self, lower: impl FnOnce(&mut Self, Label) -> T) -> T {
-        let label = self.label();
-        let (body, result) = self.capture(|l| lower(l, label));
-        self.emit(Stmt::Block(label, body));
-        result
-    }
-
-    /// Code that can jump to a handler, and otherwise skips it.
-    pub(super) fn or_else<T>(
-        &mut self,
-        lower: impl FnOnce(&mut Self, Label) -> T,
-        handler: impl FnOnce(&mut Self),
-    ) -> T {
-        self.labelled(|l, done| {
-            let result = l.labelled(|l, otherwise| {
-                let result = lower(l, otherwise);
-                l.jump(done);
-                result
-            });
-            handler(l);
-            result
-        })
-    }
-
-    pub(super) fn when(&mut self, test: impl Into<Word>, then: impl FnOnce(&mut Self)) {
-        self.either(test, then, |_| {});
-    }
-
-    pub(super) fn unless(&mut self, test: impl Into<Word>, otherwise: impl FnOnce(&mut Self)) {
-        self.either(test, |_| {}, otherwise);
-    }
-
-    pub(super) fn either(
-        &mut self,
-        test: impl Into<Word>,
-        then: impl FnOnce(&mut Self),
-        otherwise: impl FnOnce(&mut Self),
-    ) {
-        let (then, otherwise) = (self.capture(then).0, self.capture(otherwise).0);
-        self.emit(Stmt::If(test.into(), then, otherwise));
-    }
-
-    /// A loop, which jumps to its label to end. Each pass lets go of the last one's temporaries.
-    pub(super) fn looped(&mut self, length: Length, pass: impl FnOnce(&mut Self, Label)) {
-        let (label, site) = (self.label(), self.site());
-        let before = (self.code.allocations, self.code.delays);
-        let (mut body, ()) = self.capture(|l| pass(l, label));
-        let polls = length == Length::Unbounded || self.code.delays != before.1;
-        if self.code.allocations != before.0 {
-            let mark = self.load(field(context::POOL_TOP, 0));
-            body.splice(0..0, self.capture(|l| l.release_to(mark)).0);
-        }
-        self.code.delays += 1;
-        self.emit(Stmt::Loop { label, body, site, polls });
-    }
-
-    /// A pass for each number from `start` up to, but not including, `end`.
-    pub(super) fn count_up(
-        &mut self,
-        start: impl Into<Word>,
-        end: Word,
-        pass: impl FnOnce(&mut Self, Word),
-    ) {
-        self.stride_up(start.into(), end, 1.into(), Length::Bounded, pass);
-    }
-
-    pub(super) fn stride_up(
-        &mut self,
-        start: Word,
-        end: Word,
-        step: Word,
-        length: Length,
-        pass: impl FnOnce(&mut Self, Word),
-    ) {
-        let index = self.variable(start);
-        self.looped(length, |l, done| {
-            l.jump_unless(l.lt(index, end), done);
-            pass(l, index.into());
-            l.increase(index, step);
-        });
-    }
-
-    /// Code whose temporaries are let go of at its end.
-    pub(super) fn tidily<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let allocations = self.code.allocations;
-        let (body, result) = self.capture(lower);
-        let mark =
-            (self.code.allocations != allocations).then(|| self.load(field(context::POOL_TOP, 0)));
-        self.append(body);
-        if let Some(mark) = mark {
-            self.release_to(mark);
-        }
-        result
-    }
-
-    /// The same, but the collections in the value that it gives, whose words are of these kinds, stay.
-    pub(super) fn tidily_but_for(
-        &mut self,
-        kinds: &[WordKind],
-        lower: impl FnOnce(&mut Self) -> Vec<Word>,
-    ) -> Vec<Word> {
-        if !kinds.contains(&WordKind::Handle) {
-            return self.tidily(lower);
-        }
-        let mark = self.load(field(context::POOL_TOP, 0));
-        let words = lower(self);
-        let handles = kinds.iter().zip(&words).filter(|(kind, _)| **kind == WordKind::Handle);
-        let args: Vec<Word> = [mark].into_iter().chain(handles.map(|(_, word)| *word)).collect();
-        // A few temporaries cost less to leave to the caller than to let go of.
-        self.when(
-            self.lt(self.add(mark, FEW_TEMPORARIES), self.load(field(context::POOL_TOP, 0))),
-            |l| {
-                l.host_all(&args, |rt, words| rt.heap.release_all_but(words[0], &words[1..]));
-            },
-        );
-        words
-    }
-
-    fn release_to(&mut self, mark: Word) {
-        self.when(self.ne(self.load(field(context::POOL_TOP, 0)), mark), |l| {
-            l.act([mark], |rt, [mark]| rt.heap.release_to(mark));
-        });
     }
 
     /// Writes a whole function. Its parameters are the first registers.

@@ -10,6 +10,7 @@ mod calls;
 mod cells;
 mod clauses;
 mod conditions;
+mod control;
 mod emit;
 mod expressions;
 mod failure;

@@ -4,6 +4,7 @@
 //! where a seam is near or the reason for a failure is wanted.
 
 use super::cells::{Known, spotted};
+use super::control::Length;
 use super::emit::{element, field};
 use super::failure::OnFail;
 use super::value::Val;
@@ -169,29 +170,23 @@ impl Lowerer<'_> {
         }
         let (tests, cause) = (self.host([], |rt, []| rt.staged_tests()), self.obstructed(failure));
         let data = self.data(tests);
-        self.stride_up(
-            0.into(),
-            self.length(tests),
-            3.into(),
-            super::emit::Length::Bounded,
-            |l, index| {
-                let test = l.load_value(l.item_address(data, index, 1), 3).words;
-                let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
-                l.or_else(
-                    |l, barred| {
-                        for &kind in &fussy {
-                            let is_its_kind =
-                                if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
-                            l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
-                        }
-                    },
-                    |l| {
-                        l.act([cell.word()], |rt, [cell]| rt.obstruct(Obstacle::Blocked(cell)));
-                        l.fail(cause);
-                    },
-                );
-            },
-        );
+        self.stride_up(0.into(), self.length(tests), 3.into(), Length::Bounded, |l, index| {
+            let test = l.load_value(l.item_address(data, index, 1), 3).words;
+            let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
+            l.or_else(
+                |l, barred| {
+                    for &kind in &fussy {
+                        let is_its_kind =
+                            if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
+                        l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
+                    }
+                },
+                |l| {
+                    l.act([cell.word()], |rt, [cell]| rt.obstruct(Obstacle::Blocked(cell)));
+                    l.fail(cause);
+                },
+            );
+        });
     }
 
     fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {

@@ -2,7 +2,8 @@
 
 use super::Lowerer;
 use super::cells::{Known, spotted};
-use super::emit::{Length, element, field};
+use super::control::Length;
+use super::emit::{element, field};
 use super::optionals::IfNone;
 use super::sources::Visit;
 use super::value::{Hint, Val};

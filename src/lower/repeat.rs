@@ -1,6 +1,6 @@
 //! `repeat`, in each of its forms.
 
-use super::emit::Length;
+use super::control::Length;
 use super::value::Val;
 use super::{Context, LoopExits, Lowerer};
 use crate::ir::{Label, Reg};

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::calls::BUDGET;
 use super::clauses::Pass;
-use super::emit::Length;
+use super::control::Length;
 use super::survey::item_type;
 use super::value::Val;
 use crate::builtins::Builtin;

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::cells::{Known, Spot, spotted};
 use super::clauses::Pass;
-use super::emit::Length;
+use super::control::Length;
 use super::lists::{Sequence, Store};
 use super::sources::Visit;
 use super::value::{Hint, Val};

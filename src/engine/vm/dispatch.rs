@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering;
 
 use super::bytecode::{CallId, HostCall, HostCallId, Instruction, Pc, Place, Slots, ThawId};
 use super::registers::Masked;
-use crate::diagnostic::Diagnostic;
 use crate::engine::tiering::RegionId;
 use crate::engine::{Cause, Engine, Halt, Run};
 use crate::ir::{BinaryOp, CheckedOp, Host, Width};

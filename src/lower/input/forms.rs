@@ -7,7 +7,7 @@ use super::slots::Surroundings;
 use crate::input::{Codebook, Limits, List, Role, Slot, TextKind};
 use crate::ir::Word;
 use crate::lower::Lowerer;
-use crate::lower::emit::Length;
+use crate::lower::control::Length;
 use crate::lower::survey::item_type;
 use crate::lower::value::Val;
 use crate::program::{Build, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles};

@@ -8,7 +8,7 @@ use super::quotas::quotas;
 use super::slots::Surroundings;
 use crate::input::{self, Alphabet, Codebook, Limits, Slot, placing_symbol};
 use crate::ir::{CheckedOp, Word};
-use crate::lower::emit::Length;
+use crate::lower::control::Length;
 use crate::lower::value::Val;
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Codes, FormKind, Grid, Named, Program};

@@ -5,7 +5,7 @@ use super::slots::Surroundings;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::Slot;
 use crate::ir::{Label, Word};
-use crate::lower::emit::Length;
+use crate::lower::control::Length;
 use crate::lower::value::Val;
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Build, Form, FormKind, Item, KindId, LocalId, Placement, Type};

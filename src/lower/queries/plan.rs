@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::ir::{CheckedOp, Label, Reg, Word};
 use crate::lower::aggregates::{Best, Order};
 use crate::lower::clauses::Pass;
-use crate::lower::emit::Length;
+use crate::lower::control::Length;
 use crate::lower::lists::Sequence;
 use crate::lower::optionals::IfNone;
 use crate::lower::survey::item_type;
