@@ -10,10 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    // Relocating the program costs a sixth of a short run.
-    if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
+    link_for_a_quick_start();
     let mut archive = Vec::new();
     let mut index = String::from("[\n");
     for folder in ["rules", "tests/golden"] {
@@ -26,6 +23,17 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("bundled.bin"), archive)?;
     fs::write(out.join("bundled_index.rs"), index)
+}
+
+/// Relocating the program and loading the unwinder's library each cost a tenth of a short run.
+fn link_for_a_quick_start() {
+    let has = |variable, part| env::var(variable).is_ok_and(|value| value.contains(part));
+    if has("TARGET", "-linux-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!(
+            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state"
+        );
+    }
 }
 
 /// Appends the path and then the content of each file at or under `path`, in the order of their names.

@@ -12,7 +12,7 @@ use crate::ir::{FunctionId, Label};
 const TRANSFER_COST: i64 = 20;
 
 const MEASURED_COSTS: Costs =
-    Costs { sample_interval: 2_000, start: 150_000, region: 25_000, instruction: 1_000 };
+    Costs { sample_interval: 2_000, start: 250_000, region: 25_000, instruction: 1_600 };
 
 /// All are in VM instructions.
 struct Costs {

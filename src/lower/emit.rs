@@ -10,7 +10,6 @@ use crate::ir::{
 use crate::runtime::together::overflow;
 use crate::runtime::{Addr, Fallible, Runtime, context};
 
-
 /// The function being written. Words are made through a shared reference, so that calls nest.
 #[derive(Default)]
 pub(super) struct Code {

@@ -25,6 +25,7 @@ mod pieces;
 mod queries;
 mod repeat;
 mod setup;
+mod shortcuts;
 mod sites;
 mod sources;
 mod statements;

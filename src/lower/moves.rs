@@ -1,19 +1,13 @@
-//! Moving, turning and pushing pieces.
-//!
-//! The runtime can stage any move. The commonest are also spelt out here, and fall back on that
-//! where a seam is near or the reason for a failure is wanted.
+//! Moving, turning and pushing pieces, which the runtime stages and `blocked` then judges.
 
+use super::Lowerer;
 use super::cells::{Known, spotted};
 use super::control::Length;
-use super::emit::{element, field};
-use super::failure::OnFail;
+use super::shortcuts::Mover;
 use super::value::Val;
-use super::{Lowerer, Mode};
-use crate::ir::{Label, Width, Word};
-use crate::program::{Expr, KindId, Shape, Type};
-use crate::runtime::pieces::{Action, Obstacle, record, roster};
-use crate::runtime::schema::{Build, Lookup};
-use crate::runtime::world::geometry::Dir;
+use crate::ir::{Label, Word};
+use crate::program::{Expr, KindId, Type};
+use crate::runtime::pieces::{Action, Obstacle};
 use crate::runtime::{Fallible, Runtime};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,16 +43,7 @@ impl Motion {
     }
 }
 
-/// A move that is being spelt out.
-#[derive(Clone, Copy)]
-struct Shortcut {
-    piece: Word,
-    kind: KindId,
-    /// Where to go if the move is sure to fail.
-    refused: Label,
-    /// Where to go if only the runtime can tell.
-    unsure: Label,
-}
+const CANNOT_PUSH: &str = "the piece cannot be pushed";
 
 impl Lowerer<'_> {
     /// Fails, for the runtime's last obstacle, unless the word is true.
@@ -89,17 +74,11 @@ impl Lowerer<'_> {
             [kind] if self.has_shortcut(kind, motion, &operand) => kind,
             _ => return stage(self),
         };
-        let is_silent = matches!(self.cx.on_fail, OnFail::Catch(..)) && self.mode != Mode::Trace;
-        let cause = self.obstructed(motion.failure());
-        self.or_else(
-            |l, unsure| match is_silent {
-                true => l.or_fail(cause, |l, refused| {
-                    l.shortcut(Shortcut { piece, kind, refused, unsure }, motion, &operand)
-                }),
-                false => {
-                    l.shortcut(Shortcut { piece, kind, refused: unsure, unsure }, motion, &operand)
-                }
-            },
+        self.move_or_stage(
+            Mover { piece, kind, pushes: false },
+            motion,
+            &operand,
+            motion.failure(),
             stage,
         );
     }
@@ -112,16 +91,13 @@ impl Lowerer<'_> {
             Type::Piece(Some(kind))
                 if self.program[kind].solid && self.has_shortcut(kind, Motion::By, &dir) =>
             {
-                self.or_else(
-                    |l, unsure| {
-                        l.shortcut(
-                            Shortcut { piece, kind, refused: unsure, unsure },
-                            Motion::By,
-                            &dir,
-                        )
-                    },
+                self.move_or_stage(
+                    Mover { piece, kind, pushes: true },
+                    Motion::By,
+                    &dir,
+                    CANNOT_PUSH,
                     push,
-                )
+                );
             }
             _ => push(self),
         }
@@ -133,7 +109,7 @@ impl Lowerer<'_> {
             self.program.kinds_of(subject).chain(self.program.solid_kinds()).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        self.stage_and_perform("the piece cannot be pushed", &kinds, args, |rt, [piece, dir]| {
+        self.stage_and_perform(CANNOT_PUSH, &kinds, args, |rt, [piece, dir]| {
             rt.stage_push(piece, dir)
         });
     }
@@ -189,7 +165,7 @@ impl Lowerer<'_> {
         });
     }
 
-    fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
+    pub(super) fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
         let declared = &self.program[kind];
         let Some((local, condition)) = &declared.blocked else { return };
         self.scoped(|l| {
@@ -197,166 +173,5 @@ impl Lowerer<'_> {
             l.fix(*local, cell.clone());
             l.branch(condition, true, barred);
         });
-    }
-
-    fn has_shortcut(&self, kind: KindId, motion: Motion, operand: &Val) -> bool {
-        let (info, shape) = (&self.schema.kinds[kind.index()], &self.program[kind].shape);
-        match (motion, info.build) {
-            (Motion::Face, Build::Picture) => false,
-            (Motion::Turn | Motion::Face, _) => shape.turns_in_place(),
-            (Motion::By | Motion::To, Build::Single) | (Motion::By, Build::Chain) => {
-                info.build == Build::Single || info.lookup == Lookup::Solid
-            }
-            (Motion::By, Build::Picture) => {
-                let is_small = matches!(shape, Shape::Picture(picture) if picture.cells.len() <= 9);
-                let is_fixed = operand.word().fixed().is_some() && self.is_unit(operand);
-                is_small
-                    && is_fixed
-                    && shape.turns_in_place()
-                    && !self.has_seams()
-                    && info.lookup != Lookup::Scanned
-            }
-            _ => false,
-        }
-    }
-
-    fn shortcut(&mut self, it: Shortcut, motion: Motion, operand: &Val) {
-        let slot = self.load(field(it.piece, record::SLOT));
-        self.jump_unless(slot, it.refused);
-        let from = spotted(self.load(field(it.piece, record::AT)), slot, Known::Stand);
-        let (build, facing) =
-            (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
-        let off_board = if self.program[it.kind].falls_off { it.unsure } else { it.refused };
-        let to = match motion {
-            Motion::Face => return self.write(facing, operand.word()),
-            Motion::Turn => {
-                let turned = self.turned(&Val::of(self.load(facing)), operand.word());
-                return self.write(facing, turned.word());
-            }
-            Motion::To => operand.clone(),
-            _ if build == Build::Picture => {
-                return self.slide_picture(it, &from, slot, operand, off_board);
-            }
-            _ => {
-                self.jump_if_at_seam(slot, it.unsure);
-                self.jump_if_fenced(slot, operand.word(), it.refused);
-                let to = self.shifted(&from, operand);
-                self.wrapped(to)
-            }
-        };
-        let to = self.spot(&to, Known::Stand, off_board);
-        let new = self.require(&to, Known::Stand, off_board);
-        if build == Build::Chain {
-            self.advance_chain(it, &to, new, operand.word());
-        } else {
-            self.relocate(it, slot, &to, new);
-        }
-    }
-
-    /// Moves a piece of one cell.
-    fn relocate(&mut self, it: Shortcut, old: Word, to: &Val, new: Word) {
-        let lookup = self.schema.kinds[it.kind.index()].lookup;
-        if lookup == Lookup::Solid {
-            let other = self.load(self.solid_address(new));
-            self.when(other, |l| l.jump_if(l.ne(other, it.piece), it.refused));
-        }
-        self.jump_if_blocked(it.piece, it.kind, to, it.refused);
-        if lookup == Lookup::Linked {
-            self.relink(it, old, new);
-        }
-        if lookup == Lookup::Solid {
-            self.write(self.solid_address(old), 0);
-            self.write(self.solid_address(new), it.piece);
-        }
-        self.set_anchor(it.piece, to.word(), new);
-    }
-
-    /// Takes a piece out of the line on one slot, and puts it last in that on another.
-    fn relink(&mut self, Shortcut { piece, kind, .. }: Shortcut, old: Word, new: Word) {
-        let table = self.frozen(self.schema.kinds[kind.index()].roster + roster::TABLE);
-        let [old, new] = [old, new].map(|slot| element(table, slot, Width::Half));
-        let [later, earlier] =
-            [record::LATER, record::EARLIER].map(|word| self.load(field(piece, word)));
-        let first = self.load(old);
-        self.either(
-            self.eq(first, piece),
-            |l| l.write(old, later),
-            |l| l.write(field(earlier, record::LATER), later),
-        );
-        self.write(field(self.select(later, later, first), record::EARLIER), earlier);
-        self.write(field(piece, record::LATER), 0);
-        let first = self.load(new);
-        self.either(
-            first,
-            |l| {
-                let last = l.load(field(first, record::EARLIER));
-                l.write(field(last, record::LATER), piece);
-                l.write(field(piece, record::EARLIER), last);
-                l.write(field(first, record::EARLIER), piece);
-            },
-            |l| {
-                l.write(field(piece, record::EARLIER), piece);
-                l.write(new, piece);
-            },
-        );
-    }
-
-    fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
-        self.write(field(piece, record::AT), cell);
-        self.write(field(piece, record::SLOT), slot);
-    }
-
-    /// Moves a solid chain.
-    fn advance_chain(&mut self, it: Shortcut, head: &Val, slot: Word, dir: Word) {
-        let chain = it.piece;
-        let tail = self
-            .load(self.link_address(chain, self.sub(self.load(field(chain, record::LENGTH)), 1)));
-        self.when(self.load(self.solid_address(slot)), |l| {
-            l.jump_if(l.ne(head.word(), tail), it.refused)
-        });
-        self.jump_if_blocked(chain, it.kind, head, it.refused);
-        let vacated = self.require(&Val::of(tail), Known::Stand, it.unsure);
-        let link = self.link_address(chain, (-1).into());
-        self.write(self.solid_address(vacated), 0);
-        self.write(self.solid_address(slot), chain);
-        self.write(link, head.word());
-        self.write(field(chain, record::HEAD), link.index);
-        self.write(field(chain, record::FACING), dir);
-        self.set_anchor(chain, head.word(), slot);
-    }
-
-    /// Moves a picture that covers the same cells whichever way it faces. Only its leading cells
-    /// can meet anything.
-    fn slide_picture(&mut self, it: Shortcut, from: &Val, slot: Word, dir: &Val, off_board: Label) {
-        let (info, step) = (&self.schema.kinds[it.kind.index()], dir.word().fixed().unwrap_or(0));
-        let (form, solid) = (info.forms[0].clone(), info.lookup == Lookup::Solid);
-        let at = |l: &Self, offset: Dir| l.slot_beyond(slot, &Val::of(offset));
-        let leading: Vec<Dir> =
-            form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
-        for &offset in &leading {
-            let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Table);
-            self.require(&cell, Known::Stand, off_board);
-        }
-        for &offset in leading.iter().filter(|_| solid) {
-            self.jump_if(self.load(self.solid_address(at(self, offset))), it.refused);
-        }
-        for offset in form
-            .iter()
-            .map(|cell| cell + step)
-            .filter(|_| self.program[it.kind].blocked.is_some())
-            .collect::<Vec<_>>()
-        {
-            let cell = spotted(self.add(from.word(), offset), at(self, offset), Known::Stand);
-            self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
-        }
-        if solid {
-            for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {
-                self.write(self.solid_address(at(self, offset)), 0);
-            }
-            leading
-                .iter()
-                .for_each(|offset| self.write(self.solid_address(at(self, *offset)), it.piece));
-        }
-        self.set_anchor(it.piece, self.add(from.word(), step), at(self, step));
     }
 }

@@ -1,18 +1,23 @@
 //! The linear memory, its allocator, and the budget that bounds a run.
 
+use memmap2::MmapMut;
+
 use super::{Addr, Fallible};
 use crate::diagnostic::Diagnostic;
 
 /// Addresses are kept in 32 bits.
 const MOST_ADDRESSABLE: usize = u32::MAX as usize;
 /// Zeroed pages cost nothing until they are touched, except on Windows, which commits them.
-const FIRST_RESERVATION: usize = if cfg!(windows) { 32 << 20 } else { 512 << 20 };
-const GROWTH: usize = 16 << 20;
+const FIRST_RESERVATION: usize = if cfg!(windows) { 16 << 20 } else { 128 << 20 };
+/// Memory past this much is taken in huge pages, which cost a tenth as much to fill.
+#[cfg(target_os = "linux")]
+const SMALL_RUN: usize = 1 << 20;
+const PAGE: usize = 4096;
 const SMALLEST_BLOCK: usize = 32;
 
 pub(crate) struct Memory {
     /// All zero from `top` on.
-    bytes: Vec<u8>,
+    bytes: MmapMut,
     top: usize,
     /// The first free block of each power of two. Each holds the address of the next.
     free: [u32; 64],
@@ -23,12 +28,9 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(limit: usize) -> Self {
-        let mut size = FIRST_RESERVATION.min(limit);
-        // Under a cap on address space, leave most of it to the rest of the process.
-        while size > GROWTH && Vec::<u8>::new().try_reserve_exact(size * 3).is_err() {
-            size /= 4;
-        }
-        Self { bytes: vec![0; size], top: 0, free: [0; 64], limit, charged: 0 }
+        let sizes = [FIRST_RESERVATION, FIRST_RESERVATION >> 4, 1];
+        let bytes = sizes.into_iter().find_map(reserve).expect("the system has a page to spare");
+        Self { bytes, top: 0, free: [0; 64], limit, charged: 0 }
     }
 
     /// Forgets everything, and sets the first `reserved` bytes aside.
@@ -46,9 +48,15 @@ impl Memory {
             return Err(self.exhausted());
         }
         if end > self.bytes.len() {
-            let length = end.saturating_add(GROWTH);
-            self.bytes.try_reserve_exact(length - self.bytes.len()).map_err(|_| refused())?;
-            self.bytes.resize(length, 0);
+            let mut larger =
+                reserve(end.saturating_mul(2)).or_else(|| reserve(end)).ok_or_else(refused)?;
+            // Pages that were never touched stay so.
+            for (to, from) in larger.chunks_mut(PAGE).zip(self.bytes[..start].chunks(PAGE)) {
+                if from != &[0; PAGE][..from.len()] {
+                    to[..from.len()].copy_from_slice(from);
+                }
+            }
+            self.bytes = larger;
         }
         self.top = end;
         Ok(start as Addr)
@@ -198,6 +206,16 @@ impl Memory {
         array.copy_from_slice(self.bytes(at, N));
         array
     }
+}
+
+fn reserve(size: usize) -> Option<MmapMut> {
+    let bytes = MmapMut::map_anon(size).ok()?;
+    #[cfg(target_os = "linux")]
+    if let Some(rest) = size.checked_sub(SMALL_RUN) {
+        // A system without huge pages refuses, and is only slower.
+        _ = bytes.advise_range(memmap2::Advice::HugePage, SMALL_RUN, rest);
+    }
+    Some(bytes)
 }
 
 #[cold]
