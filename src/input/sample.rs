@@ -135,6 +135,10 @@ impl<S: SetUp> Workshop<S> {
     pub fn sample_of(&mut self, text: Arc<String>) -> Option<Sample> {
         let mut source = Source::transcribing(Arc::clone(&text));
         self.read(&mut source, 1).ok()?;
+        // A replay would bring a value that is past its limits within them, and so hide the breach.
+        if !source.take_findings().is_empty() {
+            return None;
+        }
         let tapes = source.into_tapes();
         let count = tapes.len() as i64;
         let cases = (1..)
@@ -245,7 +249,7 @@ impl<S: SetUp> Workshop<S> {
         (drawer, outcome)
     }
 
-    /// Gives up, naming the commonest failure, once there have been too many.
+    /// Gives up, naming the commonest failure, once there have been too many or time is up.
     fn note_failure(
         &self,
         failures: &mut Failures,
@@ -253,7 +257,8 @@ impl<S: SetUp> Workshop<S> {
         work: usize,
     ) -> Result<(), Diagnostic> {
         error.details_mut().labels.retain(|label| label.origin == Origin::Rules);
-        if self.set_up.is_stopped() {
+        let is_stopped = self.set_up.is_stopped();
+        if is_stopped && failures.count < FAILURES_BEFORE_RESTART {
             return Err(error);
         }
         let place =
@@ -264,7 +269,7 @@ impl<S: SetUp> Workshop<S> {
         }
         failures.count += 1;
         failures.work += work;
-        if failures.count < failures.patience && failures.work < MAX_DRAW_WORK {
+        if failures.count < failures.patience && failures.work < MAX_DRAW_WORK && !is_stopped {
             return Ok(());
         }
         let total: u32 = failures.kinds.iter().map(|kind| kind.1).sum();

@@ -4,6 +4,7 @@ mod language;
 mod motion;
 mod random;
 mod searches;
+mod shrinking;
 mod state;
 
 use std::sync::Arc;

@@ -1,0 +1,96 @@
+//! A failing input shrinks to the least one that is valid and still fails.
+
+use std::sync::Arc;
+
+use crate::input::{Size, Verdict};
+use crate::puzzle::{Puzzle, Settings, on_large_stack};
+
+/// Shrinks the first draws that fail, each of which must give the same for any size of batch.
+fn least(declarations: &str, fails: fn(&[i64]) -> bool) -> Vec<String> {
+    let fails = |text: &str| {
+        fails(&text.split_whitespace().map(|word| word.parse().unwrap()).collect::<Vec<_>>())
+    };
+    let puzzle = Puzzle::compile(&format!("{declarations}\nrun {{ print 0 }}")).unwrap();
+    let work = |_| {
+        let [mut inputs, mut umpire] = [(); 2].map(|()| puzzle.inputs(Settings::default()));
+        let drawn = (0..200).map(|seed| inputs.draw(seed, Size::Mid, &[]).unwrap());
+        let failing: Vec<_> = drawn.filter(|sample| fails(sample.text())).take(2).collect();
+        assert_eq!(failing.len(), 2);
+        let shrunk = failing.into_iter().map(|sample| {
+            let [alone, together] = [1, 5].map(|batch| {
+                let mut best = sample.text().to_owned();
+                inputs.shrink(sample.clone(), batch, &mut |texts| {
+                    let Some(first) = texts.iter().position(|text| fails(text)) else {
+                        return Verdict::AllPass;
+                    };
+                    best = texts[first].to_owned();
+                    assert_eq!(umpire.validate(Arc::new(best.clone())), []);
+                    Verdict::Fails(first)
+                });
+                best
+            });
+            assert_eq!(alone, together);
+            alone
+        });
+        Ok(shrunk.collect())
+    };
+    on_large_stack(work).unwrap()
+}
+
+#[test]
+fn a_list_keeps_only_the_lines_that_matter() {
+    let declarations = "input {\n K: 1..40\n lines: K lines { a: 0..99, b: -9..9 }\n}";
+    let has_large = |numbers: &[i64]| numbers[1..].iter().any(|&number| number >= 50);
+    assert_eq!(least(declarations, has_large), ["1\n50 0\n"; 2]);
+}
+
+#[test]
+fn a_grid_is_cut_down_round_the_cells_that_matter() {
+    let declarations = "input {\n R: 1..12, C: 1..12\n heat: grid of 0..3\n}\n\
+                        world R x C\nlayer heat: int";
+    let has_three_over_two = |numbers: &[i64]| {
+        let (columns, cells) = (numbers[1] as usize, &numbers[2..]);
+        cells.iter().zip(&cells[columns..]).any(|pair| pair == (&3, &2))
+    };
+    assert_eq!(least(declarations, has_three_over_two), ["2 1\n3\n2\n"; 2]);
+}
+
+#[test]
+fn assumptions_hold_all_the_way_down() {
+    let declarations = "input {\n N: 1..31\n xs: N values of 0..9\n}\n\
+                        assume N % 2 == 1 and xs[0] > 0";
+    assert_eq!(least(declarations, |numbers| numbers[0] > 3), ["5\n1 0 0 0 0\n"; 2]);
+}
+
+#[test]
+fn with_no_assumption_a_generator_keeps_its_guarantee() {
+    let declarations = "input { A: 0..999 }\ngenerate A = 7 * pick(1..100)";
+    assert_eq!(least(declarations, |numbers| numbers[0] > 100), ["105\n"; 2]);
+}
+
+#[test]
+fn a_case_stays_if_it_spoils_the_next() {
+    let falls = |numbers: &[i64]| numbers[1..].windows(2).any(|pair| pair[0] > pair[1]);
+    assert_eq!(least("cases T: 1..9\ninput { A: 0..99 }", falls), ["2\n1\n0\n"; 2]);
+}
+
+#[test]
+fn an_input_from_elsewhere_is_shrunk_only_if_it_is_valid() {
+    let source = "input {\n N: 1..9\n xs: N values of 1..9\n}\nrun { print xs }";
+    let puzzle = Puzzle::compile(source).unwrap();
+    let work = |_| {
+        let mut inputs = puzzle.inputs(Settings::default());
+        assert!(inputs.sample_of(Arc::new("2\n1 10\n".into())).is_none());
+        let sample = inputs.sample_of(Arc::new("4  2 8 5 3\r\n".into())).unwrap();
+        let mut best = String::new();
+        inputs.shrink(sample, 1, &mut |texts| match texts[0].contains('8') {
+            true => {
+                best = texts[0].into();
+                Verdict::Fails(0)
+            }
+            false => Verdict::AllPass,
+        });
+        Ok(best)
+    };
+    assert_eq!(on_large_stack(work).unwrap(), "1\n8\n");
+}
