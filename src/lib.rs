@@ -10,7 +10,6 @@ mod program;
 
 mod ir;
 
-#[allow(dead_code, unused_imports)]
 mod input;
 
 #[allow(dead_code)]

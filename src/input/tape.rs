@@ -240,7 +240,9 @@ impl Replay {
     pub fn enter_item(&mut self) {
         let (kept, dropped) = self.current.skip;
         if kept == 0 {
-            (0..dropped).for_each(|_| drop(self.next()));
+            for _ in 0..dropped {
+                self.next();
+            }
         }
         self.current.skip = if kept == 0 { (0, 0) } else { (kept - 1, dropped) };
         self.enter();

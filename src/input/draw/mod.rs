@@ -108,10 +108,6 @@ impl Drawer {
         }
     }
 
-    pub fn follows_generators(&self) -> bool {
-        self.follows_generators
-    }
-
     /// Starts the slot's generator, unless something else decides its value.
     pub fn begin_generator(&mut self, slot: &Slot, extent: Extent) -> bool {
         if !self.follows_generators || !self.dictated.is_empty() || self.setting(slot).is_some() {
