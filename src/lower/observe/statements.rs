@@ -128,15 +128,27 @@ fn numbered_pass(span: Span, number: Word) -> Entry {
     Entry { activity: Arc::new(activity), words: vec![number] }
 }
 
-/// Whether, as the file spells it, it holds no statements and always goes on to the next.
+/// Whether there is nothing in some statements that a note could tell of. A `together` may run
+/// them very often, and its parts are never steps.
+fn only_assigns(block: &[Stmt]) -> bool {
+    block.iter().all(|stmt| match &stmt.kind {
+        StmtKind::Let(_, value) => !matches!(value.kind, ExprKind::Repeat(_)),
+        StmtKind::Assign { .. } => true,
+        StmtKind::For { body, .. } => only_assigns(body),
+        StmtKind::If(_, then, otherwise) => only_assigns(then) && only_assigns(otherwise),
+        _ => false,
+    })
+}
+
+/// Whether it has no parts to tell of, and always goes on to the next.
 fn is_simple(stmt: &Stmt) -> bool {
     match &stmt.kind {
         StmtKind::For { body, .. } => body.first().is_some_and(|first| first.span == stmt.span),
+        StmtKind::Together(body) => only_assigns(body),
         StmtKind::Do(value) | StmtKind::Let(_, value) => !matches!(value.kind, ExprKind::Repeat(_)),
         StmtKind::Require(_)
         | StmtKind::If(..)
         | StmtKind::Try(..)
-        | StmtKind::Together(_)
         | StmtKind::Break
         | StmtKind::Continue
         | StmtKind::Stop => false,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 use super::words::{cell, layer_value, state_text};
 use crate::program::{KindId, LayerId, Shape, Variable};
 use crate::runtime::observer::Value as Words;
@@ -37,10 +39,13 @@ enum LayerCopy {
 
 #[derive(Clone)]
 struct PieceCopy {
-    /// Words that stay the same for as long as the piece does, if it has such.
-    fingerprint: Vec<i64>,
-    piece: Piece,
+    number: i64,
+    fingerprint: Fingerprint,
+    piece: Box<Piece>,
 }
+
+/// Words that stay the same for as long as a piece does; none, if it has no such words.
+type Fingerprint = SmallVec<[i64; 6]>;
 
 impl Snapshot {
     /// The state with every layer at its default, no pieces and no variables.
@@ -181,23 +186,27 @@ impl LayerCopy {
 fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, changes: &mut Changes) {
     let mut earlier =
         std::mem::replace(copies, Vec::with_capacity(copies.len())).into_iter().peekable();
-    let mut fingerprint = Vec::new();
+    let mut fingerprint = Fingerprint::new();
     for at in rt.on_board(kind) {
         let number = rt.word(at + record::NUMBER);
-        while let Some(gone) = earlier.next_if(|copy| copy.piece.name.number < number) {
+        while let Some(gone) = earlier.next_if(|copy| copy.number < number) {
             changes.removed.push(gone.piece.name);
         }
         take_fingerprint(rt, kind, at, &mut fingerprint);
-        match earlier.next_if(|copy| copy.piece.name.number == number) {
-            Some(copy) if !fingerprint.is_empty() && copy.fingerprint == fingerprint => {
+        match earlier.next_if(|copy| copy.number == number) {
+            Some(copy) if !fingerprint.is_empty() && copy.fingerprint.iter().eq(&fingerprint) => {
                 copies.push(copy)
             }
             copy => {
                 let piece = describe(rt, kind, at);
-                if copy.is_none_or(|copy| copy.piece != piece) {
+                if copy.is_none_or(|copy| *copy.piece != piece) {
                     changes.pieces.push(piece.clone());
                 }
-                copies.push(PieceCopy { fingerprint: fingerprint.clone(), piece });
+                copies.push(PieceCopy {
+                    number,
+                    fingerprint: fingerprint.clone(),
+                    piece: piece.into(),
+                });
             }
         }
     }
@@ -205,7 +214,7 @@ fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, change
 }
 
 /// Spares the work of describing each piece at each step.
-fn take_fingerprint(rt: &Runtime, kind: KindId, piece: Record, words: &mut Vec<i64>) {
+fn take_fingerprint(rt: &Runtime, kind: KindId, piece: Record, words: &mut Fingerprint) {
     let info = &rt.schema.kinds[kind.index()];
     words.clear();
     if !is_self_contained(rt, info.layout) {

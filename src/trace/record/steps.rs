@@ -61,7 +61,7 @@ impl Recorder {
             }
             Part::Noted => {
                 self.step.notes.open();
-                true
+                activity.role != Role::Pass
             }
             Part::Unnoted => heads_step && self.tape.is_rolling(),
         };

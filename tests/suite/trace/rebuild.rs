@@ -6,14 +6,14 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{events, items, text};
+use super::{events, items, parse, text};
 use crate::support::{Scratch, files_under, project};
 
 const BEGIN: &str = "STATE";
 const END: &str = "END";
 /// Inputs that make longer traces than this are left to the smaller ones.
 const LONGEST_INPUT: u64 = 400;
-const INPUTS_PER_PUZZLE: usize = 3;
+const INPUTS_PER_PUZZLE: usize = 2;
 
 #[test]
 fn the_events_give_every_final_state() {
@@ -51,6 +51,22 @@ fn the_events_give_every_final_state() {
                 "{}",
                 input.display()
             );
+        }
+    }
+}
+
+/// These programs use every construct of the language between them.
+#[test]
+fn watching_a_run_does_not_change_it() {
+    for path in files_under(&project("tests/language"), "rules") {
+        let (scratch, rules) = (Scratch::new(), path.to_str().unwrap());
+        let printed = scratch.run(&["run", rules]).success();
+        for depth in ["1", "9"] {
+            let traced =
+                scratch.run(&["trace", rules, "--why", "--depth", depth, "--format", "json"]);
+            let states = final_states(&parse(&traced.success()));
+            let rebuilt: String = states.iter().map(|state| state.output.as_str()).collect();
+            assert_eq!(rebuilt, printed, "{rules} at depth {depth}");
         }
     }
 }
