@@ -50,7 +50,8 @@ impl Lowerer<'_> {
             ),
             StmtKind::For { clauses, body, all } => self.for_loop(clauses, body, *all),
             StmtKind::Try(body, otherwise) => self.labelled(|l, fired| {
-                l.attempt(body, &l.program.effects_of(body), l.try_entry(), fired);
+                let entry = l.try_entry();
+                l.attempt(body, &l.program.effects_of(body), entry, fired);
                 l.take_branch(otherwise);
             }),
             StmtKind::Together(body) => self.together(body),
@@ -93,7 +94,8 @@ impl Lowerer<'_> {
                 l.labelled(|l, next| {
                     let exits = Some(LoopExits { done, next, marks: l.cx.marks });
                     l.within(Context { on_fail, exits, ..l.cx }, |l| {
-                        l.observed(l.for_entry(clauses, counter), |l| l.statements(body));
+                        let entry = l.for_entry(clauses, counter);
+                        l.observed(entry, |l| l.statements(body));
                     });
                 });
             });

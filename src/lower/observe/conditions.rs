@@ -88,7 +88,8 @@ impl Lowerer<'_> {
                     for local in clauses.locals() {
                         let variable = &l.program[local];
                         if !variable.name.is_empty() {
-                            l.tell_fact(variable.span, &variable.ty, &l.read(l.scope.get(local)));
+                            let value = l.local(local);
+                            l.tell_fact(variable.span, &variable.ty, &value);
                         }
                     }
                     l.explain(item, truth);

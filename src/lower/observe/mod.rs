@@ -141,11 +141,11 @@ impl Lowerer<'_> {
     }
 
     /// Its bindings are those of the locals that have names.
-    fn entry_of(&self, role: Role, name: &str, span: Span, locals: &[LocalId]) -> Entry {
-        let (mut bindings, mut words) = (Vec::new(), Vec::new());
-        for &local in locals.iter().filter(|local| !self.program[**local].name.is_empty()) {
-            bindings.push((self.program[local].name.clone(), self.program[local].ty.clone()));
-            words.extend(self.read(self.scope.get(local)).words);
+    fn entry_of(&mut self, role: Role, name: &str, span: Span, locals: &[LocalId]) -> Entry {
+        let (program, mut bindings, mut words) = (self.program, Vec::new(), Vec::new());
+        for &local in locals.iter().filter(|local| !program[**local].name.is_empty()) {
+            bindings.push((program[local].name.clone(), program[local].ty.clone()));
+            words.extend(self.local(local).words);
         }
         Entry { activity: Arc::new(Activity { role, name: name.into(), span, bindings }), words }
     }
@@ -158,7 +158,7 @@ impl Lowerer<'_> {
         let program = self.program;
         let shown = |local: &LocalId| program[*local].mutable && !program[*local].name.is_empty();
         for local in self.scope.locals().filter(shown).collect::<Vec<_>>() {
-            let (variable, value) = (program[local].clone(), self.read(self.scope.get(local)));
+            let (variable, value) = (program[local].clone(), self.local(local));
             self.host_all(&value.words, move |rt, words| {
                 rt.tell(Signal::Variable(&variable.name, Value { ty: &variable.ty, words }))
             });

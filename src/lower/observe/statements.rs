@@ -87,11 +87,14 @@ impl Lowerer<'_> {
             if matches!(self.program[*function].body, Body::Rule(_) | Body::Priority(_)))
     }
 
-    pub(in crate::lower) fn try_entry(&self) -> Option<Entry> {
+    pub(in crate::lower) fn try_entry(&mut self) -> Option<Entry> {
         self.cx.watch.on.then(|| self.entry_of(Role::Group, "", self.cx.span, &[]))
     }
 
-    pub(in crate::lower) fn alternative_entry(&self, alternative: &Alternative) -> Option<Entry> {
+    pub(in crate::lower) fn alternative_entry(
+        &mut self,
+        alternative: &Alternative,
+    ) -> Option<Entry> {
         let Alternative { name, clauses, span, .. } = alternative;
         self.cx.watch.on.then(|| self.entry_of(Role::Alternative, name, *span, &clauses.locals()))
     }
@@ -103,7 +106,7 @@ impl Lowerer<'_> {
 
     /// A pass is known by the loop's variables, or if it has none by its number.
     pub(in crate::lower) fn for_entry(
-        &self,
+        &mut self,
         clauses: &Clauses,
         counter: Option<Reg>,
     ) -> Option<Entry> {

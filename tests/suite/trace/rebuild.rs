@@ -58,7 +58,10 @@ fn the_events_give_every_final_state() {
 /// These programs use every construct of the language between them.
 #[test]
 fn watching_a_run_does_not_change_it() {
-    for path in files_under(&project("tests/language"), "rules") {
+    let mut programs = files_under(&project("tests/language"), "rules");
+    // That one repeats what the others do, many thousands of times.
+    programs.retain(|path| !path.ends_with("memory.rules"));
+    for path in programs {
         let (scratch, rules) = (Scratch::new(), path.to_str().unwrap());
         let printed = scratch.run(&["run", rules]).success();
         for depth in ["1", "9"] {
