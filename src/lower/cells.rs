@@ -107,6 +107,16 @@ impl Lowerer<'_> {
         self.load(element(self.frozen(context::FLAGS), slot, Width::Byte))
     }
 
+    /// Not zero if a slot is what is wanted. One with any flag at all can be stood on.
+    pub(super) fn is_known(&self, slot: Word, wanted: Known) -> Word {
+        let flags = self.flags(slot);
+        if self.strengthened(Known::Stand) >= wanted {
+            flags
+        } else {
+            self.and(flags, wanted.flag())
+        }
+    }
+
     pub(super) fn cell_at(&self, slot: Word, known: Known) -> Val {
         let row = self.mul_high(slot, self.frozen(context::RECIPROCAL));
         spotted(
@@ -120,7 +130,7 @@ impl Lowerer<'_> {
     pub(super) fn require(&mut self, cell: &Val, wanted: Known, otherwise: Label) -> Word {
         if let Hint::Cell(Spot { slot, known }) = cell.hint {
             if self.strengthened(known) < wanted {
-                self.jump_unless(self.and(self.flags(slot), wanted.flag()), otherwise);
+                self.jump_unless(self.is_known(slot, wanted), otherwise);
             }
             return slot;
         }

@@ -94,6 +94,10 @@ impl Lowerer<'_> {
     }
 
     fn optionals_equal(&mut self, left: &Expr, right: &Expr, unequal: Label) {
+        if let Type::Piece(_) = left.ty.plain() {
+            let [a, b] = [left, right].map(|side| self.piece_or_zero(side));
+            return self.jump_if(self.ne(a, b), unequal);
+        }
         let is_there = |side: &Expr| matches!(side.kind, ExprKind::Wrap(_));
         let (kinds, [a, b]) = if is_there(left) || is_there(right) {
             (

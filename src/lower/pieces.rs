@@ -90,6 +90,33 @@ impl<'p> Lowerer<'p> {
         });
     }
 
+    /// An optional piece as one word.
+    pub(super) fn piece_or_zero(&mut self, optional: &Expr) -> Word {
+        let piece = self.variable(0);
+        self.labelled(|l, absent| {
+            let found = match &optional.kind {
+                ExprKind::PieceAt(kind, cell)
+                    if l.program[*kind].solid && l.program.solid_kinds().count() == 1 =>
+                {
+                    let cell = l.value(cell);
+                    let slot = l.any_slot(&cell, absent);
+                    l.load(l.solid_address(slot))
+                }
+                _ => l.some(optional, IfNone::Jump(absent)).word(),
+            };
+            l.set(piece, found);
+        });
+        piece.into()
+    }
+
+    /// A slot for a cell, or a jump if no piece can be there.
+    fn any_slot(&mut self, cell: &Val, vacant: Label) -> Word {
+        match cell.hint {
+            Hint::Cell(spot) => spot.slot,
+            _ => self.require(cell, Known::Stand, vacant),
+        }
+    }
+
     pub(super) fn first_piece_on(&mut self, kind: KindId, cell: &Val, vacant: Label) -> Word {
         let info = &self.schema.kinds[kind.index()];
         let (lookup, roster) = (info.lookup, info.roster);
@@ -98,10 +125,7 @@ impl<'p> Lowerer<'p> {
             self.jump_unless(self.length(pieces), vacant);
             return self.load(field(self.data(pieces), 0));
         }
-        let slot = match cell.hint {
-            Hint::Cell(spot) => spot.slot,
-            _ => self.require(cell, Known::Stand, vacant),
-        };
+        let slot = self.any_slot(cell, vacant);
         let piece = self.load(match lookup {
             Lookup::Solid => self.solid_address(slot),
             _ => element(self.frozen(roster + roster::TABLE), slot, Width::Half),

@@ -101,7 +101,7 @@ impl Lowerer<'_> {
     /// The slot in the world that one in it, or just beside it, stands for.
     fn across_wrap(&mut self, beside: Word, cut: Label) -> Word {
         let slot = self.variable(beside);
-        self.unless(self.and(self.flags(beside), flag::WALK), |l| {
+        self.unless(self.is_known(beside, Known::Walk), |l| {
             l.set(slot, l.load(element(l.frozen(context::WRAPS), beside, Width::Half)));
             l.jump_unless(slot, cut);
         });

@@ -17,8 +17,8 @@ struct Current {
     walk: Word,
     cost: Word,
     within: Option<Word>,
-    /// The table of its plane or 0, and the base in it, where a state once seen can be ignored.
-    seen: Option<(Word, Word)>,
+    /// Whether the step leaves what is carried as it is.
+    keeps_plane: bool,
 }
 
 impl Lowerer<'_> {
@@ -76,17 +76,22 @@ impl Lowerer<'_> {
                             }
                         });
                     }
-                    let seen =
-                        (!exploration.weighted && !exploration.keeps_ties).then_some((table, base));
                     for step in &search.steps {
-                        l.each_target(step, &from, &mut |l, to, skip| {
-                            l.offer_step(
-                                search,
-                                step,
-                                Current { walk, cost, within, seen },
-                                to,
-                                skip,
-                            );
+                        let keeps_plane = l.program.effects_of(&step.body).writes.is_empty();
+                        // With costs or ties, a state that has been seen may yet be bettered.
+                        let is_final =
+                            keeps_plane && !exploration.weighted && !exploration.keeps_ties;
+                        let is_new = |l: &mut Self, to, seen| {
+                            l.when(if is_final { table } else { 0.into() }, |l| {
+                                l.jump_unless(
+                                    l.lt(l.load(element(table, to, Width::Half)), base),
+                                    seen,
+                                );
+                            });
+                        };
+                        let current = Current { walk, cost, within, keeps_plane };
+                        l.each_target(step, &from, &is_new, &mut |l, to, skip| {
+                            l.offer_step(search, step, current, to, skip)
                         });
                     }
                 });
@@ -124,12 +129,6 @@ impl Lowerer<'_> {
         to: Word,
         skip: Label,
     ) {
-        let keeps_plane = self.program.effects_of(&step.body).writes.is_empty();
-        if let Some((table, base)) = current.seen.filter(|_| keeps_plane) {
-            self.when(table, |l| {
-                l.jump_unless(l.lt(l.load(element(table, to, Width::Half)), base), skip)
-            });
-        }
         if step.arrival.is_none() {
             self.test_step(step, skip);
         }
@@ -142,7 +141,7 @@ impl Lowerer<'_> {
             self.fix(arrival, Val::of(total));
             self.test_step(step, skip);
         }
-        if keeps_plane {
+        if current.keeps_plane {
             self.run_step(step, skip);
             self.host([current.walk, to, total], |rt, [walk, slot, cost]| {
                 rt.offer_step(walk, slot, cost)

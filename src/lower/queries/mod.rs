@@ -6,9 +6,9 @@ mod reach;
 mod regions;
 mod search;
 
-use super::cells::Known;
+use super::cells::{Known, spotted};
 use super::clauses::Pass;
-use super::value::Val;
+use super::value::{Hint, Val};
 use super::{Context, Lowerer};
 use crate::builtins::Builtin;
 use crate::ir::{Label, Word};
@@ -20,16 +20,30 @@ type Arrive<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>, Word, Label);
 
 impl<'p> Lowerer<'p> {
     /// Goes through the cells that a step may lead to, with its names bound, but for `at`.
-    fn each_target(&mut self, step: &Step, from: &Val, arrive: Arrive<'_, 'p>) {
+    /// Most have been seen before, so `is_new` is asked of each slot first.
+    fn each_target(
+        &mut self,
+        step: &Step,
+        from: &Val,
+        is_new: &dyn Fn(&mut Self, Word, Label),
+        arrive: Arrive<'_, 'p>,
+    ) {
         let tests = step.when.iter().chain(&step.cost).map(|expr| self.weight(Node::Expr(expr)));
         let weight =
-            tests.fold(self.weight_of_block(&step.body).saturating_add(8), u32::saturating_add);
+            tests.fold(self.weight_of_block(&step.body).saturating_add(12), u32::saturating_add);
         let pass = Pass { writes: &[], weight };
         let mut visit = |l: &mut Self, to: Val, heading: Val| {
             l.labelled(|l, skip| {
                 l.scoped(|l| {
-                    let to = l.spot(&to, Known::Walk, skip);
-                    let slot = l.require(&to, Known::Walk, skip);
+                    let slot = match to.hint {
+                        Hint::Cell(spot) => spot.slot,
+                        _ => l.require(&to, Known::Walk, skip),
+                    };
+                    is_new(l, slot, skip);
+                    let to = match to.hint {
+                        Hint::Cell(_) => l.spot(&to, Known::Walk, skip),
+                        _ => spotted(to.word(), slot, Known::Walk),
+                    };
                     for (local, value) in [(step.to, to), (step.heading, heading)] {
                         if let Some(local) = local {
                             l.fix(local, value);
@@ -44,20 +58,26 @@ impl<'p> Lowerer<'p> {
                 if let Some(local) = step.from {
                     l.fix(local, from.clone());
                 }
-                match &step.way {
-                    Way::Stay => visit(l, from.clone(), Val::of(0)),
-                    Way::In(cells) => l.each(cells, pass, &mut |l, to| visit(l, to, Val::of(0))),
-                    Way::Via(dirs) => l.each_step(from, dirs, pass, &mut visit),
-                    Way::Sides => {
-                        let kind = ExprKind::Builtin(Builtin::Sides, Vec::new());
-                        l.each_step(
-                            from,
-                            &Expr { kind, ty: Type::list(Type::Dir), span: step.span },
-                            pass,
-                            &mut visit,
-                        );
+                let sides = Expr {
+                    kind: ExprKind::Builtin(Builtin::Sides, Vec::new()),
+                    ty: Type::list(Type::Dir),
+                    span: step.span,
+                };
+                let dirs = match &step.way {
+                    Way::Stay => return visit(l, from.clone(), Val::of(0)),
+                    Way::In(cells) => {
+                        return l.each(cells, pass, &mut |l, to| visit(l, to, Val::of(0)));
                     }
+                    Way::Via(dirs) => dirs,
+                    Way::Sides => &sides,
+                };
+                if l.has_seams() {
+                    return l.each_step(from, dirs, pass, &mut visit);
                 }
+                l.each(dirs, pass, &mut |l, dir| {
+                    let to = l.shifted(from, &dir);
+                    visit(l, to, dir);
+                });
             });
         });
     }

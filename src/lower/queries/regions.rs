@@ -42,9 +42,11 @@ impl<'p> Lowerer<'p> {
                     l.enqueue(walk, slot, stamp);
                     l.each_queued(walk, |l, slot, _| {
                         let from = l.cell_at(slot, Known::Walk);
+                        let is_new = |l: &mut Self, to, seen| {
+                            l.jump_if(l.eq(l.stamp(walk, to), stamp), seen)
+                        };
                         for step in &regions.steps {
-                            l.each_target(step, &from, &mut |l, to, skip| {
-                                l.jump_if(l.eq(l.stamp(walk, to), stamp), skip);
+                            l.each_target(step, &from, &is_new, &mut |l, to, skip| {
                                 l.test_step(step, skip);
                                 l.enqueue(walk, to, stamp);
                             });

@@ -144,9 +144,11 @@ impl Lowerer<'_> {
                         if search.goal.is_some() { next } else { done },
                     );
                 }
+                let is_new = |l: &mut Self, to, seen| {
+                    l.jump_unless(l.lt(l.stamp(walk, to), walk.base), seen)
+                };
                 for step in &search.steps {
-                    l.each_target(step, &from, &mut |l, to, skip| {
-                        l.jump_unless(l.lt(l.stamp(walk, to), walk.base), skip);
+                    l.each_target(step, &from, &is_new, &mut |l, to, skip| {
                         if let Some(arrival) = step.arrival {
                             l.fix(arrival, Val::of(l.add(distance, 1)));
                         }
