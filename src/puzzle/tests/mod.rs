@@ -21,7 +21,8 @@ use crate::lower::Mode;
 /// Far more than any of these tests needs, unless it leaks.
 const MEMORY_LIMIT: usize = 256 << 10;
 
-/// What a program prints, or the error that it ends in. It must check, and the engines must agree.
+/// What a program prints, or the error that it ends in. It must check, the engines must agree,
+/// and so must the lowering for a trace, which inlines no rule and caches nothing.
 fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Diagnostic> {
     on_large_stack(|stop| {
         let puzzle = Puzzle::check(source).unwrap_or_else(|diagnostics| {
@@ -29,14 +30,18 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
             let errors: Vec<_> = errors.map(|error| described(error, source)).collect();
             panic!("{source}\ndoes not check:\n{}", errors.join("\n"))
         });
-        let lowered = puzzle.lower(Mode::Run);
-        let [interpreted, compiled] = [Tier::Vm, Tier::Jit].map(|tier| {
+        let [fast, plain] = [Mode::Run, Mode::Trace].map(|mode| puzzle.lower(mode));
+        let ways = [(&fast, Tier::Vm), (&fast, Tier::Jit), (&plain, Tier::Vm)];
+        let [interpreted, compiled, traced] = ways.map(|(lowered, tier)| {
             let settings = Settings { tier, memory_limit, ..Settings::default() };
-            let mut runner = Runner::new(&puzzle, &lowered, settings, Runs::One);
+            let mut runner = Runner::new(&puzzle, lowered, settings, Runs::One);
             runner.stop = Arc::clone(&stop);
             runner.run(Source::reading(Arc::new(input.into()))).map(|()| runner.runtime.output)
         });
         assert_eq!(interpreted, compiled, "the engines disagree on\n{source}");
+        let [untraced, traced] =
+            [&interpreted, &traced].map(|it| it.as_ref().map_err(Diagnostic::code));
+        assert_eq!(untraced, traced, "a trace changes the outcome of\n{source}");
         interpreted
     })
 }

@@ -141,6 +141,10 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         heat[$spot$]
         $spot$.row
         $spot$.col
+        B| sum(count(@) * $int:spots$ for @ in rooms())
+        sum(@[0] + $int:ints$ for @ in runs($ints$))
+        sum(p.n + count(p.items) + (p.at.row ?? 0) for p in Box)
+        count(c for c in world if heat[c] > 1 or Fly[c])
         F| score($int$)",
     ),
     (
@@ -150,6 +154,8 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         table[$int$]
         min($ints$)
         last($ints$)
+        first(sorted($ints$))
+        last(sorted(@ for @ in $ints$ by $int:int$))
         index($ints$, $int$)
         first(@ for @ in $ints$ if $bool:int$)
         max(@ for @ in $ints$ by $int:int$)
@@ -254,6 +260,8 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     (
         "spots",
         "find_all(Wall)
+        find_all(heat, 1)
+        [p.at ?? nth(0) for p in Fly]
         [c for c in world]
         neighbors($spot$)
         neighbors($cell$, [$dir$, $dir$])
@@ -331,6 +339,8 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         for all @ in take($ints$, 3) { $step:int$; if $bool:int$ { break } }
         for @ in $lists$ { try { $step:ints$; if $bool$ { continue }; $step$; ensure $bool$ } }
         for @ in $spots$ while $bool:spot$ { try { $step:spot$ } }
+        B| for @ in rooms() { try { $step:spots$; total += count(@) } }
+        for all @ in 1..2 { total += $int$ % 7; $steps$; total += digest() % 7 }
         let @ = repeat { $steps$ } within 3; total += @
         repeat until stable { $step$ } within 2
         together for @ in ‹world›«reversed(world)» { $share:cell,spot$; ground[@] = Mud }

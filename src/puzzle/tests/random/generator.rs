@@ -17,7 +17,7 @@ pub(super) fn spellings(seed: u64) -> [String; 2] {
     for declaration in DECLARATIONS.iter().chain(SQUARE_DECLARATIONS.iter().filter(|_| square)) {
         let (barred, form) = declaration.split_once('|').unwrap_or_default();
         generator.barred = barred;
-        text += &(generator.fill(form.trim(), 4) + "\n");
+        text += &(generator.fill(form.trim(), 5) + "\n");
     }
     [spelt(&text, ['«', '»']), spelt(&text, ['‹', '›'])]
 }

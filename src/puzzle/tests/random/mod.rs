@@ -16,7 +16,7 @@ use super::{described, outcome};
 const MEMORY_LIMIT: usize = 64 << 20;
 
 fn seeds() -> Range<u64> {
-    let Ok(seeds) = env::var("SEEDS") else { return 0..20 };
+    let Ok(seeds) = env::var("SEEDS") else { return 0..12 };
     let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
     first.parse().unwrap()..end.parse().unwrap()
 }
