@@ -1,4 +1,4 @@
-//! What the fuzzer starts from: the bundled puzzles, the manual's programs and the tests' mistakes.
+//! What the fuzzer starts from: the bundled puzzles, the manual's programs and those of the tests.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,16 +32,20 @@ pub(super) fn programs() -> Vec<Case> {
         small.into_iter().rev().take(INPUTS_PER_PUZZLE)
     });
     let pages = files("docs", "md").into_iter().flat_map(|page| examples(&page));
-    puzzles.chain(pages).collect()
+    puzzles.chain(pages).chain(cases_in("tests/language")).collect()
 }
 
-/// The programs, and every rules file of the tests, right or wrong.
+/// The programs, and those of the tests that have mistakes or an odd layout.
 pub(super) fn everything() -> Vec<Case> {
-    let tests = files("tests", "rules").into_iter().filter_map(|path| {
+    [programs(), cases_in("tests/diagnostics"), cases_in("tests/format")].concat()
+}
+
+fn cases_in(folder: &str) -> Vec<Case> {
+    let cases = files(folder, "rules").into_iter().filter_map(|path| {
         let rules = text::decode(fs::read(&path).unwrap()).ok()?;
         Some(Case { rules, input: fs::read(path.with_extension("in")).unwrap_or_default() })
     });
-    programs().into_iter().chain(tests.filter(Case::is_small)).collect()
+    cases.filter(Case::is_small).collect()
 }
 
 /// The programs of a page that are followed by their input or their output.

@@ -79,7 +79,7 @@ fn input_reader() {
     fuzz(Target {
         name: "input",
         quick_cases: 100,
-        corpus: corpus::programs,
+        corpus: || corpus::programs().into_iter().filter(|case| !case.input.is_empty()).collect(),
         mutate: Mutator::input,
         test: |case, stop| {
             let Ok(input) = text::decode(case.input.clone()) else { return false };
