@@ -1,13 +1,15 @@
-//! Every puzzle in `rules/` gives the answers in `tests/golden/`, on both engines.
+//! Every puzzle in `rules/` and `examples/` gives the answers in its golden files, on both engines.
 
 use crate::support::{Ran, assert_has, files_under, project, rulesim};
 
 fn every_golden_file_passes(engine: &str) {
-    let puzzles = files_under(&project("rules"), "rules");
-    let ran = Ran::of(rulesim().args(["test", "--engine", engine]).args(&puzzles));
-    assert_eq!(ran.stderr, "", "no puzzle or golden input has a warning");
-    let inputs = files_under(&project("tests/golden"), "in");
-    assert_has(&ran.success(), &format!("\n{} passed\n", inputs.len()));
+    for (puzzles, golden) in [("rules", "tests/golden"), ("examples", "examples")] {
+        let puzzles = files_under(&project(puzzles), "rules");
+        let ran = Ran::of(rulesim().args(["test", "--engine", engine]).args(&puzzles));
+        assert_eq!(ran.stderr, "", "no puzzle or golden input has a warning");
+        let inputs = files_under(&project(golden), "in");
+        assert_has(&ran.success(), &format!("\n{} passed\n", inputs.len()));
+    }
 }
 
 #[test]
