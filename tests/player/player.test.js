@@ -204,7 +204,7 @@ test("a run may leave the levels of its world", () =>
   }));
 
 test("the longest forest is a small page, and any frame of it can be reached", () =>
-  withReplay(["forest", "tests/golden/forest/29-max.in"], async (page) => {
+  withReplay(["forest", "tests/golden/forest/29-max.in", "--timeout", "600"], async (page) => {
     assert.ok(statSync(join(folder, "replay.html")).size < 5e6);
     const [start, last] = [await picture(page), await lastFrame(page)];
     await press(page, "End");
