@@ -85,7 +85,11 @@ impl<H: Host> Run<'_, '_, H> {
                     None
                 }
                 Event::OutOfFuel(region, head) => {
-                    self.engine.tiering.sample(region, &mut self.engine.code);
+                    self.engine.tiering.sample(
+                        region,
+                        &mut self.engine.code,
+                        &self.engine.registers,
+                    );
                     Some(head)
                 }
                 Event::EnterNative(region) => match self.run_loop(region)? {
@@ -132,7 +136,7 @@ impl<H> Engine<'_, H> {
         self.stack.room -= 1;
         self.values.clear();
         self.values.extend(self.code.slots(call.args).iter().map(|&slot| self.registers[slot]));
-        self.tiering.charge_transfer(call.region, &mut self.code);
+        self.tiering.charge_transfer(call.region, &mut self.code, &self.registers);
         call.function
     }
 
@@ -155,6 +159,6 @@ impl<H> Engine<'_, H> {
                 self.registers[slot] = value;
             }
         }
-        self.tiering.charge_transfer(routine.region, &mut self.code);
+        self.tiering.charge_transfer(routine.region, &mut self.code, &self.registers);
     }
 }

@@ -58,7 +58,7 @@ impl<H: Host> Run<'_, '_, H> {
         } else {
             values.remove(0);
         }
-        tiering.charge_transfer(id, code);
+        tiering.charge_transfer(id, code, registers);
         Ok(exit)
     }
 

@@ -5,14 +5,20 @@
 //! in VM instructions, so the same run always compiles the same code.
 
 use super::Tier;
-use super::vm::{Code, Instruction, Pc, Role};
+use super::vm::{Code, Instruction, Pc, Registers, Role, Templates};
 use crate::ir::{FunctionId, Label};
 
 /// The cost of a call, of a return, or of a trip into compiled code and back.
 const TRANSFER_COST: i64 = 20;
 
-const MEASURED_COSTS: Costs =
-    Costs { sample_interval: 2_000, start: 250_000, region: 25_000, instruction: 1_600 };
+const MEASURED_COSTS: Costs = Costs {
+    sample_interval: 2_000,
+    start: 250_000,
+    region: 25_000,
+    instruction: 1_600,
+    pasting: 40,
+    hurried: 8,
+};
 
 /// All are in VM instructions.
 struct Costs {
@@ -24,6 +30,11 @@ struct Costs {
     region: i64,
     /// Compiling what took one instruction of bytecode.
     instruction: i64,
+    /// Pasting the template of one instruction.
+    pasting: i64,
+    /// Not a cost: how many pasted instructions count as one. They are quicker, and so compiling
+    /// saves less.
+    hurried: i64,
 }
 
 /// A loop or a function: something that can be compiled.
@@ -64,19 +75,47 @@ pub(super) struct Tiering {
     costs: Costs,
     /// The instructions left until the next sample.
     pub fuel: i64,
+    /// How much fuel there was after the last sample.
+    tank: i64,
+    /// The time that the VM has spent without all its templates, or `None` once they are refused.
+    unhurried: Option<i64>,
 }
 
 impl Tiering {
     pub fn new(tier: Tier) -> Self {
         let fuel = if tier == Tier::Auto { MEASURED_COSTS.sample_interval } else { i64::MAX };
-        Self { tier, regions: Vec::new(), costs: MEASURED_COSTS, fuel }
+        Self {
+            tier,
+            regions: Vec::new(),
+            costs: MEASURED_COSTS,
+            fuel,
+            tank: fuel,
+            unhurried: Some(0),
+        }
     }
 
-    /// Makes compiling so cheap that even tiny programs change engines as they run.
+    /// Makes templates, and if asked compiling too, so cheap that even tiny programs change engines
+    /// as they run.
     #[cfg(test)]
-    pub fn hasten(&mut self) {
-        self.costs = Costs { sample_interval: 10, start: 0, region: 10, instruction: 1 };
-        self.fuel = 0;
+    pub fn hasten(&mut self, compiles: bool) {
+        let region = if compiles { 10 } else { i64::MAX / 2 };
+        self.costs =
+            Costs { sample_interval: 10, start: 0, region, instruction: 1, pasting: 0, hurried: 1 };
+        (self.fuel, self.tank) = (0, 10);
+    }
+
+    /// Has the templates pasted, if the VM has run long enough without them.
+    fn consider_templates(&mut self, code: &mut Code, registers: &Registers) {
+        let size = code.instructions.len();
+        let Some(unhurried) = &mut self.unhurried else { return };
+        if code.templates.as_ref().is_some_and(|templates| templates.covers() == size) {
+            return;
+        }
+        *unhurried += self.costs.sample_interval;
+        if *unhurried >= self.costs.pasting * size as i64 {
+            code.templates = Templates::paste(&code.instructions, registers);
+            self.unhurried = code.templates.is_some().then_some(0);
+        }
     }
 
     pub fn add_function(&mut self, function: FunctionId, role: Role) -> RegionId {
@@ -108,19 +147,21 @@ impl Tiering {
     }
 
     #[inline]
-    pub fn charge_transfer(&mut self, id: RegionId, code: &mut Code) {
+    pub fn charge_transfer(&mut self, id: RegionId, code: &mut Code, registers: &Registers) {
         self.fuel -= TRANSFER_COST;
         if self.fuel < 0 {
-            self.sample(id, code);
+            self.sample(id, code, registers);
         }
     }
 
     /// Puts the time since the last sample down to the region and to those around it.
     #[cold]
-    pub fn sample(&mut self, innermost: RegionId, code: &mut Code) {
+    pub fn sample(&mut self, innermost: RegionId, code: &mut Code, registers: &Registers) {
         let costs = &self.costs;
-        let spent =
-            costs.sample_interval - std::mem::replace(&mut self.fuel, costs.sample_interval);
+        let pace = if code.templates.is_some() { costs.hurried } else { 1 };
+        let spent = (self.tank - self.fuel) / pace;
+        self.tank = costs.sample_interval * pace;
+        self.fuel = self.tank;
         let mut choice = None;
         let mut next = Some(innermost);
         while let Some(id) = next {
@@ -137,6 +178,7 @@ impl Tiering {
         if let Some(id) = choice {
             self.choose(id, code);
         }
+        self.consider_templates(code, registers);
     }
 
     /// Notes that the time spent in a region will not be spent again in those around it.
@@ -155,7 +197,7 @@ impl Tiering {
         let region = &mut self.regions[id.0 as usize];
         if let (Some(it), State::Chosen { displaced: Some(first) }) = (region.as_loop, region.state)
         {
-            code.instructions[it.head as usize] = first;
+            code.replace(it.head, first);
         }
         region.state = State::Refused;
     }
@@ -167,12 +209,12 @@ impl Tiering {
 
     fn choose(&mut self, id: RegionId, code: &mut Code) {
         let region = &mut self.regions[id.0 as usize];
-        let head = region.as_loop.map(|it| &mut code.instructions[it.head as usize]);
-        region.state = match head {
+        let head = region.as_loop.map(|it| it.head);
+        region.state = match head.map(|head| code.instructions[head as usize]) {
             // It starts where a chosen loop around it does, and so will run as part of that.
             Some(Instruction::EnterNative(other)) if other.0 < id.0 => State::Refused,
             _ => State::Chosen {
-                displaced: head.map(|first| std::mem::replace(first, Instruction::EnterNative(id))),
+                displaced: head.map(|head| code.replace(head, Instruction::EnterNative(id))),
             },
         };
     }

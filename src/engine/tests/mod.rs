@@ -86,11 +86,13 @@ fn agreed(functions: Vec<Function>) -> Outcome {
     let (plain, optimised) = (module(functions), module(optimised));
     let expected = [1, 2].map(|input| observe(input, |machine, _| reference::run(&plain, machine)));
     for (name, module) in [("plain", &plain), ("optimised", &optimised)] {
-        for (tier, hasty) in [(Tier::Vm, false), (Tier::Auto, true), (Tier::Jit, false)] {
+        for (tier, compiles) in
+            [(Tier::Vm, false), (Tier::Auto, false), (Tier::Auto, true), (Tier::Jit, true)]
+        {
             let engine = |runs_once| {
                 let mut engine = Engine::new(module, tier, runs_once);
-                if hasty {
-                    engine.tiering.hasten();
+                if tier == Tier::Auto {
+                    engine.tiering.hasten(compiles);
                 }
                 engine
             };

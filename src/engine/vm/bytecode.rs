@@ -1,6 +1,7 @@
 //! The VM's instructions, and the tables that hold what does not fit in one.
 
 use super::registers::Slot;
+use super::templates::Templates;
 use crate::engine::tiering::RegionId;
 use crate::ir::{FunctionId, Label, ServiceId, SiteId};
 
@@ -137,11 +138,19 @@ pub(crate) struct Code {
     pub host_calls: Vec<HostCall>,
     pub calls: Vec<Call>,
     pub thaws: Vec<Thaw>,
+    /// The instructions as machine code, as far as there were any when it was pasted.
+    pub templates: Option<Templates>,
 }
 
 impl Code {
     pub fn new(functions: usize) -> Self {
         Self { routines: (0..functions).map(|_| None).collect(), ..Self::default() }
+    }
+
+    /// Changes one instruction, and gives the old one.
+    pub fn replace(&mut self, pc: Pc, instruction: Instruction) -> Instruction {
+        self.templates = None;
+        std::mem::replace(&mut self.instructions[pc as usize], instruction)
     }
 
     /// Forgets the last run, however it ended.
@@ -165,6 +174,14 @@ impl Code {
 }
 
 impl Instruction {
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn target(mut self) -> Option<Pc> {
+        match self {
+            Self::Repeat(head, _) | Self::PollAndRepeat(head, ..) => Some(head),
+            _ => self.forward_target().copied(),
+        }
+    }
+
     pub(super) fn forward_target(&mut self) -> Option<&mut Pc> {
         match self {
             Self::Jump(target)

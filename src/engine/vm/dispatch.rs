@@ -50,6 +50,18 @@ impl<H: Host> Run<'_, '_, H> {
         let mut fuel = tiering.fuel;
         let mut rest = instructions[pc as usize..].iter();
 
+        // Lets the templates take over for as long as they can. The VM then does one instruction at least.
+        macro_rules! hurry {
+            ($pc:expr) => {
+                if let Some(templates) = &code.templates {
+                    let mut left = fuel;
+                    let pc = templates.run($pc, r.0, memory, &mut left, self.stop);
+                    (fuel, rest) = (left, instructions[pc as usize..].iter());
+                }
+            };
+        }
+        hurry!(pc);
+
         let pause = 'run: loop {
             macro_rules! here {
                 () => {
@@ -72,6 +84,7 @@ impl<H: Host> Run<'_, '_, H> {
                         break 'run Pause::Event(Event::OutOfFuel($region, $head));
                     }
                     jump!($head);
+                    hurry!($head);
                 }};
             }
             macro_rules! checked {
@@ -164,6 +177,7 @@ impl<H: Host> Run<'_, '_, H> {
                         Err(error) => break Pause::Halt(Halt::at(Cause::Error(error), site)),
                     }
                     memory = self.host.memory();
+                    hurry!(here!());
                 }
                 Instruction::Trap(call) => break Pause::Trap(call),
                 Instruction::Call(call) => break Pause::Event(Event::Call(call, here!())),
@@ -173,6 +187,7 @@ impl<H: Host> Run<'_, '_, H> {
                     if !code.thaws[thaw.0 as usize].done {
                         break Pause::Thaw(thaw, here!());
                     }
+                    hurry!(here!());
                 }
             }
         };

@@ -3,9 +3,12 @@
 mod bytecode;
 mod dispatch;
 mod registers;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_templates.rs")]
+mod templates;
 mod translate;
 
 pub(super) use bytecode::{CallId, Code, Instruction, Pc};
 pub(super) use dispatch::{Event, frozen_word};
 pub(super) use registers::{Registers, Slot};
+pub(super) use templates::Templates;
 pub(super) use translate::Role;

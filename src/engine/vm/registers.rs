@@ -20,7 +20,7 @@ pub(crate) struct Registers {
 }
 
 /// A view in which a mask takes the place of a bounds check. No slot is changed by the mask.
-pub(super) struct Masked<'a>(&'a mut [i64]);
+pub(super) struct Masked<'a>(pub &'a mut [i64]);
 
 impl Registers {
     pub(super) fn reserve(&mut self, count: u32) -> Range<u32> {
@@ -38,6 +38,15 @@ impl Registers {
         self[slot] = value;
         self.constants.insert(value, slot);
         slot
+    }
+
+    /// For each slot, the constant that it holds for good.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn constants(&self) -> Vec<Option<i64>> {
+        let words = self.words[..self.used as usize].iter().zip((0..).map(Slot));
+        words
+            .map(|(word, slot)| (self.constants.get(word) == Some(&slot)).then_some(*word))
+            .collect()
     }
 
     /// The slot for a copy of the frozen word at this address.
