@@ -124,6 +124,15 @@ fn a_generator_paints_a_grid_and_places_its_pieces() {
 }
 
 #[test]
+fn a_pick_from_an_area_gives_each_of_its_cells() {
+    let declarations = "input { spots: 40 lines { at: cell } }\nworld 4 x 5 from 1, wrap\n\
+                        generate spots.at = pick(rect(cell(2, 4), 2, 3))";
+    let drawn = draw_from(declarations, 3, &[]).concat();
+    let cells: BTreeSet<&str> = drawn.lines().collect();
+    assert_eq!(Vec::from_iter(cells), ["2 1", "2 4", "2 5", "3 1", "3 4", "3 5"]);
+}
+
+#[test]
 fn no_file_is_written_if_one_would_be_overwritten() {
     let scratch = Scratch::new();
     scratch.write("drawn/2.in", "mine");

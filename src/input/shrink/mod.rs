@@ -16,6 +16,8 @@ use super::sample::{Sample, SetUp, Workshop};
 /// How many inputs are drawn afresh in the hope of a smaller one, and how many are judged.
 const FRESH_DRAWS: u64 = 1_000;
 const FRESH_TRIALS: usize = 200;
+/// An input that is tiny already has little to gain, and each trial is a run of the solution.
+const TRIALS_FOR_EACH_VALUE: usize = 3;
 
 /// Says which of some inputs is the first to fail in the way that matters.
 pub(crate) type Judge<'a> = &'a mut dyn FnMut(&[&str]) -> Verdict;
@@ -56,7 +58,7 @@ impl<S: SetUp> Shrinker<'_, S> {
         // Edits stall where sizes must fall together with what they hold; a new start may not.
         let (mut seeds, mut trials) = (0..FRESH_DRAWS, FRESH_TRIALS);
         loop {
-            self.allowance = trials;
+            self.allowance = trials.min(TRIALS_FOR_EACH_VALUE * self.best.values());
             let found = self.first_failing(&mut seeds, Self::fresh)?;
             trials = std::mem::replace(&mut self.allowance, usize::MAX);
             if !found {

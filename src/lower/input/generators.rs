@@ -8,10 +8,12 @@ use crate::lower::emit::field;
 use crate::lower::survey::item_type;
 use crate::lower::value::Val;
 use crate::lower::{Lowerer, Mode};
-use crate::program::{Build, Codes, Expr, Form, FormKind, Generator, Lattice, Named, Target, Type};
+use crate::program::{
+    Build, Codes, Expr, ExprKind, Form, FormKind, Generator, Lattice, Named, Target, Type,
+};
 use crate::runtime::Runtime;
 use crate::runtime::pieces::record;
-use crate::runtime::world::geometry;
+use crate::runtime::world::{Area, geometry};
 
 impl Lowerer<'_> {
     pub(super) fn generate(&mut self, named: &Named, around: &Surroundings) {
@@ -47,14 +49,30 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn pick(&mut self, items: &Expr) -> Val {
-        let (site, items) = (self.cx.span.start, self.sequence(items));
-        let cause = self.cause("there is nothing to pick from");
-        self.unless(items.length, |l| l.fail(cause));
-        let index = self.host([items.length], move |rt, [length]| {
-            let index = rt.input.drawer().map_or(Ok(0), |it| it.pick(site, length as usize));
-            index.map(|index| index as i64)
-        });
+        // Listing the cells of a large world for each pick would take far longer than the rest.
+        if let ExprKind::ToList(area) = &items.kind
+            && area.ty == Type::Area
+        {
+            let area = self.value(area).words;
+            let index = self.pick_below(self.mul(area[1], area[2]));
+            return Val::of(self.act([area[0], area[1], area[2], index], |rt, words| {
+                let (area, index) = (Area::from_words(&words), words[3]);
+                let (row, column) = (index / area.columns, index % area.columns);
+                rt.board.wrap(area.cell(rt.schema.lattice, row, column))
+            }));
+        }
+        let items = self.sequence(items);
+        let index = self.pick_below(items.length);
         self.item_of(&items, index)
+    }
+
+    fn pick_below(&mut self, count: Word) -> Word {
+        let (site, cause) = (self.cx.span.start, self.cause("there is nothing to pick from"));
+        self.unless(count, |l| l.fail(cause));
+        self.host([count], move |rt, [count]| {
+            let index = rt.input.drawer().map_or(Ok(0), |it| it.pick(site, count as usize));
+            index.map(|index| index as i64)
+        })
     }
 
     fn dictate(&mut self, form: &Form, value: &Val) {
