@@ -42,6 +42,7 @@ builtins! {
         Greater "max(a: T, b: T): T" "The greater; more than two may be given."
         Gcd "gcd(a: int, b: int): int" "The greatest common divisor, which is never negative."
         Lcm "lcm(a: int, b: int): int" "The least common multiple, which is never negative."
+        MultiplyAll "product(numbers: [int]): int" "All of them multiplied, or 1 of nothing. It takes a comprehension too."
         BitAnd "bit_and(a: int, b: int): int" "The bits that both have."
         BitOr "bit_or(a: int, b: int): int" "The bits that either has."
         BitXor "bit_xor(a: int, b: int): int" "The bits that just one has."
@@ -193,6 +194,7 @@ builtins! {
     }
     "Generating input" {
         Pick "pick(items: [T]): T" "One of the items, by chance; shrinking leans to the first. Fails if there are none. Only in `generate`."
+        Shuffled "shuffled(items: [T]): [T]" "The items in an order that chance picks; shrinking leans to their own. Only in `generate`."
     }
 
     sugar:

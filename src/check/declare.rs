@@ -11,6 +11,9 @@ use crate::program::{
 };
 use crate::syntax::ast;
 
+/// How the name of a record starts, if the input declares it without one.
+pub(super) const UNNAMED_RECORD: &str = "line of ";
+
 /// What a top-level name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Entity {

@@ -17,6 +17,8 @@ pub(super) struct Scope<'a> {
     pub locals: Vec<(&'a str, LocalId)>,
     /// The piece whose fields can be named bare.
     pub piece: Option<KindId>,
+    /// Whether its `number` can be too, as it can in `blocked`.
+    pub sees_number: bool,
     pub context: Context,
 }
 
@@ -155,7 +157,29 @@ impl<'a> Checker<'a> {
                     members.map(|(member, ty)| self.pattern(member, ty, mutable)).collect(),
                 )
             }
+            ast::Pattern::List(items, span) => {
+                let ty = self.item_to_name(ty, *span);
+                let items = items.iter().map(|item| self.pattern(item, &ty, mutable));
+                Pattern::List(items.collect(), *span)
+            }
         }
+    }
+
+    /// The type of each part of a list pattern.
+    fn item_to_name(&mut self, ty: &Type, span: Span) -> Type {
+        let help = match ty {
+            Type::List(item) => return Type::clone(item),
+            Type::Unknown => return Type::Unknown,
+            Type::Tuple(_) | Type::Record(_) => "name its parts in parentheses: `(a, b)`",
+            _ if ty.plain().item().is_some() => {
+                "give it one name, and then write `let [a, b] = NAME`"
+            }
+            _ => "give it one name",
+        };
+        let message =
+            format!("square brackets take a list apart, and this is {}", self.describe(ty));
+        self.report(error("pattern-mismatch", span, message).help(help));
+        Type::Unknown
     }
 
     /// The types of the `count` members of a tuple or a record.
@@ -174,7 +198,7 @@ impl<'a> Checker<'a> {
             let message = format!("{} cannot be taken apart into {count} names", self.describe(ty));
             let help = match ty {
                 Type::Cell | Type::Dir => "give it one name, and read its `.row` and `.col`".into(),
-                Type::List(_) => "give it one name, and read its items as `xs[0]`, `xs[1]`".into(),
+                Type::List(_) => "name its items in square brackets: `[a, b]`".into(),
                 _ if types.is_empty() => "only a tuple or a record has parts".into(),
                 _ => {
                     format!("it has {} parts; write `_` for one that you do not need", types.len())

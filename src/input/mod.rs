@@ -49,7 +49,8 @@ pub(crate) trait Supply {
     fn end_line(&mut self) -> Result<(), Diagnostic>;
 
     /// The rows and columns of the grid that comes next, in a world that is sized by it.
-    fn measure(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic>;
+    /// A draw keeps to the limits that are `assumed` of each.
+    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic>;
 
     /// One face of a grid, row by row.
     fn grid(

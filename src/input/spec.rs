@@ -195,6 +195,8 @@ pub(crate) struct Grid {
     /// The codes of `placing`, after those of the cells if they have any.
     pub codebook: Codebook,
     pub placings: Vec<Placing>,
+    /// For each placing, the symbol that its code would be if it placed nothing.
+    shared: Vec<Option<i64>>,
 }
 
 /// What the cells of a grid hold, besides the codes in its codebook.
@@ -216,6 +218,35 @@ impl Alphabet {
 }
 
 impl Grid {
+    /// `codes` are those of the cells. One that also places a piece is read as the placing.
+    pub fn new(
+        slot: Slot,
+        alphabet: Alphabet,
+        mut codes: Vec<(Code, i64)>,
+        placings: Vec<Placing>,
+    ) -> Self {
+        let mut shared = Vec::with_capacity(placings.len());
+        for (index, placing) in placings.iter().enumerate() {
+            let written = spelling(&placing.code);
+            let own = codes.iter().position(|(code, _)| spelling(code) == written);
+            let own = own.map(|at| codes.remove(at).1).filter(|&it| placing_of(it).is_none());
+            shared.push(if alphabet.has_numbers() { written.parse().ok() } else { own });
+            codes.push((placing.code.clone(), placing_symbol(index)));
+        }
+        Self { slot, alphabet, codebook: Codebook::new(codes), placings, shared }
+    }
+
+    /// The symbol under a placing's piece, if its code is also a cell's, or within stated limits.
+    pub fn kept_under(&self, placing: usize, limits: Limits) -> Option<i64> {
+        let is_stated = |&number: &i64| limits != Limits::ANY && limits.holds(number);
+        self.shared[placing].filter(|symbol| !self.alphabet.has_numbers() || is_stated(symbol))
+    }
+
+    /// The symbol that a code of `placing` leaves in its cell.
+    pub(super) fn under(&self, placing: usize, sheet: &Sheet) -> i64 {
+        self.kept_under(placing, sheet.limits).unwrap_or(sheet.blank)
+    }
+
     /// The symbol that is most likely to mean an empty cell.
     pub(super) fn plain(&self, limits: Limits) -> i64 {
         let book = &self.codebook;
@@ -230,10 +261,14 @@ impl Grid {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Placing {
+    pub code: Code,
     /// The name of the piece, of which there must then be exactly one.
     pub name: Option<String>,
     pub span: Span,
 }
+
+/// The names by which a draw is told the size of a world `as read`.
+pub(crate) const WORLD_SIDES: [&str; 2] = ["world.rows", "world.cols"];
 
 /// Levels, rows and columns.
 pub(crate) type Extent = [usize; 3];
@@ -250,7 +285,7 @@ pub(super) fn extent_of(axes: &[Limits]) -> ([i64; 3], Extent) {
 pub(crate) struct Sheet {
     pub extent: Extent,
     pub limits: Limits,
-    /// The symbol that a code of `placing` leaves in its cell.
+    /// The symbol of the layer's default.
     pub blank: i64,
     /// Which of the layer's faces this is, and how many it has.
     pub face: (usize, usize),

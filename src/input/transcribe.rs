@@ -104,8 +104,8 @@ impl Supply for Transcriber {
         self.reader.end_line()
     }
 
-    fn measure(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
-        Ok(self.reader.measure(grid)?.map(|size| self.number(size, OPEN_SIZE, true)))
+    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
+        Ok(self.reader.measure(grid, assumed)?.map(|size| self.number(size, OPEN_SIZE, true)))
     }
 
     fn grid(

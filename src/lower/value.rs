@@ -5,6 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::Lowerer;
 use super::cells::Spot;
 use super::emit::field;
+use super::survey::item_type;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Address, Reg, Word};
 use crate::program::{LocalId, Pattern, Program, Type};
 use crate::runtime::schema::{LayoutId, WordKind};
@@ -169,7 +171,27 @@ impl Lowerer<'_> {
                     self.bind_pattern(pattern, &member, part);
                 }
             }
+            Pattern::List(patterns, span) => {
+                let (list, ty) = (self.stored(value), item_type(ty));
+                let items = self.stored_sequence(&list, ty);
+                self.at(*span, |l| l.demand_length(items.length, patterns.len() as i64));
+                for (index, pattern) in (0_i64..).zip(patterns) {
+                    let item = self.item_of(&items, index.into());
+                    self.bind_pattern(pattern, ty, item);
+                }
+            }
         }
+    }
+
+    fn demand_length(&mut self, length: Word, wanted: i64) {
+        self.when(self.ne(length, wanted), |l| {
+            l.trap(&[length], move |_, length| {
+                let message =
+                    format!("this takes a list of {wanted}, and was given one of {}", length[0]);
+                Diagnostic::error("wrong-length", message)
+                    .help("test `count(xs)` first, or name only the first items with `take(xs, n)`")
+            });
+        });
     }
 
     /// The type of a member, and how many words come before it.

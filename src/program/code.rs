@@ -68,6 +68,8 @@ pub(crate) enum Pattern {
     Ignore,
     Local(LocalId),
     Tuple(Vec<Pattern>),
+    /// A list of any other length is a run-time error.
+    List(Vec<Pattern>, Span),
 }
 
 /// Something that can be assigned.

@@ -194,7 +194,9 @@ impl<'p> Analysis<'p> {
             Pattern::Local(local) if self.program[*local].mutable => {
                 insert(&mut self.own, *local);
             }
-            Pattern::Tuple(members) => members.iter().for_each(|member| self.declare(member)),
+            Pattern::Tuple(members) | Pattern::List(members, _) => {
+                members.iter().for_each(|member| self.declare(member))
+            }
             Pattern::Local(_) | Pattern::Ignore => {}
         }
     }

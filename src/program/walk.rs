@@ -158,7 +158,9 @@ impl Pattern {
         match self {
             Self::Ignore => {}
             Self::Local(local) => locals.push(*local),
-            Self::Tuple(members) => members.iter().for_each(|member| member.list_locals(locals)),
+            Self::Tuple(members) | Self::List(members, _) => {
+                members.iter().for_each(|member| member.list_locals(locals))
+            }
         }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Puzzle, Runner, Runs, Settings};
 use crate::diagnostic::Diagnostic;
-use crate::input::{Cases, SetUp, Source, Workshop};
+use crate::input::{Cases, SetUp, Source, WORLD_SIDES, Workshop};
 use crate::lower::Mode;
-use crate::program::{FormKind, Item, Repetition, Setup};
+use crate::program::{Extent, FormKind, Item, Repetition, Setup};
 
 pub(crate) type Inputs<'a> = Workshop<Runner<'a>>;
 
@@ -36,12 +36,16 @@ impl Puzzle {
 
     /// The numbers that stand once in a case, which a draw can be told to hold to certain values.
     pub(crate) fn parameters(&self) -> impl Iterator<Item = &str> {
-        self.program.setup.iter().filter_map(|step| match step {
+        let extent = self.program.world.as_ref().map(|world| &world.extent);
+        let is_scaled = self.program.grids().next().is_some_and(|(_, grid)| grid.scale.is_some());
+        let has_sides = matches!(extent, Some(Extent::AsRead)) && !is_scaled;
+        let items = self.program.setup.iter().filter_map(|step| match step {
             Setup::Read(Item::Value(item)) if matches!(item.form.kind, FormKind::Int(_)) => {
                 Some(item.name.as_str())
             }
             _ => None,
-        })
+        });
+        items.chain(WORLD_SIDES.into_iter().filter(move |_| has_sides))
     }
 }
 

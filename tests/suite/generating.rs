@@ -133,6 +133,48 @@ fn a_pick_from_an_area_gives_each_of_its_cells() {
 }
 
 #[test]
+fn a_painted_piece_gets_the_code_that_keeps_its_ground() {
+    let declarations = "input { store: packed grid placing { '*': Crate, '$': Crate } }\n\
+        world 1 x 3\ntiles Ground { Floor = '-', Target = '*' }\nlayer store: Ground\npiece Crate {}\n\
+        generate store { store[cell(0, 2)] = Target; for c in drop(world, 1) { place Crate at c } }";
+    assert_eq!(draw_from(declarations, 1, &[]), ["-$*\n"]);
+}
+
+#[test]
+fn chance_puts_a_list_in_every_order() {
+    for order in ["shuffled(1..3)", "[n for n in 1..3 by pick(0..99)]"] {
+        let declarations = format!("input {{ xs: 3 values of 1..3 }}\ngenerate xs = {order}");
+        let drawn = BTreeSet::from_iter(draw_from(&declarations, 60, &[]));
+        assert_eq!(drawn.len(), 6);
+        assert!(drawn.iter().all(|text| BTreeSet::from_iter(numbers(text)).len() == 3));
+    }
+}
+
+const AS_READ: &str = "input { heat: grid of 0..9 }\nworld as read\nlayer heat: int";
+
+#[test]
+fn a_generator_sees_what_follows_from_the_size_of_a_world_as_read() {
+    let declarations = format!(
+        "{AS_READ}\nlet low = world.rows - 1\ngenerate heat {{ heat[cell(low, 0)] = low }}"
+    );
+    let flags = ["--set", "world.rows=3", "--set", "world.cols=2"];
+    assert_eq!(draw_from(&declarations, 1, &flags), ["0 0\n0 0\n2 0\n"]);
+}
+
+#[test]
+fn a_world_as_read_keeps_to_its_assumed_size() {
+    let declarations = format!("{AS_READ}\nassume 1 <= world.rows < 5 and world.cols in 150..160");
+    let sizes = |size| -> BTreeSet<(usize, usize)> {
+        let drawn = draw_from(&declarations, 20, &["--size", size]);
+        let size =
+            |text: &String| (text.lines().count(), numbers(text).len() / text.lines().count());
+        drawn.iter().map(size).collect()
+    };
+    assert_eq!(sizes("max"), BTreeSet::from([(4, 160)]));
+    assert!(sizes("small").iter().any(|size| size.0 == 1));
+}
+
+#[test]
 fn no_file_is_written_if_one_would_be_overwritten() {
     let scratch = Scratch::new();
     scratch.write("drawn/2.in", "mine");

@@ -25,6 +25,33 @@ pub const FORMS: &[[&str; 4]] = &[
         "L20\nR5\n",
         "-15",
     ],
+    [
+        "input { store: packed grid placing { '$': Crate, '*': Crate } }\nworld as read\n\
+         tiles Ground { Floor = '-', Wall = '#', Target = '*' }\nlayer store: Ground\npiece Crate {}",
+        "store[world], count(Crate)",
+        "#$\n*-\n",
+        "# - * - 2",
+    ],
+    [
+        "input { heat: grid of 0..5 placing { 5: Lamp, 9: Lamp } }\nworld 1 x 3\n\
+         layer heat: int = 1\npiece Lamp {}",
+        "heat[world], count(Lamp)",
+        "5 9 2\n",
+        "5 1 2 2",
+    ],
+    [
+        "input { heat: grid placing { 9: Lamp } }\nworld 1 x 2\nlayer heat: int\npiece Lamp {}",
+        "heat[world], count(Lamp)",
+        "9 2\n",
+        "0 2 1",
+    ],
+    [
+        "input { way: grid of codes { 'a': north, 'b': east } placing { 'b': Lamp } }\nworld 2 x 2\n\
+         layer way: dir = south\npiece Lamp {}",
+        "way[world], count(Lamp)",
+        "a b\nb a\n",
+        "north east east north 2",
+    ],
     ["input { xs: values of 0..99 separated by \",\" }", "xs", "3,14,15\n", "3 14 15"],
     [
         "input {\n N: 0..4\n xs: N values of 1..9\n last: 1..9\n}",

@@ -65,6 +65,9 @@ impl<'a> Checker<'a> {
             .iter()
             .find(|kind| kind.fields.iter().any(|field| field.name == text));
         let help = match (owner, earlier) {
+            _ if self.scope.sees_number && text == "facing" => Some(
+                "`blocked` sees a piece's fields and `number`; test its heading with `when`, in the rule that moves it".into(),
+            ),
             (Some(kind), _) => {
                 Some(format!("it is a field of `{}`: write `PIECE.{text}`", kind.name))
             }

@@ -1,7 +1,7 @@
 //! Values of the wrong type, and things that cannot be assigned.
 
 use crate::builtins::Builtin;
-use crate::check::declare::GlobalSource;
+use crate::check::declare::{GlobalSource, UNNAMED_RECORD};
 use crate::check::{Checker, error};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Type, Variable};
@@ -65,7 +65,11 @@ impl Checker<'_> {
     pub(in crate::check) fn mismatch(&self, value: &Expr, wanted: &Type) -> Diagnostic {
         let message =
             format!("expected {}, but this is {}", self.describe(wanted), self.describe(&value.ty));
-        mismatch(value.span, message, bridge(&value.ty, wanted))
+        let is_unnamed = |ty: &Type| matches!(ty, Type::Record(id) if self.program[*id].name.starts_with(UNNAMED_RECORD));
+        let naming = (wanted.holds(&is_unnamed) && !value.ty.holds(&is_unnamed)).then_some(
+            "name the record in `input`, as `Name { ... }`, and build one with `Name(...)`",
+        );
+        mismatch(value.span, message, bridge(&value.ty, wanted).or(naming))
     }
 
     pub(in crate::check) fn incomparable(&self, left: &Expr, right: &Expr) -> Diagnostic {

@@ -52,6 +52,7 @@ impl Deed {
             },
             Node::Expr(expr) => match (self, &expr.kind) {
                 (Self::Pick, ExprKind::Builtin(Builtin::Pick, _)) => Some("pick"),
+                (Self::Pick, ExprKind::Builtin(Builtin::Shuffled, _)) => Some("shuffled"),
                 (Self::Sequence, ExprKind::After(..)) => Some("after"),
                 (Self::Sequence, ExprKind::Place(_)) => Some("place"),
                 (Self::Sequence, ExprKind::Push(..)) => Some("push"),

@@ -4,6 +4,7 @@ mod calls;
 mod cycles;
 mod failures;
 mod forms;
+mod keys;
 mod lints;
 mod order;
 mod refusals;
@@ -35,6 +36,7 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
     let mut judge = Judge { program, deeds: &deeds, guards: &parts.guards, run, found: Vec::new() };
     judge.refuse_misplaced();
     judge.refuse_doomed();
+    judge.refuse_idle_keys();
     let order = judge.order(inputs);
     if judge.found.is_empty() {
         judge.lint(parts.declared);

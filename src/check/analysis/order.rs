@@ -79,7 +79,7 @@ impl Providers {
             Resource::Pieces(id) | Resource::Field(id, _) => {
                 self.kinds[id.index()].or(self.cells())
             }
-            Resource::Topology => self.joins.or(self.cells()),
+            Resource::Topology => self.joins.or(self.world),
             Resource::Local(_) | Resource::Output => None,
         }
     }
@@ -124,7 +124,9 @@ impl<'p> Judge<'p> {
             }
         }
         match waiting.iter().position(|&count| count > 0) {
-            Some(stuck) => self.refuse_circle(&circle(stuck, &needs, &waiting), &direct, inputs),
+            Some(stuck) => {
+                self.refuse_circle(&circle(stuck, &needs, &waiting), &direct, inputs, &providers)
+            }
             None => self.refuse_early_generators(&order, &providers),
         }
         order
@@ -133,8 +135,10 @@ impl<'p> Judge<'p> {
     /// The steps that must come before one, the earlier input aside.
     fn needs(&self, step: &'p Setup, providers: &Providers) -> Vec<usize> {
         let (program, mut needs) = (self.program, Vec::new());
+        // A world `as read` has its size just before its grid is read.
+        let size = if let Setup::Read(_) = step { providers.cells() } else { providers.world };
         let mut add = |root: Node<'p>| {
-            needs.extend(self.find(Deed::UseWorld, root).and(providers.cells()));
+            needs.extend(self.find(Deed::UseWorld, root).and(size));
             needs.extend(self.reads(root).into_iter().filter_map(|resource| {
                 match (step, resource) {
                     // An item of the input sees the board as far as it has been read.
@@ -180,13 +184,22 @@ impl<'p> Judge<'p> {
     }
 
     /// Each step of `circle` needs the next: by itself if `direct` says so, or else as earlier input.
-    fn refuse_circle(&mut self, circle: &[usize], direct: &[Vec<usize>], inputs: usize) {
+    fn refuse_circle(
+        &mut self,
+        circle: &[usize],
+        direct: &[Vec<usize>],
+        inputs: usize,
+        providers: &Providers,
+    ) {
         let needs_next = |at: usize| direct[circle[at]].contains(&circle[(at + 1) % circle.len()]);
         let matters =
             |&at: &usize| needs_next(at) || needs_next((at + circle.len() - 1) % circle.len());
         let mut steps: Vec<_> = (0..circle.len()).filter(matters).map(|at| circle[at]).collect();
         if steps.is_empty() {
             steps = circle.to_vec();
+        }
+        if let Some(grid) = providers.sizing_grid.filter(|grid| !steps.contains(grid)) {
+            steps.iter_mut().filter(|it| Some(**it) == providers.world).for_each(|it| *it = grid);
         }
         let earliest = (0..steps.len()).min_by_key(|&at| steps[at]).unwrap_or(0);
         steps.rotate_left(earliest);
@@ -198,10 +211,20 @@ impl<'p> Judge<'p> {
                     "{name} needs {}, which comes later in the input",
                     self.step_name(later).0
                 );
-                let help = "the input is read from the top; a cell can be read early as two numbers, and made with `cell(row, col)`";
-                let has_world = steps.iter().any(|&step| self.makes_cells(step));
-                let mistake = error("input-order", span, message);
-                if has_world { mistake.help(help) } else { mistake }
+                let form = forms::item_read(&self.program.setup[steps[0]]).map(|it| &it.form.kind);
+                let way = match form {
+                    Some(FormKind::Int(_)) => {
+                        "give this a fixed range, and state the rest as in `assume M <= N * H`"
+                    }
+                    _ if steps.iter().any(|&step| self.makes_cells(step)) => {
+                        "a cell can be read early as two numbers, and made with `cell(row, col)`"
+                    }
+                    _ => {
+                        "a list needs no count, as in `values of int`, and an `assume` can hold it to what comes later"
+                    }
+                };
+                let help = format!("the input is read from the top; {way}");
+                error("input-order", span, message).help(help)
             }
             None => error("cycle", span, format!("{name} depends on itself")),
         };

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         let source = self.infer(source);
         let mut source = self.listed(source);
         let mut item = item_of(&source.ty);
-        if matches!(pattern, ast::Pattern::Tuple(..)) && item.is_optional() && !item.has_hole() {
+        if pattern.has_parts() && item.is_optional() && !item.has_hole() {
             item = item.plain().clone();
             source = self.convert(source, &Type::list(item.clone()));
         }

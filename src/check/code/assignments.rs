@@ -1,8 +1,8 @@
 //! Assignments, and what can be assigned.
 
-use crate::check::Checker;
 use crate::check::declare::Entity;
 use crate::check::index::Referent;
+use crate::check::{Checker, error};
 use crate::diagnostic::Span;
 use crate::program::{
     Block, Comprehension, Expr, ExprKind, LayerId, PathStep, Pattern, Place, Root, Stmt, StmtKind,
@@ -23,6 +23,14 @@ impl<'a> Checker<'a> {
     ) {
         if self.learn_from(target, operator.is_some(), source) {
             return;
+        }
+        if let (Some((to, Entity::Layer(_))), Some((from, Entity::Layer(_))), None) =
+            (self.named_entity(target), self.named_entity(source), operator)
+        {
+            let help = format!("`{}[world] = {}[world]` copies all its cells", to.text, from.text);
+            return self.report(
+                error("not-assignable", span, "a layer is assigned cell by cell").help(help),
+            );
         }
         let target = match &target.kind {
             ast::ExprKind::Tuple(_) if operator.is_none() => {

@@ -24,6 +24,11 @@ impl<'a> Checker<'a> {
             return field;
         }
         let entity = self.entity(text);
+        if let (None, "number", Some(kind)) = (entity, text, self.scope.piece)
+            && self.scope.sees_number
+        {
+            return self.property(self.read_local(self.program[kind].this, span), name, span);
+        }
         if let None | Some(Entity::Function(_)) = entity
             && let Some(entry) = builtins::lookup(Role::Constant, text).next()
         {

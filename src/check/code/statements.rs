@@ -1,9 +1,12 @@
 //! Statements, and the actions that have a value.
 
+use crate::check::code::conversions::item_of;
 use crate::check::scope::{Context, Exit, Pure};
 use crate::check::{Checker, error};
 use crate::diagnostic::Span;
-use crate::program::{Block, Expr, ExprKind, Pattern, Repeat, Stmt, StmtKind, Type, Until};
+use crate::program::{
+    Block, Comprehension, Expr, ExprKind, Pattern, Repeat, Stmt, StmtKind, Type, Until,
+};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -53,9 +56,7 @@ impl<'a> Checker<'a> {
                 self.expect(cell, &Type::Cell),
             ),
             ast::StatementKind::Turn { piece, to } => self.turn(piece, to, span),
-            ast::StatementKind::Remove(piece) => {
-                StmtKind::Remove(self.acted_on(piece, "remove a piece", span))
-            }
+            ast::StatementKind::Remove(pieces) => self.remove(pieces, span),
             ast::StatementKind::RemoveEvery(name) => {
                 self.acts("remove pieces", span);
                 let Some(kind) = self.kind_named(name) else { return };
@@ -96,9 +97,7 @@ impl<'a> Checker<'a> {
                 let value = self.right_side(source, &ty, out);
                 Expr { ty: ty.clone(), ..self.coerce(value, &ty) }
             }
-            None if matches!(pattern, ast::Pattern::Tuple(..)) => {
-                self.right_side(source, &Type::Unknown, out)
-            }
+            None if pattern.has_parts() => self.right_side(source, &Type::Unknown, out),
             None => self.action(source).unwrap_or_else(|| self.infer(source)),
         };
         let (pattern, value) = self.binding(pattern, value, mutable);
@@ -114,10 +113,11 @@ impl<'a> Checker<'a> {
     ) -> (Pattern, Expr) {
         let value = match pattern {
             ast::Pattern::Tuple(..) => value.unwrapped(),
+            ast::Pattern::List(..) if value.ty.plain().item().is_some() => self.listed(value),
             ast::Pattern::Name(name) => {
                 self.settled(value, name, if mutable { "var" } else { "let" })
             }
-            ast::Pattern::Ignore(_) => value,
+            ast::Pattern::Ignore(_) | ast::Pattern::List(..) => value,
         };
         (self.pattern(pattern, &value.ty, mutable), value)
     }
@@ -248,6 +248,21 @@ impl<'a> Checker<'a> {
         self.acts(action, span);
         let piece = self.infer(piece);
         self.piece(piece)
+    }
+
+    /// One piece, or all of a list or a set of them.
+    fn remove(&mut self, source: &'a ast::Expr, span: Span) -> StmtKind {
+        self.acts("remove a piece", span);
+        let pieces = self.infer(source);
+        let piece = item_of(pieces.ty.plain()).plain().clone();
+        if !matches!(piece, Type::Piece(_)) {
+            return StmtKind::Remove(self.piece(pieces));
+        }
+        let pieces = self.listed(pieces);
+        let pieces = self.convert(pieces, &Type::list(piece));
+        let Comprehension { item, clauses } = self.each_of(pieces);
+        let body = vec![Stmt::new(StmtKind::Remove(item), span)];
+        StmtKind::For { clauses, body, all: true }
     }
 
     fn move_by(

@@ -39,7 +39,7 @@ impl Checker<'_> {
             && !self.names_missing
             && !std::mem::replace(&mut self.world_missed, true)
         {
-            let help = "declare one, as in `world N x M`, or `world as read` to take its size from the first grid";
+            let help = "declare one, as in `world N x M`, or `world as read` to take its size from the first grid; for bare cells on an endless plane, `world 1 x 1` will do";
             self.report(
                 error("no-world", span, format!("{what} needs a world, and this file has none"))
                     .help(help),

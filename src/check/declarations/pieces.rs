@@ -133,6 +133,7 @@ impl<'a> Checker<'a> {
         self.scope.piece = Some(id);
         let (mut cell, mut bars) = (None, Vec::new());
         for member in &source.members {
+            self.scope.sees_number = matches!(member.kind, ast::MemberKind::Blocked { .. });
             match &member.kind {
                 ast::MemberKind::Shape { shape, facing } => {
                     self.define_shape(id, shape, facing.as_ref(), member.span)
@@ -156,7 +157,7 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
-        self.scope.piece = None;
+        (self.scope.piece, self.scope.sees_number) = (None, false);
         self.program.kinds[id.index()].blocked = cell.zip(build::any_of(bars));
     }
 

@@ -3,7 +3,7 @@
 use super::forms::Reading;
 use super::generators::FieldSite;
 use crate::builtins::Builtin;
-use crate::check::declare::{Entity, Slot};
+use crate::check::declare::{Entity, Slot, UNNAMED_RECORD};
 use crate::check::index::Referent;
 use crate::check::{Checker, advice, error};
 use crate::diagnostic::Span;
@@ -58,7 +58,8 @@ impl<'a> Checker<'a> {
             }
             (None, Some(_)) => return None,
             (None, None) => {
-                let id = self.add_record(&format!("line of {}", site.text), Some(reading.item));
+                let id =
+                    self.add_record(&format!("{UNNAMED_RECORD}{}", site.text), Some(reading.item));
                 (self.read_record(id, site, given, span), Type::Record(id))
             }
         };

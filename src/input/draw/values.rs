@@ -9,7 +9,7 @@ use crate::input::Supply;
 use crate::input::mistakes::{beyond_limits, counted, negative_count, undrawable};
 use crate::input::spec::{
     Alphabet, Codebook, Grid, Limits, List, Placed, Role, RowSink, Sheet, Slot, TextKind,
-    extent_of, placing_of,
+    WORLD_SIDES, extent_of, placing_of,
 };
 use crate::input::tape::{Entry, Picture};
 use crate::input::transcribe::OPEN_SIZE;
@@ -159,11 +159,20 @@ impl Supply for Drawer {
         Ok(())
     }
 
-    fn measure(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
+    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
         self.begin_item();
         self.sized_by_grid = true;
-        let mut size = || self.choose(&grid.slot, Role::Extent, OPEN_SIZE, USUAL_EXTENT);
-        Ok([size()?, size()?])
+        let mut size = |axis: usize| {
+            let slot =
+                Slot { name: WORLD_SIDES[axis].into(), role: Role::Extent, ..grid.slot.clone() };
+            let (stated, limits) = (assumed[axis], assumed[axis].overlap(OPEN_SIZE));
+            let low =
+                if stated.low == i64::MIN { limits.nearest(USUAL_EXTENT.low) } else { limits.low };
+            let high =
+                if stated.high == i64::MAX { USUAL_EXTENT.high.max(low) } else { limits.high };
+            self.choose(&slot, Role::Extent, limits, Limits::new(low, high))
+        };
+        Ok([size(0)?, size(1)?])
     }
 
     fn grid(
@@ -180,7 +189,7 @@ impl Supply for Drawer {
                 self.write_symbol(grid, sheet.limits, *symbol)?;
                 if let Some(placing) = placing_of(*symbol) {
                     placed.push(Placed { placing, row, column, span: Span::default() });
-                    *symbol = sheet.blank;
+                    *symbol = grid.under(placing, sheet);
                 }
             }
             self.writer.end_line();

@@ -85,7 +85,7 @@ impl Reader {
                 lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
             }
             if !grid.placings.is_empty() {
-                self.take_placings(grid, (row, row_start), sheet.blank, &mut symbols, &mut placed);
+                self.take_placings(grid, (row, row_start), sheet, &mut symbols, &mut placed);
             }
             self.close_line().map_err(|it| blame(self, it))?;
             sink(row, &symbols);
@@ -189,7 +189,7 @@ impl Reader {
         &self,
         grid: &Grid,
         (row, start): (usize, usize),
-        blank: i64,
+        sheet: &Sheet,
         symbols: &mut [i64],
         placed: &mut Vec<Placed>,
     ) {
@@ -204,7 +204,7 @@ impl Reader {
                 let token = tokens.nth(column - passed).filter(|_| !has_space_code(grid));
                 let span = token.unwrap_or(Span::new(start, self.scanner.last_end));
                 placed.push(Placed { placing, row, column, span });
-                (*symbol, passed) = (blank, column + 1);
+                (*symbol, passed) = (grid.under(placing, sheet), column + 1);
             }
         }
     }

@@ -81,7 +81,7 @@ impl Supply for Reader {
         self.close_line()
     }
 
-    fn measure(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
+    fn measure(&mut self, grid: &Grid, _: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
         self.measure_grid(grid)
     }
 

@@ -1,7 +1,7 @@
-//! Built-ins that make a whole list, set, map or text.
+//! Built-ins that make or go through a whole list, set, map or text.
 
 use crate::builtins::Builtin;
-use crate::ir::Word;
+use crate::ir::{CheckedOp, Word};
 use crate::lower::Lowerer;
 use crate::lower::assign::edit_of;
 use crate::lower::clauses::Pass;
@@ -49,6 +49,15 @@ impl Lowerer<'_> {
             l.store(count, l.add(l.load(count), 1));
         });
         Val::of(map)
+    }
+
+    pub(super) fn multiply_all(&mut self, numbers: &Expr) -> Val {
+        let total = self.variable(1);
+        self.each(numbers, Pass::LIGHT, &mut |l, number| {
+            let product = l.checked(CheckedOp::Mul, total, number.word());
+            l.set(total, product);
+        });
+        Val::of(total)
     }
 
     pub(super) fn text(&mut self, builtin: Builtin, values: &[Val], subject: &Type) -> Word {

@@ -23,6 +23,8 @@ impl Lowerer<'_> {
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
             Builtin::Pick => self.pick(&arguments[0]),
+            Builtin::Shuffled => self.shuffled(&arguments[0]),
+            Builtin::MultiplyAll => self.multiply_all(&arguments[0]),
             Builtin::Grow => {
                 self.move_piece(&arguments[0], Motion::Grow, &arguments[1]);
                 Val::default()
@@ -91,8 +93,8 @@ impl Lowerer<'_> {
             Next | At | ReachDistance | ReachPath | IndexOf | ToInt | Neighbors | Ray | Squares
             | Blocks | Placements | Take | Drop | Enumerate | Zip | Pairwise | Runs | Chunks
             | Keys | Values | Combinations | Subsets | Permutations | Arrangements | Product
-            | Count | Tally | Pick | Grow | Shrink | Reverse | Settle | Shift | Rotate
-            | RotateLayer | Flip | Fence | Unfence => {
+            | Count | Tally | MultiplyAll | Pick | Shuffled | Grow | Shrink | Reverse | Settle
+            | Shift | Rotate | RotateLayer | Flip | Fence | Unfence => {
                 unreachable!(
                     "`{}` needs more than the values of its arguments",
                     builtin.entry().name

@@ -12,6 +12,7 @@ use crate::program::{
     Build, Codes, Expr, ExprKind, Form, FormKind, Generator, Lattice, Named, Target, Type,
 };
 use crate::runtime::Runtime;
+use crate::runtime::heap::EMPTY;
 use crate::runtime::pieces::record;
 use crate::runtime::world::{Area, geometry};
 
@@ -73,6 +74,24 @@ impl Lowerer<'_> {
             let index = rt.input.drawer().map_or(Ok(0), |it| it.pick(site, count as usize));
             index.map(|index| index as i64)
         })
+    }
+
+    /// Picks each place's item from those that are left, so that the plainest picks change nothing.
+    pub(in crate::lower) fn shuffled(&mut self, items: &Expr) -> Val {
+        let (site, list) = (self.cx.span.start, self.word(items));
+        Val::of(self.make([list], move |rt, [list]| {
+            if list == EMPTY {
+                return Ok(EMPTY);
+            }
+            let mut order: Vec<i64> = (0..rt.heap.len(list)).collect();
+            if let Some(drawer) = rt.input.drawer() {
+                for place in 0..order.len().saturating_sub(1) {
+                    let ahead = drawer.pick(site, order.len() - place)?;
+                    order.swap(place, place + ahead);
+                }
+            }
+            rt.heap.gather(list, order.into_iter())
+        }))
     }
 
     fn dictate(&mut self, form: &Form, value: &Val) {

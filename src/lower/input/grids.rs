@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::forms::{listed_codes, tile_codes};
 use super::named_items;
-use super::quotas::quotas;
+use super::quotas::{assumed_size, quotas};
 use super::slots::Surroundings;
-use crate::input::{self, Alphabet, Codebook, Limits, Slot, placing_symbol};
+use crate::input::{self, Alphabet, Limits, Slot};
 use crate::ir::{CheckedOp, Word};
 use crate::lower::control::Length;
 use crate::lower::value::Val;
@@ -23,8 +23,10 @@ impl Lowerer<'_> {
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
         let slot = self.slot(&named.name, named.span, &around);
         let described = describe(self.program, slot, grid).0;
+        let is_plain = self.mode == Mode::Generate && grid.scale.is_none();
+        let assumed = if is_plain { assumed_size(self.program) } else { [Limits::ANY; 2] };
         let rows = self.host([], move |rt, []| {
-            let [rows, columns] = rt.input.supply().measure(&described)?;
+            let [rows, columns] = rt.input.supply().measure(&described, assumed)?;
             rt.reply(&[columns]);
             Ok(rows)
         });
@@ -142,7 +144,7 @@ fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
 }
 
 fn describe(program: &Program, slot: Slot, grid: &Grid) -> (input::Grid, Meaning) {
-    let (alphabet, meaning, mut codes) = match &grid.cell.kind {
+    let (alphabet, meaning, codes) = match &grid.cell.kind {
         FormKind::Tile(tiles) => (Alphabet::Codes, Meaning::Itself, tile_codes(&program[*tiles])),
         FormKind::Codes { codes: Codes::Listed(codes), .. } => {
             (Alphabet::Codes, Meaning::Index(0), listed_codes(codes))
@@ -153,12 +155,11 @@ fn describe(program: &Program, slot: Slot, grid: &Grid) -> (input::Grid, Meaning
         FormKind::Char => (Alphabet::Characters, Meaning::Character, Vec::new()),
         _ => (Alphabet::Numbers, Meaning::Itself, Vec::new()),
     };
-    let mut placings = Vec::new();
-    for (index, placing) in grid.placing.iter().enumerate() {
-        codes.push((placing.code.clone(), placing_symbol(index)));
-        let name = placing.name.map(|global| program[global].name.clone());
-        placings.push(input::Placing { name, span: placing.span });
-    }
+    let placings = grid.placing.iter().map(|placing| input::Placing {
+        code: placing.code.clone(),
+        name: placing.name.map(|global| program[global].name.clone()),
+        span: placing.span,
+    });
     let slot = Slot { packed: slot.packed || grid.cell.packed, ..slot };
-    (input::Grid { slot, alphabet, codebook: Codebook::new(codes), placings }, meaning)
+    (input::Grid::new(slot, alphabet, codes, placings.collect()), meaning)
 }

@@ -1,4 +1,5 @@
-//! Finds how many cells the rules want a value to have, so that a draw need not hope for that.
+//! Finds how many cells the rules want a value to have, and how large they want a world `as read`,
+//! so that a draw need not hope for that.
 
 use crate::builtins::Builtin;
 use crate::input::{Limits, Quota};
@@ -7,19 +8,27 @@ use crate::program::{
     Program, Resource, Setup, Stmt, StmtKind,
 };
 
+/// The numbers that the assumptions compare with constants, and the limits that this puts on each.
+#[derive(Default)]
+struct Bounds<'p> {
+    /// The middle terms of chains of comparisons.
+    held: Vec<(LocalId, &'p Expr)>,
+    found: Vec<(&'p Expr, Limits)>,
+}
+
 struct Search<'p> {
     program: &'p Program,
     layer: LayerId,
-    /// The middle terms of chains of comparisons.
-    held: Vec<(LocalId, &'p Expr)>,
     quotas: Vec<Quota>,
 }
 
 pub(super) fn quotas(program: &Program, layer: LayerId) -> Vec<Quota> {
-    let mut search = Search { program, layer, held: Vec::new(), quotas: Vec::new() };
+    let mut search = Search { program, layer, quotas: Vec::new() };
     for step in &program.setup {
-        if let Setup::Assume { condition, .. } = step {
-            search.assumption(condition);
+        for (count, limits) in Bounds::of(step) {
+            if let Some(symbols) = search.counted(count) {
+                search.demand(symbols, limits.overlap(Limits::new(0, i64::MAX)));
+            }
         }
         if let Setup::Assume { condition: value, .. } | Setup::Init(_, value) = step {
             search.finds(Node::Expr(value));
@@ -33,7 +42,30 @@ pub(super) fn quotas(program: &Program, layer: LayerId) -> Vec<Quota> {
     search.quotas
 }
 
-impl<'p> Search<'p> {
+/// The limits that the assumptions put on `world.rows` and `world.cols`.
+pub(super) fn assumed_size(program: &Program) -> [Limits; 2] {
+    [Builtin::AreaRows, Builtin::AreaCols].map(|side| {
+        let is_side = |number: &Expr| {
+            matches!(&number.kind, ExprKind::Builtin(own, of) if *own == side && is_world(&of[0]))
+        };
+        let bounds = program.setup.iter().flat_map(Bounds::of).filter(|it| is_side(it.0));
+        bounds.fold(Limits::ANY, |all, (_, limits)| all.overlap(limits))
+    })
+}
+
+fn is_world(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Builtin(Builtin::World, _))
+}
+
+impl<'p> Bounds<'p> {
+    fn of(step: &'p Setup) -> Vec<(&'p Expr, Limits)> {
+        let mut bounds = Self::default();
+        if let Setup::Assume { condition, .. } = step {
+            bounds.assumption(condition);
+        }
+        bounds.found
+    }
+
     fn assumption(&mut self, condition: &'p Expr) {
         match &condition.kind {
             ExprKind::And(first, second) => {
@@ -52,30 +84,42 @@ impl<'p> Search<'p> {
                 (&ExprKind::Int(bound), _) => self.compared(right, *comparison, bound, true),
                 _ => {}
             },
+            ExprKind::In(number, range) => {
+                if let ExprKind::Range(low, high, inclusive) = &range.kind
+                    && let (&ExprKind::Int(low), &ExprKind::Int(high)) = (&low.kind, &high.kind)
+                {
+                    self.note(number, Limits::new(low, high.saturating_sub(i64::from(!inclusive))));
+                }
+            }
             _ => {}
         }
     }
 
-    fn compared(&mut self, count: &'p Expr, comparison: Comparison, bound: i64, is_flipped: bool) {
+    fn compared(&mut self, number: &'p Expr, comparison: Comparison, bound: i64, is_flipped: bool) {
         use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         let slack = i64::from(matches!(comparison, Less | Greater));
-        let cells = match (comparison, is_flipped) {
+        let limits = match (comparison, is_flipped) {
             (NotEqual, _) => return,
             (Equal, _) => Limits::new(bound, bound),
             (Less | LessOrEqual, false) | (Greater | GreaterOrEqual, true) => {
-                Limits::new(0, bound.saturating_sub(slack))
+                Limits::new(i64::MIN, bound.saturating_sub(slack))
             }
-            _ => Limits::new(bound.saturating_add(slack).max(0), i64::MAX),
+            _ => Limits::new(bound.saturating_add(slack), i64::MAX),
         };
-        if let Some(symbols) = self.counted(count) {
-            self.demand(symbols, cells);
-        }
+        self.note(number, limits);
     }
 
+    fn note(&mut self, number: &'p Expr, limits: Limits) {
+        let is_it = |local| matches!(number.kind, ExprKind::Local(own) if own == local);
+        let held = self.held.iter().find(|it| is_it(it.0));
+        self.found.push((held.map_or(number, |it| it.1), limits));
+    }
+}
+
+impl<'p> Search<'p> {
     /// The values whose cells an expression counts.
     fn counted(&self, count: &Expr) -> Option<Limits> {
         match &count.kind {
-            ExprKind::Local(local) => self.counted(self.held.iter().find(|it| it.0 == *local)?.1),
             ExprKind::Aggregate(Aggregate::Count, cells) => self.sought(cells),
             ExprKind::Builtin(Builtin::Count, list) => match &list[0].kind {
                 ExprKind::Aggregate(Aggregate::List, cells) => self.sought(cells),
@@ -112,7 +156,7 @@ impl<'p> Search<'p> {
             }
             _ => return None,
         };
-        let is_world = |it: &Expr| matches!(it.kind, ExprKind::Builtin(Builtin::World, _));
+
         let is_cell = |it: &Expr| matches!(it.kind, ExprKind::Local(local) if local == *cell);
         let everywhere = matches!(&source.kind, ExprKind::ToList(whole) if is_world(whole));
         let in_layer = matches!(&held.kind, ExprKind::LayerAt(layer, at) if *layer == self.layer && is_cell(at));

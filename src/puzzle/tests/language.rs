@@ -44,9 +44,13 @@ fn every_program_prints_what_its_comments_say() {
 
 #[test]
 fn every_built_in_is_used_by_some_program() {
-    // `pick` is only for generators, which have tests of their own.
-    let mut unused: Vec<&Entry> =
-        TABLE.iter().filter(|entry| entry.meaning != Meaning::Builtin(Builtin::Pick)).collect();
+    // Chance is only for generators, which have tests of their own.
+    let mut unused: Vec<&Entry> = TABLE
+        .iter()
+        .filter(|entry| {
+            !matches!(entry.meaning, Meaning::Builtin(Builtin::Pick | Builtin::Shuffled))
+        })
+        .collect();
     for (_, source) in programs() {
         let checked = check::check_for_editor(&syntax::parse(&source).file);
         let mut cross_off = |node: Node<'_>| {

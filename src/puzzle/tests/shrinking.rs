@@ -69,6 +69,12 @@ fn with_no_assumption_a_generator_keeps_its_guarantee() {
 }
 
 #[test]
+fn a_shuffled_list_goes_back_toward_its_own_order() {
+    let declarations = "input { xs: 5 values of 1..5 }\ngenerate xs = shuffled(1..5)";
+    assert_eq!(least(declarations, |numbers| numbers[0] > 2), ["3 2 1 4 5\n"; 2]);
+}
+
+#[test]
 fn a_case_stays_if_it_spoils_the_next() {
     let falls = |numbers: &[i64]| numbers[1..].windows(2).any(|pair| pair[0] > pair[1]);
     assert_eq!(least("cases T: 1..9\ninput { A: 0..99 }", falls), ["2\n1\n0\n"; 2]);

@@ -54,9 +54,14 @@ impl Runtime {
                     && (!has_facing || terms.facings[index] == pose.facing)
                     && placings[index].name.as_ref().is_none_or(|name| !names.contains(&name))
             };
+            let ground = self.inside(pose.at).and_then(|at| self.symbol_at(form, terms, at)).ok();
             // Where a kind has named pieces and others, the first to be placed take the names.
-            let placing =
-                (0..placings.len()).filter(fits).min_by_key(|&it| placings[it].name.is_none());
+            // After that, the best code is one that keeps what is painted under the piece.
+            let rank = |&index: &usize| {
+                let kept = form.grid.kept_under(index, terms.limits);
+                (placings[index].name.is_none(), kept != ground, kept.is_some())
+            };
+            let placing = (0..placings.len()).filter(fits).min_by_key(rank);
             let Some(placing) = placing else {
                 let (name, piece) = (&form.grid.slot.name, self.piece_text(piece));
                 let message =

@@ -83,6 +83,7 @@ pub(crate) enum Pattern {
     /// `_`
     Ignore(Span),
     Tuple(Vec<Pattern>, Span),
+    List(Vec<Pattern>, Span),
 }
 
 /// The clauses of a loop or a comprehension. The first is a `for`.
@@ -297,10 +298,14 @@ pub(crate) struct Place {
 }
 
 impl Pattern {
+    pub fn has_parts(&self) -> bool {
+        matches!(self, Self::Tuple(..) | Self::List(..))
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Self::Name(name) => name.span,
-            Self::Ignore(span) | Self::Tuple(_, span) => *span,
+            Self::Ignore(span) | Self::Tuple(_, span) | Self::List(_, span) => *span,
         }
     }
 }

@@ -99,6 +99,9 @@ impl Builder<'_> {
         match (pair.as_rule(), pair.as_str()) {
             (Rule::name, "_") => Pattern::Ignore(span),
             (Rule::name, _) => Pattern::Name(self.name(pair)),
+            (Rule::list_pattern, _) => {
+                Pattern::List(Parts::of(pair).map(|part| self.pattern(part)).collect(), span)
+            }
             _ => {
                 let mut inner: Vec<_> = Parts::of(pair).map(|part| self.pattern(part)).collect();
                 if inner.len() == 1 { inner.remove(0) } else { Pattern::Tuple(inner, span) }

@@ -235,6 +235,11 @@ fn foreign_expression(site: &Site) -> Option<Diagnostic> {
             "write `if CONDITION { a } else { b }`",
         ),
         ":" if site.opener() == "[" => return slice(site),
+        "," if site.in_index() => (
+            "foreign-index",
+            "an index is one value",
+            "write `layer[cell(row, col)]`, `rows[r][c]` for a list of lists, or `map[(a, b)]`",
+        ),
         "(" | "[" if follows_name && !site.touches() => (
             "spaced-call",
             "a call's `(` and an index's `[` touch what they follow",

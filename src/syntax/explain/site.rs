@@ -173,6 +173,15 @@ impl<'a> Site<'a> {
         self.openers.last().map_or("", |&opener| self.word(opener))
     }
 
+    /// Whether the innermost open bracket is the `[` of an index.
+    pub fn in_index(&self) -> bool {
+        let Some(&opener @ 1..) = self.openers.last() else { return false };
+        let before = self.tokens[opener - 1];
+        self.opener() == "["
+            && before.span.end == self.tokens[opener].span.start
+            && matches!(before.kind, TokenKind::Word | TokenKind::Close(_))
+    }
+
     /// Whether this is in the list of parameters of its declaration.
     pub fn in_signature(&self) -> bool {
         self.openers.first() == Some(&2)

@@ -89,9 +89,10 @@ function item(kind, name, text) {
 /**
  * @param {Note} note
  * @param {Searches} searches
+ * @param {string} [told] The reason that the note round it gives, which is not given again.
  * @returns {HTMLElement}
  */
-function noteItem(note, searches) {
+function noteItem(note, searches, told = "") {
   if (note.note === "remark") return item("remark", "", note.text);
   const text =
     "reason" in note
@@ -101,10 +102,12 @@ function noteItem(note, searches) {
         : note.note === "undone"
           ? "fired, and was undone"
           : "";
-  const made = item(note.note, callText(note), text);
+  const made = item(note.note, callText(note), text === told ? "" : text);
   const words = made.children[1];
   if ("reached" in note) words.append(...searchControls(note, searches));
-  if ("notes" in note) words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches))));
+  if ("notes" in note) {
+    words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches, text))));
+  }
   return made;
 }
 

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 
 use crate::trace::event::{Cell, Changes, Layer, Piece, PieceName, Start, Value, World};
 
+/// Along a longer side than this, a drawing leaves out the ends that are empty.
+const LONGEST_WHOLE_SIDE: i32 = 40;
+
 #[derive(Clone, Default)]
 pub(super) struct Board {
     pub start: Start,
@@ -20,6 +23,23 @@ pub(super) struct Extent {
     pub face: i32,
     pub rows: RangeInclusive<i32>,
     pub columns: RangeInclusive<i32>,
+}
+
+impl Extent {
+    /// Keeps, of a long side, the part from just before these cells to just after them.
+    pub fn cropped(self, cells: impl Iterator<Item = Cell> + Clone) -> Self {
+        let crop = |side: RangeInclusive<i32>, place: fn(Cell) -> i32| {
+            let (start, end) = (*side.start(), *side.end());
+            if end - start < LONGEST_WHOLE_SIDE {
+                return side;
+            }
+            let places = cells.clone().filter(|cell| cell.face == self.face).map(place);
+            let (first, last) = places.clone().min().zip(places.max()).unwrap_or((start, start));
+            (first - 1).clamp(start, end)..=(last + 1).clamp(start, end)
+        };
+        let (rows, columns) = (crop(self.rows, |it| it.row), crop(self.columns, |it| it.column));
+        Self { face: self.face, rows, columns }
+    }
 }
 
 impl Board {
@@ -101,6 +121,21 @@ impl Board {
         extents
     }
 
+    /// The cells that have a fence, or more than the default of some layer.
+    pub fn filled_cells(&self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.fences.iter().map(|fence| fence.0).collect();
+        for Extent { face, rows, columns } in self.extents(std::iter::empty()) {
+            let all =
+                rows.flat_map(|row| columns.clone().map(move |column| Cell { face, row, column }));
+            let is_filled = |index: usize| {
+                let mut layers = self.layers.iter().zip(&self.start.layers);
+                layers.any(|(values, layer)| values[face as usize][index] != layer.empty)
+            };
+            cells.extend(all.enumerate().filter(|it| is_filled(it.0)).map(|it| it.1));
+        }
+        cells
+    }
+
     pub fn cell_name(&self, Cell { face, row, column }: Cell) -> String {
         match &self.start.world {
             Some(world) if world.lattice == "cubic" => {
@@ -125,5 +160,24 @@ impl Layer {
         let name = value.to_string();
         let tile = self.tiles.iter().find(|tile| tile.name == name);
         tile.and_then(|tile| tile.code.clone()).unwrap_or(name)
+    }
+
+    /// In a layer of truth values that the input gives no codes, the one that is not the default,
+    /// and the letter that it is drawn as.
+    pub(super) fn lettered_truth(&self) -> Option<(&'static str, &'static str)> {
+        match &self.empty {
+            Value::Text(empty) if self.tiles.is_empty() && &**empty == "false" => {
+                Some(("true", "T"))
+            }
+            Value::Text(empty) if self.tiles.is_empty() && &**empty == "true" => {
+                Some(("false", "F"))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn drawn(&self, value: &Value) -> String {
+        let code = self.code(value);
+        self.lettered_truth().filter(|it| it.0 == code).map_or(code, |it| it.1.into())
     }
 }

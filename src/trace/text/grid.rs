@@ -35,6 +35,10 @@ pub(super) fn draw_board(
     let labels = piece_labels(board);
     let arrived = changes.pieces.iter().flat_map(|piece| &piece.cells);
     let moved: BTreeSet<Cell> = vacated.iter().chain(arrived).copied().collect();
+    let mut shown = board.filled_cells();
+    let strips = changes.layers.iter().flat_map(|it| &it.strips);
+    shown.extend(strips.flat_map(|it| it.cells()).map(|(cell, _)| cell));
+    shown.extend(labels.keys().chain(&moved).copied().chain(changes.fences.iter().map(|it| it.at)));
     let layers = &board.start.layers;
     let mut order: Vec<Option<usize>> = (0..layers.len()).map(Some).collect();
     order.sort_by_key(|layer| layer.is_some_and(|layer| layers[layer].sort != LayerSort::Tiles));
@@ -54,7 +58,7 @@ pub(super) fn draw_board(
             let text = match (labels.get(&cell).filter(|_| place == 0), value) {
                 (Some(label), _) => label.clone(),
                 (None, Some((layer, value))) if *value != layer.empty => {
-                    printable(&shortened(layer.code(value), LONGEST_CELL))
+                    printable(&shortened(layer.drawn(value), LONGEST_CELL))
                 }
                 _ if board.contains(cell) => EMPTY.into(),
                 _ => String::new(),
@@ -63,6 +67,8 @@ pub(super) fn draw_board(
         };
         let title = if order.len() > 1 { name } else { "" };
         let extents = board.extents(labels.keys().chain(&moved).copied().filter(|_| place == 0));
+        let extents: Vec<_> =
+            extents.into_iter().map(|it| it.cropped(shown.iter().copied())).collect();
         blocks.extend(extents.iter().map(|extent| block(board, extent, title, &content, colors)));
         if extents.len() > 1 {
             lines.extend(flow(std::mem::take(&mut blocks)));
@@ -85,7 +91,8 @@ pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec
         (text, route.contains(&cell))
     };
     let extents = board.extents(reached.keys().copied());
-    flow(extents.iter().map(|extent| block(board, extent, "", &content, colors)).collect())
+    let extents = extents.into_iter().map(|it| it.cropped(reached.keys().copied()));
+    flow(extents.map(|extent| block(board, &extent, "", &content, colors)).collect())
 }
 
 /// The shortest start of a kind's name that no other kind's has.

@@ -46,7 +46,9 @@ impl Writer for Story {
             }
             Event::Failure { action, reason } => {
                 teller.action(board, "failed", action, "");
-                teller.signed(&colors.red("✗"), &reason.text);
+                if !action.notes.last().is_some_and(|last| failed_for(last, &reason.text)) {
+                    teller.signed(&colors.red("✗"), &reason.text);
+                }
             }
             Event::Cut { message } => teller.heading(&format!("cut: {message}"), ""),
             Event::Undo { steps: [first, last], text, changes } => {
@@ -117,6 +119,9 @@ impl Teller<'_> {
             let coded = layer.tiles.iter().filter(|tile| tile.name != layer.empty.to_string());
             let codes = coded
                 .filter_map(|tile| Some(format!(", {} is {}", tile.code.as_ref()?, tile.name)));
+            let truth =
+                layer.lettered_truth().map(|(truth, letter)| format!(", {letter} is {truth}"));
+            let codes = codes.chain(truth);
             self.line(&format!(
                 "{}: {} is {}{}",
                 layer.name,
@@ -148,7 +153,7 @@ impl Teller<'_> {
                     self.attempt(board, "↶", attempt, ": fired, and was undone")
                 }
                 Note::Failed { attempt, reason } => {
-                    self.attempt(board, &colors.red("✗"), attempt, &format!(": {}", reason.text));
+                    self.failure(board, attempt, &reason.text, true);
                 }
                 Note::Search(search) | Note::Regions(search) => self.search(board, search),
                 Note::Plan { call, text, moves } => {
@@ -164,6 +169,28 @@ impl Teller<'_> {
         self.signed(sign, &format!("{}{outcome}", attempt.call));
         self.indent += 2;
         self.notes(board, &attempt.notes);
+        self.indent -= 2;
+    }
+
+    /// A failure passes outward with one reason, which only the outermost attempt tells.
+    fn failure(&mut self, board: &Board, attempt: &Attempt, reason: &str, is_news: bool) {
+        let outcome = if is_news { format!(": {reason}") } else { String::new() };
+        self.signed(&self.colors.red("✗"), &format!("{}{outcome}", attempt.call));
+        self.indent += 2;
+        match attempt.notes.split_last() {
+            Some((last @ Note::Failed { attempt: inner, .. }, earlier))
+                if failed_for(last, reason) =>
+            {
+                self.notes(board, earlier);
+                let is_echo = inner.call.name == attempt.call.name
+                    && inner.call.arguments.is_empty()
+                    && inner.notes.is_empty();
+                if !is_echo {
+                    self.failure(board, inner, reason, false);
+                }
+            }
+            _ => self.notes(board, &attempt.notes),
+        }
         self.indent -= 2;
     }
 
@@ -233,6 +260,10 @@ impl Teller<'_> {
         lines.extend(changes.printed.lines().map(|line| format!("prints: {line}")));
         lines
     }
+}
+
+fn failed_for(note: &Note, text: &str) -> bool {
+    matches!(note, Note::Failed { reason, .. } if reason.text == text)
 }
 
 /// `outer(a = 1) › `, for each.

@@ -78,7 +78,7 @@ pub(super) const DECLARATIONS: &[&str] = &[
       from start
       «carry idle = [0]»
       step a -> @ when heat[@] < 9 or $bool:cell$
-      goal @ when $int:cell$ % 4 == 0 by $int:cell$
+      goal @ when $int:cell$ % 4 == 0 by $int:cell$ + 0 * @.row
     }",
     "BFRSAP| regions rooms() { from s in world; step a -> b when ground[a] == ground[b] }",
     "FRSAP| def score(@: int): int = «if never { score(@) } else { »$int:int$« }»",
@@ -155,10 +155,10 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         min($ints$)
         last($ints$)
         first(sorted($ints$))
-        last(sorted(@ for @ in $ints$ by $int:int$))
+        last(sorted(@ for @ in $ints$ by $int:int$ + 0 * @))
         index($ints$, $int$)
         first(@ for @ in $ints$ if $bool:int$)
-        max(@ for @ in $ints$ by $int:int$)
+        max(@ for @ in $ints$ by $int:int$ + 0 * @)
         min($int:ints$ for @ in $lists$)
         Box[$spot$].n
         Fly[$spot$].number
@@ -203,7 +203,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
         [$int$, $int$]
         [$int:int$ for @ in $ints$]
         [@ for @ in $ints$ while $bool:int$]
-        [@ for @ in $ints$ by $int:int$]
+        [@ for @ in $ints$ by $int:int$ + 0 * @]
         [$int:spot$ for @ in take($spots$, 4)]
         ($ints$ + $ints$)
         take($ints$, $int$)

@@ -1,0 +1,55 @@
+//! Refuses a `by` key that is the same for every item, since it would silently order nothing.
+
+use super::Judge;
+use super::calls::Deed;
+use crate::check::error;
+use crate::program::{Body, Clauses, Expr, ExprKind, LocalId, Node, Search, Stmt, StmtKind};
+
+const FOR_CLAUSES: &str = "`by` sorts the items; for a stride write `for i in 0..9 if i % 3 == 0`, and to count down, `reversed(0..9)`";
+const FOR_GOAL: &str = "`by` chooses among goals that are as near, as in `by c.row, c.col`";
+
+impl<'p> Judge<'p> {
+    pub(super) fn refuse_idle_keys(&mut self) {
+        let program = self.program;
+        super::everything(program, &mut |node| match node {
+            Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => self.keys_of(clauses),
+            Node::Expr(Expr { kind: ExprKind::Aggregate(_, it), .. }) => self.keys_of(&it.clauses),
+            _ => {}
+        });
+        for function in &program.functions {
+            match &function.body {
+                Body::Priority(list) => list.iter().for_each(|it| self.keys_of(&it.clauses)),
+                Body::Plan(plan) => plan.steps.iter().for_each(|it| self.keys_of(&it.clauses)),
+                Body::Search(search) => self.keys_of_goal(search),
+                Body::Def(_) | Body::Rule(_) | Body::Regions(_) => {}
+            }
+        }
+    }
+
+    fn keys_of(&mut self, clauses: &'p Clauses) {
+        if !clauses.by.is_empty() {
+            self.refuse_unless_used(&clauses.by, &clauses.locals(), FOR_CLAUSES);
+        }
+    }
+
+    fn keys_of_goal(&mut self, search: &'p Search) {
+        let Some(goal) = &search.goal else { return };
+        let carried = search.carry.iter().map(|(local, _)| *local);
+        let locals: Vec<_> = carried.chain([goal.cell]).chain(goal.arrival).collect();
+        self.refuse_unless_used(&goal.by, &locals, FOR_GOAL);
+    }
+
+    fn refuse_unless_used(&mut self, keys: &'p [Expr], locals: &[LocalId], help: &str) {
+        for key in keys {
+            let mut varies = self.find(Deed::Pick, Node::Expr(key)).is_some();
+            Node::Expr(key).walk(&mut |node| {
+                varies |= matches!(node, Node::Expr(Expr { kind: ExprKind::Local(local), .. })
+                    if locals.contains(local));
+            });
+            if !varies {
+                let message = "this key is the same for every item, so it orders nothing";
+                self.found.push(error("constant-key", key.span, message).help(help));
+            }
+        }
+    }
+}
