@@ -12,10 +12,8 @@ mod ir;
 
 mod input;
 
-#[allow(dead_code)]
 mod runtime;
 
-#[allow(dead_code)]
 mod lower;
 
 mod engine;

@@ -161,7 +161,13 @@ impl Codebook {
         &self.entries
     }
 
+    #[inline]
     pub(super) fn of_number(&self, number: i64) -> Option<i64> {
+        // Codes are nearly always numbers in a row.
+        let guess = number.wrapping_sub(self.numbers.first()?.0) as usize;
+        if let Some(&(_, symbol)) = self.numbers.get(guess).filter(|entry| entry.0 == number) {
+            return Some(symbol);
+        }
         let index = self.numbers.binary_search_by_key(&number, |entry| entry.0).ok()?;
         Some(self.numbers[index].1)
     }

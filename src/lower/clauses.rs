@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::emit::field;
 use super::survey::item_type;
 use super::value::Val;
+use crate::builtins::Builtin;
 use crate::ir::{Label, Word};
 use crate::program::{Clause, Clauses, Expr, ExprKind, Pattern, Resource, Type};
 use crate::runtime::context;
@@ -81,13 +82,19 @@ impl<'p> Lowerer<'p> {
     ) {
         let ty = item_type(&source.ty);
         let inner = Pass { weight: self.weight_of_clauses(rest, pass.weight), ..pass };
-        let started = self.removal_clock(ty, pass);
+        // The place in an item of the piece that it stands for.
+        let (place, started) = match &source.kind {
+            ExprKind::Builtin(Builtin::Enumerate, items) => {
+                (1, self.removal_clock(item_type(&items[0].ty), pass))
+            }
+            _ => (0, self.removal_clock(ty, pass)),
+        };
         self.stretch(pass.writes, |l, stretch| {
             l.labelled(|l, end| {
                 let mut visit = |l: &mut Self, item: Val| {
                     l.labelled(|l, next| {
                         if let Some(started) = started {
-                            l.skip_if_removed(item.word(), started, next);
+                            l.skip_if_removed(item.words[place], started, next);
                         }
                         l.scoped(|l| {
                             l.bind_pattern(pattern, ty, item);

@@ -1,4 +1,4 @@
-//! Every puzzle in `rules/` and `examples/` gives the answers in its golden files, on both engines.
+//! Every puzzle in `rules/` and `examples/` gives the answers in its golden files, on every engine.
 
 use crate::support::{Ran, assert_has, files_under, project, rulesim};
 
@@ -20,4 +20,9 @@ fn on_the_vm() {
 #[test]
 fn on_the_jit() {
     every_golden_file_passes("jit");
+}
+
+#[test]
+fn on_whichever_pays() {
+    every_golden_file_passes("auto");
 }

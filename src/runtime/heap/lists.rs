@@ -50,13 +50,6 @@ impl Heap {
         Ok(copy)
     }
 
-    pub fn concat(&mut self, a: Handle, b: Handle) -> Fallible<Handle> {
-        let layout = self.layout_id(if a == EMPTY { b } else { a });
-        let list = self.duplicate(layout, a, self.len(b))?;
-        self.append(list, b, 0, self.len(b))?;
-        Ok(list)
-    }
-
     pub fn repeated(&mut self, list: Handle, times: i64) -> Fallible<Handle> {
         let length = self.len(list);
         if times <= 0 || length == 0 {

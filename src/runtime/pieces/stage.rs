@@ -186,12 +186,6 @@ impl Runtime {
         self.stage_cells(piece, self.pose(piece), Change::Pivots, usize::MAX);
     }
 
-    /// The first piece that is staged.
-    #[inline]
-    pub fn staged_piece(&self) -> Piece {
-        self.pieces.stage.moves.first().map_or(0, |it| it.piece)
-    }
-
     pub fn staged_pieces(&mut self) -> Fallible<Handle> {
         let list = self.heap.create(LayoutId::PIECES, self.pieces.stage.moves.len() as i64)?;
         self.pieces.stage.moves.iter().try_for_each(|it| self.heap.push(list, &[it.piece]))?;

@@ -127,11 +127,6 @@ pub(crate) fn turn_between(lattice: Lattice, from: Dir, to: Dir) -> Option<Turn>
     (0..full_turn(lattice)).find(|turn| turned(lattice, from, *turn) == to)
 }
 
-pub(crate) fn scaled(dir: Dir, times: i64) -> Fallible<Dir> {
-    let [face, row, column] = parts(dir).map(|part| part.saturating_mul(times));
-    checked_offset(face, row, column)
-}
-
 pub(crate) fn dir_name(lattice: Lattice, dir: Dir) -> Option<&'static str> {
     Some(match parts(dir) {
         [0, 0, 0] => "here",
