@@ -16,8 +16,8 @@ const MEASURED_COSTS: Costs = Costs {
     start: 250_000,
     region: 25_000,
     instruction: 1_600,
-    pasting: 40,
-    hurried: 8,
+    pasting: 25,
+    hurried: 16,
 };
 
 /// All are in VM instructions.

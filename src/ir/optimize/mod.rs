@@ -5,6 +5,7 @@
 
 mod facts;
 mod fold;
+mod hoist;
 mod range;
 mod simplify;
 mod sink;
@@ -14,6 +15,7 @@ use super::{Function, Reg, walk_mut};
 /// Keeps each function's effects, results and halts, and leaves its registers densely numbered.
 pub(crate) fn optimize(functions: &mut [Function]) {
     for function in functions {
+        hoist::hoist(function);
         simplify::simplify(function);
         sink::sink(function);
         renumber(function);
