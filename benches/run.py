@@ -17,6 +17,8 @@ from harness import print_header, print_row
 
 # A contender that has used this much CPU time on an input is not run on it again.
 ENOUGH_MS = 5000
+# Start-up is so short that it is measured this many times as often.
+START_UP_RUNS = 20
 RIVALS = ["C++", "PyPy", "CPython"]
 
 
@@ -157,6 +159,27 @@ def scale(bench: Bench, title: str, scalings: list[tuple[Workload, str]]) -> Non
         print_row(workload.puzzle, workload, size, *cells)
 
 
+def start_up(bench: Bench) -> None:
+    """Each command does what the one before it does, and one stage more."""
+    workload = Workload(inputs.forest, side=5, golems=1)
+    bench.input.write_text(workload.text())
+    run = bench.command("rulesim", workload.puzzle)
+    commands = {
+        "the C++ solution, whole": bench.command("C++", workload.puzzle),
+        "start the process: `--version`": [bench.rulesim, "--version"],
+        "and parse and check: `check`": [bench.rulesim, "check", run[-1]],
+        "and lower and run: `run`": run,
+        "and compile every loop: `run --engine jit`": [*run, "--engine", "jit"],
+    }
+    samples: dict[str, list[float]] = {name: [] for name in commands}
+    for name in list(commands) * bench.runs * START_UP_RUNS:
+        samples[name].append(bench.run_once(commands[name])[1].cpu_ms)
+    print_header(f"Start-up, on {workload.puzzle} with {workload}", ["Stage"], ["ms", "/ C++"])
+    times = [median(runs) for runs in samples.values()]
+    for name, time in zip(commands, times, strict=True):
+        print_row(name, f"{time:.2f}", f"{time / times[0]:.2f}")
+
+
 def describe_machine(rulesim: str) -> None:
     cpuinfo = Path("/proc/cpuinfo")
     facts = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
@@ -171,7 +194,8 @@ def describe_machine(rulesim: str) -> None:
 def main() -> None:
     parser = harness.argument_parser(__doc__)
     parser.add_argument("--runs", type=int, default=7, help="runs of each program on each input")
-    parser.add_argument("--only", choices=["races", "scaling"], help="one kind of table alone")
+    tables = ["races", "scaling", "start-up"]
+    parser.add_argument("--only", choices=tables, help="one kind of table alone")
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")
@@ -185,12 +209,14 @@ def main() -> None:
         bench = Bench(rulesim, args.runs, Path(scratch))
         for title, workloads in RACES.items():
             entered = [workload for workload in workloads if workload.puzzle in wanted]
-            if entered and args.only != "scaling":
+            if entered and args.only in (None, "races"):
                 race(bench, title, entered)
         for title, scalings in SCALINGS.items():
             scaled = [scaling for scaling in scalings if scaling[0].puzzle in wanted]
-            if scaled and args.only != "races":
+            if scaled and args.only in (None, "scaling"):
                 scale(bench, title, scaled)
+        if "forest" in wanted and args.only in (None, "start-up"):
+            start_up(bench)
 
 
 if __name__ == "__main__":
