@@ -37,13 +37,9 @@ impl Lowerer<'_> {
     ) -> T {
         let (index, locals) = (self.stretches.len(), self.scope.depth());
         let (preamble, cached) = (Vec::new(), Vec::new());
-        self.stretches.push(Stretch {
-            writes: writes.to_vec(),
-            locals,
-            repeats: false,
-            preamble,
-            cached,
-        });
+        // What a `together` puts off does not show until it ends.
+        let writes = writes.iter().copied().filter(|write| !self.defers(*write)).collect();
+        self.stretches.push(Stretch { writes, locals, repeats: false, preamble, cached });
         let (body, result) = self.capture(|l| lower(l, index));
         let preamble = self.stretches.pop().map(|stretch| stretch.preamble);
         self.append(preamble.unwrap_or_default());
@@ -85,15 +81,23 @@ impl Lowerer<'_> {
         {
             return None;
         }
-        let mut needed = 0;
+        let (mut needed, mut is_constant) = (0, true);
         Node::Expr(expr).walk(&mut |node| {
             if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
                 needed = needed.max(self.scope.depth_with(*local));
             }
+            is_constant &= matches!(
+                node,
+                Node::Expr(Expr {
+                    kind: ExprKind::Int(_) | ExprKind::Builtin(..),
+                    ty: Type::Int,
+                    ..
+                })
+            );
         });
         let outward =
             self.stretches.iter().enumerate().rev().take_while(|(_, it)| it.locals >= needed);
-        outward.clone().find(|(_, it)| it.repeats)?;
+        outward.clone().find(|(_, it)| it.repeats && !is_constant)?;
         let effects = self.program.effects_of_expr(expr);
         let steady = outward
             .take_while(|(_, it)| !it.writes.iter().any(|write| effects.reads.contains(write)));
@@ -109,7 +113,10 @@ impl Lowerer<'_> {
                 _ => !self.inlines(*function) || self.inlined_weight(*function) > 12,
             },
             ExprKind::Builtin(Builtin::Sides | Builtin::Diagonals | Builtin::Compass, _) => false,
-            ExprKind::Builtin(Builtin::Bounds, _) => true,
+            ExprKind::Builtin(
+                Builtin::Bounds | Builtin::Divide | Builtin::Remainder | Builtin::Power,
+                _,
+            ) => true,
             ExprKind::Builtin(..) => {
                 matches!(expr.ty, Type::List(_) | Type::Set(_) | Type::Map(..))
             }
