@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         let ty = match aggregate {
             Aggregate::Count | Aggregate::Sum => Type::Int,
             Aggregate::Any | Aggregate::All => Type::Bool,
-            _ if item.is_unknown() => return item,
+            _ if item.is_unknown() => return self.unknown(span),
             Aggregate::Min | Aggregate::Max | Aggregate::First | Aggregate::Last => {
                 item.ty.clone().optional()
             }
