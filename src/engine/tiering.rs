@@ -13,11 +13,11 @@ const TRANSFER_COST: i64 = 20;
 
 const MEASURED_COSTS: Costs = Costs {
     sample_interval: 2_000,
-    start: 250_000,
+    start: 200_000,
     region: 25_000,
     instruction: 1_600,
     pasting: 25,
-    hurried: 16,
+    hurried: 12,
 };
 
 /// All are in VM instructions.
@@ -167,7 +167,9 @@ impl Tiering {
         while let Some(id) = next {
             let region = &mut self.regions[id.0 as usize];
             region.heat += spent;
-            let cost = costs.start + costs.region + region.size * costs.instruction;
+            // Large regions gain least on their templates, as their variables stay in memory anyway.
+            let size = if pace > 1 { 3 * region.size } else { region.size };
+            let cost = costs.start + costs.region + size * costs.instruction;
             // Taking in a region that is nearly due saves compiling its inside twice.
             let due = if choice.is_some() { cost / 2 } else { cost };
             if matches!(region.state, State::Warming) && region.heat >= due {

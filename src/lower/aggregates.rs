@@ -32,6 +32,7 @@ impl Lowerer<'_> {
     pub(super) fn aggregate(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type) -> Val {
         let pass = self.pass_of(it);
         match aggregate {
+            Aggregate::Count if is_tally(it) => Val::of(self.tally_tests(it)),
             Aggregate::Count | Aggregate::Sum => {
                 let total = self.variable(0);
                 self.nest(&it.clauses.list, pass, &mut |l| {
@@ -72,6 +73,19 @@ impl Lowerer<'_> {
                 Val::of(collection)
             }
         }
+    }
+
+    /// Counts by adding up the last test, which then costs no branch.
+    pub(super) fn tally_tests(&mut self, it: &Comprehension) -> Word {
+        let total = self.variable(0);
+        if let Some((Clause::If(test), clauses)) = it.clauses.list.split_last() {
+            let pass = Pass { writes: &[], weight: self.weight(Node::Expr(test)) };
+            self.nest(clauses, pass, &mut |l| {
+                let holds = l.word(test);
+                l.increase(total, holds);
+            });
+        }
+        total.into()
     }
 
     fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
@@ -157,8 +171,12 @@ impl Lowerer<'_> {
         let best = self.best(keys, order);
         let chosen = (!by.is_empty()).then(|| self.mutable(&self.schema.words(ty), &self.zero(ty)));
         self.nest(&it.clauses.list, pass, &mut |l| {
-            let keys = Val::joined(&l.arguments(keys, false));
             l.labelled(|l, worse| {
+                let first = l.value(&keys[0]);
+                if keys.len() > 1 {
+                    l.rule_out(&best, &first, worse);
+                }
+                let keys = Val::joined([&first, &Val::joined(&l.arguments(&keys[1..], false))]);
                 l.improve(&best, &keys, worse);
                 if let Some(chosen) = &chosen {
                     let item = l.value(&it.item);
@@ -213,6 +231,20 @@ impl Lowerer<'_> {
         Best { found: self.variable(0), keys: self.mutable(&kinds, &self.zero(&ty)), kinds, order }
     }
 
+    /// Jumps if a first key is so bad that the others need not be worked out.
+    fn rule_out(&mut self, best: &Best, first: &Val, worse: Label) {
+        if first.words.is_empty() || best.kinds[0] != WordKind::Plain {
+            return;
+        }
+        self.when(best.found, |l| {
+            let (old, new) = (l.read(&best.keys).word(), first.word());
+            l.jump_if(
+                if best.order == Order::Least { l.lt(old, new) } else { l.lt(new, old) },
+                worse,
+            );
+        });
+    }
+
     /// Takes the keys as the best, or else jumps.
     pub(super) fn improve(&mut self, best: &Best, keys: &Val, worse: Label) {
         self.when(best.found, |l| {
@@ -232,6 +264,14 @@ impl Lowerer<'_> {
     pub(super) fn ties_with(&mut self, best: &Best, keys: &Val) -> Word {
         self.equal(&best.kinds, &self.read(&best.keys), keys)
     }
+}
+
+/// Whether all that a count needs of a comprehension is how often its last clause, a comparison, holds.
+pub(super) fn is_tally(it: &Comprehension) -> bool {
+    let is_comparison =
+        |test: &Expr| matches!(test.kind, ExprKind::Compare(..) | ExprKind::IsVariant(..));
+    matches!(it.item.kind, ExprKind::Local(_))
+        && matches!(it.clauses.list.last(), Some(Clause::If(test)) if is_comparison(test))
 }
 
 /// The list of a comprehension that is just `x for x in list`.

@@ -113,6 +113,9 @@ impl Lowerer<'_> {
                 _ => !self.inlines(*function) || self.inlined_weight(*function) > 12,
             },
             ExprKind::Builtin(Builtin::Sides | Builtin::Diagonals | Builtin::Compass, _) => false,
+            ExprKind::Builtin(Builtin::Count, items) => {
+                self.is_costly(&items[0]) && !matches!(items[0].kind, ExprKind::ToList(_))
+            }
             ExprKind::Builtin(
                 Builtin::Bounds | Builtin::Divide | Builtin::Remainder | Builtin::Power,
                 _,

@@ -1,6 +1,7 @@
 //! Stored collections: reading, building and reusing them.
 
 use super::Lowerer;
+use super::aggregates::is_tally;
 use super::cells::{Known, spotted};
 use super::clauses::Pass;
 use super::emit::{element, field, half};
@@ -249,6 +250,7 @@ impl<'p> Lowerer<'p> {
                     _ => self.length(whole.word()),
                 }
             }
+            ExprKind::Aggregate(Aggregate::List, it) if is_tally(it) => self.tally_tests(it),
             ExprKind::ToList(_)
             | ExprKind::PiecesOn(..)
             | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),

@@ -1,8 +1,8 @@
 //! Speeds the VM up on x86-64 by pasting a few machine instructions for each of its own.
 //!
 //! That takes a hundredth of the time that Cranelift does, and most runs end before Cranelift would
-//! pay. The code works on the VM's registers and checks all that the VM does. Whatever is rare or
-//! wrong it leaves to the VM, by returning the place of that instruction.
+//! pay. The code works on the VM's registers, and trusts addresses as compiled code does. Whatever
+//! is rare or wrong it leaves to the VM, by returning the place of that instruction.
 
 #![allow(unsafe_code)]
 
@@ -15,10 +15,8 @@ use memmap2::{Mmap, MmapMut};
 use super::bytecode::{Instruction, Pc, Place};
 use super::registers::{Registers, Slot};
 
-/// Takes the registers, the memory, the last address of a whole word, where to start, the fuel and
-/// the stop flag.
-type Entry =
-    unsafe extern "sysv64" fn(*mut i64, *mut u8, usize, *const u8, &mut i64, &AtomicBool) -> Pc;
+/// Takes the registers, the memory, where to start, the fuel and the stop flag.
+type Entry = unsafe extern "sysv64" fn(*mut i64, *mut u8, *const u8, &mut i64, &AtomicBool) -> Pc;
 
 pub(crate) struct Templates {
     code: Mmap,
@@ -32,7 +30,7 @@ macro_rules! asm {
     ($paster:expr; $($code:tt)*) => {
         dynasm!($paster.code
             ; .arch x64
-            ; .alias slots, rdi; .alias memory, rsi; .alias limit, r8
+            ; .alias slots, rdi; .alias memory, rsi
             ; .alias fuel, r9; .alias stop, r10; .alias fuel_home, r11
             ; $($code)*
         )
@@ -91,18 +89,14 @@ impl Templates {
         fuel: &mut i64,
         stop: &AtomicBool,
     ) -> Pc {
-        let (Some(&start @ 1..), Some(limit)) =
-            (self.starts.get(pc as usize), memory.len().checked_sub(8))
-        else {
-            return pc;
-        };
+        let Some(&start @ 1..) = self.starts.get(pc as usize) else { return pc };
         assert!(registers.len() >= self.registers);
         // SAFETY: the code begins with an `Entry`, and `start` is the start of a template. Those touch
-        // only slots that there are, and memory up to a word past `limit`.
+        // only slots that there are. That addresses are inside memory is lowering's promise.
         unsafe {
             let entry = std::mem::transmute::<*const u8, Entry>(self.code.as_ptr());
             let start = self.code.as_ptr().add(start as usize);
-            entry(registers.as_mut_ptr(), memory.as_mut_ptr(), limit, start, fuel, stop)
+            entry(registers.as_mut_ptr(), memory.as_mut_ptr(), start, fuel, stop)
         }
     }
 }
@@ -127,7 +121,7 @@ fn offset(slot: Slot) -> i32 {
 
 impl Paster {
     fn paste(&mut self, instructions: &[Instruction]) -> Vec<u32> {
-        asm!(self; mov fuel_home, r8; mov stop, r9; mov limit, rdx; mov fuel, [fuel_home]; jmp rcx);
+        asm!(self; mov fuel_home, rcx; mov stop, r8; mov fuel, [fuel_home]; jmp rdx);
         asm!(self; =>self.leave; mov [fuel_home], fuel; ret);
         let mut starts = Vec::with_capacity(instructions.len());
         for (pc, &instruction) in instructions.iter().enumerate() {
@@ -227,14 +221,12 @@ impl Paster {
             StoreHalf(from, at) => self.store(from, at, 4),
             StoreFull(from, at) => self.store(from, at, 8),
             LoadFixed(to, address) => {
-                self.fixed_address(address);
-                asm!(self; mov rax, [memory + rcx]);
+                asm!(self; mov ecx, address as i32; mov rax, [memory + rcx]);
                 self.keep(to);
             }
             StoreFixed(from, address) => {
-                self.fixed_address(address);
                 self.fetch(from);
-                asm!(self; mov [memory + rcx], rax);
+                asm!(self; mov ecx, address as i32; mov [memory + rcx], rax);
             }
 
             Jump(target) => self.jump(target),
@@ -299,38 +291,27 @@ impl Paster {
         self.held = Some(slot);
     }
 
-    /// Puts an address in `rcx`, if there is a whole word there.
-    fn address(&mut self, Place { base, index, offset: bytes }: Place, width: u8) {
-        with_slot!(self; mov rcx, base);
+    /// Puts in `rcx` an address, less its offset.
+    fn address(&mut self, Place { base, index, .. }: Place, width: u8) {
         if self.immediate(index) == Some(0) {
-            asm!(self; add rcx, bytes);
-        } else {
-            self.fetch(index);
-            match width {
-                1 => asm!(self; lea rcx, [rcx + rax + bytes]),
-                4 => asm!(self; lea rcx, [rcx + rax * 4 + bytes]),
-                _ => asm!(self; lea rcx, [rcx + rax * 8 + bytes]),
-            }
+            self.fetch(base);
+            return asm!(self; mov rcx, rax);
         }
-        self.check_address();
-    }
-
-    fn fixed_address(&mut self, address: u32) {
-        asm!(self; mov ecx, address as i32);
-        self.check_address();
-    }
-
-    fn check_address(&mut self) {
-        let vm = self.detour();
-        asm!(self; cmp rcx, limit; ja =>vm);
+        with_slot!(self; mov rcx, base);
+        self.fetch(index);
+        match width {
+            1 => asm!(self; add rcx, rax),
+            4 => asm!(self; lea rcx, [rcx + rax * 4]),
+            _ => asm!(self; lea rcx, [rcx + rax * 8]),
+        }
     }
 
     fn load(&mut self, to: Slot, at: Place, width: u8) {
         self.address(at, width);
         match width {
-            1 => asm!(self; movzx eax, BYTE [memory + rcx]),
-            4 => asm!(self; mov eax, [memory + rcx]),
-            _ => asm!(self; mov rax, [memory + rcx]),
+            1 => asm!(self; movzx eax, BYTE [memory + rcx + at.offset]),
+            4 => asm!(self; mov eax, [memory + rcx + at.offset]),
+            _ => asm!(self; mov rax, [memory + rcx + at.offset]),
         }
         self.keep(to);
     }
@@ -339,9 +320,9 @@ impl Paster {
         self.address(at, width);
         self.fetch(from);
         match width {
-            1 => asm!(self; mov [memory + rcx], al),
-            4 => asm!(self; mov [memory + rcx], eax),
-            _ => asm!(self; mov [memory + rcx], rax),
+            1 => asm!(self; mov [memory + rcx + at.offset], al),
+            4 => asm!(self; mov [memory + rcx + at.offset], eax),
+            _ => asm!(self; mov [memory + rcx + at.offset], rax),
         }
     }
 }
