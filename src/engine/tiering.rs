@@ -14,7 +14,7 @@ const TRANSFER_COST: i64 = 20;
 const MEASURED_COSTS: Costs = Costs {
     sample_interval: 2_000,
     start: 200_000,
-    region: 25_000,
+    region: 120_000,
     instruction: 1_600,
     pasting: 25,
     hurried: 12,
