@@ -85,11 +85,7 @@ impl<H: Host> Run<'_, '_, H> {
                     None
                 }
                 Event::OutOfFuel(region, head) => {
-                    self.engine.tiering.sample(
-                        region,
-                        &mut self.engine.code,
-                        &self.engine.registers,
-                    );
+                    self.engine.sample(region);
                     Some(head)
                 }
                 Event::EnterNative(region) => match self.run_loop(region)? {
@@ -128,7 +124,7 @@ impl<H: Host> Run<'_, '_, H> {
     }
 }
 
-impl<H> Engine<'_, H> {
+impl<H: Host> Engine<'_, H> {
     /// Gathers the arguments, and gives the callee.
     fn start_call(&mut self, frame: Frame) -> FunctionId {
         let call = self.code.calls[frame.call.0 as usize];
@@ -136,7 +132,7 @@ impl<H> Engine<'_, H> {
         self.stack.room -= 1;
         self.values.clear();
         self.values.extend(self.code.slots(call.args).iter().map(|&slot| self.registers[slot]));
-        self.tiering.charge_transfer(call.region, &mut self.code, &self.registers);
+        self.charge_transfer(call.region);
         call.function
     }
 
@@ -159,6 +155,7 @@ impl<H> Engine<'_, H> {
                 self.registers[slot] = value;
             }
         }
-        self.tiering.charge_transfer(routine.region, &mut self.code, &self.registers);
+        let region = routine.region;
+        self.charge_transfer(region);
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the IR. A run starts on a register VM, and code that proves hot is compiled to machine code.
 
+mod bridge;
 mod calls;
 mod jit;
 mod native;
@@ -120,4 +121,12 @@ impl Halt {
     fn at(cause: Cause, site: SiteId) -> Self {
         Self { cause, sites: vec![site] }
     }
+}
+
+/// How machine code divides by a constant of 2 or more: it takes the upper half of the product with
+/// the first of these, and shifts that by the second. Flipping a negative dividend's bits before and
+/// after rounds down, and leaves a dividend of 63 bits, for which a factor of 64 is exact.
+fn reciprocal(divisor: i64) -> (i64, u32) {
+    let shift = (divisor - 1).ilog2();
+    (((1u128 << (64 + shift)) / divisor as u128 + 1) as i64, shift)
 }

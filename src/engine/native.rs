@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::jit::{Native, Unit};
+use super::bridge::Native;
+use super::jit::Unit;
 use super::outline::{Exit, fold_frozen, outline};
 use super::tiering::{Loop, RegionId, State};
 use super::vm::Slot;
@@ -49,7 +50,7 @@ impl<H: Host> Run<'_, '_, H> {
         values.extend(compiled.inputs.iter().map(|&slot| registers[slot]));
         self.call_native(compiled.native)?;
 
-        let Engine { registers, values, tiering, code, .. } = &mut *self.engine;
+        let Engine { registers, values, .. } = &mut *self.engine;
         let exit = compiled.exits[values[0] as usize];
         if let Exit::Resume(_) = exit {
             for (&slot, &value) in compiled.outputs.iter().zip(&values[1..]) {
@@ -58,7 +59,7 @@ impl<H: Host> Run<'_, '_, H> {
         } else {
             values.remove(0);
         }
-        tiering.charge_transfer(id, code, registers);
+        self.engine.charge_transfer(id);
         Ok(exit)
     }
 

@@ -4,9 +4,11 @@
 //! compiled once the VM has spent about as long in it as compiling it would take. Time is counted
 //! in VM instructions, so the same run always compiles the same code.
 
-use super::Tier;
-use super::vm::{Code, Instruction, Pc, Registers, Role, Templates};
-use crate::ir::{FunctionId, Label};
+use std::ops::Range;
+
+use super::vm::{Code, Instruction, Pc, Role};
+use super::{Engine, Tier};
+use crate::ir::{FunctionId, Host, Label};
 
 /// The cost of a call, of a return, or of a trip into compiled code and back.
 const TRANSFER_COST: i64 = 20;
@@ -16,8 +18,9 @@ const MEASURED_COSTS: Costs = Costs {
     start: 200_000,
     region: 120_000,
     instruction: 1_600,
-    pasting: 25,
-    hurried: 12,
+    sheet: 5_000,
+    pasting: 35,
+    hurried: 9,
 };
 
 /// All are in VM instructions.
@@ -30,11 +33,13 @@ struct Costs {
     region: i64,
     /// Compiling what took one instruction of bytecode.
     instruction: i64,
+    /// Pasting anything at all.
+    sheet: i64,
     /// Pasting the template of one instruction.
     pasting: i64,
-    /// Not a cost: how many pasted instructions count as one. They are quicker, and so compiling
-    /// saves less.
-    hurried: i64,
+    /// Not a cost: two to this power of pasted instructions count as one. They are quick already,
+    /// and so compiling saves little.
+    hurried: u32,
 }
 
 /// A loop or a function: something that can be compiled.
@@ -46,7 +51,12 @@ pub(super) struct Region {
     /// `None` for the function as a whole.
     pub as_loop: Option<Loop>,
     pub state: State,
-    size: i64,
+    pub span: Range<Pc>,
+    /// The region that is pasted when this one is: its function, or in the entry function, which
+    /// runs straight through, its outermost loop.
+    sheet: Option<RegionId>,
+    /// The time that the VM has spent in it without templates, or `None` once they are refused.
+    unhurried: Option<i64>,
     /// The time in it that compiling it would have saved.
     heat: i64,
 }
@@ -75,23 +85,12 @@ pub(super) struct Tiering {
     costs: Costs,
     /// The instructions left until the next sample.
     pub fuel: i64,
-    /// How much fuel there was after the last sample.
-    tank: i64,
-    /// The time that the VM has spent without all its templates, or `None` once they are refused.
-    unhurried: Option<i64>,
 }
 
 impl Tiering {
     pub fn new(tier: Tier) -> Self {
         let fuel = if tier == Tier::Auto { MEASURED_COSTS.sample_interval } else { i64::MAX };
-        Self {
-            tier,
-            regions: Vec::new(),
-            costs: MEASURED_COSTS,
-            fuel,
-            tank: fuel,
-            unhurried: Some(0),
-        }
+        Self { tier, regions: Vec::new(), costs: MEASURED_COSTS, fuel }
     }
 
     /// Makes templates, and if asked compiling too, so cheap that even tiny programs change engines
@@ -99,36 +98,34 @@ impl Tiering {
     #[cfg(test)]
     pub fn hasten(&mut self, compiles: bool) {
         let region = if compiles { 10 } else { i64::MAX / 2 };
-        self.costs =
-            Costs { sample_interval: 10, start: 0, region, instruction: 1, pasting: 0, hurried: 1 };
-        (self.fuel, self.tank) = (0, 10);
-    }
-
-    /// Has the templates pasted, if the VM has run long enough without them.
-    fn consider_templates(&mut self, code: &mut Code, registers: &Registers) {
-        let size = code.instructions.len();
-        let Some(unhurried) = &mut self.unhurried else { return };
-        if code.templates.as_ref().is_some_and(|templates| templates.covers() == size) {
-            return;
-        }
-        *unhurried += self.costs.sample_interval;
-        if *unhurried >= self.costs.pasting * size as i64 {
-            code.templates = Templates::paste(&code.instructions, registers);
-            self.unhurried = code.templates.is_some().then_some(0);
-        }
+        self.costs = Costs {
+            sample_interval: 10,
+            start: 0,
+            region,
+            instruction: 1,
+            sheet: 0,
+            pasting: 0,
+            hurried: 0,
+        };
+        self.fuel = 0;
     }
 
     pub fn add_function(&mut self, function: FunctionId, role: Role) -> RegionId {
-        // The entry function writes the frozen words, so only its loops may fold them.
-        self.add(function, None, if role == Role::Entry { State::Refused } else { State::Warming })
+        let id = self.add(function, None);
+        if role == Role::Entry {
+            // It writes the frozen words, so only its loops may fold them.
+            let region = &mut self.regions[id.0 as usize];
+            (region.state, region.sheet) = (State::Refused, None);
+        }
+        id
     }
 
     pub fn add_loop(&mut self, parent: RegionId, label: Label, head: Pc) -> RegionId {
-        self.add(self.region(parent).function, Some(Loop { label, head, parent }), State::Warming)
+        self.add(self.region(parent).function, Some(Loop { label, head, parent }))
     }
 
-    pub fn set_size(&mut self, id: RegionId, instructions: usize) {
-        self.regions[id.0 as usize].size = instructions as i64;
+    pub fn set_span(&mut self, id: RegionId, span: Range<Pc>) {
+        self.regions[id.0 as usize].span = span;
     }
 
     /// Is told of a function whose loops, the regions after its own, have all been added.
@@ -146,29 +143,38 @@ impl Tiering {
         &self.regions[id.0 as usize]
     }
 
-    #[inline]
-    pub fn charge_transfer(&mut self, id: RegionId, code: &mut Code, registers: &Registers) {
-        self.fuel -= TRANSFER_COST;
-        if self.fuel < 0 {
-            self.sample(id, code, registers);
+    /// The fuel, counted in pasted instructions.
+    #[cfg(target_arch = "x86_64")]
+    pub fn hurried_fuel(&self) -> i64 {
+        self.fuel << self.costs.hurried
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn set_hurried_fuel(&mut self, fuel: i64) {
+        self.fuel = fuel >> self.costs.hurried;
+    }
+
+    /// The instruction that has made way for a chosen loop.
+    #[cfg(target_arch = "x86_64")]
+    pub fn displaced(&self, id: RegionId) -> Instruction {
+        match self.region(id).state {
+            State::Chosen { displaced: Some(first) } => first,
+            _ => unreachable!("only a chosen loop is entered"),
         }
     }
 
-    /// Puts the time since the last sample down to the region and to those around it.
-    #[cold]
-    pub fn sample(&mut self, innermost: RegionId, code: &mut Code, registers: &Registers) {
+    /// Puts the time since the last sample down to the region and to those around it. Gives the
+    /// region that has now run long enough without templates, if one has.
+    fn sample(&mut self, innermost: RegionId, code: &mut Code) -> Option<RegionId> {
         let costs = &self.costs;
-        let pace = if code.templates.is_some() { costs.hurried } else { 1 };
-        let spent = (self.tank - self.fuel) / pace;
-        self.tank = costs.sample_interval * pace;
-        self.fuel = self.tank;
+        let spent = costs.sample_interval - self.fuel;
+        self.fuel = costs.sample_interval;
         let mut choice = None;
         let mut next = Some(innermost);
         while let Some(id) = next {
             let region = &mut self.regions[id.0 as usize];
             region.heat += spent;
-            // Large regions gain least on their templates, as their variables stay in memory anyway.
-            let size = if pace > 1 { 3 * region.size } else { region.size };
+            let size = region.span.len() as i64;
             let cost = costs.start + costs.region + size * costs.instruction;
             // Taking in a region that is nearly due saves compiling its inside twice.
             let due = if choice.is_some() { cost / 2 } else { cost };
@@ -180,7 +186,13 @@ impl Tiering {
         if let Some(id) = choice {
             self.choose(id, code);
         }
-        self.consider_templates(code, registers);
+        let id = self.region(innermost).sheet?;
+        let sheet = &mut self.regions[id.0 as usize];
+        let cost = self.costs.sheet + self.costs.pasting * sheet.span.len() as i64;
+        let unhurried =
+            sheet.unhurried.as_mut().filter(|_| !code.templates.cover(sheet.span.start))?;
+        *unhurried += spent;
+        (*unhurried >= cost).then_some(id)
     }
 
     /// Notes that the time spent in a region will not be spent again in those around it.
@@ -204,9 +216,20 @@ impl Tiering {
         region.state = State::Refused;
     }
 
-    fn add(&mut self, function: FunctionId, as_loop: Option<Loop>, state: State) -> RegionId {
-        self.regions.push(Region { function, as_loop, state, size: 0, heat: 0 });
-        RegionId(self.regions.len() as u32 - 1)
+    fn add(&mut self, function: FunctionId, as_loop: Option<Loop>) -> RegionId {
+        let id = RegionId(self.regions.len() as u32);
+        let sheet = as_loop.and_then(|it| self.region(it.parent).sheet).or(Some(id));
+        let (state, unhurried) = (State::Warming, Some(0));
+        self.regions.push(Region {
+            function,
+            as_loop,
+            state,
+            span: 0..0,
+            sheet,
+            unhurried,
+            heat: 0,
+        });
+        id
     }
 
     fn choose(&mut self, id: RegionId, code: &mut Code) {
@@ -219,5 +242,22 @@ impl Tiering {
                 displaced: head.map(|head| code.replace(head, Instruction::EnterNative(id))),
             },
         };
+    }
+}
+
+impl<H: Host> Engine<'_, H> {
+    #[inline]
+    pub(super) fn charge_transfer(&mut self, id: RegionId) {
+        self.tiering.fuel -= TRANSFER_COST;
+        if self.tiering.fuel < 0 {
+            self.sample(id);
+        }
+    }
+
+    #[cold]
+    pub(super) fn sample(&mut self, innermost: RegionId) {
+        if let Some(id) = self.tiering.sample(innermost, &mut self.code) {
+            self.tiering.regions[id.0 as usize].unhurried = self.paste(id).map(|()| 0);
+        }
     }
 }

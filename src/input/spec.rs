@@ -173,6 +173,11 @@ impl Codebook {
     }
 
     pub(super) fn of_text(&self, token: &str) -> Option<i64> {
+        if let &[byte] = token.as_bytes()
+            && self.by_byte[usize::from(byte)] != NO_SYMBOL
+        {
+            return Some(self.by_byte[usize::from(byte)]);
+        }
         let spelt = |code: &Code| matches!(code, Code::Text(text) if text == token);
         self.entries.iter().find(|entry| spelt(&entry.0)).map(|entry| entry.1)
     }

@@ -98,11 +98,12 @@ impl Runtime {
     }
 
     /// Notes what is at an address that is about to be written.
-    #[inline]
+    #[inline(always)]
     pub fn log(&mut self, at: Addr, width: Width) -> Fallible<()> {
-        if !self.journaling() {
-            return Ok(());
-        }
+        if self.journaling() { self.log_plain(at, width) } else { Ok(()) }
+    }
+
+    fn log_plain(&mut self, at: Addr, width: Width) -> Fallible<()> {
         let old = match width {
             Width::Byte => self.heap.memory.byte(at),
             Width::Half => self.heap.memory.half(at),
@@ -142,14 +143,14 @@ impl Runtime {
         self.record(Entry::Keep(object))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_word(&mut self, at: Addr, value: i64) -> Fallible<()> {
         self.log(at, Width::Full)?;
         self.set_word(at, value);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_half(&mut self, at: Addr, value: i64) -> Fallible<()> {
         self.log(at, Width::Half)?;
         self.heap.memory.set_half(at, value);

@@ -4,8 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::bridge::Request;
 use super::codegen::{Generator, Operand};
+use crate::engine::bridge::Request;
+use crate::engine::reciprocal;
 use crate::ir::{BinaryOp, CheckedOp};
 
 impl Generator<'_> {
@@ -93,15 +94,13 @@ impl Generator<'_> {
         self.builder.ins().iadd(signed, correction)
     }
 
-    /// Multiplies by the reciprocal. Flipping a negative dividend's bits before and after rounds
-    /// down, and leaves a dividend of 63 bits, for which a reciprocal of 64 is exact.
     fn divide_by_constant(&mut self, op: CheckedOp, a: Value, divisor: i64) -> Value {
-        let bits = (divisor - 1).ilog2();
-        let reciprocal = self.constant(((1u128 << (64 + bits)) / divisor as u128 + 1) as i64);
+        let (factor, shift) = reciprocal(divisor);
+        let factor = self.constant(factor);
         let flip = self.builder.ins().sshr_imm_u(a, 63);
         let natural = self.builder.ins().bxor(a, flip);
-        let scaled = self.builder.ins().umulhi(natural, reciprocal);
-        let shifted = self.builder.ins().ushr_imm_u(scaled, i64::from(bits));
+        let scaled = self.builder.ins().umulhi(natural, factor);
+        let shifted = self.builder.ins().ushr_imm_u(scaled, i64::from(shift));
         let quotient = self.builder.ins().bxor(shifted, flip);
         if op == CheckedOp::Div {
             return quotient;

@@ -14,11 +14,12 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::Unit;
-use super::bridge::{Bridge, Request};
+use crate::engine::bridge::{Bridge, Request};
 use crate::ir::{Address, Function, Label, Op, Reg, SiteId, Stmt, Usage, Width, Word};
 
+/// Of an entry, and of the helper that calls a service.
 const ENTRY_PARAMS: usize = 5;
-const HELPER_PARAMS: usize = 3;
+const HALT_PARAMS: usize = 3;
 
 pub(super) fn generate(
     function: &Function,
@@ -50,7 +51,7 @@ pub(super) fn generate(
         room,
         buffer: builder.create_sized_stack_slot(scratch),
         entry_signature: builder.import_signature(signature(ENTRY_PARAMS)),
-        helper_signature: builder.import_signature(signature(HELPER_PARAMS)),
+        halt_signature: builder.import_signature(signature(HALT_PARAMS)),
         labels: Vec::new(),
         failures: Vec::new(),
         halted: None,
@@ -83,7 +84,7 @@ pub(super) struct Generator<'a> {
     /// This function's buffer, for the calls that it makes.
     buffer: StackSlot,
     entry_signature: SigRef,
-    helper_signature: SigRef,
+    halt_signature: SigRef,
     /// The enclosing labels, each with the block after it once something goes there.
     labels: Vec<(Label, Option<Block>)>,
     /// The cold blocks to fill, each with the words that its request needs.
@@ -158,9 +159,11 @@ impl Generator<'_> {
             }
             Stmt::Host { service, ref args, result, site } => {
                 let buffer = self.fill_buffer(args, 1);
-                let request = Request::Service { service, args: args.len() as u32, site };
-                let request = self.constant(self.bridge.register(request) as i64);
-                let memory = self.call_helper(self.bridge.serve as *const (), buffer, request);
+                let service = self.constant(self.bridge.services[service.0 as usize] as i64);
+                let (count, site) =
+                    (self.constant(args.len() as i64), self.constant(site.0.into()));
+                let args = [buffer, service, count, site];
+                let memory = self.call_helper(self.bridge.serve, self.entry_signature, &args);
                 let failed = *self.halted.get_or_insert_with(|| self.builder.create_block());
                 self.finish_call(memory, failed, result.as_slice());
             }
@@ -372,7 +375,8 @@ impl Generator<'_> {
         }
         self.start_cold(halt);
         let buffer = self.builder.ins().stack_addr(I64, self.buffer, 0);
-        let null = self.call_helper(self.bridge.halt as *const (), buffer, request_param);
+        let null =
+            self.call_helper(self.bridge.halt, self.halt_signature, &[buffer, request_param]);
         self.builder.ins().return_(&[null]);
     }
 
@@ -381,10 +385,10 @@ impl Generator<'_> {
         self.start(block);
     }
 
-    fn call_helper(&mut self, helper: *const (), buffer: Value, request: Value) -> Value {
+    /// The bridge goes before the other arguments.
+    fn call_helper(&mut self, helper: *const (), signature: SigRef, rest: &[Value]) -> Value {
         let (helper, bridge) = (self.pointer(helper), self.pointer(from_ref(self.bridge)));
-        let args = [bridge, buffer, request];
-        let call = self.builder.ins().call_indirect(self.helper_signature, helper, &args);
+        let call = self.builder.ins().call_indirect(signature, helper, &[&[bridge], rest].concat());
         self.builder.inst_results(call)[0]
     }
 

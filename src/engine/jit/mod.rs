@@ -3,7 +3,6 @@
 #![allow(unsafe_code)]
 
 mod arithmetic;
-mod bridge;
 mod codegen;
 
 use std::rc::Rc;
@@ -14,8 +13,8 @@ use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITMemoryProvider, JITModule, SystemMemoryProvider};
 use cranelift_module::{Module as _, ModuleError, default_libcall_names};
 
+use super::bridge::{Bridge, Entry, Native};
 use crate::ir::{Function, FunctionId, Host, Module};
-use bridge::{Bridge, Entry};
 
 /// Code that needs more stack than this stays on the VM, whose frames are on the heap.
 pub(super) const MAX_FRAME_SIZE: usize = 8 * 1024;
@@ -28,17 +27,9 @@ pub(super) enum Unit {
     Loop,
 }
 
-/// Machine code, which lives as long as the [`Jit`] that made it.
-#[derive(Clone, Copy)]
-pub(super) struct Native {
-    entry: Entry,
-    params: u32,
-    results: u32,
-}
-
 pub(super) struct Jit {
     compiler: Availability,
-    bridge: Rc<Bridge>,
+    pub bridge: Rc<Bridge>,
     functions: Vec<Option<Native>>,
 }
 

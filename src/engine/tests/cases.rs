@@ -171,12 +171,39 @@ fn a_panic_in_a_service_is_carried_past_compiled_code() {
 }
 
 #[test]
+fn a_panic_in_a_service_is_carried_past_templates() {
+    let is_late = Stmt::Set(Reg(5), Op::Binary(BinaryOp::Eq, reg(0), Const(50_000)));
+    let body = vec![is_late, Stmt::If(reg(5), vec![host(PANIC, &[], 6)], Vec::new())];
+    let module = module(vec![counting(60_000, body)]);
+    let mut engine = Engine::new(&module, Tier::Auto, true);
+    let panic = catch_unwind(AssertUnwindSafe(|| run(&mut engine, 0))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"a service panicked"));
+}
+
+/// More values are live than there are registers, and a service takes more than a sheet's buffer holds.
+#[test]
+fn many_live_values_outlast_a_service() {
+    for count in [12, 40] {
+        let values: Vec<_> = (10..10 + count).map(reg).collect();
+        let make = |n| Stmt::Set(Reg(n), Op::Binary(BinaryOp::Mul, reg(0), Const(n.into())));
+        let mut body: Vec<_> = (10..10 + count).map(make).collect();
+        body.extend([host(LOG, &values, 5), host(LOG, &values, 6)]);
+        let log = agreed(vec![counting(30, body)]).log;
+        assert_eq!(log[log.len() - 2], 29 * i64::from(9 + count));
+    }
+}
+
+#[test]
 fn only_code_that_runs_long_is_compiled() {
-    for (passes, compiled) in [(1_000, 0), (2_000_000, 1)] {
+    for (passes, pasted, compiled) in [(100, false, 0), (20_000, true, 0), (200_000_000, false, 1)]
+    {
         let module = module(vec![counting(passes, Vec::new())]);
         let mut engine = Engine::new(&module, Tier::Auto, true);
         assert_eq!(run(&mut engine, 0).log, [passes]);
-        assert_eq!(engine.loops.len(), compiled);
+        let mut places = 0..engine.code.instructions.len() as u32;
+        let has_templates = places.any(|pc| engine.code.templates.open_at(pc));
+        assert_eq!(has_templates, pasted && cfg!(target_arch = "x86_64"), "{passes} passes");
+        assert_eq!(engine.loops.len(), compiled, "{passes} passes");
     }
 }
 

@@ -1,5 +1,7 @@
 //! The VM's instructions, and the tables that hold what does not fit in one.
 
+use std::ops::Range;
+
 use super::registers::Slot;
 use super::templates::Templates;
 use crate::engine::tiering::RegionId;
@@ -117,7 +119,10 @@ pub(crate) struct Thaw {
 /// A function once it has been translated.
 pub(crate) struct Routine {
     pub start: Pc,
+    pub end: Pc,
     pub region: RegionId,
+    /// The slots that no other function uses.
+    pub own_slots: Range<u32>,
     /// The slot of each of its registers.
     pub slots: Vec<Slot>,
     /// The slots that must be saved when it is entered again before it has returned. They are
@@ -138,8 +143,7 @@ pub(crate) struct Code {
     pub host_calls: Vec<HostCall>,
     pub calls: Vec<Call>,
     pub thaws: Vec<Thaw>,
-    /// The instructions as machine code, as far as there were any when it was pasted.
-    pub templates: Option<Templates>,
+    pub templates: Templates,
 }
 
 impl Code {
@@ -149,7 +153,7 @@ impl Code {
 
     /// Changes one instruction, and gives the old one.
     pub fn replace(&mut self, pc: Pc, instruction: Instruction) -> Instruction {
-        self.templates = None;
+        self.templates.forget(pc);
         std::mem::replace(&mut self.instructions[pc as usize], instruction)
     }
 
@@ -174,14 +178,6 @@ impl Code {
 }
 
 impl Instruction {
-    #[cfg(target_arch = "x86_64")]
-    pub(super) fn target(mut self) -> Option<Pc> {
-        match self {
-            Self::Repeat(head, _) | Self::PollAndRepeat(head, ..) => Some(head),
-            _ => self.forward_target().copied(),
-        }
-    }
-
     pub(super) fn forward_target(&mut self) -> Option<&mut Pc> {
         match self {
             Self::Jump(target)

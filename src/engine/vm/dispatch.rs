@@ -21,6 +21,8 @@ pub(crate) enum Event {
 /// Why the straight run of instructions ended.
 enum Pause {
     Event(Event),
+    /// Templates can take over here.
+    Hurry(Pc),
     Thaw(ThawId, Pc),
     Trap(HostCallId),
     Halt(Halt),
@@ -29,7 +31,9 @@ enum Pause {
 impl<H: Host> Run<'_, '_, H> {
     pub(in crate::engine) fn dispatch(&mut self, mut pc: Pc) -> Result<Event, Halt> {
         loop {
+            pc = self.hurry(pc)?;
             match self.execute(pc) {
+                Pause::Hurry(next) => pc = next,
                 Pause::Event(event) => return Ok(event),
                 Pause::Halt(halt) => return Err(halt),
                 Pause::Trap(call) => return Err(self.trap(call)),
@@ -50,18 +54,6 @@ impl<H: Host> Run<'_, '_, H> {
         let mut fuel = tiering.fuel;
         let mut rest = instructions[pc as usize..].iter();
 
-        // Lets the templates take over for as long as they can. The VM then does one instruction at least.
-        macro_rules! hurry {
-            ($pc:expr) => {
-                if let Some(templates) = &code.templates {
-                    let mut left = fuel;
-                    let pc = templates.run($pc, r.0, memory, &mut left, self.stop);
-                    (fuel, rest) = (left, instructions[pc as usize..].iter());
-                }
-            };
-        }
-        hurry!(pc);
-
         let pause = 'run: loop {
             macro_rules! here {
                 () => {
@@ -75,6 +67,13 @@ impl<H: Host> Run<'_, '_, H> {
                 ($target:expr, if $test:expr) => {
                     if $test {
                         jump!($target);
+                    }
+                };
+            }
+            macro_rules! hurry {
+                ($pc:expr) => {
+                    if code.templates.open_at($pc) {
+                        break 'run Pause::Hurry($pc);
                     }
                 };
             }

@@ -10,5 +10,4 @@ mod translate;
 pub(super) use bytecode::{CallId, Code, Instruction, Pc};
 pub(super) use dispatch::{Event, frozen_word};
 pub(super) use registers::{Registers, Slot};
-pub(super) use templates::Templates;
 pub(super) use translate::Role;

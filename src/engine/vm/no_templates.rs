@@ -1,22 +1,32 @@
 //! Stands in for `templates` on machines that have none, where the VM does all its own work.
 
-use std::sync::atomic::AtomicBool;
+use super::bytecode::Pc;
+use crate::engine::tiering::RegionId;
+use crate::engine::{Engine, Halt, Run};
 
-use super::bytecode::{Instruction, Pc};
-use super::registers::Registers;
-
-pub(crate) enum Templates {}
+#[derive(Default)]
+pub(crate) struct Templates {}
 
 impl Templates {
-    pub fn paste(_: &[Instruction], _: &Registers) -> Option<Self> {
+    pub fn open_at(&self, _: Pc) -> bool {
+        false
+    }
+
+    pub fn cover(&self, _: Pc) -> bool {
+        false
+    }
+
+    pub fn forget(&mut self, _: Pc) {}
+}
+
+impl<H> Engine<'_, H> {
+    pub(in crate::engine) fn paste(&mut self, _: RegionId) -> Option<()> {
         None
     }
+}
 
-    pub fn covers(&self) -> usize {
-        match *self {}
-    }
-
-    pub fn run(&self, _: Pc, _: &mut [i64], _: &mut [u8], _: &mut i64, _: &AtomicBool) -> Pc {
-        match *self {}
+impl<H> Run<'_, '_, H> {
+    pub(super) fn hurry(&mut self, pc: Pc) -> Result<Pc, Halt> {
+        Ok(pc)
     }
 }

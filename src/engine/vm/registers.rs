@@ -40,13 +40,9 @@ impl Registers {
         slot
     }
 
-    /// For each slot, the constant that it holds for good.
     #[cfg(target_arch = "x86_64")]
-    pub(super) fn constants(&self) -> Vec<Option<i64>> {
-        let words = self.words[..self.used as usize].iter().zip((0..).map(Slot));
-        words
-            .map(|(word, slot)| (self.constants.get(word) == Some(&slot)).then_some(*word))
-            .collect()
+    pub(super) fn is_constant(&self, slot: Slot) -> bool {
+        self.constants.get(&self[slot]) == Some(&slot)
     }
 
     /// The slot for a copy of the frozen word at this address.

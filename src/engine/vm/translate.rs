@@ -34,7 +34,7 @@ impl<H> Engine<'_, H> {
             registers: &mut self.registers,
             tiering: &mut self.tiering,
             discard: Slot(own_slots.end - 1),
-            slots: own_slots.map(Slot).collect(),
+            slots: own_slots.clone().map(Slot).collect(),
             usage,
             region,
             thaw: None,
@@ -46,10 +46,13 @@ impl<H> Engine<'_, H> {
         if role == Role::Callee {
             translator.begin_thaw();
         }
+        let first = translator.here();
         translator.body(&function.body);
-        translator.finish(start);
+        translator.finish(first);
         let Translator { slots, exits, .. } = translator;
-        let routine = Routine { start, region, slots, kept: None, exits, active: 0 };
+        let end = self.code.instructions.len() as Pc;
+        let routine =
+            Routine { start, end, region, own_slots, slots, kept: None, exits, active: 0 };
         self.code.routines[id.0 as usize] = Some(routine);
         self.tiering.translated(region, &mut self.code);
     }
@@ -91,6 +94,19 @@ impl<'a> Translator<'a> {
                     && self.usage.reads(*to) == 1 =>
                 {
                     self.branch((*op, *a, *b), then, otherwise);
+                    rest
+                }
+                [
+                    stmt @ (Stmt::Set(made, Op::Binary(..) | Op::Select(..) | Op::Load(_))
+                    | Stmt::Checked { to: made, .. }),
+                    Stmt::Set(to, Op::Copy(copied)),
+                    rest @ ..,
+                ] if *copied == Word::Reg(*made)
+                    && (self.usage.reads(*made), self.usage.writes(*made)) == (1, 1) =>
+                {
+                    // A value that is made only to be copied is made in the copy's place.
+                    self.slots[made.index()] = self.slot(*to);
+                    self.statement(stmt);
                     rest
                 }
                 [stmt, rest @ ..] => {
@@ -246,12 +262,12 @@ impl<'a> Translator<'a> {
             Some(site) => Instruction::PollAndRepeat(head, self.region, site),
             None => Instruction::Repeat(head, self.region),
         });
-        self.tiering.set_size(self.region, self.code.instructions.len() - head as usize);
+        self.tiering.set_span(self.region, head..self.here());
         (self.region, self.thaw) = (outer_region, outer_thaw);
     }
 
     fn finish(&mut self, start: Pc) {
-        self.tiering.set_size(self.region, self.code.instructions.len() - start as usize);
+        self.tiering.set_span(self.region, start..self.here());
         self.thaw = None;
         for (target, arm) in std::mem::take(&mut self.cold) {
             self.arrive(target);

@@ -40,16 +40,16 @@ impl Runtime {
     /// Stages a piece, and every solid piece in its way.
     pub fn stage_push(&mut self, piece: Piece, dir: Dir) -> Fallible<bool> {
         self.clear_stage();
-        let mut headings = vec![];
-        if !self.stage_pushed(piece, dir, &mut headings)? {
+        self.pieces.stage.headings.clear();
+        if !self.stage_pushed(piece, dir)? {
             return Ok(false);
         }
         let mut index = 0;
-        while index < headings.len() && self.word(context::SOLIDS) != 0 {
+        while index < self.pieces.stage.headings.len() && self.word(context::SOLIDS) != 0 {
             let other = self.solid_on(self.pieces.stage.slots[index]);
             if other != 0
                 && !self.is_staged(other)
-                && !self.stage_pushed(other, headings[index], &mut headings)?
+                && !self.stage_pushed(other, self.pieces.stage.headings[index])?
             {
                 return Ok(false);
             }
@@ -58,12 +58,12 @@ impl Runtime {
         Ok(self.stage_has_room())
     }
 
-    /// Notes the heading with which each staged cell is entered.
-    fn stage_pushed(&mut self, piece: Piece, dir: Dir, headings: &mut Vec<Dir>) -> Fallible<bool> {
+    fn stage_pushed(&mut self, piece: Piece, dir: Dir) -> Fallible<bool> {
         let (pose, links) = (self.pose(piece), self.links(piece));
         let fits = self.stage_action(piece, pose, Action::By(dir), Some(&links))?;
         let heading = self.cross(pose.at, dir).map_or(dir, |(_, heading)| heading);
-        headings.resize(self.pieces.stage.slots.len(), heading);
+        let stage = &mut self.pieces.stage;
+        stage.headings.resize(stage.slots.len(), heading);
         Ok(fits)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Obstacle, Piece, Pose, record};
 use crate::runtime::heap::{EMPTY, Handle, header};
 use crate::runtime::schema::{Build, LayoutId, Lookup};
-use crate::runtime::world::geometry::Cell;
+use crate::runtime::world::geometry::{Cell, Dir};
 use crate::runtime::world::{Slot, flag};
 use crate::runtime::{Fallible, Runtime};
 
@@ -16,6 +16,8 @@ pub(super) struct Stage {
     pub cells: Vec<Cell>,
     /// Their slots.
     pub slots: Vec<Slot>,
+    /// In a push, the heading with which each cell is entered.
+    pub headings: Vec<Dir>,
     serial: i64,
     /// The list that `staged_tests` fills.
     tests: Handle,

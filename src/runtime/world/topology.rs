@@ -13,11 +13,13 @@ pub(crate) fn has_plain_wraps(world: &World) -> bool {
 
 impl Board {
     /// Brings a cell back across the edges that wrap.
-    #[inline]
+    #[inline(always)]
     pub fn wrap(&self, cell: Cell) -> Cell {
-        let Some(first) = self.faces.first().filter(|_| self.wraps != [false; 3]) else {
-            return cell;
-        };
+        if self.wraps == [false; 3] { cell } else { self.wrapped(cell) }
+    }
+
+    fn wrapped(&self, cell: Cell) -> Cell {
+        let Some(first) = self.faces.first() else { return cell };
         let pitch = pitch(self.lattice);
         let corner = first.corner & !(pitch - 1);
         let [mut level, mut row, mut column] = parts(cell.wrapping_sub(corner));
@@ -95,11 +97,15 @@ impl Runtime {
 
     /// The cell of a rigid piece at an offset from its anchor. Over joins it is found by walking
     /// the rows and then the columns, so a piece folds round a seam.
-    #[inline]
+    #[inline(always)]
     pub fn cover(&self, anchor: Cell, offset: Dir) -> Cell {
         if self.board.joins.is_empty() {
             return self.board.wrap(anchor + offset);
         }
+        self.cover_over_joins(anchor, offset)
+    }
+
+    fn cover_over_joins(&self, anchor: Cell, offset: Dir) -> Cell {
         let [_, rows, columns] = parts(offset);
         let (mut cell, mut turn) = (anchor, 0);
         for (count, axis) in [(rows, SOUTH), (columns, EAST)] {

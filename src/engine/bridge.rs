@@ -1,7 +1,9 @@
-//! The crossing between Rust and compiled code, in both directions.
+//! The crossing between Rust and machine code, in both directions.
 //!
 //! Words cross in a buffer on the caller's side: the arguments go in, and the results come back in
 //! their place. Every call returns the base of memory, which may have moved, or null on a halt.
+
+#![allow(unsafe_code)]
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -10,40 +12,40 @@ use std::ptr::{from_mut, from_ref, null, null_mut};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
-use super::Native;
-use crate::engine::vm::Role;
-use crate::engine::{Cause, Halt, Run};
-use crate::ir::{FunctionId, Host, Module, ServiceId, SiteId};
+use super::vm::Role;
+use super::{Cause, Halt, Run};
+use crate::ir::{FunctionId, Host, Module, Service, ServiceId, SiteId};
 
 /// A compiled function, or the way to one that is still on the VM. It takes the base of memory,
 /// the buffer, how many more calls may be nested, the function's id and the bridge.
 pub(super) type Entry = unsafe extern "C" fn(*mut u8, *mut i64, i64, u64, &Bridge) -> *mut u8;
 
-/// Takes the bridge, the buffer and an index into the bridge's requests.
-pub(super) type Helper = unsafe extern "C" fn(&Bridge, *mut i64, usize) -> *mut u8;
+/// A compiled function, which lives as long as the JIT that made it.
+#[derive(Clone, Copy)]
+pub(super) struct Native {
+    pub entry: Entry,
+    pub params: u32,
+    pub results: u32,
+}
 
 /// What compiled code shares with Rust. The code holds its address, so it must not move.
 pub(super) struct Bridge {
     pub stop: Cell<*const AtomicBool>,
     pub functions: Box<[Cell<Entry>]>,
-    /// Serves a [`Request::Service`].
-    pub serve: Helper,
-    /// Serves any other request, all of which end the run.
-    pub halt: Helper,
+    /// The address of each of the module's services.
+    pub services: Box<[usize]>,
+    /// [`serve`] and [`halt`], for this engine's host.
+    pub serve: *const (),
+    pub halt: *const (),
     requests: RefCell<Vec<Request>>,
     /// The `Run` that entered the innermost compiled code.
     run: Cell<*mut ()>,
     failure: Cell<Option<Failure>>,
 }
 
-/// What one place in the code needs Rust to do.
+/// Why one place in the code ends the run.
 #[derive(Clone, Copy)]
 pub(super) enum Request {
-    Service {
-        service: ServiceId,
-        args: u32,
-        site: SiteId,
-    },
     Trap {
         service: ServiceId,
         args: u32,
@@ -69,8 +71,9 @@ impl Bridge {
         Self {
             stop: Cell::new(null()),
             functions: module.functions.iter().map(on_vm).collect(),
-            serve: serve::<H>,
-            halt: halt::<H>,
+            services: module.services.iter().map(|it| from_ref(it).expose_provenance()).collect(),
+            serve: serve::<H> as *const (),
+            halt: halt::<H> as *const (),
             requests: RefCell::default(),
             run: Cell::new(null_mut()),
             failure: Cell::new(None),
@@ -93,7 +96,7 @@ impl Bridge {
         &self,
         work: impl FnOnce(&mut Run<H>) -> Result<(), Halt>,
     ) -> *mut u8 {
-        // SAFETY: `call_native` lent its `Run` for as long as the code runs, and does not touch it.
+        // SAFETY: `across_bridge` lent its `Run` for as long as the code runs, and does not touch it.
         let run = unsafe { &mut *self.run.get().cast::<Run<H>>() };
         let outcome =
             catch_unwind(AssertUnwindSafe(|| work(run).map(|()| run.host.memory().as_mut_ptr())));
@@ -122,20 +125,34 @@ impl Bridge {
 
 impl<H: Host> Run<'_, '_, H> {
     /// Runs this engine's code on the arguments in `values`, and leaves its results there.
-    pub(in crate::engine) fn call_native(&mut self, native: Native) -> Result<(), Halt> {
-        let bridge = Rc::clone(&self.engine.jit.bridge);
+    pub(super) fn call_native(&mut self, native: Native) -> Result<(), Halt> {
         let mut buffer = std::mem::take(&mut self.engine.values);
         buffer.resize(native.params.max(native.results) as usize, 0);
-        let (memory, room) = (self.host.memory().as_mut_ptr(), self.engine.stack.room);
-        bridge.stop.set(from_ref(self.stop));
-        let outer_run = bridge.run.replace(from_mut(self).cast());
-        // SAFETY: the code lives as long as the engine, and the buffer holds its arguments and its
-        // results. That its addresses are inside memory is lowering's promise, which the VM checks.
-        let memory = unsafe { (native.entry)(memory, buffer.as_mut_ptr(), room, 0, &bridge) };
-        bridge.run.set(outer_run);
+        let room = self.engine.stack.room;
+        let outcome = self.across_bridge(|bridge, memory| {
+            // SAFETY: the code lives as long as the engine, and the buffer holds its arguments and its
+            // results. That its addresses are inside memory is lowering's promise, which the VM checks.
+            let memory = unsafe { (native.entry)(memory, buffer.as_mut_ptr(), room, 0, bridge) };
+            (!memory.is_null()).then_some(())
+        });
         buffer.truncate(native.results as usize);
         (self.engine.values, self.engine.stack.room) = (buffer, room);
-        if memory.is_null() { Err(bridge.take_halt()) } else { Ok(()) }
+        outcome
+    }
+
+    /// Lends the run to machine code, along with the base of memory. `None` is for a halt.
+    #[inline]
+    pub(super) fn across_bridge<T>(
+        &mut self,
+        enter: impl FnOnce(&Bridge, *mut u8) -> Option<T>,
+    ) -> Result<T, Halt> {
+        let bridge = Rc::clone(&self.engine.jit.bridge);
+        let memory = self.host.memory().as_mut_ptr();
+        bridge.stop.set(from_ref(self.stop));
+        let outer_run = bridge.run.replace(from_mut(self).cast());
+        let outcome = enter(&bridge, memory);
+        bridge.run.set(outer_run);
+        outcome.ok_or_else(|| bridge.take_halt())
     }
 }
 
@@ -165,15 +182,24 @@ unsafe extern "C" fn interpret<H: Host>(
     unsafe { bridge.with_run(work) }
 }
 
-unsafe extern "C" fn serve<H: Host>(bridge: &Bridge, buffer: *mut i64, request: usize) -> *mut u8 {
+/// Calls a service on the first `args` words of the buffer, and leaves its result there.
+///
+/// # Safety
+///
+/// Only the bridge's code may call this, and `H` must be its engine's host.
+#[inline(always)]
+pub(super) unsafe extern "C" fn serve<H: Host>(
+    bridge: &Bridge,
+    buffer: *mut i64,
+    service: &Service<H>,
+    args: u32,
+    site: u32,
+) -> *mut u8 {
     let work = |run: &mut Run<H>| {
-        let Request::Service { service, args, site } = bridge.requests.borrow()[request] else {
-            unreachable!("other requests go to `halt`");
-        };
         // SAFETY: the caller has written that many arguments to its buffer.
         let args = unsafe { std::slice::from_raw_parts(buffer, args as usize) };
-        let result = run.engine.module.services[service.0 as usize](run.host, args);
-        let result = result.map_err(|error| Halt::at(Cause::Error(error), site))?;
+        let result = service(run.host, args);
+        let result = result.map_err(|error| Halt::at(Cause::Error(error), SiteId(site)))?;
         // SAFETY: every buffer has room for a word.
         unsafe { buffer.write(result) };
         Ok(())
@@ -182,12 +208,12 @@ unsafe extern "C" fn serve<H: Host>(bridge: &Bridge, buffer: *mut i64, request: 
     unsafe { bridge.with_run(work) }
 }
 
+/// Takes an index into the bridge's requests.
 unsafe extern "C" fn halt<H: Host>(bridge: &Bridge, buffer: *mut i64, request: usize) -> *mut u8 {
     // SAFETY: the caller has written to its buffer as many words as its request says.
     let words = |count: u32| unsafe { std::slice::from_raw_parts(buffer, count as usize) };
     let work = |run: &mut Run<H>| {
         Err(match bridge.requests.borrow()[request] {
-            Request::Service { .. } => unreachable!("a service goes to `serve`"),
             Request::Trap { service, args, site } => run.fail(service, words(args), site),
             Request::Stopped(site) => Halt::at(Cause::Stopped, site),
             Request::NotAdmitted => {
