@@ -25,6 +25,7 @@ pub(crate) const MAX_CHAIN_LENGTH: usize = 256;
 
 /// The syntax errors reported for one file. Any more would mostly repeat them.
 pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
+
 /// How deep calls to rules and definitions may be nested.
 pub(crate) const CALL_DEPTH: usize = 10_000;
 
@@ -53,6 +54,7 @@ pub(crate) const MAX_LINE_REDRAWS: u32 = 40;
 /// The `pick`s of one run of a generator, and those of them that a replay has no record of.
 pub(crate) const MAX_PICKS: usize = 20_000_000;
 pub(crate) const MAX_UNRECORDED_PICKS: usize = 100_000;
+
 /// The other mistakes and the warnings reported for one file.
 pub(crate) const MAX_CHECK_ERRORS: usize = 50;
 

@@ -27,12 +27,18 @@ pub(crate) const STACK_SIZE: usize = (CALL_DEPTH + 2_000) * (jit::MAX_FRAME_SIZE
 /// Which engine runs the code. All give the same output and the same halts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tier {
-    /// Compiles code once the VM has spent about as long in it as compiling would take.
+    /// Moves code up from the VM once that would have saved about as long as it takes.
     #[default]
     Auto,
     Vm,
     /// Compiles each loop and each called function when it is first entered.
     Jit,
+    /// Like `Auto`, but templates, and if asked compiling too, count as so cheap that even tiny
+    /// programs change engines as they run.
+    #[cfg(test)]
+    Hasty {
+        compiles: bool,
+    },
 }
 
 /// Why and where a run ended early.

@@ -1,8 +1,8 @@
-//! Decides which loops and functions are worth compiling.
+//! Decides which loops and functions are worth pasting as templates, and which worth compiling.
 //!
-//! Nobody knows how long a program has left to run, so the rule is that of renting skis: code is
-//! compiled once the VM has spent about as long in it as compiling it would take. Time is counted
-//! in VM instructions, so the same run always compiles the same code.
+//! Nobody knows how long a program has left to run, so the rule is that of renting skis: code moves
+//! up once that would have saved about as long as it takes. Time is counted in VM instructions, so
+//! the same run always compiles the same code.
 
 use std::ops::Range;
 
@@ -20,10 +20,11 @@ const MEASURED_COSTS: Costs = Costs {
     instruction: 1_600,
     sheet: 5_000,
     pasting: 35,
-    hurried: 9,
+    hurried: 11,
 };
 
 /// All are in VM instructions.
+#[derive(Default)]
 struct Costs {
     /// The time between two looks at where the VM is.
     sample_interval: i64,
@@ -89,25 +90,18 @@ pub(super) struct Tiering {
 
 impl Tiering {
     pub fn new(tier: Tier) -> Self {
-        let fuel = if tier == Tier::Auto { MEASURED_COSTS.sample_interval } else { i64::MAX };
-        Self { tier, regions: Vec::new(), costs: MEASURED_COSTS, fuel }
-    }
-
-    /// Makes templates, and if asked compiling too, so cheap that even tiny programs change engines
-    /// as they run.
-    #[cfg(test)]
-    pub fn hasten(&mut self, compiles: bool) {
-        let region = if compiles { 10 } else { i64::MAX / 2 };
-        self.costs = Costs {
-            sample_interval: 10,
-            start: 0,
-            region,
-            instruction: 1,
-            sheet: 0,
-            pasting: 0,
-            hurried: 0,
+        let costs = match tier {
+            Tier::Auto => MEASURED_COSTS,
+            Tier::Vm | Tier::Jit => Costs { sample_interval: i64::MAX, ..MEASURED_COSTS },
+            #[cfg(test)]
+            Tier::Hasty { compiles } => Costs {
+                sample_interval: 10,
+                region: if compiles { 10 } else { i64::MAX / 2 },
+                instruction: 1,
+                ..Costs::default()
+            },
         };
-        self.fuel = 0;
+        Self { tier, regions: Vec::new(), fuel: costs.sample_interval, costs }
     }
 
     pub fn add_function(&mut self, function: FunctionId, role: Role) -> RegionId {

@@ -102,10 +102,11 @@ fn engines() {
         test: |case, stop| {
             let Ok(puzzle) = Puzzle::check(&case.rules) else { return false };
             let input = text::decode(case.input.clone()).unwrap();
-            let [vm, jit] =
-                [Tier::Vm, Tier::Jit].map(|tier| run(&puzzle, &case.rules, &input, tier, stop));
+            let [vm, pasted, jit] = [Tier::Vm, Tier::Hasty { compiles: false }, Tier::Jit]
+                .map(|tier| run(&puzzle, &case.rules, &input, tier, stop));
             let stopped = stop.load(Ordering::Relaxed);
-            assert!(stopped || vm == jit, "the engines differ:\n{vm:?}\n{jit:?}");
+            let agree = vm == pasted && vm == jit;
+            assert!(stopped || agree, "the engines differ:\n{vm:?}\n{pasted:?}\n{jit:?}");
             !stopped && vm.is_ok()
         },
     });

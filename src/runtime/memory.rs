@@ -1,5 +1,7 @@
 //! The linear memory, its allocator, and the budget that bounds a run.
 
+use std::ops::Range;
+
 use memmap2::MmapMut;
 
 use super::{Addr, Fallible};
@@ -169,7 +171,7 @@ impl Memory {
 
     #[inline]
     pub fn set_half(&mut self, at: Addr, value: i64) {
-        self.bytes_mut(at, 4).copy_from_slice(&(value as u32).to_le_bytes());
+        self.bytes[stretch::<4>(at)].copy_from_slice(&(value as u32).to_le_bytes());
     }
 
     #[inline]
@@ -179,7 +181,7 @@ impl Memory {
 
     #[inline]
     pub fn set_word(&mut self, at: Addr, value: i64) {
-        self.bytes_mut(at, 8).copy_from_slice(&value.to_le_bytes());
+        self.bytes[stretch::<8>(at)].copy_from_slice(&value.to_le_bytes());
     }
 
     #[inline]
@@ -203,9 +205,17 @@ impl Memory {
     #[inline]
     fn array<const N: usize>(&self, at: Addr) -> [u8; N] {
         let mut array = [0; N];
-        array.copy_from_slice(self.bytes(at, N));
+        array.copy_from_slice(&self.bytes[stretch::<N>(at)]);
         array
     }
+}
+
+/// Since the end of this cannot overflow, its bounds take one test and not two.
+#[inline(always)]
+fn stretch<const N: usize>(at: Addr) -> Range<usize> {
+    debug_assert!(u32::try_from(at).is_ok());
+    let start = at as u32 as usize;
+    start..start + N
 }
 
 fn reserve(size: usize) -> Option<MmapMut> {

@@ -195,7 +195,7 @@ fn many_live_values_outlast_a_service() {
 
 #[test]
 fn only_code_that_runs_long_is_compiled() {
-    for (passes, pasted, compiled) in [(100, false, 0), (20_000, true, 0), (200_000_000, false, 1)]
+    for (passes, pasted, compiled) in [(100, false, 0), (20_000, true, 0), (600_000_000, false, 1)]
     {
         let module = module(vec![counting(passes, Vec::new())]);
         let mut engine = Engine::new(&module, Tier::Auto, true);

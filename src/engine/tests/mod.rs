@@ -86,16 +86,9 @@ fn agreed(functions: Vec<Function>) -> Outcome {
     let (plain, optimised) = (module(functions), module(optimised));
     let expected = [1, 2].map(|input| observe(input, |machine, _| reference::run(&plain, machine)));
     for (name, module) in [("plain", &plain), ("optimised", &optimised)] {
-        for (tier, compiles) in
-            [(Tier::Vm, false), (Tier::Auto, false), (Tier::Auto, true), (Tier::Jit, true)]
-        {
-            let engine = |runs_once| {
-                let mut engine = Engine::new(module, tier, runs_once);
-                if tier == Tier::Auto {
-                    engine.tiering.hasten(compiles);
-                }
-                engine
-            };
+        let hasty = |compiles| Tier::Hasty { compiles };
+        for tier in [Tier::Vm, hasty(false), hasty(true), Tier::Jit] {
+            let engine = |runs_once| Engine::new(module, tier, runs_once);
             assert_eq!(run(&mut engine(true), 1), expected[0], "{name}, {tier:?}, run once");
             let mut reused = engine(false);
             assert_eq!(run(&mut reused, 1), expected[0], "{name}, {tier:?}, first run");

@@ -29,7 +29,9 @@ impl Hoister {
                 self.extract(pass, &mut hoisted);
             }
             let count = hoisted.len();
-            body.splice(index..index, hoisted);
+            if count > 0 {
+                body.splice(index..index, hoisted);
+            }
             index += count + 1;
         }
     }

@@ -7,6 +7,9 @@ use crate::runtime::pieces::record;
 use crate::runtime::schema::{LayoutId, WordKind};
 use crate::runtime::{Addr, Fallible};
 
+/// As many as there are directions, which is what is sorted most often.
+const FEW: i64 = 8;
+
 impl Heap {
     /// Compares as many words as both have, left to right.
     #[inline]
@@ -85,8 +88,13 @@ impl Heap {
     /// Sorts in place by the first `key` words, keeping ties in their order.
     pub fn sort(&mut self, object: Handle, key: usize) -> Fallible<()> {
         let (width, data) = (self.width(object), self.data(object));
+        let is_plain = self.layout(self.layout_id(object)).plain;
+        if is_plain && key == 1 && self.len(object) <= FEW {
+            self.sort_few(object);
+            return Ok(());
+        }
         let mut words = self.memory.scratch(self.contents(object).len())?;
-        if self.layout(self.layout_id(object)).plain && (width, key) == (1, 1) {
+        if is_plain && (width, key) == (1, 1) {
             words.extend(self.contents(object));
             words.sort_unstable();
         } else {
@@ -96,6 +104,20 @@ impl Heap {
         }
         self.memory.set_words(data, &words);
         Ok(())
+    }
+
+    /// Sorts by a first word that is a plain number, by insertion, which needs no memory.
+    fn sort_few(&mut self, object: Handle) {
+        let (width, length) = (self.width(object), self.len(object) as usize);
+        let bytes = self.memory.bytes_mut(self.data(object), length * width * 8);
+        let words = bytes.as_chunks_mut::<8>().0;
+        for next in (width..words.len()).step_by(width) {
+            let mut at = next;
+            while at > 0 && i64::from_le_bytes(words[at]) < i64::from_le_bytes(words[at - width]) {
+                (at..at + width).for_each(|word| words.swap(word, word - width));
+                at -= width;
+            }
+        }
     }
 
     /// Equal values have equal hashes.

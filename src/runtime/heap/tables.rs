@@ -1,7 +1,7 @@
 //! Sets and maps: lists of entries with a hash index, sorted only when they are gone through.
 
 use super::{EMPTY, Handle, Heap, header};
-use crate::runtime::schema::LayoutId;
+use crate::runtime::schema::{LayoutId, WordKind};
 use crate::runtime::{Addr, Fallible};
 
 /// A table this short is searched without an index.
@@ -100,7 +100,11 @@ impl Heap {
             self.build_index(table)?;
         }
         let (data, size) = (self.data(table), self.width(table) as i64 * 8);
+        let is_word = matches!((key, &self.layout(layout).words[..]), ([_], [WordKind::Plain, ..]));
         let matches = |index: &i64| {
+            if is_word {
+                return self.memory.word(data + index * size) == key[0];
+            }
             let entry = self.memory.words(data + index * size, key.len());
             self.compare(layout, entry, key.iter().copied()).is_eq()
         };

@@ -104,6 +104,7 @@ impl Paster<'_> {
         }
     }
 
+    /// Leaves the flags as they are.
     fn fetch(&mut self, register: Register, slot: Slot) {
         match self.homes.of(slot) {
             Home::Register(own) if own == register => {}

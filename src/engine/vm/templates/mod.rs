@@ -5,6 +5,7 @@
 //! Whatever is rare or wrong it leaves to the VM, by way of a [`Door`].
 
 #![allow(unsafe_code)]
+#![expect(clippy::useless_conversion, reason = "`dynasm!` converts every register")]
 
 mod arithmetic;
 mod homes;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
-use super::homes::{Homes, REGISTERS, Register, VOLATILE, offset};
+use super::homes::{Home, Homes, REGISTERS, Register, VOLATILE, offset};
 use super::lifetimes::{Moment, reading};
 use super::{Crossing, Door, HALTED};
 use crate::engine::vm::bytecode::{Code, HostCall, Instruction, Pc};
@@ -121,8 +121,8 @@ impl Paster<'_> {
 
     fn body(&mut self) {
         let mut is_entrance = true;
-        for pc in self.span.clone() {
-            self.pc = pc;
+        while self.pc < self.span.end {
+            let pc = self.pc;
             let instruction = self.code.instructions[pc as usize];
             let is_for_vm = self.is_for_vm(instruction);
             if let Some(label) = self.label(pc) {
@@ -133,7 +133,12 @@ impl Paster<'_> {
                 self.door(pc, self.out.offset().0 as u32);
             }
             is_entrance = is_for_vm;
-            if is_for_vm { self.hand_over(pc) } else { self.instruction(instruction) }
+            if is_for_vm {
+                self.hand_over(pc)
+            } else {
+                self.instruction(instruction)
+            }
+            self.pc += 1;
         }
         asm!(self; ud2);
         for (label, door) in std::mem::take(&mut self.detours) {
@@ -225,19 +230,45 @@ impl Paster<'_> {
             }
             return;
         }
-        let (target, swapped) = (self.way_to(target), self.compare(a, b));
-        match (op, truth, swapped) {
-            (BinaryOp::Eq, true, _) => asm!(self; je =>target),
-            (BinaryOp::Eq, false, _) => asm!(self; jne =>target),
-            (BinaryOp::Lt, _, false) => asm!(self; jl =>target),
-            (BinaryOp::Lt, _, true) => asm!(self; jg =>target),
-            (BinaryOp::Le, _, false) => asm!(self; jle =>target),
-            (BinaryOp::Le, _, true) => asm!(self; jge =>target),
-            (_, true, false) => asm!(self; jb =>target),
-            (_, true, true) => asm!(self; ja =>target),
-            (_, false, false) => asm!(self; jae =>target),
-            (_, false, true) => asm!(self; jbe =>target),
+        let (swapped, skipped) = (self.compare(a, b), self.lone_copy_before(target));
+        let skipped = skipped.map(|(to, from)| (to, self.in_register(from, RAX)));
+        macro_rules! finish {
+            ($jump:ident, $move_otherwise:ident) => {
+                if let Some((to, from)) = skipped {
+                    asm!(self; $move_otherwise Rq(to), Rq(from));
+                    self.pc += 1;
+                } else {
+                    let target = self.way_to(target);
+                    asm!(self; $jump =>target);
+                }
+            };
         }
+        match (op, truth, swapped) {
+            (BinaryOp::Eq, true, _) => finish!(je, cmovne),
+            (BinaryOp::Eq, false, _) => finish!(jne, cmove),
+            (BinaryOp::Lt, _, false) => finish!(jl, cmovge),
+            (BinaryOp::Lt, _, true) => finish!(jg, cmovle),
+            (BinaryOp::Le, _, false) => finish!(jle, cmovg),
+            (BinaryOp::Le, _, true) => finish!(jge, cmovl),
+            (_, true, false) => finish!(jb, cmovae),
+            (_, true, true) => finish!(ja, cmovbe),
+            (_, false, false) => finish!(jae, cmovb),
+            (_, false, true) => finish!(jbe, cmova),
+        }
+    }
+
+    /// The register and the source of the one copy that a jump skips. That needs no branch.
+    fn lone_copy_before(&self, target: Pc) -> Option<(Register, Slot)> {
+        let next = self.pc + 1;
+        if target == next + 1
+            && target < self.span.end
+            && self.label(next).is_none()
+            && let Instruction::Copy(to, from) = self.code.instructions[next as usize]
+            && let Home::Register(to) = self.homes.of(to)
+        {
+            return Some((to, from));
+        }
+        None
     }
 
     fn repeat(&mut self, head: Pc, polls: bool) {
