@@ -25,6 +25,10 @@ const MEASURED_COSTS: Costs = Costs {
 
 /// All are in VM instructions.
 #[derive(Default)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    expect(dead_code, reason = "only templates need all of it")
+)]
 struct Costs {
     /// The time between two looks at where the VM is.
     sample_interval: i64,

@@ -117,6 +117,10 @@ pub(crate) struct Thaw {
 }
 
 /// A function once it has been translated.
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    expect(dead_code, reason = "only templates need all of it")
+)]
 pub(crate) struct Routine {
     pub start: Pc,
     pub end: Pc,
