@@ -60,18 +60,19 @@ RACES = {
     ],
 }
 
-# Each with the size that is made ten times as large.
+# Each with the size that is made ten times as large. The rounds start high enough to wake Cranelift,
+# whose 3 MiB would otherwise pass for growth.
 SCALINGS = {
     "Ten times the rounds": [
-        (Workload(inputs.forest, side=70, golems=100_000), "golems"),
-        (Workload(inputs.tail, side=20, teams=5, rounds=500_000), "rounds"),
-        (Workload(inputs.dust, rows=50, cols=50, rounds=2000), "rounds"),
-        (Workload(inputs.fireballs, side=50, rounds=1000), "rounds"),
+        (Workload(inputs.forest, side=70, golems=200_000), "golems"),
+        (Workload(inputs.tail, side=20, teams=5, rounds=2_000_000), "rounds"),
+        (Workload(inputs.dust, rows=50, cols=50, rounds=15_000), "rounds"),
+        (Workload(inputs.fireballs, side=50, rounds=10_000), "rounds"),
     ],
     "Ten times the cells": [
         (Workload(inputs.tomatoes, side=100, levels=100), "levels"),
         (Workload(inputs.wall_break, rows=1000, cols=1000), "rows"),
-        (Workload(inputs.dust, rows=100, cols=100, rounds=500), "rows"),
+        (Workload(inputs.dust, rows=50, cols=50, rounds=1000), "rows"),
     ],
 }
 
