@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::calls::BUDGET;
 use super::clauses::Pass;
 use super::control::Length;
+use super::lists::{Sequence, Store};
 use super::survey::item_type;
 use super::value::Val;
 use crate::builtins::Builtin;
@@ -230,7 +231,10 @@ impl<'p> Lowerer<'p> {
             }),
             Builtin::Pairwise => {
                 let items = self.fixed_sequence(source, pass);
-                self.count_up(1, items.length, |l, index| {
+                // A range is not stored, so memory sets no bound to its length.
+                let is_range = matches!(items.store, Store::Numbers { .. });
+                let length = if is_range { Length::Unbounded } else { Length::Bounded };
+                self.stride_up(1.into(), items.length, 1.into(), length, |l, index| {
                     visit(
                         l,
                         Val::joined([
@@ -273,7 +277,7 @@ impl<'p> Lowerer<'p> {
         number
     }
 
-    fn fixed_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> super::lists::Sequence {
+    fn fixed_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> Sequence {
         if pass.writes.is_empty() || matches!(source.kind, ExprKind::Range(..)) {
             return self.sequence(source);
         }

@@ -88,6 +88,21 @@ fn long_chains() {
     assert_prints(&format!("run {{ print 1{} }}", " + 1".repeat(249)), "250\n");
 }
 
+/// Only a loop that looks at the stop flag is pointed at; any other ends with its process.
+#[test]
+fn an_endless_range_is_stopped_however_it_is_gone_through() {
+    for items in [
+        "pairwise(1..forever)",
+        "enumerate(1..forever)",
+        "zip(1..forever, 2..forever)",
+        "take(1..forever, forever)",
+        "drop(1..forever, forever)",
+    ] {
+        let rules = format!("run {{ print count(1 for _ in {items}) }}");
+        assert_refused(&rules, "", &LITTLE_TIME, &["limit of 0.2 s", "p.rules:1:"]);
+    }
+}
+
 #[test]
 fn definitions_that_double_at_each_level() {
     let levels = (1..=60).map(|n| format!("def f{n}(x: int) = f{0}(x) - f{0}(x + 1)\n", n - 1));
