@@ -99,6 +99,12 @@ impl Diagnostic {
         }))
     }
 
+    /// A fault of rulesim's own, caught before it could do harm.
+    pub(crate) fn internal(message: &str) -> Self {
+        Self::error("internal-error", message)
+            .help("this is a bug in rulesim; please report it with the files that led to it")
+    }
+
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
         let mut diagnostic = Self::error(code, message);
         diagnostic.0.severity = Severity::Warning;

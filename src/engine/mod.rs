@@ -117,8 +117,7 @@ impl<H> Run<'_, '_, H> {
 
 impl Cause {
     fn internal(message: &str) -> Self {
-        let help = "this is a bug in rulesim; please report it with the rules file and the input";
-        Self::Error(Diagnostic::error("internal-error", message).help(help))
+        Self::Error(Diagnostic::internal(message))
     }
 }
 

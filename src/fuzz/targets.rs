@@ -41,7 +41,11 @@ fn formatter() {
         corpus: corpus::everything,
         mutate: Mutator::spacing,
         test: |Case { rules, .. }, _| {
-            let Ok(formatted) = syntax::format(rules) else { return false };
+            let Ok(formatted) = syntax::format(rules).inspect_err(|refusal| {
+                assert!(refusal[0].code() != "internal-error", "the result does not parse");
+            }) else {
+                return false;
+            };
             assert!(outline(&formatted) == outline(rules), "the tree changes");
             assert!(comments(&formatted) == comments(rules), "the comments change");
             assert!(syntax::format(&formatted) == Ok(formatted), "a second pass changes the text");

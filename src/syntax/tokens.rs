@@ -143,7 +143,7 @@ impl<'a> Lexer<'a> {
             ']' => self.push(TokenKind::Close(Bracket::Square), 1),
             '{' => self.open_brace(),
             '}' => self.close_brace(),
-            '|' if !quoted && !self.rest().starts_with("||") && self.follows(&["{"]) => {
+            '|' if !quoted && !self.rest().starts_with("||") && self.follows(&["{", ";"]) => {
                 self.picture_rows()
             }
             '/' if !quoted && self.rest().starts_with("//") && self.follows(&["{", "}", ";"]) => {

@@ -41,6 +41,9 @@ pub(crate) fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     if formatted.len() > MAX_SOURCE_BYTES {
         return Err(vec![explain::too_large(formatted.len())]);
     }
+    if !parse(&formatted).diagnostics.is_empty() {
+        return Err(vec![Diagnostic::internal("formatting would break this file")]);
+    }
     Ok(formatted)
 }
 

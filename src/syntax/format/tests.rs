@@ -64,6 +64,12 @@ fn a_file_with_a_mistake_is_refused() {
 }
 
 #[test]
+fn a_picture_after_a_semicolon_is_not_spaced_as_code() {
+    let text = "shape S {\n  ; | . # .\n  | # # #\n}\n";
+    assert_eq!(format(text).unwrap(), text);
+}
+
+#[test]
 fn indentation_and_spacing_are_restored() {
     let mut random = Pcg32::new(1, 1);
     for text in samples() {
