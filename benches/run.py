@@ -60,8 +60,8 @@ RACES = {
     ],
 }
 
-# Each with the size that is made ten times as large. The rounds start high enough to wake Cranelift,
-# whose 3 MiB would otherwise pass for growth.
+# Each with the size that is made ten times as large. The rounds start high enough to wake
+# Cranelift, whose 3 MiB would otherwise pass for growth.
 SCALINGS = {
     "Ten times the rounds": [
         (Workload(inputs.forest, side=70, golems=200_000), "golems"),
