@@ -96,7 +96,10 @@ fn meaning_and_comments_are_kept_and_a_second_pass_changes_nothing() {
             let mutated = rewritten(original, |gap, token, _| {
                 [odds[random.next_u32() as usize % odds.len()].unwrap_or(gap), token].concat()
             });
-            let Ok(formatted) = format(&mutated) else { continue };
+            if !parse(&mutated).diagnostics.is_empty() {
+                continue;
+            }
+            let formatted = format(&mutated).expect(&mutated);
             assert_eq!(outline(&formatted), outline(&mutated), "{mutated}");
             assert_eq!(comments(&formatted), comments(&mutated), "{mutated}");
             assert_same_text(&format(&formatted).unwrap(), &formatted);
