@@ -281,20 +281,15 @@ impl<'a> Checker<'a> {
             Type::Area | Type::Reach | Type::World => (self.listed(base), Type::Int, Type::Cell),
             _ => return self.refuse(self.not_indexable(&base)),
         };
-        if key == Type::Int
-            && matches!(index.kind, ast::ExprKind::Range { .. })
-            && !matches!(base.ty, Type::Map(..))
-        {
+        let is_position = key == Type::Int && !matches!(base.ty, Type::Map(..));
+        if is_position && matches!(index.kind, ast::ExprKind::Range { .. }) {
             let help = "`take(drop(xs, a), n)` is the `n` items from index `a` on";
             return self.refuse(
                 error("bad-index", index.span, "an index is one number, not a range").help(help),
             );
         }
         let index = self.expect(index, &key);
-        if key == Type::Int
-            && !matches!(base.ty, Type::Map(..))
-            && matches!(index.kind, ExprKind::Int(..0))
-        {
+        if is_position && matches!(index.kind, ExprKind::Int(..0)) {
             let help = "items count from 0; `last(xs)` is the last one";
             self.report(error("bad-index", index.span, "an index cannot be negative").help(help));
         }

@@ -96,19 +96,6 @@ impl<'a> Translator<'a> {
                     self.branch((*op, *a, *b), then, otherwise);
                     rest
                 }
-                [
-                    stmt @ (Stmt::Set(made, Op::Binary(..) | Op::Select(..) | Op::Load(_))
-                    | Stmt::Checked { to: made, .. }),
-                    Stmt::Set(to, Op::Copy(copied)),
-                    rest @ ..,
-                ] if *copied == Word::Reg(*made)
-                    && (self.usage.reads(*made), self.usage.writes(*made)) == (1, 1) =>
-                {
-                    // A value that is made only to be copied is made in the copy's place.
-                    self.slots[made.index()] = self.slot(*to);
-                    self.statement(stmt);
-                    rest
-                }
                 [stmt, rest @ ..] => {
                     self.statement(stmt);
                     rest

@@ -73,10 +73,7 @@ impl Heap {
             (self.layout_id(object), self.data(object), self.width(object) * 8);
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
-        let kinds = &self.layout(layout).words[..key];
-        if kinds == [WordKind::Plain] {
-            order.sort_by_key(|index| self.memory.word(at(index)));
-        } else if kinds.iter().all(|kind| *kind == WordKind::Plain) {
+        if self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain) {
             let keys = |index: &u32| self.memory.words(at(index), key);
             order.sort_by(|a, b| keys(a).cmp(keys(b)));
         } else {

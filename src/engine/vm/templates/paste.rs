@@ -134,7 +134,7 @@ impl Paster<'_> {
             }
             is_entrance = is_for_vm;
             if is_for_vm {
-                self.hand_over(pc)
+                self.hand_over()
             } else {
                 self.instruction(instruction)
             }
@@ -213,8 +213,8 @@ impl Paster<'_> {
         self.detour_to(self.pc)
     }
 
-    fn hand_over(&mut self, pc: Pc) {
-        let door = self.door(pc, 0);
+    fn hand_over(&mut self) {
+        let door = self.door(self.pc, 0);
         asm!(self; mov eax, door as i32; jmp =>self.leave);
     }
 
