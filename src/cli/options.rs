@@ -28,6 +28,7 @@ pub(super) struct RunOptions {
 enum EngineName {
     Auto,
     Vm,
+    Templates,
     Jit,
 }
 
@@ -40,6 +41,7 @@ impl RunOptions {
             tier: match self.engine {
                 None | Some(EngineName::Auto) => Tier::Auto,
                 Some(EngineName::Vm) => Tier::Vm,
+                Some(EngineName::Templates) => Tier::Templates,
                 Some(EngineName::Jit) => Tier::Jit,
             },
         }

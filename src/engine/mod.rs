@@ -31,6 +31,9 @@ pub(crate) enum Tier {
     #[default]
     Auto,
     Vm,
+    /// Pastes templates for each loop and each called function at once, and never uses Cranelift.
+    /// On a machine that has no templates it is the same as `Vm`.
+    Templates,
     /// Compiles each loop and each called function when it is first entered.
     Jit,
     /// Like `Auto`, but templates, and if asked compiling too, count as so cheap that even tiny

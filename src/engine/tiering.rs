@@ -97,6 +97,9 @@ impl Tiering {
         let costs = match tier {
             Tier::Auto => MEASURED_COSTS,
             Tier::Vm | Tier::Jit => Costs { sample_interval: i64::MAX, ..MEASURED_COSTS },
+            Tier::Templates => {
+                Costs { sample_interval: 1, region: i64::MAX / 2, hurried: 24, ..Costs::default() }
+            }
             #[cfg(test)]
             Tier::Hasty { compiles } => Costs {
                 sample_interval: 10,

@@ -67,10 +67,17 @@ fn run(rules: &Path) -> Result<Ran, String> {
     if ["check", "fmt"].contains(&words[0]) {
         return Ok(run_with(&[]));
     }
-    let [first, second] = ENGINES.map(|engine| run_with(&["--engine", engine]));
-    compare(&first.stderr, &second.stderr, ENGINES)?;
-    compare(&first.stdout, &second.stdout, ENGINES)?;
-    if first.code == second.code { Ok(first) } else { Err("the engines' exit codes differ".into()) }
+    let [first_engine, other_engines @ ..] = ENGINES;
+    let first = run_with(&["--engine", first_engine]);
+    for engine in other_engines {
+        let other = run_with(&["--engine", engine]);
+        compare(&first.stderr, &other.stderr, [first_engine, engine])?;
+        compare(&first.stdout, &other.stdout, [first_engine, engine])?;
+        if first.code != other.code {
+            return Err("the engines' exit codes differ".into());
+        }
+    }
+    Ok(first)
 }
 
 fn compare(old: &str, new: &str, [old_name, new_name]: [&str; 2]) -> Result<(), String> {

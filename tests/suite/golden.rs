@@ -18,6 +18,11 @@ fn on_the_vm() {
 }
 
 #[test]
+fn on_templates() {
+    every_golden_file_passes("templates");
+}
+
+#[test]
 fn on_the_jit() {
     every_golden_file_passes("jit");
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use tempfile::TempDir;
 
-pub const ENGINES: [&str; 2] = ["vm", "jit"];
+pub const ENGINES: [&str; 3] = ["vm", "templates", "jit"];
 
 /// A path in the project.
 pub fn project(path: &str) -> PathBuf {

@@ -87,7 +87,7 @@ fn agreed(functions: Vec<Function>) -> Outcome {
     let expected = [1, 2].map(|input| observe(input, |machine, _| reference::run(&plain, machine)));
     for (name, module) in [("plain", &plain), ("optimised", &optimised)] {
         let hasty = |compiles| Tier::Hasty { compiles };
-        for tier in [Tier::Vm, hasty(false), hasty(true), Tier::Jit] {
+        for tier in [Tier::Vm, Tier::Templates, hasty(false), hasty(true), Tier::Jit] {
             let engine = |runs_once| Engine::new(module, tier, runs_once);
             assert_eq!(run(&mut engine(true), 1), expected[0], "{name}, {tier:?}, run once");
             let mut reused = engine(false);
