@@ -1,8 +1,8 @@
 //! Aggregates of comprehensions.
 
 use super::Lowerer;
-use super::clauses::Pass;
 use super::optionals::IfNone;
+use super::pass::Pass;
 use super::value::{Binding, Val};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Label, Reg, Word};
@@ -59,14 +59,10 @@ impl Lowerer<'_> {
                 let layout = self.schema.items(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
                 let collection = self.new_collection(layout);
-                self.clauses(
-                    &it.clauses,
-                    Pass { weight: pass.weight.saturating_add(20), ..pass },
-                    &mut |l| {
-                        let item = l.value(&it.item);
-                        l.edit_one(collection, layout, edit, &item);
-                    },
-                );
+                self.clauses(&it.clauses, pass.heavier_by(20), &mut |l| {
+                    let item = l.value(&it.item);
+                    l.edit_one(collection, layout, edit, &item);
+                });
                 if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
                     self.host([collection], |rt, [list]| rt.heap.sort(list, rt.heap.width(list)));
                 }
@@ -79,7 +75,7 @@ impl Lowerer<'_> {
     pub(super) fn tally_tests(&mut self, it: &Comprehension) -> Word {
         let total = self.variable(0);
         if let Some((Clause::If(test), clauses)) = it.clauses.list.split_last() {
-            let pass = Pass { writes: &[], weight: self.weight(Node::Expr(test)) };
+            let pass = Pass::reading(self.weight(Node::Expr(test)));
             self.nest(clauses, pass, &mut |l| {
                 let holds = l.word(test);
                 l.increase(total, holds);
@@ -90,10 +86,7 @@ impl Lowerer<'_> {
 
     fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
         let parts = it.clauses.by.iter().chain([&it.item]);
-        Pass {
-            writes: &[],
-            weight: parts.fold(2, |sum, part| self.weight(Node::Expr(part)).saturating_add(sum)),
-        }
+        Pass::reading(parts.fold(2, |sum, part| self.weight(Node::Expr(part)).saturating_add(sum)))
     }
 
     fn only(&mut self, it: &Comprehension) -> Val {

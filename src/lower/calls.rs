@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 
-use super::clauses::Pass;
 use super::failure::OnFail;
 use super::optionals::IfNone;
 use super::value::Val;
@@ -244,20 +243,12 @@ impl Lowerer<'_> {
     fn priority(&mut self, id: FunctionId, alternatives: &[Alternative]) {
         self.labelled(|l, done| {
             for alternative in alternatives {
-                let effects = l.program.effects_of(&alternative.body);
-                // A pass that writes anything is the last, so no source can go stale.
-                let pass = Pass { writes: &[], weight: l.weight_of_block(&alternative.body) };
-                l.clauses(&alternative.clauses, pass, &mut |l| {
-                    // It may still overwrite the collection that its own item came from.
-                    for local in alternative.clauses.locals() {
-                        if !effects.writes.is_empty() {
-                            l.keep(&l.program[local].ty, l.read(l.scope.get(local)));
-                        }
-                    }
+                let Alternative { clauses, body, .. } = alternative;
+                l.loop_over(clauses, body, l.weight_of_block(body), &mut |l, effects| {
                     l.or_else(
                         |l, fired| {
                             let entry = l.alternative_entry(alternative);
-                            l.attempt(&alternative.body, &effects, entry, fired);
+                            l.attempt(body, effects, entry, fired);
                         },
                         |l| {
                             l.note_fired(alternative.span);

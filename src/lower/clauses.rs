@@ -2,36 +2,33 @@
 
 use super::Lowerer;
 use super::emit::field;
+use super::pass::Pass;
 use super::survey::item_type;
 use super::value::Val;
 use crate::builtins::Builtin;
 use crate::ir::{Label, Word};
-use crate::program::{Clause, Clauses, Expr, ExprKind, Pattern, Resource, Type};
+use crate::program::{Clause, Clauses, Effects, Expr, ExprKind, Pattern, Resource, Stmt, Type};
 use crate::runtime::context;
 use crate::runtime::pieces::record;
 use crate::runtime::places::Edit;
-
-/// What a source needs to know of the code that runs for each of its items.
-#[derive(Clone, Copy)]
-pub(super) struct Pass<'a> {
-    pub writes: &'a [Resource],
-    pub weight: u32,
-}
-
-impl Pass<'_> {
-    pub const LIGHT: Self = Self { writes: &[], weight: 4 };
-    /// One that must not be copied.
-    pub const HEAVY: Self = Self { writes: &[], weight: u32::MAX };
-
-    pub fn disturbs(&self, reads: &[Resource]) -> bool {
-        self.writes.iter().any(|resource| reads.contains(resource))
-    }
-}
 
 /// Lowers a pass. It may be called more than once, if a loop is unrolled.
 pub(super) type Body<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>);
 
 impl<'p> Lowerer<'p> {
+    /// A loop whose passes run the statements of `body`: a `for`, an alternative of a priority or a
+    /// step of a plan. `lower` lowers one pass, and is given the effects of the body.
+    pub(super) fn loop_over(
+        &mut self,
+        clauses: &Clauses,
+        body: &[Stmt],
+        weight: u32,
+        lower: &mut dyn FnMut(&mut Self, &Effects),
+    ) {
+        let effects = self.program.effects_of(body);
+        self.clauses(clauses, Pass::running(&effects, weight), &mut |l| lower(l, &effects));
+    }
+
     pub(super) fn clauses(&mut self, clauses: &Clauses, pass: Pass<'_>, body: Body<'_, 'p>) {
         if clauses.by.is_empty() {
             self.nest(&clauses.list, pass, body);
@@ -59,7 +56,7 @@ impl<'p> Lowerer<'p> {
                 Clause::If(condition) => self.branch(condition, false, next),
                 Clause::Let(pattern, expr) => {
                     let mut value = self.value(expr);
-                    if !pass.writes.is_empty() {
+                    if !pass.is_read_only() {
                         value = self.keep(&expr.ty, value);
                     }
                     self.bind_pattern(pattern, &expr.ty, value);
@@ -81,7 +78,7 @@ impl<'p> Lowerer<'p> {
         body: Body<'_, 'p>,
     ) {
         let ty = item_type(&source.ty);
-        let inner = Pass { weight: self.weight_of_clauses(rest, pass.weight), ..pass };
+        let inner = pass.with_weight(self.weight_of_clauses(rest, pass.weight()));
         // The place in an item of the piece that it stands for.
         let (place, started) = match &source.kind {
             ExprKind::Builtin(Builtin::Enumerate, items) => {
@@ -89,7 +86,7 @@ impl<'p> Lowerer<'p> {
             }
             _ => (0, self.removal_clock(ty, pass)),
         };
-        self.stretch(pass.writes, |l, stretch| {
+        self.stretch(pass.writes(), |l, stretch| {
             l.labelled(|l, end| {
                 let mut visit = |l: &mut Self, item: Val| {
                     l.labelled(|l, next| {
@@ -142,7 +139,7 @@ impl<'p> Lowerer<'p> {
         self.host([rows], move |rt, [rows]| rt.heap.sort(rows, key_width));
         let clocks: Vec<_> =
             locals.iter().map(|local| self.removal_clock(&program[*local].ty, pass)).collect();
-        self.repeating(pass.writes, |l| {
+        self.repeating(pass.writes(), |l| {
             l.each_stored(rows, &row, &mut |l, values| {
                 l.labelled(|l, next| {
                     l.scoped(|l| {

@@ -2,9 +2,9 @@
 
 use super::Lowerer;
 use super::cells::Known;
-use super::clauses::Pass;
 use super::emit::field;
 use super::optionals::IfNone;
+use super::pass::Pass;
 use super::value::Val;
 use crate::builtins::Builtin;
 use crate::ir::{Label, Word};
@@ -47,7 +47,7 @@ impl Lowerer<'_> {
                 // Both stop at a witness: a true item for `any`, and a false one for `all`.
                 let witness = *aggregate == Aggregate::Any;
                 self.test(when != witness, to, |l, found| {
-                    let pass = Pass { writes: &[], weight: l.weight(Node::Expr(&it.item)) };
+                    let pass = Pass::reading(l.weight(Node::Expr(&it.item)));
                     l.clauses(&it.clauses, pass, &mut |l| l.branch(&it.item, witness, found));
                 });
             }

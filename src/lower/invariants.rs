@@ -72,6 +72,15 @@ impl Lowerer<'_> {
         self.stretch(writes, |l, _| lower(l))
     }
 
+    /// Lowers a consumer's pass, which lies inside the loops of its source, as if only the first
+    /// `loops` were around it. The source's loops did not expect its writes, so none of them may
+    /// cache its values.
+    pub(super) fn outside_source(&mut self, loops: usize, lower: impl FnOnce(&mut Self)) {
+        let hidden = self.stretches.split_off(loops);
+        lower(self);
+        self.stretches.extend(hidden);
+    }
+
     /// The outermost loop in which a costly expression has the same value throughout.
     pub(super) fn steady_loop(&self, expr: &Expr) -> Option<usize> {
         // A trace shows each search, and a generator picks anew each time.

@@ -3,12 +3,12 @@
 use super::Lowerer;
 use super::assign::{Change, Target};
 use super::cells::Known;
-use super::clauses::Pass;
 use super::emit::{element, field};
+use super::pass::Pass;
 use super::value::Val;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Address, Width, Word};
-use crate::program::{Expr, ExprKind, LayerId, Resource};
+use crate::program::{Expr, ExprKind, LayerId, Stmt};
 
 impl Lowerer<'_> {
     pub(super) fn make_layers(&mut self) {
@@ -83,9 +83,9 @@ impl Lowerer<'_> {
     }
 
     /// `layer[cells] = values`
-    pub(super) fn spread(&mut self, layer: LayerId, cells: &Expr, values: &Expr) {
-        let (ty, pass) =
-            (&self.program[layer].ty, Pass { writes: &[Resource::Layer(layer)], ..Pass::HEAVY });
+    pub(super) fn spread(&mut self, stmt: &Stmt, layer: LayerId, cells: &Expr, values: &Expr) {
+        let effects = self.program.effects_of(std::slice::from_ref(stmt));
+        let (ty, pass) = (&self.program[layer].ty, Pass::running(&effects, u32::MAX));
         let list = self.fixed_source(values, pass);
         let (values, index) = (self.stored_sequence(&list, ty), self.variable(0));
         self.each(cells, pass, &mut |l, cell| {

@@ -3,8 +3,8 @@
 use super::Lowerer;
 use super::aggregates::is_tally;
 use super::cells::{Known, spotted};
-use super::clauses::Pass;
 use super::emit::{element, field, half};
+use super::pass::Pass;
 use super::sources::Visit;
 use super::survey::item_type;
 use super::value::Val;
@@ -152,7 +152,7 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.new_collection(layout),
         };
-        self.each(source, Pass { writes: &[], weight: 20 }, &mut |l, item| {
+        self.each(source, Pass::reading(20), &mut |l, item| {
             l.edit_one(list, layout, Edit::Append, &item)
         });
         Val::of(list)

@@ -21,6 +21,7 @@ mod lists;
 mod moves;
 mod observe;
 mod optionals;
+mod pass;
 mod pieces;
 mod queries;
 mod repeat;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::clauses::Pass;
 use super::emit::field;
+use super::pass::Pass;
 use super::sites::FrameId;
 use super::value::Val;
 use super::{Context, Lowerer};

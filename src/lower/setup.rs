@@ -1,7 +1,7 @@
 //! The entry function: the set-up, and then `run`.
 
-use super::clauses::Pass;
 use super::emit::field;
+use super::pass::Pass;
 use super::survey::item_type;
 use super::value::Val;
 use super::{Lowerer, Mode};

@@ -2,9 +2,9 @@
 
 use super::Lowerer;
 use super::calls::BUDGET;
-use super::clauses::Pass;
 use super::control::Length;
 use super::lists::{Sequence, Store};
+use super::pass::Pass;
 use super::survey::item_type;
 use super::value::Val;
 use crate::builtins::Builtin;
@@ -57,7 +57,9 @@ impl<'p> Lowerer<'p> {
     /// The same, but an item may be a view.
     pub(super) fn each_viewed(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
         let (outer, pieces) = (self.cx, u32::from(self.program.holds_pieces(&source.ty, None)));
-        let visit: Visit<'_, 'p> = &mut |l, item| l.within(outer, |l| visit(l, item));
+        let loops = self.stretches.len();
+        let visit: Visit<'_, 'p> =
+            &mut |l, item| l.within(outer, |l| l.outside_source(loops, |l| visit(l, item)));
         self.piece_cursors += pieces;
         let source = self.unchained(source);
         self.at(source.span, |l| l.produce(source, pass, visit));
@@ -69,7 +71,7 @@ impl<'p> Lowerer<'p> {
             return self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
         }
         let is_stale = |l: &Self| {
-            !pass.writes.is_empty() && pass.disturbs(&l.program.effects_of_expr(source).reads)
+            !pass.is_read_only() && pass.disturbs(&l.program.effects_of_expr(source).reads)
         };
         match &source.kind {
             ExprKind::Range(low, high, inclusive) => {
@@ -81,7 +83,7 @@ impl<'p> Lowerer<'p> {
             }
             ExprKind::ToList(whole) => self.each_part(whole, item_type(&source.ty), pass, visit),
             ExprKind::Collection(items) => {
-                let items = self.arguments(items, !pass.writes.is_empty());
+                let items = self.arguments(items, !pass.is_read_only());
                 self.each_value(&source.ty, items, pass, visit);
             }
             ExprKind::Builtin(
@@ -112,10 +114,7 @@ impl<'p> Lowerer<'p> {
                 self.each_piece_on(*kind, &cell, visit);
             }
             ExprKind::Aggregate(Aggregate::List, it) => {
-                let pass = Pass {
-                    weight: pass.weight.saturating_add(self.weight(Node::Expr(&it.item))),
-                    ..pass
-                };
+                let pass = pass.heavier_by(self.weight(Node::Expr(&it.item)));
                 self.clauses(&it.clauses, pass, &mut |l| {
                     let item = l.value(&it.item);
                     visit(l, item);
@@ -124,7 +123,7 @@ impl<'p> Lowerer<'p> {
             ExprKind::Call(function, arguments) if self.streams(*function) => {
                 let arguments = self.arguments(arguments, false);
                 self.inline(*function, arguments, |l| match &l.program[*function].body {
-                    Body::Regions(regions) => l.each_region(regions, visit),
+                    Body::Regions(regions) => l.each_region(regions, pass, visit),
                     Body::Def(body) => l.each_viewed(body, pass, visit),
                     _ => unreachable!("nothing else gives a list"),
                 });
@@ -136,7 +135,7 @@ impl<'p> Lowerer<'p> {
     /// The value of a source, which stays as it is whatever a pass does.
     pub(super) fn fixed_source(&mut self, source: &Expr, pass: Pass<'_>) -> Val {
         let value = self.value(source);
-        if pass.writes.is_empty() { value } else { self.keep(&source.ty, value) }
+        if pass.is_read_only() { value } else { self.keep(&source.ty, value) }
     }
 
     fn each_of_value(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
@@ -147,7 +146,7 @@ impl<'p> Lowerer<'p> {
     }
 
     fn each_value(&mut self, list: &Type, items: Vec<Val>, pass: Pass<'_>, visit: Visit<'_, 'p>) {
-        let weight = pass.weight.saturating_mul(items.len() as u32);
+        let weight = pass.weight().saturating_mul(items.len() as u32);
         if items.len() == 1 || (weight <= UNROLLED_WEIGHT && self.emitted() < BUDGET) {
             return items.into_iter().for_each(|item| visit(self, item));
         }
@@ -278,7 +277,7 @@ impl<'p> Lowerer<'p> {
     }
 
     fn fixed_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> Sequence {
-        if pass.writes.is_empty() || matches!(source.kind, ExprKind::Range(..)) {
+        if pass.is_read_only() || matches!(source.kind, ExprKind::Range(..)) {
             return self.sequence(source);
         }
         let list = self.fixed_source(source, pass);

@@ -1,6 +1,5 @@
 //! Statements.
 
-use super::clauses::Pass;
 use super::failure::OnFail;
 use super::moves::Motion;
 use super::observe::Watch;
@@ -35,7 +34,7 @@ impl Lowerer<'_> {
                 self.bind_pattern(pattern, &expr.ty, value);
             }
             StmtKind::Assign { place, operator, value } => self.assign(place, *operator, value),
-            StmtKind::Spread { layer, cells, values } => self.spread(*layer, cells, values),
+            StmtKind::Spread { layer, cells, values } => self.spread(stmt, *layer, cells, values),
             StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => self.shove(piece, dir),
             StmtKind::Do(expr) => drop(self.value(expr)),
             StmtKind::Require(condition) => self.require_that(condition),
@@ -84,13 +83,11 @@ impl Lowerer<'_> {
     }
 
     fn for_loop(&mut self, clauses: &Clauses, body: &[Stmt], all: bool) {
-        let effects = self.program.effects_of(body);
-        let pass = Pass { writes: &effects.writes, weight: self.weight_of_block(body) };
         let on_fail = if all { self.cx.on_fail } else { OnFail::ErrorInLoop };
         let counter = self.pass_counter();
         self.labelled(|l, done| {
-            l.clauses(clauses, pass, &mut |l| {
-                l.recycle_pieces(body, &effects);
+            l.loop_over(clauses, body, l.weight_of_block(body), &mut |l, effects| {
+                l.recycle_pieces(body, effects);
                 l.labelled(|l, next| {
                     let exits = Some(LoopExits { done, next, marks: l.cx.marks });
                     l.within(Context { on_fail, exits, ..l.cx }, |l| {

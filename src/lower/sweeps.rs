@@ -2,9 +2,9 @@
 
 use super::Lowerer;
 use super::cells::{Known, Spot, spotted};
-use super::clauses::Pass;
 use super::control::Length;
 use super::lists::{Sequence, Store};
+use super::pass::Pass;
 use super::sources::Visit;
 use super::value::{Hint, Val};
 use crate::ir::Word;
@@ -120,10 +120,7 @@ impl<'p> Lowerer<'p> {
         pass: Pass<'_>,
         visit: &mut dyn FnMut(&mut Self, Val, Val),
     ) {
-        let pass = Pass {
-            weight: pass.weight.saturating_add(if self.has_seams() { 12 } else { 4 }),
-            ..pass
-        };
+        let pass = pass.heavier_by(if self.has_seams() { 12 } else { 4 });
         self.each(dirs, pass, &mut |l, dir| {
             l.labelled(|l, cut| {
                 let (to, heading) = l.step(from, &dir, cut);

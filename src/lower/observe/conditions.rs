@@ -5,7 +5,7 @@
 
 use crate::lower::Lowerer;
 use crate::lower::calls::BUDGET;
-use crate::lower::clauses::Pass;
+use crate::lower::pass::Pass;
 use crate::lower::statements::UNMET;
 use crate::lower::survey::{is_worth_telling, operands};
 use crate::program::{Aggregate, Comprehension, Expr, ExprKind};

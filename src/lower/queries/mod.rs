@@ -7,7 +7,7 @@ mod regions;
 mod search;
 
 use super::cells::{Known, spotted};
-use super::clauses::Pass;
+use super::pass::Pass;
 use super::value::{Hint, Val};
 use super::{Context, Lowerer};
 use crate::builtins::Builtin;
@@ -31,7 +31,7 @@ impl<'p> Lowerer<'p> {
         let tests = step.when.iter().chain(&step.cost).map(|expr| self.weight(Node::Expr(expr)));
         let weight =
             tests.fold(self.weight_of_block(&step.body).saturating_add(12), u32::saturating_add);
-        let pass = Pass { writes: &[], weight };
+        let pass = Pass::reading(weight);
         let mut visit = |l: &mut Self, to: Val, heading: Val| {
             l.labelled(|l, skip| {
                 l.scoped(|l| {

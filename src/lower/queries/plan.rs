@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::ir::{CheckedOp, Label, Reg, Word};
 use crate::lower::aggregates::{Best, Order};
-use crate::lower::clauses::Pass;
 use crate::lower::control::Length;
 use crate::lower::lists::Sequence;
 use crate::lower::optionals::IfNone;
@@ -37,7 +36,8 @@ impl Lowerer<'_> {
         let scope = Arc::new(self.snapshot_scope(writes.iter()));
         let weighted = plan.steps.iter().any(|step| step.cost.is_some());
         let each = plan.each.as_ref().map(|(_, items)| {
-            let list = self.fixed_source(items, Pass { writes: &writes, ..Pass::HEAVY });
+            let list = self.value(items);
+            let list = self.keep(&items.ty, list);
             self.stored_sequence(&list, item_type(&items.ty))
         });
         let within = plan.within.as_ref().map(|limit| self.word(limit));
@@ -83,11 +83,8 @@ impl Lowerer<'_> {
                         l.bind_pattern(pattern, item_type(&source.ty), l.item_of(items, length));
                     }
                     for step in &it.plan.steps {
-                        // Each pass is taken back, so no source can go stale; but it must outlive that.
-                        let writes = l.program.effects_of(&step.body).writes;
-                        let pass = Pass { writes: &writes, ..Pass::HEAVY };
                         l.at(step.span, |l| {
-                            l.clauses(&step.clauses, pass, &mut |l| {
+                            l.loop_over(&step.clauses, &step.body, u32::MAX, &mut |l, _| {
                                 l.try_step(it, step, length, cost)
                             })
                         });

@@ -2,9 +2,9 @@
 
 use crate::lower::Lowerer;
 use crate::lower::cells::{Known, spotted};
-use crate::lower::clauses::Pass;
 use crate::lower::emit::half;
 use crate::lower::lists::{Sequence, Store};
+use crate::lower::pass::Pass;
 use crate::lower::sources::Visit;
 use crate::lower::value::Val;
 use crate::program::Regions;
@@ -15,17 +15,22 @@ use crate::runtime::schema::LayoutId;
 impl<'p> Lowerer<'p> {
     pub(in crate::lower) fn region_list(&mut self, regions: &Regions) -> Val {
         let list = self.new_collection(LayoutId::HANDLES);
-        self.each_region(regions, &mut |l, region| {
+        self.each_region(regions, Pass::HEAVY, &mut |l, region| {
             let region = l.stored(region);
             l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region);
         });
         Val::of(list)
     }
 
-    pub(in crate::lower) fn each_region(&mut self, regions: &Regions, visit: Visit<'_, 'p>) {
+    pub(in crate::lower) fn each_region(
+        &mut self,
+        regions: &Regions,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
         let (walk, cells) = (self.open_walk(), self.shelf(LayoutId::WORDS));
         let count = self.variable(0);
-        self.each(&regions.from, Pass::HEAVY, &mut |l, start| {
+        self.each(&regions.from, pass.with_weight(u32::MAX), &mut |l, start| {
             l.labelled(|l, next| {
                 l.scoped(|l| {
                     let slot = l.at(regions.from.span, |l| l.require_or_error(&start, Known::Walk));

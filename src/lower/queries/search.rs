@@ -4,10 +4,10 @@ use crate::ir::{Label, Reg, Width, Word};
 use crate::lower::Lowerer;
 use crate::lower::aggregates::Order;
 use crate::lower::cells::Known;
-use crate::lower::clauses::Pass;
 use crate::lower::control::Length;
 use crate::lower::emit::{element, field, half};
 use crate::lower::optionals::IfNone;
+use crate::lower::pass::Pass;
 use crate::lower::value::Val;
 use crate::program::{Goal, Search};
 use crate::runtime::query::walk;
@@ -108,7 +108,7 @@ impl Lowerer<'_> {
                 l.store(element(parents, slot, Width::Half), parent);
             }
         };
-        self.each(&search.from, Pass { writes: &[], weight: 20 }, &mut |l, start| {
+        self.each(&search.from, Pass::reading(20), &mut |l, start| {
             let slot = l.at(search.from.span, |l| l.require_or_error(&start, Known::Walk));
             l.when(l.lt(l.stamp(walk, slot), walk.base), |l| enter(l, slot, walk.base, 0.into()));
         });
