@@ -105,10 +105,7 @@ impl Lowerer<'_> {
 
     /// The arguments are a piece of the type, and a direction.
     pub(super) fn push(&mut self, subject: &Type, args: [Word; 2]) {
-        let mut kinds: Vec<KindId> =
-            self.program.kinds_of(subject).chain(self.program.solid_kinds()).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+        let kinds: Vec<KindId> = self.program.pushed_kinds(subject).collect();
         self.stage_and_perform(CANNOT_PUSH, &kinds, args, |rt, [piece, dir]| {
             rt.stage_push(piece, dir)
         });

@@ -65,6 +65,13 @@ impl Program {
         self.kinds_of(&Type::Piece(None)).filter(|&kind| self[kind].solid)
     }
 
+    /// The kinds that a push of a piece of this type may move, ascending.
+    pub fn pushed_kinds(&self, subject: &Type) -> impl Iterator<Item = KindId> {
+        let may_move =
+            |kind: &KindId| self[*kind].solid || self.kinds_of(subject).any(|own| own == *kind);
+        self.kinds_of(&Type::Piece(None)).filter(may_move)
+    }
+
     /// Whether `stmt` is a `turn` that cannot fail, because `previous` has just moved the same
     /// piece and turning leaves it on the same cells.
     pub fn turn_must_succeed(&self, previous: &Stmt, stmt: &Stmt) -> bool {
@@ -375,7 +382,7 @@ impl<'p> Analysis<'p> {
             ExprKind::Field(_, kind, field) => self.read(Resource::Field(*kind, *field)),
             ExprKind::Call(function, _) => return self.call(&program[*function].effects),
             ExprKind::Builtin(builtin, arguments) => return self.builtin(*builtin, arguments),
-            ExprKind::Push(..) => return self.relocate(program.solid_kinds()),
+            ExprKind::Push(subject, _) => return self.relocate(program.pushed_kinds(&subject.ty)),
             ExprKind::Place(placement) => {
                 let kind = placement.kind;
                 for field in 0..program[kind].fields.len() {
