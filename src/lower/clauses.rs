@@ -15,6 +15,9 @@ use crate::runtime::places::Edit;
 /// Lowers a pass. It may be called more than once, if a loop is unrolled.
 pub(super) type Body<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>);
 
+/// The same, given the pieces that the `for` clauses are visiting: see [`visited_piece`].
+type Innermost<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>, &[Word]);
+
 impl<'p> Lowerer<'p> {
     /// A loop whose passes run the statements of `body`: a `for`, an alternative of a priority or a
     /// step of a plan. `lower` lowers one pass, and is given the effects of the body.
@@ -39,16 +42,22 @@ impl<'p> Lowerer<'p> {
 
     /// The clauses in their own order, leaving `by` aside.
     pub(super) fn nest(&mut self, clauses: &[Clause], pass: Pass<'_>, body: Body<'_, 'p>) {
-        self.labelled(|l, end| l.scoped(|l| l.nest_from(clauses, [end, end], pass, body)));
+        self.nest_with_pieces(clauses, pass, &mut |l, _| body(l));
     }
 
-    /// The labels go on to the next item of the nearest `for`, and end it.
+    fn nest_with_pieces(&mut self, clauses: &[Clause], pass: Pass<'_>, body: Innermost<'_, 'p>) {
+        self.labelled(|l, end| l.scoped(|l| l.nest_from(clauses, [end, end], pass, &[], body)));
+    }
+
+    /// The labels go on to the next item of the nearest `for`, and end it. `pieces` are those that
+    /// the earlier `for`s are visiting.
     fn nest_from(
         &mut self,
         clauses: &[Clause],
         [next, end]: [Label; 2],
         pass: Pass<'_>,
-        body: Body<'_, 'p>,
+        pieces: &[Word],
+        body: Innermost<'_, 'p>,
     ) {
         for (index, clause) in clauses.iter().enumerate() {
             match clause {
@@ -62,11 +71,12 @@ impl<'p> Lowerer<'p> {
                     self.bind_pattern(pattern, &expr.ty, value);
                 }
                 Clause::For(pattern, source) => {
-                    return self.for_clause(pattern, source, &clauses[index + 1..], pass, body);
+                    let rest = &clauses[index + 1..];
+                    return self.for_clause(pattern, source, rest, pass, pieces, body);
                 }
             }
         }
-        body(self);
+        body(self, pieces);
     }
 
     fn for_clause(
@@ -75,27 +85,27 @@ impl<'p> Lowerer<'p> {
         source: &Expr,
         rest: &[Clause],
         pass: Pass<'_>,
-        body: Body<'_, 'p>,
+        pieces: &[Word],
+        body: Innermost<'_, 'p>,
     ) {
         let ty = item_type(&source.ty);
         let inner = pass.with_weight(self.weight_of_clauses(rest, pass.weight()));
-        // The place in an item of the piece that it stands for.
-        let (place, started) = match &source.kind {
-            ExprKind::Builtin(Builtin::Enumerate, items) => {
-                (1, self.removal_clock(item_type(&items[0].ty), pass))
-            }
-            _ => (0, self.removal_clock(ty, pass)),
-        };
+        let visited = visited_piece(source);
+        let started = visited.and_then(|(_, piece)| self.removal_clock(piece, pass));
         self.stretch(pass.writes(), |l, stretch| {
             l.labelled(|l, end| {
                 let mut visit = |l: &mut Self, item: Val| {
                     l.labelled(|l, next| {
-                        if let Some(started) = started {
-                            l.skip_if_removed(item.words[place], started, next);
+                        let piece = visited.map(|(word, _)| item.words[word]);
+                        if let (Some(piece), Some(started)) = (piece, started) {
+                            l.skip_if_removed(piece, started, next);
                         }
+                        let pieces = [pieces, piece.as_slice()].concat();
                         l.scoped(|l| {
                             l.bind_pattern(pattern, ty, item);
-                            l.in_pass(stretch, |l| l.nest_from(rest, [next, end], pass, body));
+                            l.in_pass(stretch, |l| {
+                                l.nest_from(rest, [next, end], pass, &pieces, body)
+                            });
                         });
                     });
                 };
@@ -107,10 +117,10 @@ impl<'p> Lowerer<'p> {
         });
     }
 
-    /// The clock, if the items are pieces that a pass might remove.
-    fn removal_clock(&self, ty: &Type, pass: Pass<'_>) -> Option<Word> {
-        let at_risk = matches!(ty, Type::Piece(_))
-            && self.program.kinds_of(ty).any(|kind| pass.disturbs(&[Resource::Pieces(kind)]));
+    /// The clock, if a pass might remove a piece of this type.
+    fn removal_clock(&self, piece: &Type, pass: Pass<'_>) -> Option<Word> {
+        let at_risk =
+            self.program.kinds_of(piece).any(|kind| pass.disturbs(&[Resource::Pieces(kind)]));
         at_risk.then(|| self.load(field(context::CLOCK, 0)))
     }
 
@@ -120,40 +130,60 @@ impl<'p> Lowerer<'p> {
         });
     }
 
-    /// Lists the keys and the locals of every binding, sorts them, and binds the locals again.
+    /// Lists a row for every binding, sorts the rows, and binds the locals again. A row holds the
+    /// keys, the locals, and then those of the visited pieces that a pass might remove.
     fn in_order(&mut self, clauses: &Clauses, pass: Pass<'_>, body: Body<'_, 'p>) {
-        let program = self.program;
-        let locals = clauses.locals();
+        let (program, locals) = (self.program, clauses.locals());
+        let visited = clauses.list.iter().filter_map(|clause| match clause {
+            Clause::For(_, source) => visited_piece(source),
+            _ => None,
+        });
+        let at_risk: Vec<(usize, &Type, Word)> = (visited.enumerate())
+            .filter_map(|(index, (_, ty))| Some((index, ty, self.removal_clock(ty, pass)?)))
+            .collect();
         let key_types = clauses.by.iter().map(|key| &key.ty);
         let key_width: usize = key_types.clone().map(|ty| self.schema.width(ty)).sum();
-        let row = Type::Tuple(
-            key_types.chain(locals.iter().map(|local| &program[*local].ty)).cloned().collect(),
-        );
+        let local_types = locals.iter().map(|local| &program[*local].ty);
+        let piece_types = at_risk.iter().map(|(_, ty, _)| *ty);
+        let row = Type::Tuple(key_types.chain(local_types).chain(piece_types).cloned().collect());
         let layout = self.schema.row(&row);
         let rows = self.new_collection(layout);
-        self.nest(&clauses.list, Pass::HEAVY, &mut |l| {
+        self.nest_with_pieces(&clauses.list, Pass::HEAVY, &mut |l, pieces| {
             let mut parts = l.arguments(&clauses.by, false);
             parts.extend(locals.iter().map(|local| l.local(*local)));
+            parts.extend(at_risk.iter().map(|(index, ..)| Val::of(pieces[*index])));
             l.edit_one(rows, layout, Edit::Append, &Val::joined(&parts));
         });
         self.host([rows], move |rt, [rows]| rt.heap.sort(rows, key_width));
-        let clocks: Vec<_> =
-            locals.iter().map(|local| self.removal_clock(&program[*local].ty, pass)).collect();
+        let cursors = at_risk.len() as u32;
+        self.piece_cursors += cursors;
         self.repeating(pass.writes(), |l| {
             l.each_stored(rows, &row, &mut |l, values| {
                 l.labelled(|l, next| {
+                    let pieces = &values.words[values.words.len() - at_risk.len()..];
+                    for (piece, (.., started)) in pieces.iter().zip(&at_risk) {
+                        l.skip_if_removed(*piece, *started, next);
+                    }
                     l.scoped(|l| {
-                        for (index, (local, clock)) in locals.iter().zip(&clocks).enumerate() {
-                            let value = l.member(&row, &values, clauses.by.len() + index).1;
-                            if let Some(started) = clock {
-                                l.skip_if_removed(value.word(), *started, next);
-                            }
-                            l.fix(*local, value);
+                        for (index, local) in locals.iter().enumerate() {
+                            l.fix(*local, l.member(&row, &values, clauses.by.len() + index).1);
                         }
                         body(l);
                     });
                 });
             })
         });
+        self.piece_cursors -= cursors;
     }
+}
+
+/// If a source's items stand for pieces, which word of an item is the piece, and its type. A loop
+/// skips such an item once the piece has been removed.
+fn visited_piece(source: &Expr) -> Option<(usize, &Type)> {
+    let (word, items) = match &source.kind {
+        ExprKind::Builtin(Builtin::Enumerate, arguments) => (1, &arguments[0]),
+        _ => (0, source),
+    };
+    let ty = item_type(&items.ty);
+    matches!(ty, Type::Piece(_)).then_some((word, ty))
 }
