@@ -62,7 +62,7 @@ impl Lowerer<'_> {
             });
             self.fail_unless(fits, motion.failure());
             self.hold_to_blocked(motion.failure(), &kinds);
-            self.host(args, move |rt, [_, operand]| rt.defer(motion.action(operand)));
+            self.host([], |rt, []| rt.defer());
             return;
         }
         let stage = |l: &mut Self| {

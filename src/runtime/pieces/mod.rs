@@ -4,6 +4,7 @@
 //! that lowered code can hold it to `blocked`, and then performed.
 
 mod chain;
+mod deferred;
 mod moves;
 mod obstacle;
 mod placing;
@@ -97,7 +98,9 @@ pub(super) struct Pieces {
     /// The rings that each chain has had, by size, for the same reason.
     rings: HashMap<(Piece, i64), Addr>,
     stage: stage::Stage,
-    deferred: Vec<moves::Deferred>,
+    deferred: Vec<deferred::Deferred>,
+    /// What will be put off next, unless `blocked` bars it.
+    proposed: Option<deferred::Deferred>,
     obstacle: Obstacle,
     slots: Vec<Slot>,
 }

@@ -1,10 +1,10 @@
-//! Staging a move, a turn or a push, alone or as one of many that happen together.
+//! Staging a move, a turn or a push.
 
 use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
-use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
-use crate::runtime::schema::{Build, Lookup};
+use crate::runtime::schema::Build;
+use crate::runtime::world::flag;
 use crate::runtime::world::geometry::{
     Cell, Dir, Turn, full_turn, side_index, turn_between, turned,
 };
@@ -19,14 +19,10 @@ pub(crate) enum Action {
     Grow(Dir),
 }
 
-/// Where a piece will be when a `together` ends.
-pub(super) struct Deferred {
-    piece: Piece,
-    pose: Pose,
-    /// Empty if it falls off.
-    cells: Vec<Cell>,
-    /// The last action that moved it, and the last that turned it.
-    actions: [Option<Action>; 2],
+impl Action {
+    pub(super) fn is_turn(self) -> bool {
+        matches!(self, Self::Turn(_) | Self::Face(_))
+    }
 }
 
 impl Runtime {
@@ -67,7 +63,8 @@ impl Runtime {
         Ok(fits)
     }
 
-    fn links(&self, piece: Piece) -> Vec<Cell> {
+    /// The cells of a chain, and nothing for any other piece.
+    pub(super) fn links(&self, piece: Piece) -> Vec<Cell> {
         match self.info(piece).build {
             Build::Chain => self.chain_cells(piece).collect(),
             _ => Vec::new(),
@@ -86,39 +83,51 @@ impl Runtime {
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
-        let (build, lattice) = (self.info(piece).build, self.board.lattice);
-        let pose = match action {
-            Action::To(cell) => Pose { at: cell, ..from },
+        let Some(pose) = self.pose_after(piece, from, action)? else { return Ok(false) };
+        Ok(self.stage_pose(piece, pose, action, links))
+    }
+
+    /// Where an action leaves a piece that is on the board, or `None` if a fence is in its way.
+    #[inline]
+    pub(super) fn pose_after(
+        &mut self,
+        piece: Piece,
+        from: Pose,
+        action: Action,
+    ) -> Fallible<Option<Pose>> {
+        Ok(match action {
+            Action::To(cell) => Some(Pose { at: cell, ..from }),
             Action::By(dir) | Action::Grow(dir) => {
-                let Some((at, heading)) = self.cross_whole(piece, from, dir) else {
-                    return Ok(false);
-                };
-                match build {
-                    Build::Chain => Pose { at, facing: heading, ..from },
-                    _ if heading == dir => Pose { at, ..from },
-                    _ => {
-                        let turn = turn_between(lattice, dir, heading).unwrap_or(0);
-                        let mut pose = Pose { at, ..self.spun(piece, from, turn) };
-                        if build == Build::Rect {
-                            pose.spin = (pose.spin + turn * SEAM_SPIN) % (4 * SEAM_SPIN);
-                        }
-                        pose
-                    }
-                }
+                let arrival = self.cross_whole(piece, from, dir);
+                arrival.map(|arrival| self.stepped(piece, from, dir, arrival))
             }
-            Action::Turn(turn) => self.spun(piece, from, turn),
-            Action::Face(dir) => match turn_between(lattice, from.facing, dir) {
-                Some(turn) => self.spun(piece, from, turn),
-                None if build == Build::Cells => return Err(self.not_a_side(dir)),
-                None => Pose { facing: self.checked_facing(build, dir)?, ..from },
-            },
-        };
-        let turns = matches!(action, Action::Turn(_) | Action::Face(_));
-        if turns && self.schema.program[self.kind_of(piece)].shape.turns_in_place() {
-            return Ok(self.stage_cells(piece, pose, Change::Pivots, 0));
+            Action::Turn(turn) => Some(self.spun(piece, from, turn)),
+            Action::Face(dir) => Some(self.faced(piece, from, dir)?),
+        })
+    }
+
+    /// Stages a piece in the pose that an action has given it, if it can stand there.
+    #[inline]
+    pub(super) fn stage_pose(
+        &mut self,
+        piece: Piece,
+        pose: Pose,
+        action: Action,
+        links: Option<&[Cell]>,
+    ) -> bool {
+        if action.is_turn() {
+            if self.schema.program[self.kind_of(piece)].shape.turns_in_place() {
+                return self.stage_cells(piece, pose, Change::Pivots, 0);
+            }
+            // Only a move or a push makes a piece fall off.
+            if self.info(piece).falls_off
+                && let Some(cell) = self.rigid_cell_outside(piece, pose)
+            {
+                return self.obstruct(Obstacle::Outside(cell));
+            }
         }
-        if build != Build::Chain {
-            return Ok(self.stage_rigid(piece, pose, Change::Shifts));
+        if self.info(piece).build != Build::Chain {
+            return self.stage_rigid(piece, pose, Change::Shifts);
         }
         self.pieces.stage.cells.push(pose.at);
         let change = match links {
@@ -128,7 +137,48 @@ impl Runtime {
             }
             None => Change::Advances { grows: matches!(action, Action::Grow(_)) },
         };
-        Ok(self.stage_cells(piece, pose, change, 1))
+        self.stage_cells(piece, pose, change, 1)
+    }
+
+    /// The first cell of a pose on which no piece can stand.
+    fn rigid_cell_outside(&self, piece: Piece, pose: Pose) -> Option<Cell> {
+        let mut outside = None;
+        self.each_rigid_cell(piece, pose, |cell| {
+            outside = outside.or(self.slot_with(cell, flag::STAND).is_none().then_some(cell));
+        });
+        outside
+    }
+
+    /// The pose after a step toward `dir` that arrives on a cell with a heading, which a seam may
+    /// have turned.
+    #[inline]
+    pub(super) fn stepped(
+        &self,
+        piece: Piece,
+        from: Pose,
+        dir: Dir,
+        (at, heading): (Cell, Dir),
+    ) -> Pose {
+        match self.info(piece).build {
+            Build::Chain => Pose { at, facing: heading, ..from },
+            _ if heading == dir => Pose { at, ..from },
+            build => {
+                let turn = turn_between(self.board.lattice, dir, heading).unwrap_or(0);
+                let mut pose = Pose { at, ..self.spun(piece, from, turn) };
+                if build == Build::Rect {
+                    pose.spin = (pose.spin + turn * SEAM_SPIN) % (4 * SEAM_SPIN);
+                }
+                pose
+            }
+        }
+    }
+
+    pub(super) fn faced(&self, piece: Piece, from: Pose, dir: Dir) -> Fallible<Pose> {
+        match (turn_between(self.board.lattice, from.facing, dir), self.info(piece).build) {
+            (Some(turn), _) => Ok(self.spun(piece, from, turn)),
+            (None, Build::Cells) => Err(self.not_a_side(dir)),
+            (None, build) => Ok(Pose { facing: self.checked_facing(build, dir)?, ..from }),
+        }
     }
 
     /// Where a step takes the anchor, if no cell of the piece meets a fence.
@@ -149,7 +199,7 @@ impl Runtime {
         })
     }
 
-    fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
+    pub(super) fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
         let lattice = self.board.lattice;
         let spin = match self.info(piece).build {
             Build::Cells => (pose.spin + turn).rem_euclid(full_turn(lattice)),
@@ -164,94 +214,5 @@ impl Runtime {
             return Err(self.not_a_side(facing).help("a picture faces north, east, south or west"));
         }
         Ok(facing)
-    }
-
-    /// Stages a piece in a `together`, from where its earlier actions there leave it.
-    pub fn stage_later(&mut self, piece: Piece, action: Action) -> Fallible<bool> {
-        self.clear_stage();
-        let (pose, links) = match self.deferred(piece) {
-            Some(it) if it.cells.is_empty() => return Ok(self.obstruct(Obstacle::Removed(piece))),
-            Some(it) => (it.pose, it.cells.clone()),
-            None => (self.pose(piece), self.links(piece)),
-        };
-        let earlier = self.deferred(piece).and_then(|it| it.actions[action.aspect()]);
-        if earlier.is_some_and(|earlier| {
-            earlier != action && (earlier.is_absolute() || action.is_absolute())
-        }) {
-            let message = format!("{} is sent two ways at once", self.piece_text(piece));
-            return Err(Diagnostic::error("conflict", message).help(
-                "in `together`, steps and turns add up, and any other two moves must agree",
-            ));
-        }
-        self.stage_action(piece, pose, action, Some(&links))
-    }
-
-    fn deferred(&self, piece: Piece) -> Option<&Deferred> {
-        let index = usize::try_from(self.word(piece + record::PENDING) - 1).ok()?;
-        let live = &self.pieces.deferred[..self.word(context::PENDING_MOVES) as usize];
-        live.get(index).filter(|it| it.piece == piece)
-    }
-
-    /// Puts off the move that `stage_later` has staged.
-    pub fn defer(&mut self, action: Action) -> Fallible<()> {
-        let staged = self.pieces.stage.moves[0].clone();
-        let (piece, earlier) = (staged.piece, self.deferred(staged.piece));
-        let mut actions = earlier.map_or([None; 2], |it| it.actions);
-        actions[action.aspect()] = Some(action);
-        let mut cells = self.pieces.stage.cells.clone();
-        match earlier {
-            _ if staged.change != Change::Pivots => {}
-            Some(earlier) => cells.clone_from(&earlier.cells),
-            None => self.each_cell(piece, |cell| cells.push(cell)),
-        }
-        let count = self.word(context::PENDING_MOVES);
-        self.pieces.deferred.truncate(count as usize);
-        self.heap.memory.reserve(&mut self.pieces.deferred, 1)?;
-        self.pieces.deferred.push(Deferred { piece, pose: staged.pose, cells, actions });
-        self.write_word(piece + record::PENDING, count + 1)?;
-        self.write_word(context::PENDING_MOVES, count + 1)
-    }
-
-    /// Makes all the moves that were put off, if the solid pieces then have room.
-    pub fn perform_deferred(&mut self) -> Fallible<bool> {
-        self.clear_stage();
-        let mut deferred = std::mem::take(&mut self.pieces.deferred);
-        deferred.truncate(self.word(context::PENDING_MOVES) as usize);
-        let mut last: Vec<&Deferred> = (deferred.iter().zip(1..))
-            .filter_map(|(it, index)| {
-                (self.word(it.piece + record::PENDING) == index).then_some(it)
-            })
-            .collect();
-        // They arrive by number, whatever the order of the loop that moved them.
-        last.sort_by_key(|it| self.word(it.piece + record::NUMBER));
-        for it in last {
-            let stays = it.actions[0].is_none()
-                && self.info(it.piece).lookup != Lookup::Solid
-                && self.schema.program[self.kind_of(it.piece)].shape.turns_in_place();
-            let change = match it.cells.len() {
-                0 => Change::Falls,
-                _ if stays => Change::Pivots,
-                _ => Change::Shifts,
-            };
-            self.pieces.stage.cells.extend(&it.cells);
-            self.stage_cells(it.piece, it.pose, change, 0);
-        }
-        self.pieces.deferred = deferred;
-        let fits = self.stage_has_room();
-        if fits {
-            self.perform()?;
-        }
-        Ok(fits)
-    }
-}
-
-impl Action {
-    /// 0 for where a piece stands, and 1 for how it faces.
-    fn aspect(self) -> usize {
-        matches!(self, Self::Turn(_) | Self::Face(_)).into()
-    }
-
-    fn is_absolute(self) -> bool {
-        matches!(self, Self::To(_) | Self::Face(_))
     }
 }
