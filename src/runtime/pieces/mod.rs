@@ -9,6 +9,7 @@ mod moves;
 mod obstacle;
 mod placing;
 mod roster_upkeep;
+mod rotation;
 mod stage;
 
 pub(crate) use moves::Action;

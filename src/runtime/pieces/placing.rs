@@ -1,13 +1,12 @@
-//! Putting pieces on the board, and turning those that lie in an area.
+//! Putting pieces on the board.
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, SEAM_SPIN, record, roster};
+use super::{Obstacle, Piece, Pose, record, roster};
 use crate::diagnostic::Diagnostic;
 use crate::program::{KindId, Lattice, Shape};
 use crate::runtime::heap::Handle;
-use crate::runtime::layers::turned_place;
 use crate::runtime::schema::{Build, LayoutId};
-use crate::runtime::world::geometry::{self, Cell, Dir, Turn, offset, parts, turned};
+use crate::runtime::world::geometry::{self, Cell, Dir, offset, parts};
 use crate::runtime::world::{Area, flag};
 use crate::runtime::{Fallible, Runtime};
 
@@ -120,73 +119,20 @@ impl Runtime {
         Ok(stands && self.stage_has_room())
     }
 
-    fn set_form(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
+    /// Gives a piece of `shape cells` the offsets of these cells from the first.
+    pub(super) fn set_form(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
         if self.board.lattice != Lattice::Cubic
             && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0)
         {
             return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
         }
         let mut seen = foldhash::HashSet::default();
-        let distinct = cells.iter().filter(|cell| seen.insert(**cell));
-        let offsets: Vec<Dir> = distinct.map(|cell| cell - cells[0]).collect();
+        let distinct: Vec<Cell> = cells.iter().copied().filter(|cell| seen.insert(*cell)).collect();
         let mark = self.heap.pool_top();
-        let form = self.heap.list_of(LayoutId::WORDS, &offsets)?;
+        let form =
+            self.heap.list_of(LayoutId::WORDS, &self.board.offsets_across_wraps(&distinct))?;
         self.heap.overwrite(piece + record::FORM, LayoutId::HANDLES, &[form]);
         self.heap.release_to(mark);
         Ok(())
-    }
-
-    /// Turns the pieces within an area, unless one lies only partly there.
-    pub fn rotate_pieces(&mut self, area: Area, turn: Turn) -> Fallible<bool> {
-        self.check_rotation(area, turn)?;
-        self.clear_stage();
-        let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
-        let mut pieces = Vec::new();
-        for piece in kinds.flat_map(|kind| self.on_board(kind)) {
-            let mut counts = [0; 2];
-            self.each_cell(piece, |cell| {
-                counts[usize::from(self.place_in_area(area, cell).is_some())] += 1
-            });
-            match counts {
-                [_, 0] => {}
-                [0, _] => pieces.push((self.arrival_rank(piece), piece)),
-                _ => pieces.push((-1, piece)),
-            }
-        }
-        pieces.sort_by_key(|(rank, _)| *rank);
-        if let Some(&(-1, piece)) = pieces.first() {
-            return Ok(self.obstruct(Obstacle::Straddles(piece)));
-        }
-        for (_, piece) in pieces {
-            let mut cells = Vec::new();
-            self.each_cell(piece, |cell| {
-                let (row, column) = self.place_in_area(area, cell).unwrap_or_default();
-                let (row, column) = turned_place(area, turn, row, column);
-                cells.push((cell, area.cell(Lattice::Square, row, column)));
-            });
-            let (pose, build) = (self.pose(piece), self.info(piece).build);
-            let anchor = match build {
-                Build::Rect => cells.iter().map(|(_, to)| *to).min(),
-                _ => cells.iter().find(|(from, _)| *from == pose.at).map(|(_, to)| *to),
-            };
-            let spins = matches!(build, Build::Rect | Build::Cells);
-            let pose = Pose {
-                at: self.board.wrap(anchor.unwrap_or(pose.at)),
-                facing: turned(Lattice::Square, pose.facing, turn),
-                spin: if spins {
-                    (pose.spin + pose.spin / SEAM_SPIN + turn).rem_euclid(4)
-                } else {
-                    0
-                },
-            };
-            for (_, to) in cells {
-                let to = self.board.wrap(to);
-                self.slot_with(to, flag::STAND).ok_or_else(|| self.outside(to))?;
-                self.pieces.stage.cells.push(to);
-            }
-            self.stage_cells(piece, pose, Change::Shifts, 0);
-        }
-        self.perform()?;
-        Ok(true)
     }
 }

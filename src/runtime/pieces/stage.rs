@@ -197,6 +197,13 @@ impl Runtime {
     /// Makes the staged moves.
     #[inline]
     pub fn perform(&mut self) -> Fallible<()> {
+        self.lift_staged()?;
+        self.land_staged()
+    }
+
+    /// Takes every piece that leaves its cells out of the tables, before any arrives.
+    #[inline]
+    pub(super) fn lift_staged(&mut self) -> Fallible<()> {
         for index in 0..self.pieces.stage.moves.len() {
             if let Move { piece, change: Change::Shifts | Change::Falls, .. } =
                 self.pieces.stage.moves[index]
@@ -204,6 +211,11 @@ impl Runtime {
                 self.lift(piece)?;
             }
         }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn land_staged(&mut self) -> Fallible<()> {
         (0..self.pieces.stage.moves.len())
             .try_for_each(|index| self.land(self.pieces.stage.moves[index].clone()))
     }

@@ -8,6 +8,7 @@ pub(crate) mod geometry;
 mod lines;
 mod shapes;
 mod topology;
+mod unwrap;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
