@@ -119,6 +119,8 @@ pub(crate) struct Uses {
     pub paths: bool,
     /// `.cells` of a route.
     pub route_cells: bool,
+    /// Whether a reach is part of some state that is compared, and so needs a description.
+    pub compared_reaches: bool,
     pub fences: bool,
 }
 

@@ -69,16 +69,25 @@ impl Type {
 impl Program {
     /// Whether a value of the type can hold a piece of this kind, or with `None` of any.
     pub fn holds_pieces(&self, ty: &Type, kind: Option<KindId>) -> bool {
-        match ty {
-            Type::Piece(own) => own.is_none() || kind.is_none() || *own == kind,
-            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) | Type::Outcome(inner) => {
-                self.holds_pieces(inner, kind)
+        self.can_hold(ty, &|part| {
+            matches!(part, Type::Piece(own) if own.is_none() || kind.is_none() || *own == kind)
+        })
+    }
+
+    /// Whether the type passes a test, or any type of which its values are made does.
+    pub fn can_hold(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
+        let holds = |part: &Type| self.can_hold(part, test);
+        test(ty)
+            || match ty {
+                Type::List(inner)
+                | Type::Set(inner)
+                | Type::Optional(inner)
+                | Type::Outcome(inner) => holds(inner),
+                Type::Map(key, value) => holds(key) || holds(value),
+                Type::Tuple(members) => members.iter().any(holds),
+                Type::Record(id) => self[*id].fields.iter().any(|field| holds(&field.ty)),
+                _ => false,
             }
-            Type::Map(key, value) => self.holds_pieces(key, kind) || self.holds_pieces(value, kind),
-            Type::Tuple(members) => members.iter().any(|member| self.holds_pieces(member, kind)),
-            Type::Record(id) => self[*id].fields.iter().any(|it| self.holds_pieces(&it.ty, kind)),
-            _ => false,
-        }
     }
 
     /// A type as a rules file spells it.

@@ -48,7 +48,7 @@ impl LayoutId {
     pub const PIECES: Self = Self(2);
     /// A reach, which is no ordinary list.
     pub const WALK: Self = Self(3);
-    /// A set of collections of any type, each after the number of its layout.
+    /// A set of collections of any type, each after a number that tells the types apart.
     pub const INTERNED: Self = Self(4);
 }
 

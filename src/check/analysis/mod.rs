@@ -1,6 +1,7 @@
 //! Judges a typed program as a whole, and fills in the facts that need all of it.
 
 mod calls;
+mod compared;
 mod cycles;
 mod failures;
 mod forms;
@@ -32,6 +33,7 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
         Ok(deeds) => deeds,
         Err(mistake) => return vec![mistake],
     };
+    compared::note_compared_searches(program);
     let run = program.effects_of(&program.run);
     let mut judge = Judge { program, deeds: &deeds, guards: &parts.guards, run, found: Vec::new() };
     judge.refuse_misplaced();

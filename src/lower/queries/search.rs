@@ -31,15 +31,22 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn reach(&mut self, search: &Search) -> Val {
-        if self.needs_frontier(search) {
-            return Val::of(self.explore(search).0);
+        let walk =
+            if self.needs_frontier(search) { self.explore(search).0 } else { self.flood(search) };
+        if self.program.uses.compared_reaches {
+            self.host([walk], |rt, [walk]| rt.describe_walk(walk));
         }
+        Val::of(walk)
+    }
+
+    /// A search with no goal. Gives its walk.
+    fn flood(&mut self, search: &Search) -> Word {
         let (walk, _) = self.breadth_first(search);
         self.when(walk.tail, |l| {
             let last = l.load(element(walk.queue, l.sub(walk.tail, 1), Width::Half));
             l.store(field(walk.object, walk::DEPTH), l.sub(l.stamp(walk, last), walk.base));
         });
-        Val::of(walk.object)
+        walk.object
     }
 
     pub(in crate::lower) fn route(&mut self, search: &Search, name: &str, exit: IfNone) -> Val {

@@ -46,12 +46,19 @@ impl Heap {
         (self.memory.word(piece + record::KIND), self.memory.word(piece + record::NUMBER), piece)
     }
 
+    /// The collection whose items say what an object's value is: itself, unless it is a reach.
+    #[inline]
+    pub fn comparable(&self, object: Handle) -> Handle {
+        match self.layout_id(object) {
+            LayoutId::WALK => self.memory.word(object + header::DESCRIPTION),
+            _ => object,
+        }
+    }
+
     /// Item by item, a prefix coming first.
     pub fn compare_objects(&self, a: Handle, b: Handle) -> Ordering {
+        let (a, b) = (self.comparable(a), self.comparable(b));
         let (layout, width) = (self.layout_id(a), self.width(a));
-        if layout == LayoutId::WALK {
-            return a.cmp(&b);
-        }
         let items = self.ascending(a).zip(self.ascending(b));
         let mut orders = items.map(|(a, b)| self.compare_at(layout, width, a, b));
         orders.find(|order| order.is_ne()).unwrap_or_else(|| self.len(a).cmp(&self.len(b)))
@@ -131,6 +138,7 @@ impl Heap {
     }
 
     fn hash_object(&self, object: Handle) -> u64 {
+        let object = self.comparable(object);
         let (layout, width) = (self.layout_id(object), self.width(object));
         let hashes = (0..self.len(object))
             .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));

@@ -38,6 +38,9 @@ pub(crate) mod header {
     pub const BIRTH: i64 = 32;
     /// A short list keeps its items here.
     pub const INLINE: i64 = 40;
+    /// A reach has no items there. This word of it is a list that is equal when the reaches are, or
+    /// `EMPTY` in a program that compares none.
+    pub const DESCRIPTION: i64 = 56;
     pub const SIZE: usize = 64;
 }
 
@@ -177,6 +180,7 @@ impl Heap {
     fn destroy(&mut self, object: Handle) {
         let layout = self.layout_id(object);
         if layout == LayoutId::WALK {
+            self.overwrite(object + header::DESCRIPTION, LayoutId::HANDLES, &[EMPTY]);
             return self.spare_walks.push(object);
         }
         self.each_handle(layout, self.data(object), self.len(object), Self::release);

@@ -83,13 +83,13 @@ impl Heap {
         Ok(())
     }
 
-    /// The one object of its value that `known`, a set of handles, holds.
-    pub fn intern(&mut self, known: Handle, object: Handle) -> Fallible<Handle> {
+    /// The one object of its value that the set `known` holds. Only objects with the same `type_key`
+    /// are compared, since those of different types may look alike.
+    pub fn intern(&mut self, known: Handle, type_key: i64, object: Handle) -> Fallible<Handle> {
         if self.len(object) == 0 && self.layout_id(object) != LayoutId::WALK {
             return Ok(EMPTY);
         }
-        let layout = self.layout_id(object).0.into();
-        let entry = self.entry(known, &[layout, object])?;
+        let entry = self.entry(known, &[type_key, object])?;
         Ok(self.memory.word(entry + 8))
     }
 

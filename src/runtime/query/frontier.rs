@@ -267,8 +267,15 @@ impl Runtime {
         self.frontier(walk).cost(self.frontier(walk).firsts[place as usize])
     }
 
-    pub(super) fn explored_path(&mut self, walk: Handle, place: i64) -> Fallible<Handle> {
-        self.path_to_node(walk, self.frontier(walk).firsts[place as usize])
+    /// The nodes and their slots, from the cell at this place in the reach back to its start.
+    pub(super) fn explored_way_back(
+        &self,
+        walk: Handle,
+        place: i64,
+    ) -> impl Iterator<Item = (i64, Slot)> {
+        let it = self.frontier(walk);
+        let nodes = it.lineage(it.firsts[place as usize]);
+        nodes.map(|node| (node.into(), it.nodes[node as usize].slot.into()))
     }
 
     fn path_to_node(&mut self, walk: Handle, node: u32) -> Fallible<Handle> {

@@ -25,6 +25,25 @@ pub(super) enum Purpose {
     Comparing,
 }
 
+/// Values of one type that lie side by side.
+#[derive(Clone, Copy)]
+struct Values {
+    at: Addr,
+    layout: LayoutId,
+    count: i64,
+    /// A fixed address of the variable, the layer or the kind that they belong to.
+    owner: Addr,
+}
+
+impl Values {
+    fn one(at: Addr, layout: LayoutId, owner: Addr) -> Self {
+        Self { at, layout, count: 1, owner }
+    }
+}
+
+/// Ends the cells of a piece.
+const NO_CELL: i64 = i64::MIN;
+
 /// The words of a record that say what its piece is, besides its shape and its fields.
 const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
 
@@ -54,7 +73,7 @@ impl Runtime {
     ) -> Fallible<()> {
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
-            self.save_values(global.at, global.layout, 1, purpose, out)?;
+            self.save_values(Values::one(global.at, global.layout, global.at), purpose, out)?;
         }
         for layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
@@ -63,7 +82,12 @@ impl Runtime {
                 let (at, size) = self.used_part(base, info.size);
                 out.extend_from_slice(self.heap.memory.bytes(at, size));
             } else {
-                self.save_values(base, info.layout, self.board.slots, purpose, out)?;
+                let (layout, count) = (info.layout, self.board.slots);
+                self.save_values(
+                    Values { at: base, layout, count, owner: info.base_at },
+                    purpose,
+                    out,
+                )?;
             }
         }
         if scope.fences {
@@ -93,38 +117,42 @@ impl Runtime {
 
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (build, lookup, fields, layout) =
-            (info.build, info.lookup, info.fields_start, info.layout);
+        let (build, lookup, roster) = (info.build, info.lookup, info.roster);
+        let fields = Values::one(piece + info.fields_start, info.layout, roster);
+        if purpose == Purpose::Comparing {
+            // Only what can be seen counts: a square covers the same cells however it has spun.
+            [record::NUMBER, record::AT, record::FACING]
+                .into_iter()
+                .for_each(|word| put(out, self.word(piece + word)));
+            self.each_cell(piece, |cell| put(out, cell));
+            put(out, NO_CELL);
+            return self.save_values(fields, purpose, out);
+        }
         let placed = self.is_placed(piece);
         for word in POSE {
             put(out, if placed || word != record::AT { self.word(piece + word) } else { 0 });
         }
-        if purpose != Purpose::Comparing && matches!(lookup, Lookup::Linked | Lookup::Scanned) {
+        if matches!(lookup, Lookup::Linked | Lookup::Scanned) {
             put(out, if placed { self.arrival_rank(piece) } else { 0 });
         }
         match build {
             Build::Single | Build::Picture => {}
             Build::Rect => put(out, self.word(piece + record::FORM)),
             Build::Cells => {
-                self.save_values(piece + record::FORM, LayoutId::HANDLES, 1, purpose, out)?
+                let form = Values::one(piece + record::FORM, LayoutId::HANDLES, roster + 8);
+                self.save_values(form, purpose, out)?
             }
             Build::Chain => {
                 put(out, if placed { self.chain_length(piece) } else { 0 });
                 self.each_cell(piece, |cell| put(out, cell));
             }
         }
-        self.save_values(piece + fields, layout, 1, purpose, out)
+        self.save_values(fields, purpose, out)
     }
 
     #[inline]
-    fn save_values(
-        &mut self,
-        at: Addr,
-        layout: LayoutId,
-        count: i64,
-        purpose: Purpose,
-        out: &mut Vec<u8>,
-    ) -> Fallible<()> {
+    fn save_values(&mut self, values: Values, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+        let Values { at, layout, count, owner } = values;
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
             let word = self.word(at + index as i64 * 8);
@@ -132,19 +160,20 @@ impl Runtime {
                 (WordKind::Plain | WordKind::Piece, _) => put(out, word),
                 (WordKind::Tag, _) => put(out, if word == 0 { 0 } else { PLAIN_NONE }),
                 (WordKind::Handle, Purpose::Restoring(known)) => {
-                    put(out, self.heap.intern(known, word)?)
+                    let type_key = owner << 32 | (index % width) as i64;
+                    put(out, self.heap.intern(known, type_key, word)?)
                 }
                 (WordKind::Handle, Purpose::Comparing) => {
+                    let object = self.heap.comparable(word);
                     self.heap.memory.afford(out.len())?;
-                    self.heap.put_in_order(word)?;
-                    put(out, self.heap.len(word));
-                    self.save_values(
-                        self.heap.data(word),
-                        self.heap.layout_id(word),
-                        self.heap.len(word),
-                        purpose,
-                        out,
-                    )?;
+                    self.heap.put_in_order(object)?;
+                    let (at, layout, count) = (
+                        self.heap.data(object),
+                        self.heap.layout_id(object),
+                        self.heap.len(object),
+                    );
+                    put(out, count);
+                    self.save_values(Values { at, layout, count, owner }, purpose, out)?;
                 }
             }
         }

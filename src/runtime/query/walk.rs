@@ -3,6 +3,8 @@
 //! A walk is counted like a collection, and is kept for the next search when nobody holds it. Its
 //! table is never cleared: each search counts from a higher base, so it costs only what it visits.
 
+use foldhash::HashMap;
+
 use crate::runtime::heap::{Handle, header};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Slot;
@@ -82,16 +84,55 @@ impl Runtime {
             .map(move |index| memory.half(memory.half(walk + QUEUE) + index * 4))
     }
 
-    /// The preferred way to a slot that was reached.
-    pub fn walk_path(&mut self, walk: Handle, slot: Slot) -> Fallible<Handle> {
+    /// Gives a finished walk its [`header::DESCRIPTION`]: each cell in order, with its distance and
+    /// the way to it. Ways share their beginnings, so each distinct beginning is numbered and spelt
+    /// out only once, and the list is no longer than the search was.
+    pub fn describe_walk(&mut self, walk: Handle) -> Fallible<()> {
+        let (mut words, mut of_node, mut of_step) =
+            (Vec::new(), HashMap::default(), HashMap::default());
+        for slot in self.walk_slots(walk) {
+            let (mut way, mut rest) = (0, Vec::new());
+            for (node, slot) in self.way_back(walk, slot) {
+                if let Some(known) = of_node.get(&node) {
+                    way = *known;
+                    break;
+                }
+                rest.push((node, slot));
+            }
+            for (node, slot) in rest.into_iter().rev() {
+                let (before, next) = (way, of_step.len() as i64 + 1);
+                way = *of_step.entry((before, slot)).or_insert_with(|| {
+                    words.extend([before, slot]);
+                    next
+                });
+                of_node.insert(node, way);
+            }
+            words.extend([-way, self.walk_distance(walk, slot).unwrap_or_default()]);
+        }
+        let description = self.heap.list_of(LayoutId::WORDS, &words)?;
+        self.heap.overwrite(walk + header::DESCRIPTION, LayoutId::HANDLES, &[description]);
+        Ok(())
+    }
+
+    /// The states on the preferred way to a slot that was reached, from there back to its start.
+    /// Each is a number that tells it from the walk's other states, and its slot.
+    fn way_back(&self, walk: Handle, slot: Slot) -> Box<dyn Iterator<Item = (i64, Slot)> + '_> {
         if self.word(walk + EXPLORED) != 0 {
-            return self.explored_path(walk, self.walk_entry(walk, slot).unwrap_or_default());
+            return Box::new(
+                self.explored_way_back(walk, self.walk_entry(walk, slot).unwrap_or_default()),
+            );
         }
         let parents = self.heap.memory.half(walk + PARENTS);
-        let parent =
-            |slot: &Slot| Some(self.heap.memory.half(parents + slot * 4)).filter(|slot| *slot != 0);
+        let parent = move |slot: &Slot| {
+            Some(self.heap.memory.half(parents + slot * 4)).filter(|slot| *slot != 0)
+        };
+        Box::new(std::iter::successors(Some(slot), parent).map(|slot| (slot, slot)))
+    }
+
+    /// The preferred way to a slot that was reached.
+    pub fn walk_path(&mut self, walk: Handle, slot: Slot) -> Fallible<Handle> {
         let mut cells: Vec<Cell> =
-            std::iter::successors(Some(slot), parent).map(|slot| self.cell_of(slot)).collect();
+            self.way_back(walk, slot).map(|(_, slot)| self.cell_of(slot)).collect();
         cells.reverse();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
