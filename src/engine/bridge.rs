@@ -2,6 +2,9 @@
 //!
 //! Words cross in a buffer on the caller's side: the arguments go in, and the results come back in
 //! their place. Every call returns the base of memory, which may have moved, or null on a halt.
+//!
+//! Machine code does not trust the lowering: it holds every address to [`Bridge::address_limit`], so
+//! it can reach no memory but the run's own.
 
 #![allow(unsafe_code)]
 
@@ -31,6 +34,9 @@ pub(super) struct Native {
 /// What compiled code shares with Rust. The code holds its address, so it must not move.
 pub(super) struct Bridge {
     pub stop: Cell<*const AtomicBool>,
+    /// A whole word fits in memory at every address below this. It is brought up to date at each
+    /// crossing and never falls, so a constant address needs checking only when it is compiled.
+    pub address_limit: Cell<u64>,
     pub functions: Box<[Cell<Entry>]>,
     /// The address of each of the module's services.
     pub services: Box<[usize]>,
@@ -57,6 +63,8 @@ pub(super) enum Request {
     NotAdmitted,
     /// A call halted.
     Unwind(SiteId),
+    /// An address was not below the limit.
+    OutsideMemory,
 }
 
 enum Failure {
@@ -70,6 +78,7 @@ impl Bridge {
         let on_vm = |_| Cell::new(interpret::<H> as Entry);
         Self {
             stop: Cell::new(null()),
+            address_limit: Cell::new(0),
             functions: module.functions.iter().map(on_vm).collect(),
             services: module.services.iter().map(|it| from_ref(it).expose_provenance()).collect(),
             serve: serve::<H> as *const (),
@@ -86,6 +95,14 @@ impl Bridge {
         requests.len() - 1
     }
 
+    /// Notes how large memory is now, and gives its base.
+    #[inline(always)]
+    pub fn publish(&self, memory: &mut [u8]) -> *mut u8 {
+        let limit = memory.len().saturating_sub(size_of::<i64>() - 1) as u64;
+        assert!(limit >= self.address_limit.replace(limit), "memory never shrinks");
+        memory.as_mut_ptr()
+    }
+
     /// Does work on behalf of compiled code, and gives what that code expects back.
     ///
     /// # Safety
@@ -99,7 +116,7 @@ impl Bridge {
         // SAFETY: `across_bridge` lent its `Run` for as long as the code runs, and does not touch it.
         let run = unsafe { &mut *self.run.get().cast::<Run<H>>() };
         let outcome =
-            catch_unwind(AssertUnwindSafe(|| work(run).map(|()| run.host.memory().as_mut_ptr())));
+            catch_unwind(AssertUnwindSafe(|| work(run).map(|()| self.publish(run.host.memory()))));
         match outcome {
             Ok(Ok(memory)) => memory,
             Ok(Err(halt)) => self.fail(Failure::Halt(halt)),
@@ -131,7 +148,7 @@ impl<H: Host> Run<'_, '_, H> {
         let room = self.engine.stack.room;
         let outcome = self.across_bridge(|bridge, memory| {
             // SAFETY: the code lives as long as the engine, and the buffer holds its arguments and its
-            // results. That its addresses are inside memory is lowering's promise, which the VM checks.
+            // results. It checks each address against the limit that goes with `memory`.
             let memory = unsafe { (native.entry)(memory, buffer.as_mut_ptr(), room, 0, bridge) };
             (!memory.is_null()).then_some(())
         });
@@ -147,7 +164,7 @@ impl<H: Host> Run<'_, '_, H> {
         enter: impl FnOnce(&Bridge, *mut u8) -> Option<T>,
     ) -> Result<T, Halt> {
         let bridge = Rc::clone(&self.engine.jit.bridge);
-        let memory = self.host.memory().as_mut_ptr();
+        let memory = bridge.publish(self.host.memory());
         bridge.stop.set(from_ref(self.stop));
         let outer_run = bridge.run.replace(from_mut(self).cast());
         let outcome = enter(&bridge, memory);
@@ -216,6 +233,7 @@ unsafe extern "C" fn halt<H: Host>(bridge: &Bridge, buffer: *mut i64, request: u
         Err(match bridge.requests.borrow()[request] {
             Request::Trap { service, args, site } => run.fail(service, words(args), site),
             Request::Stopped(site) => Halt::at(Cause::Stopped, site),
+            Request::OutsideMemory => Halt::outside_memory(),
             Request::NotAdmitted => {
                 run.engine.stack.room = words(1)[0];
                 let stopped = Halt { cause: Cause::Stopped, sites: Vec::new() };

@@ -103,6 +103,7 @@ impl<'m, H: Host> Engine<'m, H> {
         self.code.start_run();
         self.stack.clear();
         self.values.clear();
+        self.jit.bridge.publish(host.memory());
         Run { engine: self, host, stop }.interpret(entry, vm::Role::Entry)
     }
 }
@@ -128,6 +129,12 @@ impl Halt {
     #[cold]
     fn at(cause: Cause, site: SiteId) -> Self {
         Self { cause, sites: vec![site] }
+    }
+
+    /// Only a mistake in the lowering leads here.
+    #[cold]
+    fn outside_memory() -> Self {
+        Self { cause: Cause::internal("the program reached outside its memory"), sites: Vec::new() }
     }
 }
 

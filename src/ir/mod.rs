@@ -16,7 +16,8 @@ use crate::diagnostic::Diagnostic;
 
 /// The owner of the memory that a module runs on.
 pub(crate) trait Host {
-    /// An address is an offset into this. It may grow and move during any [`Service`].
+    /// An address is an offset into this, with room for a whole word after it. It may grow and move
+    /// during any [`Service`], and never shrinks while an engine lives.
     fn memory(&mut self) -> &mut [u8];
 }
 

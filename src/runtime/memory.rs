@@ -49,9 +49,12 @@ impl Memory {
         if end > MOST_ADDRESSABLE {
             return Err(self.exhausted());
         }
-        if end > self.bytes.len() {
-            let mut larger =
-                reserve(end.saturating_mul(2)).or_else(|| reserve(end)).ok_or_else(refused)?;
+        // Machine code checks every address as if a whole word were read there.
+        let needed = end + size_of::<i64>();
+        if needed > self.bytes.len() {
+            let mut larger = reserve(needed.saturating_mul(2))
+                .or_else(|| reserve(needed))
+                .ok_or_else(refused)?;
             // Pages that were never touched stay so.
             for (to, from) in larger.chunks_mut(PAGE).zip(self.bytes[..start].chunks(PAGE)) {
                 if from != &[0; PAGE][..from.len()] {

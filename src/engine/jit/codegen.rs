@@ -47,6 +47,7 @@ pub(super) fn generate(
         usage: Usage::of(function),
         homes: vec![Home::Nowhere; function.registers as usize],
         memory: builder.declare_var(I64),
+        address_limit: builder.declare_var(I64),
         results,
         room,
         buffer: builder.create_sized_stack_slot(scratch),
@@ -55,10 +56,11 @@ pub(super) fn generate(
         labels: Vec::new(),
         failures: Vec::new(),
         halted: None,
+        outside_memory: None,
         reachable: true,
         builder,
     };
-    generator.builder.def_var(generator.memory, memory);
+    generator.adopt_memory(memory);
     if unit == Unit::Function {
         generator.admit_call();
     }
@@ -77,6 +79,7 @@ pub(super) struct Generator<'a> {
     usage: Usage,
     homes: Vec<Home>,
     memory: Variable,
+    address_limit: Variable,
     /// The caller's buffer.
     results: Value,
     /// How many more calls may be nested.
@@ -91,6 +94,8 @@ pub(super) struct Generator<'a> {
     failures: Vec<(Block, Request, Vec<Operand>)>,
     /// The block that returns null.
     halted: Option<Block>,
+    /// The block that every failed check of an address goes to.
+    outside_memory: Option<Block>,
     /// Whether the current block still lacks its last instruction.
     reachable: bool,
 }
@@ -220,23 +225,52 @@ impl Generator<'_> {
         };
     }
 
-    /// Is shaped so that the last sum and its shift become an addressing mode.
+    /// A pointer and an offset from it. The run ends instead if the address is not in memory.
     fn address(&mut self, address: Address) -> (Value, i32) {
-        let mut pointer = self.memory();
-        if let Some(offset) = address.fixed().and_then(|fixed| fixed.try_into().ok()) {
-            return (pointer, offset);
+        let is_in_memory = |fixed: &i64| (*fixed as u64) < self.bridge.address_limit.get();
+        if let Some(Ok(offset)) = address.fixed().filter(is_in_memory).map(i32::try_from) {
+            return (self.memory(), offset);
         }
+        let (mut constant, mut sum) = (i64::from(address.offset), None);
         let scale = (address.width as u32).trailing_zeros();
         for (word, shift) in [(address.base, 0), (address.index, scale)] {
-            if word != Word::Const(0) {
-                let mut term = self.word(word);
-                if shift > 0 {
-                    term = self.builder.ins().ishl_imm_u(term, i64::from(shift));
-                }
-                pointer = self.builder.ins().iadd(pointer, term);
+            if let Word::Const(value) = word {
+                constant = constant.wrapping_add(value << shift);
+                continue;
             }
+            let mut term = self.word(word);
+            if shift > 0 {
+                term = self.builder.ins().ishl_imm_u(term, i64::from(shift));
+            }
+            sum = Some(sum.map_or(term, |sum| self.builder.ins().iadd(sum, term)));
         }
-        (pointer, address.offset)
+        let sum = match (sum, constant) {
+            (None, _) => self.constant(constant),
+            (Some(sum), 0) => sum,
+            (Some(sum), _) => self.builder.ins().iadd_imm_s(sum, constant),
+        };
+        self.check_address(sum);
+        let memory = self.memory();
+        (self.builder.ins().iadd(memory, sum), 0)
+    }
+
+    fn check_address(&mut self, address: Value) {
+        let limit = self.builder.use_var(self.address_limit);
+        let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, limit);
+        let outside =
+            self.outside_memory.unwrap_or_else(|| self.failure(Request::OutsideMemory, Vec::new()));
+        self.outside_memory = Some(outside);
+        let next = self.builder.create_block();
+        self.builder.ins().brif(is_outside, outside, &[], next, &[]);
+        self.start(next);
+    }
+
+    /// Takes the base of memory as a crossing has left it, along with the limit on addresses.
+    fn adopt_memory(&mut self, memory: Value) {
+        let limit = self.pointer(self.bridge.address_limit.as_ptr());
+        let limit = self.builder.ins().load(I64, trusted(), limit, 0);
+        self.builder.def_var(self.memory, memory);
+        self.builder.def_var(self.address_limit, limit);
     }
 
     fn branch(&mut self, tested: Word, then: &[Stmt], otherwise: &[Stmt]) {
@@ -396,7 +430,7 @@ impl Generator<'_> {
         let next = self.builder.create_block();
         self.builder.ins().brif(memory, next, &[], failed, &[]);
         self.start(next);
-        self.builder.def_var(self.memory, memory);
+        self.adopt_memory(memory);
         for (index, &reg) in results.iter().enumerate() {
             let value = self.builder.ins().stack_load(I64, I64, self.buffer, index as i32 * 8);
             self.write(reg, value);

@@ -7,7 +7,7 @@ use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider, SystemMe
 use cranelift_module::{ModuleError, ModuleResult};
 
 use super::random::{BINARY_OPS, CHECKED_OPS, EDGES};
-use super::{FAIL, INPUT, LOG, MEMORY_SIZE, PANIC, RAISE_STOP, agreed, module, run};
+use super::{FAIL, GROW, INPUT, LOG, MEMORY_SIZE, PANIC, RAISE_STOP, SLACK, agreed, module, run};
 use crate::engine::jit::Jit;
 use crate::engine::{Cause, Engine, Halt, STACK_SIZE, Tier};
 use crate::ir::Word::Const;
@@ -149,16 +149,72 @@ fn a_function_with_a_huge_frame_recurses_on_the_vm() {
     });
 }
 
+/// Ways of writing an address. Register 3 holds it, and 4 and 5 its quotient and remainder by the width.
+fn addresses(value: i64, width: Width) -> [Address; 4] {
+    let size = width as i64;
+    [
+        (reg(3), Const(0), 0),
+        (Const(value), Const(0), 0),
+        (Const(value.rem_euclid(size) + 16), reg(4), -16),
+        (reg(5), reg(4), 0),
+    ]
+    .map(|(base, index, offset)| Address { base, index, offset, width })
+}
+
 #[test]
-fn the_vm_reports_an_access_outside_memory() {
-    for offset in [-1, MEMORY_SIZE as i32 - 7] {
-        let address = Address { base: Const(0), index: Const(0), offset, width: Width::Full };
-        for access in [Stmt::Store(address, Const(1)), Stmt::Set(Reg(0), Op::Load(address))] {
-            let module = module(vec![function(0, vec![access])]);
-            let halt = run(&mut Engine::new(&module, Tier::Vm, true), 0).result.unwrap_err();
-            assert!(matches!(halt.cause, Cause::Error(error) if error.code() == "internal-error"));
+fn every_engine_refuses_an_access_outside_memory() {
+    let end = (MEMORY_SIZE + SLACK) as i64;
+    for value in [-1, -8, end, end + (1 << 20), 1 << 32, (1 << 32) + 8, i64::MIN, i64::MAX - 16] {
+        for width in [Width::Byte, Width::Half, Width::Full] {
+            let size = width as i64;
+            // A service gives the parts, so that they are no constants.
+            let parts = [(3, value), (4, value.div_euclid(size)), (5, value.rem_euclid(size))];
+            let parts = parts.map(|(register, part)| host(LOG, &[Const(part)], register));
+            for address in addresses(value, width) {
+                for access in [Stmt::Store(address, Const(1)), Stmt::Set(Reg(6), Op::Load(address))]
+                {
+                    // The first pass does nothing, so that the second is in machine code.
+                    let late = [&parts[..], &[access, host(LOG, &[reg(6)], 6)]].concat();
+                    let body = vec![host(INPUT, &[], 6), Stmt::If(reg(0), late, Vec::new())];
+                    let module = module(vec![counting(2, body)]);
+                    for tier in [Tier::Vm, Tier::Templates, Tier::Jit] {
+                        let outcome = run(&mut Engine::new(&module, tier, true), 0);
+                        assert_eq!(
+                            outcome.result,
+                            Err(Halt::outside_memory()),
+                            "{tier:?}, {address:?}"
+                        );
+                    }
+                }
+            }
         }
     }
+}
+
+#[test]
+fn machine_code_reaches_memory_that_has_grown() {
+    let last_word =
+        Address { base: reg(2), index: Const(0), offset: MEMORY_SIZE as i32, width: Width::Full };
+    let body = vec![
+        host(GROW, &[], 2),
+        Stmt::Set(Reg(2), Op::Binary(BinaryOp::Mul, reg(0), Const(MEMORY_SIZE as i64))),
+        Stmt::Store(last_word, reg(0)),
+    ];
+    let module = module(vec![counting(4, body)]);
+    for tier in [Tier::Templates, Tier::Jit] {
+        let outcome = run(&mut Engine::new(&module, tier, true), 0);
+        assert_eq!((outcome.result, outcome.memory[4 * MEMORY_SIZE]), (Ok(()), 3), "{tier:?}");
+    }
+}
+
+#[test]
+fn the_templates_tier_pastes_at_once_and_never_compiles() {
+    let module = module(vec![counting(2, Vec::new())]);
+    let mut engine = Engine::new(&module, Tier::Templates, true);
+    assert_eq!(run(&mut engine, 0).log, [2]);
+    let mut places = 0..engine.code.instructions.len() as u32;
+    assert_eq!(places.any(|pc| engine.code.templates.open_at(pc)), cfg!(target_arch = "x86_64"));
+    assert!(engine.loops.is_empty());
 }
 
 #[test]

@@ -12,7 +12,9 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, FunctionId, Host, Module, Service, ServiceId, optimize};
 
 const ENTRY: FunctionId = FunctionId(0);
+/// The bytes that programs use. Memory has as many more as it takes to hold a word at the last.
 const MEMORY_SIZE: usize = 256;
+const SLACK: usize = 7;
 
 /// Logs its arguments, and gives their sum.
 const LOG: ServiceId = ServiceId(0);
@@ -24,6 +26,8 @@ const RAISE_STOP: ServiceId = ServiceId(3);
 /// Gives the machine's `input`.
 const INPUT: ServiceId = ServiceId(4);
 const PANIC: ServiceId = ServiceId(5);
+/// Adds `MEMORY_SIZE` bytes to memory.
+const GROW: ServiceId = ServiceId(6);
 
 #[derive(Default)]
 struct Machine {
@@ -64,12 +68,16 @@ fn module(functions: Vec<Function>) -> Module<Machine> {
         Box::new(|machine, _| Ok(machine.stop.swap(true, Ordering::Relaxed).into())),
         Box::new(|machine, _| Ok(machine.input)),
         Box::new(|_, _| panic!("a service panicked")),
+        Box::new(|machine, _| {
+            machine.memory.extend([0; MEMORY_SIZE]);
+            Ok(0)
+        }),
     ];
     Module { functions, services }
 }
 
 fn observe(input: i64, run: impl FnOnce(&mut Machine, &AtomicBool) -> Result<(), Halt>) -> Outcome {
-    let mut machine = Machine { memory: vec![0; MEMORY_SIZE], input, ..Machine::default() };
+    let mut machine = Machine { memory: vec![0; MEMORY_SIZE + SLACK], input, ..Machine::default() };
     let stop = Arc::clone(&machine.stop);
     let result = run(&mut machine, &stop);
     Outcome { result, log: machine.log, memory: machine.memory }

@@ -1,4 +1,4 @@
-//! The VM's inner loop. It checks every access to memory, those that compiled code trusts too.
+//! The VM's inner loop.
 
 use std::sync::atomic::Ordering;
 
@@ -98,7 +98,7 @@ impl<H: Host> Run<'_, '_, H> {
                 ($word:ty, $address:expr) => {
                     match bytes_at::<{ size_of::<$word>() }>(memory, $address) {
                         Some(bytes) => bytes,
-                        None => break 'run Pause::Halt(outside_memory()),
+                        None => break 'run Pause::Halt(Halt::outside_memory()),
                     }
                 };
             }
@@ -199,7 +199,7 @@ impl<H: Host> Run<'_, '_, H> {
         let thaw = &mut self.engine.code.thaws[thaw.0 as usize];
         for &(slot, address) in &thaw.words {
             self.engine.registers[slot] =
-                frozen_word(self.host.memory(), address).ok_or_else(outside_memory)?;
+                frozen_word(self.host.memory(), address).ok_or_else(Halt::outside_memory)?;
         }
         thaw.done = true;
         Ok(())
@@ -229,9 +229,4 @@ pub(crate) fn frozen_word(memory: &mut [u8], address: u32) -> Option<i64> {
 #[inline(always)]
 fn bytes_at<const N: usize>(memory: &mut [u8], address: i64) -> Option<&mut [u8; N]> {
     memory.get_mut(usize::try_from(address as u64).ok()?..)?.first_chunk_mut()
-}
-
-#[cold]
-fn outside_memory() -> Halt {
-    Halt { cause: Cause::internal("the program reached outside its memory"), sites: Vec::new() }
 }

@@ -1,37 +1,27 @@
-//! The templates that load and store.
+//! The templates that load and store. Each checks its address first.
 
 use dynasmrt::DynasmApi;
 
 use super::homes::Register;
-use super::paste::{MEMORY, Paster, RAX, RCX, RDX, asm};
+use super::paste::{Paster, RAX, RCX, RDX, asm};
 use crate::engine::vm::bytecode::Place;
 use crate::engine::vm::registers::Slot;
 use crate::ir::Width;
 
-/// An address in the machine's terms. It does not rest on `rax`.
-struct Address {
-    base: Register,
-    scaled: Option<(Register, Width)>,
-    offset: i32,
+/// An address that is known to be in memory.
+enum Address {
+    Fixed(i32),
+    InRdx,
 }
 
 /// An instruction that has an [`Address`] between these two runs of tokens.
 macro_rules! at {
-    ($paster:expr, $address:expr; [$($before:tt)*] [$($after:tt)*]) => {{
-        let Address { base, scaled, offset } = $address;
-        match scaled {
-            None => asm!($paster; $($before)* [Rq(base) + offset] $($after)*),
-            Some((index, Width::Byte)) => {
-                asm!($paster; $($before)* [Rq(base) + Rq(index) * 1 + offset] $($after)*)
-            }
-            Some((index, Width::Half)) => {
-                asm!($paster; $($before)* [Rq(base) + Rq(index) * 4 + offset] $($after)*)
-            }
-            Some((index, Width::Full)) => {
-                asm!($paster; $($before)* [Rq(base) + Rq(index) * 8 + offset] $($after)*)
-            }
+    ($paster:expr, $address:expr; [$($before:tt)*] [$($after:tt)*]) => {
+        match $address {
+            Address::Fixed(offset) => asm!($paster; $($before)* [memory + offset] $($after)*),
+            Address::InRdx => asm!($paster; $($before)* [memory + rdx] $($after)*),
         }
-    }};
+    };
 }
 
 impl Paster<'_> {
@@ -41,7 +31,7 @@ impl Paster<'_> {
     }
 
     pub fn load_fixed(&mut self, to: Slot, address: u32) {
-        let address = self.displaced(None, address.into());
+        let address = self.fixed(address.into());
         self.load_from(to, address, Width::Full);
     }
 
@@ -51,7 +41,7 @@ impl Paster<'_> {
     }
 
     pub fn store_fixed(&mut self, from: Slot, address: u32) {
-        let address = self.displaced(None, address.into());
+        let address = self.fixed(address.into());
         self.store_at(from, address, Width::Full);
     }
 
@@ -75,27 +65,51 @@ impl Paster<'_> {
     }
 
     fn address(&mut self, Place { base, index, offset }: Place, width: Width) -> Address {
-        let (variable, fixed) = match (self.homes.constant(base), self.homes.constant(index)) {
+        let scaled = |index: i64| index.wrapping_mul(width as i64).wrapping_add(offset.into());
+        match (self.homes.constant(base), self.homes.constant(index)) {
+            (Some(base), Some(index)) => return self.fixed(base.wrapping_add(scaled(index))),
+            (Some(base), None) => self.displace(index, width, base.wrapping_add(offset.into())),
+            (None, Some(index)) => self.displace(base, Width::Byte, scaled(index)),
             (None, None) => {
                 let (base, index) = (self.in_register(base, RAX), self.in_register(index, RCX));
-                asm!(self; lea rdx, [memory + Rq(base) * 1]);
-                return Address { base: RDX, scaled: Some((index, width)), offset };
+                self.sum(base, index, width, offset);
             }
-            (Some(base), None) => (Some((index, width)), base),
-            (None, Some(index)) => (Some((base, Width::Byte)), index.wrapping_mul(width as i64)),
-            (Some(base), Some(index)) => {
-                (None, base.wrapping_add(index.wrapping_mul(width as i64)))
-            }
-        };
-        let scaled = variable.map(|(slot, scale)| (self.in_register(slot, RCX), scale));
-        self.displaced(scaled, fixed.wrapping_add(offset.into()))
+        }
+        self.check_address();
+        Address::InRdx
     }
 
-    fn displaced(&mut self, scaled: Option<(Register, Width)>, fixed: i64) -> Address {
-        if let Ok(offset) = fixed.try_into() {
-            return Address { base: MEMORY, scaled, offset };
+    fn fixed(&mut self, address: i64) -> Address {
+        match address.try_into() {
+            Ok(offset) if self.is_in_memory(address) => Address::Fixed(offset),
+            _ => {
+                asm!(self; mov rdx, QWORD address);
+                self.check_address();
+                Address::InRdx
+            }
         }
-        asm!(self; mov rdx, QWORD fixed; add rdx, memory);
-        Address { base: RDX, scaled, offset: 0 }
+    }
+
+    /// Puts `index * scale + constant` in `rdx`.
+    fn displace(&mut self, index: Slot, scale: Width, constant: i64) {
+        let index = self.in_register(index, RCX);
+        match (i32::try_from(constant), scale) {
+            (Ok(offset), Width::Byte) => asm!(self; lea rdx, [Rq(index) + offset]),
+            (Ok(offset), Width::Half) => asm!(self; lea rdx, [Rq(index) * 4 + offset]),
+            (Ok(offset), Width::Full) => asm!(self; lea rdx, [Rq(index) * 8 + offset]),
+            (Err(_), _) => {
+                asm!(self; mov rdx, QWORD constant);
+                self.sum(RDX, index, scale, 0);
+            }
+        }
+    }
+
+    /// Puts `base + index * scale + offset` in `rdx`.
+    fn sum(&mut self, base: Register, index: Register, scale: Width, offset: i32) {
+        match scale {
+            Width::Byte => asm!(self; lea rdx, [Rq(base) + Rq(index) * 1 + offset]),
+            Width::Half => asm!(self; lea rdx, [Rq(base) + Rq(index) * 4 + offset]),
+            Width::Full => asm!(self; lea rdx, [Rq(base) + Rq(index) * 8 + offset]),
+        }
     }
 }

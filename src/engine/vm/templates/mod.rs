@@ -1,8 +1,8 @@
 //! Speeds the VM up on x86-64 by pasting a few machine instructions for each of its own.
 //!
 //! That takes a fraction of the time that Cranelift does, and most runs end before Cranelift would
-//! pay. The code keeps the busiest slots in registers, and trusts addresses as compiled code does.
-//! Whatever is rare or wrong it leaves to the VM, by way of a [`Door`].
+//! pay. The code keeps the busiest slots in registers. Whatever is rare it leaves to the VM, by way
+//! of a [`Door`].
 
 #![allow(unsafe_code)]
 #![expect(clippy::useless_conversion, reason = "`dynasm!` converts every register")]
@@ -64,10 +64,11 @@ struct Crossing<'a> {
     bridge: &'a Bridge,
 }
 
-/// Takes where to start, and gives the door that it left by, or [`HALTED`].
+/// Takes where to start, and gives the door that it left by, [`HALTED`] or [`OUTSIDE_MEMORY`].
 type Entry = unsafe extern "sysv64" fn(&mut Crossing, *const u8) -> u32;
 
 const HALTED: u32 = u32::MAX;
+const OUTSIDE_MEMORY: u32 = u32::MAX - 1;
 
 impl Templates {
     #[inline]
@@ -130,7 +131,7 @@ impl<H: Host> Engine<'_, H> {
         let homes = Homes::assign(&lifetimes, spare, &constant);
         let services = paste::Services {
             serve: (serve::<H> as *const ()).expose_provenance(),
-            addresses: &self.jit.bridge.services,
+            bridge: &self.jit.bridge,
         };
         let (bytes, doors) = paste::paste(&self.code, span.clone(), homes, services)?;
 
@@ -158,11 +159,14 @@ impl<H: Host> Run<'_, '_, H> {
             let mut crossing = Crossing { held, fuel, slots, memory, stop, bridge };
             // SAFETY: a sheet begins with an `Entry`, and `start` is one of its entrances. It touches
             // only slots that there are, and the services that it calls cannot reach the engine.
-            // That addresses are inside memory is lowering's promise.
+            // It checks each address against the limit that goes with `memory`.
             let exit =
                 unsafe { std::mem::transmute::<*const u8, Entry>(entry)(&mut crossing, start) };
             (exit != HALTED).then_some((exit, crossing.held, crossing.fuel))
         })?;
+        if exit == OUTSIDE_MEMORY {
+            return Err(Halt::outside_memory());
+        }
 
         let Engine { code, registers, tiering, .. } = &mut *self.engine;
         let door = &code.templates.sheet(index).doors[exit as usize];

@@ -8,7 +8,8 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
 use super::homes::{Home, Homes, REGISTERS, Register, VOLATILE, offset};
 use super::lifetimes::{Moment, reading};
-use super::{Crossing, Door, HALTED};
+use super::{Crossing, Door, HALTED, OUTSIDE_MEMORY};
+use crate::engine::bridge::Bridge;
 use crate::engine::vm::bytecode::{Code, HostCall, Instruction, Pc};
 use crate::engine::vm::registers::Slot;
 use crate::ir::{BinaryOp, Width};
@@ -17,16 +18,16 @@ use crate::ir::{BinaryOp, Width};
 pub(super) const RAX: Register = 0;
 pub(super) const RCX: Register = 1;
 pub(super) const RDX: Register = 2;
-/// What `asm!` calls `memory`.
-pub(super) const MEMORY: Register = 5;
 
-/// The frame holds the `Crossing`'s address, two of its fields, and a buffer for services.
+/// The frame holds the `Crossing`'s address, two of its fields, a copy of the bridge's limit on
+/// addresses, and a buffer for services.
 const CROSSING: i32 = 0;
 const STOP: i32 = 8;
 const BRIDGE: i32 = 16;
-const BUFFER: i32 = 24;
-/// A service with more is called by the VM. The number is even, to keep the stack aligned.
-const MAX_ARGS: usize = 32;
+const ADDRESS_LIMIT: i32 = 24;
+const BUFFER: i32 = 32;
+/// A service with more is called by the VM. The number is odd, to keep the stack aligned.
+const MAX_ARGS: usize = 31;
 const FRAME: i32 = BUFFER + 8 * MAX_ARGS as i32;
 
 macro_rules! asm {
@@ -41,10 +42,10 @@ macro_rules! asm {
 
 pub(super) use asm;
 
-/// Where the code finds the services, and the function that calls one.
+/// The function that calls a service, and the bridge, which knows where the services are.
 pub(super) struct Services<'a> {
     pub serve: usize,
-    pub addresses: &'a [usize],
+    pub bridge: &'a Bridge,
 }
 
 pub(super) struct Paster<'a> {
@@ -60,6 +61,7 @@ pub(super) struct Paster<'a> {
     /// Leaves by the door that is in `eax`.
     leave: DynamicLabel,
     halted: DynamicLabel,
+    outside_memory: DynamicLabel,
     /// The ways out that are still to be written, each with its door.
     detours: Vec<(DynamicLabel, u32)>,
 }
@@ -79,10 +81,22 @@ pub(super) fn paste(
             labels[(target - span.start) as usize].get_or_insert_with(|| out.new_dynamic_label());
         }
     }
-    let (leave, halted) = (out.new_dynamic_label(), out.new_dynamic_label());
+    let [leave, halted, outside_memory] = [(); 3].map(|()| out.new_dynamic_label());
     let (doors, detours, pc) = (Vec::with_capacity(size / 2), Vec::new(), span.start);
-    let mut paster =
-        Paster { out, homes, code, services, span, pc, labels, doors, leave, halted, detours };
+    let mut paster = Paster {
+        out,
+        homes,
+        code,
+        services,
+        span,
+        pc,
+        labels,
+        doors,
+        leave,
+        halted,
+        outside_memory,
+        detours,
+    };
     paster.frame();
     paster.body();
     Some((paster.out.finalize().ok()?, paster.doors))
@@ -105,11 +119,13 @@ impl Paster<'_> {
             ; mov slots, [rax + field!(slots)]; mov memory, [rax + field!(memory)]
             ; mov fuel, [rax + field!(fuel)]
         );
+        self.copy_address_limit();
         for (register, at) in held() {
             asm!(self; mov Rq(register), [rax + at]);
         }
         asm!(self
             ; jmp rdx
+            ; =>self.outside_memory; mov eax, OUTSIDE_MEMORY as i32; jmp =>self.leave
             ; =>self.halted; mov eax, HALTED as i32
             ; =>self.leave; mov rcx, [rsp + CROSSING]; mov [rcx + field!(fuel)], fuel
         );
@@ -117,6 +133,22 @@ impl Paster<'_> {
             asm!(self; mov [rcx + at], Rq(register));
         }
         asm!(self; add rsp, FRAME; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
+    }
+
+    /// Overwrites `rcx`.
+    fn copy_address_limit(&mut self) {
+        let limit = offset_of!(Bridge, address_limit) as i32;
+        asm!(self; mov rcx, [rsp + BRIDGE]; mov rcx, [rcx + limit]; mov [rsp + ADDRESS_LIMIT], rcx);
+    }
+
+    /// Whether a constant address is sure to be in memory whenever this code runs.
+    pub fn is_in_memory(&self, address: i64) -> bool {
+        (address as u64) < self.services.bridge.address_limit.get()
+    }
+
+    /// Ends the run unless the address in `rdx` is in memory.
+    pub fn check_address(&mut self) {
+        asm!(self; cmp rdx, [rsp + ADDRESS_LIMIT]; jae =>self.outside_memory);
     }
 
     fn body(&mut self) {
@@ -293,13 +325,14 @@ impl Paster<'_> {
         for (register, slot) in saved.clone() {
             asm!(self; mov [slots + offset(slot)], Rq(register));
         }
-        let service = self.services.addresses[service.0 as usize];
+        let service = self.services.bridge.services[service.0 as usize];
         asm!(self
             ; mov rdi, [rsp + BRIDGE]; lea rsi, [rsp + BUFFER]; mov rdx, QWORD service as i64
             ; mov ecx, args.len() as i32; mov r8d, site.0 as i32
             ; mov rax, QWORD self.services.serve as i64; call rax
             ; test rax, rax; jz =>self.halted; mov memory, rax
         );
+        self.copy_address_limit();
         for (register, slot) in saved {
             asm!(self; mov Rq(register), [slots + offset(slot)]);
         }
