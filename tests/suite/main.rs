@@ -1,6 +1,7 @@
 //! The tests that go through the built program. They are one binary, since linking is slow.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
+mod answers;
 mod api;
 mod commands;
 mod diagnostics;

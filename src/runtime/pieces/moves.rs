@@ -1,7 +1,7 @@
 //! Staging a move, a turn or a push.
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
+use super::{Obstacle, Piece, Pose, SEAM_SPIN};
 use crate::program::Lattice;
 use crate::runtime::schema::Build;
 use crate::runtime::world::flag;
