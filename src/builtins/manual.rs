@@ -12,7 +12,7 @@ const INTRODUCTION: &str = "\
 - `T` and `U` stand for any type. A built-in with no result is an action: a statement of its own.
 - Where a list is asked for, a set, an area, `world` or a reach will do. A function also takes a text
   as its characters, a map as its (key, value) pairs, and a comprehension as its only argument.
-- `take`, `drop` and `reversed` of a text give a text.
+- `take`, `drop` and `reversed` of a text give a list of characters, which `join` makes a text again.
 - Arguments may be named, and one shown with `=` may be left out.
 - A name that your file declares hides the built-in, though a variable never hides a call.
 ";
