@@ -14,6 +14,7 @@ mod limits;
 mod lsp;
 mod manual;
 mod reading;
+mod released;
 mod run;
 mod saving;
 mod shorthand;
