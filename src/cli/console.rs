@@ -1,10 +1,10 @@
 //! Standard output, which holds results alone, and standard error, which holds all the rest.
 
 use std::env;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use super::{Failure, Outcome};
+use super::Outcome;
 use crate::diagnostic::Diagnostic;
 use crate::report::{self, Colors, Documents};
 use crate::system::files;
@@ -12,14 +12,13 @@ use crate::system::files;
 /// Past this many, more diagnostics would only push the first ones off the screen.
 const MOST_SHOWN: usize = 50;
 
+/// A reader that has closed the pipe wants no more output. The command still does the rest of its
+/// work, so that its files and its exit code do not depend on who is reading.
 pub(super) fn print(result: impl AsRef<[u8]>) -> Outcome {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(result.as_ref()).and_then(|()| stdout.flush()).map_err(|error| {
-        match error.kind() {
-            ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => files::cannot_write(Path::new("standard output"), &error).into(),
-        }
-    })
+    let written = stdout.write_all(result.as_ref()).and_then(|()| stdout.flush());
+    files::ignore_closed_pipe(written)
+        .map_err(|error| files::cannot_write(Path::new("standard output"), &error).into())
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.

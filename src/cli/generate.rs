@@ -7,7 +7,8 @@ use super::load::Rules;
 use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome, console};
 use crate::input::{Limits, Setting, Size};
-use crate::system::{files, watchdog};
+use crate::system::files::{self, NewFiles};
+use crate::system::watchdog;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -64,15 +65,16 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         return console::print(draw(first)?.text());
     };
-    if let Some(path) = seeds.clone().map(|seed| file(folder, seed)).find(|path| path.exists()) {
+    let mut paths = seeds.clone().map(|seed| file(folder, seed));
+    if let Some(path) = paths.clone().find(|path| files::is_taken(path)) {
         return Err(files::already_exists(&path).into());
     }
+    let mut new_files = NewFiles::default();
     for seed in seeds {
-        let path = file(folder, seed);
-        files::create(&path, draw(seed)?.text().as_bytes())?;
-        console::print(format!("{}\n", path.display()))?;
+        new_files.create(&file(folder, seed), draw(seed)?.text().as_bytes())?;
     }
-    Ok(())
+    new_files.keep();
+    paths.try_for_each(|path| console::print(format!("{}\n", path.display())))
 }
 
 fn file(folder: &Path, seed: u64) -> PathBuf {

@@ -14,6 +14,7 @@ mod new;
 mod options;
 mod replay;
 mod run;
+mod shell;
 mod stress;
 mod test;
 mod trace;
@@ -125,8 +126,6 @@ enum Failure {
     Problem(Diagnostic),
     /// Arguments that make no sense together.
     Usage(String),
-    /// Whoever was reading standard output has stopped.
-    ClosedPipe,
     Interrupted,
 }
 
@@ -149,7 +148,6 @@ impl Failure {
     /// Tells the user, if that is still to do, and gives the exit code.
     fn report(self) -> i32 {
         match self {
-            Self::ClosedPipe => 0,
             Self::Reported => 1,
             Self::Problem(diagnostic) => {
                 console::report(&[diagnostic], Documents::default());

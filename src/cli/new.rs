@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::golden::Folder;
 use super::load::Rules;
-use super::{Failure, Outcome, console};
-use crate::system::files;
+use super::{Failure, Outcome, console, shell};
+use crate::system::files::{self, NewFiles};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -40,16 +40,18 @@ pub(super) fn run(args: Args) -> Outcome {
 
     let golden = template.golden.into_iter().map(|(file, text)| (folder.join(file), text));
     let written: Vec<_> = golden.chain([(rules.clone(), template.rules)]).collect();
-    if let Some((taken, _)) = written.iter().rfind(|(path, _)| path.symlink_metadata().is_ok()) {
+    if let Some((taken, _)) = written.iter().rfind(|(path, _)| files::is_taken(path)) {
         return Err(files::already_exists(taken).into());
     }
+    let mut new_files = NewFiles::default();
     for (path, text) in &written {
-        files::create(path, text.as_bytes())?;
+        new_files.create(path, text.as_bytes())?;
     }
-    let rules = rules.display();
+    new_files.keep();
+    let (argument, rules) = (shell::path_argument(&rules), rules.display());
     let golden = format!(", with golden files in {}", folder.join("").display());
     let golden = if written.len() > 1 { golden.as_str() } else { "" };
-    console::note(&format!("Created {rules}{golden}\nTry it with: rulesim test {rules}"));
+    console::note(&format!("Created {rules}{golden}\nTry it with: rulesim test {argument}"));
     Ok(())
 }
 

@@ -100,9 +100,6 @@ impl Selection {
         let traced =
             trace::trace(subject, settings, &options, |runner| watchdog::run(runner, &input.text));
         let shown = traced.text.map_or(Ok(()), show);
-        if let Err(Failure::ClosedPipe) = shown {
-            return shown;
-        }
         rules.report(&traced.diagnostics, Some(input.document()));
         shown?;
         if traced.diagnostics.iter().any(Diagnostic::is_error) {

@@ -104,7 +104,7 @@ fn build_java(
 ) -> Result<(OsString, Vec<OsString>), Diagnostic> {
     let classes = Classes::of(text);
     let copy = folder.join(format!("{}.java", classes.public.unwrap_or("Main")));
-    files::create(&copy, text.as_bytes())?;
+    files::replace(&copy, text.as_bytes())?;
     let compiler = JAVA.run(source, words!["-encoding", "UTF-8", "-nowarn", "-d", folder, copy])?;
     let java = Path::new(&compiler.program).with_file_name("java");
     let flags = words!["-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"];

@@ -35,13 +35,47 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(paths)
 }
 
-/// Writes a new file, and its folder if need be. It is an error if the file exists.
-pub(crate) fn create(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
-    let created = staged(path, content).and_then(|file| Ok(file.persist_noclobber(path)?));
-    created.map(drop).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists if path.exists() => already_exists(path),
-        _ => cannot_write(path, &error),
-    })
+/// Whether anything has this name, if only a link that leads nowhere.
+pub(crate) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// New files that are of use only together. Unless they are kept, dropping this removes them and
+/// the folders that were made for them, so that a command which failed can be given again.
+#[derive(Default)]
+pub(crate) struct NewFiles {
+    files: Vec<PathBuf>,
+    /// Each comes after the folder that holds it.
+    folders: Vec<PathBuf>,
+}
+
+impl NewFiles {
+    /// Writes a new file, and its folder if need be. It is an error if the file exists.
+    pub fn create(&mut self, path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+        let is_missing = |folder: &&Path| *folder != "" && !is_taken(folder);
+        let missing: Vec<_> = path.ancestors().skip(1).take_while(is_missing).collect();
+        self.folders.extend(missing.into_iter().rev().map(Path::to_owned));
+        let created = staged(path, content).and_then(|file| Ok(file.persist_noclobber(path)?));
+        created.map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists if is_taken(path) => already_exists(path),
+            _ => cannot_write(path, &error),
+        })?;
+        self.files.push(path.to_owned());
+        Ok(())
+    }
+
+    pub fn keep(mut self) {
+        self.files.clear();
+        self.folders.clear();
+    }
+}
+
+impl Drop for NewFiles {
+    fn drop(&mut self) {
+        // The failure that led here is the one to report, so a further one is passed over.
+        self.files.iter().for_each(|file| _ = fs::remove_file(file));
+        self.folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
+    }
 }
 
 /// Writes a file, in place of any that is there. A link is followed, and permissions are kept.
@@ -50,9 +84,9 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             // A device or a pipe is written to, never renamed over.
-            return fs::write(path, content);
+            return ignore_closed_pipe(fs::write(path, content));
         }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = link_target(path)?;
         let file = staged(&target, content)?;
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
@@ -61,6 +95,24 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
         Ok(())
     };
     replace().map_err(|error| cannot_write(path, &error))
+}
+
+/// Where a path leads through any links, whether or not a file is there yet.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..=MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("it is a link that leads round in a circle"))
+}
+
+/// It is no failure of a write that its reader has seen enough.
+pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// The content in a temporary file beside the path, from where a rename puts it in place.

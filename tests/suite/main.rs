@@ -23,3 +23,4 @@ mod support;
 mod test;
 mod toolchains;
 mod trace;
+mod writing;

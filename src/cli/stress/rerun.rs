@@ -2,6 +2,8 @@
 
 use std::env;
 
+use crate::cli::shell::quoted;
+
 /// The command with this flag set to this value, in place of any value that it had.
 pub(super) fn with(flag: &str, value: &str) -> String {
     let words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
@@ -19,22 +21,6 @@ fn set_flag(mut words: Vec<String>, flag: &str, value: &str) -> Vec<String> {
     [words, vec![flag.into(), value.into()], command].concat()
 }
 
-fn quoted(word: &str) -> String {
-    let is_plain = |character: char| {
-        character.is_alphanumeric()
-            || "-_./=:+".contains(character)
-            || std::path::is_separator(character)
-    };
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if cfg!(windows) {
-        // PowerShell expands nothing between single quotes.
-        format!("'{}'", word.replace('\'', "''"))
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -44,12 +30,5 @@ mod tests {
         let words = "stress --seed 1 p --seed=2 -- mine --seed 3".split(' ').map(String::from);
         let changed = set_flag(words.collect(), "--seed", "9");
         assert_eq!(changed.join(" "), "stress p --seed 9 -- mine --seed 3");
-    }
-
-    #[test]
-    fn words_stay_text() {
-        assert_eq!(quoted("풀이/a-1.py"), "풀이/a-1.py");
-        assert_eq!(quoted("a $(b);.py"), "'a $(b);.py'");
-        assert_eq!(quoted(""), "''");
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
-use crate::system::files;
+use crate::system::files::{self, NewFiles};
 
 /// Takes an extension and a content for each file, and gives their paths: `NAME.in` and so on, or
 /// `NAME-2.in` if that is taken. A file that already has the right content counts as saved.
@@ -16,7 +16,7 @@ pub(super) fn save(
         let stem = if number == 1 { name.to_owned() } else { format!("{name}-{number}") };
         contents.iter().map(|(extension, _)| folder.join(format!("{stem}.{extension}"))).collect()
     };
-    let is_absent = |path: &Path| path.symlink_metadata().is_err();
+    let is_absent = |path: &Path| !files::is_taken(path);
     let is_free = |(path, (_, content)): (&PathBuf, &(&str, &str))| {
         is_absent(path)
             || path.is_file()
@@ -24,10 +24,12 @@ pub(super) fn save(
     };
     let free = (1..).map(paths).find(|paths| paths.iter().zip(contents).all(is_free));
     let paths = free.expect("a folder holds only so many files");
+    let mut new_files = NewFiles::default();
     for (path, (_, content)) in paths.iter().zip(contents) {
         if is_absent(path) {
-            files::create(path, content.as_bytes())?;
+            new_files.create(path, content.as_bytes())?;
         }
     }
+    new_files.keep();
     Ok(paths)
 }
