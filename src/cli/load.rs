@@ -10,6 +10,7 @@ use crate::limits::{MAX_INPUT_BYTES, MAX_SOURCE_BYTES};
 use crate::puzzle::{Puzzle, Runner};
 use crate::report::{Document, Documents};
 use crate::system::{files, watchdog};
+use crate::text::Quirk;
 use crate::{bundled, text};
 
 /// The text of a rules file.
@@ -25,6 +26,8 @@ pub(super) struct Rules {
 pub(super) struct Input {
     pub name: String,
     pub text: Arc<String>,
+    /// What was unusual in the way that it was saved.
+    pub quirks: Vec<Quirk>,
 }
 
 impl Rules {
@@ -53,7 +56,7 @@ impl Rules {
 
     pub fn read(path: &Path) -> Outcome<Self> {
         let name = path.display().to_string();
-        let text = decode(&name, files::read(path, MAX_SOURCE_BYTES)?, MAX_SOURCE_BYTES)?;
+        let (text, _) = decode(&name, files::read(path, MAX_SOURCE_BYTES)?, MAX_SOURCE_BYTES)?;
         Ok(Self { name, path: Some(path.to_owned()), text })
     }
 
@@ -102,7 +105,8 @@ impl Input {
     }
 
     pub fn from_bytes(name: String, bytes: Vec<u8>) -> Outcome<Self> {
-        Ok(Self { text: Arc::new(decode(&name, bytes, MAX_INPUT_BYTES)?), name })
+        let (text, quirks) = decode(&name, bytes, MAX_INPUT_BYTES)?;
+        Ok(Self { name, text: Arc::new(text), quirks })
     }
 
     fn from_stdin() -> Outcome<Self> {
@@ -122,12 +126,12 @@ impl Input {
     }
 }
 
-fn decode(name: &str, bytes: Vec<u8>, limit: usize) -> Result<String, Diagnostic> {
+fn decode(name: &str, bytes: Vec<u8>, limit: usize) -> Result<(String, Vec<Quirk>), Diagnostic> {
     if bytes.len() > limit {
         let message = format!("`{name}` is larger than the limit of {} MiB", limit >> 20);
         return Err(Diagnostic::error("file-too-large", message));
     }
-    text::decode(bytes).map_err(|mut diagnostic| {
+    text::decode_with_quirks(bytes).map_err(|mut diagnostic| {
         let message = &mut diagnostic.details_mut().message;
         *message = format!("cannot read `{name}`: {message}");
         diagnostic

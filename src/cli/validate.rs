@@ -34,7 +34,8 @@ pub(super) fn run(args: Args) -> Outcome {
     for_each(paths.chain(args.inputs.is_empty().then_some(None)), |path| {
         let input = Input::open(path)?;
         let text = Arc::clone(&input.text);
-        let breaches = watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(text));
+        let mut breaches: Vec<_> = input.quirks.iter().map(|quirk| quirk.breach(&text)).collect();
+        breaches.extend(watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(text)));
         if breaches.is_empty() {
             return console::print(format!("{} is valid\n", input.name));
         }

@@ -23,4 +23,5 @@ mod support;
 mod test;
 mod toolchains;
 mod trace;
+mod validating;
 mod writing;

@@ -120,7 +120,7 @@ pub(super) fn run(args: Args) -> Outcome {
 fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Given>> {
     let mut given = Vec::new();
     for path in &args.input {
-        let Input { name, text } = Input::open(Some(path))?;
+        let Input { name, text, .. } = Input::open(Some(path))?;
         given.push(Given { name, text });
     }
     if args.no_golden || !given.is_empty() {
@@ -134,7 +134,7 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     };
     for folder in Folder::of(rules) {
         for case in folder.cases()? {
-            let Input { name, text } = folder.input(&case)?;
+            let Input { name, text, .. } = folder.input(&case)?;
             let as_one_case = args.options.multi.then(|| Arc::new(format!("1\n{text}")));
             // An input that the judge would never give proves nothing against a solution.
             let valid = [text].into_iter().chain(as_one_case).find(&mut is_valid);

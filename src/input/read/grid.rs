@@ -74,6 +74,9 @@ impl Reader {
                 return Err(self.missing_rows(grid, row, rows));
             }
             let row_start = self.scanner.at;
+            if grid.slot.packed && !has_space_code(grid) {
+                self.refuse_indentation(&grid.slot)?;
+            }
             let bytes = self.scanner.rest().as_bytes();
             if has_space_code(grid) {
                 self.row_with_spaces(grid, columns, &mut symbols)?;
@@ -108,23 +111,15 @@ impl Reader {
         let (slot, columns) = (&grid.slot, sheet.extent[2]);
         self.refuse_packed(grid, columns, sheet.limits)?;
         symbols.clear();
-        let mut spaced = false;
-        for column in 0..columns {
+        for _ in 0..columns {
             if self.scanner.is_done() {
                 return Err(match self.layout.short_line(&self.scanner, columns) {
                     Some(short) => short.describe(&self.scanner),
                     None => self.cut_short(slot),
                 });
             }
-            spaced |= column > 0 && self.scanner.breaks == 0 && !self.scanner.gap().is_empty();
             self.enter(slot, 1, Repeat::Row)?;
             symbols.push(self.take_symbol(grid, sheet.limits)?);
-        }
-        if self.strict && slot.packed && spaced {
-            let line = self.scanner.line_at(self.scanner.last_end);
-            let breach = Diagnostic::error("spaces-in-row", "this row should have no spaces");
-            let breach = breach.at_input(Span::new(line.start, line.end), "");
-            self.breach(breach.at(slot.span, "declared as packed here"))?;
         }
         Ok(())
     }
@@ -176,6 +171,7 @@ impl Reader {
                 symbols.resize(columns, space);
                 return Ok(());
             }
+            self.refuse_special_space(self.scanner.last_end..self.scanner.at)?;
             symbols.resize(symbols.len() + spaces, space);
         }
     }

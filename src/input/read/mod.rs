@@ -4,6 +4,7 @@ mod explain;
 mod grid;
 mod layout;
 mod scan;
+mod strict;
 mod values;
 
 use std::sync::Arc;
@@ -36,6 +37,11 @@ pub(super) struct Reader {
     sized_by_grid: bool,
     first_declared: Option<Span>,
     last_declared: Option<Span>,
+    /// In a strict reader, the declaration of the last token if that was a packed value, and no
+    /// list has ended since.
+    last_packed: Option<Span>,
+    /// Where the last row ends that was found to have spaces in it.
+    spaced_row_end: usize,
     /// What the scanner says of the whole text, once that has been asked.
     spacing: Option<u32>,
     indentation: Option<usize>,
@@ -103,7 +109,13 @@ impl Reader {
     /// After the last case, demands that nothing is left.
     pub fn finish(&mut self) -> Result<(), Diagnostic> {
         let more_cases = self.cases.is_some_and(|(case, count)| case < count);
-        if more_cases || self.scanner.is_done() { Ok(()) } else { Err(self.left_over()) }
+        if more_cases {
+            return Ok(());
+        }
+        if !self.scanner.is_done() {
+            return Err(self.left_over());
+        }
+        self.refuse_special_space(self.scanner.last_end..self.scanner.at)
     }
 
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
@@ -145,7 +157,7 @@ impl Reader {
         self.first_declared.get_or_insert(slot.span);
         self.last_declared = Some(slot.span);
         if self.strict {
-            self.judge_gap()?;
+            self.judge_gap(slot, values)?;
         }
         if self.lists.last().is_some_and(|open| open.list.rest && !open.list.lines) {
             return Ok(());
@@ -155,24 +167,11 @@ impl Reader {
 
     #[inline]
     fn enter_value(&mut self, slot: &Slot, values: usize) -> Result<(), Diagnostic> {
+        if slot.packed && values > 0 {
+            self.refuse_indentation(slot)?;
+        }
         let repeated = self.lists.iter().any(|open| open.list.lines);
         self.enter(slot, values, if repeated { Repeat::Line } else { Repeat::Once })
-    }
-
-    /// Holds the space before a token to what any solution's way of reading would get through.
-    fn judge_gap(&mut self) -> Result<(), Diagnostic> {
-        let (gap, start) = (self.scanner.gap(), self.scanner.last_end);
-        if let Some((at, odd)) = gap.char_indices().find(|(_, it)| !it.is_ascii_whitespace()) {
-            let message = format!("the input holds the special space U+{:04X}", u32::from(odd));
-            let span = Span::new(start + at, start + at + odd.len_utf8());
-            self.breach(Diagnostic::error("special-space", message).at_input(span, "here"))?;
-        }
-        if self.scanner.breaks > 1 && !self.lists.iter().any(|open| open.list.rest) {
-            let line = self.scanner.line_at(self.scanner.at);
-            let breach = Diagnostic::error("blank-line", "the layout has no blank line here");
-            self.breach(breach.at_input(Span::new(line.start, line.end), "before this line"))?;
-        }
-        Ok(())
     }
 
     fn close_line(&mut self) -> Result<(), Diagnostic> {
@@ -203,6 +202,7 @@ impl Reader {
         };
         if !more {
             self.lists.pop();
+            self.last_packed = None;
             if begun == 0 && !list.lines && !self.layout.is_mid_line() && self.scanner.breaks > 1 {
                 self.scanner.breaks -= 1;
             }

@@ -57,10 +57,14 @@ impl Supply for Reader {
         }
         self.enter_value(slot, 1)?;
         if kind == TextKind::Line && !slot.packed {
-            return Ok(self.take_line(slot));
+            return self.take_line(slot);
         }
         let token = self.scanner.token(slot.packed || kind == TextKind::Character, &slot.stops);
         let token = token.to_owned();
+        // A solution may take a word that has a line to itself by reading the line.
+        if self.strict && starts_line && scan::words(first_line(self.scanner.rest())).eq([&token]) {
+            self.refuse_indentation(slot)?;
+        }
         self.scanner.advance(token.len());
         Ok(token)
     }
@@ -160,7 +164,8 @@ impl Reader {
         })?;
         if self.strict && token != value.to_string() {
             let message = format!("a judge would write {} as `{value}`", mistakes::quoted(token));
-            self.breach(Diagnostic::error("unusual-number", message).at_input(span, "here"))?;
+            let breach = Diagnostic::error("unusual-number", message).at_input(span, "here");
+            self.breach(breach.help(format!("write `{value}`")))?;
         }
         Ok((value, self.scanner.advance(span.range().len())))
     }
@@ -228,11 +233,14 @@ impl Reader {
     }
 
     /// Text that starts a line keeps whatever indentation the other lines do not share.
-    fn take_line(&mut self, slot: &Slot) -> String {
+    fn take_line(&mut self, slot: &Slot) -> Result<String, Diagnostic> {
         let mut indent = self.scanner.margin();
         if indent > 0 {
             let shared = *self.indentation.get_or_insert_with(|| self.scanner.indentation());
             indent = indent.saturating_sub(shared);
+            if shared > 0 {
+                self.refuse_indentation(slot)?;
+            }
         }
         let line = first_line(self.scanner.rest());
         let stops = |&(at, _): &(usize, char)| scan::starts_with_any(&line[at..], &slot.stops);
@@ -241,7 +249,8 @@ impl Reader {
         let visible = line.chars().filter(|&it| !is_invisible(it));
         let plain = visible.map(|it| if is_blank(it) { ' ' } else { it });
         let text = std::iter::repeat_n(' ', indent).chain(plain).collect();
-        self.scanner.advance(line.len());
-        text
+        let line = self.scanner.advance(line.len());
+        self.refuse_special_space(line.range())?;
+        Ok(text)
     }
 }
