@@ -19,6 +19,7 @@ mod types;
 
 use foldhash::{HashMap, HashSet};
 
+pub(crate) use self::analysis::reads_of_step;
 use self::declarations::Inputs;
 use self::declare::{Declared, Sources};
 use self::demand::Tasks;

@@ -7,6 +7,7 @@ use super::load::Rules;
 use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome, console};
 use crate::input::{Limits, Setting, Size};
+use crate::report;
 use crate::system::files::{self, NewFiles};
 use crate::system::watchdog;
 
@@ -54,8 +55,8 @@ pub(super) fn run(args: Args) -> Outcome {
         let drawn = watchdog::limit(limits.timeout, inputs.stop(), || {
             inputs.draw(seed, args.size, &args.settings)
         });
-        drawn.map_err(|error| {
-            rules.report(&[error], None);
+        drawn.map_err(|undrawn| {
+            rules.report(&[report::undrawn(undrawn, seed)], None);
             Failure::Reported
         })
     };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::load::{Input, Rules};
 use super::options::RunOptions;
 use super::{Failure, Outcome, console, for_each};
+use crate::input::is_refusal;
 use crate::system::watchdog;
 
 pub(super) const EXAMPLES: &str = "\
@@ -40,6 +41,9 @@ pub(super) fn run(args: Args) -> Outcome {
             return console::print(format!("{} is valid\n", input.name));
         }
         rules.report(&breaches, Some(input.document()));
+        if breaches.last().is_some_and(|last| !is_refusal(last)) {
+            console::note(&format!("The rules end in this error on {}.", input.name));
+        }
         Err(Failure::Reported)
     })
 }

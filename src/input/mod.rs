@@ -4,6 +4,7 @@
 //! declaration reads, validates, generates and shrinks.
 
 mod draw;
+mod failures;
 mod mistakes;
 mod read;
 mod sample;
@@ -12,14 +13,16 @@ mod source;
 mod spec;
 mod tape;
 mod transcribe;
+mod trial;
 
 use std::sync::Arc;
 
 pub(crate) use self::draw::{Setting, Size};
-pub(crate) use self::sample::{Cases, SetUp, Workshop};
+pub(crate) use self::sample::{Cases, Undrawn, Workshop};
 pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::{Pending, Source};
 pub(crate) use self::spec::*;
+pub(crate) use self::trial::{SetUp, is_refusal};
 use crate::diagnostic::Diagnostic;
 
 /// Gives the values that a declaration asks for, in its order.

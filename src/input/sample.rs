@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use super::Source;
 use super::draw::{Chance, Drawer, Setting, Size, Wish};
+use super::failures::Failures;
 use super::mistakes::BAD_SETTING;
 use super::spec::Limits;
 use super::tape::{Cut, Tape};
-use crate::diagnostic::{Diagnostic, Origin, Span};
-use crate::limits::{MAX_DRAW_ATTEMPTS, MAX_DRAW_WORK};
+use super::trial::{SetUp, Trial, trial};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::MAX_DRAW_ATTEMPTS;
 
 /// The most cases that a draw holds, unless the limits or a setting ask for more.
 const USUAL_CASES: i64 = 3;
@@ -16,15 +18,6 @@ const USUAL_CASES: i64 = 3;
 const FAILURES_BEFORE_BACKING_UP: u32 = 4;
 /// ...and after so many, to the start.
 const FAILURES_BEFORE_RESTART: u32 = 16;
-
-/// Runs the set-up of a puzzle.
-pub(crate) trait SetUp {
-    /// For a case of so many, and a part, all counted from 1.
-    fn run(&mut self, source: &mut Source, case: (i64, i64), part: u32) -> Result<(), Diagnostic>;
-
-    /// Whether time has run out, so that an error is not the input's fault.
-    fn is_stopped(&self) -> bool;
-}
 
 /// How an input states its count of cases.
 #[derive(Clone, Debug)]
@@ -74,38 +67,43 @@ impl Sample {
     }
 }
 
-/// What has gone wrong in the attempts at one draw.
-#[derive(Default)]
-struct Failures {
-    /// How many there may be.
-    patience: u32,
-    /// One of each kind, and how often it came.
-    kinds: Vec<(Diagnostic, u32)>,
-    count: u32,
-    work: usize,
+/// Why a draw gave no valid input.
+#[derive(Debug)]
+pub(crate) enum Undrawn {
+    /// Every attempt was refused.
+    Refused(Diagnostic),
+    /// The rules end in this error on this input, which nothing else refuses.
+    Untestable(Diagnostic, Sample),
+    /// The rules ended in this error when only this much of a case had been drawn.
+    Unfinished(Diagnostic, String),
 }
 
 impl<S: SetUp> Workshop<S> {
     /// Every breach of the layout, the limits and the assumptions.
     pub fn validate(&mut self, text: Arc<String>) -> Vec<Diagnostic> {
         let mut source = Source::validating(text);
-        let outcome = self.read(&mut source, self.parts);
+        let outcome = read(&mut self.set_up, &mut source, self.cases.as_ref(), self.parts);
         source.breaches(outcome)
     }
 
+    /// Whether the input keeps to the layout, the limits and the assumptions. If the rules end in
+    /// an error on the way and nothing refuses the input, this gives the error.
+    pub fn is_valid(&mut self, text: &Arc<String>) -> Result<bool, Diagnostic> {
+        match self.try_text(|| Source::validating(Arc::clone(text)), self.parts).1 {
+            Trial::Passed => Ok(true),
+            Trial::Refused(_) => Ok(false),
+            Trial::Untestable(error) | Trial::Unfinished(error) => Err(error),
+        }
+    }
+
     /// The same seed gives the same input.
-    pub fn draw(
-        &mut self,
-        seed: u64,
-        size: Size,
-        settings: &[Setting],
-    ) -> Result<Sample, Diagnostic> {
+    pub fn draw(&mut self, seed: u64, size: Size, settings: &[Setting]) -> Result<Sample, Undrawn> {
         self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings)
     }
 
     /// Gives up early, for a caller who can as well try another seed.
-    pub(super) fn draw_briefly(&mut self, seed: u64, size: Size) -> Option<Sample> {
-        self.draw_within(FAILURES_BEFORE_RESTART, seed, size, &[]).ok()
+    pub(super) fn draw_briefly(&mut self, seed: u64, size: Size) -> Result<Sample, Undrawn> {
+        self.draw_within(FAILURES_BEFORE_RESTART, seed, size, &[])
     }
 
     fn draw_within(
@@ -114,55 +112,63 @@ impl<S: SetUp> Workshop<S> {
         seed: u64,
         size: Size,
         settings: &[Setting],
-    ) -> Result<Sample, Diagnostic> {
+    ) -> Result<Sample, Undrawn> {
         let mut wish = Wish { chance: Chance::new(seed), size, restarts: 0 };
-        let mut failures = Failures { patience, ..Failures::default() };
+        let mut failures = Failures::new(patience);
         loop {
-            let count = self.draw_count(&mut wish, settings)?;
+            let count = self.draw_count(&mut wish, settings).map_err(Undrawn::Refused)?;
             let cases = (1..=count)
                 .map(|case| self.draw_case((case, count), &mut wish, settings, &mut failures))
                 .collect::<Result<_, _>>()?;
             let sample = self.assemble(cases, true);
             // A generator may paint what its codes cannot say, and later parts have yet to run.
-            match self.validate(sample.shared_text()).into_iter().next() {
-                None => return Ok(sample),
-                Some(breach) => self.note_failure(&mut failures, breach, sample.text.len())?,
+            match self.try_text(|| Source::validating(sample.shared_text()), self.parts).1 {
+                Trial::Passed => return Ok(sample),
+                Trial::Refused(breach) => {
+                    failures.note(breach, sample.text.len()).map_err(Undrawn::Refused)?
+                }
+                Trial::Untestable(error) | Trial::Unfinished(error) => {
+                    self.blame_refusals_for_time(&failures)?;
+                    return Err(Undrawn::Untestable(error, sample));
+                }
             }
         }
     }
 
-    /// The choices behind an input that was not drawn, if it keeps to the limits and assumptions.
+    /// The choices behind an input that was not drawn, unless a limit or an assumption refuses it.
     pub fn sample_of(&mut self, text: Arc<String>) -> Option<Sample> {
-        let mut source = Source::transcribing(Arc::clone(&text));
-        self.read(&mut source, 1).ok()?;
-        // A replay would bring a value that is past its limits within them, and so hide the breach.
-        if !source.take_findings().is_empty() {
+        // A value past its limits is a refusal too. A replay would bring it within them.
+        let (source, Trial::Passed | Trial::Untestable(_)) =
+            self.try_text(|| Source::transcribing(Arc::clone(&text)), 1)
+        else {
             return None;
-        }
+        };
         let tapes = source.into_tapes();
         let count = tapes.len() as i64;
-        let cases = (1..)
-            .zip(tapes)
-            .map(|(case, tape)| self.replay((case, count), (tape, Cut::END), false).map(Arc::new));
+        let cases = (1..).zip(tapes).map(|(case, tape)| {
+            self.replay((case, count), (tape, Cut::END), false).ok().map(Arc::new)
+        });
         let cases = cases.collect::<Option<_>>()?;
         let tidy = self.assemble(cases, false);
         // It keeps its own text, as that is what is known to fail.
-        self.is_valid(&tidy).then_some(Sample { text, ..tidy })
+        self.is_valid(&tidy.text).unwrap_or(true).then_some(Sample { text, ..tidy })
     }
 
-    pub(super) fn is_valid(&mut self, sample: &Sample) -> bool {
-        self.validate(sample.shared_text()).is_empty()
-    }
-
+    /// An error that the set-up can go on past is left for the validation of the whole input.
     pub(super) fn replay(
         &mut self,
         case: (i64, i64),
         recording: (Tape, Cut),
         follows_generators: bool,
-    ) -> Option<Case> {
-        let (drawer, outcome) =
-            self.attempt(Drawer::new(None, recording, &[], follows_generators), case);
-        outcome.ok().map(|()| Case::from(drawer))
+    ) -> Result<Case, Undrawn> {
+        let new_drawer = || Drawer::new(None, recording.clone(), &[], follows_generators);
+        match self.attempt(new_drawer, case) {
+            (drawer, Trial::Passed | Trial::Untestable(_)) => Ok(Case::from(drawer)),
+            (_, Trial::Refused(error)) => Err(Undrawn::Refused(error)),
+            (drawer, Trial::Unfinished(error)) => {
+                Err(Undrawn::Unfinished(error, drawer.writer.text))
+            }
+        }
     }
 
     pub(super) fn assemble(&self, cases: Vec<Arc<Case>>, follows_generators: bool) -> Sample {
@@ -177,19 +183,9 @@ impl<S: SetUp> Workshop<S> {
         Sample { text: Arc::new(text), cases, follows_generators }
     }
 
-    fn read(&mut self, source: &mut Source, parts: u32) -> Result<(), Diagnostic> {
-        let count = match &self.cases {
-            Some(cases) => source.case_count(cases.limits, cases.declared)?,
-            None => 1,
-        };
-        for case in 1..=count {
-            source.start_case();
-            for part in 1..=parts {
-                source.rewind();
-                self.set_up.run(source, (case, count), part)?;
-            }
-        }
-        source.finish()
+    fn try_text(&mut self, new_source: impl FnMut() -> Source, parts: u32) -> (Source, Trial) {
+        let cases = self.cases.as_ref();
+        trial(&mut self.set_up, new_source, |set_up, source| read(set_up, source, cases, parts))
     }
 
     fn draw_count(&self, wish: &mut Wish, settings: &[Setting]) -> Result<i64, Diagnostic> {
@@ -213,17 +209,27 @@ impl<S: SetUp> Workshop<S> {
         wish: &mut Wish,
         settings: &[Setting],
         failures: &mut Failures,
-    ) -> Result<Arc<Case>, Diagnostic> {
+    ) -> Result<Arc<Case>, Undrawn> {
         let mut kept = Tape::default();
         for failure in 1_u32.. {
-            let drawer = Drawer::new(Some(wish.clone()), (kept, Cut::END), settings, true);
-            let (mut drawer, outcome) = self.attempt(drawer, case);
+            let new_drawer =
+                || Drawer::new(Some(wish.clone()), (kept.clone(), Cut::END), settings, true);
+            let (mut drawer, trial) = self.attempt(new_drawer, case);
             *wish = drawer.wish.take().unwrap_or_else(|| wish.clone());
-            let Err(error) = outcome else {
-                (wish.restarts, failures.count, failures.work) = (0, failures.count / 2, 0);
-                return Ok(Arc::new(Case::from(drawer)));
-            };
-            self.note_failure(failures, error, drawer.writer.text.len())?;
+            match trial {
+                Trial::Passed | Trial::Untestable(_) => {
+                    wish.restarts = 0;
+                    failures.note_success();
+                    return Ok(Arc::new(Case::from(drawer)));
+                }
+                Trial::Unfinished(error) => {
+                    self.blame_refusals_for_time(failures)?;
+                    return Err(Undrawn::Unfinished(error, drawer.writer.text));
+                }
+                Trial::Refused(error) => {
+                    failures.note(error, drawer.writer.text.len()).map_err(Undrawn::Refused)?
+                }
+            }
             // An assumption is tested as soon as it can be, so the last item is the one to blame.
             let starts = &drawer.item_starts;
             kept = drawer.tape;
@@ -241,54 +247,42 @@ impl<S: SetUp> Workshop<S> {
         unreachable!("the attempts are limited")
     }
 
-    fn attempt(&mut self, drawer: Drawer, case: (i64, i64)) -> (Drawer, Result<(), Diagnostic>) {
-        let mut source = Source::drawing(drawer);
-        let outcome = self.set_up.run(&mut source, case, 1);
-        let mut drawer = source.into_drawer();
-        let outcome = drawer.first_misfit.take().map_or(outcome, Err);
-        (drawer, outcome)
+    fn attempt(&mut self, new_drawer: impl Fn() -> Drawer, case: (i64, i64)) -> (Drawer, Trial) {
+        let new_source = || Source::drawing(new_drawer());
+        let (source, trial) =
+            trial(&mut self.set_up, new_source, |set_up, source| set_up.run(source, case, 1));
+        (source.into_drawer(), trial)
     }
 
-    /// Gives up, naming the commonest failure, once there have been too many or time is up.
-    fn note_failure(
-        &self,
-        failures: &mut Failures,
-        mut error: Diagnostic,
-        work: usize,
-    ) -> Result<(), Diagnostic> {
-        error.details_mut().labels.retain(|label| label.origin == Origin::Rules);
-        let is_stopped = self.set_up.is_stopped();
-        if is_stopped && failures.count < FAILURES_BEFORE_RESTART {
-            return Err(error);
+    /// If time runs out after many refusals, it was they that used it up, and not the last attempt.
+    fn blame_refusals_for_time(&self, failures: &Failures) -> Result<(), Undrawn> {
+        if self.set_up.is_stopped() && failures.count >= FAILURES_BEFORE_RESTART {
+            let mut commonest = failures.commonest();
+            commonest.details_mut().message.insert_str(0, "time ran out, and ");
+            return Err(Undrawn::Refused(commonest));
         }
-        let place =
-            |it: &Diagnostic| (it.details().code, it.details().labels.first().map(|it| it.span));
-        match failures.kinds.iter_mut().find(|kind| place(&kind.0) == place(&error)) {
-            Some(kind) => kind.1 += 1,
-            None => failures.kinds.push((error, 1)),
-        }
-        failures.count += 1;
-        failures.work += work;
-        if failures.count < failures.patience && failures.work < MAX_DRAW_WORK && !is_stopped {
-            return Ok(());
-        }
-        let total: u32 = failures.kinds.iter().map(|kind| kind.1).sum();
-        failures.kinds.sort_by_key(|kind| kind.1);
-        let (mut commonest, times) = failures.kinds.pop().expect("one was just noted");
-        if commonest.code() == BAD_SETTING {
-            return Err(commonest);
-        }
-        let is_unlucky = matches!(commonest.code(), "false-assumption" | "piece-does-not-fit");
-        let details = commonest.details_mut();
-        let often = if times == total { "each time".into() } else { format!("{times} times") };
-        details.message =
-            format!("no valid input came of {total} draws: {often}, {}", details.message);
-        details.code = "cannot-draw";
-        if is_unlucky {
-            details.help = Some("a `generate` can build an item that chance seldom gives".into());
-        }
-        Err(commonest)
+        Ok(())
     }
+}
+
+fn read(
+    set_up: &mut impl SetUp,
+    source: &mut Source,
+    cases: Option<&Cases>,
+    parts: u32,
+) -> Result<(), Diagnostic> {
+    let count = match cases {
+        Some(cases) => source.case_count(cases.limits, cases.declared)?,
+        None => 1,
+    };
+    for case in 1..=count {
+        source.start_case();
+        for part in 1..=parts {
+            source.rewind();
+            set_up.run(source, (case, count), part)?;
+        }
+    }
+    source.finish()
 }
 
 impl From<Drawer> for Case {

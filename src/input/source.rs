@@ -27,6 +27,11 @@ pub(crate) struct Source {
     names: BTreeMap<String, Span>,
     /// Whether the current case has been read, so that an error is no longer the input's.
     is_read: bool,
+    /// The step of set-up that is running. Only code that draws or validates says so.
+    pub(super) step: Option<usize>,
+    pub(super) skipped_steps: Vec<usize>,
+    /// The cause with which the action of the last `after` failed, or 0 if it fired.
+    pub failed_action: i64,
 }
 
 #[derive(Debug)]
@@ -144,7 +149,13 @@ impl Source {
         self.pieces.clear();
         self.pending.clear();
         self.names.clear();
-        self.is_read = false;
+        (self.is_read, self.step) = (false, None);
+    }
+
+    /// Notes that a step of set-up comes next, and says whether it is to run.
+    pub fn begin_step(&mut self, step: usize) -> bool {
+        (self.step, self.failed_action) = (Some(step), 0);
+        !self.skipped_steps.contains(&step)
     }
 
     /// Ends a case. After the last, nothing may be left.
@@ -203,7 +214,6 @@ impl Source {
         &mut self,
         mut error: Diagnostic,
         items: &[(usize, String)],
-        assumption: Span,
     ) -> Result<(), Diagnostic> {
         for (index, name) in items {
             let span = self.items.get(*index).copied().filter(|span| span.start < span.end);
@@ -213,7 +223,9 @@ impl Source {
                 error = error.at_input(line, format!("`{name}` {place} here"));
             }
         }
-        self.breach(error.at(assumption, "this does not hold"))
+        // The input's labels lead, since a breach is reported where it stands in the text.
+        error.details_mut().labels.sort_by_key(|label| label.origin != Origin::Input);
+        self.breach(error)
     }
 
     /// Says that the next piece is the one whose text runs from the mark to here.
@@ -296,6 +308,14 @@ impl Source {
             Some(reader) if reader.has_guessed() => Ok(()),
             Some(reader) => reader.breach(error),
             None => Err(error),
+        }
+    }
+
+    /// The first fault of the input that was noted and gone on from.
+    pub(super) fn take_first_refusal(&mut self) -> Option<Diagnostic> {
+        match self.drawer() {
+            Some(drawer) => drawer.first_misfit.take(),
+            None => self.take_findings().into_iter().next(),
         }
     }
 

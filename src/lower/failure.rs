@@ -164,8 +164,10 @@ impl Lowerer<'_> {
                         l.give(&result, &seen);
                     })
                 });
+                l.note_failed_action(0.into());
                 l.jump(done);
             });
+            l.note_failed_action(cause.into());
             l.give(&result, &l.none(&value.ty, cause.into()));
         });
         self.roll_back(&checkpoint);

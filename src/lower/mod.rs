@@ -44,6 +44,7 @@ use crate::ir::{self, Label, Module, Service, SiteId};
 use crate::program::Program;
 use crate::runtime::Runtime;
 use crate::runtime::schema::Schema;
+pub(crate) use input::can_be_skipped;
 pub(crate) use observe::Probe;
 
 /// What the code is for.

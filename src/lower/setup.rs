@@ -14,8 +14,8 @@ impl Lowerer<'_> {
     pub(super) fn entry(&mut self) -> ir::Function {
         self.function(0, |l| {
             l.list_tile_values();
-            for step in &l.program.setup {
-                l.tidily(|l| l.set_up(step));
+            for (index, step) in l.program.setup.iter().enumerate() {
+                l.numbered_step(index, step, |l| l.tidily(|l| l.set_up(step)));
             }
             l.end_of_input();
             if l.mode != Mode::Generate {

@@ -5,10 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Puzzle, Runner, Runs, Settings};
+use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Cases, SetUp, Source, WORLD_SIDES, Workshop};
-use crate::lower::Mode;
-use crate::program::{Extent, FormKind, Item, Repetition, Setup};
+use crate::lower::{Mode, can_be_skipped};
+use crate::program::{Extent, FormKind, Item, Repetition, Resource, Setup};
+
+/// The code of the error of a `find` that has no cell, or several.
+pub(crate) const NOT_ONE: &str = "not-one";
 
 pub(crate) type Inputs<'a> = Workshop<Runner<'a>>;
 
@@ -71,5 +75,33 @@ impl SetUp for Runner<'_> {
 
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
+    }
+
+    fn is_demand(&self, step: usize, error: &Diagnostic) -> bool {
+        let program = &self.runtime.schema.program;
+        match &program.setup[step] {
+            // A `find` in the input as it was read says that the input has exactly one such cell.
+            Setup::Init(_, value) | Setup::Assume { condition: value, .. } => {
+                error.code() == NOT_ONE && !program.effects_of_expr(value).supposes
+            }
+            // A draw at the limits settles for a world that fits in the memory that it is given.
+            Setup::World => error.code() == "memory-limit",
+            _ => false,
+        }
+    }
+
+    fn with_dependents(&self, first: usize) -> Option<Vec<usize>> {
+        let program = &self.runtime.schema.program;
+        let (mut steps, mut missing) = (Vec::new(), Vec::new());
+        for (index, step) in program.setup.iter().enumerate().skip(first) {
+            if index == first || reads_of_step(program, step).iter().any(|it| missing.contains(it))
+            {
+                steps.push(can_be_skipped(step).then_some(index)?);
+                if let Setup::Init(global, _) = step {
+                    missing.push(Resource::Global(*global));
+                }
+            }
+        }
+        Some(steps)
     }
 }

@@ -5,7 +5,7 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Inputs, NOT_ONE};
 pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 
 use std::sync::atomic::{AtomicBool, Ordering};

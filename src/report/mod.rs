@@ -14,11 +14,34 @@ pub(crate) use plain::{Colors, printable, text};
 
 use std::ops::Range;
 
-use crate::diagnostic::Origin;
+use crate::diagnostic::{Diagnostic, Origin};
+use crate::input::Undrawn;
 
 /// "1 line" or "2 lines".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Adds to an error's help the input that led to it, for when the user has no file of that.
+pub(crate) fn with_input(mut error: Diagnostic, heading: &str, input: &str) -> Diagnostic {
+    let help = error.details_mut().help.take().map(|help| help + "\n").unwrap_or_default();
+    error.help(format!("{help}{heading}\n{}", quoted(input).trim_end()))
+}
+
+/// Why a draw with this seed gave no input, as one error.
+pub(crate) fn undrawn(undrawn: Undrawn, seed: u64) -> Diagnostic {
+    match undrawn {
+        Undrawn::Refused(error) => error,
+        Undrawn::Untestable(error, sample) => {
+            let heading = format!("the rules end in this error on the input of seed {seed}:");
+            with_input(error, &heading, sample.text())
+        }
+        Undrawn::Unfinished(error, start) => {
+            let heading =
+                format!("the rules ended in this error when seed {seed} had drawn this much:");
+            with_input(error, &heading, &start)
+        }
+    }
 }
 
 /// A decoded text that labels point into, under the name that the user knows it by.

@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 
 use crew::Crew;
 use progress::Progress;
-use tester::{Care, Verdict};
+use tester::Verdict;
 
 use crate::diagnostic::Diagnostic;
 use crate::lower::Lowered;
@@ -57,6 +57,8 @@ pub(crate) struct Counterexample {
     pub shrinking: Shrinking,
     /// Whether the solution failed in the same way when it was run on this input again.
     pub repeats: bool,
+    /// An error in the rules that shrinking met on the way, with the text that led to it.
+    pub stray_error: Option<(Diagnostic, String)>,
 }
 
 impl Stress<'_> {
@@ -73,9 +75,8 @@ impl Stress<'_> {
                 let Some(origin) = self.schedule.origin(index, start.elapsed()) else {
                     return Ok(Verdict::Untested);
                 };
-                let input = tester.input(&origin)?;
                 progress.searching(index, self.schedule.done(index, start.elapsed()));
-                tester.test(input, Care::searching(self))
+                tester.search(&origin)
             })?;
             let origin = |index| self.schedule.origin(index, Duration::ZERO);
             let counterexample = match search.finding.zip(origin(search.passed)) {

@@ -1,7 +1,7 @@
 //! Has a failing input made smaller, for as long as it fails in the same way and time allows.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::crew::{Crew, Swept};
@@ -10,8 +10,8 @@ use super::progress::Progress;
 use super::tester::{Care, Verdict};
 use super::{Counterexample, Fault, Finding, Origin, Stress, Text};
 use crate::diagnostic::Diagnostic;
-use crate::input;
-use crate::puzzle::OUT_OF_TIME;
+use crate::input::{self, Undrawn, is_refusal};
+use crate::puzzle::{NOT_ONE, OUT_OF_TIME};
 use crate::system::watchdog;
 
 const BUDGET: Duration = Duration::from_secs(60);
@@ -32,6 +32,9 @@ pub(crate) enum Shrinking {
     Pointless,
 }
 
+/// The first error in the rules that shrinking meets on the way, with the text that led to it.
+type StrayError = Arc<OnceLock<(Diagnostic, String)>>;
+
 /// `slowest` is the longest that the solution has taken over a right answer.
 pub(super) fn minimize(
     stress: &Stress,
@@ -40,7 +43,8 @@ pub(super) fn minimize(
     (found, origin): (Finding, Origin),
     slowest: Duration,
 ) -> Result<Counterexample, Diagnostic> {
-    let full = Care { errors: Errors::KeepEnd, ..Care::searching(stress) };
+    let tests_set_up = matches!(found.fault, Fault::Rules(_));
+    let full = Care { errors: Errors::KeepEnd, tests_set_up, ..Care::searching(stress) };
     let solution_time = match found.fault {
         // With no right answer to go by, a short limit might fall within the program's start-up.
         Fault::Timeout(_) if slowest.is_zero() => stress.time_limit / SLACK,
@@ -51,15 +55,25 @@ pub(super) fn minimize(
         rules_time: full.rules_time.min(RULES_TIME),
         solution_time: solution_time.max(LEAST_SOLUTION_TIME).min(stress.time_limit),
         errors: Errors::Discard,
+        tests_set_up,
     };
-    let (small, shrinking) = shrink(stress, crew, progress, &found, &origin, hasty)?;
+    let stray = StrayError::default();
+    let (small, shrinking) = shrink(stress, crew, progress, (&found, &origin), hasty, &stray)?;
+    let stray_error = stray.get().cloned();
     if matches!(found.fault, Fault::Rules(_)) {
-        return Ok(Counterexample { finding: small, origin, shrinking, repeats: true });
+        return Ok(Counterexample {
+            finding: small,
+            origin,
+            shrinking,
+            repeats: true,
+            stray_error,
+        });
     }
 
     // One more run, with all its time, gets standard error and shows whether the fault repeats.
     progress.confirming();
-    let again = first_alike(crew, vec![Arc::clone(&small.input)], &found.fault, full)?.finding;
+    let again =
+        first_alike(crew, vec![Arc::clone(&small.input)], &found.fault, full, &stray)?.finding;
     let (finding, shrinking, repeats) = match (again, &found.fault) {
         (Some(finding), _) => (finding, shrinking, true),
         (None, Fault::Timeout(_)) if small.input != found.input => {
@@ -67,16 +81,16 @@ pub(super) fn minimize(
         }
         (None, _) => (small, shrinking, watchdog::interrupted()),
     };
-    Ok(Counterexample { finding, origin, shrinking, repeats })
+    Ok(Counterexample { finding, origin, shrinking, repeats, stray_error })
 }
 
 fn shrink(
     stress: &Stress,
     crew: &Crew,
     progress: &Progress,
-    found: &Finding,
-    origin: &Origin,
+    (found, origin): (&Finding, &Origin),
     care: Care,
+    stray: &StrayError,
 ) -> Result<(Finding, Shrinking), Diagnostic> {
     let mut best = found.clone();
     if matches!(&found.fault, Fault::Rules(error) if error.code() == OUT_OF_TIME) {
@@ -85,7 +99,10 @@ fn shrink(
     let mut inputs = stress.puzzle.inputs(stress.settings);
     let stop = inputs.stop();
     let sample = watchdog::limit(stress.settings.timeout, inputs.stop(), || match *origin {
-        Origin::Drawn { seed, size } => inputs.draw(seed, size, &[]).ok(),
+        Origin::Drawn { seed, size } => match inputs.draw(seed, size, &[]) {
+            Ok(sample) | Err(Undrawn::Untestable(_, sample)) => Some(sample),
+            Err(_) => None,
+        },
         _ => inputs.sample_of(Arc::clone(&found.input)),
     });
     let (from, is_stopped) = (found.input.len(), || stop.load(Ordering::Relaxed));
@@ -103,7 +120,7 @@ fn shrink(
             return input::Verdict::Stop;
         }
         let texts = texts.iter().map(|&text| Arc::new(text.to_owned())).collect();
-        match first_alike(crew, texts, &found.fault, care) {
+        match first_alike(crew, texts, &found.fault, care, stray) {
             Ok(Swept { finding: Some(finding), passed, .. }) => {
                 best = finding;
                 input::Verdict::Fails(passed)
@@ -121,7 +138,11 @@ fn shrink(
         flag.store(start.elapsed() >= BUDGET || watchdog::interrupted(), Ordering::Relaxed);
         Ok(())
     };
-    watchdog::watch(check, || inputs.shrink(sample, stress.jobs, &mut judge));
+    if let Some((error, text)) =
+        watchdog::watch(check, || inputs.shrink(sample, stress.jobs, &mut judge))
+    {
+        note_stray(stray, &error, &text);
+    }
     outcome?;
     Ok((
         best,
@@ -135,15 +156,29 @@ fn first_alike(
     texts: Vec<Text>,
     fault: &Fault,
     care: Care,
+    stray: &StrayError,
 ) -> Result<Swept, Diagnostic> {
-    let fault = fault.clone();
+    let (fault, stray) = (fault.clone(), Arc::clone(stray));
     crew.sweep(move |tester, index| {
         let Some(text) = texts.get(index) else {
             return Ok(Verdict::Untested);
         };
         Ok(match tester.test(Arc::clone(text), care)? {
-            Verdict::Failed(finding) if !finding.fault.is_like(&fault) => Verdict::Passed,
+            Verdict::Failed(finding) if !finding.fault.is_like(&fault) => {
+                if let Fault::Rules(error) = &finding.fault {
+                    note_stray(&stray, error, text);
+                }
+                Verdict::Passed
+            }
             verdict => verdict,
         })
     })
+}
+
+/// Shrinking gives the rules little time, and freely removes the cell that a `find` looks for.
+/// Neither of the errors that follow shows a fault in them.
+fn note_stray(stray: &StrayError, error: &Diagnostic, text: &str) {
+    if !matches!(error.code(), OUT_OF_TIME | NOT_ONE) && !is_refusal(error) {
+        stray.get_or_init(|| (error.clone(), text.into()));
+    }
 }

@@ -7,7 +7,7 @@ use super::process::{Bounds, Ending, Errors};
 use super::solution::Scratch;
 use super::{Fault, Finding, Origin, Stress, Text, generator};
 use crate::diagnostic::Diagnostic;
-use crate::input::Size;
+use crate::input::{Size, Undrawn};
 use crate::puzzle::{Inputs, Runner, Runs};
 use crate::report;
 use crate::system::watchdog;
@@ -19,7 +19,7 @@ const SPARE_OUTPUT: usize = 1 << 20;
 pub(super) struct Tester<'a> {
     stress: &'a Stress<'a>,
     pub runner: Runner<'a>,
-    /// Made when it is first needed, as inputs may all come from elsewhere.
+    /// Made when it is first needed.
     inputs: Option<Inputs<'a>>,
     scratch: Scratch,
     /// The longest that the solution has taken over a right answer.
@@ -32,12 +32,19 @@ pub(super) struct Care {
     pub rules_time: Duration,
     pub solution_time: Duration,
     pub errors: Errors,
+    /// Whether to look for an error in the assumptions that play the rules, which a run leaves out.
+    pub tests_set_up: bool,
 }
 
 impl Care {
     pub fn searching(stress: &Stress) -> Self {
         let rules_time = stress.settings.timeout;
-        Self { rules_time, solution_time: stress.time_limit, errors: Errors::Discard }
+        Self {
+            rules_time,
+            solution_time: stress.time_limit,
+            errors: Errors::Discard,
+            tests_set_up: true,
+        }
     }
 }
 
@@ -54,31 +61,41 @@ impl<'a> Tester<'a> {
         Self { stress, runner, inputs: None, scratch, slowest: Duration::ZERO }
     }
 
-    pub fn input(&mut self, origin: &Origin) -> Result<Text, Diagnostic> {
-        match origin {
-            Origin::Given(given) => Ok(Arc::clone(&given.text)),
-            Origin::Command(line) => generator::generate(line).map(Arc::new),
-            Origin::Drawn { seed, size } => {
-                let Stress { puzzle, settings, .. } = self.stress;
-                let inputs = self.inputs.get_or_insert_with(|| puzzle.inputs(*settings));
-                let draw = watchdog::limit(settings.timeout, inputs.stop(), || {
-                    inputs.draw(*seed, *size, &[])
-                });
-                draw.map(|sample| sample.shared_text()).map_err(|error| undrawable(error, *size))
-            }
+    /// Makes an input and tests it.
+    pub fn search(&mut self, origin: &Origin) -> Result<Verdict, Diagnostic> {
+        let care = Care::searching(self.stress);
+        let (seed, size) = match origin {
+            Origin::Given(given) => return self.test(Arc::clone(&given.text), care),
+            Origin::Command(line) => return self.test(Arc::new(generator::generate(line)?), care),
+            Origin::Drawn { seed, size } => (*seed, *size),
+        };
+        match self.set_up(care, |inputs| inputs.draw(seed, size, &[])) {
+            Ok(sample) => self.test(sample.shared_text(), Care { tests_set_up: false, ..care }),
+            Err(Undrawn::Untestable(error, sample)) => Ok(unanswered(sample.shared_text(), error)),
+            Err(Undrawn::Refused(error)) => Err(undrawable(error, size)),
+            Err(unfinished) => Err(report::undrawn(unfinished, seed)),
         }
     }
 
+    /// Does some work that runs the set-up alone, within the time that the rules have.
+    fn set_up<T>(&mut self, care: Care, work: impl FnOnce(&mut Inputs) -> T) -> T {
+        let Stress { puzzle, settings, .. } = self.stress;
+        let inputs = self.inputs.get_or_insert_with(|| puzzle.inputs(*settings));
+        watchdog::limit(care.rules_time, inputs.stop(), || work(inputs))
+    }
+
     pub fn test(&mut self, input: Text, care: Care) -> Result<Verdict, Diagnostic> {
+        if care.tests_set_up
+            && let Err(error) = self.set_up(care, |inputs| inputs.is_valid(&input))
+        {
+            return Ok(unanswered(input, error));
+        }
         self.runner.settings.timeout = care.rules_time;
-        let ruled = watchdog::run(&mut self.runner, &input);
+        if let Err(error) = watchdog::run(&mut self.runner, &input) {
+            return Ok(unanswered(input, error));
+        }
         if watchdog::interrupted() {
             return Ok(Verdict::Untested);
-        }
-        if let Err(error) = ruled {
-            let (fault, [expected, actual, errors]) = (Fault::Rules(error), Default::default());
-            let time = Duration::ZERO;
-            return Ok(Verdict::Failed(Finding { input, fault, expected, actual, errors, time }));
         }
 
         let expected = &self.runner.runtime.output;
@@ -108,6 +125,15 @@ impl<'a> Tester<'a> {
             time: finished.time,
         }))
     }
+}
+
+/// The verdict on an input for which the rules end in an error, unless the user stopped them.
+fn unanswered(input: Text, error: Diagnostic) -> Verdict {
+    if watchdog::interrupted() {
+        return Verdict::Untested;
+    }
+    let (fault, [expected, actual, errors]) = (Fault::Rules(error), Default::default());
+    Verdict::Failed(Finding { input, fault, expected, actual, errors, time: Duration::ZERO })
 }
 
 fn undrawable(mut error: Diagnostic, size: Size) -> Diagnostic {

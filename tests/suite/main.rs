@@ -6,6 +6,7 @@ mod api;
 mod commands;
 mod diagnostics;
 mod editing;
+mod erring;
 mod fmt;
 mod generating;
 mod golden;

@@ -12,7 +12,7 @@ mod refusals;
 
 use self::calls::Deeds;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Effects, Node, Program, Setup, Visit};
+use crate::program::{Effects, Node, Program, Resource, Setup, Visit};
 
 /// What the checker knows that is not in the program.
 pub(super) struct Parts {
@@ -48,6 +48,32 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
     program.setup = order.into_iter().filter_map(|place| steps[place].take()).collect();
     program.setup.extend((!program.kinds.is_empty()).then_some(Setup::Fit));
     found
+}
+
+/// All that a step of set-up may read while an input is drawn, its generators included.
+pub(crate) fn reads_of_step(program: &Program, step: &Setup) -> Vec<Resource> {
+    let mut reads = Vec::new();
+    let visit: Visit = &mut |root| reads.extend(reads_of(program, root));
+    forms::step_code(program, step, visit);
+    forms::generators(step, &mut |_, generator| forms::generator_code(generator, visit));
+    match step {
+        Setup::World => forms::layer_code(program, visit),
+        Setup::Fit => program.kinds.iter().for_each(|kind| forms::kind_code(kind, visit)),
+        _ => {}
+    }
+    if let Some(item) = forms::item_read(step) {
+        item.form.walk(&mut |form| {
+            form.placements().iter().for_each(|it| forms::size_code(&program[it.kind], visit))
+        });
+    }
+    reads
+}
+
+fn reads_of(program: &Program, root: Node) -> Vec<Resource> {
+    match root {
+        Node::Expr(expr) => program.effects_of_expr(expr).reads,
+        Node::Stmt(stmt) => program.effects_of(std::slice::from_ref(stmt)).reads,
+    }
 }
 
 struct Judge<'p> {

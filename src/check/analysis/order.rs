@@ -177,10 +177,7 @@ impl<'p> Judge<'p> {
     }
 
     pub(super) fn reads(&self, root: Node<'p>) -> Vec<Resource> {
-        match root {
-            Node::Expr(expr) => self.program.effects_of_expr(expr).reads,
-            Node::Stmt(stmt) => self.program.effects_of(std::slice::from_ref(stmt)).reads,
-        }
+        super::reads_of(self.program, root)
     }
 
     /// Each step of `circle` needs the next: by itself if `direct` says so, or else as earlier input.

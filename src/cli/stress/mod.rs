@@ -128,9 +128,9 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     }
     let settings = args.options.settings();
     let mut inputs = puzzle.inputs(settings);
+    // An input on which the rules end in an error is kept, so that the search reports it.
     let mut is_valid = |text: &Arc<String>| {
-        watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(Arc::clone(text)))
-            .is_empty()
+        watchdog::limit(settings.timeout, inputs.stop(), || inputs.is_valid(text)).unwrap_or(true)
     };
     for folder in Folder::of(rules) {
         for case in folder.cases()? {

@@ -34,10 +34,16 @@ impl Summary<'_> {
         let Some(example) = &conclusion.counterexample else {
             return self.agreement(conclusion);
         };
-        match &example.finding.fault {
+        let outcome = match &example.finding.fault {
             Fault::Rules(error) => self.rules_error(example, error),
             _ => self.counterexample(example, conclusion.tried.total()),
+        };
+        if let Some((error, input)) = &example.stray_error {
+            let heading = "the rules ended in this error on another input, tried while shrinking:";
+            console::note("");
+            self.rules.report(&[report::with_input(error.clone(), heading, input)], None);
         }
+        outcome
     }
 
     fn agreement(&self, Conclusion { tried, fired, .. }: &Conclusion) -> Outcome {

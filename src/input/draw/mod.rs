@@ -145,7 +145,10 @@ impl Drawer {
             }
         };
         // A loop that picks until it is lucky never ends when every answer is the first.
-        if generator.unrecorded > MAX_UNRECORDED_PICKS || generator.picks.picks.len() == MAX_PICKS {
+        if generator.unrecorded > MAX_UNRECORDED_PICKS {
+            return Err(Diagnostic::error("cannot-draw", "the replay has run out of picks"));
+        }
+        if generator.picks.picks.len() == MAX_PICKS {
             let message = format!("a generator may pick at most {MAX_PICKS} times");
             return Err(Diagnostic::error("too-many-picks", message));
         }

@@ -6,6 +6,7 @@ use super::scan::{any_number, first_line, words};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::input::mistakes::counted;
 use crate::input::spec::Slot;
+use crate::input::trial::is_refusal;
 
 impl Reader {
     /// Puts the likely cause of an error in its place, if there is one.
@@ -87,7 +88,8 @@ impl Reader {
         let cause = if second.is_empty() {
             return None;
         } else if any_number(line).is_ok_and(|count| likely_cases.contains(&count)) {
-            let cases = self.cases.is_none() && (unreadable || self.fits_after_a_count(second));
+            let cases =
+                self.cases.is_none() && (unreadable || self.fits_after_a_count(second, error));
             cases.then(|| {
                 Diagnostic::error("case-count", "the input seems to start with a count of cases")
                     .at_input(span, "the rules read one case, with no count before it")
@@ -107,10 +109,11 @@ impl Reader {
     }
 
     /// Whether the second line of text looks more like the first declared line than the first does.
-    fn fits_after_a_count(&self, second: &str) -> bool {
+    fn fits_after_a_count(&self, second: &str, error: &Diagnostic) -> bool {
         let Some(&(needed, _)) = self.layout.opening.first() else { return false };
         let is_row = matches!(self.layout.opening.get(1), None | Some((_, Repeat::Row)));
-        let unread = !self.scanner.is_done() && self.scanner.breaks > 0;
+        // An error in the rules stops the reading of any input, and so says nothing of its layout.
+        let unread = is_refusal(error) && !self.scanner.is_done() && self.scanner.breaks > 0;
         let misfit = self.layout.deviations > 0 || self.layout.suspect().is_some() || unread;
         words(second).count() == needed
             && (needed > 1 || self.starts_beyond_limits || (is_row && misfit))

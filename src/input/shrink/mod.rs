@@ -11,7 +11,9 @@ use std::sync::Arc;
 
 use self::edits::{ALL_PASSES, Edit, Pass, SIZE_PASSES};
 use super::draw::Size;
-use super::sample::{Sample, SetUp, Workshop};
+use super::sample::{Sample, Undrawn, Workshop};
+use super::trial::SetUp;
+use crate::diagnostic::Diagnostic;
 
 /// How many inputs are drawn afresh in the hope of a smaller one, and how many are judged.
 const FRESH_DRAWS: u64 = 1_000;
@@ -41,13 +43,33 @@ struct Shrinker<'a, S> {
     best: Sample,
     /// The hashes of the texts that are known to pass, or to be invalid.
     useless: BTreeSet<u64>,
+    /// Whether the set-up ends in an error on the first input, so that others like it are wanted.
+    seeks_error: bool,
+    /// The first error in the rules that was met and not sought, with the text that led to it.
+    stray_error: Option<(Diagnostic, String)>,
 }
 
 impl<S: SetUp> Workshop<S> {
     /// Gives the judge ever smaller inputs, `batch` at a time. The last that fails is the least.
-    pub fn shrink(&mut self, sample: Sample, batch: usize, judge: Judge<'_>) {
-        let (allowance, useless) = (usize::MAX, BTreeSet::new());
-        _ = Shrinker { workshop: self, judge, batch, allowance, best: sample, useless }.run();
+    /// If the set-up of another input on the way ends in an error, this gives that and its text.
+    pub fn shrink(
+        &mut self,
+        sample: Sample,
+        batch: usize,
+        judge: Judge<'_>,
+    ) -> Option<(Diagnostic, String)> {
+        let mut shrinker = Shrinker {
+            seeks_error: self.is_valid(&sample.shared_text()).is_err(),
+            workshop: self,
+            judge,
+            batch,
+            allowance: usize::MAX,
+            best: sample,
+            useless: BTreeSet::new(),
+            stray_error: None,
+        };
+        _ = shrinker.run();
+        shrinker.stray_error
     }
 }
 
@@ -83,7 +105,10 @@ impl<S: SetUp> Shrinker<'_, S> {
     }
 
     fn fresh(&mut self, seed: u64) -> Option<Sample> {
-        let fresh = self.workshop.draw_briefly(seed, Size::Small)?;
+        let fresh = match self.workshop.draw_briefly(seed, Size::Small) {
+            Ok(fresh) | Err(Undrawn::Untestable(_, fresh)) => fresh,
+            Err(undrawn) => return self.pass_over(undrawn),
+        };
         (fresh.values() < self.best.values()).then_some(fresh)
     }
 
@@ -142,7 +167,10 @@ impl<S: SetUp> Shrinker<'_, S> {
     fn edited(&mut self, index: usize, edit: &Edit) -> Option<Sample> {
         let Sample { cases, follows_generators, .. } = &self.best;
         let (old, place) = (&cases[index], (index as i64 + 1, cases.len() as i64));
-        let new = self.workshop.replay(place, edit.apply(&old.tape), *follows_generators)?;
+        let new = match self.workshop.replay(place, edit.apply(&old.tape), *follows_generators) {
+            Ok(new) => new,
+            Err(undrawn) => return self.pass_over(undrawn),
+        };
         if (new.values, new.tape.weight()) >= (old.values, old.tape.weight()) {
             return None;
         }
@@ -195,11 +223,29 @@ impl<S: SetUp> Shrinker<'_, S> {
         if self.useless.contains(&key) || sample.text() == self.best.text() {
             return false;
         }
-        let is_valid = self.workshop.is_valid(sample);
+        let is_valid = self.workshop.is_valid(&sample.shared_text()).unwrap_or_else(|error| {
+            if !self.seeks_error {
+                self.note_stray(error, sample.text());
+            }
+            self.seeks_error
+        });
         if !is_valid {
             self.useless.insert(key);
         }
         is_valid
+    }
+
+    fn pass_over(&mut self, undrawn: Undrawn) -> Option<Sample> {
+        if let Undrawn::Unfinished(error, text) = undrawn {
+            self.note_stray(error, &text);
+        }
+        None
+    }
+
+    fn note_stray(&mut self, error: Diagnostic, text: &str) {
+        if self.stray_error.is_none() && !self.workshop.set_up.is_stopped() {
+            self.stray_error = Some((error, text.into()));
+        }
     }
 }
 

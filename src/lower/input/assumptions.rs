@@ -1,10 +1,12 @@
 //! Tests an `assume`, and says which items of the input a false one is about.
 
 use super::roles::each_form;
-use super::{item_of, named_of};
+use super::{failure, item_of, named_of};
 use crate::diagnostic::Diagnostic;
+use crate::ir::Word;
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Build, Expr, FormKind, Named, Program, Resource, Setup, Target};
+use crate::runtime::Runtime;
 
 /// The most items of the input that a false assumption points at.
 const ITEMS_SHOWN: usize = 2;
@@ -20,13 +22,33 @@ impl Lowerer<'_> {
             Some(message) => format!("the input breaks the assumption that {message}"),
             None => "the input breaks an assumption".into(),
         };
-        let error = Diagnostic::error("false-assumption", message);
-        let (span, items) = (condition.span, items_read(self.program, step, effects.reads));
+        let error =
+            Diagnostic::error("false-assumption", message).at(condition.span, "this does not hold");
+        let items = items_read(self.program, step, effects.reads);
         self.labelled(|l, holds| {
             l.scoped(|l| l.branch(condition, true, holds));
-            l.host([], move |rt, []| rt.input.refute(error.clone(), &items, span));
+            l.host([], move |rt, []| {
+                let error = with_failed_action(rt, error.clone());
+                rt.input.refute(error, &items)
+            });
         });
     }
+
+    /// Leaves the cause with which the action of an `after` failed, or 0, for a false assumption
+    /// to name. Only code that draws or validates tests an assumption that has an `after`.
+    pub(in crate::lower) fn note_failed_action(&mut self, cause: Word) {
+        if self.mode == Mode::Generate {
+            self.act([cause], |rt, [cause]| rt.input.failed_action = cause);
+        }
+    }
+}
+
+fn with_failed_action(rt: &Runtime, error: Diagnostic) -> Diagnostic {
+    if rt.input.failed_action == 0 {
+        return error;
+    }
+    let (span, reason) = failure(rt, rt.input.failed_action);
+    error.at(span, format!("the action of `after` fails here: {reason}"))
 }
 
 /// The last few items before a step that give what it reads, by number and name.

@@ -1,7 +1,7 @@
 //! Runs a `generate`, and dictates what it made to the source, which then gives it back as input.
 
-use super::named_of;
 use super::slots::Surroundings;
+use super::{failure, named_of};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Word;
 use crate::lower::emit::field;
@@ -153,8 +153,6 @@ impl Lowerer<'_> {
 }
 
 fn failed(rt: &Runtime, item: &str, cause: i64) -> Diagnostic {
-    let cause = &rt.schema.causes[cause as usize - 1];
-    let detail = if cause.obstructed { rt.obstacle_text() } else { cause.text.to_string() };
-    Diagnostic::error("cannot-draw", format!("the generator of `{item}` failed"))
-        .at(cause.span, detail)
+    let (span, reason) = failure(rt, cause);
+    Diagnostic::error("cannot-draw", format!("the generator of `{item}` failed")).at(span, reason)
 }

@@ -11,10 +11,12 @@ mod quotas;
 mod roles;
 mod slots;
 
-use super::Lowerer;
 use super::value::Val;
+use super::{Lowerer, Mode};
+use crate::diagnostic::Span;
 use crate::ir::Word;
 use crate::program::{Item, LayerId, Named, Program, Setup, Target};
+use crate::runtime::Runtime;
 use slots::Surroundings;
 
 /// What is carried from one step of the input to the next.
@@ -26,6 +28,21 @@ pub(super) struct Progress {
 }
 
 impl Lowerer<'_> {
+    /// Lowers a step of set-up. A source that draws or validates is told of it, and may leave it
+    /// out if it reads no input.
+    pub(super) fn numbered_step(
+        &mut self,
+        index: usize,
+        step: &Setup,
+        lower: impl FnOnce(&mut Self),
+    ) {
+        if self.mode != Mode::Generate {
+            return lower(self);
+        }
+        let runs = self.act([], move |rt, []| rt.input.begin_step(index));
+        if can_be_skipped(step) { self.when(runs, lower) } else { lower(self) }
+    }
+
     pub(super) fn input_step(&mut self, step: &Setup) {
         match step {
             Setup::Read(item) => {
@@ -84,6 +101,17 @@ impl Lowerer<'_> {
     fn end_line(&mut self) {
         self.host([], |rt, []| rt.input.supply().end_line());
     }
+}
+
+/// Whether the input can be read to its end without a step, as long as no other needs its result.
+pub(crate) fn can_be_skipped(step: &Setup) -> bool {
+    matches!(step, Setup::Init(..) | Setup::Assume { .. } | Setup::Fit)
+}
+
+/// Where and why an action has just failed, given the number of its cause.
+fn failure(rt: &Runtime, cause: i64) -> (Span, String) {
+    let cause = &rt.schema.causes[cause as usize - 1];
+    (cause.span, if cause.obstructed { rt.obstacle_text() } else { cause.text.to_string() })
 }
 
 fn item_of(step: &Setup) -> Option<&Item> {

@@ -1,0 +1,63 @@
+//! Counts the refused attempts at one draw, and says why it is given up.
+
+use super::mistakes::BAD_SETTING;
+use crate::diagnostic::{Diagnostic, Origin};
+use crate::limits::MAX_DRAW_WORK;
+
+pub(super) struct Failures {
+    /// How many there may be.
+    patience: u32,
+    /// One of each kind, and how often it came.
+    kinds: Vec<(Diagnostic, u32)>,
+    pub count: u32,
+    /// The bytes of text that they have written.
+    work: usize,
+}
+
+impl Failures {
+    pub fn new(patience: u32) -> Self {
+        Self { patience, kinds: Vec::new(), count: 0, work: 0 }
+    }
+
+    /// A case that has been drawn earns more attempts for the next.
+    pub fn note_success(&mut self) {
+        (self.count, self.work) = (self.count / 2, 0);
+    }
+
+    /// Gives up, naming the commonest failure, once there have been too many.
+    pub fn note(&mut self, mut error: Diagnostic, work: usize) -> Result<(), Diagnostic> {
+        error.details_mut().labels.retain(|label| label.origin == Origin::Rules);
+        let place =
+            |it: &Diagnostic| (it.details().code, it.details().labels.first().map(|it| it.span));
+        match self.kinds.iter_mut().find(|kind| place(&kind.0) == place(&error)) {
+            Some(kind) => kind.1 += 1,
+            None => self.kinds.push((error, 1)),
+        }
+        self.count += 1;
+        self.work += work;
+        if self.count < self.patience && self.work < MAX_DRAW_WORK {
+            return Ok(());
+        }
+        Err(self.commonest())
+    }
+
+    /// There must have been a failure.
+    pub fn commonest(&self) -> Diagnostic {
+        let total: u32 = self.kinds.iter().map(|kind| kind.1).sum();
+        let commonest = self.kinds.iter().max_by_key(|kind| kind.1);
+        let (mut commonest, times) = commonest.expect("a failure has been noted").clone();
+        if commonest.code() == BAD_SETTING {
+            return commonest;
+        }
+        let is_unlucky = matches!(commonest.code(), "false-assumption" | "piece-does-not-fit");
+        let details = commonest.details_mut();
+        let often = if times == total { "each time".into() } else { format!("{times} times") };
+        details.message =
+            format!("no valid input came of {total} draws: {often}, {}", details.message);
+        details.code = "cannot-draw";
+        if is_unlucky {
+            details.help = Some("a `generate` can build an item that chance seldom gives".into());
+        }
+        commonest
+    }
+}
