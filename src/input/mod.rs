@@ -9,6 +9,7 @@ mod mistakes;
 mod read;
 mod sample;
 mod shrink;
+mod sides;
 mod source;
 mod spec;
 mod tape;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 pub(crate) use self::draw::{Setting, Size};
 pub(crate) use self::sample::{Cases, Undrawn, Workshop};
 pub(crate) use self::shrink::Verdict;
+pub(crate) use self::sides::SideRule;
 pub(crate) use self::source::{Pending, Source};
 pub(crate) use self::spec::*;
 pub(crate) use self::trial::{SetUp, is_refusal};
@@ -52,8 +54,8 @@ pub(crate) trait Supply {
     fn end_line(&mut self) -> Result<(), Diagnostic>;
 
     /// The rows and columns of the grid that comes next, in a world that is sized by it.
-    /// A draw keeps to the limits that are `assumed` of each.
-    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic>;
+    /// A draw keeps to what is `assumed` of them.
+    fn measure(&mut self, grid: &Grid, assumed: &[SideRule]) -> Result<[i64; 2], Diagnostic>;
 
     /// One face of a grid, row by row.
     fn grid(

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Supply;
 use super::read::Reader;
 use super::spec::{Codebook, Grid, Limits, List, Placed, RowSink, Sheet, Slot, TextKind};
 use super::spec::{extent_of, placing_symbol};
 use super::tape::{Entry, Number, Picture, Tape};
+use super::{SideRule, Supply};
 use crate::diagnostic::Diagnostic;
 
 /// The count of a list, or a size of a grid, that the input does not state.
@@ -104,7 +104,7 @@ impl Supply for Transcriber {
         self.reader.end_line()
     }
 
-    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
+    fn measure(&mut self, grid: &Grid, assumed: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
         Ok(self.reader.measure(grid, assumed)?.map(|size| self.number(size, OPEN_SIZE, true)))
     }
 

@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             return self.jump(label);
         }
         let (span, help) = (self.cx.span, self.cx.on_fail.help());
-        self.trap(&[cause], move |rt, words| uncaught(rt, words[0], span).help(help));
+        self.trap(&[cause], move |rt, words| uncaught(rt, words[0], span, help));
     }
 
     /// `when` and `ensure`.
@@ -221,7 +221,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn uncaught(rt: &Runtime, cause: i64, span: Span) -> Diagnostic {
+fn uncaught(rt: &Runtime, cause: i64, span: Span, help: &str) -> Diagnostic {
     let cause = &rt.schema.causes[cause as usize - 1];
     let detail = if cause.obstructed { format!(": {}", rt.obstacle_text()) } else { String::new() };
     let mut error = Diagnostic::error("uncaught-failure", format!("{}{detail}", cause.text));
@@ -229,5 +229,5 @@ fn uncaught(rt: &Runtime, cause: i64, span: Span) -> Diagnostic {
     if cause.span != span {
         error = error.at(span, "in this call");
     }
-    error
+    error.help(rt.obstacle_help().filter(|_| cause.obstructed).unwrap_or(help.into()))
 }

@@ -175,6 +175,28 @@ fn a_world_as_read_keeps_to_its_assumed_size() {
 }
 
 #[test]
+fn the_sides_of_a_world_as_read_follow_each_other() {
+    let sizes = |assumption: &str, flags: &[&str]| -> BTreeSet<(usize, usize)> {
+        let size =
+            |text: &String| (text.lines().count(), numbers(text).len() / text.lines().count());
+        draw_from(&format!("{AS_READ}\n{assumption}"), 12, flags).iter().map(size).collect()
+    };
+    let square = "assume 1 <= world.rows <= 110\nassume world.cols == world.rows";
+    for (assumption, largest) in [
+        (square, (110, 110)),
+        ("let side = world.cols\nassume side in 1..120 and world.rows == side", (120, 120)),
+        ("assume world.cols == 2 * world.rows + 1 and world.cols <= 130", (64, 129)),
+        ("assume world.cols < world.rows <= 105", (105, 104)),
+    ] {
+        assert_eq!(sizes(assumption, &["--size", "max"]), BTreeSet::from([largest]));
+    }
+    for setting in ["world.rows=107", "world.cols=107"] {
+        assert_eq!(sizes(square, &["--set", setting]), BTreeSet::from([(107, 107)]));
+    }
+    assert!(sizes(square, &[]).contains(&(1, 1)));
+}
+
+#[test]
 fn no_file_is_written_if_one_would_be_overwritten() {
     let scratch = Scratch::new();
     scratch.write("drawn/2.in", "mine");

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::chance::modest;
 use super::{Drawer, OpenList, picture};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::Supply;
 use crate::input::mistakes::{beyond_limits, counted, negative_count, undrawable};
+use crate::input::sides::narrowed;
 use crate::input::spec::{
     Alphabet, Codebook, Grid, Limits, List, Placed, Role, RowSink, Sheet, Slot, TextKind,
     WORLD_SIDES, extent_of, placing_of,
 };
 use crate::input::tape::{Entry, Picture};
 use crate::input::transcribe::OPEN_SIZE;
+use crate::input::{SideRule, Supply};
 use crate::limits::MAX_DRAWN_VALUES;
 
 const DIGITS: Limits = Limits::new(0, 9);
@@ -159,20 +160,22 @@ impl Supply for Drawer {
         Ok(())
     }
 
-    fn measure(&mut self, grid: &Grid, assumed: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
+    fn measure(&mut self, grid: &Grid, assumed: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
         self.begin_item();
         self.sized_by_grid = true;
-        let mut size = |axis: usize| {
-            let slot =
-                Slot { name: WORLD_SIDES[axis].into(), role: Role::Extent, ..grid.slot.clone() };
-            let (stated, limits) = (assumed[axis], assumed[axis].overlap(OPEN_SIZE));
-            let low =
-                if stated.low == i64::MIN { limits.nearest(USUAL_EXTENT.low) } else { limits.low };
-            let high =
-                if stated.high == i64::MAX { USUAL_EXTENT.high.max(low) } else { limits.high };
-            self.choose(&slot, Role::Extent, limits, Limits::new(low, high))
-        };
-        Ok([size(0)?, size(1)?])
+        let [rows, columns] = WORLD_SIDES.map(|name| Slot {
+            name: name.into(),
+            role: Role::Extent,
+            ..grid.slot.clone()
+        });
+        // The rows leave room for the columns that a setting asks for, if there can be so many.
+        let possible = narrowed(assumed, [OPEN_SIZE; 2])[1];
+        let wanted = self.setting(&columns).filter(|wanted| !wanted.overlap(possible).is_empty());
+        let rows =
+            self.choose_side(&rows, 0, assumed, [Limits::ANY, wanted.unwrap_or(Limits::ANY)])?;
+        let columns =
+            self.choose_side(&columns, 1, assumed, [Limits::new(rows, rows), Limits::ANY])?;
+        Ok([rows, columns])
     }
 
     fn grid(
@@ -207,6 +210,22 @@ impl Supply for Drawer {
 impl Drawer {
     pub fn begin_item(&mut self) {
         self.item_starts.push(self.tape.entries.len());
+    }
+
+    /// Chooses the rows or the columns of a world `as read`, given what is `known` of both.
+    fn choose_side(
+        &mut self,
+        slot: &Slot,
+        axis: usize,
+        assumed: &[SideRule],
+        known: [Limits; 2],
+    ) -> Result<i64, Diagnostic> {
+        let stated = narrowed(assumed, known)[axis];
+        let limits = narrowed(assumed, known.map(|side| side.overlap(OPEN_SIZE)))[axis];
+        let low =
+            if stated.low == i64::MIN { limits.nearest(USUAL_EXTENT.low) } else { limits.low };
+        let high = if limits.high == i64::MAX { USUAL_EXTENT.high.max(low) } else { limits.high };
+        self.choose(slot, Role::Extent, limits, Limits::new(low, high))
     }
 
     /// A list that was read as empty stays so; no other becomes empty, as its text would vanish.

@@ -7,7 +7,7 @@ use super::Reader;
 use super::scan::{self, any_number, first_line, is_blank, is_invisible, plain_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::spec::{Codebook, Grid, Limits, List, Placed, RowSink, Sheet, Slot, TextKind};
-use crate::input::{Supply, mistakes};
+use crate::input::{SideRule, Supply, mistakes};
 
 impl Supply for Reader {
     fn int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
@@ -85,7 +85,7 @@ impl Supply for Reader {
         self.close_line()
     }
 
-    fn measure(&mut self, grid: &Grid, _: [Limits; 2]) -> Result<[i64; 2], Diagnostic> {
+    fn measure(&mut self, grid: &Grid, _: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
         self.measure_grid(grid)
     }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::bounds::side_rules;
 use super::forms::{listed_codes, tile_codes};
 use super::named_items;
-use super::quotas::{assumed_size, quotas};
+use super::quotas::quotas;
 use super::slots::Surroundings;
 use crate::input::{self, Alphabet, Limits, Slot};
 use crate::ir::{CheckedOp, Word};
@@ -24,9 +25,9 @@ impl Lowerer<'_> {
         let slot = self.slot(&named.name, named.span, &around);
         let described = describe(self.program, slot, grid).0;
         let is_plain = self.mode == Mode::Generate && grid.scale.is_none();
-        let assumed = if is_plain { assumed_size(self.program) } else { [Limits::ANY; 2] };
+        let assumed = if is_plain { side_rules(self.program) } else { Vec::new() };
         let rows = self.host([], move |rt, []| {
-            let [rows, columns] = rt.input.supply().measure(&described, assumed)?;
+            let [rows, columns] = rt.input.supply().measure(&described, &assumed)?;
             rt.reply(&[columns]);
             Ok(rows)
         });

@@ -3,6 +3,7 @@
 //! The same code serves all three: it asks the run's `Source` for one value after another.
 
 mod assumptions;
+mod bounds;
 mod forms;
 mod generators;
 mod grids;

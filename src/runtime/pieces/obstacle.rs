@@ -2,7 +2,8 @@
 
 use super::Piece;
 use crate::runtime::Runtime;
-use crate::runtime::world::geometry::{Cell, Dir};
+use crate::runtime::world::OPEN_DEPTH;
+use crate::runtime::world::geometry::{self, Cell, Dir};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -30,6 +31,28 @@ impl Runtime {
 
     pub fn obstacle(&self) -> Obstacle {
         self.pieces.obstacle
+    }
+
+    /// What to do about the last obstacle, if catching the failure may well be the wrong cure.
+    pub fn obstacle_help(&self) -> Option<String> {
+        let world = self.schema.program.world.as_ref()?;
+        let Obstacle::Outside(cell) = self.obstacle() else { return None };
+        let face = self.board.faces.first()?;
+        let [_, row, column] = geometry::parts(cell - face.corner);
+        let beyond = [row < 0, column >= face.columns, row >= face.rows, column < 0];
+        let mut edges = beyond.into_iter().zip(world.open).filter(|(is_beyond, _)| *is_beyond);
+        let room = match world.margin {
+            0 if edges.clone().next().is_some() && edges.all(|(_, is_open)| is_open) => {
+                format!(
+                    "the {OPEN_DEPTH} cells that an open edge allows; if it may go further, make the world larger"
+                )
+            }
+            0 => return None,
+            margin => format!("the world's `margin {margin}`; if it may go further, widen that"),
+        };
+        Some(format!(
+            "the piece has passed {room}\nonly if it is meant to be stopped there, catch the failure with `try`"
+        ))
     }
 
     pub fn obstacle_text(&self) -> String {

@@ -39,7 +39,7 @@ pub(crate) mod flag {
 }
 
 /// How many cells of room there are beyond an open edge.
-const OPEN_DEPTH: i64 = 64;
+pub(super) const OPEN_DEPTH: i64 = 64;
 const LONGEST_SIDE: i64 = 4_000_000;
 const MOST_FACES: usize = 15_000;
 
