@@ -115,6 +115,8 @@ impl<H: Host> Run<'_, '_, H> {
                 live.iter().map(|reg| routine.slots[reg.index()]).collect()
             });
             stack.saved.extend(kept.iter().map(|&slot| registers[slot]));
+            let charged = self.host.charge_stack(size_of_val(&stack.saved[..]));
+            charged.map_err(|error| Halt { cause: Cause::Error(error), sites: Vec::new() })?;
         }
         routine.active += 1;
         for (&slot, &value) in routine.slots.iter().zip(values.iter()) {

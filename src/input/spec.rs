@@ -301,6 +301,8 @@ pub(crate) struct Sheet {
     /// Which of the layer's faces this is, and how many it has.
     pub face: (usize, usize),
     pub quotas: Vec<Quota>,
+    /// The pieces that there is memory for. A reader gives at most one more.
+    pub most_pieces: usize,
 }
 
 /// How many cells of a layer the assumptions want to hold certain symbols.

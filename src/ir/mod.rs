@@ -19,6 +19,11 @@ pub(crate) trait Host {
     /// An address is an offset into this, with room for a whole word after it. It may grow and move
     /// during any [`Service`], and never shrinks while an engine lives.
     fn memory(&mut self) -> &mut [u8];
+
+    /// The calls that are under way have set aside registers of so many bytes. An error ends the run.
+    fn charge_stack(&mut self, _size: usize) -> Result<(), Diagnostic> {
+        Ok(())
+    }
 }
 
 /// Work that is done in Rust. An error ends the run.

@@ -179,7 +179,7 @@ impl Lowerer<'_> {
         Val::of(self.make_all(&words, move |rt, mut words| {
             let mut text = String::new();
             for (ty, width) in &types {
-                text += &rt.show(ty, words, Style::Output);
+                rt.write_shown(&mut text, ty, words, Style::Output);
                 words = &words[*width..];
             }
             rt.heap.text_of(&text)

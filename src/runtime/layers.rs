@@ -83,7 +83,10 @@ impl Runtime {
     pub fn settle(&mut self, layer: LayerId, toward: Dir, fixed: Handle) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
         let (base, words) = (self.word(info.base_at), (info.size as usize).div_ceil(8));
-        let lanes = self.lanes(-toward).map_err(|_| self.not_a_side(toward))?;
+        let lanes = self.lanes(-toward).map_err(|error| match error.code() {
+            "not-a-side" => self.not_a_side(toward),
+            _ => error,
+        })?;
         if info.biased && !self.journaling() {
             let default = self.word(info.default_at);
             let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
@@ -160,6 +163,8 @@ impl Runtime {
         area: Area,
         place: impl Fn(i64, i64) -> (i64, i64),
     ) -> Fallible<()> {
+        // The slots that the values leave, those that they come to, and the values.
+        self.heap.memory.afford((area.rows * area.columns) as usize * 3 * size_of::<Slot>())?;
         let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
         let places =
             (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));

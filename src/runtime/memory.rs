@@ -1,5 +1,6 @@
 //! The linear memory, its allocator, and the budget that bounds a run.
 
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use memmap2::MmapMut;
@@ -28,9 +29,13 @@ pub(crate) struct Memory {
     charged: usize,
 }
 
+/// What one buffer outside the linear memory has been charged: the most that it has held.
+#[derive(Default)]
+pub(crate) struct Charge(usize);
+
 impl Memory {
     pub fn new(limit: usize) -> Self {
-        let sizes = [FIRST_RESERVATION, FIRST_RESERVATION >> 4, 1];
+        let sizes = [reservation(FIRST_RESERVATION, limit), FIRST_RESERVATION >> 4, 1];
         let bytes = sizes.into_iter().find_map(reserve).expect("the system has a page to spare");
         Self { bytes, top: 0, free: [0; 64], limit, charged: 0 }
     }
@@ -52,7 +57,7 @@ impl Memory {
         // Machine code checks every address as if a whole word were read there.
         let needed = end + size_of::<i64>();
         if needed > self.bytes.len() {
-            let mut larger = reserve(needed.saturating_mul(2))
+            let mut larger = reserve(reservation(needed.saturating_mul(2), self.limit))
                 .or_else(|| reserve(needed))
                 .ok_or_else(refused)?;
             // Pages that were never touched stay so.
@@ -101,6 +106,44 @@ impl Memory {
             return Err(self.exhausted());
         }
         Ok(())
+    }
+
+    /// How many more bytes are within the limit.
+    pub fn room(&self) -> usize {
+        self.limit.saturating_sub(self.top + self.charged)
+    }
+
+    /// Counts bytes that are kept outside the linear memory for as long as the run lasts.
+    pub fn charge(&mut self, size: usize) -> Fallible<()> {
+        self.afford(size)?;
+        self.charged += size;
+        Ok(())
+    }
+
+    /// Counts a buffer that is used again and again, and now holds `size` bytes.
+    #[inline]
+    pub fn raise_charge(&mut self, charge: &mut Charge, size: usize) -> Fallible<()> {
+        if size > charge.0 {
+            self.charge(size - charge.0)?;
+            charge.0 = size;
+        }
+        Ok(())
+    }
+
+    pub fn refund(&mut self, charge: &mut Charge) {
+        self.charged -= std::mem::take(charge).0;
+    }
+
+    /// Counts the doubling of a heap of `T`, if one more item will bring that about.
+    #[inline]
+    pub fn charge_heap<T>(&mut self, heap: &BinaryHeap<T>) -> Fallible<()> {
+        if heap.len() < heap.capacity() { Ok(()) } else { self.charge(heap.len() * size_of::<T>()) }
+    }
+
+    /// The same for a hash table, which has spare buckets, and holds both tables while it grows.
+    #[inline]
+    pub fn charge_table<T>(&mut self, length: usize, capacity: usize) -> Fallible<()> {
+        if length < capacity { Ok(()) } else { self.charge(length * 2 * size_of::<T>()) }
     }
 
     /// Makes room in a vector that lasts as long as the run, within the limit.
@@ -219,6 +262,11 @@ fn stretch<const N: usize>(at: Addr) -> Range<usize> {
     debug_assert!(u32::try_from(at).is_ok());
     let start = at as u32 as usize;
     start..start + N
+}
+
+/// Outgrowing a reservation copies it, so one of over half the limit is made to hold all of that.
+fn reservation(size: usize, limit: usize) -> usize {
+    if size > limit / 2 { size.max(limit.min(MOST_ADDRESSABLE).saturating_add(PAGE)) } else { size }
 }
 
 fn reserve(size: usize) -> Option<MmapMut> {

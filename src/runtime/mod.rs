@@ -26,6 +26,7 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Source;
 use crate::ir::Host;
 use heap::Heap;
+use memory::Charge;
 use schema::Schema;
 
 /// An offset into the linear memory.
@@ -46,6 +47,8 @@ pub(crate) struct Runtime {
     /// Which probes have fired, in any run so far.
     pub fired: Vec<bool>,
     pub observer: Option<Box<dyn observer::Observer>>,
+    output_charge: Charge,
+    stack_charge: Charge,
     journal: journal::Journal,
     pieces: pieces::Pieces,
     together: together::Pending,
@@ -61,6 +64,8 @@ impl Runtime {
             output: String::new(),
             fired: vec![false; schema.probes],
             observer: None,
+            output_charge: Charge::default(),
+            stack_charge: Charge::default(),
             journal: journal::Journal::default(),
             pieces: pieces::Pieces::default(),
             together: together::Pending::default(),
@@ -73,6 +78,8 @@ impl Runtime {
     pub fn begin(&mut self, round: i64, rounds: i64) -> Fallible<()> {
         let schema = Arc::clone(&self.schema);
         self.heap.reset(schema.static_size)?;
+        (self.output_charge, self.stack_charge) = Default::default();
+        self.charge_output(0)?;
         self.board = world::Board::default();
         self.journal = journal::Journal::default();
         self.pieces = pieces::Pieces::new(schema.kinds.len());
@@ -108,13 +115,23 @@ impl Runtime {
 
     /// Adds to the output, which counts as memory.
     pub fn print(&mut self, text: &str) -> Fallible<()> {
-        self.heap.memory.afford(self.output.len() + text.len())?;
+        self.charge_output(text.len())?;
+        // The text is held twice while it is copied.
+        self.heap.memory.afford(text.len())?;
         self.output.push_str(text);
         Ok(())
+    }
+
+    fn charge_output(&mut self, more: usize) -> Fallible<()> {
+        self.heap.memory.raise_charge(&mut self.output_charge, self.output.len() + more)
     }
 }
 
 impl Host for Runtime {
+    fn charge_stack(&mut self, size: usize) -> Fallible<()> {
+        self.heap.memory.raise_charge(&mut self.stack_charge, size)
+    }
+
     #[inline]
     fn memory(&mut self) -> &mut [u8] {
         self.heap.memory.all_mut()

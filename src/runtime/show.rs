@@ -31,13 +31,17 @@ impl Runtime {
 
     /// Adds a value to the output.
     pub fn print_value(&mut self, ty: &Type, words: &[i64]) -> Fallible<()> {
+        // Writing holds the whole text to the limit, so that must not be counted twice.
+        self.heap.memory.refund(&mut self.output_charge);
         let mut output = std::mem::take(&mut self.output);
         self.write_shown(&mut output, ty, words, Style::Output);
         self.output = output;
-        self.heap.memory.afford(self.output.len())
+        self.charge_output(0)
     }
 
-    fn write_shown(&self, out: &mut String, ty: &Type, words: &[i64], style: Style) {
+    /// Adds a value to a text. It stops short once the text is past the limit on memory, which
+    /// whatever then keeps the text must report.
+    pub fn write_shown(&self, out: &mut String, ty: &Type, words: &[i64], style: Style) {
         // Lists can share their items, so the text may be far larger than the value.
         if self.heap.memory.afford(out.len()).is_err() {
             return;

@@ -94,6 +94,7 @@ impl Runtime {
             let holder = self.heap.list_of(assignment.operands, words)?;
             self.heap.retain(holder);
             self.heap.release_to(mark);
+            self.heap.memory.reserve(&mut self.together.held, 1)?;
             self.together.held.push(holder);
         }
         self.write_word(context::PENDING_WRITES, count + 1)
@@ -112,6 +113,8 @@ impl Runtime {
             })
         };
         let depth = |write: &Write| write.assignment.hops.len();
+        // A stable sort takes room for half the items.
+        self.heap.memory.afford(size_of_val(&pending.writes[..]) / 2)?;
         pending.writes.sort_by(|a, b| compare(self, a, b).then(depth(a).cmp(&depth(b))));
         for pair in
             pending.writes.windows(2).filter(|pair| compare(self, &pair[0], &pair[1]).is_eq())

@@ -209,6 +209,43 @@ fn state_that_outgrows_memory() {
     }
 }
 
+#[test]
+fn work_in_progress_that_outgrows_memory() {
+    let slabs = "world 100 x 101\npiece Slab { shape rect(100, 100) }\n\
+                 run { for _ in 1..30 { place Slab at cell(0, 0) }\n";
+    for rules in [
+        "world 1 x 2000\npiece Snake { shape chain }\nrun { let s = place Snake along [cell(0, 0)]\n\
+         repeat grow(s, east) within 900; together { for _ in 1..900 { move s by east } } }",
+        &format!("{slabs} together {{ for slab in Slab {{ move slab by east }} }} }}"),
+        &format!("{slabs} rotate(rect(cell(0, 0), 100, 100), right) }}"),
+        "world 600 x 600\npiece Slab { shape rect(600, 600) }\nrun { place Slab at cell(0, 0) }",
+        "world 1 x 200000\nlayer sand: bool\nrun { settle(sand, south) }",
+        "world 450 x 450\nlayer sand: bool\nrun { rotate(world, right) }",
+        "world { a: 1 x 50000; b: 1 x 50000; join a.edge(north) to b.edge(south) }\nrun { }",
+        "run { for _ in 1..60000 { print 10 ** 18, 10 ** 18 }; print count([0] * 200000) }",
+    ] {
+        assert_refused(rules, "", &LITTLE_MEMORY, &["more than 4 MiB"]);
+    }
+}
+
+#[test]
+fn the_output_of_earlier_cases_counts_as_memory() {
+    let flags = ["--multi", "--max-memory", "100K"];
+    assert_refused("run { }", "100000\n", &flags, &["more than 102400 bytes"]);
+}
+
+#[test]
+fn the_registers_of_nested_calls_count_as_memory() {
+    let lets: String = (1..=100).map(|n| format!("let part{n} = n / {n}\n")).collect();
+    let uses: String = (1..=100).map(|n| format!(" + rest % (part{n} + 1)")).collect();
+    let scratch = Scratch::new();
+    let body = format!("{lets}let rest = f(n - 1)\n0{uses}");
+    let rules = format!("def f(n: int): int = if n == 0 {{ 0 }} else {{\n{body}\n}}");
+    scratch.write("p.rules", rules + "\nrun { print f(9000) }");
+    let ran = scratch.run(&["run", "p.rules", "--engine", "vm", "--max-memory", "4M"]);
+    assert_has(&ran.failure(), "more than 4 MiB");
+}
+
 /// A device that never ends stands in for a file that would take long to write.
 #[cfg(unix)]
 #[test]

@@ -199,7 +199,9 @@ impl Reader {
             if let Some(placing) = placing_of(*symbol) {
                 let token = tokens.nth(column - passed).filter(|_| !has_space_code(grid));
                 let span = token.unwrap_or(Span::new(start, self.scanner.last_end));
-                placed.push(Placed { placing, row, column, span });
+                if placed.len() <= sheet.most_pieces {
+                    placed.push(Placed { placing, row, column, span });
+                }
                 (*symbol, passed) = (grid.under(placing, sheet), column + 1);
             }
         }

@@ -71,7 +71,7 @@ impl Lowerer<'_> {
                 for (index, at) in rt.heap.ascending(list).enumerate() {
                     let item: Vec<i64> = rt.heap.memory.words(at, rt.heap.width(list)).collect();
                     text += if index > 0 { &between } else { "" };
-                    text += &rt.show(item_type(&ty), &item, Style::Output);
+                    rt.write_shown(&mut text, item_type(&ty), &item, Style::Output);
                     rt.heap.memory.afford(text.len())?;
                 }
                 rt.heap.text_of(&text)

@@ -27,6 +27,7 @@ impl Heap {
         if impossible {
             return Ok(None);
         }
+        self.afford_copy(if choice == Choice::Permutation { self.len(items) } else { size })?;
         let indices: Vec<i64> = match choice {
             Choice::Combination => (0..size).collect(),
             // The indices that are not chosen follow the others, ascending.

@@ -102,6 +102,9 @@ impl Heap {
             words.extend(self.contents(object));
             words.sort_unstable();
         } else {
+            // A stable sort of the indices takes as much room again as they do.
+            let indices = self.len(object) as usize * size_of::<u32>();
+            self.memory.afford(words.capacity() * size_of::<i64>() + 2 * indices)?;
             for index in self.order_by(object, key) {
                 words.extend(self.memory.words(self.item_at(object, index.into()), width));
             }

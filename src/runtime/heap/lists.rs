@@ -15,6 +15,11 @@ impl Heap {
         Ok(list)
     }
 
+    /// Whether so many words can be gathered in a vector, and then made a list.
+    pub fn afford_copy(&self, words: i64) -> Fallible<()> {
+        self.memory.afford(words as usize * 2 * size_of::<i64>())
+    }
+
     /// Adds one item to an object that the caller alone owns.
     #[inline]
     pub fn push(&mut self, list: Handle, words: &[i64]) -> Fallible<()> {

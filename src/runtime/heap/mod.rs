@@ -65,7 +65,8 @@ impl Heap {
     pub fn reset(&mut self, reserved: Addr) -> Fallible<()> {
         (self.epoch, self.characters) = (0, [0; 128]);
         self.spare_walks.clear();
-        self.pool.clear();
+        // The pool is charged as it grows, so it keeps no room from an earlier run.
+        self.pool = Vec::new();
         self.memory.reset(reserved)
     }
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::diagnostic::Diagnostic;
-use crate::input::{Extent, Grid, Limits, Pending, Quota, Sheet};
+use crate::input::{Extent, Grid, Limits, Pending, Placed, Quota, Sheet};
 use crate::program::{KindId, Lattice, LayerId};
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
@@ -12,6 +12,9 @@ use crate::runtime::{Fallible, Runtime};
 
 /// Stands for the layer's default where symbols are not the values themselves.
 const BLANK: i64 = i64::MIN;
+
+/// What a code of `placing` takes until its piece is placed.
+const PENDING_SIZE: usize = size_of::<Placed>() + size_of::<Pending>();
 
 /// What is known of a grid before any input is read.
 pub(crate) struct GridForm {
@@ -118,6 +121,7 @@ impl Runtime {
             blank: if form.meaning == Meaning::Itself { default } else { BLANK },
             face,
             quotas: form.quotas.clone(),
+            most_pieces: self.heap.memory.room() / PENDING_SIZE,
         };
         let painted =
             if terms.is_painted { self.dictate_painting(form, terms, canvas)? } else { Vec::new() };
@@ -131,7 +135,10 @@ impl Runtime {
         self.input = input;
         stored?;
         let mut painted = painted.into_iter();
-        for placed in placed? {
+        let placed = placed?;
+        self.heap.memory.afford(placed.len() * PENDING_SIZE)?;
+        self.heap.memory.charge(placed.len() * size_of::<Pending>())?;
+        for placed in placed {
             let cell = canvas.cell(placed.row, placed.column, 0);
             let pending = Pending { placed, cell, piece: painted.next().unwrap_or(0) };
             self.input.queue_placed(&form.grid, pending)?;

@@ -17,6 +17,8 @@ pub(super) struct Deferred {
     pose: Pose,
     /// The cells of a chain.
     links: Vec<Cell>,
+    /// The bytes of its links, and of those of every action that was put off before it.
+    links_size: usize,
     /// The last action that moved it.
     movement: Option<Action>,
     turning: Option<Turning>,
@@ -57,7 +59,7 @@ impl Runtime {
         self.clear_stage();
         let mut next = self.deferred(piece).cloned().unwrap_or_else(|| {
             let (pose, links) = (self.pose(piece), self.links(piece));
-            Deferred { piece, pose, links, movement: None, turning: None }
+            Deferred { piece, pose, links, links_size: 0, movement: None, turning: None }
         });
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
@@ -124,10 +126,14 @@ impl Runtime {
 
     /// Puts off the action that `stage_later` has staged.
     pub fn defer(&mut self) -> Fallible<()> {
-        let next = self.pieces.proposed.take().expect("an action is staged before it is put off");
+        let mut next =
+            self.pieces.proposed.take().expect("an action is staged before it is put off");
         let (piece, count) = (next.piece, self.word(context::PENDING_MOVES));
         self.pieces.deferred.truncate(count as usize);
         self.heap.memory.reserve(&mut self.pieces.deferred, 1)?;
+        let earlier = self.pieces.deferred.last().map_or(0, |it| it.links_size);
+        next.links_size = earlier + size_of_val(&next.links[..]);
+        self.heap.memory.raise_charge(&mut self.pieces.links_charge, next.links_size)?;
         self.pieces.deferred.push(next);
         self.write_word(piece + record::PENDING, count + 1)?;
         self.write_word(context::PENDING_MOVES, count + 1)
@@ -152,6 +158,7 @@ impl Runtime {
             let mut cells = std::mem::take(&mut self.pieces.stage.cells);
             self.each_deferred_cell(it, |cell| cells.push(cell));
             self.pieces.stage.cells = cells;
+            self.charge_stage(0)?;
             self.stage_cells(
                 it.piece,
                 it.pose,

@@ -19,6 +19,7 @@ pub(crate) use placing::Position;
 use foldhash::HashMap;
 
 use super::heap::Handle;
+use super::memory::Charge;
 use super::schema::{Build, KindInfo, LayoutId, Lookup};
 use super::world::Slot;
 use super::world::geometry::{Cell, Dir, Turn, offset, parts, side_index, turned};
@@ -102,6 +103,8 @@ pub(super) struct Pieces {
     deferred: Vec<deferred::Deferred>,
     /// What will be put off next, unless `blocked` bars it.
     proposed: Option<deferred::Deferred>,
+    /// For the links of the chains in `deferred`.
+    links_charge: Charge,
     obstacle: Obstacle,
     slots: Vec<Slot>,
 }

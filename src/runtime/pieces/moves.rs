@@ -60,6 +60,7 @@ impl Runtime {
         let heading = self.cross(pose.at, dir).map_or(dir, |(_, heading)| heading);
         let stage = &mut self.pieces.stage;
         stage.headings.resize(stage.slots.len(), heading);
+        self.charge_stage(0)?;
         Ok(fits)
     }
 

@@ -86,10 +86,12 @@ impl Runtime {
                         columns - 1,
                     ))));
                 }
+                self.charge_stage((rows * columns) as usize)?;
                 self.set_word(piece + record::FORM, offset(0, rows, columns));
                 corner
             }
             Position::Along(list) => {
+                self.charge_stage(self.heap.len(list) as usize)?;
                 let cells: Vec<Cell> = self.heap.contents(list).collect();
                 match cells[..] {
                     [] => {

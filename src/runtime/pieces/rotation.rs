@@ -60,6 +60,7 @@ impl Runtime {
             if !is_whole {
                 return Ok(self.obstruct(Obstacle::Straddles(piece)));
             }
+            self.charge_stage(images.len())?;
             self.pieces.stage.cells.extend(images);
             self.stage_cells(piece, pose, Change::Shifts, 0);
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Obstacle, Piece, Pose, record};
 use crate::runtime::heap::{EMPTY, Handle, header};
+use crate::runtime::memory::Charge;
 use crate::runtime::schema::{Build, LayoutId, Lookup};
 use crate::runtime::world::geometry::{Cell, Dir};
 use crate::runtime::world::{Slot, flag};
@@ -19,6 +20,7 @@ pub(super) struct Stage {
     /// In a push, the heading with which each cell is entered.
     pub headings: Vec<Dir>,
     serial: i64,
+    charge: Charge,
     /// The list that `staged_tests` fills.
     tests: Handle,
 }
@@ -56,6 +58,16 @@ impl Runtime {
         stage.cells.clear();
         stage.slots.clear();
         stage.serial += 1;
+    }
+
+    /// Counts what is staged, and so many more cells, toward the run's memory.
+    #[inline]
+    pub(super) fn charge_stage(&mut self, more: usize) -> Fallible<()> {
+        /// The cell, its slot, and the copy in which solid pieces are tested for overlap.
+        const CELL_SIZE: usize = 3 * size_of::<Cell>();
+        let stage = &mut self.pieces.stage;
+        let size = (stage.cells.len() + more) * CELL_SIZE + size_of_val(&stage.moves[..]);
+        self.heap.memory.raise_charge(&mut stage.charge, size)
     }
 
     #[inline]

@@ -77,7 +77,7 @@ impl Frontier {
     fn find(&mut self, memory: &mut Memory, plane: u32, slot: Slot) -> Fallible<Option<u32>> {
         let next = self.nodes.len() as u32;
         let Some(table) = self.tables.get(plane as usize) else {
-            memory.afford(self.sparse.len() * 32)?;
+            memory.charge_table::<((u32, u32), u32)>(self.sparse.len(), self.sparse.capacity())?;
             return Ok(Some(*self.sparse.entry((plane, slot as u32)).or_insert(next))
                 .filter(|node| *node != next));
         };
@@ -116,7 +116,7 @@ impl Frontier {
                 return Ok(());
             }
         };
-        memory.afford(self.waiting.len() * 32)?;
+        memory.charge_heap(&self.waiting)?;
         self.offers += 1;
         self.waiting.push(Reverse((cost, self.offers, node)));
         Ok(())
@@ -158,6 +158,7 @@ impl Runtime {
     pub fn open_frontier(&mut self, exploration: Exploration) -> Fallible<Handle> {
         let walk = self.open_walk(exploration.gives_reach)?;
         if self.word(walk + walk::FRONTIER) == 0 {
+            self.heap.memory.reserve(&mut self.queries.frontiers, 1)?;
             self.queries.frontiers.push(Frontier { base: 1, ..Frontier::default() });
             self.set_word(walk + walk::FRONTIER, self.queries.frontiers.len() as i64);
         }
@@ -207,6 +208,7 @@ impl Runtime {
         let it = &mut self.queries.frontiers[index];
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
         if plane == it.tables.len() as i64 && plane * self.board.slots < DENSE_ENTRIES {
+            self.heap.memory.reserve(&mut it.tables, 1)?;
             it.tables.push(self.heap.memory.zeroed(self.board.slots as usize * 4)?);
         }
         it.offer(&mut self.heap.memory, plane as u32, slot, cost)
@@ -280,6 +282,7 @@ impl Runtime {
 
     fn path_to_node(&mut self, walk: Handle, node: u32) -> Fallible<Handle> {
         let it = self.frontier(walk);
+        self.heap.afford_copy(it.nodes[node as usize].length.into())?;
         let mut cells: Vec<i64> = it
             .lineage(node)
             .map(|node| self.cell_of(it.nodes[node as usize].slot.into()))
@@ -291,6 +294,8 @@ impl Runtime {
     /// The cells on any best way to any best goal, in reading order.
     fn best_cells(&mut self, walk: Handle) -> Fallible<Handle> {
         let it = self.frontier(walk);
+        // Each node may give a cell and each tie a reference, and either may wait on the stack.
+        self.heap.memory.afford((it.nodes.len() + it.ties.len()) * size_of::<(i64, u32)>())?;
         let mut ties: Vec<_> =
             it.ties.iter().filter(|(node, _, cost)| *cost == it.cost(*node)).collect();
         ties.sort_unstable();

@@ -8,6 +8,8 @@ pub(crate) mod walk;
 pub(crate) use frontier::Exploration;
 pub(crate) use snapshot::Scope;
 
+use super::memory::Charge;
+
 #[derive(Default)]
 pub(super) struct Queries {
     /// One for each walk that has needed one.
@@ -17,4 +19,5 @@ pub(super) struct Queries {
     running: usize,
     /// A snapshot on its way to being compared.
     scratch: Vec<u8>,
+    scratch_charge: Charge,
 }

@@ -76,6 +76,7 @@ impl Runtime {
         bytes.clear();
         let purpose = Purpose::Restoring(self.plan().collections);
         self.snapshot(scope, purpose, &mut bytes)?;
+        self.heap.memory.raise_charge(&mut self.queries.scratch_charge, bytes.len())?;
         let hash = FixedState::default().hash_one((stage, &bytes));
         let (memory, plan) =
             (&mut self.heap.memory, &mut self.queries.plans[self.queries.running - 1]);
@@ -95,7 +96,7 @@ impl Runtime {
             None => {
                 memory.reserve(&mut plan.snapshots, bytes.len())?;
                 memory.reserve(&mut plan.nodes, 1)?;
-                memory.afford(plan.nodes.len() * 16 + plan.waiting.len() * 32)?;
+                memory.charge_table::<u32>(plan.known.len(), plan.known.capacity())?;
                 let (index, start) = (plan.nodes.len() as u32, plan.snapshots.len());
                 plan.snapshots.extend_from_slice(&bytes);
                 plan.nodes.push(Node {
@@ -110,6 +111,7 @@ impl Runtime {
             }
         };
         if let Some(index) = offered.filter(|_| plan.weighted) {
+            memory.charge_heap(&plan.waiting)?;
             plan.waiting.push(Reverse((cost, index)));
         }
         self.queries.scratch = bytes;

@@ -307,7 +307,10 @@ impl Runtime {
     pub fn has_changed(&mut self, scope: &Scope, list: Handle) -> Fallible<bool> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
+        // Taking the snapshot holds it to the limit, so it must not be counted twice.
+        self.heap.memory.refund(&mut self.queries.scratch_charge);
         self.snapshot(scope, Purpose::Comparing, &mut bytes)?;
+        self.heap.memory.raise_charge(&mut self.queries.scratch_charge, bytes.len())?;
         bytes.resize(bytes.len().next_multiple_of(8), 0);
         let changed =
             self.heap.memory.bytes(self.heap.data(list), self.heap.len(list) as usize * 8) != bytes;

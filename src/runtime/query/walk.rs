@@ -108,6 +108,8 @@ impl Runtime {
                 of_node.insert(node, way);
             }
             words.extend([-way, self.walk_distance(walk, slot).unwrap_or_default()]);
+            // The two tables take several times the room of the words.
+            self.heap.memory.afford(4 * size_of_val(&words[..]))?;
         }
         let description = self.heap.list_of(LayoutId::WORDS, &words)?;
         self.heap.overwrite(walk + header::DESCRIPTION, LayoutId::HANDLES, &[description]);

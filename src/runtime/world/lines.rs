@@ -84,13 +84,18 @@ impl Runtime {
             .board
             .rows()
             .flat_map(|(first, count)| (0..count).map(move |i| first + i * pitch(lattice)));
-        let mut lanes: Vec<Lane> = slots
-            .filter(|slot| !inside(&(slot - step)))
+        let starts = slots.filter(|slot| !inside(&(slot - step)));
+        // They are copied once to be shared, and sorting them takes as much room.
+        let room = self.heap.memory.room() / (2 * size_of::<Lane>());
+        let mut lanes: Vec<Lane> = starts
+            .take(room + 1)
             .map(|first| {
                 let length = (0..).map(|i| first + i * step).take_while(inside).count() as i64;
                 Lane { first, step, length }
             })
             .collect();
+        self.heap.memory.afford(2 * size_of_val(&lanes[..]))?;
+        self.heap.memory.charge(size_of_val(&lanes[..]))?;
         let [_, down, across] = parts(dir);
         lanes.sort_by_key(|lane| {
             let [level, row, column] = parts(self.cell_of(lane.first));

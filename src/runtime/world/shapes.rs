@@ -20,6 +20,7 @@ pub(crate) fn shape_of(cells: impl Iterator<Item = Cell> + Clone) -> Vec<Dir> {
 impl Runtime {
     /// The shape of a list of cells or offsets, mirrored if asked and then turned.
     pub fn shape(&mut self, cells: Handle, mirrored: bool, turn: Turn) -> Fallible<Handle> {
+        self.heap.afford_copy(self.heap.len(cells))?;
         let shape = self.transformed(cells, mirrored, turn);
         self.heap.list_of(LayoutId::WORDS, &shape)
     }
@@ -28,6 +29,7 @@ impl Runtime {
     pub fn symmetries(&mut self, shape: Handle, mirrors: bool) -> Fallible<Handle> {
         let mut forms: Vec<Vec<Dir>> = Vec::new();
         for index in 0..if mirrors { 8 } else { 4 } {
+            self.heap.afford_copy(self.heap.len(shape) * (forms.len() as i64 + 1))?;
             let form = self.transformed(shape, index >= 4, index % 4);
             if !forms.contains(&form) {
                 forms.push(form);
@@ -48,6 +50,7 @@ impl Runtime {
     pub fn stamp(&mut self, shape: Handle, corner: Cell) -> Fallible<Handle> {
         let [rows, columns] = self.shape_size(shape);
         super::Area::new(Lattice::Square, corner, rows, columns)?;
+        self.heap.afford_copy(self.heap.len(shape))?;
         let cells: Vec<Cell> =
             self.heap.contents(shape).map(|cell| self.cover(corner, cell)).collect();
         self.heap.list_of(LayoutId::WORDS, &cells)

@@ -133,6 +133,10 @@ impl Runtime {
             let message = format!("an edge of {a} cells cannot be joined to one of {b}");
             return Err(Diagnostic::error("join-lengths", message));
         }
+        // Each pair of cells makes two entries or more, in nodes that are half full.
+        self.heap
+            .memory
+            .charge(a_cells.len() * 4 * size_of::<((Slot, Dir), Option<(Cell, Dir)>)>())?;
         for (&a, &b) in a_cells.iter().zip(b_cells.iter().rev()) {
             for (cell, side) in [(a, a_side), (b, b_side)] {
                 if let Some((_, slot, heading)) = self.step(cell, side) {
