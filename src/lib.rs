@@ -22,6 +22,9 @@ mod syntax;
 
 mod check;
 
+#[cfg(test)]
+mod reference;
+
 mod puzzle;
 
 mod bundled;

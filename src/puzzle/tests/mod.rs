@@ -17,12 +17,17 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Tier;
 use crate::input::Source;
 use crate::lower::Mode;
+use crate::reference::{self, Halt};
 
 /// Far more than any of these tests needs, unless it leaks.
 const MEMORY_LIMIT: usize = 256 << 10;
 
+/// Far more than the reference interpreter needs for any of them.
+const FUEL: u64 = 1_000_000_000;
+
 /// What a program prints, or the error that it ends in. It must check, the engines must agree,
-/// and so must the lowering for a trace, which inlines no rule and caches nothing.
+/// and so must the lowering for a trace, which inlines no rule and caches nothing, and the
+/// reference interpreter, wherever the manual fixes the outcome.
 fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Diagnostic> {
     on_large_stack(|stop| {
         let puzzle = Puzzle::check(source).unwrap_or_else(|diagnostics| {
@@ -44,6 +49,14 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
         let [untraced, traced] =
             [&interpreted, &traced].map(|it| it.as_ref().map_err(Diagnostic::code));
         assert_eq!(untraced, traced, "a trace changes the outcome of\n{source}");
+        match reference::run(puzzle.program(), input, FUEL) {
+            Ok(output) => assert_eq!(untraced, Ok(&output), "the reference differs on\n{source}"),
+            Err(Halt::Error(code)) => {
+                assert_eq!(untraced, Err(code), "the reference differs on\n{source}");
+            }
+            Err(Halt::OutOfFuel) => panic!("the reference runs out of fuel on\n{source}"),
+            Err(Halt::Unspecified) => {}
+        }
         interpreted
     })
 }

@@ -1,0 +1,112 @@
+//! "Grids" in `docs/input.md`, and the pieces that a grid places.
+
+use std::iter;
+
+use super::Interpreter;
+use super::areas::Area;
+use super::cells::Cell;
+use super::errors::{Flow, require};
+use super::input::UNCLEAN;
+use super::printing::spelling;
+use super::text::characters;
+use super::values::Value;
+use crate::program::{FormKind, Grid, Placing};
+
+impl Interpreter<'_> {
+    /// The rows and columns of `world as read`, whose grid comes next and ends at a blank line.
+    pub(super) fn measure_first_grid(&mut self) -> Flow<(i64, i64)> {
+        let (_, grid) = self.program.grids().next().expect("the input has a grid");
+        let (mut reader, mut widths) = (self.reader, Vec::new());
+        while widths.is_empty() || !reader.is_at_blank_line() {
+            reader.end_line();
+            let line = reader.line();
+            widths.push(match (grid.cell.packed, self.has_space_as_code(grid)) {
+                (false, _) => line.split_whitespace().count(),
+                (true, false) => line.trim().chars().count(),
+                (true, true) => line.chars().count(),
+            });
+        }
+        let (tall, wide) = self.scale(grid)?;
+        let width = widths.iter().copied().max().unwrap_or(0);
+        Ok((widths.len() as i64 * tall, width as i64 * wide))
+    }
+
+    fn has_space_as_code(&self, grid: &Grid) -> bool {
+        grid.cell.packed && self.listed_codes(&grid.cell).iter().flatten().any(|code| code == " ")
+    }
+
+    /// How many rows and columns each value covers.
+    fn scale(&mut self, grid: &Grid) -> Flow<(i64, i64)> {
+        let Some((rows, cols)) = &grid.scale else { return Ok((1, 1)) };
+        let (rows, cols) = (self.evaluate(rows)?.int(), self.evaluate(cols)?.int());
+        if rows > 0 && cols > 0 { Ok((rows, cols)) } else { Err(UNCLEAN) }
+    }
+
+    pub(super) fn read_grid(&mut self, grid: &Grid) -> Flow {
+        let named: Vec<_> = self.evaluate_all(&grid.faces)?.iter().map(Value::area).collect();
+        let areas = if named.is_empty() { self.world.faces.clone() } else { named };
+        let (tall, wide) = self.scale(grid)?;
+        for area in areas {
+            self.spend(area.cell_count())?;
+            for row in 0..area.rows / tall {
+                for (col, token) in (0..).zip(self.read_row(grid, area.cols / wide)?) {
+                    let corner = self.world.cell_from(area.corner, (row * tall, col * wide));
+                    self.scoped(|this| this.fill(grid, Area::new(corner, tall, wide), &token))?;
+                }
+            }
+        }
+        let mut names = grid.placing.iter().filter_map(|placing| placing.name);
+        require(names.all(|name| self.global(name) != Value::None), "missing-piece")
+    }
+
+    fn read_row(&mut self, grid: &Grid, width: i64) -> Flow<Vec<String>> {
+        if self.has_space_as_code(grid) {
+            self.reader.end_line();
+            let padded = characters(self.reader.line()).into_iter().chain(iter::repeat(" ".into()));
+            return Ok(padded.take(width as usize).collect());
+        }
+        let reader = &mut self.reader;
+        let mut token = || if grid.cell.packed { reader.character() } else { reader.word(None) };
+        (0..width).map(|_| token().map(String::from)).collect()
+    }
+
+    /// Gives the cells that one value covers their meaning.
+    fn fill(&mut self, grid: &Grid, covered: Area, token: &str) -> Flow {
+        let meaning = self.meaning(&grid.cell, token)?;
+        let value = match grid.placing.iter().find(|placing| spelling(&placing.code) == token) {
+            None => meaning.ok_or(UNCLEAN)?,
+            Some(placing) => {
+                self.place_by_code(placing, covered.corner)?;
+                let under = self.value_under_piece(grid, meaning)?;
+                under.unwrap_or_else(|| self.backgrounds[grid.layer.index()].default.clone())
+            }
+        };
+        for cell in self.world.cells_of(covered) {
+            *self.layer_mut(grid.layer, cell)? = value.clone();
+        }
+        Ok(())
+    }
+
+    fn place_by_code(&mut self, placing: &Placing, cell: Cell) -> Flow {
+        self.declare(placing.cell, cell.into());
+        let piece = self.place_from_input(&placing.placement, None)?;
+        if let Some(name) = placing.name {
+            require(self.global(name) == Value::None, "repeated-piece")?;
+            *self.global_mut(name) = piece;
+        }
+        Ok(())
+    }
+
+    /// The cell keeps the meaning of a piece's code if that "is a tile's, one of the grid's
+    /// `codes`, or within the grid's stated range".
+    fn value_under_piece(&mut self, grid: &Grid, meaning: Option<Value>) -> Flow<Option<Value>> {
+        Ok(match &grid.cell.kind {
+            FormKind::Tile(_) | FormKind::Codes { .. } => meaning,
+            FormKind::Int(Some((low, high))) => {
+                let range = self.evaluate(low)?..=self.evaluate(high)?;
+                meaning.filter(|number| range.contains(number))
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! "Cells" in `docs/builtins.md`: the lines of cells that `ray`, `spiral` and `lanes` give.
+
+use std::collections::BTreeMap;
+
+use super::Interpreter;
+use super::cells::{Cell, Dir, Turn};
+use super::errors::{Flow, require};
+
+impl Interpreter<'_> {
+    pub(super) fn ray(&mut self, start: Cell, dir: Dir) -> Flow<Vec<Cell>> {
+        let (mut cells, mut traveller) = (Vec::new(), (start, dir));
+        while let Some(ahead) = self.next(traveller.0, traveller.1)
+            && ahead != (start, dir)
+        {
+            self.spend(1)?;
+            cells.push(ahead.0);
+            traveller = ahead;
+        }
+        Ok(cells)
+    }
+
+    pub(super) fn spiral(&mut self, start: Cell, mut heading: Dir, turn: Turn) -> Flow<Vec<Cell>> {
+        require(self.world.contains(start), "outside-world")?;
+        require(self.world.flat_sides().contains(&heading), "not-a-side")?;
+        require(matches!(turn, Turn::Left | Turn::Right), "bad-turn")?;
+        let face = self.world.faces[(start.level - self.world.first_level()) as usize];
+        let (mut cells, mut cell) = (Vec::new(), start);
+        let mut legs = (1..).flat_map(|length| [length, length]);
+        while (cells.len() as i64) < face.cell_count() - 1
+            && let Some(length) = legs.next()
+        {
+            self.spend(length)?;
+            for _ in 0..length {
+                // A spiral does not wrap.
+                cell = Cell { row: cell.row + heading.row, col: cell.col + heading.col, ..cell };
+                cells.extend(self.world.contains(cell).then_some(cell));
+            }
+            heading = self.world.turned(heading, self.world.rotation(turn));
+        }
+        Ok(cells)
+    }
+
+    /// Lanes keep to one face or level, unless they lead up or down, and do not wrap.
+    pub(super) fn lanes(&mut self, heading: Dir) -> Flow<Vec<Vec<Cell>>> {
+        let headings = [self.world.sides(), self.world.diagonals()].concat();
+        require(headings.contains(&heading), "not-a-side")?;
+        self.spend(self.world.cell_count())?;
+        let mut lanes = BTreeMap::<_, Vec<Cell>>::new();
+        for cell in self.world.cells() {
+            let Dir { level, row, col } = self.world.position(cell);
+            let rightward = row * heading.col - col * heading.row;
+            let lane = if heading.level == 0 { (level, rightward) } else { (row, col) };
+            lanes.entry(lane).or_default().push(cell);
+        }
+        let mut lanes: Vec<_> = lanes.into_values().collect();
+        if heading < Dir::HERE {
+            lanes.iter_mut().for_each(|lane| lane.reverse());
+        }
+        Ok(lanes)
+    }
+}

@@ -1,0 +1,99 @@
+//! "Pieces", and `rotate` in `docs/builtins.md`: turning an area with all that is on it.
+
+use std::collections::BTreeMap;
+
+use super::Interpreter;
+use super::areas::Area;
+use super::cells::{Cell, Dir, Rotation, Turn};
+use super::errors::{Flow, ensure, require};
+use super::layers::Permutation;
+use super::pieces::PieceId;
+use super::poses::Body;
+use crate::program::{LayerId, Shape};
+
+impl Interpreter<'_> {
+    fn rotation_of(&mut self, area: Area, turn: Turn) -> Flow<Permutation> {
+        let is_quarter = matches!(turn, Turn::Left | Turn::Right);
+        require(!is_quarter || area.rows == area.cols, "not-square")?;
+        let (bottom, right) = (area.rows - 1, area.cols - 1);
+        self.permutation_of(area, |(row, col)| match turn {
+            Turn::Straight => (row, col),
+            Turn::Right => (col, bottom - row),
+            Turn::Around => (bottom - row, right - col),
+            Turn::Left => (right - col, row),
+        })
+    }
+
+    pub(super) fn rotate_layer(&mut self, layer: LayerId, area: Area, turn: Turn) -> Flow {
+        let permutation = self.rotation_of(area, turn)?;
+        self.permute(layer, &permutation)
+    }
+
+    /// The pieces keep their order of arrival, and are not held to `blocked`. Fences stay.
+    pub(super) fn rotate(&mut self, area: Area, turn: Turn) -> Flow {
+        let permutation = self.rotation_of(area, turn)?;
+        for layer in 0..self.program.layers.len() {
+            self.permute(LayerId(layer as u32), &permutation)?;
+        }
+        let images: BTreeMap<Cell, Cell> = permutation.into_iter().collect();
+        let image = |cell: &Cell| images.get(cell).copied().unwrap_or(*cell);
+        for kind in self.kinds() {
+            for id in self.pieces_of(kind)? {
+                let cells = self.cells_of_piece(id);
+                if cells.iter().any(|cell| images.contains_key(cell)) {
+                    ensure(cells.iter().all(|cell| images.contains_key(cell)))?;
+                    self.carry_round(id, image, self.world.rotation(turn))?;
+                }
+            }
+            let occupants = &mut self.roster_mut(kind).occupants;
+            *occupants = occupants.iter().map(|(cell, ids)| (image(cell), ids.clone())).collect();
+        }
+        Ok(())
+    }
+
+    /// Takes each cell of a piece to its image. That can tear a piece which lies across a wrap
+    /// within the area, and then it fails.
+    fn carry_round(
+        &mut self,
+        id: PieceId,
+        image: impl Fn(&Cell) -> Cell,
+        rotation: Rotation,
+    ) -> Flow {
+        let (pose, world) = (self.pose(id)?, &self.world);
+        let cells = world.covered(&pose.body);
+        let images: Vec<_> = cells.iter().map(&image).collect();
+        let turned = world.turned_body(&pose.body.moved_to(image(&pose.body.at())), rotation);
+        let is_rigid = world.covered(&turned) == images;
+        let touch = |cells: &[Cell], from: usize, to: usize| {
+            world.side_toward(cells[from], cells[to]).is_some()
+        };
+        let body = match self.program[id.kind].shape {
+            Shape::Single | Shape::Picture(_) => ensure(is_rigid).map(|()| turned)?,
+            Shape::Rect(..) => ensure(is_rigid).map(|()| self.anchored_north_west(turned))?,
+            Shape::Cells if is_rigid => turned,
+            Shape::Cells => {
+                let pairs = world.touching(&cells);
+                ensure(pairs.iter().all(|&(from, _, to)| from == to || touch(&images, from, to)))?;
+                world.body_along(&images)?
+            }
+            Shape::Chain => {
+                let mut links = (1..cells.len()).filter(|&link| touch(&cells, link - 1, link));
+                ensure(links.all(|link| touch(&images, link - 1, link)))?;
+                Body::Chain(images)
+            }
+        };
+        let facing = world.turned(pose.facing, rotation);
+        let piece = self.piece_mut(id);
+        (piece.facing, piece.body) = (facing, Some(body));
+        Ok(())
+    }
+
+    /// The same rectangle, with its cells in reading order from an anchor on the first of them.
+    fn anchored_north_west(&self, rectangle: Body) -> Body {
+        let Body::Rigid { anchor, mut offsets } = rectangle else { return rectangle };
+        offsets.sort();
+        let corner = offsets[0];
+        let offsets: Vec<Dir> = offsets.iter().map(|offset| offset.plus(-corner)).collect();
+        Body::Rigid { anchor: self.world.add(anchor, corner), offsets }
+    }
+}

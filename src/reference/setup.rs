@@ -1,0 +1,148 @@
+//! "A file", and "Cases and parts" in `docs/input.md`: what happens before `run`, and how often.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Interpreter;
+use super::errors::{Exit, Flow, failure_as, require};
+use super::state::{Board, State};
+use super::values::Value;
+use super::world::World;
+use crate::program::{
+    Body, Expr, ExprKind, Extent, Face, GlobalId, Node, Repetition, Setup, Stmt, StmtKind,
+};
+
+impl Interpreter<'_> {
+    pub(super) fn run_cases(&mut self) -> Flow {
+        match self.program.repetition {
+            Repetition::Once => self.run_afresh(None)?,
+            Repetition::Cases { count, .. } => {
+                let cases = self.reader.number()?;
+                self.reader.end_line();
+                for case in 1..=cases {
+                    self.case = case;
+                    self.run_afresh(Some((count, cases)))?;
+                }
+            }
+            Repetition::Parts(parts) => {
+                let start = self.reader;
+                for part in 1..=parts {
+                    (self.part, self.reader) = (part.into(), start);
+                    self.run_afresh(None)?;
+                }
+            }
+        }
+        self.reader.finish()
+    }
+
+    /// With `cases`, it is told the name of their count and its value.
+    fn run_afresh(&mut self, cases: Option<(GlobalId, i64)>) -> Flow {
+        let program = self.program;
+        self.spend(1)?;
+        self.world = program.world.as_ref().map(World::new).unwrap_or_default();
+        self.backgrounds.clear();
+        self.constants = vec![Value::None; program.globals.len()];
+        if let Some((name, count)) = cases {
+            self.constants[name.index()] = count.into();
+        }
+        let board = Board {
+            variables: Rc::new(vec![Value::None; program.globals.len()]),
+            rosters: program.kinds.iter().map(|_| Rc::default()).collect(),
+            ..Board::default()
+        };
+        self.state = State { board, ..State::default() };
+        for (index, step) in program.setup.iter().enumerate() {
+            self.scoped(|this| this.set_up(step, &program.setup[index + 1..]))?;
+        }
+        match self.block(&program.run) {
+            Err(Exit::Stop) => Ok(()),
+            ending => ending,
+        }
+    }
+
+    fn set_up(&mut self, step: &Setup, later_steps: &[Setup]) -> Flow {
+        match step {
+            Setup::Read(item) => {
+                let next_in_input = later_steps.iter().find_map(|step| match step {
+                    Setup::Read(item) => Some(Some(item)),
+                    Setup::EndLine => Some(None),
+                    _ => None,
+                });
+                self.read_item(item, next_in_input.flatten(), None)?;
+            }
+            Setup::EndLine => self.reader.end_line(),
+            Setup::World => self.make_world()?,
+            Setup::Joins(joins) => self.block(joins)?,
+            Setup::Init(id, value) => *self.global_mut(*id) = self.evaluate(value)?,
+            Setup::Assume { condition, .. } if self.plays_the_rules(condition) => {}
+            Setup::Assume { condition, .. } => require(self.holds(condition)?, "false-assumption")?,
+            Setup::Fit => {
+                for kind in self.kinds() {
+                    for id in self.pieces_of(kind)? {
+                        self.ensure_unblocked(id, &self.cells_of_piece(id))
+                            .map_err(failure_as("piece-does-not-fit"))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A run leaves out an assumption that uses `after` or a plan.
+    fn plays_the_rules(&self, condition: &Expr) -> bool {
+        let statement = Stmt { kind: StmtKind::Require(condition.clone()), span: condition.span };
+        self.program.finds(&[statement], |node| match node {
+            Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) => {
+                matches!(self.program[*function].body, Body::Plan(_))
+            }
+            node => matches!(node, Node::Expr(Expr { kind: ExprKind::After(..), .. })),
+        })
+    }
+
+    fn make_world(&mut self) -> Flow {
+        let program = self.program;
+        match &program.world.as_ref().expect("the file has a world").extent {
+            Extent::Sized(sizes) => {
+                let sizes: Vec<_> = self.evaluate_all(sizes)?.iter().map(Value::int).collect();
+                let (levels, &[rows, cols]) =
+                    sizes.split_last_chunk().expect("there are two sizes");
+                let levels = levels.first().copied().unwrap_or(1);
+                require(levels > 0, "world-size")?;
+                (0..levels).try_for_each(|_| self.make_face(rows, cols).map(drop))?;
+            }
+            Extent::AsRead => {
+                let (rows, cols) = self.measure_first_grid()?;
+                self.make_face(rows, cols)?;
+            }
+            Extent::Faces(faces) => {
+                faces.iter().try_for_each(|face| self.make_named_faces(face))?;
+                require(!self.world.faces.is_empty(), "world-size")?;
+            }
+        }
+        program.layers.iter().try_for_each(|layer| self.make_layer(layer))
+    }
+
+    fn make_face(&mut self, rows: i64, cols: i64) -> Flow<Value> {
+        let face = self.world.add_face(rows, cols)?;
+        self.spend(face.cell_count()).map(|()| face.into())
+    }
+
+    fn make_named_faces(&mut self, face: &Face) -> Flow {
+        let make = |this: &mut Self| {
+            let (rows, cols) = (this.evaluate(&face.rows)?, this.evaluate(&face.columns)?);
+            this.make_face(rows.int(), cols.int())
+        };
+        *self.global_mut(face.global) = match &face.family {
+            None => make(self)?,
+            Some((name, keys)) => {
+                let mut family = BTreeMap::new();
+                for key in self.evaluate(keys)?.list() {
+                    self.declare(*name, key.clone());
+                    family.insert(key.clone(), make(self)?);
+                }
+                family.into()
+            }
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Holds the reference to the answers that the project has written down: the golden files, the
+//! examples of the manual, and the codes of the run-time errors.
+
+#[expect(dead_code, reason = "the tests of the binary use the rest of it")]
+#[path = "../../tests/suite/manual/page.rs"]
+mod page;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use self::page::Page;
+use super::{Halt, run};
+use crate::puzzle::Puzzle;
+
+/// What a golden file of ordinary size takes at most.
+const GOLDEN_FUEL: u64 = 300_000;
+
+/// More than any example needs.
+const EXAMPLE_FUEL: u64 = 10_000_000;
+
+/// The files that have this extension in a folder of the project, in order.
+fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension() == Some(extension.as_ref()));
+    paths.sort();
+    assert!(!paths.is_empty(), "there is no .{extension} file");
+    paths
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+fn compile(source: &str) -> Puzzle {
+    Puzzle::compile(source).unwrap_or_else(|errors| panic!("{source}\ndoes not check: {errors:?}"))
+}
+
+fn outcome(source: &str, input: &str) -> Result<String, Halt> {
+    run(compile(source).program(), input, EXAMPLE_FUEL)
+}
+
+/// The code in the first line of a message.
+fn error_code(message: &str) -> &str {
+    message.split(['[', ']']).nth(1).expect("a message names its code")
+}
+
+fn is_error(outcome: &Result<String, Halt>, code: &str) -> bool {
+    matches!(outcome, Err(Halt::Error(own)) if *own == code)
+}
+
+#[test]
+fn every_golden_file_of_ordinary_size_agrees() {
+    let mut faults = Vec::new();
+    for (puzzles, golden) in [("rules", "tests/golden"), ("examples", "examples")] {
+        for rules in files(puzzles, "rules") {
+            let (puzzle, mut agreed) = (compile(&read(&rules)), 0);
+            for input in files(Path::new(golden).join(rules.file_stem().unwrap()), "in") {
+                match run(puzzle.program(), &read(&input), GOLDEN_FUEL) {
+                    Ok(output) if output == read(&input.with_extension("out")) => agreed += 1,
+                    Err(Halt::OutOfFuel) => {}
+                    other => faults.push(format!("{} gives {other:?}", input.display())),
+                }
+            }
+            if agreed == 0 {
+                faults.push(format!("no golden file of {} has agreed", rules.display()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_example_of_the_manual_agrees() {
+    let (mut compared, mut faults) = (0, Vec::new());
+    for path in [files("docs", "md"), files("", "md")].concat() {
+        let page = Page::read(&path);
+        let (mut source, mut input) = ("", "");
+        for block in &page.blocks {
+            match block.language() {
+                "rules" if block.text.lines().any(|line| line.starts_with("run {")) => {
+                    (source, input) = (&block.text, "");
+                }
+                "input" => input = &block.text,
+                shown @ ("output" | "error") => {
+                    let outcome = outcome(source, input);
+                    let agrees = match shown {
+                        "output" => outcome.as_ref() == Ok(&block.text),
+                        _ => is_error(&outcome, error_code(&block.text)),
+                    };
+                    compared += 1;
+                    faults
+                        .extend((!agrees).then(|| page.fault(block.line, &format!("{outcome:?}"))));
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(compared > 0 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_run_time_error_has_the_code_of_its_snapshot() {
+    let mut faults = Vec::new();
+    for rules in files("tests/diagnostics/run", "rules") {
+        let input = fs::read_to_string(rules.with_extension("in")).unwrap_or_default();
+        let outcome = outcome(&read(&rules), &input);
+        if !is_error(&outcome, error_code(&read(&rules.with_extension("stderr")))) {
+            faults.push(format!("{} gives {outcome:?}", rules.display()));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn an_error_that_may_be_skipped_leaves_the_outcome_open() {
+    let printing = |value: &str| outcome(&format!("run {{ print {value} }}"), "");
+    assert_eq!(printing("min(n for n in [1, 2] by n, 1 / (2 - n))"), Err(Halt::Unspecified));
+    assert_eq!(printing("take([6 / n for n in [1, 0]], 1)"), Err(Halt::Unspecified));
+    assert_eq!(printing("first(6 / n for n in [1, 0])"), Ok("6\n".into()));
+    for needed in ["min(n for n in [2, 1] by n, 1 / (1 - n))", "[6 / n for n in [1, 0]]"] {
+        assert_eq!(printing(needed), Err(Halt::Error("division-by-zero")));
+    }
+}
+
+#[test]
+fn a_runaway_program_runs_out_of_fuel() {
+    for runaway in [
+        "var n = 0; repeat { n = 1 - n } until n == 2",
+        "print count([0] * forever)",
+        "print count(subsets(1..60))",
+        "var word = \"a\"; repeat { word = \"{word}{word}\" } within 99",
+    ] {
+        let puzzle = compile(&format!("run {{ {runaway} }}"));
+        assert_eq!(run(puzzle.program(), "", 10_000), Err(Halt::OutOfFuel), "{runaway}");
+    }
+}

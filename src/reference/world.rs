@@ -1,0 +1,200 @@
+//! "Worlds" and "Faces and joins": which cells there are, and where a step leads.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Interpreter;
+use super::areas::Area;
+use super::cells::{Cell, Dir, Rotation};
+use super::errors::{Flow, require};
+use crate::program::{self, Lattice};
+
+/// How far beyond an open edge a piece may stand.
+const OPEN_DEPTH: i64 = 64;
+
+/// Where a step leads across an edge that a join has cut off from its neighbour.
+const NOWHERE: Cell = Cell { level: i32::MIN as i64, row: 0, col: 0 };
+
+#[derive(Default)]
+pub(super) struct World {
+    pub lattice: Lattice,
+    pub origin: i64,
+    /// Whether the rows wrap, the columns, and the levels.
+    pub wraps: [bool; 3],
+    margin: i64,
+    /// Whether the north, east, south and west edge are open.
+    open: [bool; 4],
+    /// The faces or the levels, in order. There are none until the world has been sized.
+    pub faces: Vec<Area>,
+    /// The steps, each from a cell to one side, that joins have changed.
+    seams: BTreeMap<(Cell, Dir), Arrival>,
+}
+
+/// The end of a step, and how much the seams on the way have turned the traveller.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub cell: Cell,
+    pub rotation: Rotation,
+}
+
+impl World {
+    pub fn new(declared: &program::World) -> Self {
+        let program::World { lattice, origin, wraps, margin, open, .. } = *declared;
+        Self { lattice, origin, wraps, margin: margin.into(), open, ..Self::default() }
+    }
+
+    pub fn first_level(&self) -> i64 {
+        if self.is_cubic() { self.origin } else { 0 }
+    }
+
+    pub fn add_face(&mut self, rows: i64, cols: i64) -> Flow<Area> {
+        let tears_hexagons = self.is_hex() && self.wraps[0] && rows % 2 != 0;
+        require(rows > 0 && cols > 0 && !tears_hexagons, "world-size")?;
+        let level = self.first_level() + self.faces.len() as i64;
+        let face = Area::new(Cell { level, row: self.origin, col: self.origin }, rows, cols);
+        self.faces.push(face);
+        Ok(face)
+    }
+
+    pub fn wrapped(&self, cell: Cell) -> Cell {
+        let Some(face) = self.faces.first() else { return cell };
+        let wrap = |axis: usize, coordinate: i64, size: i64| {
+            if self.wraps[axis] {
+                self.origin + (coordinate % size - self.origin).rem_euclid(size)
+            } else {
+                coordinate
+            }
+        };
+        Cell {
+            row: wrap(0, cell.row, face.rows),
+            col: wrap(1, cell.col, face.cols),
+            level: wrap(2, cell.level, self.faces.len() as i64),
+        }
+    }
+
+    pub fn cell_count(&self) -> i64 {
+        self.faces.iter().map(|face| face.cell_count()).sum()
+    }
+
+    /// Its cells in reading order.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.faces.iter().flat_map(|&face| self.cells_of(face)).collect()
+    }
+
+    /// The place of a cell in reading order, if it is `in world`.
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        let number = usize::try_from(cell.level - self.first_level()).ok()?;
+        let face = self.faces.get(number)?;
+        let (row, col) = (cell.row - self.origin, cell.col - self.origin);
+        let earlier: i64 = self.faces[..number].iter().map(|face| face.cell_count()).sum();
+        let is_inside = 0 <= row && row < face.rows && 0 <= col && col < face.cols;
+        is_inside.then(|| (earlier + row * face.cols + col) as usize)
+    }
+
+    /// `cell in world`
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.index(cell).is_some()
+    }
+
+    /// Whether a step may enter the cell: it is in the world or its margin.
+    pub fn exists(&self, cell: Cell) -> bool {
+        self.is_near(cell, [self.margin; 4])
+    }
+
+    /// Whether a piece may stand on the cell: it exists, or lies beyond an open edge.
+    pub fn holds_pieces(&self, cell: Cell) -> bool {
+        let depth = |is_open| if is_open { self.margin.max(OPEN_DEPTH) } else { self.margin };
+        self.is_near(cell, self.open.map(depth))
+    }
+
+    /// Whether the cell lies no further than this beyond each edge.
+    fn is_near(&self, cell: Cell, [north, east, south, west]: [i64; 4]) -> bool {
+        let (level, levels) = (cell.level - self.first_level(), self.faces.len() as i64);
+        let vertical = if self.is_cubic() { self.margin } else { 0 };
+        let face = self.faces[level.clamp(0, levels - 1) as usize];
+        (-vertical..levels + vertical).contains(&level)
+            && (-north..face.rows + south).contains(&(cell.row - self.origin))
+            && (-west..face.cols + east).contains(&(cell.col - self.origin))
+    }
+
+    pub fn has_seams(&self) -> bool {
+        !self.seams.is_empty()
+    }
+
+    /// Where a step leads, across wraps and joins and whatever the fences. It may be outside.
+    pub fn step(&self, from: Cell, dir: Dir) -> Arrival {
+        let seam = self.seams.get(&(from, dir)).copied();
+        seam.unwrap_or_else(|| Arrival { cell: self.add(from, dir), rotation: 0 })
+    }
+
+    /// The cell and the side from which a step would be taken back.
+    fn way_back(&self, from: Cell, dir: Dir) -> (Cell, Dir) {
+        let arrival = self.step(from, dir);
+        (arrival.cell, -self.turned(dir, arrival.rotation))
+    }
+
+    /// Faces are drawn as seen from outside, so going clockwise along one edge is going
+    /// anticlockwise along the other.
+    pub fn join(&mut self, [(one, side), (other, other_side)]: [(Area, Dir); 2]) -> Flow {
+        let edge = self.clockwise_edge(one, side)?;
+        let other_edge = self.clockwise_edge(other, other_side)?;
+        require(edge.len() == other_edge.len(), "join-lengths")?;
+        require(edge.iter().chain(&other_edge).all(|&it| self.contains(it)), "outside-world")?;
+        let rotation = self.rotation_between(side, -other_side)?;
+        for (&cell, &other_cell) in edge.iter().zip(other_edge.iter().rev()) {
+            self.cut_off_neighbor(cell, side);
+            self.cut_off_neighbor(other_cell, other_side);
+            self.seams.insert((cell, side), Arrival { cell: other_cell, rotation });
+            self.seams.insert((other_cell, other_side), Arrival { cell, rotation: -rotation });
+        }
+        Ok(())
+    }
+
+    /// A join "replaces whatever lay across" an edge, so the old neighbour no longer leads back.
+    fn cut_off_neighbor(&mut self, cell: Cell, side: Dir) {
+        let (neighbor, back) = self.way_back(cell, side);
+        if self.contains(neighbor) {
+            self.seams.insert((neighbor, back), Arrival { cell: NOWHERE, rotation: 0 });
+        }
+    }
+
+    fn clockwise_edge(&self, area: Area, side: Dir) -> Flow<Vec<Cell>> {
+        let mut cells = self.cells_of(self.edge(area, side)?);
+        if self.turned(side, 1) < Dir::HERE {
+            cells.reverse();
+        }
+        Ok(cells)
+    }
+}
+
+impl Interpreter<'_> {
+    pub(super) fn is_fenced(&self, from: Cell, dir: Dir) -> bool {
+        self.state.board.fences.contains(&(from, dir))
+    }
+
+    /// `cell.next(dir)`, with the heading on arrival.
+    pub(super) fn next(&self, from: Cell, dir: Dir) -> Option<(Cell, Dir)> {
+        let Arrival { cell, rotation } = self.world.step(from, dir);
+        let is_open = !self.is_fenced(from, dir) && self.world.exists(cell);
+        is_open.then(|| (cell, self.world.turned(dir, rotation)))
+    }
+
+    pub(super) fn neighbors(&self, cell: Cell, dirs: &[Dir]) -> Vec<Cell> {
+        dirs.iter().filter_map(|&dir| Some(self.next(cell, dir)?.0)).collect()
+    }
+
+    /// `fence` and `unfence`.
+    pub(super) fn set_fence(&mut self, cell: Cell, side: Dir, is_up: bool) -> Flow {
+        require(self.world.exists(cell), "outside-world")?;
+        require(self.world.sides().contains(&side), "not-a-side")?;
+        let fences = Rc::make_mut(&mut self.state.board.fences);
+        for way in [(cell, side), self.world.way_back(cell, side)] {
+            if is_up {
+                fences.insert(way);
+            } else {
+                fences.remove(&way);
+            }
+        }
+        Ok(())
+    }
+}
