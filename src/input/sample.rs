@@ -128,7 +128,7 @@ impl<S: SetUp> Workshop<S> {
                     failures.note(breach, sample.text.len()).map_err(Undrawn::Refused)?
                 }
                 Trial::Untestable(error) | Trial::Unfinished(error) => {
-                    self.blame_refusals_for_time(&failures)?;
+                    self.blame_refusals_for_time(&failures, &error)?;
                     return Err(Undrawn::Untestable(error, sample));
                 }
             }
@@ -223,7 +223,7 @@ impl<S: SetUp> Workshop<S> {
                     return Ok(Arc::new(Case::from(drawer)));
                 }
                 Trial::Unfinished(error) => {
-                    self.blame_refusals_for_time(failures)?;
+                    self.blame_refusals_for_time(failures, &error)?;
                     return Err(Undrawn::Unfinished(error, drawer.writer.text));
                 }
                 Trial::Refused(error) => {
@@ -254,11 +254,18 @@ impl<S: SetUp> Workshop<S> {
         (source.into_drawer(), trial)
     }
 
-    /// If time runs out after many refusals, it was they that used it up, and not the last attempt.
-    fn blame_refusals_for_time(&self, failures: &Failures) -> Result<(), Undrawn> {
+    /// If time runs out after many refusals, they are more likely to blame than the last attempt.
+    fn blame_refusals_for_time(
+        &self,
+        failures: &Failures,
+        time_out: &Diagnostic,
+    ) -> Result<(), Undrawn> {
         if self.set_up.is_stopped() && failures.count >= FAILURES_BEFORE_RESTART {
             let mut commonest = failures.commonest();
             commonest.details_mut().message.insert_str(0, "time ran out, and ");
+            if let Some(place) = time_out.details().labels.first() {
+                commonest = commonest.at(place.span, "the last draw was stopped here");
+            }
             return Err(Undrawn::Refused(commonest));
         }
         Ok(())

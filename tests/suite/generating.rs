@@ -194,6 +194,9 @@ fn the_sides_of_a_world_as_read_follow_each_other() {
         assert_eq!(sizes(square, &["--set", setting]), BTreeSet::from([(107, 107)]));
     }
     assert!(sizes(square, &[]).contains(&(1, 1)));
+    let scratch = with_form([&format!("{AS_READ}\n{square}"), "0", "", ""]);
+    let ran = scratch.run(&["gen", "form.rules", "--set", "world.cols=111"]);
+    assert_has(&ran.failure(), "its limits are 1..110");
 }
 
 #[test]

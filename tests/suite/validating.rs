@@ -56,3 +56,19 @@ fn what_every_solution_reads_is_valid() {
         scratch.run_on(&["validate", "form.rules"], plain.replace(from, to)).success();
     }
 }
+
+#[test]
+fn values_that_are_not_packed_need_their_spaces() {
+    for (item, valid, code, breach) in [
+        ("xs: values of char", "a b c\n", "missing-space", "abc\n"),
+        ("xs: values of int separated by \", \"", "1, 2\n", "missing-space", "1,2\n"),
+        ("xs: lines { a: int, \" -> \", b: int }", "1 -> 2\n", "missing-space", "1-> 2\n"),
+        ("xs: lines of codes { 'L': 1, 2: 2 }", "L\n 2\n", "indented-line", " L\n2\n"),
+    ] {
+        let scratch = with_form([&format!("input {{ {item} }}"), "xs", "", ""]);
+        scratch.run_on(&["validate", "form.rules"], valid).success();
+        assert_has(&scratch.run_on(&["validate", "form.rules"], breach).failure(), code);
+        let run = |input| scratch.run_on(&["run", "form.rules"], input).success();
+        assert_eq!(run(breach), run(valid));
+    }
+}

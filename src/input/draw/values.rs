@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chance::modest;
 use super::{Drawer, OpenList, picture};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::mistakes::{beyond_limits, counted, negative_count, undrawable};
+use crate::input::mistakes::{bad_setting, beyond_limits, counted, negative_count, undrawable};
 use crate::input::sides::narrowed;
 use crate::input::spec::{
     Alphabet, Codebook, Grid, Limits, List, Placed, Role, RowSink, Sheet, Slot, TextKind,
@@ -168,9 +168,12 @@ impl Supply for Drawer {
             role: Role::Extent,
             ..grid.slot.clone()
         });
-        // The rows leave room for the columns that a setting asks for, if there can be so many.
+        // The rows leave room for the columns that a setting asks for.
         let possible = narrowed(assumed, [OPEN_SIZE; 2])[1];
-        let wanted = self.setting(&columns).filter(|wanted| !wanted.overlap(possible).is_empty());
+        let wanted = self.setting(&columns);
+        if let Some(wanted) = wanted.filter(|wanted| wanted.overlap(possible).is_empty()) {
+            return Err(bad_setting(&columns, wanted, possible));
+        }
         let rows =
             self.choose_side(&rows, 0, assumed, [Limits::ANY, wanted.unwrap_or(Limits::ANY)])?;
         let columns =

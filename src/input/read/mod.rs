@@ -37,11 +37,11 @@ pub(super) struct Reader {
     sized_by_grid: bool,
     first_declared: Option<Span>,
     last_declared: Option<Span>,
-    /// In a strict reader, the declaration of the last token if that was a packed value, and no
-    /// list has ended since.
-    last_packed: Option<Span>,
-    /// Where the last row ends that was found to have spaces in it.
-    spaced_row_end: usize,
+    /// In a strict reader, the declaration of the last token if that was a value, and no list has
+    /// ended since.
+    last_value: Option<Span>,
+    /// Where the last row ends that was found to be wrongly spaced.
+    misspaced_row_end: usize,
     /// What the scanner says of the whole text, once that has been asked.
     spacing: Option<u32>,
     indentation: Option<usize>,
@@ -202,7 +202,7 @@ impl Reader {
         };
         if !more {
             self.lists.pop();
-            self.last_packed = None;
+            self.last_value = None;
             if begun == 0 && !list.lines && !self.layout.is_mid_line() && self.scanner.breaks > 1 {
                 self.scanner.breaks -= 1;
             }

@@ -26,6 +26,7 @@ impl Supply for Reader {
 
     fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
         self.enter_value(slot, 1)?;
+        self.refuse_indented_word(slot)?;
         self.take_code(slot, codebook)
     }
 
@@ -61,10 +62,7 @@ impl Supply for Reader {
         }
         let token = self.scanner.token(slot.packed || kind == TextKind::Character, &slot.stops);
         let token = token.to_owned();
-        // A solution may take a word that has a line to itself by reading the line.
-        if self.strict && starts_line && scan::words(first_line(self.scanner.rest())).eq([&token]) {
-            self.refuse_indentation(slot)?;
-        }
+        self.refuse_indented_word(slot)?;
         self.scanner.advance(token.len());
         Ok(token)
     }
@@ -215,7 +213,7 @@ impl Reader {
 
     /// Any space in the literal stands for any space in the text, or none.
     pub(super) fn read_literal(&mut self, slot: &Slot, literal: &str) -> Result<(), Diagnostic> {
-        for word in literal.split_whitespace() {
+        for (index, word) in literal.split_whitespace().enumerate() {
             self.enter_value(slot, 0)?;
             if !self.scanner.rest().starts_with(word) {
                 let token = self.scanner.token(false, &[]);
@@ -227,7 +225,13 @@ impl Reader {
                     .at(slot.span, "declared here");
                 return Err(self.blame(error));
             }
+            if index > 0 || literal.starts_with(' ') {
+                self.demand_space(slot, literal)?;
+            }
             self.scanner.advance(word.len());
+        }
+        if literal.ends_with(' ') {
+            self.demand_space(slot, literal)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Says what is wrong with the syntax of a file, in the words of someone who is writing one.
 
+mod actions;
 mod brackets;
 mod characters;
 mod expected;
