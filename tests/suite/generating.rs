@@ -200,6 +200,12 @@ fn the_sides_of_a_world_as_read_follow_each_other() {
 }
 
 #[test]
+fn a_separator_is_written_with_its_spaces() {
+    let declarations = "input { xs: 3 values of 7..7 separated by \", \" }";
+    assert_eq!(draw_from(declarations, 1, &[]), ["7, 7, 7\n"]);
+}
+
+#[test]
 fn no_file_is_written_if_one_would_be_overwritten() {
     let scratch = Scratch::new();
     scratch.write("drawn/2.in", "mine");

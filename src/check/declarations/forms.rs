@@ -40,8 +40,8 @@ impl<'a> Checker<'a> {
                 let layout = Layout::Values(
                     separator
                         .as_ref()
-                        .map(|literal| literal.text.trim().to_owned())
-                        .filter(|text| !text.is_empty()),
+                        .map(|literal| literal.text.to_owned())
+                        .filter(|text| !text.trim().is_empty()),
                 );
                 self.many(count.as_deref(), layout, of, reading, span)
             }
