@@ -1,45 +1,36 @@
-//! A seeded stream of random well-typed programs, on which the engines must agree.
+//! A seeded stream of small random programs, on which every engine must agree with the reference.
 //!
-//! Each is also run in a disguise that cannot change its output, but does change how it is lowered:
-//! values pass through opaque calls, rules are not inlined, `together` loops run backwards, plans
-//! are spelt out with `after`, and statements that are sure to be undone are slipped in.
-//! `SEEDS=1000..5000` runs another stretch of the stream.
+//! A program is grown from `forms`, each of which is one feature with holes for any others, so the
+//! combinations come about by chance. `docs/fuzzing.md` says how to run more seeds.
+#![allow(
+    clippy::disallowed_types,
+    clippy::disallowed_macros,
+    reason = "a long run keeps time, saves its findings and reports"
+)]
 
+mod calls;
+mod campaign;
+mod compare;
 mod forms;
 mod generator;
+mod holes;
+mod program;
+mod reduce;
+mod sorts;
+mod spelling;
+mod stores;
+mod world;
 
 use std::env;
-use std::ops::Range;
-
-use super::{described, outcome};
-
-const MEMORY_LIMIT: usize = 64 << 20;
-
-fn seeds() -> Range<u64> {
-    let Ok(seeds) = env::var("SEEDS") else { return 0..12 };
-    let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 #[test]
-fn engines_agree_and_a_disguise_changes_nothing() {
-    let mut compared = 0;
-    for seed in seeds() {
-        let [plain, disguised] = generator::spellings(seed);
-        match [&plain, &disguised].map(|source| outcome(source, "", MEMORY_LIMIT)) {
-            [Ok(output), Ok(other)] => {
-                assert_eq!(output, other, "\n{plain}\nprints something else as\n{disguised}");
-                compared += 1;
-            }
-            // The disguise evaluates all that the plain program does, and some more.
-            [Err(error), Ok(_)] => panic!("{plain}\nalone ends in {}", described(&error, &plain)),
-            [_, Err(error)] => assert!(
-                forms::ERRORS.contains(&error.code()),
-                "{disguised}\nends in {}",
-                described(&error, &disguised)
-            ),
-        }
-    }
-    let count = seeds().count();
-    assert!(compared >= count / 2, "only {compared} of {count} programs ran to their end");
+fn every_engine_agrees_with_the_reference() {
+    let seeds = env::var("SEEDS").unwrap_or("0..40".into());
+    let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
+    let cap = env::var("DISAGREEMENTS").map_or(20, |cap| cap.parse().expect("a number"));
+    let summary = campaign::run(first.parse().unwrap()..end.parse().unwrap(), cap);
+    println!("{summary}");
+    assert!(summary.disagreements.is_empty(), "an engine disagrees with the reference");
+    assert!(summary.refusals.len() <= summary.programs.div_ceil(100), "too few programs check");
+    assert!(summary.ended >= summary.programs * 3 / 4, "too few programs run to their end");
 }

@@ -1,0 +1,119 @@
+//! Lists, sets and maps, and the clauses that go through them.
+//!
+//! `items T` is whatever may stand where a list is wanted, and `each T` a comprehension.
+
+pub(super) const FORMS: &str = "
+items T [always often] => $list T$
+items T [always often] => $variable list T$
+items T [always spares] => $spare list T$
+items O [always] => $set O$
+items pair O T [always] => $map O T$
+
+clauses [binds always often] => $source$
+clauses [binds always] => $source$ $clause$
+clauses [binds] => $source$ $clause$ $clause$
+clauses [binds] => $source$ by $key$
+clauses [binds always] => $source$ $clause$ by $key$
+clauses [binds] => $source$ $clause$ $clause$ by $key$, $key$
+
+source [binds always often] => for $let T$ in $items T$
+source [binds] => for $let int$ in 1..$size$
+source [binds] => for $let text$ in $text$
+source [binds] => for ($let T$, $let U$) in $items pair T U$
+source [binds] => for (_, $let U$) in $items pair T U$
+source [binds] => for ($let int$, $let T$) in enumerate($items T$)
+source [binds] => for [$let T$, $let T$] in combinations(take($items T$, 3), 2)
+source [binds risky] => for [$let T$, $let T$] in $list list T$
+
+clause [binds always] => if $likely$
+clause [binds] => while $likely$
+clause [binds always] => let $let T$ = $T$
+clause [binds] => let ($let T$, $let U$) = $pair T U$
+clause [binds] => if let $let V$ = $maybe V$
+clause [binds] => $source$
+
+each T => $clauses$$front T$
+factors => $clauses$$front size$
+entries O T => $clauses$$front entry O T$
+entry O T => $O$: $T$
+
+list T [leaf always] => [$T$, $T$]
+list T [leaf] => [$T$]
+list T [leaf always spares] => $spare list T$
+list T [leaf] => [$T$, $T$, $T$]
+list T [leaf always] => $layer T$[world]
+list T => $layer T$[$items cell$]
+list T [outside] => $layer T$[$items spot$]
+list T [always] => [$each T$]
+list T => ($list T$ + $list T$)
+list T => ($list T$ * $size$)
+list T => take($items T$, $small$)
+list T => drop($items T$, $small$)
+list T => reversed($items T$)
+list T => without($list T$ + [$T$], 0)
+list T [risky] => without($list T$, $small$)
+list T => values($map O T$)
+list O => keys($map O T$)
+list O => sorted($items O$)
+list O => sorted($each O$)
+list int [leaf always] => (0..$small$)
+list int => ($small$..<$small$)
+list int => ($int$ % 3 - 1..2)
+list pair int T => enumerate($items T$)
+list pair int T => enumerate($items T$, from: $int$)
+list pair T U => zip($items T$, $items U$)
+list pair T T => pairwise($items T$)
+list list D [often] => runs($items D$)
+list list T [often] => chunks($items T$, $size$)
+list list T => transposed([$list T$, reversed($1$)])
+list list T [risky] => transposed($list list T$)
+list list T => combinations(take($items T$, 4), $small$)
+list list T => subsets(take($items T$, 2))
+list list T => permutations(take($items T$, 3))
+list list T => permutations(take($items T$, 3), $small$)
+list list T => product([take($items T$, 2), take($items T$, 3)])
+
+set O [leaf always] => ({$O$, $O$})
+set O [leaf always spares] => $spare set O$
+set O => set($items O$)
+set O => set($each O$)
+set O => ({$each O$})
+set O => ($set O$ + $items O$)
+set O => ($set O$ - $items O$)
+set O => intersection($set O$, $items O$)
+
+map O T [leaf always] => ({$entry O T$})
+map O T [leaf always spares] => $spare map O T$
+map O T => ({$entries O T$})
+map O T => ($map O T$ + $map O T$)
+map O T => ($map O T$ - $list O$)
+map O int => tally($items O$)
+
+T => (if count($variable list T$) > 0 { $1$[$int$ % count($1$)] } else { $T$ })
+T => ($list T$ + [$T$])[0]
+T [risky] => $variable list T$[$small$]
+maybe V => $map O V$[$O$]
+maybe V [always] => first($items V$)
+maybe V => last($items V$)
+maybe V => first($each V$)
+maybe V => last($each V$)
+maybe O => min($items O$)
+maybe O => max($items O$)
+maybe O => min($each O$)
+maybe O => max($each O$)
+maybe int => index($items D$, $D$)
+int [always] => count($items T$)
+int => count($each int$)
+int => count($each spot$)
+int => sum($items int$)
+int [often] => sum($each int$)
+int => product(take($items int$, 2))
+int => product($factors$)
+bool => any($each bool$)
+bool => all($each bool$)
+bool => any($list bool$)
+bool => all($list bool$)
+bool => ($D$ in $list D$)
+bool => ($O$ not in $set O$)
+bool => ($O$ in $map O T$)
+";

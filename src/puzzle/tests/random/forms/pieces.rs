@@ -1,0 +1,86 @@
+//! Finding pieces, reading them, and acting on them.
+
+pub(super) const FORMS: &str = "
+list K [leaf always often] => $kind K$
+list K => $kind K$.all
+list K => $kind K$.on($spot$)
+maybe K [leaf always] => first($kind K$)
+maybe K [leaf always] => last($kind K$)
+maybe K => $kind K$[$spot$]
+K => $kind K$.all[0]
+piece [leaf always pieces] => upcast($K$)
+into piece [always] => $K$
+list piece [leaf always pieces] => everyone()
+maybe piece [leaf always pieces] => last(everyone())
+
+T [leaf always] => $local K$.$field K T$
+maybe V [always] => $maybe K$.$field K V$
+maybe spot [often] => $P$.at
+maybe spot => $maybe P$.at
+maybe spot [always] => $local Glyph$.tip
+spot => (first($kind Glyph$).tip ?? $cell$)
+cell => (if ($P$.at ?? $cell$) in world { $1$.at ?? $2$ } else { $2$ })
+list spot [often] => $P$.cells
+dir [often] => $P$.facing
+int => $P$.number
+bool => $P$.placed
+bool => ($piece$ is $kind K$)
+bool => (if $kind K$[$spot$] { true } else { false })
+
+store T [acts always] => $local K$.$field K T$
+
+action [always often] => move $local P$ by $side$
+action => move $local P$ by $dir$
+action => move $local P$ by $1$.facing
+action => move $local P$ by $side$, $dir$
+action [overwrites] => move $local P$ to $spot$
+action [always] => turn $local P$ $turn$
+action [overwrites] => turn $local P$ $heading$
+action [sequence often] => push $pusher$ by $side$
+action [sequence] => push $pusher$ by $dir$
+action [sequence] => if true { let $let list piece$: [piece] = push $pusher$ by $side$; $report$ }
+action [sequence always] => remove $local P$
+action [sequence often] => grow($local Worm$, $side$)
+action [sequence often] => shrink($local Worm$)
+action [sequence often] => reverse($local Worm$)
+pusher [always] => $require solid K$$local K$
+pusher [always] => $local piece$
+pusher => upcast($local K$)
+heading [always] => $planar-side$
+heading [risky] => $dir$
+
+actions [acts fails always often] => $action$
+actions [acts fails always] => $action$; $action$
+actions [acts fails] => $action$; $action$; $action$
+actions [acts fails] => $action$; $statement$
+subject [binds always] => if let $let P$ = $maybe P$
+subject [binds always] => for all $let P$ in $list P$
+
+simple [always often pieces] => $actions$
+simple [always pieces] => $subject$ { $actions$ }
+simple [acts sequence places fails] => $placement K$
+simple [acts sequence] => remove every $kind K$
+simple [acts sequence] => remove $kind K$.on($spot$)
+simple [acts sequence fails] => let $let list P$ = $list P$; remove $1$
+compound [always pieces] => $subject$ { $statements$ }
+compound [pieces] => for $let P$ in $list P$ { $pass$ }
+compound [acts sequence places fails] => let $let K$ = $placement K$; $statements$
+compound [always] => if $local piece$ is $kind K$ { let $new K$: $2$ = $1$; $statements$ }
+compound [always] => match $local piece$ { $kind K$: { $statements$ }; _: { $statements$ } }
+
+placement K [always often] => place $kind K$ $position K$
+placement K [always] => place $kind K$ $position K$ facing $planar-side$
+placement K => place $kind K$ $position K$ with $field K T$ = $into T$
+position Dot => at $spot$
+position Pawn => at $cell$
+position Slab => at $cell$
+position Glyph => at $cell$
+position Blob => along $links$
+position Worm => along $links$
+links [always] => [$cell$, $1$ + $side$]
+links [always] => [$cell$, $1$ + $side$, $1$ + $2$ + $2$.left]
+links => [$cell$]
+links => ([$cell$] + take(ray($1$, $side$), $size$))
+links => [$cell$, $1$ + $dir$]
+links [risky] => take($list spot$, 4)
+";

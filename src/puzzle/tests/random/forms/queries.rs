@@ -1,0 +1,76 @@
+//! Searches, regions and plans, and what is asked of their results.
+
+pub(super) const FORMS: &str = "
+reach [leaf always] => $call flood$
+maybe route [leaf always often] => $call hunt$
+items cell [often] => $reach$
+list list cell [always often] => $call regions$
+bool => ($spot$ in $reach$)
+int => $reach$.depth
+maybe int => $reach$.distance($spot$)
+maybe list cell => $reach$.path($cell$)
+maybe int => $maybe route$.length
+maybe int => $maybe route$.cost
+maybe cell => $maybe route$.end
+maybe list cell => $maybe route$.path
+maybe list cell => $maybe route$.cells
+list cell => ($maybe route$.path ?? [])
+list cell [always] => $variable route$.cells
+int [always] => $variable route$.cost
+
+flood => search $signature$) { from $starts$; $steps$$keep 0$$bound$ }
+hunt => search $signature$) { from $starts$; $steps$; $goal$$keep 0$$bound$ }
+starts [always often] => $cell$
+starts [always] => $items cell$
+bound [always] =>
+bound [always] => ; within $small$
+goal [always] => goal $new cell$ when $bool$
+goal [always] => goal $new cell$ when $1$ == $cell$
+goal => goal $new cell$ at $new int$ when $2$ >= $small$ by $key$
+goal => goal $new cell$ when $bool$ by $key$, $key$
+
+steps [always often] => $step$
+steps => $step$; $step$
+steps => $step$ cost 2; step $way$ cost $small$
+steps [often] => step $way$ $test$ cost $small$
+steps [risky] => step $way$ cost $int$
+steps [binds] => carry $let int$ = $small$; step $way$ $test$ { $1$ = ($1$ + $int$) % 3 }$keep 1$
+steps [binds] => carry $new int$ in 0..1; $step$; step stay cost $small$: $1$ = 1 - $1$$keep 1$
+steps [binds] => carry $new side$ in sides; step $new cell$ -> $new cell$ via [$1$, $1$.left] \
+  by $new side$ $test$ { $1$ = $4$ }$keep 1$
+steps [binds] => carry $new set int$ = {0}; step $way$ { $1$ += [$int$ % 3]; ensure $bool$ }$keep 1$
+step => step $way$ $test$
+step => step $way$ at $new int$ $test$
+way [binds always often] => $new cell$ -> $new cell$
+way [binds] => $new cell$ -> $new cell$ by $new dir$
+way [binds] => $new cell$ -> $let cell$ via $list dir$
+way [binds] => $new cell$ -> $let cell$ in $items spot$
+test [always] =>
+test [always often] => when $likely$
+
+regions [always] => regions $signature$) { from $let cell$ in $items cell$; $region-step$ }
+regions [always] => regions $signature$) { from $let cell$ in $items cell$ if $likely$; $region-step$ }
+regions => regions $signature$) { from $let cell$ in $items cell$; $region-step$; $region-step$ }
+region-step [always] => step $way$ when $bool$
+region-step [always] => step $new cell$ -> $new cell$ when $layer D$[$1$] == $3$[$2$]
+region-step [always] => step $new cell$ -> $let cell$ via [$side$]
+
+maybe int [sequence plans] => $call plan$.length
+maybe int [sequence plans] => $call plan$.cost
+maybe int [sequence plans] => $call optimum$.best
+report [acts prints sequence plans] => print $call plan$.cost ?? -1
+report [acts prints sequence plans] => print $call optimum$.best ?? -1
+report [acts prints sequence plans] => print $call survey$.best ?? \"none\", $1$.length ?? -1
+plan => plan $signature$) { $moves$; goal when $bool$; within $size$ }
+optimum => plan $signature$) { $moves$; maximize $int$; within 2 }
+optimum => plan $signature$) { $moves$; goal when $bool$; minimize $int$; within 2 }
+optimum => plan $signature$) { each $let T$ in take($items T$, 3); $moves$; maximize $int$ }
+survey => plan $signature$) { $moves$; maximize state(); within 2 }
+survey => plan $signature$) { $moves$; minimize state(); within $size$ }
+moves [always] => $ban prints stops plans$$move$
+moves [always] => $ban prints stops plans$$move$; $move$
+move [always] => step { $allow acts$$attempt$ }
+move => step cost $size$ { $allow acts$$attempt$ }
+move [always] => step $clauses$ { $allow acts$$attempt$ }
+move => step $clauses$ cost $size$ { $allow acts$$attempt$ }
+";

@@ -1,0 +1,147 @@
+//! Assignments, loops, failure, `together`, `after`, and the rules, priorities and defs.
+//!
+//! A `store` is a variable, a layer's cell or a field, and a `place` may also be a part of one.
+
+pub(super) const FORMS: &str = "
+statements [always] => $statement$
+statements [always] => $statement$; $statement$
+statements [always] => $statement$; $statement$; $statement$
+statements [always] => $statement$; $report$
+statements [always often] => $change$; $report$
+statements [always] => $change$; $statement$; $report$
+statements [always] => $report$; $change$
+statements [acts prints always] => print $shown T$; $change$
+statements [often] => $binding$; $statement$; $statement$
+statements => $binding$; $statement$; $statement$; $report$
+statement [leaf always] => $simple$
+statement [always] => $compound$
+
+binding [binds always] => let $let T$ = $T$
+binding [binds always] => var $mutable T$: $type T$ = $into T$
+binding [binds] => let $let T$: $type T$ = $into T$
+binding [binds] => var $mutable T$ = $variable T$
+binding [binds] => let ($let T$, $let U$) = $pair T U$
+binding [binds] => let ($let int$, $let T$) = $record T$
+
+report [acts prints always often] => print $shown locals$
+report [acts prints always] => print $shown T$
+report [acts prints] => print state()
+report [acts prints] => print $layer int$
+report [acts prints ground] => print ground
+report [acts always] => tally += $int$ % 5 + 1
+
+store T [always] => $var T$
+store T [acts always often] => $global T$
+store T [acts always] => $layer T$[$cell$]
+place T [always often] => $store T$
+place T [always] => $store record T$.part
+place T [always] => $store pair T U$[0]
+place T [always] => $store pair U T$[1]
+place int => $store record T$.n
+
+change-store [always often] => $assignment$
+change-store => $simple$
+change-piece => $actions$
+change-kind [acts sequence places fails] => $placement K$
+change-kind [always] => $subject$ { $actions$ }
+
+simple [always] => $report$
+simple [always often] => $assignment$
+simple [always often] => $assignment$
+simple [fails] => ensure $likely$
+simple [jumps] => if $bool$ { break }
+simple [jumps] => if $bool$ { continue }
+simple [acts stops sequence risky] => if $bool$ { print state(); stop }
+
+assignment [always often overwrites] => $place T$ = $into T$
+assignment [always overwrites] => $place T$ = $T$
+assignment [overwrites] => ($place T$, $place T$) = ($2$, $1$)
+assignment [overwrites] => ($place T$, $place U$) = ($T$, $U$)
+assignment [always] => $place int$ += $int$ % 9
+assignment => $place int$ -= $int$ % 9
+assignment [overwrites] => $place int$ *= $small$
+assignment [overwrites] => $place int$ /= $size$
+assignment [overwrites] => $place int$ %= 5
+assignment => $place text$ += join(take($text$, 2))
+assignment [always] => $place list T$ += [$T$]
+assignment => $place list T$ += take($items T$, 2)
+assignment [overwrites] => $place list T$ = drop($1$, $size$)
+assignment [overwrites] => $place list T$ = [$T$] + take($1$, $small$)
+assignment [overwrites often] => if count($place list T$) > 0 { $1$[$int$ % count($1$)] = $into T$ }
+assignment => if count($place list int$) > 1 { $1$[1] += $small$ }
+assignment => if count($place list list T$) > 0 { $1$[0] += [$T$] }
+assignment [overwrites risky] => $place list T$[$small$] = $T$
+assignment [always] => $place set O$ += take($items O$, 3)
+assignment [often] => $place set O$ -= $items O$
+assignment [always overwrites] => $place map O T$[$O$] = $into T$
+assignment [always] => $place map O int$[$O$] += $small$
+assignment [always] => $place map O list T$[$O$] += [$T$]
+assignment => $place map O T$ += $map O T$
+assignment => $place map O T$ -= $list O$
+assignment [overwrites] => if $place maybe record T$ != none { $1$.part = $into T$ }
+assignment => if $place maybe list T$ != none { $1$ += [$T$] }
+
+attempt [always often] => $fallible$
+attempt => $allow fails$when $likely$; $statements$
+attempt => $allow fails$when let $let V$ = $maybe V$; $statements$
+fallible [always often] => $allow fails$$statements$
+fallible [always] => $allow fails$$statements$; ensure $bool$
+fallible => $allow fails$$statement$; ensure let $let V$ = $maybe V$; $statement$
+pass [always] => $allow jumps$$ban fails$$statements$
+pass [always] => $allow jumps$$ban fails$$statements$; $report$
+round [always] => $allow jumps$$fallible$
+
+compound [always often] => $clauses$ { $pass$ }
+compound [fails] => for all $let T$ in $items T$ { $round$ }
+compound [fails] => for all $let T$ in $items T$ $clause$ by $key$ { $round$ }
+compound => if $likely$ { $statements$ }
+compound => if $bool$ { $statements$ } else { $statements$ }
+compound => if let $let V$ = $maybe V$ { $statements$ }
+compound => match $int$ % 4 { 0: { $statements$ }; 1, 2: { $statements$ } }
+compound [always] => try { $attempt$ }
+compound => try { $attempt$ } else { $statements$ }
+compound => try { $attempt$; ensure false }
+compound => $repetition$
+compound [always] => let $let maybe int$: int? = $repetition$; $observe 1$
+compound [acts sequence fails often] => together { $ban sequence jumps overwrites$$fallible$ }
+compound [acts sequence fails] => together { $ban sequence jumps$$fallible$ }
+compound [acts sequence fails] => together $ban sequence jumps overwrites$$clauses$ { $pass$ }
+compound [acts fails always] => $call rule$
+compound [acts fails always often] => $call priority$
+simple [acts fails] => $call rule$
+
+repetition [always] => repeat { $allow jumps$$attempt$ } within $size$ + 1
+repetition => repeat { $round$ } until $bool$ within 3
+repetition [sequence always often] => repeat until stable { $upheaval$ } within 3
+upheaval [always] => $round$
+upheaval [acts always] => $layer T$[$cell$] = $T$
+upheaval [acts always] => for $let K$ in $kind K$ { $1$.$field K T$ = $T$ }
+upheaval [always] => $allow fails$$subject$ { $actions$ }
+compound => var $fresh$ = 0; repeat { when $1$ < 3; $1$ += 1; $round$ }
+compound => var $fresh$ = 0; repeat { $1$ += 1; $round$ } until $1$ > 2 or $bool$
+
+supposition [always] => { $allow acts$$ban stops jumps$$attempt$ }
+supposition => $allow acts$$ban stops jumps$$call rule$
+supposition => $allow acts$$ban stops jumps$$call priority$
+maybe N [sequence often] => (($N$, 0)[0] after $supposition$)
+maybe V [sequence] => (($V$, 0)[0] after $ban places$$supposition$)
+maybe V [sequence] => ($global V$ after $ban places$$supposition$)
+maybe list T [sequence] => ($layer T$[world] after $ban places$$supposition$)
+maybe text [sequence] => (state() after $supposition$)
+bool [sequence] => (if true after $supposition$ { true } else { false })
+report [acts prints sequence] => print (state() after $supposition$) ?? \"fails\"
+
+computation [binds] => $pure$var $mutable T$: $type T$ = $into T$; $statement$; $statement$
+def T [always often] => def $signature$): $type T$ = ($into T$)
+def T => def $signature$): $type T$ { $computation$; $T$ }
+def T => def $signature$depth: int = 2): $type T$ = \
+  if depth == 0 { $T$ } else { let $let T$ = $recursion$depth - 1); $T$ }
+rule [always often] => rule $signature$) { $allow acts$$attempt$ }
+rule => rule $signature$depth: int = 1) { $allow acts fails$$statement$; \
+  if depth > 0 { $recursion$depth - 1) }; $statement$ }
+priority [always] => priority $signature$) { $allow acts$one$alternative$ }
+priority [always] => priority $signature$) { $allow acts$one$alternative$; two$alternative$ }
+priority => priority $signature$) { $allow acts$one$alternative$; rest: {} }
+alternative [always] => : { $attempt$ }
+alternative [always often] => $space$$clauses$: { $attempt$ }
+";

@@ -1,0 +1,115 @@
+//! Draws a tiny world of any kind, and cells and areas in it.
+
+use super::sorts::Word;
+use crate::puzzle::tests::Dice;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Flat,
+    Hex,
+    Levels,
+    Faces,
+}
+
+pub(super) struct World {
+    pub declaration: String,
+    /// The input, if the world's size is read from one.
+    pub input: String,
+    /// The flags of the forms that do not suit this world.
+    pub lacks: Vec<Word>,
+    layout: Layout,
+    /// The number of the first row and column.
+    origin: i64,
+    /// The rows and the columns, and whether each wraps.
+    axes: [(i64, bool); 2],
+}
+
+impl World {
+    pub fn draw(dice: &mut Dice) -> Self {
+        use Layout::*;
+        let layout = dice.pick(&[Flat, Flat, Flat, Flat, Flat, Hex, Levels, Faces]);
+        let sizes: &[i64] = if layout == Flat { &[1, 2, 3, 3, 4, 4, 5] } else { &[2, 3, 4] };
+        let (mut rows, mut columns) = (dice.pick(sizes), dice.pick(sizes));
+        let edge = dice.pick(match layout {
+            Flat => {
+                &["", "", "wrap", "wrap", "wrap east", "wrap north", "margin 1", "open north"][..]
+            }
+            Hex => &["", "", "wrap", "wrap east", "margin 1"],
+            Levels => &["", "", "wrap", "margin 1"],
+            Faces => &[""],
+        });
+        match layout {
+            Faces => (rows, columns) = (rows.min(3), rows.min(3)),
+            Levels => rows = 2,
+            Hex if edge == "wrap" => rows += rows % 2,
+            _ => {}
+        }
+        let is_read = dice.below(4) == 0;
+        let size = if is_read { "R x C".into() } else { format!("{rows} x {columns}") };
+        let mut declaration = match layout {
+            Flat => format!("world {size}"),
+            Hex => {
+                let (parity, side) = (dice.pick(&["odd", "even"]), dice.pick(&["east", "west"]));
+                format!("world hex {size}, {parity} rows {side}")
+            }
+            Levels => format!("world 2 x {size}"),
+            Faces => format!("world {{ one: {size}; two: {size}{} }}", joins(dice)),
+        };
+        let origin = dice.pick(&[0, 0, 1]);
+        declaration += if origin == 0 { "" } else { " from 1" };
+        declaration += &if edge.is_empty() { String::new() } else { format!(", {edge}") };
+        let mut lacks = match layout {
+            Flat => vec!["levels", "faces"],
+            Hex => vec!["levels", "faces", "squares"],
+            Levels => vec!["faces", "planar", "flat", "rectangle"],
+            Faces => vec!["levels", "flat", "rectangle"],
+        };
+        lacks.extend((!is_read).then_some("input"));
+        let input = format!("{rows} {columns} {}\n", dice.between(-2, 9));
+        let wraps = |axis| edge == "wrap" || edge == axis;
+        let axes = [(rows, wraps("wrap north")), (columns, wraps("wrap east"))];
+        let input = if is_read { input } else { String::new() };
+        Self { declaration, input, lacks, layout, origin, axes }
+    }
+
+    /// Whether pictures and rectangles are likely to fit.
+    pub fn is_roomy(&self) -> bool {
+        let [(rows, _), (columns, _)] = self.axes;
+        self.layout != Layout::Hex && rows.min(columns) > 1 && rows * columns > 4
+    }
+
+    pub fn cell(&self, dice: &mut Dice) -> String {
+        self.corner(dice, [1, 1])
+    }
+
+    /// An area whose cells are all in the world, though it may lie across a wrap.
+    pub fn area(&self, dice: &mut Dice, is_square: bool) -> String {
+        let [rows, columns] = self.axes.map(|(size, _)| dice.between(size.min(2), size));
+        let size = if is_square { [rows.min(columns); 2] } else { [rows, columns] };
+        format!("rect({}, {}, {})", self.corner(dice, size), size[0], size[1])
+    }
+
+    fn corner(&self, dice: &mut Dice, extents: [i64; 2]) -> String {
+        let [row, column] = [0, 1].map(|axis| {
+            let (size, wraps) = self.axes[axis];
+            self.origin + dice.between(0, size - if wraps { 1 } else { extents[axis] })
+        });
+        match self.layout {
+            Layout::Levels => {
+                format!("cell({}, {row}, {column})", self.origin + dice.between(0, 1))
+            }
+            Layout::Faces => format!("cell({}, {row}, {column})", dice.pick(&["one", "two"])),
+            _ => format!("cell({row}, {column})"),
+        }
+    }
+}
+
+/// Glues some of the eight edges of two faces in pairs.
+fn joins(dice: &mut Dice) -> String {
+    let sides = ["north", "east", "south", "west"];
+    let edges = ["one", "two"].map(|face| sides.map(|side| format!("{face}.edge({side})")));
+    let mut edges = edges.concat();
+    dice.shuffle(&mut edges);
+    let pairs = edges.chunks(2).take(1 + dice.below(4));
+    pairs.map(|pair| format!("; join {} to {}", pair[0], pair[1])).collect()
+}
