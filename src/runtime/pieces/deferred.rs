@@ -64,6 +64,11 @@ impl Runtime {
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
+        if matches!(action, Action::To(_)) && next.movement == Some(action) {
+            // Two writes that agree count as one, so a chain's tail does not follow twice.
+            self.pieces.proposed = Some(next);
+            return Ok(true);
+        }
         if !next.note(action) {
             let message = format!("{} is sent two ways at once", self.piece_text(piece));
             return Err(Diagnostic::error("conflict", message).help(

@@ -165,10 +165,19 @@ impl Runtime {
     /// Visits the cells that a piece which is no chain would cover in a pose.
     #[inline]
     fn each_rigid_cell(&self, piece: Piece, pose: Pose, mut visit: impl FnMut(Cell)) {
-        let info = self.info(piece);
-        let mut at_offset = |offset| visit(self.cover(pose.at, offset));
-        match info.build {
+        match self.info(piece).build {
             Build::Single | Build::Chain => visit(pose.at),
+            _ => self.each_offset(piece, pose, |offset| visit(self.cover(pose.at, offset))),
+        }
+    }
+
+    /// Visits the offsets from its anchor of the cells that a piece covers in a pose. Of a chain it
+    /// visits only the head.
+    #[inline]
+    fn each_offset(&self, piece: Piece, pose: Pose, mut at_offset: impl FnMut(Dir)) {
+        let info = self.info(piece);
+        match info.build {
+            Build::Single | Build::Chain => at_offset(0),
             Build::Picture => {
                 let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
                 info.forms[side].iter().copied().for_each(at_offset);

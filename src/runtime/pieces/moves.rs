@@ -43,11 +43,12 @@ impl Runtime {
         let mut index = 0;
         while index < self.pieces.stage.headings.len() && self.word(context::SOLIDS) != 0 {
             let other = self.solid_on(self.pieces.stage.slots[index]);
-            if other != 0
-                && !self.is_staged(other)
-                && !self.stage_pushed(other, self.pieces.stage.headings[index])?
-            {
-                return Ok(false);
+            if other != 0 && !self.is_staged(other) {
+                let (cell, heading) =
+                    (self.pieces.stage.cells[index], self.pieces.stage.headings[index]);
+                if !self.stage_pushed(other, self.heading_at_anchor(other, cell, heading))? {
+                    return Ok(false);
+                }
             }
             index += 1;
         }
@@ -58,10 +59,36 @@ impl Runtime {
         let (pose, links) = (self.pose(piece), self.links(piece));
         let fits = self.stage_action(piece, pose, Action::By(dir), Some(&links))?;
         let heading = self.cross(pose.at, dir).map_or(dir, |(_, heading)| heading);
-        let stage = &mut self.pieces.stage;
-        stage.headings.resize(stage.slots.len(), heading);
+        let mut headings = std::mem::take(&mut self.pieces.stage.headings);
+        if fits
+            && !self.board.joins.is_empty()
+            && let Some(staged) = self.pieces.stage.moves.last()
+        {
+            self.each_offset(piece, staged.pose, |offset| {
+                headings.push(turned(
+                    self.board.lattice,
+                    heading,
+                    self.fold(staged.pose.at, offset).1,
+                ));
+            });
+        }
+        headings.resize(self.pieces.stage.slots.len(), heading);
+        self.pieces.stage.headings = headings;
         self.charge_stage(0)?;
         Ok(fits)
+    }
+
+    /// The way that a piece must go for one of its cells, which may lie beyond a seam, to head so.
+    fn heading_at_anchor(&self, piece: Piece, cell: Cell, heading: Dir) -> Dir {
+        if self.board.joins.is_empty() {
+            return heading;
+        }
+        let (pose, mut seams) = (self.pose(piece), None);
+        self.each_offset(piece, pose, |offset| {
+            let (covered, turn) = self.fold(pose.at, offset);
+            seams = seams.or((covered == cell).then_some(turn));
+        });
+        turned(self.board.lattice, heading, -seams.unwrap_or(0))
     }
 
     /// The cells of a chain, and nothing for any other piece.
@@ -116,16 +143,15 @@ impl Runtime {
         action: Action,
         links: Option<&[Cell]>,
     ) -> bool {
-        if action.is_turn() {
-            if self.schema.program[self.kind_of(piece)].shape.turns_in_place() {
-                return self.stage_cells(piece, pose, Change::Pivots, 0);
-            }
-            // Only a move or a push makes a piece fall off.
-            if self.info(piece).falls_off
-                && let Some(cell) = self.rigid_cell_outside(piece, pose)
-            {
-                return self.obstruct(Obstacle::Outside(cell));
-            }
+        if action.is_turn() && self.schema.program[self.kind_of(piece)].shape.turns_in_place() {
+            return self.stage_cells(piece, pose, Change::Pivots, 0);
+        }
+        // Only a move or a push makes a piece fall off.
+        if self.info(piece).falls_off
+            && !matches!(action, Action::By(_) | Action::To(_))
+            && let Some(cell) = self.rigid_cell_outside(piece, pose)
+        {
+            return self.obstruct(Obstacle::Outside(cell));
         }
         if self.info(piece).build != Build::Chain {
             return self.stage_rigid(piece, pose, Change::Shifts);
@@ -141,7 +167,7 @@ impl Runtime {
         self.stage_cells(piece, pose, change, 1)
     }
 
-    /// The first cell of a pose on which no piece can stand.
+    /// The first cell of a pose on which no piece can stand. Of a chain, only the head is tested.
     fn rigid_cell_outside(&self, piece: Piece, pose: Pose) -> Option<Cell> {
         let mut outside = None;
         self.each_rigid_cell(piece, pose, |cell| {
@@ -186,16 +212,19 @@ impl Runtime {
     #[inline]
     fn cross_whole(&mut self, piece: Piece, from: Pose, dir: Dir) -> Option<(Cell, Dir)> {
         let crossed = self.cross(from.at, dir);
-        let mut cut = crossed.is_none().then_some(from.at);
+        let mut cut = crossed.is_none().then_some((from.at, dir));
         if self.board.fences != 0 {
-            self.each_rigid_cell(piece, from, |cell| {
-                if self.board.slot(cell).is_some_and(|slot| self.fenced(slot, dir)) {
-                    cut = cut.or(Some(cell));
+            self.each_offset(piece, from, |offset| {
+                let (cell, turn) = self.fold(from.at, offset);
+                let heading = turned(self.board.lattice, dir, turn);
+                if self.board.slot(cell).is_some_and(|slot| self.fenced(slot, heading)) {
+                    cut = cut.or(Some((cell, heading)));
                 }
             });
         }
         crossed.filter(|_| cut.is_none()).or_else(|| {
-            self.obstruct(Obstacle::Cut(cut?, dir));
+            let (cell, heading) = cut?;
+            self.obstruct(Obstacle::Cut(cell, heading));
             None
         })
     }

@@ -1,6 +1,8 @@
 //! Steps: the one slow path through wraps, joins and fences.
 
-use super::geometry::{self, Cell, Dir, EAST, SOUTH, offset, parts, pitch, side_index, turned};
+use super::geometry::{
+    self, Cell, Dir, EAST, SOUTH, Turn, offset, parts, pitch, side_index, turned,
+};
 use super::{Area, Board, Slot, flag};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, World};
@@ -102,10 +104,14 @@ impl Runtime {
         if self.board.joins.is_empty() {
             return self.board.wrap(anchor + offset);
         }
-        self.cover_over_joins(anchor, offset)
+        self.fold(anchor, offset).0
     }
 
-    fn cover_over_joins(&self, anchor: Cell, offset: Dir) -> Cell {
+    /// The same, and how far the seams between the anchor and that cell turn a heading.
+    pub fn fold(&self, anchor: Cell, offset: Dir) -> (Cell, Turn) {
+        if self.board.joins.is_empty() {
+            return (self.cover(anchor, offset), 0);
+        }
         let [_, rows, columns] = parts(offset);
         let (mut cell, mut turn) = (anchor, 0);
         for (count, axis) in [(rows, SOUTH), (columns, EAST)] {
@@ -122,7 +128,7 @@ impl Runtime {
                 }
             }
         }
-        cell
+        (cell, turn)
     }
 
     /// Glues two edges. Seen from outside, one runs clockwise where the other runs anticlockwise.
