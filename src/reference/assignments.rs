@@ -105,10 +105,12 @@ impl Interpreter<'_> {
 
     /// `layer[cells] = values`
     pub(super) fn spread(&mut self, layer: LayerId, cells: &[Cell], values: &[Value]) -> Flow {
+        let locations = cells.iter().map(|&cell| self.locate_cell(layer, cell));
+        let locations: Vec<_> = locations.collect::<Flow<_>>()?;
         require(values.len() <= cells.len(), "too-many-values")?;
         let padding = iter::repeat(self.backgrounds[layer.index()].default.clone());
-        for (&cell, value) in cells.iter().zip(values.iter().cloned().chain(padding)) {
-            self.assign(self.locate_cell(layer, cell)?, &self.program[layer].ty, None, value)?;
+        for (location, value) in locations.into_iter().zip(values.iter().cloned().chain(padding)) {
+            self.assign(location, &self.program[layer].ty, None, value)?;
         }
         Ok(())
     }

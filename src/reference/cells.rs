@@ -64,7 +64,8 @@ impl Dir {
         Self { level, row, col }
     }
 
-    /// The offset itself, unless it passes the limit on rows and columns.
+    /// The offset itself, unless it passes the limit on rows and columns. "A little further may go
+    /// unreported", which is taken to mean up to twice as far.
     pub fn within_limits(self) -> Flow<Self> {
         let length = self.row.unsigned_abs().max(self.col.unsigned_abs());
         require(length <= 2 * MAX_COORDINATE, "too-far")?;

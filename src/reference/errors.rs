@@ -1,4 +1,4 @@
-//! "Errors" and "Limits": the ways in which evaluation can end early.
+//! "Errors", "What may be skipped" and "Limits": the ways in which evaluation can end early.
 
 use super::{Interpreter, STACK_SIZE};
 

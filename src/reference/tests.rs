@@ -5,15 +5,16 @@
 #[path = "../../tests/suite/manual/page.rs"]
 mod page;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::page::Page;
+use self::page::{Block, Page, updated};
 use super::{Halt, run};
 use crate::puzzle::Puzzle;
 
 /// What a golden file of ordinary size takes at most.
-const GOLDEN_FUEL: u64 = 300_000;
+const GOLDEN_FUEL: u64 = 200_000;
 
 /// More than any example needs.
 const EXAMPLE_FUEL: u64 = 10_000_000;
@@ -40,13 +41,9 @@ fn outcome(source: &str, input: &str) -> Result<String, Halt> {
     run(compile(source).program(), input, EXAMPLE_FUEL)
 }
 
-/// The code in the first line of a message.
-fn error_code(message: &str) -> &str {
-    message.split(['[', ']']).nth(1).expect("a message names its code")
-}
-
-fn is_error(outcome: &Result<String, Halt>, code: &str) -> bool {
-    matches!(outcome, Err(Halt::Error(own)) if *own == code)
+/// Whether the run has ended in the error that this message reports.
+fn is_error(outcome: &Result<String, Halt>, message: &str) -> bool {
+    matches!(outcome, Err(Halt::Error(code)) if message.contains(&format!("error[{code}]")))
 }
 
 #[test]
@@ -71,29 +68,75 @@ fn every_golden_file_of_ordinary_size_agrees() {
 }
 
 #[test]
+fn every_program_that_mixes_features_agrees_if_it_is_short() {
+    let mut agreed = 0;
+    for rules in files("tests/answers", "rules") {
+        let input = fs::read_to_string(rules.with_extension("in")).unwrap_or_default();
+        let outcome = run(compile(&read(&rules)).program(), &input, GOLDEN_FUEL);
+        if outcome != Err(Halt::OutOfFuel) {
+            assert_eq!(outcome, Ok(read(&rules.with_extension("out"))), "{}", rules.display());
+            agreed += 1;
+        }
+    }
+    assert!(agreed > 0);
+}
+
+/// A run that a page of the manual shows.
+struct Example {
+    line: usize,
+    source: String,
+    input: String,
+    /// Its output, or its error message.
+    shown: String,
+}
+
+/// The programs that are followed by their result, and the runs in sessions on a page's own files.
+fn examples(page: &Page) -> Vec<Example> {
+    let (mut examples, mut saved) = (Vec::new(), BTreeMap::<&str, String>::new());
+    let (mut source, mut input) = ("", "");
+    for block @ Block { line, text, .. } in &page.blocks {
+        let mut add = |source: &str, input: &str, shown: &str| {
+            let [source, input, shown] = [source, input, shown].map(String::from);
+            examples.push(Example { line: *line, source, input, shown });
+        };
+        if let Some(file) = block.setting("file") {
+            saved.insert(file, text.clone());
+        }
+        if let Some(file) = block.setting("update") {
+            saved.insert(file, updated(&saved[file], text));
+        }
+        match block.language() {
+            "rules" if text.lines().any(|it| it.starts_with("run {")) => {
+                (source, input) = (text, "")
+            }
+            "input" => input = text,
+            "output" | "error" => add(source, input, text),
+            "console" => {
+                for (command, shown) in text.split("$ ").filter_map(|it| it.split_once('\n')) {
+                    if let ["rulesim", "run", rules, input] = Vec::from_iter(command.split(' '))[..]
+                        && let (Some(source), Some(input)) = (saved.get(rules), saved.get(input))
+                    {
+                        add(source, input, shown);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    examples
+}
+
+#[test]
 fn every_example_of_the_manual_agrees() {
     let (mut compared, mut faults) = (0, Vec::new());
     for path in [files("docs", "md"), files("", "md")].concat() {
         let page = Page::read(&path);
-        let (mut source, mut input) = ("", "");
-        for block in &page.blocks {
-            match block.language() {
-                "rules" if block.text.lines().any(|line| line.starts_with("run {")) => {
-                    (source, input) = (&block.text, "");
-                }
-                "input" => input = &block.text,
-                shown @ ("output" | "error") => {
-                    let outcome = outcome(source, input);
-                    let agrees = match shown {
-                        "output" => outcome.as_ref() == Ok(&block.text),
-                        _ => is_error(&outcome, error_code(&block.text)),
-                    };
-                    compared += 1;
-                    faults
-                        .extend((!agrees).then(|| page.fault(block.line, &format!("{outcome:?}"))));
-                }
-                _ => {}
+        for Example { line, source, input, shown } in examples(&page) {
+            let outcome = outcome(&source, &input);
+            if outcome.as_ref() != Ok(&shown) && !is_error(&outcome, &shown) {
+                faults.push(page.fault(line, &format!("{outcome:?}")));
             }
+            compared += 1;
         }
     }
     assert!(compared > 0 && faults.is_empty(), "{}", faults.join("\n"));
@@ -105,7 +148,7 @@ fn every_run_time_error_has_the_code_of_its_snapshot() {
     for rules in files("tests/diagnostics/run", "rules") {
         let input = fs::read_to_string(rules.with_extension("in")).unwrap_or_default();
         let outcome = outcome(&read(&rules), &input);
-        if !is_error(&outcome, error_code(&read(&rules.with_extension("stderr")))) {
+        if !is_error(&outcome, &read(&rules.with_extension("stderr"))) {
             faults.push(format!("{} gives {outcome:?}", rules.display()));
         }
     }

@@ -1,4 +1,4 @@
-//! Tests of the language as a whole, from source to output, on both engines.
+//! Tests of the language as a whole, from source to output, on every engine.
 
 mod language;
 mod motion;
@@ -27,7 +27,7 @@ const FUEL: u64 = 1_000_000_000;
 
 /// What a program prints, or the error that it ends in. It must check, the engines must agree,
 /// and so must the lowering for a trace, which inlines no rule and caches nothing, and the
-/// reference interpreter, wherever the manual fixes the outcome.
+/// reference interpreter. So the manual must not leave the outcome open.
 fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Diagnostic> {
     on_large_stack(|stop| {
         let puzzle = Puzzle::check(source).unwrap_or_else(|diagnostics| {
@@ -49,14 +49,12 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
         let [untraced, traced] =
             [&interpreted, &traced].map(|it| it.as_ref().map_err(Diagnostic::code));
         assert_eq!(untraced, traced, "a trace changes the outcome of\n{source}");
-        match reference::run(puzzle.program(), input, FUEL) {
-            Ok(output) => assert_eq!(untraced, Ok(&output), "the reference differs on\n{source}"),
-            Err(Halt::Error(code)) => {
-                assert_eq!(untraced, Err(code), "the reference differs on\n{source}");
-            }
-            Err(Halt::OutOfFuel) => panic!("the reference runs out of fuel on\n{source}"),
-            Err(Halt::Unspecified) => {}
-        }
+        let expected = reference::run(puzzle.program(), input, FUEL);
+        let expected = expected.as_ref().map_err(|halt| match halt {
+            Halt::Error(code) => *code,
+            Halt::OutOfFuel | Halt::Unspecified => panic!("the reference is {halt:?} on\n{source}"),
+        });
+        assert_eq!(untraced, expected, "the reference disagrees on\n{source}");
         interpreted
     })
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::page::{Block, Page};
+use super::page::{Block, Page, updated};
 use super::session::{self, Held, shows};
 use crate::support::{ENGINES, Scratch, files_under, project};
 
@@ -102,19 +102,4 @@ fn is_excerpt(excerpt: &str, file: &str) -> Held {
     let flush = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
     let whole = fs::read_to_string(project(file)).map_err(|error| format!("{file}: {error}"))?;
     if flush(&whole).contains(&flush(excerpt)) { Ok(()) } else { Err(format!("is not in {file}")) }
-}
-
-/// Each new paragraph replaces the one that opens with the same declaration, or goes at the end.
-fn updated(old: &str, new: &str) -> String {
-    fn opening(paragraph: &str) -> Option<&str> {
-        paragraph.lines().find(|line| !line.starts_with('#'))?.split(['(', '{', '=']).next()
-    }
-    let mut paragraphs: Vec<_> = old.trim_end().split("\n\n").collect();
-    for paragraph in new.trim_end().split("\n\n") {
-        match paragraphs.iter_mut().find(|old| opening(old) == opening(paragraph)) {
-            Some(old) => *old = paragraph,
-            None => paragraphs.push(paragraph),
-        }
-    }
-    paragraphs.join("\n\n") + "\n"
 }

@@ -55,3 +55,18 @@ impl Block {
         self.words.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
     }
 }
+
+/// Each new paragraph replaces the one that opens with the same declaration, or goes at the end.
+pub fn updated(old: &str, new: &str) -> String {
+    fn opening(paragraph: &str) -> Option<&str> {
+        paragraph.lines().find(|line| !line.starts_with('#'))?.split(['(', '{', '=']).next()
+    }
+    let mut paragraphs: Vec<_> = old.trim_end().split("\n\n").collect();
+    for paragraph in new.trim_end().split("\n\n") {
+        match paragraphs.iter_mut().find(|old| opening(old) == opening(paragraph)) {
+            Some(old) => *old = paragraph,
+            None => paragraphs.push(paragraph),
+        }
+    }
+    paragraphs.join("\n\n") + "\n"
+}
