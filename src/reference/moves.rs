@@ -90,7 +90,7 @@ impl Interpreter<'_> {
         while let Some(&(id, dir)) = pushed.get(destinations.len()) {
             let (_, pose) = self.destination(id, Going::By(dir))?;
             // A piece that falls off pushes nothing.
-            let parts = pose.as_ref().map_or_else(Vec::new, |pose| self.world.leading(&pose.body));
+            let parts = pose.as_ref().map_or_else(Vec::new, |pose| self.world.lay(&pose.body));
             let anchor = self.world.step(self.pose(id)?.body.at(), dir);
             for Arrival { cell, rotation } in parts {
                 if let Some(other) = self.solid_on(cell)
