@@ -95,6 +95,8 @@ impl Memory {
     #[inline]
     pub fn free_block(&mut self, block: Addr, size: usize) {
         let class = Self::block_size(size).trailing_zeros() as usize;
+        #[cfg(test)] // A use after free then gives a wrong answer at once.
+        self.bytes_mut(block, size).fill(0xa5);
         self.set_half(block, self.free[class].into());
         self.free[class] = block as u32;
     }

@@ -1,7 +1,7 @@
 //! Calls, and the functions that are written on demand for them.
 
 use super::generator::{Function, Generator};
-use super::sorts::{Bindings, KINDS, Word};
+use super::sorts::{self, Bindings, KINDS, Word};
 
 const MAX_FUNCTIONS: usize = 4;
 const MAX_CALLS_IN_ARGUMENTS: usize = 1;
@@ -10,7 +10,8 @@ const MAX_CALLS_IN_ARGUMENTS: usize = 1;
 const INHERITED: [Word; 6] = ["sequence", "overwrites", "prints", "stops", "places", "plans"];
 
 impl Generator {
-    /// A call of a function of this sort, which is often one that exists already.
+    /// A call of a function of this sort, which is often one that exists already. Any words after
+    /// the sort are the types of its first parameters.
     pub fn call(&mut self, sort: &[Word]) -> Option<String> {
         if self.is_banned("calls") || self.context.calls > MAX_CALLS_IN_ARGUMENTS {
             return None;
@@ -50,8 +51,10 @@ impl Generator {
     }
 
     fn write_function(&mut self, sort: &[Word]) -> Option<Function> {
-        let mut parameters = Vec::new();
-        for _ in 0..self.dice.below(3) {
+        let (declaration, required) = sorts::split(sort);
+        let mut parameters: Vec<_> =
+            required.iter().map(|ty| (self.fresh("v"), vec![*ty])).collect();
+        for _ in parameters.len()..self.dice.below(3) {
             let ty = self.instantiate(&["T"], &mut Bindings::default())?;
             let is_widened = KINDS.contains(&ty[0]) && self.one_in(2);
             parameters.push((self.fresh("v"), if is_widened { vec!["piece"] } else { ty }));
@@ -67,7 +70,7 @@ impl Generator {
         }
         let (name, flags, text) = (self.fresh("f"), Vec::new(), String::new());
         self.unfinished.push(Function { name, sort: sort.to_vec(), parameters, flags, text });
-        let text = self.grow(sort);
+        let text = self.grow(declaration);
         let mut function = self.unfinished.pop()?;
         self.names.splice(declarations.., locals);
         self.context = outer;

@@ -18,7 +18,7 @@
 //! | `shown T`, `shown locals` | what `print` needs to show all of a value, or of the latest locals |
 //! | `change` | a statement that changes something which the code before it has just used |
 //! | `observe 1` | a statement that makes the form's first local show in the output |
-//! | `call SORT` | a call of a function that a form of this sort declares |
+//! | `call SORT TYPES` | a call of a function that such a form declares, with these parameters and more |
 //! | `signature`, `recursion` | its name and its parameters, or arguments, up to the `)` |
 //! | `space` | a space, with which a form cannot start |
 

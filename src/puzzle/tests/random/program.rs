@@ -131,12 +131,13 @@ impl Generator {
 
     /// Statements that place pieces, and give most stores values that are not constants.
     fn set_up(&mut self, kinds: &[Word]) -> Vec<String> {
-        let bound = |letter, ty: &[Word]| Bindings::default().unified(&[letter], ty);
+        let bound = |letters: &[Word], types: &[Word]| Bindings::default().unified(letters, types);
         let mut statements = Vec::new();
         self.context.depth = self.max_depth;
         for kind in kinds.repeat(3) {
-            statements
-                .extend(bound("K", &[kind]).and_then(|it| self.top_level("try $placement K$", it)));
+            statements.extend(
+                bound(&["K"], &[kind]).and_then(|it| self.top_level("try $placement K$", it)),
+            );
         }
         self.context.depth -= 1;
         for Store { name, role, ty } in self.stores().into_iter().skip(1) {
@@ -144,15 +145,21 @@ impl Generator {
                 _ if self.one_in(5) => continue,
                 "layer" => {
                     "for $new cell$ in world if ($1$.row * 2 + $1$.col + $small$) % 3 != 0 \
-                    { $layer T$[$1$] = $into T$ }"
+                    { STORE[$1$] = $into T$ }"
                 }
-                "field" => "for $let K$ in $kind K$ { $1$.$field K T$ = $into T$ }",
-                "global" if matches!(ty[0], "list" | "set" | "map") => "$global T$ += $T$",
-                "global" => "$global T$ = $into T$",
+                "field" => "for $let K$ in $kind K$ { $1$.STORE = $into T$ }",
+                "global" if matches!(ty[0], "list" | "set" | "map") => "STORE += $T$",
+                "global" => "STORE = $into T$",
                 _ => continue,
             };
-            self.target = Some(name);
-            statements.extend(bound("T", &ty).and_then(|it| self.top_level(form, it)));
+            // The store is hidden meanwhile, or it would mostly be filled from itself.
+            let index = self.names.iter().position(|it| it.text == name).expect("it is declared");
+            let hidden = self.names.remove(index);
+            let letters = &["K", "T"][usize::from(role[0] != "field")..];
+            let bindings = bound(letters, &[&role[1..], &ty].concat());
+            let statement = bindings.and_then(|it| self.top_level(form, it));
+            statements.extend(statement.map(|it| it.replace("STORE", &name)));
+            self.names.insert(index, hidden);
         }
         statements
     }

@@ -45,6 +45,7 @@ list T [leaf always] => $layer T$[world]
 list T => $layer T$[$items cell$]
 list T [outside] => $layer T$[$items spot$]
 list T [always] => [$each T$]
+list T [always often] => [$let T$ for $1$ in $items T$ if $likely$]
 list T => ($list T$ + $list T$)
 list T => ($list T$ * $size$)
 list T => take($items T$, $small$)

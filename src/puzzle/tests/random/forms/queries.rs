@@ -1,8 +1,10 @@
 //! Searches, regions and plans, and what is asked of their results.
 
 pub(super) const FORMS: &str = "
-reach [leaf always] => $call flood$
-maybe route [leaf always often] => $call hunt$
+reach [leaf always] => $call flood cell$
+reach [leaf] => $call flood$
+maybe route [leaf always often] => $call hunt cell$
+maybe route [leaf] => $call hunt$
 items cell [often] => $reach$
 list list cell [always often] => $call regions$
 bool => ($spot$ in $reach$)
@@ -20,7 +22,8 @@ int [always] => $variable route$.cost
 
 flood => search $signature$) { from $starts$; $steps$$keep 0$$bound$ }
 hunt => search $signature$) { from $starts$; $steps$; $goal$$keep 0$$bound$ }
-starts [always often] => $cell$
+starts [always often] => $local cell$
+starts [always] => $cell$
 starts [always] => $items cell$
 bound [always] =>
 bound [always] => ; within $small$
