@@ -86,3 +86,18 @@ impl Form {
         self.flags.contains(&flag)
     }
 }
+
+#[test]
+fn every_built_in_has_a_form() {
+    let texts = FORMS.iter().map(|form| form.text.split('$').step_by(2));
+    let words = texts.flatten().flat_map(|text| text.split(|it: char| !is_in_name(it)));
+    // A random program has no generators and no `cases`.
+    let covered: BTreeSet<_> = words.chain(["pick", "shuffled", "case"]).collect();
+    let mut missing: Vec<_> = crate::builtins::TABLE.iter().map(|entry| entry.name).collect();
+    missing.retain(|name| name.chars().all(is_in_name) && !covered.contains(name));
+    assert_eq!(missing, [""; 0]);
+
+    fn is_in_name(character: char) -> bool {
+        character.is_alphanumeric() || character == '_'
+    }
+}

@@ -64,14 +64,16 @@ maybe int [sequence plans] => $call optimum$.best
 report [acts prints sequence plans] => print $call plan$.cost ?? -1
 report [acts prints sequence plans] => print $call optimum$.best ?? -1
 report [acts prints sequence plans] => print $call survey$.best ?? \"none\", $1$.length ?? -1
-plan => plan $signature$) { $moves$; goal when $bool$; within $size$ }
-optimum => plan $signature$) { $moves$; maximize $int$; within 2 }
-optimum => plan $signature$) { $moves$; goal when $bool$; minimize $int$; within 2 }
-optimum => plan $signature$) { each $let T$ in take($items T$, 3); $moves$; maximize $int$ }
-survey => plan $signature$) { $moves$; maximize state(); within 2 }
-survey => plan $signature$) { $moves$; minimize state(); within $size$ }
-moves [always] => $ban prints stops plans$$move$
-moves [always] => $ban prints stops plans$$move$; $move$
+plan => $ban prints stops plans$plan $signature$) { $moves$; goal when $bool$; within $size$ }
+optimum => $ban prints stops plans$plan $signature$) { $moves$; maximize $int$; within 2 }
+optimum => $ban prints stops plans$plan $signature$) { $moves$; goal when $bool$; \
+  minimize $int$; within 2 }
+optimum => $ban prints stops plans$plan $signature$) { each $let T$ in take($items T$, 3); \
+  $moves$$keep 0$; maximize $int$ }
+survey => $ban prints stops plans$plan $signature$) { $moves$; maximize state(); within 2 }
+survey => $ban prints stops plans$plan $signature$) { $moves$; minimize state(); within $size$ }
+moves [always] => $move$
+moves [always] => $move$; $move$
 move [always] => step { $allow acts$$attempt$ }
 move => step cost $size$ { $allow acts$$attempt$ }
 move [always] => step $clauses$ { $allow acts$$attempt$ }
