@@ -15,7 +15,7 @@ use crate::puzzle;
 /// A run that takes this long is told to stop, and one that takes six times as long ends the test.
 const PATIENCE: Duration = Duration::from_secs(10);
 const TIME_TO_REDUCE: Duration = Duration::from_secs(30);
-/// The last of the ways compiles with Cranelift a second time, so only one seed in so many takes it.
+/// The last of the ways runs Cranelift a second time, so only one seed in so many takes it.
 const SEEDS_PER_LAST_WAY: u64 = 4;
 
 #[derive(Default)]
@@ -75,7 +75,10 @@ impl Campaign {
             let mut summary = self.summary.lock().unwrap();
             summary.programs += 1;
             match verdict {
-                Verdict::Refused(reason) => summary.refusals.push(format!("seed {seed}: {reason}")),
+                Verdict::Refused(reason) => {
+                    save(&folder().join(format!("refused-{seed}.rules")), seed, &case, &reason);
+                    summary.refusals.push(format!("seed {seed}: {reason}"));
+                }
                 Verdict::Skipped => summary.skipped += 1,
                 Verdict::Agreed(Outcome::Error(code)) => {
                     *summary.errors.entry(code).or_default() += 1

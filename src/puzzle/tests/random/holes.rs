@@ -15,10 +15,10 @@
 //! | `type T` | the type as it is written |
 //! | `some cell`, `some square`, `some rectangle` | a literal one that is in the world |
 //! | `key` | a key for `by`, which uses one of the form's locals |
-//! | `shown T`, `shown locals` | what `print` needs to show all of a value, or of the latest locals |
+//! | `shown T`, `shown locals` | all of a value, or of the latest locals, for `print` |
 //! | `change` | a statement that changes something which the code before it has just used |
 //! | `observe 1` | a statement that makes the form's first local show in the output |
-//! | `call SORT TYPES` | a call of a function that such a form declares, with these parameters and more |
+//! | `call SORT TYPES` | a call of what such a form declares, with parameters of these types |
 //! | `signature`, `recursion` | its name and its parameters, or arguments, up to the `)` |
 //! | `space` | a space, with which a form cannot start |
 

@@ -98,8 +98,8 @@ fn spliced(text: &str, range: Range<usize>, substitute: &str) -> String {
 
 #[test]
 fn a_program_is_cut_down_to_what_matters() {
-    let source = "var a = 1\nvar b = 2\nrun {\n  a += 1\n  if a > b {\n    print b\n  } else {\n    \
-        print max(a, abs(b - 7))\n  }\n}\n";
+    let source = "var a = 1\nvar b = 2\nrun {\n  a += 1\n  if a > b {\n    print b\n  } \
+        else {\n    print max(a, abs(b - 7))\n  }\n}\n";
     let keeps = |it: &str| it.contains("b - 7") && crate::Puzzle::compile(it).is_ok();
     assert_eq!(reduce(source, keeps), "var b = 2\nrun {\n  print b - 7\n}\n");
 }

@@ -38,11 +38,12 @@ action [always] => turn $local P$ $turn$
 action [overwrites] => turn $local P$ $heading$
 action [sequence often] => push $pusher$ by $side$
 action [sequence] => push $pusher$ by $dir$
-action [sequence] => if true { let $let list piece$: [piece] = push $pusher$ by $side$; $report$ }
+action [sequence] => if true { let $let list piece$: [piece] = $shove$; $report$ }
 action [sequence always] => remove $local P$
 action [sequence often] => grow($local Worm$, $side$)
 action [sequence often] => shrink($local Worm$)
 action [sequence often] => reverse($local Worm$)
+shove => push $pusher$ by $side$
 pusher [always] => $require solid K$$local K$
 pusher [always] => $local piece$
 pusher => upcast($local K$)

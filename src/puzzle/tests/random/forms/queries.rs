@@ -52,7 +52,8 @@ test [always] =>
 test [always often] => when $likely$
 
 regions [always] => regions $signature$) { from $let cell$ in $items cell$; $region-step$ }
-regions [always] => regions $signature$) { from $let cell$ in $items cell$ if $likely$; $region-step$ }
+regions [always] => regions $signature$) { from $let cell$ in $items cell$ if $likely$; \
+  $region-step$ }
 regions => regions $signature$) { from $let cell$ in $items cell$; $region-step$; $region-step$ }
 region-step [always] => step $way$ when $bool$
 region-step [always] => step $new cell$ -> $new cell$ when $layer D$[$1$] == $3$[$2$]

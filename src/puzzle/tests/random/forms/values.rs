@@ -72,7 +72,8 @@ int => int($bool$)
 int => $record T$.n
 int => count($text$)
 int => sum(ord($fresh$) for $1$ in $text$)
-int => (if let $let Ground$ = first([$Ground$]) { if $1$ is Key { $1$.value } else { 0 } } else { 1 })
+int => (if let $let Ground$ = first([$Ground$]) \
+  { if $1$ is Key { $1$.value } else { 0 } } else { 1 })
 O => min($O$, $O$)
 O => max($O$, $O$, $O$)
 
