@@ -117,10 +117,10 @@ impl Runtime {
     /// The way that a head faces with its back to the cell behind it, which may be over a seam.
     pub(super) fn away_from(&self, head: Cell, behind: Cell) -> Dir {
         let (sides, straight) = (geometry::sides(self.board.lattice), head - behind);
-        if sides.contains(&straight) {
+        let leads_back = |side: &Dir| self.cross_unhindered(head, *side).0 == behind;
+        if sides.contains(&straight) && leads_back(&-straight) {
             return straight;
         }
-        let leads_back = |side: &&Dir| self.cross(head, **side).is_some_and(|(to, _)| to == behind);
-        sides.iter().find(leads_back).map_or(straight, |side| -side)
+        sides.iter().copied().find(leads_back).map_or(straight, |side| -side)
     }
 }

@@ -78,8 +78,9 @@ impl Runtime {
         let is_off_board = self.is_off_board(&next);
         let pose = match action {
             Action::By(dir) if is_off_board => {
-                let unhindered = (self.board.wrap(geometry::sum(next.pose.at, dir)?), dir);
-                let arrival = self.cross(next.pose.at, dir).unwrap_or(unhindered);
+                // Off the board, nothing else bounds how far its steps can take it.
+                geometry::sum(next.pose.at, dir)?;
+                let arrival = self.cross_unhindered(next.pose.at, dir);
                 Some(self.stepped(piece, next.pose, dir, arrival))
             }
             _ => self.pose_after(piece, next.pose, action)?,

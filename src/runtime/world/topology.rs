@@ -61,6 +61,12 @@ impl Runtime {
         Some((self.board.wrap(from.wrapping_add(dir)), dir))
     }
 
+    /// Where a step would lead, and the heading there, if nothing stood in its way.
+    pub fn cross_unhindered(&self, from: Cell, dir: Dir) -> (Cell, Dir) {
+        let joined = self.board.slot(from).and_then(|slot| self.joined(slot, dir)).flatten();
+        joined.unwrap_or_else(|| (self.board.wrap(from.wrapping_add(dir)), dir))
+    }
+
     /// Notes for each slot of padding the slot in the world that it wraps to, if any.
     pub(super) fn tabulate_wraps(&mut self) -> Fallible<()> {
         let table = self.slot_table(4)?;
