@@ -122,7 +122,7 @@ builtins! {
         ShapeMirrored "mirrored(s: shape): shape" "The shape with east and west swapped."
         Rotations "rotations(s: shape): [shape]" "Its distinct turns, clockwise from itself."
         Symmetries "symmetries(s: shape): [shape]" "Its distinct turns, then those of its mirror image."
-        Stamp "stamp(s: shape, corner: cell): [cell]" "Its cells in reading order, with the north-west corner of its bounds on `corner`."
+        Stamp "stamp(s: shape, corner: cell): [cell]" "Its cells in reading order, with the north-west corner of its bounds on `corner`. They cross wraps and joins as those of a piece do."
         Placements "placements(s: shape): [[cell]]" "Its cells in each place where it lies wholly in the world, in reading order."
     }
     "Pieces" {

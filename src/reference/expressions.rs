@@ -92,7 +92,8 @@ impl Interpreter<'_> {
 
             ExprKind::Pieces(kind) => self.pieces_of(*kind).map(Value::from),
             ExprKind::AllPieces(kind) => {
-                let all = Value::list_of(self.roster(*kind).all.iter().map(|piece| piece.id));
+                let ids = self.roster(*kind).all.iter().map(|piece| piece.id);
+                let all = Value::list_of(ids.filter(|id| !self.being_placed.contains(id)));
                 self.spend(all.size()).map(|()| all)
             }
             ExprKind::PiecesOn(kind, cell) => {

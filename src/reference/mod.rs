@@ -44,6 +44,7 @@ use std::{panic, thread};
 use errors::{ErrorCode, Exit};
 use input::Reader;
 use layers::Background;
+use pieces::PieceId;
 use state::State;
 use values::Value;
 use world::World;
@@ -91,6 +92,8 @@ struct Interpreter<'a> {
     /// By `LayerId`.
     backgrounds: Vec<Background>,
     state: State,
+    /// Pieces that have their fields, for `blocked` to read, but are not yet among `Kind.all`.
+    being_placed: Vec<PieceId>,
 
     fuel: u64,
     call_depth: usize,
@@ -112,6 +115,7 @@ impl<'a> Interpreter<'a> {
             constants: Vec::new(),
             backgrounds: Vec::new(),
             state: State::default(),
+            being_placed: Vec::new(),
             fuel,
             call_depth: 0,
             stack_base: errors::stack_position(),

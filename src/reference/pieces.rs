@@ -154,8 +154,10 @@ impl Interpreter<'_> {
     pub(super) fn place(&mut self, placement: &Placement) -> Flow<PieceId> {
         let (id, pose) = self.make_piece(placement, None)?;
         let cells = self.world.covered(&pose.body);
-        self.enter(&[(id, cells)], |this| this.set_down(id, pose))?;
-        Ok(id)
+        self.being_placed.push(id);
+        let entered = self.enter(&[(id, cells)], |this| this.set_down(id, pose));
+        self.being_placed.pop();
+        entered.map(|()| id)
     }
 
     /// Makes a piece that is not yet on the board, and says how it is to lie. Fails if that is

@@ -82,7 +82,7 @@ impl World {
     }
 
     /// Across seams, a cell is found by stepping from the anchor: north or south, then east or west.
-    fn reach_out(&self, anchor: Cell, offset: Dir) -> Arrival {
+    pub fn reach_out(&self, anchor: Cell, offset: Dir) -> Arrival {
         if !self.has_seams() {
             return Arrival { cell: self.add(anchor, offset), rotation: 0 };
         }

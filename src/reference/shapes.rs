@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Interpreter;
-use super::cells::{Cell, Rotation};
+use super::cells::{Cell, Dir, Rotation};
 use super::errors::Flow;
 
 /// The row and the column of each cell, counted from the north-west corner of its bounds.
@@ -51,14 +51,19 @@ impl Shape {
 }
 
 impl Interpreter<'_> {
+    /// Its cells cross seams as those of a piece do.
     pub(super) fn stamp(&mut self, shape: &Shape, corner: Cell) -> Flow<Vec<Cell>> {
         self.spend(shape.0.len())?;
-        let cells = shape.0.iter().map(|&place| self.world.cell_from(corner, place));
+        let offsets = shape.0.iter().map(|&(row, col)| Dir::flat(row, col));
+        let cells = offsets.map(|offset| self.world.reach_out(corner, offset).cell);
         cells.map(|cell| self.world.checked_cell(cell)).collect()
     }
 
     pub(super) fn placements(&mut self, shape: &Shape) -> Flow<Vec<Vec<Cell>>> {
         let bounds = self.rectangles(shape.rows(), shape.cols(), 1)?;
-        bounds.iter().map(|area| self.stamp(shape, area.corner)).collect()
+        self.spend(bounds.len() * shape.0.len())?;
+        let lay =
+            |corner| shape.0.iter().map(|&place| self.world.cell_from(corner, place)).collect();
+        Ok(bounds.iter().map(|area| lay(area.corner)).collect())
     }
 }
