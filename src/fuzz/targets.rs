@@ -11,12 +11,14 @@ use crate::engine::Tier;
 use crate::input::Source;
 use crate::lower::Mode;
 use crate::puzzle::{Puzzle, Runner, Runs, Settings};
+use crate::reference::{self, Halt};
 use crate::report::{self, Colors, Document, Documents};
 use crate::syntax::tests::{comments, outline};
 use crate::trace::{self, Format, Options, Subject};
 use crate::{syntax, text};
 
 const MEMORY_LIMIT: usize = 64 << 20;
+const REFERENCE_FUEL: u64 = 300_000;
 
 #[test]
 fn parser() {
@@ -111,12 +113,36 @@ fn engines() {
             let stopped = stop.load(Ordering::Relaxed);
             let agree = vm == pasted && vm == jit;
             assert!(stopped || agree, "the engines differ:\n{vm:?}\n{pasted:?}\n{jit:?}");
+            if !stopped {
+                hold_to_reference(&puzzle, &input, &vm);
+            }
             !stopped && vm.is_ok()
         },
     });
 }
 
-/// Both engines run one lowering, so its mistakes show only when the same meaning is lowered in
+/// The reference does not judge an input and has no limit on memory, so such errors prove nothing.
+fn hold_to_reference(puzzle: &Puzzle, input: &str, ran: &Result<String, Diagnostic>) {
+    let is_beyond_it = |error: &Diagnostic| {
+        error.code() == "memory-limit"
+            || error.details().labels.iter().any(|label| label.origin != Origin::Rules)
+    };
+    let expected = match reference::run(puzzle.program(), input, REFERENCE_FUEL) {
+        _ if ran.as_ref().is_err_and(is_beyond_it) => return,
+        Err(Halt::OutOfFuel | Halt::Unspecified) => return,
+        Err(Halt::Error(code)) => Err(code),
+        Ok(output) => Ok(output),
+    };
+    let actual = ran.as_ref().cloned().map_err(Diagnostic::code);
+    assert!(
+        actual == expected,
+        "{:?} is not the reference's {:?}:\n{ran:?}\n{expected:?}",
+        actual.err(),
+        expected.as_ref().err()
+    );
+}
+
+/// All the engines run one lowering, so its mistakes show only when the same meaning is lowered in
 /// another way: without its fast paths, or with changes that must be undone.
 #[test]
 fn lowering() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Interpreter;
 use super::areas::Area;
 use super::cells::{Cell, Dir, Turn};
-use super::errors::Flow;
+use super::errors::{Exit, Flow};
 use super::lists::{self, amount};
 use super::poses::Body;
 use super::shapes::Shape;
@@ -20,8 +20,11 @@ impl Interpreter<'_> {
         match builtin {
             Builtin::Count => self.count(&arguments[0]).map(Value::from),
             Builtin::Take => {
-                let (items, count) = (self.walk(&arguments[0])?, self.evaluate(&arguments[1])?);
-                self.gather(items.take(amount(count.int())))
+                let items = self.skippable(|this| this.walk(&arguments[0]))?;
+                match amount(self.evaluate(&arguments[1])?.int()) {
+                    0 => self.gather(std::iter::empty()),
+                    count => self.gather(items.map_err(Exit::Error)?.take(count)),
+                }
             }
             Builtin::Zip => {
                 let pairs = self.walk(&arguments[0])?.zip(self.walk(&arguments[1])?);

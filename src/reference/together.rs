@@ -63,12 +63,6 @@ impl Interpreter<'_> {
         let ending = self.block(body);
         let pending = self.state.pending.take().expect("no `together` holds another");
         ending?;
-        if let Some(code) = pending.error {
-            return Err(Exit::Error(code));
-        }
-        for (location, (_, value)) in &pending.writes {
-            self.store(location, value.clone())?;
-        }
         // The motions are in the order of the pieces' numbers, and so they arrive.
         let mut destinations = Vec::new();
         for (&id, motion) in &pending.motions {
@@ -79,7 +73,14 @@ impl Interpreter<'_> {
                 self.piece_mut(id).facing = pose.facing;
             }
         }
-        self.relocate(destinations)
+        self.relocate(destinations)?;
+        if let Some(code) = pending.error {
+            return Err(Exit::Error(code));
+        }
+        pending
+            .writes
+            .iter()
+            .try_for_each(|(location, (_, value))| self.store(location, value.clone()))
     }
 
     fn pending(&self) -> &Pending {

@@ -122,8 +122,8 @@ impl Runtime {
         self.beside(a).any(|cell| cell == b)
     }
 
-    /// The cells on each side of one, whatever fences there are.
+    /// The cells on each side of one, across wraps and joins, whatever fences there are.
     fn beside(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        sides(self.board.lattice).iter().map(move |side| self.board.wrap(cell + side))
+        sides(self.board.lattice).iter().map(move |side| self.cross_unhindered(cell, *side).0)
     }
 }
