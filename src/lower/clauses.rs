@@ -7,7 +7,7 @@ use super::survey::item_type;
 use super::value::Val;
 use crate::builtins::Builtin;
 use crate::ir::{Label, Word};
-use crate::program::{Clause, Clauses, Effects, Expr, ExprKind, Pattern, Resource, Stmt, Type};
+use crate::program::{Clause, Clauses, Effects, Expr, ExprKind, Pattern, Stmt, Type};
 use crate::runtime::context;
 use crate::runtime::pieces::record;
 use crate::runtime::places::Edit;
@@ -119,8 +119,7 @@ impl<'p> Lowerer<'p> {
 
     /// The clock, if a pass might remove a piece of this type.
     fn removal_clock(&self, piece: &Type, pass: Pass<'_>) -> Option<Word> {
-        let at_risk =
-            self.program.kinds_of(piece).any(|kind| pass.disturbs(&[Resource::Pieces(kind)]));
+        let at_risk = self.program.kinds_of(piece).any(|kind| pass.may_skip(kind));
         at_risk.then(|| self.load(field(context::CLOCK, 0)))
     }
 

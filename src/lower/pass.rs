@@ -1,6 +1,6 @@
 //! What a source of items needs to know of the code that runs for each of them.
 
-use crate::program::{Effects, Resource};
+use crate::program::{Effects, KindId, Resource};
 
 /// One pass of a loop, as its source sees it.
 ///
@@ -12,6 +12,9 @@ pub(super) struct Pass<'a> {
     writes: &'a [Resource],
     /// About how much code the pass lowers to, which decides whether the loop is unrolled.
     weight: u32,
+    /// Whether the loop's items are skipped once they are removed. Those of a comprehension that is
+    /// fused into the loop are not: its list is as it would have been before the first pass.
+    skips_removed: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -22,12 +25,22 @@ impl<'a> Pass<'a> {
 
     /// A pass that only works out expressions.
     pub const fn reading(weight: u32) -> Self {
-        Self { writes: &[], weight }
+        Self { writes: &[], weight, skips_removed: false }
     }
 
     /// A pass that runs statements with these effects.
     pub fn running(effects: &'a Effects, weight: u32) -> Self {
-        Self { writes: &effects.writes, weight }
+        Self { writes: &effects.writes, weight, skips_removed: true }
+    }
+
+    /// The same pass, for the loops that make its items.
+    pub fn within_source(self) -> Self {
+        Self { skips_removed: false, ..self }
+    }
+
+    /// Whether it may remove a piece of this kind, whose own pass is then skipped.
+    pub fn may_skip(self, kind: KindId) -> bool {
+        self.skips_removed && self.disturbs(&[Resource::Pieces(kind)])
     }
 
     pub fn writes(self) -> &'a [Resource] {

@@ -62,7 +62,7 @@ impl<'p> Lowerer<'p> {
             &mut |l, item| l.within(outer, |l| l.outside_source(loops, |l| visit(l, item)));
         self.piece_cursors += pieces;
         let source = self.unchained(source);
-        self.at(source.span, |l| l.produce(source, pass, visit));
+        self.at(source.span, |l| l.produce(source, pass.within_source(), visit));
         self.piece_cursors -= pieces;
     }
 

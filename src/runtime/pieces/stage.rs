@@ -1,5 +1,6 @@
 //! The stage: moves that are worked out in full before any of them is made.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Obstacle, Piece, Pose, record};
@@ -147,7 +148,16 @@ impl Runtime {
             let stage = &self.pieces.stage;
             cells.clear();
             for it in stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid) {
-                cells.extend(&stage.cells[it.cells.clone()]);
+                let own = &stage.cells[it.cells.clone()];
+                // A rigid piece may reach round a small world to its own cells, which is no clash.
+                if own.len() > 1
+                    && self.board.has_seams()
+                    && self.info(it.piece).build != Build::Chain
+                {
+                    cells.extend(own.iter().collect::<BTreeSet<_>>());
+                } else {
+                    cells.extend(own);
+                }
             }
             cells.sort_unstable();
             clash = cells

@@ -14,6 +14,11 @@ pub(crate) fn has_plain_wraps(world: &World) -> bool {
 }
 
 impl Board {
+    /// Whether any edge wraps or is joined.
+    pub fn has_seams(&self) -> bool {
+        self.wraps != [false; 3] || !self.joins.is_empty()
+    }
+
     /// Brings a cell back across the edges that wrap.
     #[inline(always)]
     pub fn wrap(&self, cell: Cell) -> Cell {
