@@ -125,8 +125,8 @@ impl<'a> Interpreter<'a> {
         let has_keys = !of.clauses.by.is_empty();
         let is = |truth| move |item: &Value| item.bool() == truth;
         Ok(match aggregate {
-            Aggregate::Count => self.items(of)?.len().into(),
-            Aggregate::Sum => self.sum(of)?.into(),
+            Aggregate::Count => self.total(of, |_| 1)?.into(),
+            Aggregate::Sum => self.total(of, Value::int)?.into(),
             Aggregate::Min | Aggregate::First if has_keys => self.best(of, Ordering::is_lt)?,
             Aggregate::Max if has_keys => self.best(of, Ordering::is_gt)?,
             Aggregate::Last if has_keys => self.best(of, Ordering::is_ge)?,
@@ -162,10 +162,12 @@ impl<'a> Interpreter<'a> {
         Ok(items)
     }
 
-    fn sum(&mut self, of: &Comprehension) -> Flow<i64> {
+    /// Adds up what each item is worth. Order makes no difference, so any keys may be skipped.
+    fn total(&mut self, of: &Comprehension, worth: fn(&Value) -> i64) -> Flow<i64> {
         let mut total = 0;
-        self.each_binding(&of.clauses, &mut |this| {
-            total = add(total, this.evaluate(&of.item)?.int())?;
+        self.each_as_written(&of.clauses, &mut |this, _| {
+            _ = this.skippable(|this| this.evaluate_all(&of.clauses.by))?;
+            total = add(total, worth(&this.evaluate(&of.item)?))?;
             Ok(())
         })?;
         Ok(total)

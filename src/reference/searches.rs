@@ -226,7 +226,11 @@ impl Interpreter<'_> {
         let cost = self.evaluate_if_given(step.cost.as_ref())?.map_or(1, |cost| cost.int());
         let distance = frontier.distance_after(node, cost)?;
         self.declare_if_named(step.arrival, distance.into());
-        if (step.arrival.is_some() && !passes(self)?) || !frontier.is_within(distance) {
+        let passes_on_arrival = |this: &mut Self| Ok(step.arrival.is_none() || passes(this)?);
+        if !frontier.is_within(distance) {
+            return self.skippable(passes_on_arrival).map(drop);
+        }
+        if !passes_on_arrival(self)? {
             return Ok(());
         }
         let carried = self.suppose(|this| {

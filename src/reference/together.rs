@@ -99,6 +99,10 @@ impl Interpreter<'_> {
         operator: Option<Builtin>,
         value: Value,
     ) -> Flow {
+        if self.pending().error.is_some() {
+            // The write that could not be made may also conflict with this one.
+            self.possible_errors.insert("conflict");
+        }
         let manner = Manner::of(operator);
         let written = self.skippable(|this| {
             let writes = &this.pending().writes;

@@ -21,6 +21,14 @@ struct Current {
     keeps_plane: bool,
 }
 
+/// The slots that have a node with the current carried values.
+#[derive(Clone, Copy)]
+struct Seen {
+    /// Their entries in it are `base` or more. It is 0 where only the runtime can tell.
+    table: Word,
+    base: Word,
+}
+
 impl Lowerer<'_> {
     /// Gives the walk, the slot of the goal that it found or 0, and the cost of that.
     pub(super) fn explore(&mut self, search: &Search) -> (Word, Word, Word) {
@@ -76,29 +84,38 @@ impl Lowerer<'_> {
                             }
                         });
                     }
-                    for step in &search.steps {
-                        let keeps_plane = l.program.effects_of(&step.body).writes.is_empty();
-                        // With costs or ties, a state that has been seen may yet be bettered.
-                        let is_final =
-                            keeps_plane && !exploration.weighted && !exploration.keeps_ties;
-                        let is_new = |l: &mut Self, to, seen| {
-                            l.when(if is_final { table } else { 0.into() }, |l| {
-                                l.jump_unless(
-                                    l.lt(l.load(element(table, to, Width::Half)), base),
-                                    seen,
-                                );
-                            });
-                        };
-                        let current = Current { walk, cost, within, keeps_plane };
-                        l.each_target(step, &from, &is_new, &mut |l, to, skip| {
-                            l.offer_step(search, step, current, to, skip)
-                        });
-                    }
+                    // Without costs, a step from here would end beyond the goal or the limit.
+                    let is_at_limit = within.map_or(0.into(), |limit| l.le(limit, cost));
+                    let is_settled =
+                        if exploration.weighted { 0.into() } else { l.or(end, is_at_limit) };
+                    l.unless(is_settled, |l| {
+                        for step in &search.steps {
+                            let keeps_plane = l.program.effects_of(&step.body).writes.is_empty();
+                            // With costs or ties, a state that has been seen may yet be bettered.
+                            let is_final =
+                                keeps_plane && !exploration.weighted && !exploration.keeps_ties;
+                            let seen =
+                                Seen { table: if is_final { table } else { 0.into() }, base };
+                            let current = Current { walk, cost, within, keeps_plane };
+                            l.each_target(
+                                step,
+                                &from,
+                                &|l, to, skip| l.jump_if_seen(seen, to, skip),
+                                &mut |l, to, skip| l.offer_step(search, step, current, to, skip),
+                            );
+                        }
+                    });
                 });
             })
         });
         self.observe_walk(walk);
         (walk, end.into(), least.into())
+    }
+
+    fn jump_if_seen(&mut self, Seen { table, base }: Seen, slot: Word, seen: Label) {
+        self.when(table, |l| {
+            l.jump_unless(l.lt(l.load(element(table, slot, Width::Half)), base), seen);
+        });
     }
 
     /// Offers a start with each combination of the values that the rest of `carry` start as.
