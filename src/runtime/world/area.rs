@@ -107,13 +107,14 @@ impl Runtime {
             Area { columns: area.columns.min(1), ..area },
         );
         let east = EAST * geometry::pitch(self.schema.lattice);
-        match side {
-            NORTH => Ok(row),
-            SOUTH => Ok(row.shifted(SOUTH * (area.rows - 1))),
-            _ if side == -east => Ok(column),
-            _ if side == east => Ok(column.shifted(east * (area.columns - 1))),
-            _ => Err(self.not_a_side(side)),
-        }
+        let edge = match side {
+            NORTH => row,
+            SOUTH => row.shifted(SOUTH * (area.rows - 1)),
+            _ if side == -east => column,
+            _ if side == east => column.shifted(east * (area.columns - 1)),
+            _ => return Err(self.not_a_side(side)),
+        };
+        Ok(Area { corner: self.board.wrap(edge.corner), ..edge })
     }
 
     pub fn beyond(&self, area: Area, side: Dir) -> Fallible<Area> {
