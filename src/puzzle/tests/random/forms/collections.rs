@@ -23,6 +23,8 @@ source [binds] => for ($let T$, $let U$) in $items pair T U$
 source [binds] => for (_, $let U$) in $items pair T U$
 source [binds] => for ($let int$, $let T$) in enumerate($items T$)
 source [binds] => for [$let T$, $let T$] in combinations(take($items T$, 3), 2)
+source [binds always] => for $let list T$ in chunks($items T$, 2)
+source [binds] => for $let list D$ in runs($items D$)
 source [binds risky] => for [$let T$, $let T$] in $list list T$
 
 clause [binds always] => if $likely$

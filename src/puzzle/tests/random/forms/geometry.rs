@@ -63,6 +63,8 @@ turn [leaf] => around
 turn [leaf] => straight
 
 items cell [always] => world
+items cell [always often] => [$new cell$ for $1$ in world if ($1$.row + $1$.col) % 2 == 0]
+items cell [always] => find_all($layer D$, $1$[$some cell$])
 items cell => $square$
 items spot => $area$
 list spot [leaf always] => $list cell$

@@ -86,9 +86,11 @@ attempt => $allow fails$when $likely$; $statements$
 attempt => $allow fails$when let $let V$ = $maybe V$; $statements$
 fallible [always often] => $allow fails$$statements$
 fallible [always] => $allow fails$$statements$; ensure $bool$
+fallible [always] => $allow fails$$change$; $report$
 fallible => $allow fails$$statement$; ensure let $let V$ = $maybe V$; $statement$
 pass [always] => $allow jumps$$ban fails$$statements$
 pass [always] => $allow jumps$$ban fails$$statements$; $report$
+pass [acts prints always] => $allow jumps$$ban fails$tally += 1; print state(); $statement$
 round [always] => $allow jumps$$fallible$
 
 compound [always often] => $clauses$ { $pass$ }
