@@ -72,8 +72,11 @@ impl Interpreter<'_> {
             Shape::Rect(..) => ensure(is_rigid).map(|()| self.anchored_north_west(turned))?,
             Shape::Cells if is_rigid => turned,
             Shape::Cells => {
-                let pairs = world.touching(&cells);
-                ensure(pairs.iter().all(|&(from, _, to)| from == to || touch(&images, from, to)))?;
+                // At a join a cell may touch itself, and nothing can part it from that.
+                let mut pairs = world.touching(&cells).into_iter();
+                ensure(
+                    pairs.all(|(from, _, to)| cells[from] == cells[to] || touch(&images, from, to)),
+                )?;
                 world.body_along(&images)?
             }
             Shape::Chain => {
