@@ -77,6 +77,10 @@ impl Lowerer<'_> {
                 l.judge(it, length, cost);
             }
             l.labelled(|l, next| {
+                // Without costs, no step can follow a state at the limit, so no clause is worked out.
+                if let Some(limit) = it.within.filter(|_| !it.weighted) {
+                    l.jump_unless(l.lt(length, limit), next);
+                }
                 l.scoped(|l| {
                     if let (Some(items), Some((pattern, source))) = (&it.each, &it.plan.each) {
                         l.jump_unless(l.lt(length, items.length), next);
