@@ -139,9 +139,9 @@ pub(crate) struct Address {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Width {
-    Byte = 1,
-    Half = 4,
-    Full = 8,
+    U8 = 1,
+    U32 = 4,
+    I64 = 8,
 }
 
 /// Arithmetic wraps, shifts count modulo 64, and a comparison gives 0 or 1.

@@ -104,7 +104,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn flags(&self, slot: Word) -> Word {
-        self.load(element(self.frozen(context::FLAGS), slot, Width::Byte))
+        self.load(element(self.frozen(context::FLAGS), slot, Width::U8))
     }
 
     /// Not zero if a slot is what is wanted. One with any flag at all can be stood on.
@@ -120,7 +120,7 @@ impl Lowerer<'_> {
     pub(super) fn cell_at(&self, slot: Word, known: Known) -> Val {
         let row = self.mul_high(slot, self.frozen(context::RECIPROCAL));
         spotted(
-            self.add(slot, self.load(element(self.frozen(context::ROW_TABLE), row, Width::Full))),
+            self.add(slot, self.load(element(self.frozen(context::ROW_TABLE), row, Width::I64))),
             slot,
             known,
         )

@@ -68,12 +68,12 @@ impl IntoWord for () {
 
 /// The whole word at `base + offset`.
 pub(super) fn field(base: impl Into<Word>, offset: i64) -> Address {
-    Address { base: base.into(), index: Word::Const(0), offset: offset as i32, width: Width::Full }
+    Address { base: base.into(), index: Word::Const(0), offset: offset as i32, width: Width::I64 }
 }
 
 /// The 32 bits at `base + offset`.
 pub(super) fn half(base: impl Into<Word>, offset: i64) -> Address {
-    Address { width: Width::Half, ..field(base, offset) }
+    Address { width: Width::U32, ..field(base, offset) }
 }
 
 pub(super) fn element(base: Word, index: impl Into<Word>, width: Width) -> Address {

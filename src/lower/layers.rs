@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         let info = self.schema.layers[layer.index()];
         let base = self.frozen(info.base_at);
         match info.size {
-            1 => element(base, slot, Width::Byte),
+            1 => element(base, slot, Width::U8),
             size => self.item_address(base, slot, size as usize / 8),
         }
     }

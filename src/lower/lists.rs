@@ -58,7 +58,7 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn item_address(&self, data: Word, index: Word, width: usize) -> Address {
-        element(data, if width == 1 { index } else { self.mul(index, width as i64) }, Width::Full)
+        element(data, if width == 1 { index } else { self.mul(index, width as i64) }, Width::I64)
     }
 
     pub(super) fn item(&self, data: Word, index: Word, ty: &Type) -> Val {
@@ -205,11 +205,11 @@ impl<'p> Lowerer<'p> {
             Store::Numbers { first } => Val::of(self.add(*first, index)),
             Store::Chain(chain) => Val::of(self.load(self.link_address(*chain, index))),
             Store::Queue(queue) => {
-                self.cell_at(self.load(element(*queue, index, Width::Half)), Known::Walk)
+                self.cell_at(self.load(element(*queue, index, Width::U32)), Known::Walk)
             }
             Store::Stamp { corner, offsets } => {
                 let [cell, slot] = [0, 1].map(|form| {
-                    self.add(corner[form], self.load(element(offsets[form], index, Width::Full)))
+                    self.add(corner[form], self.load(element(offsets[form], index, Width::I64)))
                 });
                 spotted(cell, slot, Known::Inside)
             }

@@ -28,11 +28,11 @@ impl<'p> Lowerer<'p> {
     pub(super) fn link_address(&self, chain: Word, index: Word) -> Address {
         let [ring, mask, head, sense] = [record::RING, record::MASK, record::HEAD, record::SENSE]
             .map(|word| self.load(field(chain, word)));
-        element(ring, self.and(self.add(head, self.mul(index, sense)), mask), Width::Full)
+        element(ring, self.and(self.add(head, self.mul(index, sense)), mask), Width::I64)
     }
 
     pub(super) fn solid_address(&self, slot: Word) -> Address {
-        element(self.frozen(context::SOLIDS), slot, Width::Half)
+        element(self.frozen(context::SOLIDS), slot, Width::U32)
     }
 
     pub(super) fn anchor(&mut self, piece: Word, exit: IfNone) -> Val {
@@ -128,7 +128,7 @@ impl<'p> Lowerer<'p> {
         let slot = self.any_slot(cell, vacant);
         let piece = self.load(match lookup {
             Lookup::Solid => self.solid_address(slot),
-            _ => element(self.frozen(roster + roster::TABLE), slot, Width::Half),
+            _ => element(self.frozen(roster + roster::TABLE), slot, Width::U32),
         });
         self.jump_unless(piece, vacant);
         if lookup == Lookup::Solid && self.program.solid_kinds().count() > 1 {

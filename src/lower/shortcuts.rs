@@ -132,7 +132,7 @@ impl Lowerer<'_> {
     /// Takes a piece out of the line on one slot, and puts it last in that on another.
     fn relink(&mut self, Shortcut { piece, kind, .. }: Shortcut, old: Word, new: Word) {
         let table = self.frozen(self.schema.kinds[kind.index()].roster + roster::TABLE);
-        let [old, new] = [old, new].map(|slot| element(table, slot, Width::Half));
+        let [old, new] = [old, new].map(|slot| element(table, slot, Width::U32));
         let [later, earlier] =
             [record::LATER, record::EARLIER].map(|word| self.load(field(piece, word)));
         let first = self.load(old);

@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         if !self.program.uses.fences {
             return;
         }
-        let fences = self.load(element(self.frozen(context::FENCES), slot, Width::Byte));
+        let fences = self.load(element(self.frozen(context::FENCES), slot, Width::U8));
         let sides = geometry::sides(self.schema.lattice).iter().enumerate();
         let bit = sides.fold(Word::Const(0), |rest, (index, side)| {
             self.select(self.eq(dir, *side), 1 << index, rest)
@@ -102,7 +102,7 @@ impl Lowerer<'_> {
     fn across_wrap(&mut self, beside: Word, cut: Label) -> Word {
         let slot = self.variable(beside);
         self.unless(self.is_known(beside, Known::Walk), |l| {
-            l.set(slot, l.load(element(l.frozen(context::WRAPS), beside, Width::Half)));
+            l.set(slot, l.load(element(l.frozen(context::WRAPS), beside, Width::U32)));
             l.jump_unless(slot, cut);
         });
         slot.into()

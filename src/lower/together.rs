@@ -173,7 +173,7 @@ impl Lowerer<'_> {
                     ..self.layer_address(layer, target.holder)
                 };
                 let mark = marks
-                    .then(|| element(self.frozen(info.shadow_at + 8), target.holder, Width::Byte));
+                    .then(|| element(self.frozen(info.shadow_at + 8), target.holder, Width::U8));
                 self.write_shadow(
                     at,
                     mark,

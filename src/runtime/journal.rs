@@ -66,9 +66,9 @@ impl Runtime {
         for entry in self.journal.entries.drain(mark.entries..).rev() {
             let memory = &mut self.heap.memory;
             match entry {
-                Entry::Plain(at, Width::Byte, old) => memory.set_byte(at.into(), old),
-                Entry::Plain(at, Width::Half, old) => memory.set_half(at.into(), old),
-                Entry::Plain(at, Width::Full, old) => memory.set_word(at.into(), old),
+                Entry::Plain(at, Width::U8, old) => memory.set_byte(at.into(), old),
+                Entry::Plain(at, Width::U32, old) => memory.set_half(at.into(), old),
+                Entry::Plain(at, Width::I64, old) => memory.set_word(at.into(), old),
                 Entry::Handle(at, old) => {
                     let new = memory.word(at.into());
                     memory.set_word(at.into(), old);
@@ -105,9 +105,9 @@ impl Runtime {
 
     fn log_plain(&mut self, at: Addr, width: Width) -> Fallible<()> {
         let old = match width {
-            Width::Byte => self.heap.memory.byte(at),
-            Width::Half => self.heap.memory.half(at),
-            Width::Full => self.heap.memory.word(at),
+            Width::U8 => self.heap.memory.byte(at),
+            Width::U32 => self.heap.memory.half(at),
+            Width::I64 => self.heap.memory.word(at),
         };
         self.record(Entry::Plain(at as u32, width, old))
     }
@@ -124,7 +124,7 @@ impl Runtime {
                 self.heap.retain(self.word(at));
                 self.record(Entry::Handle(at as u32, self.word(at)))?;
             } else {
-                self.log(at, Width::Full)?;
+                self.log(at, Width::I64)?;
             }
         }
         Ok(())
@@ -145,21 +145,21 @@ impl Runtime {
 
     #[inline(always)]
     pub(super) fn write_word(&mut self, at: Addr, value: i64) -> Fallible<()> {
-        self.log(at, Width::Full)?;
+        self.log(at, Width::I64)?;
         self.set_word(at, value);
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn write_half(&mut self, at: Addr, value: i64) -> Fallible<()> {
-        self.log(at, Width::Half)?;
+        self.log(at, Width::U32)?;
         self.heap.memory.set_half(at, value);
         Ok(())
     }
 
     #[inline]
     pub(super) fn write_byte(&mut self, at: Addr, value: i64) -> Fallible<()> {
-        self.log(at, Width::Byte)?;
+        self.log(at, Width::U8)?;
         self.heap.memory.set_byte(at, value);
         Ok(())
     }

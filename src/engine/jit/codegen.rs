@@ -202,16 +202,16 @@ impl Generator<'_> {
             Op::Load(address) => {
                 let (pointer, offset) = self.address(address);
                 match address.width {
-                    Width::Byte => self.builder.ins().uload8(I64, trusted(), pointer, offset),
-                    Width::Half => self.builder.ins().uload32(trusted(), pointer, offset),
-                    Width::Full => self.builder.ins().load(I64, trusted(), pointer, offset),
+                    Width::U8 => self.builder.ins().uload8(I64, trusted(), pointer, offset),
+                    Width::U32 => self.builder.ins().uload32(trusted(), pointer, offset),
+                    Width::I64 => self.builder.ins().load(I64, trusted(), pointer, offset),
                 }
             }
             Op::Frozen(address) => self.op(Op::Load(Address {
                 base: Word::Const(address.into()),
                 index: Word::Const(0),
                 offset: 0,
-                width: Width::Full,
+                width: Width::I64,
             })),
         }
     }
@@ -219,9 +219,9 @@ impl Generator<'_> {
     fn store(&mut self, address: Address, word: Word) {
         let (value, (pointer, offset)) = (self.word(word), self.address(address));
         match address.width {
-            Width::Byte => self.builder.ins().istore8(trusted(), value, pointer, offset),
-            Width::Half => self.builder.ins().istore32(trusted(), value, pointer, offset),
-            Width::Full => self.builder.ins().store(trusted(), value, pointer, offset),
+            Width::U8 => self.builder.ins().istore8(trusted(), value, pointer, offset),
+            Width::U32 => self.builder.ins().istore32(trusted(), value, pointer, offset),
+            Width::I64 => self.builder.ins().store(trusted(), value, pointer, offset),
         };
     }
 

@@ -165,7 +165,7 @@ fn addresses(value: i64, width: Width) -> [Address; 4] {
 fn every_engine_refuses_an_access_outside_memory() {
     let end = (MEMORY_SIZE + SLACK) as i64;
     for value in [-1, -8, end, end + (1 << 20), 1 << 32, (1 << 32) + 8, i64::MIN, i64::MAX - 16] {
-        for width in [Width::Byte, Width::Half, Width::Full] {
+        for width in [Width::U8, Width::U32, Width::I64] {
             let size = width as i64;
             // A service gives the parts, so that they are no constants.
             let parts = [(3, value), (4, value.div_euclid(size)), (5, value.rem_euclid(size))];
@@ -194,7 +194,7 @@ fn every_engine_refuses_an_access_outside_memory() {
 #[test]
 fn machine_code_reaches_memory_that_has_grown() {
     let last_word =
-        Address { base: reg(2), index: Const(0), offset: MEMORY_SIZE as i32, width: Width::Full };
+        Address { base: reg(2), index: Const(0), offset: MEMORY_SIZE as i32, width: Width::I64 };
     let body = vec![
         host(GROW, &[], 2),
         Stmt::Set(Reg(2), Op::Binary(BinaryOp::Mul, reg(0), Const(MEMORY_SIZE as i64))),

@@ -74,7 +74,7 @@ impl Generator {
             let value = self.value(Op::Binary(Shl, input, Const(index.into())));
             let (base, index) = (Const(0), Const(index.into()));
             self.body
-                .push(Stmt::Store(Address { base, index, offset: 0, width: Width::Full }, value));
+                .push(Stmt::Store(Address { base, index, offset: 0, width: Width::I64 }, value));
         }
     }
 
@@ -277,7 +277,7 @@ impl Generator {
                 _ => Const(self.below(2).into()),
             }
         });
-        let width = self.pick(&[Width::Byte, Width::Half, Width::Full, Width::Full]);
+        let width = self.pick(&[Width::U8, Width::U32, Width::I64, Width::I64]);
         Address { base, index, offset: self.pick(&[64, 64, 64, 221]), width }
     }
 

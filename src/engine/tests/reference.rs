@@ -107,7 +107,7 @@ impl Evaluator<'_> {
             Op::Binary(op, a, b) => op.apply(self.word(a), self.word(b)),
             Op::Select(tested, a, b) => self.word(if self.word(tested) != 0 { a } else { b }),
             Op::Load(address) => load(self.bytes(address)),
-            Op::Frozen(at) => load(*at as usize..*at as usize + Width::Full as usize),
+            Op::Frozen(at) => load(*at as usize..*at as usize + Width::I64 as usize),
         }
     }
 

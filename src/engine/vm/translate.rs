@@ -170,20 +170,20 @@ impl<'a> Translator<'a> {
 
     fn load(&mut self, to: Slot, address: Address) -> Instruction {
         match (address.width, fixed(address)) {
-            (Width::Byte, _) => Instruction::LoadByte(to, self.place(address)),
-            (Width::Half, _) => Instruction::LoadHalf(to, self.place(address)),
-            (Width::Full, None) => Instruction::LoadFull(to, self.place(address)),
-            (Width::Full, Some(address)) => Instruction::LoadFixed(to, address),
+            (Width::U8, _) => Instruction::LoadByte(to, self.place(address)),
+            (Width::U32, _) => Instruction::LoadHalf(to, self.place(address)),
+            (Width::I64, None) => Instruction::LoadFull(to, self.place(address)),
+            (Width::I64, Some(address)) => Instruction::LoadFixed(to, address),
         }
     }
 
     fn store(&mut self, value: Word, address: Address) -> Instruction {
         let from = self.word(value);
         match (address.width, fixed(address)) {
-            (Width::Byte, _) => Instruction::StoreByte(from, self.place(address)),
-            (Width::Half, _) => Instruction::StoreHalf(from, self.place(address)),
-            (Width::Full, None) => Instruction::StoreFull(from, self.place(address)),
-            (Width::Full, Some(address)) => Instruction::StoreFixed(from, address),
+            (Width::U8, _) => Instruction::StoreByte(from, self.place(address)),
+            (Width::U32, _) => Instruction::StoreHalf(from, self.place(address)),
+            (Width::I64, None) => Instruction::StoreFull(from, self.place(address)),
+            (Width::I64, Some(address)) => Instruction::StoreFixed(from, address),
         }
     }
 

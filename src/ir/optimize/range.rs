@@ -23,9 +23,9 @@ impl Range {
 
     pub fn loaded(width: Width) -> Self {
         match width {
-            Width::Byte => Self::new(0, u8::MAX.into()),
-            Width::Half => Self::new(0, u32::MAX.into()),
-            Width::Full => Self::ANY,
+            Width::U8 => Self::new(0, u8::MAX.into()),
+            Width::U32 => Self::new(0, u32::MAX.into()),
+            Width::I64 => Self::ANY,
         }
     }
 

@@ -80,7 +80,7 @@ impl Simplifier {
             Stmt::Store(address, value) => {
                 let address = self.facts.fold_address(address);
                 self.facts.write_memory();
-                if address.width == Width::Full {
+                if address.width == Width::I64 {
                     self.facts.equate(Op::Load(address), value);
                 }
                 self.output.push(Stmt::Store(address, value));

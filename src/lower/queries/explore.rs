@@ -114,7 +114,7 @@ impl Lowerer<'_> {
 
     fn jump_if_seen(&mut self, Seen { table, base }: Seen, slot: Word, seen: Label) {
         self.when(table, |l| {
-            l.jump_unless(l.lt(l.load(element(table, slot, Width::Half)), base), seen);
+            l.jump_unless(l.lt(l.load(element(table, slot, Width::U32)), base), seen);
         });
     }
 

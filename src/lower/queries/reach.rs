@@ -13,7 +13,7 @@ impl<'p> Lowerer<'p> {
     pub(in crate::lower) fn each_reached(&mut self, reach: Word, visit: Visit<'_, 'p>) {
         let queue = self.load(half(reach, walk::QUEUE));
         self.count_up(0, self.length(reach), |l, index| {
-            visit(l, l.cell_at(l.load(element(queue, index, Width::Half)), Known::Walk));
+            visit(l, l.cell_at(l.load(element(queue, index, Width::U32)), Known::Walk));
         });
     }
 
@@ -28,7 +28,7 @@ impl<'p> Lowerer<'p> {
             Hint::Cell(spot) => spot.slot,
             _ => self.require(cell, Known::Walk, missed),
         };
-        let stamp = self.load(element(self.load(half(reach, walk::TABLE)), slot, Width::Half));
+        let stamp = self.load(element(self.load(half(reach, walk::TABLE)), slot, Width::U32));
         let base = self.load(half(reach, walk::BASE));
         self.jump_if(self.lt(stamp, base), missed);
         (slot, self.sub(stamp, base))

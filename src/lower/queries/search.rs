@@ -43,7 +43,7 @@ impl Lowerer<'_> {
     fn flood(&mut self, search: &Search) -> Word {
         let (walk, _) = self.breadth_first(search);
         self.when(walk.tail, |l| {
-            let last = l.load(element(walk.queue, l.sub(walk.tail, 1), Width::Half));
+            let last = l.load(element(walk.queue, l.sub(walk.tail, 1), Width::U32));
             l.store(field(walk.object, walk::DEPTH), l.sub(l.stamp(walk, last), walk.base));
         });
         walk.object
@@ -82,12 +82,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn stamp(&self, walk: Walk, slot: Word) -> Word {
-        self.load(element(walk.table, slot, Width::Half))
+        self.load(element(walk.table, slot, Width::U32))
     }
 
     pub(super) fn enqueue(&self, walk: Walk, slot: Word, stamp: Word) {
-        self.store(element(walk.table, slot, Width::Half), stamp);
-        self.store(element(walk.queue, walk.tail, Width::Half), slot);
+        self.store(element(walk.table, slot, Width::U32), stamp);
+        self.store(element(walk.queue, walk.tail, Width::U32), slot);
         self.increase(walk.tail, 1);
     }
 
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         self.repeating(&[], |l| {
             l.looped(Length::Bounded, |l, done| {
                 l.jump_unless(l.lt(head, walk.tail), done);
-                let slot = l.load(element(walk.queue, head, Width::Half));
+                let slot = l.load(element(walk.queue, head, Width::U32));
                 l.increase(head, 1);
                 visit(l, slot, done);
             })
@@ -112,7 +112,7 @@ impl Lowerer<'_> {
         let enter = |l: &Self, slot: Word, stamp: Word, parent: Word| {
             l.enqueue(walk, slot, stamp);
             if let Some(parents) = parents {
-                l.store(element(parents, slot, Width::Half), parent);
+                l.store(element(parents, slot, Width::U32), parent);
             }
         };
         self.each(&search.from, Pass::reading(20), &mut |l, start| {

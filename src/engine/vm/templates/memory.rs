@@ -32,7 +32,7 @@ impl Paster<'_> {
 
     pub fn load_fixed(&mut self, to: Slot, address: u32) {
         let address = self.fixed(address.into());
-        self.load_from(to, address, Width::Full);
+        self.load_from(to, address, Width::I64);
     }
 
     pub fn store(&mut self, from: Slot, at: Place, width: Width) {
@@ -42,15 +42,15 @@ impl Paster<'_> {
 
     pub fn store_fixed(&mut self, from: Slot, address: u32) {
         let address = self.fixed(address.into());
-        self.store_at(from, address, Width::Full);
+        self.store_at(from, address, Width::I64);
     }
 
     fn load_from(&mut self, to: Slot, address: Address, width: Width) {
         let register = self.register_for(to);
         match width {
-            Width::Byte => at!(self, address; [movzx Rd(register), BYTE] []),
-            Width::Half => at!(self, address; [mov Rd(register),] []),
-            Width::Full => at!(self, address; [mov Rq(register),] []),
+            Width::U8 => at!(self, address; [movzx Rd(register), BYTE] []),
+            Width::U32 => at!(self, address; [mov Rd(register),] []),
+            Width::I64 => at!(self, address; [mov Rq(register),] []),
         }
         self.keep(to, register);
     }
@@ -58,9 +58,9 @@ impl Paster<'_> {
     fn store_at(&mut self, from: Slot, address: Address, width: Width) {
         let register = self.in_register(from, RAX);
         match width {
-            Width::Byte => at!(self, address; [mov] [, Rb(register)]),
-            Width::Half => at!(self, address; [mov] [, Rd(register)]),
-            Width::Full => at!(self, address; [mov] [, Rq(register)]),
+            Width::U8 => at!(self, address; [mov] [, Rb(register)]),
+            Width::U32 => at!(self, address; [mov] [, Rd(register)]),
+            Width::I64 => at!(self, address; [mov] [, Rq(register)]),
         }
     }
 
@@ -69,7 +69,7 @@ impl Paster<'_> {
         match (self.homes.constant(base), self.homes.constant(index)) {
             (Some(base), Some(index)) => return self.fixed(base.wrapping_add(scaled(index))),
             (Some(base), None) => self.displace(index, width, base.wrapping_add(offset.into())),
-            (None, Some(index)) => self.displace(base, Width::Byte, scaled(index)),
+            (None, Some(index)) => self.displace(base, Width::U8, scaled(index)),
             (None, None) => {
                 let (base, index) = (self.in_register(base, RAX), self.in_register(index, RCX));
                 self.sum(base, index, width, offset);
@@ -94,9 +94,9 @@ impl Paster<'_> {
     fn displace(&mut self, index: Slot, scale: Width, constant: i64) {
         let index = self.in_register(index, RCX);
         match (i32::try_from(constant), scale) {
-            (Ok(offset), Width::Byte) => asm!(self; lea rdx, [Rq(index) + offset]),
-            (Ok(offset), Width::Half) => asm!(self; lea rdx, [Rq(index) * 4 + offset]),
-            (Ok(offset), Width::Full) => asm!(self; lea rdx, [Rq(index) * 8 + offset]),
+            (Ok(offset), Width::U8) => asm!(self; lea rdx, [Rq(index) + offset]),
+            (Ok(offset), Width::U32) => asm!(self; lea rdx, [Rq(index) * 4 + offset]),
+            (Ok(offset), Width::I64) => asm!(self; lea rdx, [Rq(index) * 8 + offset]),
             (Err(_), _) => {
                 asm!(self; mov rdx, QWORD constant);
                 self.sum(RDX, index, scale, 0);
@@ -107,9 +107,9 @@ impl Paster<'_> {
     /// Puts `base + index * scale + offset` in `rdx`.
     fn sum(&mut self, base: Register, index: Register, scale: Width, offset: i32) {
         match scale {
-            Width::Byte => asm!(self; lea rdx, [Rq(base) + Rq(index) * 1 + offset]),
-            Width::Half => asm!(self; lea rdx, [Rq(base) + Rq(index) * 4 + offset]),
-            Width::Full => asm!(self; lea rdx, [Rq(base) + Rq(index) * 8 + offset]),
+            Width::U8 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 1 + offset]),
+            Width::U32 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 4 + offset]),
+            Width::I64 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 8 + offset]),
         }
     }
 }

@@ -191,13 +191,13 @@ impl Paster<'_> {
     fn instruction(&mut self, instruction: Instruction) {
         use Instruction::*;
         match instruction {
-            LoadByte(to, at) => self.load(to, at, Width::Byte),
-            LoadHalf(to, at) => self.load(to, at, Width::Half),
-            LoadFull(to, at) => self.load(to, at, Width::Full),
+            LoadByte(to, at) => self.load(to, at, Width::U8),
+            LoadHalf(to, at) => self.load(to, at, Width::U32),
+            LoadFull(to, at) => self.load(to, at, Width::I64),
             LoadFixed(to, address) => self.load_fixed(to, address),
-            StoreByte(from, at) => self.store(from, at, Width::Byte),
-            StoreHalf(from, at) => self.store(from, at, Width::Half),
-            StoreFull(from, at) => self.store(from, at, Width::Full),
+            StoreByte(from, at) => self.store(from, at, Width::U8),
+            StoreHalf(from, at) => self.store(from, at, Width::U32),
+            StoreFull(from, at) => self.store(from, at, Width::I64),
             StoreFixed(from, address) => self.store_fixed(from, address),
 
             Jump(target) => self.jump(target),
