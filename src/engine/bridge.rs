@@ -215,7 +215,7 @@ pub(super) unsafe extern "C" fn serve<H: Host>(
     let work = |run: &mut Run<H>| {
         // SAFETY: the caller has written that many arguments to its buffer.
         let args = unsafe { std::slice::from_raw_parts(buffer, args as usize) };
-        let result = service(run.host, args);
+        let result = service.call(run.host, args);
         let result = result.map_err(|error| Halt::at(Cause::Error(error), SiteId(site)))?;
         // SAFETY: every buffer has room for a word.
         unsafe { buffer.write(result) };

@@ -111,7 +111,7 @@ impl<'m, H: Host> Engine<'m, H> {
 impl<H> Run<'_, '_, H> {
     /// Calls a service that always ends in an error.
     fn fail(&mut self, service: ServiceId, args: &[i64], site: SiteId) -> Halt {
-        let cause = match self.engine.module.services[service.0 as usize](self.host, args) {
+        let cause = match self.engine.module.services[service.0 as usize].call(self.host, args) {
             Err(error) => Cause::Error(error),
             Ok(_) => Cause::internal("a trap gave no error"),
         };

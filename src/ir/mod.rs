@@ -26,8 +26,29 @@ pub(crate) trait Host {
     }
 }
 
-/// Work that is done in Rust. An error ends the run.
-pub(crate) type Service<H> = Box<dyn Fn(&mut H, &[i64]) -> Result<i64, Diagnostic> + Send + Sync>;
+/// A Rust closure that the code calls with some words, and that gives one back.
+pub(crate) struct Service<H> {
+    /// What a listing of the IR calls it.
+    pub name: &'static str,
+    closure: Box<ServiceClosure<H>>,
+}
+
+type ServiceClosure<H> = dyn Fn(&mut H, &[i64]) -> Result<i64, Diagnostic> + Send + Sync;
+
+impl<H> Service<H> {
+    pub fn new(
+        name: &'static str,
+        closure: impl Fn(&mut H, &[i64]) -> Result<i64, Diagnostic> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, closure: Box::new(closure) }
+    }
+
+    /// An error ends the run.
+    #[inline]
+    pub fn call(&self, host: &mut H, args: &[i64]) -> Result<i64, Diagnostic> {
+        (self.closure)(host, args)
+    }
+}
 
 pub(crate) struct Module<H> {
     pub functions: Vec<Function>,

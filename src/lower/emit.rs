@@ -249,7 +249,7 @@ impl Lowerer<'_> {
         &mut self,
         service: impl Fn(&mut Runtime, &[i64]) -> Fallible<i64> + Send + Sync + 'static,
     ) -> ServiceId {
-        self.services.push(Box::new(service));
+        self.services.push(crate::ir::Service::new("service", service));
         ServiceId(self.services.len() as u32 - 1)
     }
 

@@ -53,22 +53,22 @@ impl Host for Machine {
 
 fn module(functions: Vec<Function>) -> Module<Machine> {
     let services: Vec<Service<Machine>> = vec![
-        Box::new(|machine, args| {
+        Service::new("log", |machine, args| {
             machine.log.extend(args);
             Ok(args.iter().fold(0, |sum, &arg| arg.wrapping_add(sum)))
         }),
-        Box::new(|_, args| Err(Diagnostic::error("failed", format!("{args:?}")))),
-        Box::new(|machine, _| {
+        Service::new("fail", |_, args| Err(Diagnostic::error("failed", format!("{args:?}")))),
+        Service::new("move_memory", |machine, _| {
             let moved = machine.memory.clone();
             machine.abandoned = std::mem::replace(&mut machine.memory, moved);
             machine.abandoned.fill(0xAA);
             machine.memory[MEMORY_SIZE - 1] ^= 1;
             Ok(0)
         }),
-        Box::new(|machine, _| Ok(machine.stop.swap(true, Ordering::Relaxed).into())),
-        Box::new(|machine, _| Ok(machine.input)),
-        Box::new(|_, _| panic!("a service panicked")),
-        Box::new(|machine, _| {
+        Service::new("stop", |machine, _| Ok(machine.stop.swap(true, Ordering::Relaxed).into())),
+        Service::new("input", |machine, _| Ok(machine.input)),
+        Service::new("panic", |_, _| panic!("a service panicked")),
+        Service::new("grow_memory", |machine, _| {
             machine.memory.extend([0; MEMORY_SIZE]);
             Ok(0)
         }),

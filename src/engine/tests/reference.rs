@@ -113,7 +113,8 @@ impl Evaluator<'_> {
 
     fn service(&mut self, id: ServiceId, args: &[Word], site: SiteId) -> Result<i64, Jump> {
         let args = self.words(args);
-        self.module.services[id.0 as usize](self.machine, &args)
+        self.module.services[id.0 as usize]
+            .call(self.machine, &args)
             .map_err(|error| Jump::Halt(Halt::at(Cause::Error(error), site)))
     }
 

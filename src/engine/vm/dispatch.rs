@@ -171,7 +171,7 @@ impl<H: Host> Run<'_, '_, H> {
                     let HostCall { service, args, site } = code.host_calls[call.0 as usize];
                     values.clear();
                     values.extend(code.slots(args).iter().map(|&slot| r[slot]));
-                    match module.services[service.0 as usize](self.host, values) {
+                    match module.services[service.0 as usize].call(self.host, values) {
                         Ok(result) => r[to] = result,
                         Err(error) => break Pause::Halt(Halt::at(Cause::Error(error), site)),
                     }
