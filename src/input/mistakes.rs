@@ -1,6 +1,6 @@
 //! The words for what can be wrong with a value, whether it was read or drawn.
 
-use super::spec::{Codebook, Limits, Slot, spelling};
+use super::spec::{Codebook, FormSpec, Limits, spelling};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The most characters of the input that a message quotes.
@@ -25,16 +25,16 @@ pub(super) fn quoted(token: &str) -> String {
     format!("`{shown}{cut}`")
 }
 
-pub(super) fn beyond_limits(slot: &Slot, value: i64, limits: Limits) -> String {
-    format!("`{}` is {value}, outside its limits of {limits}", slot.name)
+pub(super) fn beyond_limits(spec: &FormSpec, value: i64, limits: Limits) -> String {
+    format!("`{}` is {value}, outside its limits of {limits}", spec.name)
 }
 
-pub(super) fn not_a_number(slot: &Slot, token: &str, span: Span) -> Diagnostic {
+pub(super) fn not_a_number(spec: &FormSpec, token: &str, span: Span) -> Diagnostic {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let message = format!("`{}` needs a whole number, but this is {}", slot.name, quoted(token));
+    let message = format!("`{}` needs a whole number, but this is {}", spec.name, quoted(token));
     let error = Diagnostic::error("not-a-number", message)
         .at_input(span, "not a whole number")
-        .at(slot.span, "declared here");
+        .at(spec.span, "declared here");
     let between = |mark: char| token.split(mark).any(digits) && token.contains(mark);
     if between(',') || between(';') {
         error.help("put only spaces between numbers, and nothing between the digits of one")
@@ -45,16 +45,16 @@ pub(super) fn not_a_number(slot: &Slot, token: &str, span: Span) -> Diagnostic {
     }
 }
 
-pub(super) fn too_large(slot: &Slot, token: &str, span: Span) -> Diagnostic {
-    let message = format!("the number {} is too large for `{}`", quoted(token), slot.name);
+pub(super) fn too_large(spec: &FormSpec, token: &str, span: Span) -> Diagnostic {
+    let message = format!("the number {} is too large for `{}`", quoted(token), spec.name);
     Diagnostic::error("number-too-large", message)
         .at_input(span, "does not fit in 64 bits")
-        .at(slot.span, "declared here")
+        .at(spec.span, "declared here")
 }
 
-pub(super) fn unknown_code(slot: &Slot, token: &str, span: Span, known: &str) -> Diagnostic {
-    let message = format!("{} has no meaning for `{}`", quoted(token), slot.name);
-    Diagnostic::error("unknown-code", message).at_input(span, known).at(slot.span, "declared here")
+pub(super) fn unknown_code(spec: &FormSpec, token: &str, span: Span, known: &str) -> Diagnostic {
+    let message = format!("{} has no meaning for `{}`", quoted(token), spec.name);
+    Diagnostic::error("unknown-code", message).at_input(span, known).at(spec.span, "declared here")
 }
 
 pub(super) fn known_codes(codebook: &Codebook) -> String {
@@ -72,22 +72,22 @@ pub(super) fn known_numbers(limits: Limits) -> String {
     }
 }
 
-pub(super) fn negative_count(slot: &Slot, count: i64) -> Diagnostic {
-    Diagnostic::error("negative-count", format!("`{}` cannot have {count} items", slot.name))
-        .at(slot.span, "its count is negative")
+pub(super) fn negative_count(spec: &FormSpec, count: i64) -> Diagnostic {
+    Diagnostic::error("negative-count", format!("`{}` cannot have {count} items", spec.name))
+        .at(spec.span, "its count is negative")
 }
 
 /// A reason to draw again.
-pub(super) fn undrawable(slot: &Slot, message: String) -> Diagnostic {
-    Diagnostic::error("cannot-draw", message).at(slot.span, "declared here")
+pub(super) fn undrawable(spec: &FormSpec, message: String) -> Diagnostic {
+    Diagnostic::error("cannot-draw", message).at(spec.span, "declared here")
 }
 
 pub(super) const BAD_SETTING: &str = "bad-setting";
 
-pub(super) fn bad_setting(slot: &Slot, wanted: Limits, declared: Limits) -> Diagnostic {
+pub(super) fn bad_setting(spec: &FormSpec, wanted: Limits, declared: Limits) -> Diagnostic {
     let wanted = if wanted.width() == 0 { wanted.low.to_string() } else { wanted.to_string() };
-    let message = format!("`{}` cannot be set to {wanted}: its limits are {declared}", slot.name);
+    let message = format!("`{}` cannot be set to {wanted}: its limits are {declared}", spec.name);
     Diagnostic::error(BAD_SETTING, message)
-        .at(slot.span, "declared here")
+        .at(spec.span, "declared here")
         .help("`gen` makes only valid inputs; widen the limits in the rules file to go past them")
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Source;
-use super::draw::{Chance, Drawer, Setting, Size, Wish};
+use super::draw::{CaseGenerator, Chance, Setting, Size, Wish};
 use super::failures::Failures;
 use super::mistakes::BAD_SETTING;
 use super::spec::Limits;
@@ -161,12 +161,15 @@ impl<S: SetUp> Workshop<S> {
         recording: (Tape, Cut),
         follows_generators: bool,
     ) -> Result<Case, Undrawn> {
-        let new_drawer = || Drawer::new(None, recording.clone(), &[], follows_generators);
-        match self.attempt(new_drawer, case) {
-            (drawer, Trial::Passed | Trial::Untestable(_)) => Ok(Case::from(drawer)),
+        let new_case_generator =
+            || CaseGenerator::new(None, recording.clone(), &[], follows_generators);
+        match self.attempt(new_case_generator, case) {
+            (case_generator, Trial::Passed | Trial::Untestable(_)) => {
+                Ok(Case::from(case_generator))
+            }
             (_, Trial::Refused(error)) => Err(Undrawn::Refused(error)),
-            (drawer, Trial::Unfinished(error)) => {
-                Err(Undrawn::Unfinished(error, drawer.writer.text))
+            (case_generator, Trial::Unfinished(error)) => {
+                Err(Undrawn::Unfinished(error, case_generator.writer.text))
             }
         }
     }
@@ -212,46 +215,50 @@ impl<S: SetUp> Workshop<S> {
     ) -> Result<Arc<Case>, Undrawn> {
         let mut kept = Tape::default();
         for failure in 1_u32.. {
-            let new_drawer =
-                || Drawer::new(Some(wish.clone()), (kept.clone(), Cut::END), settings, true);
-            let (mut drawer, trial) = self.attempt(new_drawer, case);
-            *wish = drawer.wish.take().unwrap_or_else(|| wish.clone());
+            let new_case_generator =
+                || CaseGenerator::new(Some(wish.clone()), (kept.clone(), Cut::END), settings, true);
+            let (mut case_generator, trial) = self.attempt(new_case_generator, case);
+            *wish = case_generator.wish.take().unwrap_or_else(|| wish.clone());
             match trial {
                 Trial::Passed | Trial::Untestable(_) => {
                     wish.restarts = 0;
                     failures.note_success();
-                    return Ok(Arc::new(Case::from(drawer)));
+                    return Ok(Arc::new(Case::from(case_generator)));
                 }
                 Trial::Unfinished(error) => {
                     self.blame_refusals_for_time(failures, &error)?;
-                    return Err(Undrawn::Unfinished(error, drawer.writer.text));
+                    return Err(Undrawn::Unfinished(error, case_generator.writer.text));
                 }
-                Trial::Refused(error) => {
-                    failures.note(error, drawer.writer.text.len()).map_err(Undrawn::Refused)?
-                }
+                Trial::Refused(error) => failures
+                    .note(error, case_generator.writer.text.len())
+                    .map_err(Undrawn::Refused)?,
             }
             // An assumption is tested as soon as it can be, so the last item is the one to blame.
-            let starts = &drawer.item_starts;
-            kept = drawer.tape;
+            let starts = &case_generator.item_starts;
+            kept = case_generator.tape;
             if failure % FAILURES_BEFORE_RESTART == 0 || starts.is_empty() {
                 wish.restarts += 1;
                 kept.truncate(0);
             } else if failure % FAILURES_BEFORE_BACKING_UP == 0 {
                 kept.truncate(wish.chance.one_of(starts));
-            } else if drawer.misfits.is_empty() {
+            } else if case_generator.misfits.is_empty() {
                 kept.truncate(starts[starts.len() - 1]);
             } else {
-                drawer.misfits.iter().for_each(|&line| kept.forget_group(line));
+                case_generator.misfits.iter().for_each(|&line| kept.forget_group(line));
             }
         }
         unreachable!("the attempts are limited")
     }
 
-    fn attempt(&mut self, new_drawer: impl Fn() -> Drawer, case: (i64, i64)) -> (Drawer, Trial) {
-        let new_source = || Source::drawing(new_drawer());
+    fn attempt(
+        &mut self,
+        new_case_generator: impl Fn() -> CaseGenerator,
+        case: (i64, i64),
+    ) -> (CaseGenerator, Trial) {
+        let new_source = || Source::drawing(new_case_generator());
         let (source, trial) =
             trial(&mut self.set_up, new_source, |set_up, source| set_up.run(source, case, 1));
-        (source.into_drawer(), trial)
+        (source.into_case_generator(), trial)
     }
 
     /// If time runs out after many refusals, they are more likely to blame than the last attempt.
@@ -292,8 +299,8 @@ fn read(
     source.finish()
 }
 
-impl From<Drawer> for Case {
-    fn from(Drawer { tape, writer, .. }: Drawer) -> Self {
+impl From<CaseGenerator> for Case {
+    fn from(CaseGenerator { tape, writer, .. }: CaseGenerator) -> Self {
         let (values, blank_lines) = (writer.state.values, writer.state.blank_lines);
         Self { tape, values, text: writer.text, blank_lines }
     }

@@ -4,7 +4,7 @@ use super::spec::Limits;
 
 /// Holds `factors[0] * rows + factors[1] * columns` within limits.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SideRule {
+pub(crate) struct SizeConstraint {
     pub factors: [i64; 2],
     pub limits: Limits,
 }
@@ -14,7 +14,7 @@ const MOST_PASSES: usize = 8;
 
 /// Narrows the limits of the rows and the columns until each end suits every rule. An end at the
 /// extreme of `i64` stands for none.
-pub(super) fn narrowed(rules: &[SideRule], mut sides: [Limits; 2]) -> [Limits; 2] {
+pub(super) fn narrowed(rules: &[SizeConstraint], mut sides: [Limits; 2]) -> [Limits; 2] {
     for _ in 0..MOST_PASSES {
         for rule in rules {
             for axis in 0..2 {
@@ -25,7 +25,7 @@ pub(super) fn narrowed(rules: &[SideRule], mut sides: [Limits; 2]) -> [Limits; 2
     sides
 }
 
-impl SideRule {
+impl SizeConstraint {
     /// The limits that this puts on one side, given those of the other.
     fn limits_of(self, axis: usize, other: Limits) -> Limits {
         let (own, others) = (self.factors[axis], self.factors[1 - axis]);

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Supply;
-use super::draw::Drawer;
+use super::draw::CaseGenerator;
 use super::read::{Reader, input_span};
-use super::spec::{Grid, Limits, Placed, Slot};
+use super::spec::{FormSpec, GridSpec, Limits, Placed};
 use super::tape::Tape;
 use super::transcribe::Transcriber;
 use crate::diagnostic::{Diagnostic, Origin, Span};
@@ -20,7 +20,7 @@ pub(crate) struct Source {
     /// The pieces that are still to be tested for fit.
     pieces: Vec<Arrival>,
     /// The codes of `placing` whose pieces are still to be placed.
-    pending: VecDeque<Pending>,
+    pending: VecDeque<PendingPlacement>,
     /// The text of the piece that is being placed.
     piece_span: Span,
     /// The names and numbers that pieces have been given, and where.
@@ -38,12 +38,12 @@ pub(crate) struct Source {
 enum Way {
     Reading(Box<Reader>),
     Transcribing(Box<Transcriber>),
-    Drawing(Box<Drawer>),
+    Drawing(Box<CaseGenerator>),
 }
 
 /// A code of `placing`, with the cell that it stands on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pending {
+pub(crate) struct PendingPlacement {
     pub placed: Placed,
     pub cell: i64,
     /// The piece, if a generator has placed it already, and otherwise 0.
@@ -79,8 +79,8 @@ impl Source {
         Self::new(Way::Transcribing(Box::new(Transcriber::new(Reader::new(text, false)))))
     }
 
-    pub(super) fn drawing(drawer: Drawer) -> Self {
-        Self::new(Way::Drawing(Box::new(drawer)))
+    pub(super) fn drawing(case_generator: CaseGenerator) -> Self {
+        Self::new(Way::Drawing(Box::new(case_generator)))
     }
 
     fn new(way: Way) -> Self {
@@ -92,14 +92,14 @@ impl Source {
         match &mut self.way {
             Way::Reading(reader) => &mut **reader,
             Way::Transcribing(transcriber) => &mut **transcriber,
-            Way::Drawing(drawer) => &mut **drawer,
+            Way::Drawing(case_generator) => &mut **case_generator,
         }
     }
 
     #[inline]
-    pub fn drawer(&mut self) -> Option<&mut Drawer> {
+    pub fn case_generator(&mut self) -> Option<&mut CaseGenerator> {
         match &mut self.way {
-            Way::Drawing(drawer) => Some(drawer),
+            Way::Drawing(case_generator) => Some(case_generator),
             _ => None,
         }
     }
@@ -120,9 +120,9 @@ impl Source {
     ) -> Result<i64, Diagnostic> {
         let Some(reader) = self.reader() else { return Ok(1) };
         let span = declared.unwrap_or_default();
-        let slot = Slot { name: "cases".into(), span, ..Slot::default() };
+        let spec = FormSpec { name: "cases".into(), span, ..FormSpec::default() };
         let limits = limits.map_or(Limits::ANY, |(low, high)| Limits::new(low, high));
-        reader.case_count(&slot, limits).map_err(|error| {
+        reader.case_count(&spec, limits).map_err(|error| {
             let mut error = reader.explain(error);
             let labels = &mut error.details_mut().labels;
             labels.retain(|label| declared.is_some() || label.origin == Origin::Input);
@@ -190,7 +190,7 @@ impl Source {
     }
 
     pub fn begin_item(&mut self) {
-        self.drawer().map(Drawer::begin_item);
+        self.case_generator().map(CaseGenerator::begin_item);
         let mark = self.mark();
         self.items.push(Span::new(mark, mark));
     }
@@ -203,14 +203,14 @@ impl Source {
     }
 
     /// Has a draw give these words next.
-    pub fn dictate(&mut self, words: impl IntoIterator<Item = i64>) {
-        if let Some(drawer) = self.drawer() {
-            drawer.dictate(words);
+    pub fn force(&mut self, words: impl IntoIterator<Item = i64>) {
+        if let Some(case_generator) = self.case_generator() {
+            case_generator.force(words);
         }
     }
 
     /// Reports a false assumption, pointing at the items that it reads, by number and name.
-    pub fn refute(
+    pub fn report_false_assumption(
         &mut self,
         mut error: Diagnostic,
         items: &[(usize, String)],
@@ -239,7 +239,8 @@ impl Source {
 
     /// Notes that the piece just located is this one.
     pub fn note_piece(&mut self, piece: i64) {
-        let line = self.drawer().and_then(|drawer| drawer.tape.current_group());
+        let line =
+            self.case_generator().and_then(|case_generator| case_generator.tape.current_group());
         self.pieces.push(Arrival { piece, span: self.piece_span, line });
     }
 
@@ -248,7 +249,7 @@ impl Source {
     }
 
     /// Reports a noted piece that a test bars. A draw goes on to find the others, and fails last.
-    pub fn misfit(
+    pub fn report_blocked_piece(
         &mut self,
         piece: i64,
         mut error: Diagnostic,
@@ -259,8 +260,8 @@ impl Source {
             error = error.at_input(arrival.span, "placed here");
         }
         error = error.at(test, "this keeps it out");
-        let Some(drawer) = self.drawer() else { return self.breach(error) };
-        drawer.note_misfit(arrival.and_then(|arrival| arrival.line), error);
+        let Some(case_generator) = self.case_generator() else { return self.breach(error) };
+        case_generator.note_misfit(arrival.and_then(|arrival| arrival.line), error);
         Ok(())
     }
 
@@ -274,7 +275,11 @@ impl Source {
             .at(declared, "this stands for exactly one piece"))
     }
 
-    pub fn queue_placed(&mut self, grid: &Grid, pending: Pending) -> Result<(), Diagnostic> {
+    pub fn queue_placed(
+        &mut self,
+        grid: &GridSpec,
+        pending: PendingPlacement,
+    ) -> Result<(), Diagnostic> {
         self.pending.push_back(pending);
         self.piece_span = pending.placed.span;
         let placing = &grid.placings[pending.placed.placing];
@@ -282,16 +287,16 @@ impl Source {
     }
 
     /// Locates the next piece of the grid that has just been read.
-    pub fn next_placed(&mut self) -> Option<Pending> {
+    pub fn next_placed(&mut self) -> Option<PendingPlacement> {
         self.pending.pop_front().inspect(|next| self.piece_span = next.placed.span)
     }
 
     /// After a grid, demands a piece for every name that its `placing` gives.
-    pub fn demand_named(&mut self, grid: &Grid) -> Result<(), Diagnostic> {
+    pub fn require_named_pieces(&mut self, grid: &GridSpec) -> Result<(), Diagnostic> {
         for placing in &grid.placings {
             let is_missing = |name: &&String| !self.names.contains_key(*name);
             let Some(name) = placing.name.as_ref().filter(is_missing) else { continue };
-            let message = format!("`{}` has no `{name}`", grid.slot.name);
+            let message = format!("`{}` has no `{name}`", grid.spec.name);
             let mut error = Diagnostic::error("missing-piece", message);
             let whole = self.since(self.items.last().map_or(0, |item| item.range().start));
             if let Some(reader) = self.reader() {
@@ -313,8 +318,8 @@ impl Source {
 
     /// The first fault of the input that was noted and gone on from.
     pub(super) fn take_first_refusal(&mut self) -> Option<Diagnostic> {
-        match self.drawer() {
-            Some(drawer) => drawer.first_misfit.take(),
+        match self.case_generator() {
+            Some(case_generator) => case_generator.first_misfit.take(),
             None => self.take_findings().into_iter().next(),
         }
     }
@@ -344,9 +349,9 @@ impl Source {
         }
     }
 
-    pub(super) fn into_drawer(self) -> Drawer {
+    pub(super) fn into_case_generator(self) -> CaseGenerator {
         match self.way {
-            Way::Drawing(drawer) => *drawer,
+            Way::Drawing(case_generator) => *case_generator,
             _ => unreachable!("a source keeps its way"),
         }
     }

@@ -5,21 +5,21 @@ use crate::program::Code;
 
 /// Numbers the forms of an input declaration, from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct SlotId(pub usize);
+pub(crate) struct FormId(pub usize);
 
 /// A place in the declaration that takes a value.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Slot {
-    pub id: SlotId,
+pub(crate) struct FormSpec {
+    pub id: FormId,
     /// The name of the item, or the text of a literal.
     pub name: String,
     pub span: Span,
     pub role: Role,
     pub packed: bool,
     /// The literals and separators that may follow it with no space between.
-    pub stops: Vec<String>,
+    pub terminators: Vec<String>,
     /// Whether a one-character value comes next, so that a number ends with its digits.
-    pub abuts: bool,
+    pub followed_by_character: bool,
 }
 
 /// What a number is for, which decides how it is drawn and shrunk.
@@ -106,15 +106,15 @@ pub(crate) enum TextKind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct List {
-    pub slot: Slot,
+pub(crate) struct ListSpec {
+    pub spec: FormSpec,
     /// Whether each item ends a line.
     pub lines: bool,
     pub separator: Option<String>,
     /// Whether it runs to the end of the input.
     pub rest: bool,
     /// Whether it neither holds nor lies in another list of lines that has no count.
-    pub alone: bool,
+    pub is_only_open_list: bool,
 }
 
 /// Gives each code a symbol: a tile's place, an index in a list of values, or a [`placing_symbol`].
@@ -200,12 +200,12 @@ pub(super) fn spelling(code: &Code) -> String {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Grid {
-    pub slot: Slot,
+pub(crate) struct GridSpec {
+    pub spec: FormSpec,
     pub alphabet: Alphabet,
     /// The codes of `placing`, after those of the cells if they have any.
     pub codebook: Codebook,
-    pub placings: Vec<Placing>,
+    pub placings: Vec<PlacingSpec>,
     /// For each placing, the symbol that its code would be if it placed nothing.
     shared: Vec<Option<i64>>,
 }
@@ -217,24 +217,24 @@ pub(crate) enum Alphabet {
     /// Any number, each its own symbol, though one beyond the limits is a breach.
     Numbers,
     /// The numbers within the limits, each its own symbol.
-    Numbered,
+    BoundedNumbers,
     /// Any character, whose symbol is its Unicode number.
     Characters,
 }
 
 impl Alphabet {
     pub(super) fn has_numbers(self) -> bool {
-        matches!(self, Self::Numbers | Self::Numbered)
+        matches!(self, Self::Numbers | Self::BoundedNumbers)
     }
 }
 
-impl Grid {
+impl GridSpec {
     /// `codes` are those of the cells. One that also places a piece is read as the placing.
     pub fn new(
-        slot: Slot,
+        spec: FormSpec,
         alphabet: Alphabet,
         mut codes: Vec<(Code, i64)>,
-        placings: Vec<Placing>,
+        placings: Vec<PlacingSpec>,
     ) -> Self {
         let mut shared = Vec::with_capacity(placings.len());
         for (index, placing) in placings.iter().enumerate() {
@@ -244,7 +244,7 @@ impl Grid {
             shared.push(if alphabet.has_numbers() { written.parse().ok() } else { own });
             codes.push((placing.code.clone(), placing_symbol(index)));
         }
-        Self { slot, alphabet, codebook: Codebook::new(codes), placings, shared }
+        Self { spec, alphabet, codebook: Codebook::new(codes), placings, shared }
     }
 
     /// The symbol under a placing's piece, if its code is also a cell's, or within stated limits.
@@ -254,15 +254,15 @@ impl Grid {
     }
 
     /// The symbol that a code of `placing` leaves in its cell.
-    pub(super) fn under(&self, placing: usize, sheet: &Sheet) -> i64 {
-        self.kept_under(placing, sheet.limits).unwrap_or(sheet.blank)
+    pub(super) fn under(&self, placing: usize, face: &GridFace) -> i64 {
+        self.kept_under(placing, face.limits).unwrap_or(face.blank)
     }
 
     /// The symbol that is most likely to mean an empty cell.
     pub(super) fn plain(&self, limits: Limits) -> i64 {
         let book = &self.codebook;
         match self.alphabet {
-            Alphabet::Numbers | Alphabet::Numbered => limits.nearest(0),
+            Alphabet::Numbers | Alphabet::BoundedNumbers => limits.nearest(0),
             Alphabet::Characters => i64::from(b'.'),
             Alphabet::Codes => (book.of_number(0).or_else(|| book.of_text(".")))
                 .unwrap_or_else(|| book.entries.first().map_or(0, |entry| entry.1)),
@@ -271,7 +271,7 @@ impl Grid {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Placing {
+pub(crate) struct PlacingSpec {
     pub code: Code,
     /// The name of the piece, of which there must then be exactly one.
     pub name: Option<String>,
@@ -293,13 +293,14 @@ pub(super) fn extent_of(axes: &[Limits]) -> ([i64; 3], Extent) {
 
 /// One face of a grid, as it turns out when set-up gets there.
 #[derive(Clone, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct GridFace {
     pub extent: Extent,
     pub limits: Limits,
     /// The symbol of the layer's default.
     pub blank: i64,
     /// Which of the layer's faces this is, and how many it has.
-    pub face: (usize, usize),
+    pub index: usize,
+    pub face_count: usize,
     pub quotas: Vec<Quota>,
     /// The pieces that there is memory for. A reader gives at most one more.
     pub most_pieces: usize,

@@ -3,7 +3,7 @@
 //! Because a list keeps its items apart and a grid its rows and columns, a tape still makes sense
 //! after a size on it is lowered: replaying it drops what no longer fits, at a chosen [`Cut`].
 
-use super::spec::{Extent, Grid, Limits, Sheet};
+use super::spec::{Extent, GridFace, GridSpec, Limits};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tape {
@@ -132,9 +132,9 @@ impl Number {
 }
 
 impl Picture {
-    pub fn new(grid: &Grid, sheet: &Sheet, symbols: Vec<i64>) -> Self {
-        let numbers = if grid.alphabet.has_numbers() { sheet.limits } else { Limits::NONE };
-        Self { extent: sheet.extent, symbols, plain: grid.plain(sheet.limits), numbers }
+    pub fn new(grid: &GridSpec, face: &GridFace, symbols: Vec<i64>) -> Self {
+        let numbers = if grid.alphabet.has_numbers() { face.limits } else { Limits::NONE };
+        Self { extent: face.extent, symbols, plain: grid.plain(face.limits), numbers }
     }
 }
 

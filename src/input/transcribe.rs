@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::read::Reader;
-use super::spec::{Codebook, Grid, Limits, List, Placed, RowSink, Sheet, Slot, TextKind};
+use super::spec::{
+    Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
+};
 use super::spec::{extent_of, placing_symbol};
 use super::tape::{Entry, Number, Picture, Tape};
-use super::{SideRule, Supply};
+use super::{SizeConstraint, Supply};
 use crate::diagnostic::Diagnostic;
 
 /// The count of a list, or a size of a grid, that the input does not state.
@@ -37,41 +39,41 @@ impl Transcriber {
 }
 
 impl Supply for Transcriber {
-    fn int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        let value = self.reader.int(slot, limits)?;
-        Ok(self.number(value, limits, slot.role.is_size()))
+    fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        let value = self.reader.int(spec, limits)?;
+        Ok(self.number(value, limits, spec.role.is_size()))
     }
 
-    fn numbered(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        let value = self.reader.numbered(slot, limits)?;
+    fn bounded_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        let value = self.reader.bounded_int(spec, limits)?;
         Ok(self.number(value, limits, false))
     }
 
-    fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
-        let symbol = self.reader.code(slot, codebook)?;
+    fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic> {
+        let symbol = self.reader.code(spec, codebook)?;
         self.number(codebook.position(symbol).unwrap_or(0) as i64, codebook.positions(), false);
         Ok(symbol)
     }
 
-    fn cell(&mut self, slot: &Slot, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
-        let cell = self.reader.cell(slot, axes)?;
+    fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
+        let cell = self.reader.cell(spec, axes)?;
         let (first, extent) = extent_of(axes);
         let at = [0, 1, 2].map(|axis| (cell[axis] - first[axis]) as usize);
         self.tape().entries.push(Entry::Cell { at, extent });
         Ok(cell)
     }
 
-    fn text(&mut self, slot: &Slot, kind: TextKind) -> Result<String, Diagnostic> {
-        let text = self.reader.text(slot, kind)?;
+    fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
+        let text = self.reader.text(spec, kind)?;
         self.tape().entries.push(Entry::Text(text.clone()));
         Ok(text)
     }
 
-    fn literal(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
-        self.reader.literal(slot)
+    fn literal(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.reader.literal(spec)
     }
 
-    fn open_list(&mut self, list: &Arc<List>, count: Option<i64>) -> Result<(), Diagnostic> {
+    fn open_list(&mut self, list: &Arc<ListSpec>, count: Option<i64>) -> Result<(), Diagnostic> {
         let at = self.tape().entries.len();
         if count.is_none() {
             self.number(0, OPEN_SIZE, true);
@@ -81,7 +83,7 @@ impl Supply for Transcriber {
         self.reader.open_list(list, count)
     }
 
-    fn next_item(&mut self, list: &List) -> Result<bool, Diagnostic> {
+    fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
         let more = self.reader.next_item(list)?;
         let (count_at, begun) = self.lists.pop().unwrap_or_default();
         if begun > 0 {
@@ -104,25 +106,29 @@ impl Supply for Transcriber {
         self.reader.end_line()
     }
 
-    fn measure(&mut self, grid: &Grid, assumed: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
-        Ok(self.reader.measure(grid, assumed)?.map(|size| self.number(size, OPEN_SIZE, true)))
+    fn grid_size(
+        &mut self,
+        grid: &GridSpec,
+        assumed: &[SizeConstraint],
+    ) -> Result<[i64; 2], Diagnostic> {
+        Ok(self.reader.grid_size(grid, assumed)?.map(|size| self.number(size, OPEN_SIZE, true)))
     }
 
     fn grid(
         &mut self,
-        grid: &Grid,
-        sheet: &Sheet,
+        grid: &GridSpec,
+        face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
         let mut symbols = Vec::new();
-        let placed = self.reader.grid(grid, sheet, &mut |index, row| {
+        let placed = self.reader.grid(grid, face, &mut |index, row| {
             symbols.extend_from_slice(row);
             sink(index, row);
         })?;
         for piece in &placed {
-            symbols[piece.row * sheet.extent[2] + piece.column] = placing_symbol(piece.placing);
+            symbols[piece.row * face.extent[2] + piece.column] = placing_symbol(piece.placing);
         }
-        self.tape().entries.push(Entry::Picture(Box::new(Picture::new(grid, sheet, symbols))));
+        self.tape().entries.push(Entry::Picture(Box::new(Picture::new(grid, face, symbols))));
         Ok(placed)
     }
 

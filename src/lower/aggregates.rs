@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             }
             Aggregate::Only => self.only(it),
             _ => {
-                let layout = self.schema.items(ty);
+                let layout = self.schema.item_layout(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
                 let collection = self.new_collection(layout);
                 self.clauses(&it.clauses, pass.heavier_by(20), &mut |l| {

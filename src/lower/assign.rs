@@ -8,7 +8,7 @@ use crate::builtins::Builtin;
 use crate::ir::{Address, Word};
 use crate::program::{Expr, ExprKind, LayerId, PathStep, Place, Resource, Root, Type};
 use crate::runtime::heap::header;
-use crate::runtime::places::{Edit, Hop};
+use crate::runtime::places::{Edit, Projection};
 use crate::runtime::schema::LayoutId;
 
 /// A place whose piece, cell, indices and keys have been evaluated.
@@ -16,7 +16,7 @@ pub(super) struct Target {
     pub resource: Resource,
     /// The piece of a field, or the slot of a layer.
     pub holder: Word,
-    pub hops: Vec<Hop>,
+    pub projections: Vec<Projection>,
     pub keys: Val,
     pub ty: Type,
 }
@@ -26,7 +26,7 @@ impl Target {
         Self {
             resource: Resource::Layer(layer),
             holder: slot,
-            hops: Vec::new(),
+            projections: Vec::new(),
             keys: Val::default(),
             ty: ty.clone(),
         }
@@ -34,9 +34,13 @@ impl Target {
 
     /// How many bytes into its root it lies, unless it is inside a collection.
     pub fn offset(&self) -> Option<i64> {
-        self.hops
+        self.projections
             .iter()
-            .map(|hop| if let Hop::Member(offset) = hop { Some(*offset) } else { None })
+            .map(
+                |projection| {
+                    if let Projection::Member(offset) = projection { Some(*offset) } else { None }
+                },
+            )
             .sum()
     }
 }
@@ -65,7 +69,8 @@ impl Lowerer<'_> {
         if let (Some(edit), ExprKind::Collection(items)) = (operator.and_then(edit_of), &value.kind)
             && is_direct
         {
-            let (items, layout) = (self.arguments(items, true), self.schema.items(&target.ty));
+            let (items, layout) =
+                (self.arguments(items, true), self.schema.item_layout(&target.ty));
             let (at, logged) = self.resolve(&target);
             let collection = self.unshare(at, layout, logged);
             return items.iter().for_each(|item| self.edit_one(collection, layout, edit, item));
@@ -92,22 +97,27 @@ impl Lowerer<'_> {
                 (Resource::Layer(*layer), self.inside_or_error(&cell), &program[*layer].ty)
             }
         };
-        let mut target =
-            Target { resource, holder, hops: Vec::new(), keys: Val::default(), ty: ty.clone() };
+        let mut target = Target {
+            resource,
+            holder,
+            projections: Vec::new(),
+            keys: Val::default(),
+            ty: ty.clone(),
+        };
         for (depth, step) in place.path.iter().enumerate() {
-            let layout = self.schema.items(&target.ty);
-            let (hop, ty) = match (step, &target.ty) {
+            let layout = self.schema.item_layout(&target.ty);
+            let (projection, ty) = match (step, &target.ty) {
                 (PathStep::Member(index), ty) => {
                     let (member, start) = self.member_place(ty, *index);
-                    (Hop::Member(start as i64 * 8), member)
+                    (Projection::Member(start as i64 * 8), member)
                 }
-                (PathStep::Present, ty) => (Hop::Member(8), ty.plain().clone()),
+                (PathStep::Present, ty) => (Projection::Member(8), ty.plain().clone()),
                 (PathStep::Key(_), Type::Map(key, value)) => {
                     let is_last = depth + 1 == place.path.len();
                     let starts_empty =
                         is_last || matches!(**value, Type::List(_) | Type::Set(_) | Type::Map(..));
                     (
-                        Hop::Key(
+                        Projection::Key(
                             layout,
                             key.clone(),
                             starts_empty.then(|| self.schema.zero(value)),
@@ -115,13 +125,13 @@ impl Lowerer<'_> {
                         (**value).clone(),
                     )
                 }
-                (_, list) => (Hop::Index(layout), super::survey::item_type(list).clone()),
+                (_, list) => (Projection::Index(layout), super::survey::item_type(list).clone()),
             };
             if let PathStep::Index(key) | PathStep::Key(key) = step {
                 let value = self.value(key);
                 target.keys.words.extend(self.keep(&key.ty, value).words);
             }
-            target.hops.push(hop);
+            target.projections.push(projection);
             target.ty = ty;
         }
         target
@@ -141,7 +151,7 @@ impl Lowerer<'_> {
             return self.set_all(registers, &new);
         }
         if let Resource::Layer(layer) = target.resource
-            && self.schema.layers[layer.index()].biased
+            && self.schema.layers[layer.index()].xor_encoded
         {
             let new = self.changed(&target.ty, change, |l| l.layer_value(layer, target.holder));
             return self
@@ -149,7 +159,7 @@ impl Lowerer<'_> {
         }
         let (at, logged) = self.resolve(target);
         if let Some(edit) = change.operator.and_then(edit_of).filter(|_| width == 1) {
-            let layout = self.schema.items(&target.ty);
+            let layout = self.schema.item_layout(&target.ty);
             let collection = self.unshare(at, layout, logged);
             self.host([collection, change.value.word()], move |rt, [to, items]| {
                 rt.edit(to, edit, items)
@@ -157,7 +167,7 @@ impl Lowerer<'_> {
             return;
         }
         let new = self.changed(&target.ty, change, |l| l.load_value(at, width));
-        let layout = self.schema.row(&target.ty);
+        let layout = self.schema.layout_of(&target.ty);
         if logged {
             self.host([self.address_word(at)], move |rt, [at]| rt.log_values(at, layout, 1));
         }
@@ -206,24 +216,24 @@ impl Lowerer<'_> {
     fn resolve(&mut self, target: &Target) -> (Address, bool) {
         let (mut at, mut logged) = self.root_address(target);
         let mut keys = &target.keys.words[..];
-        for hop in &target.hops {
-            at = match hop {
-                Hop::Member(offset) => Address { offset: at.offset + *offset as i32, ..at },
-                Hop::Index(layout) => {
+        for projection in &target.projections {
+            at = match projection {
+                Projection::Member(offset) => Address { offset: at.offset + *offset as i32, ..at },
+                Projection::Index(layout) => {
                     let list = self.unshare(at, *layout, std::mem::take(&mut logged));
                     let index = keys[0];
                     keys = &keys[1..];
                     self.check_index(index, self.length(list));
                     self.item_address(self.data(list), index, self.layout_width(*layout))
                 }
-                Hop::Key(layout, ..) => {
+                Projection::Key(layout, ..) => {
                     let (key, rest) = keys.split_at(self.schema.layouts[layout.0 as usize].key);
-                    let (hops, logs) = ([hop.clone()], std::mem::take(&mut logged));
+                    let (projections, logs) = ([projection.clone()], std::mem::take(&mut logged));
                     keys = rest;
                     let args = [&[self.address_word(at)], key].concat();
                     field(
                         self.host_all(&args, move |rt, words| {
-                            rt.follow(words[0], &hops, &words[1..], logs)
+                            rt.place_for_writing(words[0], &projections, &words[1..], logs)
                         }),
                         0,
                     )

@@ -33,8 +33,8 @@ pub(super) enum Known {
 impl Known {
     fn flag(self) -> i64 {
         match self {
-            Self::Table | Self::Stand => flag::STAND,
-            Self::Walk => flag::WALK,
+            Self::Table | Self::Stand => flag::STANDABLE,
+            Self::Walk => flag::WALKABLE,
             Self::Inside => flag::INSIDE,
         }
     }

@@ -125,7 +125,7 @@ impl<'p> Lowerer<'p> {
 
     fn skip_if_removed(&mut self, piece: Word, since: Word, next: Label) {
         self.unless(self.load(field(piece, record::SLOT)), |l| {
-            l.jump_if(l.lt(since, l.load(field(piece, record::STAMP))), next);
+            l.jump_if(l.lt(since, l.load(field(piece, record::TIMESTAMP))), next);
         });
     }
 
@@ -145,7 +145,7 @@ impl<'p> Lowerer<'p> {
         let local_types = locals.iter().map(|local| &program[*local].ty);
         let piece_types = at_risk.iter().map(|(_, ty, _)| *ty);
         let row = Type::Tuple(key_types.chain(local_types).chain(piece_types).cloned().collect());
-        let layout = self.schema.row(&row);
+        let layout = self.schema.layout_of(&row);
         let rows = self.new_collection(layout);
         self.nest_with_pieces(&clauses.list, Pass::HEAVY, &mut |l, pieces| {
             let mut parts = l.arguments(&clauses.by, false);

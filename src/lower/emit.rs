@@ -189,7 +189,7 @@ impl Lowerer<'_> {
 
     /// One of the further results of the last service.
     pub(super) fn reply(&self, index: i64) -> Word {
-        self.load(field(context::REPLY, index * 8))
+        self.load(field(context::EXTRA_RESULTS, index * 8))
     }
 
     pub(super) fn jump(&self, label: Label) {

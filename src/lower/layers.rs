@@ -47,7 +47,7 @@ impl Lowerer<'_> {
 
     pub(super) fn layer_value(&self, layer: LayerId, slot: Word) -> Val {
         let (info, at) = (self.schema.layers[layer.index()], self.layer_address(layer, slot));
-        match info.biased {
+        match info.xor_encoded {
             true => Val::of(self.unbias(layer, self.load(at))),
             false => self.load_value(at, self.layout_width(info.layout)),
         }

@@ -12,7 +12,7 @@ use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Width, Word};
 use crate::program::{Aggregate, Expr, ExprKind, Type};
 use crate::runtime::heap::{EMPTY, Heap, header};
-use crate::runtime::pieces::{record, roster};
+use crate::runtime::pieces::{kind_header, record};
 use crate::runtime::places::Edit;
 use crate::runtime::schema::{Constant, LayoutId};
 
@@ -99,7 +99,7 @@ impl<'p> Lowerer<'p> {
 
     /// A list, a set or a map of these items.
     pub(super) fn collection(&mut self, ty: &Type, items: &[Val]) -> Val {
-        let (layout, words) = (self.schema.items(ty), Val::joined(items).words);
+        let (layout, words) = (self.schema.item_layout(ty), Val::joined(items).words);
         if items.is_empty() {
             return Val::of(EMPTY);
         }
@@ -138,7 +138,7 @@ impl<'p> Lowerer<'p> {
 
     /// Stores the items of a source.
     pub(super) fn collect(&mut self, source: &Expr) -> Val {
-        let layout = self.schema.items(&source.ty);
+        let layout = self.schema.item_layout(&source.ty);
         let list = match source.kind {
             // Reserving at once refuses a range that cannot fit before any memory is touched.
             ExprKind::Range(..) => {
@@ -241,7 +241,7 @@ impl<'p> Lowerer<'p> {
         let list = self.unchained(list);
         match &list.kind {
             ExprKind::Pieces(kind) => {
-                self.load(field(self.schema.kinds[kind.index()].roster, roster::COUNT))
+                self.load(field(self.schema.kinds[kind.index()].header_at, kind_header::COUNT))
             }
             ExprKind::ToList(inner) if inner.ty != Type::World => {
                 let whole = self.value(inner);

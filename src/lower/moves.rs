@@ -136,21 +136,22 @@ impl Lowerer<'_> {
 
     /// Fails if `blocked` bars any staged cell of a piece of these kinds.
     pub(super) fn hold_to_blocked(&mut self, failure: &'static str, kinds: &[KindId]) {
-        let fussy: Vec<KindId> =
+        let tested_kinds: Vec<KindId> =
             kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
-        if fussy.is_empty() {
+        if tested_kinds.is_empty() {
             return;
         }
-        let (tests, cause) = (self.host([], |rt, []| rt.staged_tests()), self.obstructed(failure));
+        let (tests, cause) =
+            (self.host([], |rt, []| rt.staged_cells_to_test()), self.obstructed(failure));
         let data = self.data(tests);
         self.stride_up(0.into(), self.length(tests), 3.into(), Length::Bounded, |l, index| {
             let test = l.load_value(l.item_address(data, index, 1), 3).words;
             let (piece, cell) = (test[0], spotted(test[1], test[2], Known::Stand));
             l.or_else(
                 |l, barred| {
-                    for &kind in &fussy {
+                    for &kind in &tested_kinds {
                         let is_its_kind =
-                            if fussy.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
+                            if tested_kinds.len() == 1 { 1.into() } else { l.is_kind(piece, kind) };
                         l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
                     }
                 },

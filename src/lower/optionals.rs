@@ -169,7 +169,7 @@ impl Lowerer<'_> {
                     self.or_absent(exit, cause, |l, missed| l.reached(subject, &values[1], missed));
                 Val::of(match builtin {
                     Builtin::ReachPath => {
-                        self.make([subject, slot], |rt, [walk, slot]| rt.walk_path(walk, slot))
+                        self.make([subject, slot], |rt, [walk, slot]| rt.reach_path(walk, slot))
                     }
                     _ => self.reach_distance(subject, slot, distance),
                 })
@@ -177,7 +177,7 @@ impl Lowerer<'_> {
             _ => {
                 let parsed = self.act([subject], |rt, [text]| {
                     let number = rt.heap.string(text).trim().parse();
-                    number.map(|number| rt.reply(&[number])).is_ok()
+                    number.map(|number| rt.return_extra(&[number])).is_ok()
                 });
                 let cause = self.cause("the text is not a number");
                 self.unless(parsed, |l| l.absent(exit, cause));

@@ -12,7 +12,7 @@ use crate::program::{
     Effects, Expr, ExprKind, KindId, Lattice, Node, Placement, Resource, Shape, Stmt, Type,
 };
 use crate::runtime::context;
-use crate::runtime::pieces::{Position, record, roster};
+use crate::runtime::pieces::{Position, kind_header, record};
 use crate::runtime::schema::Lookup;
 use crate::runtime::world::geometry::sides;
 
@@ -26,8 +26,9 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn link_address(&self, chain: Word, index: Word) -> Address {
-        let [ring, mask, head, sense] = [record::RING, record::MASK, record::HEAD, record::SENSE]
-            .map(|word| self.load(field(chain, word)));
+        let [ring, mask, head, sense] =
+            [record::RING, record::MASK, record::HEAD, record::RING_STEP]
+                .map(|word| self.load(field(chain, word)));
         element(ring, self.and(self.add(head, self.mul(index, sense)), mask), Width::I64)
     }
 
@@ -54,8 +55,10 @@ impl<'p> Lowerer<'p> {
         if self.wraps() || self.has_joins() {
             return Val::of(self.act([piece], move |rt, [piece]| rt.marked_cell(piece, index)));
         }
-        let (facing, forms) =
-            (self.load(field(piece, record::FACING)), &self.schema.kinds[kind.index()].forms);
+        let (facing, forms) = (
+            self.load(field(piece, record::FACING)),
+            &self.schema.kinds[kind.index()].offsets_by_facing,
+        );
         let others = sides(Lattice::Square).iter().zip(forms).skip(1);
         let offset = others.fold(forms[0][index].into(), |rest: Word, (side, form)| {
             self.select(self.eq(facing, *side), form[index], rest)
@@ -65,11 +68,11 @@ impl<'p> Lowerer<'p> {
 
     /// With `changing`, a pass may remove pieces, which it must then skip, and place others.
     pub(super) fn each_on_board(&mut self, kind: KindId, changing: bool, visit: Visit<'_, 'p>) {
-        let roster = self.schema.kinds[kind.index()].roster;
-        let last = changing.then(|| self.load(field(roster, roster::NUMBERED)));
+        let roster = self.schema.kinds[kind.index()].header_at;
+        let last = changing.then(|| self.load(field(roster, kind_header::HIGHEST_NUMBER)));
         self.piece_cursors += 1;
         self.follow_links(
-            self.load(field(roster, roster::FIRST)),
+            self.load(field(roster, kind_header::FIRST)),
             record::NEXT,
             |l, piece, done| {
                 if let Some(last) = last {
@@ -119,7 +122,7 @@ impl<'p> Lowerer<'p> {
 
     pub(super) fn first_piece_on(&mut self, kind: KindId, cell: &Val, vacant: Label) -> Word {
         let info = &self.schema.kinds[kind.index()];
-        let (lookup, roster) = (info.lookup, info.roster);
+        let (lookup, roster) = (info.lookup, info.header_at);
         if lookup == Lookup::Scanned {
             let pieces = self.make([cell.word()], move |rt, [cell]| rt.scan_pieces(kind, cell));
             self.jump_unless(self.length(pieces), vacant);
@@ -128,7 +131,7 @@ impl<'p> Lowerer<'p> {
         let slot = self.any_slot(cell, vacant);
         let piece = self.load(match lookup {
             Lookup::Solid => self.solid_address(slot),
-            _ => element(self.frozen(roster + roster::TABLE), slot, Width::U32),
+            _ => element(self.frozen(roster + kind_header::TABLE), slot, Width::U32),
         });
         self.jump_unless(piece, vacant);
         if lookup == Lookup::Solid && self.program.solid_kinds().count() > 1 {
@@ -147,7 +150,9 @@ impl<'p> Lowerer<'p> {
             let first = l.first_piece_on(kind, cell, vacant);
             match lookup {
                 Lookup::Solid => visit(l, Val::of(first)),
-                _ => l.follow_links(first, record::LATER, |l, piece, _| visit(l, Val::of(piece))),
+                _ => l.follow_links(first, record::NEXT_ON_CELL, |l, piece, _| {
+                    visit(l, Val::of(piece))
+                }),
             }
         });
     }
@@ -214,7 +219,10 @@ impl<'p> Lowerer<'p> {
             let places = |node: Node<'_>| matches!(node, Node::Expr(Expr { kind: ExprKind::Place(it), .. }) if it.kind == kind);
             if !is_held && self.program.finds(body, places) {
                 self.when(
-                    self.load(field(self.schema.kinds[kind.index()].roster, roster::GRAVE)),
+                    self.load(field(
+                        self.schema.kinds[kind.index()].header_at,
+                        kind_header::REMOVED,
+                    )),
                     |l| {
                         l.act([], move |rt, []| rt.recycle(kind));
                     },

@@ -5,7 +5,7 @@ use super::value::Val;
 use super::{Context, LoopExits, Lowerer};
 use crate::ir::{Label, Reg};
 use crate::program::{Repeat, Resource, Type, Until};
-use crate::runtime::query::Scope;
+use crate::runtime::query::SnapshotScope;
 use crate::runtime::schema::LayoutId;
 
 impl Lowerer<'_> {
@@ -74,8 +74,11 @@ impl Lowerer<'_> {
     }
 
     /// What a snapshot must cover to take in these writes.
-    pub(super) fn snapshot_scope<'a>(&self, writes: impl Iterator<Item = &'a Resource>) -> Scope {
-        let mut scope = Scope::default();
+    pub(super) fn snapshot_scope<'a>(
+        &self,
+        writes: impl Iterator<Item = &'a Resource>,
+    ) -> SnapshotScope {
+        let mut scope = SnapshotScope::default();
         for resource in writes {
             match *resource {
                 Resource::Global(global) => scope.globals.push(global),

@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         let value = match &face.family {
             None => sized(self, &Val::default(), None),
             Some((local, keys)) => {
-                let layout = self.schema.items(&global.ty);
+                let layout = self.schema.item_layout(&global.ty);
                 let map = self.new_collection(layout);
                 self.each(keys, Pass::HEAVY, &mut |l, key| {
                     l.scoped(|l| {

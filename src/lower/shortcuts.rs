@@ -9,8 +9,8 @@ use super::value::Val;
 use super::{Lowerer, Mode};
 use crate::ir::{Label, Width, Word};
 use crate::program::{KindId, Shape};
-use crate::runtime::pieces::{record, roster};
-use crate::runtime::schema::{Build, Lookup};
+use crate::runtime::pieces::{kind_header, record};
+use crate::runtime::schema::{Lookup, ShapeKind};
 use crate::runtime::world::geometry::Dir;
 
 pub(super) struct Mover {
@@ -59,13 +59,13 @@ impl Lowerer<'_> {
 
     pub(super) fn has_shortcut(&self, kind: KindId, motion: Motion, operand: &Val) -> bool {
         let (info, shape) = (&self.schema.kinds[kind.index()], &self.program[kind].shape);
-        match (motion, info.build) {
-            (Motion::Face, Build::Picture) => false,
+        match (motion, info.shape) {
+            (Motion::Face, ShapeKind::Picture) => false,
             (Motion::Turn | Motion::Face, _) => shape.turns_in_place(),
-            (Motion::By | Motion::To, Build::Single) | (Motion::By, Build::Chain) => {
-                info.build == Build::Single || info.lookup == Lookup::Solid
+            (Motion::By | Motion::To, ShapeKind::Single) | (Motion::By, ShapeKind::Chain) => {
+                info.shape == ShapeKind::Single || info.lookup == Lookup::Solid
             }
-            (Motion::By, Build::Picture) => {
+            (Motion::By, ShapeKind::Picture) => {
                 let is_small = matches!(shape, Shape::Picture(picture) if picture.cells.len() <= 9);
                 let is_fixed = operand.word().fixed().is_some() && self.is_unit(operand);
                 is_small
@@ -82,8 +82,8 @@ impl Lowerer<'_> {
         let slot = self.load(field(it.piece, record::SLOT));
         self.jump_unless(slot, it.refused);
         let from = spotted(self.load(field(it.piece, record::AT)), slot, Known::Stand);
-        let (build, facing) =
-            (self.schema.kinds[it.kind.index()].build, field(it.piece, record::FACING));
+        let (shape, facing) =
+            (self.schema.kinds[it.kind.index()].shape, field(it.piece, record::FACING));
         let off_board = if self.program[it.kind].falls_off { it.unsure } else { it.refused };
         let to = match motion {
             Motion::Face => return self.write(facing, operand.word()),
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
                 return self.write(facing, turned.word());
             }
             Motion::To => operand.clone(),
-            _ if build == Build::Picture => {
+            _ if shape == ShapeKind::Picture => {
                 return self.slide_picture(it, &from, slot, operand, off_board);
             }
             _ => {
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         };
         let to = self.spot(&to, Known::Stand, off_board);
         let new = self.require(&to, Known::Stand, off_board);
-        if build == Build::Chain {
+        if shape == ShapeKind::Chain {
             self.advance_chain(it, &to, new, operand.word());
         } else {
             self.relocate(it, slot, &to, new);
@@ -131,29 +131,29 @@ impl Lowerer<'_> {
 
     /// Takes a piece out of the line on one slot, and puts it last in that on another.
     fn relink(&mut self, Shortcut { piece, kind, .. }: Shortcut, old: Word, new: Word) {
-        let table = self.frozen(self.schema.kinds[kind.index()].roster + roster::TABLE);
+        let table = self.frozen(self.schema.kinds[kind.index()].header_at + kind_header::TABLE);
         let [old, new] = [old, new].map(|slot| element(table, slot, Width::U32));
-        let [later, earlier] =
-            [record::LATER, record::EARLIER].map(|word| self.load(field(piece, word)));
+        let [later, earlier] = [record::NEXT_ON_CELL, record::PREVIOUS_ON_CELL]
+            .map(|word| self.load(field(piece, word)));
         let first = self.load(old);
         self.either(
             self.eq(first, piece),
             |l| l.write(old, later),
-            |l| l.write(field(earlier, record::LATER), later),
+            |l| l.write(field(earlier, record::NEXT_ON_CELL), later),
         );
-        self.write(field(self.select(later, later, first), record::EARLIER), earlier);
-        self.write(field(piece, record::LATER), 0);
+        self.write(field(self.select(later, later, first), record::PREVIOUS_ON_CELL), earlier);
+        self.write(field(piece, record::NEXT_ON_CELL), 0);
         let first = self.load(new);
         self.either(
             first,
             |l| {
-                let last = l.load(field(first, record::EARLIER));
-                l.write(field(last, record::LATER), piece);
-                l.write(field(piece, record::EARLIER), last);
-                l.write(field(first, record::EARLIER), piece);
+                let last = l.load(field(first, record::PREVIOUS_ON_CELL));
+                l.write(field(last, record::NEXT_ON_CELL), piece);
+                l.write(field(piece, record::PREVIOUS_ON_CELL), last);
+                l.write(field(first, record::PREVIOUS_ON_CELL), piece);
             },
             |l| {
-                l.write(field(piece, record::EARLIER), piece);
+                l.write(field(piece, record::PREVIOUS_ON_CELL), piece);
                 l.write(new, piece);
             },
         );
@@ -187,7 +187,7 @@ impl Lowerer<'_> {
     /// can meet anything.
     fn slide_picture(&mut self, it: Shortcut, from: &Val, slot: Word, dir: &Val, off_board: Label) {
         let (info, step) = (&self.schema.kinds[it.kind.index()], dir.word().fixed().unwrap_or(0));
-        let (form, solid) = (info.forms[0].clone(), info.lookup == Lookup::Solid);
+        let (form, solid) = (info.offsets_by_facing[0].clone(), info.lookup == Lookup::Solid);
         let at = |l: &Self, offset: Dir| l.slot_beyond(slot, &Val::of(offset));
         let leading: Vec<Dir> =
             form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();

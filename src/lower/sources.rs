@@ -295,7 +295,7 @@ impl<'p> Lowerer<'p> {
         let (list, ty) = (self.fixed_source(source, pass), item_type(&source.ty));
         let size = size.map(|size| self.positive(size, "a chunk's size"));
         let (items, kinds, layout) =
-            (self.stored_sequence(&list, ty), self.schema.words(ty), self.schema.row(ty));
+            (self.stored_sequence(&list, ty), self.schema.words(ty), self.schema.layout_of(ty));
         let shelf = (!self.schema.has_handles(ty)).then(|| self.shelf(layout));
         let end = self.variable(0);
         self.looped(Length::Bounded, |l, done| {

@@ -85,7 +85,7 @@ impl Lowerer<'_> {
             |l| {
                 let found = l.act([from.word(), dir.word()], |rt, [from, dir]| {
                     let (_, slot, heading) = rt.step(from, dir).unwrap_or_default();
-                    rt.reply(&[heading]);
+                    rt.return_extra(&[heading]);
                     slot
                 });
                 l.jump_unless(found, cut);

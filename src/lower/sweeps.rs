@@ -84,7 +84,7 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn each_placement(&mut self, shape: Word, visit: Visit<'_, 'p>) {
-        self.act([shape], |rt, [shape]| rt.reply(&rt.shape_size(shape)));
+        self.act([shape], |rt, [shape]| rt.return_extra(&rt.shape_size(shape)));
         let short = [0, 1].map(|side| self.max(self.sub(self.reply(side), 1), 0));
         let (dirs, length, shelf) =
             (self.data(shape), self.length(shape), self.shelf(LayoutId::WORDS));

@@ -12,7 +12,7 @@ use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Width, Word};
 use crate::program::{Expr, ExprKind, LayerId, Node, Resource, Root, Stmt, StmtKind, Type};
 use crate::runtime::Addr;
-use crate::runtime::places::Hop;
+use crate::runtime::places::Projection;
 use crate::runtime::schema::WordKind;
 use crate::runtime::together::{Assignment, Update, mixed_writes, written};
 
@@ -45,8 +45,10 @@ impl Lowerer<'_> {
 
     pub(super) fn together(&mut self, body: &[Stmt]) {
         let writes = self.program.effects_of(body).writes;
-        let shadows: Vec<_> =
-            writes.iter().map(|resource| (*resource, self.cast_shadow(*resource, body))).collect();
+        let shadows: Vec<_> = writes
+            .iter()
+            .map(|resource| (*resource, self.copy_to_shadow(*resource, body)))
+            .collect();
         let moves = writes.iter().any(|resource| matches!(resource, Resource::Pieces(_)));
         let lists =
             shadows.iter().any(|(_, shadow)| matches!(shadow, Shadow::Listed | Shadow::Spilled(_)));
@@ -80,14 +82,14 @@ impl Lowerer<'_> {
                     );
                 }
                 (Resource::Layer(layer), Shadow::Layer { .. }) => {
-                    self.host([], move |rt, []| rt.adopt_shadow(layer));
+                    self.host([], move |rt, []| rt.commit_shadow(layer));
                 }
                 _ => {}
             }
         }
     }
 
-    fn cast_shadow(&mut self, resource: Resource, body: &[Stmt]) -> Shadow {
+    fn copy_to_shadow(&mut self, resource: Resource, body: &[Stmt]) -> Shadow {
         // Only the runtime's list adds up cells and directions, which can wrap or go too far.
         let is_simple = !self.program.finds(body, |node| adds_offset(node, resource));
         let value = match resource {
@@ -101,11 +103,13 @@ impl Lowerer<'_> {
                 self.global(global)
             }
             Resource::Layer(layer)
-                if is_simple && self.schema.layers[layer.index()].biased && self.sweeps(body) =>
+                if is_simple
+                    && self.schema.layers[layer.index()].xor_encoded
+                    && self.sweeps(body) =>
             {
                 let marks = self.program.finds(body, |node| does_more_than_add(node, layer));
                 self.schema.layers[layer.index()].shadowed = true;
-                self.act([], move |rt, []| rt.cast_shadow(layer, marks));
+                self.act([], move |rt, []| rt.copy_to_shadow(layer, marks));
                 return Shadow::Layer { marks };
             }
             _ => return Shadow::Listed,
@@ -138,9 +142,9 @@ impl Lowerer<'_> {
         if let (Type::Optional(inner), Some(_)) = (&target.ty, change.operator) {
             let before = self.value_before(target);
             self.unwrap(&before, IfNone::Error(self.cx.span, self.cx.frame));
-            let hops = [&target.hops[..], &[Hop::Member(8)]].concat();
+            let projections = [&target.projections[..], &[Projection::Member(8)]].concat();
             let present =
-                Target { hops, keys: target.keys.clone(), ty: (**inner).clone(), ..*target };
+                Target { projections, keys: target.keys.clone(), ty: (**inner).clone(), ..*target };
             return self.change_later(&present, change);
         }
         let shadow = self.shadow(target.resource).unwrap_or(Shadow::Listed);
@@ -152,7 +156,9 @@ impl Lowerer<'_> {
             (Some(Builtin::Subtract | Builtin::DirSubtract | Builtin::CellRetreat), _) => {
                 (Update::Add, Val::of(self.checked(CheckedOp::Sub, 0, change.value.word())))
             }
-            (_, Some(edit)) => (Update::Edit(edit, self.schema.items(&target.ty)), change.value),
+            (_, Some(edit)) => {
+                (Update::Edit(edit, self.schema.item_layout(&target.ty)), change.value)
+            }
             _ => (Update::Set, self.changed(&target.ty, change, |l| l.value_before(target))),
         };
         match (shadow, target.resource) {
@@ -229,13 +235,13 @@ impl Lowerer<'_> {
     }
 
     fn list_write(&mut self, target: &Target, shadow: Shadow, update: Update, operand: &Val) {
-        let biased = match target.resource {
-            Resource::Layer(layer) if self.schema.layers[layer.index()].biased => Some(layer),
+        let xor_encoded = match target.resource {
+            Resource::Layer(layer) if self.schema.layers[layer.index()].xor_encoded => Some(layer),
             _ => None,
         };
         let (root, logged) = match shadow {
             Shadow::Spilled(at) => (at.into(), false),
-            _ if biased.is_some() => (target.holder, true),
+            _ if xor_encoded.is_some() => (target.holder, true),
             _ => {
                 let (at, logged) = self.root_address(target);
                 // The write is made outside the `together`, where a mark may be open.
@@ -243,18 +249,18 @@ impl Lowerer<'_> {
             }
         };
         let mut kinds = Vec::new();
-        for hop in &target.hops {
-            kinds.extend(hop.key_kinds(&self.schema.layouts));
+        for projection in &target.projections {
+            kinds.extend(projection.key_kinds(&self.schema.layouts));
         }
         kinds.extend(self.schema.words(&target.ty));
         let assignment = Arc::new(Assignment {
             resource: target.resource,
-            hops: target.hops.clone(),
+            projections: target.projections.clone(),
             update,
             ty: target.ty.clone(),
-            value: self.schema.row(&target.ty),
+            value: self.schema.layout_of(&target.ty),
             operands: self.schema.layout(kinds, 0),
-            biased,
+            xor_encoded,
             logged,
             span: self.cx.span,
         });
@@ -273,15 +279,15 @@ impl Lowerer<'_> {
                     .read(self.scope.get(local))
                     .part(target.offset().unwrap_or(0) as usize / 8, width);
             }
-            Resource::Layer(layer) if self.schema.layers[layer.index()].biased => {
+            Resource::Layer(layer) if self.schema.layers[layer.index()].xor_encoded => {
                 return self.layer_value(layer, target.holder);
             }
             _ => {}
         }
-        let (root, hops) = (self.root_address(target).0, target.hops.clone());
+        let (root, projections) = (self.root_address(target).0, target.projections.clone());
         let args = [&[self.address_word(root)], &target.keys.words[..]].concat();
         let at = self.host_all(&args, move |rt, words| {
-            Ok(rt.peek(words[0], &hops, &words[1..])?.unwrap_or(0))
+            Ok(rt.place_for_reading(words[0], &projections, &words[1..])?.unwrap_or(0))
         });
         let value = self.merge(&target.ty);
         self.either(

@@ -286,7 +286,7 @@ impl Lowerer<'_> {
         if value.borrowed && self.schema.has_handles(ty) {
             for (kind, word) in self.schema.words(ty).into_iter().zip(&value.words) {
                 if kind == WordKind::Handle {
-                    self.make([*word], |rt, [object]| rt.heap.hold(object));
+                    self.make([*word], |rt, [object]| rt.heap.add_temporary(object));
                 }
             }
         }

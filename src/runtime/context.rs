@@ -9,7 +9,7 @@ pub(crate) const POOL_TOP: Addr = 64;
 /// Counts removals and arrivals of pieces, so that they can be put in order.
 pub(crate) const CLOCK: Addr = 72;
 /// The number of the case or part.
-pub(crate) const ROUND: Addr = 80;
+pub(crate) const CASE_OR_PART: Addr = 80;
 
 // The world, frozen once it is made.
 
@@ -40,7 +40,7 @@ pub(crate) const FENCES: Addr = 176;
 pub(crate) const SOLIDS: Addr = 184;
 
 /// Eight words for the results of a service beyond its first.
-pub(crate) const REPLY: Addr = 192;
+pub(crate) const EXTRA_RESULTS: Addr = 192;
 
 /// How many writes, and how many moves, a `together` has put off.
 pub(crate) const PENDING_WRITES: Addr = 256;

@@ -19,7 +19,7 @@ impl Runtime {
             self.heap.memory.set_words(info.shadow_at, &tables);
         }
         self.heap.overwrite(info.default_at, info.layout, default);
-        if !info.biased && default.iter().any(|word| *word != 0) {
+        if !info.xor_encoded && default.iter().any(|word| *word != 0) {
             for slot in 0..self.board.slots {
                 self.heap.overwrite(base + slot * info.size, info.layout, default);
             }
@@ -31,15 +31,15 @@ impl Runtime {
     pub fn layer_value(&self, layer: LayerId, slot: Slot) -> Vec<i64> {
         let info = self.schema.layers[layer.index()];
         let at = self.word(info.base_at) + slot * info.size;
-        match info.biased {
-            true => vec![self.biased_value(layer, slot)],
+        match info.xor_encoded {
+            true => vec![self.xor_encoded_value(layer, slot)],
             false => self.heap.memory.words(at, info.size as usize / 8).collect(),
         }
     }
 
     /// The value on a slot of a layer of single words.
     #[inline]
-    pub fn biased_value(&self, layer: LayerId, slot: Slot) -> i64 {
+    pub fn xor_encoded_value(&self, layer: LayerId, slot: Slot) -> i64 {
         let info = &self.schema.layers[layer.index()];
         self.raw(self.word(info.base_at) + slot * info.size, info.size) ^ self.word(info.default_at)
     }
@@ -48,7 +48,7 @@ impl Runtime {
     pub fn set_layer_value(&mut self, layer: LayerId, slot: Slot, words: &[i64]) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
         let at = self.word(info.base_at) + slot * info.size;
-        match info.biased {
+        match info.xor_encoded {
             true => self.write_raw(at, info.size, words[0] ^ self.word(info.default_at)),
             false => self.write_value(at, info.layout, words),
         }
@@ -87,7 +87,7 @@ impl Runtime {
             "not-a-side" => self.not_a_side(toward),
             _ => error,
         })?;
-        if info.biased && !self.journaling() {
+        if info.xor_encoded && !self.journaling() {
             let default = self.word(info.default_at);
             let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
             let bytes = self.heap.memory.bytes_mut(base, (self.board.slots * info.size) as usize);
@@ -97,7 +97,7 @@ impl Runtime {
             }
             return Ok(());
         }
-        let holds = |rt: &Self, slot: Slot, value: Addr| match info.biased {
+        let holds = |rt: &Self, slot: Slot, value: Addr| match info.xor_encoded {
             true => {
                 rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at)
                     == rt.word(value)

@@ -5,9 +5,9 @@
 
 pub(crate) mod context;
 pub(crate) mod heap;
-pub(crate) mod intake;
 mod journal;
 mod layers;
+pub(crate) mod loading;
 mod memory;
 pub(crate) mod observer;
 pub(crate) mod pieces;
@@ -85,7 +85,7 @@ impl Runtime {
         self.pieces = pieces::Pieces::new(schema.kinds.len());
         self.together = together::Pending::default();
         self.queries = query::Queries::default();
-        self.set_word(context::ROUND, round);
+        self.set_word(context::CASE_OR_PART, round);
         if let crate::program::Repetition::Cases { count, .. } = schema.program.repetition {
             self.set_word(schema.globals[count.index()].at, rounds);
         }
@@ -109,8 +109,8 @@ impl Runtime {
 
     /// Leaves the further results of a service where lowered code looks for them.
     #[inline]
-    pub fn reply(&mut self, words: &[i64]) {
-        self.heap.memory.set_words(context::REPLY, words);
+    pub fn return_extra(&mut self, words: &[i64]) {
+        self.heap.memory.set_words(context::EXTRA_RESULTS, words);
     }
 
     /// Adds to the output, which counts as memory.

@@ -17,7 +17,7 @@ pub(crate) trait Observer: Any + Send {
     fn wants_reasons(&self) -> bool;
 
     /// The states of the running plan that it wishes to be taken through.
-    fn course(&self) -> Vec<usize>;
+    fn states_to_replay(&self) -> Vec<usize>;
 }
 
 #[derive(Clone, Copy)]
@@ -39,17 +39,17 @@ pub(crate) enum Signal<'a> {
     /// The value of a part of a condition, or of a key that breaks a tie.
     Fact(Span, Value<'a>),
     /// The facts just given are why this condition does not hold.
-    Refuted(Span),
+    ConditionFailed(Span),
     /// A search has ended, and this walk holds what it reached.
-    Walked(Handle),
+    Searched(Handle),
     /// The facts just given are the keys of one of a search's nearest goals.
     Candidate(Cell),
     /// A plan has gone from one numbered state to another by this step, the best way there so far.
-    Arrived([usize; 2], &'a Activity, &'a [i64]),
+    PlanStepped([usize; 2], &'a Activity, &'a [i64]),
     /// The plan's best state so far is this one, or else the last that it arrived at.
-    Best(Option<usize>),
+    PlanBest(Option<usize>),
     /// The runtime is in the plan's state of this number, the next on its winning course.
-    Passed(usize),
+    PlanReplayed(usize),
     /// What the innermost activity, a query or a supposition, comes to.
     Outcome(Value<'a>),
 }
@@ -85,13 +85,13 @@ pub(crate) enum Role {
     /// A search, regions or a plan.
     Query,
     /// An `after`.
-    Supposition,
+    After,
     /// One pass of a loop.
     Pass,
     /// Code that fails as a whole: a call of a rule, the body of a `try`, a `for all`.
     Group,
     /// Code that runs only to explain, and is no part of the story.
-    Aside,
+    Explanation,
 }
 
 impl Role {
@@ -101,7 +101,7 @@ impl Role {
 }
 
 impl Runtime {
-    pub fn tell(&mut self, signal: Signal) -> Fallible<()> {
+    pub fn notify(&mut self, signal: Signal) -> Fallible<()> {
         let Some(mut observer) = self.observer.take() else { return Ok(()) };
         let told = observer.observe(self, signal);
         self.observer = Some(observer);

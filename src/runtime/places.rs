@@ -11,7 +11,7 @@ use crate::program::Type;
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug)]
-pub(crate) enum Hop {
+pub(crate) enum Projection {
     /// So many bytes on.
     Member(i64),
     /// Takes one word, the index.
@@ -20,7 +20,7 @@ pub(crate) enum Hop {
     Key(LayoutId, Arc<Type>, Option<Vec<i64>>),
 }
 
-impl Hop {
+impl Projection {
     /// What the words that it takes are.
     pub fn key_kinds<'a>(&self, layouts: &'a [Layout]) -> &'a [WordKind] {
         match self {
@@ -44,23 +44,23 @@ pub(crate) enum Edit {
 impl Runtime {
     /// The address of a part of a value, made safe to write. Beyond the first collection nothing
     /// need be logged, since that is then newer than any mark.
-    pub fn follow(
+    pub fn place_for_writing(
         &mut self,
         mut at: Addr,
-        hops: &[Hop],
+        projections: &[Projection],
         mut keys: &[i64],
         mut logged: bool,
     ) -> Fallible<Addr> {
-        for hop in hops {
-            let (key, rest) = keys.split_at(self.key_width(hop));
+        for projection in projections {
+            let (key, rest) = keys.split_at(self.key_width(projection));
             keys = rest;
-            at = match hop {
-                Hop::Member(offset) => at + offset,
-                Hop::Index(layout) => {
+            at = match projection {
+                Projection::Member(offset) => at + offset,
+                Projection::Index(layout) => {
                     let list = self.unshare(at, *layout, std::mem::take(&mut logged))?;
                     self.heap.checked_item_at(list, key[0])?
                 }
-                Hop::Key(layout, ty, fresh) => {
+                Projection::Key(layout, ty, fresh) => {
                     let map = self.unshare(at, *layout, std::mem::take(&mut logged))?;
                     let entry = match (self.heap.find(map, key)?, fresh) {
                         (Some(entry), _) => entry,
@@ -75,14 +75,19 @@ impl Runtime {
     }
 
     /// The address of a part of a value, only to be read, unless it is a missing entry of a map.
-    pub fn peek(&mut self, mut at: Addr, hops: &[Hop], mut keys: &[i64]) -> Fallible<Option<Addr>> {
-        for hop in hops {
-            let (key, rest) = keys.split_at(self.key_width(hop));
+    pub fn place_for_reading(
+        &mut self,
+        mut at: Addr,
+        projections: &[Projection],
+        mut keys: &[i64],
+    ) -> Fallible<Option<Addr>> {
+        for projection in projections {
+            let (key, rest) = keys.split_at(self.key_width(projection));
             keys = rest;
-            at = match hop {
-                Hop::Member(offset) => at + offset,
-                Hop::Index(_) => self.heap.checked_item_at(self.word(at), key[0])?,
-                Hop::Key(..) => match self.heap.find(self.word(at), key)? {
+            at = match projection {
+                Projection::Member(offset) => at + offset,
+                Projection::Index(_) => self.heap.checked_item_at(self.word(at), key[0])?,
+                Projection::Key(..) => match self.heap.find(self.word(at), key)? {
                     Some(entry) => entry + key.len() as i64 * 8,
                     None => return Ok(None),
                 },
@@ -95,19 +100,23 @@ impl Runtime {
         format!("the map has no entry for {}", self.show(ty, key, Style::Source))
     }
 
-    pub(super) fn key_width(&self, hop: &Hop) -> usize {
-        hop.key_kinds(&self.schema.layouts).len()
+    pub(super) fn key_width(&self, projection: &Projection) -> usize {
+        projection.key_kinds(&self.schema.layouts).len()
     }
 
     /// Orders two ways into one value, as far as the shorter goes.
-    pub(super) fn compare_paths(&self, a: (&[Hop], &[i64]), b: (&[Hop], &[i64])) -> Ordering {
+    pub(super) fn compare_paths(
+        &self,
+        a: (&[Projection], &[i64]),
+        b: (&[Projection], &[i64]),
+    ) -> Ordering {
         let mut used = 0;
-        for (hop, other) in a.0.iter().zip(b.0) {
-            let keys = used..used + self.key_width(hop);
+        for (projection, other) in a.0.iter().zip(b.0) {
+            let keys = used..used + self.key_width(projection);
             used = keys.end;
-            let order = match (hop, other) {
-                (Hop::Member(a), Hop::Member(b)) => a.cmp(b),
-                (Hop::Key(layout, ..), Hop::Key(..)) => self.heap.compare(
+            let order = match (projection, other) {
+                (Projection::Member(a), Projection::Member(b)) => a.cmp(b),
+                (Projection::Key(layout, ..), Projection::Key(..)) => self.heap.compare(
                     *layout,
                     a.1[keys.clone()].iter().copied(),
                     b.1[keys].iter().copied(),

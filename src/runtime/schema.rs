@@ -47,7 +47,7 @@ impl LayoutId {
     pub const HANDLES: Self = Self(1);
     pub const PIECES: Self = Self(2);
     /// A reach, which is no ordinary list.
-    pub const WALK: Self = Self(3);
+    pub const SEARCH: Self = Self(3);
     /// A set of collections of any type, each after a number that tells the types apart.
     pub const INTERNED: Self = Self(4);
 }
@@ -74,7 +74,7 @@ pub(crate) struct LayerInfo {
     /// The bytes of one slot: 1, or whole words.
     pub size: i64,
     /// Whether a slot holds its value xor the default, so that untouched memory is the default.
-    pub biased: bool,
+    pub xor_encoded: bool,
 }
 
 /// How the pieces of a kind on a cell are found.
@@ -91,7 +91,7 @@ pub(crate) enum Lookup {
 
 /// A kind's shape, without the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Build {
+pub(crate) enum ShapeKind {
     Single,
     Picture,
     Rect,
@@ -102,11 +102,11 @@ pub(crate) enum Build {
 #[derive(Debug)]
 pub(crate) struct KindInfo {
     /// The address of its `pieces::roster` words.
-    pub roster: Addr,
+    pub header_at: Addr,
     pub lookup: Lookup,
-    pub build: Build,
+    pub shape: ShapeKind,
     /// Whether it has a `blocked`.
-    pub fussy: bool,
+    pub has_blocked: bool,
     pub falls_off: bool,
     /// Where each field starts in a record.
     pub fields: Vec<i64>,
@@ -115,7 +115,7 @@ pub(crate) struct KindInfo {
     pub fields_start: i64,
     pub size: usize,
     /// A picture's offsets when it faces north, east, south and west.
-    pub forms: [Vec<Dir>; 4],
+    pub offsets_by_facing: [Vec<Dir>; 4],
 }
 
 #[derive(Debug)]
@@ -175,7 +175,8 @@ impl Schema {
         }
         schema.layout(vec![Plain, Handle], 2);
         for global in &program.globals {
-            let (at, layout) = (schema.reserve(schema.width(&global.ty)), schema.row(&global.ty));
+            let (at, layout) =
+                (schema.reserve(schema.width(&global.ty)), schema.layout_of(&global.ty));
             schema.globals.push(Static { at, layout });
         }
         for layer in &program.layers {
@@ -211,14 +212,14 @@ impl Schema {
     }
 
     /// The layout of a list of this type.
-    pub fn row(&mut self, ty: &Type) -> LayoutId {
+    pub fn layout_of(&mut self, ty: &Type) -> LayoutId {
         self.layout(self.words(ty), 0)
     }
 
     /// The layout of the items of this collection.
-    pub fn items(&mut self, collection: &Type) -> LayoutId {
+    pub fn item_layout(&mut self, collection: &Type) -> LayoutId {
         match collection {
-            Type::List(item) => self.row(item),
+            Type::List(item) => self.layout_of(item),
             Type::Set(item) => self.layout(self.words(item), self.width(item)),
             Type::Map(key, value) => {
                 self.layout([self.words(key), self.words(value)].concat(), self.width(key))
@@ -308,9 +309,9 @@ impl Schema {
             outside_at: self.reserve(width),
             shadow_at: self.reserve(2),
             shadowed: false,
-            layout: self.row(ty),
+            layout: self.layout_of(ty),
             size: if narrow { 1 } else { width as i64 * 8 },
-            biased: width == 1 && !self.has_handles(ty),
+            xor_encoded: width == 1 && !self.has_handles(ty),
         }
     }
 
@@ -325,7 +326,7 @@ impl Schema {
             fields.push(fields_start + words.len() as i64 * 8);
             words.extend(self.words(&field.ty));
         }
-        let forms = std::array::from_fn(|side| match &kind.shape {
+        let offsets_by_facing = std::array::from_fn(|side| match &kind.shape {
             Shape::Picture(picture) => {
                 let turn = side as i64 - i64::from(picture.facing);
                 let cells = picture.cells.iter().map(|&(row, column)| offset(0, row, column));
@@ -334,27 +335,27 @@ impl Schema {
             _ => Vec::new(),
         });
         KindInfo {
-            roster: self.reserve(super::pieces::roster::WORDS),
+            header_at: self.reserve(super::pieces::kind_header::WORDS),
             lookup: match kind.shape {
                 _ if kind.solid => Lookup::Solid,
                 _ if !kind.looked_up => Lookup::Never,
                 Shape::Single => Lookup::Linked,
                 _ => Lookup::Scanned,
             },
-            build: match kind.shape {
-                Shape::Single => Build::Single,
-                Shape::Picture(_) => Build::Picture,
-                Shape::Rect(..) => Build::Rect,
-                Shape::Cells => Build::Cells,
-                Shape::Chain => Build::Chain,
+            shape: match kind.shape {
+                Shape::Single => ShapeKind::Single,
+                Shape::Picture(_) => ShapeKind::Picture,
+                Shape::Rect(..) => ShapeKind::Rect,
+                Shape::Cells => ShapeKind::Cells,
+                Shape::Chain => ShapeKind::Chain,
             },
-            fussy: kind.blocked.is_some(),
+            has_blocked: kind.blocked.is_some(),
             falls_off: kind.falls_off,
             fields,
             size: fields_start as usize + words.len() * 8,
             layout: self.layout(words, 0),
             fields_start,
-            forms,
+            offsets_by_facing,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::heap::Handle;
-use super::places::{Edit, Hop};
+use super::places::{Edit, Projection};
 use super::schema::LayoutId;
 use super::world::geometry;
 use super::{Addr, Fallible, Runtime, Style, context};
@@ -23,14 +23,14 @@ pub(crate) mod written {
 #[derive(Debug)]
 pub(crate) struct Assignment {
     pub resource: Resource,
-    pub hops: Vec<Hop>,
+    pub projections: Vec<Projection>,
     pub update: Update,
     pub ty: Type,
     pub value: LayoutId,
     /// The layout of the keys and the operand together.
     pub operands: LayoutId,
     /// For a layer whose slots are stored xor its default.
-    pub biased: Option<LayerId>,
+    pub xor_encoded: Option<LayerId>,
     /// Whether the root is state that the journal covers.
     pub logged: bool,
     pub span: Span,
@@ -106,13 +106,16 @@ impl Runtime {
         pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
         let words = &pending.words;
         let compare = |rt: &Self, a: &Write, b: &Write| {
-            let root = |write: &Write| (write.assignment.biased, write.root);
+            let root = |write: &Write| (write.assignment.xor_encoded, write.root);
             let (a_keys, b_keys) = (&words[a.words.clone()], &words[b.words.clone()]);
             (root(a).cmp(&root(b))).then_with(|| {
-                rt.compare_paths((&a.assignment.hops, a_keys), (&b.assignment.hops, b_keys))
+                rt.compare_paths(
+                    (&a.assignment.projections, a_keys),
+                    (&b.assignment.projections, b_keys),
+                )
             })
         };
-        let depth = |write: &Write| write.assignment.hops.len();
+        let depth = |write: &Write| write.assignment.projections.len();
         // A stable sort takes room for half the items.
         self.heap.memory.afford(size_of_val(&pending.writes[..]) / 2)?;
         pending.writes.sort_by(|a, b| compare(self, a, b).then(depth(a).cmp(&depth(b))));
@@ -131,17 +134,22 @@ impl Runtime {
     }
 
     fn operand<'w>(&self, write: &Write, words: &'w [i64]) -> &'w [i64] {
-        &words[write.assignment.hops.iter().map(|hop| self.key_width(hop)).sum()..]
+        &words[write
+            .assignment
+            .projections
+            .iter()
+            .map(|projection| self.key_width(projection))
+            .sum()..]
     }
 
     fn check_agreement(&self, a: &Write, b: &Write, words: &[i64]) -> Fallible<()> {
         let [x, y] = [a, b].map(|write| self.operand(write, &words[write.words.clone()]));
         let (first, second) = (&a.assignment, &b.assignment);
         let place = || {
-            let part = if first.hops.is_empty() { "" } else { "a part of " };
+            let part = if first.projections.is_empty() { "" } else { "a part of " };
             format!("{part}{}", self.place_text(first.resource, a.holder))
         };
-        let error = if first.hops.len() != second.hops.len() {
+        let error = if first.projections.len() != second.projections.len() {
             conflict(format!("{} is written both whole and in part at once", place()))
         } else if first.update != second.update {
             mixed_writes(&place())
@@ -182,22 +190,24 @@ impl Runtime {
     }
 
     fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
-        let Assignment { hops, update, ty, value, biased, logged, .. } = &*write.assignment;
+        let Assignment { projections, update, ty, value, xor_encoded, logged, .. } =
+            &*write.assignment;
         let operand = self.operand(write, words);
         let sum = |rt: &Self, old: i64| match ty {
             Type::Cell => geometry::sum(old, operand[0]).map(|cell| rt.board.wrap(cell)),
             Type::Dir => geometry::sum(old, operand[0]),
             _ => old.checked_add(operand[0]).ok_or_else(|| overflow(old, "+", operand[0])),
         };
-        if let Some(layer) = *biased {
+        if let Some(layer) = *xor_encoded {
             let new = match update {
-                Update::Add => sum(self, self.biased_value(layer, write.root))?,
+                Update::Add => sum(self, self.xor_encoded_value(layer, write.root))?,
                 _ => operand[0],
             };
             return self.set_layer_value(layer, write.root, &[new]);
         }
-        let at = self.follow(write.root, hops, words, *logged)?;
-        let logged = *logged && hops.iter().all(|hop| matches!(hop, Hop::Member(_)));
+        let at = self.place_for_writing(write.root, projections, words, *logged)?;
+        let logged = *logged
+            && projections.iter().all(|projection| matches!(projection, Projection::Member(_)));
         if let Update::Edit(edit, layout) = *update {
             let target = self.unshare(at, layout, logged)?;
             return self.edit(target, edit, operand[0]);
@@ -213,7 +223,7 @@ impl Runtime {
     }
 
     /// Makes a layer's shadow a copy of it. With `marks`, no slot is yet marked as written.
-    pub fn cast_shadow(&mut self, layer: LayerId, marks: bool) {
+    pub fn copy_to_shadow(&mut self, layer: LayerId, marks: bool) {
         let (info, slots) = (self.schema.layers[layer.index()], self.board.slots as usize);
         self.heap.memory.copy(
             self.word(info.base_at),
@@ -226,7 +236,7 @@ impl Runtime {
     }
 
     /// Makes a layer a copy of its shadow.
-    pub fn adopt_shadow(&mut self, layer: LayerId) -> Fallible<()> {
+    pub fn commit_shadow(&mut self, layer: LayerId) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
         let (base, shadow, size) =
             (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);

@@ -4,12 +4,12 @@
 use std::collections::BTreeSet;
 
 use super::chance::Chance;
-use crate::input::spec::{Extent, Limits, Role, Slot, TextKind};
+use crate::input::spec::{Extent, FormSpec, Limits, Role, TextKind};
 use crate::input::tape::unflatten;
 
 #[derive(Debug, Default)]
 pub(super) struct Habits {
-    by_slot: Vec<Option<Habit>>,
+    by_form: Vec<Option<Habit>>,
     /// The cells drawn so far, in any field.
     cells: BTreeSet<Extent>,
     /// The labels drawn so far, each with its slot.
@@ -44,14 +44,14 @@ impl Habits {
     pub fn number(
         &mut self,
         chance: &mut Chance,
-        slot: &Slot,
+        spec: &FormSpec,
         limits: Limits,
         remaining: i64,
     ) -> i64 {
-        if slot.role == Role::Label {
-            return self.label(chance, slot, limits);
+        if spec.role == Role::Label {
+            return self.label(chance, spec, limits);
         }
-        let habit = self.habit(chance, slot);
+        let habit = self.habit(chance, spec);
         let value = match (habit.manner, habit.last) {
             (Manner::Ascending, last) => {
                 let low = limits.nearest(last.map_or(limits.low, |last| last.saturating_add(1)));
@@ -75,8 +75,8 @@ impl Habits {
         value
     }
 
-    pub fn cell(&mut self, chance: &mut Chance, slot: &Slot, extent: Extent) -> Extent {
-        let habit = *self.habit(chance, slot);
+    pub fn cell(&mut self, chance: &mut Chance, spec: &FormSpec, extent: Extent) -> Extent {
+        let habit = *self.habit(chance, spec);
         let mut draw = || {
             [0, 1, 2].map(|axis| {
                 let limits = Limits::counted(0, extent[axis] as i64);
@@ -104,9 +104,9 @@ impl Habits {
         onward.find(is_free).unwrap_or(cell)
     }
 
-    pub fn text(&mut self, chance: &mut Chance, slot: &Slot, kind: TextKind) -> String {
-        let reach = self.habit(chance, slot).reach.clamp(2, 26) as usize;
-        let single = slot.packed || kind == TextKind::Character;
+    pub fn text(&mut self, chance: &mut Chance, spec: &FormSpec, kind: TextKind) -> String {
+        let reach = self.habit(chance, spec).reach.clamp(2, 26) as usize;
+        let single = spec.packed || kind == TextKind::Character;
         let length = if single { 1 } else { 1 + chance.below(8) };
         (0..length).map(|_| char::from(b'a' + chance.below(reach) as u8)).collect()
     }
@@ -117,10 +117,10 @@ impl Habits {
     }
 
     /// Takes the first free label from `wanted` on, going round.
-    pub fn take_label(&mut self, slot: &Slot, limits: Limits, wanted: i64) -> i64 {
+    pub fn take_label(&mut self, spec: &FormSpec, limits: Limits, wanted: i64) -> i64 {
         let start = limits.nearest(wanted);
         let mut onward = (start..=limits.high).chain(limits.low..start);
-        onward.find(|&label| self.labels.insert((slot.id.0, label))).unwrap_or(wanted)
+        onward.find(|&label| self.labels.insert((spec.id.0, label))).unwrap_or(wanted)
     }
 
     pub fn release_label(&mut self, label: (usize, i64)) {
@@ -128,19 +128,19 @@ impl Habits {
     }
 
     pub fn forget_manners(&mut self) {
-        self.by_slot.clear();
+        self.by_form.clear();
     }
 
-    fn label(&mut self, chance: &mut Chance, slot: &Slot, limits: Limits) -> i64 {
-        let in_order = self.habit(chance, slot).manner == Manner::Ascending;
+    fn label(&mut self, chance: &mut Chance, spec: &FormSpec, limits: Limits) -> i64 {
+        let in_order = self.habit(chance, spec).manner == Manner::Ascending;
         if in_order { limits.low } else { chance.within(limits) }
     }
 
-    fn habit(&mut self, chance: &mut Chance, slot: &Slot) -> &mut Habit {
-        if self.by_slot.len() <= slot.id.0 {
-            self.by_slot.resize(slot.id.0 + 1, None);
+    fn habit(&mut self, chance: &mut Chance, spec: &FormSpec) -> &mut Habit {
+        if self.by_form.len() <= spec.id.0 {
+            self.by_form.resize(spec.id.0 + 1, None);
         }
-        self.by_slot[slot.id.0].get_or_insert_with(|| {
+        self.by_form[spec.id.0].get_or_insert_with(|| {
             use Manner::{Ascending, Boundaries, Even, Favourites, Small};
             let manners = [Even, Even, Even, Small, Small, Favourites, Boundaries, Ascending];
             Habit {

@@ -18,7 +18,7 @@ use self::habits::Habits;
 use self::picks::Answers;
 pub(super) use self::write::Writer;
 use super::mistakes::{bad_setting, beyond_limits, undrawable};
-use super::spec::{Extent, Limits, Role, Slot};
+use super::spec::{Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
@@ -39,7 +39,7 @@ pub(super) struct Wish {
 }
 
 #[derive(Debug)]
-pub(crate) struct Drawer {
+pub(crate) struct CaseGenerator {
     pub(super) wish: Option<Wish>,
     pub(super) tape: Tape,
     pub(super) writer: Writer,
@@ -54,8 +54,8 @@ pub(crate) struct Drawer {
     habits: Habits,
     lists: Vec<OpenList>,
     generator: Option<Generator>,
-    dictated: VecDeque<i64>,
-    dictated_texts: VecDeque<String>,
+    forced: VecDeque<i64>,
+    forced_texts: VecDeque<String>,
     lucky_face: usize,
     sized_by_grid: bool,
 }
@@ -65,7 +65,7 @@ struct OpenList {
     count: i64,
     begun: i64,
     is_open: bool,
-    is_dictated: bool,
+    is_forced: bool,
     /// The length of the text and the writer's state where the current item starts.
     item_start: (usize, write::State),
     /// The label that the current item has taken.
@@ -81,7 +81,7 @@ struct Generator {
     unrecorded: usize,
 }
 
-impl Drawer {
+impl CaseGenerator {
     pub(super) fn new(
         wish: Option<Wish>,
         (old, cut): (Tape, Cut),
@@ -101,16 +101,16 @@ impl Drawer {
             habits: Habits::default(),
             lists: Vec::new(),
             generator: None,
-            dictated: VecDeque::new(),
-            dictated_texts: VecDeque::new(),
+            forced: VecDeque::new(),
+            forced_texts: VecDeque::new(),
             lucky_face: 0,
             sized_by_grid: false,
         }
     }
 
     /// Starts the slot's generator, unless something else decides its value.
-    pub fn begin_generator(&mut self, slot: &Slot, extent: Extent) -> bool {
-        if !self.follows_generators || !self.dictated.is_empty() || self.setting(slot).is_some() {
+    pub fn begin_generator(&mut self, spec: &FormSpec, extent: Extent) -> bool {
+        if !self.follows_generators || !self.forced.is_empty() || self.setting(spec).is_some() {
             return false;
         }
         let cut = self.replay.cut;
@@ -118,8 +118,8 @@ impl Drawer {
             Some(Entry::Picks(old)) => Answers::new(old, extent, cut),
             _ => Answers::default(),
         };
-        let picks = Picks { extent, picks: Vec::new(), is_size: slot.role.is_size() };
-        self.generator = Some(Generator { role: slot.role, answers, picks, unrecorded: 0 });
+        let picks = Picks { extent, picks: Vec::new(), is_size: spec.role.is_size() };
+        self.generator = Some(Generator { role: spec.role, answers, picks, unrecorded: 0 });
         true
     }
 
@@ -156,19 +156,19 @@ impl Drawer {
         Ok(index)
     }
 
-    pub fn dictate(&mut self, words: impl IntoIterator<Item = i64>) {
-        self.dictated.extend(words);
+    pub fn force(&mut self, words: impl IntoIterator<Item = i64>) {
+        self.forced.extend(words);
     }
 
-    pub fn dictate_text(&mut self, text: String) {
-        self.dictated.push_back(0);
-        self.dictated_texts.push_back(text);
+    pub fn force_text(&mut self, text: String) {
+        self.forced.push_back(0);
+        self.forced_texts.push_back(text);
     }
 
     /// Takes back the current item of a list so that it can be drawn again, if that may help.
     pub fn redraw_line(&mut self) -> bool {
         let Some(list) = self.lists.last_mut() else { return false };
-        if self.wish.is_none() || list.is_dictated || list.redraws == MAX_LINE_REDRAWS {
+        if self.wish.is_none() || list.is_forced || list.redraws == MAX_LINE_REDRAWS {
             return false;
         }
         list.redraws += 1;
@@ -191,32 +191,32 @@ impl Drawer {
         self.first_misfit.get_or_insert(error);
     }
 
-    fn setting(&self, slot: &Slot) -> Option<Limits> {
-        let stands_once = self.lists.is_empty() && slot.role != Role::Value;
-        let setting = self.settings.iter().rfind(|it| stands_once && it.name == slot.name)?;
+    fn setting(&self, spec: &FormSpec) -> Option<Limits> {
+        let stands_once = self.lists.is_empty() && spec.role != Role::Value;
+        let setting = self.settings.iter().rfind(|it| stands_once && it.name == spec.name)?;
         Some(setting.limits)
     }
 
     /// Chooses a number and records it. `usual` is what to draw from where there are no limits.
     fn choose(
         &mut self,
-        slot: &Slot,
+        spec: &FormSpec,
         role: Role,
         declared: Limits,
         usual: Limits,
     ) -> Result<i64, Diagnostic> {
-        if let Some(value) = self.dictated.pop_front() {
+        if let Some(value) = self.forced.pop_front() {
             return match declared.holds(value) {
                 true => Ok(value),
-                false => Err(undrawable(slot, beyond_limits(slot, value, declared))),
+                false => Err(undrawable(spec, beyond_limits(spec, value, declared))),
             };
         }
-        let setting = self.setting(slot).filter(|_| role == slot.role);
+        let setting = self.setting(spec).filter(|_| role == spec.role);
         let limits = declared.overlap(setting.unwrap_or(Limits::ANY));
         if limits.is_empty() {
             return Err(match setting {
-                Some(setting) => bad_setting(slot, setting, declared),
-                None => undrawable(slot, format!("`{}` has the empty limits {limits}", slot.name)),
+                Some(setting) => bad_setting(spec, setting, declared),
+                None => undrawable(spec, format!("`{}` has the empty limits {limits}", spec.name)),
             });
         }
         let (cut, usual) = (self.replay.cut, if setting.is_some() { limits } else { usual });
@@ -226,7 +226,7 @@ impl Drawer {
             (_, Some(wish)) if setting.is_some() => wish.chance.within(limits),
             (_, Some(Wish { chance, .. })) if matches!(role, Role::Value | Role::Label) => {
                 let remaining = self.lists.last().map_or(1, |list| list.count - list.begun + 1);
-                self.habits.number(chance, slot, usual, remaining)
+                self.habits.number(chance, spec, usual, remaining)
             }
             (_, Some(Wish { chance, size, restarts })) => {
                 // Sizes multiply where one list holds another.
@@ -235,8 +235,8 @@ impl Drawer {
             }
         };
         if let (Role::Label, Some(list)) = (role, self.lists.last_mut()) {
-            value = self.habits.take_label(slot, limits.overlap(Limits::new(1, list.count)), value);
-            list.label = Some((slot.id.0, value));
+            value = self.habits.take_label(spec, limits.overlap(Limits::new(1, list.count)), value);
+            list.label = Some((spec.id.0, value));
         }
         self.tape.entries.push(Entry::Number(Number { value, limits, is_size: role.is_size() }));
         Ok(value)

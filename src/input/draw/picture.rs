@@ -2,7 +2,9 @@
 //! clusters or within a border, and exactly as many of a symbol as the rules are known to want.
 
 use super::chance::{Chance, modest};
-use crate::input::spec::{Alphabet, Grid, Limits, Quota, Role, Sheet, placing_of, placing_symbol};
+use crate::input::spec::{
+    Alphabet, GridFace, GridSpec, Limits, Quota, Role, placing_of, placing_symbol,
+};
 use crate::input::tape::unflatten;
 
 /// The characters of a grid that may hold any.
@@ -17,17 +19,22 @@ struct Ration {
 }
 
 /// The rations go to the layer's `lucky_face`.
-pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: usize) -> Vec<i64> {
-    let count: usize = sheet.extent.iter().product();
-    let mut rations = rations(chance, grid, sheet, count);
-    let mut symbols = palette(chance, grid, sheet.limits);
+pub(super) fn draw(
+    chance: &mut Chance,
+    grid: &GridSpec,
+    face: &GridFace,
+    lucky_face: usize,
+) -> Vec<i64> {
+    let count: usize = face.extent.iter().product();
+    let mut rations = rations(chance, grid, face, count);
+    let mut symbols = palette(chance, grid, face.limits);
     let is_capped = |symbol: &i64| {
         let caps = |quota: &Quota| quota.symbols.holds(*symbol) && quota.cells.high < count as i64;
-        sheet.quotas.iter().any(caps)
+        face.quotas.iter().any(caps)
             || placing_of(*symbol).is_some_and(|index| grid.placings[index].name.is_some())
     };
     symbols.retain(|symbol| !is_capped(symbol));
-    let plain = grid.plain(sheet.limits);
+    let plain = grid.plain(face.limits);
     if symbols.is_empty() {
         symbols.push(plain);
     }
@@ -43,14 +50,14 @@ pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: 
             weight => mix.extend(std::iter::repeat_n(symbol, [1, 1, 2, 5][weight % 4])),
         }
     }
-    let mut cells = fill(chance, grid, sheet, background, &mix);
+    let mut cells = fill(chance, grid, face, background, &mix);
     for cell in cells.iter_mut().filter(|cell| is_capped(cell)) {
         *cell = background;
     }
-    let [_, rows, columns] = sheet.extent;
+    let [_, rows, columns] = face.extent;
     let bordered = rows.min(columns) > 2 && chance.percent(15);
     let on_border = |index: usize| {
-        let [_, row, column] = unflatten(index, sheet.extent);
+        let [_, row, column] = unflatten(index, face.extent);
         bordered && (row % (rows - 1) == 0 || column % (columns - 1) == 0)
     };
     if bordered {
@@ -58,7 +65,7 @@ pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: 
         let wall = if symbols.is_empty() { plain } else { chance.one_of(&symbols) };
         (0..count).filter(|&index| on_border(index)).for_each(|index| cells[index] = wall);
     }
-    if sheet.face.0 == lucky_face && !rations.is_empty() {
+    if face.index == lucky_face && !rations.is_empty() {
         let mut free: Vec<usize> = (0..count).filter(|&index| !on_border(index)).collect();
         for ration in rations {
             for _ in 0..chance.within(ration.cells).min(free.len() as i64) {
@@ -69,7 +76,7 @@ pub(super) fn draw(chance: &mut Chance, grid: &Grid, sheet: &Sheet, lucky_face: 
     cells
 }
 
-fn rations(chance: &mut Chance, grid: &Grid, sheet: &Sheet, count: usize) -> Vec<Ration> {
+fn rations(chance: &mut Chance, grid: &GridSpec, face: &GridFace, count: usize) -> Vec<Ration> {
     let mut rations = Vec::new();
     for (index, placing) in grid.placings.iter().enumerate() {
         let namesakes =
@@ -79,10 +86,10 @@ fn rations(chance: &mut Chance, grid: &Grid, sheet: &Sheet, count: usize) -> Vec
             rations.push(Ration { symbols, cells: Limits::new(1, 1) });
         }
     }
-    for quota in &sheet.quotas {
+    for quota in &face.quotas {
         let codes = grid.codebook.entries().iter().map(|entry| entry.1);
         let mut symbols: Vec<i64> = codes.filter(|&symbol| quota.symbols.holds(symbol)).collect();
-        let numbers = quota.symbols.overlap(sheet.limits);
+        let numbers = quota.symbols.overlap(face.limits);
         if grid.alphabet.has_numbers() && !numbers.is_empty() {
             symbols.push(chance.within(numbers));
         }
@@ -95,7 +102,7 @@ fn rations(chance: &mut Chance, grid: &Grid, sheet: &Sheet, count: usize) -> Vec
 }
 
 /// The symbols that this draw may use.
-fn palette(chance: &mut Chance, grid: &Grid, limits: Limits) -> Vec<i64> {
+fn palette(chance: &mut Chance, grid: &GridSpec, limits: Limits) -> Vec<i64> {
     let mut symbols: Vec<i64> = grid.codebook.entries().iter().map(|entry| entry.1).collect();
     let limits = drawable(limits);
     match grid.alphabet {
@@ -123,9 +130,15 @@ fn drawable(limits: Limits) -> Limits {
     if limits == Limits::ANY { modest(Role::Value) } else { limits }
 }
 
-fn fill(chance: &mut Chance, grid: &Grid, sheet: &Sheet, background: i64, mix: &[i64]) -> Vec<i64> {
-    let (count, columns) = (sheet.extent.iter().product(), sheet.extent[2]);
-    let limits = drawable(sheet.limits);
+fn fill(
+    chance: &mut Chance,
+    grid: &GridSpec,
+    face: &GridFace,
+    background: i64,
+    mix: &[i64],
+) -> Vec<i64> {
+    let (count, columns) = (face.extent.iter().product(), face.extent[2]);
+    let limits = drawable(face.limits);
     let wide = grid.alphabet.has_numbers() && limits.width() > 2;
     let densities: &[usize] =
         if wide { &[20, 50, 70, 85, 100, 100] } else { &[5, 10, 20, 30, 40, 50, 70, 90] };

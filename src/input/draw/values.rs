@@ -3,110 +3,110 @@
 use std::sync::Arc;
 
 use super::chance::modest;
-use super::{Drawer, OpenList, picture};
+use super::{CaseGenerator, OpenList, picture};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::mistakes::{bad_setting, beyond_limits, counted, negative_count, undrawable};
 use crate::input::sides::narrowed;
 use crate::input::spec::{
-    Alphabet, Codebook, Grid, Limits, List, Placed, Role, RowSink, Sheet, Slot, TextKind,
-    WORLD_SIDES, extent_of, placing_of,
+    Alphabet, Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
+    TextKind, WORLD_SIDES, extent_of, placing_of,
 };
 use crate::input::tape::{Entry, Picture};
 use crate::input::transcribe::OPEN_SIZE;
-use crate::input::{SideRule, Supply};
+use crate::input::{SizeConstraint, Supply};
 use crate::limits::MAX_DRAWN_VALUES;
 
 const DIGITS: Limits = Limits::new(0, 9);
 /// The sizes of a grid that the input does not state. A smaller one has no inside.
 const USUAL_EXTENT: Limits = Limits::new(3, 100);
 
-impl Supply for Drawer {
-    fn int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        let limits = if slot.packed { limits.overlap(DIGITS) } else { limits };
-        let usual = if limits == Limits::ANY { modest(slot.role) } else { limits };
-        let value = self.choose(slot, slot.role, limits, usual)?;
-        self.writer.number(value, slot.packed);
+impl Supply for CaseGenerator {
+    fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        let limits = if spec.packed { limits.overlap(DIGITS) } else { limits };
+        let usual = if limits == Limits::ANY { modest(spec.role) } else { limits };
+        let value = self.choose(spec, spec.role, limits, usual)?;
+        self.writer.number(value, spec.packed);
         Ok(value)
     }
 
-    fn numbered(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        self.int(slot, limits)
+    fn bounded_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        self.int(spec, limits)
     }
 
-    fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
-        let position = match self.dictated.pop_front() {
-            Some(symbol) => codebook.position(symbol).ok_or_else(|| has_no_code(slot))?,
+    fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic> {
+        let position = match self.forced.pop_front() {
+            Some(symbol) => codebook.position(symbol).ok_or_else(|| has_no_code(spec))?,
             None => {
-                self.choose(slot, Role::Value, codebook.positions(), codebook.positions())? as usize
+                self.choose(spec, Role::Value, codebook.positions(), codebook.positions())? as usize
             }
         };
         let (code, symbol) = &codebook.entries()[position];
-        self.writer.code(code, slot.packed);
+        self.writer.code(code, spec.packed);
         Ok(*symbol)
     }
 
-    fn cell(&mut self, slot: &Slot, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
+    fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
         let (first, extent) = extent_of(axes);
-        let off_board = || undrawable(slot, format!("`{}` is off the board", slot.name));
+        let off_board = || undrawable(spec, format!("`{}` is off the board", spec.name));
         let mut at = [0; 3];
-        if self.dictated.is_empty() {
+        if self.forced.is_empty() {
             let cut = self.replay.cut;
             at = match (self.replay.next(), &mut self.wish) {
                 _ if extent.contains(&0) => return Err(off_board()),
                 (Some(Entry::Cell { at, extent: old }), _) => cut.moved(*at, *old, extent),
-                (_, Some(wish)) => self.habits.cell(&mut wish.chance, slot, extent),
+                (_, Some(wish)) => self.habits.cell(&mut wish.chance, spec, extent),
                 (_, None) => at,
             };
             self.tape.entries.push(Entry::Cell { at, extent });
         } else {
             for axis in 3 - axes.len()..3 {
-                let offset = usize::try_from(self.dictated.pop_front().unwrap_or(0) - first[axis]);
+                let offset = usize::try_from(self.forced.pop_front().unwrap_or(0) - first[axis]);
                 at[axis] = offset.ok().filter(|&it| it < extent[axis]).ok_or_else(off_board)?;
             }
         }
         self.habits.note_cell(at);
         let cell = [0, 1, 2].map(|axis| first[axis] + at[axis] as i64);
-        cell[3 - axes.len()..].iter().for_each(|&number| self.writer.number(number, slot.packed));
+        cell[3 - axes.len()..].iter().for_each(|&number| self.writer.number(number, spec.packed));
         Ok(cell)
     }
 
-    fn text(&mut self, slot: &Slot, kind: TextKind) -> Result<String, Diagnostic> {
-        let text = if self.dictated.pop_front().is_some() {
-            self.dictated_texts.pop_front().unwrap_or_default()
+    fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
+        let text = if self.forced.pop_front().is_some() {
+            self.forced_texts.pop_front().unwrap_or_default()
         } else {
             let text = match (self.replay.next(), &mut self.wish) {
                 (Some(Entry::Text(old)), _) => std::mem::take(old),
-                (_, Some(wish)) => self.habits.text(&mut wish.chance, slot, kind),
+                (_, Some(wish)) => self.habits.text(&mut wish.chance, spec, kind),
                 (_, None) => "a".into(),
             };
             self.tape.entries.push(Entry::Text(text.clone()));
             text
         };
-        self.writer.word(&text, slot.packed);
+        self.writer.word(&text, spec.packed);
         Ok(text)
     }
 
-    fn literal(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
-        self.writer.literal(&slot.name);
+    fn literal(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.writer.literal(&spec.name);
         Ok(())
     }
 
-    fn open_list(&mut self, list: &Arc<List>, stated: Option<i64>) -> Result<(), Diagnostic> {
-        let (slot, dictated) = (&list.slot, self.dictated.pop_front());
-        let count = match (stated, dictated) {
+    fn open_list(&mut self, list: &Arc<ListSpec>, stated: Option<i64>) -> Result<(), Diagnostic> {
+        let (spec, forced) = (&list.spec, self.forced.pop_front());
+        let count = match (stated, forced) {
             (Some(count), Some(length)) if count != length => {
-                let (name, length) = (&slot.name, counted(length as usize, "item"));
+                let (name, length) = (&spec.name, counted(length as usize, "item"));
                 let message = format!("the generator of `{name}` gave {length}, not {count}");
-                return Err(undrawable(slot, message));
+                return Err(undrawable(spec, message));
             }
-            (Some(count @ ..0), _) => return Err(negative_count(slot, count)),
+            (Some(count @ ..0), _) => return Err(negative_count(spec, count)),
             (Some(count), _) | (_, Some(count)) => count,
             (None, None) => {
-                self.choose(slot, Role::Count, self.open_size(), modest(Role::Count))?
+                self.choose(spec, Role::Count, self.open_size(), modest(Role::Count))?
             }
         };
-        self.make_room(slot, count as usize)?;
-        if dictated.is_none() {
+        self.make_room(spec, count as usize)?;
+        if forced.is_none() {
             self.replay.enter_list(count as usize);
             self.tape.begin_group();
         }
@@ -114,7 +114,7 @@ impl Supply for Drawer {
             count,
             begun: 0,
             is_open: stated.is_none() && !list.rest,
-            is_dictated: dictated.is_some(),
+            is_forced: forced.is_some(),
             item_start: Default::default(),
             label: None,
             redraws: 0,
@@ -122,13 +122,13 @@ impl Supply for Drawer {
         Ok(())
     }
 
-    fn next_item(&mut self, list: &List) -> Result<bool, Diagnostic> {
+    fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
         let Some(open) = self.lists.last_mut() else { return Ok(false) };
         let (first, more) = (open.begun == 0, open.begun < open.count);
         if !first && list.lines {
             self.writer.end_line();
         }
-        if !open.is_dictated {
+        if !open.is_forced {
             for _ in 0..usize::from(!first) + usize::from(!more) {
                 self.tape.end_group();
                 self.replay.leave();
@@ -160,13 +160,17 @@ impl Supply for Drawer {
         Ok(())
     }
 
-    fn measure(&mut self, grid: &Grid, assumed: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
+    fn grid_size(
+        &mut self,
+        grid: &GridSpec,
+        assumed: &[SizeConstraint],
+    ) -> Result<[i64; 2], Diagnostic> {
         self.begin_item();
         self.sized_by_grid = true;
-        let [rows, columns] = WORLD_SIDES.map(|name| Slot {
+        let [rows, columns] = WORLD_SIDES.map(|name| FormSpec {
             name: name.into(),
             role: Role::Extent,
-            ..grid.slot.clone()
+            ..grid.spec.clone()
         });
         // The rows leave room for the columns that a setting asks for.
         let possible = narrowed(assumed, [OPEN_SIZE; 2])[1];
@@ -183,19 +187,19 @@ impl Supply for Drawer {
 
     fn grid(
         &mut self,
-        grid: &Grid,
-        sheet: &Sheet,
+        grid: &GridSpec,
+        face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
-        let mut symbols = self.choose_picture(grid, sheet)?;
+        let mut symbols = self.choose_picture(grid, face)?;
         let mut placed = Vec::new();
         self.writer.end_line();
-        for (row, symbols) in symbols.chunks_mut(sheet.extent[2].max(1)).enumerate() {
+        for (row, symbols) in symbols.chunks_mut(face.extent[2].max(1)).enumerate() {
             for (column, symbol) in symbols.iter_mut().enumerate() {
-                self.write_symbol(grid, sheet.limits, *symbol)?;
+                self.write_symbol(grid, face.limits, *symbol)?;
                 if let Some(placing) = placing_of(*symbol) {
                     placed.push(Placed { placing, row, column, span: Span::default() });
-                    *symbol = grid.under(placing, sheet);
+                    *symbol = grid.under(placing, face);
                 }
             }
             self.writer.end_line();
@@ -210,7 +214,7 @@ impl Supply for Drawer {
     }
 }
 
-impl Drawer {
+impl CaseGenerator {
     pub fn begin_item(&mut self) {
         self.item_starts.push(self.tape.entries.len());
     }
@@ -218,9 +222,9 @@ impl Drawer {
     /// Chooses the rows or the columns of a world `as read`, given what is `known` of both.
     fn choose_side(
         &mut self,
-        slot: &Slot,
+        spec: &FormSpec,
         axis: usize,
-        assumed: &[SideRule],
+        assumed: &[SizeConstraint],
         known: [Limits; 2],
     ) -> Result<i64, Diagnostic> {
         let stated = narrowed(assumed, known)[axis];
@@ -228,7 +232,7 @@ impl Drawer {
         let low =
             if stated.low == i64::MIN { limits.nearest(USUAL_EXTENT.low) } else { limits.low };
         let high = if limits.high == i64::MAX { USUAL_EXTENT.high.max(low) } else { limits.high };
-        self.choose(slot, Role::Extent, limits, Limits::new(low, high))
+        self.choose(spec, Role::Extent, limits, Limits::new(low, high))
     }
 
     /// A list that was read as empty stays so; no other becomes empty, as its text would vanish.
@@ -239,68 +243,69 @@ impl Drawer {
         }
     }
 
-    fn make_room(&self, slot: &Slot, values: usize) -> Result<(), Diagnostic> {
+    fn make_room(&self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
         if self.writer.state.values.saturating_add(values) <= MAX_DRAWN_VALUES {
             return Ok(());
         }
         let message =
-            format!("`{}` would take the input past {MAX_DRAWN_VALUES} values", slot.name);
-        Err(undrawable(slot, message))
+            format!("`{}` would take the input past {MAX_DRAWN_VALUES} values", spec.name);
+        Err(undrawable(spec, message))
     }
 
-    fn choose_picture(&mut self, grid: &Grid, sheet: &Sheet) -> Result<Vec<i64>, Diagnostic> {
-        let count = sheet.extent.iter().product();
-        self.make_room(&grid.slot, count)?;
-        if !self.dictated.is_empty() || count == 0 {
-            return Ok(self.dictated.drain(..count.min(self.dictated.len())).collect());
+    fn choose_picture(&mut self, grid: &GridSpec, face: &GridFace) -> Result<Vec<i64>, Diagnostic> {
+        let count = face.extent.iter().product();
+        self.make_room(&grid.spec, count)?;
+        if !self.forced.is_empty() || count == 0 {
+            return Ok(self.forced.drain(..count.min(self.forced.len())).collect());
         }
-        if grid.alphabet.has_numbers() && sheet.limits.is_empty() {
-            return Err(undrawable(&grid.slot, format!("`{}` has empty limits", grid.slot.name)));
+        if grid.alphabet.has_numbers() && face.limits.is_empty() {
+            return Err(undrawable(&grid.spec, format!("`{}` has empty limits", grid.spec.name)));
         }
-        let (cut, plain) = (self.replay.cut, grid.plain(sheet.limits));
+        let (cut, plain) = (self.replay.cut, grid.plain(face.limits));
         let symbols = match (self.replay.next(), &mut self.wish) {
             (Some(Entry::Picture(old)), _) => {
                 let is_number =
                     |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
                 let refit =
-                    |symbol| if is_number(symbol) { sheet.limits.nearest(symbol) } else { symbol };
-                let cells = cut.crop(old.extent, sheet.extent);
+                    |symbol| if is_number(symbol) { face.limits.nearest(symbol) } else { symbol };
+                let cells = cut.crop(old.extent, face.extent);
                 cells.map(|from| from.map_or(plain, |index| refit(old.symbols[index]))).collect()
             }
             (_, Some(wish)) => {
-                if sheet.face.0 == 0 {
-                    self.lucky_face = wish.chance.below(sheet.face.1);
+                if face.index == 0 {
+                    self.lucky_face = wish.chance.below(face.face_count);
                 }
-                picture::draw(&mut wish.chance, grid, sheet, self.lucky_face)
+                picture::draw(&mut wish.chance, grid, face, self.lucky_face)
             }
             (_, None) => vec![plain; count],
         };
-        self.tape.entries.push(Entry::Picture(Box::new(Picture::new(
-            grid,
-            sheet,
-            symbols.clone(),
-        ))));
+        self.tape.entries.push(Entry::Picture(Box::new(Picture::new(grid, face, symbols.clone()))));
         Ok(symbols)
     }
 
-    fn write_symbol(&mut self, grid: &Grid, limits: Limits, symbol: i64) -> Result<(), Diagnostic> {
-        let (slot, codebook) = (&grid.slot, &grid.codebook);
+    fn write_symbol(
+        &mut self,
+        grid: &GridSpec,
+        limits: Limits,
+        symbol: i64,
+    ) -> Result<(), Diagnostic> {
+        let (spec, codebook) = (&grid.spec, &grid.codebook);
         if grid.alphabet == Alphabet::Codes || placing_of(symbol).is_some() {
-            let position = codebook.position(symbol).ok_or_else(|| has_no_code(slot))?;
-            self.writer.code(&codebook.entries()[position].0, slot.packed);
+            let position = codebook.position(symbol).ok_or_else(|| has_no_code(spec))?;
+            self.writer.code(&codebook.entries()[position].0, spec.packed);
         } else if grid.alphabet == Alphabet::Characters {
             let character = u32::try_from(symbol).ok().and_then(char::from_u32);
-            let character = character.ok_or_else(|| has_no_code(slot))?;
-            self.writer.word(character.encode_utf8(&mut [0; 4]), slot.packed);
-        } else if limits.holds(symbol) && (!slot.packed || DIGITS.holds(symbol)) {
-            self.writer.number(symbol, slot.packed);
+            let character = character.ok_or_else(|| has_no_code(spec))?;
+            self.writer.word(character.encode_utf8(&mut [0; 4]), spec.packed);
+        } else if limits.holds(symbol) && (!spec.packed || DIGITS.holds(symbol)) {
+            self.writer.number(symbol, spec.packed);
         } else {
-            return Err(undrawable(slot, beyond_limits(slot, symbol, limits)));
+            return Err(undrawable(spec, beyond_limits(spec, symbol, limits)));
         }
         Ok(())
     }
 }
 
-fn has_no_code(slot: &Slot) -> Diagnostic {
-    undrawable(slot, format!("the generator of `{}` gave a value that has no code", slot.name))
+fn has_no_code(spec: &FormSpec) -> Diagnostic {
+    undrawable(spec, format!("the generator of `{}` gave a value that has no code", spec.name))
 }

@@ -5,7 +5,7 @@ use super::layout::Repeat;
 use super::scan::{any_number, first_line, words};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::input::mistakes::counted;
-use crate::input::spec::Slot;
+use crate::input::spec::FormSpec;
 use crate::input::trial::is_refusal;
 
 impl Reader {
@@ -32,19 +32,19 @@ impl Reader {
         }
     }
 
-    pub(super) fn cut_short(&self, slot: &Slot) -> Diagnostic {
+    pub(super) fn cut_short(&self, spec: &FormSpec) -> Diagnostic {
         let expected = "this is still to be read";
         if self.first == self.scanner.text().len() {
             return Diagnostic::error("empty-input", "the input is empty")
-                .at(slot.span, expected)
+                .at(spec.span, expected)
                 .help("give the input as a file, or on standard input");
         }
-        let mut message = format!("the input ends before `{}`", slot.name);
+        let mut message = format!("the input ends before `{}`", spec.name);
         if let Some((index, count, name)) = self.lists.iter().rev().find_map(|it| it.progress()) {
             let done = format!("{} of {count}", index - 1);
             message = format!("the input ends in `{name}`, after {done}");
         }
-        self.blame(self.at_the_end(message).at(slot.span, expected))
+        self.blame(self.at_the_end(message).at(spec.span, expected))
     }
 
     pub(super) fn at_the_end(&self, message: String) -> Diagnostic {
@@ -114,9 +114,10 @@ impl Reader {
         let is_row = matches!(self.layout.opening.get(1), None | Some((_, Repeat::Row)));
         // An error in the rules stops the reading of any input, and so says nothing of its layout.
         let unread = is_refusal(error) && !self.scanner.is_done() && self.scanner.breaks > 0;
-        let misfit = self.layout.deviations > 0 || self.layout.suspect().is_some() || unread;
+        let report_blocked_piece =
+            self.layout.deviations > 0 || self.layout.suspect().is_some() || unread;
         words(second).count() == needed
-            && (needed > 1 || self.starts_beyond_limits || (is_row && misfit))
+            && (needed > 1 || self.starts_beyond_limits || (is_row && report_blocked_piece))
     }
 }
 

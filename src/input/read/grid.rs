@@ -7,12 +7,12 @@ use super::scan::{count_values, first_line, is_invisible, plain_number, words};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::mistakes::{self, counted};
 use crate::input::spec::{
-    Alphabet, Grid, LEAST_VALUE, Limits, NO_SYMBOL, Placed, RowSink, Sheet, placing_of,
+    Alphabet, GridFace, GridSpec, LEAST_VALUE, Limits, NO_SYMBOL, Placed, RowSink, placing_of,
 };
 
 /// What the quick way takes.
 struct Lookup<'a> {
-    grid: &'a Grid,
+    grid: &'a GridSpec,
     by_byte: [i64; 256],
     /// The numbers that are their own symbols.
     numbers: Limits,
@@ -20,11 +20,11 @@ struct Lookup<'a> {
 
 impl Reader {
     /// The rows and columns of a grid that ends at a blank line.
-    pub(super) fn measure_grid(&mut self, grid: &Grid) -> Result<[i64; 2], Diagnostic> {
+    pub(super) fn measure_grid(&mut self, grid: &GridSpec) -> Result<[i64; 2], Diagnostic> {
         if self.scanner.is_done() {
-            return Err(self.cut_short(&grid.slot));
+            return Err(self.cut_short(&grid.spec));
         }
-        let (start, packed) = (self.scanner.clone(), grid.slot.packed);
+        let (start, packed) = (self.scanner.clone(), grid.spec.packed);
         let (mut rows, mut widths) = (0, Vec::new());
         loop {
             let margin = self.margin(grid);
@@ -56,14 +56,14 @@ impl Reader {
 
     pub(super) fn read_grid(
         &mut self,
-        grid: &Grid,
-        sheet: &Sheet,
+        grid: &GridSpec,
+        face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
-        let [levels, height, columns] = sheet.extent;
+        let [levels, height, columns] = face.extent;
         let rows = if columns == 0 { 0 } else { levels * height };
         let (start, deviations) = (self.scanner.at, self.layout.deviations);
-        let mut lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
+        let mut lookup = Lookup::new(grid, face.limits, self.minds_limits());
         let (mut symbols, mut placed) = (Vec::new(), Vec::new());
         self.close_line()?;
         let blame = |reader: &Self, error| {
@@ -74,21 +74,21 @@ impl Reader {
                 return Err(self.missing_rows(grid, row, rows));
             }
             let row_start = self.scanner.at;
-            if grid.slot.packed && !has_space_code(grid) {
-                self.refuse_indentation(&grid.slot)?;
+            if grid.spec.packed && !has_space_code(grid) {
+                self.refuse_indentation(&grid.spec)?;
             }
             let bytes = self.scanner.rest().as_bytes();
             if has_space_code(grid) {
                 self.row_with_spaces(grid, columns, &mut symbols)?;
             } else if let Some(length) = lookup.row(bytes, columns, &mut symbols) {
-                self.enter(&grid.slot, columns, Repeat::Row)?;
+                self.enter(&grid.spec, columns, Repeat::Row)?;
                 self.scanner.advance(length);
             } else {
-                self.row_by_values(grid, sheet, &mut symbols).map_err(|it| blame(self, it))?;
-                lookup = Lookup::new(grid, sheet.limits, self.minds_limits());
+                self.row_by_values(grid, face, &mut symbols).map_err(|it| blame(self, it))?;
+                lookup = Lookup::new(grid, face.limits, self.minds_limits());
             }
             if !grid.placings.is_empty() {
-                self.take_placings(grid, (row, row_start), sheet, &mut symbols, &mut placed);
+                self.take_placings(grid, (row, row_start), face, &mut symbols, &mut placed);
             }
             self.close_line().map_err(|it| blame(self, it))?;
             sink(row, &symbols);
@@ -104,51 +104,51 @@ impl Reader {
 
     fn row_by_values(
         &mut self,
-        grid: &Grid,
-        sheet: &Sheet,
+        grid: &GridSpec,
+        face: &GridFace,
         symbols: &mut Vec<i64>,
     ) -> Result<(), Diagnostic> {
-        let (slot, columns) = (&grid.slot, sheet.extent[2]);
-        self.refuse_packed(grid, columns, sheet.limits)?;
+        let (spec, columns) = (&grid.spec, face.extent[2]);
+        self.refuse_packed(grid, columns, face.limits)?;
         symbols.clear();
         for _ in 0..columns {
             if self.scanner.is_done() {
                 return Err(match self.layout.short_line(&self.scanner, columns) {
                     Some(short) => short.describe(&self.scanner),
-                    None => self.cut_short(slot),
+                    None => self.cut_short(spec),
                 });
             }
-            self.enter(slot, 1, Repeat::Row)?;
-            symbols.push(self.take_symbol(grid, sheet.limits)?);
+            self.enter(spec, 1, Repeat::Row)?;
+            symbols.push(self.take_symbol(grid, face.limits)?);
         }
         Ok(())
     }
 
-    fn take_symbol(&mut self, grid: &Grid, limits: Limits) -> Result<i64, Diagnostic> {
-        let slot = &grid.slot;
-        if grid.alphabet == Alphabet::Codes || self.peek_code(slot, &grid.codebook).0.is_some() {
-            return self.take_code(slot, &grid.codebook);
+    fn take_symbol(&mut self, grid: &GridSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        let spec = &grid.spec;
+        if grid.alphabet == Alphabet::Codes || self.peek_code(spec, &grid.codebook).0.is_some() {
+            return self.take_code(spec, &grid.codebook);
         }
         if grid.alphabet == Alphabet::Characters {
             let character = self.scanner.rest().chars().next().unwrap_or(' ');
             self.scanner.advance(character.len_utf8());
             return Ok(i64::from(u32::from(character)));
         }
-        let (value, span) = self.take_number(slot)?;
+        let (value, span) = self.take_number(spec)?;
         if value < LEAST_VALUE {
-            return Err(mistakes::too_large(slot, &value.to_string(), span));
+            return Err(mistakes::too_large(spec, &value.to_string(), span));
         }
         if !limits.holds(value) {
-            if grid.alphabet == Alphabet::Numbered {
+            if grid.alphabet == Alphabet::BoundedNumbers {
                 self.unknown_code(
-                    slot,
+                    spec,
                     span,
                     &mistakes::known_numbers(limits),
                     !limits.is_empty(),
                 )?;
                 return Ok(limits.low);
             }
-            self.beyond_limits(slot, value, limits, span)?;
+            self.beyond_limits(spec, value, limits, span)?;
         }
         Ok(value)
     }
@@ -156,14 +156,14 @@ impl Reader {
     /// Where a space is a code, a row is a line, and the spaces at its end may have been lost.
     fn row_with_spaces(
         &mut self,
-        grid: &Grid,
+        grid: &GridSpec,
         columns: usize,
         symbols: &mut Vec<i64>,
     ) -> Result<(), Diagnostic> {
         let space = grid.codebook.by_byte[usize::from(b' ')];
         symbols.clear();
         symbols.resize(self.margin(grid).min(columns - 1), space);
-        self.enter(&grid.slot, columns, Repeat::Row)?;
+        self.enter(&grid.spec, columns, Repeat::Row)?;
         loop {
             symbols.push(self.take_symbol(grid, Limits::ANY)?);
             let spaces = self.scanner.gap().chars().filter(|&it| !is_invisible(it)).count();
@@ -177,76 +177,86 @@ impl Reader {
     }
 
     /// How many of the spaces that start the line are cells.
-    fn margin(&self, grid: &Grid) -> usize {
+    fn margin(&self, grid: &GridSpec) -> usize {
         if has_space_code(grid) { self.scanner.margin() } else { 0 }
     }
 
     fn take_placings(
         &self,
-        grid: &Grid,
+        grid: &GridSpec,
         (row, start): (usize, usize),
-        sheet: &Sheet,
+        face: &GridFace,
         symbols: &mut [i64],
         placed: &mut Vec<Placed>,
     ) {
         let text = &self.scanner.text()[start..self.scanner.last_end];
         let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr() + start;
         let mut tokens = words(text)
-            .flat_map(|word| word.split_inclusive(|_| grid.slot.packed))
+            .flat_map(|word| word.split_inclusive(|_| grid.spec.packed))
             .map(|token| Span::new(offset(token), offset(token) + token.len()));
         let mut passed = 0;
         for (column, symbol) in symbols.iter_mut().enumerate() {
             if let Some(placing) = placing_of(*symbol) {
                 let token = tokens.nth(column - passed).filter(|_| !has_space_code(grid));
                 let span = token.unwrap_or(Span::new(start, self.scanner.last_end));
-                if placed.len() <= sheet.most_pieces {
+                if placed.len() <= face.most_pieces {
                     placed.push(Placed { placing, row, column, span });
                 }
-                (*symbol, passed) = (grid.under(placing, sheet), column + 1);
+                (*symbol, passed) = (grid.under(placing, face), column + 1);
             }
         }
     }
 
-    fn missing_rows(&self, grid: &Grid, read: usize, rows: usize) -> Diagnostic {
+    fn missing_rows(&self, grid: &GridSpec, read: usize, rows: usize) -> Diagnostic {
         if self.scanner.last_end == 0 {
-            return self.cut_short(&grid.slot);
+            return self.cut_short(&grid.spec);
         }
-        let (name, rows) = (&grid.slot.name, counted(rows, "row"));
+        let (name, rows) = (&grid.spec.name, counted(rows, "row"));
         let error = self.at_the_end(format!("the input ends in `{name}`, after {read} of {rows}"));
-        self.blame(error.at(grid.slot.span, "declared here"))
+        self.blame(error.at(grid.spec.span, "declared here"))
     }
 
     /// A line of one word with a character for each column is a packed row.
-    fn refuse_packed(&self, grid: &Grid, columns: usize, limits: Limits) -> Result<(), Diagnostic> {
+    fn refuse_packed(
+        &self,
+        grid: &GridSpec,
+        columns: usize,
+        limits: Limits,
+    ) -> Result<(), Diagnostic> {
         let word = self.scanner.token(false, &[]);
-        let alone =
+        let is_only_open_list =
             || self.scanner.breaks > 0 && words(first_line(self.scanner.rest())).count() == 1;
-        let spaced = !grid.slot.packed && grid.alphabet != Alphabet::Characters;
+        let spaced = !grid.spec.packed && grid.alphabet != Alphabet::Characters;
         let is_value = || {
             let number = plain_number(word.as_bytes()).filter(|_| grid.alphabet != Alphabet::Codes);
             number.is_some_and(|(number, _)| limits.holds(number))
-                || self.peek_code(&grid.slot, &grid.codebook).0.is_some()
+                || self.peek_code(&grid.spec, &grid.codebook).0.is_some()
         };
-        if !spaced || columns < 2 || word.chars().count() != columns || is_value() || !alone() {
+        if !spaced
+            || columns < 2
+            || word.chars().count() != columns
+            || is_value()
+            || !is_only_open_list()
+        {
             return Ok(());
         }
         let message = format!("this row has no spaces between its {columns} values");
         Err(Diagnostic::error("packed-row", message)
             .at_input(Span::new(self.scanner.at, self.scanner.at + word.len()), "one word")
-            .at(grid.slot.span, "declared with spaces here")
+            .at(grid.spec.span, "declared with spaces here")
             .help("put spaces between the values, or declare a `packed grid`"))
     }
 
     /// Lines that split or join the rows evenly could pass for a grid with its sizes swapped.
     fn refuse_transposed(
         &self,
-        grid: &Grid,
+        grid: &GridSpec,
         start: usize,
         rows: usize,
         columns: usize,
     ) -> Result<(), Diagnostic> {
         let text = &self.scanner.text()[start..];
-        let widths = text.split(['\n', '\r']).map(|line| count_values(line, grid.slot.packed));
+        let widths = text.split(['\n', '\r']).map(|line| count_values(line, grid.spec.packed));
         let alike = widths.filter(|&width| width > 0).take(columns).take_while(|&it| it == rows);
         if rows.min(columns) < 2 || rows == columns || alike.count() < columns {
             return Ok(());
@@ -256,20 +266,20 @@ impl Reader {
         );
         Err(Diagnostic::error("grid-transposed", message)
             .at_input(Span::new(start, self.scanner.line_at(start).end), "its first row")
-            .at(grid.slot.span, "declared here")
+            .at(grid.spec.span, "declared here")
             .help("check which of the sizes comes first, the rows or the columns"))
     }
 }
 
-fn has_space_code(grid: &Grid) -> bool {
-    grid.slot.packed && grid.codebook.by_byte[usize::from(b' ')] != NO_SYMBOL
+fn has_space_code(grid: &GridSpec) -> bool {
+    grid.spec.packed && grid.codebook.by_byte[usize::from(b' ')] != NO_SYMBOL
 }
 
 impl<'a> Lookup<'a> {
-    fn new(grid: &'a Grid, limits: Limits, minds_limits: bool) -> Self {
+    fn new(grid: &'a GridSpec, limits: Limits, minds_limits: bool) -> Self {
         let numbers = match grid.alphabet {
             Alphabet::Numbers if !minds_limits => Limits::ANY,
-            Alphabet::Numbers | Alphabet::Numbered => limits,
+            Alphabet::Numbers | Alphabet::BoundedNumbers => limits,
             Alphabet::Codes | Alphabet::Characters => Limits::NONE,
         };
         let mut by_byte = *grid.codebook.by_byte;
@@ -288,7 +298,7 @@ impl<'a> Lookup<'a> {
     fn row(&self, bytes: &[u8], columns: usize, symbols: &mut Vec<i64>) -> Option<usize> {
         let packed = bytes.get(..columns)?;
         symbols.resize(columns, 0);
-        if self.grid.slot.packed {
+        if self.grid.spec.packed {
             for (symbol, &byte) in symbols.iter_mut().zip(packed) {
                 *symbol = self.by_byte[usize::from(byte)];
                 if *symbol == NO_SYMBOL {

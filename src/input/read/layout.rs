@@ -7,7 +7,7 @@
 use super::scan::{Scanner, count_values};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::mistakes::counted;
-use crate::input::spec::Slot;
+use crate::input::spec::FormSpec;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
@@ -58,7 +58,7 @@ impl Layout {
     pub fn enter(
         &mut self,
         scanner: &Scanner,
-        slot: &Slot,
+        spec: &FormSpec,
         repeat: Repeat,
         values: usize,
     ) -> Result<(), Diagnostic> {
@@ -66,7 +66,7 @@ impl Layout {
             if scanner.breaks > 0 {
                 self.joined = None;
             }
-            let (declared, packed) = (slot.span, slot.packed);
+            let (declared, packed) = (spec.span, spec.packed);
             self.line = Some(DeclaredLine { values, declared, repeat, packed, split: None });
             return Ok(());
         };
@@ -74,10 +74,10 @@ impl Layout {
             if let Some(joined) = self.joined {
                 return Err(joined.describe(scanner));
             }
-            line.split = Some(line.deviation(scanner, None, slot.span));
+            line.split = Some(line.deviation(scanner, None, spec.span));
         }
         line.values += values;
-        line.declared = line.declared.to(slot.span);
+        line.declared = line.declared.to(spec.span);
         Ok(())
     }
 

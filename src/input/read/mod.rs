@@ -13,7 +13,7 @@ pub(super) use self::explain::input_span;
 use self::layout::{Layout, Repeat};
 use self::scan::Scanner;
 use super::mistakes;
-use super::spec::{Limits, List, Slot};
+use super::spec::{FormSpec, Limits, ListSpec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_BREACHES, MAX_EMPTY_ITEMS};
 
@@ -49,7 +49,7 @@ pub(super) struct Reader {
 
 #[derive(Debug)]
 struct OpenList {
-    list: Arc<List>,
+    list: Arc<ListSpec>,
     count: Option<i64>,
     /// How many items have been begun.
     begun: i64,
@@ -60,7 +60,7 @@ struct OpenList {
 impl OpenList {
     fn progress(&self) -> Option<(i64, String, &str)> {
         let unit = if self.list.lines { "line" } else { "value" };
-        Some((self.begun, mistakes::counted(self.count? as usize, unit), &self.list.slot.name))
+        Some((self.begun, mistakes::counted(self.count? as usize, unit), &self.list.spec.name))
     }
 }
 
@@ -70,23 +70,23 @@ impl Reader {
         Self { first: scanner.at, scanner, strict, ..Self::default() }
     }
 
-    pub fn case_count(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
+    pub fn case_count(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
         self.cases = None;
         let start = self.scanner.at;
-        let count = self.read_int(slot, limits)?;
+        let count = self.read_int(spec, limits)?;
         let span = Span::new(start, self.scanner.last_end);
-        let alone = self.scanner.breaks > 0;
+        let is_only_open_list = self.scanner.breaks > 0;
         if count < 0 {
-            return Err(mistakes::negative_count(slot, count).at_input(span, "the count of cases"));
+            return Err(mistakes::negative_count(spec, count).at_input(span, "the count of cases"));
         }
         self.cases = Some((0, count));
         // With all the input on one line, the count cannot have a line to itself.
         let line = self.scanner.line_at(start);
-        if !alone && scan::words(&self.scanner.text()[line.end..]).next().is_some() {
+        if !is_only_open_list && scan::words(&self.scanner.text()[line.end..]).next().is_some() {
             let message = "the input should start with a count of cases, on a line of its own";
             return Err(Diagnostic::error("case-count", message)
                 .at_input(Span::new(line.start, line.end), "this is more than a count")
-                .at(slot.span, "declared here")
+                .at(spec.span, "declared here")
                 .help("for a single case, add a line with `1` before this one"));
         }
         self.close_line()?;
@@ -150,28 +150,28 @@ impl Reader {
 
     /// Moves on to a token that counts as so many values of the current line.
     #[inline]
-    fn enter(&mut self, slot: &Slot, values: usize, repeat: Repeat) -> Result<(), Diagnostic> {
+    fn enter(&mut self, spec: &FormSpec, values: usize, repeat: Repeat) -> Result<(), Diagnostic> {
         if self.scanner.is_done() {
-            return Err(self.cut_short(slot));
+            return Err(self.cut_short(spec));
         }
-        self.first_declared.get_or_insert(slot.span);
-        self.last_declared = Some(slot.span);
+        self.first_declared.get_or_insert(spec.span);
+        self.last_declared = Some(spec.span);
         if self.strict {
-            self.judge_gap(slot, values)?;
+            self.judge_gap(spec, values)?;
         }
         if self.lists.last().is_some_and(|open| open.list.rest && !open.list.lines) {
             return Ok(());
         }
-        self.layout.enter(&self.scanner, slot, repeat, values)
+        self.layout.enter(&self.scanner, spec, repeat, values)
     }
 
     #[inline]
-    fn enter_value(&mut self, slot: &Slot, values: usize) -> Result<(), Diagnostic> {
-        if slot.packed && values > 0 {
-            self.refuse_indentation(slot)?;
+    fn enter_value(&mut self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
+        if spec.packed && values > 0 {
+            self.refuse_indentation(spec)?;
         }
         let repeated = self.lists.iter().any(|open| open.list.lines);
-        self.enter(slot, values, if repeated { Repeat::Line } else { Repeat::Once })
+        self.enter(spec, values, if repeated { Repeat::Line } else { Repeat::Once })
     }
 
     fn close_line(&mut self) -> Result<(), Diagnostic> {
@@ -181,15 +181,15 @@ impl Reader {
         }
     }
 
-    fn begin_list(&mut self, list: &Arc<List>, count: Option<i64>) -> Result<(), Diagnostic> {
+    fn begin_list(&mut self, list: &Arc<ListSpec>, count: Option<i64>) -> Result<(), Diagnostic> {
         if let Some(count @ ..0) = count {
-            return Err(mistakes::negative_count(&list.slot, count));
+            return Err(mistakes::negative_count(&list.spec, count));
         }
         self.lists.push(OpenList { list: list.clone(), count, begun: 0, start: self.scanner.at });
         Ok(())
     }
 
-    fn continue_list(&mut self, list: &List) -> Result<bool, Diagnostic> {
+    fn continue_list(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
         let Some(&OpenList { count, begun, start, .. }) = self.lists.last() else {
             return Ok(false);
         };
@@ -210,30 +210,30 @@ impl Reader {
         }
         // Items that take no text could otherwise go on for as long as the count says.
         if begun > MAX_EMPTY_ITEMS + (self.scanner.at - start) as i64 {
-            return Err(self.cut_short(&list.slot));
+            return Err(self.cut_short(&list.spec));
         }
         if let Some(open) = self.lists.last_mut() {
             open.begun += 1;
         }
         if let Some(separator) = list.separator.as_ref().filter(|_| begun > 0) {
-            self.read_literal(&list.slot, separator)?;
+            self.read_literal(&list.spec, separator)?;
         }
         Ok(true)
     }
 
     /// Whether a list without a count has another item.
-    fn has_more(&mut self, list: &List, first: bool) -> bool {
+    fn has_more(&mut self, list: &ListSpec, first: bool) -> bool {
         if self.scanner.is_done() || list.rest {
             return !self.scanner.is_done();
         }
         if list.lines {
-            return first || !self.take_blank_line(list.alone);
+            return first || !self.take_blank_line(list.is_only_open_list);
         }
         let same_line = self.scanner.breaks == 0 || (first && !self.layout.is_mid_line());
         let rest = self.scanner.rest();
         match &list.separator {
             Some(separator) if !first => same_line && rest.starts_with(separator.trim()),
-            _ => same_line && !scan::starts_with_any(rest, &list.slot.stops),
+            _ => same_line && !scan::starts_with_any(rest, &list.spec.terminators),
         }
     }
 

@@ -79,10 +79,10 @@ impl Scanner {
     }
 
     /// The next character, or what lies before the next space or the first of the `stops`.
-    pub fn token(&self, packed: bool, stops: &[String]) -> &str {
+    pub fn token(&self, packed: bool, terminators: &[String]) -> &str {
         let rest = self.rest();
         let ends = |&(at, next): &(usize, char)| {
-            packed || is_blank(next) || starts_with_any(&rest[at..], stops)
+            packed || is_blank(next) || starts_with_any(&rest[at..], terminators)
         };
         &rest[..rest.char_indices().skip(1).find(ends).map_or(rest.len(), |(at, _)| at)]
     }
@@ -125,8 +125,8 @@ pub(super) fn count_values(text: &str, packed: bool) -> usize {
     if packed { text.chars().filter(|&it| is_ink(it)).count() } else { words(text).count() }
 }
 
-pub(super) fn starts_with_any(text: &str, stops: &[String]) -> bool {
-    stops.iter().any(|stop| text.starts_with(stop.as_str()))
+pub(super) fn starts_with_any(text: &str, terminators: &[String]) -> bool {
+    terminators.iter().any(|stop| text.starts_with(stop.as_str()))
 }
 
 pub(super) fn is_blank(character: char) -> bool {

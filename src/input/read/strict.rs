@@ -9,88 +9,92 @@ use super::Reader;
 use super::scan::{any_number, first_line, is_blank, words};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::mistakes::quoted;
-use crate::input::spec::Slot;
+use crate::input::spec::FormSpec;
 
 impl Reader {
     /// Tests the space before a token that counts as so many values. A literal counts as none.
-    pub(super) fn judge_gap(&mut self, slot: &Slot, values: usize) -> Result<(), Diagnostic> {
+    pub(super) fn judge_gap(&mut self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
         self.refuse_special_space(self.scanner.last_end..self.scanner.at)?;
         if self.scanner.breaks > 1 && !self.lists.iter().any(|open| open.list.rest) {
             let breach = Diagnostic::error("blank-line", "the layout has no blank line here");
             let breach = breach.at_input(self.next_line(), "before this line");
             self.breach(breach.help("remove the blank line"))?;
         }
-        let value = Some(slot.span).filter(|_| values > 0);
+        let value = Some(spec.span).filter(|_| values > 0);
         let follows_its_like = std::mem::replace(&mut self.last_value, value) == value;
         // The space between two whole rows is reported as a line that is too long.
         let is_mid_row = self.layout.is_mid_line()
             || self.lists.iter().any(|open| open.list.rest && !open.list.lines);
         if value.is_some() && follows_its_like && is_mid_row && self.scanner.breaks == 0 {
-            self.judge_spacing_of_row(slot)?;
+            self.judge_spacing_of_row(spec)?;
         }
         Ok(())
     }
 
     /// Tests the space between two values of one row or list. A line is reported only once.
-    fn judge_spacing_of_row(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
+    fn judge_spacing_of_row(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         let gap = self.scanner.gap();
-        let is_wrong = if slot.packed { gap.contains([' ', '\t']) } else { gap.is_empty() };
+        let is_wrong = if spec.packed { gap.contains([' ', '\t']) } else { gap.is_empty() };
         if !is_wrong || self.scanner.at < self.misspaced_row_end {
             return Ok(());
         }
         let row = self.next_line();
         self.misspaced_row_end = row.range().end;
-        self.breach(if slot.packed {
+        self.breach(if spec.packed {
             Diagnostic::error("spaces-in-row", "this row should have no spaces")
                 .at_input(row, "")
-                .at(slot.span, "declared as packed here")
+                .at(spec.span, "declared as packed here")
                 .help("write its characters side by side")
         } else {
             Diagnostic::error("missing-space", "this row should have spaces between its values")
                 .at_input(row, "")
-                .at(slot.span, "declared with spaces here")
+                .at(spec.span, "declared with spaces here")
                 .help("put spaces between the values, or declare them `packed`")
         })
     }
 
     /// Demands a space here, where a literal or a separator has one.
-    pub(super) fn demand_space(&mut self, slot: &Slot, literal: &str) -> Result<(), Diagnostic> {
+    pub(super) fn demand_space(
+        &mut self,
+        spec: &FormSpec,
+        literal: &str,
+    ) -> Result<(), Diagnostic> {
         if !self.strict || self.scanner.breaks > 0 || !self.scanner.gap().is_empty() {
             return Ok(());
         }
         let message = format!("a space of {} is missing", quoted(literal));
         let breach = Diagnostic::error("missing-space", message)
             .at_input(Span::new(self.scanner.at, self.scanner.at), "")
-            .at(slot.span, "declared here");
+            .at(spec.span, "declared here");
         self.breach(breach.help("put the space in, or take it out of the declaration"))
     }
 
     /// Refuses the next token if it is indented and has a line to itself, since a solution may take
     /// it by reading the line. Every way of reading a number passes over spaces.
-    pub(super) fn refuse_indented_word(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_indented_word(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         if !self.strict || self.scanner.margin() == 0 {
             return Ok(());
         }
         let line: Vec<_> = words(first_line(self.scanner.rest())).take(2).collect();
         if matches!(line[..], [word] if any_number(word).is_err()) {
-            self.refuse_indentation(slot)
+            self.refuse_indentation(spec)
         } else {
             Ok(())
         }
     }
 
     /// Refuses a line that starts with the next token, if it is indented.
-    pub(super) fn refuse_indentation(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_indentation(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         if !self.strict || self.scanner.margin() == 0 {
             return Ok(());
         }
         let message = format!(
             "this line is indented, and a solution would take the spaces for a part of `{}`",
-            slot.name
+            spec.name
         );
         let breach = Diagnostic::error("indented-line", message)
             .at_input(self.next_line(), "")
-            .at(slot.span, "declared here");
+            .at(spec.span, "declared here");
         self.breach(breach.help("remove the spaces at the start of the line"))
     }
 

@@ -6,36 +6,38 @@ use std::sync::Arc;
 use super::Reader;
 use super::scan::{self, any_number, first_line, is_blank, is_invisible, plain_number};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::spec::{Codebook, Grid, Limits, List, Placed, RowSink, Sheet, Slot, TextKind};
-use crate::input::{SideRule, Supply, mistakes};
+use crate::input::spec::{
+    Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
+};
+use crate::input::{SizeConstraint, Supply, mistakes};
 
 impl Supply for Reader {
-    fn int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        self.read_int(slot, limits)
+    fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        self.read_int(spec, limits)
     }
 
-    fn numbered(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        self.enter_value(slot, 1)?;
-        let (number, span) = self.take_number(slot)?;
+    fn bounded_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        self.enter_value(spec, 1)?;
+        let (number, span) = self.take_number(spec)?;
         if limits.holds(number) {
             return Ok(number);
         }
-        self.unknown_code(slot, span, &mistakes::known_numbers(limits), !limits.is_empty())?;
+        self.unknown_code(spec, span, &mistakes::known_numbers(limits), !limits.is_empty())?;
         Ok(limits.low)
     }
 
-    fn code(&mut self, slot: &Slot, codebook: &Codebook) -> Result<i64, Diagnostic> {
-        self.enter_value(slot, 1)?;
-        self.refuse_indented_word(slot)?;
-        self.take_code(slot, codebook)
+    fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic> {
+        self.enter_value(spec, 1)?;
+        self.refuse_indented_word(spec)?;
+        self.take_code(spec, codebook)
     }
 
-    fn cell(&mut self, slot: &Slot, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
+    fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
         let (mut cell, start) = ([0; 3], self.scanner.at);
         let numbers = &mut cell[3 - axes.len()..];
         for number in numbers.iter_mut() {
-            self.enter_value(slot, 1)?;
-            *number = self.take_number(slot)?.0;
+            self.enter_value(spec, 1)?;
+            *number = self.take_number(spec)?.0;
         }
         let names = &["level", "row", "column"][3 - axes.len()..];
         let Some(axis) = (0..axes.len()).find(|&axis| !axes[axis].holds(numbers[axis])) else {
@@ -43,39 +45,40 @@ impl Supply for Reader {
         };
         let (name, Limits { low, high }) = (names[axis], axes[axis]);
         let message =
-            format!("`{}` is in {name} {}, which is off the board", slot.name, numbers[axis]);
+            format!("`{}` is in {name} {}, which is off the board", spec.name, numbers[axis]);
         let span = Span::new(start, self.scanner.last_end);
         let error = Diagnostic::error("cell-off-board", message)
             .at_input(span, format!("the {name}s are numbered {low} to {high}"))
-            .at(slot.span, "declared here");
+            .at(spec.span, "declared here");
         Err(self.blame(error))
     }
 
-    fn text(&mut self, slot: &Slot, kind: TextKind) -> Result<String, Diagnostic> {
+    fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
         let starts_line = !self.layout.is_mid_line();
         if kind == TextKind::Line && !starts_line && self.scanner.breaks > 0 {
             return Ok(String::new());
         }
-        self.enter_value(slot, 1)?;
-        if kind == TextKind::Line && !slot.packed {
-            return self.take_line(slot);
+        self.enter_value(spec, 1)?;
+        if kind == TextKind::Line && !spec.packed {
+            return self.take_line(spec);
         }
-        let token = self.scanner.token(slot.packed || kind == TextKind::Character, &slot.stops);
+        let token =
+            self.scanner.token(spec.packed || kind == TextKind::Character, &spec.terminators);
         let token = token.to_owned();
-        self.refuse_indented_word(slot)?;
+        self.refuse_indented_word(spec)?;
         self.scanner.advance(token.len());
         Ok(token)
     }
 
-    fn literal(&mut self, slot: &Slot) -> Result<(), Diagnostic> {
-        self.read_literal(slot, &slot.name)
+    fn literal(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.read_literal(spec, &spec.name)
     }
 
-    fn open_list(&mut self, list: &Arc<List>, count: Option<i64>) -> Result<(), Diagnostic> {
+    fn open_list(&mut self, list: &Arc<ListSpec>, count: Option<i64>) -> Result<(), Diagnostic> {
         self.begin_list(list, count)
     }
 
-    fn next_item(&mut self, list: &List) -> Result<bool, Diagnostic> {
+    fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
         self.continue_list(list)
     }
 
@@ -83,17 +86,17 @@ impl Supply for Reader {
         self.close_line()
     }
 
-    fn measure(&mut self, grid: &Grid, _: &[SideRule]) -> Result<[i64; 2], Diagnostic> {
+    fn grid_size(&mut self, grid: &GridSpec, _: &[SizeConstraint]) -> Result<[i64; 2], Diagnostic> {
         self.measure_grid(grid)
     }
 
     fn grid(
         &mut self,
-        grid: &Grid,
-        sheet: &Sheet,
+        grid: &GridSpec,
+        face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
-        self.read_grid(grid, sheet, sink)
+        self.read_grid(grid, face, sink)
     }
 
     fn position(&self) -> (usize, usize) {
@@ -102,18 +105,18 @@ impl Supply for Reader {
 }
 
 impl Reader {
-    pub(super) fn read_int(&mut self, slot: &Slot, limits: Limits) -> Result<i64, Diagnostic> {
-        self.enter_value(slot, 1)?;
-        let (value, span) = self.take_number(slot)?;
+    pub(super) fn read_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
+        self.enter_value(spec, 1)?;
+        let (value, span) = self.take_number(spec)?;
         if !limits.holds(value) {
-            self.beyond_limits(slot, value, limits, span)?;
+            self.beyond_limits(spec, value, limits, span)?;
         }
         Ok(value)
     }
 
     pub(super) fn beyond_limits(
         &mut self,
-        slot: &Slot,
+        spec: &FormSpec,
         value: i64,
         limits: Limits,
         span: Span,
@@ -123,9 +126,9 @@ impl Reader {
         }
         self.starts_beyond_limits |= span.range().start == self.first;
         let make = if self.strict { Diagnostic::error } else { Diagnostic::warning };
-        let finding = make("beyond-limits", mistakes::beyond_limits(slot, value, limits))
+        let finding = make("beyond-limits", mistakes::beyond_limits(spec, value, limits))
             .at_input(span, mistakes::known_numbers(limits))
-            .at(slot.span, "declared here");
+            .at(spec.span, "declared here");
         if self.strict {
             return self.breach(finding);
         }
@@ -140,25 +143,25 @@ impl Reader {
     }
 
     #[inline]
-    pub(super) fn take_number(&mut self, slot: &Slot) -> Result<(i64, Span), Diagnostic> {
+    pub(super) fn take_number(&mut self, spec: &FormSpec) -> Result<(i64, Span), Diagnostic> {
         let bytes = &self.scanner.text().as_bytes()[self.scanner.at..];
-        let may_touch = slot.abuts || !slot.stops.is_empty();
-        if let Some((value, length)) = plain_number(bytes).filter(|_| !slot.packed)
+        let may_touch = spec.followed_by_character || !spec.terminators.is_empty();
+        if let Some((value, length)) = plain_number(bytes).filter(|_| !spec.packed)
             && (may_touch || bytes.get(length).is_none_or(u8::is_ascii_whitespace))
         {
             return Ok((value, self.scanner.advance(length)));
         }
-        self.take_unusual_number(slot)
+        self.take_unusual_number(spec)
     }
 
-    fn take_unusual_number(&mut self, slot: &Slot) -> Result<(i64, Span), Diagnostic> {
-        let token = self.scanner.token(slot.packed, &slot.stops);
+    fn take_unusual_number(&mut self, spec: &FormSpec) -> Result<(i64, Span), Diagnostic> {
+        let token = self.scanner.token(spec.packed, &spec.terminators);
         let span = Span::new(self.scanner.at, self.scanner.at + token.len());
         let value = any_number(token).map_err(|error| match error.kind() {
             IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
-                mistakes::too_large(slot, token, span)
+                mistakes::too_large(spec, token, span)
             }
-            _ => self.blame(mistakes::not_a_number(slot, token, span)),
+            _ => self.blame(mistakes::not_a_number(spec, token, span)),
         })?;
         if self.strict && token != value.to_string() {
             let message = format!("a judge would write {} as `{value}`", mistakes::quoted(token));
@@ -170,8 +173,8 @@ impl Reader {
 
     /// The symbol and the length of the next token, if that is a code.
     #[inline]
-    pub(super) fn peek_code(&self, slot: &Slot, codebook: &Codebook) -> (Option<i64>, usize) {
-        let token = self.scanner.token(slot.packed, &slot.stops);
+    pub(super) fn peek_code(&self, spec: &FormSpec, codebook: &Codebook) -> (Option<i64>, usize) {
+        let token = self.scanner.token(spec.packed, &spec.terminators);
         let symbol = codebook.of_text(token).or_else(|| {
             let plain = plain_number(token.as_bytes()).filter(|found| found.1 == token.len());
             let unusual = || any_number(token).ok().filter(|_| !self.strict);
@@ -182,27 +185,27 @@ impl Reader {
 
     pub(super) fn take_code(
         &mut self,
-        slot: &Slot,
+        spec: &FormSpec,
         codebook: &Codebook,
     ) -> Result<i64, Diagnostic> {
-        let (symbol, length) = self.peek_code(slot, codebook);
+        let (symbol, length) = self.peek_code(spec, codebook);
         let span = self.scanner.advance(length);
         if let Some(symbol) = symbol {
             return Ok(symbol);
         }
         let stand_in = codebook.entries().first().map(|entry| entry.1);
-        self.unknown_code(slot, span, &mistakes::known_codes(codebook), stand_in.is_some())?;
+        self.unknown_code(spec, span, &mistakes::known_codes(codebook), stand_in.is_some())?;
         Ok(stand_in.unwrap_or(0))
     }
 
     pub(super) fn unknown_code(
         &mut self,
-        slot: &Slot,
+        spec: &FormSpec,
         span: Span,
         known: &str,
         has_stand_in: bool,
     ) -> Result<(), Diagnostic> {
-        let error = mistakes::unknown_code(slot, &self.scanner.text()[span.range()], span, known);
+        let error = mistakes::unknown_code(spec, &self.scanner.text()[span.range()], span, known);
         let error = self.explain(self.blame(error));
         if !has_stand_in || error.code() != "unknown-code" {
             return Err(error);
@@ -212,9 +215,13 @@ impl Reader {
     }
 
     /// Any space in the literal stands for any space in the text, or none.
-    pub(super) fn read_literal(&mut self, slot: &Slot, literal: &str) -> Result<(), Diagnostic> {
+    pub(super) fn read_literal(
+        &mut self,
+        spec: &FormSpec,
+        literal: &str,
+    ) -> Result<(), Diagnostic> {
         for (index, word) in literal.split_whitespace().enumerate() {
-            self.enter_value(slot, 0)?;
+            self.enter_value(spec, 0)?;
             if !self.scanner.rest().starts_with(word) {
                 let token = self.scanner.token(false, &[]);
                 let span = Span::new(self.scanner.at, self.scanner.at + token.len());
@@ -222,33 +229,34 @@ impl Reader {
                 let message = format!("the input should have `{word}` here, but has {found}");
                 let error = Diagnostic::error("missing-text", message)
                     .at_input(span, format!("expected `{word}`"))
-                    .at(slot.span, "declared here");
+                    .at(spec.span, "declared here");
                 return Err(self.blame(error));
             }
             if index > 0 || literal.starts_with(' ') {
-                self.demand_space(slot, literal)?;
+                self.demand_space(spec, literal)?;
             }
             self.scanner.advance(word.len());
         }
         if literal.ends_with(' ') {
-            self.demand_space(slot, literal)?;
+            self.demand_space(spec, literal)?;
         }
         Ok(())
     }
 
     /// Text that starts a line keeps whatever indentation the other lines do not share.
-    fn take_line(&mut self, slot: &Slot) -> Result<String, Diagnostic> {
+    fn take_line(&mut self, spec: &FormSpec) -> Result<String, Diagnostic> {
         let mut indent = self.scanner.margin();
         if indent > 0 {
             let shared = *self.indentation.get_or_insert_with(|| self.scanner.indentation());
             indent = indent.saturating_sub(shared);
             if shared > 0 {
-                self.refuse_indentation(slot)?;
+                self.refuse_indentation(spec)?;
             }
         }
         let line = first_line(self.scanner.rest());
-        let stops = |&(at, _): &(usize, char)| scan::starts_with_any(&line[at..], &slot.stops);
-        let end = line.char_indices().find(stops).map_or(line.len(), |(at, _)| at);
+        let terminators =
+            |&(at, _): &(usize, char)| scan::starts_with_any(&line[at..], &spec.terminators);
+        let end = line.char_indices().find(terminators).map_or(line.len(), |(at, _)| at);
         let line = line[..end].trim_end_matches(is_blank);
         let visible = line.chars().filter(|&it| !is_invisible(it));
         let plain = visible.map(|it| if is_blank(it) { ' ' } else { it });

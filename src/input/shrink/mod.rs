@@ -114,12 +114,12 @@ impl<S: SetUp> Shrinker<'_, S> {
 
     /// Tries each case alone, and then the input without each, as one may spoil the next.
     fn drop_cases(&mut self) -> Result<(), Stopped> {
-        for alone in [true, false] {
+        for is_only_open_list in [true, false] {
             while self.best.cases.len() > 1 {
                 let without = |shrinker: &mut Self, index: usize| {
                     let mut cases = shrinker.best.cases.clone();
                     let case = cases.remove(index);
-                    let cases = if alone { vec![case] } else { cases };
+                    let cases = if is_only_open_list { vec![case] } else { cases };
                     Some(shrinker.workshop.assemble(cases, shrinker.best.follows_generators))
                 };
                 if !self.first_failing(&mut (0..self.best.cases.len()), without)? {

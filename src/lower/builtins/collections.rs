@@ -14,7 +14,7 @@ use crate::runtime::{Fallible, Runtime, Style};
 
 impl Lowerer<'_> {
     pub(super) fn combine(&mut self, builtin: Builtin, values: &[Val], result: &Type) -> Word {
-        let (words, layout) = (Val::joined(values).words, self.schema.items(result));
+        let (words, layout) = (Val::joined(values).words, self.schema.item_layout(result));
         if let Some(edit) = edit_of(builtin) {
             return self.make_all(&words, move |rt, words| {
                 let more = if edit == Edit::Delete { 0 } else { rt.heap.len(words[1]) };
@@ -40,7 +40,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn tally(&mut self, items: &Expr, result: &Type) -> Val {
-        let layout = self.schema.items(result);
+        let layout = self.schema.item_layout(result);
         let map = self.new_collection(layout);
         self.each(items, Pass::LIGHT, &mut |l, item| {
             let args = [&[map], &item.words[..], &[Word::Const(0)]].concat();

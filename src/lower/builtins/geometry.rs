@@ -9,8 +9,8 @@ use crate::program::{Lattice, Type};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Area;
 use crate::runtime::world::geometry::{
-    self, COMPASS, DIAGONALS, Dir, EAST, FACE_REACH, NORTH, REACH, SOUTH, UP, WEST, full_turn,
-    pitch,
+    self, COMPASS, COORDINATE_LIMIT, DIAGONALS, Dir, EAST, FACE_LIMIT, NORTH, SOUTH, UP, WEST,
+    full_turn, pitch,
 };
 use crate::runtime::{Fallible, Runtime, context};
 
@@ -65,7 +65,8 @@ impl Lowerer<'_> {
 
     /// A cell or a direction from its parts.
     fn checked_offset(&mut self, parts: [Word; 3]) -> Word {
-        for (part, reach) in parts.into_iter().zip([FACE_REACH, REACH, REACH]) {
+        for (part, reach) in parts.into_iter().zip([FACE_LIMIT, COORDINATE_LIMIT, COORDINATE_LIMIT])
+        {
             self.unless(self.below(self.add(part, reach), 2 * reach), |l| {
                 l.trap(&[], |_, _| geometry::too_far())
             });
@@ -91,7 +92,8 @@ impl Lowerer<'_> {
             Builtin::DirSubtract => self.within_reach(self.sub(word(0), word(1))),
             Builtin::DirScale => {
                 // No part but 0 stays in reach when scaled this far, and none overflows.
-                let times = self.max(self.min(word(1), 2 * REACH), -2 * REACH);
+                let times =
+                    self.max(self.min(word(1), 2 * COORDINATE_LIMIT), -2 * COORDINATE_LIMIT);
                 self.checked_offset(self.parts(word(0)).map(|part| self.mul(part, times)))
             }
             _ => {
@@ -189,7 +191,7 @@ impl Lowerer<'_> {
             _ => |rt, words| rt.beyond(Area::from_words(words), words[3]),
         };
         self.host_all(&Val::joined(values).words, move |rt, words| {
-            make(rt, words).map(|area| rt.reply(&area.words()))
+            make(rt, words).map(|area| rt.return_extra(&area.words()))
         });
         Val::from_words([0, 1, 2].map(|word| self.reply(word)))
     }

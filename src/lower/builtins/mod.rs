@@ -14,7 +14,7 @@ use super::value::Val;
 use crate::builtins::Builtin;
 use crate::program::{Expr, Type};
 use crate::runtime::pieces::record;
-use crate::runtime::query::walk;
+use crate::runtime::query::search_record;
 
 impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, call: &Expr, builtin: Builtin, arguments: &[Expr]) -> Val {
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             Number => subject(self, record::NUMBER),
             Placed => Val::of(self.ne(subject(self, record::SLOT).word(), 0)),
             Cells => Val::of(self.make([values[0].word()], |rt, [piece]| rt.piece_cells(piece))),
-            ReachDepth => subject(self, walk::DEPTH),
+            ReachDepth => subject(self, search_record::DEPTH),
 
             Concat | Repeated | Reversed | Without | Transposed | TextConcat | TextRepeated
             | Union | Difference | Intersection | Merge | MapWithout => {

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
             Builtin::Case | Builtin::Part => {
                 let has_parts = matches!(self.program.repetition, Repetition::Parts(_));
                 if has_parts == (builtin == Builtin::Part) {
-                    self.frozen(context::ROUND)
+                    self.frozen(context::CASE_OR_PART)
                 } else {
                     1.into()
                 }

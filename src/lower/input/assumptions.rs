@@ -29,7 +29,7 @@ impl Lowerer<'_> {
             l.scoped(|l| l.branch(condition, true, holds));
             l.host([], move |rt, []| {
                 let error = with_failed_action(rt, error.clone());
-                rt.input.refute(error, &items)
+                rt.input.report_false_assumption(error, &items)
             });
         });
     }

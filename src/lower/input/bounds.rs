@@ -1,7 +1,7 @@
 //! Finds the comparisons that the assumptions make, and the limits that they put on numbers.
 
 use crate::builtins::Builtin;
-use crate::input::{Limits, SideRule};
+use crate::input::{Limits, SizeConstraint};
 use crate::program::{
     Comparison, Expr, ExprKind, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
 };
@@ -30,14 +30,14 @@ pub(super) fn bounds(step: &Setup) -> Vec<Bound<'_>> {
 }
 
 /// The bounds that are linear in `world.rows` and `world.cols`.
-pub(super) fn side_rules(program: &Program) -> Vec<SideRule> {
+pub(super) fn size_constraints(program: &Program) -> Vec<SizeConstraint> {
     let rule = |Bound { number, less, limits }| {
         let less = less.map_or(Some([0; 3]), |less| linear(program, less, MOST_DEPTH))?;
         let [rows, columns, constant] = sum(linear(program, number, MOST_DEPTH)?, less, -1)?;
         let moved =
             |end: i64, none| if end == none { Some(end) } else { end.checked_sub(constant) };
         let limits = Limits::new(moved(limits.low, i64::MIN)?, moved(limits.high, i64::MAX)?);
-        Some(SideRule { factors: [rows, columns], limits })
+        Some(SizeConstraint { factors: [rows, columns], limits })
     };
     program.setup.iter().flat_map(bounds).filter_map(rule).collect()
 }

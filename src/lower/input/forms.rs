@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::form_specs::Surroundings;
 use super::roles::each_form;
-use super::slots::Surroundings;
-use crate::input::{Codebook, Limits, List, Role, Slot, TextKind};
+use crate::input::{Codebook, FormSpec, Limits, ListSpec, Role, TextKind};
 use crate::ir::Word;
 use crate::lower::Lowerer;
 use crate::lower::control::Length;
@@ -17,24 +17,24 @@ use crate::runtime::world::Area;
 impl Lowerer<'_> {
     pub(super) fn read_form(&mut self, name: &str, form: &Form, around: Surroundings) -> Val {
         let around = Surroundings { packed: around.packed || form.packed, ..around };
-        let slot = self.slot(name, self.cx.span, &around);
+        let spec = self.form_spec(name, self.cx.span, &around);
         match &form.kind {
             FormKind::Int(limits) => {
                 let limits = self.limits(limits.as_ref());
                 Val::of(self.host(limits, move |rt, [low, high]| {
-                    rt.input.supply().int(&slot, Limits::new(low, high))
+                    rt.input.supply().int(&spec, Limits::new(low, high))
                 }))
             }
-            FormKind::Cell(face) => self.read_cell(slot, face.as_ref()),
-            FormKind::Codes { codes, values } => self.read_code(slot, codes, values),
+            FormKind::Cell(face) => self.read_cell(spec, face.as_ref()),
+            FormKind::Codes { codes, values } => self.read_code(spec, codes, values),
             FormKind::Tile(tiles) => {
                 let codebook = Codebook::new(tile_codes(&self.program[*tiles]));
-                Val::of(self.host([], move |rt, []| rt.input.supply().code(&slot, &codebook)))
+                Val::of(self.host([], move |rt, []| rt.input.supply().code(&spec, &codebook)))
             }
-            FormKind::PieceNumber => self.read_piece_number(slot, &form.ty),
-            FormKind::Word => self.read_text(slot, TextKind::Word),
-            FormKind::Char => self.read_text(slot, TextKind::Character),
-            FormKind::Text => self.read_text(slot, TextKind::Line),
+            FormKind::PieceNumber => self.read_piece_number(spec, &form.ty),
+            FormKind::Word => self.read_text(spec, TextKind::Word),
+            FormKind::Char => self.read_text(spec, TextKind::Character),
+            FormKind::Text => self.read_text(spec, TextKind::Line),
             FormKind::Record { lines, build: Build::Value(value) } => self.scoped(|l| {
                 l.read_fields(lines, &around);
                 l.value(value)
@@ -43,10 +43,10 @@ impl Lowerer<'_> {
                 self.read_piece(lines, placement, *number, &around)
             }
             FormKind::Many { count, layout, item } => {
-                self.read_list(slot, form, (count, layout, item), around)
+                self.read_list(spec, form, (count, layout, item), around)
             }
             FormKind::Grid(grid) => {
-                self.read_grid(slot, grid);
+                self.read_grid(spec, grid);
                 Val::default()
             }
         }
@@ -73,45 +73,45 @@ impl Lowerer<'_> {
         }
     }
 
-    fn read_cell(&mut self, slot: Slot, face: Option<&Expr>) -> Val {
+    fn read_cell(&mut self, spec: FormSpec, face: Option<&Expr>) -> Val {
         let face = face.map(|face| self.value(face)).unwrap_or_default();
         Val::of(self.host_all(&face.words, move |rt, face| {
-            rt.read_cell(&slot, (!face.is_empty()).then(|| Area::from_words(face)))
+            rt.read_cell(&spec, (!face.is_empty()).then(|| Area::from_words(face)))
         }))
     }
 
-    fn read_code(&mut self, slot: Slot, codes: &Codes, values: &Expr) -> Val {
+    fn read_code(&mut self, spec: FormSpec, codes: &Codes, values: &Expr) -> Val {
         let list = self.word(values);
         let index = match *codes {
             Codes::From(first) => self.host([self.length(list)], move |rt, [count]| {
-                Ok(rt.input.supply().numbered(&slot, Limits::counted(first, count))? - first)
+                Ok(rt.input.supply().bounded_int(&spec, Limits::counted(first, count))? - first)
             }),
             Codes::Listed(ref codes) => {
                 let codebook = Codebook::new(listed_codes(codes));
-                self.host([], move |rt, []| rt.input.supply().code(&slot, &codebook))
+                self.host([], move |rt, []| rt.input.supply().code(&spec, &codebook))
             }
         };
         self.item(self.data(list), index, item_type(&values.ty))
     }
 
-    fn read_text(&mut self, slot: Slot, kind: TextKind) -> Val {
+    fn read_text(&mut self, spec: FormSpec, kind: TextKind) -> Val {
         Val::of(self.make([], move |rt, []| {
-            let text = rt.input.supply().text(&slot, kind)?;
+            let text = rt.input.supply().text(&spec, kind)?;
             rt.heap.text_of(&text)
         }))
     }
 
     fn read_list(
         &mut self,
-        slot: Slot,
+        spec: FormSpec,
         form: &Form,
         (count, layout, item): (&Count, &Layout, &Form),
         around: Surroundings,
     ) -> Val {
         let mut open_lists = usize::from(around.in_open_lines);
         each_form(form, &mut |form| open_lists += usize::from(is_open_lines(form)));
-        let list = Arc::new(List {
-            slot: Slot { role: Role::Count, ..slot },
+        let list = Arc::new(ListSpec {
+            spec: FormSpec { role: Role::Count, ..spec },
             lines: matches!(layout, Layout::Lines),
             separator: if let Layout::Values(separator) = layout {
                 separator.clone()
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
                 None
             },
             rest: matches!(count, Count::Rest),
-            alone: open_lists == 1,
+            is_only_open_list: open_lists == 1,
         });
         if list.lines {
             self.end_line();
@@ -134,13 +134,13 @@ impl Lowerer<'_> {
         });
 
         let items = around.is_kept.then(|| {
-            let layout = self.schema.items(&form.ty);
+            let layout = self.schema.item_layout(&form.ty);
             (self.new_collection(layout), layout)
         });
         let in_open_lines = around.in_open_lines || is_open_lines(form);
         let inner = Surroundings { in_open_lines, ..around.in_list(layout, item) };
         self.looped(Length::Unbounded, |l, done| {
-            let name = list.slot.name.clone();
+            let name = list.spec.name.clone();
             let more = l.host([], move |rt, []| rt.input.supply().next_item(&list));
             l.jump_unless(more, done);
             let value = l.read_form(&name, item, inner);

@@ -1,6 +1,6 @@
 //! Runs a `generate`, and dictates what it made to the source, which then gives it back as input.
 
-use super::slots::Surroundings;
+use super::form_specs::Surroundings;
 use super::{failure, named_of};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Word;
@@ -22,10 +22,10 @@ impl Lowerer<'_> {
         else {
             return;
         };
-        let slot = self.slot(&named.name, named.span, around);
+        let spec = self.form_spec(&named.name, named.span, around);
         let runs = self.act([], move |rt, []| {
             let extent = rt.first_extent();
-            rt.input.drawer().is_some_and(|drawer| drawer.begin_generator(&slot, extent))
+            rt.input.case_generator().is_some_and(|it| it.begin_generator(&spec, extent))
         });
         self.labelled(|l, done| {
             l.jump_unless(runs, done);
@@ -35,10 +35,12 @@ impl Lowerer<'_> {
                     Generator::Value(value) => {
                         let made = l.value(value);
                         let made = l.keep(&value.ty, made);
-                        l.at(value.span, |l| l.dictate(&named.form, &made));
+                        l.at(value.span, |l| l.force(&named.form, &made));
                     }
                 }
-                l.act([], |rt, []| rt.input.drawer().into_iter().for_each(|it| it.end_generator()));
+                l.act([], |rt, []| {
+                    rt.input.case_generator().into_iter().for_each(|it| it.end_generator())
+                });
                 l.jump(done);
             });
             let name = named.name.clone();
@@ -71,7 +73,7 @@ impl Lowerer<'_> {
         let (site, cause) = (self.cx.span.start, self.cause("there is nothing to pick from"));
         self.unless(count, |l| l.fail(cause));
         self.host([count], move |rt, [count]| {
-            let index = rt.input.drawer().map_or(Ok(0), |it| it.pick(site, count as usize));
+            let index = rt.input.case_generator().map_or(Ok(0), |it| it.pick(site, count as usize));
             index.map(|index| index as i64)
         })
     }
@@ -84,9 +86,9 @@ impl Lowerer<'_> {
                 return Ok(EMPTY);
             }
             let mut order: Vec<i64> = (0..rt.heap.len(list)).collect();
-            if let Some(drawer) = rt.input.drawer() {
+            if let Some(case_generator) = rt.input.case_generator() {
                 for place in 0..order.len().saturating_sub(1) {
-                    let ahead = drawer.pick(site, order.len() - place)?;
+                    let ahead = case_generator.pick(site, order.len() - place)?;
                     order.swap(place, place + ahead);
                 }
             }
@@ -94,46 +96,46 @@ impl Lowerer<'_> {
         }))
     }
 
-    fn dictate(&mut self, form: &Form, value: &Val) {
+    fn force(&mut self, form: &Form, value: &Val) {
         match &form.kind {
-            FormKind::Int(_) | FormKind::Tile(_) => self.dictate_word(value.word()),
+            FormKind::Int(_) | FormKind::Tile(_) => self.force_word(value.word()),
             FormKind::PieceNumber => {
-                self.dictate_word(self.load(field(value.word(), record::NUMBER)))
+                self.force_word(self.load(field(value.word(), record::NUMBER)))
             }
             FormKind::Cell(_) => {
                 self.act([value.word()], |rt, [cell]| {
                     let flat = usize::from(rt.schema.lattice != Lattice::Cubic);
                     let numbers = geometry::coordinates(rt.schema.lattice, cell).into_iter();
-                    rt.input.dictate(numbers.skip(flat));
+                    rt.input.force(numbers.skip(flat));
                 });
             }
             FormKind::Codes { codes, values } => {
                 let first = if let Codes::From(first) = *codes { first } else { 0 };
                 let words = [&[self.word(values)], &value.words[..]].concat();
                 let index = self.host_all(&words, |rt, words| rt.code_index(words[0], &words[1..]));
-                self.dictate_word(self.add(index, first));
+                self.force_word(self.add(index, first));
             }
             FormKind::Word | FormKind::Char | FormKind::Text => {
                 self.act([value.word()], |rt, [text]| {
                     let text = rt.heap.string(text);
-                    if let Some(drawer) = rt.input.drawer() {
-                        drawer.dictate_text(text);
+                    if let Some(case_generator) = rt.input.case_generator() {
+                        case_generator.force_text(text);
                     }
                 });
             }
             FormKind::Record { lines, build: Build::Value(_) } => self.scoped(|l| {
                 for (index, named) in lines.iter().flatten().filter_map(named_of).enumerate() {
                     let member = l.member(&form.ty, value, l.member_for(form, named, index)).1;
-                    l.dictate(&named.form, &member);
+                    l.force(&named.form, &member);
                     if let Target::Local(local) = named.target {
                         l.fix(local, member);
                     }
                 }
             }),
             FormKind::Many { item, .. } => {
-                self.dictate_word(self.length(value.word()));
+                self.force_word(self.length(value.word()));
                 let ty = item_type(&form.ty);
-                self.each_stored(value.word(), ty, &mut |l, value| l.dictate(item, &value));
+                self.each_stored(value.word(), ty, &mut |l, value| l.force(item, &value));
             }
             FormKind::Record { .. } | FormKind::Grid(_) => {
                 unreachable!("the checker lets no generator give pieces or a grid as a value")
@@ -147,8 +149,8 @@ impl Lowerer<'_> {
         self.program[id].fields.iter().position(|field| field.name == named.name).unwrap_or(index)
     }
 
-    fn dictate_word(&mut self, word: Word) {
-        self.act([word], |rt, [word]| rt.input.dictate([word]));
+    fn force_word(&mut self, word: Word) {
+        self.act([word], |rt, [word]| rt.input.force([word]));
     }
 }
 

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::bounds::side_rules;
+use super::bounds::size_constraints;
+use super::form_specs::Surroundings;
 use super::forms::{listed_codes, tile_codes};
 use super::named_items;
 use super::quotas::quotas;
-use super::slots::Surroundings;
-use crate::input::{self, Alphabet, Limits, Slot};
+use crate::input::{self, Alphabet, FormSpec, Limits};
 use crate::ir::{CheckedOp, Word};
 use crate::lower::control::Length;
 use crate::lower::value::Val;
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Codes, FormKind, Grid, Named, Program};
 use crate::runtime::heap::EMPTY;
-use crate::runtime::intake::{GridForm, GridTerms, Meaning};
+use crate::runtime::loading::{GridArguments, GridSchema, SymbolMeaning};
 use crate::runtime::world::Area;
 
 impl Lowerer<'_> {
@@ -22,23 +22,23 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn measure_world(&mut self) -> [Word; 2] {
         let (named, grid) = grids(self.program).next().expect("the checker demands a grid");
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
-        let slot = self.slot(&named.name, named.span, &around);
-        let described = describe(self.program, slot, grid).0;
+        let spec = self.form_spec(&named.name, named.span, &around);
+        let described = describe(self.program, spec, grid).0;
         let is_plain = self.mode == Mode::Generate && grid.scale.is_none();
-        let assumed = if is_plain { side_rules(self.program) } else { Vec::new() };
+        let assumed = if is_plain { size_constraints(self.program) } else { Vec::new() };
         let rows = self.host([], move |rt, []| {
-            let [rows, columns] = rt.input.supply().measure(&described, &assumed)?;
-            rt.reply(&[columns]);
+            let [rows, columns] = rt.input.supply().grid_size(&described, &assumed)?;
+            rt.return_extra(&[columns]);
             Ok(rows)
         });
         let (columns, [height, width]) = (self.reply(0), self.scale(grid));
         [self.checked(CheckedOp::Mul, rows, height), self.checked(CheckedOp::Mul, columns, width)]
     }
 
-    pub(super) fn read_grid(&mut self, slot: Slot, grid: &Grid) {
-        let (described, meaning) = describe(self.program, slot, grid);
-        let is_drawn = self.mode == Mode::Generate && meaning == Meaning::Itself;
-        let form = Arc::new(GridForm {
+    pub(super) fn read_grid(&mut self, spec: FormSpec, grid: &Grid) {
+        let (described, meaning) = describe(self.program, spec, grid);
+        let is_drawn = self.mode == Mode::Generate && meaning == SymbolMeaning::Itself;
+        let form = Arc::new(GridSchema {
             grid: described,
             layer: grid.layer,
             meaning,
@@ -47,10 +47,12 @@ impl Lowerer<'_> {
                 .map(|it| (it.placement.kind, it.placement.facing.is_some()))
                 .collect(),
         });
-        let terms = self.terms(grid);
+        let arguments = self.grid_arguments(grid);
         if grid.faces.is_empty() {
             let form = Arc::clone(&form);
-            self.host_all(&terms, move |rt, terms| rt.read_world(&form, terms_of(terms)));
+            self.host_all(&arguments, move |rt, arguments| {
+                rt.read_world(&form, arguments_of(arguments))
+            });
         }
         let of_layer = grids(self.program).map(|it| it.1).filter(|it| it.layer == grid.layer);
         let of_layer: Vec<&Grid> = of_layer.collect();
@@ -59,18 +61,23 @@ impl Lowerer<'_> {
         let count = of_layer.iter().map(|it| it.faces.len()).sum();
         for (index, face) in (first..).zip(&grid.faces) {
             let (form, area) = (Arc::clone(&form), self.value(face));
-            self.host_all(&[&area.words[..], &terms].concat(), move |rt, words| {
-                rt.read_face(&form, terms_of(&words[3..]), Area::from_words(words), (index, count))
+            self.host_all(&[&area.words[..], &arguments].concat(), move |rt, words| {
+                rt.read_face(
+                    &form,
+                    arguments_of(&words[3..]),
+                    Area::from_words(words),
+                    (index, count),
+                )
             });
         }
         if !grid.placing.is_empty() {
             self.place_from_codes(grid);
-            self.host([], move |rt, []| rt.input.demand_named(&form.grid));
+            self.host([], move |rt, []| rt.input.require_named_pieces(&form.grid));
         }
     }
 
-    /// The words that `terms_of` reads.
-    fn terms(&mut self, grid: &Grid) -> Vec<Word> {
+    /// The words that `arguments_of` reads.
+    fn grid_arguments(&mut self, grid: &Grid) -> Vec<Word> {
         let ([mut low, mut high], mut values) = (self.limits(None), EMPTY.into());
         match &grid.cell.kind {
             FormKind::Int(limits) => [low, high] = self.limits(limits.as_ref()),
@@ -103,7 +110,7 @@ impl Lowerer<'_> {
         self.looped(Length::Unbounded, |l, done| {
             let which = l.act([], |rt, []| {
                 let Some(next) = rt.input.next_placed() else { return -1 };
-                rt.reply(&[next.cell, next.piece]);
+                rt.return_extra(&[next.cell, next.piece]);
                 next.placed.placing as i64
             });
             l.jump_if(l.lt(which, 0), done);
@@ -130,11 +137,11 @@ impl Lowerer<'_> {
     }
 }
 
-fn terms_of(words: &[i64]) -> GridTerms<'_> {
+fn arguments_of(words: &[i64]) -> GridArguments<'_> {
     let (&[low, high, values, rows, columns, painted], facings) =
-        words.split_first_chunk().expect("`terms` gives these");
+        words.split_first_chunk().expect("`grid_arguments` gives these");
     let (limits, is_painted) = (Limits::new(low, high), painted != 0);
-    GridTerms { limits, values, scale: [rows, columns], facings, is_painted }
+    GridArguments { limits, values, scale: [rows, columns], facings, is_painted }
 }
 
 fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
@@ -144,23 +151,25 @@ fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
     })
 }
 
-fn describe(program: &Program, slot: Slot, grid: &Grid) -> (input::Grid, Meaning) {
+fn describe(program: &Program, spec: FormSpec, grid: &Grid) -> (input::GridSpec, SymbolMeaning) {
     let (alphabet, meaning, codes) = match &grid.cell.kind {
-        FormKind::Tile(tiles) => (Alphabet::Codes, Meaning::Itself, tile_codes(&program[*tiles])),
+        FormKind::Tile(tiles) => {
+            (Alphabet::Codes, SymbolMeaning::Itself, tile_codes(&program[*tiles]))
+        }
         FormKind::Codes { codes: Codes::Listed(codes), .. } => {
-            (Alphabet::Codes, Meaning::Index(0), listed_codes(codes))
+            (Alphabet::Codes, SymbolMeaning::Index(0), listed_codes(codes))
         }
         FormKind::Codes { codes: Codes::From(first), .. } => {
-            (Alphabet::Numbered, Meaning::Index(*first), Vec::new())
+            (Alphabet::BoundedNumbers, SymbolMeaning::Index(*first), Vec::new())
         }
-        FormKind::Char => (Alphabet::Characters, Meaning::Character, Vec::new()),
-        _ => (Alphabet::Numbers, Meaning::Itself, Vec::new()),
+        FormKind::Char => (Alphabet::Characters, SymbolMeaning::Character, Vec::new()),
+        _ => (Alphabet::Numbers, SymbolMeaning::Itself, Vec::new()),
     };
-    let placings = grid.placing.iter().map(|placing| input::Placing {
+    let placings = grid.placing.iter().map(|placing| input::PlacingSpec {
         code: placing.code.clone(),
         name: placing.name.map(|global| program[global].name.clone()),
         span: placing.span,
     });
-    let slot = Slot { packed: slot.packed || grid.cell.packed, ..slot };
-    (input::Grid::new(slot, alphabet, codes, placings.collect()), meaning)
+    let spec = FormSpec { packed: spec.packed || grid.cell.packed, ..spec };
+    (input::GridSpec::new(spec, alphabet, codes, placings.collect()), meaning)
 }

@@ -4,13 +4,13 @@
 
 mod assumptions;
 mod bounds;
+mod form_specs;
 mod forms;
 mod generators;
 mod grids;
 mod pieces;
 mod quotas;
 mod roles;
-mod slots;
 
 use super::value::Val;
 use super::{Lowerer, Mode};
@@ -18,12 +18,12 @@ use crate::diagnostic::Span;
 use crate::ir::Word;
 use crate::program::{Item, LayerId, Named, Program, Setup, Target};
 use crate::runtime::Runtime;
-use slots::Surroundings;
+use form_specs::Surroundings;
 
 /// What is carried from one step of the input to the next.
 #[derive(Default)]
 pub(super) struct Progress {
-    slots: usize,
+    form_count: usize,
     /// For each layer with a generator, whether that has painted it.
     painted: Vec<(LayerId, Word)>,
 }
@@ -77,8 +77,8 @@ impl Lowerer<'_> {
     fn read_item(&mut self, item: &Item, around: Surroundings) {
         match item {
             Item::Literal(text, span) => {
-                let slot = self.slot(text, *span, &around);
-                self.host([], move |rt, []| rt.input.supply().literal(&slot));
+                let spec = self.form_spec(text, *span, &around);
+                self.host([], move |rt, []| rt.input.supply().literal(&spec));
             }
             Item::Value(named) => {
                 let value = self.at(named.span, |l| l.read_named(named, around));

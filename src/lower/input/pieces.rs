@@ -1,9 +1,9 @@
 //! Places the pieces that an input gives, and holds them to where they may stand.
 
+use super::form_specs::Surroundings;
 use super::roles::each_form;
-use super::slots::Surroundings;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::Slot;
+use crate::input::FormSpec;
 use crate::ir::{Label, Word};
 use crate::lower::control::Length;
 use crate::lower::value::Val;
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
     pub(super) fn refuse_piece(&mut self, kind: KindId, may_redraw: bool) {
         let (name, span) = (format!("this {}", self.program[kind].name), self.cx.span);
         self.host([], move |rt, []| {
-            if may_redraw && rt.input.drawer().is_some_and(|drawer| drawer.redraw_line()) {
+            if may_redraw && rt.input.case_generator().is_some_and(|it| it.redraw_line()) {
                 return Ok(());
             }
             let error = does_not_fit(rt, &name).at_input(rt.input.piece_span(), "placed here");
@@ -87,16 +87,16 @@ impl Lowerer<'_> {
                     });
                     l.host([piece.word()], move |rt, [piece]| {
                         let error = does_not_fit(rt, &rt.piece_text(piece));
-                        rt.input.misfit(piece, error, span)
+                        rt.input.report_blocked_piece(piece, error, span)
                     });
                 });
             });
         }
     }
 
-    pub(super) fn read_piece_number(&mut self, slot: Slot, ty: &Type) -> Val {
+    pub(super) fn read_piece_number(&mut self, spec: FormSpec, ty: &Type) -> Val {
         let kind = self.program.kinds_of(ty).next().expect("the form names a kind");
-        Val::of(self.host([], move |rt, []| rt.read_piece_number(&slot, kind)))
+        Val::of(self.host([], move |rt, []| rt.read_piece_number(&spec, kind)))
     }
 
     /// After an item that gives its pieces their numbers.

@@ -28,9 +28,9 @@ impl Lowerer<'_> {
             |l| {
                 let wanted = l.act([], |rt, []| rt.wants_reasons());
                 l.when(wanted, |l| {
-                    let aside = l.entry_of(Role::Aside, "", named, &[]);
+                    let aside = l.entry_of(Role::Explanation, "", named, &[]);
                     l.observed(Some(aside), |l| l.explain(condition, false));
-                    l.signal(Signal::Refuted(named));
+                    l.signal(Signal::ConditionFailed(named));
                 });
                 l.fail(cause);
             },

@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         for (_, grid) in self.program.grids() {
             if let FormKind::Codes { values, .. } = &grid.cell.kind {
                 let (list, layer) = (self.word(values), grid.layer);
-                self.host([list], move |rt, [list]| rt.tell(Signal::Codes(layer, list)));
+                self.host([list], move |rt, [list]| rt.notify(Signal::Codes(layer, list)));
             }
         }
         self.signal(Signal::Start);
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         if !self.is_tracing() {
             return self.after(value, action);
         }
-        let entry = self.entry_of(Role::Supposition, "", whole.span, &[]);
+        let entry = self.entry_of(Role::After, "", whole.span, &[]);
         self.watching(Watch { on: true, ..Watch::default() }, |l| {
             l.observed(Some(entry), |l| {
                 let result = l.after(value, action);
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
             _ => Watch { open: self.cx.watch.open + 1, ..self.cx.watch },
         };
         self.tell_variables();
-        self.host_all(&words, move |rt, words| rt.tell(Signal::Enter(&activity, words)));
+        self.host_all(&words, move |rt, words| rt.notify(Signal::Enter(&activity, words)));
         let result = self.watching(watch, |l| l.telling_failure(lower));
         self.tell_variables();
         self.signal(Signal::Succeed);
@@ -160,7 +160,7 @@ impl Lowerer<'_> {
         for local in self.scope.locals().filter(shown).collect::<Vec<_>>() {
             let (variable, value) = (program[local].clone(), self.local(local));
             self.host_all(&value.words, move |rt, words| {
-                rt.tell(Signal::Variable(&variable.name, Value { ty: &variable.ty, words }))
+                rt.notify(Signal::Variable(&variable.name, Value { ty: &variable.ty, words }))
             });
         }
     }
@@ -168,18 +168,18 @@ impl Lowerer<'_> {
     fn tell_outcome(&mut self, ty: &Type, value: &Val) {
         let ty = ty.clone();
         self.host_all(&value.words, move |rt, words| {
-            rt.tell(Signal::Outcome(Value { ty: &ty, words }))
+            rt.notify(Signal::Outcome(Value { ty: &ty, words }))
         });
     }
 
     fn tell_fact(&mut self, span: Span, ty: &Type, value: &Val) {
         let ty = ty.clone();
         self.host_all(&value.words, move |rt, words| {
-            rt.tell(Signal::Fact(span, Value { ty: &ty, words }))
+            rt.notify(Signal::Fact(span, Value { ty: &ty, words }))
         });
     }
 
     fn signal(&mut self, signal: Signal<'static>) {
-        self.host([], move |rt, []| rt.tell(signal));
+        self.host([], move |rt, []| rt.notify(signal));
     }
 }

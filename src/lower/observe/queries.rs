@@ -7,12 +7,12 @@ use crate::lower::Lowerer;
 use crate::lower::value::Val;
 use crate::program::{Goal, Plan, PlanStep};
 use crate::runtime::observer::{Role, Signal};
-use crate::runtime::query::Scope;
+use crate::runtime::query::SnapshotScope;
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn observe_walk(&mut self, walk: Word) {
         if self.is_tracing() {
-            self.host([walk], |rt, [walk]| rt.tell(Signal::Walked(walk)));
+            self.host([walk], |rt, [walk]| rt.notify(Signal::Searched(walk)));
         }
     }
 
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             for (key, value) in goal.by.iter().zip(keys) {
                 self.tell_fact(key.span, &key.ty, value);
             }
-            self.host([cell.word()], |rt, [cell]| rt.tell(Signal::Candidate(cell)));
+            self.host([cell.word()], |rt, [cell]| rt.notify(Signal::Candidate(cell)));
         }
     }
 
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
         let entry = self.entry_of(Role::Statement, "", span, &locals);
         self.host_all(&[&[state], &entry.words[..]].concat(), move |rt, words| {
             let states = [rt.plan_state(), words[0] as usize];
-            rt.tell(Signal::Arrived(states, &entry.activity, &words[1..]))
+            rt.notify(Signal::PlanStepped(states, &entry.activity, &words[1..]))
         });
     }
 
@@ -49,20 +49,20 @@ impl Lowerer<'_> {
         if self.is_tracing() {
             self.host([], move |rt, []| {
                 let state = weighted.then(|| rt.plan_state());
-                rt.tell(Signal::Best(state))
+                rt.notify(Signal::PlanBest(state))
             });
         }
     }
 
     /// Before a plan is closed, goes through the states on the way to its best.
-    pub(in crate::lower) fn observe_course(&mut self, scope: &Arc<Scope>) {
+    pub(in crate::lower) fn observe_course(&mut self, scope: &Arc<SnapshotScope>) {
         if self.is_tracing() {
             let scope = Arc::clone(scope);
             self.host([], move |rt, []| {
-                let course = rt.observer.as_ref().map(|observer| observer.course());
+                let course = rt.observer.as_ref().map(|observer| observer.states_to_replay());
                 course.into_iter().flatten().try_for_each(|state| {
                     rt.visit_plan_state(&scope, state)?;
-                    rt.tell(Signal::Passed(state))
+                    rt.notify(Signal::PlanReplayed(state))
                 })
             });
         }

@@ -9,7 +9,7 @@ use crate::lower::emit::{element, field};
 use crate::lower::pass::Pass;
 use crate::lower::value::Val;
 use crate::program::{Expr, LocalId, Search, Step, Type};
-use crate::runtime::query::Exploration;
+use crate::runtime::query::FrontierOptions;
 
 /// The state that is being left.
 #[derive(Clone, Copy)]
@@ -35,9 +35,9 @@ impl Lowerer<'_> {
         let carried = Type::Tuple(
             search.carry.iter().map(|(local, _)| self.program[*local].ty.clone()).collect(),
         );
-        let exploration = Exploration {
+        let exploration = FrontierOptions {
             carried: (!search.carry.is_empty())
-                .then(|| self.schema.items(&Type::Set(carried.clone().into()))),
+                .then(|| self.schema.item_layout(&Type::Set(carried.clone().into()))),
             weighted: search.steps.iter().any(|step| step.cost.is_some()),
             keeps_ties: search.goal.is_some() && self.program.uses.route_cells,
             gives_reach: search.goal.is_none() || self.is_tracing(),
@@ -69,14 +69,14 @@ impl Lowerer<'_> {
                             l.or_else(
                                 |l, no_better| {
                                     l.improve(best, &keys, no_better);
-                                    l.act([walk], |rt, [walk]| rt.reach_goal(walk, true));
+                                    l.act([walk], |rt, [walk]| rt.note_goal(walk, true));
                                     l.set(end, slot);
                                     l.set(least, cost);
                                 },
                                 |l| {
                                     let ties = l.ties_with(best, &keys);
                                     l.jump_unless(ties, onward);
-                                    l.act([walk], |rt, [walk]| rt.reach_goal(walk, false));
+                                    l.act([walk], |rt, [walk]| rt.note_goal(walk, false));
                                 },
                             );
                             if goal.by.is_empty() && !exploration.keeps_ties {

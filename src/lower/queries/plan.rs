@@ -11,12 +11,12 @@ use crate::lower::survey::item_type;
 use crate::lower::value::Val;
 use crate::lower::{Context, Lowerer};
 use crate::program::{Function, Plan, PlanStep, Sense};
-use crate::runtime::query::Scope;
+use crate::runtime::query::SnapshotScope;
 
 /// A plan that is being lowered.
 struct Planning<'a> {
     plan: &'a Plan,
-    scope: Arc<Scope>,
+    scope: Arc<SnapshotScope>,
     /// With costs, a state is judged when it is left; without, as soon as it is reached.
     weighted: bool,
     each: Option<Sequence>,

@@ -7,11 +7,11 @@ use crate::lower::emit::{element, field, half};
 use crate::lower::sources::Visit;
 use crate::lower::value::{Hint, Val};
 use crate::program::Body;
-use crate::runtime::query::walk;
+use crate::runtime::query::search_record;
 
 impl<'p> Lowerer<'p> {
     pub(in crate::lower) fn each_reached(&mut self, reach: Word, visit: Visit<'_, 'p>) {
-        let queue = self.load(half(reach, walk::QUEUE));
+        let queue = self.load(half(reach, search_record::QUEUE));
         self.count_up(0, self.length(reach), |l, index| {
             visit(l, l.cell_at(l.load(element(queue, index, Width::U32)), Known::Walk));
         });
@@ -28,8 +28,9 @@ impl<'p> Lowerer<'p> {
             Hint::Cell(spot) => spot.slot,
             _ => self.require(cell, Known::Walk, missed),
         };
-        let stamp = self.load(element(self.load(half(reach, walk::TABLE)), slot, Width::U32));
-        let base = self.load(half(reach, walk::BASE));
+        let stamp =
+            self.load(element(self.load(half(reach, search_record::TABLE)), slot, Width::U32));
+        let base = self.load(half(reach, search_record::BASE));
         self.jump_if(self.lt(stamp, base), missed);
         (slot, self.sub(stamp, base))
     }
@@ -45,9 +46,9 @@ impl<'p> Lowerer<'p> {
             return entry;
         }
         let distance = self.variable(entry);
-        self.when(self.load(field(reach, walk::EXPLORED)), |l| {
+        self.when(self.load(field(reach, search_record::USES_FRONTIER)), |l| {
             let cost =
-                l.act([reach, slot], |rt, [walk, slot]| rt.walk_distance(walk, slot).unwrap_or(0));
+                l.act([reach, slot], |rt, [walk, slot]| rt.reach_distance(walk, slot).unwrap_or(0));
             l.set(distance, cost);
         });
         distance.into()

@@ -9,7 +9,7 @@ use crate::lower::sources::Visit;
 use crate::lower::value::Val;
 use crate::program::Regions;
 use crate::runtime::places::Edit;
-use crate::runtime::query::walk;
+use crate::runtime::query::search_record;
 use crate::runtime::schema::LayoutId;
 
 impl<'p> Lowerer<'p> {
@@ -28,7 +28,7 @@ impl<'p> Lowerer<'p> {
         pass: Pass<'_>,
         visit: Visit<'_, 'p>,
     ) {
-        let (walk, cells) = (self.open_walk(), self.shelf(LayoutId::WORDS));
+        let (walk, cells) = (self.open_search(), self.shelf(LayoutId::WORDS));
         let count = self.variable(0);
         self.each(&regions.from, pass.with_weight(u32::MAX), &mut |l, start| {
             l.labelled(|l, next| {
@@ -42,7 +42,7 @@ impl<'p> Lowerer<'p> {
                     let stamp = l.add(walk.base, count);
                     l.increase(count, 1);
                     // The next search counts on from here, even if this loop is left early.
-                    l.store(half(walk.object, walk::LENGTH), count);
+                    l.store(half(walk.object, search_record::LENGTH), count);
                     l.set(walk.tail, 0);
                     l.enqueue(walk, slot, stamp);
                     l.each_queued(walk, |l, slot, _| {

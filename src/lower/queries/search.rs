@@ -10,7 +10,7 @@ use crate::lower::optionals::IfNone;
 use crate::lower::pass::Pass;
 use crate::lower::value::Val;
 use crate::program::{Goal, Search};
-use crate::runtime::query::walk;
+use crate::runtime::query::search_record;
 
 /// The tables of a walk, and the end of its queue.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
         let walk =
             if self.needs_frontier(search) { self.explore(search).0 } else { self.flood(search) };
         if self.program.uses.compared_reaches {
-            self.host([walk], |rt, [walk]| rt.describe_walk(walk));
+            self.host([walk], |rt, [walk]| rt.make_reach_comparable(walk));
         }
         Val::of(walk)
     }
@@ -44,7 +44,10 @@ impl Lowerer<'_> {
         let (walk, _) = self.breadth_first(search);
         self.when(walk.tail, |l| {
             let last = l.load(element(walk.queue, l.sub(walk.tail, 1), Width::U32));
-            l.store(field(walk.object, walk::DEPTH), l.sub(l.stamp(walk, last), walk.base));
+            l.store(
+                field(walk.object, search_record::DEPTH),
+                l.sub(l.stamp(walk, last), walk.base),
+            );
         });
         walk.object
     }
@@ -54,7 +57,7 @@ impl Lowerer<'_> {
         if self.needs_frontier(search) {
             let (walk, end, cost) = self.explore(search);
             self.unless(end, |l| l.absent(exit, cause));
-            self.make([walk], |rt, [walk]| rt.reply_route(walk));
+            self.make([walk], |rt, [walk]| rt.return_route(walk));
             let [length, path, cells] = [0, 1, 2].map(|word| self.reply(word));
             return Val::from_words([
                 self.cell_at(end, Known::Walk).word(),
@@ -68,16 +71,17 @@ impl Lowerer<'_> {
         self.unless(end, |l| l.absent(exit, cause));
         let length = self.sub(self.stamp(walk, end), walk.base);
         let path = match self.schema.keeps_paths {
-            true => self.make([walk.object, end], |rt, [walk, end]| rt.walk_path(walk, end)),
+            true => self.make([walk.object, end], |rt, [walk, end]| rt.reach_path(walk, end)),
             false => 0.into(),
         };
         Val::from_words([self.cell_at(end, Known::Walk).word(), length, length, path, 0.into()])
     }
 
-    pub(super) fn open_walk(&mut self) -> Walk {
-        let object = self.make([], |rt, []| rt.open_walk(true));
+    pub(super) fn open_search(&mut self) -> Walk {
+        let object = self.make([], |rt, []| rt.open_search(true));
         let [table, queue, base] =
-            [walk::TABLE, walk::QUEUE, walk::BASE].map(|word| self.load(half(object, word)));
+            [search_record::TABLE, search_record::QUEUE, search_record::BASE]
+                .map(|word| self.load(half(object, word)));
         Walk { object, table, queue, base, tail: self.variable(0) }
     }
 
@@ -107,8 +111,9 @@ impl Lowerer<'_> {
     /// Gives the walk, and the slot of the goal that it found or 0.
     fn breadth_first(&mut self, search: &Search) -> (Walk, Word) {
         let within = search.within.as_ref().map(|limit| self.word(limit));
-        let walk = self.open_walk();
-        let parents = self.schema.keeps_paths.then(|| self.load(half(walk.object, walk::PARENTS)));
+        let walk = self.open_search();
+        let parents =
+            self.schema.keeps_paths.then(|| self.load(half(walk.object, search_record::PARENTS)));
         let enter = |l: &Self, slot: Word, stamp: Word, parent: Word| {
             l.enqueue(walk, slot, stamp);
             if let Some(parents) = parents {
@@ -166,7 +171,7 @@ impl Lowerer<'_> {
                 }
             });
         });
-        self.store(half(walk.object, walk::LENGTH), walk.tail);
+        self.store(half(walk.object, search_record::LENGTH), walk.tail);
         self.observe_walk(walk.object);
         (walk, end.into())
     }

@@ -50,7 +50,7 @@ impl Heap {
     #[inline]
     pub fn comparable(&self, object: Handle) -> Handle {
         match self.layout_id(object) {
-            LayoutId::WALK => self.memory.word(object + header::DESCRIPTION),
+            LayoutId::SEARCH => self.memory.word(object + header::DESCRIPTION),
             _ => object,
         }
     }

@@ -118,7 +118,7 @@ impl Heap {
         let inline = room.checked_div(self.layout(layout).words.len()).unwrap_or(room) as i64;
         let data = object + header::INLINE;
         self.memory.set_words(object, &[0, data | inline << 32, layout.0.into(), 0, self.epoch]);
-        self.hold(object)?;
+        self.add_temporary(object)?;
         if capacity > inline {
             self.enlarge(object, capacity)?;
         }
@@ -180,7 +180,7 @@ impl Heap {
 
     fn destroy(&mut self, object: Handle) {
         let layout = self.layout_id(object);
-        if layout == LayoutId::WALK {
+        if layout == LayoutId::SEARCH {
             self.overwrite(object + header::DESCRIPTION, LayoutId::HANDLES, &[EMPTY]);
             return self.spare_walks.push(object);
         }
@@ -214,7 +214,7 @@ impl Heap {
 
     /// Keeps an object alive and unchanged as a temporary.
     #[inline]
-    pub fn hold(&mut self, object: Handle) -> Fallible<()> {
+    pub fn add_temporary(&mut self, object: Handle) -> Fallible<()> {
         self.memory.reserve(&mut self.pool, 1)?;
         self.retain(object);
         self.pool.push(object as u32);
@@ -241,7 +241,8 @@ impl Heap {
     pub fn release_all_but(&mut self, mark: i64, kept: &[Handle]) -> Fallible<()> {
         kept.iter().for_each(|object| self.retain(*object));
         self.release_to(mark);
-        kept.iter().try_for_each(|object| self.hold(*object).map(|()| self.release(*object)))
+        kept.iter()
+            .try_for_each(|object| self.add_temporary(*object).map(|()| self.release(*object)))
     }
 
     /// Writes a value over another, past the journal.

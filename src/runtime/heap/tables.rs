@@ -86,7 +86,7 @@ impl Heap {
     /// The one object of its value that the set `known` holds. Only objects with the same `type_key`
     /// are compared, since those of different types may look alike.
     pub fn intern(&mut self, known: Handle, type_key: i64, object: Handle) -> Fallible<Handle> {
-        if self.len(object) == 0 && self.layout_id(object) != LayoutId::WALK {
+        if self.len(object) == 0 && self.layout_id(object) != LayoutId::SEARCH {
             return Ok(EMPTY);
         }
         let entry = self.entry(known, &[type_key, object])?;

@@ -14,7 +14,7 @@ impl Runtime {
 
     #[inline]
     fn ring_place(&self, chain: Piece, index: i64) -> i64 {
-        (self.word(chain + record::HEAD) + index * self.word(chain + record::SENSE))
+        (self.word(chain + record::HEAD) + index * self.word(chain + record::RING_STEP))
             & self.word(chain + record::MASK)
     }
 
@@ -51,7 +51,7 @@ impl Runtime {
             self.write_word(ring + index as i64 * 8, *cell)?;
         }
         self.write_word(chain + record::HEAD, 0)?;
-        self.write_word(chain + record::SENSE, 1)?;
+        self.write_word(chain + record::RING_STEP, 1)?;
         self.write_word(chain + record::LENGTH, length)
     }
 
@@ -107,7 +107,7 @@ impl Runtime {
             _ => self.away_from(head, self.word(self.link_at(chain, length - 2))),
         };
         self.write_word(chain + record::HEAD, self.ring_place(chain, length - 1))?;
-        self.write_word(chain + record::SENSE, -self.word(chain + record::SENSE))?;
+        self.write_word(chain + record::RING_STEP, -self.word(chain + record::RING_STEP))?;
         self.write_word(chain + record::AT, head)?;
         self.write_word(chain + record::SLOT, self.board.slot(head).unwrap_or_default())?;
         self.write_word(chain + record::FACING, facing)?;

@@ -5,7 +5,7 @@
 use super::stage::Change;
 use super::{Action, Obstacle, Piece, Pose, record};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::schema::{Build, Lookup};
+use crate::runtime::schema::{Lookup, ShapeKind};
 use crate::runtime::world::flag;
 use crate::runtime::world::geometry::{self, Cell, Dir, Turn};
 use crate::runtime::{Fallible, Runtime, context};
@@ -86,7 +86,7 @@ impl Runtime {
             _ => self.pose_after(piece, next.pose, action)?,
         };
         let Some(pose) = pose else { return Ok(false) };
-        let is_chain = self.info(piece).build == Build::Chain;
+        let is_chain = self.info(piece).shape == ShapeKind::Chain;
         next.pose = match (action, next.turning) {
             // A step gives a chain a new heading, and a seam may turn any piece.
             (Action::By(_), Some(Turning::By(turn))) if is_chain => self.spun(piece, pose, turn),
@@ -117,15 +117,15 @@ impl Runtime {
         let mut is_off = false;
         if self.info(it.piece).falls_off {
             self.each_deferred_cell(it, |cell| {
-                is_off |= self.slot_with(cell, flag::STAND).is_none()
+                is_off |= self.slot_with(cell, flag::STANDABLE).is_none()
             });
         }
         is_off
     }
 
     fn each_deferred_cell(&self, it: &Deferred, visit: impl FnMut(Cell)) {
-        match self.info(it.piece).build {
-            Build::Chain => it.links.iter().copied().for_each(visit),
+        match self.info(it.piece).shape {
+            ShapeKind::Chain => it.links.iter().copied().for_each(visit),
             _ => self.each_rigid_cell(it.piece, it.pose, visit),
         }
     }

@@ -20,7 +20,7 @@ use foldhash::HashMap;
 
 use super::heap::Handle;
 use super::memory::Charge;
-use super::schema::{Build, KindInfo, LayoutId, Lookup};
+use super::schema::{KindInfo, LayoutId, Lookup, ShapeKind};
 use super::world::Slot;
 use super::world::geometry::{Cell, Dir, Turn, offset, parts, side_index, turned};
 use super::{Addr, Fallible, Runtime, context};
@@ -39,11 +39,11 @@ pub(crate) mod record {
     /// Its neighbours in the roster. A removed piece keeps `NEXT`, so that a loop can go on from it.
     pub const NEXT: i64 = 40;
     pub const PREVIOUS: i64 = 48;
-    /// The next to arrive on its cell, and the one before; the first's `EARLIER` is the last.
-    pub const LATER: i64 = 56;
-    pub const EARLIER: i64 = 64;
+    /// The next to arrive on its cell, and the one before; the first's `PREVIOUS_ON_CELL` is the last.
+    pub const NEXT_ON_CELL: i64 = 56;
+    pub const PREVIOUS_ON_CELL: i64 = 64;
     /// The clock when it last arrived on a cell, or was removed.
-    pub const STAMP: i64 = 72;
+    pub const TIMESTAMP: i64 = 72;
     /// The serial number of the last stage that moved it.
     pub const MOVER: i64 = 80;
     /// Its latest move in a `together`, counted from 1.
@@ -53,29 +53,29 @@ pub(crate) mod record {
     /// A rectangle's rows and columns as an offset, or the list of the offsets of its cells.
     pub const FORM: i64 = 104;
 
-    /// Cell `i` of a chain is word `(HEAD + i * SENSE) & MASK` of its `RING`.
+    /// Cell `i` of a chain is word `(HEAD + i * RING_STEP) & MASK` of its `RING`.
     pub const RING: i64 = 104;
     pub const MASK: i64 = 112;
     pub const HEAD: i64 = 120;
     pub const LENGTH: i64 = 128;
-    pub const SENSE: i64 = 136;
+    pub const RING_STEP: i64 = 136;
     pub const CHAIN_END: i64 = 144;
 }
 
 /// The words that a kind has.
-pub(crate) mod roster {
+pub(crate) mod kind_header {
     /// The ends of the list of those on the board, by number.
     pub const FIRST: i64 = 0;
     pub const LAST: i64 = 8;
     pub const COUNT: i64 = 16;
     /// The highest number given.
-    pub const NUMBERED: i64 = 24;
+    pub const HIGHEST_NUMBER: i64 = 24;
     /// How many records have been taken.
     pub const USED: i64 = 32;
     /// Records that nothing can reach, and removed ones that something still might. Both lists
     /// run through `PREVIOUS`.
     pub const FREE: i64 = 40;
-    pub const GRAVE: i64 = 48;
+    pub const REMOVED: i64 = 48;
     /// For `Lookup::Linked`, the address of 32 bits for each slot: the first piece on it.
     pub const TABLE: i64 = 56;
     pub const WORDS: usize = 8;
@@ -124,7 +124,7 @@ impl Runtime {
         for kind in 0..self.schema.kinds.len() {
             if self.schema.kinds[kind].lookup == Lookup::Linked {
                 let table = self.slot_table(4)?;
-                self.set_word(self.schema.kinds[kind].roster + roster::TABLE, table);
+                self.set_word(self.schema.kinds[kind].header_at + kind_header::TABLE, table);
             }
         }
         Ok(())
@@ -155,9 +155,9 @@ impl Runtime {
     /// Visits the cells that a piece covers, if it is on the board.
     #[inline]
     pub fn each_cell(&self, piece: Piece, visit: impl FnMut(Cell)) {
-        match self.info(piece).build {
+        match self.info(piece).shape {
             _ if !self.is_placed(piece) => {}
-            Build::Chain => self.chain_cells(piece).for_each(visit),
+            ShapeKind::Chain => self.chain_cells(piece).for_each(visit),
             _ => self.each_rigid_cell(piece, self.pose(piece), visit),
         }
     }
@@ -165,8 +165,8 @@ impl Runtime {
     /// Visits the cells that a piece which is no chain would cover in a pose.
     #[inline]
     fn each_rigid_cell(&self, piece: Piece, pose: Pose, mut visit: impl FnMut(Cell)) {
-        match self.info(piece).build {
-            Build::Single | Build::Chain => visit(pose.at),
+        match self.info(piece).shape {
+            ShapeKind::Single | ShapeKind::Chain => visit(pose.at),
             _ => self.each_offset(piece, pose, |offset| visit(self.cover(pose.at, offset))),
         }
     }
@@ -176,13 +176,13 @@ impl Runtime {
     #[inline]
     fn each_offset(&self, piece: Piece, pose: Pose, mut at_offset: impl FnMut(Dir)) {
         let info = self.info(piece);
-        match info.build {
-            Build::Single | Build::Chain => at_offset(0),
-            Build::Picture => {
+        match info.shape {
+            ShapeKind::Single | ShapeKind::Chain => at_offset(0),
+            ShapeKind::Picture => {
                 let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
-                info.forms[side].iter().copied().for_each(at_offset);
+                info.offsets_by_facing[side].iter().copied().for_each(at_offset);
             }
-            Build::Rect => {
+            ShapeKind::Rect => {
                 let ([rows, columns], turn) =
                     (self.rect_size(piece, pose.spin), pose.spin / SEAM_SPIN);
                 for row in 0..rows {
@@ -191,7 +191,7 @@ impl Runtime {
                     });
                 }
             }
-            Build::Cells => {
+            ShapeKind::Cells => {
                 let form = self.heap.contents(self.word(piece + record::FORM));
                 form.for_each(|offset| at_offset(turned(self.board.lattice, offset, pose.spin)));
             }
@@ -216,7 +216,7 @@ impl Runtime {
     pub fn marked_cell(&self, piece: Piece, index: usize) -> Cell {
         let pose = self.pose(piece);
         let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
-        self.cover(pose.at, self.info(piece).forms[side][index])
+        self.cover(pose.at, self.info(piece).offsets_by_facing[side][index])
     }
 
     /// The pieces of a kind with no table that cover a cell, in order of arrival.
@@ -227,7 +227,7 @@ impl Runtime {
             found
         };
         let mut pieces: Vec<Piece> = self.on_board(kind).filter(covers).collect();
-        pieces.sort_by_key(|piece| self.word(piece + record::STAMP));
+        pieces.sort_by_key(|piece| self.word(piece + record::TIMESTAMP));
         self.heap.list_of(LayoutId::PIECES, &pieces)
     }
 
@@ -240,7 +240,7 @@ impl Runtime {
     fn tick(&mut self, piece: Piece) -> Fallible<()> {
         let now = self.word(context::CLOCK) + 1;
         self.set_word(context::CLOCK, now);
-        self.write_word(piece + record::STAMP, now)
+        self.write_word(piece + record::TIMESTAMP, now)
     }
 
     /// Takes a piece out of the tables.
@@ -252,14 +252,19 @@ impl Runtime {
             Lookup::Linked => {
                 let entry = self.first_on_slot(piece);
                 let first = self.heap.memory.half(entry);
-                let (later, earlier) =
-                    (self.word(piece + record::LATER), self.word(piece + record::EARLIER));
+                let (later, earlier) = (
+                    self.word(piece + record::NEXT_ON_CELL),
+                    self.word(piece + record::PREVIOUS_ON_CELL),
+                );
                 if first == piece {
                     self.write_half(entry, later)?;
                 } else {
-                    self.write_word(earlier + record::LATER, later)?;
+                    self.write_word(earlier + record::NEXT_ON_CELL, later)?;
                 }
-                self.write_word(if later == 0 { first } else { later } + record::EARLIER, earlier)
+                self.write_word(
+                    if later == 0 { first } else { later } + record::PREVIOUS_ON_CELL,
+                    earlier,
+                )
             }
         }
     }
@@ -273,17 +278,17 @@ impl Runtime {
             Lookup::Solid => self.mark_solid(piece, piece),
             Lookup::Linked => {
                 let entry = self.first_on_slot(piece);
-                self.write_word(piece + record::LATER, 0)?;
+                self.write_word(piece + record::NEXT_ON_CELL, 0)?;
                 match self.heap.memory.half(entry) {
                     0 => {
-                        self.write_word(piece + record::EARLIER, piece)?;
+                        self.write_word(piece + record::PREVIOUS_ON_CELL, piece)?;
                         self.write_half(entry, piece)
                     }
                     first => {
-                        let last = self.word(first + record::EARLIER);
-                        self.write_word(last + record::LATER, piece)?;
-                        self.write_word(piece + record::EARLIER, last)?;
-                        self.write_word(first + record::EARLIER, piece)
+                        let last = self.word(first + record::PREVIOUS_ON_CELL);
+                        self.write_word(last + record::NEXT_ON_CELL, piece)?;
+                        self.write_word(piece + record::PREVIOUS_ON_CELL, last)?;
+                        self.write_word(first + record::PREVIOUS_ON_CELL, piece)
                     }
                 }
             }
@@ -296,11 +301,11 @@ impl Runtime {
             Lookup::Never | Lookup::Solid => 0,
             Lookup::Linked => {
                 let first = self.heap.memory.half(self.first_on_slot(piece));
-                let line = self.linked(first, record::LATER);
+                let line = self.linked(first, record::NEXT_ON_CELL);
                 line.take_while(|other| *other != piece).count() as i64
             }
             Lookup::Scanned => {
-                let stamp = |piece: Piece| self.word(piece + record::STAMP);
+                let stamp = |piece: Piece| self.word(piece + record::TIMESTAMP);
                 let others = self.on_board(self.kind_of(piece));
                 others.filter(|other| stamp(*other) < stamp(piece)).count() as i64
             }
@@ -309,11 +314,12 @@ impl Runtime {
 
     #[inline]
     fn first_on_slot(&self, piece: Piece) -> Addr {
-        self.word(self.info(piece).roster + roster::TABLE) + self.word(piece + record::SLOT) * 4
+        self.word(self.info(piece).header_at + kind_header::TABLE)
+            + self.word(piece + record::SLOT) * 4
     }
 
     fn mark_solid(&mut self, piece: Piece, occupant: Piece) -> Fallible<()> {
-        if self.info(piece).build == Build::Single {
+        if self.info(piece).shape == ShapeKind::Single {
             return self.write_half(self.solid_at(self.word(piece + record::SLOT)), occupant);
         }
         let mut slots = std::mem::take(&mut self.pieces.slots);

@@ -3,7 +3,7 @@
 use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN};
 use crate::program::Lattice;
-use crate::runtime::schema::Build;
+use crate::runtime::schema::ShapeKind;
 use crate::runtime::world::flag;
 use crate::runtime::world::geometry::{
     Cell, Dir, Turn, full_turn, side_index, turn_between, turned,
@@ -93,8 +93,8 @@ impl Runtime {
 
     /// The cells of a chain, and nothing for any other piece.
     pub(super) fn links(&self, piece: Piece) -> Vec<Cell> {
-        match self.info(piece).build {
-            Build::Chain => self.chain_cells(piece).collect(),
+        match self.info(piece).shape {
+            ShapeKind::Chain => self.chain_cells(piece).collect(),
             _ => Vec::new(),
         }
     }
@@ -153,7 +153,7 @@ impl Runtime {
         {
             return self.obstruct(Obstacle::Outside(cell));
         }
-        if self.info(piece).build != Build::Chain {
+        if self.info(piece).shape != ShapeKind::Chain {
             return self.stage_rigid(piece, pose, Change::Shifts);
         }
         self.pieces.stage.cells.push(pose.at);
@@ -171,7 +171,7 @@ impl Runtime {
     fn rigid_cell_outside(&self, piece: Piece, pose: Pose) -> Option<Cell> {
         let mut outside = None;
         self.each_rigid_cell(piece, pose, |cell| {
-            outside = outside.or(self.slot_with(cell, flag::STAND).is_none().then_some(cell));
+            outside = outside.or(self.slot_with(cell, flag::STANDABLE).is_none().then_some(cell));
         });
         outside
     }
@@ -186,13 +186,13 @@ impl Runtime {
         dir: Dir,
         (at, heading): (Cell, Dir),
     ) -> Pose {
-        match self.info(piece).build {
-            Build::Chain => Pose { at, facing: heading, ..from },
+        match self.info(piece).shape {
+            ShapeKind::Chain => Pose { at, facing: heading, ..from },
             _ if heading == dir => Pose { at, ..from },
-            build => {
+            shape => {
                 let turn = turn_between(self.board.lattice, dir, heading).unwrap_or(0);
                 let mut pose = Pose { at, ..self.spun(piece, from, turn) };
-                if build == Build::Rect {
+                if shape == ShapeKind::Rect {
                     pose.spin = (pose.spin + turn * SEAM_SPIN) % (4 * SEAM_SPIN);
                 }
                 pose
@@ -201,10 +201,10 @@ impl Runtime {
     }
 
     pub(super) fn faced(&self, piece: Piece, from: Pose, dir: Dir) -> Fallible<Pose> {
-        match (turn_between(self.board.lattice, from.facing, dir), self.info(piece).build) {
+        match (turn_between(self.board.lattice, from.facing, dir), self.info(piece).shape) {
             (Some(turn), _) => Ok(self.spun(piece, from, turn)),
-            (None, Build::Cells) => Err(self.not_a_side(dir)),
-            (None, build) => Ok(Pose { facing: self.checked_facing(build, dir)?, ..from }),
+            (None, ShapeKind::Cells) => Err(self.not_a_side(dir)),
+            (None, shape) => Ok(Pose { facing: self.checked_facing(shape, dir)?, ..from }),
         }
     }
 
@@ -231,16 +231,16 @@ impl Runtime {
 
     pub(super) fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
         let lattice = self.board.lattice;
-        let spin = match self.info(piece).build {
-            Build::Cells => (pose.spin + turn).rem_euclid(full_turn(lattice)),
+        let spin = match self.info(piece).shape {
+            ShapeKind::Cells => (pose.spin + turn).rem_euclid(full_turn(lattice)),
             _ => pose.spin,
         };
         Pose { facing: turned(lattice, pose.facing, turn), spin, ..pose }
     }
 
     /// A picture can face only the four ways.
-    pub(super) fn checked_facing(&self, build: Build, facing: Dir) -> Fallible<Dir> {
-        if build == Build::Picture && side_index(Lattice::Square, facing).is_none() {
+    pub(super) fn checked_facing(&self, shape: ShapeKind, facing: Dir) -> Fallible<Dir> {
+        if shape == ShapeKind::Picture && side_index(Lattice::Square, facing).is_none() {
             return Err(self.not_a_side(facing).help("a picture faces north, east, south or west"));
         }
         Ok(facing)

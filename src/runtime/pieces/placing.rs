@@ -1,11 +1,11 @@
 //! Putting pieces on the board.
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, record, roster};
+use super::{Obstacle, Piece, Pose, kind_header, record};
 use crate::diagnostic::Diagnostic;
 use crate::program::{KindId, Lattice, Shape};
 use crate::runtime::heap::Handle;
-use crate::runtime::schema::{Build, LayoutId};
+use crate::runtime::schema::{LayoutId, ShapeKind};
 use crate::runtime::world::geometry::{self, Cell, Dir, offset, parts};
 use crate::runtime::world::{Area, flag};
 use crate::runtime::{Fallible, Runtime};
@@ -24,8 +24,8 @@ impl Runtime {
     pub fn draft_piece(&mut self, kind: KindId, fields: &[i64]) -> Fallible<Piece> {
         let piece = self.spare_record(kind)?;
         let info = &self.schema.kinds[kind.index()];
-        let (roster, start, layout) = (info.roster, info.fields_start, info.layout);
-        self.set_word(piece + record::NUMBER, self.word(roster + roster::NUMBERED) + 1);
+        let (roster, start, layout) = (info.header_at, info.fields_start, info.layout);
+        self.set_word(piece + record::NUMBER, self.word(roster + kind_header::HIGHEST_NUMBER) + 1);
         self.set_word(piece + record::SLOT, 0);
         self.heap.overwrite(piece + start, layout, fields);
         Ok(piece)
@@ -40,7 +40,7 @@ impl Runtime {
         facing: Dir,
         fields: &[i64],
     ) -> Fallible<Piece> {
-        let Some(slot) = self.slot_with(cell, flag::STAND) else {
+        let Some(slot) = self.slot_with(cell, flag::STANDABLE) else {
             return Ok(self.obstruct(Obstacle::Outside(cell)).into());
         };
         if self.schema.program[kind].solid
@@ -66,7 +66,7 @@ impl Runtime {
         facing: Option<Dir>,
     ) -> Fallible<bool> {
         self.clear_stage();
-        let (build, sides) = (self.info(piece).build, geometry::sides(self.board.lattice));
+        let (shape, sides) = (self.info(piece).shape, geometry::sides(self.board.lattice));
         let mut natural = match &self.schema.program[self.kind_of(piece)].shape {
             Shape::Picture(picture) => sides[usize::from(picture.facing)],
             _ => sides[0],
@@ -100,22 +100,22 @@ impl Runtime {
                             "a piece needs at least one cell",
                         ));
                     }
-                    [head, second, ..] if build == Build::Chain => {
+                    [head, second, ..] if shape == ShapeKind::Chain => {
                         natural = self.away_from(head, second)
                     }
                     _ => {}
                 }
-                match build {
-                    Build::Chain => self.pieces.stage.cells.extend(&cells),
+                match shape {
+                    ShapeKind::Chain => self.pieces.stage.cells.extend(&cells),
                     _ => self.set_form(piece, &cells)?,
                 }
                 cells[0]
             }
         };
         let pose =
-            Pose { at, facing: self.checked_facing(build, facing.unwrap_or(natural))?, spin: 0 };
-        let stands = match build {
-            Build::Chain => self.stage_cells(piece, pose, Change::Enters, usize::MAX),
+            Pose { at, facing: self.checked_facing(shape, facing.unwrap_or(natural))?, spin: 0 };
+        let stands = match shape {
+            ShapeKind::Chain => self.stage_cells(piece, pose, Change::Enters, usize::MAX),
             _ => self.stage_rigid(piece, pose, Change::Enters),
         };
         Ok(stands && self.stage_has_room())

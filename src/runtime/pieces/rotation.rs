@@ -6,7 +6,7 @@ use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
 use crate::program::{KindId, Lattice};
 use crate::runtime::layers::turned_place;
-use crate::runtime::schema::{Build, LayoutId};
+use crate::runtime::schema::{LayoutId, ShapeKind};
 use crate::runtime::world::geometry::{Cell, Turn, offset, sides, turned};
 use crate::runtime::world::{Area, flag};
 use crate::runtime::{Fallible, Runtime};
@@ -39,19 +39,21 @@ impl Runtime {
             self.each_cell(piece, |cell| cells.push(cell));
             for &cell in &cells {
                 let image = self.image_in(area, turn, cell);
-                self.slot_with(image, flag::STAND).ok_or_else(|| self.outside(image))?;
+                self.slot_with(image, flag::STANDABLE).ok_or_else(|| self.outside(image))?;
                 images.push(image);
             }
             let mut pose = self.rotated_pose(piece, area, turn);
-            let is_whole = match self.info(piece).build {
-                Build::Single => true,
-                Build::Chain => (cells.windows(2).zip(images.windows(2))).all(|(before, after)| {
-                    self.touch(after[0], after[1]) || !self.touch(before[0], before[1])
-                }),
+            let is_whole = match self.info(piece).shape {
+                ShapeKind::Single => true,
+                ShapeKind::Chain => {
+                    (cells.windows(2).zip(images.windows(2))).all(|(before, after)| {
+                        self.touch(after[0], after[1]) || !self.touch(before[0], before[1])
+                    })
+                }
                 _ if self.covers_exactly(piece, pose, &images) => true,
-                Build::Picture | Build::Rect => false,
+                ShapeKind::Picture | ShapeKind::Rect => false,
                 // A gap between its cells lay across a wrap, outside the area.
-                Build::Cells => {
+                ShapeKind::Cells => {
                     pose.spin = 0;
                     reshaped.push((piece, images.clone()));
                     self.keeps_neighbours(&cells, &images)
@@ -81,17 +83,17 @@ impl Runtime {
     }
 
     fn rotated_pose(&self, piece: Piece, area: Area, turn: Turn) -> Pose {
-        let (pose, build) = (self.pose(piece), self.info(piece).build);
+        let (pose, shape) = (self.pose(piece), self.info(piece).shape);
         let spin_added = pose.spin / SEAM_SPIN + turn;
         let mut at = self.image_in(area, turn, pose.at);
-        if build == Build::Rect {
+        if shape == ShapeKind::Rect {
             // Its anchor becomes whichever corner ends up in the north-west.
             let [bottom, right] = self.rect_size(piece, pose.spin).map(|side| side - 1);
             let corners = [(0, 0), (0, right), (bottom, 0), (bottom, right)]
                 .map(|(row, column)| turned(Lattice::Square, offset(0, row, column), spin_added));
             at = self.board.wrap(at + corners.into_iter().fold(0, i64::min));
         }
-        let spins = matches!(build, Build::Rect | Build::Cells);
+        let spins = matches!(shape, ShapeKind::Rect | ShapeKind::Cells);
         let spin = if spins { (pose.spin + spin_added).rem_euclid(4) } else { 0 };
         Pose { at, facing: turned(Lattice::Square, pose.facing, turn), spin }
     }
@@ -101,7 +103,7 @@ impl Runtime {
         let (mut covered, mut expected) = (Vec::new(), cells.to_vec());
         self.each_rigid_cell(piece, pose, |cell| covered.push(cell));
         // Only a rectangle lists its cells in an order that does not turn with it.
-        if self.info(piece).build == Build::Rect {
+        if self.info(piece).shape == ShapeKind::Rect {
             covered.sort_unstable();
             expected.sort_unstable();
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Obstacle, Piece, Pose, record};
 use crate::runtime::heap::{EMPTY, Handle, header};
 use crate::runtime::memory::Charge;
-use crate::runtime::schema::{Build, LayoutId, Lookup};
+use crate::runtime::schema::{LayoutId, Lookup, ShapeKind};
 use crate::runtime::world::geometry::{Cell, Dir};
 use crate::runtime::world::{Slot, flag};
 use crate::runtime::{Fallible, Runtime};
@@ -22,7 +22,7 @@ pub(super) struct Stage {
     pub headings: Vec<Dir>,
     serial: i64,
     charge: Charge,
-    /// The list that `staged_tests` fills.
+    /// The list that `staged_cells_to_test` fills.
     tests: Handle,
 }
 
@@ -97,7 +97,7 @@ impl Runtime {
         let start = self.pieces.stage.slots.len();
         for index in start..self.pieces.stage.cells.len() {
             let cell = self.pieces.stage.cells[index];
-            if let Some(slot) = self.slot_with(cell, flag::STAND) {
+            if let Some(slot) = self.slot_with(cell, flag::STANDABLE) {
                 self.pieces.stage.slots.push(slot);
             } else if change != Change::Enters && self.info(piece).falls_off {
                 self.pieces.stage.cells.truncate(start);
@@ -142,7 +142,7 @@ impl Runtime {
             }
         }
         let may_overlap =
-            |it: &Move| it.cells.len() > 1 && self.info(it.piece).build == Build::Chain;
+            |it: &Move| it.cells.len() > 1 && self.info(it.piece).shape == ShapeKind::Chain;
         if clash.is_none() && (stage.moves.len() > 1 || stage.moves.iter().any(may_overlap)) {
             let mut cells = std::mem::take(&mut self.pieces.slots);
             let stage = &self.pieces.stage;
@@ -152,7 +152,7 @@ impl Runtime {
                 // A rigid piece may reach round a small world to its own cells, which is no clash.
                 if own.len() > 1
                     && self.board.has_seams()
-                    && self.info(it.piece).build != Build::Chain
+                    && self.info(it.piece).shape != ShapeKind::Chain
                 {
                     cells.extend(own.iter().collect::<BTreeSet<_>>());
                 } else {
@@ -177,7 +177,7 @@ impl Runtime {
     /// A list of the piece, the cell and the slot of each staged cell that `blocked` must allow.
     /// It lasts until the next stage.
     #[inline]
-    pub fn staged_tests(&mut self) -> Fallible<Handle> {
+    pub fn staged_cells_to_test(&mut self) -> Fallible<Handle> {
         if self.pieces.stage.tests == EMPTY {
             self.pieces.stage.tests = self.heap.create(LayoutId::WORDS, 0)?;
             self.heap.retain(self.pieces.stage.tests);
@@ -187,7 +187,7 @@ impl Runtime {
         heap.reserve(stage.tests, stage.cells.len() as i64 * 3)?;
         let (data, mut length) = (heap.data(stage.tests), 0);
         for it in &stage.moves {
-            if self.schema.kinds[heap.memory.word(it.piece + record::KIND) as usize].fussy {
+            if self.schema.kinds[heap.memory.word(it.piece + record::KIND) as usize].has_blocked {
                 for index in it.cells.clone().take(it.tested) {
                     heap.memory.set_words(
                         data + length * 8,
@@ -261,7 +261,7 @@ impl Runtime {
         if let Change::Advances { grows } = change {
             return self.advance(piece, pose.at, slot, grows);
         }
-        if self.info(piece).build == Build::Chain {
+        if self.info(piece).shape == ShapeKind::Chain {
             let cells = self.pieces.stage.cells[cells].to_vec();
             self.lay_chain(piece, &cells)?;
         }

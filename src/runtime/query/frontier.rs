@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::walk;
+use super::search_record;
 use crate::diagnostic::Diagnostic;
 use crate::runtime::heap::Handle;
 use crate::runtime::memory::Memory;
@@ -21,7 +21,7 @@ const NO_NODE: u32 = u32::MAX;
 
 /// What a search needs of its frontier.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Exploration {
+pub(crate) struct FrontierOptions {
     /// The layout of a set of the carried values, if there are any.
     pub carried: Option<LayoutId>,
     pub weighted: bool,
@@ -40,7 +40,7 @@ struct Node {
 
 #[derive(Default)]
 pub(super) struct Frontier {
-    exploration: Option<Exploration>,
+    exploration: Option<FrontierOptions>,
     nodes: Vec<Node>,
     /// With costs: that of each node, and the nodes in waiting by cost and then by age.
     costs: Vec<i64>,
@@ -147,7 +147,7 @@ impl Frontier {
 impl Runtime {
     #[inline]
     fn frontier_index(&self, walk: Handle) -> usize {
-        self.word(walk + walk::FRONTIER) as usize - 1
+        self.word(walk + search_record::FRONTIER) as usize - 1
     }
 
     fn frontier(&self, walk: Handle) -> &Frontier {
@@ -155,14 +155,14 @@ impl Runtime {
     }
 
     /// A temporary walk with an empty frontier. Replies with the base of its tables.
-    pub fn open_frontier(&mut self, exploration: Exploration) -> Fallible<Handle> {
-        let walk = self.open_walk(exploration.gives_reach)?;
-        if self.word(walk + walk::FRONTIER) == 0 {
+    pub fn open_frontier(&mut self, exploration: FrontierOptions) -> Fallible<Handle> {
+        let walk = self.open_search(exploration.gives_reach)?;
+        if self.word(walk + search_record::FRONTIER) == 0 {
             self.heap.memory.reserve(&mut self.queries.frontiers, 1)?;
             self.queries.frontiers.push(Frontier { base: 1, ..Frontier::default() });
-            self.set_word(walk + walk::FRONTIER, self.queries.frontiers.len() as i64);
+            self.set_word(walk + search_record::FRONTIER, self.queries.frontiers.len() as i64);
         }
-        self.set_word(walk + walk::EXPLORED, 1);
+        self.set_word(walk + search_record::USES_FRONTIER, 1);
         let values = exploration.carried.map_or(Ok(0), |layout| self.heap.create(layout, 0))?;
         let index = self.frontier_index(walk);
         let it = &mut self.queries.frontiers[index];
@@ -183,7 +183,7 @@ impl Runtime {
         it.goals.clear();
         it.firsts.clear();
         let base = it.base.into();
-        self.reply(&[base]);
+        self.return_extra(&[base]);
         Ok(walk)
     }
 
@@ -233,19 +233,19 @@ impl Runtime {
             memory.reserve(firsts, 1)?;
             firsts.push(node);
             memory.set_half(
-                memory.half(walk + walk::TABLE) + slot * 4,
-                memory.half(walk + walk::BASE) + place,
+                memory.half(walk + search_record::TABLE) + slot * 4,
+                memory.half(walk + search_record::BASE) + place,
             );
-            memory.set_half(memory.half(walk + walk::QUEUE) + place * 4, slot);
-            memory.set_half(walk + walk::LENGTH, place + 1);
-            memory.set_word(walk + walk::DEPTH, cost);
+            memory.set_half(memory.half(walk + search_record::QUEUE) + place * 4, slot);
+            memory.set_half(walk + search_record::LENGTH, place + 1);
+            memory.set_word(walk + search_record::DEPTH, cost);
         }
-        self.reply(&[cost, carried, table]);
+        self.return_extra(&[cost, carried, table]);
         Ok(slot)
     }
 
     /// Notes that the current state is a goal: the best so far, or as good as the best.
-    pub fn reach_goal(&mut self, walk: Handle, better: bool) {
+    pub fn note_goal(&mut self, walk: Handle, better: bool) {
         let index = self.frontier_index(walk);
         let it = &mut self.queries.frontiers[index];
         if better {
@@ -256,12 +256,12 @@ impl Runtime {
 
     /// Replies with the length of the way to the best goal, and if they are used anywhere its
     /// path and its cells.
-    pub fn reply_route(&mut self, walk: Handle) -> Fallible<()> {
+    pub fn return_route(&mut self, walk: Handle) -> Fallible<()> {
         let (it, uses) = (self.frontier(walk), self.schema.program.uses);
         let (goal, length) = (it.goals[0], it.nodes[it.goals[0] as usize].length.into());
         let path = if self.schema.keeps_paths { self.path_to_node(walk, goal)? } else { 0 };
         let cells = if uses.route_cells { self.best_cells(walk)? } else { 0 };
-        self.reply(&[length, path, cells]);
+        self.return_extra(&[length, path, cells]);
         Ok(())
     }
 

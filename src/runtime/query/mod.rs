@@ -2,11 +2,11 @@
 
 mod frontier;
 mod plan;
+pub(crate) mod search_record;
 mod snapshot;
-pub(crate) mod walk;
 
-pub(crate) use frontier::Exploration;
-pub(crate) use snapshot::Scope;
+pub(crate) use frontier::FrontierOptions;
+pub(crate) use snapshot::SnapshotScope;
 
 use super::memory::Charge;
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::snapshot::{Purpose, Scope};
+use super::snapshot::{Purpose, SnapshotScope};
 use crate::runtime::heap::Handle;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::{Fallible, Runtime};
@@ -44,7 +44,7 @@ impl Runtime {
     }
 
     /// Starts a plan from the state as it is.
-    pub fn open_plan(&mut self, scope: &Scope, weighted: bool) -> Fallible<()> {
+    pub fn open_plan(&mut self, scope: &SnapshotScope, weighted: bool) -> Fallible<()> {
         self.mark();
         self.log_scope(scope)?;
         let (suspended, collections) =
@@ -67,7 +67,7 @@ impl Runtime {
     /// Otherwise it gives 0, the number of the start.
     pub fn offer_plan_state(
         &mut self,
-        scope: &Scope,
+        scope: &SnapshotScope,
         stage: i64,
         length: i64,
         cost: i64,
@@ -119,7 +119,7 @@ impl Runtime {
     }
 
     /// Goes to the nearest state in waiting, if there is one. Replies with its length and its cost.
-    pub fn next_plan_state(&mut self, scope: &Scope) -> Fallible<bool> {
+    pub fn next_plan_state(&mut self, scope: &SnapshotScope) -> Fallible<bool> {
         let plan = self.plan();
         plan.current = if plan.weighted {
             let mut waiting = std::iter::from_fn(|| plan.waiting.pop());
@@ -134,12 +134,12 @@ impl Runtime {
             return Ok(false);
         };
         self.rewind_plan(scope)?;
-        self.reply(&[length, cost]);
+        self.return_extra(&[length, cost]);
         Ok(true)
     }
 
     /// Takes back a step.
-    pub fn rewind_plan(&mut self, scope: &Scope) -> Fallible<()> {
+    pub fn rewind_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         let plan = self.plan();
         let (range, snapshots) =
             (plan.nodes[plan.current].snapshot.clone(), std::mem::take(&mut plan.snapshots));
@@ -153,13 +153,13 @@ impl Runtime {
         self.plan().current
     }
 
-    pub fn visit_plan_state(&mut self, scope: &Scope, state: usize) -> Fallible<()> {
+    pub fn visit_plan_state(&mut self, scope: &SnapshotScope, state: usize) -> Fallible<()> {
         self.plan().current = state;
         self.rewind_plan(scope)
     }
 
     /// Leaves the state exactly as the plan found it.
-    pub fn close_plan(&mut self, scope: &Scope) -> Fallible<()> {
+    pub fn close_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         self.visit_plan_state(scope, 0)?;
         let suspended = self.plan().suspended;
         self.queries.running -= 1;

@@ -3,13 +3,13 @@
 
 use crate::program::{GlobalId, KindId, LayerId};
 use crate::runtime::heap::{Handle, header};
-use crate::runtime::pieces::{Piece, record, roster};
-use crate::runtime::schema::{Build, LayoutId, Lookup, PLAIN_NONE, WordKind};
+use crate::runtime::pieces::{Piece, kind_header, record};
+use crate::runtime::schema::{LayoutId, Lookup, PLAIN_NONE, ShapeKind, WordKind};
 use crate::runtime::{Addr, Fallible, Runtime};
 
 /// What a snapshot covers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Scope {
+pub(crate) struct SnapshotScope {
     pub globals: Vec<GlobalId>,
     pub layers: Vec<LayerId>,
     pub kinds: Vec<KindId>,
@@ -67,7 +67,7 @@ impl Runtime {
 
     pub(super) fn snapshot(
         &mut self,
-        scope: &Scope,
+        scope: &SnapshotScope,
         purpose: Purpose,
         out: &mut Vec<u8>,
     ) -> Fallible<()> {
@@ -78,7 +78,7 @@ impl Runtime {
         for layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
-            if info.biased {
+            if info.xor_encoded {
                 let (at, size) = self.used_part(base, info.size);
                 out.extend_from_slice(self.heap.memory.bytes(at, size));
             } else {
@@ -96,17 +96,17 @@ impl Runtime {
             );
         }
         for &kind in &scope.kinds {
-            let roster = self.schema.kinds[kind.index()].roster;
+            let roster = self.schema.kinds[kind.index()].header_at;
             if purpose == Purpose::Comparing {
-                let mut piece = self.word(roster + roster::FIRST);
+                let mut piece = self.word(roster + kind_header::FIRST);
                 while piece != 0 {
                     self.save_piece(piece, purpose, out)?;
                     piece = self.word(piece + record::NEXT);
                 }
                 put(out, 0);
             } else {
-                put(out, self.word(roster + roster::USED));
-                put(out, self.word(roster + roster::NUMBERED));
+                put(out, self.word(roster + kind_header::USED));
+                put(out, self.word(roster + kind_header::HIGHEST_NUMBER));
                 for index in 0..self.records(kind).len() {
                     self.save_piece(self.records(kind)[index], purpose, out)?;
                 }
@@ -117,7 +117,7 @@ impl Runtime {
 
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (build, lookup, roster) = (info.build, info.lookup, info.roster);
+        let (shape, lookup, roster) = (info.shape, info.lookup, info.header_at);
         let fields = Values::one(piece + info.fields_start, info.layout, roster);
         if purpose == Purpose::Comparing {
             // Only what can be seen counts: a square covers the same cells however it has spun.
@@ -135,14 +135,14 @@ impl Runtime {
         if matches!(lookup, Lookup::Linked | Lookup::Scanned) {
             put(out, if placed { self.arrival_rank(piece) } else { 0 });
         }
-        match build {
-            Build::Single | Build::Picture => {}
-            Build::Rect => put(out, self.word(piece + record::FORM)),
-            Build::Cells => {
+        match shape {
+            ShapeKind::Single | ShapeKind::Picture => {}
+            ShapeKind::Rect => put(out, self.word(piece + record::FORM)),
+            ShapeKind::Cells => {
                 let form = Values::one(piece + record::FORM, LayoutId::HANDLES, roster + 8);
                 self.save_values(form, purpose, out)?
             }
-            Build::Chain => {
+            ShapeKind::Chain => {
                 put(out, if placed { self.chain_length(piece) } else { 0 });
                 self.each_cell(piece, |cell| put(out, cell));
             }
@@ -181,7 +181,7 @@ impl Runtime {
     }
 
     /// Brings back a snapshot, past the journal.
-    pub(super) fn restore(&mut self, scope: &Scope, mut bytes: &[u8]) -> Fallible<()> {
+    pub(super) fn restore(&mut self, scope: &SnapshotScope, mut bytes: &[u8]) -> Fallible<()> {
         let bytes = &mut bytes;
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
@@ -190,7 +190,7 @@ impl Runtime {
         for layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
-            if info.biased {
+            if info.xor_encoded {
                 self.load_bytes(self.used_part(base, info.size), bytes);
             } else {
                 self.load_values(base, info.layout, self.board.slots, bytes);
@@ -200,7 +200,8 @@ impl Runtime {
             self.load_bytes((self.board.fences, self.board.slots as usize), bytes);
         }
         for &kind in &scope.kinds {
-            let mut piece = self.word(self.schema.kinds[kind.index()].roster + roster::FIRST);
+            let mut piece =
+                self.word(self.schema.kinds[kind.index()].header_at + kind_header::FIRST);
             while piece != 0 {
                 self.lift(piece)?;
                 piece = self.word(piece + record::NEXT);
@@ -211,13 +212,13 @@ impl Runtime {
 
     fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {
         let info = &self.schema.kinds[kind.index()];
-        let (roster, build, fields, layout) =
-            (info.roster, info.build, info.fields_start, info.layout);
+        let (roster, shape, fields, layout) =
+            (info.header_at, info.shape, info.fields_start, info.layout);
         let ranked = matches!(info.lookup, Lookup::Linked | Lookup::Scanned);
         let used = take(bytes);
-        let mut same_roster = used == self.word(roster + roster::USED);
-        self.set_word(roster + roster::USED, used);
-        self.set_word(roster + roster::NUMBERED, take(bytes));
+        let mut same_roster = used == self.word(roster + kind_header::USED);
+        self.set_word(roster + kind_header::USED, used);
+        self.set_word(roster + kind_header::HIGHEST_NUMBER, take(bytes));
         let mut latecomers = Vec::new();
         for index in 0..used as usize {
             let piece = self.records(kind)[index];
@@ -225,11 +226,13 @@ impl Runtime {
             POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
             same_roster &= was_placed == self.is_placed(piece);
             let rank = if ranked { take(bytes) } else { 0 };
-            match build {
-                Build::Single | Build::Picture => {}
-                Build::Rect => self.set_word(piece + record::FORM, take(bytes)),
-                Build::Cells => self.load_values(piece + record::FORM, LayoutId::HANDLES, 1, bytes),
-                Build::Chain => {
+            match shape {
+                ShapeKind::Single | ShapeKind::Picture => {}
+                ShapeKind::Rect => self.set_word(piece + record::FORM, take(bytes)),
+                ShapeKind::Cells => {
+                    self.load_values(piece + record::FORM, LayoutId::HANDLES, 1, bytes)
+                }
+                ShapeKind::Chain => {
                     let cells: Vec<i64> = (0..take(bytes)).map(|_| take(bytes)).collect();
                     self.lay_chain(piece, &cells)?;
                 }
@@ -268,29 +271,34 @@ impl Runtime {
 
     /// Logs whatever restoring a snapshot would bring back only to an equal state, and not to the
     /// very words that older entries of the journal expect.
-    pub(super) fn log_scope(&mut self, scope: &Scope) -> Fallible<()> {
+    pub(super) fn log_scope(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
             self.log_values(global.at, global.layout, 1)?;
         }
         for layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
-            if !info.biased {
+            if !info.xor_encoded {
                 self.log_values(self.word(info.base_at), info.layout, self.board.slots)?;
             }
         }
         for &kind in &scope.kinds {
             let info = &self.schema.kinds[kind.index()];
-            let (roster, build, fields, layout) =
-                (info.roster, info.build, info.fields_start, info.layout);
-            self.log_bytes(roster, roster::WORDS as i64 * 8)?;
-            self.set_word(roster + roster::FREE, 0);
+            let (roster, shape, fields, layout) =
+                (info.header_at, info.shape, info.fields_start, info.layout);
+            self.log_bytes(roster, kind_header::WORDS as i64 * 8)?;
+            self.set_word(roster + kind_header::FREE, 0);
             for piece in self.records(kind).to_vec() {
                 self.log_values(piece + fields, layout, 1)?;
-                self.log_bytes(piece, if build == Build::Cells { record::FORM } else { fields })?;
-                match build {
-                    Build::Cells => self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?,
-                    Build::Chain => {
+                self.log_bytes(
+                    piece,
+                    if shape == ShapeKind::Cells { record::FORM } else { fields },
+                )?;
+                match shape {
+                    ShapeKind::Cells => {
+                        self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?
+                    }
+                    ShapeKind::Chain => {
                         self.log_bytes(
                             self.word(piece + record::RING),
                             (self.word(piece + record::MASK) + 1) * 8,
@@ -304,7 +312,7 @@ impl Runtime {
     }
 
     /// Whether the state differs from the snapshot in a list, which is then brought up to date.
-    pub fn has_changed(&mut self, scope: &Scope, list: Handle) -> Fallible<bool> {
+    pub fn has_changed(&mut self, scope: &SnapshotScope, list: Handle) -> Fallible<bool> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
         // Taking the snapshot holds it to the limit, so it must not be counted twice.

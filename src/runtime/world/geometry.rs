@@ -19,10 +19,10 @@ pub(crate) const PART_MASK: i64 = (1 << ROW_SHIFT) - 1;
 
 /// Each part keeps to half of its range, so a sum that goes too far shows before it wraps:
 /// adding `BIAS` then sets a bit of `GUARD`.
-pub(crate) const BIAS: i64 = offset(FACE_REACH, REACH, REACH);
+pub(crate) const BIAS: i64 = offset(FACE_LIMIT, COORDINATE_LIMIT, COORDINATE_LIMIT);
 pub(crate) const GUARD: i64 = BIAS << 1;
-pub(crate) const REACH: i64 = 1 << 22;
-pub(crate) const FACE_REACH: i64 = 1 << 14;
+pub(crate) const COORDINATE_LIMIT: i64 = 1 << 22;
+pub(crate) const FACE_LIMIT: i64 = 1 << 14;
 
 pub(crate) const NORTH: Dir = offset(0, -1, 0);
 pub(crate) const EAST: Dir = offset(0, 0, 1);
@@ -68,14 +68,14 @@ pub(crate) const fn offset(face: i64, row: i64, column: i64) -> i64 {
 /// The face, row and column parts.
 #[inline]
 pub(crate) fn parts(word: i64) -> [i64; 3] {
-    let biased = word.wrapping_add(offset(0, 2 * REACH, 2 * REACH));
-    let part = |shift: i64| (biased >> shift & PART_MASK) - 2 * REACH;
+    let biased = word.wrapping_add(offset(0, 2 * COORDINATE_LIMIT, 2 * COORDINATE_LIMIT));
+    let part = |shift: i64| (biased >> shift & PART_MASK) - 2 * COORDINATE_LIMIT;
     [biased >> FACE_SHIFT, part(ROW_SHIFT), part(0)]
 }
 
 pub(crate) fn checked_offset(face: i64, row: i64, column: i64) -> Fallible<i64> {
     let near = |part: i64, reach: i64| (-reach..reach).contains(&part);
-    if near(face, FACE_REACH) && near(row, REACH) && near(column, REACH) {
+    if near(face, FACE_LIMIT) && near(row, COORDINATE_LIMIT) && near(column, COORDINATE_LIMIT) {
         return Ok(offset(face, row, column));
     }
     Err(too_far())

@@ -30,10 +30,10 @@ pub(crate) type Slot = i64;
 /// What a slot is.
 pub(crate) mod flag {
     /// In the world or its margin.
-    pub const WALK: i64 = 1;
+    pub const WALKABLE: i64 = 1;
     pub const INSIDE: i64 = 2;
     /// Walkable, or beyond an open edge.
-    pub const STAND: i64 = 4;
+    pub const STANDABLE: i64 = 4;
     /// Some step from it crosses a wrap or a join.
     pub const SEAM: i64 = 8;
 }
@@ -262,17 +262,17 @@ impl Runtime {
         let (first, last) = (faces[0], faces[faces.len() - 1]);
         for level in 1..=levels {
             for face in [first.shifted(-level * geometry::UP), last.shifted(level * geometry::UP)] {
-                self.flag_area(face, [margin; 4], flag::STAND | flag::WALK);
+                self.flag_area(face, [margin; 4], flag::STANDABLE | flag::WALKABLE);
             }
         }
         for face in &faces {
             if room != [margin; 4] {
-                self.flag_area(*face, room, flag::STAND);
+                self.flag_area(*face, room, flag::STANDABLE);
             }
             if margin > 0 {
-                self.flag_area(*face, [margin; 4], flag::STAND | flag::WALK);
+                self.flag_area(*face, [margin; 4], flag::STANDABLE | flag::WALKABLE);
             }
-            self.flag_area(*face, [0; 4], flag::STAND | flag::WALK | flag::INSIDE);
+            self.flag_area(*face, [0; 4], flag::STANDABLE | flag::WALKABLE | flag::INSIDE);
         }
         // Narrowing an area by all but one of its rows or columns leaves an edge.
         for (index, face) in faces.iter().enumerate() {

@@ -77,8 +77,8 @@ impl Runtime {
         let table = self.slot_table(4)?;
         self.set_word(context::WRAPS, table);
         for slot in 0..self.board.slots {
-            if self.flags(slot) & flag::WALK == 0 {
-                let wrapped = self.slot_with(self.board.wrap(self.cell_of(slot)), flag::WALK);
+            if self.flags(slot) & flag::WALKABLE == 0 {
+                let wrapped = self.slot_with(self.board.wrap(self.cell_of(slot)), flag::WALKABLE);
                 self.heap.memory.set_half(table + slot * 4, wrapped.unwrap_or(0));
             }
         }
@@ -89,7 +89,7 @@ impl Runtime {
     #[inline]
     pub fn step(&self, from: Cell, dir: Dir) -> Option<(Cell, Slot, Dir)> {
         let (cell, heading) = self.cross(from, dir)?;
-        Some((cell, self.slot_with(cell, flag::WALK)?, heading))
+        Some((cell, self.slot_with(cell, flag::WALKABLE)?, heading))
     }
 
     #[inline]
@@ -181,7 +181,7 @@ impl Runtime {
 
     /// Puts up or takes down the fence on one side of a cell.
     pub fn set_fence(&mut self, cell: Cell, side: Dir, standing: bool) -> Fallible<()> {
-        let slot = self.slot_with(cell, flag::WALK).ok_or_else(|| self.outside(cell))?;
+        let slot = self.slot_with(cell, flag::WALKABLE).ok_or_else(|| self.outside(cell))?;
         let beyond = self.joined(slot, side).unwrap_or(Some((self.board.wrap(cell + side), side)));
         self.set_fence_bit(slot, side, standing)?;
         match beyond.and_then(|(cell, heading)| Some((self.board.slot(cell)?, heading))) {

@@ -51,8 +51,8 @@ impl Frames {
     /// Whether what runs now is the inner working of a query, a what-if or an explanation.
     pub fn is_hiding(&self) -> bool {
         self.open.last().is_some_and(|frame| match frame.activity.role {
-            Role::Query | Role::Aside => true,
-            Role::Supposition => !matches!(frame.part, Part::Open(_)),
+            Role::Query | Role::Explanation => true,
+            Role::After => !matches!(frame.part, Part::Open(_)),
             _ => false,
         })
     }
@@ -83,7 +83,7 @@ impl Frames {
         let in_statement =
             parent.is_some_and(|it| matches!(it.activity.role, Role::Action | Role::Statement));
         Some(match (&self.focus, activity.role) {
-            (_, Role::Aside) => Part::Unnoted,
+            (_, Role::Explanation) => Part::Unnoted,
             (Focus::Rules(names), Role::Rule | Role::Priority | Role::Query)
                 if names.contains(&activity.name) =>
             {
@@ -93,7 +93,7 @@ impl Frames {
             (Focus::Rules(_), _) | (_, Role::Alternative | Role::Pass | Role::Group) => {
                 Part::Open(depth)
             }
-            (_, Role::Supposition) if in_statement => Part::Open(depth),
+            (_, Role::After) if in_statement => Part::Open(depth),
             (_, Role::Together | Role::Query) => Part::Step,
             (Focus::Depth(deepest), _) if depth + 1 < *deepest => Part::Open(depth + 1),
             _ => Part::Step,

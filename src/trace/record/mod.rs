@@ -65,23 +65,23 @@ impl Observer for Recorder {
                     shown.set_local(name, state_text(rt, value));
                 }
             }
-            Signal::Outcome(value) if self.top_is(Role::Supposition) => {
+            Signal::Outcome(value) if self.top_is(Role::After) => {
                 self.supposed = value_text(rt, value);
             }
             _ if !self.wants_reasons() => {}
             Signal::Fact(span, value) => {
                 self.facts.add(self.listing.code(span), value_text(rt, value))
             }
-            Signal::Refuted(span) => {
+            Signal::ConditionFailed(span) => {
                 self.failure = Some(self.facts.refutation(&self.listing, span).into());
             }
-            Signal::Walked(walk) => self.survey.walk(rt, walk),
+            Signal::Searched(walk) => self.survey.walk(rt, walk),
             Signal::Candidate(cell) => self.survey.nominate(cell, self.facts.take()),
-            Signal::Arrived(states, step, words) => {
+            Signal::PlanStepped(states, step, words) => {
                 self.survey.arrive(states, self.listing.call(step, bindings(rt, step, words)));
             }
-            Signal::Best(state) => self.survey.prefer(state),
-            Signal::Passed(state) => {
+            Signal::PlanBest(state) => self.survey.prefer(state),
+            Signal::PlanReplayed(state) => {
                 self.shown.iter().for_each(|shown| self.survey.imagine(rt, shown, state));
             }
             Signal::Outcome(value) => {
@@ -98,13 +98,13 @@ impl Observer for Recorder {
         let Some(Frame { activity, part, .. }) = self.frames.top() else { return false };
         match (activity.role, part) {
             (Role::Query, Part::Step | Part::Noted) => self.step.explained,
-            (Role::Query | Role::Supposition, _) => false,
+            (Role::Query | Role::After, _) => false,
             _ => self.is_explaining(),
         }
     }
 
-    fn course(&self) -> Vec<usize> {
-        if self.wants_reasons() { self.survey.course() } else { Vec::new() }
+    fn states_to_replay(&self) -> Vec<usize> {
+        if self.wants_reasons() { self.survey.states_to_replay() } else { Vec::new() }
     }
 }
 

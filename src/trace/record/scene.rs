@@ -58,8 +58,8 @@ impl Scenery {
                 "the world has {cells} cells, and a trace shows at most {MAX_TRACED_CELLS}"
             ));
         }
-        let part =
-            matches!(program.repetition, Repetition::Parts(_)).then(|| rt.word(context::ROUND));
+        let part = matches!(program.repetition, Repetition::Parts(_))
+            .then(|| rt.word(context::CASE_OR_PART));
         self.cases += i64::from(part.is_none_or(|part| part == 1));
         let has_cases = self.multi || matches!(program.repetition, Repetition::Cases { .. });
         let mut constants = globals(rt, false);

@@ -53,7 +53,7 @@ impl Snapshot {
         let slots = rt.board.slots as usize;
         let layers = (0..).map(LayerId).zip(&rt.schema.layers).map(|(id, info)| {
             let default = default_words(rt, id);
-            if info.biased && is_self_contained(rt, info.layout) {
+            if info.xor_encoded && is_self_contained(rt, info.layout) {
                 LayerCopy::Bytes(vec![0; slots * info.size as usize])
             } else if is_self_contained(rt, info.layout) {
                 let bytes: Vec<u8> = default.iter().flat_map(|word| word.to_le_bytes()).collect();
@@ -119,7 +119,7 @@ impl Snapshot {
         for (slot, (old, &new)) in (0..).zip(self.fences.iter_mut().zip(now)) {
             let flipped = std::mem::replace(old, new) ^ new;
             for (bit, &side) in geometry::sides(lattice).iter().enumerate() {
-                if flipped >> bit & 1 != 0 && rt.flags(slot) & flag::WALK != 0 {
+                if flipped >> bit & 1 != 0 && rt.flags(slot) & flag::WALKABLE != 0 {
                     let (at, side) =
                         (cell(rt, rt.cell_of(slot)), dir_name(lattice, side).unwrap_or_default());
                     fences.push(Fence { at, side, standing: new >> bit & 1 != 0 });

@@ -91,7 +91,7 @@ impl Recorder {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.failure = None;
         let (role, had_steps) = (frame.activity.role, self.tape.steps() > frame.steps_before);
-        if role == Role::Supposition && had_steps {
+        if role == Role::After && had_steps {
             let code = self.listing.code(frame.activity.span);
             self.undoing = Some((frame.steps_before + 1, format!("`{code}` is {}", self.supposed)));
         }
@@ -125,8 +125,8 @@ impl Recorder {
     fn account_for(&mut self, Frame { activity, bindings, .. }: &Frame) {
         let role = activity.role;
         self.step.eventful |=
-            role.is_rule() || matches!(role, Role::Action | Role::Query | Role::Supposition);
-        if role == Role::Supposition && self.step.explained {
+            role.is_rule() || matches!(role, Role::Action | Role::Query | Role::After);
+        if role == Role::After && self.step.explained {
             self.step.notes.suppose();
         }
         if self.would_head_step(activity) {

@@ -36,7 +36,7 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn walk(&mut self, rt: &Runtime, walk: Handle) {
-        let distance = |slot| Some((rt.cell_of(slot), rt.walk_distance(walk, slot)?));
+        let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(walk, slot)?));
         self.reached = rt.walk_slots(walk).filter_map(distance).collect();
     }
 
@@ -58,7 +58,7 @@ impl Survey {
     }
 
     /// The states on the way to the best, without the one that the plan starts in.
-    pub fn course(&self) -> Vec<usize> {
+    pub fn states_to_replay(&self) -> Vec<usize> {
         let before = |state: &usize| Some(self.arrivals.get(*state)?[0] as usize);
         let backward = std::iter::successors(Some(self.best), before);
         let mut course: Vec<_> = backward.take_while(|state| *state != 0).collect();

@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::diagnostic::Diagnostic;
-use crate::input::{Extent, Grid, Limits, Pending, Placed, Quota, Sheet};
+use crate::input::{Extent, GridFace, GridSpec, Limits, PendingPlacement, Placed, Quota};
 use crate::program::{KindId, Lattice, LayerId};
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
@@ -14,13 +14,13 @@ use crate::runtime::{Fallible, Runtime};
 const BLANK: i64 = i64::MIN;
 
 /// What a code of `placing` takes until its piece is placed.
-const PENDING_SIZE: usize = size_of::<Placed>() + size_of::<Pending>();
+const PENDING_SIZE: usize = size_of::<Placed>() + size_of::<PendingPlacement>();
 
 /// What is known of a grid before any input is read.
-pub(crate) struct GridForm {
-    pub grid: Grid,
+pub(crate) struct GridSchema {
+    pub grid: GridSpec,
     pub layer: LayerId,
-    pub meaning: Meaning,
+    pub meaning: SymbolMeaning,
     pub quotas: Vec<Quota>,
     /// The kind of piece that each code of `placing` stands for, and whether it gives a facing.
     pub pieces: Vec<(KindId, bool)>,
@@ -28,7 +28,7 @@ pub(crate) struct GridForm {
 
 /// How a symbol stands for a value of the layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Meaning {
+pub(crate) enum SymbolMeaning {
     Itself,
     Character,
     /// It counts through a list of values, from this number.
@@ -37,7 +37,7 @@ pub(crate) enum Meaning {
 
 /// What is known of a grid once set-up reaches it.
 #[derive(Clone, Copy)]
-pub(crate) struct GridTerms<'a> {
+pub(crate) struct GridArguments<'a> {
     pub limits: Limits,
     pub values: Handle,
     /// The rows and columns that one symbol covers.
@@ -74,62 +74,66 @@ impl Canvas {
 
 impl Runtime {
     /// Reads a grid that covers the whole world.
-    pub fn read_world(&mut self, form: &GridForm, terms: GridTerms) -> Fallible<()> {
+    pub fn read_world(&mut self, form: &GridSchema, arguments: GridArguments) -> Fallible<()> {
         let faces = self.board.faces.clone();
         if self.board.lattice == Lattice::Cubic {
-            return self.read_canvas(form, terms, (faces[0], faces.len() as i64), (0, 1));
+            return self.read_canvas(form, arguments, (faces[0], faces.len() as i64), (0, 1));
         }
-        let read = |(index, face)| self.read_face(form, terms, face, (index, faces.len()));
+        let read = |(index, face)| self.read_face(form, arguments, face, (index, faces.len()));
         faces.iter().copied().enumerate().try_for_each(read)
     }
 
     /// Reads the area that is this one of the layer's so many faces.
     pub fn read_face(
         &mut self,
-        form: &GridForm,
-        terms: GridTerms,
+        form: &GridSchema,
+        arguments: GridArguments,
         area: Area,
-        face: (usize, usize),
+        index_and_count: (usize, usize),
     ) -> Fallible<()> {
         if area.rows == 0 {
             return Ok(());
         }
         self.inside(area.corner)?;
         self.inside(area.cell(self.board.lattice, area.rows - 1, area.columns - 1))?;
-        self.read_canvas(form, terms, (area, 1), face)
+        self.read_canvas(form, arguments, (area, 1), index_and_count)
     }
 
     fn read_canvas(
         &mut self,
-        form: &GridForm,
-        terms: GridTerms,
+        form: &GridSchema,
+        arguments: GridArguments,
         (area, levels): (Area, i64),
-        face: (usize, usize),
+        (index, face_count): (usize, usize),
     ) -> Fallible<()> {
-        let [rows, columns] = terms.scale;
+        let [rows, columns] = arguments.scale;
         if rows < 1 || columns < 1 || area.rows % rows != 0 || area.columns % columns != 0 {
             let (height, width) = (area.rows, area.columns);
             let message =
                 format!("blocks of {rows} x {columns} do not fill an area of {height} x {width}");
             return Err(Diagnostic::error("bad-scale", message));
         }
-        let canvas = Canvas { lattice: self.board.lattice, area, levels, scale: terms.scale };
+        let canvas = Canvas { lattice: self.board.lattice, area, levels, scale: arguments.scale };
         let default = self.word(self.schema.layers[form.layer.index()].default_at);
-        let sheet = Sheet {
+        let face = GridFace {
             extent: canvas.extent(),
-            limits: terms.limits,
-            blank: if form.meaning == Meaning::Itself { default } else { BLANK },
-            face,
+            limits: arguments.limits,
+            blank: if form.meaning == SymbolMeaning::Itself { default } else { BLANK },
+            index,
+            face_count,
             quotas: form.quotas.clone(),
             most_pieces: self.heap.memory.room() / PENDING_SIZE,
         };
-        let painted =
-            if terms.is_painted { self.dictate_painting(form, terms, canvas)? } else { Vec::new() };
+        let painted = if arguments.is_painted {
+            self.force_painted_grid(form, arguments, canvas)?
+        } else {
+            Vec::new()
+        };
 
         let (mut input, mut stored) = (mem::take(&mut self.input), Ok(()));
-        let placed = input.supply().grid(&form.grid, &sheet, &mut |row, symbols| {
+        let placed = input.supply().grid(&form.grid, &face, &mut |row, symbols| {
             if stored.is_ok() {
-                stored = self.store_row(form, terms, canvas, row, symbols);
+                stored = self.store_row(form, arguments, canvas, row, symbols);
             }
         });
         self.input = input;
@@ -137,10 +141,10 @@ impl Runtime {
         let mut painted = painted.into_iter();
         let placed = placed?;
         self.heap.memory.afford(placed.len() * PENDING_SIZE)?;
-        self.heap.memory.charge(placed.len() * size_of::<Pending>())?;
+        self.heap.memory.charge(placed.len() * size_of::<PendingPlacement>())?;
         for placed in placed {
             let cell = canvas.cell(placed.row, placed.column, 0);
-            let pending = Pending { placed, cell, piece: painted.next().unwrap_or(0) };
+            let pending = PendingPlacement { placed, cell, piece: painted.next().unwrap_or(0) };
             self.input.queue_placed(&form.grid, pending)?;
         }
         Ok(())
@@ -148,8 +152,8 @@ impl Runtime {
 
     fn store_row(
         &mut self,
-        form: &GridForm,
-        terms: GridTerms,
+        form: &GridSchema,
+        arguments: GridArguments,
         canvas: Canvas,
         row: usize,
         symbols: &[i64],
@@ -158,7 +162,7 @@ impl Runtime {
         let (pitch, width) = (geometry::pitch(canvas.lattice), canvas.scale[1]);
         for down in 0..canvas.scale[0] {
             let first = self.inside(canvas.cell(row, 0, down))?;
-            if form.meaning == Meaning::Itself && pitch * width == 1 {
+            if form.meaning == SymbolMeaning::Itself && pitch * width == 1 {
                 let (at, bias) = (self.word(info.base_at), self.word(info.default_at));
                 let size = symbols.len() * info.size as usize;
                 let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
@@ -170,7 +174,7 @@ impl Runtime {
             }
             let mark = self.heap.pool_top();
             for (column, &symbol) in (0..).zip(symbols) {
-                let value = self.value_of(form, terms, symbol)?;
+                let value = self.value_of(form, arguments, symbol)?;
                 for across in column * width..(column + 1) * width {
                     self.set_layer_value(form.layer, first + across * pitch, &value)?;
                 }
@@ -180,13 +184,18 @@ impl Runtime {
         Ok(())
     }
 
-    fn value_of(&mut self, form: &GridForm, terms: GridTerms, symbol: i64) -> Fallible<Vec<i64>> {
+    fn value_of(
+        &mut self,
+        form: &GridSchema,
+        arguments: GridArguments,
+        symbol: i64,
+    ) -> Fallible<Vec<i64>> {
         let info = self.schema.layers[form.layer.index()];
         let at = match form.meaning {
-            Meaning::Itself => return Ok(vec![symbol]),
+            SymbolMeaning::Itself => return Ok(vec![symbol]),
             _ if symbol == BLANK => info.default_at,
-            Meaning::Character => return Ok(vec![self.heap.character(symbol)?]),
-            Meaning::Index(first) => self.heap.item_at(terms.values, symbol - first),
+            SymbolMeaning::Character => return Ok(vec![self.heap.character(symbol)?]),
+            SymbolMeaning::Index(first) => self.heap.item_at(arguments.values, symbol - first),
         };
         Ok(self.heap.memory.words(at, self.heap.layout(info.layout).words.len()).collect())
     }

@@ -3,19 +3,19 @@
 mod grids;
 mod painted;
 
-pub(crate) use grids::{GridForm, GridTerms, Meaning};
+pub(crate) use grids::{GridArguments, GridSchema, SymbolMeaning};
 
-use super::pieces::{Piece, record, roster};
+use super::pieces::{Piece, kind_header, record};
 use super::world::Area;
 use super::world::geometry::{self, Cell};
 use super::{Fallible, Runtime};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::{Extent, Limits, Slot};
+use crate::input::{Extent, FormSpec, Limits};
 use crate::program::{KindId, Lattice};
 
 impl Runtime {
     /// A cell of the area, or else of the first face or of any level.
-    pub fn read_cell(&mut self, slot: &Slot, area: Option<Area>) -> Fallible<Cell> {
+    pub fn read_cell(&mut self, spec: &FormSpec, area: Option<Area>) -> Fallible<Cell> {
         let (lattice, whole) = (self.board.lattice, area.is_none());
         let area = area.unwrap_or(self.board.faces[0]);
         let [face, row, column] = geometry::coordinates(lattice, area.corner);
@@ -25,7 +25,7 @@ impl Runtime {
             Limits::counted(column, area.columns),
         ];
         let is_flat = lattice != Lattice::Cubic;
-        let [level, row, column] = self.input.supply().cell(slot, &axes[usize::from(is_flat)..])?;
+        let [level, row, column] = self.input.supply().cell(spec, &axes[usize::from(is_flat)..])?;
         geometry::cell(lattice, if is_flat { face } else { level }, row, column)
     }
 
@@ -36,10 +36,11 @@ impl Runtime {
         [levels, face.rows as usize, face.columns as usize]
     }
 
-    pub fn read_piece_number(&mut self, slot: &Slot, kind: KindId) -> Fallible<Piece> {
-        let highest = self.word(self.schema.kinds[kind.index()].roster + roster::NUMBERED);
+    pub fn read_piece_number(&mut self, spec: &FormSpec, kind: KindId) -> Fallible<Piece> {
+        let highest =
+            self.word(self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER);
         let mark = self.input.mark();
-        let number = self.input.supply().numbered(slot, Limits::new(1, highest))?;
+        let number = self.input.supply().bounded_int(spec, Limits::new(1, highest))?;
         let (records, has_it) =
             (self.records(kind), |it: &&Piece| self.word(**it + record::NUMBER) == number);
         let in_turn = records.get(number as usize - 1).filter(has_it);
@@ -48,7 +49,7 @@ impl Runtime {
         }
         let message = format!("no {} has the number {number}", self.schema.program[kind].name);
         let error = Diagnostic::error("unknown-code", message);
-        Err(error.at_input(self.input.since(mark), "").at(slot.span, "declared here"))
+        Err(error.at_input(self.input.since(mark), "").at(spec.span, "declared here"))
     }
 
     /// Gives the piece that was just read the number that its line states.
@@ -63,7 +64,10 @@ impl Runtime {
     pub fn finish_labels(&mut self, kind: KindId) -> Fallible<()> {
         let numbers = self.records(kind).iter().map(|piece| self.word(piece + record::NUMBER));
         let highest = numbers.max().unwrap_or(0).max(0);
-        self.set_word(self.schema.kinds[kind.index()].roster + roster::NUMBERED, highest);
+        self.set_word(
+            self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER,
+            highest,
+        );
         self.rebuild_roster(kind)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::grids::{Canvas, GridForm, GridTerms, Meaning};
+use super::grids::{Canvas, GridArguments, GridSchema, SymbolMeaning};
 use crate::diagnostic::Diagnostic;
 use crate::input::placing_symbol;
 use crate::program::KindId;
@@ -14,14 +14,14 @@ use crate::runtime::{Fallible, Runtime};
 
 impl Runtime {
     /// Has the input say what is painted. Gives the pieces that stand there, in reading order.
-    pub(super) fn dictate_painting(
+    pub(super) fn force_painted_grid(
         &mut self,
-        form: &GridForm,
-        terms: GridTerms,
+        form: &GridSchema,
+        arguments: GridArguments,
         canvas: Canvas,
     ) -> Fallible<Vec<Piece>> {
         let [levels, rows, columns] = canvas.extent();
-        let mut unclaimed = self.unclaimed_pieces(form, terms)?;
+        let mut unclaimed = self.unclaimed_pieces(form, arguments)?;
         let (mut symbols, mut pieces) = (Vec::new(), Vec::new());
         for (row, column) in (0..levels * rows).flat_map(|r| (0..columns).map(move |c| (r, c))) {
             let cell = canvas.cell(row, column, 0);
@@ -30,18 +30,18 @@ impl Runtime {
                     pieces.push(piece);
                     placing_symbol(placing)
                 }
-                None => self.symbol_at(form, terms, self.inside(cell)?)?,
+                None => self.symbol_at(form, arguments, self.inside(cell)?)?,
             });
         }
-        self.input.dictate(symbols);
+        self.input.force(symbols);
         Ok(pieces)
     }
 
     /// The pieces that the input has yet to state, each by its cell and with the code for it.
     fn unclaimed_pieces(
         &self,
-        form: &GridForm,
-        terms: GridTerms,
+        form: &GridSchema,
+        arguments: GridArguments,
     ) -> Fallible<BTreeMap<Cell, (Piece, usize)>> {
         let (claimed, placings) = (self.input.noted_pieces(), &form.grid.placings);
         let (mut found, mut names) = (BTreeMap::new(), Vec::new());
@@ -51,19 +51,20 @@ impl Runtime {
             let fits = |&index: &usize| {
                 let (kind, has_facing) = form.pieces[index];
                 kind == self.kind_of(piece)
-                    && (!has_facing || terms.facings[index] == pose.facing)
+                    && (!has_facing || arguments.facings[index] == pose.facing)
                     && placings[index].name.as_ref().is_none_or(|name| !names.contains(&name))
             };
-            let ground = self.inside(pose.at).and_then(|at| self.symbol_at(form, terms, at)).ok();
+            let ground =
+                self.inside(pose.at).and_then(|at| self.symbol_at(form, arguments, at)).ok();
             // Where a kind has named pieces and others, the first to be placed take the names.
             // After that, the best code is one that keeps what is painted under the piece.
             let rank = |&index: &usize| {
-                let kept = form.grid.kept_under(index, terms.limits);
+                let kept = form.grid.kept_under(index, arguments.limits);
                 (placings[index].name.is_none(), kept != ground, kept.is_some())
             };
             let placing = (0..placings.len()).filter(fits).min_by_key(rank);
             let Some(placing) = placing else {
-                let (name, piece) = (&form.grid.slot.name, self.piece_text(piece));
+                let (name, piece) = (&form.grid.spec.name, self.piece_text(piece));
                 let message =
                     format!("`{name}` has no code for {piece}, which its generator placed");
                 return Err(Diagnostic::error("cannot-draw", message));
@@ -74,12 +75,12 @@ impl Runtime {
         Ok(found)
     }
 
-    fn symbol_at(&self, form: &GridForm, terms: GridTerms, slot: Slot) -> Fallible<i64> {
+    fn symbol_at(&self, form: &GridSchema, arguments: GridArguments, slot: Slot) -> Fallible<i64> {
         let value = self.layer_value(form.layer, slot);
         match form.meaning {
-            Meaning::Itself => Ok(value[0]),
-            Meaning::Character => self.heap.character_code(value[0]),
-            Meaning::Index(first) => Ok(first + self.code_index(terms.values, &value)?),
+            SymbolMeaning::Itself => Ok(value[0]),
+            SymbolMeaning::Character => self.heap.character_code(value[0]),
+            SymbolMeaning::Index(first) => Ok(first + self.code_index(arguments.values, &value)?),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tells a source what lies round a value, so that it can see where the value ends.
 
 use crate::diagnostic::Span;
-use crate::input::{Role, Slot, SlotId};
+use crate::input::{FormId, FormSpec, Role};
 use crate::lower::Lowerer;
 use crate::program::{Form, FormKind, Item, Layout};
 
@@ -9,9 +9,9 @@ use crate::program::{Form, FormKind, Item, Layout};
 #[derive(Clone, Default)]
 pub(super) struct Surroundings {
     /// The literals and separators that may come straight after it.
-    pub stops: Vec<String>,
+    pub terminators: Vec<String>,
     /// Whether a value of one character may come straight after it.
-    pub abuts: bool,
+    pub followed_by_character: bool,
     pub packed: bool,
     pub role: Role,
     /// Whether anything reads its value.
@@ -26,15 +26,19 @@ impl Surroundings {
     pub fn before(self, next: Option<&Item>) -> Self {
         match next {
             None => self,
-            Some(Item::Literal(text, _)) => Self { stops: stop(text), abuts: false, ..self },
-            Some(Item::Value(named)) => {
-                Self { stops: Vec::new(), abuts: starts_with_a_character(&named.form), ..self }
+            Some(Item::Literal(text, _)) => {
+                Self { terminators: stop(text), followed_by_character: false, ..self }
             }
+            Some(Item::Value(named)) => Self {
+                terminators: Vec::new(),
+                followed_by_character: starts_with_a_character(&named.form),
+                ..self
+            },
         }
     }
 
     pub fn at_end_of_line(self) -> Self {
-        Self { stops: Vec::new(), abuts: false, ..self }
+        Self { terminators: Vec::new(), followed_by_character: false, ..self }
     }
 
     /// The same, for an item of a list, which another may follow.
@@ -42,24 +46,24 @@ impl Surroundings {
         let mut inner = Self { role: Role::Value, is_list_item: true, ..self };
         match layout {
             Layout::Lines => return inner.at_end_of_line(),
-            Layout::Values(Some(separator)) => inner.stops.extend(stop(separator)),
-            Layout::Values(None) => inner.abuts |= starts_with_a_character(item),
+            Layout::Values(Some(separator)) => inner.terminators.extend(stop(separator)),
+            Layout::Values(None) => inner.followed_by_character |= starts_with_a_character(item),
         }
         inner
     }
 }
 
 impl Lowerer<'_> {
-    pub(super) fn slot(&mut self, name: &str, span: Span, around: &Surroundings) -> Slot {
-        self.input.slots += 1;
-        Slot {
-            id: SlotId(self.input.slots - 1),
+    pub(super) fn form_spec(&mut self, name: &str, span: Span, around: &Surroundings) -> FormSpec {
+        self.input.form_count += 1;
+        FormSpec {
+            id: FormId(self.input.form_count - 1),
             name: name.into(),
             span,
             role: around.role,
             packed: around.packed,
-            stops: around.stops.clone(),
-            abuts: around.abuts,
+            terminators: around.terminators.clone(),
+            followed_by_character: around.followed_by_character,
         }
     }
 }

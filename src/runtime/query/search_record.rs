@@ -22,20 +22,20 @@ pub(crate) const PARENTS: i64 = header::INDEX;
 pub(crate) const BASE: i64 = header::BUCKETS;
 pub(crate) const DEPTH: i64 = 32;
 /// Whether a frontier made it. The table then counts places in the queue instead of steps.
-pub(crate) const EXPLORED: i64 = 40;
+pub(crate) const USES_FRONTIER: i64 = 40;
 /// The number of its frontier, from 1.
 pub(super) const FRONTIER: i64 = 48;
 
 impl Runtime {
     /// A temporary walk that has reached nothing, with its tables if asked.
     #[inline]
-    pub fn open_walk(&mut self, tables: bool) -> Fallible<Handle> {
+    pub fn open_search(&mut self, tables: bool) -> Fallible<Handle> {
         let memory = &mut self.heap.memory;
         let walk = match self.heap.spare_walks.pop() {
             Some(walk) => walk,
             None => memory.zeroed(header::SIZE)?,
         };
-        memory.set_half(walk + header::LAYOUT, LayoutId::WALK.0.into());
+        memory.set_half(walk + header::LAYOUT, LayoutId::SEARCH.0.into());
         let mut base = memory.half(walk + BASE) + memory.half(walk + LENGTH) + 1;
         if base + self.board.slots >= u32::MAX.into() {
             let table = memory.half(walk + TABLE);
@@ -55,7 +55,7 @@ impl Runtime {
                 }
             }
         }
-        self.heap.hold(walk)?;
+        self.heap.add_temporary(walk)?;
         Ok(walk)
     }
 
@@ -68,9 +68,9 @@ impl Runtime {
     }
 
     /// The distance of a slot, if it was reached.
-    pub fn walk_distance(&self, walk: Handle, slot: Slot) -> Option<i64> {
+    pub fn reach_distance(&self, walk: Handle, slot: Slot) -> Option<i64> {
         let entry = self.walk_entry(walk, slot)?;
-        Some(if self.word(walk + EXPLORED) == 0 {
+        Some(if self.word(walk + USES_FRONTIER) == 0 {
             entry
         } else {
             self.explored_distance(walk, entry)
@@ -87,7 +87,7 @@ impl Runtime {
     /// Gives a finished walk its [`header::DESCRIPTION`]: each cell in order, with its distance and
     /// the way to it. Ways share their beginnings, so each distinct beginning is numbered and spelt
     /// out only once, and the list is no longer than the search was.
-    pub fn describe_walk(&mut self, walk: Handle) -> Fallible<()> {
+    pub fn make_reach_comparable(&mut self, walk: Handle) -> Fallible<()> {
         let (mut words, mut of_node, mut of_step) =
             (Vec::new(), HashMap::default(), HashMap::default());
         for slot in self.walk_slots(walk) {
@@ -107,7 +107,7 @@ impl Runtime {
                 });
                 of_node.insert(node, way);
             }
-            words.extend([-way, self.walk_distance(walk, slot).unwrap_or_default()]);
+            words.extend([-way, self.reach_distance(walk, slot).unwrap_or_default()]);
             // The two tables take several times the room of the words.
             self.heap.memory.afford(4 * size_of_val(&words[..]))?;
         }
@@ -119,7 +119,7 @@ impl Runtime {
     /// The states on the preferred way to a slot that was reached, from there back to its start.
     /// Each is a number that tells it from the walk's other states, and its slot.
     fn way_back(&self, walk: Handle, slot: Slot) -> Box<dyn Iterator<Item = (i64, Slot)> + '_> {
-        if self.word(walk + EXPLORED) != 0 {
+        if self.word(walk + USES_FRONTIER) != 0 {
             return Box::new(
                 self.explored_way_back(walk, self.walk_entry(walk, slot).unwrap_or_default()),
             );
@@ -132,7 +132,7 @@ impl Runtime {
     }
 
     /// The preferred way to a slot that was reached.
-    pub fn walk_path(&mut self, walk: Handle, slot: Slot) -> Fallible<Handle> {
+    pub fn reach_path(&mut self, walk: Handle, slot: Slot) -> Fallible<Handle> {
         let mut cells: Vec<Cell> =
             self.way_back(walk, slot).map(|(_, slot)| self.cell_of(slot)).collect();
         cells.reverse();
