@@ -196,8 +196,12 @@ fn a_puzzle_with_words_swapped_is_refused_with_its_spans_in_it_or_can_be_lowered
             }
             if parsed.diagnostics.is_empty() && !diagnostics.iter().any(Diagnostic::is_error) {
                 let program = Arc::new(program);
-                let lowers =
-                    |mode| std::panic::catch_unwind(|| drop(lower(&program, mode))).is_ok();
+                let lowers = |mode| {
+                    std::panic::catch_unwind(|| {
+                        crate::ir::optimize(&mut lower(&program, mode).module.functions)
+                    })
+                    .is_ok()
+                };
                 assert!(lowers(Mode::Run) && lowers(Mode::Generate), "{mutant}");
             }
         }

@@ -97,8 +97,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         cx: Context::default(),
     };
     let entry = lowerer.entry();
-    let mut functions = lowerer.functions(entry);
-    ir::optimize(&mut functions);
+    let functions = lowerer.functions(entry);
     let Lowerer { mut schema, services, sites, probes, .. } = lowerer;
     schema.probes = probes.len();
     let module = Module { functions, services };

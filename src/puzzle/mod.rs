@@ -17,7 +17,7 @@ use crate::input::Source;
 use crate::limits::DEFAULT_TIMEOUT;
 use crate::lower::{self, Lowered, Mode};
 use crate::program::Program;
-use crate::{check, engine, syntax, text};
+use crate::{check, engine, ir, syntax, text};
 
 /// A rules file that has been checked, and can be run on any number of inputs.
 ///
@@ -104,8 +104,11 @@ impl Puzzle {
         &self.program
     }
 
+    /// Lowers the program to IR, and optimises that.
     pub(crate) fn lower(&self, mode: Mode) -> Lowered {
-        lower::lower(&self.program, mode)
+        let mut lowered = lower::lower(&self.program, mode);
+        ir::optimize(&mut lowered.module.functions);
+        lowered
     }
 }
 
