@@ -53,22 +53,24 @@ impl Host for Machine {
 
 fn module(functions: Vec<Function>) -> Module<Machine> {
     let services: Vec<Service<Machine>> = vec![
-        Service::new("log", |machine, args| {
+        Service::new("log", |machine: &mut Machine, args| {
             machine.log.extend(args);
             Ok(args.iter().fold(0, |sum, &arg| arg.wrapping_add(sum)))
         }),
         Service::new("fail", |_, args| Err(Diagnostic::error("failed", format!("{args:?}")))),
-        Service::new("move_memory", |machine, _| {
+        Service::new("move_memory", |machine: &mut Machine, _| {
             let moved = machine.memory.clone();
             machine.abandoned = std::mem::replace(&mut machine.memory, moved);
             machine.abandoned.fill(0xAA);
             machine.memory[MEMORY_SIZE - 1] ^= 1;
             Ok(0)
         }),
-        Service::new("stop", |machine, _| Ok(machine.stop.swap(true, Ordering::Relaxed).into())),
-        Service::new("input", |machine, _| Ok(machine.input)),
+        Service::new("stop", |machine: &mut Machine, _| {
+            Ok(machine.stop.swap(true, Ordering::Relaxed).into())
+        }),
+        Service::new("input", |machine: &mut Machine, _| Ok(machine.input)),
         Service::new("panic", |_, _| panic!("a service panicked")),
-        Service::new("grow_memory", |machine, _| {
+        Service::new("grow_memory", |machine: &mut Machine, _| {
             machine.memory.extend([0; MEMORY_SIZE]);
             Ok(0)
         }),
