@@ -20,7 +20,7 @@ mod test;
 mod trace;
 mod validate;
 
-use std::{hint, panic, process};
+use std::{panic, process};
 
 use clap::{Parser, Subcommand};
 
@@ -186,7 +186,6 @@ pub fn main() -> ! {
     }));
     let command = Cli::parse().command;
     let started = puzzle::worker().spawn(|| {
-        widen_heap();
         let outcome = panic::catch_unwind(|| command.run());
         let outcome = outcome.unwrap_or_else(|_| process::exit(PANICKED));
         process::exit(outcome.map_or_else(Failure::report, |()| 0))
@@ -196,16 +195,4 @@ pub fn main() -> ! {
         Err(error) => puzzle::cannot_start_thread(&error).into(),
     };
     process::exit(failure.report())
-}
-
-/// glibc grows a thread's heap with a system call for each page, which adds up to a twentieth of
-/// a short run. The first of these blocks is mapped apart, and freeing it makes the second grow
-/// the heap in one call.
-fn widen_heap() {
-    const USUAL_HEAP: usize = 4 << 20;
-    if cfg!(all(target_os = "linux", target_env = "gnu")) {
-        for _ in 0..2 {
-            hint::black_box(Vec::<u8>::with_capacity(USUAL_HEAP));
-        }
-    }
 }
