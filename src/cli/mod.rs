@@ -25,9 +25,9 @@ use std::{panic, process};
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
-use crate::puzzle;
 use crate::report::Documents;
 use crate::system::watchdog;
+use crate::{platform, puzzle};
 
 /// Runs grid puzzles from their rules, and finds the input that breaks your solution
 #[derive(Parser)]
@@ -192,7 +192,7 @@ pub fn main() -> ! {
     });
     let failure = match started {
         Ok(_) => watchdog::patrol().map_or(Failure::Interrupted, Failure::Problem),
-        Err(error) => puzzle::cannot_start_thread(&error).into(),
+        Err(error) => platform::cannot_start_thread(&error).into(),
     };
     process::exit(failure.report())
 }

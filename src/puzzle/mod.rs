@@ -8,16 +8,15 @@ mod tests;
 pub(crate) use inputs::{Inputs, NOT_ONE};
 pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock, mpsc};
-use std::{fmt, io, mem, panic, thread};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::{fmt, mem};
 
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
-use crate::limits::DEFAULT_TIMEOUT;
 use crate::lower::{self, Lowered, Mode};
 use crate::program::Program;
-use crate::{check, engine, ir, syntax, text};
+use crate::{check, engine, ir, platform, syntax, text};
 
 /// A rules file that has been checked, and can be run on any number of inputs.
 ///
@@ -58,6 +57,9 @@ pub struct Answer {
 
 impl Puzzle {
     /// Checks the text of a rules file. If it has errors, they are given with its warnings.
+    ///
+    /// Without any [feature](crate#features), this works on the caller's stack. Give it 8 MiB,
+    /// which is enough for a file that is nested as deeply as the language allows.
     pub fn compile(source: &str) -> Result<Self, Vec<Diagnostic>> {
         let compile = |_| Ok(Self::check(&text::decode(source.into())?));
         on_large_stack(compile).unwrap_or_else(|error| Err(vec![error]))
@@ -69,6 +71,10 @@ impl Puzzle {
     }
 
     /// Runs the rules on an input, within 60 seconds and 2 GiB of memory.
+    ///
+    /// Without any [feature](crate#features), there is no time limit, and this works on the
+    /// caller's stack. Give it 8 MiB, as for [`compile`](Self::compile). Calls between rules take
+    /// none of that, so a recursion that is too deep still ends in a diagnostic.
     pub fn run(&self, input: &str) -> Result<Answer, Diagnostic> {
         on_large_stack(|stop| {
             let input = Source::reading(Arc::new(text::decode(input.into())?));
@@ -114,29 +120,14 @@ impl Puzzle {
 
 /// Every thread that compiles or runs a puzzle starts from this, since each stage recurses on the
 /// native stack. Only the pages that are touched cost memory.
-pub(crate) fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(engine::STACK_SIZE)
+#[cfg(any(feature = "cli", test))]
+pub(crate) fn worker() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(engine::STACK_SIZE)
 }
 
-pub(crate) fn cannot_start_thread(error: &io::Error) -> Diagnostic {
-    Diagnostic::error("cannot-start", format!("cannot start a thread: {error}"))
-        .help("a limit on this process's memory or threads may be too tight")
-}
-
-/// Does the work on a thread of its own, and raises the flag that it is given if time runs out.
+/// Does the work with the stack and the time limit of a run, as far as the platform has them.
 fn on_large_stack<T: Send>(
     work: impl FnOnce(Arc<AtomicBool>) -> Result<T, Diagnostic> + Send,
 ) -> Result<T, Diagnostic> {
-    let stop = Arc::new(AtomicBool::new(false));
-    let (working, done) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let worker = worker().spawn_scoped(scope, || {
-            let _until_done = working;
-            work(Arc::clone(&stop))
-        });
-        let worker = worker.map_err(|error| cannot_start_thread(&error))?;
-        _ = done.recv_timeout(DEFAULT_TIMEOUT);
-        stop.store(true, Ordering::Relaxed);
-        worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
+    platform::supervise(engine::STACK_SIZE, work)
 }

@@ -3,24 +3,19 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use memmap2::MmapMut;
-
 use super::{Addr, Fallible};
 use crate::diagnostic::Diagnostic;
+use crate::platform::ZeroedBuffer;
 
 /// Addresses are kept in 32 bits.
 const MOST_ADDRESSABLE: usize = u32::MAX as usize;
-/// Zeroed pages cost nothing until they are touched, except on Windows, which commits them.
-const FIRST_RESERVATION: usize = if cfg!(windows) { 16 << 20 } else { 128 << 20 };
-/// Memory past this much is taken in huge pages, which cost a tenth as much to fill.
-#[cfg(target_os = "linux")]
-const SMALL_RUN: usize = 1 << 20;
-const PAGE: usize = 4096;
 const SMALLEST_BLOCK: usize = 32;
+/// No memory has room for a block of this size, so it stands for every larger one.
+const OVERSIZED_BLOCK: usize = 1 << if usize::BITS > 32 { 32 } else { 31 };
 
 pub(crate) struct Memory {
     /// All zero from `top` on.
-    bytes: MmapMut,
+    bytes: ZeroedBuffer,
     top: usize,
     /// The first free block of each power of two. Each holds the address of the next.
     free: [u32; 64],
@@ -35,8 +30,7 @@ pub(crate) struct Charge(usize);
 
 impl Memory {
     pub fn new(limit: usize) -> Self {
-        let sizes = [reservation(FIRST_RESERVATION, limit), FIRST_RESERVATION >> 4, 1];
-        let bytes = sizes.into_iter().find_map(reserve).expect("the system has a page to spare");
+        let bytes = ZeroedBuffer::new(limit.min(MOST_ADDRESSABLE));
         Self { bytes, top: 0, free: [0; 64], limit, charged: 0 }
     }
 
@@ -57,16 +51,7 @@ impl Memory {
         // Machine code checks every address as if a whole word were read there.
         let needed = end + size_of::<i64>();
         if needed > self.bytes.len() {
-            let mut larger = reserve(reservation(needed.saturating_mul(2), self.limit))
-                .or_else(|| reserve(needed))
-                .ok_or_else(refused)?;
-            // Pages that were never touched stay so.
-            for (to, from) in larger.chunks_mut(PAGE).zip(self.bytes[..start].chunks(PAGE)) {
-                if from != &[0; PAGE][..from.len()] {
-                    to[..from.len()].copy_from_slice(from);
-                }
-            }
-            self.bytes = larger;
+            self.bytes.grow(start, needed, self.limit.min(MOST_ADDRESSABLE)).ok_or_else(refused)?;
         }
         self.top = end;
         Ok(start as Addr)
@@ -75,7 +60,7 @@ impl Memory {
     /// The size of the block that [`Self::block`] gives for `size` bytes.
     #[inline]
     pub fn block_size(size: usize) -> usize {
-        size.clamp(SMALLEST_BLOCK, MOST_ADDRESSABLE).next_power_of_two()
+        size.clamp(SMALLEST_BLOCK, OVERSIZED_BLOCK).next_power_of_two()
     }
 
     /// At least `size` bytes of any content, to be given back with [`Self::free_block`].
@@ -219,7 +204,7 @@ impl Memory {
 
     #[inline]
     pub fn set_half(&mut self, at: Addr, value: i64) {
-        self.bytes[stretch::<4>(at)].copy_from_slice(&(value as u32).to_le_bytes());
+        self.bytes[byte_range::<4>(at)].copy_from_slice(&(value as u32).to_le_bytes());
     }
 
     #[inline]
@@ -229,7 +214,7 @@ impl Memory {
 
     #[inline]
     pub fn set_word(&mut self, at: Addr, value: i64) {
-        self.bytes[stretch::<8>(at)].copy_from_slice(&value.to_le_bytes());
+        self.bytes[byte_range::<8>(at)].copy_from_slice(&value.to_le_bytes());
     }
 
     #[inline]
@@ -253,32 +238,17 @@ impl Memory {
     #[inline]
     fn array<const N: usize>(&self, at: Addr) -> [u8; N] {
         let mut array = [0; N];
-        array.copy_from_slice(&self.bytes[stretch::<N>(at)]);
+        array.copy_from_slice(&self.bytes[byte_range::<N>(at)]);
         array
     }
 }
 
 /// Since the end of this cannot overflow, its bounds take one test and not two.
 #[inline(always)]
-fn stretch<const N: usize>(at: Addr) -> Range<usize> {
+fn byte_range<const N: usize>(at: Addr) -> Range<usize> {
     debug_assert!(u32::try_from(at).is_ok());
     let start = at as u32 as usize;
     start..start + N
-}
-
-/// Outgrowing a reservation copies it, so one of over half the limit is made to hold all of that.
-fn reservation(size: usize, limit: usize) -> usize {
-    if size > limit / 2 { size.max(limit.min(MOST_ADDRESSABLE).saturating_add(PAGE)) } else { size }
-}
-
-fn reserve(size: usize) -> Option<MmapMut> {
-    let bytes = MmapMut::map_anon(size).ok()?;
-    #[cfg(target_os = "linux")]
-    if let Some(rest) = size.checked_sub(SMALL_RUN) {
-        // A system without huge pages refuses, and is only slower.
-        _ = bytes.advise_range(memmap2::Advice::HugePage, SMALL_RUN, rest);
-    }
-    Some(bytes)
 }
 
 #[cold]

@@ -63,7 +63,7 @@ impl<'a> Crew<'a> {
                 batches.iter().try_for_each(|batch| reports.send(batch.work(&mut tester)).ok())
             };
             let started = puzzle::worker().spawn_scoped(scope, work);
-            started.map_err(|error| puzzle::cannot_start_thread(&error))?;
+            started.map_err(|error| crate::platform::cannot_start_thread(&error))?;
             Ok(Member { orders, shifts })
         };
         Ok(Self { members: (0..stress.jobs).map(hire).collect::<Result<_, Diagnostic>>()? })

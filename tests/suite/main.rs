@@ -2,7 +2,6 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
 mod answers;
-mod api;
 mod commands;
 mod diagnostics;
 mod editing;

@@ -6,7 +6,8 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use crate::input::spec::{Limits, Role};
 
 /// How large an input to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Size {
     /// Small enough to work through on paper
     Small,

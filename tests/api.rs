@@ -1,4 +1,4 @@
-//! The library, as another crate sees it.
+//! The library, as another crate sees it. These tests pass with any set of features.
 
 use rulesim::Puzzle;
 
