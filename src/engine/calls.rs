@@ -1,8 +1,7 @@
-//! The VM's outer loop: calls, returns, and the ways in and out of compiled code.
+//! The VM's outer loop: calls, returns, and the ways into and out of Cranelift's code.
 
 use std::sync::atomic::Ordering;
 
-use super::outline::Exit;
 use super::vm::{CallId, Event, Pc, Role};
 use super::{Cause, Engine, Halt, Run};
 use crate::ir::{FunctionId, Host};
@@ -10,43 +9,43 @@ use crate::limits::CALL_DEPTH;
 
 /// The calls that the VM is in the middle of. It lives on the heap.
 #[derive(Default)]
-pub(super) struct Stack {
+pub(super) struct CallStack {
     frames: Vec<Frame>,
-    /// The registers of functions that have been entered again.
+    /// A function has one set of registers, so a recursive call saves the live ones here.
     saved: Vec<i64>,
-    /// How many more calls may be nested, counting those of compiled code.
-    pub room: i64,
+    /// How many more calls may be nested, counting those made by machine code.
+    pub depth_left: i64,
 }
 
 struct Frame {
     caller: FunctionId,
     call: CallId,
-    resume: Pc,
+    return_pc: Pc,
 }
 
-impl Stack {
+impl CallStack {
     pub fn clear(&mut self) {
         self.frames.clear();
         self.saved.clear();
-        self.room = CALL_DEPTH as i64;
+        self.depth_left = CALL_DEPTH as i64;
     }
 }
 
 impl<H: Host> Run<'_, '_, H> {
     /// Runs a function, whose arguments are in `values`, and leaves its results there.
     pub(super) fn interpret(&mut self, function: FunctionId, role: Role) -> Result<(), Halt> {
-        let floor = self.engine.stack.frames.len();
-        self.interpret_above(floor, function, role).map_err(|mut halt| {
+        let outer_frames = self.engine.stack.frames.len();
+        self.run_until_return(outer_frames, function, role).map_err(|mut halt| {
             let Engine { stack, code, .. } = &mut *self.engine;
-            let frames = stack.frames.drain(floor..).rev();
+            let frames = stack.frames.drain(outer_frames..).rev();
             halt.sites.extend(frames.map(|frame| code.calls[frame.call.0 as usize].site));
             halt
         })
     }
 
-    /// Whether a call that has been counted may go ahead.
-    pub(super) fn admit_call(&self) -> Result<(), Halt> {
-        let cause = match self.engine.stack.room {
+    /// Checks the stop flag and the depth, for a call that `depth_left` already counts.
+    pub(super) fn check_call(&self) -> Result<(), Halt> {
+        let cause = match self.engine.stack.depth_left {
             _ if self.stop.load(Ordering::Relaxed) => Cause::Stopped,
             ..0 => Cause::TooDeep,
             _ => return Ok(()),
@@ -54,9 +53,10 @@ impl<H: Host> Run<'_, '_, H> {
         Err(Halt { cause, sites: Vec::new() })
     }
 
-    fn interpret_above(
+    /// The first `outer_frames` frames belong to the callers of machine code that has called the VM.
+    fn run_until_return(
         &mut self,
-        floor: usize,
+        outer_frames: usize,
         mut function: FunctionId,
         role: Role,
     ) -> Result<(), Halt> {
@@ -64,100 +64,103 @@ impl<H: Host> Run<'_, '_, H> {
         let mut next = self.enter(function, role)?;
         loop {
             let Some(pc) = next else {
-                if self.engine.stack.frames.len() == floor {
+                if self.engine.stack.frames.len() == outer_frames {
                     return Ok(());
                 }
-                let frame = self.engine.finish_call();
-                (function, next) = (frame.caller, Some(frame.resume));
+                let frame = self.pop_frame();
+                (function, next) = (frame.caller, Some(frame.return_pc));
                 continue;
             };
             next = match self.dispatch(pc)? {
-                Event::Call(call, resume) => {
-                    function = self.engine.start_call(Frame { caller: function, call, resume });
-                    self.admit_call()?;
+                Event::Call(call, return_pc) => {
+                    function = self.push_frame(Frame { caller: function, call, return_pc });
+                    self.check_call()?;
                     self.enter(function, Role::Callee)?
                 }
                 Event::Return(results) => {
                     let Engine { code, registers, values, .. } = &mut *self.engine;
                     values.clear();
-                    values.extend(code.slots(results).iter().map(|&slot| registers[slot]));
-                    self.engine.leave(function);
+                    values.extend(code.list(results).iter().map(|&reg| registers[reg]));
+                    self.leave(function);
                     None
                 }
                 Event::OutOfFuel(region, head) => {
-                    self.engine.sample(region);
+                    self.sample(region);
                     Some(head)
                 }
-                Event::EnterNative(region) => match self.run_loop(region)? {
-                    Exit::Resume(pc) => Some(pc),
-                    Exit::Return => {
-                        self.engine.leave(function);
-                        None
+                Event::EnterJit(region) => {
+                    let next = self.enter_jit_loop(region)?;
+                    if next.is_none() {
+                        self.leave(function);
                     }
-                },
+                    next
+                }
             };
         }
     }
 
-    /// Gives the function's first instruction, unless compiled code has run the whole call.
-    fn enter(&mut self, function: FunctionId, role: Role) -> Result<Option<Pc>, Halt> {
-        if self.engine.code.routines[function.0 as usize].is_none() {
-            self.engine.translate(function, role);
+    /// Gives the function's first instruction, unless Cranelift's code has run the whole call.
+    fn enter(&mut self, id: FunctionId, role: Role) -> Result<Option<Pc>, Halt> {
+        if self.engine.code.functions[id.0 as usize].is_none() {
+            self.engine.translate(id, role);
         }
-        if self.run_function(function)? {
+        if self.try_jit_call(id)? {
             return Ok(None);
         }
         let Engine { module, code, registers, stack, values, .. } = &mut *self.engine;
-        let routine = code.routine_mut(function);
-        if routine.active > 0 {
-            let kept = routine.kept.get_or_insert_with(|| {
-                let live = module.functions[function.0 as usize].live_across_calls();
-                live.iter().map(|reg| routine.slots[reg.index()]).collect()
+        let function = code.function_mut(id);
+        if function.activations > 0 {
+            let live = function.live_across_calls.get_or_insert_with(|| {
+                let live = module.functions[id.0 as usize].live_across_calls();
+                live.iter().map(|reg| function.registers[reg.index()]).collect()
             });
-            stack.saved.extend(kept.iter().map(|&slot| registers[slot]));
+            stack.saved.extend(live.iter().map(|&reg| registers[reg]));
             let charged = self.host.charge_stack(size_of_val(&stack.saved[..]));
             charged.map_err(|error| Halt { cause: Cause::Error(error), sites: Vec::new() })?;
         }
-        routine.active += 1;
-        for (&slot, &value) in routine.slots.iter().zip(values.iter()) {
-            registers[slot] = value;
+        function.activations += 1;
+        for (&reg, &value) in function.registers.iter().zip(values.iter()) {
+            registers[reg] = value;
         }
-        Ok(Some(routine.start))
+        Ok(Some(function.start))
     }
-}
 
-impl<H: Host> Engine<'_, H> {
-    /// Gathers the arguments, and gives the callee.
-    fn start_call(&mut self, frame: Frame) -> FunctionId {
-        let call = self.code.calls[frame.call.0 as usize];
-        self.stack.frames.push(frame);
-        self.stack.room -= 1;
-        self.values.clear();
-        self.values.extend(self.code.slots(call.args).iter().map(|&slot| self.registers[slot]));
+    /// Restores the registers that `enter` saved, if it saved any.
+    fn leave(&mut self, id: FunctionId) {
+        let Engine { code, registers, stack, .. } = &mut *self.engine;
+        let function = code.function_mut(id);
+        function.activations -= 1;
+        if let (1.., Some(live)) = (function.activations, &function.live_across_calls) {
+            let saved = stack.saved.drain(stack.saved.len() - live.len()..);
+            for (&reg, value) in live.iter().zip(saved) {
+                registers[reg] = value;
+            }
+        }
+        let region = function.region;
+        self.charge_transfer(region);
+    }
+
+    /// Puts the arguments in `values`, and gives the callee.
+    fn push_frame(&mut self, frame: Frame) -> FunctionId {
+        let Engine { code, registers, stack, values, .. } = &mut *self.engine;
+        let call = code.calls[frame.call.0 as usize];
+        stack.frames.push(frame);
+        stack.depth_left -= 1;
+        values.clear();
+        values.extend(code.list(call.args).iter().map(|&reg| registers[reg]));
         self.charge_transfer(call.region);
         call.function
     }
 
-    fn finish_call(&mut self) -> Frame {
-        let frame = self.stack.frames.pop().expect("a call is in progress");
-        self.stack.room += 1;
-        let results = self.code.calls[frame.call.0 as usize].results;
-        for (&slot, &value) in self.code.slots(results).iter().zip(&self.values) {
-            self.registers[slot] = value;
+    /// Moves the results from `values` to the caller's registers.
+    fn pop_frame(&mut self) -> Frame {
+        let Engine { code, registers, stack, values, .. } = &mut *self.engine;
+        let frame = stack.frames.pop().expect("a call is in progress");
+        stack.depth_left += 1;
+        let results = code.calls[frame.call.0 as usize].results;
+        for (&reg, &value) in code.list(results).iter().zip(values.iter()) {
+            registers[reg] = value;
         }
         frame
-    }
-
-    fn leave(&mut self, function: FunctionId) {
-        let routine = self.code.routine_mut(function);
-        routine.active -= 1;
-        if let (1.., Some(kept)) = (routine.active, &routine.kept) {
-            let saved = self.stack.saved.drain(self.stack.saved.len() - kept.len()..);
-            for (&slot, value) in kept.iter().zip(saved) {
-                self.registers[slot] = value;
-            }
-        }
-        let region = routine.region;
-        self.charge_transfer(region);
     }
 }

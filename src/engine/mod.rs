@@ -1,47 +1,61 @@
-//! Runs the IR. A run starts on a register VM, and code that proves hot is compiled to machine code.
+//! Runs the IR on three tiers, which give the same output and the same halts.
+//!
+//! A run starts on the register VM in [`vm`]. Code that proves warm goes to the baseline compiler,
+//! which emits a template of machine code for each bytecode instruction, and code that proves hot
+//! goes to Cranelift in [`jit`]. [`tiering`] decides when.
+//!
+//! Each compiler is a Cargo feature, and a stub takes the place of one that is left out.
 
+#![cfg_attr(
+    not(all(feature = "cranelift", feature = "templates", target_arch = "x86_64")),
+    allow(dead_code, reason = "the VM keeps some records that only the compilers read")
+)]
+
+#[cfg(any(feature = "cranelift", all(feature = "templates", target_arch = "x86_64")))]
 mod bridge;
 mod calls;
+#[cfg_attr(not(feature = "cranelift"), path = "no_jit.rs")]
 mod jit;
-mod native;
-mod outline;
+mod reciprocal;
 #[cfg(test)]
 mod tests;
 mod tiering;
 mod vm;
 
-use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
-
-use foldhash::HashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FunctionId, Host, Module, ServiceId, SiteId};
 use crate::limits::CALL_DEPTH;
 
-/// The stack that a thread needs to run an [`Engine`]. Only deep recursion touches much of it.
-///
-/// A call holds at most one compiled frame and the frames that lead from it back to the VM.
-pub(crate) const STACK_SIZE: usize = (CALL_DEPTH + 2_000) * (jit::MAX_FRAME_SIZE + 8 * 1024);
+/// A function whose machine code needs more stack than this stays on the VM, whose frames are on
+/// the heap.
+const MAX_NATIVE_FRAME_SIZE: usize = 8 * 1024;
+/// A bound on the Rust frames that lead from machine code, through the VM, to machine code again.
+const REENTRY_SIZE: usize = 8 * 1024;
+/// The stack that is left for services and for the engine's caller, counted in calls.
+const SPARE_CALLS: usize = 2_000;
 
-/// Which engine runs the code. All give the same output and the same halts.
+/// The stack that a thread needs to run an [`Engine`]. Only deep recursion touches much of it.
+pub(crate) const STACK_SIZE: usize =
+    (CALL_DEPTH + SPARE_CALLS) * (MAX_NATIVE_FRAME_SIZE + REENTRY_SIZE);
+
+/// Which tiers run the code. Where a compiler is not built in, the VM does its share.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tier {
-    /// Moves code up from the VM once that would have saved about as long as it takes.
+    /// Compiles code once having done so would have saved about as long as compiling takes.
     #[default]
     Auto,
+    /// Compiles nothing.
     Vm,
-    /// Pastes templates for each loop and each called function at once, and never uses Cranelift.
-    /// On a machine that has no templates it is the same as `Vm`.
+    /// Gives each loop and each called function to the baseline compiler at once, and never uses
+    /// Cranelift.
     Templates,
-    /// Compiles each loop and each called function when it is first entered.
+    /// Gives each loop and each called function to Cranelift when it is first entered.
     Jit,
-    /// Like `Auto`, but templates, and if asked compiling too, count as so cheap that even tiny
-    /// programs change engines as they run.
+    /// Like `Auto`, but with thresholds so low that even tiny programs change tiers as they run.
     #[cfg(test)]
-    Hasty {
-        compiles: bool,
-    },
+    Eager { uses_jit: bool },
 }
 
 /// Why and where a run ended early.
@@ -54,6 +68,7 @@ pub(crate) struct Halt {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
+    /// A service gave an error, or the engine found a mistake in the IR.
     Error(Diagnostic),
     /// The stop flag was raised.
     Stopped,
@@ -66,13 +81,12 @@ pub(crate) struct Engine<'m, H> {
     module: &'m Module<H>,
     runs_once: bool,
     code: vm::Code,
-    registers: vm::Registers,
-    stack: calls::Stack,
+    registers: vm::RegisterFile,
+    stack: calls::CallStack,
     /// Arguments and results on their way from one function to another, or to a service.
     values: Vec<i64>,
     tiering: tiering::Tiering,
     jit: jit::Jit,
-    loops: HashMap<tiering::RegionId, Rc<native::CompiledLoop>>,
 }
 
 /// An engine in the middle of a run.
@@ -89,12 +103,11 @@ impl<'m, H: Host> Engine<'m, H> {
             module,
             runs_once,
             code: vm::Code::new(module.functions.len()),
-            registers: vm::Registers::default(),
-            stack: calls::Stack::default(),
+            registers: vm::RegisterFile::default(),
+            stack: calls::CallStack::default(),
             values: Vec::new(),
             tiering: tiering::Tiering::new(tier),
             jit: jit::Jit::new(module),
-            loops: HashMap::default(),
         }
     }
 
@@ -103,7 +116,6 @@ impl<'m, H: Host> Engine<'m, H> {
         self.code.start_run();
         self.stack.clear();
         self.values.clear();
-        self.jit.bridge.publish(host.memory());
         Run { engine: self, host, stop }.interpret(entry, vm::Role::Entry)
     }
 }
@@ -136,12 +148,4 @@ impl Halt {
     fn outside_memory() -> Self {
         Self { cause: Cause::internal("the program reached outside its memory"), sites: Vec::new() }
     }
-}
-
-/// How machine code divides by a constant of 2 or more: it takes the upper half of the product with
-/// the first of these, and shifts that by the second. Flipping a negative dividend's bits before and
-/// after rounds down, and leaves a dividend of 63 bits, for which a factor of 64 is exact.
-fn reciprocal(divisor: i64) -> (i64, u32) {
-    let shift = (divisor - 1).ilog2();
-    (((1u128 << (64 + shift)) / divisor as u128 + 1) as i64, shift)
 }

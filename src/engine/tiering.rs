@@ -1,69 +1,70 @@
-//! Decides which loops and functions are worth pasting as templates, and which worth compiling.
+//! Decides which loops and functions are worth compiling, and with which compiler.
 //!
-//! Nobody knows how long a program has left to run, so the rule is that of renting skis: code moves
-//! up once that would have saved about as long as it takes. Time is counted in VM instructions, so
-//! the same run always compiles the same code.
+//! Nobody knows how long a program has left to run, so this is the ski-rental problem: code is
+//! compiled once having done so would have saved about as long as compiling takes. The profile is
+//! sampled whenever a budget of fuel runs out. Fuel counts VM instructions and not time, so the
+//! same run always compiles the same code.
 
 use std::ops::Range;
 
 use super::vm::{Code, Instruction, Pc, Role};
-use super::{Engine, Tier};
+use super::{Run, Tier, jit};
 use crate::ir::{FunctionId, Host, Label};
 
-/// The cost of a call, of a return, or of a trip into compiled code and back.
+/// The fuel for a call, for a return, or for a trip into Cranelift's code and back.
 const TRANSFER_COST: i64 = 20;
+
+/// A cost that no run reaches, and to which others can be added without overflow.
+const PROHIBITIVE: i64 = i64::MAX / 2;
 
 const MEASURED_COSTS: Costs = Costs {
     sample_interval: 2_000,
-    start: 200_000,
-    region: 120_000,
-    instruction: 1_600,
-    sheet: 5_000,
-    pasting: 35,
-    hurried: 11,
+    jit_start_up: 200_000,
+    jit_per_region: 120_000,
+    jit_per_instruction: 1_600,
+    baseline_per_region: 5_000,
+    baseline_per_instruction: 35,
+    baseline_fuel_shift: 11,
 };
 
-/// All are in VM instructions.
+/// The cost model. Its unit is the time that the VM takes for one instruction.
 #[derive(Default)]
-#[cfg_attr(
-    not(target_arch = "x86_64"),
-    expect(dead_code, reason = "only templates need all of it")
-)]
 struct Costs {
-    /// The time between two looks at where the VM is.
+    /// The fuel between two samples.
     sample_interval: i64,
-    /// Starting the compiler, until that has been done.
-    start: i64,
-    /// Compiling anything at all.
-    region: i64,
-    /// Compiling what took one instruction of bytecode.
-    instruction: i64,
-    /// Pasting anything at all.
-    sheet: i64,
-    /// Pasting the template of one instruction.
-    pasting: i64,
-    /// Not a cost: two to this power of pasted instructions count as one. They are quick already,
-    /// and so compiling saves little.
-    hurried: u32,
+    /// Starting Cranelift. It is zero once that has been paid.
+    jit_start_up: i64,
+    /// Cranelift's fixed cost for each region that it compiles.
+    jit_per_region: i64,
+    /// Cranelift's further cost for each bytecode instruction of the region.
+    jit_per_instruction: i64,
+    /// The baseline compiler's fixed cost for each region that it compiles.
+    baseline_per_region: i64,
+    /// The baseline compiler's further cost for each bytecode instruction of the region.
+    baseline_per_instruction: i64,
+    /// Baseline code burns one unit of fuel for every `1 << baseline_fuel_shift` instructions.
+    /// Cranelift's code is little faster than it, so time spent there counts for little.
+    baseline_fuel_shift: u32,
 }
 
-/// A loop or a function: something that can be compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RegionId(pub u32);
 
+/// A unit of compilation: a loop, or a whole function.
 pub(super) struct Region {
     pub function: FunctionId,
     /// `None` for the function as a whole.
     pub as_loop: Option<Loop>,
-    pub state: State,
+    /// Its bytecode, without the out-of-line paths that end in a trap.
     pub span: Range<Pc>,
-    /// The region that is pasted when this one is: its function, or in the entry function, which
-    /// runs straight through, its outermost loop.
-    sheet: Option<RegionId>,
-    /// The time that the VM has spent in it without templates, or `None` once they are refused.
-    unhurried: Option<i64>,
-    /// The time in it that compiling it would have saved.
-    heat: i64,
+    pub jit_state: JitState,
+    /// The fuel burnt in it, less that burnt in inner loops which Cranelift has compiled since.
+    jit_hotness: i64,
+    /// The region that the baseline compiler takes when this one is warm. That is the function, or
+    /// the outermost loop in the entry function, whose other code runs only once.
+    baseline_root: Option<RegionId>,
+    /// The fuel burnt in it while it had no baseline code, or `None` if it cannot have any.
+    baseline_hotness: Option<i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,22 +74,23 @@ pub(super) struct Loop {
     parent: RegionId,
 }
 
+/// Whether a region goes to Cranelift.
 #[derive(Clone, Copy)]
-pub(super) enum State {
-    Warming,
-    /// It runs as machine code from its next entry on. A loop's first instruction has made way.
-    Chosen {
-        displaced: Option<Instruction>,
-    },
-    /// It stays on the VM for good.
-    Refused,
+pub(super) enum JitState {
+    /// It has not yet run long enough.
+    Profiling,
+    /// It runs as Cranelift's code from its next entry on. A loop's first instruction has been
+    /// patched to [`Instruction::EnterJit`], and is kept here.
+    Chosen { original: Option<Instruction> },
+    /// It stays on the lower tiers for good.
+    Excluded,
 }
 
 pub(super) struct Tiering {
     tier: Tier,
     regions: Vec<Region>,
     costs: Costs,
-    /// The instructions left until the next sample.
+    /// The VM instructions left until the next sample.
     pub fuel: i64,
 }
 
@@ -97,14 +99,17 @@ impl Tiering {
         let costs = match tier {
             Tier::Auto => MEASURED_COSTS,
             Tier::Vm | Tier::Jit => Costs { sample_interval: i64::MAX, ..MEASURED_COSTS },
-            Tier::Templates => {
-                Costs { sample_interval: 1, region: i64::MAX / 2, hurried: 24, ..Costs::default() }
-            }
+            Tier::Templates => Costs {
+                sample_interval: 1,
+                jit_per_region: PROHIBITIVE,
+                baseline_fuel_shift: 24,
+                ..Costs::default()
+            },
             #[cfg(test)]
-            Tier::Hasty { compiles } => Costs {
+            Tier::Eager { uses_jit } => Costs {
                 sample_interval: 10,
-                region: if compiles { 10 } else { i64::MAX / 2 },
-                instruction: 1,
+                jit_per_region: if uses_jit { 10 } else { PROHIBITIVE },
+                jit_per_instruction: 1,
                 ..Costs::default()
             },
         };
@@ -114,9 +119,9 @@ impl Tiering {
     pub fn add_function(&mut self, function: FunctionId, role: Role) -> RegionId {
         let id = self.add(function, None);
         if role == Role::Entry {
-            // It writes the frozen words, so only its loops may fold them.
+            // Compilers fold the frozen words, which it writes, so only its loops are compiled.
             let region = &mut self.regions[id.0 as usize];
-            (region.state, region.sheet) = (State::Refused, None);
+            (region.jit_state, region.baseline_root) = (JitState::Excluded, None);
         }
         id
     }
@@ -129,136 +134,158 @@ impl Tiering {
         self.regions[id.0 as usize].span = span;
     }
 
-    /// Is told of a function whose loops, the regions after its own, have all been added.
-    pub fn translated(&mut self, function: RegionId, code: &mut Code) {
+    /// Must be called when a function has been translated. The regions after its own are its loops.
+    pub fn on_translated(&mut self, function: RegionId, code: &mut Code) {
         if self.tier == Tier::Jit {
             for id in (function.0..self.regions.len() as u32).map(RegionId) {
-                if matches!(self.region(id).state, State::Warming) {
-                    self.choose(id, code);
+                if matches!(self.region(id).jit_state, JitState::Profiling) {
+                    self.choose_for_jit(id, code);
                 }
             }
         }
+    }
+
+    /// Takes a compiled region's hotness from the regions around it, since compiling those would no
+    /// longer save that time.
+    pub fn on_jit_compiled(&mut self, id: RegionId) {
+        self.costs.jit_start_up = 0;
+        let Region { jit_hotness, mut as_loop, .. } = *self.region(id);
+        while let Some(Loop { parent, .. }) = as_loop {
+            let parent = &mut self.regions[parent.0 as usize];
+            parent.jit_hotness = (parent.jit_hotness - jit_hotness).max(0);
+            as_loop = parent.as_loop;
+        }
+    }
+
+    /// Gives a region that Cranelift could not compile back to the lower tiers.
+    pub fn on_jit_failed(&mut self, id: RegionId, code: &mut Code) {
+        let region = &mut self.regions[id.0 as usize];
+        if let (Some(Loop { head, .. }), JitState::Chosen { original: Some(original) }) =
+            (region.as_loop, region.jit_state)
+        {
+            code.patch(head, original);
+        }
+        region.jit_state = JitState::Excluded;
     }
 
     pub fn region(&self, id: RegionId) -> &Region {
         &self.regions[id.0 as usize]
     }
 
-    /// The fuel, counted in pasted instructions.
-    #[cfg(target_arch = "x86_64")]
-    pub fn hurried_fuel(&self) -> i64 {
-        self.fuel << self.costs.hurried
+    /// The fuel, counted in the instructions of baseline code.
+    pub fn baseline_fuel(&self) -> i64 {
+        self.fuel << self.costs.baseline_fuel_shift
     }
 
-    #[cfg(target_arch = "x86_64")]
-    pub fn set_hurried_fuel(&mut self, fuel: i64) {
-        self.fuel = fuel >> self.costs.hurried;
+    pub fn set_baseline_fuel(&mut self, fuel: i64) {
+        self.fuel = fuel >> self.costs.baseline_fuel_shift;
     }
 
-    /// The instruction that has made way for a chosen loop.
-    #[cfg(target_arch = "x86_64")]
-    pub fn displaced(&self, id: RegionId) -> Instruction {
-        match self.region(id).state {
-            State::Chosen { displaced: Some(first) } => first,
-            _ => unreachable!("only a chosen loop is entered"),
+    /// The instruction as it was translated. Loops that share a head may each have patched it.
+    pub fn unpatched(&self, mut instruction: Instruction) -> Instruction {
+        while let Instruction::EnterJit(id) = instruction {
+            let JitState::Chosen { original: Some(original) } = self.region(id).jit_state else {
+                unreachable!("only a chosen loop is patched")
+            };
+            instruction = original;
         }
-    }
-
-    /// Puts the time since the last sample down to the region and to those around it. Gives the
-    /// region that has now run long enough without templates, if one has.
-    fn sample(&mut self, innermost: RegionId, code: &mut Code) -> Option<RegionId> {
-        let costs = &self.costs;
-        let spent = costs.sample_interval - self.fuel;
-        self.fuel = costs.sample_interval;
-        let mut choice = None;
-        let mut next = Some(innermost);
-        while let Some(id) = next {
-            let region = &mut self.regions[id.0 as usize];
-            region.heat += spent;
-            let size = region.span.len() as i64;
-            let cost = costs.start + costs.region + size * costs.instruction;
-            // Taking in a region that is nearly due saves compiling its inside twice.
-            let due = if choice.is_some() { cost / 2 } else { cost };
-            if matches!(region.state, State::Warming) && region.heat >= due {
-                choice = Some(id);
-            }
-            next = region.as_loop.map(|it| it.parent);
-        }
-        if let Some(id) = choice {
-            self.choose(id, code);
-        }
-        let id = self.region(innermost).sheet?;
-        let sheet = &mut self.regions[id.0 as usize];
-        let cost = self.costs.sheet + self.costs.pasting * sheet.span.len() as i64;
-        let unhurried =
-            sheet.unhurried.as_mut().filter(|_| !code.templates.cover(sheet.span.start))?;
-        *unhurried += spent;
-        (*unhurried >= cost).then_some(id)
-    }
-
-    /// Notes that the time spent in a region will not be spent again in those around it.
-    pub fn compiled(&mut self, id: RegionId) {
-        self.costs.start = 0;
-        let Region { heat, mut as_loop, .. } = *self.region(id);
-        while let Some(Loop { parent, .. }) = as_loop {
-            let parent = &mut self.regions[parent.0 as usize];
-            parent.heat = (parent.heat - heat).max(0);
-            as_loop = parent.as_loop;
-        }
-    }
-
-    /// Leaves on the VM a region that could not be compiled.
-    pub fn refuse(&mut self, id: RegionId, code: &mut Code) {
-        let region = &mut self.regions[id.0 as usize];
-        if let (Some(it), State::Chosen { displaced: Some(first) }) = (region.as_loop, region.state)
-        {
-            code.replace(it.head, first);
-        }
-        region.state = State::Refused;
+        instruction
     }
 
     fn add(&mut self, function: FunctionId, as_loop: Option<Loop>) -> RegionId {
         let id = RegionId(self.regions.len() as u32);
-        let sheet = as_loop.and_then(|it| self.region(it.parent).sheet).or(Some(id));
-        let (state, unhurried) = (State::Warming, Some(0));
+        let outer_root = as_loop.and_then(|it| self.region(it.parent).baseline_root);
         self.regions.push(Region {
             function,
             as_loop,
-            state,
             span: 0..0,
-            sheet,
-            unhurried,
-            heat: 0,
+            jit_state: if jit::IS_BUILT_IN { JitState::Profiling } else { JitState::Excluded },
+            jit_hotness: 0,
+            baseline_root: outer_root.or(Some(id)),
+            baseline_hotness: Some(0),
         });
         id
     }
 
-    fn choose(&mut self, id: RegionId, code: &mut Code) {
+    /// Starts a new interval, and gives the fuel that the last one burnt.
+    fn refuel(&mut self) -> i64 {
+        let interval = self.costs.sample_interval;
+        interval - std::mem::replace(&mut self.fuel, interval)
+    }
+
+    /// Charges a region and those around it, and gives the outermost that is now worth Cranelift.
+    fn profile_for_jit(&mut self, innermost: RegionId, burnt: i64) -> Option<RegionId> {
+        let Costs { jit_start_up, jit_per_region, jit_per_instruction, .. } = self.costs;
+        let (mut choice, mut next) = (None, Some(innermost));
+        while let Some(id) = next {
+            let region = &mut self.regions[id.0 as usize];
+            region.jit_hotness += burnt;
+            let cost = jit_start_up + jit_per_region + jit_per_instruction * region.size();
+            // An outer region that is halfway there is taken too, so that the inner one is not
+            // compiled twice.
+            let threshold = if choice.is_some() { cost / 2 } else { cost };
+            if matches!(region.jit_state, JitState::Profiling) && region.jit_hotness >= threshold {
+                choice = Some(id);
+            }
+            next = region.as_loop.map(|it| it.parent);
+        }
+        choice
+    }
+
+    /// Charges a region's baseline root, and gives that if it is now worth the baseline compiler.
+    fn profile_for_baseline(&mut self, id: RegionId, burnt: i64, code: &Code) -> Option<RegionId> {
+        let Costs { baseline_per_region, baseline_per_instruction, .. } = self.costs;
+        let root_id = self.region(id).baseline_root?;
+        let root = &mut self.regions[root_id.0 as usize];
+        if code.baseline.covers(root.span.start) {
+            return None;
+        }
+        let cost = baseline_per_region + baseline_per_instruction * root.size();
+        let hotness = root.baseline_hotness.as_mut()?;
+        *hotness += burnt;
+        (*hotness >= cost).then_some(root_id)
+    }
+
+    fn choose_for_jit(&mut self, id: RegionId, code: &mut Code) {
         let region = &mut self.regions[id.0 as usize];
         let head = region.as_loop.map(|it| it.head);
-        region.state = match head.map(|head| code.instructions[head as usize]) {
-            // It starts where a chosen loop around it does, and so will run as part of that.
-            Some(Instruction::EnterNative(other)) if other.0 < id.0 => State::Refused,
-            _ => State::Chosen {
-                displaced: head.map(|head| code.replace(head, Instruction::EnterNative(id))),
+        region.jit_state = match head.map(|head| code.instructions[head as usize]) {
+            // It shares its head with a chosen loop around it, and so will run as part of that.
+            Some(Instruction::EnterJit(other)) if other.0 < id.0 => JitState::Excluded,
+            _ => JitState::Chosen {
+                original: head.map(|head| code.patch(head, Instruction::EnterJit(id))),
             },
         };
     }
 }
 
-impl<H: Host> Engine<'_, H> {
+impl Region {
+    fn size(&self) -> i64 {
+        self.span.len() as i64
+    }
+}
+
+impl<H: Host> Run<'_, '_, H> {
     #[inline]
     pub(super) fn charge_transfer(&mut self, id: RegionId) {
-        self.tiering.fuel -= TRANSFER_COST;
-        if self.tiering.fuel < 0 {
+        self.engine.tiering.fuel -= TRANSFER_COST;
+        if self.engine.tiering.fuel < 0 {
             self.sample(id);
         }
     }
 
+    /// Puts the fuel burnt since the last sample down to the region that is running, and moves up
+    /// whatever has now earned it.
     #[cold]
     pub(super) fn sample(&mut self, innermost: RegionId) {
-        if let Some(id) = self.tiering.sample(innermost, &mut self.code) {
-            self.tiering.regions[id.0 as usize].unhurried = self.paste(id).map(|()| 0);
+        let (tiering, code) = (&mut self.engine.tiering, &mut self.engine.code);
+        let burnt = tiering.refuel();
+        if let Some(id) = tiering.profile_for_jit(innermost, burnt) {
+            tiering.choose_for_jit(id, code);
+        }
+        if let Some(id) = tiering.profile_for_baseline(innermost, burnt, code) {
+            let hotness = self.compile_baseline(id).map(|()| 0);
+            self.engine.tiering.regions[id.0 as usize].baseline_hotness = hotness;
         }
     }
 }

@@ -108,11 +108,11 @@ fn engines() {
         test: |case, stop| {
             let Ok(puzzle) = Puzzle::check(&case.rules) else { return false };
             let input = text::decode(case.input.clone()).unwrap();
-            let [vm, pasted, jit] = [Tier::Vm, Tier::Hasty { compiles: false }, Tier::Jit]
+            let [vm, baseline, jit] = [Tier::Vm, Tier::Eager { uses_jit: false }, Tier::Jit]
                 .map(|tier| run(&puzzle, &case.rules, &input, tier, stop));
             let stopped = stop.load(Ordering::Relaxed);
-            let agree = vm == pasted && vm == jit;
-            assert!(stopped || agree, "the engines differ:\n{vm:?}\n{pasted:?}\n{jit:?}");
+            let agree = vm == baseline && vm == jit;
+            assert!(stopped || agree, "the engines differ:\n{vm:?}\n{baseline:?}\n{jit:?}");
             if !stopped {
                 hold_to_reference(&puzzle, &input, &vm);
             }

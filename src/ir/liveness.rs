@@ -4,8 +4,9 @@ use super::{Function, Label, Reg, Stmt, walk};
 
 impl Function {
     /// The registers that the code may read before it writes them, whatever follows it.
+    #[cfg(feature = "cranelift")]
     pub fn inputs_of(&self, body: &[Stmt]) -> Vec<Reg> {
-        Liveness::new(self, false).before(body, Live::none(self)).registers()
+        Liveness::new(self, false).before(body, RegSet::empty(self)).registers()
     }
 
     /// The registers whose values must outlast some `Call`.
@@ -14,32 +15,34 @@ impl Function {
             return Vec::new();
         }
         let mut liveness = Liveness::new(self, true);
-        liveness.before(&self.body, Live::none(self));
+        liveness.before(&self.body, RegSet::empty(self));
         liveness.across_calls.registers()
     }
 }
 
+const WORD_BITS: usize = u64::BITS as usize;
+
 /// A set of registers, one bit each.
 #[derive(Clone)]
-struct Live(Vec<u64>);
+struct RegSet(Vec<u64>);
 
 struct Liveness {
-    nothing: Live,
+    empty: RegSet,
     /// What is live after each enclosing block and loop.
-    labels: Vec<(Label, Live)>,
+    labels: Vec<(Label, RegSet)>,
     /// Whether `across_calls` is being collected.
     collecting: bool,
-    across_calls: Live,
+    across_calls: RegSet,
 }
 
 impl Liveness {
     fn new(function: &Function, collecting: bool) -> Self {
-        let nothing = Live::none(function);
-        Self { across_calls: nothing.clone(), nothing, labels: Vec::new(), collecting }
+        let empty = RegSet::empty(function);
+        Self { across_calls: empty.clone(), empty, labels: Vec::new(), collecting }
     }
 
     /// What is live before the body, given what is live after it.
-    fn before(&mut self, body: &[Stmt], mut live: Live) -> Live {
+    fn before(&mut self, body: &[Stmt], mut live: RegSet) -> RegSet {
         for stmt in body.iter().rev() {
             stmt.writes().iter().for_each(|&reg| live.remove(reg));
             match stmt {
@@ -55,10 +58,10 @@ impl Liveness {
                 }
                 Stmt::Loop { label, body, .. } => {
                     self.labels.push((*label, live));
-                    // Going round again adds nothing to what is live at the head. It does add to
-                    // what is live inside, so a second walk is needed only to look there.
+                    // The back edge adds nothing to what is live at the head, so one walk finds that.
+                    // It does add to what is live inside, which matters only at calls.
                     let collecting = std::mem::take(&mut self.collecting);
-                    live = self.before(body, self.nothing.clone());
+                    live = self.before(body, self.empty.clone());
                     self.collecting = collecting;
                     if collecting && has_call(body) {
                         live = self.before(body, live);
@@ -67,7 +70,7 @@ impl Liveness {
                 }
                 Stmt::Break(label) => {
                     let after = self.labels.iter().rfind(|open| open.0 == *label);
-                    live.0.copy_from_slice(&after.map_or(&self.nothing, |open| &open.1).0);
+                    live.0.copy_from_slice(&after.map_or(&self.empty, |open| &open.1).0);
                 }
                 Stmt::Return(_) | Stmt::Trap { .. } => live.0.fill(0),
                 Stmt::Call { .. } if self.collecting => self.across_calls.add_all(&live),
@@ -79,17 +82,17 @@ impl Liveness {
     }
 }
 
-impl Live {
-    fn none(function: &Function) -> Self {
+impl RegSet {
+    fn empty(function: &Function) -> Self {
         Self(vec![0; function.registers.div_ceil(u64::BITS) as usize])
     }
 
     fn add(&mut self, reg: Reg) {
-        self.0[reg.index() / 64] |= 1 << (reg.0 % 64);
+        self.0[reg.index() / WORD_BITS] |= 1 << (reg.index() % WORD_BITS);
     }
 
     fn remove(&mut self, reg: Reg) {
-        self.0[reg.index() / 64] &= !(1 << (reg.0 % 64));
+        self.0[reg.index() / WORD_BITS] &= !(1 << (reg.index() % WORD_BITS));
     }
 
     fn add_all(&mut self, other: &Self) {
@@ -98,7 +101,8 @@ impl Live {
 
     fn registers(&self) -> Vec<Reg> {
         let all = (0..self.0.len() as u32 * u64::BITS).map(Reg);
-        all.filter(|reg| self.0[reg.index() / 64] >> (reg.0 % 64) & 1 == 1).collect()
+        all.filter(|reg| self.0[reg.index() / WORD_BITS] >> (reg.index() % WORD_BITS) & 1 == 1)
+            .collect()
     }
 }
 

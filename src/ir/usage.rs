@@ -1,11 +1,12 @@
-//! How often each register is read and written, and which are plain temporaries.
+//! How often each register is read and written, and which are temporaries: those in SSA form.
 
 use super::{Function, Reg, Stmt};
 
 pub(crate) struct Usage {
     registers: Vec<Register>,
-    /// For each body met so far, whether the walk is still inside it.
+    /// Bodies are numbered as they are met. For each, whether the walk is still inside it.
     open: Vec<bool>,
+    /// How many statements there are, nested ones included.
     pub statements: usize,
 }
 
@@ -15,7 +16,7 @@ struct Register {
     writes: u32,
     /// The body that holds the latest write.
     body: u32,
-    /// Some read is not further on in the body that holds the write.
+    /// Some read comes before the write or outside its body, so the write may not dominate it.
     escapes: bool,
 }
 
@@ -25,6 +26,8 @@ impl Usage {
         Self::new(&function.body, function.params, function.registers)
     }
 
+    /// Counts only the uses inside one part of a function.
+    #[cfg(feature = "cranelift")]
     pub fn within(body: &[Stmt], registers: u32) -> Self {
         Self::new(body, 0, registers)
     }
@@ -37,7 +40,7 @@ impl Usage {
         self.registers[reg.index()].writes
     }
 
-    /// Whether it has one write, which every path to a read goes through.
+    /// Whether it has just one write, which dominates all its reads.
     pub fn is_temporary(&self, reg: Reg) -> bool {
         self.writes(reg) == 1 && !self.registers[reg.index()].escapes
     }
@@ -48,7 +51,7 @@ impl Usage {
 
     fn new(body: &[Stmt], params: u32, registers: u32) -> Self {
         let registers = vec![Register::default(); registers as usize];
-        // Body 0 is never open, and body 1 is the outermost.
+        // Body 0 is never open, and stands for "not yet written". Body 1 is the outermost.
         let mut usage = Self { registers, open: vec![false], statements: 0 };
         usage.registers[..params as usize].fill(Register {
             writes: 1,

@@ -17,7 +17,7 @@ pub(crate) fn walk<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     }
 }
 
-/// Visits each statement, and then those nested in whatever it has become.
+/// Visits each statement, and then those that are nested in it after the visit.
 pub(crate) fn walk_mut(body: &mut [Stmt], visit: &mut impl FnMut(&mut Stmt)) {
     for stmt in body {
         visit(stmt);
@@ -154,7 +154,7 @@ impl Stmt {
         matches!(self, Self::Store(..) | Self::Call { .. } | Self::Host { .. })
     }
 
-    /// Whether it is of a kind that never goes on to the next statement.
+    /// Whether it is an unconditional jump, so that the next statement is never reached from it.
     pub fn is_jump(&self) -> bool {
         matches!(self, Self::Break(_) | Self::Return(_) | Self::Trap { .. })
     }

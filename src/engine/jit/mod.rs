@@ -1,9 +1,11 @@
-//! Compiles functions of the IR to machine code with Cranelift, and owns that code.
+//! The optimising tier: compiles hot loops and functions of the IR with Cranelift, and owns the code.
 
 #![allow(unsafe_code)]
 
-mod arithmetic;
 mod codegen;
+mod context;
+mod enter;
+mod outline;
 
 use std::rc::Rc;
 
@@ -12,25 +14,47 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITMemoryProvider, JITModule, SystemMemoryProvider};
 use cranelift_module::{Module as _, ModuleError, default_libcall_names};
+use foldhash::HashMap;
 
-use super::bridge::{Bridge, Entry, Native};
+use super::MAX_NATIVE_FRAME_SIZE;
+use super::tiering::RegionId;
+use super::vm::{Pc, VmReg};
 use crate::ir::{Function, FunctionId, Host, Module};
+use context::{FunctionPointer, VmContext};
 
-/// Code that needs more stack than this stays on the VM, whose frames are on the heap.
-pub(super) const MAX_FRAME_SIZE: usize = 8 * 1024;
+pub(super) const IS_BUILT_IN: bool = true;
 
 /// What a function of the IR was made from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unit {
+enum Unit {
     /// Entering it is a call, which looks at the stop flag and the depth.
     Function,
+    /// It was outlined from a loop, so entering it does not count as a call.
     Loop,
 }
 
 pub(super) struct Jit {
     compiler: Availability,
-    pub bridge: Rc<Bridge>,
-    functions: Vec<Option<Native>>,
+    context: Rc<VmContext>,
+    functions: Vec<Option<CompiledFunction>>,
+    loops: HashMap<RegionId, Rc<CompiledLoop>>,
+}
+
+/// Machine code, which lives as long as the [`Jit`] that made it.
+#[derive(Clone, Copy)]
+pub(super) struct CompiledFunction {
+    pointer: FunctionPointer,
+    params: u32,
+    results: u32,
+}
+
+/// An outlined loop in machine code, and how it joins on to the bytecode around it.
+struct CompiledLoop {
+    function: CompiledFunction,
+    inputs: Vec<VmReg>,
+    outputs: Vec<VmReg>,
+    /// Where the VM goes on, for each label that the loop may break to.
+    exits: Vec<Pc>,
 }
 
 enum Availability {
@@ -60,13 +84,14 @@ impl Jit {
     ) -> Self {
         Self {
             compiler: Availability::NotStarted(memory),
-            bridge: Bridge::new(module).into(),
+            context: VmContext::new(module).into(),
             functions: vec![None; module.functions.len()],
+            loops: HashMap::default(),
         }
     }
 
     /// Gives `None` where the code has to stay on the VM.
-    pub fn compile(&mut self, function: &Function, unit: Unit) -> Option<Native> {
+    fn compile(&mut self, function: &Function, unit: Unit) -> Option<CompiledFunction> {
         self.compiler = match std::mem::replace(&mut self.compiler, Availability::Missing) {
             Availability::NotStarted(memory) => {
                 Compiler::start(memory).map_or(Availability::Missing, Availability::Ready)
@@ -74,18 +99,23 @@ impl Jit {
             started => started,
         };
         let Availability::Ready(compiler) = &mut self.compiler else { return None };
-        let entry = compiler.compile(function, unit, &self.bridge)?;
-        Some(Native { entry, params: function.params, results: function.results })
+        let pointer = compiler.compile(function, unit, &self.context)?;
+        Some(CompiledFunction { pointer, params: function.params, results: function.results })
     }
 
-    pub fn function(&self, id: FunctionId) -> Option<Native> {
+    pub fn function(&self, id: FunctionId) -> Option<CompiledFunction> {
         self.functions[id.0 as usize]
     }
 
     /// Sends calls from compiled code straight to this code, and no longer to the VM.
-    pub fn publish(&mut self, id: FunctionId, native: Native) {
-        self.functions[id.0 as usize] = Some(native);
-        self.bridge.functions[id.0 as usize].set(native.entry);
+    fn install(&mut self, id: FunctionId, compiled: CompiledFunction) {
+        self.functions[id.0 as usize] = Some(compiled);
+        self.context.functions[id.0 as usize].set(compiled.pointer);
+    }
+
+    #[cfg(test)]
+    pub fn compiled_loops(&self) -> usize {
+        self.loops.len()
     }
 }
 
@@ -103,7 +133,7 @@ impl Drop for Jit {
 
 impl Compiler {
     fn start(memory: Box<dyn JITMemoryProvider + Send>) -> Option<Box<Self>> {
-        // The generated code takes pointers for words, and memory's byte order for its own.
+        // The generated code assumes that a pointer is a word, and that memory is little-endian.
         if !cfg!(all(target_pointer_width = "64", target_endian = "little")) {
             return None;
         }
@@ -129,7 +159,12 @@ impl Compiler {
         }))
     }
 
-    fn compile(&mut self, function: &Function, unit: Unit, bridge: &Bridge) -> Option<Entry> {
+    fn compile(
+        &mut self,
+        function: &Function,
+        unit: Unit,
+        vm_context: &VmContext,
+    ) -> Option<FunctionPointer> {
         if self.refused {
             return None;
         }
@@ -138,7 +173,7 @@ impl Compiler {
         codegen::generate(
             function,
             unit,
-            bridge,
+            vm_context,
             &mut context.func,
             builder,
             module.target_config(),
@@ -149,10 +184,12 @@ impl Compiler {
         self.refused = matches!(defined, Err(ModuleError::Allocation { .. }))
             || module.finalize_definitions().is_err();
         let frame_size = context.compiled_code()?.buffer.frame_layout()?.frame_to_fp_offset;
-        if self.refused || defined.is_err() || frame_size as usize > MAX_FRAME_SIZE {
+        if self.refused || defined.is_err() || frame_size as usize > MAX_NATIVE_FRAME_SIZE {
             return None;
         }
-        // SAFETY: this is finished, executable code, which `codegen` gave the signature of `Entry`.
-        Some(unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) })
+        // SAFETY: this is finished, executable code, to which `codegen` gave that signature.
+        Some(unsafe {
+            std::mem::transmute::<*const u8, FunctionPointer>(module.get_finalized_function(id))
+        })
     }
 }

@@ -1,14 +1,9 @@
 //! Small programs, each for one promise that random ones would seldom test.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider, SystemMemoryProvider};
-use cranelift_module::{ModuleError, ModuleResult};
 
 use super::random::{BINARY_OPS, CHECKED_OPS, EDGES};
 use super::{FAIL, GROW, INPUT, LOG, MEMORY_SIZE, PANIC, RAISE_STOP, SLACK, agreed, module, run};
-use crate::engine::jit::Jit;
 use crate::engine::{Cause, Engine, Halt, STACK_SIZE, Tier};
 use crate::ir::Word::Const;
 use crate::ir::{
@@ -16,11 +11,13 @@ use crate::ir::{
 };
 use crate::limits::CALL_DEPTH;
 
-fn reg(index: u32) -> Word {
+const HAS_TEMPLATES: bool = cfg!(all(feature = "templates", target_arch = "x86_64"));
+
+pub(super) fn reg(index: u32) -> Word {
     Word::Reg(Reg(index))
 }
 
-fn function(params: u32, mut body: Vec<Stmt>) -> Function {
+pub(super) fn function(params: u32, mut body: Vec<Stmt>) -> Function {
     let mut registers = params;
     crate::ir::walk(&body, &mut |stmt| {
         registers = stmt.writes().iter().fold(registers, |count, reg| count.max(reg.0 + 1));
@@ -29,17 +26,17 @@ fn function(params: u32, mut body: Vec<Stmt>) -> Function {
     Function { params, results: 0, registers, body }
 }
 
-fn call(function: u32, args: &[Word]) -> Stmt {
+pub(super) fn call(function: u32, args: &[Word]) -> Stmt {
     let (args, site) = (args.to_vec(), SiteId(100 + function));
     Stmt::Call { function: FunctionId(function), args, results: Vec::new(), site }
 }
 
-fn host(service: ServiceId, args: &[Word], result: u32) -> Stmt {
+pub(super) fn host(service: ServiceId, args: &[Word], result: u32) -> Stmt {
     Stmt::Host { service, args: args.to_vec(), result: Some(Reg(result)), site: SiteId(1) }
 }
 
 /// Counts register 0 up to `passes`, and logs it.
-fn counting(passes: i64, mut body: Vec<Stmt>) -> Function {
+pub(super) fn counting(passes: i64, mut body: Vec<Stmt>) -> Function {
     let label = Label(0);
     body.extend([
         Stmt::Set(Reg(0), Op::Binary(BinaryOp::Add, reg(0), Const(1))),
@@ -110,7 +107,7 @@ fn loops_and_calls_look_at_the_stop_flag() {
 }
 
 /// A function that calls itself from inside a loop, and logs its argument once that returns.
-fn recursion(depth: usize) -> Vec<Function> {
+pub(super) fn recursion(depth: usize) -> Vec<Function> {
     let mut body = vec![Stmt::Set(Reg(2), Op::Copy(reg(0)))];
     let label = Label(1);
     let pass = vec![
@@ -124,7 +121,7 @@ fn recursion(depth: usize) -> Vec<Function> {
     vec![function(0, vec![call(1, &[Const(depth as i64 - 1)])]), function(1, body)]
 }
 
-fn on_a_full_stack(test: impl FnOnce() + Send + 'static) {
+pub(super) fn on_a_full_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
 }
 
@@ -134,18 +131,6 @@ fn calls_nest_to_the_limit_and_no_further() {
         assert_eq!(agreed(recursion(CALL_DEPTH)).log, Vec::from_iter(0..CALL_DEPTH as i64));
         let Halt { cause, sites } = agreed(recursion(CALL_DEPTH + 1)).result.unwrap_err();
         assert_eq!((cause, sites.len()), (Cause::TooDeep, CALL_DEPTH + 1));
-    });
-}
-
-#[test]
-fn a_function_with_a_huge_frame_recurses_on_the_vm() {
-    on_a_full_stack(|| {
-        let mut functions = recursion(CALL_DEPTH + 1);
-        functions[1].body.insert(0, host(INPUT, &[Const(0); 4_000], 1));
-        let module = module(functions);
-        let mut engine = Engine::new(&module, Tier::Jit, true);
-        assert_eq!(run(&mut engine, 0).result.unwrap_err().cause, Cause::TooDeep);
-        assert!(engine.jit.function(FunctionId(1)).is_none() && engine.loops.len() == 1);
     });
 }
 
@@ -208,13 +193,13 @@ fn machine_code_reaches_memory_that_has_grown() {
 }
 
 #[test]
-fn the_templates_tier_pastes_at_once_and_never_compiles() {
+fn the_templates_tier_compiles_at_once_and_never_uses_cranelift() {
     let module = module(vec![counting(2, Vec::new())]);
     let mut engine = Engine::new(&module, Tier::Templates, true);
     assert_eq!(run(&mut engine, 0).log, [2]);
     let mut places = 0..engine.code.instructions.len() as u32;
-    assert_eq!(places.any(|pc| engine.code.templates.open_at(pc)), cfg!(target_arch = "x86_64"));
-    assert!(engine.loops.is_empty());
+    assert_eq!(places.any(|pc| engine.code.baseline.has_entry(pc)), HAS_TEMPLATES);
+    assert_eq!(engine.jit.compiled_loops(), 0);
 }
 
 #[test]
@@ -236,7 +221,7 @@ fn a_panic_in_a_service_is_carried_past_templates() {
     assert_eq!(panic.downcast_ref(), Some(&"a service panicked"));
 }
 
-/// More values are live than there are registers, and a service takes more than a sheet's buffer holds.
+/// More values are live than there are registers, and a service takes more than a code block's buffer holds.
 #[test]
 fn many_live_values_outlast_a_service() {
     for count in [12, 40] {
@@ -251,44 +236,18 @@ fn many_live_values_outlast_a_service() {
 
 #[test]
 fn only_code_that_runs_long_is_compiled() {
-    for (passes, pasted, compiled) in [(100, false, 0), (20_000, true, 0), (600_000_000, false, 1)]
+    for (passes, is_warm, compiled) in [(100, false, 0), (20_000, true, 0), (600_000_000, false, 1)]
     {
         let module = module(vec![counting(passes, Vec::new())]);
         let mut engine = Engine::new(&module, Tier::Auto, true);
         assert_eq!(run(&mut engine, 0).log, [passes]);
         let mut places = 0..engine.code.instructions.len() as u32;
-        let has_templates = places.any(|pc| engine.code.templates.open_at(pc));
-        assert_eq!(has_templates, pasted && cfg!(target_arch = "x86_64"), "{passes} passes");
-        assert_eq!(engine.loops.len(), compiled, "{passes} passes");
-    }
-}
-
-/// A system that has no memory to give, or will not make it executable.
-struct Refusing(Option<SystemMemoryProvider>);
-
-impl JITMemoryProvider for Refusing {
-    fn allocate(&mut self, size: usize, align: u64, kind: JITMemoryKind) -> io::Result<*mut u8> {
-        self.0.as_mut().ok_or(io::ErrorKind::OutOfMemory)?.allocate(size, align, kind)
-    }
-
-    fn finalize(&mut self, _: BranchProtection) -> ModuleResult<()> {
-        Err(ModuleError::Allocation { err: io::ErrorKind::PermissionDenied.into() })
-    }
-
-    #[expect(unsafe_code, reason = "the trait declares it so")]
-    unsafe fn free_memory(&mut self) {}
-}
-
-#[test]
-fn the_vm_carries_on_without_executable_memory() {
-    let module = module(vec![
-        counting(3, vec![call(1, &[reg(0)])]),
-        function(1, vec![host(LOG, &[reg(0)], 1)]),
-    ]);
-    for memory in [None, Some(SystemMemoryProvider::new())] {
-        let mut engine = Engine::new(&module, Tier::Jit, true);
-        engine.jit = Jit::with_memory(&module, Box::new(Refusing(memory)));
-        assert_eq!(run(&mut engine, 0).log, [0, 1, 2, 3]);
-        assert!(engine.loops.is_empty());
+        let has_templates = places.any(|pc| engine.code.baseline.has_entry(pc));
+        assert_eq!(has_templates, is_warm && HAS_TEMPLATES, "{passes} passes");
+        assert_eq!(
+            engine.jit.compiled_loops(),
+            if cfg!(feature = "cranelift") { compiled } else { 0 },
+            "{passes} passes"
+        );
     }
 }

@@ -1,6 +1,8 @@
-//! Holds the optimiser, the VM and the JIT to a plain evaluator of the IR.
+//! Holds the optimiser and every tier to a plain evaluator of the IR.
 
 mod cases;
+#[cfg(feature = "cranelift")]
+mod jit;
 mod random;
 mod reference;
 
@@ -96,8 +98,8 @@ fn agreed(functions: Vec<Function>) -> Outcome {
     let (plain, optimised) = (module(functions), module(optimised));
     let expected = [1, 2].map(|input| observe(input, |machine, _| reference::run(&plain, machine)));
     for (name, module) in [("plain", &plain), ("optimised", &optimised)] {
-        let hasty = |compiles| Tier::Hasty { compiles };
-        for tier in [Tier::Vm, Tier::Templates, hasty(false), hasty(true), Tier::Jit] {
+        let eager = |uses_jit| Tier::Eager { uses_jit };
+        for tier in [Tier::Vm, Tier::Templates, eager(false), eager(true), Tier::Jit] {
             let engine = |runs_once| Engine::new(module, tier, runs_once);
             assert_eq!(run(&mut engine(true), 1), expected[0], "{name}, {tier:?}, run once");
             let mut reused = engine(false);

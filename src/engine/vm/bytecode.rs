@@ -2,187 +2,193 @@
 
 use std::ops::Range;
 
-use super::registers::Slot;
-use super::templates::Templates;
+use super::registers::VmReg;
+use super::templates::BaselineCode;
 use crate::engine::tiering::RegionId;
 use crate::ir::{FunctionId, Label, ServiceId, SiteId};
 
-/// A place in the code. During translation a jump holds a stand-in, which is resolved at the end.
+/// An index into [`Code::instructions`].
 pub(crate) type Pc = u32;
 
-/// Where there is a result, it is the first slot.
+/// Where there is a result, it goes to the first register. Arithmetic means what the IR's operation
+/// of the same name does.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Instruction {
-    Copy(Slot, Slot),
-    Select(Slot, Slot, Slot, Slot),
+    Copy(VmReg, VmReg),
+    /// The result, the condition, and the values for true and for false.
+    Select(VmReg, VmReg, VmReg, VmReg),
 
-    Add(Slot, Slot, Slot),
-    Sub(Slot, Slot, Slot),
-    Mul(Slot, Slot, Slot),
-    MulHigh(Slot, Slot, Slot),
-    And(Slot, Slot, Slot),
-    Or(Slot, Slot, Slot),
-    Xor(Slot, Slot, Slot),
-    Shl(Slot, Slot, Slot),
-    Shr(Slot, Slot, Slot),
-    Min(Slot, Slot, Slot),
-    Max(Slot, Slot, Slot),
-    Eq(Slot, Slot, Slot),
-    Ne(Slot, Slot, Slot),
-    Lt(Slot, Slot, Slot),
-    Le(Slot, Slot, Slot),
-    Below(Slot, Slot, Slot),
+    Add(VmReg, VmReg, VmReg),
+    Sub(VmReg, VmReg, VmReg),
+    Mul(VmReg, VmReg, VmReg),
+    MulHigh(VmReg, VmReg, VmReg),
+    And(VmReg, VmReg, VmReg),
+    Or(VmReg, VmReg, VmReg),
+    Xor(VmReg, VmReg, VmReg),
+    Shl(VmReg, VmReg, VmReg),
+    Shr(VmReg, VmReg, VmReg),
+    Min(VmReg, VmReg, VmReg),
+    Max(VmReg, VmReg, VmReg),
+    Eq(VmReg, VmReg, VmReg),
+    Ne(VmReg, VmReg, VmReg),
+    Lt(VmReg, VmReg, VmReg),
+    Le(VmReg, VmReg, VmReg),
+    Below(VmReg, VmReg, VmReg),
 
-    CheckedAdd(Slot, Slot, Slot, HostCallId),
-    CheckedSub(Slot, Slot, Slot, HostCallId),
-    CheckedMul(Slot, Slot, Slot, HostCallId),
-    CheckedDiv(Slot, Slot, Slot, HostCallId),
-    CheckedRem(Slot, Slot, Slot, HostCallId),
+    // Each of these names the trap to call on overflow or a zero divisor.
+    CheckedAdd(VmReg, VmReg, VmReg, ServiceCallId),
+    CheckedSub(VmReg, VmReg, VmReg, ServiceCallId),
+    CheckedMul(VmReg, VmReg, VmReg, ServiceCallId),
+    CheckedDiv(VmReg, VmReg, VmReg, ServiceCallId),
+    CheckedRem(VmReg, VmReg, VmReg, ServiceCallId),
 
-    LoadByte(Slot, Place),
-    LoadHalf(Slot, Place),
-    LoadFull(Slot, Place),
-    LoadFixed(Slot, u32),
-    StoreByte(Slot, Place),
-    StoreHalf(Slot, Place),
-    StoreFull(Slot, Place),
-    StoreFixed(Slot, u32),
+    LoadU8(VmReg, MemOperand),
+    LoadU32(VmReg, MemOperand),
+    LoadI64(VmReg, MemOperand),
+    /// Loads the word at a constant address.
+    LoadFixed(VmReg, u32),
+    StoreU8(VmReg, MemOperand),
+    StoreU32(VmReg, MemOperand),
+    StoreI64(VmReg, MemOperand),
+    /// Stores a word at a constant address.
+    StoreFixed(VmReg, u32),
 
+    // These all jump forward.
     Jump(Pc),
-    JumpIfEq(Slot, Slot, Pc),
-    JumpIfNe(Slot, Slot, Pc),
-    JumpIfLt(Slot, Slot, Pc),
-    JumpIfLe(Slot, Slot, Pc),
-    JumpIfBelow(Slot, Slot, Pc),
-    JumpUnlessBelow(Slot, Slot, Pc),
-    /// Goes back to the head of a loop.
-    Repeat(Pc, RegionId),
-    PollAndRepeat(Pc, RegionId, SiteId),
+    JumpIfEq(VmReg, VmReg, Pc),
+    JumpIfNe(VmReg, VmReg, Pc),
+    JumpIfLt(VmReg, VmReg, Pc),
+    JumpIfLe(VmReg, VmReg, Pc),
+    JumpIfBelow(VmReg, VmReg, Pc),
+    JumpUnlessBelow(VmReg, VmReg, Pc),
+    /// A loop's back edge, where the VM looks at its fuel.
+    JumpBack(Pc, RegionId),
+    /// A back edge that also looks at the stop flag.
+    PollAndJumpBack(Pc, RegionId, SiteId),
 
-    Host(Slot, HostCallId),
-    Trap(HostCallId),
+    CallService(VmReg, ServiceCallId),
+    /// Calls a service that always ends in an error.
+    Trap(ServiceCallId),
     Call(CallId),
-    Return(Slots),
-    /// Fills the slots of a group of frozen words, unless this run has done so.
-    Thaw(ThawId),
-    /// Stands in for the first instruction of a loop that has proved hot.
-    EnterNative(RegionId),
+    Return(RegList),
+    /// Loads a group of frozen words into their registers, unless this run has done so.
+    LoadFrozen(FrozenGroupId),
+    /// Is patched over the first instruction of a loop that has been chosen for Cranelift.
+    EnterJit(RegionId),
 }
 
-/// An address whose width is the instruction's.
+/// The address `base + index * width + offset`, where the instruction gives the width.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub base: Slot,
-    pub index: Slot,
+pub(crate) struct MemOperand {
+    pub base: VmReg,
+    pub index: VmReg,
     pub offset: i32,
 }
 
-/// A stretch of [`Code::slot_lists`].
+/// A range of [`Code::register_lists`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slots {
+pub(crate) struct RegList {
     pub start: u32,
     pub end: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct HostCallId(pub u32);
+pub(crate) struct ServiceCallId(pub u32);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CallId(pub u32);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ThawId(pub u32);
+pub(crate) struct FrozenGroupId(pub u32);
 
 #[derive(Clone, Copy)]
-pub(crate) struct HostCall {
+pub(crate) struct ServiceCall {
     pub service: ServiceId,
-    pub args: Slots,
+    pub args: RegList,
     pub site: SiteId,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Call {
     pub function: FunctionId,
-    pub args: Slots,
-    pub results: Slots,
+    pub args: RegList,
+    pub results: RegList,
     pub site: SiteId,
     /// The innermost loop or function around the call.
     pub region: RegionId,
 }
 
+/// The frozen words that one function, or one outermost loop of the entry function, reads.
 #[derive(Default)]
-pub(crate) struct Thaw {
-    pub words: Vec<(Slot, u32)>,
-    pub done: bool,
+pub(crate) struct FrozenGroup {
+    /// Each word's register and address.
+    pub words: Vec<(VmReg, u32)>,
+    pub is_loaded: bool,
 }
 
 /// A function once it has been translated.
-#[cfg_attr(
-    not(target_arch = "x86_64"),
-    expect(dead_code, reason = "only templates need all of it")
-)]
-pub(crate) struct Routine {
+pub(crate) struct BytecodeFunction {
     pub start: Pc,
     pub end: Pc,
     pub region: RegionId,
-    /// The slots that no other function uses.
-    pub own_slots: Range<u32>,
-    /// The slot of each of its registers.
-    pub slots: Vec<Slot>,
-    /// The slots that must be saved when it is entered again before it has returned. They are
-    /// worked out when that first happens.
-    pub kept: Option<Vec<Slot>>,
-    /// Where each `Break` goes.
-    pub exits: Vec<(Label, Pc)>,
+    /// The registers that no other function uses.
+    pub own_registers: Range<u32>,
+    /// The VM's register for each of the IR's.
+    pub registers: Vec<VmReg>,
+    /// The registers that a recursive call must save. They are worked out at the first such call.
+    pub live_across_calls: Option<Vec<VmReg>>,
+    /// Where a `Break` to each label goes.
+    pub break_targets: Vec<(Label, Pc)>,
     /// How many calls to it the VM is in the middle of.
-    pub active: u32,
+    pub activations: u32,
 }
 
 /// The bytecode of the functions that have been entered so far.
 #[derive(Default)]
 pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
-    pub routines: Vec<Option<Routine>>,
-    pub slot_lists: Vec<Slot>,
-    pub host_calls: Vec<HostCall>,
+    /// By `FunctionId`. A function is translated when it is first entered.
+    pub functions: Vec<Option<BytecodeFunction>>,
+    pub register_lists: Vec<VmReg>,
+    pub service_calls: Vec<ServiceCall>,
     pub calls: Vec<Call>,
-    pub thaws: Vec<Thaw>,
-    pub templates: Templates,
+    pub frozen_groups: Vec<FrozenGroup>,
+    pub baseline: BaselineCode,
 }
 
 impl Code {
     pub fn new(functions: usize) -> Self {
-        Self { routines: (0..functions).map(|_| None).collect(), ..Self::default() }
+        Self { functions: (0..functions).map(|_| None).collect(), ..Self::default() }
     }
 
-    /// Changes one instruction, and gives the old one.
-    pub fn replace(&mut self, pc: Pc, instruction: Instruction) -> Instruction {
-        self.templates.forget(pc);
+    /// Replaces one instruction, and gives the old one. Baseline code made from it is dropped.
+    pub fn patch(&mut self, pc: Pc, instruction: Instruction) -> Instruction {
+        self.baseline.invalidate(pc);
         std::mem::replace(&mut self.instructions[pc as usize], instruction)
     }
 
     /// Forgets the last run, however it ended.
     pub fn start_run(&mut self) {
-        self.thaws.iter_mut().for_each(|thaw| thaw.done = false);
-        self.routines.iter_mut().flatten().for_each(|routine| routine.active = 0);
+        self.frozen_groups.iter_mut().for_each(|group| group.is_loaded = false);
+        self.functions.iter_mut().flatten().for_each(|function| function.activations = 0);
     }
 
     #[inline]
-    pub fn slots(&self, list: Slots) -> &[Slot] {
-        &self.slot_lists[list.start as usize..list.end as usize]
+    pub fn list(&self, list: RegList) -> &[VmReg] {
+        &self.register_lists[list.start as usize..list.end as usize]
     }
 
-    pub fn routine(&self, function: FunctionId) -> &Routine {
-        self.routines[function.0 as usize].as_ref().expect("the function has been entered")
+    pub fn function(&self, function: FunctionId) -> &BytecodeFunction {
+        self.functions[function.0 as usize].as_ref().expect("the function has been entered")
     }
 
-    pub fn routine_mut(&mut self, function: FunctionId) -> &mut Routine {
-        self.routines[function.0 as usize].as_mut().expect("the function has been entered")
+    pub fn function_mut(&mut self, function: FunctionId) -> &mut BytecodeFunction {
+        self.functions[function.0 as usize].as_mut().expect("the function has been entered")
     }
 }
 
 impl Instruction {
-    pub(super) fn forward_target(&mut self) -> Option<&mut Pc> {
+    pub(super) fn forward_target_mut(&mut self) -> Option<&mut Pc> {
         match self {
             Self::Jump(target)
             | Self::JumpIfEq(.., target)

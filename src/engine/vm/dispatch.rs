@@ -2,8 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
-use super::bytecode::{CallId, HostCall, HostCallId, Instruction, Pc, Place, Slots, ThawId};
-use super::registers::Masked;
+use super::bytecode::{
+    CallId, FrozenGroupId, Instruction, MemOperand, Pc, RegList, ServiceCall, ServiceCallId,
+};
+use super::registers::MaskedRegisters;
 use crate::engine::tiering::RegionId;
 use crate::engine::{Cause, Engine, Halt, Run};
 use crate::ir::{BinaryOp, CheckedOp, Host, Width};
@@ -12,33 +14,38 @@ use crate::ir::{BinaryOp, CheckedOp, Host, Width};
 pub(crate) enum Event {
     /// A call, and where to go on after it.
     Call(CallId, Pc),
-    Return(Slots),
-    EnterNative(RegionId),
+    /// The function returns these registers.
+    Return(RegList),
+    /// The VM is at the head of a loop that has been chosen for Cranelift.
+    EnterJit(RegionId),
     /// The fuel ran out on the way back to the head of this loop.
     OutOfFuel(RegionId, Pc),
 }
 
-/// Why the straight run of instructions ended.
-enum Pause {
+/// Why [`Run::execute`] returned. Rare work is done outside it, to keep its loop small.
+enum Yield {
     Event(Event),
-    /// Templates can take over here.
-    Hurry(Pc),
-    Thaw(ThawId, Pc),
-    Trap(HostCallId),
+    /// Baseline code has an entry here.
+    EnterBaseline(Pc),
+    /// A group to load, and where to go on after that.
+    LoadFrozen(FrozenGroupId, Pc),
+    /// A trap was reached, or checked arithmetic failed.
+    Trap(ServiceCallId),
     Halt(Halt),
 }
 
 impl<H: Host> Run<'_, '_, H> {
+    /// Runs one function's bytecode, or the baseline code for it, up to the next event.
     pub(in crate::engine) fn dispatch(&mut self, mut pc: Pc) -> Result<Event, Halt> {
         loop {
-            pc = self.hurry(pc)?;
+            pc = self.enter_baseline(pc)?;
             match self.execute(pc) {
-                Pause::Hurry(next) => pc = next,
-                Pause::Event(event) => return Ok(event),
-                Pause::Halt(halt) => return Err(halt),
-                Pause::Trap(call) => return Err(self.trap(call)),
-                Pause::Thaw(thaw, next) => {
-                    self.thaw(thaw)?;
+                Yield::EnterBaseline(next) => pc = next,
+                Yield::Event(event) => return Ok(event),
+                Yield::Halt(halt) => return Err(halt),
+                Yield::Trap(call) => return Err(self.trap(call)),
+                Yield::LoadFrozen(group, next) => {
+                    self.load_frozen(group)?;
                     pc = next;
                 }
             }
@@ -46,7 +53,7 @@ impl<H: Host> Run<'_, '_, H> {
     }
 
     #[inline(never)]
-    fn execute(&mut self, pc: Pc) -> Pause {
+    fn execute(&mut self, pc: Pc) -> Yield {
         let Engine { module, code, registers, values, tiering, .. } = &mut *self.engine;
         let instructions = code.instructions.as_slice();
         let mut r = registers.masked();
@@ -54,8 +61,8 @@ impl<H: Host> Run<'_, '_, H> {
         let mut fuel = tiering.fuel;
         let mut rest = instructions[pc as usize..].iter();
 
-        let pause = 'run: loop {
-            macro_rules! here {
+        let reason = 'run: loop {
+            macro_rules! next_pc {
                 () => {
                     (instructions.len() - rest.len()) as Pc
                 };
@@ -70,27 +77,27 @@ impl<H: Host> Run<'_, '_, H> {
                     }
                 };
             }
-            macro_rules! hurry {
+            macro_rules! yield_to_baseline {
                 ($pc:expr) => {
-                    if code.templates.open_at($pc) {
-                        break 'run Pause::Hurry($pc);
+                    if code.baseline.has_entry($pc) {
+                        break 'run Yield::EnterBaseline($pc);
                     }
                 };
             }
-            macro_rules! repeat {
+            macro_rules! jump_back {
                 ($head:expr, $region:expr) => {{
                     if fuel < 0 {
-                        break 'run Pause::Event(Event::OutOfFuel($region, $head));
+                        break 'run Yield::Event(Event::OutOfFuel($region, $head));
                     }
                     jump!($head);
-                    hurry!($head);
+                    yield_to_baseline!($head);
                 }};
             }
             macro_rules! checked {
                 ($op:ident, $to:expr, $a:expr, $b:expr, $trap:expr) => {
                     match CheckedOp::$op.apply(r[$a], r[$b]) {
                         Some(result) => r[$to] = result,
-                        None => break 'run Pause::Trap($trap),
+                        None => break 'run Yield::Trap($trap),
                     }
                 };
             }
@@ -98,7 +105,7 @@ impl<H: Host> Run<'_, '_, H> {
                 ($word:ty, $address:expr) => {
                     match bytes_at::<{ size_of::<$word>() }>(memory, $address) {
                         Some(bytes) => bytes,
-                        None => break 'run Pause::Halt(Halt::outside_memory()),
+                        None => break 'run Yield::Halt(Halt::outside_memory()),
                     }
                 };
             }
@@ -143,13 +150,13 @@ impl<H: Host> Run<'_, '_, H> {
                 Instruction::CheckedDiv(to, a, b, trap) => checked!(Div, to, a, b, trap),
                 Instruction::CheckedRem(to, a, b, trap) => checked!(Rem, to, a, b, trap),
 
-                Instruction::LoadByte(to, at) => load!(u8, to, at.address(&r, Width::U8)),
-                Instruction::LoadHalf(to, at) => load!(u32, to, at.address(&r, Width::U32)),
-                Instruction::LoadFull(to, at) => load!(u64, to, at.address(&r, Width::I64)),
+                Instruction::LoadU8(to, at) => load!(u8, to, at.address(&r, Width::U8)),
+                Instruction::LoadU32(to, at) => load!(u32, to, at.address(&r, Width::U32)),
+                Instruction::LoadI64(to, at) => load!(u64, to, at.address(&r, Width::I64)),
                 Instruction::LoadFixed(to, address) => load!(u64, to, address.into()),
-                Instruction::StoreByte(from, at) => store!(u8, from, at.address(&r, Width::U8)),
-                Instruction::StoreHalf(from, at) => store!(u32, from, at.address(&r, Width::U32)),
-                Instruction::StoreFull(from, at) => store!(u64, from, at.address(&r, Width::I64)),
+                Instruction::StoreU8(from, at) => store!(u8, from, at.address(&r, Width::U8)),
+                Instruction::StoreU32(from, at) => store!(u32, from, at.address(&r, Width::U32)),
+                Instruction::StoreI64(from, at) => store!(u64, from, at.address(&r, Width::I64)),
                 Instruction::StoreFixed(from, address) => store!(u64, from, address.into()),
 
                 Instruction::Jump(to) => jump!(to),
@@ -159,69 +166,70 @@ impl<H: Host> Run<'_, '_, H> {
                 Instruction::JumpIfLe(a, b, to) => jump!(to, if r[a] <= r[b]),
                 Instruction::JumpIfBelow(a, b, to) => jump!(to, if (r[a] as u64) < r[b] as u64),
                 Instruction::JumpUnlessBelow(a, b, to) => jump!(to, if r[a] as u64 >= r[b] as u64),
-                Instruction::Repeat(head, region) => repeat!(head, region),
-                Instruction::PollAndRepeat(head, region, site) => {
+                Instruction::JumpBack(head, region) => jump_back!(head, region),
+                Instruction::PollAndJumpBack(head, region, site) => {
                     if self.stop.load(Ordering::Relaxed) {
-                        break Pause::Halt(Halt::at(Cause::Stopped, site));
+                        break Yield::Halt(Halt::at(Cause::Stopped, site));
                     }
-                    repeat!(head, region);
+                    jump_back!(head, region);
                 }
 
-                Instruction::Host(to, call) => {
-                    let HostCall { service, args, site } = code.host_calls[call.0 as usize];
+                Instruction::CallService(to, call) => {
+                    let ServiceCall { service, args, site } = code.service_calls[call.0 as usize];
                     values.clear();
-                    values.extend(code.slots(args).iter().map(|&slot| r[slot]));
+                    values.extend(code.list(args).iter().map(|&reg| r[reg]));
                     match module.services[service.0 as usize].call(self.host, values) {
                         Ok(result) => r[to] = result,
-                        Err(error) => break Pause::Halt(Halt::at(Cause::Error(error), site)),
+                        Err(error) => break Yield::Halt(Halt::at(Cause::Error(error), site)),
                     }
                     memory = self.host.memory();
-                    hurry!(here!());
+                    yield_to_baseline!(next_pc!());
                 }
-                Instruction::Trap(call) => break Pause::Trap(call),
-                Instruction::Call(call) => break Pause::Event(Event::Call(call, here!())),
-                Instruction::Return(results) => break Pause::Event(Event::Return(results)),
-                Instruction::EnterNative(region) => break Pause::Event(Event::EnterNative(region)),
-                Instruction::Thaw(thaw) => {
-                    if !code.thaws[thaw.0 as usize].done {
-                        break Pause::Thaw(thaw, here!());
+                Instruction::Trap(call) => break Yield::Trap(call),
+                Instruction::Call(call) => break Yield::Event(Event::Call(call, next_pc!())),
+                Instruction::Return(results) => break Yield::Event(Event::Return(results)),
+                Instruction::EnterJit(region) => break Yield::Event(Event::EnterJit(region)),
+                Instruction::LoadFrozen(group) => {
+                    if !code.frozen_groups[group.0 as usize].is_loaded {
+                        break Yield::LoadFrozen(group, next_pc!());
                     }
-                    hurry!(here!());
+                    yield_to_baseline!(next_pc!());
                 }
             }
         };
         tiering.fuel = fuel;
-        pause
+        reason
     }
 
     #[cold]
-    fn thaw(&mut self, thaw: ThawId) -> Result<(), Halt> {
-        let thaw = &mut self.engine.code.thaws[thaw.0 as usize];
-        for &(slot, address) in &thaw.words {
-            self.engine.registers[slot] =
+    fn load_frozen(&mut self, id: FrozenGroupId) -> Result<(), Halt> {
+        let group = &mut self.engine.code.frozen_groups[id.0 as usize];
+        for &(reg, address) in &group.words {
+            self.engine.registers[reg] =
                 frozen_word(self.host.memory(), address).ok_or_else(Halt::outside_memory)?;
         }
-        thaw.done = true;
+        group.is_loaded = true;
         Ok(())
     }
 
     #[cold]
-    fn trap(&mut self, call: HostCallId) -> Halt {
+    fn trap(&mut self, call: ServiceCallId) -> Halt {
         let Engine { code, registers, .. } = &*self.engine;
-        let HostCall { service, args, site } = code.host_calls[call.0 as usize];
-        let args: Vec<_> = code.slots(args).iter().map(|&slot| registers[slot]).collect();
+        let ServiceCall { service, args, site } = code.service_calls[call.0 as usize];
+        let args: Vec<_> = code.list(args).iter().map(|&reg| registers[reg]).collect();
         self.fail(service, &args, site)
     }
 }
 
-impl Place {
+impl MemOperand {
     #[inline(always)]
-    fn address(self, r: &Masked, width: Width) -> i64 {
+    fn address(self, r: &MaskedRegisters, width: Width) -> i64 {
         let scaled = r[self.index].wrapping_mul(width as i64);
         r[self.base].wrapping_add(scaled).wrapping_add(self.offset.into())
     }
 }
 
+/// `None` if the word is not in memory.
 pub(crate) fn frozen_word(memory: &mut [u8], address: u32) -> Option<i64> {
     bytes_at(memory, address.into()).map(|bytes| i64::from_le_bytes(*bytes))
 }

@@ -1,32 +1,30 @@
-//! Stands in for `templates` on machines that have none, where the VM does all its own work.
+//! Takes the place of `templates` in a build without the baseline compiler.
 
 use super::bytecode::Pc;
 use crate::engine::tiering::RegionId;
-use crate::engine::{Engine, Halt, Run};
+use crate::engine::{Halt, Run};
 
 #[derive(Default)]
-pub(crate) struct Templates {}
+pub(crate) struct BaselineCode {}
 
-impl Templates {
-    pub fn open_at(&self, _: Pc) -> bool {
+impl BaselineCode {
+    pub fn has_entry(&self, _: Pc) -> bool {
         false
     }
 
-    pub fn cover(&self, _: Pc) -> bool {
+    pub fn covers(&self, _: Pc) -> bool {
         false
     }
 
-    pub fn forget(&mut self, _: Pc) {}
-}
-
-impl<H> Engine<'_, H> {
-    pub(in crate::engine) fn paste(&mut self, _: RegionId) -> Option<()> {
-        None
-    }
+    pub fn invalidate(&mut self, _: Pc) {}
 }
 
 impl<H> Run<'_, '_, H> {
-    pub(super) fn hurry(&mut self, pc: Pc) -> Result<Pc, Halt> {
+    pub(in crate::engine) fn compile_baseline(&mut self, _: RegionId) -> Option<()> {
+        None
+    }
+
+    pub(super) fn enter_baseline(&mut self, pc: Pc) -> Result<Pc, Halt> {
         Ok(pc)
     }
 }

@@ -1,28 +1,32 @@
 //! The one register file that all functions share.
 //!
-//! Each function owns fixed slots in it, and so does each constant and each frozen word. So every
-//! operand is a slot, and a call sets up nothing but its arguments.
+//! Each function owns a fixed range of it, and each constant and each frozen word has a register
+//! too. So every operand is a register, and a call sets up nothing but its arguments.
 
 use std::ops::{Index, IndexMut, Range};
 
 use foldhash::HashMap;
 
+/// An index into the [`RegisterFile`]. The IR's `Reg`, by contrast, is local to its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot(pub u32);
+pub(crate) struct VmReg(pub u32);
 
 #[derive(Default)]
-pub(crate) struct Registers {
+pub(crate) struct RegisterFile {
     /// Its length is a power of two.
     words: Vec<i64>,
     used: u32,
-    constants: HashMap<i64, Slot>,
-    frozen: HashMap<u32, Slot>,
+    /// By value.
+    constants: HashMap<i64, VmReg>,
+    /// By address.
+    frozen: HashMap<u32, VmReg>,
 }
 
-/// A view in which a mask takes the place of a bounds check. No slot is changed by the mask.
-pub(super) struct Masked<'a>(pub &'a mut [i64]);
+/// A view that masks each index with the length less one, which spares the dispatch loop its bounds
+/// checks. Every register is below the length, so the mask never changes an index.
+pub(super) struct MaskedRegisters<'a>(pub &'a mut [i64]);
 
-impl Registers {
+impl RegisterFile {
     pub(super) fn reserve(&mut self, count: u32) -> Range<u32> {
         let start = self.used;
         self.used += count;
@@ -30,64 +34,63 @@ impl Registers {
         start..self.used
     }
 
-    pub(super) fn constant(&mut self, value: i64) -> Slot {
-        if let Some(&slot) = self.constants.get(&value) {
-            return slot;
+    pub(super) fn constant(&mut self, value: i64) -> VmReg {
+        if let Some(&reg) = self.constants.get(&value) {
+            return reg;
         }
-        let slot = Slot(self.reserve(1).start);
-        self[slot] = value;
-        self.constants.insert(value, slot);
-        slot
+        let reg = VmReg(self.reserve(1).start);
+        self[reg] = value;
+        self.constants.insert(value, reg);
+        reg
     }
 
-    #[cfg(target_arch = "x86_64")]
-    pub(super) fn is_constant(&self, slot: Slot) -> bool {
-        self.constants.get(&self[slot]) == Some(&slot)
+    pub(super) fn is_constant(&self, reg: VmReg) -> bool {
+        self.constants.get(&self[reg]) == Some(&reg)
     }
 
-    /// The slot for a copy of the frozen word at this address.
-    pub(super) fn frozen(&mut self, address: u32) -> Slot {
-        if let Some(&slot) = self.frozen.get(&address) {
-            return slot;
+    /// The register that caches the frozen word at this address.
+    pub(super) fn frozen(&mut self, address: u32) -> VmReg {
+        if let Some(&reg) = self.frozen.get(&address) {
+            return reg;
         }
-        let slot = Slot(self.reserve(1).start);
-        self.frozen.insert(address, slot);
-        slot
+        let reg = VmReg(self.reserve(1).start);
+        self.frozen.insert(address, reg);
+        reg
     }
 
     #[inline(always)]
-    pub(super) fn masked(&mut self) -> Masked<'_> {
+    pub(super) fn masked(&mut self) -> MaskedRegisters<'_> {
         assert!(!self.words.is_empty());
-        Masked(&mut self.words)
+        MaskedRegisters(&mut self.words)
     }
 }
 
-impl Index<Slot> for Registers {
+impl Index<VmReg> for RegisterFile {
     type Output = i64;
 
-    fn index(&self, slot: Slot) -> &i64 {
-        &self.words[slot.0 as usize]
+    fn index(&self, reg: VmReg) -> &i64 {
+        &self.words[reg.0 as usize]
     }
 }
 
-impl IndexMut<Slot> for Registers {
-    fn index_mut(&mut self, slot: Slot) -> &mut i64 {
-        &mut self.words[slot.0 as usize]
+impl IndexMut<VmReg> for RegisterFile {
+    fn index_mut(&mut self, reg: VmReg) -> &mut i64 {
+        &mut self.words[reg.0 as usize]
     }
 }
 
-impl Index<Slot> for Masked<'_> {
+impl Index<VmReg> for MaskedRegisters<'_> {
     type Output = i64;
 
     #[inline(always)]
-    fn index(&self, slot: Slot) -> &i64 {
-        &self.0[slot.0 as usize & (self.0.len() - 1)]
+    fn index(&self, reg: VmReg) -> &i64 {
+        &self.0[reg.0 as usize & (self.0.len() - 1)]
     }
 }
 
-impl IndexMut<Slot> for Masked<'_> {
+impl IndexMut<VmReg> for MaskedRegisters<'_> {
     #[inline(always)]
-    fn index_mut(&mut self, slot: Slot) -> &mut i64 {
-        &mut self.0[slot.0 as usize & (self.0.len() - 1)]
+    fn index_mut(&mut self, reg: VmReg) -> &mut i64 {
+        &mut self.0[reg.0 as usize & (self.0.len() - 1)]
     }
 }

@@ -1,7 +1,8 @@
 //! What is known of the registers at one point of a forward walk.
 //!
-//! Nothing is ever searched for and struck out. A fact carries the time it was learnt, and is stale
-//! once anything it mentions has been written since. Leaving a branch drops what was learnt in it.
+//! A write does not search for the facts that it invalidates. Each fact has a timestamp instead, and
+//! is stale if anything that it mentions has been written since. The tables are scoped: leaving a
+//! branch drops what was learnt in it.
 
 use std::hash::BuildHasher;
 
@@ -14,51 +15,63 @@ use crate::ir::{BinaryOp, CheckedOp, Op, Reg, Word};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Expression {
     Op(Op),
+    /// If it has been done once without a trap, doing it again cannot trap.
     Checked(CheckedOp, Word, Word),
 }
 
 pub(super) struct Facts {
+    /// The clock for timestamps, which ticks at each write.
     now: u32,
+    /// When memory was last written.
     memory_written: u32,
     registers: Vec<Register>,
     bounds: Vec<Bound>,
     values: Vec<Value>,
-    /// The newest value of each hash. Its length is a power of two.
+    /// A hash table of `values`, chained through `shadowed`. Its length is a power of two.
     buckets: Vec<Link>,
 }
 
-/// A point to forget back to.
+/// The start of a scope, for [`Facts::forget_since`].
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     bounds: usize,
     values: usize,
 }
 
-/// An index into `bounds` or `values`, which holds nothing there when it is `NO_LINK`.
+/// An index into `bounds` or `values`. [`NO_LINK`] is past the end of both.
 type Link = u32;
 const NO_LINK: Link = Link::MAX;
 
 #[derive(Clone, Copy)]
 struct Register {
+    /// When it was last written.
     written: u32,
+    /// Its newest bound.
     bound: Link,
-    /// Is not reset when the value is forgotten, so the value must be checked to be this one's.
+    /// The value that it was last given. The link dangles once that value's scope has been left, so
+    /// it is valid only if the value's time is `written`.
     definition: Link,
 }
 
+/// A range that a register has been known to be in since `time`.
 struct Bound {
     reg: Reg,
     time: u32,
     range: Range,
+    /// It is known not to be zero, which a range that spans zero cannot say.
     nonzero: bool,
+    /// The register's bound before this one.
     shadowed: Link,
 }
 
+/// An available expression: `holder` has held its result since `time`.
 struct Value {
     expression: Expression,
     holder: Word,
     time: u32,
+    /// `NO_LINK` for a copy, which is never looked up.
     bucket: Link,
+    /// The bucket's value before this one.
     shadowed: Link,
 }
 
@@ -100,7 +113,7 @@ impl Facts {
         self.memory_written = self.now;
     }
 
-    /// Writes the register, and remembers with what.
+    /// Notes that the register is assigned the expression, whose result is in the range.
     pub fn define(&mut self, reg: Reg, expression: Expression, range: Range) {
         self.write(reg);
         if range != Range::ANY {

@@ -1,4 +1,4 @@
-//! Rewrites one operation, whose operands are resolved, into the simplest that gives the same word.
+//! Constant folding and algebraic simplification of one operation, whose operands are resolved.
 
 use super::facts::Facts;
 use super::range::Range;
@@ -61,7 +61,7 @@ impl Facts {
         address
     }
 
-    /// A plainer word to branch on, and whether it says the opposite.
+    /// Strips comparisons with zero from a condition, and says whether that has negated it.
     pub fn fold_condition(&self, mut condition: Word) -> (Word, bool) {
         let mut negated = false;
         while let Some(&Op::Binary(op @ (Eq | Ne), tested, Const(0))) = self.definition(condition) {
@@ -75,6 +75,7 @@ impl Facts {
         (Op::Copy(word), self.range(word))
     }
 
+    /// The word as another word plus a constant.
     fn split_sum(&self, word: Word) -> (Word, i64) {
         match (word, self.definition(word)) {
             (Const(constant), _) => (Const(0), constant),
@@ -140,7 +141,7 @@ impl Facts {
     }
 }
 
-/// Which power of two the word is.
+/// The base-2 logarithm of a constant power of two.
 fn exponent(word: Word) -> Option<i64> {
     match word {
         Const(value) if value > 0 && value.count_ones() == 1 => Some(value.trailing_zeros().into()),

@@ -1,21 +1,22 @@
-//! Moves arithmetic out of each loop in which its operands do not change.
+//! Loop-invariant code motion, for arithmetic. Loads stay, since the loop may write memory.
 
 use crate::ir::{Function, Op, Stmt, Usage, walk};
 
 pub(super) fn hoist(function: &mut Function) {
-    let changes_in = vec![0; function.registers as usize];
-    Hoister { usage: Usage::of(function), changes_in, loops: 0 }.body(&mut function.body);
+    let written_in_loop = vec![0; function.registers as usize];
+    Hoister { usage: Usage::of(function), written_in_loop, loops: 0 }.body(&mut function.body);
 }
 
 struct Hoister {
     usage: Usage,
     /// For each register, the number of the latest loop that writes it.
-    changes_in: Vec<u32>,
+    written_in_loop: Vec<u32>,
+    /// The number of the loop that is being hoisted from. Loops count from 1.
     loops: u32,
 }
 
 impl Hoister {
-    /// Inner loops go first, so that what leaves one can leave the next.
+    /// Inner loops go first, so that what is hoisted from one can be hoisted from the next.
     fn body(&mut self, body: &mut Vec<Stmt>) {
         let mut index = 0;
         while let Some(stmt) = body.get_mut(index) {
@@ -24,7 +25,9 @@ impl Hoister {
             if let Stmt::Loop { body: pass, .. } = stmt {
                 self.loops += 1;
                 walk(pass, &mut |stmt| {
-                    stmt.writes().iter().for_each(|reg| self.changes_in[reg.index()] = self.loops);
+                    stmt.writes()
+                        .iter()
+                        .for_each(|reg| self.written_in_loop[reg.index()] = self.loops);
                 });
                 self.extract(pass, &mut hoisted);
             }
@@ -37,16 +40,17 @@ impl Hoister {
     }
 
     fn extract(&mut self, body: &mut Vec<Stmt>, hoisted: &mut Vec<Stmt>) {
+        // A path that ends in a trap runs at most once, so hoisting from it would only cost.
         if let Some(Stmt::Trap { .. }) = body.last() {
             return;
         }
         body.retain_mut(|stmt| match stmt {
-            Stmt::Set(to, op) if self.usage.is_temporary(*to) && self.is_steady(op) => {
-                self.changes_in[to.index()] = 0;
+            Stmt::Set(to, op) if self.usage.is_temporary(*to) && self.is_invariant(op) => {
+                self.written_in_loop[to.index()] = 0;
                 hoisted.push(stmt.clone());
                 false
             }
-            // What is still in an inner loop changes there.
+            // Whatever was not hoisted from an inner loop varies in it, and so in this one too.
             Stmt::Loop { .. } => true,
             _ => {
                 stmt.bodies_mut()
@@ -58,9 +62,9 @@ impl Hoister {
         });
     }
 
-    fn is_steady(&self, op: &Op) -> bool {
-        let mut steady = !matches!(op, Op::Load(_));
-        op.each_read(|reg| steady &= self.changes_in[reg.index()] != self.loops);
-        steady
+    fn is_invariant(&self, op: &Op) -> bool {
+        let mut invariant = !matches!(op, Op::Load(_));
+        op.each_read(|reg| invariant &= self.written_in_loop[reg.index()] != self.loops);
+        invariant
     }
 }

@@ -1,7 +1,7 @@
-//! Tidies what lowering emits, so that lowering can stay plain.
+//! The optimiser. It cleans up what lowering emits, so that lowering can stay simple.
 //!
 //! It runs before every program, most of which are over in milliseconds, so each pass is one walk
-//! and nothing is repeated until it settles.
+//! and nothing is iterated to a fixed point.
 
 mod facts;
 mod fold;

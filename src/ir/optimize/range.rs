@@ -51,7 +51,7 @@ impl Range {
         if low <= high { Self::new(low, high) } else { self }
     }
 
-    /// As near as a range can come to leaving the value out.
+    /// Leaves the value out if it is at either end, since a range cannot have a hole.
     pub fn without(self, value: i64) -> Self {
         match self.constant() {
             None if self.low == value => Self::new(value + 1, self.high),
@@ -132,6 +132,7 @@ impl Range {
         }
     }
 
+    /// The range of a comparison that is known to hold always, or never, or neither.
     fn truth(always: bool, never: bool) -> Self {
         Self::new(i64::from(always), i64::from(!never))
     }

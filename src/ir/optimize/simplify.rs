@@ -1,5 +1,5 @@
-//! The forward pass: propagates copies and constants, reuses values, and drops what is decided
-//! already or cannot be reached.
+//! The forward pass: copy and constant propagation, value numbering, branch folding, and the
+//! removal of unreachable code.
 
 use std::mem::take;
 
@@ -30,12 +30,14 @@ struct Simplifier {
 /// Whether control can come out of the end of some code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
+    /// It may fall through.
     Continues,
+    /// Every path ends in a jump.
     Leaves,
 }
 
 impl Simplifier {
-    /// Simplifies a body where it stands.
+    /// Simplifies a body in place.
     fn nested(&mut self, body: &mut Vec<Stmt>) -> Flow {
         let start = self.output.len();
         let flow = self.inline(body);
@@ -43,10 +45,11 @@ impl Simplifier {
         flow
     }
 
-    /// Empties a body into the one being written.
+    /// Simplifies the statements of a body, and moves them to the end of `output`.
     fn inline(&mut self, body: &mut Vec<Stmt>) -> Flow {
         let mut rest = body.drain(..);
         while let Some(mut stmt) = rest.next() {
+            // Coalesces `t = …; x = t` into `x = …`, where nothing else reads `t`.
             if let Some(&Stmt::Set(variable, Op::Copy(Word::Reg(source)))) = rest.as_slice().first()
                 && let [result] = stmt.writes_mut()
                 && *result == source
@@ -88,6 +91,7 @@ impl Simplifier {
             Stmt::If(condition, then, otherwise) => return self.branch(condition, then, otherwise),
             Stmt::Block(label, body) => return self.block(label, body),
             Stmt::Loop { label, ref mut body, .. } => {
+                // What the loop writes anywhere is unknown at its head.
                 walk(body, &mut |stmt| note_writes(&mut self.facts, stmt));
                 let mark = self.facts.mark();
                 self.labels.push((label, 0));
@@ -119,7 +123,7 @@ impl Simplifier {
         let (mut op, mut range) = self.facts.fold(op);
         if !matches!(op, Op::Copy(_))
             && let Some(holder) = self.facts.find(&Expression::Op(op))
-            // Comparing again is free next to a branch, and keeping the answer is not.
+            // A comparison is not reused: done again it fuses with its branch, and needs no register.
             && (matches!(holder, Word::Const(_)) || !is_comparison(&op))
         {
             (op, range) = (Op::Copy(holder), self.facts.range(holder));
@@ -132,6 +136,7 @@ impl Simplifier {
 
     fn branch(&mut self, condition: Word, then: Vec<Stmt>, otherwise: Vec<Stmt>) -> Flow {
         let (tested, negated) = self.facts.fold_condition(condition);
+        // The arms are indexed by the truth of `tested`.
         let mut arms = if negated { [then, otherwise] } else { [otherwise, then] };
         if let Some(truth) = self.facts.truth(tested) {
             return self.inline(&mut arms[usize::from(truth)]);

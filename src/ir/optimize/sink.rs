@@ -1,4 +1,5 @@
-//! Drops each value that is never read, and moves each other as near to its readers as it can go.
+//! Dead code elimination and code sinking: drops each value that is never read, and moves each
+//! other as near to its readers as it can go, though never into a loop.
 //!
 //! That takes the arguments of a trap off the hot path, and puts a comparison next to its branch.
 //! A backward walk decides, and a forward walk rebuilds.
@@ -13,7 +14,7 @@ pub(super) fn sink(function: &mut Function) {
         next_memory_write: 0,
         nodes: Vec::with_capacity(usage.statements),
         backward_order: Vec::with_capacity(usage.statements),
-        moved: Vec::new(),
+        sunk: Vec::new(),
         output: Vec::new(),
         usage,
     };
@@ -21,23 +22,27 @@ pub(super) fn sink(function: &mut Function) {
     pass.rebuild(&mut function.body);
 }
 
+/// An index that is past the end of every table here.
 const NONE: usize = u32::MAX as usize;
 
 struct Sinker {
     usage: Usage,
     registers: Vec<Register>,
+    /// The `distance` of the nearest statement further on that may write memory.
     next_memory_write: u32,
     /// One for each statement. Of two in the same body, the earlier has the greater index.
     nodes: Vec<Node>,
+    /// The nodes in the reverse of the order in which their statements start.
     backward_order: Vec<u32>,
-    moved: Vec<Moved>,
+    sunk: Vec<Sunk>,
+    /// The rebuilt statements of all the bodies that are open, end to end.
     output: Vec<Stmt>,
 }
 
 #[derive(Clone, Copy)]
 struct Register {
     reads_seen: u32,
-    /// The last statement that comes before or holds every reader seen.
+    /// The nearest statement that dominates every reader seen so far.
     first_reader: usize,
     /// The `distance` of the nearest write further on.
     next_write: u32,
@@ -51,12 +56,14 @@ struct Node {
     /// How many statements start at this one or after it.
     distance: u32,
     is_loop: bool,
+    /// The statement is neither dropped nor sunk.
     stays: bool,
-    /// The first of the values that move to just before this statement.
-    arrivals: u32,
+    /// The head of the list of values that are sunk to just before this statement.
+    sunk_here: u32,
 }
 
-struct Moved {
+/// A `Set` that has been taken from its place, as an entry of a linked list.
+struct Sunk {
     to: Reg,
     op: Op,
     next: u32,
@@ -76,7 +83,7 @@ impl Sinker {
                 distance: 0,
                 is_loop: matches!(stmt, Stmt::Loop { .. }),
                 stays: false,
-                arrivals: NONE as u32,
+                sunk_here: NONE as u32,
             });
             let needed = match stmt {
                 Stmt::Set(to, _) => self.usage.reads(*to) > 0,
@@ -104,9 +111,9 @@ impl Sinker {
         if let Stmt::Set(to, op) = stmt
             && let Some(destination) = self.destination(*to, op, node)
         {
-            let arrivals = &mut self.nodes[destination].arrivals;
-            let next = std::mem::replace(arrivals, self.moved.len() as u32);
-            self.moved.push(Moved { to: *to, op: *op, next });
+            let sunk_here = &mut self.nodes[destination].sunk_here;
+            let next = std::mem::replace(sunk_here, self.sunk.len() as u32);
+            self.sunk.push(Sunk { to: *to, op: *op, next });
             place = destination;
         }
         self.nodes[node].stays = place == node;
@@ -120,7 +127,7 @@ impl Sinker {
         stmt.each_read(|reg| {
             if self.usage.writes(reg) == 1 {
                 let first_reader =
-                    self.before_both(place, self.registers[reg.index()].first_reader);
+                    self.common_dominator(place, self.registers[reg.index()].first_reader);
                 let register = &mut self.registers[reg.index()];
                 register.reads_seen += 1;
                 register.first_reader = first_reader;
@@ -128,7 +135,8 @@ impl Sinker {
         });
     }
 
-    /// The statement that the value can be computed just before.
+    /// The latest statement before which the value can be computed: it must dominate every reader,
+    /// and come no later than the next write to an operand.
     fn destination(&self, to: Reg, op: &Op, node: usize) -> Option<usize> {
         let register = self.registers[to.index()];
         if register.reads_seen != self.usage.reads(to) {
@@ -149,7 +157,7 @@ impl Sinker {
         }
     }
 
-    fn before_both(&self, mut a: usize, mut b: usize) -> usize {
+    fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
         if b == NONE {
             return a;
         }
@@ -167,10 +175,10 @@ impl Sinker {
         let start = self.output.len();
         for mut stmt in body.drain(..) {
             let node = self.backward_order.pop().expect("each statement was decided");
-            let Node { stays, mut arrivals, .. } = self.nodes[node as usize];
-            while let Some(moved) = self.moved.get(arrivals as usize) {
-                self.output.push(Stmt::Set(moved.to, moved.op));
-                arrivals = moved.next;
+            let Node { stays, mut sunk_here, .. } = self.nodes[node as usize];
+            while let Some(sunk) = self.sunk.get(sunk_here as usize) {
+                self.output.push(Stmt::Set(sunk.to, sunk.op));
+                sunk_here = sunk.next;
             }
             for nested in stmt.bodies_mut().into_iter().flatten() {
                 self.rebuild(nested);

@@ -36,7 +36,7 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
             panic!("{source}\ndoes not check:\n{}", errors.join("\n"))
         });
         let [fast, plain] = [Mode::Run, Mode::Trace].map(|mode| puzzle.lower(mode));
-        let templates = Tier::Hasty { compiles: false };
+        let templates = Tier::Eager { uses_jit: false };
         let ways = [(&fast, Tier::Vm), (&fast, templates), (&fast, Tier::Jit), (&plain, Tier::Vm)];
         let [interpreted, pasted, compiled, traced] = ways.map(|(lowered, tier)| {
             let settings = Settings { tier, memory_limit, ..Settings::default() };

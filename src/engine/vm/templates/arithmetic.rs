@@ -1,39 +1,41 @@
-//! The templates that compute a word, and the moves between slots and registers that all need.
+//! The templates for arithmetic and comparisons.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::homes::{Home, Register};
-use super::paste::{Paster, RAX, RCX, RDX, asm};
-use crate::engine::reciprocal;
+use super::compile::{Compiler, asm};
+use super::regalloc::{Location, MachineReg, RAX, RCX, RDX};
+use crate::engine::reciprocal::Reciprocal;
 use crate::engine::vm::bytecode::Instruction;
-use crate::engine::vm::registers::Slot;
+use crate::engine::vm::registers::VmReg;
 use crate::ir::{BinaryOp, CheckedOp};
 
-/// An arithmetic instruction on a register and a slot, wherever that is.
-macro_rules! with_slot {
-    ($paster:expr; $op:ident $register:expr, $slot:expr) => {
-        match $paster.homes.of($slot) {
-            Home::Register(other) => asm!($paster; $op Rq($register), Rq(other)),
-            Home::Memory(offset) => asm!($paster; $op Rq($register), [slots + offset]),
-            Home::Immediate(small @ -128..=127) => asm!($paster; $op Rq($register), BYTE small as i8),
-            Home::Immediate(constant) => asm!($paster; $op Rq($register), constant),
+/// A two-operand instruction on a machine register and a VM register, wherever that is located.
+macro_rules! with_operand {
+    ($compiler:expr; $op:ident $register:expr, $reg:expr) => {
+        match $compiler.allocation.location($reg) {
+            Location::Register(other) => asm!($compiler; $op Rq($register), Rq(other)),
+            Location::Spilled(offset) => asm!($compiler; $op Rq($register), [vm_registers + offset]),
+            Location::Immediate(small @ -128..=127) => {
+                asm!($compiler; $op Rq($register), BYTE small as i8)
+            }
+            Location::Immediate(constant) => asm!($compiler; $op Rq($register), constant),
         }
     };
 }
 
-impl Paster<'_> {
+impl Compiler<'_> {
     pub fn arithmetic(&mut self, instruction: Instruction) {
         use Instruction::*;
         match instruction {
             Copy(to, from) => {
-                let register = self.in_register(from, self.register_for(to));
-                self.keep(to, register);
+                let register = self.in_register(from, self.result_register(to));
+                self.write_result(to, register);
             }
             Select(to, test, a, b) => {
                 let (test, a) = (self.in_register(test, RDX), self.in_register(a, RCX));
-                self.fetch(RAX, b);
+                self.move_to(RAX, b);
                 asm!(self; test Rq(test), Rq(test); cmovne rax, Rq(a));
-                self.keep(to, RAX);
+                self.write_result(to, RAX);
             }
             Add(to, a, b) => self.binary(BinaryOp::Add, to, a, b),
             Sub(to, a, b) => self.binary(BinaryOp::Sub, to, a, b),
@@ -47,9 +49,9 @@ impl Paster<'_> {
             Max(to, a, b) => self.binary(BinaryOp::Max, to, a, b),
             MulHigh(to, a, b) => {
                 let b = self.in_register(b, RCX);
-                self.fetch(RAX, a);
+                self.move_to(RAX, a);
                 asm!(self; mul Rq(b));
-                self.keep(to, RDX);
+                self.write_result(to, RDX);
             }
             Eq(to, a, b) => self.comparison(BinaryOp::Eq, to, a, b),
             Ne(to, a, b) => self.comparison(BinaryOp::Ne, to, a, b),
@@ -66,95 +68,63 @@ impl Paster<'_> {
     }
 
     /// Sets the flags, and says whether that was by comparing `b` with `a` instead.
-    pub fn compare(&mut self, a: Slot, b: Slot) -> bool {
+    pub fn compare(&mut self, a: VmReg, b: VmReg) -> bool {
         let swapped = matches!(
-            (self.homes.of(a), self.homes.of(b)),
-            (Home::Immediate(_), _) | (Home::Memory(_), Home::Register(_))
+            (self.allocation.location(a), self.allocation.location(b)),
+            (Location::Immediate(_), _) | (Location::Spilled(_), Location::Register(_))
         );
         let (a, b) = if swapped { (b, a) } else { (a, b) };
-        match (self.in_register(a, RCX), self.homes.of(b)) {
-            (a, Home::Immediate(0)) => asm!(self; test Rq(a), Rq(a)),
-            (a, Home::Immediate(b)) => asm!(self; cmp Rq(a), b),
-            (a, Home::Register(b)) => asm!(self; cmp Rq(a), Rq(b)),
-            (a, Home::Memory(b)) => asm!(self; cmp Rq(a), [slots + b]),
+        match (self.in_register(a, RCX), self.allocation.location(b)) {
+            (a, Location::Immediate(0)) => asm!(self; test Rq(a), Rq(a)),
+            (a, Location::Immediate(b)) => asm!(self; cmp Rq(a), b),
+            (a, Location::Register(b)) => asm!(self; cmp Rq(a), Rq(b)),
+            (a, Location::Spilled(b)) => asm!(self; cmp Rq(a), [vm_registers + b]),
         }
         swapped
     }
 
-    /// The slot's register, or else `scratch` once the slot has been fetched into it.
-    pub fn in_register(&mut self, slot: Slot, scratch: Register) -> Register {
-        if let Home::Register(register) = self.homes.of(slot) {
-            return register;
-        }
-        self.fetch(scratch, slot);
-        scratch
-    }
-
-    /// Where to make a value for the slot.
-    pub fn register_for(&self, slot: Slot) -> Register {
-        if let Home::Register(register) = self.homes.of(slot) { register } else { RAX }
-    }
-
-    pub fn keep(&mut self, slot: Slot, register: Register) {
-        match self.homes.of(slot) {
-            Home::Register(own) if own == register => {}
-            Home::Register(own) => asm!(self; mov Rq(own), Rq(register)),
-            Home::Memory(offset) => asm!(self; mov [slots + offset], Rq(register)),
-            Home::Immediate(_) => unreachable!("a constant is not written"),
-        }
-    }
-
-    /// Leaves the flags as they are.
-    fn fetch(&mut self, register: Register, slot: Slot) {
-        match self.homes.of(slot) {
-            Home::Register(own) if own == register => {}
-            Home::Register(own) => asm!(self; mov Rq(register), Rq(own)),
-            Home::Memory(offset) => asm!(self; mov Rq(register), [slots + offset]),
-            Home::Immediate(natural @ 0..) => asm!(self; mov Rd(register), natural),
-            Home::Immediate(negative) => asm!(self; mov Rq(register), negative),
-        }
-    }
-
-    fn binary(&mut self, op: BinaryOp, to: Slot, mut a: Slot, mut b: Slot) {
-        let mut register = self.register_for(to);
-        let is_in_the_way = |slot| self.homes.of(slot) == Home::Register(register);
+    fn binary(&mut self, op: BinaryOp, to: VmReg, mut a: VmReg, mut b: VmReg) {
+        let mut register = self.result_register(to);
+        let would_be_clobbered =
+            |reg| self.allocation.location(reg) == Location::Register(register);
         let commutes = !matches!(op, BinaryOp::Sub | BinaryOp::Shl | BinaryOp::Shr);
-        if commutes && (is_in_the_way(b) || self.homes.constant(a).is_some()) {
+        if commutes && (would_be_clobbered(b) || self.allocation.constant(a).is_some()) {
             (a, b) = (b, a);
         }
-        if is_in_the_way(b) {
+        if would_be_clobbered(b) {
             register = RAX;
         }
-        if let (BinaryOp::Add, Home::Register(a), Home::Immediate(b)) =
-            (op, self.homes.of(a), self.homes.of(b))
+        if let (BinaryOp::Add, Location::Register(a), Location::Immediate(b)) =
+            (op, self.allocation.location(a), self.allocation.location(b))
             && a != register
         {
             asm!(self; lea Rq(register), [Rq(a) + b]);
         } else {
-            self.fetch(register, a);
+            self.move_to(register, a);
             self.apply(op, register, b);
         }
-        self.keep(to, register);
+        self.write_result(to, register);
     }
 
-    fn apply(&mut self, op: BinaryOp, a: Register, b: Slot) {
-        match (op, self.homes.of(b)) {
-            (BinaryOp::Add, _) => with_slot!(self; add a, b),
-            (BinaryOp::Sub, _) => with_slot!(self; sub a, b),
-            (BinaryOp::And, _) => with_slot!(self; and a, b),
-            (BinaryOp::Or, _) => with_slot!(self; or a, b),
-            (BinaryOp::Xor, _) => with_slot!(self; xor a, b),
-            (BinaryOp::Shl, Home::Immediate(by)) => asm!(self; shl Rq(a), (by & 63) as i8),
-            (BinaryOp::Shr, Home::Immediate(by)) => asm!(self; sar Rq(a), (by & 63) as i8),
+    /// Computes `a = a op b`. Addition, subtraction and multiplication set the overflow flag.
+    fn apply(&mut self, op: BinaryOp, a: MachineReg, b: VmReg) {
+        match (op, self.allocation.location(b)) {
+            (BinaryOp::Add, _) => with_operand!(self; add a, b),
+            (BinaryOp::Sub, _) => with_operand!(self; sub a, b),
+            (BinaryOp::And, _) => with_operand!(self; and a, b),
+            (BinaryOp::Or, _) => with_operand!(self; or a, b),
+            (BinaryOp::Xor, _) => with_operand!(self; xor a, b),
+            (BinaryOp::Shl, Location::Immediate(by)) => asm!(self; shl Rq(a), (by & 63) as i8),
+            (BinaryOp::Shr, Location::Immediate(by)) => asm!(self; sar Rq(a), (by & 63) as i8),
             (BinaryOp::Shl | BinaryOp::Shr, _) => {
-                self.fetch(RCX, b);
+                self.move_to(RCX, b);
                 if op == BinaryOp::Shl {
                     asm!(self; shl Rq(a), cl)
                 } else {
                     asm!(self; sar Rq(a), cl)
                 }
             }
-            (BinaryOp::Mul, Home::Immediate(by)) => asm!(self; imul Rq(a), Rq(a), by),
+            (BinaryOp::Mul, Location::Immediate(by)) => asm!(self; imul Rq(a), Rq(a), by),
             _ => match (op, self.in_register(b, RCX)) {
                 (BinaryOp::Min, b) => asm!(self; cmp Rq(a), Rq(b); cmovg Rq(a), Rq(b)),
                 (BinaryOp::Max, b) => asm!(self; cmp Rq(a), Rq(b); cmovl Rq(a), Rq(b)),
@@ -163,7 +133,7 @@ impl Paster<'_> {
         }
     }
 
-    fn comparison(&mut self, op: BinaryOp, to: Slot, a: Slot, b: Slot) {
+    fn comparison(&mut self, op: BinaryOp, to: VmReg, a: VmReg, b: VmReg) {
         asm!(self; xor eax, eax);
         match (op, self.compare(a, b)) {
             (BinaryOp::Eq, _) => asm!(self; sete al),
@@ -175,45 +145,46 @@ impl Paster<'_> {
             (_, false) => asm!(self; setb al),
             (_, true) => asm!(self; seta al),
         }
-        self.keep(to, RAX);
+        self.write_result(to, RAX);
     }
 
-    fn checked(&mut self, op: BinaryOp, to: Slot, a: Slot, b: Slot) {
-        let vm = self.detour();
-        self.fetch(RAX, a);
+    fn checked(&mut self, op: BinaryOp, to: VmReg, a: VmReg, b: VmReg) {
+        let slow_path = self.slow_path();
+        self.move_to(RAX, a);
         self.apply(op, RAX, b);
-        asm!(self; jo =>vm);
-        self.keep(to, RAX);
+        asm!(self; jo =>slow_path);
+        self.write_result(to, RAX);
     }
 
-    fn divide(&mut self, op: CheckedOp, to: Slot, a: Slot, b: Slot) {
-        if let Home::Immediate(divisor @ 2..) = self.homes.of(b) {
+    fn divide(&mut self, op: CheckedOp, to: VmReg, a: VmReg, b: VmReg) {
+        if let Location::Immediate(divisor @ 2..) = self.allocation.location(b) {
             return self.divide_by_constant(op, to, a, divisor);
         }
-        let (vm, b) = (self.detour(), self.in_register(b, RCX));
-        self.fetch(RAX, a);
-        // Dividing by a positive number leaves a negative remainder just where it rounded up.
-        asm!(self; test Rq(b), Rq(b); jle =>vm; cqo; idiv Rq(b));
+        let (slow_path, b) = (self.slow_path(), self.in_register(b, RCX));
+        self.move_to(RAX, a);
+        // The VM takes any divisor that is not positive. With a positive one, `idiv` has rounded up
+        // exactly when the remainder is negative, so the remainder's sign gives the correction.
+        asm!(self; test Rq(b), Rq(b); jle =>slow_path; cqo; idiv Rq(b));
         if op == CheckedOp::Div {
             asm!(self; sar rdx, 63; add rax, rdx);
         } else {
             asm!(self; mov rax, rdx; sar rdx, 63; and rdx, Rq(b); add rax, rdx);
         }
-        self.keep(to, RAX);
+        self.write_result(to, RAX);
     }
 
-    fn divide_by_constant(&mut self, op: CheckedOp, to: Slot, a: Slot, divisor: i32) {
-        let (factor, shift) = reciprocal(divisor.into());
-        self.fetch(RAX, a);
+    fn divide_by_constant(&mut self, op: CheckedOp, to: VmReg, a: VmReg, divisor: i32) {
+        let Reciprocal { factor, shift } = Reciprocal::of(divisor.into());
+        self.move_to(RAX, a);
         asm!(self
             ; cqo; mov rcx, rdx; xor rax, rcx
             ; mov rdx, QWORD factor; mul rdx; shr rdx, shift as i8; xor rdx, rcx
         );
         if op == CheckedOp::Div {
-            return self.keep(to, RDX);
+            return self.write_result(to, RDX);
         }
-        self.fetch(RAX, a);
+        self.move_to(RAX, a);
         asm!(self; imul rdx, rdx, divisor; sub rax, rdx);
-        self.keep(to, RAX);
+        self.write_result(to, RAX);
     }
 }

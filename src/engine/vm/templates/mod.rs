@@ -1,191 +1,197 @@
-//! Speeds the VM up on x86-64 by pasting a few machine instructions for each of its own.
+//! The baseline compiler, for x86-64: it emits a short template of machine code for each bytecode
+//! instruction.
 //!
 //! That takes a fraction of the time that Cranelift does, and most runs end before Cranelift would
-//! pay. The code keeps the busiest slots in registers. Whatever is rare it leaves to the VM, by way
-//! of a [`Door`].
+//! pay. The code keeps the busiest of the VM's registers in machine registers. It leaves calls and
+//! every rare case to the VM, by way of a [`SideExit`].
 
 #![allow(unsafe_code)]
 #![expect(clippy::useless_conversion, reason = "`dynasm!` converts every register")]
 
 mod arithmetic;
-mod homes;
-mod lifetimes;
+mod compile;
+mod control;
+mod frame;
+mod live_ranges;
 mod memory;
+mod moves;
 mod operands;
-mod paste;
+mod regalloc;
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
+use std::ptr::from_ref;
+use std::rc::Rc;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::bytecode::{Instruction, Pc};
-use super::registers::Slot;
-use crate::engine::bridge::{self, Bridge};
+use super::bytecode::Pc;
+use super::registers::VmReg;
+use crate::engine::bridge::{Bridge, WORD_SIZE};
 use crate::engine::tiering::RegionId;
 use crate::engine::{Engine, Halt, Run};
-use crate::ir::{Host, Service};
-use homes::{Homes, REGISTERS};
-use lifetimes::Lifetimes;
+use crate::ir::{Host, ServiceId};
+use compile::{Assembled, Environment};
+use frame::{EntryState, HALTED, OUTSIDE_MEMORY, Prologue};
+use live_ranges::LiveRanges;
+use regalloc::{Allocation, RegisterMap};
 
-/// The machine code of the stretches of bytecode that have proved warm.
+/// All the machine code that the baseline compiler has made for one engine.
 #[derive(Default)]
-pub(crate) struct Templates {
-    /// Each is known by its place here, so one that is forgotten leaves a gap.
-    sheets: Vec<Option<Sheet>>,
-    /// For each instruction, the sheet that can be entered there, and by which door.
-    entrances: Vec<Option<(u32, u32)>>,
+pub(crate) struct BaselineCode {
+    /// An invalidated block leaves a gap, so that the others keep their indices.
+    blocks: Vec<Option<CodeBlock>>,
+    /// For each bytecode instruction, the entry there, if there is one.
+    entries: Vec<Option<EntryId>>,
+    bridge: Rc<Bridge>,
 }
 
-/// The code of one function, or of one outermost loop of the entry function.
-struct Sheet {
+/// The machine code of one function, or of one outermost loop of the entry function.
+struct CodeBlock {
     span: Range<Pc>,
+    /// It starts with the [`Prologue`].
     code: Mmap,
-    doors: Vec<Door>,
+    entries: Vec<Entry>,
+    exits: Vec<SideExit>,
 }
 
-/// A way into a sheet or out of it.
-struct Door {
+/// A place where the VM can hand over to a code block.
+struct Entry {
     pc: Pc,
-    /// Where in the code an entrance leads.
-    offset: u32,
-    /// The slot whose value each register holds there.
-    residents: [Slot; REGISTERS.len()],
+    /// Where the machine code for that instruction starts.
+    offset: usize,
+    /// What must be loaded into the machine registers first.
+    registers: RegisterMap,
 }
 
-/// What a sheet takes from Rust. It hands back the first two.
-#[repr(C)]
-struct Crossing<'a> {
-    held: [i64; REGISTERS.len()],
-    fuel: i64,
-    slots: *mut i64,
-    memory: *mut u8,
-    stop: &'a AtomicBool,
-    bridge: &'a Bridge,
+/// A place where a code block hands back to the VM.
+struct SideExit {
+    /// The instruction that the VM runs next.
+    pc: Pc,
+    /// Where the machine registers must be written back to first.
+    registers: RegisterMap,
 }
 
-/// Takes where to start, and gives the door that it left by, [`HALTED`] or [`OUTSIDE_MEMORY`].
-type Entry = unsafe extern "sysv64" fn(&mut Crossing, *const u8) -> u32;
+#[derive(Clone, Copy)]
+struct EntryId {
+    block: u32,
+    entry: u32,
+}
 
-const HALTED: u32 = u32::MAX;
-const OUTSIDE_MEMORY: u32 = u32::MAX - 1;
-
-impl Templates {
+impl BaselineCode {
     #[inline]
-    pub fn open_at(&self, pc: Pc) -> bool {
-        matches!(self.entrances.get(pc as usize), Some(Some(_)))
+    pub fn has_entry(&self, pc: Pc) -> bool {
+        matches!(self.entries.get(pc as usize), Some(Some(_)))
     }
 
-    pub fn cover(&self, pc: Pc) -> bool {
-        self.sheets.iter().flatten().any(|sheet| sheet.span.contains(&pc))
+    /// Whether some block was compiled from this instruction.
+    pub fn covers(&self, pc: Pc) -> bool {
+        self.blocks.iter().flatten().any(|block| block.span.contains(&pc))
     }
 
-    /// Drops the sheet that has this instruction, if one does.
-    pub fn forget(&mut self, pc: Pc) {
-        for sheet in &mut self.sheets {
-            if let Some(Sheet { span, .. }) = sheet.take_if(|sheet| sheet.span.contains(&pc)) {
-                self.entrances[span.start as usize..span.end as usize].fill(None);
+    /// Drops the block that was compiled from this instruction, if there is one.
+    pub fn invalidate(&mut self, pc: Pc) {
+        for block in &mut self.blocks {
+            if let Some(CodeBlock { span, .. }) = block.take_if(|block| block.span.contains(&pc)) {
+                self.entries[span.start as usize..span.end as usize].fill(None);
             }
         }
     }
 
-    fn sheet(&self, index: u32) -> &Sheet {
-        self.sheets[index as usize].as_ref().expect("only a sheet that is kept has entrances")
+    fn block(&self, index: u32) -> &CodeBlock {
+        self.blocks[index as usize].as_ref().expect("an invalidated block has no entries")
     }
 
-    fn add(&mut self, sheet: Sheet) {
-        self.entrances.resize(self.entrances.len().max(sheet.span.end as usize), None);
-        for (index, door) in sheet.doors.iter().enumerate().filter(|(_, door)| door.offset > 0) {
-            self.entrances[door.pc as usize] = Some((self.sheets.len() as u32, index as u32));
+    fn add(&mut self, block: CodeBlock) {
+        self.entries.resize(self.entries.len().max(block.span.end as usize), None);
+        for (index, entry) in block.entries.iter().enumerate() {
+            let id = EntryId { block: self.blocks.len() as u32, entry: index as u32 };
+            self.entries[entry.pc as usize] = Some(id);
         }
-        self.sheets.push(Some(sheet));
-    }
-}
-
-impl<H: Host> Engine<'_, H> {
-    /// Makes a sheet of a region that the VM is in. Gives `None` where that cannot be done.
-    #[cold]
-    pub(in crate::engine) fn paste(&mut self, id: RegionId) -> Option<()> {
-        let spare = Slot(self.registers.reserve(1).start);
-        i32::try_from(u64::from(spare.0) * 8).ok()?;
-        let region = self.tiering.region(id);
-        let (span, routine) = (region.span.clone(), self.code.routine(region.function));
-
-        // What a compiled loop reads and writes is what its bytecode does.
-        let mut rest = self.code.instructions[span.start as usize..routine.end as usize].to_vec();
-        for instruction in &mut rest {
-            while let Instruction::EnterNative(compiled) = *instruction {
-                *instruction = self.tiering.displaced(compiled);
-            }
-        }
-        let lifetimes = Lifetimes::of(&rest, &span, &routine.own_slots, &self.code)?;
-        let constant = |slot: Slot| {
-            // Such a loop is never started again, so what it does not write stays as it is.
-            let is_steady = if routine.own_slots.contains(&slot.0) {
-                self.runs_once && region.as_loop.is_some() && !lifetimes.is_written(slot)
-            } else {
-                self.runs_once || self.registers.is_constant(slot)
-            };
-            is_steady.then(|| self.registers[slot])
-        };
-        let homes = Homes::assign(&lifetimes, spare, &constant);
-        let services = paste::Services {
-            serve: (serve::<H> as *const ()).expose_provenance(),
-            bridge: &self.jit.bridge,
-        };
-        let (bytes, doors) = paste::paste(&self.code, span.clone(), homes, services)?;
-
-        let mut code = MmapMut::map_anon(bytes.len()).ok()?;
-        code.copy_from_slice(&bytes);
-        self.code.templates.add(Sheet { span, code: code.make_exec().ok()?, doors });
-        Some(())
+        self.blocks.push(Some(block));
     }
 }
 
 impl<H: Host> Run<'_, '_, H> {
-    /// Lets a sheet take over, if one can here, and gives the instruction that the VM must do next.
+    /// Compiles a region that the VM is in. Gives `None` if the region is too large, or if the
+    /// system has no executable memory to give.
+    #[cold]
+    pub(in crate::engine) fn compile_baseline(&mut self, id: RegionId) -> Option<()> {
+        let Engine { module, runs_once, code, registers, tiering, .. } = &mut *self.engine;
+        let dummy = VmReg(registers.reserve(1).start);
+        // The code reaches the VM's registers by 32-bit displacements, and this is the last.
+        i32::try_from(dummy.0).ok()?.checked_mul(WORD_SIZE)?;
+        let region = tiering.region(id);
+        let (span, function) = (region.span.clone(), code.function(region.function));
+
+        // A loop that Cranelift has compiled reads and writes the same registers as its bytecode.
+        let rest = &code.instructions[span.start as usize..function.end as usize];
+        let rest: Vec<_> = rest.iter().map(|&instruction| tiering.unpatched(instruction)).collect();
+        let live_ranges = LiveRanges::of(&rest, &span, &function.own_registers, code)?;
+        let constant = |reg: VmReg| {
+            let is_constant = if function.own_registers.contains(&reg.0) {
+                // An outermost loop of an entry function that runs once is never started again,
+                // so a register that it does not write keeps the value that it has now.
+                *runs_once && region.as_loop.is_some() && !live_ranges.is_written(reg)
+            } else {
+                // The other registers hold constants and frozen words.
+                *runs_once || registers.is_constant(reg)
+            };
+            is_constant.then(|| registers[reg])
+        };
+        let allocation = Allocation::new(&live_ranges, dummy, &constant);
+        code.baseline.bridge.sync_memory(self.host.memory());
+        let environment = Environment {
+            call_service: (frame::call_service::<H> as *const ()).expose_provenance(),
+            service: &|id: ServiceId| from_ref(&module.services[id.0 as usize]).expose_provenance(),
+            address_limit: code.baseline.bridge.address_limit.get(),
+        };
+        let Assembled { bytes, entries, exits } =
+            compile::compile(code, span.clone(), allocation, environment)?;
+
+        let mut pages = MmapMut::map_anon(bytes.len()).ok()?;
+        pages.copy_from_slice(&bytes);
+        code.baseline.add(CodeBlock { span, code: pages.make_exec().ok()?, entries, exits });
+        Some(())
+    }
+
+    /// Runs baseline code from `pc`, if it has an entry there, and gives the instruction that the
+    /// VM must run next.
     #[inline]
-    pub(super) fn hurry(&mut self, pc: Pc) -> Result<Pc, Halt> {
+    pub(super) fn enter_baseline(&mut self, pc: Pc) -> Result<Pc, Halt> {
         let Engine { code, registers, tiering, .. } = &mut *self.engine;
-        let Some(&Some((index, door))) = code.templates.entrances.get(pc as usize) else {
+        let Some(&Some(id)) = code.baseline.entries.get(pc as usize) else {
             return Ok(pc);
         };
-        let sheet = code.templates.sheet(index);
-        let (entry, door) = (sheet.code.as_ptr(), &sheet.doors[door as usize]);
-        let start = entry.wrapping_add(door.offset as usize);
-        let (held, fuel) = (door.residents.map(|slot| registers[slot]), tiering.hurried_fuel());
-        let (slots, stop) = (registers.masked().0.as_mut_ptr(), self.stop);
-        let (exit, held, fuel) = self.across_bridge(|bridge, memory| {
-            let mut crossing = Crossing { held, fuel, slots, memory, stop, bridge };
-            // SAFETY: a sheet begins with an `Entry`, and `start` is one of its entrances. It touches
-            // only slots that there are, and the services that it calls cannot reach the engine.
-            // It checks each address against the limit that goes with `memory`.
-            let exit =
-                unsafe { std::mem::transmute::<*const u8, Entry>(entry)(&mut crossing, start) };
-            (exit != HALTED).then_some((exit, crossing.held, crossing.fuel))
+        let block = code.baseline.block(id.block);
+        let (prologue, entry) = (block.code.as_ptr(), &block.entries[id.entry as usize]);
+        let start = prologue.wrapping_add(entry.offset);
+        let bridge = Rc::clone(&code.baseline.bridge);
+        let mut state = EntryState {
+            machine_registers: entry.registers.map(|reg| registers[reg]),
+            fuel: tiering.baseline_fuel(),
+            vm_registers: registers.masked().0.as_mut_ptr(),
+            stop: self.stop,
+            bridge: &bridge,
+        };
+        let exit = bridge.enter(self, |memory| {
+            // SAFETY: a block begins with a `Prologue`, and `start` is one of its entries. It
+            // touches only VM registers that exist, and the services that it calls cannot reach
+            // the engine. It keeps each address below the limit that goes with `memory`.
+            let exit = unsafe {
+                std::mem::transmute::<*const u8, Prologue>(prologue)(&mut state, start, memory)
+            };
+            (exit != HALTED).then_some(exit)
         })?;
         if exit == OUTSIDE_MEMORY {
             return Err(Halt::outside_memory());
         }
 
         let Engine { code, registers, tiering, .. } = &mut *self.engine;
-        let door = &code.templates.sheet(index).doors[exit as usize];
-        for (&slot, value) in door.residents.iter().zip(held) {
-            registers[slot] = value;
+        let exit = &code.baseline.block(id.block).exits[exit as usize];
+        for (&reg, value) in exit.registers.iter().zip(state.machine_registers) {
+            registers[reg] = value;
         }
-        tiering.set_hurried_fuel(fuel);
-        Ok(door.pc)
+        tiering.set_baseline_fuel(state.fuel);
+        Ok(exit.pc)
     }
-}
-
-/// [`bridge::serve`], by the calling convention that sheets use on every system.
-unsafe extern "sysv64" fn serve<H: Host>(
-    bridge: &Bridge,
-    buffer: *mut i64,
-    service: &Service<H>,
-    args: u32,
-    site: u32,
-) -> *mut u8 {
-    // SAFETY: a sheet calls this just as compiled code calls that.
-    unsafe { bridge::serve(bridge, buffer, service, args, site) }
 }

@@ -1,13 +1,13 @@
-//! The slots that an instruction reads and writes, and where it may go next.
+//! The registers that an instruction reads and writes, and where it may go next.
 
 use crate::engine::vm::bytecode::Instruction::{self, *};
 use crate::engine::vm::bytecode::{Code, Pc};
-use crate::engine::vm::registers::Slot;
+use crate::engine::vm::registers::VmReg;
 
 impl Instruction {
     #[inline]
-    pub(super) fn each_read(self, code: &Code, read: impl FnMut(Slot)) {
-        let slots: &[Slot] = match self {
+    pub(super) fn each_read(self, code: &Code, read: impl FnMut(VmReg)) {
+        let registers: &[VmReg] = match self {
             Copy(_, a) | StoreFixed(a, _) => &[a],
             Select(_, test, a, b) => &[test, a, b],
             Add(_, a, b) | Sub(_, a, b) | Mul(_, a, b) | MulHigh(_, a, b) => &[a, b],
@@ -16,23 +16,25 @@ impl Instruction {
             Lt(_, a, b) | Le(_, a, b) | Below(_, a, b) => &[a, b],
             CheckedAdd(_, a, b, _) | CheckedSub(_, a, b, _) | CheckedMul(_, a, b, _) => &[a, b],
             CheckedDiv(_, a, b, _) | CheckedRem(_, a, b, _) => &[a, b],
-            LoadByte(_, at) | LoadHalf(_, at) | LoadFull(_, at) => &[at.base, at.index],
-            StoreByte(a, at) | StoreHalf(a, at) | StoreFull(a, at) => &[a, at.base, at.index],
+            LoadU8(_, at) | LoadU32(_, at) | LoadI64(_, at) => &[at.base, at.index],
+            StoreU8(a, at) | StoreU32(a, at) | StoreI64(a, at) => &[a, at.base, at.index],
             JumpIfEq(a, b, _) | JumpIfNe(a, b, _) | JumpIfLt(a, b, _) => &[a, b],
             JumpIfLe(a, b, _) | JumpIfBelow(a, b, _) | JumpUnlessBelow(a, b, _) => &[a, b],
-            Host(_, call) | Trap(call) => code.slots(code.host_calls[call.0 as usize].args),
-            Call(call) => code.slots(code.calls[call.0 as usize].args),
-            Return(results) => code.slots(results),
-            LoadFixed(..) | Jump(_) | Repeat(..) | PollAndRepeat(..) => &[],
-            Thaw(_) | EnterNative(_) => &[],
+            CallService(_, call) | Trap(call) => {
+                code.list(code.service_calls[call.0 as usize].args)
+            }
+            Call(call) => code.list(code.calls[call.0 as usize].args),
+            Return(results) => code.list(results),
+            LoadFixed(..) | Jump(_) | JumpBack(..) | PollAndJumpBack(..) => &[],
+            LoadFrozen(_) | EnterJit(_) => &[],
         };
-        slots.iter().copied().for_each(read);
+        registers.iter().copied().for_each(read);
     }
 
     #[inline]
-    pub(super) fn each_write(self, code: &Code, write: impl FnMut(Slot)) {
-        let slots: &[Slot] = match self {
-            Copy(to, _) | Select(to, ..) | Host(to, _) => &[to],
+    pub(super) fn each_write(self, code: &Code, write: impl FnMut(VmReg)) {
+        let registers: &[VmReg] = match self {
+            Copy(to, _) | Select(to, ..) | CallService(to, _) => &[to],
             Add(to, ..) | Sub(to, ..) | Mul(to, ..) | MulHigh(to, ..) | And(to, ..) => &[to],
             Or(to, ..) | Xor(to, ..) | Shl(to, ..) | Shr(to, ..) | Min(to, ..) => &[to],
             Max(to, ..) | Eq(to, ..) | Ne(to, ..) | Lt(to, ..) | Le(to, ..) | Below(to, ..) => {
@@ -40,27 +42,27 @@ impl Instruction {
             }
             CheckedAdd(to, ..) | CheckedSub(to, ..) | CheckedMul(to, ..) => &[to],
             CheckedDiv(to, ..) | CheckedRem(to, ..) => &[to],
-            LoadByte(to, _) | LoadHalf(to, _) | LoadFull(to, _) | LoadFixed(to, _) => &[to],
-            Call(call) => code.slots(code.calls[call.0 as usize].results),
-            StoreByte(..) | StoreHalf(..) | StoreFull(..) | StoreFixed(..) => &[],
+            LoadU8(to, _) | LoadU32(to, _) | LoadI64(to, _) | LoadFixed(to, _) => &[to],
+            Call(call) => code.list(code.calls[call.0 as usize].results),
+            StoreU8(..) | StoreU32(..) | StoreI64(..) | StoreFixed(..) => &[],
             Jump(_) | JumpIfEq(..) | JumpIfNe(..) | JumpIfLt(..) | JumpIfLe(..) => &[],
-            JumpIfBelow(..) | JumpUnlessBelow(..) | Repeat(..) | PollAndRepeat(..) => &[],
-            Trap(_) | Return(_) | Thaw(_) | EnterNative(_) => &[],
+            JumpIfBelow(..) | JumpUnlessBelow(..) | JumpBack(..) | PollAndJumpBack(..) => &[],
+            Trap(_) | Return(_) | LoadFrozen(_) | EnterJit(_) => &[],
         };
-        slots.iter().copied().for_each(write);
+        registers.iter().copied().for_each(write);
     }
 
     /// Where it may jump forward to.
-    pub(super) fn jumps_to(mut self) -> Option<Pc> {
-        self.forward_target().copied()
+    pub(super) fn forward_target(mut self) -> Option<Pc> {
+        self.forward_target_mut().copied()
     }
 
     /// The head of the loop that it goes back to.
-    pub(super) fn repeats(self) -> Option<Pc> {
-        if let Repeat(head, _) | PollAndRepeat(head, ..) = self { Some(head) } else { None }
+    pub(super) fn backward_target(self) -> Option<Pc> {
+        if let JumpBack(head, _) | PollAndJumpBack(head, ..) = self { Some(head) } else { None }
     }
 
     pub(super) fn falls_through(self) -> bool {
-        !matches!(self, Jump(_) | Repeat(..) | PollAndRepeat(..) | Trap(_) | Return(_))
+        !matches!(self, Jump(_) | JumpBack(..) | PollAndJumpBack(..) | Trap(_) | Return(_))
     }
 }

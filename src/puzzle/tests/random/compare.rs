@@ -25,7 +25,7 @@ pub(super) const WAYS: [Way; 5] = [
     Way(Mode::Trace, Tier::Vm),
     Way(Mode::Run, Tier::Templates),
     Way(Mode::Run, Tier::Jit),
-    Way(Mode::Run, Tier::Hasty { compiles: true }),
+    Way(Mode::Run, Tier::Eager { uses_jit: true }),
 ];
 
 #[derive(Clone, Debug, PartialEq)]

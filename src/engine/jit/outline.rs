@@ -1,26 +1,22 @@
 //! Cuts a hot loop out of its function, as a function of its own that the JIT can compile.
 
-use super::vm::{Pc, frozen_word};
+use crate::engine::vm::frozen_word;
 use crate::ir::{Function, Label, Op, Reg, Stmt, Usage, Word, walk, walk_mut};
 
-/// Where the VM goes when a compiled loop ends.
-#[derive(Clone, Copy)]
-pub(super) enum Exit {
-    Resume(Pc),
-    /// The function around the loop returns.
-    Return,
-}
-
-/// Its function takes the inputs. The first result says how the loop ended: the index of a label,
-/// and then come the outputs; or one past the last label, and then come the words to return.
 pub(super) struct Outlined {
+    /// Its first result says how the loop ended. If that is an index into `labels`, the loop broke
+    /// to that label, and the outputs follow. If it is `labels.len()`, the function around the loop
+    /// returned, and the results of that follow.
     pub function: Function,
+    /// The registers of the original function that are passed as arguments.
     pub inputs: Vec<Reg>,
+    /// Those that the loop writes and that may be read after it.
     pub outputs: Vec<Reg>,
+    /// The loop's own label, and each outside it that it breaks to.
     pub labels: Vec<Label>,
 }
 
-/// With `memory`, the inputs that follow from its frozen words alone become constants.
+/// If `memory` is given, inputs that depend only on its frozen words become constants.
 pub(super) fn outline(whole: &Function, label: Label, memory: Option<&mut [u8]>) -> Outlined {
     let mut body = Vec::new();
     walk(&whole.body, &mut |stmt| {
@@ -69,7 +65,7 @@ pub(super) fn fold_frozen(function: &mut Function, memory: &mut [u8]) {
     });
 }
 
-/// Makes every way out of the loop a `Return`, and gives the labels that they stand for.
+/// Makes every way out of the loop a `Return`, and gives the labels that were broken to.
 fn return_from_exits(
     body: &mut Vec<Stmt>,
     own: Label,

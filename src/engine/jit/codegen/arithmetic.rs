@@ -4,10 +4,14 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::codegen::{Generator, Operand};
-use crate::engine::bridge::Request;
-use crate::engine::reciprocal;
+use super::Generator;
+use super::values::Operand;
+use crate::engine::jit::context::HaltReason;
+use crate::engine::reciprocal::Reciprocal;
 use crate::ir::{BinaryOp, CheckedOp};
+
+/// An arithmetic shift by this fills a word with its sign.
+const SIGN_BIT: i64 = 63;
 
 impl Generator<'_> {
     pub fn binary(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Value {
@@ -39,7 +43,7 @@ impl Generator<'_> {
         op: CheckedOp,
         left: Operand,
         right: Operand,
-        trap: Request,
+        trap: HaltReason,
     ) -> Value {
         let a = self.value(left);
         if let (CheckedOp::Div | CheckedOp::Rem, Operand::Const(divisor @ 2..)) = (op, right) {
@@ -53,16 +57,16 @@ impl Generator<'_> {
             CheckedOp::Mul => self.builder.ins().smul_overflow(a, b),
             CheckedOp::Div => {
                 let undefined = self.has_no_quotient(a, b);
-                self.fail_if(undefined, trap, words);
+                self.halt_if(undefined, trap, words);
                 return self.quotient(a, b);
             }
             CheckedOp::Rem => {
                 let undefined = self.builder.ins().icmp_imm_s(IntCC::Equal, b, 0);
-                self.fail_if(undefined, trap, words);
+                self.halt_if(undefined, trap, words);
                 return self.remainder(a, b);
             }
         };
-        self.fail_if(overflows, trap, words);
+        self.halt_if(overflows, trap, words);
         result
     }
 
@@ -81,23 +85,23 @@ impl Generator<'_> {
         let product = self.builder.ins().imul(truncated, b);
         let remainder = self.builder.ins().isub(a, product);
         let signs = self.builder.ins().bxor(remainder, b);
-        let minus_one_if_unlike = self.builder.ins().sshr_imm_u(signs, 63);
+        let minus_one_if_unlike = self.builder.ins().sshr_imm_u(signs, SIGN_BIT);
         let lowered = self.builder.ins().iadd(truncated, minus_one_if_unlike);
         self.builder.ins().select(remainder, lowered, truncated)
     }
 
     fn remainder(&mut self, a: Value, b: Value) -> Value {
         let signed = self.builder.ins().srem(a, b);
-        let all_ones_if_negative = self.builder.ins().sshr_imm_u(signed, 63);
+        let all_ones_if_negative = self.builder.ins().sshr_imm_u(signed, SIGN_BIT);
         let size = self.builder.ins().iabs(b);
         let correction = self.builder.ins().band(size, all_ones_if_negative);
         self.builder.ins().iadd(signed, correction)
     }
 
     fn divide_by_constant(&mut self, op: CheckedOp, a: Value, divisor: i64) -> Value {
-        let (factor, shift) = reciprocal(divisor);
+        let Reciprocal { factor, shift } = Reciprocal::of(divisor);
         let factor = self.constant(factor);
-        let flip = self.builder.ins().sshr_imm_u(a, 63);
+        let flip = self.builder.ins().sshr_imm_u(a, SIGN_BIT);
         let natural = self.builder.ins().bxor(a, flip);
         let scaled = self.builder.ins().umulhi(natural, factor);
         let shifted = self.builder.ins().ushr_imm_u(scaled, i64::from(shift));
