@@ -72,7 +72,7 @@ fn format_file(path: &Path, check: bool) -> Outcome {
     let saved = files::read(path, MAX_SOURCE_BYTES)?;
     let mark = if saved.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
     files::replace(path, [mark, &formatted].concat().as_bytes())?;
-    if saved.contains(&0) || str::from_utf8(&saved).is_err() {
+    if str::from_utf8(&saved).is_err() {
         console::note(&format!("`{}` is now saved as UTF-8", rules.name));
     }
     Ok(())

@@ -131,11 +131,15 @@ fn decode(name: &str, bytes: Vec<u8>, limit: usize) -> Result<(String, Vec<Quirk
         let message = format!("`{name}` is larger than the limit of {} MiB", limit >> 20);
         return Err(Diagnostic::error("file-too-large", message));
     }
-    text::decode_with_quirks(bytes).map_err(|mut diagnostic| {
+    let (text, quirks) = text::decode_with_quirks(bytes).map_err(|mut diagnostic| {
         let message = &mut diagnostic.details_mut().message;
         *message = format!("cannot read `{name}`: {message}");
         diagnostic
-    })
+    })?;
+    let warnings: Vec<_> = quirks.iter().filter_map(|quirk| quirk.warning(name, &text)).collect();
+    let input = Some(Document { name, text: &text });
+    console::report(&warnings, Documents { rules: None, input });
+    Ok((text, quirks))
 }
 
 fn unknown_puzzle(puzzle: &Path) -> Diagnostic {

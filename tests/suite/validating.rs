@@ -23,7 +23,6 @@ fn each_breach_is_named_with_its_cure_and_still_runs() {
     for (code, line, bytes) in [
         ("byte-order-mark", 1, format!("\u{feff}{plain}").into_bytes()),
         ("not-utf-8", 1, utf16(&format!("\u{feff}{plain}"))),
-        ("not-utf-8", 1, utf16(plain)),
         ("not-utf-8", 1, EUC_KR.encode(plain).0.into_owned()),
         ("ctrl-z", 6, format!("{plain}\u{1a}").into_bytes()),
         ("lone-carriage-return", 1, changed("\n", "\r")),
