@@ -1,8 +1,14 @@
 //! Standard output, which holds results alone, and standard error, which holds all the rest.
+//!
+//! anstream decides whether a stream gets colour, and text is painted only if it does. The text is
+//! then written with `AutoStream::always`, which makes a Windows console show the colours but never
+//! strips anything, so that an answer arrives byte for byte.
 
-use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 
 use super::Outcome;
 use crate::diagnostic::Diagnostic;
@@ -15,7 +21,7 @@ const MOST_SHOWN: usize = 50;
 /// A reader that has closed the pipe wants no more output. The command still does the rest of its
 /// work, so that its files and its exit code do not depend on who is reading.
 pub(super) fn print(result: impl AsRef<[u8]>) -> Outcome {
-    let mut stdout = io::stdout().lock();
+    let mut stdout = AutoStream::always(io::stdout().lock());
     let written = stdout.write_all(result.as_ref()).and_then(|()| stdout.flush());
     files::ignore_closed_pipe(written)
         .map_err(|error| files::cannot_write(Path::new("standard output"), &error).into())
@@ -23,7 +29,7 @@ pub(super) fn print(result: impl AsRef<[u8]>) -> Outcome {
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.
 pub(super) fn note(line: &str) {
-    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    _ = AutoStream::always(io::stderr()).write_all(format!("{line}\n").as_bytes());
 }
 
 pub(super) fn report(diagnostics: &[Diagnostic], documents: Documents) {
@@ -47,12 +53,6 @@ pub(super) fn error_colors() -> Colors {
     colors(&io::stderr())
 }
 
-fn colors(stream: &impl IsTerminal) -> Colors {
-    let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    // An old Windows console prints colour codes as they are; the newer terminals name themselves.
-    let capable = match env::var_os("TERM") {
-        Some(terminal) => terminal != "dumb",
-        None => env::var_os("WT_SESSION").is_some() || env::var_os("TERM_PROGRAM").is_some(),
-    };
-    if capable && !refused && stream.is_terminal() { Colors::On } else { Colors::Off }
+fn colors(stream: &impl RawStream) -> Colors {
+    if AutoStream::choice(stream) == ColorChoice::Never { Colors::Off } else { Colors::On }
 }

@@ -1,13 +1,12 @@
-//! Cuts small windows out of a text for miette to draw, since it never clips a line itself.
+//! Cuts small windows out of the texts for miette to draw, since it never clips a line itself.
 
-use miette::{
-    GraphicalReportHandler, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
-    SpanContents,
-};
+use std::ops::Range;
 
-use super::plain::printable_char;
-use super::{Document, Position};
-use crate::diagnostic::Label;
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+
+use super::terminal::{printable, printable_char};
+use super::{Document, Documents, Position};
+use crate::diagnostic::{Label, Origin};
 
 /// How many characters of a line are shown.
 const WIDTH: usize = 120;
@@ -18,14 +17,93 @@ const TALLEST_LABEL: usize = 4;
 /// How many lines are shown above and below a label.
 const CONTEXT: usize = 1;
 
-/// Draws the labels, which all point into the document. The excerpt with the first comes first.
-pub(super) fn draw(
-    handler: &GraphicalReportHandler,
-    document: Document,
-    labels: &[&Label],
-) -> String {
+/// The excerpts of one report. miette draws from a single source, in the order of its offsets, so
+/// they are laid end to end in one text, and the labels point into that.
+#[derive(Debug, Default)]
+pub(super) struct Excerpts {
+    text: String,
+    excerpts: Vec<Excerpt>,
+    labels: Vec<LabeledSpan>,
+}
+
+#[derive(Debug)]
+struct Excerpt {
+    /// The place of its chief label in its document.
+    heading: String,
+    first_line: usize,
+    /// Where it lies in the text of all the excerpts.
+    range: Range<usize>,
+}
+
+impl Excerpts {
+    /// The excerpt with the first label comes first, and then the others of its document.
+    pub fn new(labels: &[Label], documents: Documents) -> Self {
+        let origins = match labels.first().map(|label| label.origin) {
+            Some(Origin::Input) => [Origin::Input, Origin::Rules],
+            _ => [Origin::Rules, Origin::Input],
+        };
+        let mut excerpts = Self::default();
+        for origin in origins {
+            let Some(document) = documents.get(origin) else { continue };
+            for group in groups(document, labels.iter().filter(|label| label.origin == origin)) {
+                excerpts.push(document, &group);
+            }
+        }
+        excerpts
+    }
+
+    pub fn labels(&self) -> &[LabeledSpan] {
+        &self.labels
+    }
+
+    fn push(&mut self, document: Document, group: &Group) {
+        let (start, first_line) = (self.text.len(), group.first_line());
+        let lines = document.text.trim_end().split('\n').take(group.last_line() + 1);
+        // For each line, the offset in `self.text` of each character shown, and of their end.
+        let offsets: Vec<_> = (lines.skip(first_line))
+            .map(|line| append_window(&mut self.text, line, group.skip))
+            .collect();
+        let offset = |position: Position| {
+            let line = &offsets[position.line - first_line];
+            line[position.column.saturating_sub(group.skip).min(line.len() - 1)]
+        };
+        self.labels.extend(group.marks.iter().map(|mark| {
+            let label = (!mark.text.is_empty()).then(|| printable(mark.text));
+            LabeledSpan::new_with_span(label, offset(mark.start)..offset(mark.end))
+        }));
+        let heading = printable(&document.place(group.chief().start));
+        self.excerpts.push(Excerpt { heading, first_line, range: start..self.text.len() });
+    }
+}
+
+impl SourceCode for Excerpts {
+    /// Gives the whole excerpt that holds the span, since that already is its labels with their
+    /// context. A span over several is refused, which is how miette learns to draw them apart.
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _lines_before: usize,
+        _lines_after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let ends = [span.offset(), span.offset() + span.len()];
+        let holds_span = |excerpt: &&Excerpt| ends.iter().all(|end| excerpt.range.contains(end));
+        let excerpt = self.excerpts.iter().find(holds_span).ok_or(MietteError::OutOfBounds)?;
+        let text = &self.text[excerpt.range.clone()];
+        Ok(Box::new(MietteSpanContents::new_named(
+            excerpt.heading.clone(),
+            text.as_bytes(),
+            excerpt.range.clone().into(),
+            excerpt.first_line,
+            0,
+            text.lines().count(),
+        )))
+    }
+}
+
+/// Parts labels that all point into the document. The group with the first label comes first.
+fn groups<'a>(document: Document, labels: impl Iterator<Item = &'a Label>) -> Vec<Group<'a>> {
     let mut marks: Vec<_> =
-        labels.iter().enumerate().map(|(rank, label)| Mark::new(document, rank, label)).collect();
+        labels.enumerate().map(|(rank, label)| Mark::new(document, rank, label)).collect();
     marks.sort_by_key(|mark| mark.start);
     let mut groups: Vec<Group> = Vec::new();
     for mark in marks {
@@ -35,7 +113,7 @@ pub(super) fn draw(
         }
     }
     groups.sort_by_key(|group| group.chief().rank);
-    groups.iter().map(|group| Excerpt::new(document, group).draw(handler)).collect()
+    groups
 }
 
 struct Mark<'a> {
@@ -90,42 +168,6 @@ impl<'a> Group<'a> {
     }
 }
 
-#[derive(Debug)]
-struct Excerpt {
-    heading: String,
-    first_line: usize,
-    text: String,
-    labels: Vec<LabeledSpan>,
-}
-
-impl Excerpt {
-    fn new(document: Document, group: &Group) -> Self {
-        let first_line = group.first_line();
-        let lines = document.text.trim_end().split('\n').take(group.last_line() + 1);
-        let mut text = String::new();
-        // For each line, the offset in `text` of each character shown, and of their end.
-        let offsets: Vec<_> =
-            lines.skip(first_line).map(|line| append_window(&mut text, line, group.skip)).collect();
-        let offset = |position: Position| {
-            let line = &offsets[position.line - first_line];
-            line[position.column.saturating_sub(group.skip).min(line.len() - 1)]
-        };
-        let labels = group.marks.iter().map(|mark| {
-            let label = (!mark.text.is_empty()).then(|| super::printable(mark.text));
-            LabeledSpan::new_with_span(label, offset(mark.start)..offset(mark.end))
-        });
-        let heading = super::printable(&document.place(group.chief().start));
-        Self { heading, first_line, labels: labels.collect(), text }
-    }
-
-    fn draw(&self, handler: &GraphicalReportHandler) -> String {
-        let mut report = String::new();
-        handler.render_report(&mut report, self).expect("every label lies in the excerpt");
-        // The first line is where miette puts a message, and an excerpt has none.
-        report.lines().skip(1).flat_map(|line| [line.trim_end(), "\n"]).collect()
-    }
-}
-
 fn append_window(text: &mut String, line: &str, skip: usize) -> Vec<usize> {
     let line = line.trim_end_matches('\r');
     if skip > 0 && !line.is_empty() {
@@ -140,41 +182,4 @@ fn append_window(text: &mut String, line: &str, skip: usize) -> Vec<usize> {
     // The space gives an empty label at the end of the line something to point at.
     text.push_str(if characters.next().is_some() { "…\n" } else { " \n" });
     offsets
-}
-
-impl SourceCode for Excerpt {
-    /// An excerpt already is its labels with their context, so it is always drawn whole.
-    fn read_span<'a>(
-        &'a self,
-        _: &SourceSpan,
-        _: usize,
-        _: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        Ok(Box::new(MietteSpanContents::new_named(
-            self.heading.clone(),
-            self.text.as_bytes(),
-            (0..self.text.len()).into(),
-            self.first_line,
-            0,
-            self.text.lines().count(),
-        )))
-    }
-}
-
-impl miette::Diagnostic for Excerpt {
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.labels.iter().cloned()))
-    }
-}
-
-impl std::error::Error for Excerpt {}
-
-impl std::fmt::Display for Excerpt {
-    fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        Ok(())
-    }
 }

@@ -6,11 +6,13 @@ mod excerpt;
 mod json;
 mod plain;
 mod stack;
+mod terminal;
 
 pub(crate) use answers::{difference, quoted, same_answer};
 pub(crate) use coverage::coverage;
 pub(crate) use json::json;
-pub(crate) use plain::{Colors, printable, text};
+pub(crate) use plain::text;
+pub(crate) use terminal::{Colors, printable};
 
 use std::ops::Range;
 

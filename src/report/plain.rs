@@ -1,98 +1,79 @@
-//! A diagnostic as text for a person: its message, excerpts, rule stack and help.
+//! A diagnostic as text for a person. miette lays out its message, excerpts, help and call stack.
 
-use std::fmt::Write;
+use std::fmt::{self, Display};
 
-use miette::{GraphicalReportHandler, GraphicalTheme};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
 
-use super::{Documents, excerpt, stack};
-use crate::diagnostic::{Diagnostic, Origin};
-
-/// Whether text may hold a terminal's colour codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colors {
-    On,
-    Off,
-}
-
-impl Colors {
-    pub fn bold(self, text: &str) -> String {
-        self.paint("1", text)
-    }
-
-    pub fn red(self, text: &str) -> String {
-        self.paint("1;31", text)
-    }
-
-    pub fn green(self, text: &str) -> String {
-        self.paint("1;32", text)
-    }
-
-    pub fn yellow(self, text: &str) -> String {
-        self.paint("1;33", text)
-    }
-
-    pub fn cyan(self, text: &str) -> String {
-        self.paint("1;36", text)
-    }
-
-    fn paint(self, code: &str, text: &str) -> String {
-        match self {
-            Self::On => format!("\x1b[{code}m{text}\x1b[0m"),
-            Self::Off => text.to_owned(),
-        }
-    }
-}
+use super::excerpt::Excerpts;
+use super::{Colors, Documents, printable, stack};
+use crate::diagnostic::Diagnostic;
 
 /// The whole report, ending in a new line.
 pub(crate) fn text(diagnostic: &Diagnostic, documents: Documents, colors: Colors) -> String {
     let details = diagnostic.details();
-    let heading = if diagnostic.is_error() {
-        colors.red(&format!("error[{}]", details.code))
-    } else {
-        colors.yellow(&format!("warning[{}]", details.code))
+    let report = Report {
+        severity: if diagnostic.is_error() { Severity::Error } else { Severity::Warning },
+        message: colors.bold(&printable(&details.message)),
+        excerpts: Excerpts::new(&details.labels, documents),
+        help: details.help.as_deref().map(printable),
     };
-    let mut report = format!("{heading}: {}\n", colors.bold(&printable(&details.message)));
+    // Lines are never wrapped, so that a message can be searched for and a path can be copied.
+    let mut handler = GraphicalReportHandler::new_themed(theme(details.code, colors))
+        .with_wrap_lines(false)
+        .without_primary_span_start();
+    if let Some(calls) = stack::describe(&details.stack, documents.rules) {
+        handler = handler.with_footer(printable(&calls));
+    }
+    let mut text = String::new();
+    handler.render_report(&mut text, &report).expect("every label lies in an excerpt");
+    // miette indents the first line, which scripts expect to start with `error[` or `warning[`.
+    text.trim_start().lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
 
-    let theme = match colors {
-        Colors::On => {
-            GraphicalTheme { styles: miette::ThemeStyles::ansi(), ..GraphicalTheme::unicode() }
-        }
+/// The severity and the code take the place of miette's icon, so that they share a line with the
+/// message.
+fn theme(code: &str, colors: Colors) -> GraphicalTheme {
+    let mut theme = match colors {
+        Colors::On => GraphicalTheme::unicode(),
         Colors::Off => GraphicalTheme::unicode_nocolor(),
     };
-    let handler = GraphicalReportHandler::new_themed(theme).without_primary_span_start();
-    let origins = match details.labels.first().map(|label| label.origin) {
-        Some(Origin::Input) => [Origin::Input, Origin::Rules],
-        _ => [Origin::Rules, Origin::Input],
-    };
-    for origin in origins {
-        let labels: Vec<_> = details.labels.iter().filter(|label| label.origin == origin).collect();
-        if let Some(document) = documents.get(origin) {
-            report += &excerpt::draw(&handler, document, &labels);
-        }
-    }
-
-    for entry in stack::fold(&details.stack) {
-        _ = writeln!(report, "  {}", printable(&entry.describe(documents.rules)));
-    }
-    if let Some(help) = &details.help {
-        let help = printable(help).replace('\n', "\n        ");
-        _ = writeln!(report, "  {} {help}", colors.cyan("help:"));
-    }
-    report
+    theme.characters.error = format!("error[{code}]:");
+    theme.characters.warning = format!("warning[{code}]:");
+    theme
 }
 
-/// Text from a file or a program, made unable to drive the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(printable_char).collect()
+/// A diagnostic in the form that miette draws. All its texts are fit to print.
+#[derive(Debug)]
+struct Report {
+    severity: Severity,
+    message: String,
+    excerpts: Excerpts,
+    help: Option<String>,
 }
 
-pub(super) fn printable_char(character: char) -> char {
-    const CONTROL_PICTURES: u32 = 0x2400;
-    match character {
-        '\n' | '\t' => character,
-        '\0'..' ' => char::from_u32(CONTROL_PICTURES + character as u32).unwrap_or(character),
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
+impl miette::Diagnostic for Report {
+    fn severity(&self) -> Option<Severity> {
+        Some(self.severity)
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpts)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.excerpts.labels().iter().cloned()))
+    }
+
+    fn help(&self) -> Option<Box<dyn Display + '_>> {
+        Some(Box::new(self.help.as_ref()?))
+    }
+}
+
+impl std::error::Error for Report {}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
@@ -125,6 +106,22 @@ mod tests {
     #[test]
     fn escape_codes_do_not_reach_the_terminal() {
         assert!(render("\x1b[2J", 0, 4).contains("␛[2J"));
+    }
+
+    #[test]
+    fn each_label_is_drawn_once_and_the_first_comes_first() {
+        let rules = "a\n".repeat(20);
+        let diagnostic = Diagnostic::error("code", "message")
+            .at(Span::new(30, 31), "first")
+            .at_input(Span::new(0, 0), "third")
+            .at(Span::new(0, 1), "second");
+        let documents = Documents {
+            rules: Some(Document { name: "rules", text: &rules }),
+            input: Some(Document { name: "input", text: "" }),
+        };
+        let report = text(&diagnostic, documents, Colors::Off);
+        let labels: Vec<_> = report.lines().filter_map(|line| line.split_once("╰── ")).collect();
+        assert!(labels.iter().map(|it| it.1).eq(["first", "second", "third"]), "{report}");
     }
 
     #[test]

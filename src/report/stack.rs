@@ -11,7 +11,7 @@ const FEWEST_REPEATS: usize = 3;
 const KEPT_AT_EACH_END: usize = 8;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Entry<'a> {
+enum Entry<'a> {
     Call(&'a Frame),
     /// The last `calls` calls come `times` more times.
     Repeat {
@@ -21,7 +21,13 @@ pub(super) enum Entry<'a> {
     Omitted(usize),
 }
 
-pub(super) fn fold(mut frames: &[Frame]) -> Vec<Entry<'_>> {
+/// A line for each call, the innermost first, or `None` if there was no call.
+pub(super) fn describe(frames: &[Frame], rules: Option<Document>) -> Option<String> {
+    let lines: Vec<_> = fold(frames).iter().map(|entry| entry.describe(rules)).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+fn fold(mut frames: &[Frame]) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     while !frames.is_empty() {
         let (calls, repeats) = leading_cycle(frames).unwrap_or((1, 1));
@@ -56,7 +62,7 @@ impl Entry<'_> {
         }
     }
 
-    pub fn describe(&self, rules: Option<Document>) -> String {
+    fn describe(&self, rules: Option<Document>) -> String {
         match (self, rules) {
             (Self::Call(frame), Some(rules)) => {
                 let place = rules.place(rules.position(frame.span.range().start));

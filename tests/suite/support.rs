@@ -16,7 +16,7 @@ pub fn project(path: &str) -> PathBuf {
 /// The program, to be run at the top of the project.
 pub fn rulesim() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rulesim"));
-    command.current_dir(project(""));
+    command.current_dir(project("")).env_remove("CLICOLOR_FORCE");
     command
 }
 
