@@ -21,7 +21,6 @@ use std::sync::Arc;
 pub(crate) use self::draw::{Setting, Size};
 pub(crate) use self::sample::{Cases, Undrawn, Workshop};
 pub(crate) use self::shrink::Verdict;
-pub(crate) use self::sides::SizeConstraint;
 pub(crate) use self::source::{PendingPlacement, Source};
 pub(crate) use self::spec::*;
 pub(crate) use self::trial::{SetUp, is_refusal};

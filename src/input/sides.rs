@@ -1,13 +1,6 @@
 //! What the assumptions say of the rows and columns of a world `as read`, for a draw to keep to.
 
-use super::spec::Limits;
-
-/// Holds `factors[0] * rows + factors[1] * columns` within limits.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SizeConstraint {
-    pub factors: [i64; 2],
-    pub limits: Limits,
-}
+use super::spec::{Limits, SizeConstraint};
 
 /// Two rules that only push each other on, as `rows < cols` and `cols < rows` do, never settle.
 const MOST_PASSES: usize = 8;

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::program::Code;
+pub(crate) use crate::program::guarantees::{Limits, Quota, Role, SizeConstraint};
 
 /// Numbers the forms of an input declaration, from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,81 +21,6 @@ pub(crate) struct FormSpec {
     pub terminators: Vec<String>,
     /// Whether a one-character value comes next, so that a number ends with its digits.
     pub followed_by_character: bool,
-}
-
-/// What a number is for, which decides how it is drawn and shrunk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// The size of the world depends on it.
-    Extent,
-    /// The length of a list depends on it.
-    Count,
-    /// Any other number that stands once, such as how many rounds are played.
-    Parameter,
-    /// The number of a piece, which no two lines share.
-    Label,
-    #[default]
-    Value,
-}
-
-impl Role {
-    pub fn is_size(self) -> bool {
-        matches!(self, Self::Extent | Self::Count)
-    }
-}
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Limits {
-    pub low: i64,
-    pub high: i64,
-}
-
-impl Limits {
-    pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
-
-    pub const NONE: Self = Self::new(0, -1);
-
-    pub const fn new(low: i64, high: i64) -> Self {
-        Self { low, high }
-    }
-
-    /// So many numbers, from `first` on.
-    pub fn counted(first: i64, count: i64) -> Self {
-        Self::new(first, first.saturating_add(count - 1))
-    }
-
-    pub fn holds(self, value: i64) -> bool {
-        self.low <= value && value <= self.high
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-
-    /// How far the high end lies above the low one.
-    pub fn width(self) -> i64 {
-        self.high.saturating_sub(self.low)
-    }
-
-    pub fn nearest(self, value: i64) -> i64 {
-        value.min(self.high).max(self.low)
-    }
-
-    /// The part that lies at most `width` above the low end.
-    pub fn lowest(self, width: i64) -> Self {
-        Self::new(self.low, self.high.min(self.low.saturating_add(width)))
-    }
-
-    pub fn overlap(self, other: Self) -> Self {
-        Self::new(self.low.max(other.low), self.high.min(other.high))
-    }
-}
-
-impl std::fmt::Display for Limits {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}..{}", self.low, self.high)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -304,13 +230,6 @@ pub(crate) struct GridFace {
     pub quotas: Vec<Quota>,
     /// The pieces that there is memory for. A reader gives at most one more.
     pub most_pieces: usize,
-}
-
-/// How many cells of a layer the assumptions want to hold certain symbols.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Quota {
-    pub symbols: Limits,
-    pub cells: Limits,
 }
 
 /// A code of `placing` that was met in a grid.

@@ -3,16 +3,21 @@
 //! Code works on registers and on one linear memory that the [`Host`] owns. Whatever is too big
 //! to spell out in words is a [`Service`]: a Rust closure that the code calls.
 
+mod builder;
 mod liveness;
 mod optimize;
 mod usage;
 mod visit;
 
+pub(crate) use builder::{Builder, FrameId, Location, Structured, Totals};
 pub(crate) use optimize::optimize;
 pub(crate) use usage::Usage;
 pub(crate) use visit::{walk, walk_mut};
 
 use crate::diagnostic::Diagnostic;
+
+/// The size of a word in bytes.
+pub(crate) const WORD_SIZE: i64 = 8;
 
 /// The owner of the memory that a module runs on.
 pub(crate) trait Host {
@@ -200,6 +205,51 @@ pub(crate) enum CheckedOp {
     Rem,
 }
 
+impl From<i64> for Word {
+    fn from(constant: i64) -> Self {
+        Self::Const(constant)
+    }
+}
+
+impl From<Reg> for Word {
+    fn from(register: Reg) -> Self {
+        Self::Reg(register)
+    }
+}
+
+impl Word {
+    pub fn as_const(&self) -> Option<i64> {
+        if let Self::Const(constant) = *self { Some(constant) } else { None }
+    }
+}
+
+impl Address {
+    /// The address so many words further on.
+    pub fn words_on(self, words: usize) -> Self {
+        Self { offset: self.offset + words as i32 * WORD_SIZE as i32, ..self }
+    }
+}
+
+/// The word that lies `offset` bytes after `base`.
+pub(crate) fn field(base: impl Into<Word>, offset: i64) -> Address {
+    Address { base: base.into(), index: Word::Const(0), offset: offset as i32, width: Width::I64 }
+}
+
+/// The 32 bits that lie `offset` bytes after `base`.
+pub(crate) fn field_u32(base: impl Into<Word>, offset: i64) -> Address {
+    Address { width: Width::U32, ..field(base, offset) }
+}
+
+/// The word that lies `index` words after `base`.
+pub(crate) fn nth_word(base: impl Into<Word>, index: usize) -> Address {
+    field(base, 0).words_on(index)
+}
+
+/// An element of the array at `base`.
+pub(crate) fn element(base: Word, index: impl Into<Word>, width: Width) -> Address {
+    Address { base, index: index.into(), offset: 0, width }
+}
+
 impl BinaryOp {
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> i64 {
@@ -225,6 +275,8 @@ impl BinaryOp {
 }
 
 impl CheckedOp {
+    const COUNT: usize = Self::Rem as usize + 1;
+
     /// `None` on overflow or a zero divisor.
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> Option<i64> {

@@ -1,60 +1,59 @@
 //! Turns a typed program into IR: set-up, rules and queries become plain loops over words.
 //!
 //! A program is lowered once, before its input is read. Whatever has a user's expression in it is
-//! spelt out in IR, and whatever has none may be a closure over the [`Runtime`].
+//! spelt out in IR, and whatever has none may be a service: a closure over the [`Runtime`].
+//!
+//! There are three levels, and each uses only those before it:
+//!
+//! 1. [`ir::Builder`] emits statements on words.
+//! 2. The emitters in [`emit`] know how values and the board lie in memory.
+//! 3. [`Lowerer`] walks the typed program. Its methods are grouped by what they lower. The groups
+//!    call each other, since the constructs of the language nest. Each keeps its own state private,
+//!    and its `mod.rs` lists the methods that the others call.
+//!
+//! | Group | Lowers |
+//! | --- | --- |
+//! | [`code`] | expressions, statements, calls and failure; start reading at `code/entry.rs` |
+//! | [`builtins`] | the built-ins |
+//! | [`iteration`] | loops, comprehensions, and every source of items |
+//! | [`board`] | the world, layers, pieces and their moves |
+//! | [`queries`] | searches, regions and plans |
+//! | [`input`] | the `input` declaration, with its assumptions and generators |
+//! | [`observe`] | the code that only watches a run, for a trace or for coverage |
 
-mod aggregates;
-mod assign;
-mod builtins;
-mod calls;
-mod cells;
-mod clauses;
-mod conditions;
-mod control;
+mod context;
 mod emit;
-mod expressions;
-mod failure;
-mod input;
-mod invariants;
-mod layers;
-mod lists;
-mod moves;
-mod observe;
-mod optionals;
-mod pass;
-mod pieces;
-mod queries;
-mod repeat;
-mod setup;
-mod shortcuts;
 mod sites;
-mod sources;
-mod statements;
-mod steps;
-mod survey;
-mod sweeps;
-mod together;
-mod value;
-mod views;
+
+mod board;
+mod builtins;
+mod code;
+mod input;
+mod iteration;
+mod observe;
+mod queries;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{self, Label, Module, Service, SiteId};
-use crate::program::Program;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{self, Module, SiteId, Structured};
+use crate::lower::emit::{ValueEmitter, WorldEmitter};
+use crate::program::{CostModel, Probe, Program};
 use crate::runtime::Runtime;
 use crate::runtime::schema::Schema;
-pub(crate) use input::can_be_skipped;
-pub(crate) use observe::Probe;
+use context::Context;
+use emit::Builder;
+use sites::{Frames, Sites};
 
 /// What the code is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     Run,
-    /// The set-up alone, with its generators.
+    /// The set-up alone, with its generators, for drawing or validating an input.
     Generate,
     /// A run that notes which rules, alternatives and branches fire.
     Cover,
+    /// A run that reports each step to an observer.
     Trace,
 }
 
@@ -64,7 +63,7 @@ pub(crate) struct Lowered {
     pub entry: ir::FunctionId,
     pub probes: Vec<Probe>,
     schema: Arc<Schema>,
-    sites: sites::Sites,
+    sites: Sites,
 }
 
 impl Lowered {
@@ -79,88 +78,81 @@ impl Lowered {
 }
 
 pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
+    let (ir, is_tracing) = (emit::new_builder(), mode == Mode::Trace);
+    let probes = if mode == Mode::Cover { program.probes() } else { Vec::new() };
     let mut lowerer = Lowerer {
         program,
         mode,
-        schema: Schema::new(program, program.uses.paths || mode == Mode::Trace),
-        services: Vec::new(),
-        sites: sites::Sites::default(),
-        code: emit::Code::default(),
-        scope: value::Scope::new(program),
-        calls: calls::Calls::new(program),
-        input: input::Progress::default(),
-        togethers: Vec::new(),
-        stretches: Vec::new(),
-        views: Vec::new(),
-        probes: observe::probes(program, mode),
-        piece_cursors: 0,
+        probes: &probes,
+        costs: CostModel::new(program, is_tracing),
+        ir: &ir,
+        values: ValueEmitter::new(&ir, Schema::new(program, program.uses.paths || is_tracing)),
+        world: WorldEmitter::new(&ir, program),
         cx: Context::default(),
+        frames: Frames::default(),
+        locals: code::Locals::new(program),
+        instances: code::Instances::default(),
+        togethers: code::Togethers::default(),
+        iteration: iteration::State::default(),
+        input: input::State::default(),
     };
-    let entry = lowerer.entry();
-    let functions = lowerer.functions(entry);
-    let Lowerer { mut schema, services, sites, probes, .. } = lowerer;
+    let functions = lowerer.all_functions();
+    let (mut schema, frames) = (lowerer.values.into_schema(), lowerer.frames);
     schema.probes = probes.len();
-    let module = Module { functions, services };
-    Lowered { module, entry: ir::FunctionId(0), probes, schema: Arc::new(schema), sites }
+    let (services, locations) = ir.finish();
+    Lowered {
+        module: Module { functions, services },
+        entry: code::ENTRY,
+        probes,
+        schema: Arc::new(schema),
+        sites: Sites::new(locations, frames),
+    }
 }
 
+/// The walk over a typed program. A closure that is handed it calls it `l`.
 struct Lowerer<'p> {
     program: &'p Program,
     mode: Mode,
-    schema: Schema,
-    services: Vec<Service<Runtime>>,
-    sites: sites::Sites,
-    code: emit::Code,
-    scope: value::Scope,
-    calls: calls::Calls,
-    input: input::Progress,
-    togethers: Vec<together::Together>,
-    /// Those around this point, the outermost first.
-    stretches: Vec<invariants::Stretch>,
-    views: Vec<views::View>,
-    probes: Vec<Probe>,
-    /// How many of the loops around this point go through pieces.
-    piece_cursors: u32,
+    /// In the order of their spans. There are none unless coverage is wanted.
+    probes: &'p [Probe],
+    costs: CostModel<'p>,
+
+    ir: &'p Builder,
+    values: ValueEmitter<'p>,
+    world: WorldEmitter<'p>,
     cx: Context,
+    frames: Frames,
+
+    // The private state of the groups.
+    locals: code::Locals,
+    instances: code::Instances,
+    togethers: code::Togethers,
+    iteration: iteration::State,
+    input: input::State,
 }
 
-/// What the code being lowered lies within.
-#[derive(Clone, Copy, Default)]
-struct Context {
-    span: Span,
-    /// The innermost call that has been inlined.
-    frame: Option<sites::FrameId>,
-    on_fail: failure::OnFail,
-    /// Whether a write may have to be undone, and so is logged.
-    journaled: bool,
-    /// How many marks of the journal this function has open.
-    marks: u32,
-    exits: Option<LoopExits>,
-    /// An index into `togethers`.
-    together: Option<usize>,
-    /// Whether the locals in scope are all that the run has, so that it can be seen what they hold.
-    outermost: bool,
-    watch: observe::Watch,
-}
+impl Structured for Lowerer<'_> {
+    type Host = Runtime;
 
-/// Where `break` and `continue` go.
-#[derive(Clone, Copy)]
-struct LoopExits {
-    done: Label,
-    next: Label,
-    marks: u32,
+    fn ir(&self) -> &Builder {
+        self.ir
+    }
 }
 
 impl Lowerer<'_> {
+    fn schema(&self) -> &Schema {
+        self.values.schema()
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.mode == Mode::Trace
+    }
+
+    /// Lowers code in another context.
     fn within<T>(&mut self, cx: Context, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.cx, cx);
         let result = lower(self);
         self.cx = outer;
         result
-    }
-
-    /// Lowers code whose errors point at `span`.
-    fn at<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.within(Context { span, ..self.cx }, lower)
     }
 }

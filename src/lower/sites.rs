@@ -1,69 +1,67 @@
-//! Where in the source each piece of IR comes from, and through which inlined calls.
+//! Maps the place at which a run halted back to the source, and to the calls that led there.
 
-use super::Lowerer;
 use crate::diagnostic::{Diagnostic, Frame, Origin, Span};
-use crate::ir::SiteId;
+use crate::ir::{FrameId, Location, SiteId};
 use crate::program::{FunctionId, Program};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct FrameId(u32);
-
+/// The calls that lowering has met, inlined or not. A [`FrameId`] is an index into them.
 #[derive(Default)]
-pub(super) struct Sites {
-    sites: Vec<(Span, Option<FrameId>)>,
-    calls: Vec<Call>,
-}
+pub(super) struct Frames(Vec<Call>);
 
 struct Call {
     function: FunctionId,
-    span: Span,
-    caller: Option<FrameId>,
+    /// Where the call is written.
+    from: Location,
+}
+
+impl Frames {
+    /// Records a call, and gives the location of code that runs inside it.
+    pub fn enter(&mut self, function: FunctionId, from: Location) -> Location {
+        self.0.push(Call { function, from });
+        Location { frame: Some(FrameId(self.0.len() as u32 - 1)), ..from }
+    }
+
+    /// How many calls have been inlined, one inside another, to reach a location.
+    pub fn depth(&self, location: Location) -> usize {
+        self.calls_to(location).count()
+    }
+
+    /// The innermost comes first.
+    fn calls_to(&self, location: Location) -> impl Iterator<Item = &Call> {
+        let call = |location: Location| location.frame.map(|frame| &self.0[frame.0 as usize]);
+        std::iter::successors(call(location), move |inner| call(inner.from))
+    }
+}
+
+/// The location of each [`SiteId`] of a module.
+pub(super) struct Sites {
+    locations: Vec<Location>,
+    frames: Frames,
 }
 
 impl Sites {
-    fn calls(&self, innermost: Option<FrameId>) -> impl Iterator<Item = &Call> {
-        let call = |frame: Option<FrameId>| frame.map(|frame| &self.calls[frame.0 as usize]);
-        std::iter::successors(call(innermost), move |inner| call(inner.caller))
+    pub fn new(locations: Vec<Location>, frames: Frames) -> Self {
+        Self { locations, frames }
     }
 
-    /// How many calls have been inlined one inside another.
-    pub fn depth(&self, frame: Option<FrameId>) -> usize {
-        self.calls(frame).count()
-    }
-
+    /// Gives an error its call stack, and a label in the source unless it has one.
     pub fn locate(&self, program: &Program, mut error: Diagnostic, sites: &[SiteId]) -> Diagnostic {
-        let sites = sites.iter().map(|site| self.sites[site.0 as usize]);
+        let locations = sites.iter().map(|site| self.locations[site.0 as usize]);
         let labels = &error.details().labels;
-        if let Some((span, _)) = sites.clone().next()
+        if let Some(Location { span, .. }) = locations.clone().next()
             && span != Span::default()
             && !labels.iter().any(|label| label.origin == Origin::Rules)
         {
             error = error.at(span, "");
         }
-        let frames = sites.flat_map(|(_, frame)| self.calls(frame)).map(|call| {
+        let stack = locations.flat_map(|location| self.frames.calls_to(location)).map(|call| {
             let function = &program[call.function];
             Frame {
                 callee: format!("{} {}", function.body.keyword(), function.name),
-                span: call.span,
+                span: call.from.span,
             }
         });
-        error.details_mut().stack.extend(frames);
+        error.details_mut().stack.extend(stack);
         error
-    }
-}
-
-impl Lowerer<'_> {
-    pub(super) fn site(&mut self) -> SiteId {
-        let (site, sites) = ((self.cx.span, self.cx.frame), &mut self.sites.sites);
-        if sites.last() != Some(&site) {
-            sites.push(site);
-        }
-        SiteId(sites.len() as u32 - 1)
-    }
-
-    /// The frame of a call made here.
-    pub(super) fn frame_of_call(&mut self, function: FunctionId) -> FrameId {
-        self.sites.calls.push(Call { function, span: self.cx.span, caller: self.cx.frame });
-        FrameId(self.sites.calls.len() as u32 - 1)
     }
 }

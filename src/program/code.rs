@@ -292,3 +292,18 @@ pub(crate) enum Until {
     /// A pass that leaves layers and pieces as they were, which is not counted.
     Stable,
 }
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        match self {
+            Self::For(_, expr) | Self::While(expr) | Self::If(expr) | Self::Let(_, expr) => expr,
+        }
+    }
+}
+
+impl Clauses {
+    /// The sources of the `for` clauses.
+    pub fn sources(&self) -> impl Iterator<Item = &Expr> {
+        self.list.iter().filter(|clause| matches!(clause, Clause::For(..))).map(Clause::expr)
+    }
+}

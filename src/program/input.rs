@@ -131,7 +131,48 @@ pub(crate) struct Placing {
     pub span: Span,
 }
 
+impl Setup {
+    /// The item that the step reads, if it reads one.
+    pub fn item(&self) -> Option<&Item> {
+        if let Self::Read(item) = self { Some(item) } else { None }
+    }
+
+    /// Whether the input can be read to its end without the step, if no other needs its result.
+    pub fn can_be_skipped(&self) -> bool {
+        matches!(self, Self::Init(..) | Self::Assume { .. } | Self::Fit)
+    }
+}
+
+impl Item {
+    pub fn named(&self) -> Option<&Named> {
+        if let Self::Value(named) = self { Some(named) } else { None }
+    }
+}
+
+impl Form {
+    /// Visits the form and all the forms in it.
+    pub fn each_form<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        visit(self);
+        match &self.kind {
+            FormKind::Many { item, .. } => item.each_form(visit),
+            FormKind::Record { lines, .. } => {
+                lines
+                    .iter()
+                    .flatten()
+                    .filter_map(Item::named)
+                    .for_each(|it| it.form.each_form(visit));
+            }
+            _ => {}
+        }
+    }
+}
+
 impl Program {
+    /// The top-level items of `input` that have a name. A source numbers them in this order.
+    pub fn named_items(&self) -> impl Iterator<Item = &Named> {
+        self.setup.iter().filter_map(Setup::item).filter_map(Item::named)
+    }
+
     /// The grids among the lines of `input`, each with the form that it is.
     pub fn grids(&self) -> impl Iterator<Item = (&Form, &Grid)> {
         self.setup.iter().filter_map(|step| match step {

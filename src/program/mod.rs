@@ -3,15 +3,22 @@
 //! Names are resolved to ids, every conversion is spelt out, and sugar is gone.
 
 mod code;
+mod cost;
 mod effects;
+pub(crate) mod guarantees;
 mod input;
+mod operands;
+mod probes;
 mod query;
+mod topology;
 mod types;
 mod walk;
 
 pub(crate) use code::*;
+pub(crate) use cost::*;
 pub(crate) use effects::*;
 pub(crate) use input::*;
+pub(crate) use probes::*;
 pub(crate) use query::*;
 pub(crate) use types::*;
 pub(crate) use walk::*;

@@ -49,6 +49,14 @@ impl Type {
         Self::List(Arc::new(item))
     }
 
+    /// The type of the items of a list or a set. Those of a text or a shape are plain words.
+    pub fn item_type(&self) -> &Self {
+        match self {
+            Self::List(item) | Self::Set(item) => item,
+            _ => &Self::Int,
+        }
+    }
+
     /// This type or `none`.
     pub fn optional(self) -> Self {
         match self {

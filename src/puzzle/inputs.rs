@@ -8,7 +8,7 @@ use super::{Puzzle, Runner, Runs, Settings};
 use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Cases, SetUp, Source, WORLD_SIDES, Workshop};
-use crate::lower::{Mode, can_be_skipped};
+use crate::lower::Mode;
 use crate::program::{Extent, FormKind, Item, Repetition, Resource, Setup};
 
 /// The code of the error of a `find` that has no cell, or several.
@@ -96,7 +96,7 @@ impl SetUp for Runner<'_> {
         for (index, step) in program.setup.iter().enumerate().skip(first) {
             if index == first || reads_of_step(program, step).iter().any(|it| missing.contains(it))
             {
-                steps.push(can_be_skipped(step).then_some(index)?);
+                steps.push(step.can_be_skipped().then_some(index)?);
                 if let Setup::Init(global, _) = step {
                     missing.push(Resource::Global(*global));
                 }

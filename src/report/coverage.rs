@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Document, printable};
-use crate::lower::Probe;
+use crate::program::Probe;
 
 const PARTS: &str = "rules, alternatives and branches";
 

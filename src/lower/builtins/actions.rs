@@ -1,54 +1,54 @@
-//! Built-ins that change the board.
+//! Built-ins that change the board. `program/effects.rs` must say what each writes.
 
 use crate::builtins::Builtin;
 use crate::lower::Lowerer;
-use crate::lower::value::Val;
+use crate::lower::emit::Val;
 use crate::program::{Expr, ExprKind, LayerId};
 use crate::runtime::world::Area;
 use crate::runtime::{Fallible, Runtime};
 
 impl Lowerer<'_> {
     pub(super) fn action(&mut self, builtin: Builtin, arguments: &[Expr]) {
-        let words = Val::joined(&self.arguments(arguments, false)).words;
-        if let ExprKind::Layer(layer) = arguments[0].kind {
-            let act: fn(&mut Runtime, LayerId, &[i64]) -> Fallible<()> = match builtin {
-                Builtin::Settle => |rt, layer, words| rt.settle(layer, words[0], words[1]),
-                Builtin::Shift => |rt, layer, words| rt.shift(layer, words[0], words[1]),
-                Builtin::Flip => {
-                    |rt, layer, words| rt.flip(layer, Area::from_words(words), words[3])
-                }
-                _ => {
-                    |rt, layer, words| rt.rotate_layers(&[layer], Area::from_words(words), words[3])
-                }
+        let (words, name) = (Val::joined(&self.values_of(arguments)).words, builtin.entry().name);
+        let on_layer = |change: fn(&mut Runtime, LayerId, &[i64]) -> Fallible<()>| {
+            let ExprKind::Layer(layer) = arguments[0].kind else {
+                unreachable!("`{name}` takes a layer")
             };
-            self.host_all(&words, move |rt, words| act(rt, layer, words));
-            return;
-        }
-        let (done, failure) = match builtin {
-            Builtin::Shrink => {
-                (self.host_all(&words, |rt, words| rt.shrink(words[0])), "the chain cannot shrink")
+            self.ir.call_variadic(name, &words, move |rt, words| change(rt, layer, words));
+        };
+        match builtin {
+            Builtin::Settle => on_layer(|rt, layer, words| rt.settle(layer, words[0], words[1])),
+            Builtin::Shift => on_layer(|rt, layer, words| rt.shift(layer, words[0], words[1])),
+            Builtin::Flip => {
+                on_layer(|rt, layer, words| rt.flip(layer, Area::from_words(words), words[3]))
             }
-            Builtin::Reverse => (
-                self.host_all(&words, |rt, words| rt.reverse(words[0])),
-                "the chain cannot be reversed",
-            ),
+            Builtin::RotateLayer => on_layer(|rt, layer, words| {
+                rt.rotate_layers(&[layer], Area::from_words(words), words[3])
+            }),
+            Builtin::Shrink => {
+                let done = self.ir.call_variadic(name, &words, |rt, words| rt.shrink(words[0]));
+                self.fail_unless(done, "the chain cannot shrink");
+            }
+            Builtin::Reverse => {
+                let done = self.ir.call_variadic(name, &words, |rt, words| rt.reverse(words[0]));
+                self.fail_unless(done, "the chain cannot be reversed");
+            }
             Builtin::Rotate => {
                 let layers: Vec<LayerId> =
                     (0..self.program.layers.len() as u32).map(LayerId).collect();
-                let turned = self.host_all(&words, move |rt, words| {
+                let done = self.ir.call_variadic(name, &words, move |rt, words| {
                     let (area, turn) = (Area::from_words(words), words[3]);
                     Ok(rt.rotate_pieces(area, turn)?
                         && rt.rotate_layers(&layers, area, turn).map(|()| true)?)
                 });
-                (turned, "the area cannot turn")
+                self.fail_unless(done, "the area cannot turn");
             }
-            _ => {
-                self.host_all(&words, move |rt, words| {
+            Builtin::Fence | Builtin::Unfence => {
+                self.ir.call_variadic(name, &words, move |rt, words| {
                     rt.set_fence(words[0], words[1], builtin == Builtin::Fence)
                 });
-                return;
             }
-        };
-        self.fail_unless(done, failure);
+            _ => unreachable!("the action `{name}` has no arm"),
+        }
     }
 }

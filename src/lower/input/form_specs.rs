@@ -68,6 +68,7 @@ impl Lowerer<'_> {
     }
 }
 
+/// The first word of a literal, at which the value before it ends.
 fn stop(literal: &str) -> Vec<String> {
     literal.split_whitespace().take(1).map(String::from).collect()
 }

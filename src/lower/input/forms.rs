@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use super::form_specs::Surroundings;
-use super::roles::each_form;
 use crate::input::{Codebook, FormSpec, Limits, ListSpec, Role, TextKind};
 use crate::ir::Word;
 use crate::lower::Lowerer;
-use crate::lower::control::Length;
-use crate::lower::survey::item_type;
-use crate::lower::value::Val;
+use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Build, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles};
 use crate::runtime::places::Edit;
 use crate::runtime::world::Area;
@@ -17,11 +14,11 @@ use crate::runtime::world::Area;
 impl Lowerer<'_> {
     pub(super) fn read_form(&mut self, name: &str, form: &Form, around: Surroundings) -> Val {
         let around = Surroundings { packed: around.packed || form.packed, ..around };
-        let spec = self.form_spec(name, self.cx.span, &around);
+        let spec = self.form_spec(name, self.ir.span(), &around);
         match &form.kind {
             FormKind::Int(limits) => {
                 let limits = self.limits(limits.as_ref());
-                Val::of(self.host(limits, move |rt, [low, high]| {
+                Val::of(self.ir.call_runtime("read_int", limits, move |rt, [low, high]| {
                     rt.input.supply().int(&spec, Limits::new(low, high))
                 }))
             }
@@ -29,7 +26,9 @@ impl Lowerer<'_> {
             FormKind::Codes { codes, values } => self.read_code(spec, codes, values),
             FormKind::Tile(tiles) => {
                 let codebook = Codebook::new(tile_codes(&self.program[*tiles]));
-                Val::of(self.host([], move |rt, []| rt.input.supply().code(&spec, &codebook)))
+                Val::of(self.ir.call_runtime("read_code", [], move |rt, []| {
+                    rt.input.supply().code(&spec, &codebook)
+                }))
             }
             FormKind::PieceNumber => self.read_piece_number(spec, &form.ty),
             FormKind::Word => self.read_text(spec, TextKind::Word),
@@ -59,7 +58,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Leaves the fields in scope.
+    /// Reads the lines of a record. The locals of its fields stay in scope.
     pub(super) fn read_fields(&mut self, lines: &[Vec<Item>], around: &Surroundings) {
         for (index, line) in lines.iter().enumerate() {
             let is_last = index + 1 == lines.len();
@@ -75,7 +74,7 @@ impl Lowerer<'_> {
 
     fn read_cell(&mut self, spec: FormSpec, face: Option<&Expr>) -> Val {
         let face = face.map(|face| self.value(face)).unwrap_or_default();
-        Val::of(self.host_all(&face.words, move |rt, face| {
+        Val::of(self.ir.call_variadic("read_cell", &face.words, move |rt, face| {
             rt.read_cell(&spec, (!face.is_empty()).then(|| Area::from_words(face)))
         }))
     }
@@ -83,19 +82,23 @@ impl Lowerer<'_> {
     fn read_code(&mut self, spec: FormSpec, codes: &Codes, values: &Expr) -> Val {
         let list = self.word(values);
         let index = match *codes {
-            Codes::From(first) => self.host([self.length(list)], move |rt, [count]| {
-                Ok(rt.input.supply().bounded_int(&spec, Limits::counted(first, count))? - first)
-            }),
+            Codes::From(first) => {
+                self.ir.call_runtime("read_int", [self.values.length(list)], move |rt, [count]| {
+                    Ok(rt.input.supply().bounded_int(&spec, Limits::counted(first, count))? - first)
+                })
+            }
             Codes::Listed(ref codes) => {
                 let codebook = Codebook::new(listed_codes(codes));
-                self.host([], move |rt, []| rt.input.supply().code(&spec, &codebook))
+                self.ir.call_runtime("read_code", [], move |rt, []| {
+                    rt.input.supply().code(&spec, &codebook)
+                })
             }
         };
-        self.item(self.data(list), index, item_type(&values.ty))
+        self.values.item(self.values.data(list), index, values.ty.item_type())
     }
 
     fn read_text(&mut self, spec: FormSpec, kind: TextKind) -> Val {
-        Val::of(self.make([], move |rt, []| {
+        Val::of(self.ir.call_allocating("read_text", [], move |rt, []| {
             let text = rt.input.supply().text(&spec, kind)?;
             rt.heap.text_of(&text)
         }))
@@ -109,7 +112,7 @@ impl Lowerer<'_> {
         around: Surroundings,
     ) -> Val {
         let mut open_lists = usize::from(around.in_open_lines);
-        each_form(form, &mut |form| open_lists += usize::from(is_open_lines(form)));
+        form.each_form(&mut |form| open_lists += usize::from(is_open_lines(form)));
         let list = Arc::new(ListSpec {
             spec: FormSpec { role: Role::Count, ..spec },
             lines: matches!(layout, Layout::Lines),
@@ -129,29 +132,32 @@ impl Lowerer<'_> {
             Count::Open | Count::Rest => Vec::new(),
         };
         let opened = Arc::clone(&list);
-        self.host_all(&stated, move |rt, stated| {
+        self.ir.call_variadic("open_list", &stated, move |rt, stated| {
             rt.input.supply().open_list(&opened, stated.first().copied())
         });
 
         let items = around.is_kept.then(|| {
-            let layout = self.schema.item_layout(&form.ty);
-            (self.new_collection(layout), layout)
+            let layout = self.values.item_layout(&form.ty);
+            (self.values.new_collection(layout), layout)
         });
         let in_open_lines = around.in_open_lines || is_open_lines(form);
         let inner = Surroundings { in_open_lines, ..around.in_list(layout, item) };
-        self.looped(Length::Unbounded, |l, done| {
+        self.emit_loop(TripCount::Unbounded, |l, done| {
             let name = list.spec.name.clone();
-            let more = l.host([], move |rt, []| rt.input.supply().next_item(&list));
-            l.jump_unless(more, done);
+            let more = l
+                .ir
+                .call_runtime("next_item", [], move |rt, []| rt.input.supply().next_item(&list));
+            l.ir.jump_unless(more, done);
             let value = l.read_form(&name, item, inner);
             if let Some((items, layout)) = items {
-                l.edit_one(items, layout, Edit::Append, &value);
+                l.values.edit_one(items, layout, Edit::Append, &value);
             }
         });
         items.map(|(items, _)| Val::of(items)).unwrap_or_default()
     }
 }
 
+/// Whether a form is a list of lines that has no count.
 fn is_open_lines(form: &Form) -> bool {
     matches!(form.kind, FormKind::Many { count: Count::Open, layout: Layout::Lines, .. })
 }

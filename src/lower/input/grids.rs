@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use super::bounds::size_constraints;
 use super::form_specs::Surroundings;
 use super::forms::{listed_codes, tile_codes};
-use super::named_items;
-use super::quotas::quotas;
 use crate::input::{self, Alphabet, FormSpec, Limits};
-use crate::ir::{CheckedOp, Word};
-use crate::lower::control::Length;
-use crate::lower::value::Val;
+use crate::ir::{CheckedOp, Structured, Word};
+use crate::lower::emit::{Loops, TripCount, Val, reply};
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Codes, FormKind, Grid, Named, Program};
 use crate::runtime::heap::EMPTY;
@@ -19,20 +15,23 @@ use crate::runtime::world::Area;
 
 impl Lowerer<'_> {
     /// The rows and columns of a world `as read`.
-    pub(in crate::lower) fn measure_world(&mut self) -> [Word; 2] {
+    pub fn measure_world(&mut self) -> [Word; 2] {
         let (named, grid) = grids(self.program).next().expect("the checker demands a grid");
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
         let spec = self.form_spec(&named.name, named.span, &around);
         let described = describe(self.program, spec, grid).0;
         let is_plain = self.mode == Mode::Generate && grid.scale.is_none();
-        let assumed = if is_plain { size_constraints(self.program) } else { Vec::new() };
-        let rows = self.host([], move |rt, []| {
+        let assumed = if is_plain { self.program.size_constraints() } else { Vec::new() };
+        let rows = self.ir.call_runtime("grid_size", [], move |rt, []| {
             let [rows, columns] = rt.input.supply().grid_size(&described, &assumed)?;
             rt.return_extra(&[columns]);
             Ok(rows)
         });
-        let (columns, [height, width]) = (self.reply(0), self.scale(grid));
-        [self.checked(CheckedOp::Mul, rows, height), self.checked(CheckedOp::Mul, columns, width)]
+        let (columns, [height, width]) = (reply(self.ir, 0), self.scale(grid));
+        [
+            self.ir.checked(CheckedOp::Mul, rows, height),
+            self.ir.checked(CheckedOp::Mul, columns, width),
+        ]
     }
 
     pub(super) fn read_grid(&mut self, spec: FormSpec, grid: &Grid) {
@@ -42,7 +41,7 @@ impl Lowerer<'_> {
             grid: described,
             layer: grid.layer,
             meaning,
-            quotas: if is_drawn { quotas(self.program, grid.layer) } else { Vec::new() },
+            quotas: if is_drawn { self.program.quotas(grid.layer) } else { Vec::new() },
             pieces: (grid.placing.iter())
                 .map(|it| (it.placement.kind, it.placement.facing.is_some()))
                 .collect(),
@@ -50,7 +49,7 @@ impl Lowerer<'_> {
         let arguments = self.grid_arguments(grid);
         if grid.faces.is_empty() {
             let form = Arc::clone(&form);
-            self.host_all(&arguments, move |rt, arguments| {
+            self.ir.call_variadic("read_world", &arguments, move |rt, arguments| {
                 rt.read_world(&form, arguments_of(arguments))
             });
         }
@@ -61,22 +60,28 @@ impl Lowerer<'_> {
         let count = of_layer.iter().map(|it| it.faces.len()).sum();
         for (index, face) in (first..).zip(&grid.faces) {
             let (form, area) = (Arc::clone(&form), self.value(face));
-            self.host_all(&[&area.words[..], &arguments].concat(), move |rt, words| {
-                rt.read_face(
-                    &form,
-                    arguments_of(&words[3..]),
-                    Area::from_words(words),
-                    (index, count),
-                )
-            });
+            self.ir.call_variadic(
+                "read_face",
+                &[&area.words[..], &arguments].concat(),
+                move |rt, words| {
+                    rt.read_face(
+                        &form,
+                        arguments_of(&words[3..]),
+                        Area::from_words(words),
+                        (index, count),
+                    )
+                },
+            );
         }
         if !grid.placing.is_empty() {
             self.place_from_codes(grid);
-            self.host([], move |rt, []| rt.input.require_named_pieces(&form.grid));
+            self.ir.call_runtime("require_named_pieces", [], move |rt, []| {
+                rt.input.require_named_pieces(&form.grid)
+            });
         }
     }
 
-    /// The words that `arguments_of` reads.
+    /// Works out what reading a grid depends on, as the words that [`arguments_of`] unpacks.
     fn grid_arguments(&mut self, grid: &Grid) -> Vec<Word> {
         let ([mut low, mut high], mut values) = (self.limits(None), EMPTY.into());
         match &grid.cell.kind {
@@ -84,8 +89,10 @@ impl Lowerer<'_> {
             FormKind::Codes { codes, values: list } => {
                 values = self.word(list);
                 if let Codes::From(first) = *codes {
-                    (low, high) =
-                        (first.into(), self.add(self.length(values), first.wrapping_sub(1)));
+                    (low, high) = (
+                        first.into(),
+                        self.ir.add(self.values.length(values), first.wrapping_sub(1)),
+                    );
                 }
             }
             _ => {}
@@ -106,27 +113,28 @@ impl Lowerer<'_> {
         [self.word(rows), self.word(columns)]
     }
 
+    /// Places a piece for each code of `placing` that the grid held.
     fn place_from_codes(&mut self, grid: &Grid) {
-        self.looped(Length::Unbounded, |l, done| {
-            let which = l.act([], |rt, []| {
+        self.emit_loop(TripCount::Unbounded, |l, done| {
+            let which = l.ir.call_infallible("next_placed", [], |rt, []| {
                 let Some(next) = rt.input.next_placed() else { return -1 };
                 rt.return_extra(&[next.cell, next.piece]);
                 next.placed.placing as i64
             });
-            l.jump_if(l.lt(which, 0), done);
-            let (cell, piece) = (l.reply(0), l.variable(l.reply(1)));
+            l.ir.jump_if(l.ir.lt(which, 0), done);
+            let (cell, piece) = (reply(l.ir, 0), l.ir.variable(reply(l.ir, 1)));
             for (index, placing) in (0..).zip(&grid.placing) {
                 let place = |l: &mut Self, placed| {
-                    l.fix(placing.cell, Val::of(cell));
-                    l.try_to_place(&placing.placement, placed, |l, new| l.set(piece, new));
+                    l.bind_fixed(placing.cell, Val::of(cell));
+                    l.try_to_place(&placing.placement, placed, |l, new| l.ir.set(piece, new));
                     l.at(placing.span, |l| l.refuse_piece(placing.placement.kind, false));
                 };
-                l.when(l.eq(which, index), |l| {
+                l.when(l.ir.eq(which, index), |l| {
                     // A generator's pieces are on the board already.
-                    l.either(
+                    l.if_else(
                         piece,
                         |l| l.note_piece(piece.into(), placing.placement.kind),
-                        |l| l.scoped(|l| l.labelled(place)),
+                        |l| l.scoped(|l| l.block(place)),
                     );
                     if let Some(name) = placing.name {
                         l.set_global(name, &Val::of(piece));
@@ -145,12 +153,13 @@ fn arguments_of(words: &[i64]) -> GridArguments<'_> {
 }
 
 fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
-    named_items(program).filter_map(|named| match &named.form.kind {
+    program.named_items().filter_map(|named| match &named.form.kind {
         FormKind::Grid(grid) => Some((named, &**grid)),
         _ => None,
     })
 }
 
+/// Describes a grid to the source, and says how its symbols become the layer's values.
 fn describe(program: &Program, spec: FormSpec, grid: &Grid) -> (input::GridSpec, SymbolMeaning) {
     let (alphabet, meaning, codes) = match &grid.cell.kind {
         FormKind::Tile(tiles) => {

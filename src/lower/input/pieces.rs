@@ -1,17 +1,16 @@
-//! Places the pieces that an input gives, and holds them to where they may stand.
+//! Places the pieces that an input gives, and checks that they may stand there.
 
 use super::form_specs::Surroundings;
-use super::roles::each_form;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::FormSpec;
-use crate::ir::{Label, Word};
-use crate::lower::control::Length;
-use crate::lower::value::Val;
+use crate::ir::{Label, Structured, Word};
+use crate::lower::emit::{Loops, TripCount, Val};
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Build, Form, FormKind, Item, KindId, LocalId, Placement, Type};
 use crate::runtime::Runtime;
 
 impl Lowerer<'_> {
+    /// Reads a piece and places it. A drawn piece that does not fit is drawn again.
     pub(super) fn read_piece(
         &mut self,
         lines: &[Vec<Item>],
@@ -19,19 +18,24 @@ impl Lowerer<'_> {
         number: Option<LocalId>,
         around: &Surroundings,
     ) -> Val {
-        let (piece, may_redraw) = (self.variable(0), around.is_list_item);
-        self.looped(Length::Unbounded, |l, placed| {
-            let mark = l.act([], |rt, []| rt.input.mark() as i64);
+        let (piece, may_redraw) = (self.ir.variable(0), around.is_list_item);
+        self.emit_loop(TripCount::Unbounded, |l, placed| {
+            let mark = l.ir.call_infallible("input_mark", [], |rt, []| rt.input.mark() as i64);
             l.scoped(|l| {
                 l.read_fields(lines, around);
-                l.act([mark], |rt, [mark]| rt.input.locate_piece(mark as usize));
+                l.ir.call_infallible("locate_piece", [mark], |rt, [mark]| {
+                    rt.input.locate_piece(mark as usize)
+                });
                 l.try_to_place(placement, placed, |l, new| {
-                    l.set(piece, new);
+                    l.ir.set(piece, new);
                     if let Some(number) = number {
-                        let (number, span) = (l.read(l.scope.get(number)).word(), l.cx.span);
-                        l.host([new, number], move |rt, [piece, number]| {
-                            rt.label_piece(piece, number, span)
-                        });
+                        let (number, span) =
+                            (l.values.read_variable(l.locals.get(number)).word(), l.ir.span());
+                        l.ir.call_runtime(
+                            "label_piece",
+                            [new, number],
+                            move |rt, [piece, number]| rt.label_piece(piece, number, span),
+                        );
                     }
                 });
             });
@@ -40,7 +44,8 @@ impl Lowerer<'_> {
         Val::of(piece)
     }
 
-    /// Jumps once the piece is placed, leaving its `blocked` for later. Goes on if it has no room.
+    /// Places a piece, lowers `then` and jumps to `placed`; or goes on if the piece has no room. Its
+    /// `blocked` is tested only once the whole input has been read.
     pub(super) fn try_to_place(
         &mut self,
         placement: &Placement,
@@ -51,20 +56,22 @@ impl Lowerer<'_> {
             let piece = l.place(placement, false);
             l.note_piece(piece, placement.kind);
             then(l, piece);
-            l.jump(placed);
+            l.ir.jump(placed);
         });
     }
 
+    /// Has the source remember where a piece was read, in case it is found not to fit.
     pub(super) fn note_piece(&mut self, piece: Word, kind: KindId) {
         if self.program[kind].blocked.is_some() || self.mode == Mode::Generate {
-            self.act([piece], |rt, [piece]| rt.input.note_piece(piece));
+            self.ir
+                .call_infallible("note_piece", [piece], |rt, [piece]| rt.input.note_piece(piece));
         }
     }
 
     /// Ends the run, unless the line is being drawn and can be drawn again.
     pub(super) fn refuse_piece(&mut self, kind: KindId, may_redraw: bool) {
-        let (name, span) = (format!("this {}", self.program[kind].name), self.cx.span);
-        self.host([], move |rt, []| {
+        let (name, span) = (format!("this {}", self.program[kind].name), self.ir.span());
+        self.ir.call_runtime("refuse_piece", [], move |rt, []| {
             if may_redraw && rt.input.case_generator().is_some_and(|it| it.redraw_line()) {
                 return Ok(());
             }
@@ -73,22 +80,29 @@ impl Lowerer<'_> {
         });
     }
 
-    pub(super) fn hold_pieces_to_blocked(&mut self) {
+    /// Tests every piece against its `blocked`, which may read any part of the input.
+    pub(super) fn check_input_pieces(&mut self) {
         let program = self.program;
         for kind in program.kinds_of(&Type::Piece(None)) {
             let Some((_, test)) = &program[kind].blocked else { continue };
             let span: Span = test.span;
             self.each_on_board(kind, false, &mut |l, piece| {
-                l.labelled(|l, fits| {
-                    l.act([piece.word()], |rt, [piece]| rt.stage_standing(piece));
+                l.block(|l, fits| {
+                    l.ir.call_infallible("stage_standing", [piece.word()], |rt, [piece]| {
+                        rt.stage_standing(piece)
+                    });
                     l.catching(false, |l| {
-                        l.hold_to_blocked("the piece does not fit", &[kind]);
-                        l.jump(fits);
+                        l.check_blocked("the piece does not fit", &[kind]);
+                        l.ir.jump(fits);
                     });
-                    l.host([piece.word()], move |rt, [piece]| {
-                        let error = does_not_fit(rt, &rt.piece_text(piece));
-                        rt.input.report_blocked_piece(piece, error, span)
-                    });
+                    l.ir.call_runtime(
+                        "report_blocked_piece",
+                        [piece.word()],
+                        move |rt, [piece]| {
+                            let error = does_not_fit(rt, &rt.piece_text(piece));
+                            rt.input.report_blocked_piece(piece, error, span)
+                        },
+                    );
                 });
             });
         }
@@ -96,15 +110,19 @@ impl Lowerer<'_> {
 
     pub(super) fn read_piece_number(&mut self, spec: FormSpec, ty: &Type) -> Val {
         let kind = self.program.kinds_of(ty).next().expect("the form names a kind");
-        Val::of(self.host([], move |rt, []| rt.read_piece_number(&spec, kind)))
+        Val::of(
+            self.ir.call_runtime("read_piece_number", [], move |rt, []| {
+                rt.read_piece_number(&spec, kind)
+            }),
+        )
     }
 
-    /// After an item that gives its pieces their numbers.
+    /// Sorts the pieces by their numbers, after an item that reads those numbers.
     pub(super) fn put_in_order_of_numbers(&mut self, form: &Form) {
-        each_form(form, &mut |form| {
+        form.each_form(&mut |form| {
             if let FormKind::Record { build: Build::Piece(placement, Some(_)), .. } = &form.kind {
                 let kind = placement.kind;
-                self.host([], move |rt, []| rt.finish_labels(kind));
+                self.ir.call_runtime("finish_labels", [], move |rt, []| rt.finish_labels(kind));
             }
         });
     }

@@ -1,13 +1,12 @@
 //! Says why a `when` does not hold, by working out again the parts that decided it.
 //!
-//! A condition changes nothing, and only what it did work out is worked out again, so this can
-//! neither change a run nor meet an error that the run would not.
+//! A condition changes nothing, and only the parts that it did evaluate are evaluated again. So this
+//! can neither change a run nor meet an error that the run would not.
 
+use crate::ir::Structured;
 use crate::lower::Lowerer;
-use crate::lower::calls::BUDGET;
-use crate::lower::pass::Pass;
-use crate::lower::statements::UNMET;
-use crate::lower::survey::{is_worth_telling, operands};
+use crate::lower::code::UNMET;
+use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Comprehension, Expr, ExprKind};
 use crate::runtime::observer::{Role, Signal};
 
@@ -26,9 +25,9 @@ impl Lowerer<'_> {
         self.or_else(
             |l, untrue| l.branch(condition, false, untrue),
             |l| {
-                let wanted = l.act([], |rt, []| rt.wants_reasons());
+                let wanted = l.ir.call_infallible("wants_reasons", [], |rt, []| rt.wants_reasons());
                 l.when(wanted, |l| {
-                    let aside = l.entry_of(Role::Explanation, "", named, &[]);
+                    let aside = l.activity(Role::Explanation, "", named, &[]);
                     l.observed(Some(aside), |l| l.explain(condition, false));
                     l.signal(Signal::ConditionFailed(named));
                 });
@@ -37,10 +36,10 @@ impl Lowerer<'_> {
         );
     }
 
-    /// Tells the facts that make a condition as true as it is known to be.
+    /// Sends the facts that give a condition the value `truth`, which it is known to have.
     fn explain(&mut self, condition: &Expr, truth: bool) {
         // A condition can hold another, by way of `after`, and each would double the code.
-        if self.emitted() > BUDGET {
+        if !self.has_room_to_copy() {
             return;
         }
         self.scoped(|l| match &condition.kind {
@@ -54,14 +53,14 @@ impl Lowerer<'_> {
             ExprKind::Aggregate(Aggregate::All, it) if !truth => l.explain_witness(it, false),
             ExprKind::Aggregate(Aggregate::Any, it) if truth => l.explain_witness(it, true),
             ExprKind::Present(_, optional) => {
-                l.tell_operand(optional);
-                operands(optional).into_iter().for_each(|operand| l.tell_operand(operand));
+                l.signal_operand(optional);
+                optional.operands().into_iter().for_each(|operand| l.signal_operand(operand));
             }
-            _ => operands(condition).into_iter().for_each(|operand| l.tell_operand(operand)),
+            _ => condition.operands().into_iter().for_each(|operand| l.signal_operand(operand)),
         });
     }
 
-    /// The second is not looked at if the first has the value `decisive`.
+    /// Explains an `and` or an `or`. The second operand is skipped if the first is `decisive`.
     fn explain_pair(&mut self, [first, second]: [&Expr; 2], decisive: bool, truth: bool) {
         self.or_else(
             |l, decided| {
@@ -79,30 +78,30 @@ impl Lowerer<'_> {
         );
     }
 
-    /// Tells the first item that decides an `any` or an `all`.
+    /// Sends the first item that decides an `any` or an `all`.
     fn explain_witness(&mut self, Comprehension { item, clauses }: &Comprehension, truth: bool) {
-        self.labelled(|l, found| {
+        self.block(|l, found| {
             l.clauses(clauses, Pass::HEAVY, &mut |l| {
-                l.labelled(|l, next| {
+                l.block(|l, next| {
                     l.scoped(|l| l.branch(item, !truth, next));
                     for local in clauses.locals() {
                         let variable = &l.program[local];
                         if !variable.name.is_empty() {
                             let value = l.local(local);
-                            l.tell_fact(variable.span, &variable.ty, &value);
+                            l.signal_fact(variable.span, &variable.ty, &value);
                         }
                     }
                     l.explain(item, truth);
-                    l.jump(found);
+                    l.ir.jump(found);
                 });
             });
         });
     }
 
-    fn tell_operand(&mut self, operand: &Expr) {
-        if is_worth_telling(operand) {
+    fn signal_operand(&mut self, operand: &Expr) {
+        if operand.is_worth_showing() {
             let value = self.value(operand);
-            self.tell_fact(operand.span, &operand.ty, &value);
+            self.signal_fact(operand.span, &operand.ty, &value);
         }
     }
 }

@@ -1,33 +1,37 @@
-//! Tells what a search reached and chose, and the course that a plan found.
+//! Tells the observer what a search reached and chose, and the course that a plan found.
 
 use std::sync::Arc;
 
 use crate::ir::Word;
 use crate::lower::Lowerer;
-use crate::lower::value::Val;
+use crate::lower::emit::Val;
 use crate::program::{Goal, Plan, PlanStep};
 use crate::runtime::observer::{Role, Signal};
 use crate::runtime::query::SnapshotScope;
 
 impl Lowerer<'_> {
-    pub(in crate::lower) fn observe_walk(&mut self, walk: Word) {
+    pub fn observe_search(&mut self, walk: Word) {
         if self.is_tracing() {
-            self.host([walk], |rt, [walk]| rt.notify(Signal::Searched(walk)));
+            self.ir.call_runtime("signal_searched", [walk], |rt, [walk]| {
+                rt.notify(Signal::Searched(walk))
+            });
         }
     }
 
     /// A search has come to a goal that is as near as any, and has these keys.
-    pub(in crate::lower) fn observe_goal(&mut self, goal: &Goal, cell: &Val, keys: &[Val]) {
+    pub fn observe_goal(&mut self, goal: &Goal, cell: &Val, keys: &[Val]) {
         if self.is_tracing() && !keys.is_empty() {
             for (key, value) in goal.by.iter().zip(keys) {
-                self.tell_fact(key.span, &key.ty, value);
+                self.signal_fact(key.span, &key.ty, value);
             }
-            self.host([cell.word()], |rt, [cell]| rt.notify(Signal::Candidate(cell)));
+            self.ir.call_runtime("signal_candidate", [cell.word()], |rt, [cell]| {
+                rt.notify(Signal::Candidate(cell))
+            });
         }
     }
 
     /// A step of a plan has led to a state that is new, or now cheaper.
-    pub(in crate::lower) fn observe_arrival(&mut self, plan: &Plan, step: &PlanStep, state: Word) {
+    pub fn observe_arrival(&mut self, plan: &Plan, step: &PlanStep, state: Word) {
         if !self.is_tracing() {
             return;
         }
@@ -36,18 +40,22 @@ impl Lowerer<'_> {
         locals.extend(step.clauses.locals());
         let span =
             step.body.iter().map(|stmt| stmt.span).reduce(|a, b| a.to(b)).unwrap_or(step.span);
-        let entry = self.entry_of(Role::Statement, "", span, &locals);
-        self.host_all(&[&[state], &entry.words[..]].concat(), move |rt, words| {
-            let states = [rt.plan_state(), words[0] as usize];
-            rt.notify(Signal::PlanStepped(states, &entry.activity, &words[1..]))
-        });
+        let activity = self.activity(Role::Statement, "", span, &locals);
+        self.ir.call_variadic(
+            "signal_plan_stepped",
+            &[&[state], &activity.words[..]].concat(),
+            move |rt, words| {
+                let states = [rt.plan_state(), words[0] as usize];
+                rt.notify(Signal::PlanStepped(states, &activity.activity, &words[1..]))
+            },
+        );
     }
 
-    /// A plan has judged a state to be the best so far. With costs that is the one it is leaving,
-    /// and without, the one that it has just come to.
-    pub(in crate::lower) fn observe_best(&mut self, weighted: bool) {
+    /// A plan has judged a state to be the best so far. In a `weighted` plan that is the state which
+    /// it is leaving, and otherwise the one that it has just come to.
+    pub fn observe_best(&mut self, weighted: bool) {
         if self.is_tracing() {
-            self.host([], move |rt, []| {
+            self.ir.call_runtime("signal_plan_best", [], move |rt, []| {
                 let state = weighted.then(|| rt.plan_state());
                 rt.notify(Signal::PlanBest(state))
             });
@@ -55,10 +63,10 @@ impl Lowerer<'_> {
     }
 
     /// Before a plan is closed, goes through the states on the way to its best.
-    pub(in crate::lower) fn observe_course(&mut self, scope: &Arc<SnapshotScope>) {
+    pub fn observe_replay(&mut self, scope: &Arc<SnapshotScope>) {
         if self.is_tracing() {
             let scope = Arc::clone(scope);
-            self.host([], move |rt, []| {
+            self.ir.call_runtime("signal_plan_replayed", [], move |rt, []| {
                 let course = rt.observer.as_ref().map(|observer| observer.states_to_replay());
                 course.into_iter().flatten().try_for_each(|state| {
                     rt.visit_plan_state(&scope, state)?;

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Entry, Watch};
+use super::activities::ActivityStart;
 use crate::diagnostic::Span;
-use crate::ir::{Reg, Word};
+use crate::ir::{Reg, Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::survey::{item_type, sources};
+use crate::lower::context::Watch;
 use crate::program::{
     Alternative, Body, Clauses, Expr, ExprKind, Node, Pattern, Resource, Stmt, StmtKind, Type,
 };
 use crate::runtime::observer::{Activity, Role, Signal};
 
 impl Lowerer<'_> {
-    /// Leaves their locals in scope.
-    pub(in crate::lower) fn observe_statements(&mut self, block: &[Stmt]) {
+    /// Lowers statements, each as an activity if they are watched. Their locals stay in scope.
+    pub fn observe_statements(&mut self, block: &[Stmt]) {
         if !self.cx.watch.on {
             return self.statements_in_scope(block);
         }
@@ -41,43 +41,43 @@ impl Lowerer<'_> {
             false if acts => Role::Action,
             false => Role::Statement,
         };
-        let entry = self.entry_of(role, "", self.cx.span, &[]);
-        self.observed(Some(entry), |l| l.statements_in_scope(parts));
+        let activity = self.activity(role, "", self.ir.span(), &[]);
+        self.observed(Some(activity), |l| l.statements_in_scope(parts));
     }
 
     fn observe_compound(&mut self, stmt: &Stmt) {
         let role = match &stmt.kind {
             StmtKind::Require(condition) => {
-                let entry = self.entry_of(Role::Statement, "", stmt.span, &[]);
-                return self.observed(Some(entry), |l| l.require_with_reasons(condition));
+                let activity = self.activity(Role::Statement, "", stmt.span, &[]);
+                return self.observed(Some(activity), |l| l.require_with_reasons(condition));
             }
             StmtKind::Break | StmtKind::Continue => {
                 (0..self.cx.watch.open).for_each(|_| self.signal(Signal::Succeed));
                 None
             }
             StmtKind::Stop => {
-                self.tell_variables();
+                self.signal_variables();
                 self.signal(Signal::Finish);
                 None
             }
             StmtKind::If(..) | StmtKind::Try(..) => None,
             StmtKind::Together(_) => Some(Role::Together),
-            _ if self.is_told_whole(stmt) => Some(Role::Statement),
+            _ if self.is_one_step(stmt) => Some(Role::Statement),
             _ => Some(Role::Group),
         };
-        let entry = role.map(|role| self.entry_of(role, "", stmt.span, &[]));
-        self.observed(entry, |l| l.statement(stmt));
+        let activity = role.map(|role| self.activity(role, "", stmt.span, &[]));
+        self.observed(activity, |l| l.statement(stmt));
     }
 
-    /// Whether a loop is one step, like a statement that writes many cells, rather than a
-    /// sequence of rounds.
-    fn is_told_whole(&self, repetition: &Stmt) -> bool {
+    /// Whether a trace shows a loop as one step, as it does a statement that writes many cells. Any
+    /// other loop is shown as a sequence of rounds.
+    fn is_one_step(&self, repetition: &Stmt) -> bool {
         let mut calls_rule = false;
         Node::Stmt(repetition).walk(&mut |node| {
             calls_rule |= matches!(node, Node::Stmt(stmt) if self.calls_rule(stmt));
         });
         let over_cells = matches!(&repetition.kind, StmtKind::For { clauses, .. }
-            if sources(clauses).take(1).all(|source| *item_type(&source.ty) == Type::Cell));
+            if clauses.sources().take(1).all(|source| *source.ty.item_type() == Type::Cell));
         let Watch { in_run, in_loop, .. } = self.cx.watch;
         !calls_rule && (!in_run || in_loop || over_cells)
     }
@@ -87,52 +87,49 @@ impl Lowerer<'_> {
             if matches!(self.program[*function].body, Body::Rule(_) | Body::Priority(_)))
     }
 
-    pub(in crate::lower) fn try_entry(&mut self) -> Option<Entry> {
-        self.cx.watch.on.then(|| self.entry_of(Role::Group, "", self.cx.span, &[]))
+    pub fn try_activity(&mut self) -> Option<ActivityStart> {
+        self.cx.watch.on.then(|| self.activity(Role::Group, "", self.ir.span(), &[]))
     }
 
-    pub(in crate::lower) fn alternative_entry(
-        &mut self,
-        alternative: &Alternative,
-    ) -> Option<Entry> {
+    pub fn alternative_activity(&mut self, alternative: &Alternative) -> Option<ActivityStart> {
         let Alternative { name, clauses, span, .. } = alternative;
-        self.cx.watch.on.then(|| self.entry_of(Role::Alternative, name, *span, &clauses.locals()))
+        self.cx.watch.on.then(|| self.activity(Role::Alternative, name, *span, &clauses.locals()))
     }
 
-    /// A register for `for_entry` to count in.
-    pub(in crate::lower) fn pass_counter(&self) -> Option<Reg> {
-        self.cx.watch.on.then(|| self.variable(0))
+    /// A register in which [`for_activity`](Self::for_activity) counts the passes, if they are watched.
+    pub fn pass_counter(&self) -> Option<Reg> {
+        self.cx.watch.on.then(|| self.ir.variable(0))
     }
 
     /// A pass is known by the loop's variables, or if it has none by its number.
-    pub(in crate::lower) fn for_entry(
+    pub fn for_activity(
         &mut self,
         clauses: &Clauses,
         counter: Option<Reg>,
-    ) -> Option<Entry> {
-        let (counter, span) = (counter?, self.cx.span);
-        self.increase(counter, 1);
-        let entry = self.entry_of(Role::Pass, "", span, &clauses.locals());
-        Some(if entry.activity.bindings.is_empty() {
+    ) -> Option<ActivityStart> {
+        let (counter, span) = (counter?, self.ir.span());
+        self.ir.increase(counter, 1);
+        let activity = self.activity(Role::Pass, "", span, &clauses.locals());
+        Some(if activity.activity.bindings.is_empty() {
             numbered_pass(span, counter.into())
         } else {
-            entry
+            activity
         })
     }
 
-    pub(in crate::lower) fn repeat_entry(&self, passes_before: Reg) -> Option<Entry> {
-        self.cx.watch.on.then(|| numbered_pass(self.cx.span, self.add(passes_before, 1)))
+    pub fn repeat_activity(&self, passes_before: Reg) -> Option<ActivityStart> {
+        self.cx.watch.on.then(|| numbered_pass(self.ir.span(), self.ir.add(passes_before, 1)))
     }
 }
 
-fn numbered_pass(span: Span, number: Word) -> Entry {
+fn numbered_pass(span: Span, number: Word) -> ActivityStart {
     let bindings = vec![("pass".into(), Type::Int)];
     let activity = Activity { role: Role::Pass, name: String::new(), span, bindings };
-    Entry { activity: Arc::new(activity), words: vec![number] }
+    ActivityStart { activity: Arc::new(activity), words: vec![number] }
 }
 
-/// Whether there is nothing in some statements that a note could tell of. A `together` may run
-/// them very often, and its parts are never steps.
+/// Whether some statements only assign, so that nothing in them can fail or be noted. A `together`
+/// may run them very often, and its parts are never steps, so they are then not watched.
 fn only_assigns(block: &[Stmt]) -> bool {
     block.iter().all(|stmt| match &stmt.kind {
         StmtKind::Let(_, value) => !matches!(value.kind, ExprKind::Repeat(_)),
@@ -143,7 +140,7 @@ fn only_assigns(block: &[Stmt]) -> bool {
     })
 }
 
-/// Whether it has no parts to tell of, and always goes on to the next.
+/// Whether a statement has no parts that a trace shows, and always goes on to the next.
 fn is_simple(stmt: &Stmt) -> bool {
     match &stmt.kind {
         StmtKind::For { body, .. } => body.first().is_some_and(|first| first.span == stmt.span),

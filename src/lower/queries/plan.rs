@@ -1,16 +1,17 @@
 //! Plans: searches over whatever their steps change.
+//!
+//! The runtime packs that part of the state into a snapshot for each node, and restores one before
+//! each step is tried, so the journal is not used.
 
 use std::sync::Arc;
 
-use crate::ir::{CheckedOp, Label, Reg, Word};
-use crate::lower::aggregates::{Best, Order};
-use crate::lower::control::Length;
-use crate::lower::lists::Sequence;
-use crate::lower::optionals::IfNone;
-use crate::lower::survey::item_type;
-use crate::lower::value::Val;
-use crate::lower::{Context, Lowerer};
-use crate::program::{Function, Plan, PlanStep, Sense};
+use crate::ir::{CheckedOp, Label, Reg, Structured, Word};
+use crate::lower::Lowerer;
+use crate::lower::code::IfNone;
+use crate::lower::context::Context;
+use crate::lower::emit::{Best, Loops, Order, TripCount, Val, reply};
+use crate::lower::iteration::Sequence;
+use crate::program::{Function, Plan, PlanStep, Resource, Sense};
 use crate::runtime::query::SnapshotScope;
 
 /// A plan that is being lowered.
@@ -19,6 +20,7 @@ struct Planning<'a> {
     scope: Arc<SnapshotScope>,
     /// With costs, a state is judged when it is left; without, as soon as it is reached.
     weighted: bool,
+    /// The list with an item for each step, if the plan has one.
     each: Option<Sequence>,
     within: Option<Word>,
     best: Best,
@@ -28,7 +30,8 @@ struct Planning<'a> {
 }
 
 impl Lowerer<'_> {
-    pub(in crate::lower) fn plan(&mut self, plan: &Plan, function: &Function, exit: IfNone) -> Val {
+    /// The result of a plan: the length, the cost and the objective. If it finds none, it takes the exit.
+    pub fn plan(&mut self, plan: &Plan, function: &Function, exit: IfNone) -> Val {
         let mut writes: Vec<_> =
             plan.steps.iter().flat_map(|step| self.program.effects_of(&step.body).writes).collect();
         writes.sort_unstable();
@@ -36,9 +39,8 @@ impl Lowerer<'_> {
         let scope = Arc::new(self.snapshot_scope(writes.iter()));
         let weighted = plan.steps.iter().any(|step| step.cost.is_some());
         let each = plan.each.as_ref().map(|(_, items)| {
-            let list = self.value(items);
-            let list = self.keep(&items.ty, list);
-            self.stored_sequence(&list, item_type(&items.ty))
+            let list = self.retained(items);
+            self.stored_sequence(&list, items.ty.item_type())
         });
         let within = plan.within.as_ref().map(|limit| self.word(limit));
         let (keys, order) = match &plan.objective {
@@ -48,43 +50,47 @@ impl Lowerer<'_> {
             Some((Sense::Minimize, objective)) => (std::slice::from_ref(objective), Order::Least),
             None => (&[][..], Order::Least),
         };
-        let (best, outcome) = (self.best(keys, order), [self.variable(0), self.variable(0)]);
+        let (best, outcome) = (
+            self.values.new_best(keys.iter().map(|key| &key.ty), order),
+            [self.ir.variable(0), self.ir.variable(0)],
+        );
         let opened = Arc::clone(&scope);
-        self.make([], move |rt, []| rt.open_plan(&opened, weighted));
+        self.ir.call_allocating("open_plan", [], move |rt, []| rt.open_plan(&opened, weighted));
         let cx = Context { journaled: false, outermost: false, exits: None, ..self.cx };
-        let Planning { best, scope, .. } = self.labelled(|l, done| {
+        let Planning { best, scope, .. } = self.block(|l, done| {
             let planning = Planning { plan, scope, weighted, each, within, best, outcome, done };
-            l.within(cx, |l| l.repeating(&writes, |l| l.try_every_state(&planning)));
+            l.within(cx, |l| l.in_loop(&writes, |l| l.try_every_state(&planning)));
             planning
         });
-        self.observe_course(&scope);
-        self.host([], move |rt, []| rt.close_plan(&scope));
+        self.observe_replay(&scope);
+        self.ir.call_runtime("close_plan", [], move |rt, []| rt.close_plan(&scope));
         let cause = self.cause(format!("`{}` finds no way to its goal", function.name));
-        self.unless(best.found, |l| l.absent(exit, cause));
-        Val::joined([&Val::from_words(outcome), &self.read(&best.keys)])
+        self.unless(best.found, |l| l.exit_with_none(exit, cause));
+        Val::joined([&Val::from_words(outcome), &self.values.read_variable(&best.keys)])
     }
 
     fn try_every_state(&mut self, it: &Planning<'_>) {
         if !it.weighted {
             self.judge(it, 0.into(), 0.into());
         }
-        self.looped(Length::Unbounded, |l, _| {
+        self.emit_loop(TripCount::Unbounded, |l, _| {
             let scope = Arc::clone(&it.scope);
-            let more = l.host([], move |rt, []| rt.next_plan_state(&scope));
-            l.jump_unless(more, it.done);
-            let (length, cost) = (l.reply(0), l.reply(1));
+            let more =
+                l.ir.call_runtime("next_plan_state", [], move |rt, []| rt.next_plan_state(&scope));
+            l.ir.jump_unless(more, it.done);
+            let (length, cost) = (reply(l.ir, 0), reply(l.ir, 1));
             if it.weighted {
                 l.judge(it, length, cost);
             }
-            l.labelled(|l, next| {
+            l.block(|l, next| {
                 // Without costs, no step can follow a state at the limit, so no clause is worked out.
                 if let Some(limit) = it.within.filter(|_| !it.weighted) {
-                    l.jump_unless(l.lt(length, limit), next);
+                    l.ir.jump_unless(l.ir.lt(length, limit), next);
                 }
                 l.scoped(|l| {
                     if let (Some(items), Some((pattern, source))) = (&it.each, &it.plan.each) {
-                        l.jump_unless(l.lt(length, items.length), next);
-                        l.bind_pattern(pattern, item_type(&source.ty), l.item_of(items, length));
+                        l.ir.jump_unless(l.ir.lt(length, items.length), next);
+                        l.bind_pattern(pattern, source.ty.item_type(), l.item_of(items, length));
                     }
                     for step in &it.plan.steps {
                         l.at(step.span, |l| {
@@ -98,30 +104,32 @@ impl Lowerer<'_> {
         });
     }
 
+    /// `length` and `cost` are those of the way to the current state, which is restored afterwards.
     fn try_step(&mut self, it: &Planning<'_>, step: &PlanStep, length: Word, cost: Word) {
         let price = self.step_cost(step.cost.as_ref());
-        let (length, cost) = (self.add(length, 1), self.checked(CheckedOp::Add, cost, price));
+        let (length, cost) = (self.ir.add(length, 1), self.ir.checked(CheckedOp::Add, cost, price));
         let leaves_trace = self.program.effects_of(&step.body).fails_after_write;
-        self.labelled(|l, untouched| {
+        self.block(|l, untouched| {
             if let Some(limit) = it.within {
-                l.jump_if(l.lt(limit, cost), untouched);
+                l.ir.jump_if(l.ir.lt(limit, cost), untouched);
             }
-            l.labelled(|l, taken| {
+            l.block(|l, taken| {
                 l.catching(false, |l| {
                     l.statements(&step.body);
                     l.arrive(it, step, length, cost, taken);
-                    l.jump(taken);
+                    l.ir.jump(taken);
                 });
                 if !leaves_trace {
-                    l.jump(untouched);
+                    l.ir.jump(untouched);
                 }
             });
             let scope = Arc::clone(&it.scope);
-            l.host([], move |rt, []| rt.rewind_plan(&scope));
+            l.ir.call_runtime("rewind_plan", [], move |rt, []| rt.rewind_plan(&scope));
         });
     }
 
-    /// Keeps the state for later, unless no step can follow it, and judges it unless it is known.
+    /// Keeps the state that a step has led to, unless no step can follow it. It jumps if the state
+    /// has been seen, and otherwise judges it if the plan has no costs.
     fn arrive(
         &mut self,
         it: &Planning<'_>,
@@ -130,18 +138,20 @@ impl Lowerer<'_> {
         cost: Word,
         known: Label,
     ) {
-        self.labelled(|l, is_last| {
+        self.block(|l, is_last| {
             let limits = it.within.into_iter().chain(it.each.as_ref().map(|items| items.length));
             // A trace goes back over the best course, so it needs the last state too.
             limits
                 .filter(|_| !it.weighted && !l.is_tracing())
-                .for_each(|limit| l.jump_if(l.eq(length, limit), is_last));
+                .for_each(|limit| l.ir.jump_if(l.ir.eq(length, limit), is_last));
             let (scope, stage) =
                 (Arc::clone(&it.scope), if it.each.is_some() { length } else { 0.into() });
-            let state = l.host([stage, length, cost], move |rt, [stage, length, cost]| {
-                rt.offer_plan_state(&scope, stage, length, cost)
-            });
-            l.jump_unless(state, known);
+            let state = l.ir.call_runtime(
+                "offer_plan_state",
+                [stage, length, cost],
+                move |rt, [stage, length, cost]| rt.offer_plan_state(&scope, stage, length, cost),
+            );
+            l.ir.jump_unless(state, known);
             l.observe_arrival(it.plan, step, state);
         });
         if !it.weighted {
@@ -149,23 +159,41 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Makes the current state the best if it meets the goal and betters the objective.
     fn judge(&mut self, it: &Planning<'_>, length: Word, cost: Word) {
-        self.labelled(|l, passed_over| {
+        self.block(|l, passed_over| {
             l.scoped(|l| {
                 if let Some(items) = &it.each {
-                    l.jump_if(l.ne(length, items.length), passed_over);
+                    l.ir.jump_if(l.ir.ne(length, items.length), passed_over);
                 }
                 if let Some(goal) = &it.plan.goal {
                     l.branch(goal, false, passed_over);
                 }
                 let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
-                l.improve(&it.best, &keys.unwrap_or_default(), passed_over);
+                l.values.update_best(&it.best, &keys.unwrap_or_default(), passed_over);
                 l.observe_best(it.weighted);
-                l.set_all(&it.outcome, &Val::from_words([length, cost]));
+                l.values.set_registers(&it.outcome, &Val::from_words([length, cost]));
                 if it.plan.objective.is_none() {
-                    l.jump(it.done);
+                    l.ir.jump(it.done);
                 }
             });
         });
+    }
+
+    /// The parts of the state that a snapshot must hold, to cover these writes.
+    pub fn snapshot_scope<'a>(&self, writes: impl Iterator<Item = &'a Resource>) -> SnapshotScope {
+        let mut scope = SnapshotScope::default();
+        for resource in writes {
+            match *resource {
+                Resource::Global(global) => scope.globals.push(global),
+                Resource::Layer(layer) => scope.layers.push(layer),
+                Resource::Pieces(kind) | Resource::Field(kind, _) => scope.kinds.push(kind),
+                Resource::Topology => scope.fences = self.program.uses.fences,
+                Resource::Local(_) | Resource::Output => {}
+            }
+        }
+        scope.kinds.sort_unstable();
+        scope.kinds.dedup();
+        scope
     }
 }

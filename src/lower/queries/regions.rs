@@ -1,64 +1,60 @@
 //! Regions. One table serves them all: each stamps its cells with a number of its own.
 
+use super::tables::SearchTables;
+use crate::ir::{Structured, field_u32};
 use crate::lower::Lowerer;
-use crate::lower::cells::{Known, spotted};
-use crate::lower::emit::half;
-use crate::lower::lists::{Sequence, Store};
-use crate::lower::pass::Pass;
-use crate::lower::sources::Visit;
-use crate::lower::value::Val;
+use crate::lower::emit::{Known, Val};
+use crate::lower::iteration::{Pass, Sequence, Storage, Visit};
 use crate::program::Regions;
 use crate::runtime::places::Edit;
 use crate::runtime::query::search_record;
 use crate::runtime::schema::LayoutId;
 
 impl<'p> Lowerer<'p> {
-    pub(in crate::lower) fn region_list(&mut self, regions: &Regions) -> Val {
-        let list = self.new_collection(LayoutId::HANDLES);
+    pub fn region_list(&mut self, regions: &Regions) -> Val {
+        let list = self.values.new_collection(LayoutId::HANDLES);
         self.each_region(regions, Pass::HEAVY, &mut |l, region| {
-            let region = l.stored(region);
-            l.edit_one(list, LayoutId::HANDLES, Edit::Append, &region);
+            let region = l.materialize(region);
+            l.values.edit_one(list, LayoutId::HANDLES, Edit::Append, &region);
         });
         Val::of(list)
     }
 
-    pub(in crate::lower) fn each_region(
-        &mut self,
-        regions: &Regions,
-        pass: Pass<'_>,
-        visit: Visit<'_, 'p>,
-    ) {
-        let (walk, cells) = (self.open_search(), self.shelf(LayoutId::WORDS));
-        let count = self.variable(0);
+    /// Gives each region as a view of the queue.
+    pub fn each_region(&mut self, regions: &Regions, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        let (walk, cells) = (SearchTables::open(self.ir), self.view_buffer(LayoutId::WORDS));
+        let count = self.ir.variable(0);
         self.each(&regions.from, pass.with_weight(u32::MAX), &mut |l, start| {
-            l.labelled(|l, next| {
+            l.block(|l, next| {
                 l.scoped(|l| {
-                    let slot = l.at(regions.from.span, |l| l.require_or_error(&start, Known::Walk));
-                    l.jump_unless(l.lt(l.stamp(walk, slot), walk.base), next);
-                    l.fix(regions.start, spotted(start.word(), slot, Known::Walk));
+                    let slot =
+                        l.at(regions.from.span, |l| l.world.slot_or_error(&start, Known::Walkable));
+                    l.ir.jump_unless(walk.is_unreached(l.ir, slot), next);
+                    l.bind_fixed(regions.start, Val::cell(start.word(), slot, Known::Walkable));
                     if let Some(filter) = &regions.filter {
                         l.branch(filter, false, next);
                     }
-                    let stamp = l.add(walk.base, count);
-                    l.increase(count, 1);
-                    // The next search counts on from here, even if this loop is left early.
-                    l.store(half(walk.object, search_record::LENGTH), count);
-                    l.set(walk.tail, 0);
-                    l.enqueue(walk, slot, stamp);
+                    let stamp = l.ir.add(walk.base, count);
+                    l.ir.increase(count, 1);
+                    // The next search takes its base from the length, even if this loop is left early.
+                    l.ir.store(field_u32(walk.object, search_record::LENGTH), count);
+                    l.ir.set(walk.tail, 0);
+                    walk.enqueue(l.ir, slot, stamp);
                     l.each_queued(walk, |l, slot, _| {
-                        let from = l.cell_at(slot, Known::Walk);
+                        let from = l.world.cell_at(slot, Known::Walkable);
                         let is_new = |l: &mut Self, to, seen| {
-                            l.jump_if(l.eq(l.stamp(walk, to), stamp), seen)
+                            l.ir.jump_if(l.ir.eq(walk.stamp(l.ir, to), stamp), seen)
                         };
                         for step in &regions.steps {
                             l.each_target(step, &from, &is_new, &mut |l, to, skip| {
                                 l.test_step(step, skip);
-                                l.enqueue(walk, to, stamp);
+                                walk.enqueue(l.ir, to, stamp);
                             });
                         }
                     });
                 });
-                let region = Sequence { length: walk.tail.into(), store: Store::Queue(walk.queue) };
+                let region =
+                    Sequence { length: walk.tail.into(), store: Storage::Queue(walk.queue) };
                 let region = l.view(region, cells);
                 visit(l, region);
             });

@@ -1,0 +1,193 @@
+//! Moves, turns and pushes pieces.
+//!
+//! The runtime *stages* a move: it works out the new cells and tests that they are free, and writes
+//! nothing. Lowered code then tests each new cell against `blocked`, and has the runtime *perform* the
+//! move. So a single move that fails has nothing to undo.
+
+use super::fast_moves::Mover;
+use crate::ir::{Label, Structured, Word};
+use crate::lower::Lowerer;
+use crate::lower::emit::{Known, Loops, TripCount, Val};
+use crate::program::{Expr, KindId, Type};
+use crate::runtime::pieces::{Action, Obstacle};
+use crate::runtime::{Fallible, Runtime};
+
+/// What is done to a piece, given an operand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::lower) enum Motion {
+    /// It moves by a direction.
+    By,
+    /// It moves to a cell.
+    To,
+    /// It turns left, right or around.
+    Turn,
+    /// It turns to face a direction.
+    Face,
+    /// A chain grows in a direction.
+    Grow,
+}
+
+impl Motion {
+    pub fn turning(operand: &Type) -> Self {
+        if *operand == Type::Turn { Self::Turn } else { Self::Face }
+    }
+
+    fn action(self, operand: i64) -> Action {
+        match self {
+            Self::By => Action::By(operand),
+            Self::To => Action::To(operand),
+            Self::Turn => Action::Turn(operand),
+            Self::Face => Action::Face(operand),
+            Self::Grow => Action::Grow(operand),
+        }
+    }
+
+    fn failure(self) -> &'static str {
+        match self {
+            Self::By | Self::To => "the piece cannot move",
+            Self::Turn | Self::Face => "the piece cannot turn",
+            Self::Grow => "the chain cannot grow",
+        }
+    }
+}
+
+const CANNOT_PUSH: &str = "the piece cannot be pushed";
+/// An entry of `Runtime::staged_cells_to_test` has a piece, a cell that it would enter, and that cell's slot.
+const TEST_WORDS: usize = 3;
+
+impl Lowerer<'_> {
+    pub fn move_piece(&mut self, subject: &Expr, motion: Motion, operand: &Expr) {
+        let (piece, operand) = (self.word(subject), self.value(operand));
+        let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
+        let args = [piece, operand.word()];
+        if self.cx.together.is_some() {
+            let fits = self.ir.call_runtime("stage_later", args, move |rt, [piece, operand]| {
+                rt.stage_later(piece, motion.action(operand))
+            });
+            self.fail_unless(fits, motion.failure());
+            self.check_blocked(motion.failure(), &kinds);
+            self.ir.call_runtime("defer", [], |rt, []| rt.defer());
+            return;
+        }
+        let stage = |l: &mut Self| {
+            l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| {
+                rt.stage(piece, motion.action(operand))
+            });
+        };
+        let kind = match kinds[..] {
+            [kind] if self.has_fast_move(kind, motion, &operand) => kind,
+            _ => return stage(self),
+        };
+        self.move_or_stage(
+            Mover { piece, kind, pushes: false },
+            motion,
+            &operand,
+            motion.failure(),
+            stage,
+        );
+    }
+
+    /// A push whose list of pieces is not used. With nothing in its way it is just a move.
+    pub fn push_for_effect(&mut self, subject: &Expr, dir: &Expr) {
+        let (piece, dir) = (self.word(subject), self.value(dir));
+        let push = |l: &mut Self| l.push(&subject.ty, [piece, dir.word()]);
+        match subject.ty {
+            Type::Piece(Some(kind))
+                if self.program[kind].solid && self.has_fast_move(kind, Motion::By, &dir) =>
+            {
+                self.move_or_stage(
+                    Mover { piece, kind, pushes: true },
+                    Motion::By,
+                    &dir,
+                    CANNOT_PUSH,
+                    push,
+                );
+            }
+            _ => push(self),
+        }
+    }
+
+    /// The arguments are a piece of the type `subject`, and a direction.
+    pub fn push(&mut self, subject: &Type, args: [Word; 2]) {
+        let kinds: Vec<KindId> = self.program.pushed_kinds(subject).collect();
+        self.stage_and_perform(CANNOT_PUSH, &kinds, args, |rt, [piece, dir]| {
+            rt.stage_push(piece, dir)
+        });
+    }
+
+    /// Has `stage` stage pieces of these kinds, tests their `blocked`, and moves them; or fails.
+    pub(super) fn stage_and_perform<const N: usize>(
+        &mut self,
+        failure: &'static str,
+        kinds: &[KindId],
+        args: [Word; N],
+        stage: impl Fn(&mut Runtime, [i64; N]) -> Fallible<bool> + Send + Sync + 'static,
+    ) {
+        let at_once = kinds.iter().all(|kind| self.program[*kind].blocked.is_none());
+        let fits = self.ir.call_runtime("stage", args, move |rt, words| {
+            let fits = stage(rt, words)?;
+            if fits && at_once {
+                rt.perform()?;
+            }
+            Ok(fits)
+        });
+        self.fail_unless(fits, failure);
+        if !at_once {
+            self.check_blocked(failure, kinds);
+            self.ir.call_runtime("perform", [], |rt, []| rt.perform());
+        }
+    }
+
+    /// Fails if `blocked` bars any staged cell of a piece of these kinds.
+    pub fn check_blocked(&mut self, failure: &'static str, kinds: &[KindId]) {
+        let tested_kinds: Vec<KindId> =
+            kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
+        if tested_kinds.is_empty() {
+            return;
+        }
+        let (tests, cause) = (
+            self.ir.call_runtime("staged_cells_to_test", [], |rt, []| rt.staged_cells_to_test()),
+            self.obstacle_cause(failure),
+        );
+        let data = self.values.data(tests);
+        self.stride_up(
+            0.into(),
+            self.values.length(tests),
+            (TEST_WORDS as i64).into(),
+            TripCount::Bounded,
+            |l, index| {
+                let test =
+                    l.values.load_value(l.values.item_address(data, index, 1), TEST_WORDS).words;
+                let (piece, cell) = (test[0], Val::cell(test[1], test[2], Known::Standable));
+                l.or_else(
+                    |l, barred| {
+                        for &kind in &tested_kinds {
+                            let is_its_kind = if tested_kinds.len() == 1 {
+                                1.into()
+                            } else {
+                                l.world.is_kind(piece, kind)
+                            };
+                            l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
+                        }
+                    },
+                    |l| {
+                        l.ir.call_infallible("obstruct", [cell.word()], |rt, [cell]| {
+                            rt.obstruct(Obstacle::Blocked(cell))
+                        });
+                        l.fail(cause);
+                    },
+                );
+            },
+        );
+    }
+
+    pub(super) fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
+        let declared = &self.program[kind];
+        let Some((local, condition)) = &declared.blocked else { return };
+        self.scoped(|l| {
+            l.bind_fixed(declared.this, Val::of(piece));
+            l.bind_fixed(*local, cell.clone());
+            l.branch(condition, true, barred);
+        });
+    }
+}

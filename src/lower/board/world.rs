@@ -1,0 +1,75 @@
+//! Makes the world during the set-up, once its size is known.
+
+use crate::ir::{Structured, Word};
+use crate::lower::Lowerer;
+use crate::lower::emit::Val;
+use crate::lower::iteration::Pass;
+use crate::program::{Extent, Face, Type, World};
+use crate::runtime::Style;
+use crate::runtime::places::Edit;
+
+impl Lowerer<'_> {
+    pub fn make_world(&mut self, world: &World) {
+        match &world.extent {
+            Extent::AsRead => {
+                let [rows, columns] = self.measure_world();
+                self.add_face(rows, columns);
+            }
+            Extent::Sized(sizes) => match self.values_of(sizes).as_slice() {
+                [levels, rows, columns] => {
+                    self.ir.call_runtime(
+                        "add_face",
+                        [levels.word(), rows.word(), columns.word()],
+                        |rt, [levels, rows, columns]| {
+                            (0..levels).try_for_each(|_| rt.add_face(rows, columns).map(drop))
+                        },
+                    );
+                }
+                sizes => drop(self.add_face(sizes[0].word(), sizes[1].word())),
+            },
+            Extent::Faces(faces) => faces.iter().for_each(|face| self.declare_face(face)),
+        }
+        self.ir.call_runtime("finish_world", [], |rt, []| rt.finish_world());
+        self.make_layers();
+    }
+
+    /// Gives the new face as an area.
+    fn add_face(&mut self, rows: Word, columns: Word) -> Val {
+        let corner = self.ir.call_runtime("add_face", [rows, columns], |rt, [rows, columns]| {
+            Ok(rt.add_face(rows, columns)?.corner)
+        });
+        Val::from_words([corner, rows, columns])
+    }
+
+    /// Makes a named face, or a family of them, and sets the global that holds it.
+    fn declare_face(&mut self, face: &Face) {
+        let global = &self.program[face.global];
+        let sized = |l: &mut Self, key: &Val, key_type: Option<Type>| {
+            let (rows, columns, name) =
+                (l.word(&face.rows), l.word(&face.columns), global.name.clone());
+            l.ir.call_variadic("name_face", &key.words, move |rt, key| {
+                let key =
+                    key_type.as_ref().map(|ty| format!("[{}]", rt.show(ty, key, Style::Source)));
+                rt.board.face_names.push(format!("{name}{}", key.unwrap_or_default()));
+                Ok(())
+            });
+            l.at(global.span, |l| l.add_face(rows, columns))
+        };
+        let value = match &face.family {
+            None => sized(self, &Val::default(), None),
+            Some((local, keys)) => {
+                let layout = self.values.item_layout(&global.ty);
+                let map = self.values.new_collection(layout);
+                self.each(keys, Pass::HEAVY, &mut |l, key| {
+                    l.scoped(|l| {
+                        l.bind_fixed(*local, key.clone());
+                        let area = sized(l, &key, Some(keys.ty.item_type().clone()));
+                        l.values.edit_one(map, layout, Edit::Insert, &Val::joined([&key, &area]));
+                    });
+                });
+                Val::of(map)
+            }
+        };
+        self.set_global(face.global, &value);
+    }
+}

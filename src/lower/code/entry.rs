@@ -1,0 +1,59 @@
+//! The functions of a module. The first is the entry, which does the set-up and then `run`.
+
+use crate::ir::{self, Structured, field};
+use crate::lower::emit::{Loops, Val};
+use crate::lower::{Lowerer, Mode};
+use crate::program::{GlobalId, Setup};
+
+pub(in crate::lower) const ENTRY: ir::FunctionId = ir::FunctionId(0);
+
+impl Lowerer<'_> {
+    /// The entry, and every function that it leads to.
+    pub fn all_functions(&mut self) -> Vec<ir::Function> {
+        let mut functions = vec![self.entry()];
+        // Lowering one instance may ask for more.
+        while let Some(function) = self.lower_instance(ir::FunctionId(functions.len() as u32)) {
+            functions.push(function);
+        }
+        functions
+    }
+
+    fn entry(&mut self) -> ir::Function {
+        self.function(0, |l| {
+            l.list_tile_values();
+            for (index, step) in l.program.setup.iter().enumerate() {
+                l.numbered_step(index, step, |l| l.with_temporaries(|l| l.set_up(step)));
+            }
+            l.end_of_input();
+            if l.mode != Mode::Generate {
+                l.cx.outermost = true;
+                l.observe_run(&l.program.run);
+            }
+            Vec::new()
+        })
+    }
+
+    fn set_up(&mut self, step: &Setup) {
+        match step {
+            Setup::World => {
+                if let Some(world) = &self.program.world {
+                    self.at(world.span, |l| l.make_world(world));
+                }
+            }
+            Setup::Joins(joins) => self.statements(joins),
+            Setup::Init(global, value) => {
+                let value = self.value(value);
+                self.set_global(*global, &value);
+            }
+            Setup::Read(_) | Setup::EndLine | Setup::Assume { .. } | Setup::Fit => {
+                self.input_step(step)
+            }
+        }
+    }
+
+    /// Gives a global its first value.
+    pub fn set_global(&mut self, global: GlobalId, value: &Val) {
+        let place = self.schema().globals[global.index()];
+        self.values.store_value(field(place.at, 0), place.layout, value);
+    }
+}

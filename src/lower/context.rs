@@ -1,0 +1,58 @@
+//! The constructs that enclose the code being lowered, as far as they change what it becomes.
+
+use crate::ir::{Label, Reg};
+
+/// Passed down the walk by [`Lowerer::within`](super::Lowerer::within).
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub on_fail: OnFail,
+    /// Whether a write may have to be undone, and so is logged in the journal.
+    pub journaled: bool,
+    /// How many marks of the journal this function has open.
+    pub marks: u32,
+    pub exits: Option<LoopExits>,
+    /// The enclosing `together`, which defers writes.
+    pub together: Option<TogetherId>,
+    /// Whether this is code of the entry function that nothing will undo or defer. The locals in
+    /// scope are then all that the run has, so their types say which pieces can still be named.
+    pub outermost: bool,
+    pub watch: Watch,
+}
+
+/// What a failure does.
+#[derive(Clone, Copy, Default)]
+pub(super) enum OnFail {
+    /// Nothing catches it, so it ends the run.
+    #[default]
+    Error,
+    /// It ends the run because a plain `for` passes no failure on, which the message explains.
+    ErrorInLoop,
+    /// Puts the number of its cause in the register, and jumps.
+    Catch(Label, Reg),
+}
+
+/// Where `break` and `continue` go.
+#[derive(Clone, Copy)]
+pub(super) struct LoopExits {
+    pub done: Label,
+    pub next: Label,
+    /// How many marks of the journal were open outside the loop. A jump commits the others.
+    pub marks: u32,
+}
+
+/// Numbers the `together` blocks in the order in which they are lowered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct TogetherId(pub usize);
+
+/// How a trace watches the statements being lowered.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Watch {
+    /// Whether each statement is reported. That is not so outside a trace, nor for statements that
+    /// only work out a value.
+    pub on: bool,
+    /// Whether they are written in `run` itself, and not in a rule.
+    pub in_run: bool,
+    pub in_loop: bool,
+    /// How many activities a `break` or a `continue` here leaves, and so must close.
+    pub open: u32,
+}

@@ -1,0 +1,123 @@
+//! Lists, sets, maps and texts that are stored. Each is a handle: the address of a header.
+
+use super::ValueEmitter;
+use crate::ir::{Address, Structured, Width, Word, element, field_u32};
+use crate::lower::emit::Val;
+use crate::program::Type;
+use crate::runtime::heap::{EMPTY, Heap, header};
+use crate::runtime::places::Edit;
+use crate::runtime::schema::{Constant, LayoutId};
+
+/// How many of the latest constants are searched for an equal one. Searching them all would take
+/// quadratic time in a long file, and a miss costs only a copy.
+const CONSTANTS_SEARCHED: usize = 32;
+/// A full list grows by its own length, and by at least this many items.
+const LEAST_GROWTH: i64 = 8;
+
+impl ValueEmitter<'_> {
+    pub fn length(&self, collection: Word) -> Word {
+        self.ir.load(field_u32(collection, header::LENGTH))
+    }
+
+    /// The address of a collection's first item.
+    pub fn data(&self, collection: Word) -> Word {
+        self.ir.load(field_u32(collection, header::DATA))
+    }
+
+    /// `width` is that of an item, in words.
+    pub fn item_address(&self, data: Word, index: Word, width: usize) -> Address {
+        element(data, if width == 1 { index } else { self.ir.mul(index, width as i64) }, Width::I64)
+    }
+
+    /// Loads an item. The index must be in range.
+    pub fn item(&self, data: Word, index: Word, ty: &Type) -> Val {
+        let width = self.schema.width(ty);
+        self.load_value(self.item_address(data, index, width), width)
+    }
+
+    pub fn check_index(&mut self, index: Word, length: Word) {
+        self.unless(self.ir.below(index, length), |e| {
+            e.ir.trap("bad_index", &[index, length], |_, words| {
+                Heap::bad_index(words[0], words[1])
+            });
+        });
+    }
+
+    /// The address of the entry of a set or a map that has this key, or 0.
+    pub fn find_entry(&mut self, table: Word, key: &Val) -> Word {
+        let args = [&[table], &key.words[..]].concat();
+        self.ir.call_variadic("find_entry", &args, |rt, words| {
+            Ok(rt.heap.find(words[0], &words[1..])?.unwrap_or(0))
+        })
+    }
+
+    /// A list that is made once, at the start of a run.
+    pub fn constant(&mut self, layout: LayoutId, words: Vec<i64>) -> Word {
+        if words.is_empty() {
+            return EMPTY.into();
+        }
+        let recent = self.schema.constants.iter().rev().take(CONSTANTS_SEARCHED);
+        let known =
+            recent.filter(|it| it.layout == layout && it.words == words).map(|it| it.at).next();
+        let at = known.unwrap_or_else(|| {
+            let at = self.schema.reserve(1);
+            self.schema.constants.push(Constant { at, layout, words });
+            at
+        });
+        self.ir.frozen(at)
+    }
+
+    pub fn new_collection(&mut self, layout: LayoutId) -> Word {
+        self.ir.call_allocating("new_collection", [], move |rt, []| rt.heap.create(layout, 0))
+    }
+
+    /// A list, a set or a map of these items.
+    pub fn collection(&mut self, ty: &Type, items: &[Val]) -> Val {
+        let (layout, words) = (self.schema.item_layout(ty), Val::joined(items).words);
+        if items.is_empty() {
+            return Val::of(EMPTY);
+        }
+        let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
+        // Words alone cannot tell how many items there are, if an item has none.
+        if edit == Edit::Append && !words.is_empty() {
+            let constants: Option<Vec<i64>> = words.iter().map(Word::as_const).collect();
+            return Val::of(match constants {
+                Some(words) => self.constant(layout, words),
+                None => self.ir.call_allocating_variadic("list_of", &words, move |rt, words| {
+                    rt.heap.list_of(layout, words)
+                }),
+            });
+        }
+        let table = self.new_collection(layout);
+        items.iter().for_each(|item| self.edit_one(table, layout, edit, item));
+        Val::of(table)
+    }
+
+    /// Adds or removes one item in place. Nothing else may be able to see the collection.
+    pub fn edit_one(&mut self, collection: Word, layout: LayoutId, edit: Edit, item: &Val) {
+        if edit != Edit::Append || self.schema.layouts[layout.0 as usize].has_handles {
+            let args = [&[collection], &item.words[..]].concat();
+            self.ir.call_variadic("edit_one", &args, move |rt, words| {
+                rt.edit_one(words[0], edit, &words[1..])
+            });
+            return;
+        }
+        let length = self.length(collection);
+        self.when(self.ir.eq(length, self.ir.load(field_u32(collection, header::CAPACITY))), |e| {
+            e.ir.call_runtime("reserve", [collection], |rt, [list]| {
+                rt.heap.reserve(list, rt.heap.len(list).max(LEAST_GROWTH))
+            });
+        });
+        self.store_value(
+            self.item_address(self.data(collection), length, item.words.len()),
+            layout,
+            item,
+        );
+        self.ir.store(field_u32(collection, header::LENGTH), self.ir.add(length, 1));
+    }
+
+    /// The text that is one character with this code.
+    pub fn character(&mut self, code: Word) -> Val {
+        Val::of(self.ir.call_allocating("character", [code], |rt, [code]| rt.heap.character(code)))
+    }
+}

@@ -1,0 +1,82 @@
+//! Compares values of any type. Each result is 0 or 1.
+
+use super::ValueEmitter;
+use crate::ir::{Structured, Word, field};
+use crate::lower::emit::Val;
+use crate::program::Type;
+use crate::runtime::schema::WordKind;
+
+impl ValueEmitter<'_> {
+    /// Any two `none`s are equal, whatever their tags.
+    pub fn equal(&mut self, kinds: &[WordKind], a: &Val, b: &Val) -> Word {
+        let mut all = Word::Const(1);
+        for (index, (kind, (&a, &b))) in kinds.iter().zip(a.words.iter().zip(&b.words)).enumerate()
+        {
+            let same = match kind {
+                WordKind::Plain | WordKind::Piece => self.ir.eq(a, b),
+                WordKind::Tag => self.ir.eq(self.ir.eq(a, 0), self.ir.eq(b, 0)),
+                WordKind::Handle => {
+                    let same = self.ir.variable(self.ir.eq(a, b));
+                    self.when(
+                        self.ir.and(self.ir.ne(a, b), self.ir.eq(self.length(a), self.length(b))),
+                        |e| {
+                            let alike =
+                                e.ir.call_infallible("compare_objects", [a, b], |rt, [a, b]| {
+                                    rt.heap.compare_objects(a, b).is_eq()
+                                });
+                            e.ir.set(same, alike);
+                        },
+                    );
+                    same.into()
+                }
+            };
+            all = if index == 0 { same } else { self.ir.and(all, same) };
+        }
+        all
+    }
+
+    /// Whether `a` comes before `b`, word by word.
+    pub fn less(&mut self, kinds: &[WordKind], a: &Val, b: &Val) -> Word {
+        if kinds.iter().any(|kind| *kind != WordKind::Plain) {
+            let (layout, width) = (self.schema.layout(kinds.to_vec(), 0), kinds.len());
+            return self.ir.call_variadic(
+                "compare",
+                &Val::joined([a, b]).words,
+                move |rt, words| {
+                    let (a, b) = words.split_at(width);
+                    Ok(rt.heap.compare(layout, a.iter().copied(), b.iter().copied()).is_lt())
+                },
+            );
+        }
+        let words = a.words.iter().zip(&b.words).rev();
+        let verdict = words.fold(None, |later, (&a, &b)| match later {
+            None => Some(self.ir.lt(a, b)),
+            Some(later) => Some(self.ir.select(self.ir.eq(a, b), later, self.ir.lt(a, b))),
+        });
+        verdict.unwrap_or(Word::Const(0))
+    }
+
+    /// Whether a text is exactly this one character, which needs no call on the runtime.
+    pub fn is_character(&self, text: Word, code: char) -> Word {
+        self.ir.and(
+            self.ir.eq(self.length(text), 1),
+            self.ir.eq(self.ir.load(field(self.data(text), 0)), code as i64),
+        )
+    }
+
+    /// `min` or `max` of two values. A tie goes to the first.
+    pub fn extreme(&mut self, greatest: bool, values: &[Val], ty: &Type) -> Val {
+        let (a, b) = (&values[0], &values[1]);
+        if *ty == Type::Int {
+            return Val::of(if greatest {
+                self.ir.max(a.word(), b.word())
+            } else {
+                self.ir.min(a.word(), b.word())
+            });
+        }
+        let kinds = self.schema.words(ty);
+        let second = if greatest { self.less(&kinds, a, b) } else { self.less(&kinds, b, a) };
+        Val::from_words(a.words.iter().zip(&b.words).map(|(a, b)| self.ir.select(second, *b, *a)))
+            .borrowed(true)
+    }
+}

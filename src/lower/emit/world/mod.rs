@@ -1,0 +1,89 @@
+//! Cells, slots and directions.
+//!
+//! As a value, a cell is its face, row and column packed into a word (`runtime::world::geometry`).
+//! On the board it is a *slot*: an index into tables that are padded on every side. A cell that comes
+//! from the board brings its slot along as a hint, so most reads need no arithmetic and no test, and
+//! the packed word is dead code unless something looks at it.
+
+mod coordinates;
+mod slots;
+mod steps;
+
+use super::Builder;
+use super::val::Val;
+use crate::builtins::Builtin;
+use crate::ir::{Address, Structured, Width, Word, element, field};
+use crate::program::{KindId, Lattice, Program};
+use crate::runtime::pieces::record;
+use crate::runtime::world::geometry::{self, COMPASS, DIAGONALS, Dir, offset, pitch};
+use crate::runtime::{Runtime, context};
+
+/// Emits code on cells and directions, leaving out whatever the program's world makes needless.
+pub(in crate::lower) struct WorldEmitter<'p> {
+    ir: &'p Builder,
+    program: &'p Program,
+    lattice: Lattice,
+}
+
+impl Structured for WorldEmitter<'_> {
+    type Host = Runtime;
+
+    fn ir(&self) -> &Builder {
+        self.ir
+    }
+}
+
+impl<'p> WorldEmitter<'p> {
+    pub fn new(ir: &'p Builder, program: &'p Program) -> Self {
+        let lattice = program.world.as_ref().map(|world| world.lattice).unwrap_or_default();
+        Self { ir, program, lattice }
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    /// The north-west cell of the first face; on a hex grid, as if its row were not shifted.
+    pub fn first_cell(&self) -> i64 {
+        let (origin, lattice) =
+            (self.program.world.as_ref().map_or(0, |world| world.origin), self.lattice);
+        offset(if lattice == Lattice::Cubic { origin } else { 0 }, origin, origin * pitch(lattice))
+    }
+
+    /// `world` as an area, where it has one face.
+    pub fn whole_area(&self) -> Val {
+        let origin = self.program.world.as_ref().map_or(0, |world| world.origin);
+        let corner = geometry::cell(self.lattice, 0, origin, origin).unwrap_or_default();
+        Val::from_words([
+            corner.into(),
+            self.ir.frozen(context::ROWS),
+            self.ir.frozen(context::COLUMNS),
+        ])
+    }
+
+    /// The directions of `sides`, `diagonals` or `compass`.
+    pub fn directions(&self, list: Builtin) -> &'static [Dir] {
+        match list {
+            Builtin::Diagonals => &DIAGONALS,
+            Builtin::Compass => &COMPASS,
+            _ => geometry::sides(self.lattice),
+        }
+    }
+
+    /// The address of the solid piece on a slot, which holds 0 if there is none.
+    pub fn solid_address(&self, slot: Word) -> Address {
+        element(self.ir.frozen(context::SOLIDS), slot, Width::U32)
+    }
+
+    /// The address of a chain's cell, counted from its head. The cells are kept in a ring buffer.
+    pub fn link_address(&self, chain: Word, index: Word) -> Address {
+        let [ring, mask, head, sense] =
+            [record::RING, record::MASK, record::HEAD, record::RING_STEP]
+                .map(|word| self.ir.load(field(chain, word)));
+        element(ring, self.ir.and(self.ir.add(head, self.ir.mul(index, sense)), mask), Width::I64)
+    }
+
+    pub fn is_kind(&self, piece: Word, kind: KindId) -> Word {
+        self.ir.eq(self.ir.load(field(piece, record::KIND)), i64::from(kind.0))
+    }
+}

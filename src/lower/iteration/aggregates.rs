@@ -1,0 +1,237 @@
+//! Aggregates of comprehensions: `count`, `sum`, `any`, `min` and the like, and the collections.
+
+use super::pass::{APPEND_WEIGHT, Pass};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{CheckedOp, Label, Structured, Word};
+use crate::lower::Lowerer;
+use crate::lower::code::IfNone;
+use crate::lower::emit::{Order, Val};
+use crate::program::{Aggregate, Body, Clause, Comprehension, Expr, ExprKind, Node, Pattern, Type};
+use crate::runtime::Style;
+use crate::runtime::places::Edit;
+
+/// The weight of what an aggregate does with each item, beyond working it out.
+const FOLD_WEIGHT: u32 = 2;
+
+impl Lowerer<'_> {
+    /// Any aggregate but those of [`select_item`](Self::select_item).
+    pub fn aggregate(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type) -> Val {
+        let pass = self.pass_of(it);
+        match aggregate {
+            Aggregate::Count if counts_a_comparison(it) => Val::of(self.count_without_branch(it)),
+            Aggregate::Count | Aggregate::Sum => {
+                let total = self.ir.variable(0);
+                self.nest(&it.clauses.list, pass, &mut |l| {
+                    let item = l.value(&it.item);
+                    let sum = match aggregate {
+                        Aggregate::Sum => l.ir.checked(CheckedOp::Add, total, item.word()),
+                        _ => l.ir.add(total, 1),
+                    };
+                    l.ir.set(total, sum);
+                });
+                Val::of(total)
+            }
+            Aggregate::Any | Aggregate::All => {
+                let witness = aggregate == Aggregate::Any;
+                let truth = self.ir.variable(i64::from(witness));
+                self.block(|l, found| {
+                    l.clauses(&it.clauses, pass, &mut |l| l.branch(&it.item, witness, found));
+                    l.ir.set(truth, i64::from(!witness));
+                });
+                Val::of(truth)
+            }
+            Aggregate::Only => self.only(it),
+            _ => {
+                let layout = self.values.item_layout(ty);
+                let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
+                let collection = self.values.new_collection(layout);
+                self.clauses(&it.clauses, pass.heavier_by(APPEND_WEIGHT), &mut |l| {
+                    let item = l.value(&it.item);
+                    l.values.edit_one(collection, layout, edit, &item);
+                });
+                if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
+                    self.ir.call_runtime("sort", [collection], |rt, [list]| {
+                        rt.heap.sort(list, rt.heap.width(list))
+                    });
+                }
+                Val::of(collection)
+            }
+        }
+    }
+
+    /// Counts by adding up the last test as 0 or 1, which then costs no branch.
+    pub(super) fn count_without_branch(&mut self, it: &Comprehension) -> Word {
+        let total = self.ir.variable(0);
+        if let Some((Clause::If(test), clauses)) = it.clauses.list.split_last() {
+            let pass = Pass::reading(self.costs.weight(Node::Expr(test)));
+            self.nest(clauses, pass, &mut |l| {
+                let holds = l.word(test);
+                l.ir.increase(total, holds);
+            });
+        }
+        total.into()
+    }
+
+    fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
+        let parts = it.clauses.by.iter().chain([&it.item]);
+        Pass::reading(
+            parts.fold(FOLD_WEIGHT, |sum, part| {
+                self.costs.weight(Node::Expr(part)).saturating_add(sum)
+            }),
+        )
+    }
+
+    /// The one item that there is. It is an error if there are none, or several.
+    fn only(&mut self, it: &Comprehension) -> Val {
+        let (found, ty) = (self.ir.variable(0), &it.item.ty);
+        let only = self.values.zeroed_variable(ty);
+        self.nest(&it.clauses.list, Pass::HEAVY, &mut |l| {
+            let (item, ty) = (l.value(&it.item), ty.clone());
+            l.when(found, |l| {
+                l.ir.trap(
+                    "not_one",
+                    &Val::joined([&l.values.read_variable(&only), &item]).words,
+                    move |rt, words| {
+                        let (a, b) = words.split_at(words.len() / 2);
+                        let [a, b] = [a, b].map(|words| rt.show(&ty, words, Style::Source));
+                        Diagnostic::error(
+                            "not-one",
+                            format!("`find` needs exactly one cell, and both {a} and {b} match"),
+                        )
+                        .help("`find_all` lists them all")
+                    },
+                );
+            });
+            l.ir.set(found, 1);
+            l.values.write_variable(&only, &item);
+        });
+        self.unless(found, |l| {
+            l.ir.trap("not_one", &[], |_, _| {
+                Diagnostic::error("not-one", "`find` needs exactly one cell, and none matches")
+                    .help("`first(find_all(...))` gives `none` when there is none")
+            });
+        });
+        self.values.read_variable(&only)
+    }
+
+    /// `min`, `max`, `first` or `last`, as a value of the type `ty`. It jumps if there is no item.
+    pub fn select_item(
+        &mut self,
+        aggregate: Aggregate,
+        it: &Comprehension,
+        ty: &Type,
+        empty: Label,
+    ) -> Val {
+        if let (Aggregate::First | Aggregate::Last, Some(list)) = (aggregate, stored_source(it))
+            && list.ty == Type::list(ty.clone())
+            && let Some(end) = self.end_of_sorted(list, aggregate == Aggregate::Last, empty)
+        {
+            return end;
+        }
+        let (pass, by) = (self.pass_of(it), &it.clauses.by);
+        // The items of `first` and `last` may be optional, and the result is no more so than they.
+        let item_type = &it.item.ty;
+        let chosen = if aggregate == Aggregate::First && by.is_empty() {
+            let first = self.values.phi(item_type);
+            self.block(|l, found| {
+                l.nest(&it.clauses.list, pass, &mut |l| {
+                    let item = l.value(&it.item);
+                    l.values.set_phi(&first, &item);
+                    l.ir.jump(found);
+                });
+                l.ir.jump(empty);
+            });
+            first.val()
+        } else if aggregate == Aggregate::Last {
+            self.last(it, pass, empty)
+        } else {
+            let order = if aggregate == Aggregate::Max { Order::Greatest } else { Order::Least };
+            self.best_item(it, order, empty)
+        };
+        if item_type == ty || !matches!(item_type, Type::Optional(_)) {
+            chosen
+        } else {
+            self.unwrap(&chosen, IfNone::Jump(empty))
+        }
+    }
+
+    fn best_item(&mut self, it: &Comprehension, order: Order, empty: Label) -> Val {
+        let (pass, by, ty) = (self.pass_of(it), &it.clauses.by, &it.item.ty);
+        let keys = if by.is_empty() { std::slice::from_ref(&it.item) } else { by };
+        let best = self.values.new_best(keys.iter().map(|key| &key.ty), order);
+        let chosen = (!by.is_empty()).then(|| self.values.zeroed_variable(ty));
+        self.nest(&it.clauses.list, pass, &mut |l| {
+            l.block(|l, worse| {
+                let first = l.value(&keys[0]);
+                if keys.len() > 1 {
+                    l.values.jump_if_first_key_loses(&best, &first, worse);
+                }
+                let keys = Val::joined([&first, &Val::joined(&l.values_of(&keys[1..]))]);
+                l.values.update_best(&best, &keys, worse);
+                if let Some(chosen) = &chosen {
+                    let item = l.value(&it.item);
+                    l.values.write_variable(chosen, &item);
+                }
+            });
+        });
+        self.ir.jump_unless(best.found, empty);
+        self.values.read_variable(chosen.as_ref().unwrap_or(&best.keys))
+    }
+
+    /// The first or the last item of a call of `sorted`, which is found without sorting.
+    fn end_of_sorted(&mut self, list: &Expr, last: bool, empty: Label) -> Option<Val> {
+        let order = if last { Order::LastGreatest } else { Order::Least };
+        match &list.kind {
+            ExprKind::Aggregate(Aggregate::Sorted, it) => Some(self.best_item(it, order, empty)),
+            ExprKind::Call(function, arguments) if self.should_fuse(*function) => {
+                let Body::Def(Expr { kind: ExprKind::Aggregate(Aggregate::Sorted, it), .. }) =
+                    &self.program[*function].body
+                else {
+                    return None;
+                };
+                let arguments = self.values_of(arguments);
+                Some(self.at(list.span, |l| {
+                    l.inline(*function, arguments, |l| l.best_item(it, order, empty))
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    fn last(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
+        if let Some(list) = stored_source(it) {
+            let items = self.sequence(list);
+            self.ir.jump_unless(items.length, empty);
+            return self.item_of(&items, self.ir.sub(items.length, 1));
+        }
+        let found = self.ir.variable(0);
+        let last = self.values.zeroed_variable(&it.item.ty);
+        self.clauses(&it.clauses, pass, &mut |l| {
+            let item = l.value(&it.item);
+            l.values.write_variable(&last, &item);
+            l.ir.set(found, 1);
+        });
+        self.ir.jump_unless(found, empty);
+        self.values.read_variable(&last)
+    }
+}
+
+/// Whether a comprehension's length is just how often its last clause, a comparison, holds.
+pub(super) fn counts_a_comparison(it: &Comprehension) -> bool {
+    let is_comparison =
+        |test: &Expr| matches!(test.kind, ExprKind::Compare(..) | ExprKind::IsVariant(..));
+    matches!(it.item.kind, ExprKind::Local(_))
+        && matches!(it.clauses.list.last(), Some(Clause::If(test)) if is_comparison(test))
+}
+
+/// The list of a comprehension that is just `x for x in list`.
+fn stored_source(it: &Comprehension) -> Option<&Expr> {
+    match (&it.clauses.list[..], &it.item.kind) {
+        ([Clause::For(Pattern::Local(bound), list)], ExprKind::Local(item))
+            if bound == item && it.clauses.by.is_empty() =>
+        {
+            Some(list)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,214 @@
+//! Works out once a costly expression that is the same on every pass of a loop.
+//!
+//! It is not hoisted, but cached where it is first needed, so no error comes sooner than it would
+//! have. Plain arithmetic is left to the IR's optimiser.
+
+use crate::builtins::Builtin;
+use crate::ir::{self, Reg, Structured};
+use crate::lower::emit::{Binding, Val};
+use crate::lower::{Lowerer, Mode};
+use crate::program::{Aggregate, Body, Clause, Expr, ExprKind, Node, Resource, Type};
+
+/// A call that weighs no more than this is cheaper to repeat than to cache.
+const CHEAP_CALL_WEIGHT: u32 = 12;
+
+/// A loop, or other code during which only some known parts of the state change.
+pub(super) struct LoopScope {
+    writes: Vec<Resource>,
+    /// How many locals were in scope before it. An invariant uses only those.
+    locals: usize,
+    /// Whether the code being lowered runs once for each of its passes. Its source does not.
+    repeats: bool,
+    /// The statements that come before it, which empty its caches.
+    preheader: Vec<ir::Stmt>,
+    cached: Vec<Cached>,
+}
+
+/// An index into the enclosing scopes.
+#[derive(Clone, Copy)]
+pub(in crate::lower) struct LoopScopeId(usize);
+
+#[derive(Clone)]
+struct Cached {
+    /// The address of the expression, which tells it from all others.
+    expr: usize,
+    /// Whether the value has been worked out yet.
+    known: Reg,
+    value: Binding,
+}
+
+impl Lowerer<'_> {
+    /// Lowers a loop with these writes. Its passes are lowered with [`in_pass`](Self::in_pass).
+    pub(super) fn loop_scope<T>(
+        &mut self,
+        writes: &[Resource],
+        lower: impl FnOnce(&mut Self, LoopScopeId) -> T,
+    ) -> T {
+        let (id, locals) = (LoopScopeId(self.iteration.loop_scopes.len()), self.locals.depth());
+        // What a `together` puts off does not show until it ends.
+        let writes = writes.iter().copied().filter(|write| !self.defers(*write)).collect();
+        let (preheader, cached) = (Vec::new(), Vec::new());
+        self.iteration.loop_scopes.push(LoopScope {
+            writes,
+            locals,
+            repeats: false,
+            preheader,
+            cached,
+        });
+        let (body, result) = self.capture(|l| lower(l, id));
+        let preheader = self.iteration.loop_scopes.pop().map(|scope| scope.preheader);
+        self.ir.append(preheader.unwrap_or_default());
+        self.ir.append(body);
+        result
+    }
+
+    pub(super) fn in_pass<T>(
+        &mut self,
+        scope: LoopScopeId,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.iteration.loop_scopes[scope.0].repeats = true;
+        let result = lower(self);
+        self.iteration.loop_scopes[scope.0].repeats = false;
+        result
+    }
+
+    /// Lowers a loop that has no source, so that all of its code repeats.
+    pub fn in_loop<T>(&mut self, writes: &[Resource], lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.loop_scope(writes, |l, scope| l.in_pass(scope, lower))
+    }
+
+    /// Lowers code whose writes are undone afterwards. The loops around it do not list such writes,
+    /// so this scope keeps what reads them from being cached there.
+    pub fn with_undone_writes<T>(
+        &mut self,
+        writes: &[Resource],
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.loop_scope(writes, |l, _| lower(l))
+    }
+
+    /// Lowers a consumer's pass, which lies inside the loops of its source, as if only the first
+    /// `scopes` enclosed it. The source's loops did not expect its writes, so none of them may cache
+    /// its values.
+    pub(super) fn outside_source(&mut self, scopes: usize, lower: impl FnOnce(&mut Self)) {
+        let hidden = self.iteration.loop_scopes.split_off(scopes);
+        lower(self);
+        self.iteration.loop_scopes.extend(hidden);
+    }
+
+    /// The outermost loop throughout which an expression keeps its value, if it is worth caching.
+    pub fn invariant_in(&self, expr: &Expr) -> Option<LoopScopeId> {
+        // A trace shows each search, and a generator picks anew each time.
+        if matches!(self.mode, Mode::Trace | Mode::Generate)
+            || !self.is_costly(expr)
+            || !self.iteration.loop_scopes.iter().any(|it| it.repeats)
+        {
+            return None;
+        }
+        let (mut needed, mut is_constant) = (0, true);
+        Node::Expr(expr).walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
+                needed = needed.max(self.locals.depth_with(*local));
+            }
+            is_constant &= matches!(
+                node,
+                Node::Expr(Expr {
+                    kind: ExprKind::Int(_) | ExprKind::Builtin(..),
+                    ty: Type::Int,
+                    ..
+                })
+            );
+        });
+        let outward = self
+            .iteration
+            .loop_scopes
+            .iter()
+            .enumerate()
+            .rev()
+            .take_while(|(_, it)| it.locals >= needed);
+        // The effects take a walk of their own, so the cheaper tests come first.
+        outward.clone().find(|(_, it)| it.repeats && !is_constant)?;
+        let effects = self.program.effects_of_expr(expr);
+        let unwritten = outward
+            .take_while(|(_, it)| !it.writes.iter().any(|write| effects.reads.contains(write)));
+        let outermost = unwritten.filter(|(_, it)| it.repeats).last()?;
+        (effects.writes.is_empty() && !effects.may_fail).then_some(LoopScopeId(outermost.0))
+    }
+
+    fn is_costly(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Aggregate(..) | ExprKind::ToList(_) | ExprKind::After(..) => true,
+            ExprKind::Call(function, _) => match self.program[*function].body {
+                Body::Rule(_) | Body::Priority(_) => false,
+                _ => {
+                    !self.should_inline(*function)
+                        || self.costs.inlined_weight(*function) > CHEAP_CALL_WEIGHT
+                }
+            },
+            ExprKind::Builtin(Builtin::Sides | Builtin::Diagonals | Builtin::Compass, _) => false,
+            ExprKind::Builtin(Builtin::Count, items) => {
+                self.is_costly(&items[0]) && !matches!(items[0].kind, ExprKind::ToList(_))
+            }
+            ExprKind::Builtin(
+                Builtin::Bounds | Builtin::Divide | Builtin::Remainder | Builtin::Power,
+                _,
+            ) => true,
+            ExprKind::Builtin(..) => {
+                matches!(expr.ty, Type::List(_) | Type::Set(_) | Type::Map(..))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a source is an invariant selection of the world's cells, which is better stored once
+    /// than found anew. Any other source might be far too long to store.
+    pub(super) fn is_invariant_selection(&self, source: &Expr) -> bool {
+        let ExprKind::Aggregate(Aggregate::List, it) = &source.kind else { return false };
+        let [Clause::For(_, Expr { kind: ExprKind::ToList(cells), .. }), Clause::If(test)] =
+            &it.clauses.list[..]
+        else {
+            return false;
+        };
+        // A plain test of a layer cannot end in an error on cells that the loop would not reach.
+        let mut is_plain = matches!(it.item.kind, ExprKind::Local(_));
+        Node::Expr(test).walk(&mut |node| {
+            use ExprKind::{Compare, Int, IsVariant, LayerAt, Local};
+            is_plain &= matches!(
+                node,
+                Node::Expr(Expr {
+                    kind: Compare(..) | Int(_) | IsVariant(..) | LayerAt(..) | Local(_),
+                    ..
+                })
+            );
+        });
+        is_plain
+            && matches!(cells.kind, ExprKind::Builtin(Builtin::World, _))
+            && self.invariant_in(source).is_some()
+    }
+
+    /// The value of an expression, which is worked out the first time that it is needed in a scope.
+    pub fn cached(&mut self, LoopScopeId(scope): LoopScopeId, expr: &Expr) -> Val {
+        let address = std::ptr::from_ref(expr).addr();
+        let known =
+            self.iteration.loop_scopes[scope].cached.iter().find(|it| it.expr == address).cloned();
+        let Cached { known, value, .. } = known.unwrap_or_else(|| {
+            let (preheader, cached) = self.capture(|l| {
+                let value = l.values.zeroed_variable(&expr.ty);
+                Cached { expr: address, known: l.ir.variable(0), value }
+            });
+            self.iteration.loop_scopes[scope].preheader.extend(preheader);
+            self.iteration.loop_scopes[scope].cached.push(cached.clone());
+            cached
+        });
+        // With no scopes around it, `value` does not come back here for the same expression.
+        let outer = std::mem::take(&mut self.iteration.loop_scopes);
+        self.unless(known, |l| {
+            let computed = l.value(expr);
+            l.values.write_variable(&value, &computed);
+            l.ir.set(known, 1);
+        });
+        self.iteration.loop_scopes = outer;
+        self.values.read_variable(&value).borrowed(false)
+    }
+}

@@ -1,0 +1,248 @@
+//! The built-ins that make their items one at a time.
+
+use super::Visit;
+use super::pass::Pass;
+use super::sequences::{Sequence, Storage};
+use crate::builtins::Builtin;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{CheckedOp, Reg, Structured, Word};
+use crate::lower::Lowerer;
+use crate::lower::emit::{Loops, TripCount, Val};
+use crate::program::{Expr, ExprKind, Type};
+use crate::runtime::heap::Choice;
+
+/// Whether [`Lowerer::each_of_builtin`] has an arm for a built-in.
+pub(in crate::lower) fn is_lazy(builtin: Builtin) -> bool {
+    use Builtin::*;
+    matches!(
+        builtin,
+        Neighbors
+            | Ray
+            | Squares
+            | Blocks
+            | Placements
+            | Take
+            | Drop
+            | Enumerate
+            | Zip
+            | Pairwise
+            | Runs
+            | Chunks
+            | Keys
+            | Values
+            | Combinations
+            | Subsets
+            | Permutations
+            | Arrangements
+            | Product
+    )
+}
+
+impl<'p> Lowerer<'p> {
+    /// `ty` is the type of an item.
+    pub(super) fn each_of_builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        ty: &Type,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
+        let source = &arguments[0];
+        match builtin {
+            Builtin::Neighbors => self.each_neighbor(source, &arguments[1], pass, visit),
+            Builtin::Ray => self.each_on_ray(source, &arguments[1], visit),
+            Builtin::Squares | Builtin::Blocks => {
+                let size = self.positive(source, "a square's size");
+                self.each_square(size, builtin == Builtin::Blocks, visit);
+            }
+            Builtin::Placements => {
+                let shape = self.stable_source(source, pass).word();
+                self.each_placement(shape, visit);
+            }
+            Builtin::Take => self.block(|l, done| {
+                let left = l.counter(&arguments[1]);
+                l.ir.jump_if(l.ir.le(left, 0), done);
+                l.each(source, pass, &mut |l, item| {
+                    visit(l, item);
+                    l.ir.increase(left, -1);
+                    l.ir.jump_unless(left, done);
+                });
+            }),
+            Builtin::Drop => {
+                let left = self.counter(&arguments[1]);
+                self.each(source, pass, &mut |l, item| {
+                    l.if_else(l.ir.lt(0, left), |l| l.ir.increase(left, -1), |l| visit(l, item));
+                });
+            }
+            Builtin::Enumerate => {
+                let index = self.counter(&arguments[1]);
+                self.each(source, pass, &mut |l, item| {
+                    visit(l, Val::joined([&Val::of(l.ir.variable(index)), &item]));
+                    let next = l.ir.checked(CheckedOp::Add, index, 1);
+                    l.ir.set(index, next);
+                });
+            }
+            Builtin::Zip => self.block(|l, done| {
+                let (other, index) = (l.stable_sequence(&arguments[1], pass), l.ir.variable(0));
+                l.each(source, pass, &mut |l, item| {
+                    l.ir.jump_unless(l.ir.lt(index, other.length), done);
+                    visit(l, Val::joined([&item, &l.item_of(&other, index.into())]));
+                    l.ir.increase(index, 1);
+                });
+            }),
+            Builtin::Pairwise => {
+                let items = self.stable_sequence(source, pass);
+                // A range is not stored, so memory sets no bound to its length.
+                let is_range = matches!(items.store, Storage::Numbers { .. });
+                let trips = if is_range { TripCount::Unbounded } else { TripCount::Bounded };
+                self.stride_up(1.into(), items.length, 1.into(), trips, |l, index| {
+                    visit(
+                        l,
+                        Val::joined([
+                            &l.item_of(&items, l.ir.sub(index, 1)),
+                            &l.item_of(&items, index),
+                        ]),
+                    );
+                });
+            }
+            Builtin::Runs | Builtin::Chunks => {
+                self.each_sublist(source, arguments.get(1), pass, visit)
+            }
+            Builtin::Keys | Builtin::Values => {
+                let Type::Map(key, value) = &source.ty else { unreachable!("these take a map") };
+                let start = if builtin == Builtin::Keys { 0 } else { self.values.width(key) };
+                let (entry, width) = (
+                    Type::Tuple([(**key).clone(), (**value).clone()].into()),
+                    self.values.width(ty),
+                );
+                self.each_converted(source, &entry, pass, &mut |l, entry| {
+                    visit(l, entry.part(start, width))
+                });
+            }
+            Builtin::Combinations | Builtin::Subsets => {
+                self.each_selection(builtin, Choice::Combination, arguments, pass, visit)
+            }
+            Builtin::Permutations | Builtin::Arrangements => {
+                self.each_selection(builtin, Choice::Permutation, arguments, pass, visit)
+            }
+            Builtin::Product => {
+                self.each_selection(builtin, Choice::Product, arguments, pass, visit)
+            }
+            _ => unreachable!("`is_lazy` lists `{}`, which has no arm", builtin.entry().name),
+        }
+    }
+
+    fn counter(&mut self, start: &Expr) -> Reg {
+        let start = self.word(start);
+        self.ir.variable(start)
+    }
+
+    /// The value of a size. It is an error if that is less than 1.
+    fn positive(&mut self, number: &Expr, what: &'static str) -> Word {
+        let number = self.word(number);
+        self.when(self.ir.le(number, 0), |l| {
+            l.ir.trap("bad_size", &[number], move |_, words| {
+                Diagnostic::error("bad-size", format!("{what} is at least 1, not {}", words[0]))
+            });
+        });
+        number
+    }
+
+    /// A source as a sequence, which stays as it is whatever the pass does.
+    fn stable_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> Sequence {
+        if pass.is_read_only() || matches!(source.kind, ExprKind::Range(..)) {
+            return self.sequence(source);
+        }
+        let list = self.stable_source(source, pass);
+        self.stored_sequence(&list, source.ty.item_type())
+    }
+
+    /// `chunks` of a given size, or without one the `runs` of equal items.
+    fn each_sublist(
+        &mut self,
+        source: &Expr,
+        size: Option<&Expr>,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
+        let (list, ty) = (self.stable_source(source, pass), source.ty.item_type());
+        let size = size.map(|size| self.positive(size, "a chunk's size"));
+        let (items, kinds, layout) = (
+            self.stored_sequence(&list, ty),
+            self.values.word_kinds(ty),
+            self.values.layout_of(ty),
+        );
+        let buffer = (!self.schema().has_handles(ty)).then(|| self.view_buffer(layout));
+        let end = self.ir.variable(0);
+        self.emit_loop(TripCount::Bounded, |l, done| {
+            let start = Word::from(l.ir.variable(end));
+            l.ir.jump_unless(l.ir.lt(start, items.length), done);
+            if let Some(size) = size {
+                l.ir.increase(end, l.ir.min(size, l.ir.sub(items.length, start)));
+            } else {
+                let first = l.item_of(&items, start);
+                l.emit_loop(TripCount::Bounded, |l, ended| {
+                    l.ir.increase(end, 1);
+                    l.ir.jump_unless(l.ir.lt(end, items.length), ended);
+                    let same = l.values.equal(&kinds, &first, &l.item_of(&items, end.into()));
+                    l.ir.jump_unless(same, ended);
+                });
+            }
+            let sublist = match buffer {
+                Some(buffer) => l.view(l.slice(&items, start, end.into()), buffer),
+                None => Val::of(l.ir.call_allocating(
+                    "slice",
+                    [list.word(), start, end.into()],
+                    |rt, [list, start, end]| rt.heap.slice(list, start, end),
+                )),
+            };
+            visit(l, sublist);
+        });
+    }
+
+    /// Combinations, subsets, permutations and products. The runtime steps a list of indices.
+    fn each_selection(
+        &mut self,
+        builtin: Builtin,
+        choice: Choice,
+        arguments: &[Expr],
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
+        let items = self.stable_source(&arguments[0], pass).word();
+
+        let mut of_size = |l: &mut Self, size: Word| {
+            let indices =
+                l.ir.call_allocating("first_choice", [items, size], move |rt, [items, size]| {
+                    Ok(rt.heap.first_choice(choice, items, size)?.unwrap_or(0))
+                });
+            l.when(indices, |l| {
+                l.emit_loop(TripCount::Unbounded, |l, done| {
+                    let args = [items, size, indices];
+                    let chosen =
+                        l.ir.call_allocating("chosen", args, move |rt, [items, size, indices]| {
+                            rt.heap.chosen(choice, items, size, indices)
+                        });
+                    visit(l, Val::of(chosen));
+                    let more = l.ir.call_infallible(
+                        "next_choice",
+                        args,
+                        move |rt, [items, size, indices]| {
+                            rt.heap.next_choice(choice, items, size, indices)
+                        },
+                    );
+                    l.ir.jump_unless(more, done);
+                });
+            });
+        };
+        let size = match arguments.get(1) {
+            Some(size) => self.word(size),
+            None => self.values.length(items),
+        };
+        match builtin {
+            Builtin::Subsets => self.count_up(0, self.ir.add(size, 1), of_size),
+            _ => of_size(self, size),
+        }
+    }
+}

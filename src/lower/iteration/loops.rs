@@ -1,0 +1,97 @@
+//! The statements that loop: `for`, and `repeat` in each of its forms.
+
+use crate::ir::{Label, Reg, Structured};
+use crate::lower::Lowerer;
+use crate::lower::context::{Context, LoopExits, OnFail};
+use crate::lower::emit::{Loops, TripCount, Val};
+use crate::program::{Clauses, Repeat, Resource, Stmt, Type, Until};
+use crate::runtime::schema::LayoutId;
+
+impl Lowerer<'_> {
+    /// With `all`, a pass that fails fails the loop. Otherwise it is an error.
+    pub fn for_loop(&mut self, clauses: &Clauses, body: &[Stmt], all: bool) {
+        let on_fail = if all { self.cx.on_fail } else { OnFail::ErrorInLoop };
+        let counter = self.pass_counter();
+        self.block(|l, done| {
+            l.loop_over(clauses, body, l.costs.weight_of_block(body), &mut |l, effects| {
+                l.recycle_pieces(body, effects);
+                l.block(|l, next| {
+                    let exits = Some(LoopExits { done, next, marks: l.cx.marks });
+                    l.within(Context { on_fail, exits, ..l.cx }, |l| {
+                        let activity = l.for_activity(clauses, counter);
+                        l.observed(activity, |l| l.statements(body));
+                    });
+                });
+            });
+        });
+    }
+
+    /// Gives the number of passes, as a value of the type `ty`.
+    pub fn repeat(&mut self, repeat: &Repeat, ty: &Type) -> Val {
+        let passes = self.ir.variable(0);
+        if !matches!(ty, Type::Optional(_)) {
+            self.block(|l, done| l.passes(repeat, passes, done, done));
+            return Val::of(passes);
+        }
+        self.tagged(ty, |l, exit| {
+            let cause = l.cause("this did not end within its limit");
+            l.or_none(exit, cause, |l, exceeded| {
+                l.block(|l, done| l.passes(repeat, passes, done, exceeded));
+            });
+            Val::of(passes)
+        })
+    }
+
+    /// Counts in `passes`, and jumps to `done` at the end or to `exceeded` at the limit.
+    fn passes(
+        &mut self,
+        Repeat { body, until, within }: &Repeat,
+        passes: Reg,
+        done: Label,
+        exceeded: Label,
+    ) {
+        let effects = self.program.effects_of(body);
+        let limit = within.as_ref().map(|limit| self.word(limit));
+        let watched = matches!(until, Until::Stable).then(|| {
+            let on_board = |resource: &&Resource| !matches!(resource, Resource::Global(_));
+            (
+                self.snapshot_scope(effects.writes.iter().filter(on_board)),
+                self.values.new_collection(LayoutId::WORDS),
+            )
+        });
+        let has_changed = |l: &mut Self| {
+            let (scope, snapshot) = watched.clone()?;
+            Some(l.ir.call_runtime("has_changed", [snapshot], move |rt, [snapshot]| {
+                rt.has_changed(&scope, snapshot)
+            }))
+        };
+        // This first call only takes the snapshot that the first pass is compared with.
+        has_changed(self);
+        self.in_loop(&effects.writes, |l| {
+            l.block(|l, broken| {
+                l.emit_loop(TripCount::Unbounded, |l, _| {
+                    if let Some(limit) = limit {
+                        l.ir.jump_unless(l.ir.lt(passes, limit), exceeded);
+                    }
+                    l.recycle_pieces(body, &effects);
+                    l.block(|l, next| {
+                        let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
+                        l.within(Context { exits, ..l.cx }, |l| {
+                            l.attempt(body, &effects, l.repeat_activity(passes), next)
+                        });
+                        l.ir.jump(done);
+                    });
+                    if let Some(changed) = has_changed(l) {
+                        l.ir.jump_unless(changed, done);
+                    }
+                    l.ir.increase(passes, 1);
+                    if let Until::Holds(condition) = until {
+                        l.scoped(|l| l.branch(condition, true, done));
+                    }
+                });
+            })
+        });
+        // Only a `break` comes here, and its pass counts.
+        self.ir.increase(passes, 1);
+    }
+}

@@ -1,0 +1,51 @@
+//! Loops, comprehensions, and every source of items.
+//!
+//! A loop has a *source*, which makes the items, and a *pass*, which is the code for one of them. The
+//! pass is lowered by a callback, inside whatever loops the source needs. So a comprehension, a ray
+//! or a small `def` is *fused* with its consumer, and its list is never stored, unless the pass writes
+//! something that the source reads.
+//!
+//! The other groups call `each` for the items of an expression and `each_stored` for those of a
+//! collection; `loop_over` and `clauses` for a list of clauses; `for_loop`, `repeat`, `aggregate`,
+//! `count` and `collect` for those constructs; `sequence` and `view` for lists that are indexed without
+//! being stored; and the methods of `invariants.rs`.
+
+mod aggregates;
+mod clauses;
+mod invariants;
+mod lazy;
+mod loops;
+mod pass;
+mod pieces;
+mod sequences;
+mod sources;
+mod sweeps;
+mod views;
+
+use super::Lowerer;
+use crate::lower::emit::Val;
+pub(super) use lazy::is_lazy;
+pub(super) use pass::Pass;
+pub(super) use sequences::{Sequence, Storage};
+
+/// Lowers the pass for one item. It is called more than once if the loop is unrolled.
+pub(super) type Visit<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>, Val);
+
+#[derive(Default)]
+pub(super) struct State {
+    /// The scopes that enclose the code being lowered, the outermost first.
+    loop_scopes: Vec<invariants::LoopScope>,
+    /// Every view so far, by its `ViewId`.
+    views: Vec<views::View>,
+    /// How many of the enclosing loops hold pieces. While any does, no piece's record is reused.
+    piece_cursors: u32,
+}
+
+impl Lowerer<'_> {
+    /// Lowers a loop, which may hold pieces that no local names.
+    fn with_piece_cursor(&mut self, holds_pieces: bool, lower: impl FnOnce(&mut Self)) {
+        self.iteration.piece_cursors += u32::from(holds_pieces);
+        lower(self);
+        self.iteration.piece_cursors -= u32::from(holds_pieces);
+    }
+}

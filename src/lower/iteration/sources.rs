@@ -1,0 +1,241 @@
+//! Goes through the items of any list. Where the pass cannot tell, the list is never stored.
+
+use super::Visit;
+use super::aggregates::counts_a_comparison;
+use super::lazy::is_lazy;
+use super::pass::{APPEND_WEIGHT, Pass};
+use crate::builtins::Builtin;
+use crate::ir::{CheckedOp, Structured, Word, field};
+use crate::lower::Lowerer;
+use crate::lower::emit::{Loops, TripCount, Val};
+use crate::program::{Aggregate, Body, Expr, ExprKind, Node, Resource, Type};
+use crate::runtime::pieces::kind_header;
+use crate::runtime::places::Edit;
+
+/// A loop over a literal list is unrolled if its passes together weigh no more than this.
+const UNROLLED_WEIGHT: u32 = 260;
+
+impl<'p> Lowerer<'p> {
+    /// Lowers `visit` for each item of a source.
+    pub fn each(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        self.each_or_view(source, pass, &mut |l, item| {
+            let item = l.materialize(item);
+            visit(l, item);
+        });
+    }
+
+    /// Like [`each`](Self::each), but an item may be a view, which has no words.
+    pub(super) fn each_or_view(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        // The pass is lowered inside the source's code, but belongs to the code around the loop.
+        let (cx, location, scopes) =
+            (self.cx, self.ir.location(), self.iteration.loop_scopes.len());
+        let visit: Visit<'_, 'p> = &mut |l, item| {
+            l.within(cx, |l| {
+                l.at_location(location, |l| l.outside_source(scopes, |l| visit(l, item)))
+            });
+        };
+        self.with_piece_cursor(self.program.holds_pieces(&source.ty, None), |l| {
+            let source = l.skip_chain(source);
+            l.at(source.span, |l| l.produce(source, pass.within_source(), visit));
+        });
+    }
+
+    /// Chooses how to make the items. The arms above `is_stale` are safe whatever the pass writes.
+    fn produce(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        if let Some(items) = self.view_in(source) {
+            return self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
+        }
+        let is_stale = |l: &Self| {
+            !pass.is_read_only() && pass.disturbs(&l.program.effects_of_expr(source).reads)
+        };
+        match &source.kind {
+            ExprKind::Range(low, high, inclusive) => {
+                let (low, high) = (self.word(low), self.word(high));
+                let end = self.ir.checked(CheckedOp::Add, high, i64::from(*inclusive));
+                self.stride_up(low, end, 1.into(), TripCount::Unbounded, |l, number| {
+                    visit(l, Val::of(number))
+                });
+            }
+            ExprKind::ToList(whole) => {
+                self.each_converted(whole, source.ty.item_type(), pass, visit)
+            }
+            ExprKind::Collection(items) => {
+                let items = self.values_before_writes(items, !pass.is_read_only());
+                self.each_of_literal(&source.ty, items, pass, visit);
+            }
+            ExprKind::Builtin(
+                builtin @ (Builtin::Sides | Builtin::Diagonals | Builtin::Compass),
+                _,
+            ) => {
+                let dirs =
+                    self.world.directions(*builtin).iter().map(|dir| Val::of(*dir)).collect();
+                self.each_of_literal(&source.ty, dirs, pass, visit);
+            }
+            ExprKind::Builtin(Builtin::Neighbors | Builtin::Ray, _)
+                if pass.disturbs(&[Resource::Topology]) =>
+            {
+                self.each_of_value(source, pass, visit);
+            }
+            ExprKind::Builtin(builtin, arguments) if is_lazy(*builtin) => {
+                self.each_of_builtin(*builtin, arguments, source.ty.item_type(), pass, visit);
+            }
+            _ if is_stale(self) || self.is_invariant_selection(source) => {
+                self.each_of_value(source, pass, visit)
+            }
+            ExprKind::Builtin(Builtin::Cells, piece) if self.program.is_chain(&piece[0].ty) => {
+                let cells = self.sequence(source);
+                self.count_up(0, cells.length, |l, index| visit(l, l.item_of(&cells, index)));
+            }
+            ExprKind::Pieces(kind) => self.each_on_board(*kind, false, visit),
+            ExprKind::PiecesOn(kind, cell) => {
+                let cell = self.value(cell);
+                self.each_piece_on(*kind, &cell, visit);
+            }
+            ExprKind::Aggregate(Aggregate::List, it) => {
+                let pass = pass.heavier_by(self.costs.weight(Node::Expr(&it.item)));
+                self.clauses(&it.clauses, pass, &mut |l| {
+                    let item = l.value(&it.item);
+                    visit(l, item);
+                });
+            }
+            ExprKind::Call(function, arguments) if self.should_fuse(*function) => {
+                let arguments = self.values_of(arguments);
+                self.inline(*function, arguments, |l| match &l.program[*function].body {
+                    Body::Regions(regions) => l.each_region(regions, pass, visit),
+                    Body::Def(body) => l.each_or_view(body, pass, visit),
+                    _ => unreachable!("nothing else gives a list"),
+                });
+            }
+            _ => self.each_of_value(source, pass, visit),
+        }
+    }
+
+    /// The value of a source, retained if the pass may assign anything.
+    pub fn stable_source(&mut self, source: &Expr, pass: Pass<'_>) -> Val {
+        let value = self.value(source);
+        if pass.is_read_only() { value } else { self.values.retain(&source.ty, value) }
+    }
+
+    /// Works the whole list out first, and then goes through it.
+    fn each_of_value(&mut self, source: &Expr, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        let list = self.stable_source(source, pass);
+        self.each_stored(list.word(), source.ty.item_type(), &mut |l, item| {
+            visit(l, item.borrowed(list.borrowed))
+        });
+    }
+
+    /// Goes through a stored collection, which must stay as it is meanwhile.
+    pub fn each_stored(&mut self, collection: Word, ty: &Type, visit: Visit<'_, 'p>) {
+        let data = self.values.data(collection);
+        self.with_piece_cursor(self.program.holds_pieces(ty, None), |l| {
+            l.count_up(0, l.values.length(collection), |l, index| {
+                visit(l, l.values.item(data, index, ty))
+            });
+        });
+    }
+
+    /// Goes through items that are written out, and unrolls the loop if that is cheap.
+    fn each_of_literal(
+        &mut self,
+        list: &Type,
+        items: Vec<Val>,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
+        let weight = pass.weight().saturating_mul(items.len() as u32);
+        if items.len() == 1 || (weight <= UNROLLED_WEIGHT && self.has_room_to_copy()) {
+            return items.into_iter().for_each(|item| visit(self, item));
+        }
+        let are_units =
+            *list.item_type() == Type::Dir && items.iter().all(|dir| self.world.is_unit(dir));
+        let stored = self.values.collection(list, &items);
+        self.each_stored(stored.word(), list.item_type(), &mut |l, item| {
+            visit(l, if are_units { l.world.as_unit(item.word()) } else { item });
+        });
+    }
+
+    /// The items of something that is not a list: the world, an area, a reach, a text, a set or a map.
+    pub(super) fn each_converted(
+        &mut self,
+        whole: &Expr,
+        ty: &Type,
+        pass: Pass<'_>,
+        visit: Visit<'_, 'p>,
+    ) {
+        if whole.ty == Type::World || matches!(whole.kind, ExprKind::Builtin(Builtin::World, _)) {
+            return self.each_in_world(visit);
+        }
+        let value = self.stable_source(whole, pass);
+        match whole.ty {
+            Type::Area => self.each_in_area(&value, visit),
+            Type::Reach => self.each_reached(value.word(), visit),
+            Type::Text => self.each_stored(value.word(), &Type::Int, &mut |l, code| {
+                let character = l.values.character(code.word());
+                visit(l, character);
+            }),
+            _ => {
+                self.ir.call_runtime("put_in_order", [value.word()], |rt, [table]| {
+                    rt.heap.put_in_order(table)
+                });
+                self.each_stored(value.word(), ty, visit);
+            }
+        }
+    }
+
+    /// Stores the items of a source.
+    pub fn collect(&mut self, source: &Expr) -> Val {
+        let layout = self.values.item_layout(&source.ty);
+        let list = match source.kind {
+            // Reserving at once refuses a range that cannot fit before any memory is touched.
+            ExprKind::Range(..) => {
+                let numbers = self.sequence(source);
+                let list = self.ir.call_allocating(
+                    "new_collection",
+                    [numbers.length],
+                    move |rt, [length]| rt.heap.create(layout, length),
+                );
+                self.count_up(0, numbers.length, |l, index| {
+                    l.values.edit_one(list, layout, Edit::Append, &l.item_of(&numbers, index));
+                });
+                return Val::of(list);
+            }
+            _ => self.values.new_collection(layout),
+        };
+        self.each(source, Pass::reading(APPEND_WEIGHT), &mut |l, item| {
+            l.values.edit_one(list, layout, Edit::Append, &item)
+        });
+        Val::of(list)
+    }
+
+    /// How many items a list has. It is not stored if that can be helped.
+    pub fn count(&mut self, list: &Expr) -> Word {
+        let list = self.skip_chain(list);
+        match &list.kind {
+            ExprKind::Pieces(kind) => {
+                self.ir.load(field(self.schema().kinds[kind.index()].header_at, kind_header::COUNT))
+            }
+            ExprKind::ToList(inner) if inner.ty != Type::World => {
+                let whole = self.value(inner);
+                match inner.ty {
+                    Type::Area => self.ir.mul(whole.words[1], whole.words[2]),
+                    _ => self.values.length(whole.word()),
+                }
+            }
+            ExprKind::Aggregate(Aggregate::List, it) if counts_a_comparison(it) => {
+                self.count_without_branch(it)
+            }
+            ExprKind::ToList(_)
+            | ExprKind::PiecesOn(..)
+            | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
+            ExprKind::Builtin(builtin, _) if is_lazy(*builtin) => self.count_items(list),
+            ExprKind::Call(function, _) if self.should_fuse(*function) => self.count_items(list),
+            _ => self.sequence(list).length,
+        }
+    }
+
+    fn count_items(&mut self, source: &Expr) -> Word {
+        let count = self.ir.variable(0);
+        self.each_or_view(source, Pass::LIGHT, &mut |l, _| l.ir.increase(count, 1));
+        count.into()
+    }
+}

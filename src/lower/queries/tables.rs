@@ -1,0 +1,66 @@
+//! The tables of a breadth-first search, as `runtime::query::search_record` lays them out.
+//!
+//! A table is reused and never cleared. Each search *stamps* a slot with its own base plus the slot's
+//! distance, so a stamp below the base is left from an earlier search and means "not reached".
+
+use crate::ir::{Label, Reg, Width, Word, element, field_u32};
+use crate::lower::Lowerer;
+use crate::lower::emit::{Builder, Loops, TripCount};
+use crate::runtime::query::search_record;
+
+#[derive(Clone, Copy)]
+pub(super) struct SearchTables {
+    /// The handle, which is also that of the reach.
+    pub object: Word,
+    /// The address of a stamp for each slot.
+    pub table: Word,
+    /// The address of the slots that have been reached, in order.
+    pub queue: Word,
+    pub base: Word,
+    /// How many slots are in the queue.
+    pub tail: Reg,
+}
+
+impl SearchTables {
+    /// The tables of a search that has reached nothing.
+    pub fn open(ir: &Builder) -> Self {
+        let object = ir.call_allocating("open_search", [], |rt, []| rt.open_search(true));
+        let [table, queue, base] =
+            [search_record::TABLE, search_record::QUEUE, search_record::BASE]
+                .map(|word| ir.load(field_u32(object, word)));
+        Self { object, table, queue, base, tail: ir.variable(0) }
+    }
+
+    pub fn stamp(self, ir: &Builder, slot: Word) -> Word {
+        ir.load(element(self.table, slot, Width::U32))
+    }
+
+    pub fn is_unreached(self, ir: &Builder, slot: Word) -> Word {
+        ir.lt(self.stamp(ir, slot), self.base)
+    }
+
+    pub fn enqueue(self, ir: &Builder, slot: Word, stamp: Word) {
+        ir.store(element(self.table, slot, Width::U32), stamp);
+        ir.store(element(self.queue, self.tail, Width::U32), slot);
+        ir.increase(self.tail, 1);
+    }
+}
+
+impl Lowerer<'_> {
+    /// Goes through the slots of the queue as it grows. A jump to the label ends that.
+    pub(super) fn each_queued(
+        &mut self,
+        walk: SearchTables,
+        visit: impl FnOnce(&mut Self, Word, Label),
+    ) {
+        let head = self.ir.variable(0);
+        self.in_loop(&[], |l| {
+            l.emit_loop(TripCount::Bounded, |l, done| {
+                l.ir.jump_unless(l.ir.lt(head, walk.tail), done);
+                let slot = l.ir.load(element(walk.queue, head, Width::U32));
+                l.ir.increase(head, 1);
+                visit(l, slot, done);
+            })
+        });
+    }
+}
