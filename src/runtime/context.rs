@@ -1,23 +1,25 @@
 //! The words at fixed addresses, which the runtime and lowered code both use.
 //!
-//! The addresses below them are the header of the empty collection, so a zeroed handle is empty.
+//! The addresses below them stay zero and serve as the header of the empty collection, so a zeroed
+//! handle is a valid, empty one.
 
 use super::Addr;
 
-/// How many temporaries are alive.
+/// How many temporaries are in the heap's pool.
 pub(crate) const POOL_TOP: Addr = 64;
-/// Counts removals and arrivals of pieces, so that they can be put in order.
+/// A counter that goes up as pieces arrive on cells or are removed. It gives them their timestamps.
 pub(crate) const CLOCK: Addr = 72;
-/// The number of the case or part.
+/// The number of the current case or part.
 pub(crate) const CASE_OR_PART: Addr = 80;
 
-// The world, frozen once it is made.
+// The words from here to `SOLIDS` describe the world, and never change once it is made.
 
-/// The slots from a cell to the one south of it.
+/// The difference between the slot of a cell and the slot of the cell south of it.
 pub(crate) const STRIDE: Addr = 88;
-/// 2 ** 64 over the stride, rounded up, which divides a slot by it.
+/// 2 ** 64 over the stride, rounded up. The high word of a slot times this is the slot divided by
+/// the stride.
 pub(crate) const RECIPROCAL: Addr = 96;
-/// The slots from a cell to the one above it.
+/// The difference between the slot of a cell and the slot of the cell above it.
 pub(crate) const LEVEL_STRIDE: Addr = 104;
 /// The rows and columns of the first face.
 pub(crate) const ROWS: Addr = 112;
@@ -30,7 +32,7 @@ pub(crate) const FIRST_SLOT: Addr = 136;
 pub(crate) const CORNER: Addr = 144;
 /// The address of three words for each face: its first slot, rows and columns.
 pub(crate) const FACE_TABLE: Addr = 152;
-/// The address of a word for each row of slots: what turns a slot of that row into its cell.
+/// The address of a word for each row of slots. Adding it to a slot of that row gives the cell.
 pub(crate) const ROW_TABLE: Addr = 160;
 /// The address of a byte of `world::flag`s for each slot.
 pub(crate) const FLAGS: Addr = 168;
@@ -39,15 +41,16 @@ pub(crate) const FENCES: Addr = 176;
 /// The address of 32 bits for each slot: the solid piece on it, or 0.
 pub(crate) const SOLIDS: Addr = 184;
 
-/// Eight words for the results of a service beyond its first.
+/// Eight words for the results of a service other than the one that it returns.
 pub(crate) const EXTRA_RESULTS: Addr = 192;
 
-/// How many writes, and how many moves, a `together` has put off.
+/// How many writes, and how many moves, the current `together` has deferred. They lie in the linear
+/// memory so that undoing a failed action drops what it deferred.
 pub(crate) const PENDING_WRITES: Addr = 256;
 pub(crate) const PENDING_MOVES: Addr = 264;
 
-/// The address of 32 bits for each slot: for one just beyond a plain wrap, the slot that it stands
-/// for. This is frozen too.
+/// The address of 32 bits for each slot: for a slot of padding, the slot that it wraps to, or 0. It
+/// exists only where `world::has_plain_wraps`, and never changes once the world is made.
 pub(crate) const WRAPS: Addr = 272;
 
 /// Where the program's own variables start.

@@ -1,34 +1,39 @@
 //! The undo journal, which failure, `after` and `plan` share.
 //!
-//! It is written only while a mark is open. A collection that is older than the newest mark is
-//! never changed in place, so undoing the write of a handle undoes all that was done through it.
+//! A mark is a savepoint, and writes are logged only while one is open. A collection that is older
+//! than the newest mark is copied before it is changed, so restoring the handle of a collection
+//! undoes every change to its items, and those need no entries of their own.
 
 use super::heap::{Handle, header};
 use super::schema::{LayoutId, WordKind};
-use super::{Addr, Fallible, Runtime};
+use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::ir::Width;
 
 #[derive(Default)]
 pub(super) struct Journal {
     entries: Vec<Entry>,
     marks: Vec<Mark>,
-    /// How many marks a running `plan` has set aside. It restores the state by itself.
+    /// How many of the marks are suspended by a running plan, which restores the state from its own
+    /// snapshots.
     suspended: usize,
 }
 
 #[derive(Clone, Copy)]
 enum Entry {
+    /// An address, and the value that it held.
     Plain(u32, Width, i64),
-    /// Owns the old handle.
+    /// An address, and the handle that it held. The entry owns a reference to that collection.
     Handle(u32, Handle),
-    /// Owns an object that later entries write into.
+    /// A reference to an object, which must stay alive because later entries point into it.
     Keep(Handle),
 }
 
 #[derive(Clone, Copy)]
 struct Mark {
+    /// The lengths of the journal and of the output when the mark was opened.
     entries: usize,
     output: usize,
+    /// Collections of this epoch or later were made since the mark was opened.
     epoch: i64,
 }
 
@@ -38,6 +43,7 @@ impl Runtime {
         self.journal.marks.len() > self.journal.suspended
     }
 
+    /// Opens a savepoint, which `commit` or `undo` must close.
     #[inline]
     pub fn mark(&mut self) {
         self.heap.epoch += 1;
@@ -79,7 +85,8 @@ impl Runtime {
         }
     }
 
-    /// Sets the open marks aside, and gives what [`Self::resume_journal`] needs.
+    /// Stops logging for the marks that are open now, and gives what [`Self::resume_journal`]
+    /// needs.
     pub(super) fn suspend_journal(&mut self) -> usize {
         std::mem::replace(&mut self.journal.suspended, self.journal.marks.len())
     }
@@ -97,7 +104,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// Notes what is at an address that is about to be written.
+    /// Logs what is at an address that is about to be written.
     #[inline(always)]
     pub fn log(&mut self, at: Addr, width: Width) -> Fallible<()> {
         if self.journaling() { self.log_plain(at, width) } else { Ok(()) }
@@ -112,14 +119,14 @@ impl Runtime {
         self.record(Entry::Plain(at as u32, width, old))
     }
 
-    /// Notes `count` values that are about to be written.
+    /// Logs `count` consecutive values that are about to be written.
     pub fn log_values(&mut self, at: Addr, layout: LayoutId, count: i64) -> Fallible<()> {
         if !self.journaling() {
             return Ok(());
         }
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
-            let at = at + index as i64 * 8;
+            let at = at + index as i64 * WORD_SIZE;
             if self.heap.layout(layout).words[index % width] == WordKind::Handle {
                 self.heap.retain(self.word(at));
                 self.record(Entry::Handle(at as u32, self.word(at)))?;
@@ -130,12 +137,12 @@ impl Runtime {
         Ok(())
     }
 
-    /// Notes bytes that hold no handles, from an address of a whole word.
+    /// Logs bytes that hold no handles, rounded up to whole words.
     pub(super) fn log_bytes(&mut self, at: Addr, size: i64) -> Fallible<()> {
-        self.log_values(at, LayoutId::WORDS, (size + 7) / 8)
+        self.log_values(at, LayoutId::WORDS, (size + WORD_SIZE - 1) / WORD_SIZE)
     }
 
-    /// Keeps a box alive for as long as the journal may write into it.
+    /// Keeps a heap object that holds a variable alive for as long as an undo may write into it.
     pub fn log_box(&mut self, object: Handle) -> Fallible<()> {
         if self.journaling() {
             self.heap.retain(object);
@@ -170,13 +177,14 @@ impl Runtime {
         Ok(())
     }
 
-    /// Makes the collection whose handle is at `at` one that may be changed in place.
+    /// Copy on write: gives a collection that may be changed in place, equal to the one whose
+    /// handle is at `at`. If that is shared, or older than the newest mark, a copy takes its place.
     #[inline]
     pub fn unshare(&mut self, at: Addr, layout: LayoutId, logged: bool) -> Fallible<Handle> {
         let object = self.word(at);
         let newest = self.journal.marks.last().map_or(0, |mark| mark.epoch);
         if self.heap.owners(object) == 1
-            && (!self.journaling() || self.word(object + header::BIRTH) >= newest)
+            && (!self.journaling() || self.word(object + header::EPOCH) >= newest)
         {
             return Ok(object);
         }

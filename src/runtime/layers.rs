@@ -33,11 +33,11 @@ impl Runtime {
         let at = self.word(info.base_at) + slot * info.size;
         match info.xor_encoded {
             true => vec![self.xor_encoded_value(layer, slot)],
-            false => self.heap.memory.words(at, info.size as usize / 8).collect(),
+            false => self.heap.memory.words(at, info.size as usize / size_of::<i64>()).collect(),
         }
     }
 
-    /// The value on a slot of a layer of single words.
+    /// The value on a slot of an xor-encoded layer.
     #[inline]
     pub fn xor_encoded_value(&self, layer: LayerId, slot: Slot) -> i64 {
         let info = &self.schema.layers[layer.index()];
@@ -65,11 +65,11 @@ impl Runtime {
         if size == 1 { self.write_byte(at, raw) } else { self.write_word(at, raw) }
     }
 
-    /// Gives each slot of `to` what the same place of `from` had. Both hold the same slots, so no
-    /// handle changes its count.
+    /// Moves the value on each slot of `from` to the corresponding slot of `to`. The two lists hold
+    /// the same slots, so no reference count changes.
     fn permute(&mut self, info: LayerInfo, from: &[Slot], to: &[Slot]) -> Fallible<()> {
         let mut values = self.heap.memory.scratch(from.len())?;
-        for word in (0..info.size).step_by(8) {
+        for word in (0..info.size).step_by(size_of::<i64>()) {
             let base = self.word(info.base_at) + word;
             values.clear();
             values.extend(from.iter().map(|slot| self.raw(base + slot * info.size, info.size)));
@@ -80,9 +80,11 @@ impl Runtime {
         Ok(())
     }
 
+    /// Lets the values of a layer fall in a direction, up to the edge or a value that is `fixed`.
     pub fn settle(&mut self, layer: LayerId, toward: Dir, fixed: Handle) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
-        let (base, words) = (self.word(info.base_at), (info.size as usize).div_ceil(8));
+        let (base, words) =
+            (self.word(info.base_at), (info.size as usize).div_ceil(size_of::<i64>()));
         let lanes = self.lanes(-toward).map_err(|error| match error.code() {
             "not-a-side" => self.not_a_side(toward),
             _ => error,
@@ -97,6 +99,7 @@ impl Runtime {
             }
             return Ok(());
         }
+        // What follows is the twin of `slide`, for any layout and through the journal.
         let holds = |rt: &Self, slot: Slot, value: Addr| match info.xor_encoded {
             true => {
                 rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at)
@@ -110,7 +113,7 @@ impl Runtime {
                 if self.heap.ascending(fixed).any(|value| holds(self, slot, value)) {
                     free = slot + lane.step;
                 } else if !holds(self, slot, info.default_at) {
-                    for word in (0..info.size).step_by(8).filter(|_| slot != free) {
+                    for word in (0..info.size).step_by(size_of::<i64>()).filter(|_| slot != free) {
                         let [a, b] = [slot, free].map(|slot| base + slot * info.size + word);
                         let (falling, empty) = (self.raw(a, info.size), self.raw(b, info.size));
                         self.write_raw(b, info.size, falling)?;
@@ -157,13 +160,14 @@ impl Runtime {
         Ok(())
     }
 
+    /// Moves each value of an area to the row and column that `place` gives, on each of the layers.
     fn rearrange(
         &mut self,
         layers: &[LayerId],
         area: Area,
         place: impl Fn(i64, i64) -> (i64, i64),
     ) -> Fallible<()> {
-        // The slots that the values leave, those that they come to, and the values.
+        // Three vectors are needed: the source slots, the target slots and the values.
         self.heap.memory.afford((area.rows * area.columns) as usize * 3 * size_of::<Slot>())?;
         let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
         let places =
@@ -176,16 +180,18 @@ impl Runtime {
             .try_for_each(|layer| self.permute(self.schema.layers[layer.index()], &from, &to))
     }
 
-    /// The slots of cells that are in the world, each once.
+    /// The slots of the cells. It is an error if one is outside the world, or comes twice.
     fn distinct_slots(&self, cells: impl ExactSizeIterator<Item = i64>) -> Fallible<Vec<Slot>> {
         let mut slots = self.heap.memory.scratch(cells.len())?;
         for cell in cells {
             slots.push(self.inside(cell)?);
         }
         let (low, high) = (slots.iter().min().unwrap_or(&0), slots.iter().max().unwrap_or(&0));
-        let mut seen = vec![0_u64; (high - low) as usize / 64 + 1];
+        const BITS: usize = u64::BITS as usize;
+        let mut seen = vec![0_u64; (high - low) as usize / BITS + 1];
         for slot in &slots {
-            let (word, bit) = (&mut seen[(slot - low) as usize / 64], 1 << ((slot - low) % 64));
+            let index = (slot - low) as usize;
+            let (word, bit) = (&mut seen[index / BITS], 1 << (index % BITS));
             if *word & bit != 0 {
                 let message =
                     format!("{} is among the cells twice", self.cell_text(self.cell_of(*slot)));
@@ -197,7 +203,7 @@ impl Runtime {
     }
 }
 
-/// Where a turn of an area takes the cell so many rows and columns from its corner.
+/// The row and column, counted from an area's corner, to which turning the area takes a cell.
 pub(super) fn turned_place(area: Area, turn: Turn, row: i64, column: i64) -> (i64, i64) {
     let (bottom, right) = (area.rows - 1, area.columns - 1);
     match turn.rem_euclid(4) {
@@ -208,7 +214,8 @@ pub(super) fn turned_place(area: Area, turn: Turn, row: i64, column: i64) -> (i6
     }
 }
 
-/// Gravity on values of `N` bytes, of which zero is the empty one.
+/// The fast path of [`Runtime::settle`], for an xor-encoded layer with nothing to log. Each value
+/// has `N` bytes, and zero is the empty one. The loop in `settle` is its twin.
 fn slide<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
     let slots = bytes.as_chunks_mut::<N>().0;
     for lane in lanes {

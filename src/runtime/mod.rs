@@ -1,7 +1,16 @@
 //! The state of a run, and the services that lowered code calls on it.
 //!
 //! All state that a rule can change lives in one linear memory, so that generated code reaches it
-//! directly and one journal can undo any of it. Values cross over as words: see [`schema`].
+//! directly and one journal can undo any of it. Every service is a method of [`Runtime`], and takes
+//! and gives its values as 64-bit words. Each part builds on those before it:
+//!
+//! 1. [`schema`] and [`context`] say how values become words, and where things lie in `memory`.
+//!    Start reading there.
+//! 2. [`heap`] holds the collections, and `journal` undoes writes.
+//! 3. [`world`] is the board, with `layers` and [`pieces`] on it.
+//! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches and plans.
+//! 5. [`loading`] fills the state from the input, `show` prints it, and [`observer`] lets a trace
+//!    watch it.
 
 pub(crate) mod context;
 pub(crate) mod heap;
@@ -32,10 +41,15 @@ use schema::Schema;
 /// An offset into the linear memory.
 pub(crate) type Addr = i64;
 
-/// A service says what went wrong, and whoever called it adds where.
+/// The bytes of a word, and of a table entry of 32 bits, as distances between addresses.
+const WORD_SIZE: Addr = 8;
+const U32_SIZE: Addr = 4;
+
+/// The result of a service. Its error says what went wrong, and the caller adds the source
+/// location.
 pub(crate) type Fallible<T> = Result<T, Diagnostic>;
 
-/// The code of the error by which `stop` ends a run. It is no mistake, and is never shown.
+/// The code of the error with which `stop` unwinds a run. It is not a mistake, and is never shown.
 pub(crate) const STOP: &str = "stop";
 
 pub(crate) struct Runtime {
@@ -44,9 +58,10 @@ pub(crate) struct Runtime {
     pub board: world::Board,
     pub input: Source,
     pub output: String,
-    /// Which probes have fired, in any run so far.
+    /// For each coverage probe, whether it has fired in any run so far.
     pub fired: Vec<bool>,
     pub observer: Option<Box<dyn observer::Observer>>,
+    /// What the output and the call stack count for toward the memory limit.
     output_charge: Charge,
     stack_charge: Charge,
     journal: journal::Journal,
@@ -74,7 +89,8 @@ impl Runtime {
         }
     }
 
-    /// Starts afresh for one of `rounds` cases or parts. The input and the output carry on.
+    /// Resets the state for case or part number `round` of `rounds`. The input and the output carry
+    /// on.
     pub fn begin(&mut self, round: i64, rounds: i64) -> Fallible<()> {
         let schema = Arc::clone(&self.schema);
         self.heap.reset(schema.static_size)?;
@@ -101,19 +117,20 @@ impl Runtime {
         self.heap.memory.word(at)
     }
 
-    /// Writes past the journal.
+    /// Writes a word without logging it in the journal.
     #[inline]
     pub fn set_word(&mut self, at: Addr, value: i64) {
         self.heap.memory.set_word(at, value);
     }
 
-    /// Leaves the further results of a service where lowered code looks for them.
+    /// A service returns one word. This leaves any others at [`context::EXTRA_RESULTS`], where
+    /// lowered code reads them.
     #[inline]
     pub fn return_extra(&mut self, words: &[i64]) {
         self.heap.memory.set_words(context::EXTRA_RESULTS, words);
     }
 
-    /// Adds to the output, which counts as memory.
+    /// Adds to the output, which counts toward the memory limit.
     pub fn print(&mut self, text: &str) -> Fallible<()> {
         self.charge_output(text.len())?;
         // The text is held twice while it is copied.

@@ -1,4 +1,4 @@
-//! What a traced run tells whoever is watching it. No other run is lowered to say anything.
+//! The events that a traced run sends to its observer. Only code lowered for a trace sends any.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -10,13 +10,13 @@ use crate::diagnostic::Span;
 use crate::program::{LayerId, Type};
 
 pub(crate) trait Observer: Any + Send {
-    /// An error ends the run.
+    /// Receives a signal. Returning an error ends the run.
     fn observe(&mut self, rt: &Runtime, signal: Signal) -> Fallible<()>;
 
-    /// Whether the innermost activity is worth the work of explaining.
+    /// Whether the run should spend time working out the facts that explain the innermost activity.
     fn wants_reasons(&self) -> bool;
 
-    /// The states of the running plan that it wishes to be taken through.
+    /// The numbers of the states that the running plan should visit again, for the observer to see.
     fn states_to_replay(&self) -> Vec<usize>;
 }
 
@@ -26,11 +26,11 @@ pub(crate) enum Signal<'a> {
     Codes(LayerId, Handle),
     /// The set-up of a case or a part is over, and `run` begins.
     Start,
-    /// `run` has ended. After a `stop`, some activities have not.
+    /// `run` has ended. If a `stop` ended it, some activities are still open.
     Finish,
-    /// With the words of the activity's bindings.
+    /// An activity starts. The words are the values of its bindings.
     Enter(&'a Arc<Activity>, &'a [i64]),
-    /// The innermost activity has ended well.
+    /// The innermost activity has succeeded.
     Succeed,
     /// The innermost activity has failed. Nothing is undone yet.
     Fail,
@@ -40,17 +40,18 @@ pub(crate) enum Signal<'a> {
     Fact(Span, Value<'a>),
     /// The facts just given are why this condition does not hold.
     ConditionFailed(Span),
-    /// A search has ended, and this walk holds what it reached.
+    /// A search has ended, and this search record holds what it reached.
     Searched(Handle),
     /// The facts just given are the keys of one of a search's nearest goals.
     Candidate(Cell),
-    /// A plan has gone from one numbered state to another by this step, the best way there so far.
+    /// A plan has taken this step from the first state to the second, and knows no better way
+    /// there.
     PlanStepped([usize; 2], &'a Activity, &'a [i64]),
-    /// The plan's best state so far is this one, or else the last that it arrived at.
+    /// The plan has a new best state: this one, or with `None` the one that it last stepped to.
     PlanBest(Option<usize>),
-    /// The runtime is in the plan's state of this number, the next on its winning course.
+    /// The runtime is in this state of the plan, the next of [`Observer::states_to_replay`].
     PlanReplayed(usize),
-    /// What the innermost activity, a query or a supposition, comes to.
+    /// The result of the innermost activity, which is a query or an `after`.
     Outcome(Value<'a>),
 }
 
@@ -60,7 +61,7 @@ pub(crate) struct Value<'a> {
     pub words: &'a [i64],
 }
 
-/// A piece of code that says when it is entered and how it ends.
+/// A piece of code that signals when it is entered, and whether it succeeds or fails.
 #[derive(Debug)]
 pub(crate) struct Activity {
     pub role: Role,
@@ -71,26 +72,28 @@ pub(crate) struct Activity {
     pub bindings: Vec<(String, Type)>,
 }
 
+/// What kind of code an activity is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Rule,
     Priority,
+    /// One alternative of a priority.
     Alternative,
     /// A statement that changes the state or prints.
     Action,
-    /// A `let`, a `when`, or a loop that is best told as one thing.
+    /// A `let`, a `when`, or a loop that a trace shows as a single step.
     Statement,
-    /// Its writes land only when it ends.
+    /// A `together`, whose writes take effect only when it ends.
     Together,
     /// A search, regions or a plan.
     Query,
-    /// An `after`.
+    /// An `after`, whose changes are undone when it ends.
     After,
     /// One pass of a loop.
     Pass,
     /// Code that fails as a whole: a call of a rule, the body of a `try`, a `for all`.
     Group,
-    /// Code that runs only to explain, and is no part of the story.
+    /// Code that runs only to explain a condition, and that an untraced run would not execute.
     Explanation,
 }
 

@@ -5,23 +5,24 @@ use std::sync::Arc;
 
 use super::heap::Handle;
 use super::schema::{Layout, LayoutId, WordKind};
-use super::{Addr, Fallible, Runtime, Style};
+use super::{Addr, Fallible, Runtime, Style, WORD_SIZE};
 use crate::diagnostic::Diagnostic;
 use crate::program::Type;
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug)]
 pub(crate) enum Projection {
-    /// So many bytes on.
+    /// A member of a tuple, a record or an optional, which lies this many bytes from its start.
     Member(i64),
-    /// Takes one word, the index.
+    /// An item of a list. It consumes one word of the keys, the index.
     Index(LayoutId),
-    /// Takes a key of this type. A missing entry is added with this value, or else is an error.
+    /// The value of a map's entry. It consumes a key of this type. A missing entry is added with
+    /// the given value, and without one it is an error.
     Key(LayoutId, Arc<Type>, Option<Vec<i64>>),
 }
 
 impl Projection {
-    /// What the words that it takes are.
+    /// The kinds of the words that it consumes from the keys.
     pub fn key_kinds<'a>(&self, layouts: &'a [Layout]) -> &'a [WordKind] {
         match self {
             Self::Member(_) => &[],
@@ -33,7 +34,7 @@ impl Projection {
     }
 }
 
-/// A change to a collection by the items of another.
+/// What `+=` or `-=` does to a collection: add to a list, add to a set or a map, or take from one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Append,
@@ -42,8 +43,8 @@ pub(crate) enum Edit {
 }
 
 impl Runtime {
-    /// The address of a part of a value, made safe to write. Beyond the first collection nothing
-    /// need be logged, since that is then newer than any mark.
+    /// The address of a part of the value at `at`, with every collection on the way unshared. Only
+    /// the first collection's handle is logged, since after that the copy is newer than any mark.
     pub fn place_for_writing(
         &mut self,
         mut at: Addr,
@@ -67,14 +68,14 @@ impl Runtime {
                         (None, Some(fresh)) => self.heap.entry(map, &[key, fresh].concat())?,
                         (None, None) => return Err(missing_key(self.no_entry_text(ty, key))),
                     };
-                    entry + key.len() as i64 * 8
+                    entry + key.len() as i64 * WORD_SIZE
                 }
             };
         }
         Ok(at)
     }
 
-    /// The address of a part of a value, only to be read, unless it is a missing entry of a map.
+    /// The address of a part of the value at `at`, or `None` if a map on the way has no such entry.
     pub fn place_for_reading(
         &mut self,
         mut at: Addr,
@@ -88,7 +89,7 @@ impl Runtime {
                 Projection::Member(offset) => at + offset,
                 Projection::Index(_) => self.heap.checked_item_at(self.word(at), key[0])?,
                 Projection::Key(..) => match self.heap.find(self.word(at), key)? {
-                    Some(entry) => entry + key.len() as i64 * 8,
+                    Some(entry) => entry + key.len() as i64 * WORD_SIZE,
                     None => return Ok(None),
                 },
             };
@@ -104,7 +105,8 @@ impl Runtime {
         projection.key_kinds(&self.schema.layouts).len()
     }
 
-    /// Orders two ways into one value, as far as the shorter goes.
+    /// Orders two paths into one value, each with its keys. A path equals any that it is a prefix
+    /// of.
     pub(super) fn compare_paths(
         &self,
         a: (&[Projection], &[i64]),
@@ -130,7 +132,7 @@ impl Runtime {
         Ordering::Equal
     }
 
-    /// Changes a collection that the caller alone owns by one item.
+    /// Adds or removes one item. The collection must not be shared.
     #[inline]
     pub fn edit_one(&mut self, target: Handle, edit: Edit, item: &[i64]) -> Fallible<()> {
         match edit {
@@ -140,7 +142,7 @@ impl Runtime {
         }
     }
 
-    /// Changes a collection that the caller alone owns by all the items of another.
+    /// Adds or removes all the items of another collection. The target must not be shared.
     pub fn edit(&mut self, target: Handle, edit: Edit, items: Handle) -> Fallible<()> {
         if edit == Edit::Append {
             return self.heap.append(target, items, 0, self.heap.len(items));

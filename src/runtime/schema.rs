@@ -1,28 +1,36 @@
 //! How values are flattened into words, and where a program's state lies in memory.
 //!
-//! An int, bool, tile, turn, cell or dir is one word, and a piece is the address of its record.
-//! A list, set, map, text, shape or reach is a handle. An area is its corner, rows and columns.
-//! A tuple or record is its members in order. An optional is a tag and then its value: the tag is
-//! 0 if there is one, and otherwise says where the `none` came from, the value being all zeros.
+//! An int, bool, tile, turn, cell or dir is one word, and a piece is the address of its record. A
+//! list, set, map, text, shape or reach is a handle. An area is its corner, rows and columns. A
+//! tuple or record is its members in order. An optional is a tag and then its value. The tag is 0
+//! if there is a value. Otherwise it is the number of the [`Cause`] that made the `none`, and the
+//! words of the value are all zero.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::pieces::record;
 use super::world::geometry::{Dir, offset, turned};
-use super::{Addr, context};
+use super::{Addr, WORD_SIZE, context};
 use crate::diagnostic::Span;
 use crate::program::{Kind, Lattice, Program, Shape, Type};
 
-/// The tag of a `none` that comes from nowhere in particular.
+/// The tag of a `none` that has no particular cause.
 pub(crate) const PLAIN_NONE: i64 = 1;
+
+/// How many tiles a layer can have and still keep each in one byte.
+const TILES_IN_A_BYTE: usize = 256;
 
 /// What one word of a value is, as far as comparing and freeing go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WordKind {
+    /// Compares as a number.
     Plain,
+    /// The tag of an optional. All tags but 0 are equal.
     Tag,
+    /// The address of a piece's record. Pieces order by kind and then by number.
     Piece,
+    /// A counted reference to a collection, which compares by its contents.
     Handle,
 }
 
@@ -30,9 +38,9 @@ pub(crate) enum WordKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub words: Box<[WordKind]>,
-    /// How many of them are the key of a set or a map; 0 in a list.
+    /// How many of the words, from the first, are the key of a set or a map. In a list it is 0.
     pub key: usize,
-    /// Whether equal items are equal word for word, and order so.
+    /// Whether every word is `Plain`, so that items compare word by word as numbers.
     pub plain: bool,
     pub has_handles: bool,
 }
@@ -46,7 +54,7 @@ impl LayoutId {
     /// A list of collections.
     pub const HANDLES: Self = Self(1);
     pub const PIECES: Self = Self(2);
-    /// A reach, which is no ordinary list.
+    /// Marks a search record, which has a header like a collection's but holds no items.
     pub const SEARCH: Self = Self(3);
     /// A set of collections of any type, each after a number that tells the types apart.
     pub const INTERNED: Self = Self(4);
@@ -59,33 +67,38 @@ pub(crate) struct Static {
     pub layout: LayoutId,
 }
 
+/// Where a layer lies. Each `_at` field is the fixed address of some words that set-up fills in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LayerInfo {
-    /// Holds the address of slot 0.
+    /// Holds the address of the layer's table, which has a value for each slot.
     pub base_at: Addr,
+    /// Holds the value that every cell starts with.
     pub default_at: Addr,
+    /// Holds the value that is read outside the world.
     pub outside_at: Addr,
-    /// Holds the address of the layer's copy in a `together`, and the next word that of a byte for
-    /// each slot, which says how it was written there.
+    /// Holds two addresses: that of the shadow copy which a `together` writes, and that of a byte
+    /// for each slot, which says how the slot was written (see `together::written`).
     pub shadow_at: Addr,
-    /// Whether any `together` needs that copy.
+    /// Whether any `together` needs the shadow copy.
     pub shadowed: bool,
     pub layout: LayoutId,
     /// The bytes of one slot: 1, or whole words.
     pub size: i64,
-    /// Whether a slot holds its value xor the default, so that untouched memory is the default.
+    /// Whether a slot holds its value xor the default, so that zeroed memory reads as the default.
     pub xor_encoded: bool,
 }
 
 /// How the pieces of a kind on a cell are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
+    /// The program never asks, so nothing is kept.
     Never,
     /// In the table that all solid kinds share.
     Solid,
-    /// In a table of rings, in order of arrival.
+    /// In a table of the kind's own, where each slot has a linked list of pieces in order of
+    /// arrival.
     Linked,
-    /// By asking every piece.
+    /// By testing every piece of the kind.
     Scanned,
 }
 
@@ -101,23 +114,24 @@ pub(crate) enum ShapeKind {
 
 #[derive(Debug)]
 pub(crate) struct KindInfo {
-    /// The address of its `pieces::roster` words.
+    /// The address of its `pieces::kind_header` words.
     pub header_at: Addr,
     pub lookup: Lookup,
     pub shape: ShapeKind,
-    /// Whether it has a `blocked`.
     pub has_blocked: bool,
     pub falls_off: bool,
     /// Where each field starts in a record.
     pub fields: Vec<i64>,
-    /// All the fields together.
+    /// The layout of all the fields together.
     pub layout: LayoutId,
     pub fields_start: i64,
+    /// The bytes of one record.
     pub size: usize,
     /// A picture's offsets when it faces north, east, south and west.
     pub offsets_by_facing: [Vec<Dir>; 4],
 }
 
+/// A list that is built from these words when a run begins. Its handle is kept at `at`.
 #[derive(Debug)]
 pub(crate) struct Constant {
     pub at: Addr,
@@ -125,12 +139,12 @@ pub(crate) struct Constant {
     pub words: Vec<i64>,
 }
 
-/// A place in the source that makes a `none` or fails, and how to say so.
+/// A place in the source that makes a `none` or fails, with the text that explains it.
 #[derive(Debug)]
 pub(crate) struct Cause {
     pub span: Span,
     pub text: Cow<'static, str>,
-    /// Whether the runtime's last obstacle tells more.
+    /// Whether the runtime's last `Obstacle` explains the failure better than `text` does.
     pub obstructed: bool,
 }
 
@@ -145,11 +159,13 @@ pub(crate) struct Schema {
     /// For each tiles type, the address of a word for each variant: the list of its values.
     pub tile_values: Vec<Addr>,
     pub constants: Vec<Constant>,
-    /// A tag or a failure's number is an index into these, plus one.
+    /// The tag of a `none`, and the number of a failure, is an index into these plus one.
     pub causes: Vec<Cause>,
+    /// How many coverage probes the lowered code has.
     pub probes: usize,
-    /// Whether searches keep the way to each cell.
+    /// Whether searches record the parent of each cell, from which a path can be rebuilt.
     pub keeps_paths: bool,
+    /// The bytes at the start of memory that have fixed addresses.
     pub static_size: Addr,
 }
 
@@ -170,6 +186,7 @@ impl Schema {
             keeps_paths,
             static_size: context::END,
         };
+        // These come in the order of the constants of `LayoutId`.
         for words in [&[Plain][..], &[Handle], &[Piece], &[]] {
             schema.layout(words.to_vec(), 0);
         }
@@ -197,10 +214,11 @@ impl Schema {
     /// Sets words aside at a fixed address.
     pub fn reserve(&mut self, words: usize) -> Addr {
         let at = self.static_size;
-        self.static_size += words as i64 * 8;
+        self.static_size += words as i64 * WORD_SIZE;
         at
     }
 
+    /// Interns a layout.
     pub fn layout(&mut self, words: Vec<WordKind>, key: usize) -> LayoutId {
         let known = self.layouts.iter().position(|old| *old.words == *words && old.key == key);
         LayoutId(known.unwrap_or_else(|| {
@@ -211,7 +229,7 @@ impl Schema {
         }) as u32)
     }
 
-    /// The layout of a list of this type.
+    /// The layout of one value of this type, which is also that of an item in a list of them.
     pub fn layout_of(&mut self, ty: &Type) -> LayoutId {
         self.layout(self.words(ty), 0)
     }
@@ -300,7 +318,7 @@ impl Schema {
     fn layer_info(&mut self, ty: &Type) -> LayerInfo {
         let width = self.width(ty);
         let narrow = match ty {
-            Type::Tile(tiles) => self.program[*tiles].codes.len() <= 256,
+            Type::Tile(tiles) => self.program[*tiles].codes.len() <= TILES_IN_A_BYTE,
             _ => *ty == Type::Bool,
         };
         LayerInfo {
@@ -310,7 +328,7 @@ impl Schema {
             shadow_at: self.reserve(2),
             shadowed: false,
             layout: self.layout_of(ty),
-            size: if narrow { 1 } else { width as i64 * 8 },
+            size: if narrow { 1 } else { width as i64 * WORD_SIZE },
             xor_encoded: width == 1 && !self.has_handles(ty),
         }
     }
@@ -318,12 +336,12 @@ impl Schema {
     fn kind_info(&mut self, kind: &Kind) -> KindInfo {
         let fields_start = match kind.shape {
             Shape::Single | Shape::Picture(_) => record::FORM,
-            Shape::Rect(..) | Shape::Cells => record::FORM + 8,
+            Shape::Rect(..) | Shape::Cells => record::FORM + WORD_SIZE,
             Shape::Chain => record::CHAIN_END,
         };
         let (mut words, mut fields) = (Vec::new(), Vec::new());
         for field in &kind.fields {
-            fields.push(fields_start + words.len() as i64 * 8);
+            fields.push(fields_start + words.len() as i64 * WORD_SIZE);
             words.extend(self.words(&field.ty));
         }
         let offsets_by_facing = std::array::from_fn(|side| match &kind.shape {
@@ -352,7 +370,7 @@ impl Schema {
             has_blocked: kind.blocked.is_some(),
             falls_off: kind.falls_off,
             fields,
-            size: fields_start as usize + words.len() * 8,
+            size: fields_start as usize + words.len() * size_of::<i64>(),
             layout: self.layout(words, 0),
             fields_start,
             offsets_by_facing,

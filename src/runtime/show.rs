@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::pieces::{Piece, record};
 use super::world::geometry::{self, Cell, Dir, Turn};
-use super::{Fallible, Runtime};
+use super::{Fallible, Runtime, WORD_SIZE};
 use crate::program::{Code, Lattice, LayerId, TilesId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(crate) enum Style {
     Output,
     /// As a rules file would spell it, and cut short if it is long.
     Source,
-    /// The same, but cut short only if it is very long.
+    /// As `Source`, but cut short only after `LONG_TEXT` bytes.
     Long,
 }
 
@@ -31,7 +31,8 @@ impl Runtime {
 
     /// Adds a value to the output.
     pub fn print_value(&mut self, ty: &Type, words: &[i64]) -> Fallible<()> {
-        // Writing holds the whole text to the limit, so that must not be counted twice.
+        // `write_shown` tests the whole output against the limit, so it must not be charged as
+        // well.
         self.heap.memory.refund(&mut self.output_charge);
         let mut output = std::mem::take(&mut self.output);
         self.write_shown(&mut output, ty, words, Style::Output);
@@ -39,8 +40,8 @@ impl Runtime {
         self.charge_output(0)
     }
 
-    /// Adds a value to a text. It stops short once the text is past the limit on memory, which
-    /// whatever then keeps the text must report.
+    /// Appends a value to `out`. It stops early once `out` is past the memory limit, so the caller
+    /// must charge for the text, which reports the error.
     pub fn write_shown(&self, out: &mut String, ty: &Type, words: &[i64], style: Style) {
         // Lists can share their items, so the text may be far larger than the value.
         if self.heap.memory.afford(out.len()).is_err() {
@@ -80,7 +81,8 @@ impl Runtime {
             if style == Style::Output { ["", " ", ""] } else { ["(", ", ", ")"] };
         let mut labels = &[][..];
         if let (Type::Record(record), Style::Source | Style::Long) = (ty, style) {
-            // The lines of an input make a record that has a description but no name.
+            // An unnamed record of the input has a description for its name, such as "line of
+            // moves", so its fields are labelled instead.
             match &self.schema.program[*record] {
                 record if record.name.contains(' ') => labels = &record.fields,
                 record => *out += &record.name,
@@ -186,7 +188,7 @@ impl Runtime {
         let Some(Type::List(item)) = variant.values.as_ref().map(|values| &values.ty) else {
             return variant.name.clone();
         };
-        let values = self.word(self.schema.tile_values[id.index()] + index * 8);
+        let values = self.word(self.schema.tile_values[id.index()] + index * WORD_SIZE);
         let at = self.heap.item_at(values, place - i64::from(variant.places.start));
         let value: Vec<i64> = self.heap.memory.words(at, self.heap.width(values)).collect();
         format!("{}({})", variant.name, self.show(item, &value, Style::Source))
@@ -223,6 +225,7 @@ impl Runtime {
         text
     }
 
+    /// Whether a layer is printed without spaces between its cells.
     pub fn is_packed(&self, layer: LayerId) -> bool {
         let program = &self.schema.program;
         let grid = program.grids().find(|(_, grid)| grid.layer == layer);

@@ -1,6 +1,7 @@
-//! The writes of a `together`, which wait until its end.
+//! The writes of a `together`, which take effect only when it ends.
 //!
-//! Single words and swept layers are written to shadows by lowered code. All else is listed here.
+//! Lowered code sends writes of single words, and of layers that a loop sweeps, to shadow copies.
+//! Every other write is deferred to the list here, which is checked for conflicts and then applied.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,29 +10,33 @@ use super::heap::Handle;
 use super::places::{Edit, Projection};
 use super::schema::LayoutId;
 use super::world::geometry;
-use super::{Addr, Fallible, Runtime, Style, context};
+use super::{Addr, Fallible, Runtime, Style, WORD_SIZE, context};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{LayerId, Resource, Type};
 
-/// How a shadow has been written.
+/// The marks that say how a shadow has been written: with `=`, or with `+=` or `-=`. 0 is not at
+/// all.
 pub(crate) mod written {
     pub const SET: i64 = 1;
     pub const ADDED: i64 = 2;
 }
 
-/// An assignment in the source.
+/// What is known before the run of an assignment inside a `together`.
 #[derive(Debug)]
 pub(crate) struct Assignment {
+    /// The variable, field or layer that is assigned, in whole or in part.
     pub resource: Resource,
+    /// The path from the resource to the part that is assigned.
     pub projections: Vec<Projection>,
     pub update: Update,
     pub ty: Type,
+    /// The layout of that part.
     pub value: LayoutId,
     /// The layout of the keys and the operand together.
     pub operands: LayoutId,
-    /// For a layer whose slots are stored xor its default.
+    /// The layer that is assigned, if its slots are stored xor its default.
     pub xor_encoded: Option<LayerId>,
-    /// Whether the root is state that the journal covers.
+    /// Whether the journal must be able to undo a write to the resource.
     pub logged: bool,
     pub span: Span,
 }
@@ -46,17 +51,19 @@ pub(crate) enum Update {
 #[derive(Default)]
 pub(super) struct Pending {
     writes: Vec<Write>,
+    /// The keys and operands of all the writes, end to end.
     words: Vec<i64>,
-    /// Keep alive the collections among the words.
+    /// Lists that keep alive the collections whose handles are among `words`.
     held: Vec<Handle>,
 }
 
 struct Write {
     assignment: Arc<Assignment>,
-    /// The address of the root, or the slot of a biased layer.
+    /// The address of the resource, or the slot if it is an xor-encoded layer.
     root: Addr,
-    /// The piece of a field, or the slot of a layer.
+    /// For messages: the piece whose field is written, or the slot of the layer.
     holder: i64,
+    /// Its part of `Pending::words`.
     words: Range<usize>,
 }
 
@@ -70,7 +77,7 @@ impl Runtime {
         }
     }
 
-    /// Puts off a write. The words are the keys of its path and then its operand.
+    /// Defers a write. The words are the keys of its projections, and then its operand.
     pub fn write_later(
         &mut self,
         assignment: &Arc<Assignment>,
@@ -100,7 +107,8 @@ impl Runtime {
         self.write_word(context::PENDING_WRITES, count + 1)
     }
 
-    /// Makes the writes that were put off, if they agree.
+    /// Applies the deferred writes, or reports two that conflict. Sorting by place makes the writes
+    /// to one place neighbours.
     pub fn finish_writes(&mut self) -> Fallible<()> {
         let mut pending = std::mem::take(&mut self.together);
         pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
@@ -222,7 +230,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// Makes a layer's shadow a copy of it. With `marks`, no slot is yet marked as written.
+    /// Copies a layer to its shadow. With `marks`, also marks every slot as not yet written.
     pub fn copy_to_shadow(&mut self, layer: LayerId, marks: bool) {
         let (info, slots) = (self.schema.layers[layer.index()], self.board.slots as usize);
         self.heap.memory.copy(
@@ -231,11 +239,11 @@ impl Runtime {
             slots * info.size as usize,
         );
         if marks {
-            self.heap.memory.bytes_mut(self.word(info.shadow_at + 8), slots).fill(0);
+            self.heap.memory.bytes_mut(self.word(info.shadow_at + WORD_SIZE), slots).fill(0);
         }
     }
 
-    /// Makes a layer a copy of its shadow.
+    /// Copies a layer's shadow back to the layer.
     pub fn commit_shadow(&mut self, layer: LayerId) -> Fallible<()> {
         let info = self.schema.layers[layer.index()];
         let (base, shadow, size) =
@@ -244,7 +252,7 @@ impl Runtime {
             self.heap.memory.copy(shadow, base, size as usize);
             return Ok(());
         }
-        for at in (0..size).step_by(8) {
+        for at in (0..size).step_by(size_of::<i64>()) {
             if self.word(base + at) != self.word(shadow + at) {
                 self.write_word(base + at, self.word(shadow + at))?;
             }

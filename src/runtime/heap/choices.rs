@@ -1,8 +1,9 @@
-//! Combinations, permutations and products, one at a time.
+//! Enumerates combinations, permutations and products one at a time. The state of an enumeration is
+//! a list of indices into the items.
 
 use super::{EMPTY, Handle, Heap, header};
-use crate::runtime::Fallible;
 use crate::runtime::schema::LayoutId;
+use crate::runtime::{Fallible, WORD_SIZE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Choice {
@@ -53,10 +54,10 @@ impl Heap {
         let result = self.create(self.layout_id(first), size)?;
         for place in 0..size {
             let from = match choice {
-                Choice::Product => self.memory.word(self.data(items) + place * 8),
+                Choice::Product => self.memory.word(self.data(items) + place * WORD_SIZE),
                 _ => items,
             };
-            self.append(result, from, self.memory.word(self.data(indices) + place * 8), 1)?;
+            self.append(result, from, self.memory.word(self.data(indices) + place * WORD_SIZE), 1)?;
         }
         Ok(result)
     }
@@ -71,22 +72,25 @@ impl Heap {
     ) -> bool {
         let (data, count) = (self.data(indices), self.memory.half(indices + header::LENGTH));
         if choice == Choice::Permutation {
-            let words = self.memory.bytes_mut(data, count as usize * 8).as_chunks_mut().0;
+            let words =
+                self.memory.bytes_mut(data, count as usize * size_of::<i64>()).as_chunks_mut().0;
             return next_permutation(words, size as usize);
         }
         let highest = |place: i64| match choice {
-            Choice::Product => self.len(self.memory.word(self.data(items) + place * 8)) - 1,
+            Choice::Product => self.len(self.memory.word(self.data(items) + place * WORD_SIZE)) - 1,
             _ => self.len(items) - size + place,
         };
-        let index = |place: i64| self.memory.word(data + place * 8);
+        let index = |place: i64| self.memory.word(data + place * WORD_SIZE);
         let Some(place) = (0..size).rfind(|place| index(*place) < highest(*place)) else {
             return false;
         };
         let raised = index(place) + 1;
         for later in place..size {
             let restarts = choice == Choice::Product && later > place;
-            self.memory
-                .set_word(data + later * 8, if restarts { 0 } else { raised + later - place });
+            self.memory.set_word(
+                data + later * WORD_SIZE,
+                if restarts { 0 } else { raised + later - place },
+            );
         }
         true
     }

@@ -7,11 +7,11 @@ use crate::runtime::pieces::record;
 use crate::runtime::schema::{LayoutId, WordKind};
 use crate::runtime::{Addr, Fallible};
 
-/// As many as there are directions, which is what is sorted most often.
-const FEW: i64 = 8;
+/// Lists up to this long are sorted by insertion. The commonest sort is of up to eight directions.
+const INSERTION_SORT_LIMIT: i64 = 8;
 
 impl Heap {
-    /// Compares as many words as both have, left to right.
+    /// Compares two values word by word, as far as the shorter goes.
     #[inline]
     pub fn compare(
         &self,
@@ -46,16 +46,16 @@ impl Heap {
         (self.memory.word(piece + record::KIND), self.memory.word(piece + record::NUMBER), piece)
     }
 
-    /// The collection whose items say what an object's value is: itself, unless it is a reach.
+    /// The collection by whose items an object compares: itself, or the canonical form of a reach.
     #[inline]
     pub fn comparable(&self, object: Handle) -> Handle {
         match self.layout_id(object) {
-            LayoutId::SEARCH => self.memory.word(object + header::DESCRIPTION),
+            LayoutId::SEARCH => self.memory.word(object + header::CANONICAL_FORM),
             _ => object,
         }
     }
 
-    /// Item by item, a prefix coming first.
+    /// Compares two collections lexicographically.
     pub fn compare_objects(&self, a: Handle, b: Handle) -> Ordering {
         let (a, b) = (self.comparable(a), self.comparable(b));
         let (layout, width) = (self.layout_id(a), self.width(a));
@@ -67,17 +67,17 @@ impl Heap {
     /// The addresses of the items of a list in its own order, or of a set or a map by key.
     pub fn ascending(&self, object: Handle) -> impl Iterator<Item = Addr> + '_ {
         let key = self.layout(self.layout_id(object)).key;
-        let shuffled = self.memory.half(object + header::SHUFFLED) != 0;
+        let shuffled = self.memory.half(object + header::UNSORTED) != 0;
         let order = shuffled.then(|| self.order_by(object, key));
         (0..self.len(object)).map(move |index| {
             self.item_at(object, order.as_ref().map_or(index, |order| order[index as usize].into()))
         })
     }
 
-    /// The indices of the items, by their first `key` words and otherwise as they stand.
+    /// The indices of the items, sorted stably by their first `key` words.
     fn order_by(&self, object: Handle, key: usize) -> Vec<u32> {
         let (layout, data, size) =
-            (self.layout_id(object), self.data(object), self.width(object) * 8);
+            (self.layout_id(object), self.data(object), self.width(object) * size_of::<i64>());
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
         if self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain) {
@@ -93,8 +93,8 @@ impl Heap {
     pub fn sort(&mut self, object: Handle, key: usize) -> Fallible<()> {
         let (width, data) = (self.width(object), self.data(object));
         let is_plain = self.layout(self.layout_id(object)).plain;
-        if is_plain && key == 1 && self.len(object) <= FEW {
-            self.sort_few(object);
+        if is_plain && key == 1 && self.len(object) <= INSERTION_SORT_LIMIT {
+            self.insertion_sort(object);
             return Ok(());
         }
         let mut words = self.memory.scratch(self.contents(object).len())?;
@@ -113,10 +113,10 @@ impl Heap {
         Ok(())
     }
 
-    /// Sorts by a first word that is a plain number, by insertion, which needs no memory.
-    fn sort_few(&mut self, object: Handle) {
+    /// Sorts plain items by their first word, without allocating.
+    fn insertion_sort(&mut self, object: Handle) {
         let (width, length) = (self.width(object), self.len(object) as usize);
-        let bytes = self.memory.bytes_mut(self.data(object), length * width * 8);
+        let bytes = self.memory.bytes_mut(self.data(object), length * width * size_of::<i64>());
         let words = bytes.as_chunks_mut::<8>().0;
         for next in (width..words.len()).step_by(width) {
             let mut at = next;
@@ -145,6 +145,7 @@ impl Heap {
         let (layout, width) = (self.layout_id(object), self.width(object));
         let hashes = (0..self.len(object))
             .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));
+        // The entries of a set or a map may lie in any order, so their hashes are added up.
         if self.layout(layout).key == 0 {
             hashes.fold(0, mix)
         } else {
@@ -153,6 +154,7 @@ impl Heap {
     }
 }
 
+/// A folded multiply. The constants are the fractional digits of pi and of the golden ratio.
 #[inline]
 fn mix(hash: u64, word: u64) -> u64 {
     let product =

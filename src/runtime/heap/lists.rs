@@ -3,29 +3,30 @@
 use super::{EMPTY, Handle, Heap, header};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::schema::LayoutId;
-use crate::runtime::{Addr, Fallible};
+use crate::runtime::{Addr, Fallible, WORD_SIZE};
 
 impl Heap {
-    /// A list of the items that these words spell.
+    /// A list of the items whose words these are, end to end.
     pub fn list_of(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<Handle> {
         let count = words.len().checked_div(self.layout(layout).words.len()).unwrap_or(0) as i64;
         let list = self.create(layout, count)?;
         self.memory.set_words(self.data(list), words);
-        self.adopt(list, count);
+        self.commit_items(list, count);
         Ok(list)
     }
 
-    /// Whether so many words can be gathered in a vector, and then made a list.
+    /// Fails unless there is memory for this many words twice: in a vector, and in a list made of
+    /// it.
     pub fn afford_copy(&self, words: i64) -> Fallible<()> {
         self.memory.afford(words as usize * 2 * size_of::<i64>())
     }
 
-    /// Adds one item to an object that the caller alone owns.
+    /// Adds one item to an object, which must not be shared.
     #[inline]
     pub fn push(&mut self, list: Handle, words: &[i64]) -> Fallible<()> {
         self.reserve(list, 1)?;
         self.memory.set_words(self.item_at(list, self.len(list)), words);
-        self.adopt(list, 1);
+        self.commit_items(list, 1);
         Ok(())
     }
 
@@ -33,15 +34,16 @@ impl Heap {
     #[inline]
     pub fn append(&mut self, list: Handle, from: Handle, start: i64, count: i64) -> Fallible<()> {
         self.reserve(list, count)?;
-        let size = count as usize * self.width(list) * 8;
+        let size = count as usize * self.width(list) * size_of::<i64>();
         self.memory.copy(self.item_at(from, start), self.item_at(list, self.len(list)), size);
-        self.adopt(list, count);
+        self.commit_items(list, count);
         Ok(())
     }
 
-    /// Takes in the `count` items that have been written after the last.
+    /// Makes the `count` items that have been written past the end a part of the list, retaining
+    /// their handles.
     #[inline]
-    fn adopt(&mut self, list: Handle, count: i64) {
+    fn commit_items(&mut self, list: Handle, count: i64) {
         let length = self.len(list);
         self.each_handle(self.layout_id(list), self.item_at(list, length), count, Self::retain);
         self.memory.set_half(list + header::LENGTH, length + count);
@@ -51,7 +53,7 @@ impl Heap {
     pub fn duplicate(&mut self, layout: LayoutId, object: Handle, more: i64) -> Fallible<Handle> {
         let copy = self.create(layout, self.len(object) + more)?;
         self.append(copy, object, 0, self.len(object))?;
-        self.memory.set_half(copy + header::SHUFFLED, self.memory.half(object + header::SHUFFLED));
+        self.memory.set_half(copy + header::UNSORTED, self.memory.half(object + header::UNSORTED));
         Ok(copy)
     }
 
@@ -87,11 +89,11 @@ impl Heap {
         let (from, mut to) = (self.data(list), self.data(result));
         for index in indices {
             for word in index * width..(index + 1) * width {
-                self.memory.set_word(to, self.memory.word(from + word * 8));
-                to += 8;
+                self.memory.set_word(to, self.memory.word(from + word * WORD_SIZE));
+                to += WORD_SIZE;
             }
         }
-        self.adopt(result, count);
+        self.commit_items(result, count);
         Ok(result)
     }
 

@@ -1,7 +1,11 @@
-//! Collections: counted, copy-on-write objects in the linear memory.
+//! Collections: reference-counted, copy-on-write objects in the linear memory.
 //!
-//! Variables, fields and items each own a count. A new object is owned by the pool of temporaries,
-//! which lowered code releases to a mark on each pass of a loop, so no failure needs clean-up code.
+//! Each variable, field or item that holds a handle owns one reference. A new object is owned by
+//! the pool of temporaries, a stack that lowered code cuts back on each pass of a loop, so a
+//! failure needs no clean-up code.
+//!
+//! This file has the object header and the counting. `lists`, `tables` (sets and maps), `text` and
+//! `choices` are the operations, and `compare` orders and hashes any value.
 
 mod choices;
 mod compare;
@@ -13,7 +17,7 @@ pub(crate) use choices::Choice;
 
 use super::memory::Memory;
 use super::schema::{Layout, LayoutId, WordKind};
-use super::{Addr, Fallible, context};
+use super::{Addr, Fallible, WORD_SIZE, context};
 
 /// The address of an object's header.
 pub(crate) type Handle = i64;
@@ -22,49 +26,62 @@ pub(crate) type Handle = i64;
 /// for every type, no new object may take its layout from it.
 pub(crate) const EMPTY: Handle = 0;
 
-/// The fields of a header, each 32 bits but for `BIRTH`.
+/// The offsets of the fields of an object's header. Those before `EPOCH` are 32 bits each.
 pub(crate) mod header {
+    /// The reference count.
     pub const OWNERS: i64 = 0;
     pub const LENGTH: i64 = 4;
+    /// The address of the items.
     pub const DATA: i64 = 8;
     pub const CAPACITY: i64 = 12;
     pub const LAYOUT: i64 = 16;
-    /// Whether a set or a map may be out of order.
-    pub const SHUFFLED: i64 = 20;
+    /// Whether the entries of a set or a map may be out of the order of their keys.
+    pub const UNSORTED: i64 = 20;
     /// The hash index of a set or a map, if it has one now, and how many buckets that has.
     pub const INDEX: i64 = 24;
     pub const BUCKETS: i64 = 28;
     /// The heap's epoch when the object was made.
-    pub const BIRTH: i64 = 32;
+    pub const EPOCH: i64 = 32;
     /// A short list keeps its items here.
     pub const INLINE: i64 = 40;
-    /// A reach has no items there. This word of it is a list that is equal when the reaches are, or
-    /// `EMPTY` in a program that compares none.
-    pub const DESCRIPTION: i64 = 56;
+    /// Only in a search record, which has no inline items: a list that is equal for two reaches
+    /// exactly when they are equal. It is `EMPTY` in a program that compares no reaches.
+    pub const CANONICAL_FORM: i64 = 56;
     pub const SIZE: usize = 64;
 }
 
+const ASCII_CHARACTERS: usize = 128;
+
 pub(crate) struct Heap {
     pub memory: Memory,
-    /// Goes up with each mark of the journal.
+    /// Goes up with each mark of the journal, which can thus tell the objects that are older than
+    /// it.
     pub epoch: i64,
-    /// Reaches that nobody holds, kept for their tables.
-    pub spare_walks: Vec<Handle>,
+    /// Search records that nothing refers to, kept so that their tables can be used again.
+    pub spare_searches: Vec<Handle>,
     layouts: Vec<Layout>,
+    /// The handles of the temporaries, oldest first.
     pool: Vec<u32>,
-    /// The texts of one ASCII character that have been made.
-    characters: [u32; 128],
+    /// The text of each ASCII character, or 0 if it has not been made yet.
+    characters: [u32; ASCII_CHARACTERS],
 }
 
 impl Heap {
     pub fn new(layouts: Vec<Layout>, memory_limit: usize) -> Self {
         let memory = Memory::new(memory_limit);
-        Self { memory, epoch: 0, spare_walks: vec![], layouts, pool: vec![], characters: [0; 128] }
+        Self {
+            memory,
+            epoch: 0,
+            spare_searches: vec![],
+            layouts,
+            pool: vec![],
+            characters: [0; ASCII_CHARACTERS],
+        }
     }
 
     pub fn reset(&mut self, reserved: Addr) -> Fallible<()> {
-        (self.epoch, self.characters) = (0, [0; 128]);
-        self.spare_walks.clear();
+        (self.epoch, self.characters) = (0, [0; ASCII_CHARACTERS]);
+        self.spare_searches.clear();
         // The pool is charged as it grows, so it keeps no room from an earlier run.
         self.pool = Vec::new();
         self.memory.reset(reserved)
@@ -80,7 +97,7 @@ impl Heap {
         LayoutId(self.memory.half(object + header::LAYOUT) as u32)
     }
 
-    /// The words of one item.
+    /// How many words one item has.
     #[inline]
     pub fn width(&self, object: Handle) -> usize {
         self.layout(self.layout_id(object)).words.len()
@@ -98,7 +115,7 @@ impl Heap {
 
     #[inline]
     pub fn item_at(&self, object: Handle, index: i64) -> Addr {
-        self.data(object) + index * self.width(object) as i64 * 8
+        self.data(object) + index * self.width(object) as i64 * WORD_SIZE
     }
 
     /// The words of all the items.
@@ -114,9 +131,10 @@ impl Heap {
     #[inline]
     pub fn create(&mut self, layout: LayoutId, capacity: i64) -> Fallible<Handle> {
         let object = self.memory.block(header::SIZE)?;
-        let room = (header::SIZE - header::INLINE as usize) / 8;
+        let room = (header::SIZE - header::INLINE as usize) / size_of::<i64>();
         let inline = room.checked_div(self.layout(layout).words.len()).unwrap_or(room) as i64;
         let data = object + header::INLINE;
+        // These are the fields of `header` up to `EPOCH`, two to a word.
         self.memory.set_words(object, &[0, data | inline << 32, layout.0.into(), 0, self.epoch]);
         self.add_temporary(object)?;
         if capacity > inline {
@@ -136,7 +154,7 @@ impl Heap {
     }
 
     fn enlarge(&mut self, object: Handle, capacity: i64) -> Fallible<()> {
-        let item = self.width(object).max(1) * 8;
+        let item = self.width(object).max(1) * size_of::<i64>();
         let size = (capacity as usize).saturating_mul(item);
         let data = self.memory.block(size)?;
         self.memory.copy(self.data(object), data, self.len(object) as usize * item);
@@ -151,7 +169,7 @@ impl Heap {
         let data = self.data(object);
         if data != object + header::INLINE {
             let capacity = self.memory.half(object + header::CAPACITY) as usize;
-            self.memory.free_block(data, capacity * self.width(object).max(1) * 8);
+            self.memory.free_block(data, capacity * self.width(object).max(1) * size_of::<i64>());
         }
     }
 
@@ -181,8 +199,8 @@ impl Heap {
     fn destroy(&mut self, object: Handle) {
         let layout = self.layout_id(object);
         if layout == LayoutId::SEARCH {
-            self.overwrite(object + header::DESCRIPTION, LayoutId::HANDLES, &[EMPTY]);
-            return self.spare_walks.push(object);
+            self.overwrite(object + header::CANONICAL_FORM, LayoutId::HANDLES, &[EMPTY]);
+            return self.spare_searches.push(object);
         }
         self.each_handle(layout, self.data(object), self.len(object), Self::release);
         self.drop_index(object);
@@ -190,7 +208,7 @@ impl Heap {
         self.memory.free_block(object, header::SIZE);
     }
 
-    /// Acts on each handle in `count` items that lie from `at` on.
+    /// Calls `act` on each handle in the `count` items that start at `at`.
     #[inline]
     pub fn each_handle(
         &mut self,
@@ -206,13 +224,16 @@ impl Heap {
         for word in 0..width {
             if self.layout(layout).words[word] == WordKind::Handle {
                 for item in 0..count {
-                    act(self, self.memory.word(at + (item * width as i64 + word as i64) * 8));
+                    act(
+                        self,
+                        self.memory.word(at + (item * width as i64 + word as i64) * WORD_SIZE),
+                    );
                 }
             }
         }
     }
 
-    /// Keeps an object alive and unchanged as a temporary.
+    /// Gives the pool a reference to an object, which keeps it alive and makes any write copy it.
     #[inline]
     pub fn add_temporary(&mut self, object: Handle) -> Fallible<()> {
         self.memory.reserve(&mut self.pool, 1)?;
@@ -228,7 +249,7 @@ impl Heap {
         self.pool.len() as i64
     }
 
-    /// Lets go of the temporaries made since the pool was this high.
+    /// Releases the temporaries that were added since [`Self::pool_top`] was `mark`.
     #[inline]
     pub fn release_to(&mut self, mark: i64) {
         while let Some(object) = (self.pool_top() > mark).then(|| self.pool.pop()).flatten() {
@@ -237,7 +258,7 @@ impl Heap {
         self.memory.set_word(context::POOL_TOP, self.pool_top());
     }
 
-    /// The same, except that these objects become temporaries, if they were not.
+    /// As [`Self::release_to`], but the objects in `kept` survive, as temporaries.
     pub fn release_all_but(&mut self, mark: i64, kept: &[Handle]) -> Fallible<()> {
         kept.iter().for_each(|object| self.retain(*object));
         self.release_to(mark);
@@ -245,7 +266,7 @@ impl Heap {
             .try_for_each(|object| self.add_temporary(*object).map(|()| self.release(*object)))
     }
 
-    /// Writes a value over another, past the journal.
+    /// Replaces a value and adjusts the reference counts, without logging it in the journal.
     pub fn overwrite(&mut self, at: Addr, layout: LayoutId, words: &[i64]) {
         for (index, &word) in words.iter().enumerate() {
             if self.layout(layout).words[index] == WordKind::Handle {

@@ -1,11 +1,15 @@
-//! Sets and maps: lists of entries with a hash index, sorted only when they are gone through.
+//! Sets and maps. Each is a list of entries with an open-addressing hash index, and is sorted by
+//! key only when something iterates over it.
 
 use super::{EMPTY, Handle, Heap, header};
 use crate::runtime::schema::{LayoutId, WordKind};
-use crate::runtime::{Addr, Fallible};
+use crate::runtime::{Addr, Fallible, U32_SIZE, WORD_SIZE};
 
 /// A table this short is searched without an index.
-const SHORT: i64 = 6;
+const MOST_UNINDEXED: i64 = 6;
+/// An index is built with at least this many buckets for each entry, and is dropped, to be
+/// built larger, once it is half full.
+const BUCKETS_PER_ENTRY: usize = 3;
 
 impl Heap {
     /// The address of the entry with this key.
@@ -14,14 +18,15 @@ impl Heap {
         Ok(self.position(table, key)?.map(|index| self.item_at(table, index)))
     }
 
-    /// The address of the entry with this one's key, which is added if there was none.
-    /// The caller alone owns the table.
+    /// The address of the entry that has the key of `entry`. If there is none, `entry` is added.
+    /// The table must not be shared.
     pub fn entry(&mut self, table: Handle, entry: &[i64]) -> Fallible<Addr> {
         let index = self.place_of(table, entry)?;
         Ok(self.item_at(table, index))
     }
 
-    /// The same entry's index, which holds until the table is put in order or loses an entry.
+    /// As [`Self::entry`], but gives an index, which is valid until the table is sorted or loses an
+    /// entry.
     #[inline]
     pub fn place_of(&mut self, table: Handle, entry: &[i64]) -> Fallible<i64> {
         let key = &entry[..self.layout(self.layout_id(table)).key];
@@ -30,11 +35,11 @@ impl Heap {
         }
         let index = self.len(table);
         self.push(table, entry)?;
-        self.memory.set_half(table + header::SHUFFLED, (index > 0).into());
+        self.memory.set_half(table + header::UNSORTED, (index > 0).into());
         match self.buckets(table) {
             0 => {}
             buckets if buckets < 2 * (index + 1) => self.drop_index(table),
-            _ => self.enter(table, index),
+            _ => self.add_to_index(table, index),
         }
         Ok(index)
     }
@@ -53,7 +58,7 @@ impl Heap {
         let Some(index) = self.position(table, key)? else { return Ok(()) };
         let (last, indexed) = (self.len(table) - 1, self.buckets(table) > 0);
         if indexed {
-            self.leave(table, index);
+            self.remove_from_index(table, index);
             if index != last {
                 let bucket = self.bucket_of(table, last);
                 self.set_bucket(table, bucket, index + 1);
@@ -63,43 +68,44 @@ impl Heap {
         self.memory.copy(
             self.item_at(table, last),
             self.item_at(table, index),
-            self.width(table) * 8,
+            self.width(table) * size_of::<i64>(),
         );
         self.memory.set_half(table + header::LENGTH, last);
         if index != last {
-            self.memory.set_half(table + header::SHUFFLED, 1);
+            self.memory.set_half(table + header::UNSORTED, 1);
         }
         Ok(())
     }
 
-    /// Puts the entries in the order of their keys. No holder of the table can tell.
+    /// Sorts the entries by key. This does not change the table's value, so it may be shared.
     #[inline]
     pub fn put_in_order(&mut self, table: Handle) -> Fallible<()> {
-        if self.memory.half(table + header::SHUFFLED) != 0 {
+        if self.memory.half(table + header::UNSORTED) != 0 {
             self.sort(table, self.layout(self.layout_id(table)).key)?;
             self.drop_index(table);
-            self.memory.set_half(table + header::SHUFFLED, 0);
+            self.memory.set_half(table + header::UNSORTED, 0);
         }
         Ok(())
     }
 
-    /// The one object of its value that the set `known` holds. Only objects with the same `type_key`
-    /// are compared, since those of different types may look alike.
+    /// The object in the set `known` that equals `object`, which is added if there is none. Only
+    /// objects with the same `type_key` are compared, since those of different types may look
+    /// alike.
     pub fn intern(&mut self, known: Handle, type_key: i64, object: Handle) -> Fallible<Handle> {
         if self.len(object) == 0 && self.layout_id(object) != LayoutId::SEARCH {
             return Ok(EMPTY);
         }
         let entry = self.entry(known, &[type_key, object])?;
-        Ok(self.memory.word(entry + 8))
+        Ok(self.memory.word(entry + WORD_SIZE))
     }
 
     #[inline]
     fn position(&mut self, table: Handle, key: &[i64]) -> Fallible<Option<i64>> {
         let (layout, length) = (self.layout_id(table), self.len(table));
-        if length > SHORT && self.buckets(table) == 0 {
+        if length > MOST_UNINDEXED && self.buckets(table) == 0 {
             self.build_index(table)?;
         }
-        let (data, size) = (self.data(table), self.width(table) as i64 * 8);
+        let (data, size) = (self.data(table), self.width(table) as i64 * WORD_SIZE);
         let is_word = matches!((key, &self.layout(layout).words[..]), ([_], [WordKind::Plain, ..]));
         let matches = |index: &i64| {
             if is_word {
@@ -117,12 +123,12 @@ impl Heap {
     }
 
     fn build_index(&mut self, table: Handle) -> Fallible<()> {
-        let buckets = (self.len(table) as usize * 3).next_power_of_two();
-        let index = self.memory.block(buckets * 4)?;
-        self.memory.bytes_mut(index, buckets * 4).fill(0);
+        let buckets = (self.len(table) as usize * BUCKETS_PER_ENTRY).next_power_of_two();
+        let index = self.memory.block(buckets * size_of::<u32>())?;
+        self.memory.bytes_mut(index, buckets * size_of::<u32>()).fill(0);
         self.memory.set_half(table + header::INDEX, index);
         self.memory.set_half(table + header::BUCKETS, buckets as i64);
-        (0..self.len(table)).for_each(|entry| self.enter(table, entry));
+        (0..self.len(table)).for_each(|entry| self.add_to_index(table, entry));
         Ok(())
     }
 
@@ -130,18 +136,22 @@ impl Heap {
     pub(super) fn drop_index(&mut self, table: Handle) {
         let buckets = self.buckets(table);
         if buckets != 0 {
-            self.memory.free_block(self.memory.half(table + header::INDEX), buckets as usize * 4);
+            self.memory.free_block(
+                self.memory.half(table + header::INDEX),
+                buckets as usize * size_of::<u32>(),
+            );
             self.memory.set_half(table + header::BUCKETS, 0);
         }
     }
 
-    fn enter(&mut self, table: Handle, index: i64) {
-        let bucket = self.first_holding(table, index, 0);
+    fn add_to_index(&mut self, table: Handle, index: i64) {
+        let bucket = self.find_bucket(table, index, 0);
         self.set_bucket(table, bucket, index + 1);
     }
 
-    /// Empties an entry's bucket, and closes the gap that this leaves in a run of buckets.
-    fn leave(&mut self, table: Handle, index: i64) {
+    /// Empties an entry's bucket, and shifts later buckets back so that no probe sequence has a
+    /// gap.
+    fn remove_from_index(&mut self, table: Handle, index: i64) {
         let mask = self.buckets(table) - 1;
         let mut gap = self.bucket_of(table, index);
         for bucket in self.probe(table, gap as u64 + 1) {
@@ -159,11 +169,11 @@ impl Heap {
     }
 
     fn bucket_of(&self, table: Handle, index: i64) -> i64 {
-        self.first_holding(table, index, index + 1)
+        self.find_bucket(table, index, index + 1)
     }
 
-    /// The first bucket from an entry's home on that holds `held`.
-    fn first_holding(&self, table: Handle, index: i64, held: i64) -> i64 {
+    /// The first bucket that holds `held`, in the probe sequence of the entry at `index`.
+    fn find_bucket(&self, table: Handle, index: i64, held: i64) -> i64 {
         let mut buckets = self.probe(table, self.entry_hash(table, index));
         buckets.find(|bucket| self.bucket(table, *bucket) == held).unwrap_or_default()
     }
@@ -173,6 +183,7 @@ impl Heap {
         self.hash(layout, self.memory.words(self.item_at(table, index), self.layout(layout).key))
     }
 
+    /// The buckets in the order of linear probing from `home`.
     #[inline]
     fn probe(&self, table: Handle, home: u64) -> impl Iterator<Item = i64> + use<> {
         let buckets = self.buckets(table);
@@ -184,13 +195,13 @@ impl Heap {
         self.memory.half(table + header::BUCKETS)
     }
 
-    /// The index of the entry in a bucket, plus one.
+    /// The index of the entry in a bucket plus one, or 0 if the bucket is empty.
     #[inline]
     fn bucket(&self, table: Handle, bucket: i64) -> i64 {
-        self.memory.half(self.memory.half(table + header::INDEX) + bucket * 4)
+        self.memory.half(self.memory.half(table + header::INDEX) + bucket * U32_SIZE)
     }
 
     fn set_bucket(&mut self, table: Handle, bucket: i64, held: i64) {
-        self.memory.set_half(self.memory.half(table + header::INDEX) + bucket * 4, held);
+        self.memory.set_half(self.memory.half(table + header::INDEX) + bucket * U32_SIZE, held);
     }
 }

@@ -1,4 +1,4 @@
-//! Text, which is a list of Unicode numbers.
+//! Text, which is a list of Unicode code points.
 
 use super::{Handle, Heap};
 use crate::diagnostic::Diagnostic;

@@ -10,10 +10,10 @@ use crate::runtime::world::Area;
 use crate::runtime::world::geometry::{self, Cell, Dir};
 use crate::runtime::{Fallible, Runtime};
 
-/// Stands for the layer's default where symbols are not the values themselves.
+/// The symbol for the layer's default, in a grid whose symbols are not the values themselves.
 const BLANK: i64 = i64::MIN;
 
-/// What a code of `placing` takes until its piece is placed.
+/// The bytes that a code of `placing` takes up until its piece is placed.
 const PENDING_SIZE: usize = size_of::<Placed>() + size_of::<PendingPlacement>();
 
 /// What is known of a grid before any input is read.
@@ -29,9 +29,11 @@ pub(crate) struct GridSchema {
 /// How a symbol stands for a value of the layer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SymbolMeaning {
+    /// The symbol is the value.
     Itself,
+    /// The symbol is a code point, and the value is the text of that character.
     Character,
-    /// It counts through a list of values, from this number.
+    /// The symbol less this number is an index into `GridArguments::values`.
     Index(i64),
 }
 
@@ -39,6 +41,7 @@ pub(crate) enum SymbolMeaning {
 #[derive(Clone, Copy)]
 pub(crate) struct GridArguments<'a> {
     pub limits: Limits,
+    /// The list of the values that have codes.
     pub values: Handle,
     /// The rows and columns that one symbol covers.
     pub scale: [i64; 2],
@@ -50,20 +53,22 @@ pub(crate) struct GridArguments<'a> {
 
 /// One face of a grid, or all the levels of a world in three dimensions.
 #[derive(Clone, Copy)]
-pub(super) struct Canvas {
+pub(super) struct GridRegion {
     lattice: Lattice,
     area: Area,
     levels: i64,
     scale: [i64; 2],
 }
 
-impl Canvas {
+impl GridRegion {
+    /// The levels, rows and columns of its symbols.
     pub fn extent(self) -> Extent {
         let [rows, columns] = self.scale;
         [self.levels, self.area.rows / rows, self.area.columns / columns].map(|it| it as usize)
     }
 
-    /// The north-west cell of those that a symbol covers, and so many rows down.
+    /// The cell that is `down` rows below the north-west corner of the block which a symbol covers.
+    /// `row` counts through all the levels.
     pub fn cell(self, row: usize, column: usize, down: i64) -> Cell {
         let rows = self.extent()[1];
         let area = self.area.shifted(geometry::UP * (row / rows) as i64);
@@ -74,19 +79,19 @@ impl Canvas {
 
 impl Runtime {
     /// Reads a grid that covers the whole world.
-    pub fn read_world(&mut self, form: &GridSchema, arguments: GridArguments) -> Fallible<()> {
+    pub fn read_world(&mut self, schema: &GridSchema, arguments: GridArguments) -> Fallible<()> {
         let faces = self.board.faces.clone();
         if self.board.lattice == Lattice::Cubic {
-            return self.read_canvas(form, arguments, (faces[0], faces.len() as i64), (0, 1));
+            return self.read_region(schema, arguments, (faces[0], faces.len() as i64), (0, 1));
         }
-        let read = |(index, face)| self.read_face(form, arguments, face, (index, faces.len()));
+        let read = |(index, face)| self.read_face(schema, arguments, face, (index, faces.len()));
         faces.iter().copied().enumerate().try_for_each(read)
     }
 
-    /// Reads the area that is this one of the layer's so many faces.
+    /// Reads one area of a layer that the input gives in several. `index_and_count` says which.
     pub fn read_face(
         &mut self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
         area: Area,
         index_and_count: (usize, usize),
@@ -96,12 +101,12 @@ impl Runtime {
         }
         self.inside(area.corner)?;
         self.inside(area.cell(self.board.lattice, area.rows - 1, area.columns - 1))?;
-        self.read_canvas(form, arguments, (area, 1), index_and_count)
+        self.read_region(schema, arguments, (area, 1), index_and_count)
     }
 
-    fn read_canvas(
+    fn read_region(
         &mut self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
         (area, levels): (Area, i64),
         (index, face_count): (usize, usize),
@@ -113,27 +118,28 @@ impl Runtime {
                 format!("blocks of {rows} x {columns} do not fill an area of {height} x {width}");
             return Err(Diagnostic::error("bad-scale", message));
         }
-        let canvas = Canvas { lattice: self.board.lattice, area, levels, scale: arguments.scale };
-        let default = self.word(self.schema.layers[form.layer.index()].default_at);
+        let region =
+            GridRegion { lattice: self.board.lattice, area, levels, scale: arguments.scale };
+        let default = self.word(self.schema.layers[schema.layer.index()].default_at);
         let face = GridFace {
-            extent: canvas.extent(),
+            extent: region.extent(),
             limits: arguments.limits,
-            blank: if form.meaning == SymbolMeaning::Itself { default } else { BLANK },
+            blank: if schema.meaning == SymbolMeaning::Itself { default } else { BLANK },
             index,
             face_count,
-            quotas: form.quotas.clone(),
+            quotas: schema.quotas.clone(),
             most_pieces: self.heap.memory.room() / PENDING_SIZE,
         };
         let painted = if arguments.is_painted {
-            self.force_painted_grid(form, arguments, canvas)?
+            self.force_painted_grid(schema, arguments, region)?
         } else {
             Vec::new()
         };
 
         let (mut input, mut stored) = (mem::take(&mut self.input), Ok(()));
-        let placed = input.supply().grid(&form.grid, &face, &mut |row, symbols| {
+        let placed = input.supply().grid(&schema.grid, &face, &mut |row, symbols| {
             if stored.is_ok() {
-                stored = self.store_row(form, arguments, canvas, row, symbols);
+                stored = self.store_row(schema, arguments, region, row, symbols);
             }
         });
         self.input = input;
@@ -143,26 +149,26 @@ impl Runtime {
         self.heap.memory.afford(placed.len() * PENDING_SIZE)?;
         self.heap.memory.charge(placed.len() * size_of::<PendingPlacement>())?;
         for placed in placed {
-            let cell = canvas.cell(placed.row, placed.column, 0);
+            let cell = region.cell(placed.row, placed.column, 0);
             let pending = PendingPlacement { placed, cell, piece: painted.next().unwrap_or(0) };
-            self.input.queue_placed(&form.grid, pending)?;
+            self.input.queue_placed(&schema.grid, pending)?;
         }
         Ok(())
     }
 
     fn store_row(
         &mut self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
-        canvas: Canvas,
+        region: GridRegion,
         row: usize,
         symbols: &[i64],
     ) -> Fallible<()> {
-        let info = self.schema.layers[form.layer.index()];
-        let (pitch, width) = (geometry::pitch(canvas.lattice), canvas.scale[1]);
-        for down in 0..canvas.scale[0] {
-            let first = self.inside(canvas.cell(row, 0, down))?;
-            if form.meaning == SymbolMeaning::Itself && pitch * width == 1 {
+        let info = self.schema.layers[schema.layer.index()];
+        let (pitch, width) = (geometry::pitch(region.lattice), region.scale[1]);
+        for down in 0..region.scale[0] {
+            let first = self.inside(region.cell(row, 0, down))?;
+            if schema.meaning == SymbolMeaning::Itself && pitch * width == 1 {
                 let (at, bias) = (self.word(info.base_at), self.word(info.default_at));
                 let size = symbols.len() * info.size as usize;
                 let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
@@ -174,9 +180,9 @@ impl Runtime {
             }
             let mark = self.heap.pool_top();
             for (column, &symbol) in (0..).zip(symbols) {
-                let value = self.value_of(form, arguments, symbol)?;
+                let value = self.value_of(schema, arguments, symbol)?;
                 for across in column * width..(column + 1) * width {
-                    self.set_layer_value(form.layer, first + across * pitch, &value)?;
+                    self.set_layer_value(schema.layer, first + across * pitch, &value)?;
                 }
             }
             self.heap.release_to(mark);
@@ -186,12 +192,12 @@ impl Runtime {
 
     fn value_of(
         &mut self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
         symbol: i64,
     ) -> Fallible<Vec<i64>> {
-        let info = self.schema.layers[form.layer.index()];
-        let at = match form.meaning {
+        let info = self.schema.layers[schema.layer.index()];
+        let at = match schema.meaning {
             SymbolMeaning::Itself => return Ok(vec![symbol]),
             _ if symbol == BLANK => info.default_at,
             SymbolMeaning::Character => return Ok(vec![self.heap.character(symbol)?]),
@@ -201,7 +207,7 @@ impl Runtime {
     }
 }
 
-/// A layer keeps each value xor its default, in `N` bytes.
+/// Stores a row in an xor-encoded layer, whose values have `N` bytes and whose default is `bias`.
 fn store<const N: usize>(bytes: &mut [u8], symbols: &[i64], bias: i64) {
     for (slot, symbol) in bytes.as_chunks_mut::<N>().0.iter_mut().zip(symbols) {
         slot.copy_from_slice(&(symbol ^ bias).to_le_bytes()[..N]);

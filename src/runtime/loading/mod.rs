@@ -1,4 +1,4 @@
-//! Turns what a source gives into the state of a run: cells, pieces and whole grids.
+//! Turns what the input's `Source` gives into the state of a run: cells, pieces and whole grids.
 
 mod grids;
 mod painted;
@@ -14,7 +14,8 @@ use crate::input::{Extent, FormSpec, Limits};
 use crate::program::{KindId, Lattice};
 
 impl Runtime {
-    /// A cell of the area, or else of the first face or of any level.
+    /// Reads a cell of `area`. Without one it is a cell of the first face, or in three dimensions
+    /// of any level.
     pub fn read_cell(&mut self, spec: &FormSpec, area: Option<Area>) -> Fallible<Cell> {
         let (lattice, whole) = (self.board.lattice, area.is_none());
         let area = area.unwrap_or(self.board.faces[0]);
@@ -36,6 +37,7 @@ impl Runtime {
         [levels, face.rows as usize, face.columns as usize]
     }
 
+    /// Reads a number, and gives the piece of this kind that has it.
     pub fn read_piece_number(&mut self, spec: &FormSpec, kind: KindId) -> Fallible<Piece> {
         let highest =
             self.word(self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER);
@@ -60,7 +62,8 @@ impl Runtime {
         Ok(())
     }
 
-    /// Lists the pieces by their stated numbers, and has later ones go on from the highest.
+    /// Once the input has given the pieces of a kind their numbers, sorts its list by them, and has
+    /// later pieces go on from the highest.
     pub fn finish_labels(&mut self, kind: KindId) -> Fallible<()> {
         let numbers = self.records(kind).iter().map(|piece| self.word(piece + record::NUMBER));
         let highest = numbers.max().unwrap_or(0).max(0);
@@ -68,6 +71,6 @@ impl Runtime {
             self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER,
             highest,
         );
-        self.rebuild_roster(kind)
+        self.rebuild_piece_list(kind)
     }
 }

@@ -1,8 +1,8 @@
-//! Says in a grid's symbols what a generator has painted on its layer.
+//! Turns what a generator has painted on a layer back into the symbols of its grid.
 
 use std::collections::BTreeMap;
 
-use super::grids::{Canvas, GridArguments, GridSchema, SymbolMeaning};
+use super::grids::{GridArguments, GridRegion, GridSchema, SymbolMeaning};
 use crate::diagnostic::Diagnostic;
 use crate::input::placing_symbol;
 use crate::program::KindId;
@@ -13,58 +13,60 @@ use crate::runtime::world::geometry::Cell;
 use crate::runtime::{Fallible, Runtime};
 
 impl Runtime {
-    /// Has the input say what is painted. Gives the pieces that stand there, in reading order.
+    /// Forces the next grid of the input to be what is painted. Gives the pieces that the generator
+    /// placed on it, in reading order.
     pub(super) fn force_painted_grid(
         &mut self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
-        canvas: Canvas,
+        region: GridRegion,
     ) -> Fallible<Vec<Piece>> {
-        let [levels, rows, columns] = canvas.extent();
-        let mut unclaimed = self.unclaimed_pieces(form, arguments)?;
+        let [levels, rows, columns] = region.extent();
+        let mut unclaimed = self.unclaimed_pieces(schema, arguments)?;
         let (mut symbols, mut pieces) = (Vec::new(), Vec::new());
         for (row, column) in (0..levels * rows).flat_map(|r| (0..columns).map(move |c| (r, c))) {
-            let cell = canvas.cell(row, column, 0);
+            let cell = region.cell(row, column, 0);
             symbols.push(match unclaimed.remove(&cell) {
                 Some((piece, placing)) => {
                     pieces.push(piece);
                     placing_symbol(placing)
                 }
-                None => self.symbol_at(form, arguments, self.inside(cell)?)?,
+                None => self.symbol_at(schema, arguments, self.inside(cell)?)?,
             });
         }
         self.input.force(symbols);
         Ok(pieces)
     }
 
-    /// The pieces that the input has yet to state, each by its cell and with the code for it.
+    /// The pieces on the board that no part of the input has placed yet, by cell. Each comes with
+    /// the index of the `placing` code that will stand for it.
     fn unclaimed_pieces(
         &self,
-        form: &GridSchema,
+        schema: &GridSchema,
         arguments: GridArguments,
     ) -> Fallible<BTreeMap<Cell, (Piece, usize)>> {
-        let (claimed, placings) = (self.input.noted_pieces(), &form.grid.placings);
+        let (claimed, placings) = (self.input.noted_pieces(), &schema.grid.placings);
         let (mut found, mut names) = (BTreeMap::new(), Vec::new());
         let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
         for piece in kinds.flat_map(|kind| self.on_board(kind)).filter(|it| !claimed.contains(it)) {
             let pose = self.pose(piece);
             let fits = |&index: &usize| {
-                let (kind, has_facing) = form.pieces[index];
+                let (kind, has_facing) = schema.pieces[index];
                 kind == self.kind_of(piece)
                     && (!has_facing || arguments.facings[index] == pose.facing)
                     && placings[index].name.as_ref().is_none_or(|name| !names.contains(&name))
             };
             let ground =
-                self.inside(pose.at).and_then(|at| self.symbol_at(form, arguments, at)).ok();
+                self.inside(pose.at).and_then(|at| self.symbol_at(schema, arguments, at)).ok();
             // Where a kind has named pieces and others, the first to be placed take the names.
             // After that, the best code is one that keeps what is painted under the piece.
             let rank = |&index: &usize| {
-                let kept = form.grid.kept_under(index, arguments.limits);
+                let kept = schema.grid.kept_under(index, arguments.limits);
                 (placings[index].name.is_none(), kept != ground, kept.is_some())
             };
             let placing = (0..placings.len()).filter(fits).min_by_key(rank);
             let Some(placing) = placing else {
-                let (name, piece) = (&form.grid.spec.name, self.piece_text(piece));
+                let (name, piece) = (&schema.grid.spec.name, self.piece_text(piece));
                 let message =
                     format!("`{name}` has no code for {piece}, which its generator placed");
                 return Err(Diagnostic::error("cannot-draw", message));
@@ -75,9 +77,14 @@ impl Runtime {
         Ok(found)
     }
 
-    fn symbol_at(&self, form: &GridSchema, arguments: GridArguments, slot: Slot) -> Fallible<i64> {
-        let value = self.layer_value(form.layer, slot);
-        match form.meaning {
+    fn symbol_at(
+        &self,
+        schema: &GridSchema,
+        arguments: GridArguments,
+        slot: Slot,
+    ) -> Fallible<i64> {
+        let value = self.layer_value(schema.layer, slot);
+        match schema.meaning {
             SymbolMeaning::Itself => Ok(value[0]),
             SymbolMeaning::Character => self.heap.character_code(value[0]),
             SymbolMeaning::Index(first) => Ok(first + self.code_index(arguments.values, &value)?),

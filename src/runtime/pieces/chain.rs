@@ -4,7 +4,10 @@ use super::{Obstacle, Piece, record};
 use crate::runtime::schema::Lookup;
 use crate::runtime::world::Slot;
 use crate::runtime::world::geometry::{self, Cell, Dir};
-use crate::runtime::{Addr, Fallible, Runtime};
+use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
+
+/// The cells that the smallest ring buffer holds. Every size is a power of two.
+const SMALLEST_RING: usize = 8;
 
 impl Runtime {
     #[inline]
@@ -12,6 +15,7 @@ impl Runtime {
         self.word(chain + record::LENGTH)
     }
 
+    /// The position in the ring buffer of the cell that is `index` behind the head.
     #[inline]
     fn ring_place(&self, chain: Piece, index: i64) -> i64 {
         (self.word(chain + record::HEAD) + index * self.word(chain + record::RING_STEP))
@@ -20,7 +24,7 @@ impl Runtime {
 
     #[inline]
     fn link_at(&self, chain: Piece, index: i64) -> Addr {
-        self.word(chain + record::RING) + self.ring_place(chain, index) * 8
+        self.word(chain + record::RING) + self.ring_place(chain, index) * WORD_SIZE
     }
 
     #[inline]
@@ -28,7 +32,7 @@ impl Runtime {
         self.word(self.link_at(chain, self.chain_length(chain) - 1))
     }
 
-    /// From head to tail.
+    /// The cells of a chain, from head to tail.
     pub(super) fn chain_cells(&self, chain: Piece) -> impl Iterator<Item = Cell> + '_ {
         (0..self.chain_length(chain)).map(move |index| self.word(self.link_at(chain, index)))
     }
@@ -37,10 +41,10 @@ impl Runtime {
     pub(in crate::runtime) fn lay_chain(&mut self, chain: Piece, cells: &[Cell]) -> Fallible<()> {
         let length = cells.len() as i64;
         if length > self.word(chain + record::MASK) {
-            let size = (cells.len() + 1).next_power_of_two().max(8) as i64;
+            let size = (cells.len() + 1).next_power_of_two().max(SMALLEST_RING) as i64;
             let ring = match self.pieces.rings.get(&(chain, size)) {
                 Some(ring) => *ring,
-                None => self.heap.memory.zeroed(size as usize * 8)?,
+                None => self.heap.memory.zeroed(size as usize * size_of::<i64>())?,
             };
             self.pieces.rings.insert((chain, size), ring);
             self.write_word(chain + record::RING, ring)?;
@@ -48,14 +52,15 @@ impl Runtime {
         }
         let ring = self.word(chain + record::RING);
         for (index, cell) in cells.iter().enumerate() {
-            self.write_word(ring + index as i64 * 8, *cell)?;
+            self.write_word(ring + index as i64 * WORD_SIZE, *cell)?;
         }
         self.write_word(chain + record::HEAD, 0)?;
         self.write_word(chain + record::RING_STEP, 1)?;
         self.write_word(chain + record::LENGTH, length)
     }
 
-    /// Gives a chain a new head, and unless it grows drops its tail.
+    /// Gives a chain a new head, and unless it grows drops its tail. Lowering's `advance_chain` is
+    /// its twin for a solid chain.
     #[inline]
     pub(super) fn advance(
         &mut self,
@@ -75,7 +80,7 @@ impl Runtime {
         self.write_word(chain + record::LENGTH, self.chain_length(chain) + 1)?;
         match self.info(chain).lookup {
             Lookup::Solid => self.write_half(self.solid_at(slot), chain),
-            _ => self.tick(chain),
+            _ => self.set_timestamp(chain),
         }
     }
 
@@ -114,7 +119,8 @@ impl Runtime {
         Ok(true)
     }
 
-    /// The way that a head faces with its back to the cell behind it, which may be over a seam.
+    /// The direction in which a head faces away from the cell behind it, which may be across a
+    /// seam.
     pub(super) fn away_from(&self, head: Cell, behind: Cell) -> Dir {
         let (sides, straight) = (geometry::sides(self.board.lattice), head - behind);
         let leads_back = |side: &Dir| self.cross_unhindered(head, *side).0 == behind;

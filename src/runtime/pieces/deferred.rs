@@ -6,26 +6,26 @@ use super::stage::Change;
 use super::{Action, Obstacle, Piece, Pose, record};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::schema::{Lookup, ShapeKind};
-use crate::runtime::world::flag;
+
 use crate::runtime::world::geometry::{self, Cell, Dir, Turn};
 use crate::runtime::{Fallible, Runtime, context};
 
 /// Where a piece's actions so far will leave it, which may be off the board.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Deferred {
     piece: Piece,
     pose: Pose,
-    /// The cells of a chain.
-    links: Vec<Cell>,
-    /// The bytes of its links, and of those of every action that was put off before it.
-    links_size: usize,
+    /// Whether the piece is a chain, and this action gives it a new head at `pose.at`.
+    adds_head: bool,
+    /// The index of the latest earlier action that gave the chain a new head.
+    previous_head: Option<usize>,
     /// The last action that moved it.
     movement: Option<Action>,
     turning: Option<Turning>,
 }
 
-/// What a piece's turns come to. They count from the heading that its steps leave it with, so that
-/// it does not matter which were written first.
+/// The sum of a piece's turns. They count from the heading that its steps leave it with, so that
+/// the order of turns and steps does not matter.
 #[derive(Clone, Copy)]
 enum Turning {
     By(Turn),
@@ -57,10 +57,7 @@ impl Runtime {
     /// Stages an action in a `together`, from where the piece's earlier actions there leave it.
     pub fn stage_later(&mut self, piece: Piece, action: Action) -> Fallible<bool> {
         self.clear_stage();
-        let mut next = self.deferred(piece).cloned().unwrap_or_else(|| {
-            let (pose, links) = (self.pose(piece), self.links(piece));
-            Deferred { piece, pose, links, links_size: 0, movement: None, turning: None }
-        });
+        let mut next = self.next_deferred(piece);
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
@@ -96,73 +93,97 @@ impl Runtime {
         let fits = if is_off_board && action.is_turn() && self.is_off_board(&next) {
             true
         } else {
-            self.stage_pose(piece, next.pose, action, Some(&next.links))
+            self.stage_deferred(&next, action)
         };
-        if is_chain && !action.is_turn() {
-            next.links.pop();
-            next.links.insert(0, next.pose.at);
-        }
+        next.adds_head = is_chain && !action.is_turn();
         self.pieces.proposed = Some(next);
         Ok(fits)
     }
 
-    fn deferred(&self, piece: Piece) -> Option<&Deferred> {
-        let index = usize::try_from(self.word(piece + record::PENDING) - 1).ok()?;
+    /// The entry that a piece's next action is added to: where its actions so far leave it.
+    fn next_deferred(&self, piece: Piece) -> Deferred {
         let live = &self.pieces.deferred[..self.word(context::PENDING_MOVES) as usize];
-        live.get(index).filter(|it| it.piece == piece)
+        let index = usize::try_from(self.word(piece + record::LAST_DEFERRED) - 1).ok();
+        match index.and_then(|index| live.get(index)).filter(|last| last.piece == piece) {
+            Some(last) if last.adds_head => {
+                Deferred { adds_head: false, previous_head: index, ..*last }
+            }
+            Some(last) => *last,
+            None => Deferred {
+                piece,
+                pose: self.pose(piece),
+                adds_head: false,
+                previous_head: None,
+                movement: None,
+                turning: None,
+            },
+        }
     }
 
-    /// Whether any of a piece's cells would be outside, if the `together` ended now.
+    /// Stages a piece in its deferred pose. A chain that steps moves on from its deferred cells.
+    fn stage_deferred(&mut self, it: &Deferred, action: Action) -> bool {
+        let mut links = std::mem::take(&mut self.pieces.scratch);
+        links.clear();
+        if self.info(it.piece).shape == ShapeKind::Chain {
+            links.extend(self.deferred_links(it));
+        }
+        let fits = self.stage_pose(it.piece, it.pose, action, Some(&links));
+        self.pieces.scratch = links;
+        fits
+    }
+
+    /// The cells that a chain would have: the heads that its steps add, the latest first, and then
+    /// as many of its present cells as keep its length.
+    fn deferred_links(&self, it: &Deferred) -> impl Iterator<Item = Cell> {
+        let entry = |index: Option<usize>| index.map(|index| &self.pieces.deferred[index]);
+        let earlier =
+            std::iter::successors(entry(it.previous_head), move |step| entry(step.previous_head));
+        let heads =
+            it.adds_head.then_some(it.pose.at).into_iter().chain(earlier.map(|step| step.pose.at));
+        heads.chain(self.chain_cells(it.piece)).take(self.chain_length(it.piece) as usize)
+    }
+
+    /// Whether a piece would fall off the board, if the `together` ended now.
     fn is_off_board(&self, it: &Deferred) -> bool {
-        let mut is_off = false;
-        if self.info(it.piece).falls_off {
-            self.each_deferred_cell(it, |cell| {
-                is_off |= self.slot_with(cell, flag::STANDABLE).is_none()
-            });
-        }
-        is_off
+        let info = self.info(it.piece);
+        info.falls_off
+            && match info.shape {
+                ShapeKind::Chain => !self.deferred_links(it).all(|cell| self.can_stand_on(cell)),
+                _ => self.rigid_cell_outside(it.piece, it.pose).is_some(),
+            }
     }
 
-    fn each_deferred_cell(&self, it: &Deferred, visit: impl FnMut(Cell)) {
-        match self.info(it.piece).shape {
-            ShapeKind::Chain => it.links.iter().copied().for_each(visit),
-            _ => self.each_rigid_cell(it.piece, it.pose, visit),
-        }
-    }
-
-    /// Puts off the action that `stage_later` has staged.
+    /// Defers the action that `stage_later` has staged.
     pub fn defer(&mut self) -> Fallible<()> {
-        let mut next =
-            self.pieces.proposed.take().expect("an action is staged before it is put off");
+        let next = self.pieces.proposed.take().expect("an action is staged before it is deferred");
         let (piece, count) = (next.piece, self.word(context::PENDING_MOVES));
         self.pieces.deferred.truncate(count as usize);
         self.heap.memory.reserve(&mut self.pieces.deferred, 1)?;
-        let earlier = self.pieces.deferred.last().map_or(0, |it| it.links_size);
-        next.links_size = earlier + size_of_val(&next.links[..]);
-        self.heap.memory.raise_charge(&mut self.pieces.links_charge, next.links_size)?;
         self.pieces.deferred.push(next);
-        self.write_word(piece + record::PENDING, count + 1)?;
+        self.write_word(piece + record::LAST_DEFERRED, count + 1)?;
         self.write_word(context::PENDING_MOVES, count + 1)
     }
 
-    /// Makes all the moves that were put off, if the solid pieces then have room.
+    /// Makes all the deferred moves, if the solid pieces then have room.
     pub fn perform_deferred(&mut self) -> Fallible<bool> {
         self.clear_stage();
-        let mut deferred = std::mem::take(&mut self.pieces.deferred);
-        deferred.truncate(self.word(context::PENDING_MOVES) as usize);
-        let mut last: Vec<&Deferred> = (deferred.iter().zip(1..))
-            .filter_map(|(it, index)| {
-                (self.word(it.piece + record::PENDING) == index).then_some(it)
-            })
-            .collect();
-        // They arrive by number, whatever the order of the loop that moved them.
-        last.sort_by_key(|it| self.word(it.piece + record::NUMBER));
-        for it in last {
+        let piece = |index: &usize| self.pieces.deferred[*index].piece;
+        let is_last =
+            |index: &usize| self.word(piece(index) + record::LAST_DEFERRED) == *index as i64 + 1;
+        let mut last: Vec<usize> =
+            (0..self.word(context::PENDING_MOVES) as usize).filter(is_last).collect();
+        // Pieces arrive in order of number, whatever the order of the loop that moved them.
+        last.sort_by_key(|index| self.word(piece(index) + record::NUMBER));
+        for index in last {
+            let it = self.pieces.deferred[index];
             let stays = it.movement.is_none()
                 && self.info(it.piece).lookup != Lookup::Solid
                 && self.schema.program[self.kind_of(it.piece)].shape.turns_in_place();
             let mut cells = std::mem::take(&mut self.pieces.stage.cells);
-            self.each_deferred_cell(it, |cell| cells.push(cell));
+            match self.info(it.piece).shape {
+                ShapeKind::Chain => cells.extend(self.deferred_links(&it)),
+                _ => self.each_rigid_cell(it.piece, it.pose, |cell| cells.push(cell)),
+            }
             self.pieces.stage.cells = cells;
             self.charge_stage(0)?;
             self.stage_cells(
@@ -172,7 +193,7 @@ impl Runtime {
                 0,
             );
         }
-        self.pieces.deferred = deferred;
+
         let fits = self.stage_has_room();
         if fits {
             self.perform()?;

@@ -1,14 +1,17 @@
-//! Pieces: their records, the roster of each kind, and the tables that say what stands on a cell.
+//! Pieces: their records, the list of each kind, and the tables that say what stands on a cell.
 //!
-//! A piece is the address of its record. Whatever changes where pieces stand is first staged, so
-//! that lowered code can hold it to `blocked`, and then performed.
+//! A piece is the address of its [`record`]. Whatever changes where pieces stand goes in three
+//! phases. First `moves`, `placing` or `rotation` works the change out on the `stage`, writing
+//! nothing that a rule can see. Then lowered code tests the staged cells against `blocked`. Last,
+//! [`Runtime::perform`] makes the change. A failure before that leaves an [`Obstacle`] to explain
+//! it. `deferred` holds the moves of a `together`, and `registry` which pieces exist.
 
 mod chain;
 mod deferred;
 mod moves;
 mod obstacle;
 mod placing;
-mod roster_upkeep;
+mod registry;
 mod rotation;
 mod stage;
 
@@ -19,41 +22,47 @@ pub(crate) use placing::Position;
 use foldhash::HashMap;
 
 use super::heap::Handle;
-use super::memory::Charge;
+
 use super::schema::{KindInfo, LayoutId, Lookup, ShapeKind};
 use super::world::Slot;
 use super::world::geometry::{Cell, Dir, Turn, offset, parts, side_index, turned};
-use super::{Addr, Fallible, Runtime, context};
+use super::{Addr, Fallible, Runtime, U32_SIZE, context};
 use crate::program::{KindId, Lattice};
 
 pub(crate) type Piece = Addr;
 
-/// The words of a piece's record. Its fields follow those that its shape needs.
+/// The offsets of the words of a piece's record. The declared fields come after the last word that
+/// its shape uses.
 pub(crate) mod record {
     pub const NUMBER: i64 = 0;
+    /// The cell of its anchor.
     pub const AT: i64 = 8;
     /// The slot of its anchor, or 0 once it is removed.
     pub const SLOT: i64 = 16;
     pub const FACING: i64 = 24;
     pub const KIND: i64 = 32;
-    /// Its neighbours in the roster. A removed piece keeps `NEXT`, so that a loop can go on from it.
+    /// Its neighbours in the list of its kind. A removed piece keeps `NEXT`, so that a loop can go
+    /// on from it.
     pub const NEXT: i64 = 40;
     pub const PREVIOUS: i64 = 48;
-    /// The next to arrive on its cell, and the one before; the first's `PREVIOUS_ON_CELL` is the last.
+    /// For `Lookup::Linked`, its neighbours in the list of the pieces on its cell, in order of
+    /// arrival. The last piece's next is 0, and the first piece's previous is the last.
     pub const NEXT_ON_CELL: i64 = 56;
     pub const PREVIOUS_ON_CELL: i64 = 64;
-    /// The clock when it last arrived on a cell, or was removed.
+    /// The value of `context::CLOCK` when it last arrived on a cell, or was removed.
     pub const TIMESTAMP: i64 = 72;
-    /// The serial number of the last stage that moved it.
-    pub const MOVER: i64 = 80;
-    /// Its latest move in a `together`, counted from 1.
-    pub const PENDING: i64 = 88;
+    /// The serial number of the last stage that it was on.
+    pub const STAGE_SERIAL: i64 = 80;
+    /// One more than the index of its latest deferred move. It may be left from an earlier
+    /// `together`.
+    pub const LAST_DEFERRED: i64 = 88;
     /// How far its `FORM` has turned.
     pub const SPIN: i64 = 96;
     /// A rectangle's rows and columns as an offset, or the list of the offsets of its cells.
     pub const FORM: i64 = 104;
 
-    /// Cell `i` of a chain is word `(HEAD + i * RING_STEP) & MASK` of its `RING`.
+    /// A chain has these words in place of `FORM`. Its cells lie in a ring buffer at `RING`, where
+    /// cell `i` is word `(HEAD + i * RING_STEP) & MASK`. `RING_STEP` is 1 or -1.
     pub const RING: i64 = 104;
     pub const MASK: i64 = 112;
     pub const HEAD: i64 = 120;
@@ -62,27 +71,28 @@ pub(crate) mod record {
     pub const CHAIN_END: i64 = 144;
 }
 
-/// The words that a kind has.
+/// The offsets of the words that each kind of piece has, from `KindInfo::header_at`.
 pub(crate) mod kind_header {
-    /// The ends of the list of those on the board, by number.
+    /// The ends of the list of its pieces that are on the board, which is in order of number.
     pub const FIRST: i64 = 0;
     pub const LAST: i64 = 8;
     pub const COUNT: i64 = 16;
-    /// The highest number given.
+    /// The highest number that a piece of the kind has been given.
     pub const HIGHEST_NUMBER: i64 = 24;
-    /// How many records have been taken.
+    /// How many of `Pieces::records` are in use, or are on one of the two lists below.
     pub const USED: i64 = 32;
-    /// Records that nothing can reach, and removed ones that something still might. Both lists
-    /// run through `PREVIOUS`.
+    /// The head of the list of records that can be reused. It is linked through `PREVIOUS`.
     pub const FREE: i64 = 40;
+    /// The head of the list of removed pieces that a variable may still hold, linked likewise.
     pub const REMOVED: i64 = 48;
     /// For `Lookup::Linked`, the address of 32 bits for each slot: the first piece on it.
     pub const TABLE: i64 = 56;
     pub const WORDS: usize = 8;
 }
 
-/// A rectangle's spin counts the turns of `rotate`, which swap its sides, and in these units those
-/// of the seams that it has crossed, which turn it about its anchor.
+/// A rectangle's spin packs two counts of quarter turns. `spin % SEAM_SPIN` counts the turns of
+/// `rotate`, which swap its sides. `spin / SEAM_SPIN` counts those of the seams that it has
+/// crossed, which turn it about its anchor.
 const SEAM_SPIN: Turn = 4;
 
 /// Where and how a piece stands.
@@ -97,16 +107,18 @@ pub(crate) struct Pose {
 pub(super) struct Pieces {
     /// Every record that each kind has had. Undoing a placement leaves its record for the next.
     records: Vec<Vec<Piece>>,
-    /// The rings that each chain has had, by size, for the same reason.
+    /// The ring buffer of each size that each chain has had. Undoing its growth leaves the larger
+    /// one here for the next time.
     rings: HashMap<(Piece, i64), Addr>,
     stage: stage::Stage,
+    /// The moves of the current `together`. Only the first `context::PENDING_MOVES` are live.
     deferred: Vec<deferred::Deferred>,
-    /// What will be put off next, unless `blocked` bars it.
+    /// The move that `stage_later` has staged, and that `defer` adds unless `blocked` forbids it.
     proposed: Option<deferred::Deferred>,
-    /// For the links of the chains in `deferred`.
-    links_charge: Charge,
+
     obstacle: Obstacle,
-    slots: Vec<Slot>,
+    /// A buffer of cells or slots, kept only to save allocating it.
+    scratch: Vec<i64>,
 }
 
 impl Pieces {
@@ -118,12 +130,12 @@ impl Pieces {
 impl Runtime {
     pub(super) fn make_piece_tables(&mut self) -> Fallible<()> {
         if self.schema.kinds.iter().any(|kind| kind.lookup == Lookup::Solid) {
-            let table = self.slot_table(4)?;
+            let table = self.slot_table(U32_SIZE)?;
             self.set_word(context::SOLIDS, table);
         }
         for kind in 0..self.schema.kinds.len() {
             if self.schema.kinds[kind].lookup == Lookup::Linked {
-                let table = self.slot_table(4)?;
+                let table = self.slot_table(U32_SIZE)?;
                 self.set_word(self.schema.kinds[kind].header_at + kind_header::TABLE, table);
             }
         }
@@ -167,7 +179,9 @@ impl Runtime {
     fn each_rigid_cell(&self, piece: Piece, pose: Pose, mut visit: impl FnMut(Cell)) {
         match self.info(piece).shape {
             ShapeKind::Single | ShapeKind::Chain => visit(pose.at),
-            _ => self.each_offset(piece, pose, |offset| visit(self.cover(pose.at, offset))),
+            _ => {
+                self.each_offset(piece, pose, |offset| visit(self.cell_at_offset(pose.at, offset)))
+            }
         }
     }
 
@@ -204,22 +218,22 @@ impl Runtime {
     }
 
     pub fn piece_cells(&mut self, piece: Piece) -> Fallible<Handle> {
-        let mut cells = std::mem::take(&mut self.pieces.slots);
+        let mut cells = std::mem::take(&mut self.pieces.scratch);
         cells.clear();
         self.each_cell(piece, |cell| cells.push(cell));
         let list = self.heap.list_of(LayoutId::WORDS, &cells);
-        self.pieces.slots = cells;
+        self.pieces.scratch = cells;
         list
     }
 
-    /// The cell of a picture that has this index.
+    /// The cell of a piece that has this index among the cells of its picture.
     pub fn marked_cell(&self, piece: Piece, index: usize) -> Cell {
         let pose = self.pose(piece);
         let side = side_index(Lattice::Square, pose.facing).unwrap_or(0);
-        self.cover(pose.at, self.info(piece).offsets_by_facing[side][index])
+        self.cell_at_offset(pose.at, self.info(piece).offsets_by_facing[side][index])
     }
 
-    /// The pieces of a kind with no table that cover a cell, in order of arrival.
+    /// For a kind with `Lookup::Scanned`: its pieces that cover a cell, in order of arrival.
     pub fn scan_pieces(&mut self, kind: KindId, cell: Cell) -> Fallible<Handle> {
         let covers = |piece: &Piece| {
             let mut found = false;
@@ -231,19 +245,23 @@ impl Runtime {
         self.heap.list_of(LayoutId::PIECES, &pieces)
     }
 
+    /// The address of a slot's entry in the table of solid pieces.
     #[inline]
     fn solid_at(&self, slot: Slot) -> Addr {
-        self.word(context::SOLIDS) + slot * 4
+        self.word(context::SOLIDS) + slot * U32_SIZE
     }
 
     #[inline]
-    fn tick(&mut self, piece: Piece) -> Fallible<()> {
+    fn set_timestamp(&mut self, piece: Piece) -> Fallible<()> {
         let now = self.word(context::CLOCK) + 1;
         self.set_word(context::CLOCK, now);
         self.write_word(piece + record::TIMESTAMP, now)
     }
 
-    /// Takes a piece out of the tables.
+    /// Takes a piece out of the table that says what stands on its cells.
+    ///
+    /// Lowering's `relink` is the twin of this and [`Self::set_down`] for `Lookup::Linked`, and its
+    /// `relocate` for `Lookup::Solid`. They must change together.
     #[inline]
     pub(super) fn lift(&mut self, piece: Piece) -> Fallible<()> {
         match self.info(piece).lookup {
@@ -269,12 +287,13 @@ impl Runtime {
         }
     }
 
-    /// Enters a piece in the tables, where its record says that it is.
+    /// Enters a piece in the table for the cells that its record gives, as the last to arrive
+    /// there. Its twin is lowering's `relink`: see [`Self::lift`].
     #[inline]
     pub(super) fn set_down(&mut self, piece: Piece) -> Fallible<()> {
         match self.info(piece).lookup {
             Lookup::Never => Ok(()),
-            Lookup::Scanned => self.tick(piece),
+            Lookup::Scanned => self.set_timestamp(piece),
             Lookup::Solid => self.mark_solid(piece, piece),
             Lookup::Linked => {
                 let entry = self.first_on_slot(piece);
@@ -295,7 +314,7 @@ impl Runtime {
         }
     }
 
-    /// Sorts as the pieces of a kind that share a cell arrived there.
+    /// A number that orders the pieces of one kind on one cell by when they arrived there.
     pub(super) fn arrival_rank(&self, piece: Piece) -> i64 {
         match self.info(piece).lookup {
             Lookup::Never | Lookup::Solid => 0,
@@ -312,22 +331,25 @@ impl Runtime {
         }
     }
 
+    /// The address of the head of the list of the pieces that share a piece's slot and kind.
     #[inline]
     fn first_on_slot(&self, piece: Piece) -> Addr {
         self.word(self.info(piece).header_at + kind_header::TABLE)
-            + self.word(piece + record::SLOT) * 4
+            + self.word(piece + record::SLOT) * U32_SIZE
     }
 
+    /// Writes `occupant`, which is the piece or 0, on each of its slots in the table of solid
+    /// pieces.
     fn mark_solid(&mut self, piece: Piece, occupant: Piece) -> Fallible<()> {
         if self.info(piece).shape == ShapeKind::Single {
             return self.write_half(self.solid_at(self.word(piece + record::SLOT)), occupant);
         }
-        let mut slots = std::mem::take(&mut self.pieces.slots);
+        let mut slots = std::mem::take(&mut self.pieces.scratch);
         slots.clear();
         self.each_cell(piece, |cell| slots.extend(self.board.slot(cell)));
         let done =
             slots.iter().try_for_each(|slot| self.write_half(self.solid_at(*slot), occupant));
-        self.pieces.slots = slots;
+        self.pieces.scratch = slots;
         done
     }
 }

@@ -1,4 +1,5 @@
-//! Staging a move, a turn or a push.
+//! Stages a move, a turn or a push. Lowering spells the commonest moves out in IR, and calls these
+//! for the rest.
 
 use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN};
@@ -12,10 +13,12 @@ use crate::runtime::{Fallible, Runtime, context};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
+    /// One step in a direction.
     By(Dir),
     To(Cell),
     Turn(Turn),
     Face(Dir),
+    /// A step of a chain's head, which its tail does not follow.
     Grow(Dir),
 }
 
@@ -33,7 +36,7 @@ impl Runtime {
         Ok(self.stage_action(piece, self.pose(piece), action, None)? && self.stage_has_room())
     }
 
-    /// Stages a piece, and every solid piece in its way.
+    /// Stages a piece, and every solid piece in its way, and says whether they all fit.
     pub fn stage_push(&mut self, piece: Piece, dir: Dir) -> Fallible<bool> {
         self.clear_stage();
         self.pieces.stage.headings.clear();
@@ -55,6 +58,7 @@ impl Runtime {
         Ok(self.stage_has_room())
     }
 
+    /// Stages one piece of a push, and records the heading with which it enters each of its cells.
     fn stage_pushed(&mut self, piece: Piece, dir: Dir) -> Fallible<bool> {
         let (pose, links) = (self.pose(piece), self.links(piece));
         let fits = self.stage_action(piece, pose, Action::By(dir), Some(&links))?;
@@ -68,7 +72,7 @@ impl Runtime {
                 headings.push(turned(
                     self.board.lattice,
                     heading,
-                    self.fold(staged.pose.at, offset).1,
+                    self.cell_and_turn_at_offset(staged.pose.at, offset).1,
                 ));
             });
         }
@@ -78,20 +82,21 @@ impl Runtime {
         Ok(fits)
     }
 
-    /// The way that a piece must go for one of its cells, which may lie beyond a seam, to head so.
+    /// The direction in which a piece's anchor must move so that its `cell`, which may lie beyond a
+    /// seam, moves toward `heading`.
     fn heading_at_anchor(&self, piece: Piece, cell: Cell, heading: Dir) -> Dir {
         if self.board.joins.is_empty() {
             return heading;
         }
         let (pose, mut seams) = (self.pose(piece), None);
         self.each_offset(piece, pose, |offset| {
-            let (covered, turn) = self.fold(pose.at, offset);
+            let (covered, turn) = self.cell_and_turn_at_offset(pose.at, offset);
             seams = seams.or((covered == cell).then_some(turn));
         });
         turned(self.board.lattice, heading, -seams.unwrap_or(0))
     }
 
-    /// The cells of a chain, and nothing for any other piece.
+    /// The cells of a chain from head to tail. For any other piece it is empty.
     pub(super) fn links(&self, piece: Piece) -> Vec<Cell> {
         match self.info(piece).shape {
             ShapeKind::Chain => self.chain_cells(piece).collect(),
@@ -99,7 +104,8 @@ impl Runtime {
         }
     }
 
-    /// With `links`, a chain is staged whole, as moving on from those cells.
+    /// Stages an action from a pose, if the piece can stand where it leads. See
+    /// [`Self::stage_pose`] for `links`.
     #[inline]
     fn stage_action(
         &mut self,
@@ -134,7 +140,8 @@ impl Runtime {
         })
     }
 
-    /// Stages a piece in the pose that an action has given it, if it can stand there.
+    /// Stages a piece in the pose that an action has given it, if it can stand there. Of a chain,
+    /// only the new head is staged, unless `links` gives the cells that it moves on from.
     #[inline]
     pub(super) fn stage_pose(
         &mut self,
@@ -168,12 +175,17 @@ impl Runtime {
     }
 
     /// The first cell of a pose on which no piece can stand. Of a chain, only the head is tested.
-    fn rigid_cell_outside(&self, piece: Piece, pose: Pose) -> Option<Cell> {
+    pub(super) fn rigid_cell_outside(&self, piece: Piece, pose: Pose) -> Option<Cell> {
         let mut outside = None;
         self.each_rigid_cell(piece, pose, |cell| {
-            outside = outside.or(self.slot_with(cell, flag::STANDABLE).is_none().then_some(cell));
+            outside = outside.or((!self.can_stand_on(cell)).then_some(cell));
         });
         outside
+    }
+
+    #[inline]
+    pub(super) fn can_stand_on(&self, cell: Cell) -> bool {
+        self.slot_with(cell, flag::STANDABLE).is_some()
     }
 
     /// The pose after a step toward `dir` that arrives on a cell with a heading, which a seam may
@@ -193,13 +205,15 @@ impl Runtime {
                 let turn = turn_between(self.board.lattice, dir, heading).unwrap_or(0);
                 let mut pose = Pose { at, ..self.spun(piece, from, turn) };
                 if shape == ShapeKind::Rect {
-                    pose.spin = (pose.spin + turn * SEAM_SPIN) % (4 * SEAM_SPIN);
+                    pose.spin =
+                        (pose.spin + turn * SEAM_SPIN) % (full_turn(Lattice::Square) * SEAM_SPIN);
                 }
                 pose
             }
         }
     }
 
+    /// The pose after turning to face `dir`.
     pub(super) fn faced(&self, piece: Piece, from: Pose, dir: Dir) -> Fallible<Pose> {
         match (turn_between(self.board.lattice, from.facing, dir), self.info(piece).shape) {
             (Some(turn), _) => Ok(self.spun(piece, from, turn)),
@@ -215,7 +229,7 @@ impl Runtime {
         let mut cut = crossed.is_none().then_some((from.at, dir));
         if self.board.fences != 0 {
             self.each_offset(piece, from, |offset| {
-                let (cell, turn) = self.fold(from.at, offset);
+                let (cell, turn) = self.cell_and_turn_at_offset(from.at, offset);
                 let heading = turned(self.board.lattice, dir, turn);
                 if self.board.slot(cell).is_some_and(|slot| self.fenced(slot, heading)) {
                     cut = cut.or(Some((cell, heading)));
@@ -229,6 +243,7 @@ impl Runtime {
         })
     }
 
+    /// The pose after a turn.
     pub(super) fn spun(&self, piece: Piece, pose: Pose, turn: Turn) -> Pose {
         let lattice = self.board.lattice;
         let spin = match self.info(piece).shape {
@@ -238,7 +253,7 @@ impl Runtime {
         Pose { facing: turned(lattice, pose.facing, turn), spin, ..pose }
     }
 
-    /// A picture can face only the four ways.
+    /// Gives `facing` back, unless the piece is a picture and that is not one of the four sides.
     pub(super) fn checked_facing(&self, shape: ShapeKind, facing: Dir) -> Fallible<Dir> {
         if shape == ShapeKind::Picture && side_index(Lattice::Square, facing).is_none() {
             return Err(self.not_a_side(facing).help("a picture faces north, east, south or west"));

@@ -9,15 +9,18 @@ use crate::runtime::world::geometry::{self, Cell, Dir};
 pub(crate) enum Obstacle {
     #[default]
     None,
+    /// The piece is no longer on the board.
     Removed(Piece),
     Outside(Cell),
-    /// A fence, or an edge that a join has cut.
+    /// The step from this cell meets a fence, or an edge that a join has cut.
     Cut(Cell, Dir),
+    /// This solid piece stands on the cell.
     Taken(Cell, Piece),
+    /// The `blocked` of the moving piece forbids the cell.
     Blocked(Cell),
     /// Two moves at once end on the cell.
     Contested(Cell),
-    /// It lies partly inside an area that turns.
+    /// The piece lies only partly inside an area that turns, or the turn would tear it apart.
     Straddles(Piece),
 }
 
@@ -33,7 +36,8 @@ impl Runtime {
         self.pieces.obstacle
     }
 
-    /// What to do about the last obstacle, if catching the failure may well be the wrong cure.
+    /// A help text for a piece that has passed a margin or an open edge, where the world is more
+    /// likely too small than the move wrong.
     pub fn obstacle_help(&self) -> Option<String> {
         let world = self.schema.program.world.as_ref()?;
         let Obstacle::Outside(cell) = self.obstacle() else { return None };

@@ -19,20 +19,21 @@ pub(crate) enum Position {
 }
 
 impl Runtime {
-    /// Gives the next piece of a kind its fields, so that its size can be worked out from them.
+    /// Writes the fields of the next piece of a kind into a spare record, so that its size can be
+    /// worked out from them. The piece exists only once its placement is performed.
     #[inline]
     pub fn draft_piece(&mut self, kind: KindId, fields: &[i64]) -> Fallible<Piece> {
         let piece = self.spare_record(kind)?;
         let info = &self.schema.kinds[kind.index()];
-        let (roster, start, layout) = (info.header_at, info.fields_start, info.layout);
-        self.set_word(piece + record::NUMBER, self.word(roster + kind_header::HIGHEST_NUMBER) + 1);
+        let (kind_at, start, layout) = (info.header_at, info.fields_start, info.layout);
+        self.set_word(piece + record::NUMBER, self.word(kind_at + kind_header::HIGHEST_NUMBER) + 1);
         self.set_word(piece + record::SLOT, 0);
         self.heap.overwrite(piece + start, layout, fields);
         Ok(piece)
     }
 
-    /// Places a piece of one cell that nothing but the board and the solid pieces can bar. Gives
-    /// it, or 0.
+    /// The fast path for placing a piece of one cell that has no `blocked` to test. Gives the
+    /// piece, or 0 if the cell is outside or taken.
     pub fn place_single(
         &mut self,
         kind: KindId,
@@ -52,12 +53,12 @@ impl Runtime {
         self.set_word(piece + record::AT, cell);
         self.set_word(piece + record::FACING, facing);
         self.write_word(piece + record::SLOT, slot)?;
-        self.enrol(piece)?;
+        self.register(piece)?;
         self.set_down(piece)?;
         Ok(piece)
     }
 
-    /// Stages a drafted piece.
+    /// Stages the placing of a piece from [`Self::draft_piece`], and says whether it fits.
     #[inline]
     pub fn stage_placement(
         &mut self,
@@ -107,7 +108,7 @@ impl Runtime {
                 }
                 match shape {
                     ShapeKind::Chain => self.pieces.stage.cells.extend(&cells),
-                    _ => self.set_form(piece, &cells)?,
+                    _ => self.set_offsets(piece, &cells)?,
                 }
                 cells[0]
             }
@@ -122,7 +123,7 @@ impl Runtime {
     }
 
     /// Gives a piece of `shape cells` the offsets of these cells from the first.
-    pub(super) fn set_form(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
+    pub(super) fn set_offsets(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
         if self.board.lattice != Lattice::Cubic
             && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0)
         {

@@ -14,11 +14,14 @@ use crate::runtime::{Fallible, Runtime};
 impl Runtime {
     /// Turns the pieces within an area, unless one lies only partly there or would be torn.
     pub fn rotate_pieces(&mut self, area: Area, turn: Turn) -> Fallible<bool> {
+        /// Stands for the arrival rank of a piece that is partly inside, and sorts first.
+        const STRADDLES: i64 = -1;
         self.check_rotation(area, turn)?;
         self.clear_stage();
         let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
         let mut pieces = Vec::new();
         for piece in kinds.flat_map(|kind| self.on_board(kind)) {
+            // How many of its cells lie outside the area, and how many inside.
             let mut counts = [0; 2];
             self.each_cell(piece, |cell| {
                 counts[usize::from(self.place_in_area(area, cell).is_some())] += 1
@@ -26,11 +29,11 @@ impl Runtime {
             match counts {
                 [_, 0] => {}
                 [0, _] => pieces.push((self.arrival_rank(piece), piece)),
-                _ => pieces.push((-1, piece)),
+                _ => pieces.push((STRADDLES, piece)),
             }
         }
         pieces.sort_by_key(|(rank, _)| *rank);
-        if let Some(&(-1, piece)) = pieces.first() {
+        if let Some(&(STRADDLES, piece)) = pieces.first() {
             return Ok(self.obstruct(Obstacle::Straddles(piece)));
         }
         let mut reshaped = Vec::new();
@@ -52,7 +55,8 @@ impl Runtime {
                 }
                 _ if self.covers_exactly(piece, pose, &images) => true,
                 ShapeKind::Picture | ShapeKind::Rect => false,
-                // A gap between its cells lay across a wrap, outside the area.
+                // A gap between its cells lay across a wrap, outside the area, so it needs new
+                // offsets.
                 ShapeKind::Cells => {
                     pose.spin = 0;
                     reshaped.push((piece, images.clone()));
@@ -69,13 +73,13 @@ impl Runtime {
         self.lift_staged()?;
         for (piece, cells) in reshaped {
             self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?;
-            self.set_form(piece, &cells)?;
+            self.set_offsets(piece, &cells)?;
         }
         self.land_staged()?;
         Ok(true)
     }
 
-    /// Where a cell of an area goes.
+    /// The cell to which turning an area takes one of its cells.
     fn image_in(&self, area: Area, turn: Turn, cell: Cell) -> Cell {
         let (row, column) = self.place_in_area(area, cell).unwrap_or_default();
         let (row, column) = turned_place(area, turn, row, column);

@@ -9,17 +9,18 @@ use crate::runtime::memory::Charge;
 use crate::runtime::schema::{LayoutId, Lookup, ShapeKind};
 use crate::runtime::world::geometry::{Cell, Dir};
 use crate::runtime::world::{Slot, flag};
-use crate::runtime::{Fallible, Runtime};
+use crate::runtime::{Fallible, Runtime, WORD_SIZE};
 
 #[derive(Default)]
 pub(super) struct Stage {
     pub moves: Vec<Move>,
     /// The cells of all the moves, end to end.
     pub cells: Vec<Cell>,
-    /// Their slots.
+    /// The slot of each of those cells.
     pub slots: Vec<Slot>,
     /// In a push, the heading with which each cell is entered.
     pub headings: Vec<Dir>,
+    /// Goes up whenever the stage is cleared, so no piece's `record::STAGE_SERIAL` need be reset.
     serial: i64,
     charge: Charge,
     /// The list that `staged_cells_to_test` fills.
@@ -31,23 +32,24 @@ pub(super) struct Move {
     pub piece: Piece,
     pub pose: Pose,
     pub change: Change,
+    /// Its part of `Stage::cells`.
     pub cells: Range<usize>,
-    /// How many of the cells, from the first, are held to `blocked`.
+    /// How many of its cells, from the first, must be tested against `blocked`.
     pub tested: usize,
 }
 
+/// What a staged move does to a piece.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
     /// It comes onto the board.
     Enters,
-    /// It leaves its cells for these.
+    /// It leaves its cells for the staged ones.
     Shifts,
-    /// It keeps its cells.
+    /// It turns, and keeps its cells.
     Pivots,
-    /// A chain takes this one cell for its head.
-    Advances {
-        grows: bool,
-    },
+    /// A chain takes the one staged cell for its head, and unless it grows gives up its tail.
+    Advances { grows: bool },
+    /// It falls off the board, and is removed.
     Falls,
 }
 
@@ -61,7 +63,7 @@ impl Runtime {
         stage.serial += 1;
     }
 
-    /// Counts what is staged, and so many more cells, toward the run's memory.
+    /// Counts what is staged, and `more` cells besides, toward the memory limit.
     #[inline]
     pub(super) fn charge_stage(&mut self, more: usize) -> Fallible<()> {
         /// The cell, its slot, and the copy in which solid pieces are tested for overlap.
@@ -73,7 +75,7 @@ impl Runtime {
 
     #[inline]
     pub(super) fn is_staged(&self, piece: Piece) -> bool {
-        self.word(piece + record::MOVER) == self.pieces.stage.serial
+        self.word(piece + record::STAGE_SERIAL) == self.pieces.stage.serial
     }
 
     /// Stages a piece that is no chain, if it can stand in the pose.
@@ -108,7 +110,7 @@ impl Runtime {
                 return self.obstruct(Obstacle::Outside(cell));
             }
         }
-        self.set_word(piece + record::MOVER, self.pieces.stage.serial);
+        self.set_word(piece + record::STAGE_SERIAL, self.pieces.stage.serial);
         let cells = start..self.pieces.stage.cells.len();
         self.pieces.stage.moves.push(Move {
             piece,
@@ -144,7 +146,7 @@ impl Runtime {
         let may_overlap =
             |it: &Move| it.cells.len() > 1 && self.info(it.piece).shape == ShapeKind::Chain;
         if clash.is_none() && (stage.moves.len() > 1 || stage.moves.iter().any(may_overlap)) {
-            let mut cells = std::mem::take(&mut self.pieces.slots);
+            let mut cells = std::mem::take(&mut self.pieces.scratch);
             let stage = &self.pieces.stage;
             cells.clear();
             for it in stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid) {
@@ -164,7 +166,7 @@ impl Runtime {
                 .windows(2)
                 .find(|two| two[0] == two[1])
                 .map(|two| Obstacle::Contested(two[0]));
-            self.pieces.slots = cells;
+            self.pieces.scratch = cells;
         }
         clash.is_none_or(|obstacle| self.obstruct(obstacle))
     }
@@ -174,26 +176,27 @@ impl Runtime {
         self.heap.memory.half(self.solid_at(slot))
     }
 
-    /// A list of the piece, the cell and the slot of each staged cell that `blocked` must allow.
-    /// It lasts until the next stage.
+    /// A list with three words for each staged cell that `blocked` must allow: the piece, the cell
+    /// and its slot. The next call overwrites it.
     #[inline]
     pub fn staged_cells_to_test(&mut self) -> Fallible<Handle> {
+        const WORDS_PER_TEST: i64 = 3;
         if self.pieces.stage.tests == EMPTY {
             self.pieces.stage.tests = self.heap.create(LayoutId::WORDS, 0)?;
             self.heap.retain(self.pieces.stage.tests);
         }
         let (stage, heap) = (&self.pieces.stage, &mut self.heap);
         heap.memory.set_half(stage.tests + header::LENGTH, 0);
-        heap.reserve(stage.tests, stage.cells.len() as i64 * 3)?;
+        heap.reserve(stage.tests, stage.cells.len() as i64 * WORDS_PER_TEST)?;
         let (data, mut length) = (heap.data(stage.tests), 0);
         for it in &stage.moves {
             if self.schema.kinds[heap.memory.word(it.piece + record::KIND) as usize].has_blocked {
                 for index in it.cells.clone().take(it.tested) {
                     heap.memory.set_words(
-                        data + length * 8,
+                        data + length * WORD_SIZE,
                         &[it.piece, stage.cells[index], stage.slots[index]],
                     );
-                    length += 3;
+                    length += WORDS_PER_TEST;
                 }
             }
         }
@@ -201,7 +204,7 @@ impl Runtime {
         Ok(stage.tests)
     }
 
-    /// Stages a piece where it stands, only so that it can be held to its `blocked`.
+    /// Stages a piece where it already stands, so that it can be tested against its `blocked`.
     pub fn stage_standing(&mut self, piece: Piece) {
         self.clear_stage();
         let mut cells = std::mem::take(&mut self.pieces.stage.cells);
@@ -236,6 +239,7 @@ impl Runtime {
         Ok(())
     }
 
+    /// Writes each staged piece's new pose to its record, and enters it in the tables.
     #[inline]
     pub(super) fn land_staged(&mut self) -> Fallible<()> {
         (0..self.pieces.stage.moves.len())
@@ -245,7 +249,7 @@ impl Runtime {
     #[inline]
     fn land(&mut self, Move { piece, pose, change, cells, .. }: Move) -> Fallible<()> {
         if change == Change::Falls {
-            return self.strike_off(piece);
+            return self.unregister(piece);
         }
         for (word, value) in [(record::FACING, pose.facing), (record::SPIN, pose.spin)] {
             if self.word(piece + word) != value {
@@ -266,7 +270,7 @@ impl Runtime {
             self.lay_chain(piece, &cells)?;
         }
         if change == Change::Enters {
-            self.enrol(piece)?;
+            self.register(piece)?;
         }
         self.set_down(piece)
     }

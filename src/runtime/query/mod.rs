@@ -1,4 +1,8 @@
-//! The working memory of searches and plans.
+//! The working memory of searches and plans. Their loops are lowered code, which calls in here.
+//!
+//! Every search has a [`search_record`], and that is all a plain breadth-first search needs. One
+//! with costs or carried values also has a `frontier`. A `plan` searches over whole states, each
+//! kept as a `snapshot`.
 
 mod frontier;
 mod plan;
@@ -12,12 +16,13 @@ use super::memory::Charge;
 
 #[derive(Default)]
 pub(super) struct Queries {
-    /// One for each walk that has needed one.
+    /// One for each search record that has needed one.
     frontiers: Vec<frontier::Frontier>,
-    /// The first `running` are in use, the innermost last. The others are kept for their vectors.
+    /// The first `running` are in use, the innermost last. The others are kept to reuse their
+    /// buffers.
     plans: Vec<plan::Plan>,
     running: usize,
-    /// A snapshot on its way to being compared.
+    /// The buffer in which a snapshot is built before it is compared.
     scratch: Vec<u8>,
     scratch_charge: Charge,
 }

@@ -1,10 +1,10 @@
 //! The states that a plan has reached, each a snapshot.
 //!
-//! While a plan runs the journal is set aside, and a step is taken back by restoring a snapshot.
+//! While a plan runs the journal is suspended, and a step is taken back by restoring a snapshot.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;
@@ -17,23 +17,31 @@ use crate::runtime::{Fallible, Runtime};
 
 #[derive(Default)]
 pub(super) struct Plan {
+    /// The snapshots of all the nodes, end to end.
     snapshots: Vec<u8>,
     nodes: Vec<Node>,
+    /// The indices of the nodes, by the hash of their states.
     known: HashTable<u32>,
     weighted: bool,
-    /// With costs, the nodes in waiting by cost and then by age. Without, they are taken in order.
+    /// With costs, the priority queue of nodes, by cost and then by index.
     waiting: BinaryHeap<Reverse<(i64, u32)>>,
+    /// Without costs, nodes are expanded in order, and this many have been.
     taken: usize,
+    /// The node that is being expanded.
     current: usize,
-    collections: Handle,
+    /// One object for each distinct collection in the snapshots, so that equal ones have equal
+    /// handles.
+    interned: Handle,
+    /// What `resume_journal` needs when the plan ends.
     suspended: usize,
 }
 
 struct Node {
     snapshot: Range<usize>,
     hash: u64,
-    /// Tells apart equal states that have different steps ahead of them.
-    stage: i64,
+    /// In a plan with `each`, how many items have been used. Equal states that differ in this have
+    /// different steps ahead of them.
+    each_index: i64,
     length: i64,
     cost: i64,
 }
@@ -47,15 +55,15 @@ impl Runtime {
     pub fn open_plan(&mut self, scope: &SnapshotScope, weighted: bool) -> Fallible<()> {
         self.mark();
         self.log_scope(scope)?;
-        let (suspended, collections) =
+        let (suspended, interned) =
             (self.suspend_journal(), self.heap.create(LayoutId::INTERNED, 0)?);
         self.queries.running += 1;
         if self.queries.plans.len() < self.queries.running {
             self.queries.plans.push(Plan::default());
         }
         let plan = self.plan();
-        (plan.weighted, plan.collections, plan.suspended, plan.taken) =
-            (weighted, collections, suspended, 0);
+        (plan.weighted, plan.interned, plan.suspended, plan.taken) =
+            (weighted, interned, suspended, 0);
         plan.snapshots.clear();
         plan.nodes.clear();
         plan.known.clear();
@@ -63,27 +71,27 @@ impl Runtime {
         self.offer_plan_state(scope, 0, 0, 0).map(drop)
     }
 
-    /// Keeps the state as it is for later, and gives its number if it is new or now cheaper.
+    /// Adds the present state to the frontier, and gives its number if it is new or is now cheaper.
     /// Otherwise it gives 0, the number of the start.
     pub fn offer_plan_state(
         &mut self,
         scope: &SnapshotScope,
-        stage: i64,
+        each_index: i64,
         length: i64,
         cost: i64,
     ) -> Fallible<i64> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
-        let purpose = Purpose::Restoring(self.plan().collections);
+        let purpose = Purpose::Restoring(self.plan().interned);
         self.snapshot(scope, purpose, &mut bytes)?;
         self.heap.memory.raise_charge(&mut self.queries.scratch_charge, bytes.len())?;
-        let hash = FixedState::default().hash_one((stage, &bytes));
+        let hash = FixedState::default().hash_one((each_index, &bytes));
         let (memory, plan) =
             (&mut self.heap.memory, &mut self.queries.plans[self.queries.running - 1]);
         let same = |index: &u32| {
             let node = &plan.nodes[*index as usize];
             node.hash == hash
-                && node.stage == stage
+                && node.each_index == each_index
                 && plan.snapshots[node.snapshot.clone()] == bytes
         };
         let offered = match plan.known.find(hash, same).copied() {
@@ -102,7 +110,7 @@ impl Runtime {
                 plan.nodes.push(Node {
                     snapshot: start..plan.snapshots.len(),
                     hash,
-                    stage,
+                    each_index,
                     length,
                     cost,
                 });
@@ -118,7 +126,8 @@ impl Runtime {
         Ok(offered.map_or(0, i64::from))
     }
 
-    /// Goes to the nearest state in waiting, if there is one. Replies with its length and its cost.
+    /// Restores the nearest waiting state, if there is one. The extra results are its length and
+    /// cost.
     pub fn next_plan_state(&mut self, scope: &SnapshotScope) -> Fallible<bool> {
         let plan = self.plan();
         plan.current = if plan.weighted {
@@ -138,7 +147,7 @@ impl Runtime {
         Ok(true)
     }
 
-    /// Takes back a step.
+    /// Takes back a step, by restoring the state that is being expanded.
     pub fn rewind_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         let plan = self.plan();
         let (range, snapshots) =

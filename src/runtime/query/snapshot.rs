@@ -5,7 +5,7 @@ use crate::program::{GlobalId, KindId, LayerId};
 use crate::runtime::heap::{Handle, header};
 use crate::runtime::pieces::{Piece, kind_header, record};
 use crate::runtime::schema::{LayoutId, Lookup, PLAIN_NONE, ShapeKind, WordKind};
-use crate::runtime::{Addr, Fallible, Runtime};
+use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// What a snapshot covers.
 #[derive(Clone, Debug, Default)]
@@ -16,12 +16,13 @@ pub(crate) struct SnapshotScope {
     pub fences: bool,
 }
 
-/// How a snapshot holds collections.
+/// What a snapshot is taken for, which decides how it holds collections.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// As the one object of each value in this set, so that it can be restored.
+    /// For a plan. A collection is held as its handle, interned in this set.
     Restoring(Handle),
-    /// Item by item. Such a snapshot leaves out removed pieces, and the order of arrival.
+    /// For `until stable`. A collection is held item by item, and removed pieces and the order of
+    /// arrival are left out.
     Comparing,
 }
 
@@ -31,7 +32,8 @@ struct Values {
     at: Addr,
     layout: LayoutId,
     count: i64,
-    /// A fixed address of the variable, the layer or the kind that they belong to.
+    /// A fixed address of the variable, the layer or the kind that they belong to. It stands for
+    /// their type when collections are interned.
     owner: Addr,
 }
 
@@ -41,7 +43,7 @@ impl Values {
     }
 }
 
-/// Ends the cells of a piece.
+/// Marks the end of a piece's cells in a snapshot.
 const NO_CELL: i64 = i64::MIN;
 
 /// The words of a record that say what its piece is, besides its shape and its fields.
@@ -58,13 +60,15 @@ fn take(bytes: &mut &[u8]) -> i64 {
 }
 
 impl Runtime {
-    /// The bytes of a table without the padding at its two ends, which nothing writes.
+    /// The address and size of a table without its first and last rows, which are padding that
+    /// nothing writes.
     #[inline]
     fn used_part(&self, table: Addr, size: i64) -> (Addr, usize) {
         let padding = self.board.stride;
         (table + padding * size, ((self.board.slots - 2 * padding) * size) as usize)
     }
 
+    /// Appends the state within `scope` to `out`. [`Self::restore`] reads it in the same order.
     pub(super) fn snapshot(
         &mut self,
         scope: &SnapshotScope,
@@ -96,17 +100,17 @@ impl Runtime {
             );
         }
         for &kind in &scope.kinds {
-            let roster = self.schema.kinds[kind.index()].header_at;
+            let kind_at = self.schema.kinds[kind.index()].header_at;
             if purpose == Purpose::Comparing {
-                let mut piece = self.word(roster + kind_header::FIRST);
+                let mut piece = self.word(kind_at + kind_header::FIRST);
                 while piece != 0 {
                     self.save_piece(piece, purpose, out)?;
                     piece = self.word(piece + record::NEXT);
                 }
                 put(out, 0);
             } else {
-                put(out, self.word(roster + kind_header::USED));
-                put(out, self.word(roster + kind_header::HIGHEST_NUMBER));
+                put(out, self.word(kind_at + kind_header::USED));
+                put(out, self.word(kind_at + kind_header::HIGHEST_NUMBER));
                 for index in 0..self.records(kind).len() {
                     self.save_piece(self.records(kind)[index], purpose, out)?;
                 }
@@ -117,10 +121,11 @@ impl Runtime {
 
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (shape, lookup, roster) = (info.shape, info.lookup, info.header_at);
-        let fields = Values::one(piece + info.fields_start, info.layout, roster);
+        let (shape, lookup, kind_at) = (info.shape, info.lookup, info.header_at);
+        let fields = Values::one(piece + info.fields_start, info.layout, kind_at);
         if purpose == Purpose::Comparing {
-            // Only what can be seen counts: a square covers the same cells however it has spun.
+            // Only what a rule can observe counts. The spin is left out, as the cells already show
+            // it.
             [record::NUMBER, record::AT, record::FACING]
                 .into_iter()
                 .for_each(|word| put(out, self.word(piece + word)));
@@ -139,7 +144,8 @@ impl Runtime {
             ShapeKind::Single | ShapeKind::Picture => {}
             ShapeKind::Rect => put(out, self.word(piece + record::FORM)),
             ShapeKind::Cells => {
-                let form = Values::one(piece + record::FORM, LayoutId::HANDLES, roster + 8);
+                let form =
+                    Values::one(piece + record::FORM, LayoutId::HANDLES, kind_at + WORD_SIZE);
                 self.save_values(form, purpose, out)?
             }
             ShapeKind::Chain => {
@@ -155,7 +161,7 @@ impl Runtime {
         let Values { at, layout, count, owner } = values;
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
-            let word = self.word(at + index as i64 * 8);
+            let word = self.word(at + index as i64 * WORD_SIZE);
             match (self.heap.layout(layout).words[index % width], purpose) {
                 (WordKind::Plain | WordKind::Piece, _) => put(out, word),
                 (WordKind::Tag, _) => put(out, if word == 0 { 0 } else { PLAIN_NONE }),
@@ -180,7 +186,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// Brings back a snapshot, past the journal.
+    /// Brings back a snapshot, without logging it in the journal.
     pub(super) fn restore(&mut self, scope: &SnapshotScope, mut bytes: &[u8]) -> Fallible<()> {
         let bytes = &mut bytes;
         for global in &scope.globals {
@@ -212,19 +218,19 @@ impl Runtime {
 
     fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {
         let info = &self.schema.kinds[kind.index()];
-        let (roster, shape, fields, layout) =
+        let (kind_at, shape, fields, layout) =
             (info.header_at, info.shape, info.fields_start, info.layout);
         let ranked = matches!(info.lookup, Lookup::Linked | Lookup::Scanned);
         let used = take(bytes);
-        let mut same_roster = used == self.word(roster + kind_header::USED);
-        self.set_word(roster + kind_header::USED, used);
-        self.set_word(roster + kind_header::HIGHEST_NUMBER, take(bytes));
+        let mut same_piece_list = used == self.word(kind_at + kind_header::USED);
+        self.set_word(kind_at + kind_header::USED, used);
+        self.set_word(kind_at + kind_header::HIGHEST_NUMBER, take(bytes));
         let mut latecomers = Vec::new();
         for index in 0..used as usize {
             let piece = self.records(kind)[index];
             let was_placed = self.is_placed(piece);
             POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
-            same_roster &= was_placed == self.is_placed(piece);
+            same_piece_list &= was_placed == self.is_placed(piece);
             let rank = if ranked { take(bytes) } else { 0 };
             match shape {
                 ShapeKind::Single | ShapeKind::Picture => {}
@@ -246,7 +252,7 @@ impl Runtime {
         }
         latecomers.sort_unstable();
         latecomers.into_iter().try_for_each(|(_, piece)| self.set_down(piece))?;
-        if same_roster { Ok(()) } else { self.rebuild_roster(kind) }
+        if same_piece_list { Ok(()) } else { self.rebuild_piece_list(kind) }
     }
 
     #[inline]
@@ -260,7 +266,7 @@ impl Runtime {
     fn load_values(&mut self, at: Addr, layout: LayoutId, count: i64, bytes: &mut &[u8]) {
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
-            let (at, word) = (at + index as i64 * 8, take(bytes));
+            let (at, word) = (at + index as i64 * WORD_SIZE, take(bytes));
             if self.heap.layout(layout).words[index % width] == WordKind::Handle {
                 self.heap.retain(word);
                 self.heap.release(self.word(at));
@@ -269,8 +275,9 @@ impl Runtime {
         }
     }
 
-    /// Logs whatever restoring a snapshot would bring back only to an equal state, and not to the
-    /// very words that older entries of the journal expect.
+    /// Logs the state within `scope` before a plan starts. Restoring a snapshot gives an equal
+    /// state, but perhaps with other handles and links, and older entries of the journal rely on
+    /// the exact words. Undoing this log when the plan ends puts those back.
     pub(super) fn log_scope(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
@@ -284,10 +291,10 @@ impl Runtime {
         }
         for &kind in &scope.kinds {
             let info = &self.schema.kinds[kind.index()];
-            let (roster, shape, fields, layout) =
+            let (kind_at, shape, fields, layout) =
                 (info.header_at, info.shape, info.fields_start, info.layout);
-            self.log_bytes(roster, kind_header::WORDS as i64 * 8)?;
-            self.set_word(roster + kind_header::FREE, 0);
+            self.log_bytes(kind_at, kind_header::WORDS as i64 * WORD_SIZE)?;
+            self.set_word(kind_at + kind_header::FREE, 0);
             for piece in self.records(kind).to_vec() {
                 self.log_values(piece + fields, layout, 1)?;
                 self.log_bytes(
@@ -301,7 +308,7 @@ impl Runtime {
                     ShapeKind::Chain => {
                         self.log_bytes(
                             self.word(piece + record::RING),
-                            (self.word(piece + record::MASK) + 1) * 8,
+                            (self.word(piece + record::MASK) + 1) * WORD_SIZE,
                         )?;
                     }
                     _ => {}
@@ -315,18 +322,21 @@ impl Runtime {
     pub fn has_changed(&mut self, scope: &SnapshotScope, list: Handle) -> Fallible<bool> {
         let mut bytes = std::mem::take(&mut self.queries.scratch);
         bytes.clear();
-        // Taking the snapshot holds it to the limit, so it must not be counted twice.
+        // `snapshot` tests the buffer against the limit, so it must not be charged as well.
         self.heap.memory.refund(&mut self.queries.scratch_charge);
         self.snapshot(scope, Purpose::Comparing, &mut bytes)?;
         self.heap.memory.raise_charge(&mut self.queries.scratch_charge, bytes.len())?;
-        bytes.resize(bytes.len().next_multiple_of(8), 0);
-        let changed =
-            self.heap.memory.bytes(self.heap.data(list), self.heap.len(list) as usize * 8) != bytes;
+        bytes.resize(bytes.len().next_multiple_of(size_of::<i64>()), 0);
+        let changed = self
+            .heap
+            .memory
+            .bytes(self.heap.data(list), self.heap.len(list) as usize * size_of::<i64>())
+            != bytes;
         if changed {
             self.heap.memory.set_half(list + header::LENGTH, 0);
-            self.heap.reserve(list, bytes.len() as i64 / 8)?;
+            self.heap.reserve(list, bytes.len() as i64 / WORD_SIZE)?;
             self.heap.memory.bytes_mut(self.heap.data(list), bytes.len()).copy_from_slice(&bytes);
-            self.heap.memory.set_half(list + header::LENGTH, bytes.len() as i64 / 8);
+            self.heap.memory.set_half(list + header::LENGTH, bytes.len() as i64 / WORD_SIZE);
         }
         self.queries.scratch = bytes;
         Ok(changed)

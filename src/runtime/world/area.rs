@@ -1,12 +1,14 @@
 //! Rectangles of cells.
 
 use super::geometry::{self, Cell, Dir, EAST, NORTH, SOUTH, coordinates, offset, parts};
+use super::wrap;
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
 use crate::runtime::heap::Handle;
 use crate::runtime::{Fallible, Runtime};
 
-/// Its far corner is within the reach of a cell, and an empty one has no rows and no columns.
+/// A rectangle, from its north-west corner. Its far corner has valid coordinates too, and an empty
+/// area has both 0 rows and 0 columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Area {
     pub corner: Cell,
@@ -56,7 +58,7 @@ impl Area {
 }
 
 impl Runtime {
-    /// In reading order.
+    /// The cells of an area in reading order, each wrapped into the world.
     pub fn area_cells(&self, area: Area) -> Fallible<Vec<Cell>> {
         let mut cells = self.heap.memory.scratch((area.rows * area.columns) as usize)?;
         for row in 0..area.rows {
@@ -66,16 +68,16 @@ impl Runtime {
         Ok(cells)
     }
 
-    /// How many rows and columns from the corner a cell of the area is.
+    /// The row and column of a cell counted from an area's corner, if the area holds the cell.
     pub fn place_in_area(&self, area: Area, cell: Cell) -> Option<(i64, i64)> {
         let board = &self.board;
         let (at, corner) =
             (coordinates(board.lattice, cell), coordinates(board.lattice, area.corner));
         let (mut row, mut column) = (at[1] - corner[1], at[2] - corner[2]);
-        if board.wraps[0] {
+        if board.wraps[wrap::ROWS] {
             row = row.rem_euclid(board.faces[0].rows);
         }
-        if board.wraps[1] {
+        if board.wraps[wrap::COLUMNS] {
             column = column.rem_euclid(board.faces[0].columns);
         }
         let within = (0..area.rows).contains(&row) && (0..area.columns).contains(&column);

@@ -17,10 +17,12 @@ pub(crate) const ROW_SHIFT: i64 = 24;
 pub(crate) const FACE_SHIFT: i64 = 48;
 pub(crate) const PART_MASK: i64 = (1 << ROW_SHIFT) - 1;
 
-/// Each part keeps to half of its range, so a sum that goes too far shows before it wraps:
-/// adding `BIAS` then sets a bit of `GUARD`.
+/// A valid coordinate uses only half of the range of its bits, so an overflow can be caught before
+/// it carries into the next part: a word is out of range if adding `BIAS` sets a bit of `GUARD`.
 pub(crate) const BIAS: i64 = offset(FACE_LIMIT, COORDINATE_LIMIT, COORDINATE_LIMIT);
 pub(crate) const GUARD: i64 = BIAS << 1;
+/// Rows and columns lie in `-COORDINATE_LIMIT..COORDINATE_LIMIT`, and faces likewise within
+/// `FACE_LIMIT`.
 pub(crate) const COORDINATE_LIMIT: i64 = 1 << 22;
 pub(crate) const FACE_LIMIT: i64 = 1 << 14;
 
@@ -44,13 +46,13 @@ pub(crate) fn sides(lattice: Lattice) -> &'static [Dir] {
     }
 }
 
-/// The place of a direction among the `sides`.
+/// The index of a direction in [`sides`].
 #[inline]
 pub(crate) fn side_index(lattice: Lattice, dir: Dir) -> Option<usize> {
     sides(lattice).iter().position(|side| *side == dir)
 }
 
-/// How far apart, in the column part, two cells side by side are.
+/// The difference between the column parts of two cells that are side by side in a row.
 pub(crate) fn pitch(lattice: Lattice) -> i64 {
     if let Lattice::Hex { .. } = lattice { 2 } else { 1 }
 }
@@ -60,6 +62,7 @@ pub(crate) fn full_turn(lattice: Lattice) -> Turn {
     if let Lattice::Hex { .. } = lattice { 6 } else { 4 }
 }
 
+/// Packs a face, a row and a column part into a word. [`parts`] is its inverse.
 #[inline]
 pub(crate) const fn offset(face: i64, row: i64, column: i64) -> i64 {
     (face << FACE_SHIFT) + (row << ROW_SHIFT) + column

@@ -14,12 +14,13 @@ use crate::runtime::{Fallible, Runtime};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lane {
     pub first: Slot,
-    /// From one slot to the next.
+    /// The difference between one slot and the next.
     pub step: i64,
     pub length: i64,
 }
 
 impl Runtime {
+    /// The border of an area, clockwise from its north-west corner.
     pub fn ring(&mut self, area: Area) -> Fallible<Handle> {
         if area.rows == 0 {
             return Ok(EMPTY);
@@ -36,6 +37,7 @@ impl Runtime {
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
 
+    /// The other cells of the centre's face, in the order of a square spiral out from it.
     pub fn spiral(&mut self, centre: Cell, mut heading: Dir, turn: Turn) -> Fallible<Handle> {
         self.inside(centre)?;
         if geometry::side_index(Lattice::Square, heading).is_none() {
@@ -48,6 +50,7 @@ impl Runtime {
         let count = face.rows * face.columns - 1;
         let cells = self.heap.create(LayoutId::WORDS, count)?;
         let [_, mut row, mut column] = parts(centre - face.corner);
+        // The legs are 1, 1, 2, 2, 3, 3, ... cells long, which is `leg / 2`.
         let mut leg = 2;
         while self.heap.len(cells) < count {
             // Only the part of a leg that is on the face is walked, so a thin face costs no more.
@@ -85,7 +88,8 @@ impl Runtime {
             .rows()
             .flat_map(|(first, count)| (0..count).map(move |i| first + i * pitch(lattice)));
         let starts = slots.filter(|slot| !inside(&(slot - step)));
-        // They are copied once to be shared, and sorting them takes as much room.
+        // The lanes take twice their size: sorting needs a buffer, and so does the copy into an
+        // `Arc`.
         let room = self.heap.memory.room() / (2 * size_of::<Lane>());
         let mut lanes: Vec<Lane> = starts
             .take(room + 1)

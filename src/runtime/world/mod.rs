@@ -1,7 +1,12 @@
 //! The board: which cells there are, and the slot that each has in every table.
 //!
-//! The faces or levels lie one below another with padding all round, so a step to a neighbour is
-//! one addition to a slot and needs no edge test, only a look at the slot's flags.
+//! A cell has two forms. As a value it is coordinates packed into a word (`geometry`). On the board
+//! it is a [`Slot`], an index into tables in which the faces or levels lie one below another with
+//! padding all round. A step to a neighbour is thus one addition to a slot and a look at the new
+//! slot's flags, with no test of the edges.
+//!
+//! This file lays the tables out, and `topology` takes the steps that cross a wrap, a join or a
+//! fence. The other files compute areas, shapes and lines of cells.
 
 pub(crate) mod area;
 pub(crate) mod geometry;
@@ -20,28 +25,41 @@ pub(crate) use shapes::shape_of;
 pub(crate) use topology::has_plain_wraps;
 
 use super::heap::Handle;
-use super::{Addr, Fallible, Runtime, context};
+use super::{Addr, Fallible, Runtime, WORD_SIZE, context};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, Program, Shape, World};
 
 /// An index into the tables that have an entry for each cell. No cell has slot 0.
 pub(crate) type Slot = i64;
 
-/// What a slot is.
+/// The bits of a slot's byte in the table of flags. A slot of mere padding has none of the first
+/// three.
 pub(crate) mod flag {
-    /// In the world or its margin.
+    /// A step can reach it: it is in the world or its margin.
     pub const WALKABLE: i64 = 1;
+    /// It is in the world proper, where layers have values.
     pub const INSIDE: i64 = 2;
-    /// Walkable, or beyond an open edge.
+    /// A piece can stand on it: it is walkable, or beyond an open edge.
     pub const STANDABLE: i64 = 4;
     /// Some step from it crosses a wrap or a join.
     pub const SEAM: i64 = 8;
+}
+
+/// The indices of `wraps`, which says along which axes a world wraps.
+mod wrap {
+    /// North and south are joined.
+    pub const ROWS: usize = 0;
+    /// East and west are joined.
+    pub const COLUMNS: usize = 1;
+    pub const LEVELS: usize = 2;
 }
 
 /// How many cells of room there are beyond an open edge.
 pub(super) const OPEN_DEPTH: i64 = 64;
 const LONGEST_SIDE: i64 = 4_000_000;
 const MOST_FACES: usize = 15_000;
+/// The bytes of an entry of `context::FACE_TABLE`.
+const FACE_ENTRY_SIZE: Addr = 3 * WORD_SIZE;
 
 #[derive(Default)]
 pub(crate) struct Board {
@@ -50,21 +68,26 @@ pub(crate) struct Board {
     pub faces: Vec<Area>,
     /// What the file calls each face, if it declares them.
     pub face_names: Vec<String>,
+    /// How many slots one row of the tables has.
     pub stride: i64,
     /// How many slots there are.
     pub slots: i64,
+    /// The addresses of the tables of flags and of fences. `fences` is 0 if the program has none.
     pub flags: Addr,
     pub fences: Addr,
-    /// Where a step from a slot toward a side leads, and the heading there, if a join decides it.
+    /// For a step from a slot toward a side that a join affects: the cell that it leads to and the
+    /// heading there, or `None` if the join has cut that step off.
     pub joins: BTreeMap<(Slot, Dir), Option<(Cell, Dir)>>,
     wraps: [bool; 3],
     /// The cell of slot 0.
     corner: Cell,
     /// The first slot and the number of rows of each face or level, padding included.
-    sheets: Vec<(Slot, i64)>,
+    padded_faces: Vec<(Slot, i64)>,
+    /// See `context::ROW_TABLE`.
     row_table: Addr,
+    /// The lanes in each direction that has been asked for.
     lanes: Vec<(Dir, Arc<[Lane]>)>,
-    /// The same as lists of cells, once those have been asked for.
+    /// The same lanes as lists of cells, cached likewise.
     lane_lists: Vec<(Dir, Handle)>,
 }
 
@@ -73,7 +96,7 @@ impl Board {
     #[inline]
     pub fn slot(&self, cell: Cell) -> Option<Slot> {
         let from_corner = cell.wrapping_sub(self.corner);
-        let &(first, rows) = self.sheets.get((from_corner >> FACE_SHIFT) as usize)?;
+        let &(first, rows) = self.padded_faces.get((from_corner >> FACE_SHIFT) as usize)?;
         let (row, column) = (from_corner >> ROW_SHIFT & PART_MASK, from_corner & PART_MASK);
         (row < rows && column < self.stride).then_some(first + row * self.stride + column)
     }
@@ -97,8 +120,8 @@ impl Board {
     }
 }
 
-/// How many cells of padding a world has at least, on each side: enough that a step from any cell
-/// where a piece can stand, and the picture round that, are still in the tables.
+/// How many cells of padding a world has on each side. It is enough that a piece which steps off
+/// the last cell where it can stand is still wholly within the tables.
 pub(crate) fn padding(program: &Program) -> i64 {
     let radii = program.kinds.iter().filter_map(|kind| match &kind.shape {
         Shape::Picture(picture) => picture.cells.iter().map(|(r, c)| r.abs().max(c.abs())).max(),
@@ -121,8 +144,9 @@ impl Runtime {
 
     #[inline]
     pub fn cell_of(&self, slot: Slot) -> Cell {
-        slot + self
-            .word(self.board.row_table + i64::from(slot as u32 / self.board.stride as u32) * 8)
+        slot + self.word(
+            self.board.row_table + i64::from(slot as u32 / self.board.stride as u32) * WORD_SIZE,
+        )
     }
 
     /// The slot of a cell that must be in the world.
@@ -164,7 +188,7 @@ impl Runtime {
             Some("it needs at least one cell".to_string())
         } else if rows > LONGEST_SIDE || columns > LONGEST_SIDE / pitch(lattice) {
             Some(format!("a side is at most {} cells long", LONGEST_SIDE / pitch(lattice)))
-        } else if pitch(lattice) == 2 && self.declared_world().wraps[0] && rows % 2 == 1 {
+        } else if pitch(lattice) == 2 && self.declared_world().wraps[wrap::ROWS] && rows % 2 == 1 {
             Some("hexagons wrap from south to north only with an even number of rows".to_string())
         } else if self.board.faces.len() >= MOST_FACES {
             Some(format!("it has at most {MOST_FACES} faces or levels"))
@@ -202,7 +226,7 @@ impl Runtime {
         board.corner = first_cell - offset(spare_levels, north, west * pitch);
         let spare = std::iter::repeat_n(first.rows, spare_levels as usize);
         for rows in spare.clone().chain(board.faces.iter().map(|face| face.rows)).chain(spare) {
-            board.sheets.push((board.slots, north + rows + south));
+            board.padded_faces.push((board.slots, north + rows + south));
             board.slots = board.slots.saturating_add((north + rows + south) * board.stride);
         }
         self.board.flags = self.slot_table(1)?;
@@ -221,26 +245,30 @@ impl Runtime {
         self.schema.program.world.as_ref().expect("only a declared world is built")
     }
 
-    /// Writes what lowered code needs to go between cells and slots.
+    /// Builds the row and face tables, and writes the words of `context` that describe the board.
     fn publish_board(&mut self, first_cell: Cell) -> Fallible<()> {
         let (board, memory) = (&mut self.board, &mut self.heap.memory);
-        board.row_table = memory.zeroed((board.slots / board.stride) as usize * 8)?;
-        for (sheet, &(first, rows)) in board.sheets.iter().enumerate() {
+        board.row_table =
+            memory.zeroed((board.slots / board.stride) as usize * size_of::<i64>())?;
+        for (face, &(first, rows)) in board.padded_faces.iter().enumerate() {
             for row in 0..rows {
                 let (slot, cell) =
-                    (first + row * board.stride, board.corner + offset(sheet as i64, row, 0));
-                memory.set_word(board.row_table + slot / board.stride * 8, cell - slot);
+                    (first + row * board.stride, board.corner + offset(face as i64, row, 0));
+                memory.set_word(board.row_table + slot / board.stride * WORD_SIZE, cell - slot);
             }
         }
-        let face_table = memory.zeroed(board.faces.len() * 24)?;
+        let face_table = memory.zeroed(board.faces.len() * FACE_ENTRY_SIZE as usize)?;
         for (index, face) in board.faces.iter().enumerate() {
             let first = board.slot(face.corner).unwrap_or_default();
-            memory.set_words(face_table + index as i64 * 24, &[first, face.rows, face.columns]);
+            memory.set_words(
+                face_table + index as i64 * FACE_ENTRY_SIZE,
+                &[first, face.rows, face.columns],
+            );
         }
         for (at, word) in [
             (context::STRIDE, board.stride),
             (context::RECIPROCAL, (u64::MAX / board.stride as u64 + 1) as i64),
-            (context::LEVEL_STRIDE, board.sheets[0].1 * board.stride),
+            (context::LEVEL_STRIDE, board.padded_faces[0].1 * board.stride),
             (context::ROWS, board.faces[0].rows),
             (context::COLUMNS, board.faces[0].columns),
             (context::FACES, board.faces.len() as i64),
@@ -256,6 +284,7 @@ impl Runtime {
         Ok(())
     }
 
+    /// `room` is how far beyond the north, east, south and west edges a piece can stand.
     fn set_flags(&mut self, world: &World, room: [i64; 4]) {
         let (margin, faces) = (i64::from(world.margin), self.board.faces.clone());
         let levels = if world.lattice == Lattice::Cubic { margin } else { 0 };
@@ -278,11 +307,14 @@ impl Runtime {
         for (index, face) in faces.iter().enumerate() {
             let (rows, columns) = (1 - face.rows, 1 - face.columns);
             let edges = [
-                (world.wraps[0], [0, 0, rows, 0]),
-                (world.wraps[0], [rows, 0, 0, 0]),
-                (world.wraps[1], [0, columns, 0, 0]),
-                (world.wraps[1], [0, 0, 0, columns]),
-                (world.wraps[2] && levels_end(world, index, faces.len()), [0; 4]),
+                (world.wraps[wrap::ROWS], [0, 0, rows, 0]),
+                (world.wraps[wrap::ROWS], [rows, 0, 0, 0]),
+                (world.wraps[wrap::COLUMNS], [0, columns, 0, 0]),
+                (world.wraps[wrap::COLUMNS], [0, 0, 0, columns]),
+                (
+                    world.wraps[wrap::LEVELS] && is_top_or_bottom_level(world, index, faces.len()),
+                    [0; 4],
+                ),
             ];
             for (_, edge) in edges.into_iter().filter(|(wraps, _)| *wraps) {
                 self.flag_area(*face, edge, flag::SEAM);
@@ -303,6 +335,6 @@ impl Runtime {
     }
 }
 
-fn levels_end(world: &World, level: usize, levels: usize) -> bool {
+fn is_top_or_bottom_level(world: &World, level: usize, levels: usize) -> bool {
     world.lattice == Lattice::Cubic && (level == 0 || level == levels - 1)
 }

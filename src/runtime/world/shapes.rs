@@ -1,6 +1,6 @@
 //! Shapes as values: the offsets of their cells from the corner of their bounds, ascending.
 
-use super::geometry::{Cell, Dir, Turn, offset, parts, turned};
+use super::geometry::{Cell, Dir, Turn, full_turn, offset, parts, turned};
 use crate::program::Lattice;
 use crate::runtime::heap::Handle;
 use crate::runtime::schema::LayoutId;
@@ -28,9 +28,10 @@ impl Runtime {
     /// The distinct turns of a shape, and if asked those of its mirror image.
     pub fn symmetries(&mut self, shape: Handle, mirrors: bool) -> Fallible<Handle> {
         let mut forms: Vec<Vec<Dir>> = Vec::new();
-        for index in 0..if mirrors { 8 } else { 4 } {
+        let turns = full_turn(Lattice::Square);
+        for index in 0..if mirrors { 2 * turns } else { turns } {
             self.heap.afford_copy(self.heap.len(shape) * (forms.len() as i64 + 1))?;
-            let form = self.transformed(shape, index >= 4, index % 4);
+            let form = self.transformed(shape, index >= turns, index % turns);
             if !forms.contains(&form) {
                 forms.push(form);
             }
@@ -40,19 +41,20 @@ impl Runtime {
         self.heap.list_of(LayoutId::HANDLES, &forms)
     }
 
-    /// Its rows and columns.
+    /// The rows and columns of a shape's bounds.
     pub fn shape_size(&self, shape: Handle) -> [i64; 2] {
         [1, 2].map(|part| {
             self.heap.contents(shape).map(|cell| parts(cell)[part] + 1).max().unwrap_or(0)
         })
     }
 
+    /// The cells that a shape covers when the corner of its bounds is on `corner`.
     pub fn stamp(&mut self, shape: Handle, corner: Cell) -> Fallible<Handle> {
         let [rows, columns] = self.shape_size(shape);
         super::Area::new(Lattice::Square, corner, rows, columns)?;
         self.heap.afford_copy(self.heap.len(shape))?;
         let cells: Vec<Cell> =
-            self.heap.contents(shape).map(|cell| self.cover(corner, cell)).collect();
+            self.heap.contents(shape).map(|cell| self.cell_at_offset(corner, cell)).collect();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
 

@@ -1,12 +1,13 @@
-//! Steps: the one slow path through wraps, joins and fences.
+//! Steps across wraps, joins and fences. A wrap or a join is called a seam. Lowered code takes
+//! plain steps by itself, and calls this slow path near a seam.
 
 use super::geometry::{
     self, Cell, Dir, EAST, SOUTH, Turn, offset, parts, pitch, side_index, turned,
 };
-use super::{Area, Board, Slot, flag};
+use super::{Area, Board, Slot, flag, wrap};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, World};
-use crate::runtime::{Fallible, Runtime, context};
+use crate::runtime::{Fallible, Runtime, U32_SIZE, context};
 
 /// Whether a world wraps, and has nothing else beyond its edges.
 pub(crate) fn has_plain_wraps(world: &World) -> bool {
@@ -35,13 +36,13 @@ impl Board {
                 *part = i64::from((*part as i32).rem_euclid(size as i32));
             }
         };
-        if self.wraps[0] {
+        if self.wraps[wrap::ROWS] {
             around(&mut row, first.rows);
         }
-        if self.wraps[1] {
+        if self.wraps[wrap::COLUMNS] {
             around(&mut column, first.columns * pitch);
         }
-        if self.wraps[2] && self.lattice == Lattice::Cubic {
+        if self.wraps[wrap::LEVELS] && self.lattice == Lattice::Cubic {
             around(&mut level, self.faces.len() as i64);
         }
         corner.wrapping_add(offset(level, row, column))
@@ -49,8 +50,8 @@ impl Board {
 }
 
 impl Runtime {
-    /// Where a step leads and the heading there, unless a fence or a join cuts it off.
-    /// The cell need not exist.
+    /// The cell that a step leads to and the heading there, or `None` if a fence or a join cuts the
+    /// step off. Neither cell need be in the world.
     #[inline]
     pub fn cross(&self, from: Cell, dir: Dir) -> Option<(Cell, Dir)> {
         if (self.board.fences != 0 || !self.board.joins.is_empty())
@@ -72,26 +73,27 @@ impl Runtime {
         joined.unwrap_or_else(|| (self.board.wrap(from.wrapping_add(dir)), dir))
     }
 
-    /// Notes for each slot of padding the slot in the world that it wraps to, if any.
+    /// Builds the table `context::WRAPS`.
     pub(super) fn tabulate_wraps(&mut self) -> Fallible<()> {
-        let table = self.slot_table(4)?;
+        let table = self.slot_table(U32_SIZE)?;
         self.set_word(context::WRAPS, table);
         for slot in 0..self.board.slots {
             if self.flags(slot) & flag::WALKABLE == 0 {
                 let wrapped = self.slot_with(self.board.wrap(self.cell_of(slot)), flag::WALKABLE);
-                self.heap.memory.set_half(table + slot * 4, wrapped.unwrap_or(0));
+                self.heap.memory.set_half(table + slot * U32_SIZE, wrapped.unwrap_or(0));
             }
         }
         Ok(())
     }
 
-    /// A step to a cell that can be walked.
+    /// As [`Self::cross`], but only to a walkable cell, whose slot it gives too.
     #[inline]
     pub fn step(&self, from: Cell, dir: Dir) -> Option<(Cell, Slot, Dir)> {
         let (cell, heading) = self.cross(from, dir)?;
         Some((cell, self.slot_with(cell, flag::WALKABLE)?, heading))
     }
 
+    /// The entry of `Board::joins` for a step, or `None` if no join affects it.
     #[inline]
     fn joined(&self, slot: Slot, dir: Dir) -> Option<Option<(Cell, Dir)>> {
         if self.flags(slot) & flag::SEAM == 0 {
@@ -111,17 +113,17 @@ impl Runtime {
     /// The cell of a rigid piece at an offset from its anchor. Over joins it is found by walking
     /// the rows and then the columns, so a piece folds round a seam.
     #[inline(always)]
-    pub fn cover(&self, anchor: Cell, offset: Dir) -> Cell {
+    pub fn cell_at_offset(&self, anchor: Cell, offset: Dir) -> Cell {
         if self.board.joins.is_empty() {
             return self.board.wrap(anchor + offset);
         }
-        self.fold(anchor, offset).0
+        self.cell_and_turn_at_offset(anchor, offset).0
     }
 
-    /// The same, and how far the seams between the anchor and that cell turn a heading.
-    pub fn fold(&self, anchor: Cell, offset: Dir) -> (Cell, Turn) {
+    /// As [`Self::cell_at_offset`], and also gives how far the seams on the way turn a heading.
+    pub fn cell_and_turn_at_offset(&self, anchor: Cell, offset: Dir) -> (Cell, Turn) {
         if self.board.joins.is_empty() {
-            return (self.cover(anchor, offset), 0);
+            return (self.cell_at_offset(anchor, offset), 0);
         }
         let [_, rows, columns] = parts(offset);
         let (mut cell, mut turn) = (anchor, 0);
@@ -150,12 +152,14 @@ impl Runtime {
             let message = format!("an edge of {a} cells cannot be joined to one of {b}");
             return Err(Diagnostic::error("join-lengths", message));
         }
-        // Each pair of cells makes two entries or more, in nodes that are half full.
+        // Each pair of cells makes at least two entries, and the nodes of a B-tree may be half
+        // empty.
         self.heap
             .memory
             .charge(a_cells.len() * 4 * size_of::<((Slot, Dir), Option<(Cell, Dir)>)>())?;
         for (&a, &b) in a_cells.iter().zip(b_cells.iter().rev()) {
             for (cell, side) in [(a, a_side), (b, b_side)] {
+                // Whatever lay beyond this edge before can no longer step back across it.
                 if let Some((_, slot, heading)) = self.step(cell, side) {
                     self.set_join(slot, -heading, None);
                 }
@@ -179,7 +183,8 @@ impl Runtime {
         Ok(cells)
     }
 
-    /// Puts up or takes down the fence on one side of a cell.
+    /// Puts up or takes down the fence on one side of a cell, and on the facing side of its
+    /// neighbour.
     pub fn set_fence(&mut self, cell: Cell, side: Dir, standing: bool) -> Fallible<()> {
         let slot = self.slot_with(cell, flag::WALKABLE).ok_or_else(|| self.outside(cell))?;
         let beyond = self.joined(slot, side).unwrap_or(Some((self.board.wrap(cell + side), side)));

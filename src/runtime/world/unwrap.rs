@@ -9,15 +9,19 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::Board;
 use super::geometry::{Cell, Dir, offset, parts, pitch, sides};
+use super::{Board, wrap};
 
+/// Indices into what [`parts`] gives.
 const ROW: usize = 1;
 const COLUMN: usize = 2;
 
 impl Board {
     /// The offset of each cell from the first. The cells are distinct.
     pub fn offsets_across_wraps(&self, cells: &[Cell]) -> Vec<Dir> {
+        if !self.wraps[wrap::ROWS] && !self.wraps[wrap::COLUMNS] {
+            return cells.iter().map(|cell| cell - cells[0]).collect();
+        }
         let mut offsets: Vec<[i64; 3]> = cells.iter().map(|cell| parts(cell - cells[0])).collect();
         let face = self.faces[0];
         let axes = [(ROW, face.rows), (COLUMN, face.columns * pitch(self.lattice))];
@@ -32,8 +36,9 @@ impl Board {
         offsets.into_iter().map(|[level, row, column]| offset(level, row, column)).collect()
     }
 
-    /// How many rows north, or columns west, of the first cell the piece begins. The cut there parts
-    /// the fewest cells that are side by side; of such cuts it is in the widest gap, and then nearest.
+    /// Chooses where to cut an axis, and gives how many rows north, or columns west, of the first
+    /// cell that is. The cut separates the fewest neighbouring cells. Ties go to the widest gap,
+    /// and then to the nearest cut.
     fn cut_behind_first(&self, cells: &[Cell], axis: usize, size: i64) -> i64 {
         let position = |cell: Cell| parts(cell - cells[0])[axis].rem_euclid(size);
         let covered: HashSet<Cell> = cells.iter().copied().collect();

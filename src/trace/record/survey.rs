@@ -37,7 +37,7 @@ pub(super) struct Survey {
 impl Survey {
     pub fn walk(&mut self, rt: &Runtime, walk: Handle) {
         let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(walk, slot)?));
-        self.reached = rt.walk_slots(walk).filter_map(distance).collect();
+        self.reached = rt.reached_slots(walk).filter_map(distance).collect();
     }
 
     pub fn nominate(&mut self, goal: Cell, keys: Vec<Binding>) {

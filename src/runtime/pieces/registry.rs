@@ -1,4 +1,4 @@
-//! Which pieces there are: listing, numbering, removing, and reusing records.
+//! Which pieces exist: the list of each kind, their numbers, removal, and the reuse of records.
 
 use super::{Obstacle, Piece, kind_header, record};
 use crate::program::KindId;
@@ -8,10 +8,11 @@ use crate::runtime::{Addr, Fallible, Runtime};
 
 impl Runtime {
     #[inline]
-    fn roster_at(&self, kind: KindId, word: i64) -> Addr {
+    fn kind_word(&self, kind: KindId, word: i64) -> Addr {
         self.schema.kinds[kind.index()].header_at + word
     }
 
+    /// The pieces of a linked list, following the word of their records at offset `link`.
     pub(super) fn linked(&self, first: Piece, link: i64) -> impl Iterator<Item = Piece> + '_ {
         let present = |piece: Piece| (piece != 0).then_some(piece);
         std::iter::successors(present(first), move |piece| present(self.word(piece + link)))
@@ -19,13 +20,14 @@ impl Runtime {
 
     /// The pieces of a kind that are on the board, by number.
     pub fn on_board(&self, kind: KindId) -> impl Iterator<Item = Piece> + '_ {
-        self.linked(self.word(self.roster_at(kind, kind_header::FIRST)), record::NEXT)
+        self.linked(self.word(self.kind_word(kind, kind_header::FIRST)), record::NEXT)
     }
 
-    /// The records that have been taken, whatever has become of their pieces.
+    /// Every record of a kind that has been given out, whether or not its piece is still on the
+    /// board.
     pub fn records(&self, kind: KindId) -> &[Piece] {
         &self.pieces.records[kind.index()]
-            [..self.word(self.roster_at(kind, kind_header::USED)) as usize]
+            [..self.word(self.kind_word(kind, kind_header::USED)) as usize]
     }
 
     pub fn all_pieces(&mut self, kind: KindId) -> Fallible<Handle> {
@@ -37,11 +39,11 @@ impl Runtime {
     /// The record that the next piece of a kind will have.
     #[inline]
     pub(super) fn spare_record(&mut self, kind: KindId) -> Fallible<Piece> {
-        let free = self.word(self.roster_at(kind, kind_header::FREE));
+        let free = self.word(self.kind_word(kind, kind_header::FREE));
         if free != 0 {
             return Ok(free);
         }
-        let used = self.word(self.roster_at(kind, kind_header::USED)) as usize;
+        let used = self.word(self.kind_word(kind, kind_header::USED)) as usize;
         let records = &mut self.pieces.records[kind.index()];
         if used == records.len() {
             let piece = self.heap.memory.zeroed(self.schema.kinds[kind.index()].size)?;
@@ -52,84 +54,89 @@ impl Runtime {
         Ok(records[used])
     }
 
-    /// Takes the spare record, and puts its piece last in the roster.
+    /// Claims the spare record, and puts its piece last in the list of its kind.
     #[inline]
-    pub(super) fn enrol(&mut self, piece: Piece) -> Fallible<()> {
-        let roster = self.info(piece).header_at;
-        if self.word(roster + kind_header::FREE) == piece {
-            self.write_word(roster + kind_header::FREE, self.word(piece + record::PREVIOUS))?;
+    pub(super) fn register(&mut self, piece: Piece) -> Fallible<()> {
+        let kind_at = self.info(piece).header_at;
+        if self.word(kind_at + kind_header::FREE) == piece {
+            self.write_word(kind_at + kind_header::FREE, self.word(piece + record::PREVIOUS))?;
         } else {
-            self.write_word(roster + kind_header::USED, self.word(roster + kind_header::USED) + 1)?;
+            self.write_word(
+                kind_at + kind_header::USED,
+                self.word(kind_at + kind_header::USED) + 1,
+            )?;
         }
-        self.write_word(roster + kind_header::HIGHEST_NUMBER, self.word(piece + record::NUMBER))?;
-        self.append_to_roster(roster, piece)
+        self.write_word(kind_at + kind_header::HIGHEST_NUMBER, self.word(piece + record::NUMBER))?;
+        self.append_to_piece_list(kind_at, piece)
     }
 
     #[inline]
-    fn append_to_roster(&mut self, roster: Addr, piece: Piece) -> Fallible<()> {
-        let last = self.word(roster + kind_header::LAST);
+    fn append_to_piece_list(&mut self, kind_at: Addr, piece: Piece) -> Fallible<()> {
+        let last = self.word(kind_at + kind_header::LAST);
         self.write_word(
-            if last == 0 { roster + kind_header::FIRST } else { last + record::NEXT },
+            if last == 0 { kind_at + kind_header::FIRST } else { last + record::NEXT },
             piece,
         )?;
         self.write_word(piece + record::PREVIOUS, last)?;
         self.write_word(piece + record::NEXT, 0)?;
-        self.write_word(roster + kind_header::LAST, piece)?;
-        self.write_word(roster + kind_header::COUNT, self.word(roster + kind_header::COUNT) + 1)
+        self.write_word(kind_at + kind_header::LAST, piece)?;
+        self.write_word(kind_at + kind_header::COUNT, self.word(kind_at + kind_header::COUNT) + 1)
     }
 
     /// Lists the pieces on the board anew, after their numbers or their records were rewritten.
-    pub fn rebuild_roster(&mut self, kind: KindId) -> Fallible<()> {
+    pub fn rebuild_piece_list(&mut self, kind: KindId) -> Fallible<()> {
         let mut pieces = self.records(kind).to_vec();
         pieces.retain(|piece| self.is_placed(*piece));
         pieces.sort_by_key(|piece| self.word(piece + record::NUMBER));
-        let roster = self.roster_at(kind, 0);
+        let kind_at = self.kind_word(kind, 0);
         for word in [kind_header::FIRST, kind_header::LAST, kind_header::COUNT] {
-            self.write_word(roster + word, 0)?;
+            self.write_word(kind_at + word, 0)?;
         }
-        pieces.into_iter().try_for_each(|piece| self.append_to_roster(roster, piece))
+        pieces.into_iter().try_for_each(|piece| self.append_to_piece_list(kind_at, piece))
     }
 
-    /// Whether it was on the board.
+    /// Removes a piece. Gives `false` if it was removed already.
     #[inline]
     pub fn remove(&mut self, piece: Piece) -> Fallible<bool> {
         if !self.is_placed(piece) {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
         self.lift(piece)?;
-        self.strike_off(piece)?;
+        self.unregister(piece)?;
         Ok(true)
     }
 
     pub fn remove_every(&mut self, kind: KindId) -> Fallible<()> {
-        while let piece @ 1.. = self.word(self.roster_at(kind, kind_header::FIRST)) {
+        while let piece @ 1.. = self.word(self.kind_word(kind, kind_header::FIRST)) {
             self.remove(piece)?;
         }
         Ok(())
     }
 
-    /// Removes a piece that has been lifted.
+    /// Moves a piece from the list of its kind to that of the removed. It must be out of the
+    /// tables.
     #[inline]
-    pub(super) fn strike_off(&mut self, piece: Piece) -> Fallible<()> {
-        let roster = self.info(piece).header_at;
+    pub(super) fn unregister(&mut self, piece: Piece) -> Fallible<()> {
+        let kind_at = self.info(piece).header_at;
         let (next, previous) =
             (self.word(piece + record::NEXT), self.word(piece + record::PREVIOUS));
         let forward =
-            if previous == 0 { roster + kind_header::FIRST } else { previous + record::NEXT };
-        let backward = if next == 0 { roster + kind_header::LAST } else { next + record::PREVIOUS };
+            if previous == 0 { kind_at + kind_header::FIRST } else { previous + record::NEXT };
+        let backward =
+            if next == 0 { kind_at + kind_header::LAST } else { next + record::PREVIOUS };
         self.write_word(forward, next)?;
         self.write_word(backward, previous)?;
-        self.write_word(roster + kind_header::COUNT, self.word(roster + kind_header::COUNT) - 1)?;
-        self.write_word(piece + record::PREVIOUS, self.word(roster + kind_header::REMOVED))?;
-        self.write_word(roster + kind_header::REMOVED, piece)?;
+        self.write_word(kind_at + kind_header::COUNT, self.word(kind_at + kind_header::COUNT) - 1)?;
+        self.write_word(piece + record::PREVIOUS, self.word(kind_at + kind_header::REMOVED))?;
+        self.write_word(kind_at + kind_header::REMOVED, piece)?;
         self.write_word(piece + record::SLOT, 0)?;
-        self.tick(piece)
+        self.set_timestamp(piece)
     }
 
-    /// Frees the records of removed pieces, at a point where nothing can refer to them.
+    /// Frees the records of removed pieces. Call it only where nothing can refer to them.
     pub fn recycle(&mut self, kind: KindId) {
         let (grave, free) =
-            (self.roster_at(kind, kind_header::REMOVED), self.roster_at(kind, kind_header::FREE));
+            (self.kind_word(kind, kind_header::REMOVED), self.kind_word(kind, kind_header::FREE));
         if let Some(last) = self.linked(self.word(grave), record::PREVIOUS).last() {
             self.set_word(last + record::PREVIOUS, self.word(free));
             self.set_word(free, self.word(grave));
