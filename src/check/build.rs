@@ -1,10 +1,13 @@
-//! Short ways to make typed code.
+//! Constructors for the nodes of typed code.
 
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 use crate::program::{
     Aggregate, Block, Clause, Clauses, Comprehension, Expr, ExprKind, Pattern, Stmt, StmtKind, Type,
 };
+
+/// The longest text literal, in bytes, that may be copied to each place that needs it.
+pub(super) const MAX_COPIED_TEXT: usize = 256;
 
 impl Expr {
     pub(super) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
@@ -23,6 +26,7 @@ impl Expr {
         Self::new(ExprKind::Text(text.into()), Type::Text, span)
     }
 
+    /// An expression of type `bool`.
     pub(super) fn test(kind: ExprKind, span: Span) -> Self {
         Self::new(kind, Type::Bool, span)
     }
@@ -43,24 +47,24 @@ impl Expr {
     }
 
     /// `[self]`
-    pub(super) fn alone(self) -> Self {
+    pub(super) fn singleton_list(self) -> Self {
         let (ty, span) = (Type::list(self.ty.clone()), self.span);
         Self::new(ExprKind::Collection(vec![self]), ty, span)
     }
 
-    /// Puts this inside another expression at the same place.
-    pub(super) fn within(self, ty: Type, outer: impl FnOnce(Box<Self>) -> ExprKind) -> Self {
+    /// Wraps this in another expression that has the same span.
+    pub(super) fn inside(self, ty: Type, outer: impl FnOnce(Box<Self>) -> ExprKind) -> Self {
         let span = self.span;
         Self::new(outer(self.into()), ty, span)
     }
 
     pub(super) fn negated(self) -> Self {
-        self.within(Type::Bool, ExprKind::Not)
+        self.inside(Type::Bool, ExprKind::Not)
     }
 
-    /// Whether this optional has a value.
+    /// The test of whether this optional has a value.
     pub(super) fn exists(self) -> Self {
-        self.within(Type::Bool, |value| ExprKind::Present(Pattern::Ignore, value))
+        self.inside(Type::Bool, |value| ExprKind::Present(Pattern::Ignore, value))
     }
 
     /// Whether this is the word `none`.
@@ -68,29 +72,32 @@ impl Expr {
         matches!(self.kind, ExprKind::None)
     }
 
+    /// This value as an optional, unless it is one already.
     pub(super) fn wrapped(self) -> Self {
         match self.ty.clone() {
             Type::Optional(_) | Type::Unknown => self,
-            ty => self.within(ty.optional(), ExprKind::Wrap),
+            ty => self.inside(ty.optional(), ExprKind::Wrap),
         }
     }
 
+    /// The value of this optional, for which `none` is a run-time error. Any other value is
+    /// unchanged.
     pub(super) fn unwrapped(self) -> Self {
         match self.ty.clone() {
             Type::Optional(ty) if *ty != Type::Unknown => {
-                self.within(Type::clone(&ty), ExprKind::Unwrap)
+                self.inside(Type::clone(&ty), ExprKind::Unwrap)
             }
             _ => self,
         }
     }
 
-    /// This value, once the statements have run.
+    /// A block that runs the statements and then gives this value.
     pub(super) fn preceded_by(self, statements: Block) -> Self {
         if statements.is_empty() || self.is_unknown() {
             return self;
         }
         let ty = self.ty.clone();
-        self.within(ty, |value| ExprKind::Block(statements, value))
+        self.inside(ty, |value| ExprKind::Block(statements, value))
     }
 
     pub(super) fn is_unknown(&self) -> bool {

@@ -1,95 +1,21 @@
-//! Gives every top-level name its id, and every declaration the types that it spells out.
+//! The first phase: gives every top-level name its id, and resolves the types that declarations
+//! write out, so that any of them can then be used before it is checked.
 
-use super::declarations::Geometry;
-use super::index::Referent;
-use super::{Checker, advice, error};
+use super::Checker;
+use super::messages::{declared_twice, error, keyword};
+use super::state::{
+    DefaultValue, Entity, FieldDecl, FieldDecls, GlobalSource, RecordSource, Referent,
+};
 use crate::diagnostic::Span;
 use crate::limits::MAX_TYPE_WIDTH;
-use crate::program::{
-    Expr, FunctionId, GlobalId, KindId, Layer, LayerId, Program, Record, RecordId, TilesId, Type,
-    Variable,
-};
+use crate::program::{GlobalId, Layer, LayerId, Record, RecordId, Type, Variable};
 use crate::syntax::ast;
-
-/// How the name of a record starts, if the input declares it without one.
-pub(super) const UNNAMED_RECORD: &str = "line of ";
-
-/// What a top-level name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Entity {
-    Global(GlobalId),
-    Layer(LayerId),
-    Tiles(TilesId),
-    Tile(TilesId, usize),
-    Kind(KindId),
-    Record(RecordId),
-    Function(FunctionId),
-    /// Its declaration has a syntax error.
-    Unreadable,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Declared<'a> {
-    pub entity: Entity,
-    pub span: Span,
-    pub doc: Option<&'a str>,
-}
-
-/// What is known of each id besides its entry in the program. The lists run parallel to those.
-#[derive(Default)]
-pub(super) struct Sources<'a> {
-    pub globals: Vec<GlobalSource<'a>>,
-    pub functions: Vec<(&'a ast::Declaration, Slots<'a>)>,
-    pub tiles: Vec<&'a ast::Tiles>,
-    pub kinds: Vec<Slots<'a>>,
-    pub records: Vec<RecordSource<'a>>,
-    pub defaults: Vec<DefaultValue<'a>>,
-    pub world: Option<Geometry>,
-    /// The keys of each family of faces.
-    pub families: Vec<(GlobalId, Expr)>,
-    /// The value of each top-level `let` that is known before the input is.
-    pub constants: foldhash::HashMap<GlobalId, Expr>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum GlobalSource<'a> {
-    Value(&'a ast::Global),
-    /// The item of the input with this index reads it.
-    Input(usize),
-    Cases,
-    /// With the keys of a family.
-    Face(Option<&'a ast::Expr>),
-    Shape(&'a ast::Picture, Option<&'a ast::Expr>),
-}
-
-pub(super) struct RecordSource<'a> {
-    pub fields: Slots<'a>,
-    /// The item of the input that tells its fields, unless `record` does.
-    pub input: Option<usize>,
-}
-
-pub(super) type Slots<'a> = std::rc::Rc<[Slot<'a>]>;
-
-/// A parameter, or a field of a record or a piece.
-pub(super) struct Slot<'a> {
-    pub name: &'a ast::Name,
-    pub ty: Type,
-    /// An index into [`Sources::defaults`].
-    pub default: Option<usize>,
-    pub doc: Option<&'a str>,
-}
-
-pub(super) struct DefaultValue<'a> {
-    pub name: &'a ast::Name,
-    pub source: &'a ast::Expr,
-    pub ty: Type,
-    /// Binds no local, so it may be copied.
-    pub value: Option<Expr>,
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, file: &'a ast::File) {
-        self.names.reserve(4 * file.declarations.len());
+        /// A guess, since a `tiles` or an `input` declares several names.
+        const NAMES_PER_DECLARATION: usize = 4;
+        self.names.reserve(NAMES_PER_DECLARATION * file.declarations.len());
         self.refuse_repeats(file);
         for declaration in &file.declarations {
             self.declare_names(declaration);
@@ -108,46 +34,11 @@ impl<'a> Checker<'a> {
         self.refuse_recursive_records();
     }
 
-    pub(super) fn entity(&self, name: &str) -> Option<Entity> {
-        self.names.get(name).map(|declared| declared.entity)
-    }
-
-    /// Every top-level name.
-    pub(super) fn entities(&self) -> Vec<(&str, Entity)> {
-        let Program { globals, layers, tiles, kinds, records, functions, .. } = &self.program;
-        let mut all = Vec::new();
-        all.extend(
-            globals.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Global(GlobalId(id)))),
-        );
-        all.extend(layers.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Layer(LayerId(id)))));
-        all.extend(tiles.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Tiles(TilesId(id)))));
-        all.extend(kinds.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Kind(KindId(id)))));
-        all.extend(
-            records.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Record(RecordId(id)))),
-        );
-        all.extend(
-            functions.iter().zip(0..).map(|(it, id)| (&*it.name, Entity::Function(FunctionId(id)))),
-        );
-        for (source, id) in self.sources.tiles.iter().zip(0..) {
-            let variants = source.tiles.iter().enumerate();
-            all.extend(
-                variants.map(|(place, it)| (&*it.name.text, Entity::Tile(TilesId(id), place))),
-            );
-        }
-        all.retain(|&(name, entity)| self.entity(name) == Some(entity));
-        all
-    }
-
-    /// What a name was declared as, unless another declaration took the name first.
-    pub(super) fn entity_of(&self, name: &ast::Name) -> Option<Entity> {
-        let declared = self.names.get(name.text.as_str())?;
-        (declared.span == name.span).then_some(declared.entity)
-    }
-
+    /// Refuses a second of the declarations that a file may have only once.
     fn refuse_repeats(&mut self, file: &ast::File) {
         let mut first: [Option<Span>; 4] = [None; 4];
         for declaration in &file.declarations {
-            let (place, word, what) = match declaration.kind {
+            let (position, word, what) = match declaration.kind {
                 ast::DeclarationKind::Run(_) => (0, "run", "one `run` block"),
                 ast::DeclarationKind::Input(_) => (1, "input", "one `input` block"),
                 ast::DeclarationKind::World(_) => (2, "world", "one `world`"),
@@ -157,7 +48,7 @@ impl<'a> Checker<'a> {
                 _ => continue,
             };
             let span = keyword(declaration.span, word);
-            if let Some(earlier) = first[place].replace(span) {
+            if let Some(earlier) = first[position].replace(span) {
                 let message = format!("a file has only {what}");
                 self.report(error("duplicate", span, message).at(earlier, "there is one here"));
             }
@@ -203,8 +94,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Notes what a declaration with a syntax error may have declared, so that its uses are not
+    /// reported.
     fn declare_unreadable(&mut self, keyword: Option<&ast::Name>, name: Option<&'a ast::Name>) {
-        self.incomplete = true;
+        self.errors.note_syntax_error();
         match (keyword.map(|word| word.text.as_str()), name) {
             (Some("run" | "assume" | "generate" | "parts"), _) => {}
             (
@@ -214,26 +107,24 @@ impl<'a> Checker<'a> {
                 ),
                 Some(name),
             ) => {
-                let declared = Declared { entity: Entity::Unreadable, span: name.span, doc: None };
-                self.names.entry(&name.text).or_insert(declared);
+                self.names.declare(name, None, Entity::Unreadable);
             }
-            _ => self.names_missing = true,
+            _ => self.errors.note_missing_names(),
         }
     }
 
     pub(super) fn add_name(&mut self, name: &'a ast::Name, doc: Option<&'a str>, entity: Entity) {
-        self.note(name.span, Referent::Entity(entity));
+        self.mentions.add(name.span, Referent::Entity(entity));
         if name.text == "_" {
             return self.report(error("bad-name", name.span, "a declaration cannot be named `_`"));
         }
-        let first =
-            *self.names.entry(&name.text).or_insert(Declared { entity, span: name.span, doc });
+        let first = self.names.declare(name, doc, entity);
         match (first.entity, entity) {
             _ if first.span == name.span => {}
-            // The type that is expected tells such tiles apart.
+            // Tiles of different types may share a name, since the expected type tells them apart.
             (Entity::Tile(one, _), Entity::Tile(other, _)) if one != other => {}
             (Entity::Unreadable, _) => {}
-            _ => self.report(advice::declared_twice(name, first.span)),
+            _ => self.report(declared_twice(name, first.span)),
         }
     }
 
@@ -258,15 +149,15 @@ impl<'a> Checker<'a> {
 
     pub(super) fn add_record(&mut self, name: &str, input: Option<usize>) -> RecordId {
         self.program.records.push(Record { name: name.to_owned(), fields: Vec::new() });
-        self.sources.records.push(RecordSource { fields: Slots::default(), input });
+        self.sources.records.push(RecordSource { fields: FieldDecls::default(), input });
         RecordId(self.program.records.len() as u32 - 1)
     }
 
-    pub(super) fn set_record_fields(&mut self, id: RecordId, fields: Slots<'a>) {
-        for (place, slot) in fields.iter().enumerate() {
-            self.note(slot.name.span, Referent::RecordField(id, place));
+    pub(super) fn set_record_fields(&mut self, id: RecordId, fields: FieldDecls<'a>) {
+        for (position, decl) in fields.iter().enumerate() {
+            self.mentions.add(decl.name.span, Referent::RecordField(id, position));
         }
-        self.program.records[id.index()].fields = fields.iter().map(Slot::variable).collect();
+        self.program.records[id.index()].fields = fields.iter().map(FieldDecl::variable).collect();
         self.sources.records[id.index()].fields = fields;
     }
 
@@ -274,24 +165,24 @@ impl<'a> Checker<'a> {
         match &declaration.kind {
             ast::DeclarationKind::Global(ast::Global { name, ty: Some(ty), .. }) => {
                 let ty = self.annotation(ty);
-                if let Some(Entity::Global(id)) = self.entity_of(name) {
+                if let Some(Entity::Global(id)) = self.names.declared_at(name) {
                     self.program.globals[id.index()].ty = ty;
                 }
             }
             ast::DeclarationKind::Layer(layer) => {
                 let ty = self.annotation(&layer.ty);
-                if let Some(Entity::Layer(id)) = self.entity_of(&layer.name) {
+                if let Some(Entity::Layer(id)) = self.names.declared_at(&layer.name) {
                     self.program.layers[id.index()].ty = ty;
                 }
             }
             ast::DeclarationKind::Record(record) => {
-                let fields = self.slots(&record.fields);
-                if let Some(Entity::Record(id)) = self.entity_of(&record.name) {
+                let fields = self.field_decls(&record.fields);
+                if let Some(Entity::Record(id)) = self.names.declared_at(&record.name) {
                     self.set_record_fields(id, fields);
                 }
             }
             ast::DeclarationKind::Piece(piece) => {
-                if let Some(Entity::Kind(id)) = self.entity_of(&piece.name) {
+                if let Some(Entity::Kind(id)) = self.names.declared_at(&piece.name) {
                     self.declare_members(id, piece);
                 }
             }
@@ -299,17 +190,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn slots(&mut self, fields: impl IntoIterator<Item = &'a ast::Field>) -> Slots<'a> {
-        let mut slots: Vec<Slot> = Vec::new();
+    pub(super) fn field_decls(
+        &mut self,
+        fields: impl IntoIterator<Item = &'a ast::Field>,
+    ) -> FieldDecls<'a> {
+        let mut decls: Vec<FieldDecl> = Vec::new();
         for field in fields {
             let (name, ty) = (&field.name, self.annotation(&field.ty));
-            if slots.len() == MAX_TYPE_WIDTH {
+            if decls.len() == MAX_TYPE_WIDTH {
                 let message = format!("there can be at most {MAX_TYPE_WIDTH} fields or parameters");
                 self.report(error("limit", name.span, message));
                 break;
             }
-            if let Some(first) = slots.iter().find(|slot| slot.name.text == name.text) {
-                self.report(advice::declared_twice(name, first.name.span));
+            if let Some(first) = decls.iter().find(|decl| decl.name.text == name.text) {
+                self.report(declared_twice(name, first.name.span));
                 continue;
             }
             let default = field.default.as_ref().map(|source| {
@@ -321,20 +215,8 @@ impl<'a> Checker<'a> {
                 });
                 self.sources.defaults.len() - 1
             });
-            slots.push(Slot { name, ty, default, doc: field.doc.as_deref() });
+            decls.push(FieldDecl { name, ty, default, doc: field.doc.as_deref() });
         }
-        slots.into()
+        decls.into()
     }
-}
-
-impl Slot<'_> {
-    pub fn variable(&self) -> Variable {
-        let (name, span) = (self.name.text.clone(), self.name.span);
-        Variable { name, ty: self.ty.clone(), mutable: false, span }
-    }
-}
-
-/// The span of the word that opens a construct.
-pub(super) fn keyword(construct: Span, word: &str) -> Span {
-    Span { end: construct.end.min(construct.start + word.len() as u32), ..construct }
 }

@@ -1,7 +1,17 @@
-//! From the tree of a rules file to its typed program, with every mistake that can be seen early.
+//! From the syntax tree of a rules file to its typed program, with every mistake that can be found
+//! without running it. All sugar is spelt out here.
 //!
-//! `declare` gives each top-level name an id, `code` and `declarations` type what the names stand
-//! for, each when `demand` first needs it, and `analysis` judges the program as a whole.
+//! The phases are, in order:
+//!
+//! 1. `declare` gives each top-level name an id, and resolves the types that are written out.
+//! 2. `declarations` types each declaration, and `code` the statements and expressions in it. They
+//!    go through `demand`, which checks a declaration as soon as another needs it.
+//! 3. `analysis` checks the typed program as a whole, and puts its set-up in order.
+//!
+//! The first two are methods of [`Checker`], since they call each other as the syntax nests. Start
+//! with `code/expressions.rs`. No other module knows the checker: `state` has the tables that it
+//! keeps, `advice` and `index` read those to write messages and to serve the editor, and `types`,
+//! `build` and `messages` are plain functions.
 
 mod advice;
 mod analysis;
@@ -11,24 +21,20 @@ mod declarations;
 mod declare;
 mod demand;
 mod index;
-mod inference;
-mod scope;
+mod messages;
+mod state;
 #[cfg(test)]
 mod tests;
 mod types;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use self::advice::{Advisor, Expected};
 pub(crate) use self::analysis::reads_of_step;
-use self::declarations::Inputs;
-use self::declare::{Declared, Sources};
-use self::demand::Tasks;
-use self::index::Notes;
 pub(crate) use self::index::{Index, Symbol, SymbolKind};
-use self::inference::Inference;
-use self::scope::Scope;
+use self::index::{IndexBuilder, Mentions};
+use self::state::{Errors, Inference, Inputs, Names, Scope, Sources, Tasks};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::MAX_CHECK_ERRORS;
 use crate::program::{Expr, ExprKind, Program, Setup, Type};
 use crate::syntax::ast;
 
@@ -42,19 +48,20 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(file: &ast::File) -> Checked {
-    passes(file, false)
+    run_passes(file, false)
 }
 
 /// Checks a file, and records what each name in it stands for.
 pub(crate) fn check_for_editor(file: &ast::File) -> Checked {
-    passes(file, true)
+    run_passes(file, true)
 }
 
-fn passes(file: &ast::File, indexed: bool) -> Checked {
+/// Checks the file again for as long as [`Inference`] has open types to settle.
+fn run_passes(file: &ast::File, wants_index: bool) -> Checked {
     let mut inference = Inference::default();
     loop {
-        let notes = indexed.then(Notes::default);
-        let mut checker = Checker { inference, notes, ..Checker::default() };
+        let mentions = Mentions::new(wants_index);
+        let mut checker = Checker { inference, mentions, ..Checker::default() };
         checker.declare(file);
         checker.define(file);
         if !checker.inference.needs_another_pass() {
@@ -67,56 +74,41 @@ fn passes(file: &ast::File, indexed: bool) -> Checked {
 #[derive(Default)]
 struct Checker<'a> {
     program: Program,
-    diagnostics: Vec<Diagnostic>,
-    names: HashMap<&'a str, Declared<'a>>,
+    /// The steps of set-up other than the input's, in the order in which they were checked.
+    setup: Vec<Setup>,
+    /// The statements that say `when` rather than `ensure`, which the program does not tell apart.
+    guards: HashSet<Span>,
+    errors: Errors<'a>,
+    names: Names<'a>,
     sources: Sources<'a>,
     inputs: Inputs<'a>,
+    scope: Scope<'a>,
     tasks: Tasks,
     inference: Inference,
-    scope: Scope<'a>,
-    /// The steps of set-up other than the input's, in the order of the file.
-    setup: Vec<Setup>,
-    /// The statements that say `when` rather than `ensure`.
-    guards: HashSet<Span>,
-    /// Whether a syntax error has left a part of the file unread.
-    incomplete: bool,
-    /// Whether that part may have declared names that nothing else tells of.
-    names_missing: bool,
-    /// The unknown names that have been reported, so that each is reported once.
-    unknown: HashSet<&'a str>,
-    /// Whether the lack of a world has been reported.
-    world_missed: bool,
-    /// The first expression that could not be given a type.
-    untyped: Option<Span>,
-    notes: Option<Notes>,
+    mentions: Mentions,
 }
 
-impl Checker<'_> {
-    fn finish(mut self) -> Checked {
-        let mut sound = !self.incomplete && !self.diagnostics.iter().any(Diagnostic::is_error);
-        if let Some(span) = self.untyped.filter(|_| sound) {
-            self.report(advice::needs_type(span));
-            sound = false;
+impl<'a> Checker<'a> {
+    fn finish(self) -> Checked {
+        let Self { mut program, mut errors, names, sources, setup, guards, .. } = self;
+        let index = IndexBuilder { program: &program, names: &names, sources: &sources }
+            .build(self.mentions);
+        if errors.finish_typing() {
+            let (input, declared) = (self.inputs.into_steps(), sources.functions.len());
+            let found =
+                analysis::analyze(&mut program, analysis::Parts { input, setup, guards, declared });
+            found.into_iter().for_each(|diagnostic| errors.report(diagnostic));
         }
-        let index = self.index();
-        if sound {
-            let input = self.inputs.into_steps();
-            let declared = self.sources.functions.len();
-            let parts = analysis::Parts { input, setup: self.setup, guards: self.guards, declared };
-            let found = analysis::analyze(&mut self.program, parts);
-            self.diagnostics.extend(found);
-        }
-        let mut diagnostics = self.diagnostics;
-        diagnostics.sort_by_key(|found| {
-            (!found.is_error(), found.details().labels.first().map(|label| label.span))
-        });
-        diagnostics.dedup();
-        diagnostics.truncate(MAX_CHECK_ERRORS);
-        Checked { program: self.program, diagnostics, index }
+        Checked { program, diagnostics: errors.into_sorted(), index }
+    }
+
+    fn advisor(&self) -> Advisor<'_> {
+        let Self { program, names, sources, inputs, scope, .. } = self;
+        Advisor { program, names, sources, inputs, scope }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        self.errors.report(diagnostic);
     }
 
     /// Reports a mistake, and gives an expression to stand in its place.
@@ -126,14 +118,23 @@ impl Checker<'_> {
         self.unknown(span.unwrap_or_default())
     }
 
-    /// Stands for an expression that holds a mistake. It fits everywhere, so nothing more is said.
+    /// The stand-in for an expression that has a mistake. Its type fits everywhere, so one mistake
+    /// does not cause further errors.
     fn unknown(&mut self, span: Span) -> Expr {
-        self.untyped.get_or_insert(span);
+        self.errors.note_untyped(span);
         Expr::new(ExprKind::None, Type::Unknown, span)
     }
-}
 
-/// An error with one bare label.
-fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(code, message).at(span, "")
+    /// Reports a name that stands for nothing of the expected sort.
+    fn report_unknown(&mut self, name: &'a ast::Name, expected: Expected) {
+        if self.errors.should_report_unknown(&name.text) {
+            self.report(self.advisor().unknown_name(name, expected));
+        }
+    }
+
+    /// As [`Self::report_unknown`], and gives an expression to stand in the name's place.
+    fn unknown_name(&mut self, name: &'a ast::Name, expected: Expected) -> Expr {
+        self.report_unknown(name, expected);
+        self.unknown(name.span)
+    }
 }

@@ -1,70 +1,97 @@
 //! Names that stand for nothing, or for the wrong thing.
 
-use super::{closest, habits, suggest};
+use super::Advisor;
+use super::foreign_names;
 use crate::builtins::{self, Role, TABLE};
-use crate::check::declare::Entity;
-use crate::check::index::Referent;
+use crate::check::messages::{closest, error};
+use crate::check::state::Entity;
 use crate::check::types::NAMED_TYPES;
-use crate::check::{Checker, error};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{MAX_CHECK_ERRORS, MAX_TYPE_WIDTH};
-use crate::program::{Expr, KindId, ROUTE_MEMBERS, Type};
+use crate::limits::MAX_TYPE_WIDTH;
+use crate::program::Type;
 use crate::syntax::ast;
 
-impl<'a> Checker<'a> {
-    /// Whether an unknown name is worth a message: once, and not if a syntax error may explain it.
-    fn is_news(&mut self, name: &'a ast::Name) -> bool {
-        !self.names_missing
-            && self.diagnostics.len() < MAX_CHECK_ERRORS
-            && self.unknown.insert(&name.text)
-    }
+/// What a name has to stand for, in the place where it is written.
+#[derive(Clone, Copy)]
+pub(in crate::check) enum Expected {
+    Value,
+    /// The left side of an assignment.
+    Variable,
+    Function,
+    Type,
+    /// A kind of piece.
+    Kind,
+    Shape,
+    /// A form of input.
+    Form,
+    /// The layer that a grid of the input fills.
+    Layer,
+}
 
-    fn names_where(&self, wanted: impl Fn(Entity) -> bool) -> Vec<&str> {
-        self.entities()
-            .into_iter()
-            .filter(|&(_, entity)| wanted(entity))
-            .map(|(name, _)| name)
-            .collect()
-    }
-
-    fn guess<'c>(
-        name: &ast::Name,
-        habit: Option<&str>,
-        candidates: impl IntoIterator<Item = &'c str>,
-    ) -> Option<String> {
-        habit.map(str::to_owned).or_else(|| {
-            closest(&name.text, candidates).map(|close| format!("did you mean `{close}`?"))
-        })
-    }
-
-    fn report_unknown(&mut self, name: &ast::Name, message: String, help: Option<String>) {
-        let mistake = error("unknown-name", name.span, message);
-        self.report(help.into_iter().fold(mistake, Diagnostic::help));
-    }
-
-    pub(in crate::check) fn unknown_name(&mut self, name: &'a ast::Name) -> Expr {
-        if !self.is_news(name) {
-            return self.unknown(name.span);
-        }
+impl Advisor<'_> {
+    /// The error for a name that stands for nothing of the expected sort.
+    pub fn unknown_name(&self, name: &ast::Name, expected: Expected) -> Diagnostic {
         let text = name.text.as_str();
-        let locals = self.scope.locals.iter().rev().map(|(name, _)| *name);
-        let fields =
-            self.scope.piece.iter().flat_map(|&kind| {
-                self.program[kind].fields.iter().map(|field| field.name.as_str())
-            });
-        let candidates = locals
-            .chain(fields)
-            .chain(self.names_where(|_| true))
-            .chain(builtin_names(Role::Constant))
-            .collect::<Vec<_>>();
+        let (message, help) = match expected {
+            Expected::Value => (format!("nothing is named `{text}` here"), self.value_help(text)),
+            Expected::Variable => {
+                (format!("there is no variable `{text}` to assign"), Some(self.variable_help(text)))
+            }
+            Expected::Function => {
+                (format!("there is no function or rule `{text}`"), self.function_help(text))
+            }
+            Expected::Type => (format!("there is no type `{text}`"), Some(self.type_help(text))),
+            Expected::Kind => {
+                (format!("there is no kind of piece `{text}`"), Some(self.kind_help(text)))
+            }
+            Expected::Shape => (format!("there is no shape `{text}`"), Some(self.shape_help(text))),
+            Expected::Form => {
+                (format!("`{text}` is not a form of input"), Some(self.form_help(text)))
+            }
+            Expected::Layer => (
+                format!("a grid fills a layer, and there is no layer `{text}`"),
+                Some(self.layer_help(text)),
+            ),
+        };
+        help.into_iter().fold(error("unknown-name", name.span, message), Diagnostic::help)
+    }
+
+    /// The error for calling a name that is no function, or `None` if it stands for nothing at all.
+    pub fn not_callable(&self, name: &ast::Name) -> Option<Diagnostic> {
+        let text = name.text.as_str();
+        let help = match self.names.entity(text) {
+            Some(Entity::Layer(_)) => format!("read a cell of a layer as `{text}[c]`"),
+            Some(Entity::Kind(_)) => format!("make a piece with `place {text} at CELL`"),
+            Some(Entity::Tiles(_)) => "name one of its tiles".to_owned(),
+            None if self.scope.find(text).is_none()
+                && builtins::lookup(Role::Constant, text).next().is_none() =>
+            {
+                return None;
+            }
+            _ => "it is a value, so leave out the parentheses".to_owned(),
+        };
+        Some(error("not-callable", name.span, format!("`{text}` cannot be called")).help(help))
+    }
+
+    pub fn not_a_value(&self, name: &ast::Name, entity: Entity) -> Diagnostic {
+        let text = &name.text;
+        let (what, help) = match entity {
+            Entity::Function(id) => {
+                let dots = if self.sources.functions[id.index()].1.is_empty() { "" } else { "..." };
+                ("must be called", format!("write `{text}({dots})`"))
+            }
+            Entity::Record(_) => ("is a type, not a value", format!("make one with `{text}(...)`")),
+            _ => ("is a type, not a value", "name one of its tiles".to_owned()),
+        };
+        error("no-value", name.span, format!("`{text}` {what}")).help(help)
+    }
+
+    fn value_help(&self, text: &str) -> Option<String> {
         let earlier =
             self.program.locals.iter().rev().take(MAX_TYPE_WIDTH).find(|local| local.name == text);
-        let owner = self
-            .program
-            .kinds
-            .iter()
-            .find(|kind| kind.fields.iter().any(|field| field.name == text));
-        let help = match (owner, earlier) {
+        let mut kinds = self.program.kinds.iter();
+        let owner = kinds.find(|kind| kind.fields.iter().any(|field| field.name == text));
+        match (owner, earlier) {
             _ if self.scope.sees_number && text == "facing" => Some(
                 "`blocked` sees a piece's fields and `number`; test its heading with `when`, in the rule that moves it".into(),
             ),
@@ -77,135 +104,69 @@ impl<'a> Checker<'a> {
             _ if builtins::lookup(Role::Function, text).next().is_some() => {
                 Some(format!("the built-in `{text}` is a function: write `{text}(...)`"))
             }
-            _ => Self::guess(name, habits::for_name(text), candidates),
-        };
-        self.report_unknown(name, format!("nothing is named `{text}` here"), help);
-        self.unknown(name.span)
-    }
-
-    pub(in crate::check) fn undeclared_target(&mut self, name: &'a ast::Name) -> Expr {
-        if self.is_news(name) {
-            let locals = self.scope.locals.iter().rev().map(|(name, _)| *name);
-            let guess = Self::guess(
-                name,
-                None,
-                locals.chain(self.names_where(|entity| matches!(entity, Entity::Global(_)))),
-            );
-            let help =
-                guess.unwrap_or_else(|| format!("declare it first: `var {} = ...`", name.text));
-            self.report_unknown(
-                name,
-                format!("there is no variable `{}` to assign", name.text),
-                Some(help),
-            );
+            _ => guess(text, foreign_names::for_name(text), self.value_names()),
         }
-        self.unknown(name.span)
     }
 
-    pub(in crate::check) fn unknown_function(&mut self, name: &'a ast::Name) -> Expr {
-        let text = name.text.as_str();
-        let help = match self.entity(text) {
-            Some(Entity::Layer(_)) => format!("read a cell of a layer as `{text}[c]`"),
-            Some(Entity::Kind(_)) => format!("make a piece with `place {text} at CELL`"),
-            Some(Entity::Tiles(_)) => "name one of its tiles".to_owned(),
-            None if self.find_local(text).is_none()
-                && builtins::lookup(Role::Constant, text).next().is_none() =>
-            {
-                if self.is_news(name) {
-                    let own = self.names_where(|entity| {
-                        matches!(entity, Entity::Function(_) | Entity::Record(_))
-                    });
-                    let member =
-                        TABLE.iter().find(|entry| entry.name == text && entry.receiver().is_some());
-                    let member = member
-                        .map(|entry| format!("it is written after a dot: `{}`", entry.signature));
-                    let help = Self::guess(
-                        name,
-                        habits::for_name(text).or(member.as_deref()),
-                        own.into_iter().chain(builtin_names(Role::Function)),
-                    );
-                    self.report_unknown(
-                        name,
-                        format!("there is no function or rule `{text}`"),
-                        help,
-                    );
-                }
-                return self.unknown(name.span);
+    fn variable_help(&self, text: &str) -> String {
+        let globals = self.names_where(|entity| matches!(entity, Entity::Global(_)));
+        guess(text, None, self.local_names().chain(globals))
+            .unwrap_or_else(|| format!("declare it first: `var {text} = ...`"))
+    }
+
+    fn function_help(&self, text: &str) -> Option<String> {
+        let own =
+            self.names_where(|entity| matches!(entity, Entity::Function(_) | Entity::Record(_)));
+        let member = TABLE.iter().find(|entry| entry.name == text && entry.receiver().is_some());
+        let member =
+            member.map(|entry| format!("it is written after a dot: `{}`", entry.signature));
+        let known = foreign_names::for_name(text).or(member.as_deref());
+        guess(text, known, own.chain(builtin_names(Role::Function)))
+    }
+
+    fn type_help(&self, text: &str) -> String {
+        let known = match self.names.entity(text) {
+            Some(Entity::Tile(tiles, _)) => {
+                Some(format!("it is one tile; its type is `{}`", self.program[tiles].name))
             }
-            _ => "it is a value, so leave out the parentheses".to_owned(),
+            Some(Entity::Global(_))
+                if self.inputs.items.iter().any(|item| item.name.text == text) =>
+            {
+                Some(
+                    "to give the lines of the input a type, write `N lines of NAME { ... }`"
+                        .to_owned(),
+                )
+            }
+            _ => foreign_names::for_type(text).map(str::to_owned),
         };
-        self.refuse(
-            error("not-callable", name.span, format!("`{text}` cannot be called")).help(help),
-        )
+        let own = self.names_where(|entity| {
+            matches!(entity, Entity::Tiles(_) | Entity::Kind(_) | Entity::Record(_))
+        });
+        let help =
+            guess(text, known.as_deref(), own.chain(NAMED_TYPES.iter().map(|(name, _)| *name)));
+        help.unwrap_or_else(|| "a type is built in, as `int` and `cell` are, or declared by `tiles`, `piece` or `record`".into())
     }
 
-    pub(in crate::check) fn unknown_type(&mut self, name: &'a ast::Name) {
-        if self.is_news(name) {
-            let own = self.names_where(|entity| {
-                matches!(entity, Entity::Tiles(_) | Entity::Kind(_) | Entity::Record(_))
-            });
-            let habit = match self.entity(&name.text) {
-                Some(Entity::Tile(tiles, _)) => {
-                    Some(format!("it is one tile; its type is `{}`", self.program[tiles].name))
-                }
-                Some(Entity::Global(_))
-                    if self.inputs.items.iter().any(|item| item.name.text == name.text) =>
-                {
-                    Some(
-                        "to give the lines of the input a type, write `N lines of NAME { ... }`"
-                            .to_owned(),
-                    )
-                }
-                _ => habits::for_type(&name.text).map(str::to_owned),
-            };
-            let help = Self::guess(
-                name,
-                habit.as_deref(),
-                own.into_iter().chain(NAMED_TYPES.iter().map(|(name, _)| *name)),
-            );
-            let help = help.unwrap_or_else(|| "a type is built in, as `int` and `cell` are, or declared by `tiles`, `piece` or `record`".into());
-            self.report_unknown(name, format!("there is no type `{}`", name.text), Some(help));
-        }
+    fn kind_help(&self, text: &str) -> String {
+        let own = self.names_where(|entity| matches!(entity, Entity::Kind(_)));
+        guess(text, None, own).unwrap_or_else(|| match self.names.entity(text) {
+            Some(Entity::Tile(..)) => {
+                format!("it is a tile: write it on a layer, as in `LAYER[c] = {text}`")
+            }
+            _ => format!("declare it: `piece {text} {{}}`"),
+        })
     }
 
-    pub(in crate::check) fn unknown_kind(&mut self, name: &'a ast::Name) {
-        if self.is_news(name) {
-            let guess = Self::guess(
-                name,
-                None,
-                self.names_where(|entity| matches!(entity, Entity::Kind(_))),
-            );
-            let help = guess.unwrap_or_else(|| match self.entity(&name.text) {
-                Some(Entity::Tile(..)) => {
-                    format!("it is a tile: write it on a layer, as in `LAYER[c] = {}`", name.text)
-                }
-                _ => format!("declare it: `piece {} {{}}`", name.text),
-            });
-            self.report_unknown(
-                name,
-                format!("there is no kind of piece `{}`", name.text),
-                Some(help),
-            );
-        }
+    fn shape_help(&self, text: &str) -> String {
+        let own = self.names_where(
+            |entity| matches!(entity, Entity::Global(id) if self.program[id].ty == Type::Shape),
+        );
+        let help = guess(text, None, own.chain(["cells", "chain"]));
+        help.unwrap_or_else(|| "a shape is a picture, `rect(h, w)`, `cells`, `chain` or the name of a top-level `shape`".into())
     }
 
-    pub(in crate::check) fn unknown_shape(&mut self, name: &'a ast::Name) {
-        if self.entity(&name.text) != Some(Entity::Unreadable) && self.is_news(name) {
-            let own = self.names_where(
-                |entity| matches!(entity, Entity::Global(id) if self.program[id].ty == Type::Shape),
-            );
-            let guess = Self::guess(name, None, own.into_iter().chain(["cells", "chain"]));
-            let help = guess.unwrap_or_else(|| "a shape is a picture, `rect(h, w)`, `cells`, `chain` or the name of a top-level `shape`".into());
-            self.report_unknown(name, format!("there is no shape `{}`", name.text), Some(help));
-        }
-    }
-
-    pub(in crate::check) fn unknown_form(&mut self, name: &'a ast::Name) {
-        if !self.is_news(name) {
-            return;
-        }
-        let text = name.text.as_str();
-        let habit = match (text, self.entity(text)) {
+    fn form_help(&self, text: &str) -> String {
+        let known = match (text, self.names.entity(text)) {
             (_, Some(Entity::Record(_))) => {
                 Some(format!("say how its fields are written: `{text} {{ FIELD: int, ... }}`"))
             }
@@ -222,92 +183,45 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let own = self.names_where(|entity| matches!(entity, Entity::Tiles(_) | Entity::Kind(_)));
-        let guess = Self::guess(
-            name,
-            habit.as_deref(),
-            own.into_iter().chain(["int", "cell", "word", "char", "text", "grid"]),
-        );
-        let help = guess.unwrap_or_else(|| {
+        let forms = own.chain(["int", "cell", "word", "char", "text", "grid"]);
+        guess(text, known.as_deref(), forms).unwrap_or_else(|| {
             "write `int`, a range, `cell`, `word`, `char`, `text`, `codes ...` or `grid`".into()
-        });
-        self.report_unknown(name, format!("`{text}` is not a form of input"), Some(help));
+        })
     }
 
-    pub(in crate::check) fn missing_layer(&mut self, name: &'a ast::Name) {
-        if self.is_news(name) {
-            let guess = Self::guess(
-                name,
-                None,
-                self.names_where(|entity| matches!(entity, Entity::Layer(_))),
-            );
-            let help = guess.unwrap_or_else(|| format!("declare it: `layer {}: int`", name.text));
-            self.report_unknown(
-                name,
-                format!("a grid fills a layer, and there is no layer `{}`", name.text),
-                Some(help),
-            );
-        }
+    fn layer_help(&self, text: &str) -> String {
+        let own = self.names_where(|entity| matches!(entity, Entity::Layer(_)));
+        guess(text, None, own).unwrap_or_else(|| format!("declare it: `layer {text}: int`"))
     }
 
-    pub(in crate::check) fn not_a_value(&self, name: &ast::Name, entity: Entity) -> Diagnostic {
-        let text = &name.text;
-        let (what, help) = match entity {
-            Entity::Function(id) => {
-                let dots = if self.sources.functions[id.index()].1.is_empty() { "" } else { "..." };
-                ("must be called", format!("write `{text}({dots})`"))
-            }
-            Entity::Record(_) => ("is a type, not a value", format!("make one with `{text}(...)`")),
-            _ => ("is a type, not a value", "name one of its tiles".to_owned()),
-        };
-        error("no-value", name.span, format!("`{text}` {what}")).help(help)
+    /// Every name that an expression could use here, the nearest first.
+    fn value_names(&self) -> impl Iterator<Item = &str> {
+        let fields = self.scope.piece.iter().flat_map(|&kind| &self.program[kind].fields);
+        self.local_names()
+            .chain(fields.map(|field| field.name.as_str()))
+            .chain(self.names_where(|_| true))
+            .chain(builtin_names(Role::Constant))
     }
 
-    pub(in crate::check) fn no_kind_member(&self, kind: KindId, name: &ast::Name) -> Diagnostic {
-        let kind = &self.program[kind].name;
-        error("unknown-member", name.span, format!("`{kind}` stands for all its pieces, and has only `.all` and `.on(c)`"))
-            .help(format!("take one with `for p in {kind}`, `{kind}[c]` or `first({kind})`, or name it in the input with `as`"))
+    fn local_names(&self) -> impl Iterator<Item = &str> {
+        self.scope.locals().iter().rev().map(|(name, _)| *name)
     }
 
-    pub(in crate::check) fn no_member(&self, ty: &Type, name: &ast::Name) -> Diagnostic {
-        let text = name.text.as_str();
-        let mistake =
-            error("unknown-member", name.span, format!("{} has no `.{text}`", self.describe(ty)));
-        let members = self.members(ty);
-        let names: Vec<_> = members.iter().map(|&(name, _)| name).collect();
-        let habit = match ty {
-            Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text => {
-                habits::for_collection(text)
-            }
-            Type::Cell | Type::Dir => habits::for_position(text),
-            Type::Piece(Some(_)) => habits::for_piece(text),
-            Type::Piece(None) => Some(
-                "it may be of several kinds; test it with `is`, then name it as one: `let one: KIND = p`",
-            ),
-            Type::Tuple(_) => {
-                Some("take it apart with `let (a, b) = ...`, or write `[0]` for its first member")
-            }
-            Type::Reach if ROUTE_MEMBERS.contains(&text) && text != "path" => Some(
-                "only a search with a `goal` gives a route; this one gives the cells that it reaches",
-            ),
-            Type::Route if text == "distance" => Some("write `.length`"),
-            _ => None,
-        };
-        let is_function = matches!(self.entity(text), Some(Entity::Function(_)))
-            || builtins::lookup(Role::Function, text).next().is_some();
-        match members.iter().find(|(known, _)| *known == text) {
-            Some((_, Referent::Builtin(entry))) if entry.role == Role::Method => {
-                error("wrong-arguments", name.span, format!("`.{text}` must be called"))
-                    .help(format!("it is written `{}`", entry.signature))
-            }
-            Some(_) => error("not-callable", name.span, format!("`.{text}` is not called"))
-                .help("leave out the parentheses"),
-            None if let Some(habit) = habit => mistake.help(habit),
-            None if is_function => mistake.help(format!(
-                "`{text}` is a function: write `{text}(...)`, with the value inside"
-            )),
-            None => suggest(mistake, text, &names, "it has"),
-        }
+    fn names_where(&self, wanted: impl Fn(Entity) -> bool) -> impl Iterator<Item = &str> {
+        let all = self.names.all(self.program, self.sources).into_iter();
+        all.filter(move |&(_, entity)| wanted(entity)).map(|(name, _)| name)
     }
+}
+
+/// The help that is `known` for this very name, or else the candidate that it is a slip for.
+fn guess<'c>(
+    name: &str,
+    known: Option<&str>,
+    candidates: impl Iterator<Item = &'c str>,
+) -> Option<String> {
+    known
+        .map(str::to_owned)
+        .or_else(|| closest(name, candidates).map(|close| format!("did you mean `{close}`?")))
 }
 
 fn builtin_names<'n>(role: Role) -> impl Iterator<Item = &'n str> {

@@ -1,8 +1,9 @@
 //! Values of the wrong type, and things that cannot be assigned.
 
+use super::Advisor;
 use crate::builtins::Builtin;
-use crate::check::declare::{GlobalSource, UNNAMED_RECORD};
-use crate::check::{Checker, error};
+use crate::check::messages::error;
+use crate::check::state::{GlobalSource, UNNAMED_RECORD};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Type, Variable};
 use crate::syntax::ast;
@@ -11,8 +12,8 @@ fn mismatch(span: Span, message: String, help: Option<&str>) -> Diagnostic {
     help.into_iter().fold(error("type-mismatch", span, message), Diagnostic::help)
 }
 
-/// How to get from one type to another.
-fn bridge(from: &Type, to: &Type) -> Option<&'static str> {
+/// Advice on how to get a value of one type from a value of another.
+fn conversion_help(from: &Type, to: &Type) -> Option<&'static str> {
     Some(match (from.plain(), to.plain()) {
         (Type::Unknown, _) => "only an optional type, written with `?`, can hold `none`",
         (Type::Piece(_), Type::Cell) => "a piece stands on its `.at`",
@@ -61,36 +62,34 @@ fn bridge(from: &Type, to: &Type) -> Option<&'static str> {
     })
 }
 
-impl Checker<'_> {
-    pub(in crate::check) fn mismatch(&self, value: &Expr, wanted: &Type) -> Diagnostic {
-        let message =
-            format!("expected {}, but this is {}", self.describe(wanted), self.describe(&value.ty));
+impl Advisor<'_> {
+    pub fn mismatch(&self, value: &Expr, wanted: &Type) -> Diagnostic {
+        let message = format!(
+            "expected {}, but this is {}",
+            self.program.describe_type(wanted),
+            self.program.describe_type(&value.ty)
+        );
         let is_unnamed = |ty: &Type| matches!(ty, Type::Record(id) if self.program[*id].name.starts_with(UNNAMED_RECORD));
         let naming = (wanted.holds(&is_unnamed) && !value.ty.holds(&is_unnamed)).then_some(
             "name the record in `input`, as `Name { ... }`, and build one with `Name(...)`",
         );
-        mismatch(value.span, message, bridge(&value.ty, wanted).or(naming))
+        mismatch(value.span, message, conversion_help(&value.ty, wanted).or(naming))
     }
 
-    pub(in crate::check) fn incomparable(&self, left: &Expr, right: &Expr) -> Diagnostic {
-        let (one, other) = (self.describe(&left.ty), self.describe(&right.ty));
-        let help = bridge(&right.ty, &left.ty).or(bridge(&left.ty, &right.ty));
+    pub fn incomparable(&self, left: &Expr, right: &Expr) -> Diagnostic {
+        let (one, other) =
+            (self.program.describe_type(&left.ty), self.program.describe_type(&right.ty));
+        let help = conversion_help(&right.ty, &left.ty).or(conversion_help(&left.ty, &right.ty));
         let help = match (left.ty.plain(), right.ty.plain()) {
             (Type::Cell, Type::Piece(_) | Type::Tile(_)) | (Type::Int, Type::Tile(_)) => {
-                bridge(&left.ty, &right.ty).or(help)
+                conversion_help(&left.ty, &right.ty).or(help)
             }
             _ => help,
         };
         mismatch(left.span.to(right.span), format!("{one} cannot be compared with {other}"), help)
     }
 
-    pub(in crate::check) fn no_operator(
-        &self,
-        sign: &str,
-        left: &Expr,
-        right: &Expr,
-        span: Span,
-    ) -> Diagnostic {
+    pub fn no_operator(&self, sign: &str, left: &Expr, right: &Expr, span: Span) -> Diagnostic {
         let help = match (&left.ty, sign, &right.ty) {
             (Type::List(_), "-", _) => {
                 Some("write `[x for x in items if x != item]`, or use a set")
@@ -113,19 +112,19 @@ impl Checker<'_> {
             (Type::Dir, "+" | "-", Type::Int | Type::Turn) => {
                 Some("turn a direction with `d.left`, `d.right`, `-d` or `turned(d, TURN)`")
             }
-            (Type::Piece(_), ..) => bridge(&left.ty, &Type::Cell),
-            (other, _, Type::Int) | (Type::Int, _, other) => bridge(other, &Type::Int),
+            (Type::Piece(_), ..) => conversion_help(&left.ty, &Type::Cell),
+            (other, _, Type::Int) | (Type::Int, _, other) => conversion_help(other, &Type::Int),
             _ => None,
         };
         let message = format!(
             "`{sign}` does not take {} and {}",
-            self.describe(&left.ty),
-            self.describe(&right.ty)
+            self.program.describe_type(&left.ty),
+            self.program.describe_type(&right.ty)
         );
         mismatch(span, message, help)
     }
 
-    pub(in crate::check) fn not_a_condition(&self, value: &Expr) -> Diagnostic {
+    pub fn not_a_condition(&self, value: &Expr) -> Diagnostic {
         let help = match &value.ty {
             Type::Optional(_) => Some("test it with `!= none`, or name its value with `if let`"),
             Type::Int => Some("compare it, as in `n != 0`"),
@@ -139,12 +138,12 @@ impl Checker<'_> {
         };
         mismatch(
             value.span,
-            format!("expected a condition, but this is {}", self.describe(&value.ty)),
+            format!("expected a condition, but this is {}", self.program.describe_type(&value.ty)),
             help,
         )
     }
 
-    pub(in crate::check) fn not_a_list(&self, value: &Expr) -> Diagnostic {
+    pub fn not_a_list(&self, value: &Expr) -> Diagnostic {
         let help = match value.ty {
             Type::Int => Some("write a range: `1..n`, or `0..<n`"),
             Type::Tuple(_) => Some("a list is written in square brackets"),
@@ -155,12 +154,12 @@ impl Checker<'_> {
         };
         mismatch(
             value.span,
-            format!("expected a list, but this is {}", self.describe(&value.ty)),
+            format!("expected a list, but this is {}", self.program.describe_type(&value.ty)),
             help,
         )
     }
 
-    pub(in crate::check) fn not_indexable(&self, value: &Expr) -> Diagnostic {
+    pub fn not_indexable(&self, value: &Expr) -> Diagnostic {
         let help = match (&value.kind, &value.ty) {
             (_, Type::Cell | Type::Dir) => Some("write `.row` or `.col`"),
             (_, Type::Set(_)) => Some("test it with `in`, or list it with `sorted(items)`"),
@@ -168,10 +167,14 @@ impl Checker<'_> {
             (ExprKind::LayerAt(..), _) => Some("a layer takes one index, which is a cell"),
             _ => None,
         };
-        mismatch(value.span, format!("{} has no items to index", self.describe(&value.ty)), help)
+        mismatch(
+            value.span,
+            format!("{} has no items to index", self.program.describe_type(&value.ty)),
+            help,
+        )
     }
 
-    pub(in crate::check) fn unused_value(&self, source: &ast::Expr, value: &Expr) -> Diagnostic {
+    pub fn unused_value(&self, source: &ast::Expr, value: &Expr) -> Diagnostic {
         let help = match (&source.kind, &value.kind) {
             (ast::ExprKind::Compare { links, .. }, _)
                 if matches!(links[..], [(ast::Comparison::Equal, _)]) =>
@@ -187,12 +190,12 @@ impl Checker<'_> {
         error(
             "unused-value",
             value.span,
-            format!("this gives {}, which is not used", self.describe(&value.ty)),
+            format!("this gives {}, which is not used", self.program.describe_type(&value.ty)),
         )
         .help(help)
     }
 
-    pub(in crate::check) fn not_assignable(&self, target: &Expr) -> Diagnostic {
+    pub fn not_assignable(&self, target: &Expr) -> Diagnostic {
         let refusal = |message: String| error("not-assignable", target.span, message);
         let fixed = |variable: &Variable| {
             refusal(format!("`{}` cannot be changed", variable.name))

@@ -1,14 +1,15 @@
-//! Finds the reaches and routes that are compared although no `==` takes them.
+//! Finds out whether reaches or routes are ever compared. No `==` takes them, but `until stable`, a
+//! plan and a `together` compare whatever state they write.
 //!
-//! `until stable`, a plan and a `together` compare whatever state they write. A search leaves out of
-//! its result what the program never asks for, so these count as asking for all of it.
+//! A search leaves out of its result what the program never asks for, so a comparison must count as
+//! asking for all of it.
 
-use super::everything;
+use super::traversal;
 use crate::program::{Body, Expr, ExprKind, Node, Program, Resource, Stmt, StmtKind, Type, Until};
 
 pub(super) fn note_compared_searches(program: &mut Program) {
     let mut blocks: Vec<&[Stmt]> = Vec::new();
-    everything(program, &mut |node| match node {
+    traversal::everything(program, &mut |node| match node {
         Node::Stmt(Stmt { kind: StmtKind::Together(body), .. }) => blocks.push(body),
         Node::Expr(Expr { kind: ExprKind::Repeat(repeat), .. })
             if matches!(repeat.until, Until::Stable) =>

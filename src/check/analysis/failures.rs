@@ -1,111 +1,129 @@
-//! Refuses failures that would undo work unasked, that nothing catches, or that never come.
+//! Refuses a `when` that would undo earlier changes or that nothing catches, and a `repeat` that
+//! can never end.
 
-use super::calls::Deed;
-use super::{Judge, forms};
-use crate::check::declare::keyword;
-use crate::check::error;
+use super::call_graph::RestrictedAction;
+use super::{Analyzer, traversal};
+use crate::check::messages::{error, keyword};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
     Body, Expr, ExprKind, Generator, Node, Program, Repeat, Resource, Stmt, StmtKind, Until,
 };
 
-/// Statements that fire or fail as one.
-struct Attempt<'p> {
-    /// Locals from this offset on are its own, so writing them undoes nothing.
+/// A block that succeeds or is undone as a whole, while it is being checked.
+struct Transaction<'p> {
+    /// Where the block starts in the file. Locals declared after that are its own, so a write to
+    /// one need not be undone.
     start: u32,
-    /// What may have run so far.
+    /// The statements that may have run before the one being checked.
     done: Vec<&'p Stmt>,
-    /// How many of those are known to write nothing.
-    harmless: usize,
+    /// How many of those, from the first, are known to write nothing but its own locals.
+    read_only: usize,
 }
 
 /// What becomes of a failure.
 #[derive(Clone, Copy)]
-enum Fate {
+enum OnFailure {
+    /// The transaction is undone, and the run goes on.
     Caught,
     EndsRun,
+    /// It is in the body of a plain `for`, where a failure is an error.
     BreaksLoop,
 }
 
-impl<'p> Judge<'p> {
-    pub(super) fn refuse_doomed(&mut self) {
+impl<'p> Analyzer<'p> {
+    pub(super) fn check_failures(&mut self) {
         let program = self.program;
-        self.attempt(&program.run, Fate::EndsRun);
+        self.check_transaction(&program.run, OnFailure::EndsRun);
         for function in &program.functions {
             match &function.body {
-                Body::Rule(body) => self.attempt(body, Fate::Caught),
-                Body::Priority(alternatives) => {
-                    alternatives.iter().for_each(|it| self.attempt(&it.body, Fate::Caught))
-                }
-                Body::Plan(plan) => {
-                    plan.steps.iter().for_each(|step| self.attempt(&step.body, Fate::Caught))
-                }
+                Body::Rule(body) => self.check_transaction(body, OnFailure::Caught),
+                Body::Priority(alternatives) => alternatives
+                    .iter()
+                    .for_each(|it| self.check_transaction(&it.body, OnFailure::Caught)),
+                Body::Plan(plan) => plan
+                    .steps
+                    .iter()
+                    .for_each(|step| self.check_transaction(&step.body, OnFailure::Caught)),
                 Body::Def(_) | Body::Search(_) | Body::Regions(_) => {}
             }
         }
         for step in &program.setup {
-            forms::generators(step, &mut |_, generator| {
+            traversal::generators(step, &mut |_, generator| {
                 if let Generator::Paint(body) = generator {
-                    self.attempt(body, Fate::Caught);
+                    self.check_transaction(body, OnFailure::Caught);
                 }
             });
         }
-        super::everything(program, &mut |node| match node {
+        traversal::everything(program, &mut |node| match node {
             Node::Stmt(Stmt { kind: StmtKind::Try(body, _), .. })
             | Node::Expr(Expr { kind: ExprKind::After(_, body), .. }) => {
-                self.attempt(body, Fate::Caught);
+                self.check_transaction(body, OnFailure::Caught);
             }
             Node::Expr(Expr { kind: ExprKind::Repeat(repeat), span, .. }) => {
-                self.attempt(&repeat.body, Fate::Caught);
+                self.check_transaction(&repeat.body, OnFailure::Caught);
                 self.refuse_endless(repeat, *span);
             }
             _ => {}
         });
     }
 
-    fn attempt(&mut self, body: &'p [Stmt], fate: Fate) {
+    fn check_transaction(&mut self, body: &'p [Stmt], on_failure: OnFailure) {
         let start = body.iter().map(|stmt| stmt.span.start).min().unwrap_or(0);
-        self.follow(body, fate, &mut Attempt { start, done: Vec::new(), harmless: 0 });
+        self.check_block(
+            body,
+            on_failure,
+            &mut Transaction { start, done: Vec::new(), read_only: 0 },
+        );
     }
 
-    fn follow(&mut self, block: &'p [Stmt], fate: Fate, attempt: &mut Attempt<'p>) {
-        let outer = attempt.done.len();
+    fn check_block(
+        &mut self,
+        block: &'p [Stmt],
+        on_failure: OnFailure,
+        transaction: &mut Transaction<'p>,
+    ) {
+        let outer = transaction.done.len();
         for stmt in block {
             match &stmt.kind {
                 StmtKind::Require(_) if self.guards.contains(&stmt.span) => {
-                    self.guard(stmt.span, fate, attempt)
+                    self.check_guard(stmt.span, on_failure, transaction)
                 }
                 StmtKind::If(_, then, otherwise) => {
-                    self.follow(then, fate, attempt);
-                    self.follow(otherwise, fate, attempt);
+                    self.check_block(then, on_failure, transaction);
+                    self.check_block(otherwise, on_failure, transaction);
                 }
                 StmtKind::For { body, all: false, .. } => {
-                    self.follow(body, Fate::BreaksLoop, attempt)
+                    self.check_block(body, OnFailure::BreaksLoop, transaction)
                 }
                 StmtKind::For { body, .. } | StmtKind::Together(body) | StmtKind::Try(_, body) => {
-                    self.follow(body, fate, attempt)
+                    self.check_block(body, on_failure, transaction)
                 }
                 _ => {}
             }
-            attempt.record(stmt);
+            transaction.record(stmt);
         }
-        attempt.done.truncate(outer);
-        attempt.harmless = attempt.harmless.min(outer);
+        transaction.done.truncate(outer);
+        transaction.read_only = transaction.read_only.min(outer);
     }
 
-    fn guard(&mut self, span: Span, fate: Fate, attempt: &mut Attempt<'p>) {
+    fn check_guard(
+        &mut self,
+        span: Span,
+        on_failure: OnFailure,
+        transaction: &mut Transaction<'p>,
+    ) {
         let uncaught =
             |message: &str, help: &str| error("uncaught-failure", span, message).help(help);
-        self.found.extend(match fate {
-            Fate::EndsRun => Some(uncaught(
+        self.found.extend(match on_failure {
+            OnFailure::EndsRun => Some(uncaught(
                 "nothing catches this `when`, so it could only end the run with an error",
                 "write `if`, or put it in a `try` or a `repeat`; `ensure` says that it must hold",
             )),
-            Fate::BreaksLoop => Some(uncaught(
+            OnFailure::BreaksLoop => Some(uncaught(
                 "a failure in the body of a `for` is an error",
                 "skip an item with `for x in xs if CONDITION`, or write `for all` to fail as a whole",
             )),
-            Fate::Caught => attempt.first_write(self.program).map(|write| {
+            OnFailure::Caught => transaction.first_write(self.program).map(|write| {
                 Diagnostic::error("when-after-write", "this `when` comes after a change, which it would undo")
                     .at(span, "if this fails")
                     .at(write, "this is undone")
@@ -122,7 +140,7 @@ impl<'p> Judge<'p> {
         for stmt in &repeat.body {
             Node::Stmt(stmt).walk(&mut |node| {
                 ends |= matches!(node, Node::Stmt(Stmt { kind: StmtKind::Break, .. }))
-                    || Deed::Stop.cause(node, self.deeds).is_some();
+                    || RestrictedAction::Stop.cause(node, self.actions).is_some();
             });
         }
         if !ends && !self.program.effects_of(&repeat.body).may_fail {
@@ -139,8 +157,9 @@ impl<'p> Judge<'p> {
     }
 }
 
-impl<'p> Attempt<'p> {
-    /// Notes what the statements after this one come after.
+impl<'p> Transaction<'p> {
+    /// Adds a statement to those that may have run, leaving out the branches of an `if` that jump
+    /// away.
     fn record(&mut self, stmt: &'p Stmt) {
         let StmtKind::If(_, then, otherwise) = &stmt.kind else { return self.done.push(stmt) };
         for branch in [then, otherwise] {
@@ -154,12 +173,12 @@ impl<'p> Attempt<'p> {
     }
 
     fn first_write(&mut self, program: &Program) -> Option<Span> {
-        while let Some(&stmt) = self.done.get(self.harmless) {
+        while let Some(&stmt) = self.done.get(self.read_only) {
             let is_own = |resource: &Resource| matches!(resource, Resource::Local(id) if program[*id].span.start >= self.start);
             if !program.effects_of(std::slice::from_ref(stmt)).writes.iter().all(is_own) {
                 return Some(stmt.span);
             }
-            self.harmless += 1;
+            self.read_only += 1;
         }
         None
     }

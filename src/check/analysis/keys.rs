@@ -1,17 +1,17 @@
 //! Refuses a `by` key that is the same for every item, since it would silently order nothing.
 
-use super::Judge;
-use super::calls::Deed;
-use crate::check::error;
+use super::call_graph::RestrictedAction;
+use super::{Analyzer, traversal};
+use crate::check::messages::error;
 use crate::program::{Body, Clauses, Expr, ExprKind, LocalId, Node, Search, Stmt, StmtKind};
 
 const FOR_CLAUSES: &str = "`by` sorts the items; for a stride write `for i in 0..9 if i % 3 == 0`, and to count down, `reversed(0..9)`";
 const FOR_GOAL: &str = "`by` chooses among goals that are as near, as in `by c.row, c.col`";
 
-impl<'p> Judge<'p> {
-    pub(super) fn refuse_idle_keys(&mut self) {
+impl<'p> Analyzer<'p> {
+    pub(super) fn refuse_constant_keys(&mut self) {
         let program = self.program;
-        super::everything(program, &mut |node| match node {
+        traversal::everything(program, &mut |node| match node {
             Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => self.keys_of(clauses),
             Node::Expr(Expr { kind: ExprKind::Aggregate(_, it), .. }) => self.keys_of(&it.clauses),
             _ => {}
@@ -41,7 +41,7 @@ impl<'p> Judge<'p> {
 
     fn refuse_unless_used(&mut self, keys: &'p [Expr], locals: &[LocalId], help: &str) {
         for key in keys {
-            let mut varies = self.find(Deed::Pick, Node::Expr(key)).is_some();
+            let mut varies = self.find_action(RestrictedAction::Pick, Node::Expr(key)).is_some();
             Node::Expr(key).walk(&mut |node| {
                 varies |= matches!(node, Node::Expr(Expr { kind: ExprKind::Local(local), .. })
                     if locals.contains(local));

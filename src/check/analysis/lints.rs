@@ -1,11 +1,11 @@
 //! Warns of what is allowed, but is likely a slip.
 
-use super::Judge;
-use crate::check::declare::keyword;
+use super::{Analyzer, traversal};
+use crate::check::messages::keyword;
 use crate::diagnostic::Diagnostic;
 use crate::program::{Alternative, Body, Node, Pattern, Root, Setup, Stmt, StmtKind, Variable};
 
-impl Judge<'_> {
+impl Analyzer<'_> {
     /// `declared` is how many of the functions the file declares.
     pub(super) fn lint(&mut self, declared: usize) {
         for function in &self.program.functions[..declared] {
@@ -42,7 +42,7 @@ impl Judge<'_> {
         let (mut locals, mut globals) =
             (vec![false; program.locals.len()], vec![false; program.globals.len()]);
         let mut declared = Vec::new();
-        super::everything(program, &mut |node| match node {
+        traversal::everything(program, &mut |node| match node {
             Node::Stmt(Stmt { kind: StmtKind::Assign { place, .. }, .. }) => match place.root {
                 Root::Local(id) => locals[id.index()] = true,
                 Root::Global(id) => globals[id.index()] = true,
@@ -55,19 +55,20 @@ impl Judge<'_> {
             }
             _ => {}
         });
-        let mut idle: Vec<_> =
+        let mut unchanged: Vec<_> =
             declared.into_iter().filter(|id| !locals[id.index()]).map(|id| &program[id]).collect();
         for step in &program.setup {
-            // Only a `var` can keep what something was at the start.
+            // A `var` that keeps the first value of something that changes cannot be a `let`: see
+            // `refuse_stale`.
             if let Setup::Init(id, value) = step
                 && program[*id].mutable
                 && !globals[id.index()]
                 && self.stale_read(value).is_none()
             {
-                idle.push(&program[*id]);
+                unchanged.push(&program[*id]);
             }
         }
-        for Variable { name, span, .. } in idle {
+        for Variable { name, span, .. } in unchanged {
             let warning = Diagnostic::warning(
                 "never-changed",
                 format!("`{name}` is a `var`, but nothing changes it"),

@@ -1,51 +1,60 @@
-//! Judges a typed program as a whole, and fills in the facts that need all of it.
+//! The last phase: checks a typed program as a whole, and fills in the facts that need all of it.
+//!
+//! [`analyze`] gives the order. `call_graph` works out what each function may do, and `compared`
+//! which results of searches are compared. Then `refusals`, `failures` and `keys` look for errors,
+//! `order` sorts the steps of set-up, and `lints` warns. `traversal` finds the code for all of
+//! them.
 
-mod calls;
+mod call_graph;
 mod compared;
 mod cycles;
 mod failures;
-mod forms;
 mod keys;
 mod lints;
 mod order;
 mod refusals;
+mod traversal;
 
-use self::calls::Deeds;
+use self::call_graph::ActionCauses;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Effects, Node, Program, Resource, Setup, Visit};
+use crate::program::{Effects, Program, Resource, Setup, Visit};
 
 /// What the checker knows that is not in the program.
 pub(super) struct Parts {
+    /// The steps of set-up that read the input, in order.
     pub input: Vec<Setup>,
     /// The other steps of set-up, in no order yet.
     pub setup: Vec<Setup>,
     /// The statements that say `when` rather than `ensure`.
     pub guards: foldhash::HashSet<Span>,
-    /// How many of the functions the file declares. The others hold defaults.
+    /// How many of the functions the file declares. The checker made the others, to hold large
+    /// defaults.
     pub declared: usize,
 }
 
+/// Completes the program, and gives the errors and warnings that it finds.
 pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
     let inputs = parts.input.len();
     program.setup = parts.input;
     program.setup.extend(parts.setup);
-    let deeds = match calls::summarize(program) {
-        Ok(deeds) => deeds,
+    let actions = match call_graph::summarize(program) {
+        Ok(actions) => actions,
         Err(mistake) => return vec![mistake],
     };
     compared::note_compared_searches(program);
     let run = program.effects_of(&program.run);
-    let mut judge = Judge { program, deeds: &deeds, guards: &parts.guards, run, found: Vec::new() };
-    judge.refuse_misplaced();
-    judge.refuse_doomed();
-    judge.refuse_idle_keys();
-    let order = judge.order(inputs);
-    if judge.found.is_empty() {
-        judge.lint(parts.declared);
+    let mut analyzer =
+        Analyzer { program, actions: &actions, guards: &parts.guards, run, found: Vec::new() };
+    analyzer.refuse_misplaced();
+    analyzer.check_failures();
+    analyzer.refuse_constant_keys();
+    let order = analyzer.order(inputs);
+    if analyzer.found.is_empty() {
+        analyzer.lint(parts.declared);
     }
-    let found = judge.found;
+    let found = analyzer.found;
     let mut steps: Vec<_> = std::mem::take(&mut program.setup).into_iter().map(Some).collect();
-    program.setup = order.into_iter().filter_map(|place| steps[place].take()).collect();
+    program.setup = order.into_iter().filter_map(|position| steps[position].take()).collect();
     program.setup.extend((!program.kinds.is_empty()).then_some(Setup::Fit));
     found
 }
@@ -53,60 +62,28 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
 /// All that a step of set-up may read while an input is drawn, its generators included.
 pub(crate) fn reads_of_step(program: &Program, step: &Setup) -> Vec<Resource> {
     let mut reads = Vec::new();
-    let visit: Visit = &mut |root| reads.extend(reads_of(program, root));
-    forms::step_code(program, step, visit);
-    forms::generators(step, &mut |_, generator| forms::generator_code(generator, visit));
+    let visit: Visit = &mut |root| reads.extend(traversal::reads_of(program, root));
+    traversal::step_code(program, step, visit);
+    traversal::generators(step, &mut |_, generator| traversal::generator_code(generator, visit));
     match step {
-        Setup::World => forms::layer_code(program, visit),
-        Setup::Fit => program.kinds.iter().for_each(|kind| forms::kind_code(kind, visit)),
+        Setup::World => traversal::layer_code(program, visit),
+        Setup::Fit => program.kinds.iter().for_each(|kind| traversal::kind_code(kind, visit)),
         _ => {}
     }
-    if let Some(item) = forms::item_read(step) {
+    if let Some(item) = traversal::item_read(step) {
         item.form.walk(&mut |form| {
-            form.placements().iter().for_each(|it| forms::size_code(&program[it.kind], visit))
+            form.placements().iter().for_each(|it| traversal::size_code(&program[it.kind], visit))
         });
     }
     reads
 }
 
-fn reads_of(program: &Program, root: Node) -> Vec<Resource> {
-    match root {
-        Node::Expr(expr) => program.effects_of_expr(expr).reads,
-        Node::Stmt(stmt) => program.effects_of(std::slice::from_ref(stmt)).reads,
-    }
-}
-
-struct Judge<'p> {
+struct Analyzer<'p> {
     program: &'p Program,
-    /// What a call of each function may come to do.
-    deeds: &'p [Deeds],
+    /// For each function, the restricted actions that a call of it may lead to.
+    actions: &'p [ActionCauses],
     guards: &'p foldhash::HashSet<Span>,
     /// The effects of `run`.
     run: Effects,
     found: Vec<Diagnostic>,
-}
-
-/// Visits the outermost nodes of the code that is in neither a function nor a generator.
-fn top_level<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
-    program.run.iter().for_each(|stmt| visit(Node::Stmt(stmt)));
-    program.setup.iter().for_each(|step| forms::step_code(program, step, visit));
-    forms::layer_code(program, visit);
-    program.kinds.iter().for_each(|kind| forms::kind_code(kind, visit));
-}
-
-/// Visits the outermost nodes of the code that is in no function.
-fn outside_functions<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
-    top_level(program, visit);
-    for step in &program.setup {
-        forms::generators(step, &mut |_, generator| forms::generator_code(generator, visit));
-    }
-}
-
-/// Visits every node of the program.
-fn everything<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
-    outside_functions(program, &mut |node| node.walk(visit));
-    program
-        .functions
-        .iter()
-        .for_each(|function| function.body.children(&mut |node| node.walk(visit)));
 }

@@ -1,16 +1,18 @@
-//! Puts the steps of set-up in order: each as early as what it needs allows.
+//! Sorts the steps of set-up topologically, so that each runs as early as its dependencies allow.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::calls::Deed;
-use super::{Judge, forms};
-use crate::check::declare::keyword;
-use crate::check::error;
+use super::call_graph::RestrictedAction;
+use super::{Analyzer, traversal};
+use crate::check::messages::{error, keyword};
 use crate::diagnostic::Span;
 use crate::program::{Extent, FormKind, Item, Named, Node, Program, Resource, Setup, Target, Type};
 
-/// The step after which each part of the state is complete.
+/// How many links of a cycle a message points at.
+const MAX_LINKS_SHOWN: usize = 3;
+
+/// For each part of the state, the index of the step after which it is complete.
 struct Providers {
     globals: Vec<Option<usize>>,
     layers: Vec<Option<usize>>,
@@ -31,12 +33,12 @@ impl Providers {
             world: None,
             sizing_grid: None,
         };
-        for (place, step) in program.setup.iter().enumerate() {
+        for (position, step) in program.setup.iter().enumerate() {
             match step {
-                Setup::Read(Item::Value(item)) => this.add_item(item, place),
-                Setup::Init(id, _) => this.globals[id.index()] = Some(place),
-                Setup::Joins(_) => this.joins = Some(place),
-                Setup::World => this.world = Some(place),
+                Setup::Read(Item::Value(item)) => this.add_item(item, position),
+                Setup::Init(id, _) => this.globals[id.index()] = Some(position),
+                Setup::Joins(_) => this.joins = Some(position),
+                Setup::World => this.world = Some(position),
                 _ => {}
             }
         }
@@ -50,20 +52,20 @@ impl Providers {
         Self { sizing_grid: None, ..this }
     }
 
-    fn add_item(&mut self, item: &Named, place: usize) {
+    fn add_item(&mut self, item: &Named, position: usize) {
         if let Target::Global(id) = item.target {
-            self.globals[id.index()] = Some(place);
+            self.globals[id.index()] = Some(position);
         }
         item.form.walk(&mut |form| {
-            form.placements().iter().for_each(|it| self.kinds[it.kind.index()] = Some(place))
+            form.placements().iter().for_each(|it| self.kinds[it.kind.index()] = Some(position))
         });
         if let FormKind::Grid(grid) = &item.form.kind {
-            self.layers[grid.layer.index()] = Some(place);
-            self.sizing_grid.get_or_insert(place);
+            self.layers[grid.layer.index()] = Some(position);
+            self.sizing_grid.get_or_insert(position);
             grid.placing
                 .iter()
                 .filter_map(|placing| placing.name)
-                .for_each(|id| self.globals[id.index()] = Some(place));
+                .for_each(|id| self.globals[id.index()] = Some(position));
         }
     }
 
@@ -85,60 +87,63 @@ impl Providers {
     }
 }
 
-impl<'p> Judge<'p> {
-    /// The places of the steps in the order in which they run. The first `inputs` read the input.
+impl<'p> Analyzer<'p> {
+    /// The indices of the steps, in the order in which they are to run. The first `inputs` steps
+    /// read the input, and keep their order.
     pub(super) fn order(&mut self, inputs: usize) -> Vec<usize> {
         let (steps, providers) = (&self.program.setup, Providers::of(self.program));
         let mut needs: Vec<_> = steps.iter().map(|step| self.needs(step, &providers)).collect();
         let direct = needs.clone();
-        (1..inputs).for_each(|place| needs[place].push(place - 1));
+        (1..inputs).for_each(|position| needs[position].push(position - 1));
+        // A world `as read` is made just before its grid is read, so it takes over what the grid
+        // needs.
         if let (Some(world), Some(grid)) = (providers.world, providers.sizing_grid) {
             let of_grid = std::mem::replace(&mut needs[grid], vec![world]);
             needs[world].extend(of_grid.into_iter().filter(|&need| need != grid));
         }
         let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
-        let mut served = vec![Vec::new(); steps.len()];
-        needs
-            .iter()
-            .enumerate()
-            .for_each(|(place, own)| own.iter().for_each(|&need| served[need].push(place)));
-        // An `assume` goes first, since it may guard a `let`.
-        let rank = |place: usize| {
-            let urgency = match steps[place] {
+        let mut dependents = vec![Vec::new(); steps.len()];
+        needs.iter().enumerate().for_each(|(position, own)| {
+            own.iter().for_each(|&need| dependents[need].push(position))
+        });
+        // Of the steps that are ready, the lowest rank runs first. An `assume` comes early, since
+        // it may guard a `let`.
+        let rank = |position: usize| {
+            let urgency = match steps[position] {
                 Setup::EndLine => 0,
                 Setup::Assume { .. } => 1,
                 Setup::World if providers.sizing_grid.is_none() => 2,
                 Setup::Init(..) | Setup::Joins(_) => 3,
                 _ => 4,
             };
-            Reverse((urgency, place))
+            Reverse((urgency, position))
         };
         let mut ready: BinaryHeap<_> =
-            (0..steps.len()).filter(|&place| waiting[place] == 0).map(rank).collect();
+            (0..steps.len()).filter(|&position| waiting[position] == 0).map(rank).collect();
         let mut order = Vec::with_capacity(steps.len());
-        while let Some(Reverse((_, place))) = ready.pop() {
-            order.push(place);
-            for &next in &served[place] {
+        while let Some(Reverse((_, position))) = ready.pop() {
+            order.push(position);
+            for &next in &dependents[position] {
                 waiting[next] -= 1;
                 ready.extend((waiting[next] == 0).then(|| rank(next)));
             }
         }
         match waiting.iter().position(|&count| count > 0) {
             Some(stuck) => {
-                self.refuse_circle(&circle(stuck, &needs, &waiting), &direct, inputs, &providers)
+                self.refuse_cycle(&cycle(stuck, &needs, &waiting), &direct, inputs, &providers)
             }
             None => self.refuse_early_generators(&order, &providers),
         }
         order
     }
 
-    /// The steps that must come before one, the earlier input aside.
+    /// The steps that must come before one, not counting that the input is read in order.
     fn needs(&self, step: &'p Setup, providers: &Providers) -> Vec<usize> {
         let (program, mut needs) = (self.program, Vec::new());
         // A world `as read` has its size just before its grid is read.
         let size = if let Setup::Read(_) = step { providers.cells() } else { providers.world };
         let mut add = |root: Node<'p>| {
-            needs.extend(self.find(Deed::UseWorld, root).and(size));
+            needs.extend(self.find_action(RestrictedAction::UseWorld, root).and(size));
             needs.extend(self.reads(root).into_iter().filter_map(|resource| {
                 match (step, resource) {
                     // An item of the input sees the board as far as it has been read.
@@ -148,9 +153,9 @@ impl<'p> Judge<'p> {
                 }
             }));
         };
-        forms::step_code(program, step, &mut add);
+        traversal::step_code(program, step, &mut add);
         let mut is_in_world = matches!(step, Setup::Joins(_));
-        if let Some(item) = forms::item_read(step) {
+        if let Some(item) = traversal::item_read(step) {
             item.form.walk(&mut |form| {
                 is_in_world |= matches!(
                     form.kind,
@@ -158,13 +163,13 @@ impl<'p> Judge<'p> {
                 );
                 form.placements()
                     .iter()
-                    .for_each(|it| forms::size_code(&program[it.kind], &mut add));
+                    .for_each(|it| traversal::size_code(&program[it.kind], &mut add));
             });
         }
         needs.extend(providers.cells().filter(|_| is_in_world));
         if let Setup::World = step {
             // The faces have their sizes by the time that a layer is filled.
-            forms::layer_code(program, &mut |root| {
+            traversal::layer_code(program, &mut |root| {
                 let globals = self.global_reads(root).filter_map(|it| providers.of_resource(it));
                 needs.extend(globals.filter(|&need| Some(need) != providers.world));
             });
@@ -177,23 +182,25 @@ impl<'p> Judge<'p> {
     }
 
     pub(super) fn reads(&self, root: Node<'p>) -> Vec<Resource> {
-        super::reads_of(self.program, root)
+        traversal::reads_of(self.program, root)
     }
 
-    /// Each step of `circle` needs the next: by itself if `direct` says so, or else as earlier input.
-    fn refuse_circle(
+    /// Reports a cycle, in which each step needs the next. `direct` has what each step's own code
+    /// needs. Any other link is there only because the input is read in order, and is left out of
+    /// the message.
+    fn refuse_cycle(
         &mut self,
-        circle: &[usize],
+        cycle: &[usize],
         direct: &[Vec<usize>],
         inputs: usize,
         providers: &Providers,
     ) {
-        let needs_next = |at: usize| direct[circle[at]].contains(&circle[(at + 1) % circle.len()]);
+        let needs_next = |at: usize| direct[cycle[at]].contains(&cycle[(at + 1) % cycle.len()]);
         let matters =
-            |&at: &usize| needs_next(at) || needs_next((at + circle.len() - 1) % circle.len());
-        let mut steps: Vec<_> = (0..circle.len()).filter(matters).map(|at| circle[at]).collect();
+            |&at: &usize| needs_next(at) || needs_next((at + cycle.len() - 1) % cycle.len());
+        let mut steps: Vec<_> = (0..cycle.len()).filter(matters).map(|at| cycle[at]).collect();
         if steps.is_empty() {
-            steps = circle.to_vec();
+            steps = cycle.to_vec();
         }
         if let Some(grid) = providers.sizing_grid.filter(|grid| !steps.contains(grid)) {
             steps.iter_mut().filter(|it| Some(**it) == providers.world).for_each(|it| *it = grid);
@@ -208,7 +215,8 @@ impl<'p> Judge<'p> {
                     "{name} needs {}, which comes later in the input",
                     self.step_name(later).0
                 );
-                let form = forms::item_read(&self.program.setup[steps[0]]).map(|it| &it.form.kind);
+                let form =
+                    traversal::item_read(&self.program.setup[steps[0]]).map(|it| &it.form.kind);
                 let way = match form {
                     Some(FormKind::Int(_)) => {
                         "give this a fixed range, and state the rest as in `assume M <= N * H`"
@@ -225,17 +233,18 @@ impl<'p> Judge<'p> {
             }
             None => error("cycle", span, format!("{name} depends on itself")),
         };
-        for pair in steps.windows(2).take(3) {
+        for pair in steps.windows(2).take(MAX_LINKS_SHOWN) {
             let ((needer, _), (name, span)) = (self.step_name(pair[0]), self.step_name(pair[1]));
             mistake = mistake.at(span, format!("{needer} needs {name}"));
         }
         self.found.push(mistake);
     }
 
+    /// Whether a step makes the world, or reads a grid that may give it its size.
     fn makes_cells(&self, step: usize) -> bool {
         let step = &self.program.setup[step];
         matches!(step, Setup::World)
-            || forms::item_read(step).is_some_and(|item| item.form.ty == Type::Unit)
+            || traversal::item_read(step).is_some_and(|item| item.form.ty == Type::Unit)
     }
 
     fn step_name(&self, step: usize) -> (String, Span) {
@@ -252,13 +261,15 @@ impl<'p> Judge<'p> {
         }
     }
 
+    /// Refuses a generator that reads what is not yet known when its item is drawn.
     fn refuse_early_generators(&mut self, order: &[usize], providers: &Providers) {
         let (program, mut done) = (self.program, vec![false; order.len()]);
-        for &place in order {
-            forms::generators(&program.setup[place], &mut |item, generator| {
-                forms::generator_code(generator, &mut |root| {
+        for &position in order {
+            traversal::generators(&program.setup[position], &mut |item, generator| {
+                traversal::generator_code(generator, &mut |root| {
                     let globals = self.global_reads(root);
-                    let world = self.find(Deed::UseWorld, root).and(providers.world);
+                    let world =
+                        self.find_action(RestrictedAction::UseWorld, root).and(providers.world);
                     let Some(need) = globals
                         .filter_map(|it| providers.of_resource(it))
                         .chain(world)
@@ -279,13 +290,13 @@ impl<'p> Judge<'p> {
                     );
                 });
             });
-            done[place] = true;
+            done[position] = true;
         }
     }
 }
 
-/// Follows unmet needs from a step until they come round.
-fn circle(mut step: usize, needs: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
+/// Follows unmet needs from a step until one repeats, and gives the steps of that cycle.
+fn cycle(mut step: usize, needs: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
     let (mut path, mut seen) = (Vec::new(), vec![None; needs.len()]);
     loop {
         if let Some(start) = seen[step].replace(path.len()) {

@@ -1,23 +1,22 @@
 //! Refuses what `together`, `after`, plans, generators and top-level `let`s cannot hold.
 
-use super::calls::{Cause, Deed};
-use super::{Judge, forms};
-use crate::check::declare::keyword;
-use crate::check::error;
+use super::call_graph::{Cause, RestrictedAction};
+use super::{Analyzer, traversal};
+use crate::check::messages::{error, keyword};
 use crate::diagnostic::Diagnostic;
 use crate::program::{
     Body, Expr, ExprKind, GlobalId, Kind, Node, Place, Program, Resource, Root, Setup, Shape, Stmt,
     StmtKind, Variable,
 };
 
-impl<'p> Judge<'p> {
+impl<'p> Analyzer<'p> {
     pub(super) fn refuse_misplaced(&mut self) {
         let program = self.program;
-        super::top_level(program, &mut |root| {
+        traversal::top_level(program, &mut |root| {
             let help = "a run is the same every time; chance is only for drawing inputs";
-            self.forbid(Deed::Pick, root, "outside `generate`", help);
+            self.forbid(RestrictedAction::Pick, root, "outside `generate`", help);
         });
-        forms::layer_code(program, &mut |root| {
+        traversal::layer_code(program, &mut |root| {
             if self.reads(root).iter().any(|resource| !matches!(resource, Resource::Global(_))) {
                 let message = "this is needed to make the board, so it cannot look at the board";
                 let help =
@@ -27,21 +26,21 @@ impl<'p> Judge<'p> {
         });
         let sizes: Vec<_> =
             program.kinds.iter().flat_map(|kind| self.refuse_in_piece(kind)).collect();
-        super::everything(program, &mut |node| self.refuse_within(node, &sizes));
+        traversal::everything(program, &mut |node| self.refuse_within(node, &sizes));
         for function in &program.functions {
             if let Body::Plan(plan) = &function.body {
                 if let Some((_, best)) = &plan.objective {
-                    plan.steps.iter().any(|step| self.refuse_supposed_pieces(best, &step.body));
+                    plan.steps.iter().any(|step| self.refuse_undone_pieces(best, &step.body));
                 }
                 function.body.children(&mut |root| {
                     self.forbid(
-                        Deed::Stop,
+                        RestrictedAction::Stop,
                         root,
                         "in a plan",
                         "let the step fail, or end the search with `goal when`",
                     );
                     self.forbid(
-                        Deed::Print,
+                        RestrictedAction::Print,
                         root,
                         "in a plan",
                         "a plan only tries its steps out; `rulesim trace` shows the ones it chose",
@@ -50,16 +49,16 @@ impl<'p> Judge<'p> {
             }
         }
         for step in &program.setup {
-            forms::generators(step, &mut |_, generator| {
-                forms::generator_code(generator, &mut |root| {
+            traversal::generators(step, &mut |_, generator| {
+                traversal::generator_code(generator, &mut |root| {
                     self.forbid(
-                        Deed::Stop,
+                        RestrictedAction::Stop,
                         root,
                         "in a generator",
                         "`ensure CONDITION` draws again if the condition is false",
                     );
                     self.forbid(
-                        Deed::Print,
+                        RestrictedAction::Print,
                         root,
                         "in a generator",
                         "the input is written for you, as `input` declares it",
@@ -72,17 +71,22 @@ impl<'p> Judge<'p> {
         }
     }
 
-    /// The first node within `root` that does a deed, and the cause of that.
-    pub(super) fn find(&self, deed: Deed, root: Node<'p>) -> Option<(Node<'p>, Cause)> {
+    /// The first node within `root` that does the action or calls what does, and the cause of that.
+    pub(super) fn find_action(
+        &self,
+        action: RestrictedAction,
+        root: Node<'p>,
+    ) -> Option<(Node<'p>, Cause)> {
         let mut found = None;
         root.walk(&mut |node| {
-            found = found.or_else(|| Some((node, deed.cause(node, self.deeds)?)))
+            found = found.or_else(|| Some((node, action.cause(node, self.actions)?)))
         });
         found
     }
 
-    fn forbid(&mut self, deed: Deed, root: Node<'p>, place: &str, help: &str) {
-        let Some((node, Cause { span, word })) = self.find(deed, root) else { return };
+    /// Refuses the action anywhere within `root`. `place` completes "`print` cannot be used ...".
+    fn forbid(&mut self, action: RestrictedAction, root: Node<'p>, place: &str, help: &str) {
+        let Some((node, Cause { span, word })) = self.find_action(action, root) else { return };
         let mistake =
             Diagnostic::error("misplaced", format!("`{word}` cannot be used {place}")).help(help);
         let span = if matches!(word, "together" | "repeat until stable") {
@@ -98,20 +102,26 @@ impl<'p> Judge<'p> {
         });
     }
 
+    /// Checks one node. `sizes` are the fields that some piece's size depends on.
     fn refuse_within(&mut self, node: Node<'p>, sizes: &[Resource]) {
         match node {
             Node::Stmt(Stmt { kind: StmtKind::Together(body), .. }) => {
                 let help =
                     "`together` can assign, `move` and `turn`; do this before it or after it";
                 body.iter().for_each(|stmt| {
-                    self.forbid(Deed::Sequence, Node::Stmt(stmt), "inside `together`", help)
+                    self.forbid(
+                        RestrictedAction::OrderDependent,
+                        Node::Stmt(stmt),
+                        "inside `together`",
+                        help,
+                    )
                 });
             }
             Node::Expr(Expr { kind: ExprKind::After(value, action), .. }) => {
-                self.refuse_supposed_pieces(value, action);
+                self.refuse_undone_pieces(value, action);
                 let help = "`after` only asks what would happen; let the action fail instead";
                 action.iter().for_each(|stmt| {
-                    self.forbid(Deed::Stop, Node::Stmt(stmt), "inside `after`", help)
+                    self.forbid(RestrictedAction::Stop, Node::Stmt(stmt), "inside `after`", help)
                 });
             }
             Node::Stmt(Stmt {
@@ -135,8 +145,9 @@ impl<'p> Judge<'p> {
         }
     }
 
-    /// Refuses a value that could outlive a piece which the action places, and says if it did.
-    fn refuse_supposed_pieces(&mut self, value: &Expr, action: &[Stmt]) -> bool {
+    /// Refuses a value that could hold a piece which `action` places, since that placing is undone.
+    /// Says whether it refused.
+    fn refuse_undone_pieces(&mut self, value: &Expr, action: &[Stmt]) -> bool {
         let (program, mut placed) = (self.program, None);
         if program.holds_pieces(&value.ty, None) {
             program.finds(action, |node| {
@@ -157,7 +168,7 @@ impl<'p> Judge<'p> {
         true
     }
 
-    /// Gives what the sizes of a piece read.
+    /// Checks the `blocked` and the size of a kind, and gives what the size reads.
     fn refuse_in_piece(&mut self, kind: &'p Kind) -> Vec<Resource> {
         let program = self.program;
         if let Some((_, test)) =

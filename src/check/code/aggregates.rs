@@ -1,10 +1,11 @@
-//! Clauses, comprehensions, and the built-ins that sum them up.
+//! Clauses, comprehensions, and the aggregates such as `sum` that consume them.
 
-use super::collections::{AS_KEY, item_hint, map_of};
+use super::collections::{item_hint, map_of};
 use crate::builtins::Builtin;
-use crate::check::code::conversions::item_of;
-use crate::check::declare::Entity;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::Entity;
+use crate::check::types::{AS_KEY, item_of};
 use crate::diagnostic::Span;
 use crate::program::{
     Aggregate, Clause, Clauses, Comparison, Comprehension, Expr, ExprKind, LayerId, Pattern,
@@ -13,7 +14,7 @@ use crate::program::{
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
-    /// Leaves the names that the clauses bind in scope.
+    /// Checks the clauses of a loop or a comprehension. The names that they bind stay in scope.
     pub(in crate::check) fn clauses(&mut self, source: &'a ast::Clauses) -> Clauses {
         let mut list = Vec::with_capacity(source.clauses.len());
         for clause in &source.clauses {
@@ -34,7 +35,7 @@ impl<'a> Checker<'a> {
         Clauses { list, by: self.keys(&source.by) }
     }
 
-    /// `PATTERN in SOURCE`
+    /// Checks `PATTERN in SOURCE`, and declares the names of the pattern.
     pub(in crate::check) fn each(
         &mut self,
         pattern: &'a ast::Pattern,
@@ -50,6 +51,7 @@ impl<'a> Checker<'a> {
         (self.pattern(pattern, &item, false), source)
     }
 
+    /// Checks the keys after a `by`.
     pub(in crate::check) fn keys(&mut self, sources: &'a [ast::Expr]) -> Vec<Expr> {
         let keys = sources.iter().map(|source| {
             let key = self.infer(source);
@@ -65,11 +67,9 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Comprehension {
         self.scoped(span, |checker| {
-            let outer = checker.scope.locals.len();
+            let outer = checker.scope.locals().len();
             let clauses = checker.clauses(&source.clauses);
-            if let Some(notes) = &mut checker.notes {
-                notes.used_ahead.extend(checker.scope.locals[outer..].iter().map(|&(_, id)| id));
-            }
+            checker.mentions.add_used_ahead(&checker.scope.locals()[outer..]);
             let item = match &source.kind {
                 ast::ComprehensionKind::Map { value } => checker.entry(&source.item, value, hint),
                 _ => checker.value(&source.item, &item_hint(hint)),
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         let layer = match layer.map(|source| self.operand(source, &Type::Unknown)) {
             Some(Expr { kind: ExprKind::Layer(id), .. }) => Some(id),
             Some(other) if other.is_unknown() => return other,
-            Some(other) => return self.refuse(self.mismatch(&other, &Type::Layer)),
+            Some(other) => return self.refuse(self.advisor().mismatch(&other, &Type::Layer)),
             None => None,
         };
         let hint = layer.map_or(Type::Unknown, |id| self.program[id].ty.clone());
@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
             },
             _ => {
                 let value = self.value(sought, &hint);
-                Sought::Value(self.hold(value, &mut before))
+                Sought::Value(self.evaluate_once(value, &mut before))
             }
         };
         let Some(layer) = layer.or_else(|| self.layer_holding(&sought)) else {
@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
         self.aggregate(aggregate, comprehension, span).preceded_by(before)
     }
 
-    /// The one layer that a tile can be in.
+    /// The only layer that can hold the tile which is sought. `None` means that there is an error.
     fn layer_holding(&mut self, sought: &Sought) -> Option<LayerId> {
         let (ty, span) = match sought {
             Sought::Variant(tiles, _, span) => (Type::Tile(*tiles), *span),
@@ -245,20 +245,25 @@ impl<'a> Checker<'a> {
             }
             (_, Some((layer, _)), _) => error("ambiguous", span, "say which layer to look in")
                 .help(format!("name the layer first, as in `find_all({}, ...)`", layer.name)),
-            _ if self.incomplete
+            _ if self.errors.has_syntax_error()
                 || self.program.layers.iter().any(|layer| layer.ty == Type::Unknown) =>
             {
                 return None;
             }
-            _ => error("type-mismatch", span, format!("no layer holds {}", self.describe(&ty))),
+            _ => error(
+                "type-mismatch",
+                span,
+                format!("no layer holds {}", self.program.describe_type(&ty)),
+            ),
         };
         self.report(mistake);
         None
     }
 }
 
+/// What `find` looks for.
 enum Sought {
     Value(Expr),
-    /// A tile, whatever its value.
+    /// Any tile of this variant, whatever its value.
     Variant(TilesId, usize, Span),
 }

@@ -1,8 +1,9 @@
 //! Assignments, and what can be assigned.
 
-use crate::check::declare::Entity;
-use crate::check::index::Referent;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::advice::Expected;
+use crate::check::messages::error;
+use crate::check::state::{Entity, Referent};
 use crate::diagnostic::Span;
 use crate::program::{
     Block, Comprehension, Expr, ExprKind, LayerId, PathStep, Pattern, Place, Root, Stmt, StmtKind,
@@ -40,7 +41,7 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Index { base, index }
                 if let Some((name, entity @ Entity::Layer(layer))) = self.named_entity(base) =>
             {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 let cells = self.layer_index(layer, index);
                 if matches!(cells.ty, Type::List(_)) {
                     return self.assign_cells(layer, cells, operator, source, span, out);
@@ -61,6 +62,8 @@ impl<'a> Checker<'a> {
             return Stmt::new(StmtKind::Assign { place, operator: None, value }, span);
         };
         let ty = place.ty.plain();
+        // `old` is a placeholder that lets overloading choose the operator. Only the right operand
+        // is kept.
         let old = Expr::new(ExprKind::None, ty.clone(), place.span);
         let new = self.operation(operator, old, value, span);
         let (operator, value) = match new.kind {
@@ -68,18 +71,18 @@ impl<'a> Checker<'a> {
                 (Some(builtin), operands.swap_remove(1))
             }
             _ if new.is_unknown() => (None, new),
-            _ => (None, self.refuse(self.mismatch(&new, ty))),
+            _ => (None, self.refuse(self.advisor().mismatch(&new, ty))),
         };
         Stmt::new(StmtKind::Assign { place, operator, value }, span)
     }
 
-    /// `(a, b) = value`, which is worked out whole before any part is assigned.
+    /// Checks `(a, b) = value`. The whole value is evaluated before any part is assigned.
     fn assign_parts(&mut self, target: &'a ast::Expr, value: Expr, span: Span, out: &mut Block) {
         match &target.kind {
             ast::ExprKind::Name(name) if name.text == "_" => {}
             ast::ExprKind::Tuple(targets) => {
                 let value = value.unwrapped();
-                let types = self.parts(&value.ty, targets.len(), target.span);
+                let types = self.member_types(&value.ty, targets.len(), target.span);
                 let (locals, parts): (Vec<_>, Vec<_>) =
                     types.into_iter().map(|ty| self.temporary(ty, value.span)).unzip();
                 let pattern = Pattern::Tuple(locals.into_iter().map(Pattern::Local).collect());
@@ -96,7 +99,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Writes one value to all the cells, or a list in order.
+    /// Checks an assignment to several cells of a layer, of one value for all or of a list with one
+    /// each.
     fn assign_cells(
         &mut self,
         layer: LayerId,
@@ -106,7 +110,7 @@ impl<'a> Checker<'a> {
         span: Span,
         out: &mut Block,
     ) {
-        self.acts("change a layer", span);
+        self.forbid_if_pure("change a layer", span);
         let ty = self.program[layer].ty.clone();
         let value = self.right_side(source, &ty, out);
         if operator.is_none() && !value.ty.fits(&ty) && value.ty.plain().item().is_some() {
@@ -116,7 +120,7 @@ impl<'a> Checker<'a> {
             return out.push(Stmt::new(StmtKind::Spread { layer, cells, values }, span));
         }
         let value = if operator.is_none() { self.coerce(value, &ty) } else { value };
-        let value = self.hold(value, out);
+        let value = self.evaluate_once(value, out);
         let Comprehension { item, clauses } = self.each_of(cells);
         let place = Place {
             span: item.span,
@@ -128,11 +132,12 @@ impl<'a> Checker<'a> {
         out.push(Stmt::new(StmtKind::For { clauses, body, all: false }, span));
     }
 
-    /// Checks the left side as a value, but unwraps where a value would pass `none` on.
+    /// Checks the left side of an assignment as an expression. Unlike in a value, an optional
+    /// before a dot is unwrapped and does not pass `none` on.
     fn target(&mut self, source: &'a ast::Expr) -> Expr {
         match &source.kind {
             ast::ExprKind::Name(name) if self.is_undeclared(&name.text) => {
-                self.undeclared_target(name)
+                self.unknown_name(name, Expected::Variable)
             }
             ast::ExprKind::Field { base, name } if !self.names_kind(base) => {
                 let subject = self.target_base(base).unwrapped();
@@ -158,17 +163,18 @@ impl<'a> Checker<'a> {
     }
 
     fn is_undeclared(&self, name: &str) -> bool {
-        self.find_local(name).is_none() && self.entity(name).is_none()
+        self.scope.find(name).is_none() && self.names.entity(name).is_none()
     }
 
-    /// The place that an expression reads. `None` if that has been refused.
+    /// Turns a checked left side into the place that it reads. `None` means that an error has been
+    /// reported.
     fn assignable(&mut self, target: Expr, out: &mut Block) -> Option<Place> {
         let Expr { kind, ty, span } = target;
         let root = match kind {
             _ if ty == Type::Unknown => return None,
             ExprKind::Local(id) if self.program[id].mutable => {
                 if self.scope.context.pure.is_some_and(|pure| id < pure.first_local) {
-                    self.acts(
+                    self.forbid_if_pure(
                         &format!(
                             "change `{}`, which is declared outside it",
                             self.program[id].name
@@ -179,15 +185,15 @@ impl<'a> Checker<'a> {
                 Root::Local(id)
             }
             ExprKind::Global(id) if self.program[id].mutable => {
-                self.acts(&format!("change `{}`", self.program[id].name), span);
+                self.forbid_if_pure(&format!("change `{}`", self.program[id].name), span);
                 Root::Global(id)
             }
             ExprKind::LayerAt(layer, cell) => {
-                self.acts("change a layer", span);
+                self.forbid_if_pure("change a layer", span);
                 Root::Layer(layer, *cell)
             }
             ExprKind::Field(piece, kind, field) => {
-                self.acts("change a piece", span);
+                self.forbid_if_pure("change a piece", span);
                 Root::Field(*piece, kind, field)
             }
             ExprKind::Member(whole, member)
@@ -208,7 +214,7 @@ impl<'a> Checker<'a> {
                 return self.assignable(*entry, out);
             }
             ExprKind::Unwrap(optional) => {
-                let optional = self.pinned(*optional, out);
+                let optional = self.with_operands_evaluated(*optional, out);
                 out.push(Stmt::new(
                     StmtKind::Let(Pattern::Ignore, optional.clone().unwrapped()),
                     span,
@@ -216,29 +222,33 @@ impl<'a> Checker<'a> {
                 return self.part_of(optional, PathStep::Present, ty, span, out);
             }
             kind => {
-                self.report(self.not_assignable(&Expr::new(kind, ty, span)));
+                self.report(self.advisor().not_assignable(&Expr::new(kind, ty, span)));
                 return None;
             }
         };
         Some(Place { root, path: Vec::new(), ty, span })
     }
 
-    /// A target that may be copied, since its cell, piece, indices and keys are held in `out`.
-    fn pinned(&mut self, target: Expr, out: &mut Block) -> Expr {
+    /// Evaluates the cell, the piece, the indices and the keys of a left side in `out`, and gives a
+    /// left side that may be copied.
+    fn with_operands_evaluated(&mut self, target: Expr, out: &mut Block) -> Expr {
         let kind = match target.kind {
             ExprKind::LayerAt(layer, cell) => {
-                ExprKind::LayerAt(layer, self.hold(*cell, out).into())
+                ExprKind::LayerAt(layer, self.evaluate_once(*cell, out).into())
             }
             ExprKind::Field(piece, kind, field) => {
-                ExprKind::Field(self.hold(*piece, out).into(), kind, field)
+                ExprKind::Field(self.evaluate_once(*piece, out).into(), kind, field)
             }
-            ExprKind::Index(whole, index) => {
-                ExprKind::Index(self.pinned(*whole, out).into(), self.hold(*index, out).into())
-            }
+            ExprKind::Index(whole, index) => ExprKind::Index(
+                self.with_operands_evaluated(*whole, out).into(),
+                self.evaluate_once(*index, out).into(),
+            ),
             ExprKind::Member(whole, member) => {
-                ExprKind::Member(self.pinned(*whole, out).into(), member)
+                ExprKind::Member(self.with_operands_evaluated(*whole, out).into(), member)
             }
-            ExprKind::Unwrap(optional) => ExprKind::Unwrap(self.pinned(*optional, out).into()),
+            ExprKind::Unwrap(optional) => {
+                ExprKind::Unwrap(self.with_operands_evaluated(*optional, out).into())
+            }
             variable => variable,
         };
         Expr { kind, ..target }
@@ -258,6 +268,7 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// Whether this reads an entry of a map whose values are not themselves optional.
 fn is_plain_entry(entry: &Expr) -> bool {
     matches!(&entry.kind, ExprKind::Index(map, _) if matches!(&map.ty, Type::Map(_, value) if !value.is_optional()))
 }

@@ -1,17 +1,19 @@
 //! `if` and `match`, as values and as statements.
 
-use crate::check::declare::{Entity, keyword};
-use crate::check::scope::Owner;
-use crate::check::{Checker, advice, build, error};
+use crate::check::messages::{error, keyword, listing};
+use crate::check::state::{Entity, PureKind};
+use crate::check::{Checker, build};
 use crate::diagnostic::Span;
 use crate::limits::{MAX_CHAIN_LENGTH, MAX_NESTING};
 use crate::program::{Block, Comparison, Expr, ExprKind, Pattern, Stmt, StmtKind, Type};
 use crate::syntax::ast;
 
-/// A `match` with its subject held, and a test for each arm but a last `_`.
-struct Tests {
+/// A `match` as the tests of a chain of `if`s.
+struct MatchTests {
+    /// Evaluates the subject, once.
     before: Block,
     subject: Expr,
+    /// The test of each arm, or `None` for a last `_`.
     tests: Vec<Option<Expr>>,
 }
 
@@ -20,7 +22,7 @@ impl<'a> Checker<'a> {
         let (condition, then) = self.scoped(choice.then.span, |checker| {
             (
                 checker.condition(&choice.condition),
-                checker.value_block(&choice.then, hint, Owner::Value),
+                checker.value_block(&choice.then, hint, PureKind::Value),
             )
         });
         let Some(otherwise) = &choice.otherwise else {
@@ -34,7 +36,7 @@ impl<'a> Checker<'a> {
         let otherwise = self.value_block(
             otherwise,
             if *hint == Type::Unknown { &then.ty } else { hint },
-            Owner::Value,
+            PureKind::Value,
         );
         match self
             .unify(vec![then, otherwise], "branches")
@@ -65,9 +67,9 @@ impl<'a> Checker<'a> {
         if arms.is_empty() {
             return self.refuse(error("no-value", span, "this `match` has no arms"));
         }
-        let Tests { before, subject, tests } = self.tests(subject, arms);
+        let MatchTests { before, subject, tests } = self.tests(subject, arms);
         let values =
-            arms.iter().map(|arm| self.value_block(&arm.body, hint, Owner::Value)).collect();
+            arms.iter().map(|arm| self.value_block(&arm.body, hint, PureKind::Value)).collect();
         self.require_exhaustive(&subject, &tests, keyword(span, "match"));
         let Some((values, ty)) = self.unify(values, "arms") else { return self.unknown(span) };
         let unmatched = Expr::new(ExprKind::NoMatch(subject.into()), ty.clone(), span);
@@ -92,7 +94,7 @@ impl<'a> Checker<'a> {
         arms: &'a [ast::Arm],
         out: &mut Block,
     ) {
-        let Tests { before, tests, .. } = self.tests(subject, arms);
+        let MatchTests { before, tests, .. } = self.tests(subject, arms);
         let bodies: Vec<_> = arms.iter().map(|arm| (self.block(&arm.body), arm.span)).collect();
         out.extend(before);
         out.extend(tests.into_iter().zip(bodies).rev().fold(
@@ -104,9 +106,9 @@ impl<'a> Checker<'a> {
         ));
     }
 
-    fn tests(&mut self, subject: &'a ast::Expr, arms: &'a [ast::Arm]) -> Tests {
+    fn tests(&mut self, subject: &'a ast::Expr, arms: &'a [ast::Arm]) -> MatchTests {
         let (subject, mut before) = (self.infer(subject), Vec::new());
-        let subject = self.hold(subject, &mut before);
+        let subject = self.evaluate_once(subject, &mut before);
         let mut tests: Vec<Option<Expr>> = Vec::new();
         for arm in arms {
             if tests.last().is_some_and(Option::is_none) {
@@ -114,7 +116,7 @@ impl<'a> Checker<'a> {
                 self.report(error("unreachable", arm.span, message).help("put the `_` arm last"));
                 break;
             }
-            // Each arm is a level of the tree.
+            // Each arm nests the typed tree one level deeper, and later passes recurse on it.
             if self.tasks.depth + tests.len() >= MAX_CHAIN_LENGTH + MAX_NESTING {
                 self.report(
                     error("limit", arm.span, "this `match` has too many arms")
@@ -128,9 +130,10 @@ impl<'a> Checker<'a> {
             });
             tests.push(patterns.collect::<Option<_>>().and_then(build::any_of));
         }
-        Tests { before, subject, tests }
+        MatchTests { before, subject, tests }
     }
 
+    /// The test of whether the subject matches one pattern.
     fn matches(&mut self, subject: Expr, pattern: &'a ast::Expr) -> Expr {
         match (&pattern.kind, &subject.ty) {
             (ast::ExprKind::Name(name), _) if name.text == "_" => {
@@ -139,13 +142,14 @@ impl<'a> Checker<'a> {
             (ast::ExprKind::Tuple(patterns), Type::Tuple(types))
                 if patterns.len() == types.len() =>
             {
-                let tests =
-                    patterns.iter().zip(types.iter()).enumerate().map(|(place, (pattern, ty))| {
+                let tests = patterns.iter().zip(types.iter()).enumerate().map(
+                    |(position, (pattern, ty))| {
                         let member = subject
                             .clone()
-                            .within(ty.clone(), |whole| ExprKind::Member(whole, place));
+                            .inside(ty.clone(), |whole| ExprKind::Member(whole, position));
                         self.matches(member, pattern)
-                    });
+                    },
+                );
                 let both = |left: Expr, right: Expr| {
                     Expr::test(ExprKind::And(left.into(), right.into()), pattern.span)
                 };
@@ -158,7 +162,7 @@ impl<'a> Checker<'a> {
         match self.named_entity(pattern) {
             Some((name, Entity::Tile(..) | Entity::Kind(_))) if subject.ty.is_optional() => {
                 let (local, value) = self.temporary(subject.ty.plain().clone(), subject.span);
-                let present = subject.within(Type::Bool, |subject| {
+                let present = subject.inside(Type::Bool, |subject| {
                     ExprKind::Present(Pattern::Local(local), subject)
                 });
                 let test = self.is_a(value, name, pattern.span);
@@ -205,7 +209,7 @@ impl<'a> Checker<'a> {
                 {
                     covered[*truth as usize] = true
                 }
-                // Which tiles this takes is not plain to see.
+                // It is not known which values this arm takes, so the `match` may be exhaustive.
                 _ => return,
             }
         }
@@ -216,8 +220,7 @@ impl<'a> Checker<'a> {
             .map(|(name, _)| name)
             .collect();
         if !missing.is_empty() {
-            let message =
-                format!("this `match` gives no value for {}", advice::listing(&missing, "or"));
+            let message = format!("this `match` gives no value for {}", listing(&missing, "or"));
             self.report(
                 error("not-exhaustive", span, message)
                     .help("add an arm for each, or `_: VALUE` for all the rest"),

@@ -1,12 +1,12 @@
 //! Calls of the file's own functions, of built-ins, and of the names of records and tiles.
 
-use super::overloads::{Label, Misfit, arrange, parameters_of};
+use super::overloads::{ArgumentMismatch, Label, match_arguments, parameters_of};
 use crate::builtins::{self, Builtin, Entry, Meaning, Role, Sugar};
-use crate::check::code::conversions::item_of;
-use crate::check::declare::{Entity, Slot};
-use crate::check::demand::Task;
-use crate::check::index::Referent;
-use crate::check::{Checker, advice, build, error};
+use crate::check::advice::Expected;
+use crate::check::messages::{error, listing, suggest};
+use crate::check::state::{Entity, FieldDecl, Referent, Task};
+use crate::check::types::item_of;
+use crate::check::{Checker, build};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Aggregate, Expr, ExprKind, FunctionId, Shape, Type};
 use crate::syntax::ast;
@@ -30,13 +30,13 @@ impl<'a> Checker<'a> {
             }
         };
         // A variable does not hide a function, so `let count = count(xs)` leaves `count` usable.
-        match self.entity(&name.text) {
+        match self.names.entity(&name.text) {
             Some(entity @ Entity::Function(id)) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 self.call_function(id, name, arguments, span)
             }
             Some(entity @ Entity::Record(id)) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 let fields = self.record_fields(id, name.span);
                 let members = self.arguments(name, &fields, arguments, span);
                 Expr::new(ExprKind::Compound(members), Type::Record(id), span)
@@ -47,14 +47,18 @@ impl<'a> Checker<'a> {
                 self.call_builtin(name, arguments, hint, span)
             }
             _ => {
-                self.skim(arguments);
-                self.unknown_function(name)
+                self.check_arguments_only(arguments);
+                match self.advisor().not_callable(name) {
+                    Some(mistake) => self.refuse(mistake),
+                    None => self.unknown_name(name, Expected::Function),
+                }
             }
         }
     }
 
-    /// Looks for mistakes in the arguments of a call that is a mistake itself.
-    pub(super) fn skim(&mut self, arguments: &'a [ast::Argument]) {
+    /// Checks the arguments of a call that is itself a mistake, since they may have mistakes of
+    /// their own.
+    pub(super) fn check_arguments_only(&mut self, arguments: &'a [ast::Argument]) {
         for argument in arguments {
             self.operand(&argument.value, &Type::Unknown);
         }
@@ -75,35 +79,37 @@ impl<'a> Checker<'a> {
         Expr::new(ExprKind::Call(id, arguments), self.program[id].result.clone(), span)
     }
 
-    /// A value for each slot, in order.
+    /// Checks the arguments of a call, and gives a value for each parameter in order, with the
+    /// defaults filled in.
     fn arguments(
         &mut self,
         callee: &ast::Name,
-        slots: &[Slot<'a>],
+        decls: &[FieldDecl<'a>],
         arguments: &'a [ast::Argument],
         span: Span,
     ) -> Vec<Expr> {
-        let parameters = slots.iter().map(|slot| (slot.name.text.as_str(), slot.default.is_some()));
-        let places = match arrange(parameters.clone(), arguments.len(), &labels(arguments)) {
-            Ok(places) => places,
-            Err(misfit) => {
-                let names: Vec<_> = parameters.map(|(name, _)| name).collect();
-                let mistake = misfit.explain(callee, &names, arguments, span);
-                let declared =
-                    self.names.get(callee.text.as_str()).map_or(span, |declared| declared.span);
-                self.report(mistake.at(declared, "declared here"));
-                self.skim(arguments);
-                return Vec::new();
-            }
-        };
-        let mut given: Vec<Option<Expr>> = vec![None; slots.len()];
-        for (argument, place) in arguments.iter().zip(places) {
-            given[place] = Some(self.expect(&argument.value, &slots[place].ty));
+        let parameters = decls.iter().map(|decl| (decl.name.text.as_str(), decl.default.is_some()));
+        let positions =
+            match match_arguments(parameters.clone(), arguments.len(), &labels(arguments)) {
+                Ok(positions) => positions,
+                Err(mismatch) => {
+                    let names: Vec<_> = parameters.map(|(name, _)| name).collect();
+                    let mistake = mismatch.explain(callee, &names, arguments, span);
+                    let declared =
+                        self.names.get(callee.text.as_str()).map_or(span, |declared| declared.span);
+                    self.report(mistake.at(declared, "declared here"));
+                    self.check_arguments_only(arguments);
+                    return Vec::new();
+                }
+            };
+        let mut given: Vec<Option<Expr>> = vec![None; decls.len()];
+        for (argument, position) in arguments.iter().zip(positions) {
+            given[position] = Some(self.expect(&argument.value, &decls[position].ty));
         }
-        let values = given.into_iter().zip(slots);
+        let values = given.into_iter().zip(decls);
         values
-            .filter_map(|(given, slot)| {
-                given.or_else(|| Some(self.default_value(slot.default?, span)))
+            .filter_map(|(given, decl)| {
+                given.or_else(|| Some(self.default_value(decl.default?, span)))
             })
             .collect()
     }
@@ -141,20 +147,22 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Expr {
         let entries = builtins::lookup(Role::Function, &name.text);
+        // Aggregates such as `sum`, and `find`, are sugar for comprehensions, and are not
+        // overloaded by type.
         for entry in entries.clone() {
             if let Meaning::Sugar(sugar) = entry.meaning
-                && let Ok(places) =
-                    arrange(parameters_of(entry), arguments.len(), &labels(arguments))
+                && let Ok(positions) =
+                    match_arguments(parameters_of(entry), arguments.len(), &labels(arguments))
             {
-                self.note(name.span, Referent::Builtin(entry));
-                let argument = |place| {
-                    places
+                self.mentions.add(name.span, Referent::Builtin(entry));
+                let argument = |position| {
+                    positions
                         .iter()
-                        .position(|&given| given == place)
+                        .position(|&given| given == position)
                         .map(|given| &arguments[given].value)
                 };
-                let Some(last) = argument(places.len() - 1) else { break };
-                let layer = argument(0).filter(|_| places.len() > 1);
+                let Some(last) = argument(positions.len() - 1) else { break };
+                let layer = argument(0).filter(|_| positions.len() > 1);
                 return match aggregate_of(sugar) {
                     aggregate @ (Aggregate::List | Aggregate::Only) => {
                         self.find(aggregate, layer, last, span)
@@ -175,7 +183,7 @@ impl<'a> Checker<'a> {
         match name.text.as_str() {
             "min" if values.len() > 2 => self.extreme(Builtin::Lesser, values, span),
             "max" if values.len() > 2 => self.extreme(Builtin::Greater, values, span),
-            _ => self.choose(name, entries, values, arguments, span),
+            _ => self.call_overloaded(name, entries, values, arguments, span),
         }
     }
 
@@ -192,8 +200,9 @@ impl<'a> Checker<'a> {
         extreme.unwrap_or_else(|| self.unknown(span))
     }
 
-    /// Calls one of `entries`. A method's subject comes before the values of `arguments`.
-    pub(super) fn choose(
+    /// Calls the one of `entries` that fits best, or explains why none does. `values` are the
+    /// checked `arguments`, preceded by the receiver if this is a method.
+    pub(super) fn call_overloaded(
         &mut self,
         name: &ast::Name,
         entries: impl Iterator<Item = &'static Entry> + Clone,
@@ -213,30 +222,35 @@ impl<'a> Checker<'a> {
         };
         let values = match chosen {
             Ok((entry, value)) => {
-                self.note(name.span, Referent::Builtin(entry));
-                self.record_use(&value);
+                self.mentions.add(name.span, Referent::Builtin(entry));
+                self.note_builtin_use(&value);
                 return value;
             }
             Err(values) => values,
         };
-        entries.clone().take(1).for_each(|entry| self.note(name.span, Referent::Builtin(entry)));
+        entries
+            .clone()
+            .take(1)
+            .for_each(|entry| self.mentions.add(name.span, Referent::Builtin(entry)));
         if values.iter().any(Expr::is_unknown) {
             return self.unknown(span);
         }
         let mut signatures: Vec<_> = entries.clone().map(|entry| entry.signature).collect();
         signatures.dedup();
-        let forms = format!("it is written {}", advice::listing(&signatures, "or"));
-        let mut fits = entries.clone().filter_map(|entry| self.fit(entry, &values, &labels).ok());
-        let mistake = match (fits.next(), fits.next(), entries.clone().next()) {
-            (Some(fit), None, _)
-                if let Some(place) =
-                    (0..values.len()).find(|&place| fit.cost(place, &values[place]).is_none()) =>
+        let forms = format!("it is written {}", listing(&signatures, "or"));
+        let mut candidates =
+            entries.clone().filter_map(|entry| self.candidate(entry, &values, &labels).ok());
+        let mistake = match (candidates.next(), candidates.next(), entries.clone().next()) {
+            (Some(candidate), None, _)
+                if let Some(position) = (0..values.len())
+                    .find(|&position| candidate.cost(position, &values[position]).is_none()) =>
             {
-                self.mismatch(&values[place], &fit.target(place, &values[place]))
+                self.advisor()
+                    .mismatch(&values[position], &candidate.target(position, &values[position]))
             }
             (None, _, Some(entry))
                 if signatures.len() == 1
-                    && let Err(misfit) = arrange(
+                    && let Err(mismatch) = match_arguments(
                         parameters_of(entry).skip(subjects),
                         arguments.len(),
                         &self::labels(arguments),
@@ -244,7 +258,7 @@ impl<'a> Checker<'a> {
             {
                 let names: Vec<_> =
                     parameters_of(entry).skip(subjects).map(|(name, _)| name).collect();
-                misfit.explain(name, &names, arguments, span)
+                mismatch.explain(name, &names, arguments, span)
             }
             _ => {
                 let types: Vec<_> =
@@ -259,7 +273,9 @@ impl<'a> Checker<'a> {
         self.refuse(if mistake.details().help.is_some() { mistake } else { mistake.help(forms) })
     }
 
-    fn record_use(&mut self, call: &Expr) {
+    /// Records the features that a call of a built-in uses, and refuses a chain's action on other
+    /// pieces.
+    fn note_builtin_use(&mut self, call: &Expr) {
         match &call.kind {
             ExprKind::Builtin(Builtin::ReachPath, _) => self.program.uses.paths = true,
             ExprKind::Builtin(Builtin::Fence | Builtin::Unfence, _) => {
@@ -286,6 +302,7 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// The label of each argument, or nothing at all if none has one.
 fn labels(arguments: &[ast::Argument]) -> Vec<Label<'_>> {
     if arguments.iter().all(|argument| argument.name.is_none()) {
         return Vec::new();
@@ -310,7 +327,7 @@ fn aggregate_of(function: Sugar) -> Aggregate {
     }
 }
 
-impl Misfit {
+impl ArgumentMismatch {
     fn explain(
         self,
         callee: &ast::Name,
@@ -319,34 +336,35 @@ impl Misfit {
         span: Span,
     ) -> Diagnostic {
         let callee = &callee.text;
-        let label = |place: usize| arguments[place].name.as_ref();
-        let whole =
-            |place: usize| label(place).map_or(arguments[place].value.span, |label| label.span);
+        let label = |position: usize| arguments[position].name.as_ref();
+        let whole = |position: usize| {
+            label(position).map_or(arguments[position].value.span, |label| label.span)
+        };
         match self {
-            Self::Extra(place) => {
+            Self::Extra(position) => {
                 let takes = match names.len() {
                     0 => "no arguments".to_owned(),
-                    _ => format!("only {}", advice::listing(names, "and")),
+                    _ => format!("only {}", listing(names, "and")),
                 };
                 Diagnostic::error("wrong-arguments", format!("`{callee}` takes {takes}"))
-                    .at(whole(place), "one too many")
+                    .at(whole(position), "one too many")
             }
-            Self::UnknownLabel(place) => {
-                let label = label(place).map_or("", |label| &label.text);
+            Self::UnknownLabel(position) => {
+                let label = label(position).map_or("", |label| &label.text);
                 let mistake = error(
                     "wrong-arguments",
-                    whole(place),
+                    whole(position),
                     format!("`{callee}` takes nothing named `{label}`"),
                 );
-                advice::suggest(mistake, label, names, "it takes")
+                suggest(mistake, label, names, "it takes")
             }
-            Self::Twice(place) => {
-                error("wrong-arguments", whole(place), "this argument has been given already")
+            Self::Twice(position) => {
+                error("wrong-arguments", whole(position), "this argument has been given already")
             }
-            Self::Missing(place) => error(
+            Self::Missing(position) => error(
                 "wrong-arguments",
                 span,
-                format!("`{callee}` needs a value for `{}`", names[place]),
+                format!("`{callee}` needs a value for `{}`", names[position]),
             ),
         }
     }

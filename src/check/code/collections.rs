@@ -1,19 +1,21 @@
 //! Tuples, lists, sets, maps and ranges that are written out.
 
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::types::AS_KEY;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::MAX_CHARACTER_RANGE;
 use crate::program::{Expr, ExprKind, Type};
 use crate::syntax::ast;
-
-pub(in crate::check) const AS_KEY: &str = "be a key or be in a set";
 
 impl<'a> Checker<'a> {
     pub(super) fn tuple(&mut self, members: &'a [ast::Expr], hint: &Type, span: Span) -> Expr {
         let hints: &[Type] = if let Type::Tuple(hints) = hint.plain() { hints } else { &[] };
         let members = members.iter().enumerate();
         let members = members
-            .map(|(place, member)| self.value(member, hints.get(place).unwrap_or(&Type::Unknown)))
+            .map(|(position, member)| {
+                self.value(member, hints.get(position).unwrap_or(&Type::Unknown))
+            })
             .collect();
         self.compound(members, span)
     }
@@ -30,7 +32,7 @@ impl<'a> Checker<'a> {
         if items.is_empty() && matches!(hint.plain(), Type::List(_)) {
             return Expr::new(ExprKind::Collection(Vec::new()), hint.plain().clone(), span);
         }
-        let items = self.alike(items, &item_hint(hint));
+        let items = self.values_of_one_type(items, &item_hint(hint));
         self.collection(items, Type::list, span)
     }
 
@@ -38,7 +40,7 @@ impl<'a> Checker<'a> {
         if items.is_empty() && matches!(hint.plain(), Type::Set(_) | Type::Map(..)) {
             return Expr::new(ExprKind::Collection(Vec::new()), hint.plain().clone(), span);
         }
-        let items = self.alike(items, &item_hint(hint));
+        let items = self.values_of_one_type(items, &item_hint(hint));
         let items = items.into_iter().map(|item| self.definite(item, AS_KEY)).collect();
         self.collection(items, |item| Type::Set(item.into()), span)
     }
@@ -53,7 +55,7 @@ impl<'a> Checker<'a> {
         self.collection(entries, map_of, span)
     }
 
-    /// A (key, value) tuple for a map like `hint`.
+    /// Checks one entry of a map, as a (key, value) tuple. `hint` is for the whole map.
     pub(super) fn entry(&mut self, key: &'a ast::Expr, value: &'a ast::Expr, hint: &Type) -> Expr {
         let (key_hint, value_hint) = match hint.plain() {
             Type::Map(key, value) => (&**key, &**value),
@@ -65,8 +67,9 @@ impl<'a> Checker<'a> {
         self.compound(vec![key, value], span)
     }
 
-    /// Checks values of one type, the first being a hint for the others.
-    pub(in crate::check) fn alike(
+    /// Checks values that should have one type. Without a hint, the first one's type is the hint
+    /// for the others.
+    pub(in crate::check) fn values_of_one_type(
         &mut self,
         sources: impl IntoIterator<Item = &'a ast::Expr>,
         hint: &Type,
@@ -80,6 +83,7 @@ impl<'a> Checker<'a> {
         values
     }
 
+    /// Makes a collection of the items. `of` gives its type from theirs.
     pub(in crate::check) fn collection(
         &mut self,
         items: Vec<Expr>,
@@ -92,7 +96,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Converts values to the one type that holds them all. `None` if one is a mistake.
+    /// Converts values to the join of their types, and gives that too. `None` means that there is
+    /// an error. `what` names the values in its message.
     pub(super) fn unify(&mut self, values: Vec<Expr>, what: &str) -> Option<(Vec<Expr>, Type)> {
         if values.iter().any(Expr::is_unknown) {
             return None;
@@ -102,8 +107,14 @@ impl<'a> Checker<'a> {
             let Some(joined) = ty.join(&value.ty) else {
                 let mistake =
                     Diagnostic::error("type-mismatch", format!("these {what} are not of one type"))
-                        .at(value.span, format!("this is {}", self.describe(&value.ty)))
-                        .at(values[0].span, format!("this is {}", self.describe(&values[0].ty)));
+                        .at(
+                            value.span,
+                            format!("this is {}", self.program.describe_type(&value.ty)),
+                        )
+                        .at(
+                            values[0].span,
+                            format!("this is {}", self.program.describe_type(&values[0].ty)),
+                        );
                 self.report(match what {
                     "items" => mistake
                         .help("a tuple `(a, b)` or a record can hold values of different types"),

@@ -1,13 +1,15 @@
 //! Works out the values that must be known before any input is read.
 
 use crate::builtins::Builtin;
-use crate::check::demand::Task;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::Task;
 use crate::program::{Code, Expr, ExprKind, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
-    /// An expression as a literal, a built-in constant, or a range or list of those, if it is one.
+    /// Folds an expression to a literal, a built-in constant, or a range or list of those, if it
+    /// can.
     pub(in crate::check) fn fold(&mut self, expr: &Expr) -> Option<Expr> {
         let kind = match &expr.kind {
             ExprKind::Int(_) | ExprKind::Text(_) => expr.kind.clone(),
@@ -53,7 +55,7 @@ impl<'a> Checker<'a> {
         operation(self.fold_int(&arguments[0])?, self.fold_int(&arguments[1])?)
     }
 
-    /// Folds a value, and refuses one that is not constant.
+    /// Folds a value, and refuses one that is not constant. `what` names it in the message.
     pub(in crate::check) fn constant(&mut self, value: &Expr, what: &str) -> Option<Expr> {
         let folded = self.fold(value);
         if folded.is_none() && !value.is_unknown() {
@@ -82,7 +84,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// How something is written in the input: a constant number or text.
+    /// Checks a code, which is a constant number or text that stands for something in the input.
     pub(in crate::check) fn code(&mut self, source: &'a ast::Expr) -> Option<Code> {
         let value = self.infer(source);
         match (self.constant(&value, "a code")?.kind, &value.ty) {
@@ -92,15 +94,17 @@ impl<'a> Checker<'a> {
             }
             (ExprKind::Text(text), _) => return Some(Code::Text(text)),
             _ => {
-                let message =
-                    format!("a code is a number or quoted text, not {}", self.describe(&value.ty));
+                let message = format!(
+                    "a code is a number or quoted text, not {}",
+                    self.program.describe_type(&value.ty)
+                );
                 self.report(error("bad-code", value.span, message));
             }
         }
         None
     }
 
-    /// A side of a square cell, in quarter turns clockwise from north.
+    /// Checks a constant side of a square cell, and gives it in quarter turns clockwise from north.
     pub(in crate::check) fn constant_side(&mut self, source: &'a ast::Expr) -> Option<u8> {
         let value = self.expect(source, &Type::Dir);
         let side = self.constant(&value, "this direction")?;

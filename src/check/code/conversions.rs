@@ -1,7 +1,9 @@
-//! Spells out how a value of one type serves as one of another.
+//! Makes the implicit conversions explicit in the typed code.
 
 use crate::builtins::Builtin;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::types::item_of;
 use crate::program::{
     Aggregate, Clause, Clauses, Comprehension, Expr, ExprKind, KindId, Pattern, Stmt, StmtKind,
     Type,
@@ -15,14 +17,15 @@ impl<'a> Checker<'a> {
         self.coerce(value, ty)
     }
 
+    /// Converts a value to a type, or reports that it cannot be.
     pub(in crate::check) fn coerce(&mut self, value: Expr, ty: &Type) -> Expr {
         if value.ty.fits(ty) {
             return self.convert(value, ty);
         }
-        self.refuse(self.mismatch(&value, ty))
+        self.refuse(self.advisor().mismatch(&value, ty))
     }
 
-    /// The value's type must fit `ty`.
+    /// Converts a value whose type is known to fit `ty`.
     pub(in crate::check) fn convert(&mut self, value: Expr, ty: &Type) -> Expr {
         if value.ty == *ty || value.is_unknown() || *ty == Type::Unknown {
             return value;
@@ -36,10 +39,10 @@ impl<'a> Checker<'a> {
             (Type::Optional(from), Type::Optional(_)) => {
                 let (local, inner) = self.temporary(Type::clone(&from), span);
                 let body = self.convert(inner, ty).into();
-                value.within(ty.clone(), |subject| ExprKind::Chain { subject, local, body })
+                value.inside(ty.clone(), |subject| ExprKind::Chain { subject, local, body })
             }
             (Type::Optional(from), _) => {
-                self.convert(value.within(Type::clone(&from), ExprKind::Unwrap), ty)
+                self.convert(value.inside(Type::clone(&from), ExprKind::Unwrap), ty)
             }
             (_, Type::Optional(to)) => self.convert(value, to).wrapped(),
             (Type::Piece(None), Type::Piece(Some(kind))) => self.narrow(value, *kind),
@@ -70,7 +73,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Converts the parts of a value that is built on the spot, or else gives it back.
+    /// Converts a literal, a comprehension or the like by converting its parts, so that nothing is
+    /// built twice. Any other value is given back as the error.
     fn convert_parts(&mut self, value: Expr, ty: &Type) -> Result<Expr, Expr> {
         let Expr { kind, ty: from, span } = value;
         let alike = std::mem::discriminant(&from) == std::mem::discriminant(ty);
@@ -120,10 +124,10 @@ impl<'a> Checker<'a> {
         Ok(Expr::new(kind, ty.clone(), span))
     }
 
-    /// A piece of any kind as one of this kind, or else a run-time error.
+    /// Casts a piece of any kind to this kind. If it is of another, that is a run-time error.
     fn narrow(&mut self, piece: Expr, kind: KindId) -> Expr {
         let (span, ty, mut before) = (piece.span, Type::Piece(Some(kind)), Vec::new());
-        let piece = self.hold(piece, &mut before);
+        let piece = self.evaluate_once(piece, &mut before);
         let test = Expr::test(ExprKind::IsKind(piece.clone().into(), kind), span);
         let other = Expr::new(ExprKind::None, ty.clone().optional(), span);
         let narrowed = recast(piece, ty.clone()).wrapped();
@@ -136,12 +140,12 @@ impl<'a> Checker<'a> {
         let value = value.unwrapped();
         match (&value.ty, value.ty.item()) {
             (Type::List(_) | Type::Unknown, _) => value,
-            (_, Some(item)) => value.within(Type::list(item), ExprKind::ToList),
-            (_, None) => self.refuse(self.not_a_list(&value)),
+            (_, Some(item)) => value.inside(Type::list(item), ExprKind::ToList),
+            (_, None) => self.refuse(self.advisor().not_a_list(&value)),
         }
     }
 
-    /// `x for x in list`
+    /// The comprehension `x for x in list`.
     pub(in crate::check) fn each_of(&mut self, list: Expr) -> Comprehension {
         let (local, item) = self.temporary(item_of(&list.ty), list.span);
         let list = vec![Clause::For(Pattern::Local(local), list)];
@@ -153,13 +157,14 @@ impl<'a> Checker<'a> {
         let list = Type::list(item.clone());
         let value = self.value(source, &list);
         if *value.ty.plain() == item {
-            value.unwrapped().alone()
+            value.unwrapped().singleton_list()
         } else {
             self.coerce(value, &list)
         }
     }
 
-    /// A value with no `none` in it, which can be compared or printed.
+    /// Unwraps every optional in a value, so that it can be ordered, printed or be a key. `usage`
+    /// says which, and completes "`none` cannot ...".
     pub(in crate::check) fn definite(&mut self, value: Expr, usage: &str) -> Expr {
         if matches!(value.ty, Type::Int | Type::Cell | Type::Text) {
             return value;
@@ -179,7 +184,8 @@ impl<'a> Checker<'a> {
         self.convert(value, &ty)
     }
 
-    /// A bool, or the presence of an optional that has no falsehood of its own.
+    /// Makes a condition of a bool, or of an optional, which then holds if it has a value. An
+    /// optional number or collection is refused, since 0 or empty might be meant as false.
     pub(in crate::check) fn truth(&mut self, value: Expr) -> Expr {
         // `true after ACTION` can only ask whether the action would fire.
         let asks_if_fires = matches!(&value.kind, ExprKind::After(asked, _)
@@ -198,16 +204,12 @@ impl<'a> Checker<'a> {
                 | Type::Record(_)
                 | Type::Tuple(_),
             ) => value.exists(),
-            _ => self.refuse(self.not_a_condition(&value)),
+            _ => self.refuse(self.advisor().not_a_condition(&value)),
         }
     }
 }
 
-/// A piece, with more or less known of its kind.
+/// Changes only the static type of a piece, by wrapping it in an empty block.
 fn recast(piece: Expr, ty: Type) -> Expr {
-    piece.within(ty, |piece| ExprKind::Block(Vec::new(), piece))
-}
-
-pub(in crate::check) fn item_of(collection: &Type) -> Type {
-    collection.item().unwrap_or(Type::Unknown)
+    piece.inside(ty, |piece| ExprKind::Block(Vec::new(), piece))
 }

@@ -3,8 +3,9 @@
 //! A `hint` is the type that the surroundings would like, or `Unknown`. It only settles what an
 //! expression leaves open, such as the items of `[]`; the caller converts the result.
 
-use crate::check::scope::{Context, Exit, Owner, Pure};
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::{Context, Exit, Pure, PureKind};
 use crate::diagnostic::Span;
 use crate::program::{Expr, ExprKind, Type};
 use crate::syntax::ast;
@@ -20,11 +21,12 @@ impl<'a> Checker<'a> {
         self.refuse(error("type-mismatch", value.span, message).help(help))
     }
 
+    /// Checks a value with no hint.
     pub(in crate::check) fn infer(&mut self, source: &'a ast::Expr) -> Expr {
         self.value(source, &Type::Unknown)
     }
 
-    /// Checks a value or a whole layer.
+    /// As [`Self::value`], but allows a whole layer too.
     pub(super) fn operand(&mut self, source: &'a ast::Expr, hint: &Type) -> Expr {
         let value = self.expression(source, hint);
         if value.ty != Type::Unit {
@@ -36,7 +38,8 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// Checks anything, the call of a rule too.
+    /// As [`Self::operand`], but allows an action that has no value too, such as the call of a
+    /// rule.
     pub(super) fn expression(&mut self, source: &'a ast::Expr, hint: &Type) -> Expr {
         self.tasks.depth += 1;
         let value = self.dispatch(source, hint);
@@ -82,22 +85,23 @@ impl<'a> Checker<'a> {
             ast::ExprKind::After { value, action } => self.after(value, action, hint, span),
             ast::ExprKind::Call { callee, arguments } => self.call(callee, arguments, hint, span),
             ast::ExprKind::Index { base, index } => self.indexing(base, index, span),
-            ast::ExprKind::Field { base, name } => self.dotted(base, name, span),
+            ast::ExprKind::Field { base, name } => self.member_access(base, name, span),
             ast::ExprKind::If(choice) => self.if_value(choice, hint, span),
             ast::ExprKind::Match { subject, arms } => self.match_value(subject, arms, hint, span),
-            ast::ExprKind::Block(block) => self.value_block(block, hint, Owner::Value),
+            ast::ExprKind::Block(block) => self.value_block(block, hint, PureKind::Value),
             ast::ExprKind::Repeat(_) | ast::ExprKind::Place(_) | ast::ExprKind::Push { .. } => {
-                self.value_of(&[], source, hint, Owner::Value, span)
+                self.value_of(&[], source, hint, PureKind::Value, span)
             }
         }
     }
 
+    /// Checks an expression that is used as a condition.
     pub(in crate::check) fn test(&mut self, source: &'a ast::Expr) -> Expr {
         let value = self.value(source, &Type::Bool);
         self.truth(value)
     }
 
-    /// Leaves the names that an `if let` binds in scope.
+    /// Checks the condition of an `if` or a `when`. The names that an `if let` binds stay in scope.
     pub(in crate::check) fn condition(&mut self, condition: &'a ast::Condition) -> Expr {
         let (pattern, source) = match condition {
             ast::Condition::Test(test) => return self.test(test),
@@ -105,7 +109,8 @@ impl<'a> Checker<'a> {
         };
         let value = self.infer(source);
         if !value.ty.is_optional() && !value.is_unknown() {
-            let message = format!("this is {}, and never `none`", self.describe(&value.ty));
+            let message =
+                format!("this is {}, and never `none`", self.program.describe_type(&value.ty));
             self.report(
                 error("not-optional", value.span, message).help("name it with a plain `let`"),
             );
@@ -140,7 +145,7 @@ impl<'a> Checker<'a> {
             return value;
         }
         // `true after act()` asks whether the action would fire.
-        if self.is_fixed(&value)
+        if self.is_copyable(&value)
             && !(value.ty == Type::Bool && matches!(value.kind, ExprKind::Int(1)))
         {
             let help = "`after` binds tighter than a comparison: write `(a < b) after ACTION`";
@@ -157,16 +162,16 @@ impl<'a> Checker<'a> {
         &mut self,
         block: &'a ast::Block,
         hint: &Type,
-        owner: Owner,
+        owner: PureKind,
     ) -> Expr {
         match block.statements.split_last() {
             Some((ast::Statement { kind: ast::StatementKind::Expr(last), .. }, before)) => {
                 self.value_of(before, last, hint, owner, block.span)
             }
             last => {
-                let (reported, context) = (self.diagnostics.len(), self.pure_context(owner));
+                let (reported, context) = (self.errors.count(), self.pure_context(owner));
                 self.in_context(context, |checker| checker.block(block));
-                if self.diagnostics.len() > reported {
+                if self.errors.count() > reported {
                     return self.unknown(block.span);
                 }
                 let span = last.map_or(block.span, |(last, _)| last.span);
@@ -178,12 +183,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Checks the statements `before` and the value `last`, all as pure code.
     fn value_of(
         &mut self,
         before: &'a [ast::Statement],
         last: &'a ast::Expr,
         hint: &Type,
-        owner: Owner,
+        owner: PureKind,
         span: Span,
     ) -> Expr {
         self.in_context(self.pure_context(owner), |checker| {
@@ -195,10 +201,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn pure_context(&self, owner: Owner) -> Context {
+    /// The present context, made pure. Inside a `def`, messages go on blaming the `def`.
+    fn pure_context(&self, owner: PureKind) -> Context {
         let outer = self.scope.context;
-        let owner =
-            outer.pure.map(|pure| pure.owner).filter(|&outer| outer == Owner::Def).unwrap_or(owner);
+        let owner = outer
+            .pure
+            .map(|pure| pure.owner)
+            .filter(|&outer| outer == PureKind::Def)
+            .unwrap_or(owner);
         let pure = Pure { owner, first_local: self.next_local(), may_fail: outer.generating };
         let exit = match outer.exit {
             Exit::Nothing => Exit::Nothing,

@@ -1,11 +1,10 @@
 //! What follows a value: `.name`, `.name(...)` and `[index]`.
 
 use crate::builtins::{self, Entry, Meaning, Role, Sugar};
-use crate::check::code::conversions::item_of;
-use crate::check::declare::Entity;
-use crate::check::demand::Task;
-use crate::check::index::Referent;
-use crate::check::{Checker, advice, error};
+use crate::check::Checker;
+use crate::check::messages::{error, suggest};
+use crate::check::state::{Entity, Referent, Task, members_of};
+use crate::check::types::{item_of, receiver};
 use crate::diagnostic::Span;
 use crate::program::{
     Comprehension, Expr, ExprKind, Kind, KindId, LayerId, ROUTE_MEMBERS, Shape, Tiles, TilesId,
@@ -14,14 +13,19 @@ use crate::program::{
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
-    pub(super) fn dotted(&mut self, base: &'a ast::Expr, name: &'a ast::Name, span: Span) -> Expr {
+    pub(super) fn member_access(
+        &mut self,
+        base: &'a ast::Expr,
+        name: &'a ast::Name,
+        span: Span,
+    ) -> Expr {
         match self.subject(base, name) {
             Subject::Kind(kind) if name.text == "all" => {
                 self.note_member(name, Role::Property, "Kind");
                 self.program.kinds[kind.index()].listed_whole = true;
                 Expr::new(ExprKind::AllPieces(kind), Type::list(Type::Piece(Some(kind))), span)
             }
-            Subject::Kind(kind) => self.refuse(self.no_kind_member(kind, name)),
+            Subject::Kind(kind) => self.refuse(self.advisor().no_kind_member(kind, name)),
             Subject::Tiles(tiles) => match self.tile_named(name, &Type::Tile(tiles)) {
                 Some((tiles, variant)) => self.tile(tiles, variant, span),
                 None => self.unknown(span),
@@ -40,20 +44,29 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks what stands before the dot.
+    /// Checks what stands before the dot of `member`.
     fn subject(&mut self, base: &'a ast::Expr, member: &ast::Name) -> Subject {
         let subject = match self.named_entity(base) {
             Some((name, entity @ Entity::Kind(kind))) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 Subject::Kind(kind)
             }
             Some((name, entity @ Entity::Tiles(tiles))) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 Subject::Tiles(tiles)
             }
             _ => Subject::Value(self.infer(base)),
         };
-        self.note_subject(member, &subject);
+        self.mentions.add_members(member.span, || match &subject {
+            Subject::Kind(_) => builtins::members("Kind").map(Referent::Builtin).collect(),
+            Subject::Tiles(id) => (0..self.sources.tiles[id.index()].tiles.len())
+                .map(|position| Referent::Entity(Entity::Tile(*id, position)))
+                .collect(),
+            Subject::Value(value) => {
+                let members = members_of(value.ty.plain(), &self.program, &self.sources);
+                members.into_iter().map(|(_, member)| member).collect()
+            }
+        });
         if let Subject::Tiles(tiles) = subject {
             let names: Vec<_> = self.sources.tiles[tiles.index()]
                 .tiles
@@ -63,7 +76,7 @@ impl<'a> Checker<'a> {
             if !names.contains(&member.text.as_str()) {
                 let message =
                     format!("`{}` has no tile `{}`", self.program[tiles].name, member.text);
-                let mistake = advice::suggest(
+                let mistake = suggest(
                     error("unknown-member", member.span, message),
                     &member.text,
                     &names,
@@ -75,6 +88,7 @@ impl<'a> Checker<'a> {
         subject
     }
 
+    /// Looks up a built-in property or method, and records the mention of it.
     fn note_member(
         &mut self,
         name: &ast::Name,
@@ -83,7 +97,7 @@ impl<'a> Checker<'a> {
     ) -> Option<&'static Entry> {
         let entry =
             builtins::lookup(role, &name.text).find(|entry| entry.receiver() == Some(receiver))?;
-        self.note(name.span, Referent::Builtin(entry));
+        self.mentions.add(name.span, Referent::Builtin(entry));
         Some(entry)
     }
 
@@ -93,13 +107,14 @@ impl<'a> Checker<'a> {
             Type::Unknown => return subject,
             Type::Record(id) => {
                 let fields = self.record_fields(id, name.span);
-                let Some(place) = fields.iter().position(|slot| slot.name.text == name.text) else {
-                    return self.refuse(self.no_member(&subject.ty, name));
+                let Some(position) = fields.iter().position(|decl| decl.name.text == name.text)
+                else {
+                    return self.refuse(self.advisor().no_member(&subject.ty, name));
                 };
-                self.note(name.span, Referent::RecordField(id, place));
+                self.mentions.add(name.span, Referent::RecordField(id, position));
                 return Expr::new(
-                    ExprKind::Member(subject.into(), place),
-                    fields[place].ty.clone(),
+                    ExprKind::Member(subject.into(), position),
+                    fields[position].ty.clone(),
                     span,
                 );
             }
@@ -116,10 +131,11 @@ impl<'a> Checker<'a> {
             _ => subject,
         };
         let Some(entry) = self.note_member(name, Role::Property, receiver(&subject.ty)) else {
-            return self.refuse(self.no_member(&subject.ty, name));
+            return self.refuse(self.advisor().no_member(&subject.ty, name));
         };
         let ty = super::overloads::plain_result(entry);
-        let (place, ty) = match (entry.meaning, &subject.ty) {
+        // A route and the result of a plan are laid out as tuples, so their properties are members.
+        let (position, ty) = match (entry.meaning, &subject.ty) {
             (Meaning::Builtin(builtin), _) => {
                 self.require_geometry(builtin, name.span);
                 return Expr::builtin(builtin, vec![subject], ty, span);
@@ -140,9 +156,10 @@ impl<'a> Checker<'a> {
         };
         self.program.uses.paths |= entry.meaning == Meaning::Sugar(Sugar::RoutePath);
         self.program.uses.route_cells |= entry.meaning == Meaning::Sugar(Sugar::RouteCells);
-        Expr::new(ExprKind::Member(subject.into(), place), ty, span)
+        Expr::new(ExprKind::Member(subject.into(), position), ty, span)
     }
 
+    /// The kind of piece that has this field, if exactly one does.
     fn only_kind_with(&self, field: &str) -> Option<KindId> {
         let mut kinds = self.program.kinds_of(&Type::Piece(None));
         let has_field =
@@ -150,7 +167,8 @@ impl<'a> Checker<'a> {
         kinds.find(has_field).filter(|_| kinds.find(has_field).is_none())
     }
 
-    /// A field or a mark that the piece declares, or else the piece again.
+    /// Reads a field or a mark that the piece's kind declares. If there is none, gives the piece
+    /// back.
     pub(super) fn own_member(
         &mut self,
         piece: Expr,
@@ -159,17 +177,17 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Expr, Expr> {
         let Kind { fields, shape, .. } = &self.program[kind];
-        if let Some(place) = fields.iter().position(|field| field.name == name.text) {
-            let ty = fields[place].ty.clone();
-            self.note(name.span, Referent::PieceField(kind, place));
-            return Ok(Expr::new(ExprKind::Field(piece.into(), kind, place), ty, span));
+        if let Some(position) = fields.iter().position(|field| field.name == name.text) {
+            let ty = fields[position].ty.clone();
+            self.mentions.add(name.span, Referent::PieceField(kind, position));
+            return Ok(Expr::new(ExprKind::Field(piece.into(), kind, position), ty, span));
         }
         if let Shape::Picture(picture) = shape
-            && let Some(place) = picture.marks.iter().position(|(mark, _)| *mark == name.text)
+            && let Some(position) = picture.marks.iter().position(|(mark, _)| *mark == name.text)
         {
-            self.note(name.span, Referent::Mark(kind, place));
+            self.mentions.add(name.span, Referent::Mark(kind, position));
             return Ok(Expr::new(
-                ExprKind::Mark(piece.into(), kind, place),
+                ExprKind::Mark(piece.into(), kind, position),
                 Type::Cell.optional(),
                 span,
             ));
@@ -214,7 +232,9 @@ impl<'a> Checker<'a> {
                     span,
                 );
             }
-            (Subject::Kind(kind), _) => return self.refuse(self.no_kind_member(kind, name)),
+            (Subject::Kind(kind), _) => {
+                return self.refuse(self.advisor().no_kind_member(kind, name));
+            }
             (Subject::Tiles(tiles), _) => {
                 return self.make_tile(name, arguments, &Type::Tile(tiles), span);
             }
@@ -224,16 +244,16 @@ impl<'a> Checker<'a> {
         let entries = builtins::lookup(Role::Method, &name.text)
             .filter(|entry| entry.receiver() == Some(receiver));
         if entries.clone().next().is_none() {
-            self.skim(arguments);
+            self.check_arguments_only(arguments);
             return if subject.is_unknown() {
                 subject
             } else {
-                self.refuse(self.no_member(&subject.ty, name))
+                self.refuse(self.advisor().no_member(&subject.ty, name))
             };
         }
         let mut values = vec![subject];
         values.extend(arguments.iter().map(|argument| self.infer(&argument.value)));
-        self.choose(name, entries, values, arguments, span)
+        self.call_overloaded(name, entries, values, arguments, span)
     }
 
     pub(super) fn indexing(
@@ -243,12 +263,12 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Expr {
         if let Some((name, entity @ Entity::Kind(kind))) = self.named_entity(base) {
-            self.note(name.span, Referent::Entity(entity));
+            self.mentions.add(name.span, Referent::Entity(entity));
             self.program.kinds[kind.index()].looked_up = true;
             let cell = self.infer(index);
             if *cell.ty.plain() == Type::Int {
                 let help = format!("the piece with the number `n` is `{}.all[n - 1]`", name.text);
-                return self.refuse(self.mismatch(&cell, &Type::Cell).help(help));
+                return self.refuse(self.advisor().mismatch(&cell, &Type::Cell).help(help));
             }
             let cell = self.coerce(cell, &Type::Cell);
             return Expr::new(
@@ -279,7 +299,7 @@ impl<'a> Checker<'a> {
             Type::Tuple(members) => return self.tuple_member(base, &members, index, span),
             Type::List(item) => (base, Type::Int, Type::clone(&item)),
             Type::Area | Type::Reach | Type::World => (self.listed(base), Type::Int, Type::Cell),
-            _ => return self.refuse(self.not_indexable(&base)),
+            _ => return self.refuse(self.advisor().not_indexable(&base)),
         };
         let is_position = key == Type::Int && !matches!(base.ty, Type::Map(..));
         if is_position && matches!(index.kind, ast::ExprKind::Range { .. }) {
@@ -304,16 +324,17 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Expr {
         match self.constant_int(index, "an index of this tuple", 0..=members.len() as i64 - 1) {
-            Some(place) => Expr::new(
-                ExprKind::Member(tuple.into(), place as usize),
-                members[place as usize].clone(),
+            Some(position) => Expr::new(
+                ExprKind::Member(tuple.into(), position as usize),
+                members[position as usize].clone(),
                 span,
             ),
             None => self.unknown(span),
         }
     }
 
-    /// A cell, or a list of cells that may be optional.
+    /// Checks the index of a layer, which is a cell or a list of cells. Those of a list may be
+    /// optional.
     pub(super) fn layer_index(&mut self, layer: LayerId, index: &'a ast::Expr) -> Expr {
         let cells = self.value(index, &Type::list(Type::Cell)).unwrapped();
         match &cells.ty {
@@ -321,7 +342,7 @@ impl<'a> Checker<'a> {
             ty if *item_of(ty).plain() == Type::Cell => self.listed(cells),
             Type::Int | Type::Tuple(_) => {
                 let help = format!("write `{}[cell(row, col)]`", self.program[layer].name);
-                self.refuse(self.mismatch(&cells, &Type::Cell).help(help))
+                self.refuse(self.advisor().mismatch(&cells, &Type::Cell).help(help))
             }
             _ => self.coerce(cells, &Type::Cell),
         }
@@ -336,24 +357,8 @@ impl<'a> Checker<'a> {
 }
 
 /// What stands before a dot.
-pub(in crate::check) enum Subject {
+enum Subject {
     Kind(KindId),
     Tiles(TilesId),
     Value(Expr),
-}
-
-/// What the table of built-ins calls a type that has members.
-pub(in crate::check) fn receiver(ty: &Type) -> &'static str {
-    match ty {
-        Type::Cell => "cell",
-        Type::Dir => "dir",
-        Type::Area => "area",
-        Type::Shape => "shape",
-        Type::Piece(_) => "piece",
-        Type::Tile(_) => "tile",
-        Type::Reach => "reach",
-        Type::Route => "route",
-        Type::Outcome(_) => "plan",
-        _ => "",
-    }
 }

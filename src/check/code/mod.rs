@@ -1,15 +1,23 @@
-//! Types statements and expressions.
+//! Types statements and expressions, which call each other as the syntax nests.
+//!
+//! `expressions` and `statements` send each node to the file for its kind, so start there. Typing
+//! is bidirectional: a hint goes down, a typed expression comes back, and `conversions` makes it
+//! the type that was needed.
 
 mod aggregates;
+mod annotations;
 mod assignments;
 mod branches;
 mod calls;
-pub(super) mod collections;
+mod collections;
 mod constants;
-pub(super) mod conversions;
+mod conversions;
 mod expressions;
-pub(super) mod members;
+mod locals;
+mod members;
 mod names;
+mod open_types;
 mod operators;
 mod overloads;
+mod patterns;
 mod statements;

@@ -1,19 +1,21 @@
 //! Finds the value that a name stands for.
 
 use crate::builtins::{self, Builtin, Entry, Meaning, Role, Sugar};
-use crate::check::declare::Entity;
-use crate::check::demand::Task;
-use crate::check::index::Referent;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::advice::Expected;
+use crate::check::messages::error;
+use crate::check::state::{Entity, Referent, Task};
 use crate::diagnostic::Span;
 use crate::program::{Expr, ExprKind, KindId, TilesId, Type, Variant};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
+    /// Looks a name up among the locals, then the fields of the enclosing piece, then the top-level
+    /// names, and last the built-in constants.
     pub(super) fn name(&mut self, name: &'a ast::Name, hint: &Type) -> Expr {
         let (text, span) = (name.text.as_str(), name.span);
-        if let Some(id) = self.find_local(text) {
-            self.note(span, Referent::Local(id));
+        if let Some(id) = self.scope.find(text) {
+            self.mentions.add(span, Referent::Local(id));
             return self.read_local(id, span);
         }
         if let Some(kind) = self.scope.piece
@@ -23,7 +25,7 @@ impl<'a> Checker<'a> {
         {
             return field;
         }
-        let entity = self.entity(text);
+        let entity = self.names.entity(text);
         if let (None, "number", Some(kind)) = (entity, text, self.scope.piece)
             && self.scope.sees_number
         {
@@ -32,17 +34,17 @@ impl<'a> Checker<'a> {
         if let None | Some(Entity::Function(_)) = entity
             && let Some(entry) = builtins::lookup(Role::Constant, text).next()
         {
-            self.note(span, Referent::Builtin(entry));
+            self.mentions.add(span, Referent::Builtin(entry));
             return self.builtin_constant(entry, hint, span);
         }
-        let Some(entity) = entity else { return self.unknown_name(name) };
+        let Some(entity) = entity else { return self.unknown_name(name, Expected::Value) };
         if let Entity::Tile(..) = entity {
             return match self.tile_named(name, hint) {
                 Some((tiles, variant)) => self.tile(tiles, variant, span),
                 None => self.unknown(span),
             };
         }
-        self.note(span, Referent::Entity(entity));
+        self.mentions.add(span, Referent::Entity(entity));
         match entity {
             Entity::Global(id) => self.read_global(id, span),
             Entity::Layer(id) => Expr::new(ExprKind::Layer(id), Type::Layer, span),
@@ -50,7 +52,7 @@ impl<'a> Checker<'a> {
                 Expr::new(ExprKind::Pieces(id), Type::list(Type::Piece(Some(id))), span)
             }
             Entity::Unreadable => self.unknown(span),
-            _ => self.refuse(self.not_a_value(name, entity)),
+            _ => self.refuse(self.advisor().not_a_value(name, entity)),
         }
     }
 
@@ -60,23 +62,26 @@ impl<'a> Checker<'a> {
         source: &'a ast::Expr,
     ) -> Option<(&'a ast::Name, Entity)> {
         let ast::ExprKind::Name(name) = &source.kind else { return None };
-        let entity = self.entity(&name.text).filter(|_| self.find_local(&name.text).is_none())?;
+        let entity =
+            self.names.entity(&name.text).filter(|_| self.scope.find(&name.text).is_none())?;
         Some((name, entity))
     }
 
+    /// The kind of piece that a name stands for. `None` means that an error has been reported.
     pub(in crate::check) fn kind_named(&mut self, name: &'a ast::Name) -> Option<KindId> {
-        match self.entity(&name.text) {
+        match self.names.entity(&name.text) {
             Some(entity @ Entity::Kind(id)) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 return Some(id);
             }
             Some(Entity::Unreadable) => {}
-            _ => self.unknown_kind(name),
+            _ => self.report_unknown(name, Expected::Kind),
         }
         None
     }
 
-    /// Which tile a name is, of all that share it. `None` if that has been refused.
+    /// The type and the variant that a tile's name stands for. If several types have such a tile,
+    /// the hint decides. `None` means that an error has been reported.
     pub(super) fn tile_named(&mut self, name: &ast::Name, hint: &Type) -> Option<(TilesId, usize)> {
         let mut found = self.sources.tiles.iter().zip(0..).filter_map(|(tiles, id)| {
             Some((TilesId(id), tiles.tiles.iter().position(|tile| tile.name.text == name.text)?))
@@ -93,11 +98,11 @@ impl<'a> Checker<'a> {
                 return None;
             }
         };
-        self.note(name.span, Referent::Entity(Entity::Tile(tiles, variant)));
+        self.mentions.add(name.span, Referent::Entity(Entity::Tile(tiles, variant)));
         self.demand(Task::Tiles(tiles), name.span).then_some((tiles, variant))
     }
 
-    /// A tile that has no value.
+    /// The constant for a variant, which must be one without values.
     pub(super) fn tile(&mut self, tiles: TilesId, variant: usize, span: Span) -> Expr {
         let Variant { name, places, values } = &self.program[tiles].variants[variant];
         if values.is_some() {

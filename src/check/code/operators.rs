@@ -1,9 +1,10 @@
 //! Arithmetic, comparisons, `in`, `is` and `??`.
 
 use crate::builtins::{self, Builtin, Role};
-use crate::check::declare::Entity;
-use crate::check::index::Referent;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::advice::Expected;
+use crate::check::messages::error;
+use crate::check::state::{Entity, Referent};
 use crate::diagnostic::Span;
 use crate::program::{Block, Comparison, Expr, ExprKind, Type};
 use crate::syntax::ast;
@@ -17,8 +18,11 @@ impl<'a> Checker<'a> {
             (_, Type::Int) => Expr::builtin(Builtin::Negate, vec![operand], Type::Int, span),
             (_, Type::Dir) => Expr::builtin(Builtin::DirNegate, vec![operand], Type::Dir, span),
             (_, ty) => {
-                let mistake =
-                    error("type-mismatch", span, format!("{} has no opposite", self.describe(ty)));
+                let mistake = error(
+                    "type-mismatch",
+                    span,
+                    format!("{} has no opposite", self.program.describe_type(ty)),
+                );
                 self.refuse(match ty {
                     Type::Cell => {
                         mistake.help("to put cells in reverse order, write `by -c.row, -c.col`")
@@ -86,11 +90,13 @@ impl<'a> Checker<'a> {
         let sign = on_ints.entry().name;
         match self.overload(builtins::lookup(Role::Infix, sign), operands, &[], span) {
             Ok((_, value)) => value,
-            Err(operands) => self.refuse(self.no_operator(sign, &operands[0], &operands[1], span)),
+            Err(operands) => {
+                self.refuse(self.advisor().no_operator(sign, &operands[0], &operands[1], span))
+            }
         }
     }
 
-    /// `a < b <= c`, in which `b` is worked out once.
+    /// Checks a chain such as `a < b <= c`, in which `b` is evaluated once.
     pub(super) fn comparisons(
         &mut self,
         first: &'a ast::Expr,
@@ -98,10 +104,10 @@ impl<'a> Checker<'a> {
     ) -> Expr {
         let mut left = self.infer(first);
         let mut tests = Vec::with_capacity(links.len());
-        for (place, (comparison, right)) in links.iter().enumerate() {
+        for (position, (comparison, right)) in links.iter().enumerate() {
             let (mut right, mut before) = (self.value(right, &left.ty), Vec::new());
             let comparison = translate(*comparison);
-            if place + 1 == links.len() {
+            if position + 1 == links.len() {
                 let last = self.compare(comparison, left, right);
                 return tests.into_iter().rev().fold(
                     last,
@@ -112,7 +118,7 @@ impl<'a> Checker<'a> {
                     },
                 );
             }
-            right = self.hold(right, &mut before);
+            right = self.evaluate_once(right, &mut before);
             tests.push((before, self.compare(comparison, left, right.clone())));
             left = right;
         }
@@ -145,11 +151,14 @@ impl<'a> Checker<'a> {
             (Type::Piece(Some(one)), Type::Piece(Some(other))) if one != other => None,
             _ => left.ty.join(&right.ty),
         };
-        let Some(ty) = joined else { return self.refuse(self.incomparable(&left, &right)) };
+        let Some(ty) = joined else {
+            return self.refuse(self.advisor().incomparable(&left, &right));
+        };
         let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
         Expr::test(ExprKind::Compare(comparison, left.into(), right.into()), span)
     }
 
+    /// The test `value != none`.
     fn presence(&mut self, value: Expr, span: Span) -> Expr {
         if value.ty.is_optional() {
             return Expr { span, ..value.exists() };
@@ -157,7 +166,7 @@ impl<'a> Checker<'a> {
         let mistake = error(
             "not-optional",
             value.span,
-            format!("this is {}, and never `none`", self.describe(&value.ty)),
+            format!("this is {}, and never `none`", self.program.describe_type(&value.ty)),
         );
         self.refuse(match value.ty {
             Type::Piece(_) => mistake.help("`.placed` tells whether a piece is on the board"),
@@ -170,6 +179,8 @@ impl<'a> Checker<'a> {
     }
 
     fn membership(&mut self, item: &'a ast::Expr, whole: &'a ast::Expr, span: Span) -> Expr {
+        // The name of a tile may be ambiguous, so the collection is checked first to give it a
+        // hint.
         if let Some((_, Entity::Tile(..))) = self.named_entity(item) {
             let whole = self.infer(whole);
             let item = self.value(item, &whole.ty);
@@ -187,7 +198,7 @@ impl<'a> Checker<'a> {
             Type::Map(key, _) => Type::clone(key),
             ty => match ty.item() {
                 Some(item) => item,
-                None => return self.refuse(self.not_a_list(&whole)),
+                None => return self.refuse(self.advisor().not_a_list(&whole)),
             },
         };
         if let (Type::Piece(None), Type::List(_), Type::Piece(Some(_))) =
@@ -214,7 +225,8 @@ impl<'a> Checker<'a> {
             return self.unknown(span);
         }
         if !left.ty.is_optional() {
-            let message = format!("this is {}, and never `none`", self.describe(&left.ty));
+            let message =
+                format!("this is {}, and never `none`", self.program.describe_type(&left.ty));
             let help = match left.kind {
                 ExprKind::Builtin(Builtin::Add | Builtin::Subtract | Builtin::Multiply, _) => {
                     "arithmetic comes before `??`: write `a + (b ?? 0)`, or use `if let`"
@@ -224,7 +236,7 @@ impl<'a> Checker<'a> {
             return self.refuse(error("not-optional", left.span, message).help(help));
         }
         let Some(ty) = left.ty.plain().join(&right.ty) else {
-            return self.refuse(self.mismatch(&right, left.ty.plain()));
+            return self.refuse(self.advisor().mismatch(&right, left.ty.plain()));
         };
         let (left, right) = (self.convert(left, &ty.clone().optional()), self.convert(right, &ty));
         Expr::new(ExprKind::Fallback(left.into(), right.into()), ty, span)
@@ -242,9 +254,9 @@ impl<'a> Checker<'a> {
         if negated { test.negated() } else { test }
     }
 
-    /// Whether a tile is of a variant, or a piece of a kind.
+    /// The test of whether a tile is of a variant, or a piece of a kind.
     pub(super) fn is_a(&mut self, value: Expr, name: &'a ast::Name, span: Span) -> Expr {
-        match self.entity(&name.text) {
+        match self.names.entity(&name.text) {
             Some(Entity::Tile(..)) => {
                 let Some((tiles, variant)) = self.tile_named(name, &value.ty) else {
                     return self.unknown(span);
@@ -253,15 +265,15 @@ impl<'a> Checker<'a> {
                 Expr::test(ExprKind::IsVariant(tile.into(), tiles, variant), span)
             }
             Some(entity @ Entity::Kind(kind)) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 let piece = self.piece(value);
                 Expr::test(ExprKind::IsKind(piece.into(), kind), span)
             }
             Some(Entity::Unreadable) => self.unknown(span),
-            None if self.find_local(&name.text).is_none()
+            None if self.scope.find(&name.text).is_none()
                 && builtins::lookup(Role::Constant, &name.text.to_lowercase()).next().is_none() =>
             {
-                self.unknown_name(name)
+                self.unknown_name(name, Expected::Value)
             }
             _ => {
                 let message = "`is` takes the name of a tile or of a kind of piece";
@@ -274,7 +286,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A piece, of whatever kind it is.
+    /// Requires a value to be a piece, and keeps what is known of its kind.
     pub(super) fn piece(&mut self, value: Expr) -> Expr {
         match value.ty.plain() {
             Type::Piece(_) => value.unwrapped(),

@@ -2,53 +2,55 @@
 
 use crate::builtins::{Builtin, Entry, Meaning, Role, TypePattern};
 use crate::check::Checker;
-use crate::check::code::conversions::item_of;
-use crate::check::types::named_type;
+use crate::check::types::{AS_KEY, SPLIT_TEXT_COST, item_of, named_type};
 use crate::diagnostic::Span;
 use crate::program::{Comprehension, Expr, ExprKind, Type};
 use crate::syntax::ast;
 
-/// What `T` and `U` stand for.
-type Variables = [Type; 2];
+/// What the type variables `T` and `U` of a built-in's signature stand for.
+type TypeVariables = [Type; 2];
 
 /// The name that an argument is given, if any.
 pub(super) type Label<'a> = Option<&'a ast::Name>;
 
-/// Why arguments do not go with parameters, whatever their types.
-pub(super) enum Misfit {
+/// Why arguments do not match parameters, whatever their types. All but `Missing` have the index of
+/// an argument.
+pub(super) enum ArgumentMismatch {
     /// This argument has no parameter left.
     Extra(usize),
     UnknownLabel(usize),
+    /// An earlier argument is for the same parameter.
     Twice(usize),
+    /// The parameter with this index has neither an argument nor a default.
     Missing(usize),
 }
 
-/// The parameter that each of `count` arguments is for. A parameter is a name, and whether it
-/// has a default.
-pub(super) fn arrange<'p>(
+/// The index of the parameter that each of `count` arguments is for. Each parameter is given as its
+/// name and whether it has a default.
+pub(super) fn match_arguments<'p>(
     parameters: impl ExactSizeIterator<Item = (&'p str, bool)> + Clone,
     count: usize,
     labels: &[Label],
-) -> Result<Vec<usize>, Misfit> {
-    let mut places = Vec::with_capacity(count);
+) -> Result<Vec<usize>, ArgumentMismatch> {
+    let mut positions = Vec::with_capacity(count);
     for argument in 0..count {
-        let place = match labels.get(argument).copied().flatten() {
+        let position = match labels.get(argument).copied().flatten() {
             Some(label) => parameters
                 .clone()
                 .position(|(name, _)| name == label.text)
-                .ok_or(Misfit::UnknownLabel(argument))?,
+                .ok_or(ArgumentMismatch::UnknownLabel(argument))?,
             None if argument < parameters.len() => argument,
-            None => return Err(Misfit::Extra(argument)),
+            None => return Err(ArgumentMismatch::Extra(argument)),
         };
-        if places.contains(&place) {
-            return Err(Misfit::Twice(argument));
+        if positions.contains(&position) {
+            return Err(ArgumentMismatch::Twice(argument));
         }
-        places.push(place);
+        positions.push(position);
     }
     let mut missing = parameters.enumerate();
-    match missing.find(|(place, (_, optional))| !optional && !places.contains(place)) {
-        Some((place, _)) => Err(Misfit::Missing(place)),
-        None => Ok(places),
+    match missing.find(|(position, (_, optional))| !optional && !positions.contains(position)) {
+        Some((position, _)) => Err(ArgumentMismatch::Missing(position)),
+        None => Ok(positions),
     }
 }
 
@@ -63,11 +65,11 @@ pub(super) fn plain_result(entry: &Entry) -> Type {
     result(entry, &[Type::Unknown, Type::Unknown])
 }
 
-fn result(entry: &Entry, variables: &Variables) -> Type {
+fn result(entry: &Entry, variables: &TypeVariables) -> Type {
     entry.parsed().result.as_ref().map_or(Type::Unit, |result| instantiate(result, variables))
 }
 
-fn instantiate(pattern: &TypePattern, variables: &Variables) -> Type {
+fn instantiate(pattern: &TypePattern, variables: &TypeVariables) -> Type {
     let inner = |pattern| instantiate(pattern, variables);
     match pattern {
         TypePattern::Named(name) => named_type(name).unwrap_or(Type::Unknown),
@@ -81,9 +83,10 @@ fn instantiate(pattern: &TypePattern, variables: &Variables) -> Type {
     }
 }
 
-/// Learns what the variables are from an argument's type. The first to tell is believed, unless a
-/// later one cannot be made to fit.
-fn learn(pattern: &TypePattern, ty: &Type, variables: &mut Variables) {
+/// Binds the type variables in a parameter's type from an argument's type. The first binding
+/// stands, unless it has a hole or a later argument does not convert to it, and then the two are
+/// joined.
+fn bind_variables(pattern: &TypePattern, ty: &Type, variables: &mut TypeVariables) {
     match (pattern, ty.plain()) {
         (TypePattern::Variable(variable), _) => {
             let known = &mut variables[*variable];
@@ -94,43 +97,46 @@ fn learn(pattern: &TypePattern, ty: &Type, variables: &mut Variables) {
             }
         }
         (TypePattern::List(item), plain) | (TypePattern::Set(item), plain @ Type::Set(_)) => {
-            learn(item, &item_of(plain), variables);
+            bind_variables(item, &item_of(plain), variables);
         }
         (TypePattern::Map(key, value), Type::Map(keys, values)) => {
-            learn(key, keys, variables);
-            learn(value, values, variables);
+            bind_variables(key, keys, variables);
+            bind_variables(value, values, variables);
         }
         _ => {}
     }
 }
 
-/// One overload, fitted to the arguments.
-pub(super) struct Fit {
+/// One overload, with its parameters matched to the arguments and its type variables bound.
+pub(super) struct Candidate {
     pub entry: &'static Entry,
-    places: Vec<usize>,
-    variables: Variables,
+    positions: Vec<usize>,
+    variables: TypeVariables,
 }
 
-impl Fit {
-    /// The type that an argument must be given.
-    pub fn target(&self, place: usize, argument: &Expr) -> Type {
-        let pattern = &self.entry.parsed().parameters[self.places[place]].ty;
+impl Candidate {
+    /// The type that the argument at this position must be converted to.
+    pub fn target(&self, position: usize, argument: &Expr) -> Type {
+        let pattern = &self.entry.parsed().parameters[self.positions[position]].ty;
         match (instantiate(pattern, &self.variables), argument.ty.plain()) {
             (Type::Piece(None), piece @ Type::Piece(_)) => piece.clone(),
             (ty, _) => ty,
         }
     }
 
-    /// How far-fetched an argument is, if it can serve at all.
-    pub fn cost(&self, place: usize, argument: &Expr) -> Option<u32> {
-        let target = self.target(place, argument);
+    /// The cost of converting an argument, or `None` if it cannot be converted.
+    pub fn cost(&self, position: usize, argument: &Expr) -> Option<u32> {
+        let target = self.target(position, argument);
         if (argument.ty == Type::Layer) != (target == Type::Layer) {
             return None;
         }
         // An operator does not take text apart, or `names += "ab"` would add two names.
         let spelt =
             || characters(&argument.ty, &target).filter(|_| self.entry.role == Role::Function);
-        argument.ty.cost(&target).or_else(|| Some(spelt()?.cost(&target)? + 3))
+        argument
+            .ty
+            .conversion_cost(&target)
+            .or_else(|| Some(spelt()?.conversion_cost(&target)? + SPLIT_TEXT_COST))
     }
 }
 
@@ -144,26 +150,26 @@ fn characters(ty: &Type, target: &Type) -> Option<Type> {
 }
 
 impl Checker<'_> {
-    pub(super) fn fit(
+    pub(super) fn candidate(
         &self,
         entry: &'static Entry,
         arguments: &[Expr],
         labels: &[Label],
-    ) -> Result<Fit, Misfit> {
-        let places = arrange(parameters_of(entry), arguments.len(), labels)?;
+    ) -> Result<Candidate, ArgumentMismatch> {
+        let positions = match_arguments(parameters_of(entry), arguments.len(), labels)?;
         let mut variables = [Type::Unknown, Type::Unknown];
-        for (argument, &place) in arguments.iter().zip(&places) {
-            match (&entry.parsed().parameters[place].ty, &argument.kind) {
+        for (argument, &position) in arguments.iter().zip(&positions) {
+            match (&entry.parsed().parameters[position].ty, &argument.kind) {
                 (TypePattern::Layer(held), ExprKind::Layer(id)) => {
-                    learn(held, &self.program[*id].ty, &mut variables)
+                    bind_variables(held, &self.program[*id].ty, &mut variables)
                 }
-                (pattern, _) => learn(pattern, &argument.ty, &mut variables),
+                (pattern, _) => bind_variables(pattern, &argument.ty, &mut variables),
             }
         }
         if usage(entry).is_some() {
             variables[0] = variables[0].definite();
         }
-        Ok(Fit { entry, places, variables })
+        Ok(Candidate { entry, positions, variables })
     }
 
     /// Calls the overload that fits best, or else gives the arguments back.
@@ -174,70 +180,77 @@ impl Checker<'_> {
         labels: &[Label],
         span: Span,
     ) -> Result<(&'static Entry, Expr), Vec<Expr>> {
-        let fits = entries.filter_map(|entry| {
+        let candidates = entries.filter_map(|entry| {
             let Meaning::Builtin(builtin) = entry.meaning else { return None };
-            let fit = self.fit(entry, &arguments, labels).ok()?;
-            let costs =
-                arguments.iter().enumerate().map(|(place, argument)| fit.cost(place, argument));
-            Some((costs.sum::<Option<u32>>()?, builtin, fit))
+            let candidate = self.candidate(entry, &arguments, labels).ok()?;
+            let costs = arguments
+                .iter()
+                .enumerate()
+                .map(|(position, argument)| candidate.cost(position, argument));
+            Some((costs.sum::<Option<u32>>()?, builtin, candidate))
         });
-        let Some((_, builtin, fit)) = fits.min_by_key(|(cost, ..)| *cost) else {
+        let Some((_, builtin, candidate)) = candidates.min_by_key(|(cost, ..)| *cost) else {
             return Err(arguments);
         };
-        let parameters = &fit.entry.parsed().parameters;
+        let parameters = &candidate.entry.parsed().parameters;
         let mut given: Vec<Option<Expr>> = vec![None; parameters.len()];
-        for (place, argument) in arguments.into_iter().enumerate() {
-            let target = fit.target(place, &argument);
-            let argument = self.spell_out(argument, &target);
-            given[fit.places[place]] = Some(self.convert(argument, &target));
+        for (position, argument) in arguments.into_iter().enumerate() {
+            let target = candidate.target(position, &argument);
+            let argument = self.split_text(argument, &target);
+            given[candidate.positions[position]] = Some(self.convert(argument, &target));
         }
         let arguments = given.into_iter().zip(parameters).map(|(given, parameter)| {
             given.unwrap_or_else(|| {
                 default(
                     parameter.default.unwrap_or_default(),
-                    instantiate(&parameter.ty, &fit.variables),
+                    instantiate(&parameter.ty, &candidate.variables),
                     span,
                 )
             })
         });
-        let value =
-            Expr::builtin(builtin, arguments.collect(), result(fit.entry, &fit.variables), span);
-        if let Some(usage) = usage(fit.entry).or(matches!(
+        let value = Expr::builtin(
+            builtin,
+            arguments.collect(),
+            result(candidate.entry, &candidate.variables),
+            span,
+        );
+        if let Some(usage) = usage(candidate.entry).or(matches!(
             builtin,
             Builtin::Runs | Builtin::IndexOf | Builtin::Settle
         )
         .then_some("be compared"))
         {
-            self.require_data(&fit.variables[0], usage, span);
+            self.require_data(&candidate.variables[0], usage, span);
         }
         self.require_geometry(builtin, span);
-        Ok((fit.entry, value))
+        Ok((candidate.entry, value))
     }
 
     /// Takes text apart where lists of characters are wanted.
-    fn spell_out(&mut self, value: Expr, target: &Type) -> Expr {
+    fn split_text(&mut self, value: Expr, target: &Type) -> Expr {
         match value.ty.plain() {
             _ if value.ty.fits(target) => value,
             Type::Text => self.listed(value),
             _ => {
                 let span = value.span;
                 let Comprehension { item, clauses } = self.each_of(value.unwrapped());
-                Expr::list_of(self.spell_out(item, &item_of(target)), clauses.list, span)
+                Expr::list_of(self.split_text(item, &item_of(target)), clauses.list, span)
             }
         }
     }
 }
 
-/// What a built-in does with its `T`, if that rules out `none`.
+/// What a built-in does with its `T`, if that rules out `none`. It completes "`none` cannot ...".
 fn usage(entry: &Entry) -> Option<&'static str> {
     match entry.meaning {
         Meaning::Builtin(Builtin::Lesser | Builtin::Greater) => Some("be put in order"),
         Meaning::Builtin(Builtin::ToText | Builtin::Join) => Some("be printed"),
-        Meaning::Builtin(Builtin::Tally) => Some(super::collections::AS_KEY),
+        Meaning::Builtin(Builtin::Tally) => Some(AS_KEY),
         _ => None,
     }
 }
 
+/// The default of a parameter, from its text in the table of built-ins.
 fn default(written: &str, ty: Type, span: Span) -> Expr {
     match (written, written.parse()) {
         (_, Ok(number)) => Expr::int(number, span),

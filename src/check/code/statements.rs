@@ -1,8 +1,9 @@
 //! Statements, and the actions that have a value.
 
-use crate::check::code::conversions::item_of;
-use crate::check::scope::{Context, Exit, Pure};
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::{Context, Exit, Pure};
+use crate::check::types::item_of;
 use crate::diagnostic::Span;
 use crate::program::{
     Block, Comprehension, Expr, ExprKind, Pattern, Repeat, Stmt, StmtKind, Type, Until,
@@ -20,6 +21,7 @@ impl<'a> Checker<'a> {
         out
     }
 
+    /// Appends to `out` the statements that one becomes.
     pub(super) fn statement(&mut self, statement: &'a ast::Statement, out: &mut Block) {
         let span = statement.span;
         let kind = match &statement.kind {
@@ -58,7 +60,7 @@ impl<'a> Checker<'a> {
             ast::StatementKind::Turn { piece, to } => self.turn(piece, to, span),
             ast::StatementKind::Remove(pieces) => self.remove(pieces, span),
             ast::StatementKind::RemoveEvery(name) => {
-                self.acts("remove pieces", span);
+                self.forbid_if_pure("remove pieces", span);
                 let Some(kind) = self.kind_named(name) else { return };
                 StmtKind::RemoveEvery(kind)
             }
@@ -66,7 +68,7 @@ impl<'a> Checker<'a> {
             ast::StatementKind::Break => self.jump(StmtKind::Break, "break", span),
             ast::StatementKind::Continue => self.jump(StmtKind::Continue, "continue", span),
             ast::StatementKind::Stop => {
-                self.acts("`stop` the run", span);
+                self.forbid_if_pure("`stop` the run", span);
                 StmtKind::Stop
             }
             ast::StatementKind::Expr(source) => match &source.kind {
@@ -104,7 +106,8 @@ impl<'a> Checker<'a> {
         StmtKind::Let(pattern, value)
     }
 
-    /// Declares the names that are given a value.
+    /// Declares the names of a `let`'s pattern, and converts the value to what the pattern takes
+    /// apart.
     pub(super) fn binding(
         &mut self,
         pattern: &'a ast::Pattern,
@@ -115,14 +118,15 @@ impl<'a> Checker<'a> {
             ast::Pattern::Tuple(..) => value.unwrapped(),
             ast::Pattern::List(..) if value.ty.plain().item().is_some() => self.listed(value),
             ast::Pattern::Name(name) => {
-                self.settled(value, name, if mutable { "var" } else { "let" })
+                self.close_type(value, name, if mutable { "var" } else { "let" })
             }
             ast::Pattern::Ignore(_) | ast::Pattern::List(..) => value,
         };
         (self.pattern(pattern, &value.ty, mutable), value)
     }
 
-    /// Checks a value, or an action that `before` then carries out.
+    /// Checks the right side of an `=`. If that is an action, it is carried out in `before`, and
+    /// the expression reads its result.
     pub(in crate::check) fn right_side(
         &mut self,
         source: &'a ast::Expr,
@@ -130,18 +134,19 @@ impl<'a> Checker<'a> {
         before: &mut Block,
     ) -> Expr {
         match self.action(source) {
-            Some(action) => self.hold(action, before),
+            Some(action) => self.evaluate_once(action, before),
             None => self.value(source, hint),
         }
     }
 
-    /// Checks a `repeat`, a `place` or a `push`, and leaves anything else alone.
+    /// Checks a `repeat`, a `place` or a `push`. For anything else it does nothing, and gives
+    /// `None`.
     fn action(&mut self, source: &'a ast::Expr) -> Option<Expr> {
         let span = source.span;
         Some(match &source.kind {
             ast::ExprKind::Repeat(repeat) => self.repeat(repeat, span),
             ast::ExprKind::Place(place) => {
-                self.acts("place a piece", span);
+                self.forbid_if_pure("place a piece", span);
                 self.place(place, span)
             }
             ast::ExprKind::Push { piece, by } => self.push(piece, by, span),
@@ -153,15 +158,15 @@ impl<'a> Checker<'a> {
         let call = self.expression(source, &Type::Unknown);
         match (&call.ty, &call.kind) {
             (Type::Unknown, _) => {}
-            (Type::Unit, ExprKind::Call(id, _)) => {
-                self.acts(&format!("call the rule `{}`", self.program[*id].name), call.span)
-            }
-            (Type::Unit, _) => self.acts("change the board", call.span),
-            _ => self.report(self.unused_value(source, &call)),
+            (Type::Unit, ExprKind::Call(id, _)) => self
+                .forbid_if_pure(&format!("call the rule `{}`", self.program[*id].name), call.span),
+            (Type::Unit, _) => self.forbid_if_pure("change the board", call.span),
+            _ => self.report(self.advisor().unused_value(source, &call)),
         }
         call
     }
 
+    /// Checks a `when` or an `ensure`.
     fn requirement(&mut self, condition: &'a ast::Condition, span: Span) -> StmtKind {
         if self.scope.context.pure.is_some_and(|pure| !pure.may_fail) {
             let help = "choose between values with `if ... else ...`, and give `none` where there is no answer";
@@ -232,7 +237,7 @@ impl<'a> Checker<'a> {
     }
 
     fn print(&mut self, sources: &'a [ast::Expr], span: Span) -> StmtKind {
-        self.acts("print", span);
+        self.forbid_if_pure("print", span);
         let values = sources.iter().map(|source| {
             let value = self.operand(source, &Type::Unknown);
             if let ExprKind::Layer(id) = value.kind {
@@ -243,16 +248,16 @@ impl<'a> Checker<'a> {
         StmtKind::Print(values.collect())
     }
 
-    /// The piece that an action is done to.
+    /// Checks the piece that an action is done to, and that the action is allowed here.
     fn acted_on(&mut self, piece: &'a ast::Expr, action: &str, span: Span) -> Expr {
-        self.acts(action, span);
+        self.forbid_if_pure(action, span);
         let piece = self.infer(piece);
         self.piece(piece)
     }
 
-    /// One piece, or all of a list or a set of them.
+    /// Checks a `remove` of one piece, or of a collection of them, which becomes a loop.
     fn remove(&mut self, source: &'a ast::Expr, span: Span) -> StmtKind {
-        self.acts("remove a piece", span);
+        self.forbid_if_pure("remove a piece", span);
         let pieces = self.infer(source);
         let piece = item_of(pieces.ty.plain()).plain().clone();
         if !matches!(piece, Type::Piece(_)) {
@@ -275,7 +280,7 @@ impl<'a> Checker<'a> {
         let mut piece = self.acted_on(piece, "move a piece", span);
         let Some((last, earlier)) = steps.split_last() else { return };
         if !earlier.is_empty() {
-            piece = self.hold(piece, out);
+            piece = self.evaluate_once(piece, out);
         }
         for step in earlier {
             out.push(Stmt::new(
@@ -302,6 +307,8 @@ impl<'a> Checker<'a> {
             let help = format!("write `solid` in `piece {name}`, or use `move`");
             self.report(error("not-solid", piece.span, message).help(help));
         }
+        // A push may move pieces of any solid kind, so their kind is known only if there is just
+        // one.
         let mut solid = self.program.solid_kinds();
         let moved = Type::Piece(solid.next().filter(|_| solid.next().is_none()));
         Expr::new(ExprKind::Push(piece.into(), by.into()), Type::list(moved), span)

@@ -1,10 +1,11 @@
 //! The forms in which values are written in the input.
 
 use crate::builtins::Builtin;
-use crate::check::code::conversions::item_of;
-use crate::check::declare::Entity;
-use crate::check::index::Referent;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::advice::Expected;
+use crate::check::messages::error;
+use crate::check::state::{Entity, Referent};
+use crate::check::types::item_of;
 use crate::diagnostic::Span;
 use crate::limits::MAX_ORIGIN;
 use crate::program::{
@@ -12,29 +13,29 @@ use crate::program::{
 };
 use crate::syntax::ast;
 
-/// What a form is being read for.
+/// Where in the input a form stands.
 #[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
+pub(super) struct FormContext<'a> {
     /// The index of the item of `input` that it lies in.
     pub item: usize,
-    /// The nearest item or field that it lies in.
+    /// The name of the nearest item or field that it lies in.
     pub owner: &'a ast::Name,
     pub alias: Option<&'a ast::Name>,
-    /// The kind of the pieces that it must give.
+    /// The kind of the pieces that it must give, if its item is named after one.
     pub kind: Option<KindId>,
     pub packed: bool,
 }
 
 impl<'a> Checker<'a> {
-    /// `None` if the form has been refused.
-    pub(super) fn form(&mut self, source: &'a ast::Form, reading: Reading<'a>) -> Option<Form> {
+    /// Checks any form but a grid. `None` means that an error has been reported.
+    pub(super) fn form(&mut self, source: &'a ast::Form, context: FormContext<'a>) -> Option<Form> {
         let span = source.span;
-        let form = match (&source.kind, reading.kind) {
+        let form = match (&source.kind, context.kind) {
             (ast::FormKind::Packed(inner), _) => {
-                return self.form(inner, Reading { packed: true, ..reading });
+                return self.form(inner, FormContext { packed: true, ..context });
             }
             (ast::FormKind::Lines { count, of }, _) => {
-                self.many(count.as_deref(), Layout::Lines, of, reading, span)
+                self.many(count.as_deref(), Layout::Lines, of, context, span)
             }
             (ast::FormKind::Values { count, of, separator }, _) => {
                 let layout = Layout::Values(
@@ -43,18 +44,18 @@ impl<'a> Checker<'a> {
                         .map(|literal| literal.text.to_owned())
                         .filter(|text| !text.trim().is_empty()),
                 );
-                self.many(count.as_deref(), layout, of, reading, span)
+                self.many(count.as_deref(), layout, of, context, span)
             }
-            (ast::FormKind::Rest(of), _) => self.rest(of, reading, span),
+            (ast::FormKind::Rest(of), _) => self.rest(of, context, span),
             (ast::FormKind::Record { name, lines }, _) => {
-                self.record(name.as_ref(), lines, reading, span)
+                self.record(name.as_ref(), lines, context, span)
             }
             (ast::FormKind::Cell { .. }, Some(kind)) => {
-                let cell = self.form(source, Reading { kind: None, ..reading })?;
-                Some(self.piece_at(kind, cell, reading))
+                let cell = self.form(source, FormContext { kind: None, ..context })?;
+                Some(self.piece_at(kind, cell, context))
             }
             (_, Some(_)) => {
-                let name = &reading.owner.text;
+                let name = &context.owner.text;
                 let help = format!(
                     "say where each stands: `{name}: N lines {{ at: cell }}`, or `{name} as NAME: {{ at: cell }}` for one"
                 );
@@ -68,12 +69,12 @@ impl<'a> Checker<'a> {
                 );
                 None
             }
-            (_, None) => self.single(source, &Type::Unknown, reading.packed),
+            (_, None) => self.single(source, &Type::Unknown, context.packed),
         };
         form.filter(|form| !form.ty.has_hole() && self.is_within_limits(&form.ty, span))
     }
 
-    /// A form that is one word or one character, or the rest of a line.
+    /// Checks a form that is one word or one character, or the rest of a line.
     pub(super) fn single(
         &mut self,
         source: &'a ast::Form,
@@ -125,6 +126,7 @@ impl<'a> Checker<'a> {
         Some(Form { kind, packed, ty, span })
     }
 
+    /// Checks a form that is a range, of numbers or of characters.
     fn limits(
         &mut self,
         low: &'a ast::Expr,
@@ -163,13 +165,15 @@ impl<'a> Checker<'a> {
     }
 
     fn named_form(&mut self, name: &'a ast::Name) -> Option<(FormKind, Type)> {
-        let entity = self.entity(&name.text);
-        entity.into_iter().for_each(|entity| self.note(name.span, Referent::Entity(entity)));
+        let entity = self.names.entity(&name.text);
+        entity
+            .into_iter()
+            .for_each(|entity| self.mentions.add(name.span, Referent::Entity(entity)));
         match entity {
             Some(Entity::Tiles(id)) => return self.tile_form(id, name.span),
             Some(Entity::Kind(id)) => return Some((FormKind::PieceNumber, Type::Piece(Some(id)))),
             Some(Entity::Unreadable) => {}
-            _ => self.unknown_form(name),
+            _ => self.report_unknown(name, Expected::Form),
         }
         None
     }
@@ -186,7 +190,7 @@ impl<'a> Checker<'a> {
         Some((FormKind::Tile(id), Type::Tile(id)))
     }
 
-    /// The codes, and a list with the value of each.
+    /// Checks a `codes`, and gives the codes and a list with the value of each.
     pub(super) fn codes(&mut self, source: &'a ast::Codes, hint: &Type) -> Option<(Codes, Expr)> {
         let (codes, values) = match source {
             ast::Codes::List { values, from } => {
@@ -200,7 +204,7 @@ impl<'a> Checker<'a> {
                 let mut seen = foldhash::HashMap::default();
                 let codes: Vec<_> =
                     entries.iter().map(|(code, _)| self.new_code(code, &mut seen)).collect();
-                let values = self.alike(entries.iter().map(|(_, value)| value), hint);
+                let values = self.values_of_one_type(entries.iter().map(|(_, value)| value), hint);
                 let span =
                     values.iter().map(|value| value.span).reduce(Span::to).unwrap_or_default();
                 (
@@ -216,7 +220,7 @@ impl<'a> Checker<'a> {
         (!values.is_unknown()).then_some((codes, values))
     }
 
-    /// A code that must differ from those seen.
+    /// Checks a code that must differ from those `seen`, and adds it to them.
     pub(super) fn new_code(
         &mut self,
         source: &'a ast::Expr,
@@ -232,22 +236,23 @@ impl<'a> Checker<'a> {
         Some(code)
     }
 
+    /// Checks a form that repeats, as `N lines of` or `values of` does.
     fn many(
         &mut self,
         count: Option<&'a ast::Expr>,
         layout: Layout,
         of: &'a ast::Form,
-        reading: Reading<'a>,
+        context: FormContext<'a>,
         span: Span,
     ) -> Option<Form> {
         let count =
             count.map_or(Count::Open, |count| Count::Exactly(self.expect(count, &Type::Int)));
-        let item = self.form(of, reading)?;
+        let item = self.form(of, context)?;
         Some(list_of(item, count, layout, span))
     }
 
-    fn rest(&mut self, of: &'a ast::Form, reading: Reading<'a>, span: Span) -> Option<Form> {
-        let mut item = self.form(of, reading)?;
+    fn rest(&mut self, of: &'a ast::Form, context: FormContext<'a>, span: Span) -> Option<Form> {
+        let mut item = self.form(of, context)?;
         let layout = match &mut item.kind {
             FormKind::Many { count: count @ Count::Open, .. } => {
                 *count = Count::Rest;

@@ -1,15 +1,16 @@
 //! Rules, priorities and `def`s, and the defaults of parameters and fields.
 
-use crate::check::declare::{DefaultValue, Entity, Slots};
-use crate::check::scope::{MAX_COPIED_TEXT, Owner};
-use crate::check::{Checker, advice, error};
+use crate::check::Checker;
+use crate::check::build::MAX_COPIED_TEXT;
+use crate::check::messages::{declared_twice, error};
+use crate::check::state::{DefaultValue, Entity, FieldDecls, PureKind};
 use crate::diagnostic::Span;
 use crate::program::{
     Alternative, Body, Effects, Expr, ExprKind, Function, FunctionId, Node, Type,
 };
 use crate::syntax::ast;
 
-/// The nodes of a default that may be copied to each use. A larger one becomes a function.
+/// The most nodes of a default that is copied to each use. A larger one becomes a function.
 const MAX_COPIED_NODES: usize = 16;
 
 pub(super) fn signature(declaration: &ast::DeclarationKind) -> Option<&ast::Signature> {
@@ -30,7 +31,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_function(&mut self, declaration: &'a ast::Declaration) {
         let Some(ast::Signature { name, .. }) = signature(&declaration.kind) else { return };
         let id = self.add_function(name, Type::Unknown, Body::Rule(Vec::new()));
-        self.sources.functions.push((declaration, Slots::default()));
+        self.sources.functions.push((declaration, FieldDecls::default()));
         self.add_name(name, declaration.doc.as_deref(), Entity::Function(id));
     }
 
@@ -48,13 +49,14 @@ impl<'a> Checker<'a> {
         FunctionId(self.program.functions.len() as u32 - 1)
     }
 
-    /// Leaves a result unknown if it has to be told from the body.
+    /// Resolves the parameters and the result of each function. A result stays `Unknown` if it must
+    /// be inferred from the body.
     pub(in crate::check) fn declare_signatures(&mut self) {
-        for place in 0..self.sources.functions.len() {
-            let declaration = &self.sources.functions[place].0.kind;
-            self.sources.functions[place].1 =
-                self.slots(signature(declaration).into_iter().flat_map(|it| &it.parameters));
-            self.program.functions[place].result = match declaration {
+        for position in 0..self.sources.functions.len() {
+            let declaration = &self.sources.functions[position].0.kind;
+            self.sources.functions[position].1 =
+                self.field_decls(signature(declaration).into_iter().flat_map(|it| &it.parameters));
+            self.program.functions[position].result = match declaration {
                 ast::DeclarationKind::Def(def) => {
                     def.result.as_ref().map_or(Type::Unknown, |ty| self.annotation(ty))
                 }
@@ -73,10 +75,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn define_function(&mut self, id: FunctionId) {
-        let (declaration, slots) = self.sources.functions[id.index()].clone();
+        let (declaration, decls) = self.sources.functions[id.index()].clone();
         self.scoped(declaration.span, |checker| {
             let params =
-                slots.iter().map(|slot| checker.bind(slot.name, slot.ty.clone(), false)).collect();
+                decls.iter().map(|decl| checker.bind(decl.name, decl.ty.clone(), false)).collect();
             let body = match &declaration.kind {
                 ast::DeclarationKind::Def(def) => Some(Body::Def(checker.def(id, def))),
                 ast::DeclarationKind::Rule(rule) => Some(Body::Rule(checker.block(&rule.body))),
@@ -94,11 +96,11 @@ impl<'a> Checker<'a> {
 
     fn def(&mut self, id: FunctionId, def: &'a ast::Function) -> Expr {
         let result = self.program[id].result.clone();
-        let value = self.value_block(&def.body, &result, Owner::Def);
+        let value = self.value_block(&def.body, &result, PureKind::Def);
         if def.result.is_some() {
             return self.coerce(value, &result);
         }
-        let value = self.settled(value, &def.signature.name, "def");
+        let value = self.close_type(value, &def.signature.name, "def");
         self.program.functions[id.index()].result = value.ty.clone();
         value
     }
@@ -119,7 +121,7 @@ impl<'a> Checker<'a> {
         let alternatives =
             priority.alternatives.iter().map(|ast::Alternative { name, clauses, body, span }| {
                 if let Some(first) = names.insert(&name.text, name.span) {
-                    self.report(advice::declared_twice(name, first));
+                    self.report(declared_twice(name, first));
                 }
                 self.scoped(*span, |checker| Alternative {
                     name: name.text.clone(),
@@ -134,8 +136,8 @@ impl<'a> Checker<'a> {
         Body::Priority(alternatives.collect())
     }
 
-    pub(in crate::check) fn define_default(&mut self, place: usize) {
-        let DefaultValue { name, source, ref ty, .. } = self.sources.defaults[place];
+    pub(in crate::check) fn define_default(&mut self, position: usize) {
+        let DefaultValue { name, source, ref ty, .. } = self.sources.defaults[position];
         let (ty, first_local) = (ty.clone(), self.next_local());
         let mut value = self.expect(source, &ty);
         let mut nodes = 0;
@@ -151,12 +153,12 @@ impl<'a> Checker<'a> {
             let id = self.add_function(name, ty.clone(), Body::Def(value));
             value = Expr::new(ExprKind::Call(id, Vec::new()), ty, source.span);
         }
-        self.sources.defaults[place].value = Some(value);
+        self.sources.defaults[position].value = Some(value);
     }
 
-    /// Keeps the one item of its sort that a declaration may have, and refuses another.
-    pub(super) fn only_one<T>(&mut self, slot: &mut Option<T>, item: T, what: &str, span: Span) {
-        if slot.replace(item).is_some() {
+    /// Stores an item that a declaration may have only once, and refuses a second. `what` names it.
+    pub(super) fn only_one<T>(&mut self, only: &mut Option<T>, item: T, what: &str, span: Span) {
+        if only.replace(item).is_some() {
             self.report(error("duplicate", span, format!("there can be only one {what} here")));
         }
     }

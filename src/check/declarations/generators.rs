@@ -1,24 +1,15 @@
-//! `generate`: hangs each generator on the item of the input that it draws.
+//! `generate`: attaches each generator to the item or the field of the input that it draws.
 
-use crate::check::index::Referent;
-use crate::check::scope::{Owner, Scope};
-use crate::check::{Checker, advice, error};
+use crate::check::Checker;
+use crate::check::messages::{error, suggest};
+use crate::check::state::{FieldSite, PureKind, Referent, Scope};
 use crate::limits::MAX_TYPE_WIDTH;
 use crate::program::{Form, FormKind, Generator, Item, LocalId, Named, Target, Type};
 use crate::syntax::ast;
 
-/// A field of a line of the input.
-pub(super) struct FieldSite<'a> {
-    /// The index of the item of `input` that it lies in.
-    pub item: usize,
-    /// The names that may stand before its dot.
-    pub owners: [Option<&'a ast::Name>; 3],
-    pub local: LocalId,
-    /// The earlier fields, if a generator is going to need them.
-    pub visible: Vec<(&'a str, LocalId)>,
-}
-
 impl<'a> Checker<'a> {
+    /// Notes which fields have generators before the input is checked, so that the locals in scope
+    /// at those fields are kept.
     pub(super) fn expect_generators(&mut self, file: &'a ast::File) {
         for declaration in &file.declarations {
             if let ast::DeclarationKind::Generate(ast::Generate { field: Some(field), .. }) =
@@ -30,9 +21,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn define_generator(&mut self, source: &'a ast::Generate) {
-        self.entity(&source.item.text)
+        self.names
+            .entity(&source.item.text)
             .into_iter()
-            .for_each(|entity| self.note(source.item.span, Referent::Entity(entity)));
+            .for_each(|entity| self.mentions.add(source.item.span, Referent::Entity(entity)));
         self.scope.context.generating = true;
         match &source.field {
             Some(field) => self.generate_field(source, field),
@@ -88,8 +80,8 @@ impl<'a> Checker<'a> {
             }
             _ => self.generated_value(source, &ty),
         };
-        let slot = self.inputs.items[item].typed.as_mut().map(|named| &mut named.generator);
-        if slot.is_some_and(|slot| slot.replace(generator).is_some()) {
+        let attached = self.inputs.items[item].typed.as_mut().map(|named| &mut named.generator);
+        if attached.is_some_and(|attached| attached.replace(generator).is_some()) {
             self.report(error(
                 "duplicate",
                 name.span,
@@ -119,7 +111,7 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
             let message = format!("the input gives no `{}` for `{}`", field.text, source.item.text);
-            let mistake = advice::suggest(
+            let mistake = suggest(
                 error("unknown-member", field.span, message),
                 &field.text,
                 &fields,
@@ -128,8 +120,8 @@ impl<'a> Checker<'a> {
             return self.report(mistake);
         }
         for (item, local, visible) in sites {
-            self.note(field.span, Referent::Local(local));
-            self.scope.locals = visible;
+            self.mentions.add(field.span, Referent::Local(local));
+            self.scope.replace_locals(visible);
             let generator = self.generated_value(source, &self.program[local].ty.clone());
             let named = self.inputs.items[item]
                 .typed
@@ -147,24 +139,24 @@ impl<'a> Checker<'a> {
 
     fn generated_value(&mut self, source: &'a ast::Generate, ty: &Type) -> Generator {
         let value = match &source.body {
-            ast::GenerateBody::Block(block) => self.value_block(block, ty, Owner::Value),
+            ast::GenerateBody::Block(block) => self.value_block(block, ty, PureKind::Value),
             ast::GenerateBody::Value(value) => self.value(value, ty),
         };
         Generator::Value(self.coerce(value, ty))
     }
 
     fn unknown_item(&mut self, name: &ast::Name) {
-        if self.names_missing {
+        if self.errors.names_may_be_missing() {
             return;
         }
         let names: Vec<_> = self.inputs.items.iter().map(|item| item.name.text.as_str()).collect();
         let mistake =
             error("unknown-name", name.span, format!("`{}` is not an item of `input`", name.text));
-        self.report(advice::suggest(mistake, &name.text, &names, "it has"));
+        self.report(suggest(mistake, &name.text, &names, "it has"));
     }
 }
 
-/// The field that binds a local.
+/// The field, anywhere within a form, that is read into this local.
 fn field_of(form: &mut Form, local: LocalId) -> Option<&mut Named> {
     match &mut form.kind {
         FormKind::Many { item, .. } => field_of(item, local),

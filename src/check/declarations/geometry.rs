@@ -1,31 +1,15 @@
 //! Refuses what makes no sense in the file's world.
 
 use crate::builtins::Builtin;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::Geometry;
 use crate::diagnostic::Span;
 use crate::program::{Expr, Type};
 
-/// What can be told of the world before anything is typed.
-#[derive(Clone, Copy, Default)]
-pub(in crate::check) struct Geometry {
-    pub hex: bool,
-    pub cubic: bool,
-    pub several_faces: bool,
-}
-
-impl Geometry {
-    pub fn sides(self) -> i64 {
-        if self.hex || self.cubic { 6 } else { 4 }
-    }
-}
-
 impl Checker<'_> {
-    pub(in crate::check) fn geometry(&self) -> Geometry {
-        self.sources.world.unwrap_or_default()
-    }
-
     pub(in crate::check) fn whole_world(&mut self, span: Span) -> Expr {
-        let Geometry { cubic, several_faces, .. } = self.geometry();
+        let Geometry { cubic, several_faces, .. } = self.sources.geometry();
         Expr::builtin(
             Builtin::World,
             Vec::new(),
@@ -35,10 +19,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn require_world(&mut self, what: &str, span: Span) {
-        if self.sources.world.is_none()
-            && !self.names_missing
-            && !std::mem::replace(&mut self.world_missed, true)
-        {
+        if self.sources.world.is_none() && self.errors.should_report_missing_world() {
             let help = "declare one, as in `world N x M`, or `world as read` to take its size from the first grid; for bare cells on an endless plane, `world 1 x 1` will do";
             self.report(
                 error("no-world", span, format!("{what} needs a world, and this file has none"))
@@ -48,7 +29,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn require_squares(&mut self, what: &str, span: Span) {
-        if self.geometry().hex {
+        if self.sources.geometry().hex {
             self.report(error(
                 "wrong-world",
                 span,
@@ -57,12 +38,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Refuses a built-in that has no meaning on this world's lattice.
     pub(in crate::check) fn require_geometry(&mut self, builtin: Builtin, span: Span) {
         use Builtin::*;
-        let (Geometry { hex, cubic, .. }, name) = (self.geometry(), builtin.entry().name);
+        let (Geometry { hex, cubic, .. }, name) = (self.sources.geometry(), builtin.entry().name);
         let mistake = |message: String| error("wrong-world", span, message);
         let mistake = match builtin {
-            _ if self.names_missing && self.sources.world.is_none() => return,
+            _ if self.errors.names_may_be_missing() && self.sources.world.is_none() => return,
             North | South | Diagonals | Compass | MakeDir | Toward if hex => {
                 mistake(format!("a hex grid has no `{name}`"))
                     .help("its six `sides` are `north_east`, `east`, `south_east`, `south_west`, `west` and `north_west`")

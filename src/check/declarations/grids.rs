@@ -1,8 +1,9 @@
 //! Grids in the input, which fill a layer and may place pieces.
 
-use super::forms::Reading;
-use crate::check::declare::{Entity, GlobalSource};
-use crate::check::{Checker, error};
+use super::forms::FormContext;
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::{Entity, GlobalSource};
 use crate::diagnostic::Span;
 use crate::program::{Code, Codes, Expr, ExprKind, Form, FormKind, Grid, LayerId, Placing, Type};
 use crate::syntax::ast;
@@ -12,10 +13,10 @@ impl<'a> Checker<'a> {
         &mut self,
         layer: LayerId,
         source: &'a ast::Grid,
-        reading: Reading<'a>,
+        context: FormContext<'a>,
         span: Span,
     ) -> Option<Form> {
-        let cell = self.grid_cell(layer, source, reading, span);
+        let cell = self.grid_cell(layer, source, context, span);
         let faces = source.faces.iter().map(|face| self.expect(face, &Type::Area)).collect();
         let scale = source.scale.as_ref().map(|(rows, columns)| {
             (self.expect(rows, &Type::Int), self.expect(columns, &Type::Int))
@@ -33,11 +34,11 @@ impl<'a> Checker<'a> {
         &mut self,
         layer: LayerId,
         source: &'a ast::Grid,
-        reading: Reading<'a>,
+        context: FormContext<'a>,
         span: Span,
     ) -> Option<Form> {
         let (ty, packed) = (self.program[layer].ty.clone(), source.packed);
-        let name = &reading.owner.text;
+        let name = &context.owner.text;
         let Some(of) = &source.of else {
             let kind = match ty {
                 Type::Unknown => return None,
@@ -53,7 +54,10 @@ impl<'a> Checker<'a> {
                     }
                 }
                 _ => {
-                    let message = format!("say how {} is written in this grid", self.describe(&ty));
+                    let message = format!(
+                        "say how {} is written in this grid",
+                        self.program.describe_type(&ty)
+                    );
                     self.report(
                         error("bad-form", span, message)
                             .help("write `grid of codes { CODE: VALUE, ... }`"),
@@ -82,7 +86,7 @@ impl<'a> Checker<'a> {
                 };
                 let message = format!(
                     "a cell of `{name}` holds {}, and cannot be read in this form",
-                    self.describe(&ty)
+                    self.program.describe_type(&ty)
                 );
                 self.report(
                     error("type-mismatch", of.span, message)
@@ -104,7 +108,7 @@ impl<'a> Checker<'a> {
         let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
         let (cell, _) = self.temporary(Type::Cell, source.span);
         let placement = self.bare_placement(kind, cell, facing, &source.kind);
-        let name = source.alias.as_ref().and_then(|alias| match self.entity(&alias.text) {
+        let name = source.alias.as_ref().and_then(|alias| match self.names.entity(&alias.text) {
             Some(Entity::Global(id))
                 if matches!(self.sources.globals[id.index()], GlobalSource::Input(_)) =>
             {

@@ -1,79 +1,46 @@
 //! The lines of `input`, and the names that they declare.
 
-use super::forms::Reading;
-use super::generators::FieldSite;
-use crate::check::declare::{Declared, Entity, GlobalSource};
-use crate::check::index::Referent;
-use crate::check::{Checker, error};
-use crate::diagnostic::Span;
+use super::forms::FormContext;
+use crate::check::Checker;
+use crate::check::advice::Expected;
+use crate::check::messages::error;
+use crate::check::state::{Entity, GlobalSource, InputItem, Referent};
+
 use crate::program::{Item, Named, Setup, Target, Type};
 use crate::syntax::ast;
-
-#[derive(Default)]
-pub(in crate::check) struct Inputs<'a> {
-    pub items: Vec<InputItem<'a>>,
-    order: Vec<Entry>,
-    /// The fields that some `generate` names.
-    pub(super) generated_fields: Vec<&'a str>,
-    pub(super) field_sites: Vec<FieldSite<'a>>,
-}
-
-/// A named item that is directly in `input`.
-pub(in crate::check) struct InputItem<'a> {
-    pub name: &'a ast::Name,
-    pub(super) alias: Option<&'a ast::Name>,
-    pub(super) form: &'a ast::Form,
-    target: Target,
-    span: Span,
-    pub(super) typed: Option<Named>,
-}
-
-enum Entry {
-    Item(usize),
-    Ready(Setup),
-}
-
-impl Inputs<'_> {
-    pub fn into_steps(mut self) -> Vec<Setup> {
-        let steps = self.order.into_iter().filter_map(|entry| match entry {
-            Entry::Item(place) => {
-                Some(Setup::Read(Item::Value(self.items[place].typed.take()?.into())))
-            }
-            Entry::Ready(step) => Some(step),
-        });
-        steps.collect()
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_input(&mut self, lines: &'a [ast::InputLine]) {
         for line in lines {
             for item in &line.items {
-                let entry = match item {
+                match item {
                     ast::InputItem::Literal(literal) => {
-                        Entry::Ready(Setup::Read(Item::Literal(literal.text.clone(), literal.span)))
+                        self.inputs.push_step(Setup::Read(Item::Literal(
+                            literal.text.clone(),
+                            literal.span,
+                        )));
                     }
                     ast::InputItem::Named { name, alias, form, span } => {
-                        let (place, alias) = (self.inputs.items.len(), alias.as_ref());
+                        let (alias, span) = (alias.as_ref(), *span);
                         let target = self.declare_item(name, alias, form, line.doc.as_deref());
-                        self.declare_within(form, place);
-                        self.inputs.items.push(InputItem {
+                        self.declare_within(form, self.inputs.items.len());
+                        self.inputs.push_item(InputItem {
                             name,
                             alias,
                             form,
                             target,
-                            span: *span,
+                            span,
                             typed: None,
                         });
-                        Entry::Item(place)
                     }
-                };
-                self.inputs.order.push(entry);
+                }
             }
-            self.inputs.order.push(Entry::Ready(Setup::EndLine));
+            self.inputs.push_step(Setup::EndLine);
         }
     }
 
+    /// Declares the global that an item is read into, if any. An item that fills a layer or places
+    /// pieces has one only through its alias.
     fn declare_item(
         &mut self,
         name: &'a ast::Name,
@@ -81,18 +48,15 @@ impl<'a> Checker<'a> {
         form: &ast::Form,
         doc: Option<&'a str>,
     ) -> Target {
-        let own_name = match (self.entity(&name.text), &form.kind) {
+        let own_name = match (self.names.entity(&name.text), &form.kind) {
             (Some(entity @ (Entity::Kind(_) | Entity::Layer(_))), _) => {
-                self.note(name.span, Referent::Entity(entity));
+                self.mentions.add(name.span, Referent::Entity(entity));
                 alias
             }
             (Some(Entity::Unreadable), _) => alias,
             (None, ast::FormKind::Grid(_)) => {
-                self.missing_layer(name);
-                self.names.insert(
-                    &name.text,
-                    Declared { entity: Entity::Unreadable, span: name.span, doc },
-                );
+                self.report_unknown(name, Expected::Layer);
+                self.names.declare(name, doc, Entity::Unreadable);
                 alias
             }
             _ => alias.or(Some(name)).filter(|name| name.text != "_"),
@@ -109,7 +73,7 @@ impl<'a> Checker<'a> {
             ast::FormKind::Record { name, lines } => {
                 if let Some(name) = name.as_ref().filter(|name| {
                     !matches!(
-                        self.entity(&name.text),
+                        self.names.entity(&name.text),
                         Some(Entity::Record(_) | Entity::Kind(_) | Entity::Unreadable)
                     )
                 }) {
@@ -129,14 +93,14 @@ impl<'a> Checker<'a> {
                 self.declare_within(of, item);
             }
             ast::FormKind::Grid(grid) => {
-                for (place, placing) in grid.placings.iter().enumerate() {
+                for (position, placing) in grid.placings.iter().enumerate() {
                     let Some(alias) = &placing.alias else { continue };
                     // Several codes may place the one piece, each facing its own way.
                     let is_same = |other: &ast::Placing| {
                         other.kind.text == placing.kind.text
                             && other.alias.as_ref().is_some_and(|other| other.text == alias.text)
                     };
-                    if !grid.placings[..place].iter().any(is_same) {
+                    if !grid.placings[..position].iter().any(is_same) {
                         self.add_global(alias, None, GlobalSource::Input(item), Type::Unknown);
                     }
                 }
@@ -145,21 +109,22 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(in crate::check) fn define_input_item(&mut self, place: usize) {
-        let InputItem { name, alias, form, target, span, .. } = self.inputs.items[place];
-        let mut reading = Reading { item: place, owner: name, alias, kind: None, packed: false };
-        let form = match (self.entity(&name.text), &form.kind, alias) {
+    pub(in crate::check) fn define_input_item(&mut self, position: usize) {
+        let InputItem { name, alias, form, target, span, .. } = self.inputs.items[position];
+        let mut context =
+            FormContext { item: position, owner: name, alias, kind: None, packed: false };
+        let form = match (self.names.entity(&name.text), &form.kind, alias) {
             (Some(Entity::Unreadable), ..) => None,
             (Some(Entity::Kind(kind)), ..) => {
-                reading.kind = Some(kind);
-                self.form(form, reading)
+                context.kind = Some(kind);
+                self.form(form, context)
             }
             (.., Some(_)) => {
-                self.unknown_kind(name);
+                self.report_unknown(name, Expected::Kind);
                 None
             }
             (Some(Entity::Layer(layer)), ast::FormKind::Grid(grid), _) => {
-                self.grid(layer, grid, reading, form.span)
+                self.grid(layer, grid, context, form.span)
             }
             (Some(Entity::Layer(_)), ..) => {
                 let help =
@@ -174,13 +139,13 @@ impl<'a> Checker<'a> {
                 );
                 None
             }
-            _ => self.form(form, reading),
+            _ => self.form(form, context),
         };
         let Some(form) = form else { return };
         if let Target::Global(id) = target {
             self.program.globals[id.index()].ty = form.ty.clone();
         }
-        self.inputs.items[place].typed =
+        self.inputs.items[position].typed =
             Some(Named { name: name.text.clone(), target, form, generator: None, span });
     }
 }

@@ -1,4 +1,8 @@
-//! Types what each declaration holds.
+//! The second phase: types what each declaration holds.
+//!
+//! `define` goes through the file, and each kind of declaration has a file here. `input` is spread
+//! over `input` (its items), `forms`, `records`, `grids` and `generators`. A method named
+//! `declare_...` belongs to the first phase, and one named `define_...` to this one.
 
 mod forms;
 mod functions;
@@ -14,12 +18,10 @@ mod searches;
 mod tiles;
 mod world;
 
-pub(super) use self::geometry::Geometry;
-pub(super) use self::input::Inputs;
-use super::declare::{Entity, GlobalSource};
-use super::demand::Task;
-use super::scope::MAX_COPIED_TEXT;
-use super::{Checker, error};
+use crate::check::Checker;
+use crate::check::build::MAX_COPIED_TEXT;
+use crate::check::messages::error;
+use crate::check::state::{Entity, GlobalSource, Task};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
 use crate::program::{Expr, ExprKind};
@@ -33,8 +35,8 @@ impl<'a> Checker<'a> {
         for declaration in &file.declarations {
             self.define_one(declaration);
         }
-        for place in 0..self.sources.defaults.len() {
-            self.demand(Task::Default(place), self.sources.defaults[place].name.span);
+        for position in 0..self.sources.defaults.len() {
+            self.demand(Task::Default(position), self.sources.defaults[position].name.span);
         }
         for declaration in &file.declarations {
             if let ast::DeclarationKind::Generate(generator) = &declaration.kind {
@@ -42,7 +44,9 @@ impl<'a> Checker<'a> {
             }
         }
         let mut kinds = file.declarations.iter().map(|declaration| &declaration.kind);
-        if !self.incomplete && !kinds.any(|kind| matches!(kind, ast::DeclarationKind::Run(_))) {
+        if !self.errors.has_syntax_error()
+            && !kinds.any(|kind| matches!(kind, ast::DeclarationKind::Run(_)))
+        {
             let help = "add one that says what happens and prints the answer: `run { print 0 }`";
             self.report(Diagnostic::error("no-run", "this file has no `run` block").help(help));
         }
@@ -78,7 +82,7 @@ impl<'a> Checker<'a> {
     }
 
     fn define_named(&mut self, name: &ast::Name) {
-        let task = match self.entity_of(name) {
+        let task = match self.names.declared_at(name) {
             Some(Entity::Tiles(id)) => Task::Tiles(id),
             Some(Entity::Global(id)) => Task::Global(id),
             Some(Entity::Function(id)) => Task::Function(id),
@@ -94,8 +98,11 @@ impl<'a> Checker<'a> {
             }
             GlobalSource::Value(global) => {
                 let value = self.infer(&global.value);
-                let value =
-                    self.settled(value, &global.name, if global.mutable { "var" } else { "let" });
+                let value = self.close_type(
+                    value,
+                    &global.name,
+                    if global.mutable { "var" } else { "let" },
+                );
                 self.program.globals[id.index()].ty = value.ty.clone();
                 value
             }
@@ -130,7 +137,7 @@ impl<'a> Checker<'a> {
         if limits.is_some_and(|(low, high)| low > high) {
             self.report(error("bad-range", form.span, "this range is empty"));
         }
-        if let Some(Entity::Global(count)) = self.entity_of(name) {
+        if let Some(Entity::Global(count)) = self.names.declared_at(name) {
             self.program.repetition = Repetition::Cases { count, limits, span };
         }
     }
@@ -149,7 +156,7 @@ impl<'a> Checker<'a> {
     }
 
     fn define_layer(&mut self, source: &'a ast::Layer) {
-        let Some(Entity::Layer(id)) = self.entity_of(&source.name) else { return };
+        let Some(Entity::Layer(id)) = self.names.declared_at(&source.name) else { return };
         self.require_world("a layer", source.name.span);
         let ty = self.program[id].ty.clone();
         if source.default.is_none() && !self.has_zero(&ty, 0) {
@@ -166,6 +173,8 @@ impl<'a> Checker<'a> {
         (layer.default, layer.outside) = (default, outside);
     }
 
+    /// Whether a type has a value for the cells of a layer to start with: 0, `false`, `none` or
+    /// empty.
     fn has_zero(&self, ty: &Type, depth: usize) -> bool {
         let has_zero = |inner: &Type| depth > MAX_TYPE_DEPTH || self.has_zero(inner, depth + 1);
         match ty {
@@ -177,7 +186,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Whether a constant is worth keeping. Copies of a long one could fill the memory.
+/// Whether a constant is small enough to be copied to each use. Copies of a long one could fill the
+/// memory.
 fn is_small(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Text(text) => text.len() <= MAX_COPIED_TEXT,

@@ -1,10 +1,11 @@
 //! Reads the pictures of shapes.
 
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
 use crate::program::{Expr, ExprKind, Picture, Type};
 use crate::syntax::ast;
 
-/// A mark's name, its letter and where that is declared.
+/// A mark's name, and the letter that stands for it in the picture.
 pub(super) type Mark<'a> = (&'a ast::Name, char);
 
 impl<'a> Checker<'a> {

@@ -2,9 +2,10 @@
 
 use super::pictures::Mark;
 use crate::builtins::{self, Role};
-use crate::check::declare::{Entity, GlobalSource, Slot, Slots, keyword};
-use crate::check::index::Referent;
-use crate::check::{Checker, advice, build, error};
+use crate::check::advice::Expected;
+use crate::check::messages::{closest, declared_twice, error, keyword};
+use crate::check::state::{Entity, FieldDecl, FieldDecls, GlobalSource, Referent};
+use crate::check::{Checker, build};
 use crate::diagnostic::Span;
 use crate::limits::MAX_TYPE_WIDTH;
 use crate::program::{
@@ -29,19 +30,20 @@ impl<'a> Checker<'a> {
             looked_up: false,
             listed_whole: false,
         });
-        self.sources.kinds.push(Slots::default());
+        self.sources.kinds.push(FieldDecls::default());
         self.add_name(name, doc, Entity::Kind(id));
     }
 
-    /// Settles what other code has to know of a piece: its fields, its marks and its sort of shape.
+    /// Declares what other code must know of a kind: its fields, its marks and its sort of shape.
     pub(in crate::check) fn declare_members(&mut self, id: KindId, source: &'a ast::Piece) {
-        let fields = self.slots(source.members.iter().filter_map(|member| match &member.kind {
-            ast::MemberKind::Field(field) => Some(field),
-            _ => None,
-        }));
-        for (place, slot) in fields.iter().enumerate() {
-            self.note(slot.name.span, Referent::PieceField(id, place));
-            self.refuse_builtin_member(slot.name);
+        let fields =
+            self.field_decls(source.members.iter().filter_map(|member| match &member.kind {
+                ast::MemberKind::Field(field) => Some(field),
+                _ => None,
+            }));
+        for (position, decl) in fields.iter().enumerate() {
+            self.mentions.add(decl.name.span, Referent::PieceField(id, position));
+            self.refuse_builtin_member(decl.name);
         }
         let (mut marks, mut shape) = (Vec::<Mark>::new(), None);
         for member in &source.members {
@@ -51,12 +53,12 @@ impl<'a> Checker<'a> {
                 }
                 ast::MemberKind::Mark { name, letter } if marks.len() < MAX_TYPE_WIDTH => {
                     let mut names =
-                        fields.iter().map(|slot| slot.name).chain(marks.iter().map(|mark| mark.0));
+                        fields.iter().map(|decl| decl.name).chain(marks.iter().map(|mark| mark.0));
                     if let Some(first) = names.find(|first| first.text == name.text) {
-                        self.report(advice::declared_twice(name, first.span));
+                        self.report(declared_twice(name, first.span));
                     }
                     self.refuse_builtin_member(name);
-                    self.note(name.span, Referent::Mark(id, marks.len()));
+                    self.mentions.add(name.span, Referent::Mark(id, marks.len()));
                     marks.push((name, self.mark_letter(letter)));
                 }
                 _ => {}
@@ -69,12 +71,14 @@ impl<'a> Checker<'a> {
             }
             Some(ast::PieceShape::Named(name)) => match self.shape_named(name) {
                 Some((picture, _)) => Shape::Picture(self.picture(picture, &marks)),
+                None if self.names.entity(&name.text) == Some(Entity::Unreadable) => Shape::Single,
                 None => {
-                    self.unknown_shape(name);
+                    self.report_unknown(name, Expected::Shape);
                     Shape::Single
                 }
             },
             Some(ast::PieceShape::Rect { height, width }) => {
+                // The sizes are placeholders, until `define_shape` has checked the real ones.
                 Shape::Rect(Expr::int(1, height.span), Expr::int(1, width.span))
             }
             Some(ast::PieceShape::Cells) => Shape::Cells,
@@ -88,7 +92,7 @@ impl<'a> Checker<'a> {
             ));
         }
         let kind = &mut self.program.kinds[id.index()];
-        (kind.shape, kind.fields) = (shape, fields.iter().map(Slot::variable).collect());
+        (kind.shape, kind.fields) = (shape, fields.iter().map(FieldDecl::variable).collect());
         self.sources.kinds[id.index()] = fields;
     }
 
@@ -117,7 +121,7 @@ impl<'a> Checker<'a> {
     }
 
     fn shape_named(&self, name: &ast::Name) -> Option<(&'a ast::Picture, Option<&'a ast::Expr>)> {
-        match self.entity(&name.text)? {
+        match self.names.entity(&name.text)? {
             Entity::Global(id)
                 if let GlobalSource::Shape(picture, facing) = self.sources.globals[id.index()] =>
             {
@@ -128,10 +132,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn define_piece(&mut self, source: &'a ast::Piece) {
-        let Some(Entity::Kind(id)) = self.entity_of(&source.name) else { return };
+        let Some(Entity::Kind(id)) = self.names.declared_at(&source.name) else { return };
         self.require_world("a piece", source.name.span);
         self.scope.piece = Some(id);
-        let (mut cell, mut bars) = (None, Vec::new());
+        // Several `blocked` lines become one condition, on the cell that the first of them names.
+        let (mut cell, mut conditions) = (None, Vec::new());
         for member in &source.members {
             self.scope.sees_number = matches!(member.kind, ast::MemberKind::Blocked { .. });
             match &member.kind {
@@ -139,7 +144,7 @@ impl<'a> Checker<'a> {
                     self.define_shape(id, shape, facing.as_ref(), member.span)
                 }
                 ast::MemberKind::Blocked { cell: name, condition } => {
-                    bars.push(self.scoped(member.span, |checker| {
+                    conditions.push(self.scoped(member.span, |checker| {
                         let own = checker.bind(name, Type::Cell, false);
                         let (test, first) = (checker.test(condition), *cell.get_or_insert(own));
                         let same = StmtKind::Let(
@@ -158,7 +163,7 @@ impl<'a> Checker<'a> {
             }
         }
         (self.scope.piece, self.scope.sees_number) = (None, false);
-        self.program.kinds[id.index()].blocked = cell.zip(build::any_of(bars));
+        self.program.kinds[id.index()].blocked = cell.zip(build::any_of(conditions));
     }
 
     fn define_shape(
@@ -170,7 +175,7 @@ impl<'a> Checker<'a> {
     ) {
         match shape {
             ast::PieceShape::Chain | ast::PieceShape::Cells => {}
-            _ if self.geometry().hex => {
+            _ if self.sources.geometry().hex => {
                 return self.require_squares("this shape", keyword(span, "shape"));
             }
             ast::PieceShape::Rect { height, width } => {
@@ -178,9 +183,10 @@ impl<'a> Checker<'a> {
                     Shape::Rect(self.expect(height, &Type::Int), self.expect(width, &Type::Int));
             }
             ast::PieceShape::Named(name) => {
-                self.entity(&name.text)
+                self.names
+                    .entity(&name.text)
                     .into_iter()
-                    .for_each(|entity| self.note(name.span, Referent::Entity(entity)));
+                    .for_each(|entity| self.mentions.add(name.span, Referent::Entity(entity)));
                 facing = facing.or(self.shape_named(name).and_then(|(_, facing)| facing));
             }
             ast::PieceShape::Picture(_) => {}
@@ -223,14 +229,18 @@ impl<'a> Checker<'a> {
             self.expect(&source.position, &Type::Cell)
         };
         let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
-        let slots = self.sources.kinds[kind.index()].clone();
+        let decls = self.sources.kinds[kind.index()].clone();
         let given = source.fields.iter().map(|(name, value)| {
-            let slot = slots.iter().find(|slot| slot.name.text == name.text);
-            (name, self.value(value, slot.map_or(&Type::Unknown, |slot| &slot.ty)))
+            let decl = decls.iter().find(|decl| decl.name.text == name.text);
+            (name, self.value(value, decl.map_or(&Type::Unknown, |decl| &decl.ty)))
         });
         let given = given.collect();
-        let fields =
-            self.fill(Entity::Kind(kind), &source.kind, given, "write `with FIELD = VALUE`");
+        let fields = self.field_values(
+            Entity::Kind(kind),
+            &source.kind,
+            given,
+            "write `with FIELD = VALUE`",
+        );
         Expr::new(
             ExprKind::Place(Placement { kind, at, facing, fields }.into()),
             Type::Piece(Some(kind)),
@@ -238,15 +248,16 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// A value for every field of a piece or a record: the one given, or else its default.
-    pub(super) fn fill(
+    /// A value for every field of a piece or a record: the one given, or else its default. `remedy`
+    /// is the help for a missing one, with `FIELD` in place of its name.
+    pub(super) fn field_values(
         &mut self,
         owner: Entity,
         site: &ast::Name,
         given: Vec<(&ast::Name, Expr)>,
         remedy: &str,
     ) -> Vec<Expr> {
-        let (slots, title) = match owner {
+        let (decls, title) = match owner {
             Entity::Kind(id) => {
                 (self.sources.kinds[id.index()].clone(), self.program[id].name.clone())
             }
@@ -255,16 +266,16 @@ impl<'a> Checker<'a> {
             }
             _ => return Vec::new(),
         };
-        let (mut values, reported) = (vec![None; slots.len()], self.diagnostics.len());
+        let (mut values, reported) = (vec![None; decls.len()], self.errors.count());
         for (name, value) in given {
-            let Some(place) = slots.iter().position(|slot| slot.name.text == name.text) else {
-                let names: Vec<_> = slots.iter().map(|slot| slot.name.text.as_str()).collect();
+            let Some(position) = decls.iter().position(|decl| decl.name.text == name.text) else {
+                let names: Vec<_> = decls.iter().map(|decl| decl.name.text.as_str()).collect();
                 let mistake = error(
                     "unknown-member",
                     name.span,
                     format!("`{title}` has no field `{}`", name.text),
                 );
-                let help = match advice::closest(&name.text, names) {
+                let help = match closest(&name.text, names) {
                     Some(close) => format!("did you mean `{close}`?"),
                     None => format!(
                         "declare it in `{title}`, as `{}: {}`",
@@ -276,19 +287,19 @@ impl<'a> Checker<'a> {
                 continue;
             };
             if let Entity::Kind(id) = owner {
-                self.note(name.span, Referent::PieceField(id, place));
+                self.mentions.add(name.span, Referent::PieceField(id, position));
             }
-            let value = self.coerce(value, &slots[place].ty);
-            self.only_one(&mut values[place], value, &format!("`{}`", name.text), name.span);
+            let value = self.coerce(value, &decls[position].ty);
+            self.only_one(&mut values[position], value, &format!("`{}`", name.text), name.span);
         }
-        let sound = self.diagnostics.len() == reported;
+        let sound = self.errors.count() == reported;
         let values =
-            values.into_iter().zip(slots.iter()).map(|(value, slot)| match (value, slot.default) {
+            values.into_iter().zip(decls.iter()).map(|(value, decl)| match (value, decl.default) {
                 (Some(value), _) => value,
                 (None, Some(default)) => self.default_value(default, site.span),
                 (None, None) if !sound => self.unknown(site.span),
                 (None, None) => {
-                    let field = &slot.name.text;
+                    let field = &decl.name.text;
                     let help =
                         format!("{}, or give the field a default", remedy.replace("FIELD", field));
                     let mistake = error(
@@ -296,7 +307,7 @@ impl<'a> Checker<'a> {
                         site.span,
                         format!("this `{title}` needs a value for `{field}`"),
                     );
-                    self.refuse(mistake.at(slot.name.span, "it has no default").help(help))
+                    self.refuse(mistake.at(decl.name.span, "it has no default").help(help))
                 }
             });
         values.collect()

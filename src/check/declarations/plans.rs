@@ -1,6 +1,7 @@
 //! `plan`: a search over all that its steps change.
 
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
 use crate::program::{Body, FunctionId, Plan, PlanStep, Sense, Type};
 use crate::syntax::ast;
 

@@ -1,11 +1,10 @@
 //! Lines of named fields in the input, which make a record or place a piece.
 
-use super::forms::Reading;
-use super::generators::FieldSite;
+use super::forms::FormContext;
 use crate::builtins::Builtin;
-use crate::check::declare::{Entity, Slot, UNNAMED_RECORD};
-use crate::check::index::Referent;
-use crate::check::{Checker, advice, error};
+use crate::check::Checker;
+use crate::check::messages::{declared_twice, error};
+use crate::check::state::{Entity, FieldDecl, FieldSite, Referent, UNNAMED_RECORD};
 use crate::diagnostic::Span;
 use crate::limits::MAX_TYPE_WIDTH;
 use crate::program::{
@@ -22,7 +21,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: Option<&'a ast::Name>,
         source: &'a [ast::InputLine],
-        reading: Reading<'a>,
+        context: FormContext<'a>,
         span: Span,
     ) -> Option<Form> {
         if source.is_empty() {
@@ -37,19 +36,19 @@ impl<'a> Checker<'a> {
             let lines = source.iter().map(|line| {
                 line.items
                     .iter()
-                    .map(|item| checker.field(item, name, reading, &mut given))
+                    .map(|item| checker.field(item, name, context, &mut given))
                     .collect()
             });
             lines.collect()
         });
         let lines =
             lines.into_iter().map(|line| line.into_iter().collect()).collect::<Option<_>>()?;
-        let entity = name.and_then(|name| self.entity(&name.text));
+        let entity = name.and_then(|name| self.names.entity(&name.text));
         name.zip(entity)
             .into_iter()
-            .for_each(|(name, entity)| self.note(name.span, Referent::Entity(entity)));
-        let site = name.unwrap_or(reading.owner);
-        let (build, ty) = match (reading.kind, entity) {
+            .for_each(|(name, entity)| self.mentions.add(name.span, Referent::Entity(entity)));
+        let site = name.unwrap_or(context.owner);
+        let (build, ty) = match (context.kind, entity) {
             (Some(kind), _) | (None, Some(Entity::Kind(kind))) => {
                 (self.read_piece(kind, site, given)?, Type::Piece(Some(kind)))
             }
@@ -59,7 +58,7 @@ impl<'a> Checker<'a> {
             (None, Some(_)) => return None,
             (None, None) => {
                 let id =
-                    self.add_record(&format!("{UNNAMED_RECORD}{}", site.text), Some(reading.item));
+                    self.add_record(&format!("{UNNAMED_RECORD}{}", site.text), Some(context.item));
                 (self.read_record(id, site, given, span), Type::Record(id))
             }
         };
@@ -70,7 +69,7 @@ impl<'a> Checker<'a> {
         &mut self,
         source: &'a ast::InputItem,
         record: Option<&'a ast::Name>,
-        reading: Reading<'a>,
+        context: FormContext<'a>,
         given: &mut Vec<Given<'a>>,
     ) -> Option<Item> {
         let (name, alias, form, span) = match source {
@@ -95,20 +94,20 @@ impl<'a> Checker<'a> {
             return None;
         }
         if let Some((first, _)) = given.iter().find(|(first, _)| first.text == name.text) {
-            self.report(advice::declared_twice(name, first.span));
+            self.report(declared_twice(name, first.span));
             return None;
         }
-        let form = self.form(form, Reading { owner: name, alias: None, kind: None, ..reading });
+        let form = self.form(form, FormContext { owner: name, alias: None, kind: None, ..context });
         let visible = self
             .inputs
             .generated_fields
             .contains(&name.text.as_str())
-            .then(|| self.scope.locals.clone());
+            .then(|| self.scope.locals().to_vec());
         let local =
             self.bind(name, form.as_ref().map_or(Type::Unknown, |form| form.ty.clone()), false);
-        let owners = [Some(reading.owner), reading.alias, record];
+        let owners = [Some(context.owner), context.alias, record];
         self.inputs.field_sites.push(FieldSite {
-            item: reading.item,
+            item: context.item,
             owners,
             local,
             visible: visible.unwrap_or_default(),
@@ -128,6 +127,8 @@ impl<'a> Checker<'a> {
         ))
     }
 
+    /// Builds a record from the fields that were read. If this form is what declares the record,
+    /// they become its fields.
     fn read_record(
         &mut self,
         id: RecordId,
@@ -135,23 +136,23 @@ impl<'a> Checker<'a> {
         given: Vec<Given<'a>>,
         span: Span,
     ) -> Build {
-        let is_declaration = self.entity_of(site) == Some(Entity::Record(id))
-            || self.entity(&site.text) != Some(Entity::Record(id));
+        let is_declaration = self.names.declared_at(site) == Some(Entity::Record(id))
+            || self.names.entity(&site.text) != Some(Entity::Record(id));
         let members = if is_declaration {
-            let slots = given.iter().map(|(name, value)| Slot {
+            let decls = given.iter().map(|(name, value)| FieldDecl {
                 name,
                 ty: value.ty.clone(),
                 default: None,
                 doc: None,
             });
-            self.set_record_fields(id, slots.collect());
+            self.set_record_fields(id, decls.collect());
             if !self.is_within_limits(&Type::Record(id), span) {
                 self.program.records[id.index()].fields.clear();
             }
             given.into_iter().map(|(_, value)| value).collect()
         } else {
             self.record_fields(id, site.span);
-            self.fill(Entity::Record(id), site, given, "read `FIELD` here")
+            self.field_values(Entity::Record(id), site, given, "read `FIELD` here")
         };
         Build::Value(Expr::new(ExprKind::Compound(members), Type::Record(id), span))
     }
@@ -165,9 +166,9 @@ impl<'a> Checker<'a> {
     ) -> Option<Build> {
         let own = self.sources.kinds[kind.index()].clone();
         let mut take = |name: &str| {
-            let place = given.iter().position(|(given, _)| given.text == name)?;
-            let is_field = own.iter().any(|slot| slot.name.text == name);
-            Some(if is_field { given[place].1.clone() } else { given.remove(place).1 })
+            let position = given.iter().position(|(given, _)| given.text == name)?;
+            let is_field = own.iter().any(|decl| decl.name.text == name);
+            Some(if is_field { given[position].1.clone() } else { given.remove(position).1 })
         };
         let (facing, number) = (take("facing"), take("number"));
         let at = match take("at").or_else(|| take("cells")) {
@@ -193,7 +194,7 @@ impl<'a> Checker<'a> {
             }
         };
         let at = match (self.lies_along(kind), &at.ty) {
-            (true, Type::Cell) => at.alone(),
+            (true, Type::Cell) => at.singleton_list(),
             (true, _) => self.coerce(at, &Type::list(Type::Cell)),
             (false, _) => self.coerce(at, &Type::Cell),
         };
@@ -202,22 +203,22 @@ impl<'a> Checker<'a> {
             ExprKind::Local(local) => Some(local),
             _ => None,
         });
-        let fields = self.fill(Entity::Kind(kind), site, given, "read `FIELD` here");
+        let fields = self.field_values(Entity::Kind(kind), site, given, "read `FIELD` here");
         Some(Build::Piece(Placement { kind, at, facing, fields }.into(), number))
     }
 
-    /// `Kind: cell`, which is short for `Kind: { at: cell }`.
-    pub(super) fn piece_at(&mut self, kind: KindId, cell: Form, reading: Reading<'a>) -> Form {
+    /// Checks `Kind: cell`, which is short for `Kind: { at: cell }`.
+    pub(super) fn piece_at(&mut self, kind: KindId, cell: Form, context: FormContext<'a>) -> Form {
         let (span, name) = (cell.span, ast::Name { text: "at".into(), span: cell.span });
         let local = self.new_local(&name, Type::Cell, false);
-        let owners = [Some(reading.owner), reading.alias, None];
+        let owners = [Some(context.owner), context.alias, None];
         self.inputs.field_sites.push(FieldSite {
-            item: reading.item,
+            item: context.item,
             owners,
             local,
             visible: Vec::new(),
         });
-        let placement = self.bare_placement(kind, local, None, reading.owner);
+        let placement = self.bare_placement(kind, local, None, context.owner);
         let at = Named {
             name: name.text,
             target: Target::Local(local),
@@ -241,8 +242,8 @@ impl<'a> Checker<'a> {
         site: &ast::Name,
     ) -> Placement {
         let cell = self.read_local(cell, site.span);
-        let at = if self.lies_along(kind) { cell.alone() } else { cell };
-        let fields = self.fill(
+        let at = if self.lies_along(kind) { cell.singleton_list() } else { cell };
+        let fields = self.field_values(
             Entity::Kind(kind),
             site,
             Vec::new(),

@@ -1,9 +1,10 @@
 //! `search` and `regions`.
 
 use crate::builtins::Builtin;
-use crate::check::code::conversions::item_of;
-use crate::check::scope::{Context, Owner, Pure};
-use crate::check::{Checker, advice, build, error};
+use crate::check::messages::{declared_twice, error};
+use crate::check::state::{Context, Pure, PureKind};
+use crate::check::types::item_of;
+use crate::check::{Checker, build};
 use crate::diagnostic::Span;
 use crate::program::{
     Body, Clause, Expr, Goal, LocalId, Pattern, Regions, Search, Step, Type, Way,
@@ -71,7 +72,7 @@ impl<'a> Checker<'a> {
                 ast::SearchItemKind::From { name, cells, filter } => {
                     let found = self.starts(name.as_ref(), cells, filter.as_ref(), item.span);
                     // Unlike a search, the steps see which start they have come from.
-                    self.scope.locals.extend(name.iter().map(|name| (name.text.as_str(), found.0)));
+                    name.iter().for_each(|name| self.scope.push(&name.text, found.0));
                     self.only_one(&mut starts, found, "`from`", item.span);
                     continue;
                 }
@@ -109,7 +110,8 @@ impl<'a> Checker<'a> {
         start
     }
 
-    /// `from NAME in CELLS if FILTER`
+    /// Checks `from NAME in CELLS if FILTER`, and gives the local for the name, the cells and the
+    /// filter.
     fn starts(
         &mut self,
         name: Option<&'a ast::Name>,
@@ -142,13 +144,14 @@ impl<'a> Checker<'a> {
             if ty == Type::Unknown { starts } else { self.coerce(starts, &Type::list(ty)) }
         } else {
             let start = self.expect(start, &ty);
-            self.settled(start, name, "carry").alone()
+            self.close_type(start, name, "carry").singleton_list()
         };
         self.require_data(&item_of(&starts.ty), "be carried", start.span);
         starts
     }
 
-    /// The bodies may write the locals from `first_local` on.
+    /// Checks the steps. Their bodies may assign the locals from `first_local` on, which include
+    /// the carried ones.
     fn steps(&mut self, source: &'a ast::Search, first_local: LocalId) -> Vec<Step> {
         let mut steps = Vec::new();
         for item in &source.items {
@@ -196,14 +199,14 @@ impl<'a> Checker<'a> {
         if let Some((from, to)) =
             source.ends.as_ref().filter(|(from, to)| from.text == to.text && to.text != "_")
         {
-            self.report(advice::declared_twice(to, from.span));
+            self.report(declared_twice(to, from.span));
         }
         let to = source.ends.as_ref().map(|(_, to)| self.bind(to, Type::Cell, false));
         let heading = source.direction.as_ref().map(|name| self.bind(name, Type::Dir, false));
         let cost = source.cost.as_ref().map(|cost| self.expect(cost, &Type::Int));
         let arrival = source.at.as_ref().map(|name| self.bind(name, Type::Int, false));
         let when = source.when.as_ref().map(|test| self.test(test));
-        let pure = Some(Pure { owner: Owner::SearchStep, first_local, may_fail: true });
+        let pure = Some(Pure { owner: PureKind::SearchStep, first_local, may_fail: true });
         let body = source.body.as_ref().map(|body| {
             self.in_context(Context { pure, ..Context::default() }, |checker| checker.block(body))
         });

@@ -1,14 +1,18 @@
 //! `tiles`: their codes and their values.
 
 use crate::builtins::Builtin;
-use crate::check::code::conversions::item_of;
-use crate::check::declarations::Geometry;
-use crate::check::declare::Entity;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::error;
+use crate::check::state::Entity;
+use crate::check::types::item_of;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::MAX_TILES;
 use crate::program::{Code, Codes, Expr, ExprKind, Tiles, TilesId, Type, Variant};
 use crate::syntax::ast;
+
+// The lengths of the built-in lists `compass` and `diagonals`.
+const COMPASS_POINTS: i64 = 8;
+const DIAGONALS: i64 = 4;
 
 impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_tiles(&mut self, source: &'a ast::Tiles, doc: Option<&'a str>) {
@@ -20,8 +24,8 @@ impl<'a> Checker<'a> {
         });
         self.sources.tiles.push(source);
         self.add_name(&source.name, doc, Entity::Tiles(id));
-        for (place, tile) in source.tiles.iter().enumerate() {
-            self.add_name(&tile.name, tile.doc.as_deref(), Entity::Tile(id, place));
+        for (position, tile) in source.tiles.iter().enumerate() {
+            self.add_name(&tile.name, tile.doc.as_deref(), Entity::Tile(id, position));
         }
     }
 
@@ -58,8 +62,11 @@ impl<'a> Checker<'a> {
                     "type-mismatch",
                     "the values of these tiles are not of one type",
                 )
-                .at(tile.span, format!("this has {}", self.describe(&item_of(&values.ty))))
-                .at(*first, format!("this has {}", self.describe(&item_of(ty))));
+                .at(
+                    tile.span,
+                    format!("this has {}", self.program.describe_type(&item_of(&values.ty))),
+                )
+                .at(*first, format!("this has {}", self.program.describe_type(&item_of(ty))));
                 self.report(mistake);
             }
             let start = codes.len() as u32;
@@ -75,7 +82,7 @@ impl<'a> Checker<'a> {
         (tiles.variants, tiles.codes) = (variants, codes);
     }
 
-    /// A tile's codes, of which there is `room` for so many, and its values if it has any.
+    /// A variant's codes, of which there may be at most `room`, and its values if it has any.
     fn tile_codes(
         &mut self,
         source: &'a ast::TileCode,
@@ -98,11 +105,10 @@ impl<'a> Checker<'a> {
                 (low, high.saturating_sub(low).saturating_add(i64::from(*inclusive)))
             }
             ExprKind::Collection(items) => (0, items.len() as i64),
-            ExprKind::Builtin(Builtin::Compass, _) => (0, 8),
-            ExprKind::Builtin(Builtin::Sides, _) => {
-                (0, self.sources.world.map_or(4, Geometry::sides))
-            }
-            _ => (0, 4),
+            ExprKind::Builtin(Builtin::Compass, _) => (0, COMPASS_POINTS),
+            ExprKind::Builtin(Builtin::Sides, _) => (0, self.sources.geometry().sides()),
+            // The only other constant list is `diagonals`.
+            _ => (0, DIAGONALS),
         };
         if !(1..=room as i64).contains(&count) {
             let message = if count < 1 {
@@ -113,8 +119,9 @@ impl<'a> Checker<'a> {
             self.report(error("bad-range", values.span, message));
             return None;
         }
-        let counted =
-            |first: i64| (0..count).map(|place| Code::Int(first.saturating_add(place))).collect();
+        let counted = |first: i64| {
+            (0..count).map(|position| Code::Int(first.saturating_add(position))).collect()
+        };
         let codes = match (codes, &values.kind) {
             (Some(Codes::Listed(codes)), _) => codes,
             (Some(Codes::From(first)), _) => counted(first),

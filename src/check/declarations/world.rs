@@ -1,11 +1,10 @@
 //! `world`: its faces, its joins and its options.
 
 use crate::builtins::Builtin;
-use crate::check::code::conversions::item_of;
-use crate::check::declarations::Geometry;
-use crate::check::declare::{Entity, GlobalSource, keyword};
-use crate::check::demand::Task;
-use crate::check::{Checker, error};
+use crate::check::Checker;
+use crate::check::messages::{error, keyword};
+use crate::check::state::{Entity, Geometry, GlobalSource, Task};
+use crate::check::types::item_of;
 use crate::diagnostic::Span;
 use crate::limits::{MAX_MARGIN, MAX_ORIGIN};
 use crate::program::{
@@ -37,6 +36,7 @@ impl<'a> Checker<'a> {
         self.sources.world.get_or_insert(geometry);
     }
 
+    /// Checks the keys of a family of faces, whose global is a map from those to areas.
     pub(super) fn define_family(&mut self, id: GlobalId, keys: &'a ast::Expr) {
         let keys = self.infer(keys);
         let keys = self.listed(keys);
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
                 Extent::Sized(sizes.iter().map(|size| self.expect(size, &Type::Int)).collect())
             }
             ast::Extent::AsRead => {
-                if !self.names_missing
+                if !self.errors.names_may_be_missing()
                     && !self
                         .inputs
                         .items
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
                 Extent::Faces(faces)
             }
         };
-        let Geometry { hex, cubic, .. } = self.geometry();
+        let Geometry { hex, cubic, .. } = self.sources.geometry();
         let lattice = if cubic { Lattice::Cubic } else { Lattice::Square };
         let mut world = World {
             lattice,
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
     }
 
     fn world_option(&mut self, world: &mut World, option: &'a ast::WorldOption) {
-        let Geometry { hex, cubic, .. } = self.geometry();
+        let Geometry { hex, cubic, .. } = self.sources.geometry();
         let mistake = |message: &str| error("bad-world", option.span, message);
         match &option.kind {
             ast::WorldOptionKind::From(origin) => {
@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
 
     fn face(&mut self, item: &'a ast::WorldItem) -> Option<Face> {
         let ast::WorldItemKind::Face { name, family, sizes } = &item.kind else { return None };
-        let Some(Entity::Global(global)) = self.entity_of(name) else { return None };
+        let Some(Entity::Global(global)) = self.names.declared_at(name) else { return None };
         let [rows, columns] = sizes.as_slice() else {
             self.report(error(
                 "bad-world",
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
             .families
             .iter()
             .position(|(id, _)| *id == global)
-            .map(|place| self.sources.families.swap_remove(place).1);
+            .map(|position| self.sources.families.swap_remove(position).1);
         self.scoped(item.span, |checker| {
             let family = family
                 .as_ref()
@@ -255,7 +255,7 @@ impl<'a> Checker<'a> {
         Some(Stmt::new(kind, item.span))
     }
 
-    /// `AREA.edge(DIRECTION)`
+    /// Checks `AREA.edge(DIRECTION)`, and gives the area and the direction.
     fn edge(&mut self, source: &'a ast::Expr) -> Option<(Expr, Expr)> {
         let edge = self.infer(source);
         match edge.kind {

@@ -3,8 +3,8 @@
 //! While a plan runs the journal is suspended, and a step is taken back by restoring a snapshot.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::fast::FixedState;

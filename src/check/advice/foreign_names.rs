@@ -1,4 +1,4 @@
-//! How this language spells what others spell differently.
+//! Help for the names that other languages use, which says what to write in this one.
 
 /// For a name that stands alone or is called.
 pub(super) fn for_name(name: &str) -> Option<&'static str> {

@@ -1,8 +1,8 @@
-//! Finds the code in the steps of set-up, and in the forms of the input.
+//! Finds the code of a program: in its functions, its steps of set-up and the forms of its input.
 
 use crate::program::{
     Build, Count, Expr, Extent, Face, Form, FormKind, Generator, Item, Kind, Named, Node,
-    Placement, Program, Setup, Shape, Visit,
+    Placement, Program, Resource, Setup, Shape, Visit,
 };
 
 impl Form {
@@ -71,7 +71,7 @@ fn exprs<'p>(exprs: impl IntoIterator<Item = &'p Expr>, visit: Visit<'_, 'p>) {
     exprs.into_iter().for_each(|expr| visit(Node::Expr(expr)));
 }
 
-/// Leaves out generators, and the defaults of layers.
+/// Visits the outermost nodes of a step, but not its generators or the defaults of layers.
 pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<'_, 'p>) {
     match (step, program.world.as_ref().map(|world| &world.extent)) {
         (Setup::Read(Item::Value(named)), _) => named.form.walk(&mut |form| form.own_code(visit)),
@@ -89,6 +89,7 @@ pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<
     }
 }
 
+/// Visits the default and the `outside` of each layer.
 pub(super) fn layer_code<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
     exprs(
         program.layers.iter().flat_map(|layer| layer.default.iter().chain(&layer.outside)),
@@ -96,6 +97,7 @@ pub(super) fn layer_code<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
     );
 }
 
+/// Visits the `blocked` and the size of a kind of piece.
 pub(super) fn kind_code<'p>(kind: &'p Kind, visit: Visit<'_, 'p>) {
     exprs(kind.blocked.iter().map(|(_, test)| test), visit);
     size_code(kind, visit);
@@ -120,5 +122,38 @@ pub(super) fn generator_code<'p>(generator: &'p Generator, visit: Visit<'_, 'p>)
     match generator {
         Generator::Value(value) => visit(Node::Expr(value)),
         Generator::Paint(block) => block.iter().for_each(|stmt| visit(Node::Stmt(stmt))),
+    }
+}
+
+/// Visits the outermost nodes of the code that is in neither a function nor a generator.
+pub(super) fn top_level<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
+    program.run.iter().for_each(|stmt| visit(Node::Stmt(stmt)));
+    program.setup.iter().for_each(|step| step_code(program, step, visit));
+    layer_code(program, visit);
+    program.kinds.iter().for_each(|kind| kind_code(kind, visit));
+}
+
+/// Visits the outermost nodes of the code that is in no function.
+pub(super) fn outside_functions<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
+    top_level(program, visit);
+    for step in &program.setup {
+        generators(step, &mut |_, generator| generator_code(generator, visit));
+    }
+}
+
+/// Visits every node of the program.
+pub(super) fn everything<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
+    outside_functions(program, &mut |node| node.walk(visit));
+    program
+        .functions
+        .iter()
+        .for_each(|function| function.body.children(&mut |node| node.walk(visit)));
+}
+
+/// All that a node may read, through the functions that it calls too.
+pub(super) fn reads_of(program: &Program, root: Node) -> Vec<Resource> {
+    match root {
+        Node::Expr(expr) => program.effects_of_expr(expr).reads,
+        Node::Stmt(stmt) => program.effects_of(std::slice::from_ref(stmt)).reads,
     }
 }

@@ -1,0 +1,183 @@
+//! Summarises each function over the call graph: its effects, whether it is recursive, and the
+//! restricted actions that a call of it may lead to.
+
+use super::{cycles, traversal};
+use crate::builtins::Builtin;
+use crate::check::messages::needs_type;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Body, Expr, ExprKind, Node, Program, StmtKind, Type, Until};
+
+/// Something that code may do, and that some places forbid.
+#[derive(Clone, Copy)]
+pub(super) enum RestrictedAction {
+    /// A random choice, which only a generator may make.
+    Pick,
+    Stop,
+    Print,
+    /// An action whose result would depend on the order within a `together`.
+    OrderDependent,
+    /// Any use of a cell, a piece or a layer, which must wait until the world has been made.
+    UseWorld,
+}
+
+const RESTRICTED_ACTIONS: [RestrictedAction; 5] = [
+    RestrictedAction::Pick,
+    RestrictedAction::Stop,
+    RestrictedAction::Print,
+    RestrictedAction::OrderDependent,
+    RestrictedAction::UseWorld,
+];
+
+/// Where a restricted action is done, and the keyword or built-in that does it.
+#[derive(Clone, Copy)]
+pub(super) struct Cause {
+    pub span: Span,
+    pub word: &'static str,
+}
+
+/// For each [`RestrictedAction`], a place where some code does it, if there is one.
+pub(super) type ActionCauses = [Option<Cause>; RESTRICTED_ACTIONS.len()];
+
+impl RestrictedAction {
+    /// Where a node does this action, by itself or in a function that it calls. Its children do not
+    /// count.
+    pub fn cause(self, node: Node, functions: &[ActionCauses]) -> Option<Cause> {
+        let called = || match node {
+            Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => {
+                functions[id.index()][self as usize]
+            }
+            _ => None,
+        };
+        self.word(node).map(|word| Cause { span: node.span(), word }).or_else(called)
+    }
+
+    /// The keyword or built-in by which the node itself does this action.
+    fn word(self, node: Node) -> Option<&'static str> {
+        match node {
+            Node::Stmt(stmt) => match (self, &stmt.kind) {
+                (Self::Stop | Self::OrderDependent, StmtKind::Stop) => Some("stop"),
+                (Self::Print, StmtKind::Print(_)) => Some("print"),
+                (Self::OrderDependent, StmtKind::Remove(_) | StmtKind::RemoveEvery(_)) => {
+                    Some("remove")
+                }
+                (Self::OrderDependent, StmtKind::Together(_)) => Some("together"),
+                _ => None,
+            },
+            Node::Expr(expr) => match (self, &expr.kind) {
+                (Self::Pick, ExprKind::Builtin(Builtin::Pick, _)) => Some("pick"),
+                (Self::Pick, ExprKind::Builtin(Builtin::Shuffled, _)) => Some("shuffled"),
+                (Self::OrderDependent, ExprKind::After(..)) => Some("after"),
+                (Self::OrderDependent, ExprKind::Place(_)) => Some("place"),
+                (Self::OrderDependent, ExprKind::Push(..)) => Some("push"),
+                (Self::OrderDependent, ExprKind::Repeat(repeat))
+                    if matches!(repeat.until, Until::Stable) =>
+                {
+                    Some("repeat until stable")
+                }
+                (Self::OrderDependent, ExprKind::Builtin(builtin, _)) if expr.ty == Type::Unit => {
+                    Some(builtin.entry().name)
+                }
+                (Self::UseWorld, _) if expr.ty.holds(&is_in_world) => Some("world"),
+                _ => None,
+            },
+        }
+    }
+}
+
+fn is_in_world(ty: &Type) -> bool {
+    matches!(
+        ty,
+        Type::Cell
+            | Type::Area
+            | Type::World
+            | Type::Piece(_)
+            | Type::Reach
+            | Type::Route
+            | Type::Layer
+            | Type::Outcome(_)
+    )
+}
+
+/// Fills in each function's callers, recursion and effects, and gives its restricted actions. Since
+/// it visits every expression, it also reports the first whose type still has a hole.
+pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionCauses>, Diagnostic> {
+    let count = program.functions.len();
+    let mut actions = vec![ActionCauses::default(); count];
+    let (mut first_open_type, mut edges, mut top_level_calls, mut blocked_calls) =
+        (None, Vec::with_capacity(count), Vec::new(), Vec::new());
+    let mut note_call = |node: Node, calls: &mut Vec<usize>| {
+        let Node::Expr(expr) = node else { return };
+        if let ExprKind::Call(id, _) = expr.kind {
+            calls.push(id.index());
+        }
+        if first_open_type.is_none() && expr.ty.has_hole() {
+            first_open_type = Some(expr.span);
+        }
+    };
+    for (function, own) in program.functions.iter().zip(&mut actions) {
+        let mut calls = Vec::new();
+        function.body.children(&mut |root| {
+            root.walk(&mut |node| {
+                note_call(node, &mut calls);
+                for (action, cause) in RESTRICTED_ACTIONS
+                    .into_iter()
+                    .zip(own.iter_mut())
+                    .filter(|(_, cause)| cause.is_none())
+                {
+                    *cause = action.word(node).map(|word| Cause { span: node.span(), word });
+                }
+            });
+        });
+        if let Body::Plan(_) = function.body {
+            own[RestrictedAction::OrderDependent as usize] =
+                Some(Cause { span: function.span, word: "plan" });
+        }
+        edges.push(calls);
+    }
+    traversal::outside_functions(program, &mut |root| {
+        root.walk(&mut |node| note_call(node, &mut top_level_calls))
+    });
+    // The effects of a move include those of `blocked`, so the functions that it calls come first.
+    for kind in &program.kinds {
+        traversal::kind_code(kind, &mut |root| {
+            root.walk(&mut |node| note_call(node, &mut blocked_calls))
+        });
+    }
+    if let Some(span) = first_open_type {
+        return Err(needs_type(span));
+    }
+    for &callee in edges.iter().flatten().chain(&top_level_calls) {
+        program.functions[callee].callers += 1;
+    }
+    for component in cycles::components(&edges, blocked_calls.into_iter().chain(0..count)) {
+        summarize_component(program, &component, &edges, &mut actions);
+    }
+    Ok(actions)
+}
+
+/// Summarises functions that call each other, iterating to a fixed point. All else that they call
+/// must be summarised already.
+fn summarize_component(
+    program: &mut Program,
+    component: &[usize],
+    edges: &[Vec<usize>],
+    actions: &mut [ActionCauses],
+) {
+    let recursive = component.len() > 1 || edges[component[0]].contains(&component[0]);
+    let mut shared = actions[component[0]];
+    for &function in component.iter().flat_map(|member| &edges[*member]) {
+        shared.iter_mut().zip(actions[function]).for_each(|(own, other)| *own = own.or(other));
+    }
+    for &function in component {
+        actions[function] = shared;
+        program.functions[function].recursive = recursive;
+    }
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &function in component {
+            let effects = program.effects_of_body(&program.functions[function].body);
+            changed |= recursive && effects != program.functions[function].effects;
+            program.functions[function].effects = effects;
+        }
+    }
+}
