@@ -214,8 +214,9 @@ fn work_in_progress_that_outgrows_memory() {
     let slabs = "world 100 x 101\npiece Slab { shape rect(100, 100) }\n\
                  run { for _ in 1..30 { place Slab at cell(0, 0) }\n";
     for rules in [
-        "world 1 x 2000\npiece Snake { shape chain }\nrun { let s = place Snake along [cell(0, 0)]\n\
-         repeat grow(s, east) within 900; together { for _ in 1..900 { move s by east } } }",
+        "world 1 x 2000, wrap\npiece Snake { shape chain }\n\
+         run { let s = place Snake along [cell(0, 0)]\n\
+         together { for _ in 1..100000 { move s by east } } }",
         &format!("{slabs} together {{ for slab in Slab {{ move slab by east }} }} }}"),
         &format!("{slabs} rotate(rect(cell(0, 0), 100, 100), right) }}"),
         "world 600 x 600\npiece Slab { shape rect(600, 600) }\nrun { place Slab at cell(0, 0) }",
@@ -226,6 +227,19 @@ fn work_in_progress_that_outgrows_memory() {
     ] {
         assert_refused(rules, "", &LITTLE_MEMORY, &["more than 4 MiB"]);
     }
+}
+
+#[test]
+fn the_deferred_steps_of_a_chain_keep_no_copies_of_it() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "p.rules",
+        "world 1 x 2000\npiece Snake { shape chain }\nrun { let s = place Snake along [cell(0, 0)]\n\
+         repeat grow(s, east) within 900; together { for _ in 1..900 { move s by east } }\n\
+         print s.at, last(s.cells) }",
+    );
+    let ran = scratch.run(&["run", "p.rules", "--max-memory", "4M"]);
+    assert_eq!(ran.success(), "0 1800 0 900\n");
 }
 
 #[test]
