@@ -1,5 +1,6 @@
-//! The constructs that enclose the code being lowered, as far as they change what it becomes.
+//! What the code being lowered lies within, and where it goes on a failure, a `break` or a `none`.
 
+use crate::ir::Location;
 use crate::ir::{Label, Reg};
 
 /// Passed down the walk by [`Lowerer::within`](super::Lowerer::within).
@@ -56,3 +57,16 @@ pub(super) struct Watch {
     /// How many activities a `break` or a `continue` here leaves, and so must close.
     pub open: u32,
 }
+
+/// What a `none` does.
+#[derive(Clone, Copy)]
+pub(super) enum IfNone {
+    Jump(Label),
+    /// Puts its tag in the register, and jumps.
+    Record(Label, Reg),
+    /// Ends the run with an error at this location, where a value was needed.
+    Error(Location),
+}
+
+/// The cause with which a `when` or an `ensure` fails.
+pub(super) const UNMET: &str = "this condition does not hold";

@@ -8,8 +8,8 @@
 //! 1. [`ir::Builder`] emits statements on words.
 //! 2. The emitters in [`emit`] know how values and the board lie in memory.
 //! 3. [`Lowerer`] walks the typed program. Its methods are grouped by what they lower. The groups
-//!    call each other, since the constructs of the language nest. Each keeps its own state private,
-//!    and its `mod.rs` lists the methods that the others call.
+//!    call each other, since the constructs of the language nest, but only through the methods that
+//!    are marked `pub`. The rest of a group, and all of its state, is private to it.
 //!
 //! | Group | Lowers |
 //! | --- | --- |
@@ -21,28 +21,30 @@
 //! | [`input`] | the `input` declaration, with its assumptions and generators |
 //! | [`observe`] | the code that only watches a run, for a trace or for coverage |
 
+// A module imports only from those above it.
 mod context;
 mod emit;
 mod sites;
 
-mod board;
-mod builtins;
-mod code;
-mod input;
 mod iteration;
+
+mod board;
+mod input;
 mod observe;
 mod queries;
+
+mod builtins;
+mod code;
 
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Module, SiteId, Structured};
-use crate::lower::emit::{ValueEmitter, WorldEmitter};
 use crate::program::{CostModel, Probe, Program};
 use crate::runtime::Runtime;
 use crate::runtime::schema::Schema;
 use context::Context;
-use emit::Builder;
+use emit::{Builder, ValueEmitter, WorldEmitter};
 use sites::{Frames, Sites};
 
 /// What the code is for.

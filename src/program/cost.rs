@@ -9,7 +9,8 @@ use crate::builtins::Builtin;
 
 /// A function that weighs no more than this is copied to each of its callers.
 const SMALL_FUNCTION: u32 = 50;
-/// Fusing a function with a loop over its result saves storing a list, so it is worth a larger copy.
+/// Fusing a function with a loop over its result saves storing a list, so it is worth a larger
+/// copy.
 const FUSED_FUNCTION: u32 = 3 * SMALL_FUNCTION;
 pub(crate) const DEEPEST_INLINING: usize = 12;
 

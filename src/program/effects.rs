@@ -430,7 +430,11 @@ impl<'p> Analysis<'p> {
             }
             Builtin::Fence | Builtin::Unfence => return self.update(Resource::Topology),
             Builtin::Pick => return Flow::FAILS,
-            _ => {}
+            _ => debug_assert!(
+                builtin.entry().parsed().result.is_some(),
+                "say here what the action `{}` writes",
+                builtin.entry().name
+            ),
         }
         Flow::NONE
     }

@@ -253,7 +253,8 @@ pub(crate) enum Shape {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Picture {
-    /// The rows and columns of each cell from the anchor (`@`, or else the first), in reading order.
+    /// The rows and columns of each cell from the anchor (`@`, or else the first), in reading
+    /// order.
     pub cells: Vec<(i64, i64)>,
     /// The way that it faces as drawn, in quarter turns clockwise from north.
     pub facing: u8,

@@ -11,8 +11,8 @@ pub(crate) struct Probe {
 }
 
 impl Program {
-    /// The probes that `run` can reach, in the order of the file. What only a generator calls is left
-    /// out, since no input fires it.
+    /// The probes that `run` can reach, in the order of the file. What only a generator calls is
+    /// left out, since no input fires it.
     pub fn probes(&self) -> Vec<Probe> {
         let (mut probes, mut is_reached) = (Vec::new(), vec![false; self.functions.len()]);
         let mut pending: Vec<_> = self.run.iter().map(|stmt| (Node::Stmt(stmt), "run")).collect();

@@ -211,6 +211,11 @@ impl Schema {
         schema
     }
 
+    /// The cause that a failure or the tag of a `none` names by this number.
+    pub fn cause(&self, number: i64) -> &Cause {
+        &self.causes[number as usize - 1]
+    }
+
     /// Sets words aside at a fixed address.
     pub fn reserve(&mut self, words: usize) -> Addr {
         let at = self.static_size;

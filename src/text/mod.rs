@@ -82,7 +82,9 @@ impl Quirk {
         let message = format!("`{file}` is not valid UTF-8, and is read as {}", name(encoding));
         let warning = Diagnostic::warning("guessed-encoding", message)
             .at_input(Span::new(start, start + first.len_utf8()), "")
-            .help("that is a guess, so see that this line looks right; saved as UTF-8, it needs none");
+            .help(
+                "that is a guess, so see that this line looks right; saved as UTF-8, it needs none",
+            );
         Some(warning)
     }
 

@@ -1,4 +1,5 @@
-//! A module imports only from those above it in `src/lib.rs`. Its unit tests may use any.
+//! The source is in layers: a module imports only from those that are declared above it. Its unit
+//! tests may use any.
 
 use std::fs;
 
@@ -6,20 +7,46 @@ use crate::support::{files_under, project};
 
 #[test]
 fn imports_point_one_way() {
-    let root = fs::read_to_string(project("src/lib.rs")).unwrap();
+    assert_layered("src", "lib.rs", "crate::");
+}
+
+#[test]
+fn imports_point_one_way_within_the_lowering() {
+    assert_layered("src/lower", "mod.rs", "crate::lower::");
+}
+
+#[test]
+fn the_ir_knows_no_program_and_the_emitters_no_code() {
+    for (folder, barred) in [
+        ("src/ir", &["program"][..]),
+        ("src/lower/emit", &["Lowerer", "Expr", "ExprKind", "StmtKind"]),
+    ] {
+        let files = files_under(&project(folder), "rs");
+        assert!(!files.is_empty());
+        for path in files {
+            let source = fs::read_to_string(&path).unwrap();
+            let name = code_lines(&source).flat_map(names).find(|name| barred.contains(name));
+            assert_eq!(name, None, "in {}", path.display());
+        }
+    }
+}
+
+/// `root` declares the modules of the folder, and `prefix` is the path to them.
+fn assert_layered(folder: &str, root: &str, prefix: &str) {
+    let folder = project(folder);
+    let root = fs::read_to_string(folder.join(root)).unwrap();
     let declared = |line| str::strip_prefix(line, "mod ")?.strip_suffix(';');
     let modules: Vec<_> = root.lines().filter_map(declared).collect();
     let rank = |name: &str| modules.iter().position(|module| *module == name);
     let (mut imports, mut faults) = (0, Vec::new());
-    for path in files_under(&project("src"), "rs") {
-        let inner = path.strip_prefix(project("src")).unwrap().with_extension("");
+    for path in files_under(&folder, "rs") {
+        let inner = path.strip_prefix(&folder).unwrap().with_extension("");
         let parts: Vec<_> = inner.iter().map(|part| part.to_string_lossy()).collect();
         let Some(own) = rank(&parts[0]).filter(|_| !parts.contains(&"tests".into())) else {
             continue;
         };
         let source = fs::read_to_string(&path).unwrap();
-        let code = source.split("\nmod tests {").next().unwrap();
-        for name in imported(code) {
+        for name in imported(&source, prefix) {
             imports += 1;
             if rank(name) > Some(own) {
                 faults.push(format!("{} imports {name}", inner.display()));
@@ -29,13 +56,22 @@ fn imports_point_one_way() {
     assert!(imports > 0 && faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// The first name of each path from the crate's root, outside comments.
-fn imported(code: &str) -> impl Iterator<Item = &str> {
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let paths = lines.flat_map(|line| line.split("crate::").skip(1));
+/// The name that follows the prefix in each path.
+fn imported<'a>(source: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    let paths = code_lines(source).flat_map(move |line| line.split(prefix).skip(1));
     let each = paths.flat_map(|path| match path.strip_prefix('{') {
         Some(group) => group.split(',').collect(),
         None => vec![path],
     });
-    each.filter_map(|path| path.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next())
+    each.filter_map(|path| names(path.trim()).next())
+}
+
+/// The lines of a file, without its comments and its unit tests.
+fn code_lines(source: &str) -> impl Iterator<Item = &str> {
+    let code = source.split("\nmod tests {").next().unwrap();
+    code.lines().filter(|line| !line.trim_start().starts_with("//"))
+}
+
+fn names(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

@@ -1,7 +1,7 @@
 //! The commonest moves, spelt out in IR so that they need no call.
 //!
-//! Each is the twin of a case of `Runtime::stage` and `Runtime::perform`, on which it falls back near
-//! a seam, or where the reason for a failure is wanted.
+//! Each is the twin of a case of `Runtime::stage` and `Runtime::perform`, on which it falls back
+//! near a seam, or where the reason for a failure is wanted.
 
 use super::moves::Motion;
 use crate::ir::{Label, Structured, Width, Word, element, field};
@@ -134,8 +134,8 @@ impl Lowerer<'_> {
         self.set_anchor(it.piece, to.word(), new);
     }
 
-    /// Takes a piece out of the list of those on one slot, and puts it last in that of another. This
-    /// is the twin of `Runtime::lift` and `Runtime::set_down`.
+    /// Takes a piece out of the list of those on one slot, and puts it last in that of another.
+    /// This is the twin of `Runtime::lift` and `Runtime::set_down`.
     fn relink(&mut self, FastMove { piece, kind, .. }: FastMove, old: Word, new: Word) {
         let table =
             self.ir.frozen(self.schema().kinds[kind.index()].header_at + kind_header::TABLE);
@@ -212,15 +212,12 @@ impl Lowerer<'_> {
         for &offset in leading.iter().filter(|_| solid) {
             self.ir.jump_if(self.ir.load(self.world.solid_address(at(self, offset))), it.crowded);
         }
-        for offset in form
-            .iter()
-            .map(|cell| cell + step)
-            .filter(|_| self.program[it.kind].blocked.is_some())
-            .collect::<Vec<_>>()
-        {
-            let cell =
-                Val::cell(self.ir.add(from.word(), offset), at(self, offset), Known::Standable);
-            self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
+        if self.program[it.kind].blocked.is_some() {
+            for offset in form.iter().map(|cell| cell + step) {
+                let cell =
+                    Val::cell(self.ir.add(from.word(), offset), at(self, offset), Known::Standable);
+                self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
+            }
         }
         if solid {
             for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {

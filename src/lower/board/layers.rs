@@ -1,12 +1,9 @@
-//! Makes, reads and fills layers.
+//! Makes and reads layers.
 
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Address, Structured, WORD_SIZE, Width, Word, element, field};
 use crate::lower::Lowerer;
-use crate::lower::code::{Change, Target};
 use crate::lower::emit::{Known, Val};
-use crate::lower::iteration::Pass;
-use crate::program::{Expr, ExprKind, LayerId, Stmt};
+use crate::program::{Expr, ExprKind, LayerId};
 use crate::runtime::Addr;
 
 impl Lowerer<'_> {
@@ -37,9 +34,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A biased layer stores each value xor the default, so that zeroed memory reads as the default.
-    /// This turns a value into what is stored, or back.
-    pub fn unbias(&self, layer: LayerId, word: Word) -> Word {
+    /// A layer of single words stores each value xor the default, so that zeroed memory reads as
+    /// the default. This turns a value into what is stored, or back.
+    pub fn xor_with_default(&self, layer: LayerId, word: Word) -> Word {
         match &self.program[layer].default {
             None | Some(Expr { kind: ExprKind::Int(0), .. }) => word,
             Some(Expr { kind: ExprKind::Int(default), .. }) => self.ir.xor(word, *default),
@@ -53,13 +50,13 @@ impl Lowerer<'_> {
     pub fn layer_value(&self, layer: LayerId, slot: Word) -> Val {
         let (info, at) = (self.schema().layers[layer.index()], self.layer_address(layer, slot));
         match info.xor_encoded {
-            true => Val::of(self.unbias(layer, self.ir.load(at))),
+            true => Val::of(self.xor_with_default(layer, self.ir.load(at))),
             false => self.values.load_value(at, self.values.layout_width(info.layout)),
         }
     }
 
     /// Loads a layer's default or its `outside` value, which is at this address.
-    fn layer_constant(&self, layer: LayerId, at: Addr) -> Val {
+    pub fn layer_constant(&self, layer: LayerId, at: Addr) -> Val {
         self.values.frozen_value(at, self.values.width(&self.program[layer].ty))
     }
 
@@ -86,35 +83,5 @@ impl Lowerer<'_> {
                 ))
             });
         })
-    }
-
-    /// `layer[cells] = values`
-    pub fn spread(&mut self, stmt: &Stmt, layer: LayerId, cells: &Expr, values: &Expr) {
-        let effects = self.program.effects_of(std::slice::from_ref(stmt));
-        let (ty, pass) = (&self.program[layer].ty, Pass::running(&effects, u32::MAX));
-        let list = self.stable_source(values, pass);
-        let (values, index) = (self.stored_sequence(&list, ty), self.ir.variable(0));
-        self.each(cells, pass, &mut |l, cell| {
-            let slot = l.world.slot_or_error(&cell, Known::Inside);
-            let next = |l: &mut Self, used_up| {
-                l.ir.jump_unless(l.ir.lt(index, values.length), used_up);
-                l.item_of(&values, index.into())
-            };
-            let value = l.choose(ty, next, |l| {
-                l.layer_constant(layer, l.schema().layers[layer.index()].default_at)
-            });
-            l.apply_change(
-                &Target::cell(layer, slot, ty),
-                Change { operator: None, value, ty: ty.clone() },
-            );
-            l.ir.increase(index, 1);
-        });
-        self.when(self.ir.lt(index, values.length), |l| {
-            l.ir.trap("too_many_values", &[values.length, index.into()], |_, counts| {
-                let message = format!("{} values do not fit on {} cells", counts[0], counts[1]);
-                Diagnostic::error("too-many-values", message)
-                    .help("`take(values, n)` keeps the first n")
-            });
-        });
     }
 }

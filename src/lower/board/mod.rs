@@ -1,7 +1,7 @@
-//! The board: making the world, reading and filling layers, and placing and moving pieces.
+//! The board: making the world, reading layers, and placing and moving pieces.
 //!
-//! Each construct has one method, which `code` calls. `input` also calls `place` and `check_blocked`,
-//! and `iteration` calls `first_piece_on`.
+//! Each construct has one method, which `code` calls. `input` also calls `place` and
+//! `check_blocked`, and `iteration` calls `first_piece_on`.
 
 mod fast_moves;
 mod layers;

@@ -1,8 +1,8 @@
 //! Moves, turns and pushes pieces.
 //!
 //! The runtime *stages* a move: it works out the new cells and tests that they are free, and writes
-//! nothing. Lowered code then tests each new cell against `blocked`, and has the runtime *perform* the
-//! move. So a single move that fails has nothing to undo.
+//! nothing. Lowered code then tests each new cell against `blocked`, and has the runtime *perform*
+//! the move. So a single move that fails has nothing to undo.
 
 use super::fast_moves::Mover;
 use crate::ir::{Label, Structured, Word};
@@ -52,7 +52,8 @@ impl Motion {
 }
 
 const CANNOT_PUSH: &str = "the piece cannot be pushed";
-/// An entry of `Runtime::staged_cells_to_test` has a piece, a cell that it would enter, and that cell's slot.
+/// An entry of `Runtime::staged_cells_to_test` has a piece, a cell that it would enter, and that
+/// cell's slot.
 const TEST_WORDS: usize = 3;
 
 impl Lowerer<'_> {
@@ -145,42 +146,35 @@ impl Lowerer<'_> {
         if tested_kinds.is_empty() {
             return;
         }
-        let (tests, cause) = (
-            self.ir.call_runtime("staged_cells_to_test", [], |rt, []| rt.staged_cells_to_test()),
-            self.obstacle_cause(failure),
-        );
-        let data = self.values.data(tests);
-        self.stride_up(
-            0.into(),
-            self.values.length(tests),
-            (TEST_WORDS as i64).into(),
-            TripCount::Bounded,
-            |l, index| {
-                let test =
-                    l.values.load_value(l.values.item_address(data, index, 1), TEST_WORDS).words;
-                let (piece, cell) = (test[0], Val::cell(test[1], test[2], Known::Standable));
-                l.or_else(
-                    |l, barred| {
-                        for &kind in &tested_kinds {
-                            let is_its_kind = if tested_kinds.len() == 1 {
-                                1.into()
-                            } else {
-                                l.world.is_kind(piece, kind)
-                            };
-                            l.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, &cell, barred));
-                        }
-                    },
-                    |l| {
-                        l.ir.call_infallible("obstruct", [cell.word()], |rt, [cell]| {
-                            rt.obstruct(Obstacle::Blocked(cell))
-                        });
-                        l.fail(cause);
-                    },
-                );
-            },
-        );
+        let tests =
+            self.ir.call_runtime("staged_cells_to_test", [], |rt, []| rt.staged_cells_to_test());
+        let (cause, data) = (self.obstacle_cause(failure), self.values.data(tests));
+        let (end, step) = (self.values.length(tests), Word::Const(TEST_WORDS as i64));
+        self.stride_up(0.into(), end, step, TripCount::Bounded, |l, index| {
+            let test = l.values.load_value(l.values.item_address(data, index, 1), TEST_WORDS).words;
+            let (piece, cell) = (test[0], Val::cell(test[1], test[2], Known::Standable));
+            l.or_else(
+                |l, barred| l.jump_if_blocked_among(piece, &tested_kinds, &cell, barred),
+                |l| {
+                    l.ir.call_infallible("obstruct", [cell.word()], |rt, [cell]| {
+                        rt.obstruct(Obstacle::Blocked(cell))
+                    });
+                    l.fail(cause);
+                },
+            );
+        });
     }
 
+    /// Like [`jump_if_blocked`](Self::jump_if_blocked), for a piece of any of these kinds.
+    fn jump_if_blocked_among(&mut self, piece: Word, kinds: &[KindId], cell: &Val, barred: Label) {
+        for &kind in kinds {
+            let is_its_kind =
+                if kinds.len() == 1 { 1.into() } else { self.world.is_kind(piece, kind) };
+            self.when(is_its_kind, |l| l.jump_if_blocked(piece, kind, cell, barred));
+        }
+    }
+
+    /// Jumps if the `blocked` of the piece's kind bars the cell.
     pub(super) fn jump_if_blocked(&mut self, piece: Word, kind: KindId, cell: &Val, barred: Label) {
         let declared = &self.program[kind];
         let Some((local, condition)) = &declared.blocked else { return };

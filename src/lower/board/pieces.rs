@@ -2,7 +2,7 @@
 
 use crate::ir::{Label, Structured, Width, Word, element, field};
 use crate::lower::Lowerer;
-use crate::lower::code::IfNone;
+use crate::lower::context::IfNone;
 use crate::lower::emit::{Hint, Known, Val};
 use crate::program::{Expr, ExprKind, KindId, Lattice, Placement, Shape};
 use crate::runtime::pieces::{Position, kind_header, record};
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
     /// padding will do, since no piece is ever there.
     fn any_slot(&mut self, cell: &Val, vacant: Label) -> Word {
         match cell.hint {
-            Hint::Cell(spot) => spot.slot,
+            Hint::Cell(hint) => hint.slot,
             _ => self.world.slot_or_jump(cell, Known::Standable, vacant),
         }
     }
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
     /// The piece of a kind that came to a cell first, or a jump if there is none.
     pub fn first_piece_on(&mut self, kind: KindId, cell: &Val, vacant: Label) -> Word {
         let info = &self.schema().kinds[kind.index()];
-        let (lookup, roster) = (info.lookup, info.header_at);
+        let (lookup, header) = (info.lookup, info.header_at);
         if lookup == Lookup::Scanned {
             let pieces =
                 self.ir.call_allocating("scan_pieces", [cell.word()], move |rt, [cell]| {
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
         let slot = self.any_slot(cell, vacant);
         let piece = self.ir.load(match lookup {
             Lookup::Solid => self.world.solid_address(slot),
-            _ => element(self.ir.frozen(roster + kind_header::TABLE), slot, Width::U32),
+            _ => element(self.ir.frozen(header + kind_header::TABLE), slot, Width::U32),
         });
         self.ir.jump_unless(piece, vacant);
         if lookup == Lookup::Solid && self.program.solid_kinds().count() > 1 {
@@ -96,7 +96,8 @@ impl Lowerer<'_> {
         piece
     }
 
-    /// Places a piece and gives it, or fails. Without `tested`, its `blocked` is left for the caller.
+    /// Places a piece and gives it, or fails. Without `tested`, its `blocked` is left for the
+    /// caller.
     pub fn place(&mut self, placement: &Placement, tested: bool) -> Word {
         let (kind, declared) = (placement.kind, &self.program[placement.kind]);
         let at = self.word(&placement.at);

@@ -19,11 +19,11 @@ impl Lowerer<'_> {
         match builtin {
             Builtin::Settle => on_layer(|rt, layer, words| rt.settle(layer, words[0], words[1])),
             Builtin::Shift => on_layer(|rt, layer, words| rt.shift(layer, words[0], words[1])),
-            Builtin::Flip => {
-                on_layer(|rt, layer, words| rt.flip(layer, Area::from_words(words), words[3]))
-            }
+            Builtin::Flip => on_layer(|rt, layer, words| {
+                rt.flip(layer, Area::from_words(words), words[Area::WORDS])
+            }),
             Builtin::RotateLayer => on_layer(|rt, layer, words| {
-                rt.rotate_layers(&[layer], Area::from_words(words), words[3])
+                rt.rotate_layers(&[layer], Area::from_words(words), words[Area::WORDS])
             }),
             Builtin::Shrink => {
                 let done = self.ir.call_variadic(name, &words, |rt, words| rt.shrink(words[0]));
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                 let layers: Vec<LayerId> =
                     (0..self.program.layers.len() as u32).map(LayerId).collect();
                 let done = self.ir.call_variadic(name, &words, move |rt, words| {
-                    let (area, turn) = (Area::from_words(words), words[3]);
+                    let (area, turn) = (Area::from_words(words), words[Area::WORDS]);
                     Ok(rt.rotate_pieces(area, turn)?
                         && rt.rotate_layers(&layers, area, turn).map(|()| true)?)
                 });

@@ -3,8 +3,8 @@
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Structured, Word, nth_word};
 use crate::lower::Lowerer;
-use crate::lower::code::edit_of;
 use crate::lower::emit::Val;
+use crate::lower::emit::edit_of;
 use crate::lower::iteration::Pass;
 use crate::program::{Expr, Type};
 use crate::runtime::Style;

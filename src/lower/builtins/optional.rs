@@ -3,8 +3,8 @@
 use crate::builtins::Builtin;
 use crate::ir::Structured;
 use crate::lower::Lowerer;
-use crate::lower::code::IfNone;
-use crate::lower::emit::{Val, reply};
+use crate::lower::context::IfNone;
+use crate::lower::emit::{Val, extra_result};
 use crate::lower::iteration::Pass;
 use crate::program::Expr;
 
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
                     Builtin::ReachPath => self.ir.call_allocating(
                         "reach_path",
                         [subject, slot],
-                        |rt, [walk, slot]| rt.reach_path(walk, slot),
+                        |rt, [record, slot]| rt.reach_path(record, slot),
                     ),
                     _ => self.reach_distance(subject, slot, distance),
                 })
@@ -47,7 +47,7 @@ impl Lowerer<'_> {
                 });
                 let cause = self.cause("the text is not a number");
                 self.unless(parsed, |l| l.exit_with_none(exit, cause));
-                Val::of(reply(self.ir, 0))
+                Val::of(extra_result(self.ir, 0))
             }
             _ => unreachable!("`may_give_none` lists `{}`, which has no arm", builtin.entry().name),
         }

@@ -4,7 +4,7 @@ use super::numbers;
 use crate::builtins::{Builtin, FOREVER};
 use crate::ir::{CheckedOp, Word, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Val, reply};
+use crate::lower::emit::{Val, extra_result};
 use crate::program::{Repetition, Type};
 use crate::runtime::pieces::record;
 use crate::runtime::query::search_record;
@@ -38,7 +38,7 @@ impl Lowerer<'_> {
             ir.call_variadic(name, &Val::joined(values).words, move |rt, words| {
                 service(rt, words).map(|area| rt.return_extra(&area.words()))
             });
-            Val::from_words([0, 1, 2].map(|word| reply(ir, word)))
+            Val::from_words([0, 1, 2].map(|word| extra_result(ir, word)))
         };
         // An arm gives one word, or returns a value that has several or a hint.
         let answer: Word = match builtin {
@@ -121,11 +121,13 @@ impl Lowerer<'_> {
             Overlap => {
                 return area(|rt, words| {
                     Area::from_words(words)
-                        .intersection(rt.schema.lattice, Area::from_words(&words[3..]))
+                        .intersection(rt.schema.lattice, Area::from_words(&words[Area::WORDS..]))
                 });
             }
-            Edge => return area(|rt, words| rt.edge(Area::from_words(words), words[3])),
-            Beyond => return area(|rt, words| rt.beyond(Area::from_words(words), words[3])),
+            Edge => return area(|rt, words| rt.edge(Area::from_words(words), words[Area::WORDS])),
+            Beyond => {
+                return area(|rt, words| rt.beyond(Area::from_words(words), words[Area::WORDS]));
+            }
 
             Spiral => collection(|rt, words| rt.spiral(words[0], words[1], words[2])),
             Lanes => collection(|rt, words| rt.lane_lists(words[0])),

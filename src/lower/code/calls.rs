@@ -1,12 +1,15 @@
 //! Calls. A function is inlined where the cost model says so. Any other is lowered once for each
 //! kind of context that it is called in, so that it pays only for what its callers need.
 
-use super::optionals::IfNone;
 use crate::ir::{self, Reg, Structured, Word};
 use crate::lower::Lowerer;
+use crate::lower::context::IfNone;
 use crate::lower::context::{Context, OnFail, TogetherId};
 use crate::lower::emit::{Loops, Val};
 use crate::program::{Alternative, Body, DEEPEST_INLINING, Expr, Function, FunctionId, Type};
+
+/// Once the module has this many statements, nothing more is inlined or unrolled.
+const STATEMENT_BUDGET: usize = 100_000;
 
 /// The IR functions that calls have asked for. The first is numbered 1, after the entry.
 #[derive(Default)]
@@ -18,8 +21,8 @@ struct Instance {
     function: FunctionId,
     journaled: bool,
     together: Option<TogetherId>,
-    /// Whether a failure is handed back, as a last result that is its cause or 0. Otherwise it is an
-    /// error on the spot.
+    /// Whether a failure is handed back, as a last result that is its cause or 0. Otherwise it is
+    /// an error on the hint.
     caught: bool,
 }
 
@@ -198,8 +201,8 @@ impl Lowerer<'_> {
                 l.loop_over(clauses, body, l.costs.weight_of_block(body), &mut |l, effects| {
                     l.or_else(
                         |l, fired| {
-                            let entry = l.alternative_activity(alternative);
-                            l.attempt(body, effects, entry, fired);
+                            let activity = l.alternative_activity(alternative);
+                            l.attempt(body, effects, activity, fired);
                         },
                         |l| {
                             l.note_fired(alternative.span);
@@ -213,6 +216,3 @@ impl Lowerer<'_> {
         });
     }
 }
-
-/// Once the module has this many statements, nothing more is inlined or unrolled.
-const STATEMENT_BUDGET: usize = 100_000;

@@ -1,16 +1,16 @@
 //! Conditions, as jumps.
 
-use super::optionals::IfNone;
 use crate::builtins::Builtin;
 use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
+use crate::lower::context::IfNone;
 use crate::lower::emit::Known;
 use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Body, Comparison, Expr, ExprKind, Node, Pattern, Type};
 
 impl Lowerer<'_> {
-    /// Jumps if the condition's value is `when`, and otherwise goes on. The locals that it binds, as
-    /// in `if let`, stay in scope.
+    /// Jumps if the condition's value is `when`, and otherwise goes on. The locals that it binds,
+    /// as in `if let`, stay in scope.
     pub fn branch(&mut self, condition: &Expr, when: bool, to: Label) {
         self.at(condition.span, |l| l.branch_by_kind(condition, when, to));
     }

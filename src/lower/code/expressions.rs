@@ -1,9 +1,10 @@
 //! Expressions, for their values.
 
-use super::optionals::{IfNone, jumps_on_none};
+use super::optionals::jumps_on_none;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Label, Structured, Word, field};
 use crate::lower::Lowerer;
+use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
 use crate::program::{Expr, ExprKind, GlobalId, Type};
 use crate::runtime::Style;

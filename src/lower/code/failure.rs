@@ -5,14 +5,12 @@ use std::borrow::Cow;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
+use crate::lower::context::UNMET;
 use crate::lower::context::{Context, OnFail};
 use crate::lower::emit::Val;
 use crate::program::{Expr, ExprKind};
 use crate::runtime::schema::Cause;
 use crate::runtime::{Runtime, Style};
-
-/// The cause with which a `when` or an `ensure` fails.
-pub(in crate::lower) const UNMET: &str = "this condition does not hold";
 
 impl Lowerer<'_> {
     /// Numbers a reason for a failure or a `none` at the current span.
@@ -51,9 +49,9 @@ impl Lowerer<'_> {
         self.or_else(lower, |l| l.fail(cause))
     }
 
-    /// Lowers code whose failure is caught, and goes on after it with the cause in the register that
-    /// this gives. Nothing is undone here. `marked` says that the caller has just opened a mark of
-    /// the journal, so that the code logs its writes.
+    /// Lowers code whose failure is caught, and goes on after it with the cause in the register
+    /// that this gives. Nothing is undone here. `marked` says that the caller has just opened a
+    /// mark of the journal, so that the code logs its writes.
     pub fn catching(&mut self, marked: bool, lower: impl FnOnce(&mut Self)) -> Reg {
         let cause = self.ir.register();
         self.block(|l, failed| {
@@ -73,7 +71,8 @@ impl Lowerer<'_> {
             return self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
         }
         match &condition.kind {
-            // The error names only the false part. The halves of `a < b < c` overlap, and stay whole.
+            // The error names only the false part. The halves of `a < b < c` overlap, and stay
+            // whole.
             ExprKind::And(a, b) if a.span.end <= b.span.start => {
                 self.require_condition(a);
                 self.require_condition(b);
@@ -117,7 +116,7 @@ fn help_for(on_fail: OnFail) -> &'static str {
 }
 
 fn uncaught(rt: &Runtime, cause: i64, span: Span, help: &str) -> Diagnostic {
-    let cause = &rt.schema.causes[cause as usize - 1];
+    let cause = rt.schema.cause(cause);
     let detail = if cause.obstructed { format!(": {}", rt.obstacle_text()) } else { String::new() };
     let mut error = Diagnostic::error("uncaught-failure", format!("{}{detail}", cause.text));
     error = error.at(cause.span, "this failed, and nothing catches it");

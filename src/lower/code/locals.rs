@@ -10,8 +10,8 @@ use crate::program::{LocalId, Pattern, Program, Type};
 pub(in crate::lower) struct Locals {
     by_id: Vec<Option<Local>>,
     /// The locals in the order in which they were bound, each with the binding that it shadows. A
-    /// local shadows itself when a function is inlined inside itself, as when a loop over its result
-    /// calls it again.
+    /// local shadows itself when a function is inlined inside itself, as when a loop over its
+    /// result calls it again.
     stack: Vec<(LocalId, Option<Local>)>,
 }
 

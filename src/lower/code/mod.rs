@@ -6,9 +6,9 @@
 //! - `branch` takes a condition, and jumps on it without ever making a bool;
 //! - `unwrapped` takes an optional, and jumps on `none` without ever making a tag.
 //!
-//! The other groups also call `statements` and `attempt` for a body, `scoped` and the `bind` methods
-//! for locals, `inline` for a call, `fail` and `catching` for failure, the `none` methods of
-//! `optionals.rs`, and `apply_change` and `store_logged` to write the state.
+//! The other groups also call `statements` and `attempt` for a body, `scoped` and the `bind`
+//! methods for locals, `inline` for a call, `fail` and `catching` for failure, the `none` methods
+//! of `optionals.rs`, and `store_logged` to write the state.
 
 mod assign;
 mod calls;
@@ -18,15 +18,13 @@ mod expressions;
 mod failure;
 mod locals;
 mod optionals;
+mod places;
 mod statements;
 mod tiles;
 mod together;
 mod undo;
 
-pub(super) use assign::{Change, Target, edit_of};
 pub(super) use calls::Instances;
 pub(super) use entry::ENTRY;
-pub(super) use failure::UNMET;
 pub(super) use locals::Locals;
-pub(super) use optionals::IfNone;
 pub(super) use together::Togethers;

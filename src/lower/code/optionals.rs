@@ -3,22 +3,13 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Label, Location, Reg, Structured, Word, nth_word};
+use crate::ir::{Label, Location, Structured, Word, nth_word};
 use crate::lower::Lowerer;
 use crate::lower::builtins::may_give_none;
+use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
 use crate::program::{Aggregate, Expr, ExprKind, Type};
 use crate::runtime::Runtime;
-
-/// What a `none` does.
-#[derive(Clone, Copy)]
-pub(in crate::lower) enum IfNone {
-    Jump(Label),
-    /// Puts its tag in the register, and jumps.
-    Record(Label, Reg),
-    /// Ends the run with an error at this location, where a value was needed.
-    Error(Location),
-}
 
 /// Whether an optional is lowered as a jump on `none`. To have it as a value, a tag is then added.
 pub(super) fn jumps_on_none(expr: &Expr) -> bool {
@@ -164,7 +155,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Like [`exit_with_none`](Self::exit_with_none). If the `none` is an error on the spot, the
+    /// Like [`exit_with_none`](Self::exit_with_none). If the `none` is an error on the hint, the
     /// message can say more than its cause: `reason` words it from the value that led to it.
     pub fn exit_with_none_because(
         &mut self,
@@ -211,7 +202,7 @@ fn none_error() -> Diagnostic {
 
 fn unexpected_none(rt: &Runtime, tag: i64, span: Span) -> Diagnostic {
     let error = none_error();
-    match &rt.schema.causes[tag as usize - 1] {
+    match rt.schema.cause(tag) {
         cause if cause.text.is_empty() => error.at(span, ""),
         cause if cause.span.to(span) == span => error.at(cause.span, cause.text.clone()),
         cause => error

@@ -73,10 +73,8 @@ impl Lowerer<'_> {
             StmtKind::Join([(a, a_side), (b, b_side)]) => {
                 let parts = [a, a_side, b, b_side].map(|part| self.value(part));
                 self.ir.call_variadic("join", &Val::joined(&parts).words, |rt, words| {
-                    rt.join(
-                        (Area::from_words(words), words[3]),
-                        (Area::from_words(&words[4..]), words[7]),
-                    )
+                    let edge = |words: &[i64]| (Area::from_words(words), words[Area::WORDS]);
+                    rt.join(edge(words), edge(&words[Area::WORDS + 1..]))
                 });
             }
         }

@@ -1,5 +1,5 @@
-//! Tiles that have values. A tile is its place among those of its type, and each variant with values
-//! has a list of them, in the order of its places.
+//! Tiles that have values. A tile is its place among those of its type, and each variant with
+//! values has a list of them, in the order of its places.
 
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;

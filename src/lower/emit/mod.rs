@@ -19,7 +19,7 @@ use crate::runtime::together::overflow;
 use crate::runtime::{Runtime, context};
 pub(super) use loops::{Loops, TripCount};
 pub(super) use val::{CellSlot, Hint, Known, Val, ViewId};
-pub(super) use values::{Best, Binding, Order, ValueEmitter};
+pub(super) use values::{Best, Binding, Order, ValueEmitter, edit_of};
 pub(super) use world::WorldEmitter;
 
 pub(super) type Builder = ir::Builder<Runtime>;
@@ -28,8 +28,9 @@ pub(super) fn new_builder() -> Builder {
     Builder::new(arithmetic_error)
 }
 
-/// Loads one of the further results of the last service, which it left with `Runtime::return_extra`.
-pub(super) fn reply(ir: &Builder, index: usize) -> Word {
+/// Loads one of the further results of the last service, which it left with
+/// `Runtime::return_extra`.
+pub(super) fn extra_result(ir: &Builder, index: usize) -> Word {
     ir.load(nth_word(context::EXTRA_RESULTS, index))
 }
 

@@ -30,8 +30,8 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Records the cause with which the action of an `after` failed, or 0, for a false assumption to
-    /// name. Only code that draws or validates tests an assumption that has an `after`.
+    /// Records the cause with which the action of an `after` failed, or 0, for a false assumption
+    /// to name. Only code that draws or validates tests an assumption that has an `after`.
     pub fn note_failed_action(&mut self, cause: Word) {
         if self.mode == Mode::Generate {
             self.ir.call_infallible("note_failed_action", [cause], |rt, [cause]| {

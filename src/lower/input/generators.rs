@@ -63,7 +63,7 @@ impl Lowerer<'_> {
                 "wrap",
                 [area[0], area[1], area[2], index],
                 |rt, words| {
-                    let (area, index) = (Area::from_words(&words), words[3]);
+                    let (area, index) = (Area::from_words(&words), words[Area::WORDS]);
                     let (row, column) = (index / area.columns, index % area.columns);
                     rt.board.wrap(area.cell(rt.schema.lattice, row, column))
                 },

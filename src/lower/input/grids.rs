@@ -6,7 +6,7 @@ use super::form_specs::Surroundings;
 use super::forms::{listed_codes, tile_codes};
 use crate::input::{self, Alphabet, FormSpec, Limits};
 use crate::ir::{CheckedOp, Structured, Word};
-use crate::lower::emit::{Loops, TripCount, Val, reply};
+use crate::lower::emit::{Loops, TripCount, Val, extra_result};
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Codes, FormKind, Grid, Named, Program};
 use crate::runtime::heap::EMPTY;
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
             rt.return_extra(&[columns]);
             Ok(rows)
         });
-        let (columns, [height, width]) = (reply(self.ir, 0), self.scale(grid));
+        let (columns, [height, width]) = (extra_result(self.ir, 0), self.scale(grid));
         [
             self.ir.checked(CheckedOp::Mul, rows, height),
             self.ir.checked(CheckedOp::Mul, columns, width),
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
                 move |rt, words| {
                     rt.read_face(
                         &form,
-                        arguments_of(&words[3..]),
+                        arguments_of(&words[Area::WORDS..]),
                         Area::from_words(words),
                         (index, count),
                     )
@@ -122,7 +122,7 @@ impl Lowerer<'_> {
                 next.placed.placing as i64
             });
             l.ir.jump_if(l.ir.lt(which, 0), done);
-            let (cell, piece) = (reply(l.ir, 0), l.ir.variable(reply(l.ir, 1)));
+            let (cell, piece) = (extra_result(l.ir, 0), l.ir.variable(extra_result(l.ir, 1)));
             for (index, placing) in (0..).zip(&grid.placing) {
                 let place = |l: &mut Self, placed| {
                     l.bind_fixed(placing.cell, Val::of(cell));

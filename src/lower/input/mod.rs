@@ -107,6 +107,6 @@ impl Lowerer<'_> {
 
 /// Where and why an action has just failed, given the number of its cause.
 fn failure(rt: &Runtime, cause: i64) -> (Span, String) {
-    let cause = &rt.schema.causes[cause as usize - 1];
+    let cause = rt.schema.cause(cause);
     (cause.span, if cause.obstructed { rt.obstacle_text() } else { cause.text.to_string() })
 }

@@ -44,8 +44,8 @@ impl Lowerer<'_> {
         Val::of(piece)
     }
 
-    /// Places a piece, lowers `then` and jumps to `placed`; or goes on if the piece has no room. Its
-    /// `blocked` is tested only once the whole input has been read.
+    /// Places a piece, lowers `then` and jumps to `placed`; or goes on if the piece has no room.
+    /// Its `blocked` is tested only once the whole input has been read.
     pub(super) fn try_to_place(
         &mut self,
         placement: &Placement,

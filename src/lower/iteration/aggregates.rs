@@ -4,7 +4,7 @@ use super::pass::{APPEND_WEIGHT, Pass};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Label, Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::code::IfNone;
+use crate::lower::context::IfNone;
 use crate::lower::emit::{Order, Val};
 use crate::program::{Aggregate, Body, Clause, Comprehension, Expr, ExprKind, Node, Pattern, Type};
 use crate::runtime::Style;

@@ -13,7 +13,8 @@ use crate::runtime::places::Edit;
 /// Lowers a pass. It is called more than once if a loop is unrolled.
 pub(super) type Body<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>);
 
-/// Like [`Body`], and is given the pieces that the `for` clauses are visiting: see [`visited_piece`].
+/// Like [`Body`], and is given the pieces that the `for` clauses are visiting: see
+/// [`visited_piece`].
 type Innermost<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>, &[Word]);
 
 impl<'p> Lowerer<'p> {
@@ -48,8 +49,8 @@ impl<'p> Lowerer<'p> {
         self.block(|l, end| l.scoped(|l| l.nest_from(clauses, [end, end], pass, &[], body)));
     }
 
-    /// `next` goes on to the next item of the nearest `for`, and `end` ends that `for`. `pieces` are
-    /// those that the earlier `for`s are visiting.
+    /// `next` goes on to the next item of the nearest `for`, and `end` ends that `for`. `pieces`
+    /// are those that the earlier `for`s are visiting.
     fn nest_from(
         &mut self,
         clauses: &[Clause],

@@ -89,8 +89,8 @@ impl Lowerer<'_> {
     }
 
     /// Lowers a consumer's pass, which lies inside the loops of its source, as if only the first
-    /// `scopes` enclosed it. The source's loops did not expect its writes, so none of them may cache
-    /// its values.
+    /// `scopes` enclosed it. The source's loops did not expect its writes, so none of them may
+    /// cache its values.
     pub(super) fn outside_source(&mut self, scopes: usize, lower: impl FnOnce(&mut Self)) {
         let hidden = self.iteration.loop_scopes.split_off(scopes);
         lower(self);

@@ -1,14 +1,14 @@
 //! Loops, comprehensions, and every source of items.
 //!
-//! A loop has a *source*, which makes the items, and a *pass*, which is the code for one of them. The
-//! pass is lowered by a callback, inside whatever loops the source needs. So a comprehension, a ray
-//! or a small `def` is *fused* with its consumer, and its list is never stored, unless the pass writes
-//! something that the source reads.
+//! A loop has a *source*, which makes the items, and a *pass*, which is the code for one of them.
+//! The pass is lowered by a callback, inside whatever loops the source needs. So a comprehension, a
+//! ray or a small `def` is *fused* with its consumer, and its list is never stored, unless the pass
+//! writes something that the source reads.
 //!
 //! The other groups call `each` for the items of an expression and `each_stored` for those of a
 //! collection; `loop_over` and `clauses` for a list of clauses; `for_loop`, `repeat`, `aggregate`,
-//! `count` and `collect` for those constructs; `sequence` and `view` for lists that are indexed without
-//! being stored; and the methods of `invariants.rs`.
+//! `count` and `collect` for those constructs; `sequence` and `view` for lists that are indexed
+//! without being stored; and the methods of `invariants.rs`.
 
 mod aggregates;
 mod clauses;

@@ -12,11 +12,11 @@ impl<'p> Lowerer<'p> {
     /// The pieces of a kind, in the order of their numbers. `changing` says that a pass may place
     /// more, at which the loop then stops.
     pub fn each_on_board(&mut self, kind: KindId, changing: bool, visit: Visit<'_, 'p>) {
-        let roster = self.schema().kinds[kind.index()].header_at;
-        let last = changing.then(|| self.ir.load(field(roster, kind_header::HIGHEST_NUMBER)));
+        let header = self.schema().kinds[kind.index()].header_at;
+        let last = changing.then(|| self.ir.load(field(header, kind_header::HIGHEST_NUMBER)));
         self.with_piece_cursor(true, |l| {
             l.follow_links(
-                l.ir.load(field(roster, kind_header::FIRST)),
+                l.ir.load(field(header, kind_header::FIRST)),
                 record::NEXT,
                 |l, piece, done| {
                     if let Some(last) = last {

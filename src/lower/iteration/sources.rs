@@ -154,7 +154,8 @@ impl<'p> Lowerer<'p> {
         });
     }
 
-    /// The items of something that is not a list: the world, an area, a reach, a text, a set or a map.
+    /// The items of something that is not a list: the world, an area, a reach, a text, a set or a
+    /// map.
     pub(super) fn each_converted(
         &mut self,
         whole: &Expr,

@@ -5,7 +5,7 @@ use super::pass::Pass;
 use super::sequences::{Sequence, Storage};
 use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::emit::{CellSlot, Hint, Known, Loops, TripCount, Val, reply};
+use crate::lower::emit::{CellSlot, Hint, Known, Loops, TripCount, Val, extra_result};
 use crate::program::{Expr, Type};
 use crate::runtime::context;
 use crate::runtime::places::Edit;
@@ -90,7 +90,7 @@ impl<'p> Lowerer<'p> {
         self.ir.call_infallible("shape_size", [shape], |rt, [shape]| {
             rt.return_extra(&rt.shape_size(shape))
         });
-        let short = [0, 1].map(|side| self.ir.max(self.ir.sub(reply(self.ir, side), 1), 0));
+        let short = [0, 1].map(|side| self.ir.max(self.ir.sub(extra_result(self.ir, side), 1), 0));
         let (dirs, length, buffer) =
             (self.values.data(shape), self.values.length(shape), self.view_buffer(LayoutId::WORDS));
         let slots = self.values.new_collection(LayoutId::WORDS);
@@ -146,12 +146,12 @@ impl<'p> Lowerer<'p> {
         let (cell, heading, slot) =
             (self.ir.variable(start.word()), self.ir.variable(dir.word()), self.ir.register());
         let mut from = Val::of(cell);
-        if let Hint::Cell(spot) = start.hint
-            && spot.known >= Known::Standable
+        if let Hint::Cell(hint) = start.hint
+            && hint.known >= Known::Standable
         {
-            self.ir.set(slot, spot.slot);
+            self.ir.set(slot, hint.slot);
             from.hint =
-                Hint::Cell(CellSlot { slot: slot.into(), known: spot.known.min(Known::Walkable) });
+                Hint::Cell(CellSlot { slot: slot.into(), known: hint.known.min(Known::Walkable) });
         }
         self.when(dir.word(), |l| {
             l.emit_loop(

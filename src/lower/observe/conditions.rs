@@ -1,11 +1,11 @@
 //! Says why a `when` does not hold, by working out again the parts that decided it.
 //!
-//! A condition changes nothing, and only the parts that it did evaluate are evaluated again. So this
-//! can neither change a run nor meet an error that the run would not.
+//! A condition changes nothing, and only the parts that it did evaluate are evaluated again. So
+//! this can neither change a run nor meet an error that the run would not.
 
 use crate::ir::Structured;
 use crate::lower::Lowerer;
-use crate::lower::code::UNMET;
+use crate::lower::context::UNMET;
 use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Comprehension, Expr, ExprKind};
 use crate::runtime::observer::{Role, Signal};

@@ -10,10 +10,10 @@ use crate::runtime::observer::{Role, Signal};
 use crate::runtime::query::SnapshotScope;
 
 impl Lowerer<'_> {
-    pub fn observe_search(&mut self, walk: Word) {
+    pub fn observe_search(&mut self, record: Word) {
         if self.is_tracing() {
-            self.ir.call_runtime("signal_searched", [walk], |rt, [walk]| {
-                rt.notify(Signal::Searched(walk))
+            self.ir.call_runtime("signal_searched", [record], |rt, [record]| {
+                rt.notify(Signal::Searched(record))
             });
         }
     }
@@ -51,8 +51,8 @@ impl Lowerer<'_> {
         );
     }
 
-    /// A plan has judged a state to be the best so far. In a `weighted` plan that is the state which
-    /// it is leaving, and otherwise the one that it has just come to.
+    /// A plan has judged a state to be the best so far. In a `weighted` plan that is the state
+    /// which it is leaving, and otherwise the one that it has just come to.
     pub fn observe_best(&mut self, weighted: bool) {
         if self.is_tracing() {
             self.ir.call_runtime("signal_plan_best", [], move |rt, []| {

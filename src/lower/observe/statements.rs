@@ -96,7 +96,8 @@ impl Lowerer<'_> {
         self.cx.watch.on.then(|| self.activity(Role::Alternative, name, *span, &clauses.locals()))
     }
 
-    /// A register in which [`for_activity`](Self::for_activity) counts the passes, if they are watched.
+    /// A register in which [`for_activity`](Self::for_activity) counts the passes, if they are
+    /// watched.
     pub fn pass_counter(&self) -> Option<Reg> {
         self.cx.watch.on.then(|| self.ir.variable(0))
     }

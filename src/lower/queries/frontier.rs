@@ -3,7 +3,7 @@
 
 use crate::ir::{CheckedOp, Label, Reg, Structured, Width, Word, element, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Best, Known, Loops, Order, TripCount, Val, reply};
+use crate::lower::emit::{Best, Known, Loops, Order, TripCount, Val, extra_result};
 use crate::lower::iteration::Pass;
 use crate::program::{Expr, Goal, LocalId, Search, Step, Type};
 use crate::runtime::query::FrontierOptions;
@@ -13,7 +13,7 @@ use crate::runtime::query::FrontierOptions;
 struct Frontier<'a> {
     search: &'a Search,
     options: FrontierOptions,
-    walk: Word,
+    record: Word,
     /// An entry of a table of seen slots counts only if it is at least this.
     base: Word,
     within: Option<Word>,
@@ -58,8 +58,8 @@ impl Lowerer<'_> {
         self.in_loop(&[], |l| {
             l.emit_loop(TripCount::Unbounded, |l, done| l.scoped(|l| visit_next(l, done)))
         });
-        self.observe_search(it.walk);
-        (it.walk, it.end.into(), it.least.into())
+        self.observe_search(it.record);
+        (it.record, it.end.into(), it.least.into())
     }
 
     /// Makes a frontier that holds the starts.
@@ -72,22 +72,23 @@ impl Lowerer<'_> {
             gives_reach: search.goal.is_none() || self.is_tracing(),
         };
         let within = search.within.as_ref().map(|limit| self.word(limit));
-        let walk =
+        let record =
             self.ir.call_allocating("open_frontier", [], move |rt, []| rt.open_frontier(options));
-        let base = reply(self.ir, 0);
+        let base = extra_result(self.ir, 0);
         self.each(&search.from, Pass::HEAVY, &mut |l, start| {
             let slot = l.at(search.from.span, |l| l.world.slot_or_error(&start, Known::Walkable));
-            l.offer_starts(&search.carry, &Val::from_words([walk, slot, 0.into()]));
+            l.offer_starts(&search.carry, &Val::from_words([record, slot, 0.into()]));
         });
         let (end, least) = (self.ir.variable(0), self.ir.variable(i64::MAX));
-        Frontier { search, options, walk, base, within, end, least }
+        Frontier { search, options, record, base, within, end, least }
     }
 
     /// Takes the cheapest state and binds what it carries, or jumps if there is none.
     fn next_state(&mut self, it: Frontier<'_>, carried: &Type, done: Label) -> Current {
-        let slot = self.ir.call_runtime("next_state", [it.walk], |rt, [walk]| rt.next_state(walk));
+        let slot =
+            self.ir.call_runtime("next_state", [it.record], |rt, [record]| rt.next_state(record));
         self.ir.jump_unless(slot, done);
-        let [cost, values, seen] = [0, 1, 2].map(|word| reply(self.ir, word));
+        let [cost, values, seen] = [0, 1, 2].map(|word| extra_result(self.ir, word));
         let values =
             self.values.load_value(field(values, 0), self.values.width(carried)).borrowed(false);
         for (index, (local, _)) in it.search.carry.iter().enumerate() {
@@ -111,8 +112,8 @@ impl Lowerer<'_> {
             l.or_else(
                 |l, no_better| {
                     l.values.update_best(best, &keys, no_better);
-                    l.ir.call_infallible("note_goal", [it.walk], |rt, [walk]| {
-                        rt.note_goal(walk, true)
+                    l.ir.call_infallible("note_goal", [it.record], |rt, [record]| {
+                        rt.note_goal(record, true)
                     });
                     l.ir.set(it.end, current.slot);
                     l.ir.set(it.least, current.cost);
@@ -120,8 +121,8 @@ impl Lowerer<'_> {
                 |l| {
                     let ties = l.values.ties_with_best(best, &keys);
                     l.ir.jump_unless(ties, onward);
-                    l.ir.call_infallible("note_goal", [it.walk], |rt, [walk]| {
-                        rt.note_goal(walk, false)
+                    l.ir.call_infallible("note_goal", [it.record], |rt, [record]| {
+                        rt.note_goal(record, false)
                     });
                 },
             );
@@ -146,12 +147,14 @@ impl Lowerer<'_> {
             let total = l.admit_step(it, current, step, skip);
             if keeps_carried {
                 l.run_step(step, skip);
-                l.ir.call_runtime("offer_step", [it.walk, to, total], |rt, [walk, slot, cost]| {
-                    rt.offer_step(walk, slot, cost)
-                });
+                l.ir.call_runtime(
+                    "offer_step",
+                    [it.record, to, total],
+                    |rt, [record, slot, cost]| rt.offer_step(record, slot, cost),
+                );
             } else {
                 let carried = l.carry_through(it.search, step, skip);
-                l.offer_state(&Val::joined([&Val::from_words([it.walk, to, total]), &carried]));
+                l.offer_state(&Val::joined([&Val::from_words([it.record, to, total]), &carried]));
             }
         });
     }

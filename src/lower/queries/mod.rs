@@ -1,11 +1,11 @@
 //! Searches, regions and plans.
 //!
-//! A search whose state is just a cell is a breadth-first search in plain IR (`search.rs`). One that
-//! carries values or has costs uses the runtime's frontier (`frontier.rs`). Both fill a *search record*, whose
-//! tables then serve as the reach.
+//! A search whose state is just a cell is a breadth-first search in plain IR (`search.rs`). One
+//! that carries values or has costs uses the runtime's frontier (`frontier.rs`). Both fill a
+//! *search record*, whose tables then serve as the reach.
 //!
-//! The other groups call `reach`, `route`, `plan`, `region_list` and `each_region` for the body of a
-//! query, and the methods of `reach.rs` to ask a reach about its cells.
+//! The other groups call `reach`, `route`, `plan`, `region_list` and `each_region` for the body of
+//! a query, and the methods of `reach.rs` to ask a reach about its cells.
 
 mod frontier;
 mod plan;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use crate::ir::{CheckedOp, Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::code::IfNone;
 use crate::lower::context::Context;
-use crate::lower::emit::{Best, Loops, Order, TripCount, Val, reply};
+use crate::lower::context::IfNone;
+use crate::lower::emit::{Best, Loops, Order, TripCount, Val, extra_result};
 use crate::lower::iteration::Sequence;
 use crate::program::{Function, Plan, PlanStep, Resource, Sense};
 use crate::runtime::query::SnapshotScope;
@@ -30,7 +30,8 @@ struct Planning<'a> {
 }
 
 impl Lowerer<'_> {
-    /// The result of a plan: the length, the cost and the objective. If it finds none, it takes the exit.
+    /// The result of a plan: the length, the cost and the objective. If it finds none, it takes the
+    /// exit.
     pub fn plan(&mut self, plan: &Plan, function: &Function, exit: IfNone) -> Val {
         let mut writes: Vec<_> =
             plan.steps.iter().flat_map(|step| self.program.effects_of(&step.body).writes).collect();
@@ -78,12 +79,13 @@ impl Lowerer<'_> {
             let more =
                 l.ir.call_runtime("next_plan_state", [], move |rt, []| rt.next_plan_state(&scope));
             l.ir.jump_unless(more, it.done);
-            let (length, cost) = (reply(l.ir, 0), reply(l.ir, 1));
+            let (length, cost) = (extra_result(l.ir, 0), extra_result(l.ir, 1));
             if it.weighted {
                 l.judge(it, length, cost);
             }
             l.block(|l, next| {
-                // Without costs, no step can follow a state at the limit, so no clause is worked out.
+                // Without costs, no step can follow a state at the limit, so no clause is worked
+                // out.
                 if let Some(limit) = it.within.filter(|_| !it.weighted) {
                     l.ir.jump_unless(l.ir.lt(length, limit), next);
                 }

@@ -21,7 +21,7 @@ impl<'p> Lowerer<'p> {
     /// The slot of a cell and its entry in the reach's table, or a jump if it was not reached.
     pub fn reached(&mut self, reach: Word, cell: &Val, missed: Label) -> (Word, Word) {
         let slot = match cell.hint {
-            Hint::Cell(spot) => spot.slot,
+            Hint::Cell(hint) => hint.slot,
             _ => self.world.slot_or_jump(cell, Known::Walkable, missed),
         };
         let stamp = self.ir.load(element(
@@ -34,8 +34,8 @@ impl<'p> Lowerer<'p> {
         (slot, self.ir.sub(stamp, base))
     }
 
-    /// The distance of a slot with this entry. The entry is the distance, unless a frontier made the
-    /// reach, which need be tested only in a program that has such a search.
+    /// The distance of a slot with this entry. The entry is the distance, unless a frontier made
+    /// the reach, which need be tested only in a program that has such a search.
     pub fn reach_distance(&mut self, reach: Word, slot: Word, entry: Word) -> Word {
         let explores = |body: &Body| matches!(body, Body::Search(it) if it.goal.is_none() && self.needs_frontier(it));
         if !self.program.functions.iter().any(|function| explores(&function.body)) {
@@ -43,9 +43,10 @@ impl<'p> Lowerer<'p> {
         }
         let distance = self.ir.variable(entry);
         self.when(self.ir.load(field(reach, search_record::USES_FRONTIER)), |l| {
-            let cost = l.ir.call_infallible("reach_distance", [reach, slot], |rt, [walk, slot]| {
-                rt.reach_distance(walk, slot).unwrap_or(0)
-            });
+            let cost =
+                l.ir.call_infallible("reach_distance", [reach, slot], |rt, [record, slot]| {
+                    rt.reach_distance(record, slot).unwrap_or(0)
+                });
             l.ir.set(distance, cost);
         });
         distance.into()

@@ -1,11 +1,11 @@
-//! Searches, and the plain breadth-first search for those whose state is just a cell and whose steps
-//! all cost the same.
+//! Searches, and the plain breadth-first search for those whose state is just a cell and whose
+//! steps all cost the same.
 
 use super::tables::SearchTables;
 use crate::ir::{Structured, Width, Word, element, field, field_u32};
 use crate::lower::Lowerer;
-use crate::lower::code::IfNone;
-use crate::lower::emit::{Known, Order, Val, reply};
+use crate::lower::context::IfNone;
+use crate::lower::emit::{Known, Order, Val, extra_result};
 use crate::lower::iteration::Pass;
 use crate::program::Search;
 use crate::runtime::query::search_record;
@@ -23,30 +23,30 @@ impl Lowerer<'_> {
 
     /// The result of a search with no goal.
     pub fn reach(&mut self, search: &Search) -> Val {
-        let walk = if self.needs_frontier(search) {
+        let tables = if self.needs_frontier(search) {
             self.search_frontier(search).0
         } else {
             self.flood(search)
         };
         if self.program.uses.compared_reaches {
-            self.ir.call_runtime("make_reach_comparable", [walk], |rt, [walk]| {
-                rt.make_reach_comparable(walk)
+            self.ir.call_runtime("make_reach_comparable", [tables], |rt, [tables]| {
+                rt.make_reach_comparable(tables)
             });
         }
-        Val::of(walk)
+        Val::of(tables)
     }
 
     /// A breadth-first search with no goal. Gives its record.
     fn flood(&mut self, search: &Search) -> Word {
-        let (walk, _) = self.breadth_first(search);
-        self.when(walk.tail, |l| {
-            let last = l.ir.load(element(walk.queue, l.ir.sub(walk.tail, 1), Width::U32));
+        let (tables, _) = self.breadth_first(search);
+        self.when(tables.tail, |l| {
+            let last = l.ir.load(element(tables.queue, l.ir.sub(tables.tail, 1), Width::U32));
             l.ir.store(
-                field(walk.object, search_record::DEPTH),
-                l.ir.sub(walk.stamp(l.ir, last), walk.base),
+                field(tables.object, search_record::DEPTH),
+                l.ir.sub(tables.stamp(l.ir, last), tables.base),
             );
         });
-        walk.object
+        tables.object
     }
 
     /// The result of a search with a goal, whose members are `ROUTE_MEMBERS`. If the goal is not
@@ -54,10 +54,11 @@ impl Lowerer<'_> {
     pub fn route(&mut self, search: &Search, name: &str, exit: IfNone) -> Val {
         let cause = self.cause(format!("`{name}` finds no way to its goal"));
         if self.needs_frontier(search) {
-            let (walk, end, cost) = self.search_frontier(search);
+            let (tables, end, cost) = self.search_frontier(search);
             self.unless(end, |l| l.exit_with_none(exit, cause));
-            self.ir.call_allocating("return_route", [walk], |rt, [walk]| rt.return_route(walk));
-            let [length, path, cells] = [0, 1, 2].map(|word| reply(self.ir, word));
+            self.ir
+                .call_allocating("return_route", [tables], |rt, [tables]| rt.return_route(tables));
+            let [length, path, cells] = [0, 1, 2].map(|word| extra_result(self.ir, word));
             return Val::from_words([
                 self.world.cell_at(end, Known::Walkable).word(),
                 length,
@@ -66,13 +67,15 @@ impl Lowerer<'_> {
                 cells,
             ]);
         }
-        let (walk, end) = self.breadth_first(search);
+        let (tables, end) = self.breadth_first(search);
         self.unless(end, |l| l.exit_with_none(exit, cause));
-        let length = self.ir.sub(walk.stamp(self.ir, end), walk.base);
+        let length = self.ir.sub(tables.stamp(self.ir, end), tables.base);
         let path = match self.schema().keeps_paths {
-            true => self.ir.call_allocating("reach_path", [walk.object, end], |rt, [walk, end]| {
-                rt.reach_path(walk, end)
-            }),
+            true => {
+                self.ir.call_allocating("reach_path", [tables.object, end], |rt, [tables, end]| {
+                    rt.reach_path(tables, end)
+                })
+            }
             false => 0.into(),
         };
         Val::from_words([
@@ -84,24 +87,25 @@ impl Lowerer<'_> {
         ])
     }
 
-    /// Gives its tables, and the slot of the goal that it found or 0. A goal with `by` is chosen among
-    /// all those at the least distance, so the queue is then read to the end of that distance.
+    /// Gives its tables, and the slot of the goal that it found or 0. A goal with `by` is chosen
+    /// among all those at the least distance, so the queue is then read to the end of that
+    /// distance.
     fn breadth_first(&mut self, search: &Search) -> (SearchTables, Word) {
         let within = search.within.as_ref().map(|limit| self.word(limit));
-        let walk = SearchTables::open(self.ir);
+        let tables = SearchTables::open(self.ir);
         let parents = self
             .schema()
             .keeps_paths
-            .then(|| self.ir.load(field_u32(walk.object, search_record::PARENTS)));
+            .then(|| self.ir.load(field_u32(tables.object, search_record::PARENTS)));
         let enter = |l: &Self, slot: Word, stamp: Word, parent: Word| {
-            walk.enqueue(l.ir, slot, stamp);
+            tables.enqueue(l.ir, slot, stamp);
             if let Some(parents) = parents {
                 l.ir.store(element(parents, slot, Width::U32), parent);
             }
         };
         self.each(&search.from, Pass::reading(START_WEIGHT), &mut |l, start| {
             let slot = l.at(search.from.span, |l| l.world.slot_or_error(&start, Known::Walkable));
-            l.when(walk.is_unreached(l.ir, slot), |l| enter(l, slot, walk.base, 0.into()));
+            l.when(tables.is_unreached(l.ir, slot), |l| enter(l, slot, tables.base, 0.into()));
         });
         let (end, last_stamp) = (self.ir.variable(0), self.ir.variable(i64::MAX));
         let best = search
@@ -109,9 +113,9 @@ impl Lowerer<'_> {
             .as_ref()
             .filter(|goal| !goal.by.is_empty())
             .map(|goal| self.values.new_best(goal.by.iter().map(|key| &key.ty), Order::Least));
-        self.each_queued(walk, |l, slot, done| {
-            let (from, stamp) = (l.world.cell_at(slot, Known::Walkable), walk.stamp(l.ir, slot));
-            let (distance, onward) = (l.ir.sub(stamp, walk.base), l.ir.add(stamp, 1));
+        self.each_queued(tables, |l, slot, done| {
+            let (from, stamp) = (l.world.cell_at(slot, Known::Walkable), tables.stamp(l.ir, slot));
+            let (distance, onward) = (l.ir.sub(stamp, tables.base), l.ir.add(stamp, 1));
             l.block(|l, next| {
                 if let Some(goal) = &search.goal {
                     if best.is_some() {
@@ -136,7 +140,7 @@ impl Lowerer<'_> {
                     );
                 }
                 let is_new =
-                    |l: &mut Self, to, seen| l.ir.jump_unless(walk.is_unreached(l.ir, to), seen);
+                    |l: &mut Self, to, seen| l.ir.jump_unless(tables.is_unreached(l.ir, to), seen);
                 for step in &search.steps {
                     l.each_target(step, &from, &is_new, &mut |l, to, skip| {
                         if let Some(arrival) = step.arrival {
@@ -149,8 +153,8 @@ impl Lowerer<'_> {
                 }
             });
         });
-        self.ir.store(field_u32(walk.object, search_record::LENGTH), walk.tail);
-        self.observe_search(walk.object);
-        (walk, end.into())
+        self.ir.store(field_u32(tables.object, search_record::LENGTH), tables.tail);
+        self.observe_search(tables.object);
+        (tables, end.into())
     }
 }

@@ -16,8 +16,9 @@ pub(super) const VISIT_WEIGHT: u32 = 12;
 type Arrive<'a, 'p> = &'a mut dyn FnMut(&mut Lowerer<'p>, Word, Label);
 
 impl<'p> Lowerer<'p> {
-    /// Goes through the cells that a step may lead to, with all of its names bound but that of `at`.
-    /// `is_new` jumps if a slot has been seen. Most have, so that is tested before anything else.
+    /// Goes through the cells that a step may lead to, with all of its names bound but that of
+    /// `at`. `is_new` jumps if a slot has been seen. Most have, so that is tested before anything
+    /// else.
     pub(super) fn each_target(
         &mut self,
         step: &Step,
@@ -36,7 +37,7 @@ impl<'p> Lowerer<'p> {
             l.block(|l, skip| {
                 l.scoped(|l| {
                     let slot = match to.hint {
-                        Hint::Cell(spot) => spot.slot,
+                        Hint::Cell(hint) => hint.slot,
                         _ => l.world.slot_or_jump(&to, Known::Walkable, skip),
                     };
                     is_new(l, slot, skip);
@@ -89,8 +90,8 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    /// Runs a step's body, and gives the step up if that fails. The body writes only what the search
-    /// carries, so there is nothing to undo.
+    /// Runs a step's body, and gives the step up if that fails. The body writes only what the
+    /// search carries, so there is nothing to undo.
     pub(super) fn run_step(&mut self, step: &Step, skip: Label) {
         let on_fail = OnFail::Catch(skip, self.ir.register());
         self.within(Context { on_fail, exits: None, ..self.cx }, |l| l.statements(&step.body));

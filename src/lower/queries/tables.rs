@@ -1,7 +1,8 @@
 //! The tables of a breadth-first search, as `runtime::query::search_record` lays them out.
 //!
-//! A table is reused and never cleared. Each search *stamps* a slot with its own base plus the slot's
-//! distance, so a stamp below the base is left from an earlier search and means "not reached".
+//! A table is reused and never cleared. Each search *stamps* a slot with its own base plus the
+//! slot's distance, so a stamp below the base is left from an earlier search and means "not
+//! reached".
 
 use crate::ir::{Label, Reg, Width, Word, element, field_u32};
 use crate::lower::Lowerer;
@@ -50,14 +51,14 @@ impl Lowerer<'_> {
     /// Goes through the slots of the queue as it grows. A jump to the label ends that.
     pub(super) fn each_queued(
         &mut self,
-        walk: SearchTables,
+        tables: SearchTables,
         visit: impl FnOnce(&mut Self, Word, Label),
     ) {
         let head = self.ir.variable(0);
         self.in_loop(&[], |l| {
             l.emit_loop(TripCount::Bounded, |l, done| {
-                l.ir.jump_unless(l.ir.lt(head, walk.tail), done);
-                let slot = l.ir.load(element(walk.queue, head, Width::U32));
+                l.ir.jump_unless(l.ir.lt(head, tables.tail), done);
+                let slot = l.ir.load(element(tables.queue, head, Width::U32));
                 l.ir.increase(head, 1);
                 visit(l, slot, done);
             })

@@ -17,6 +17,9 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    /// How many words an area takes as a value: its corner, its rows and its columns.
+    pub const WORDS: usize = 3;
+
     pub fn new(lattice: Lattice, corner: Cell, rows: i64, columns: i64) -> Fallible<Self> {
         if rows <= 0 || columns <= 0 {
             return Ok(Self { corner, rows: 0, columns: 0 });

@@ -25,8 +25,8 @@ pub(in crate::lower) struct Togethers(Vec<Vec<(Resource, Shadow)>>);
 enum Shadow {
     /// In a static word. The next word says whether it has been set or added to.
     Word(Addr),
-    /// In a copy of the layer. With `marks`, a byte for each slot says how it has been written, which
-    /// is needed only if something is done besides adding.
+    /// In a copy of the layer. With `marks`, a byte for each slot says how it has been written,
+    /// which is needed only if something is done besides adding.
     Layer { marks: bool },
     /// In the runtime's list of deferred writes.
     Listed,

@@ -6,9 +6,11 @@ use super::Shadow;
 use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Structured, WORD_SIZE, Width, Word, element, field, nth_word};
 use crate::lower::Lowerer;
-use crate::lower::code::assign::{Change, PAST_TAG, Target, edit_of};
-use crate::lower::code::optionals::IfNone;
+use crate::lower::code::assign::Change;
+use crate::lower::code::places::{PAST_TAG, Target};
+use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
+use crate::lower::emit::edit_of;
 use crate::program::{Resource, Type};
 use crate::runtime::together::{Assignment, Update, mixed_writes, written};
 
@@ -59,7 +61,7 @@ impl Lowerer<'_> {
                 self.write_shadow(
                     at,
                     mark,
-                    self.unbias(layer, 0.into()),
+                    self.xor_with_default(layer, 0.into()),
                     target,
                     update,
                     operand.word(),
@@ -69,18 +71,18 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Writes a word of a shadow, which holds its value xor `bias`. `mark` is where it is noted how
-    /// the word has been written, so that a clash is found.
+    /// Writes a word of a shadow, which holds its value xor `default`. `mark` is where it is noted
+    /// how the word has been written, so that a clash is found.
     fn write_shadow(
         &mut self,
         at: Address,
         mark: Option<Address>,
-        bias: Word,
+        default: Word,
         target: &Target,
         update: Update,
         operand: Word,
     ) {
-        let old = self.ir.xor(self.ir.load(at), bias);
+        let old = self.ir.xor(self.ir.load(at), default);
         if let Some(mark) = mark {
             let (how, before) = (
                 if update == Update::Add { written::ADDED } else { written::SET },
@@ -113,7 +115,7 @@ impl Lowerer<'_> {
         } else {
             operand
         };
-        self.store_logged(at, self.ir.xor(new, bias));
+        self.store_logged(at, self.ir.xor(new, default));
     }
 
     /// Adds a write to the runtime's list.
@@ -155,7 +157,8 @@ impl Lowerer<'_> {
         });
     }
 
-    /// What a target held at the start of the `together`. For a missing entry of a map that is zero.
+    /// What a target held at the start of the `together`. For a missing entry of a map that is
+    /// zero.
     fn value_before(&mut self, target: &Target) -> Val {
         let width = self.values.width(&target.ty);
         match target.resource {

@@ -1,4 +1,5 @@
-//! Keeps the best keys that a loop has met, for `min`, `max`, a search's goal or a plan's objective.
+//! Keeps the best keys that a loop has met, for `min`, `max`, a search's goal or a plan's
+//! objective.
 
 use super::ValueEmitter;
 use super::variables::Binding;

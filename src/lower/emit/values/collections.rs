@@ -1,6 +1,7 @@
 //! Lists, sets, maps and texts that are stored. Each is a handle: the address of a header.
 
 use super::ValueEmitter;
+use crate::builtins::Builtin;
 use crate::ir::{Address, Structured, Width, Word, element, field_u32};
 use crate::lower::emit::Val;
 use crate::program::Type;
@@ -119,5 +120,15 @@ impl ValueEmitter<'_> {
     /// The text that is one character with this code.
     pub fn character(&mut self, code: Word) -> Val {
         Val::of(self.ir.call_allocating("character", [code], |rt, [code]| rt.heap.character(code)))
+    }
+}
+
+/// The change in place that an operator makes to a collection.
+pub(in crate::lower) fn edit_of(operator: Builtin) -> Option<Edit> {
+    match operator {
+        Builtin::Concat | Builtin::TextConcat => Some(Edit::Append),
+        Builtin::Union | Builtin::Merge => Some(Edit::Insert),
+        Builtin::Difference | Builtin::MapWithout => Some(Edit::Delete),
+        _ => None,
     }
 }

@@ -12,6 +12,7 @@ use crate::program::{LayerId, Type};
 use crate::runtime::schema::{Cause, LayoutId, Schema, WordKind};
 use crate::runtime::{Addr, Runtime};
 pub(in crate::lower) use best::{Best, Order};
+pub(in crate::lower) use collections::edit_of;
 pub(in crate::lower) use variables::Binding;
 
 /// Emits code on flattened values.

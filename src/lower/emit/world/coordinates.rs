@@ -138,7 +138,7 @@ impl WorldEmitter<'_> {
         if self.program.wraps() || pitch(self.lattice) > 1 {
             let args = [area.words[0], area.words[1], area.words[2], cell];
             return self.ir.call_infallible("place_in_area", args, |rt, words| {
-                rt.place_in_area(Area::from_words(&words), words[3]).is_some()
+                rt.place_in_area(Area::from_words(&words), words[Area::WORDS]).is_some()
             });
         }
         let from_corner = self.ir.sub(cell, area.word());
@@ -147,7 +147,8 @@ impl WorldEmitter<'_> {
         self.ir.and(self.ir.below(row, area.words[1]), self.ir.below(column, area.words[2]))
     }
 
-    /// The first cell of a row of an area, and how many half cells east that row lies on a hex grid.
+    /// The first cell of a row of an area, and how many half cells east that row lies on a hex
+    /// grid.
     pub fn row_start(&self, corner: Word, row: Word) -> (Word, Word) {
         let cell = self.ir.add(corner, self.ir.shl(row, ROW_SHIFT));
         let Lattice::Hex { east_parity } = self.lattice else { return (cell, 0.into()) };

@@ -1,9 +1,9 @@
 //! Cells, slots and directions.
 //!
 //! As a value, a cell is its face, row and column packed into a word (`runtime::world::geometry`).
-//! On the board it is a *slot*: an index into tables that are padded on every side. A cell that comes
-//! from the board brings its slot along as a hint, so most reads need no arithmetic and no test, and
-//! the packed word is dead code unless something looks at it.
+//! On the board it is a *slot*: an index into tables that are padded on every side. A cell that
+//! comes from the board brings its slot along as a hint, so most reads need no arithmetic and no
+//! test, and the packed word is dead code unless something looks at it.
 
 mod coordinates;
 mod slots;

@@ -11,8 +11,8 @@ use crate::runtime::world::geometry::{FACE_SHIFT, PART_MASK, ROW_SHIFT, parts, p
 const FACE_ENTRY_WORDS: i64 = 3;
 
 impl WorldEmitter<'_> {
-    /// The most that follows in this world. With no open edge a standable cell is walkable, and with
-    /// no margin a walkable one is inside.
+    /// The most that follows in this world. With no open edge a standable cell is walkable, and
+    /// with no margin a walkable one is inside.
     fn strengthened(&self, mut known: Known) -> Known {
         if known == Known::Standable && !self.program.world_is(|world| world.open != [false; 4]) {
             known = Known::Walkable;
@@ -27,8 +27,8 @@ impl WorldEmitter<'_> {
         self.ir.load(element(self.ir.frozen(context::FLAGS), slot, Width::U8))
     }
 
-    /// Not zero if a slot is as `wanted`. A slot with any flag at all is standable, so where that is
-    /// enough the flags need no mask.
+    /// Not zero if a slot is as `wanted`. A slot with any flag at all is standable, so where that
+    /// is enough the flags need no mask.
     pub(super) fn slot_is(&self, slot: Word, wanted: Known) -> Word {
         let flags = self.flags(slot);
         if self.strengthened(Known::Standable) >= wanted {
@@ -78,7 +78,7 @@ impl WorldEmitter<'_> {
 
     /// Like [`slot_or_jump`](Self::slot_or_jump), but gives the cell with its slot as a hint.
     pub fn with_slot(&mut self, cell: &Val, wanted: Known, otherwise: Label) -> Val {
-        let known = if let Hint::Cell(spot) = cell.hint { spot.known.max(wanted) } else { wanted };
+        let known = if let Hint::Cell(hint) = cell.hint { hint.known.max(wanted) } else { wanted };
         Val::cell(cell.word(), self.slot_or_jump(cell, wanted, otherwise), known)
     }
 
@@ -90,8 +90,9 @@ impl WorldEmitter<'_> {
         )
     }
 
-    /// Works out the slot of a cell that has no hint, or jumps if it is not in the world. A negative
-    /// part borrows from the part above it and so looks too large: one unsigned test checks both ends.
+    /// Works out the slot of a cell that has no hint, or jumps if it is not in the world. A
+    /// negative part borrows from the part above it and so looks too large: one unsigned test
+    /// checks both ends.
     fn locate_inside(&self, cell: Word, outside: Label) -> Word {
         let from_first = self.ir.sub(cell, self.first_cell());
         let (mut row, column) =
@@ -176,8 +177,8 @@ impl WorldEmitter<'_> {
     pub fn shifted(&mut self, from: &Val, dir: &Val) -> Val {
         let sum = self.ir.add(from.word(), dir.word());
         match from.hint {
-            Hint::Cell(spot) if spot.known >= Known::Standable && self.is_unit(dir) => {
-                Val::cell(sum, self.slot_beyond(spot.slot, dir), Known::InTables)
+            Hint::Cell(hint) if hint.known >= Known::Standable && self.is_unit(dir) => {
+                Val::cell(sum, self.slot_beyond(hint.slot, dir), Known::InTables)
             }
             _ => Val::of(self.check_packed(sum)),
         }

@@ -4,7 +4,7 @@
 
 use super::WorldEmitter;
 use crate::ir::{CheckedOp, Label, Structured, Width, Word, element};
-use crate::lower::emit::{Hint, Known, Val, reply};
+use crate::lower::emit::{Hint, Known, Val, extra_result};
 use crate::program::Lattice;
 use crate::runtime::context;
 use crate::runtime::world::geometry::{self};
@@ -49,7 +49,8 @@ impl WorldEmitter<'_> {
         Val::of(result)
     }
 
-    /// Jumps if a step from a slot may cross a join, or a wrap that `context::WRAPS` does not cover.
+    /// Jumps if a step from a slot may cross a join, or a wrap that `context::WRAPS` does not
+    /// cover.
     pub fn jump_if_at_seam(&self, slot: Word, slow: Label) {
         if self.program.has_joins()
             || self.program.wraps() && !self.program.world_is(has_plain_wraps)
@@ -103,7 +104,7 @@ impl WorldEmitter<'_> {
                     });
                 e.ir.jump_unless(found, cut);
                 e.ir.set(slot, found);
-                e.ir.set(heading, reply(e.ir, 0));
+                e.ir.set(heading, extra_result(e.ir, 0));
             },
         );
         let heading = if self.program.has_joins() {
