@@ -1,22 +1,22 @@
 //! Counts the refused attempts at one draw, and says why it is given up.
 
-use super::mistakes::BAD_SETTING;
+use super::messages::BAD_SETTING;
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::limits::MAX_DRAW_WORK;
 
 pub(super) struct Failures {
-    /// How many there may be.
-    patience: u32,
-    /// One of each kind, and how often it came.
+    /// How many refusals there may be before the draw is given up.
+    max_attempts: u32,
+    /// One error for each code and place in the rules, and how often it came.
     kinds: Vec<(Diagnostic, u32)>,
     pub count: u32,
-    /// The bytes of text that they have written.
+    /// The bytes of text that the refused attempts have written.
     work: usize,
 }
 
 impl Failures {
-    pub fn new(patience: u32) -> Self {
-        Self { patience, kinds: Vec::new(), count: 0, work: 0 }
+    pub fn new(max_attempts: u32) -> Self {
+        Self { max_attempts, kinds: Vec::new(), count: 0, work: 0 }
     }
 
     /// A case that has been drawn earns more attempts for the next.
@@ -24,7 +24,8 @@ impl Failures {
         (self.count, self.work) = (self.count / 2, 0);
     }
 
-    /// Gives up, naming the commonest failure, once there have been too many.
+    /// Counts a refused attempt that wrote `work` bytes. After too many it fails, naming the
+    /// commonest.
     pub fn note(&mut self, mut error: Diagnostic, work: usize) -> Result<(), Diagnostic> {
         error.details_mut().labels.retain(|label| label.origin == Origin::Rules);
         let place =
@@ -35,13 +36,13 @@ impl Failures {
         }
         self.count += 1;
         self.work += work;
-        if self.count < self.patience && self.work < MAX_DRAW_WORK {
+        if self.count < self.max_attempts && self.work < MAX_DRAW_WORK {
             return Ok(());
         }
         Err(self.commonest())
     }
 
-    /// There must have been a failure.
+    /// The error that gives up the draw. At least one failure must have been noted.
     pub fn commonest(&self) -> Diagnostic {
         let total: u32 = self.kinds.iter().map(|kind| kind.1).sum();
         let commonest = self.kinds.iter().max_by_key(|kind| kind.1);

@@ -1,15 +1,24 @@
-//! Where the values of an input come from: its text, or chance, or a recording of either.
+//! Where the values of an input come from: its text, random choices, or a recording of either.
 //!
-//! The lowered set-up of a puzzle asks a [`Source`] for one value after another, so the one
-//! declaration reads, validates, generates and shrinks.
+//! The lowered set-up of a puzzle asks a [`Source`] for one value after another, describing each
+//! with a type from `spec`, so the one declaration reads, validates, generates and shrinks. Start
+//! with the trait [`Supply`], which has three implementations:
+//!
+//! - `read` takes the values from a text.
+//! - `draw` makes them up and writes the text. It records its choices on a `tape`, and can replay
+//!   one.
+//! - `transcribe` reads a text onto a tape.
+//!
+//! Above them, `trial` runs the set-up once, `sample` repeats that until it has a valid input, and
+//! `shrink` edits the tape of a failing input to make it smaller.
 
 mod draw;
 mod failures;
-mod mistakes;
+mod messages;
 mod read;
 mod sample;
 mod shrink;
-mod sides;
+mod size_constraints;
 mod source;
 mod spec;
 mod tape;
@@ -19,7 +28,7 @@ mod trial;
 use std::sync::Arc;
 
 pub(crate) use self::draw::{Setting, Size};
-pub(crate) use self::sample::{Cases, Undrawn, Workshop};
+pub(crate) use self::sample::{Cases, Sampler, Undrawn};
 pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::{PendingPlacement, Source};
 pub(crate) use self::spec::*;
@@ -28,10 +37,10 @@ use crate::diagnostic::Diagnostic;
 
 /// Gives the values that a declaration asks for, in its order.
 pub(crate) trait Supply {
-    /// A number whose limits are the judge's, which a run may pass.
+    /// A number that should be within the limits. A run only warns of one that is not.
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic>;
 
-    /// A number that means nothing beyond its limits.
+    /// A number that must be within the limits, since it stands for something, such as a piece.
     fn bounded_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic>;
 
     /// The symbol of a code.
@@ -44,23 +53,24 @@ pub(crate) trait Supply {
 
     fn literal(&mut self, spec: &FormSpec) -> Result<(), Diagnostic>;
 
+    /// Starts a list, with its count if the declaration states one.
     fn open_list(&mut self, list: &Arc<ListSpec>, count: Option<i64>) -> Result<(), Diagnostic>;
 
-    /// Ends the item before, if any, and begins another or else closes the list.
+    /// Ends the item before, if any. Then begins another and gives `true`, or else closes the list.
     fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic>;
 
-    /// Does nothing if the line has already ended.
+    /// Ends the current line, unless it has ended already.
     fn end_line(&mut self) -> Result<(), Diagnostic>;
 
-    /// The rows and columns of the grid that comes next, in a world that is sized by it.
-    /// A draw keeps to what is `assumed` of them.
+    /// The rows and columns of the grid that comes next, for a world `as read`. A draw keeps to
+    /// what is `assumed` of them.
     fn grid_size(
         &mut self,
         grid: &GridSpec,
         assumed: &[SizeConstraint],
     ) -> Result<[i64; 2], Diagnostic>;
 
-    /// One face of a grid, row by row.
+    /// Gives one face of a grid to `sink`, row by row, and returns the codes of `placing` in it.
     fn grid(
         &mut self,
         grid: &GridSpec,

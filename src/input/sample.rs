@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Source;
-use super::draw::{CaseGenerator, Chance, Setting, Size, Wish};
+use super::draw::{CaseGenerator, FreshChoices, Random, Setting, Size};
 use super::failures::Failures;
-use super::mistakes::BAD_SETTING;
+use super::messages::BAD_SETTING;
 use super::spec::Limits;
 use super::tape::{Cut, Tape};
 use super::trial::{SetUp, Trial, trial};
@@ -14,9 +14,10 @@ use crate::limits::MAX_DRAW_ATTEMPTS;
 
 /// The most cases that a draw holds, unless the limits or a setting ask for more.
 const USUAL_CASES: i64 = 3;
-/// After so many failures in a row a draw goes back further than the item that failed...
+/// Each time that a draw has failed this often, it goes back to a random item, and not just the
+/// last.
 const FAILURES_BEFORE_BACKING_UP: u32 = 4;
-/// ...and after so many, to the start.
+/// Each time that it has failed this often, it starts again from nothing.
 const FAILURES_BEFORE_RESTART: u32 = 16;
 
 /// How an input states its count of cases.
@@ -27,12 +28,13 @@ pub(crate) struct Cases {
     pub declared: Option<Span>,
 }
 
-/// Makes and judges the inputs of one puzzle.
-pub(crate) struct Workshop<S> {
+/// Draws, validates and shrinks the inputs of one puzzle.
+pub(crate) struct Sampler<S> {
     pub set_up: S,
     pub cases: Option<Cases>,
     pub parts: u32,
-    /// Whether there are generators, and assumptions that say what their work must be like.
+    /// Whether shrinking may edit what generators made, and not only their picks. That is sound
+    /// only if assumptions say what their results must be like.
     pub may_edit_generated: bool,
 }
 
@@ -41,12 +43,14 @@ pub(crate) struct Workshop<S> {
 pub(crate) struct Sample {
     text: Arc<String>,
     pub(super) cases: Vec<Arc<Case>>,
+    /// Whether its tapes hold the picks of the generators, rather than the values that those made.
     pub(super) follows_generators: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Case {
     pub tape: Tape,
+    /// How many values its text has, which is the size that shrinking minimises.
     pub values: usize,
     text: String,
     /// How many blank lines must part it from the next.
@@ -78,7 +82,7 @@ pub(crate) enum Undrawn {
     Unfinished(Diagnostic, String),
 }
 
-impl<S: SetUp> Workshop<S> {
+impl<S: SetUp> Sampler<S> {
     /// Every breach of the layout, the limits and the assumptions.
     pub fn validate(&mut self, text: Arc<String>) -> Vec<Diagnostic> {
         let mut source = Source::validating(text);
@@ -96,32 +100,35 @@ impl<S: SetUp> Workshop<S> {
         }
     }
 
-    /// The same seed gives the same input.
+    /// Draws a valid input. The same seed gives the same input.
     pub fn draw(&mut self, seed: u64, size: Size, settings: &[Setting]) -> Result<Sample, Undrawn> {
         self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings)
     }
 
-    /// Gives up early, for a caller who can as well try another seed.
+    /// As [`Self::draw`], but gives up early, for a caller that can just as well try another seed.
     pub(super) fn draw_briefly(&mut self, seed: u64, size: Size) -> Result<Sample, Undrawn> {
         self.draw_within(FAILURES_BEFORE_RESTART, seed, size, &[])
     }
 
     fn draw_within(
         &mut self,
-        patience: u32,
+        max_attempts: u32,
         seed: u64,
         size: Size,
         settings: &[Setting],
     ) -> Result<Sample, Undrawn> {
-        let mut wish = Wish { chance: Chance::new(seed), size, restarts: 0 };
-        let mut failures = Failures::new(patience);
+        let mut fresh_choices = FreshChoices { random: Random::new(seed), size, restarts: 0 };
+        let mut failures = Failures::new(max_attempts);
         loop {
-            let count = self.draw_count(&mut wish, settings).map_err(Undrawn::Refused)?;
+            let count = self.draw_count(&mut fresh_choices, settings).map_err(Undrawn::Refused)?;
             let cases = (1..=count)
-                .map(|case| self.draw_case((case, count), &mut wish, settings, &mut failures))
+                .map(|case| {
+                    self.draw_case((case, count), &mut fresh_choices, settings, &mut failures)
+                })
                 .collect::<Result<_, _>>()?;
             let sample = self.assemble(cases, true);
-            // A generator may paint what its codes cannot say, and later parts have yet to run.
+            // The text is validated, since a generator may paint what its codes cannot say, and
+            // only the first part has run.
             match self.try_text(|| Source::validating(sample.shared_text()), self.parts).1 {
                 Trial::Passed => return Ok(sample),
                 Trial::Refused(breach) => {
@@ -135,7 +142,7 @@ impl<S: SetUp> Workshop<S> {
         }
     }
 
-    /// The choices behind an input that was not drawn, unless a limit or an assumption refuses it.
+    /// Recovers the choices behind an input that was not drawn, unless the input is invalid.
     pub fn sample_of(&mut self, text: Arc<String>) -> Option<Sample> {
         // A value past its limits is a refusal too. A replay would bring it within them.
         let (source, Trial::Passed | Trial::Untestable(_)) =
@@ -150,11 +157,12 @@ impl<S: SetUp> Workshop<S> {
         });
         let cases = cases.collect::<Option<_>>()?;
         let tidy = self.assemble(cases, false);
-        // It keeps its own text, as that is what is known to fail.
+        // The sample keeps the original text, since that is what is known to fail.
         self.is_valid(&tidy.text).unwrap_or(true).then_some(Sample { text, ..tidy })
     }
 
-    /// An error that the set-up can go on past is left for the validation of the whole input.
+    /// Draws one case from a tape. An error in the rules that the set-up can go on past is ignored
+    /// here, and found again when the whole input is validated.
     pub(super) fn replay(
         &mut self,
         case: (i64, i64),
@@ -174,6 +182,7 @@ impl<S: SetUp> Workshop<S> {
         }
     }
 
+    /// Joins cases into one input, with their count in front if it has one.
     pub(super) fn assemble(&self, cases: Vec<Arc<Case>>, follows_generators: bool) -> Sample {
         let mut text =
             self.cases.as_ref().map_or_else(String::new, |_| format!("{}\n", cases.len()));
@@ -191,7 +200,11 @@ impl<S: SetUp> Workshop<S> {
         trial(&mut self.set_up, new_source, |set_up, source| read(set_up, source, cases, parts))
     }
 
-    fn draw_count(&self, wish: &mut Wish, settings: &[Setting]) -> Result<i64, Diagnostic> {
+    fn draw_count(
+        &self,
+        fresh_choices: &mut FreshChoices,
+        settings: &[Setting],
+    ) -> Result<i64, Diagnostic> {
         let Some(cases) = &self.cases else { return Ok(1) };
         let (low, high) = cases.limits.unwrap_or((1, i64::MAX));
         let declared = Limits::new(low.max(0), high);
@@ -203,25 +216,34 @@ impl<S: SetUp> Workshop<S> {
             let message = format!("`{}` must be within its limits of {declared}", cases.name);
             return Err(Diagnostic::error(BAD_SETTING, message));
         }
-        Ok(wish.chance.within(limits))
+        Ok(fresh_choices.random.within(limits))
     }
 
+    /// Draws one case. After a refusal it keeps the choices that seem innocent, and draws the rest
+    /// again.
     fn draw_case(
         &mut self,
         case: (i64, i64),
-        wish: &mut Wish,
+        fresh_choices: &mut FreshChoices,
         settings: &[Setting],
         failures: &mut Failures,
     ) -> Result<Arc<Case>, Undrawn> {
         let mut kept = Tape::default();
         for failure in 1_u32.. {
-            let new_case_generator =
-                || CaseGenerator::new(Some(wish.clone()), (kept.clone(), Cut::END), settings, true);
+            let new_case_generator = || {
+                CaseGenerator::new(
+                    Some(fresh_choices.clone()),
+                    (kept.clone(), Cut::END),
+                    settings,
+                    true,
+                )
+            };
             let (mut case_generator, trial) = self.attempt(new_case_generator, case);
-            *wish = case_generator.wish.take().unwrap_or_else(|| wish.clone());
+            *fresh_choices =
+                case_generator.fresh_choices.take().unwrap_or_else(|| fresh_choices.clone());
             match trial {
                 Trial::Passed | Trial::Untestable(_) => {
-                    wish.restarts = 0;
+                    fresh_choices.restarts = 0;
                     failures.note_success();
                     return Ok(Arc::new(Case::from(case_generator)));
                 }
@@ -237,14 +259,14 @@ impl<S: SetUp> Workshop<S> {
             let starts = &case_generator.item_starts;
             kept = case_generator.tape;
             if failure % FAILURES_BEFORE_RESTART == 0 || starts.is_empty() {
-                wish.restarts += 1;
+                fresh_choices.restarts += 1;
                 kept.truncate(0);
             } else if failure % FAILURES_BEFORE_BACKING_UP == 0 {
-                kept.truncate(wish.chance.one_of(starts));
-            } else if case_generator.misfits.is_empty() {
+                kept.truncate(fresh_choices.random.one_of(starts));
+            } else if case_generator.blocked_lines.is_empty() {
                 kept.truncate(starts[starts.len() - 1]);
             } else {
-                case_generator.misfits.iter().for_each(|&line| kept.forget_group(line));
+                case_generator.blocked_lines.iter().for_each(|&line| kept.forget_group(line));
             }
         }
         unreachable!("the attempts are limited")

@@ -1,4 +1,4 @@
-//! The one thing that a run holds of its input, whichever way the values come.
+//! The input as a run sees it, whether the values are being read, transcribed or drawn.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -14,11 +14,11 @@ use crate::diagnostic::{Diagnostic, Origin, Span};
 /// Supplies the values of an input, and remembers where they were so that errors can point there.
 #[derive(Debug, Default)]
 pub(crate) struct Source {
-    way: Way,
+    mode: Mode,
     /// Where each top-level item of the current case lies in the text.
     items: Vec<Span>,
-    /// The pieces that are still to be tested for fit.
-    pieces: Vec<Arrival>,
+    /// The pieces that the input has placed, and that are still to be tested against `blocked`.
+    pieces: Vec<PlacedPiece>,
     /// The codes of `placing` whose pieces are still to be placed.
     pending: VecDeque<PendingPlacement>,
     /// The text of the piece that is being placed.
@@ -27,15 +27,16 @@ pub(crate) struct Source {
     names: BTreeMap<String, Span>,
     /// Whether the current case has been read, so that an error is no longer the input's.
     is_read: bool,
-    /// The step of set-up that is running. Only code that draws or validates says so.
+    /// The step of set-up that is running. Only code lowered to draw or validate sets it.
     pub(super) step: Option<usize>,
+    /// The steps of set-up that are not to run: see `trial`.
     pub(super) skipped_steps: Vec<usize>,
     /// The cause with which the action of the last `after` failed, or 0 if it fired.
     pub failed_action: i64,
 }
 
 #[derive(Debug)]
-enum Way {
+enum Mode {
     Reading(Box<Reader>),
     Transcribing(Box<Transcriber>),
     Drawing(Box<CaseGenerator>),
@@ -52,63 +53,64 @@ pub(crate) struct PendingPlacement {
 
 /// A piece that the input placed.
 #[derive(Clone, Copy, Debug)]
-struct Arrival {
+struct PlacedPiece {
     piece: i64,
     span: Span,
-    /// The line of a tape that holds it.
+    /// In a draw, the group of the tape that holds its line.
     line: Option<usize>,
 }
 
-impl Default for Way {
+impl Default for Mode {
     fn default() -> Self {
         Self::Reading(Box::default())
     }
 }
 
 impl Source {
-    /// Takes the text however it is laid out, as long as its meaning is plain.
+    /// Reads leniently: the text may be laid out in any way whose meaning is plain.
     pub fn reading(text: Arc<String>) -> Self {
-        Self::new(Way::Reading(Box::new(Reader::new(text, false))))
+        Self::new(Mode::Reading(Box::new(Reader::new(text, false))))
     }
 
+    /// Reads strictly, and collects every breach of the layout, the limits and the assumptions.
     pub(super) fn validating(text: Arc<String>) -> Self {
-        Self::new(Way::Reading(Box::new(Reader::new(text, true))))
+        Self::new(Mode::Reading(Box::new(Reader::new(text, true))))
     }
 
     pub(super) fn transcribing(text: Arc<String>) -> Self {
-        Self::new(Way::Transcribing(Box::new(Transcriber::new(Reader::new(text, false)))))
+        Self::new(Mode::Transcribing(Box::new(Transcriber::new(Reader::new(text, false)))))
     }
 
     pub(super) fn drawing(case_generator: CaseGenerator) -> Self {
-        Self::new(Way::Drawing(Box::new(case_generator)))
+        Self::new(Mode::Drawing(Box::new(case_generator)))
     }
 
-    fn new(way: Way) -> Self {
-        Self { way, ..Self::default() }
+    fn new(mode: Mode) -> Self {
+        Self { mode, ..Self::default() }
     }
 
     #[inline]
     pub fn supply(&mut self) -> &mut dyn Supply {
-        match &mut self.way {
-            Way::Reading(reader) => &mut **reader,
-            Way::Transcribing(transcriber) => &mut **transcriber,
-            Way::Drawing(case_generator) => &mut **case_generator,
+        match &mut self.mode {
+            Mode::Reading(reader) => &mut **reader,
+            Mode::Transcribing(transcriber) => &mut **transcriber,
+            Mode::Drawing(case_generator) => &mut **case_generator,
         }
     }
 
     #[inline]
     pub fn case_generator(&mut self) -> Option<&mut CaseGenerator> {
-        match &mut self.way {
-            Way::Drawing(case_generator) => Some(case_generator),
+        match &mut self.mode {
+            Mode::Drawing(case_generator) => Some(case_generator),
             _ => None,
         }
     }
 
     fn reader(&mut self) -> Option<&mut Reader> {
-        match &mut self.way {
-            Way::Reading(reader) => Some(reader),
-            Way::Transcribing(transcriber) => Some(&mut transcriber.reader),
-            Way::Drawing(_) => None,
+        match &mut self.mode {
+            Mode::Reading(reader) => Some(reader),
+            Mode::Transcribing(transcriber) => Some(&mut transcriber.reader),
+            Mode::Drawing(_) => None,
         }
     }
 
@@ -131,7 +133,7 @@ impl Source {
     }
 
     pub fn start_case(&mut self) {
-        if let Way::Transcribing(transcriber) = &mut self.way {
+        if let Mode::Transcribing(transcriber) = &mut self.mode {
             transcriber.tapes.push(Tape::default());
         }
         self.reader().map(Reader::start_case);
@@ -165,7 +167,8 @@ impl Source {
         reader.finish().map_err(|error| reader.explain(error))
     }
 
-    /// Puts the likely cause of an error that came up during set-up in its place.
+    /// Replaces an error that came up while the input was read by its likely cause, if there is
+    /// one.
     pub fn explain(&mut self, error: Diagnostic) -> Diagnostic {
         let is_read = self.is_read;
         match self.reader() {
@@ -202,14 +205,16 @@ impl Source {
         }
     }
 
-    /// Has a draw give these words next.
+    /// Makes a draw give these words as its next values, which is how a generator supplies its
+    /// result.
     pub fn force(&mut self, words: impl IntoIterator<Item = i64>) {
         if let Some(case_generator) = self.case_generator() {
             case_generator.force(words);
         }
     }
 
-    /// Reports a false assumption, pointing at the items that it reads, by number and name.
+    /// Reports a false assumption. `items` are the index and the name of each item of the input
+    /// that it reads, which the error then points at.
     pub fn report_false_assumption(
         &mut self,
         mut error: Diagnostic,
@@ -237,31 +242,32 @@ impl Source {
         self.piece_span
     }
 
-    /// Notes that the piece just located is this one.
+    /// Records where the text of a piece is, as the last [`Self::locate_piece`] gave it.
     pub fn note_piece(&mut self, piece: i64) {
         let line =
             self.case_generator().and_then(|case_generator| case_generator.tape.current_group());
-        self.pieces.push(Arrival { piece, span: self.piece_span, line });
+        self.pieces.push(PlacedPiece { piece, span: self.piece_span, line });
     }
 
     pub fn noted_pieces(&self) -> BTreeSet<i64> {
-        self.pieces.iter().map(|arrival| arrival.piece).collect()
+        self.pieces.iter().map(|placed| placed.piece).collect()
     }
 
-    /// Reports a noted piece that a test bars. A draw goes on to find the others, and fails last.
+    /// Reports a noted piece that the `blocked` condition at `test` forbids. A draw goes on to find
+    /// all such pieces, so that it can redraw just their lines.
     pub fn report_blocked_piece(
         &mut self,
         piece: i64,
         mut error: Diagnostic,
         test: Span,
     ) -> Result<(), Diagnostic> {
-        let arrival = self.pieces.iter().find(|arrival| arrival.piece == piece).copied();
-        if let Some(arrival) = arrival {
-            error = error.at_input(arrival.span, "placed here");
+        let placed = self.pieces.iter().find(|placed| placed.piece == piece).copied();
+        if let Some(placed) = placed {
+            error = error.at_input(placed.span, "placed here");
         }
         error = error.at(test, "this keeps it out");
         let Some(case_generator) = self.case_generator() else { return self.breach(error) };
-        case_generator.note_misfit(arrival.and_then(|arrival| arrival.line), error);
+        case_generator.note_blocked(placed.and_then(|placed| placed.line), error);
         Ok(())
     }
 
@@ -286,7 +292,7 @@ impl Source {
         placing.name.clone().map_or(Ok(()), |name| self.claim_name(name, placing.span))
     }
 
-    /// Locates the next piece of the grid that has just been read.
+    /// Takes the next piece that the last grid has yet to place, and locates its text.
     pub fn next_placed(&mut self) -> Option<PendingPlacement> {
         self.pending.pop_front().inspect(|next| self.piece_span = next.placed.span)
     }
@@ -307,35 +313,37 @@ impl Source {
         Ok(())
     }
 
-    /// An error, unless the input is being validated and can be read on.
+    /// Fails with the error, unless the input is being validated, which notes it and reads on.
     fn breach(&mut self, error: Diagnostic) -> Result<(), Diagnostic> {
         match self.reader() {
-            Some(reader) if reader.has_guessed() => Ok(()),
+            Some(reader) if reader.has_used_stand_in() => Ok(()),
             Some(reader) => reader.breach(error),
             None => Err(error),
         }
     }
 
-    /// The first fault of the input that was noted and gone on from.
+    /// The first fault of the input that was noted without ending the set-up.
     pub(super) fn take_first_refusal(&mut self) -> Option<Diagnostic> {
         match self.case_generator() {
-            Some(case_generator) => case_generator.first_misfit.take(),
+            Some(case_generator) => case_generator.first_blocked.take(),
             None => self.take_findings().into_iter().next(),
         }
     }
 
-    /// All that a strict reading found, given how it ended.
+    /// Everything that a strict reading found, given the `outcome` of its set-up.
     pub(super) fn breaches(mut self, outcome: Result<(), Diagnostic>) -> Vec<Diagnostic> {
         let mut breaches = self.take_findings();
-        // Rules count on their assumptions, so an error in them after a breach is only its echo.
-        let is_news = |error: &Diagnostic| {
+        // Rules rely on their assumptions, so an error in the rules after a breach is only its
+        // consequence.
+        let is_independent = |error: &Diagnostic| {
             breaches.is_empty() || input_span(error).is_some() || error.details().labels.is_empty()
         };
-        if let Some(error) = outcome.err().filter(is_news) {
+        if let Some(error) = outcome.err().filter(is_independent) {
             if matches!(error.code(), "case-count" | "title-in-front") {
                 breaches.clear();
             }
-            // A line of the wrong length is noted when it ends, and blamed when the next goes wrong.
+            // A line of the wrong length is noted when it ends, and may be blamed again for a later
+            // error.
             breaches.retain(|breach| *breach != error);
             breaches.push(error);
         }
@@ -343,16 +351,16 @@ impl Source {
     }
 
     pub(super) fn into_tapes(self) -> Vec<Tape> {
-        match self.way {
-            Way::Transcribing(transcriber) => transcriber.tapes,
+        match self.mode {
+            Mode::Transcribing(transcriber) => transcriber.tapes,
             _ => Vec::new(),
         }
     }
 
     pub(super) fn into_case_generator(self) -> CaseGenerator {
-        match self.way {
-            Way::Drawing(case_generator) => *case_generator,
-            _ => unreachable!("a source keeps its way"),
+        match self.mode {
+            Mode::Drawing(case_generator) => *case_generator,
+            _ => unreachable!("a source keeps its mode"),
         }
     }
 }

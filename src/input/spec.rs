@@ -8,7 +8,7 @@ pub(crate) use crate::program::guarantees::{Limits, Quota, Role, SizeConstraint}
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FormId(pub usize);
 
-/// A place in the declaration that takes a value.
+/// Describes one form of the input declaration: a value, a literal, a list or a grid.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FormSpec {
     pub id: FormId,
@@ -16,10 +16,12 @@ pub(crate) struct FormSpec {
     pub name: String,
     pub span: Span,
     pub role: Role,
+    /// Whether each value is one character, with no spaces between.
     pub packed: bool,
     /// The literals and separators that may follow it with no space between.
     pub terminators: Vec<String>,
-    /// Whether a one-character value comes next, so that a number ends with its digits.
+    /// Whether a value of one character may come next with no space, so that a number ends with its
+    /// digits.
     pub followed_by_character: bool,
 }
 
@@ -39,16 +41,18 @@ pub(crate) struct ListSpec {
     pub separator: Option<String>,
     /// Whether it runs to the end of the input.
     pub rest: bool,
-    /// Whether it neither holds nor lies in another list of lines that has no count.
+    /// Whether it is the only list of lines without a count among those that it holds or lies in.
+    /// If so, a blank line after every line can be taken for double spacing.
     pub is_only_open_list: bool,
 }
 
-/// Gives each code a symbol: a tile's place, an index in a list of values, or a [`placing_symbol`].
+/// Maps the codes that the input writes to symbols. A symbol is the number by which a source gives
+/// a value: the number of a tile, an index into a list of values, or a [`placing_symbol`].
 #[derive(Clone, Debug)]
 pub(crate) struct Codebook {
-    /// In the order of their declaration.
+    /// Each code and its symbol, in the order of their declaration.
     entries: Vec<(Code, i64)>,
-    /// Ascending.
+    /// The codes that are numbers, in ascending order, each with its symbol.
     numbers: Vec<(i64, i64)>,
     /// The symbols of the codes that are one ASCII character, and otherwise `NO_SYMBOL`.
     pub(super) by_byte: Box<[i64; 256]>,
@@ -63,6 +67,7 @@ pub(crate) fn placing_symbol(placing: usize) -> i64 {
     NO_SYMBOL + 1 + placing as i64
 }
 
+/// The inverse of [`placing_symbol`].
 pub(super) fn placing_of(symbol: i64) -> Option<usize> {
     (symbol < LEAST_VALUE).then(|| symbol.abs_diff(placing_symbol(0)) as usize)
 }
@@ -89,7 +94,7 @@ impl Codebook {
 
     #[inline]
     pub(super) fn of_number(&self, number: i64) -> Option<i64> {
-        // Codes are nearly always numbers in a row.
+        // Codes are nearly always consecutive numbers, which saves the search.
         let guess = number.wrapping_sub(self.numbers.first()?.0) as usize;
         if let Some(&(_, symbol)) = self.numbers.get(guess).filter(|entry| entry.0 == number) {
             return Some(symbol);
@@ -113,6 +118,7 @@ impl Codebook {
         Limits::counted(0, self.entries.len() as i64)
     }
 
+    /// The index among the entries of the first code for a symbol.
     pub(super) fn position(&self, symbol: i64) -> Option<usize> {
         self.entries.iter().position(|entry| entry.1 == symbol)
     }
@@ -129,7 +135,7 @@ pub(super) fn spelling(code: &Code) -> String {
 pub(crate) struct GridSpec {
     pub spec: FormSpec,
     pub alphabet: Alphabet,
-    /// The codes of `placing`, after those of the cells if they have any.
+    /// The codes of the cells, if they have any, and then those of `placing`.
     pub codebook: Codebook,
     pub placings: Vec<PlacingSpec>,
     /// For each placing, the symbol that its code would be if it placed nothing.
@@ -139,10 +145,11 @@ pub(crate) struct GridSpec {
 /// What the cells of a grid hold, besides the codes in its codebook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Alphabet {
+    /// Nothing else.
     Codes,
-    /// Any number, each its own symbol, though one beyond the limits is a breach.
+    /// Any number, as its own symbol. One beyond the limits is invalid, but can be run.
     Numbers,
-    /// The numbers within the limits, each its own symbol.
+    /// The numbers within the limits, each as its own symbol.
     BoundedNumbers,
     /// Any character, whose symbol is its Unicode number.
     Characters,
@@ -173,7 +180,8 @@ impl GridSpec {
         Self { spec, alphabet, codebook: Codebook::new(codes), placings, shared }
     }
 
-    /// The symbol under a placing's piece, if its code is also a cell's, or within stated limits.
+    /// The symbol that stays in the cell under a placing's piece, if the placing's code is also the
+    /// code of a cell, or is a number within limits that the declaration states.
     pub fn kept_under(&self, placing: usize, limits: Limits) -> Option<i64> {
         let is_stated = |&number: &i64| limits != Limits::ANY && limits.holds(number);
         self.shared[placing].filter(|symbol| !self.alphabet.has_numbers() || is_stated(symbol))
@@ -196,6 +204,7 @@ impl GridSpec {
     }
 }
 
+/// A code of a grid that places a piece.
 #[derive(Clone, Debug)]
 pub(crate) struct PlacingSpec {
     pub code: Code,
@@ -204,7 +213,7 @@ pub(crate) struct PlacingSpec {
     pub span: Span,
 }
 
-/// The names by which a draw is told the size of a world `as read`.
+/// The names by which `--set` gives the size of a world `as read`.
 pub(crate) const WORLD_SIDES: [&str; 2] = ["world.rows", "world.cols"];
 
 /// Levels, rows and columns.
@@ -217,24 +226,26 @@ pub(super) fn extent_of(axes: &[Limits]) -> ([i64; 3], Extent) {
     (all.map(|axis| axis.low), all.map(|axis| (axis.width() + 1).max(0) as usize))
 }
 
-/// One face of a grid, as it turns out when set-up gets there.
+/// What is known of one face of a grid once set-up reaches it.
 #[derive(Clone, Debug)]
 pub(crate) struct GridFace {
     pub extent: Extent,
     pub limits: Limits,
     /// The symbol of the layer's default.
     pub blank: i64,
-    /// Which of the layer's faces this is, and how many it has.
+    /// Which of the layer's `face_count` faces this is, from 0.
     pub index: usize,
     pub face_count: usize,
     pub quotas: Vec<Quota>,
-    /// The pieces that there is memory for. A reader gives at most one more.
+    /// How many pieces there is memory for. A reader gives at most one more, so that the caller
+    /// sees the excess.
     pub most_pieces: usize,
 }
 
 /// A code of `placing` that was met in a grid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
+    /// An index into `GridSpec::placings`.
     pub placing: usize,
     /// Counted from 0, through all the levels.
     pub row: usize,

@@ -1,30 +1,36 @@
-//! The choices behind one case of an input, kept in the shape of its declaration.
+//! A tape is the sequence of choices behind one case of an input, kept in the shape of its
+//! declaration. Replaying it draws that case again.
 //!
 //! Because a list keeps its items apart and a grid its rows and columns, a tape still makes sense
 //! after a size on it is lowered: replaying it drops what no longer fits, at a chosen [`Cut`].
 
 use super::spec::{Extent, GridFace, GridSpec, Limits};
 
+// Indices into an `Extent`.
+const ROW_AXIS: usize = 1;
+const COLUMN_AXIS: usize = 2;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tape {
     pub entries: Vec<Entry>,
-    /// The groups that are still being recorded.
+    /// The indices of the groups that are still being recorded.
     open: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Entry {
     Number(Number),
-    /// Counted from 0, on a face of this extent.
+    /// A cell's level, row and column counted from 0, and the extent of the face that it was chosen
+    /// on.
     Cell {
         at: Extent,
         extent: Extent,
     },
     Text(String),
-    Picture(Box<Picture>),
+    Grid(Box<GridSymbols>),
     Picks(Box<Picks>),
-    /// A list, or an item of one, which is made of the next so many entries.
-    /// A forgotten one is drawn afresh.
+    /// A list, or an item of one, which consists of the next `length` entries. One that is
+    /// `forgotten` is drawn afresh when the tape is replayed.
     Group {
         length: usize,
         forgotten: bool,
@@ -35,14 +41,15 @@ pub(super) enum Entry {
 pub(super) struct Number {
     pub value: i64,
     pub limits: Limits,
+    /// Whether the size of the world or the length of a list depends on it.
     pub is_size: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Picture {
+pub(super) struct GridSymbols {
     pub extent: Extent,
     pub symbols: Vec<i64>,
-    /// The symbol that says the least.
+    /// The symbol of an empty cell, toward which cells are shrunk.
     pub plain: i64,
     /// The other symbols that a cell may be lowered to.
     pub numbers: Limits,
@@ -51,7 +58,7 @@ pub(super) struct Picture {
 /// What one run of a generator picked.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Picks {
-    /// Of the first face that it paints, if it paints.
+    /// The extent of the world's first face at the time, or zero if there was no world yet.
     pub extent: Extent,
     pub picks: Vec<Pick>,
     pub is_size: bool,
@@ -59,14 +66,15 @@ pub(super) struct Picks {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pick {
-    /// Where the `pick` stands in the rules file.
+    /// The offset of the `pick` in the rules file.
     pub site: u32,
+    /// Which item was picked, of the `of` that there were.
     pub index: usize,
     pub of: usize,
 }
 
-/// Where lists, rows and columns are dropped when there are too many. An offset past the last
-/// place that would do stands for that place.
+/// The row and the column at which a replay drops what no longer fits. Levels and the items of
+/// lists are cut as rows are. An offset that is too large means that the end is dropped.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cut {
     pub row: usize,
@@ -76,7 +84,8 @@ pub(super) struct Cut {
 impl Cut {
     pub const END: Self = Self { row: usize::MAX, column: usize::MAX };
 
-    /// The old index of what is now at `index` along an axis (levels and lists are cut as rows).
+    /// The old index of what is now at `index`, along an axis whose length went from `old` to
+    /// `new`.
     pub fn source(self, axis: usize, index: usize, old: usize, new: usize) -> usize {
         if index < self.offset(axis) { index } else { index + old.saturating_sub(new) }
     }
@@ -101,7 +110,7 @@ impl Cut {
     }
 
     fn offset(self, axis: usize) -> usize {
-        if axis == 2 { self.column } else { self.row }
+        if axis == COLUMN_AXIS { self.column } else { self.row }
     }
 }
 
@@ -126,12 +135,12 @@ impl Number {
         }
         let above = |value: i64| value.abs_diff(limits.low) as usize;
         let (old, new) = (above(self.limits.high), above(limits.high));
-        let index = cut.target(1, above(self.value), old.saturating_add(1), new + 1);
+        let index = cut.target(ROW_AXIS, above(self.value), old.saturating_add(1), new + 1);
         limits.low.wrapping_add(index as i64)
     }
 }
 
-impl Picture {
+impl GridSymbols {
     pub fn new(grid: &GridSpec, face: &GridFace, symbols: Vec<i64>) -> Self {
         let numbers = if grid.alphabet.has_numbers() { face.limits } else { Limits::NONE };
         Self { extent: face.extent, symbols, plain: grid.plain(face.limits), numbers }
@@ -144,7 +153,7 @@ impl Entry {
             Self::Number(number) => number.value.abs_diff(number.simplest()).into(),
             Self::Cell { at, .. } => at.iter().sum::<usize>() as u128,
             Self::Text(text) => text.len() as u128,
-            Self::Picture(picture) => {
+            Self::Grid(picture) => {
                 picture.symbols.iter().map(|it| u128::from(it.abs_diff(picture.plain))).sum()
             }
             Self::Picks(picks) => picks.picks.iter().map(|pick| pick.index as u128).sum(),
@@ -187,14 +196,14 @@ impl Tape {
         }
     }
 
-    /// Drops the entries from `start` on, which is in no group.
+    /// Drops the entries from `start` on. That entry must not be inside a group.
     pub fn truncate(&mut self, start: usize) {
         self.entries.truncate(start);
         self.open.clear();
     }
 }
 
-/// Walks an old tape beside a new draw.
+/// Reads an old tape in step with a new draw.
 #[derive(Debug)]
 pub(super) struct Replay {
     entries: Vec<Entry>,
@@ -203,11 +212,13 @@ pub(super) struct Replay {
     outer: Vec<Frame>,
 }
 
+/// The part of the tape that one list or item has.
 #[derive(Clone, Copy, Debug, Default)]
 struct Frame {
     at: usize,
     end: usize,
-    /// After so many more items, so many are passed over.
+    /// In a list that has been shortened: how many more items are kept before the cut, and how many
+    /// are dropped there.
     skip: (usize, usize),
 }
 

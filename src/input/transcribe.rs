@@ -7,11 +7,11 @@ use super::spec::{
     Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
 use super::spec::{extent_of, placing_symbol};
-use super::tape::{Entry, Number, Picture, Tape};
+use super::tape::{Entry, GridSymbols, Number, Tape};
 use super::{SizeConstraint, Supply};
 use crate::diagnostic::Diagnostic;
 
-/// The count of a list, or a size of a grid, that the input does not state.
+/// The limits of the count of a list, or of a side of a grid, that the input does not state.
 pub(super) const OPEN_SIZE: Limits = Limits::new(1, i64::MAX);
 
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl Supply for Transcriber {
         for piece in &placed {
             symbols[piece.row * face.extent[2] + piece.column] = placing_symbol(piece.placing);
         }
-        self.tape().entries.push(Entry::Picture(Box::new(Picture::new(grid, face, symbols))));
+        self.tape().entries.push(Entry::Grid(Box::new(GridSymbols::new(grid, face, symbols))));
         Ok(placed)
     }
 

@@ -5,27 +5,31 @@
 //! is run again without that step, which also lets a draw finish the input that causes the error.
 
 use super::Source;
-use super::mistakes::BAD_SETTING;
+use super::messages::BAD_SETTING;
 use super::read::input_span;
 use crate::diagnostic::Diagnostic;
 
 /// Runs the set-up of a puzzle. Its steps are numbered from 0, in the order in which they run.
 pub(crate) trait SetUp {
-    /// For a case of so many, and a part, all counted from 1.
+    /// Runs it for one case and one part. `case` is the number of the case and the count of cases.
+    /// Both cases and parts count from 1.
     fn run(&mut self, source: &mut Source, case: (i64, i64), part: u32) -> Result<(), Diagnostic>;
 
     /// Whether time has run out, so that an error is not the input's fault.
     fn is_stopped(&self) -> bool;
 
-    /// Whether this error of this step is how the rules demand something of the input.
+    /// Whether this error of this step means that the input is invalid, although no `assume` says
+    /// so.
     fn is_demand(&self, step: usize, error: &Diagnostic) -> bool;
 
-    /// The step and those that need its result, unless the input cannot be read without them.
+    /// The step and those that need its result, or `None` if the input cannot be read without them.
     fn with_dependents(&self, step: usize) -> Option<Vec<usize>>;
 }
 
+/// What came of running the set-up on one input.
 pub(super) enum Trial {
     Passed,
+    /// The input is invalid.
     Refused(Diagnostic),
     /// The rules ended in this error. With the steps that did so left out, nothing refuses the input.
     Untestable(Diagnostic),
@@ -33,7 +37,8 @@ pub(super) enum Trial {
     Unfinished(Diagnostic),
 }
 
-/// Each source that `new_source` makes must give the same values. The last one is given back.
+/// Runs the set-up, and again without each step that ends in an error. Every source that
+/// `new_source` makes must give the same values. The last of them is given back.
 pub(super) fn trial<S: SetUp>(
     set_up: &mut S,
     mut new_source: impl FnMut() -> Source,

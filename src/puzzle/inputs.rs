@@ -7,14 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Puzzle, Runner, Runs, Settings};
 use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
-use crate::input::{Cases, SetUp, Source, WORLD_SIDES, Workshop};
+use crate::input::{Cases, Sampler, SetUp, Source, WORLD_SIDES};
 use crate::lower::Mode;
 use crate::program::{Extent, FormKind, Item, Repetition, Resource, Setup};
 
 /// The code of the error of a `find` that has no cell, or several.
 pub(crate) const NOT_ONE: &str = "not-one";
 
-pub(crate) type Inputs<'a> = Workshop<Runner<'a>>;
+pub(crate) type Inputs<'a> = Sampler<Runner<'a>>;
 
 impl Puzzle {
     /// What this gives needs a large stack.
@@ -30,7 +30,7 @@ impl Puzzle {
             }
         };
         let has_assumptions = program.setup.iter().any(|it| matches!(it, Setup::Assume { .. }));
-        Workshop {
+        Sampler {
             set_up: Runner::new(self, lowered, settings, Runs::Many),
             cases,
             parts: if let Repetition::Parts(parts) = program.repetition { parts } else { 1 },

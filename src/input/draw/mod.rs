@@ -1,27 +1,31 @@
 //! Makes up the values of one case and writes its text.
 //!
-//! A value is the first of: what a generator dictated, what is on the tape that is being replayed,
-//! and a fresh choice. All but the dictated ones go on a new tape.
+//! Each value is the one that a `generate` has forced, or else the one on the tape that is being
+//! replayed, or else a fresh choice. All but the forced ones go on a new tape. `values` implements
+//! `Supply` so, `distributions` and `grid` make the fresh choices, and `write` lays out the text.
 
-mod chance;
-mod habits;
+mod distributions;
+mod grid;
 mod picks;
-mod picture;
+mod random;
 mod values;
 mod write;
 
 use std::collections::VecDeque;
 
-pub(super) use self::chance::Chance;
-pub(crate) use self::chance::Size;
-use self::habits::Habits;
-use self::picks::Answers;
+use self::distributions::Distributions;
+use self::picks::ReplayedPicks;
+pub(super) use self::random::Random;
+pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
-use super::mistakes::{bad_setting, beyond_limits, undrawable};
+use super::messages::{bad_setting, beyond_limits, undrawable};
 use super::spec::{Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
+
+/// After this many redraws of one line, the fields get new distributions.
+const REDRAWS_PER_STRATEGY: u32 = 4;
 
 /// Holds an input item to certain values, as `--set N=5` does.
 #[derive(Clone, Debug)]
@@ -30,96 +34,108 @@ pub(crate) struct Setting {
     pub limits: Limits,
 }
 
-/// Where fresh choices come from. Without one, each is the simplest.
+/// Where fresh choices come from. A draw that has none takes the simplest value each time.
 #[derive(Clone, Debug)]
-pub(super) struct Wish {
-    pub chance: Chance,
+pub(super) struct FreshChoices {
+    pub random: Random,
     pub size: Size,
+    /// How often this case has been started again from nothing.
     pub restarts: u32,
 }
 
+/// The `Supply` that makes up one case.
 #[derive(Debug)]
 pub(crate) struct CaseGenerator {
-    pub(super) wish: Option<Wish>,
+    pub(super) fresh_choices: Option<FreshChoices>,
     pub(super) tape: Tape,
     pub(super) writer: Writer,
     /// Where each top-level item starts on the tape.
     pub(super) item_starts: Vec<usize>,
-    /// The lines whose pieces turned out not to fit.
-    pub(super) misfits: Vec<usize>,
-    pub(super) first_misfit: Option<Diagnostic>,
+    /// The groups of the tape whose pieces `blocked` forbids.
+    pub(super) blocked_lines: Vec<usize>,
+    pub(super) first_blocked: Option<Diagnostic>,
     replay: Replay,
     settings: Vec<Setting>,
+    /// Whether the file's `generate`s run. If not, their items are drawn like any other.
     follows_generators: bool,
-    habits: Habits,
+    distributions: Distributions,
     lists: Vec<OpenList>,
-    generator: Option<Generator>,
+    generator: Option<GeneratorRun>,
+    /// The next values, from a generator. A text has a 0 here, and its value in `forced_texts`.
     forced: VecDeque<i64>,
     forced_texts: VecDeque<String>,
-    lucky_face: usize,
+    /// The face of the current layer that gets the cells which must be there, such as a named
+    /// piece.
+    reserved_face: usize,
+    /// Whether the next grid gives the world its size, and so must end with a blank line.
     sized_by_grid: bool,
 }
 
 #[derive(Debug)]
 struct OpenList {
     count: i64,
+    /// How many items have been begun.
     begun: i64,
+    /// Whether only a blank line or the end of a line shows where it ends.
     is_open: bool,
     is_forced: bool,
     /// The length of the text and the writer's state where the current item starts.
     item_start: (usize, write::State),
-    /// The label that the current item has taken.
+    /// The form and the number of the label that the current item has taken.
     label: Option<(usize, i64)>,
     redraws: u32,
 }
 
+/// A `generate` that is running.
 #[derive(Debug)]
-struct Generator {
+struct GeneratorRun {
     role: Role,
-    answers: Answers,
+    replayed: ReplayedPicks,
     picks: Picks,
+    /// How many picks a replay has had to answer with 0, for lack of a recorded one.
     unrecorded: usize,
 }
 
 impl CaseGenerator {
     pub(super) fn new(
-        wish: Option<Wish>,
+        fresh_choices: Option<FreshChoices>,
         (old, cut): (Tape, Cut),
         settings: &[Setting],
         follows_generators: bool,
     ) -> Self {
         Self {
-            wish,
+            fresh_choices,
             tape: Tape::default(),
             writer: Writer::default(),
             item_starts: Vec::new(),
-            misfits: Vec::new(),
-            first_misfit: None,
+            blocked_lines: Vec::new(),
+            first_blocked: None,
             replay: Replay::new(old, cut),
             settings: settings.to_vec(),
             follows_generators,
-            habits: Habits::default(),
+            distributions: Distributions::default(),
             lists: Vec::new(),
             generator: None,
             forced: VecDeque::new(),
             forced_texts: VecDeque::new(),
-            lucky_face: 0,
+            reserved_face: 0,
             sized_by_grid: false,
         }
     }
 
-    /// Starts the slot's generator, unless something else decides its value.
+    /// Starts a form's `generate`, and says whether it is to run. It is not if something else
+    /// decides the value.
     pub fn begin_generator(&mut self, spec: &FormSpec, extent: Extent) -> bool {
         if !self.follows_generators || !self.forced.is_empty() || self.setting(spec).is_some() {
             return false;
         }
         let cut = self.replay.cut;
-        let answers = match self.replay.next() {
-            Some(Entry::Picks(old)) => Answers::new(old, extent, cut),
-            _ => Answers::default(),
+        let replayed = match self.replay.next() {
+            Some(Entry::Picks(old)) => ReplayedPicks::new(old, extent, cut),
+            _ => ReplayedPicks::default(),
         };
         let picks = Picks { extent, picks: Vec::new(), is_size: spec.role.is_size() };
-        self.generator = Some(Generator { role: spec.role, answers, picks, unrecorded: 0 });
+        self.generator = Some(GeneratorRun { role: spec.role, replayed, picks, unrecorded: 0 });
         true
     }
 
@@ -129,16 +145,16 @@ impl CaseGenerator {
         }
     }
 
-    /// An index below `of`, which is not 0.
+    /// Answers the `pick` at `site` of the rules file with an index below `of`, which is not 0.
     pub fn pick(&mut self, site: u32, of: usize) -> Result<usize, Diagnostic> {
         let Some(generator) = &mut self.generator else { return Ok(0) };
-        let index = match (generator.answers.next(site), &mut self.wish) {
+        let index = match (generator.replayed.next(site), &mut self.fresh_choices) {
             (Some(index), _) => index.min(of - 1),
-            (None, Some(Wish { chance, size, restarts })) if generator.role.is_size() => {
+            (None, Some(FreshChoices { random, size, restarts })) if generator.role.is_size() => {
                 let indices = Limits::counted(0, of as i64);
-                chance.scaled(generator.role, indices, *size, *restarts) as usize
+                random.scaled(generator.role, indices, *size, *restarts) as usize
             }
-            (None, Some(wish)) => wish.chance.below(of),
+            (None, Some(fresh_choices)) => fresh_choices.random.below(of),
             (None, None) => {
                 generator.unrecorded += 1;
                 0
@@ -168,16 +184,17 @@ impl CaseGenerator {
     /// Takes back the current item of a list so that it can be drawn again, if that may help.
     pub fn redraw_line(&mut self) -> bool {
         let Some(list) = self.lists.last_mut() else { return false };
-        if self.wish.is_none() || list.is_forced || list.redraws == MAX_LINE_REDRAWS {
+        if self.fresh_choices.is_none() || list.is_forced || list.redraws == MAX_LINE_REDRAWS {
             return false;
         }
         list.redraws += 1;
         if let Some(label) = list.label.take() {
-            self.habits.release_label(label);
+            self.distributions.release_label(label);
         }
-        // A habit of large values or of one cluster may be what keeps the line from fitting.
-        if list.redraws % 4 == 0 {
-            self.habits.forget_manners();
+        // A distribution of large values, or of one cluster, may be what keeps the line from
+        // fitting.
+        if list.redraws % REDRAWS_PER_STRATEGY == 0 {
+            self.distributions.forget_strategies();
         }
         self.writer.text.truncate(list.item_start.0);
         self.writer.state = list.item_start.1;
@@ -186,9 +203,9 @@ impl CaseGenerator {
         true
     }
 
-    pub(super) fn note_misfit(&mut self, line: Option<usize>, error: Diagnostic) {
-        self.misfits.extend(line);
-        self.first_misfit.get_or_insert(error);
+    pub(super) fn note_blocked(&mut self, line: Option<usize>, error: Diagnostic) {
+        self.blocked_lines.extend(line);
+        self.first_blocked.get_or_insert(error);
     }
 
     fn setting(&self, spec: &FormSpec) -> Option<Limits> {
@@ -197,7 +214,8 @@ impl CaseGenerator {
         Some(setting.limits)
     }
 
-    /// Chooses a number and records it. `usual` is what to draw from where there are no limits.
+    /// Chooses a number within the `declared` limits, and records it. A fresh choice is made within
+    /// `usual`, which is narrower where the declaration has no limits.
     fn choose(
         &mut self,
         spec: &FormSpec,
@@ -220,22 +238,26 @@ impl CaseGenerator {
             });
         }
         let (cut, usual) = (self.replay.cut, if setting.is_some() { limits } else { usual });
-        let mut value = match (self.replay.next(), &mut self.wish) {
+        let mut value = match (self.replay.next(), &mut self.fresh_choices) {
             (Some(Entry::Number(old)), _) => old.refitted(limits, cut),
             (_, None) => limits.nearest(0),
-            (_, Some(wish)) if setting.is_some() => wish.chance.within(limits),
-            (_, Some(Wish { chance, .. })) if matches!(role, Role::Value | Role::Label) => {
+            (_, Some(fresh_choices)) if setting.is_some() => fresh_choices.random.within(limits),
+            (_, Some(FreshChoices { random, .. })) if matches!(role, Role::Value | Role::Label) => {
                 let remaining = self.lists.last().map_or(1, |list| list.count - list.begun + 1);
-                self.habits.number(chance, spec, usual, remaining)
+                self.distributions.number(random, spec, usual, remaining)
             }
-            (_, Some(Wish { chance, size, restarts })) => {
+            (_, Some(FreshChoices { random, size, restarts })) => {
                 // Sizes multiply where one list holds another.
                 let size = if self.lists.is_empty() { *size } else { Size::Small };
-                chance.scaled(role, usual, size, *restarts)
+                random.scaled(role, usual, size, *restarts)
             }
         };
         if let (Role::Label, Some(list)) = (role, self.lists.last_mut()) {
-            value = self.habits.take_label(spec, limits.overlap(Limits::new(1, list.count)), value);
+            value = self.distributions.take_label(
+                spec,
+                limits.overlap(Limits::new(1, list.count)),
+                value,
+            );
             list.label = Some((spec.id.0, value));
         }
         self.tape.entries.push(Entry::Number(Number { value, limits, is_size: role.is_size() }));

@@ -9,12 +9,12 @@ use crate::input::spec::Extent;
 use crate::input::tape::{Cut, Pick, Picks, flatten, unflatten};
 
 #[derive(Debug, Default)]
-pub(super) struct Answers {
-    /// The last first.
+pub(super) struct ReplayedPicks {
+    /// The indices that each `pick` chose, in reverse order so that the next can be popped.
     by_site: BTreeMap<u32, Vec<usize>>,
 }
 
-impl Answers {
+impl ReplayedPicks {
     pub fn new(old: &Picks, extent: Extent, cut: Cut) -> Self {
         let mut queues: BTreeMap<u32, Vec<Pick>> = BTreeMap::new();
         for pick in &old.picks {
@@ -22,14 +22,16 @@ impl Answers {
         }
         let cells: usize = old.extent.iter().product();
         let resized = old.extent != extent && cells > 0;
-        // A pick for every cell is taken to be a grid, and a pick among all cells to be a cell.
+        // If the world has been resized, picks are moved with their cells. A `pick` among as many
+        // items as there are cells is taken to choose a cell, and one that ran for every cell to
+        // paint a grid.
         let index = |pick: &Pick| match resized && pick.of == cells {
             true => {
                 flatten(cut.moved(unflatten(pick.index, old.extent), old.extent, extent), extent)
             }
             false => pick.index,
         };
-        let answers = |(site, picks): (u32, Vec<Pick>)| {
+        let replayed = |(site, picks): (u32, Vec<Pick>)| {
             let mut indices: Vec<usize> = picks.iter().map(index).collect();
             if resized && indices.len() >= cells {
                 let cropped =
@@ -39,7 +41,7 @@ impl Answers {
             indices.reverse();
             (site, indices)
         };
-        Self { by_site: queues.into_iter().map(answers).collect() }
+        Self { by_site: queues.into_iter().map(replayed).collect() }
     }
 
     pub fn next(&mut self, site: u32) -> Option<usize> {

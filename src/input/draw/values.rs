@@ -2,28 +2,28 @@
 
 use std::sync::Arc;
 
-use super::chance::modest;
-use super::{CaseGenerator, OpenList, picture};
+use super::random::default_limits;
+use super::{CaseGenerator, OpenList};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::mistakes::{bad_setting, beyond_limits, counted, negative_count, undrawable};
-use crate::input::sides::narrowed;
+use crate::input::messages::{bad_setting, beyond_limits, counted, negative_count, undrawable};
+use crate::input::size_constraints::narrowed;
 use crate::input::spec::{
     Alphabet, Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
     TextKind, WORLD_SIDES, extent_of, placing_of,
 };
-use crate::input::tape::{Entry, Picture};
+use crate::input::tape::{Entry, GridSymbols};
 use crate::input::transcribe::OPEN_SIZE;
 use crate::input::{SizeConstraint, Supply};
 use crate::limits::MAX_DRAWN_VALUES;
 
 const DIGITS: Limits = Limits::new(0, 9);
-/// The sizes of a grid that the input does not state. A smaller one has no inside.
+/// The sides of a grid whose size nothing limits. A smaller one would be all border.
 const USUAL_EXTENT: Limits = Limits::new(3, 100);
 
 impl Supply for CaseGenerator {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
         let limits = if spec.packed { limits.overlap(DIGITS) } else { limits };
-        let usual = if limits == Limits::ANY { modest(spec.role) } else { limits };
+        let usual = if limits == Limits::ANY { default_limits(spec.role) } else { limits };
         let value = self.choose(spec, spec.role, limits, usual)?;
         self.writer.number(value, spec.packed);
         Ok(value)
@@ -51,10 +51,12 @@ impl Supply for CaseGenerator {
         let mut at = [0; 3];
         if self.forced.is_empty() {
             let cut = self.replay.cut;
-            at = match (self.replay.next(), &mut self.wish) {
+            at = match (self.replay.next(), &mut self.fresh_choices) {
                 _ if extent.contains(&0) => return Err(off_board()),
                 (Some(Entry::Cell { at, extent: old }), _) => cut.moved(*at, *old, extent),
-                (_, Some(wish)) => self.habits.cell(&mut wish.chance, spec, extent),
+                (_, Some(fresh_choices)) => {
+                    self.distributions.cell(&mut fresh_choices.random, spec, extent)
+                }
                 (_, None) => at,
             };
             self.tape.entries.push(Entry::Cell { at, extent });
@@ -64,7 +66,7 @@ impl Supply for CaseGenerator {
                 at[axis] = offset.ok().filter(|&it| it < extent[axis]).ok_or_else(off_board)?;
             }
         }
-        self.habits.note_cell(at);
+        self.distributions.note_cell(at);
         let cell = [0, 1, 2].map(|axis| first[axis] + at[axis] as i64);
         cell[3 - axes.len()..].iter().for_each(|&number| self.writer.number(number, spec.packed));
         Ok(cell)
@@ -74,9 +76,11 @@ impl Supply for CaseGenerator {
         let text = if self.forced.pop_front().is_some() {
             self.forced_texts.pop_front().unwrap_or_default()
         } else {
-            let text = match (self.replay.next(), &mut self.wish) {
+            let text = match (self.replay.next(), &mut self.fresh_choices) {
                 (Some(Entry::Text(old)), _) => std::mem::take(old),
-                (_, Some(wish)) => self.habits.text(&mut wish.chance, spec, kind),
+                (_, Some(fresh_choices)) => {
+                    self.distributions.text(&mut fresh_choices.random, spec, kind)
+                }
                 (_, None) => "a".into(),
             };
             self.tape.entries.push(Entry::Text(text.clone()));
@@ -102,7 +106,7 @@ impl Supply for CaseGenerator {
             (Some(count @ ..0), _) => return Err(negative_count(spec, count)),
             (Some(count), _) | (_, Some(count)) => count,
             (None, None) => {
-                self.choose(spec, Role::Count, self.open_size(), modest(Role::Count))?
+                self.choose(spec, Role::Count, self.open_size(), default_limits(Role::Count))?
             }
         };
         self.make_room(spec, count as usize)?;
@@ -191,7 +195,7 @@ impl Supply for CaseGenerator {
         face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
-        let mut symbols = self.choose_picture(grid, face)?;
+        let mut symbols = self.choose_symbols(grid, face)?;
         let mut placed = Vec::new();
         self.writer.end_line();
         for (row, symbols) in symbols.chunks_mut(face.extent[2].max(1)).enumerate() {
@@ -235,7 +239,8 @@ impl CaseGenerator {
         self.choose(spec, Role::Extent, limits, Limits::new(low, high))
     }
 
-    /// A list that was read as empty stays so; no other becomes empty, as its text would vanish.
+    /// The limits for the count of a list that states none. One that was read as empty may stay so,
+    /// but no other may become empty, since its text would vanish.
     fn open_size(&self) -> Limits {
         match self.replay.peek() {
             Some(Entry::Number(old)) => old.limits,
@@ -243,6 +248,7 @@ impl CaseGenerator {
         }
     }
 
+    /// Refuses the draw if this many more values would make the input too large.
     fn make_room(&self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
         if self.writer.state.values.saturating_add(values) <= MAX_DRAWN_VALUES {
             return Ok(());
@@ -252,7 +258,7 @@ impl CaseGenerator {
         Err(undrawable(spec, message))
     }
 
-    fn choose_picture(&mut self, grid: &GridSpec, face: &GridFace) -> Result<Vec<i64>, Diagnostic> {
+    fn choose_symbols(&mut self, grid: &GridSpec, face: &GridFace) -> Result<Vec<i64>, Diagnostic> {
         let count = face.extent.iter().product();
         self.make_room(&grid.spec, count)?;
         if !self.forced.is_empty() || count == 0 {
@@ -262,8 +268,8 @@ impl CaseGenerator {
             return Err(undrawable(&grid.spec, format!("`{}` has empty limits", grid.spec.name)));
         }
         let (cut, plain) = (self.replay.cut, grid.plain(face.limits));
-        let symbols = match (self.replay.next(), &mut self.wish) {
-            (Some(Entry::Picture(old)), _) => {
+        let symbols = match (self.replay.next(), &mut self.fresh_choices) {
+            (Some(Entry::Grid(old)), _) => {
                 let is_number =
                     |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
                 let refit =
@@ -271,15 +277,19 @@ impl CaseGenerator {
                 let cells = cut.crop(old.extent, face.extent);
                 cells.map(|from| from.map_or(plain, |index| refit(old.symbols[index]))).collect()
             }
-            (_, Some(wish)) => {
+            (_, Some(fresh_choices)) => {
                 if face.index == 0 {
-                    self.lucky_face = wish.chance.below(face.face_count);
+                    self.reserved_face = fresh_choices.random.below(face.face_count);
                 }
-                picture::draw(&mut wish.chance, grid, face, self.lucky_face)
+                super::grid::draw(&mut fresh_choices.random, grid, face, self.reserved_face)
             }
             (_, None) => vec![plain; count],
         };
-        self.tape.entries.push(Entry::Picture(Box::new(Picture::new(grid, face, symbols.clone()))));
+        self.tape.entries.push(Entry::Grid(Box::new(GridSymbols::new(
+            grid,
+            face,
+            symbols.clone(),
+        ))));
         Ok(symbols)
     }
 

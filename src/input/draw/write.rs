@@ -13,8 +13,9 @@ pub(in crate::input) struct Writer {
 /// What is needed, with the length of the text, to go back to an earlier point.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::input) struct State {
+    /// How many values have been written.
     pub values: usize,
-    /// Whether something is on the current line, if only an empty list.
+    /// Whether the current line has begun, if only with an empty list.
     pub mid_line: bool,
     wants_space: bool,
     /// Blank lines that end lists, and are written only if more follows.
@@ -43,7 +44,7 @@ impl Writer {
         }
     }
 
-    /// A literal touches its neighbours, but for a word, which has spaces round it.
+    /// Writes a literal. It touches its neighbours, unless it is a word, which has spaces round it.
     pub fn literal(&mut self, literal: &str) {
         let is_long = literal.chars().nth(1).is_some();
         self.state.wants_space &= is_long && literal.starts_with(char::is_alphabetic);
@@ -52,7 +53,8 @@ impl Writer {
         self.state.wants_space = is_long && literal.ends_with(char::is_alphabetic);
     }
 
-    /// Keeps the next value apart from a list of packed ones.
+    /// Ends a list of `count` values on one line. What follows is set apart even if they were
+    /// packed.
     pub fn end_values(&mut self, count: i64) {
         self.state.wants_space |= count > 0;
         self.state.mid_line = true;

@@ -4,12 +4,16 @@ use super::Reader;
 use super::layout::Repeat;
 use super::scan::{any_number, first_line, words};
 use crate::diagnostic::{Diagnostic, Origin, Span};
-use crate::input::mistakes::counted;
+use crate::input::messages::counted;
 use crate::input::spec::FormSpec;
 use crate::input::trial::is_refusal;
 
+/// A number up to this, alone on the first line, may be a count of cases however short the input is.
+const LIKELY_CASES: usize = 1000;
+
 impl Reader {
-    /// Puts the likely cause of an error in its place, if there is one.
+    /// Replaces an error by its likely cause, if that is a title or a count of cases in front of
+    /// the input.
     pub fn explain(&self, error: Diagnostic) -> Diagnostic {
         if self.scanner.text().is_empty() || matches!(error.code(), "title-in-front" | "case-count")
         {
@@ -18,7 +22,9 @@ impl Reader {
         self.something_in_front(&error).unwrap_or(error)
     }
 
-    /// Blames the one line that is out of step, if it is among many that are not.
+    /// If exactly one line so far has had the wrong length, it is the likely cause of this error.
+    /// It then replaces the error if it is one of many lines alike, and otherwise is added as a
+    /// note.
     pub fn blame(&self, error: Diagnostic) -> Diagnostic {
         let Some(suspect) = self.layout.suspect() else { return error };
         let cause = suspect.describe(&self.scanner);
@@ -32,6 +38,7 @@ impl Reader {
         }
     }
 
+    /// The error for an input that ends before this form.
     pub(super) fn cut_short(&self, spec: &FormSpec) -> Diagnostic {
         let expected = "this is still to be read";
         if self.first == self.scanner.text().len() {
@@ -83,8 +90,9 @@ impl Reader {
         let unreadable = matches!(error.code(), "not-a-number" | "unknown-code" | "missing-text")
             && input_span(error)?.start == span.start;
         let declared = error.details().labels.iter().find(|label| label.origin == Origin::Rules);
-        // A paste may hold only the first of its cases, but hardly the first of thousands.
-        let likely_cases = 1..=after.len().max(1000) as i64;
+        // A pasted input may have been cut after its first case, so a small count is likely
+        // whatever follows.
+        let likely_cases = 1..=after.len().max(LIKELY_CASES) as i64;
         let cause = if second.is_empty() {
             return None;
         } else if any_number(line).is_ok_and(|count| likely_cases.contains(&count)) {
@@ -121,6 +129,7 @@ impl Reader {
     }
 }
 
+/// The first place in the input that a diagnostic points at.
 pub(in crate::input) fn input_span(diagnostic: &Diagnostic) -> Option<Span> {
     let labels = &diagnostic.details().labels;
     labels.iter().find(|label| label.origin == Origin::Input).map(|label| label.span)

@@ -1,18 +1,19 @@
-//! Reads a grid. A row that is as a judge writes it goes through a table, byte by byte; any other
-//! is read value by value, which finds out what is wrong with it, if anything.
+//! Reads a grid. A row that is laid out as a judge writes it takes a fast path, through a table of
+//! bytes. Any other is read value by value, which finds out what is wrong with it, if anything.
 
 use super::Reader;
 use super::layout::Repeat;
 use super::scan::{count_values, first_line, is_invisible, plain_number, words};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::mistakes::{self, counted};
+use crate::input::messages::{self, counted};
 use crate::input::spec::{
     Alphabet, GridFace, GridSpec, LEAST_VALUE, Limits, NO_SYMBOL, Placed, RowSink, placing_of,
 };
 
-/// What the quick way takes.
-struct Lookup<'a> {
+/// The fast path. It gives up on any row that `row_by_values`, its twin, might complain of.
+struct FastRowReader<'a> {
     grid: &'a GridSpec,
+    /// The symbol of each value that is one byte, and otherwise `NO_SYMBOL`.
     by_byte: [i64; 256],
     /// The numbers that are their own symbols.
     numbers: Limits,
@@ -41,12 +42,13 @@ impl Reader {
             }
         }
         self.scanner = start;
-        // Of three rows, two outvote one that is damaged.
+        // The first three rows vote on the width, so one damaged row does not decide it.
         let mut columns = match widths[..] {
             [_, second, third] if second == third => second,
             _ => widths[0],
         };
         let first_word = words(self.scanner.rest()).next().map_or(0, |word| word.chars().count());
+        // A packed grid that was pasted onto one line has a word for each row.
         if packed && rows == 1 && first_word > 1 && !has_space_code(grid) {
             (rows, columns) = (columns.div_ceil(first_word), first_word);
         }
@@ -63,7 +65,7 @@ impl Reader {
         let [levels, height, columns] = face.extent;
         let rows = if columns == 0 { 0 } else { levels * height };
         let (start, deviations) = (self.scanner.at, self.layout.deviations);
-        let mut lookup = Lookup::new(grid, face.limits, self.minds_limits());
+        let mut fast = FastRowReader::new(grid, face.limits, self.checks_limits());
         let (mut symbols, mut placed) = (Vec::new(), Vec::new());
         self.close_line()?;
         let blame = |reader: &Self, error| {
@@ -80,12 +82,12 @@ impl Reader {
             let bytes = self.scanner.rest().as_bytes();
             if has_space_code(grid) {
                 self.row_with_spaces(grid, columns, &mut symbols)?;
-            } else if let Some(length) = lookup.row(bytes, columns, &mut symbols) {
+            } else if let Some(length) = fast.row(bytes, columns, &mut symbols) {
                 self.enter(&grid.spec, columns, Repeat::Row)?;
                 self.scanner.advance(length);
             } else {
                 self.row_by_values(grid, face, &mut symbols).map_err(|it| blame(self, it))?;
-                lookup = Lookup::new(grid, face.limits, self.minds_limits());
+                fast = FastRowReader::new(grid, face.limits, self.checks_limits());
             }
             if !grid.placings.is_empty() {
                 self.take_placings(grid, (row, row_start), face, &mut symbols, &mut placed);
@@ -136,14 +138,14 @@ impl Reader {
         }
         let (value, span) = self.take_number(spec)?;
         if value < LEAST_VALUE {
-            return Err(mistakes::too_large(spec, &value.to_string(), span));
+            return Err(messages::too_large(spec, &value.to_string(), span));
         }
         if !limits.holds(value) {
             if grid.alphabet == Alphabet::BoundedNumbers {
                 self.unknown_code(
                     spec,
                     span,
-                    &mistakes::known_numbers(limits),
+                    &messages::known_numbers(limits),
                     !limits.is_empty(),
                 )?;
                 return Ok(limits.low);
@@ -153,7 +155,8 @@ impl Reader {
         Ok(value)
     }
 
-    /// Where a space is a code, a row is a line, and the spaces at its end may have been lost.
+    /// Reads a row of a grid in which a space is a code. The row is then a line, and the spaces at
+    /// its end may have been lost.
     fn row_with_spaces(
         &mut self,
         grid: &GridSpec,
@@ -181,6 +184,8 @@ impl Reader {
         if has_space_code(grid) { self.scanner.margin() } else { 0 }
     }
 
+    /// Moves the codes of `placing` from a row's symbols to `placed`, leaving what lies under each
+    /// piece.
     fn take_placings(
         &self,
         grid: &GridSpec,
@@ -216,7 +221,7 @@ impl Reader {
         self.blame(error.at(grid.spec.span, "declared here"))
     }
 
-    /// A line of one word with a character for each column is a packed row.
+    /// Refuses a row that should have spaces, but is one word with a character for each column.
     fn refuse_packed(
         &self,
         grid: &GridSpec,
@@ -247,7 +252,8 @@ impl Reader {
             .help("put spaces between the values, or declare a `packed grid`"))
     }
 
-    /// Lines that split or join the rows evenly could pass for a grid with its sizes swapped.
+    /// Refuses a grid whose rows and columns are swapped. It has the right number of values, so a
+    /// lenient reading would otherwise accept it.
     fn refuse_transposed(
         &self,
         grid: &GridSpec,
@@ -275,16 +281,17 @@ fn has_space_code(grid: &GridSpec) -> bool {
     grid.spec.packed && grid.codebook.by_byte[usize::from(b' ')] != NO_SYMBOL
 }
 
-impl<'a> Lookup<'a> {
-    fn new(grid: &'a GridSpec, limits: Limits, minds_limits: bool) -> Self {
+impl<'a> FastRowReader<'a> {
+    fn new(grid: &'a GridSpec, limits: Limits, checks_limits: bool) -> Self {
         let numbers = match grid.alphabet {
-            Alphabet::Numbers if !minds_limits => Limits::ANY,
+            Alphabet::Numbers if !checks_limits => Limits::ANY,
             Alphabet::Numbers | Alphabet::BoundedNumbers => limits,
             Alphabet::Codes | Alphabet::Characters => Limits::NONE,
         };
         let mut by_byte = *grid.codebook.by_byte;
         for byte in b'!'..=b'~' {
-            let (symbol, digit) = (&mut by_byte[usize::from(byte)], i64::from(byte) - 48);
+            let (symbol, digit) =
+                (&mut by_byte[usize::from(byte)], i64::from(byte) - i64::from(b'0'));
             if *symbol == NO_SYMBOL && grid.alphabet == Alphabet::Characters {
                 *symbol = i64::from(byte);
             } else if *symbol == NO_SYMBOL && byte.is_ascii_digit() && numbers.holds(digit) {
@@ -325,6 +332,7 @@ impl<'a> Lookup<'a> {
         (symbol != NO_SYMBOL && after.is_ascii_whitespace()).then(|| 2 * pairs.len() + 1)
     }
 
+    /// A row of numbers of any length, with any spaces between them.
     fn wide_row(&self, bytes: &[u8], symbols: &mut [i64]) -> Option<usize> {
         let has_codes = !self.grid.codebook.entries().is_empty();
         let mut at = 0;

@@ -6,17 +6,19 @@
 
 use super::scan::{Scanner, count_values};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::mistakes::counted;
+use crate::input::messages::counted;
 use crate::input::spec::FormSpec;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
+    /// The declared line that is being read, if one has begun.
     line: Option<DeclaredLine>,
     /// The first declared line that ended within the current line of text.
     joined: Option<Deviation>,
     first_deviation: Option<Deviation>,
     pub deviations: usize,
-    /// What the first declared lines were, to tell a count of cases that is in front of them.
+    /// The length and the kind of the first two declared lines, from which `explain` recognises a
+    /// count of cases in front of them.
     pub opening: Vec<(usize, Repeat)>,
 }
 
@@ -25,7 +27,9 @@ pub(super) struct Layout {
 pub(super) enum Repeat {
     #[default]
     Once,
+    /// An item of a list of lines.
     Line,
+    /// A row of a grid.
     Row,
 }
 
@@ -35,6 +39,7 @@ struct DeclaredLine {
     declared: Span,
     repeat: Repeat,
     packed: bool,
+    /// Where a line of text first ended within it.
     split: Option<Deviation>,
 }
 
@@ -81,7 +86,7 @@ impl Layout {
         Ok(())
     }
 
-    /// Ends the declared line, and gives the way that a line of text has newly deviated.
+    /// Ends the declared line, and gives its deviation if that has not been given before.
     pub fn end_line(&mut self, scanner: &Scanner) -> Result<Option<Deviation>, Diagnostic> {
         let Some(line) = self.line.take() else { return Ok(None) };
         if self.opening.len() < 2 {
@@ -109,7 +114,7 @@ impl Layout {
         self.line.is_some()
     }
 
-    /// The one line that is out of step with all the others, which may explain a later error.
+    /// The deviation of the only line so far that has one, which may explain a later error.
     pub fn suspect(&self) -> Option<Deviation> {
         match (self.deviations, self.line.and_then(|line| line.split)) {
             (0, split) => split,

@@ -1,4 +1,8 @@
 //! Takes values from the text of an input: leniently for a run, or strictly to validate it.
+//!
+//! `scan` finds the tokens, and `values` and `grid` make values of them. `layout` compares the
+//! lines of the text with the declared ones, and `strict` tests the spaces. When reading fails,
+//! `explain` looks for the cause. A breach is a fault that a strict reader notes and reads on past.
 
 mod explain;
 mod grid;
@@ -12,7 +16,7 @@ use std::sync::Arc;
 pub(super) use self::explain::input_span;
 use self::layout::{Layout, Repeat};
 use self::scan::Scanner;
-use super::mistakes;
+use super::messages;
 use super::spec::{FormSpec, Limits, ListSpec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_BREACHES, MAX_EMPTY_ITEMS};
@@ -25,24 +29,29 @@ pub(super) struct Reader {
     strict: bool,
     /// Warnings, or in a strict reader the breaches.
     findings: Vec<Diagnostic>,
-    /// Whether a stand-in was given for a bad value, so that the assumptions mean nothing.
-    guessed: bool,
+    /// Whether a stand-in was given for a bad value, after which a false assumption means nothing.
+    used_stand_in: bool,
     /// The number of the current case, and how many there are.
     cases: Option<(i64, i64)>,
+    /// The state at the start of the current case, which each part reads again.
     case_start: Option<(Scanner, Layout)>,
     /// Where the first token starts.
     first: usize,
+    /// Whether the first value was beyond its limits, which hints that it is really a count of
+    /// cases.
     starts_beyond_limits: bool,
     /// Whether the next grid was measured, and so ends at a blank line.
     sized_by_grid: bool,
+    /// The declarations of the first and the latest value that were read, for messages.
     first_declared: Option<Span>,
     last_declared: Option<Span>,
     /// In a strict reader, the declaration of the last token if that was a value, and no list has
     /// ended since.
     last_value: Option<Span>,
-    /// Where the last row ends that was found to be wrongly spaced.
+    /// Where the last wrongly spaced row ends, so that each row is reported once.
     misspaced_row_end: usize,
-    /// What the scanner says of the whole text, once that has been asked.
+    /// Caches of [`Scanner::spacing`] and [`Scanner::indentation`], which go through the whole
+    /// text.
     spacing: Option<u32>,
     indentation: Option<usize>,
 }
@@ -58,9 +67,10 @@ struct OpenList {
 }
 
 impl OpenList {
+    /// For a list with a count: how many items are begun, that count in words, and its name.
     fn progress(&self) -> Option<(i64, String, &str)> {
         let unit = if self.list.lines { "line" } else { "value" };
-        Some((self.begun, mistakes::counted(self.count? as usize, unit), &self.list.spec.name))
+        Some((self.begun, messages::counted(self.count? as usize, unit), &self.list.spec.name))
     }
 }
 
@@ -77,7 +87,7 @@ impl Reader {
         let span = Span::new(start, self.scanner.last_end);
         let is_only_open_list = self.scanner.breaks > 0;
         if count < 0 {
-            return Err(mistakes::negative_count(spec, count).at_input(span, "the count of cases"));
+            return Err(messages::negative_count(spec, count).at_input(span, "the count of cases"));
         }
         self.cases = Some((0, count));
         // With all the input on one line, the count cannot have a line to itself.
@@ -128,11 +138,11 @@ impl Reader {
         Span::new(range.start, range.end.min(self.scanner.line_at(range.start).end))
     }
 
-    pub fn has_guessed(&self) -> bool {
-        self.guessed
+    pub fn has_used_stand_in(&self) -> bool {
+        self.used_stand_in
     }
 
-    /// An error, which a strict reader notes and goes on from.
+    /// A strict reader notes the error and goes on. A lenient one fails with it.
     pub fn breach(&mut self, breach: Diagnostic) -> Result<(), Diagnostic> {
         if !self.strict {
             return Err(breach);
@@ -148,7 +158,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Moves on to a token that counts as so many values of the current line.
+    /// Prepares to take the next token, which counts as `values` values of the current line.
     #[inline]
     fn enter(&mut self, spec: &FormSpec, values: usize, repeat: Repeat) -> Result<(), Diagnostic> {
         if self.scanner.is_done() {
@@ -157,7 +167,7 @@ impl Reader {
         self.first_declared.get_or_insert(spec.span);
         self.last_declared = Some(spec.span);
         if self.strict {
-            self.judge_gap(spec, values)?;
+            self.check_gap(spec, values)?;
         }
         if self.lists.last().is_some_and(|open| open.list.rest && !open.list.lines) {
             return Ok(());
@@ -183,7 +193,7 @@ impl Reader {
 
     fn begin_list(&mut self, list: &Arc<ListSpec>, count: Option<i64>) -> Result<(), Diagnostic> {
         if let Some(count @ ..0) = count {
-            return Err(mistakes::negative_count(&list.spec, count));
+            return Err(messages::negative_count(&list.spec, count));
         }
         self.lists.push(OpenList { list: list.clone(), count, begun: 0, start: self.scanner.at });
         Ok(())
@@ -203,6 +213,7 @@ impl Reader {
         if !more {
             self.lists.pop();
             self.last_value = None;
+            // An empty list that has a line to itself takes up one blank line.
             if begun == 0 && !list.lines && !self.layout.is_mid_line() && self.scanner.breaks > 1 {
                 self.scanner.breaks -= 1;
             }
@@ -237,7 +248,7 @@ impl Reader {
         }
     }
 
-    /// Passes a blank line if one comes next.
+    /// Skips a blank line if one comes next, and says whether it did.
     fn take_blank_line(&mut self, may_be_double_spaced: bool) -> bool {
         if self.scanner.breaks < 2 {
             return false;

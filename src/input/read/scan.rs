@@ -8,14 +8,14 @@ use crate::diagnostic::Span;
 /// The count of line breaks that stands for the end of the text.
 const AT_END: u32 = u32::MAX;
 
-/// Always rests on the start of a token, or at the end of the text.
+/// A position in the text, which is always the start of a token or the end of the text.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scanner {
     text: Arc<String>,
     pub at: usize,
     /// Where the last token ended.
     pub last_end: usize,
-    /// How many line breaks lie between the two. The start of the text counts as one.
+    /// How many line breaks lie between `last_end` and `at`. The start of the text counts as one.
     pub breaks: u32,
 }
 
@@ -50,7 +50,7 @@ impl Scanner {
         margin.unwrap_or("").chars().filter(|&it| !is_invisible(it)).count()
     }
 
-    /// Takes a token of that many bytes, and the space after it.
+    /// Takes a token of `length` bytes and the space after it, and gives the token's span.
     #[inline]
     pub fn advance(&mut self, length: usize) -> Span {
         let span = Span::new(self.at, self.at + length);
@@ -78,7 +78,8 @@ impl Scanner {
         span
     }
 
-    /// The next character, or what lies before the next space or the first of the `stops`.
+    /// The next token, without taking it. It is one character if `packed`, and otherwise runs to
+    /// the next space or the first of the `terminators`.
     pub fn token(&self, packed: bool, terminators: &[String]) -> &str {
         let rest = self.rest();
         let ends = |&(at, next): &(usize, char)| {
@@ -107,7 +108,7 @@ impl Scanner {
 
     /// How many spaces every line starts with.
     pub fn indentation(&self) -> usize {
-        let depth = |line: &str| line.chars().filter(|&it| !is_invisible(it)).position(is_ink);
+        let depth = |line: &str| line.chars().filter(|&it| !is_invisible(it)).position(is_visible);
         self.text.split(['\n', '\r']).filter_map(depth).min().unwrap_or(0)
     }
 }
@@ -122,7 +123,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn count_values(text: &str, packed: bool) -> usize {
-    if packed { text.chars().filter(|&it| is_ink(it)).count() } else { words(text).count() }
+    if packed { text.chars().filter(|&it| is_visible(it)).count() } else { words(text).count() }
 }
 
 pub(super) fn starts_with_any(text: &str, terminators: &[String]) -> bool {
@@ -133,7 +134,7 @@ pub(super) fn is_blank(character: char) -> bool {
     character.is_whitespace() || is_invisible(character)
 }
 
-fn is_ink(character: char) -> bool {
+fn is_visible(character: char) -> bool {
     !is_blank(character)
 }
 
@@ -157,7 +158,8 @@ pub(super) fn plain_number(bytes: &[u8]) -> Option<(i64, usize)> {
     plain.then(|| (if start == 1 { -value } else { value }, end))
 }
 
-/// Reads the digits and the minus signs of word processors and East Asian keyboards too.
+/// Parses a number, allowing the digits and minus signs of word processors and East Asian
+/// keyboards.
 pub(super) fn any_number(token: &str) -> Result<i64, std::num::ParseIntError> {
     let ascii = |character| match character {
         '０'..='９' => char::from(b'0' + (u32::from(character) - u32::from('０')) as u8),

@@ -1,4 +1,5 @@
-//! Holds the spaces of an input to what any solution's way of reading would get through.
+//! Tests the white space of an input, so that a valid input is one that any usual solution can
+//! read.
 //!
 //! A plain solution splits a line of numbers at ASCII white space, and takes any other line as it
 //! stands, by the positions of its characters. Only a strict reader makes these tests.
@@ -8,12 +9,12 @@ use std::ops::Range;
 use super::Reader;
 use super::scan::{any_number, first_line, is_blank, words};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::mistakes::quoted;
+use crate::input::messages::quoted;
 use crate::input::spec::FormSpec;
 
 impl Reader {
-    /// Tests the space before a token that counts as so many values. A literal counts as none.
-    pub(super) fn judge_gap(&mut self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
+    /// Tests the space before a token that counts as `values` values. A literal counts as none.
+    pub(super) fn check_gap(&mut self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
         self.refuse_special_space(self.scanner.last_end..self.scanner.at)?;
         if self.scanner.breaks > 1 && !self.lists.iter().any(|open| open.list.rest) {
             let breach = Diagnostic::error("blank-line", "the layout has no blank line here");
@@ -21,18 +22,18 @@ impl Reader {
             self.breach(breach.help("remove the blank line"))?;
         }
         let value = Some(spec.span).filter(|_| values > 0);
-        let follows_its_like = std::mem::replace(&mut self.last_value, value) == value;
+        let follows_same_form = std::mem::replace(&mut self.last_value, value) == value;
         // The space between two whole rows is reported as a line that is too long.
         let is_mid_row = self.layout.is_mid_line()
             || self.lists.iter().any(|open| open.list.rest && !open.list.lines);
-        if value.is_some() && follows_its_like && is_mid_row && self.scanner.breaks == 0 {
-            self.judge_spacing_of_row(spec)?;
+        if value.is_some() && follows_same_form && is_mid_row && self.scanner.breaks == 0 {
+            self.check_spacing_of_row(spec)?;
         }
         Ok(())
     }
 
     /// Tests the space between two values of one row or list. A line is reported only once.
-    fn judge_spacing_of_row(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+    fn check_spacing_of_row(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         let gap = self.scanner.gap();
         let is_wrong = if spec.packed { gap.contains([' ', '\t']) } else { gap.is_empty() };
         if !is_wrong || self.scanner.at < self.misspaced_row_end {

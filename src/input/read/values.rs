@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::input::spec::{
     Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
-use crate::input::{SizeConstraint, Supply, mistakes};
+use crate::input::{SizeConstraint, Supply, messages};
 
 impl Supply for Reader {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
@@ -22,7 +22,7 @@ impl Supply for Reader {
         if limits.holds(number) {
             return Ok(number);
         }
-        self.unknown_code(spec, span, &mistakes::known_numbers(limits), !limits.is_empty())?;
+        self.unknown_code(spec, span, &messages::known_numbers(limits), !limits.is_empty())?;
         Ok(limits.low)
     }
 
@@ -121,13 +121,13 @@ impl Reader {
         limits: Limits,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        if !self.minds_limits() {
+        if !self.checks_limits() {
             return Ok(());
         }
         self.starts_beyond_limits |= span.range().start == self.first;
         let make = if self.strict { Diagnostic::error } else { Diagnostic::warning };
-        let finding = make("beyond-limits", mistakes::beyond_limits(spec, value, limits))
-            .at_input(span, mistakes::known_numbers(limits))
+        let finding = make("beyond-limits", messages::beyond_limits(spec, value, limits))
+            .at_input(span, messages::known_numbers(limits))
             .at(spec.span, "declared here");
         if self.strict {
             return self.breach(finding);
@@ -137,8 +137,8 @@ impl Reader {
         Ok(())
     }
 
-    /// A lenient reader warns only once.
-    pub(super) fn minds_limits(&self) -> bool {
+    /// Whether values are still tested against their limits. A lenient reader warns only once.
+    pub(super) fn checks_limits(&self) -> bool {
         self.strict || self.findings.is_empty()
     }
 
@@ -159,19 +159,19 @@ impl Reader {
         let span = Span::new(self.scanner.at, self.scanner.at + token.len());
         let value = any_number(token).map_err(|error| match error.kind() {
             IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
-                mistakes::too_large(spec, token, span)
+                messages::too_large(spec, token, span)
             }
-            _ => self.blame(mistakes::not_a_number(spec, token, span)),
+            _ => self.blame(messages::not_a_number(spec, token, span)),
         })?;
         if self.strict && token != value.to_string() {
-            let message = format!("a judge would write {} as `{value}`", mistakes::quoted(token));
+            let message = format!("a judge would write {} as `{value}`", messages::quoted(token));
             let breach = Diagnostic::error("unusual-number", message).at_input(span, "here");
             self.breach(breach.help(format!("write `{value}`")))?;
         }
         Ok((value, self.scanner.advance(span.range().len())))
     }
 
-    /// The symbol and the length of the next token, if that is a code.
+    /// The symbol of the next token if that is a code, and the token's length.
     #[inline]
     pub(super) fn peek_code(&self, spec: &FormSpec, codebook: &Codebook) -> (Option<i64>, usize) {
         let token = self.scanner.token(spec.packed, &spec.terminators);
@@ -194,10 +194,12 @@ impl Reader {
             return Ok(symbol);
         }
         let stand_in = codebook.entries().first().map(|entry| entry.1);
-        self.unknown_code(spec, span, &mistakes::known_codes(codebook), stand_in.is_some())?;
+        self.unknown_code(spec, span, &messages::known_codes(codebook), stand_in.is_some())?;
         Ok(stand_in.unwrap_or(0))
     }
 
+    /// Reports an unknown code. If the caller `has_stand_in` to give for it, a strict reader goes
+    /// on.
     pub(super) fn unknown_code(
         &mut self,
         spec: &FormSpec,
@@ -205,16 +207,16 @@ impl Reader {
         known: &str,
         has_stand_in: bool,
     ) -> Result<(), Diagnostic> {
-        let error = mistakes::unknown_code(spec, &self.scanner.text()[span.range()], span, known);
+        let error = messages::unknown_code(spec, &self.scanner.text()[span.range()], span, known);
         let error = self.explain(self.blame(error));
         if !has_stand_in || error.code() != "unknown-code" {
             return Err(error);
         }
-        self.guessed = true;
+        self.used_stand_in = true;
         self.breach(error)
     }
 
-    /// Any space in the literal stands for any space in the text, or none.
+    /// Takes a literal. A space in it matches any amount of space in the text, or none.
     pub(super) fn read_literal(
         &mut self,
         spec: &FormSpec,
@@ -225,7 +227,7 @@ impl Reader {
             if !self.scanner.rest().starts_with(word) {
                 let token = self.scanner.token(false, &[]);
                 let span = Span::new(self.scanner.at, self.scanner.at + token.len());
-                let found = mistakes::quoted(token);
+                let found = messages::quoted(token);
                 let message = format!("the input should have `{word}` here, but has {found}");
                 let error = Diagnostic::error("missing-text", message)
                     .at_input(span, format!("expected `{word}`"))
@@ -243,7 +245,8 @@ impl Reader {
         Ok(())
     }
 
-    /// Text that starts a line keeps whatever indentation the other lines do not share.
+    /// Takes the rest of the line. Text that starts a line keeps whatever indentation the other
+    /// lines do not share.
     fn take_line(&mut self, spec: &FormSpec) -> Result<String, Diagnostic> {
         let mut indent = self.scanner.margin();
         if indent > 0 {

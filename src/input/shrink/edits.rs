@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use crate::input::spec::placing_of;
-use crate::input::tape::{Cut, Entry, Number, Picture, Tape};
+use crate::input::tape::{Cut, Entry, GridSymbols, Number, Tape};
 
-/// Up to this size, a cut is tried through every row together with every column.
+/// Up to this size, every combination of a row and a column is tried as the cut.
 const FULLY_CUT: usize = 12;
-/// The most parts that a long list, picture or run of picks is divided into at once. Once the
-/// sizes have fallen, that is down to single items.
+/// The most parts into which a long list, grid or run of picks is divided at once.
 const MOST_PARTS: usize = 256;
+
+/// With how many of the sizes after it a size is lowered together.
+const PARTNERS: usize = 3;
 
 /// Lists the edits of one entry.
 pub(super) type Pass = fn(&Tape, usize) -> Vec<Edit>;
@@ -19,10 +21,10 @@ pub(super) const ALL_PASSES: [Pass; 3] = [values, sizes, pairs_of_sizes];
 
 #[derive(Clone, Debug)]
 pub(super) enum Edit {
-    /// Lowers the sizes at these entries by so much, dropping what lies at the cut.
+    /// Lowers the sizes at these entries by an amount, dropping what lies at the cut.
     Lower(Vec<usize>, i64, Cut),
     Replace(usize, Entry),
-    /// Gives some cells of a picture this symbol.
+    /// Gives some cells of a grid this symbol.
     Paint(usize, Range<usize>, i64),
     /// Gives some picks this index.
     Repick(usize, Range<usize>, usize),
@@ -39,7 +41,7 @@ impl Edit {
             }
             Self::Replace(at, entry) => tape.entries[*at] = entry.clone(),
             Self::Paint(at, cells, symbol) => {
-                if let Entry::Picture(picture) = &mut tape.entries[*at] {
+                if let Entry::Grid(picture) = &mut tape.entries[*at] {
                     picture.symbols[cells.clone()].fill(*symbol);
                 }
             }
@@ -57,7 +59,8 @@ impl Edit {
         (tape, Cut::END)
     }
 
-    /// Whether it works on a part of its entry, so that the edits before it have hardly changed.
+    /// Whether it changes only a part of its entry, so that after it succeeds the edits before it
+    /// need not be tried again at once.
     pub fn is_one_of_many(&self) -> bool {
         !matches!(self, Self::Lower(..) | Self::Replace(..))
     }
@@ -73,7 +76,8 @@ fn lower(entry: &mut Entry, by: i64) {
     }
 }
 
-/// For a size, about how many items it stands for and how far it can fall.
+/// For an entry that is a size which can fall: about how many items it stands for, and how far it
+/// can fall.
 fn size_of(entry: &Entry) -> Option<(usize, i64)> {
     match entry {
         Entry::Number(Number { value, limits, is_size: true }) => {
@@ -88,23 +92,24 @@ fn size_of(entry: &Entry) -> Option<(usize, i64)> {
     .filter(|&(_, room)| room > 0)
 }
 
+/// Lowers one size, by as much as possible and then by ever less.
 fn sizes(tape: &Tape, at: usize) -> Vec<Edit> {
     let Some((size, room)) = size_of(&tape.entries[at]) else { return Vec::new() };
     let steps = halvings(room).flat_map(|by| cuts(size, by as usize).map(move |cut| (by, cut)));
     steps.map(|(by, cut)| Edit::Lower(vec![at], by, cut)).collect()
 }
 
-/// One size may be bound to another, as a board is to what stands on it.
+/// Lowers a size together with one of the next few, since an assumption may tie the two.
 fn pairs_of_sizes(tape: &Tape, at: usize) -> Vec<Edit> {
     let Some((size, _)) = size_of(&tape.entries[at]) else { return Vec::new() };
     let later = (at + 1..tape.entries.len()).filter(|&it| size_of(&tape.entries[it]).is_some());
-    let pairs = later.take(3).flat_map(|other| cuts(size, 1).map(move |cut| (other, cut)));
+    let pairs = later.take(PARTNERS).flat_map(|other| cuts(size, 1).map(move |cut| (other, cut)));
     // A size that must stay odd or even falls by two, which halving may step over.
     let by_two = cuts(size, 2).map(|cut| Edit::Lower(vec![at], 2, cut));
     pairs.map(|(other, cut)| Edit::Lower(vec![at, other], 1, cut)).chain(by_two).collect()
 }
 
-/// The places where so many items, rows or columns can be taken out.
+/// The cuts to try, for taking `by` of `size` items, rows or columns out.
 fn cuts(size: usize, by: usize) -> impl Iterator<Item = Cut> {
     const END: usize = usize::MAX;
     let corners = [(END, END), (0, 0), (0, END), (END, 0)];
@@ -115,6 +120,7 @@ fn cuts(size: usize, by: usize) -> impl Iterator<Item = Cut> {
     corners.into_iter().chain(diagonal).chain(others).map(|(row, column)| Cut { row, column })
 }
 
+/// Simplifies an entry that is not a size.
 fn values(tape: &Tape, at: usize) -> Vec<Edit> {
     let replace = |entry| Edit::Replace(at, entry);
     match &tape.entries[at] {
@@ -137,12 +143,13 @@ fn values(tape: &Tape, at: usize) -> Vec<Edit> {
             let shorter = parts(characters.len()).filter(|part| part.len() < characters.len());
             shorter.map(|part| replace(Entry::Text(without(part)))).collect()
         }
-        Entry::Picture(picture) => paintings(at, picture),
+        Entry::Grid(picture) => grid_edits(at, picture),
         Entry::Picks(picks) if !picks.is_size => {
             let picks = &picks.picks;
-            let says_much = |part: &Range<usize>| picks[part.clone()].iter().any(|it| it.index > 0);
-            let zeroed = parts(picks.len()).filter(says_much).map(|it| Edit::Repick(at, it, 0));
-            let dropped = parts(picks.len()).filter(says_much).map(|it| Edit::DropPicks(at, it));
+            let is_reducible =
+                |part: &Range<usize>| picks[part.clone()].iter().any(|it| it.index > 0);
+            let zeroed = parts(picks.len()).filter(is_reducible).map(|it| Edit::Repick(at, it, 0));
+            let dropped = parts(picks.len()).filter(is_reducible).map(|it| Edit::DropPicks(at, it));
             let lowered = picks.iter().enumerate().take(MOST_PARTS).flat_map(|(which, pick)| {
                 let indices = nearer(pick.index as i64, 0).skip(1);
                 indices.map(move |index| Edit::Repick(at, which..which + 1, index as usize))
@@ -153,10 +160,10 @@ fn values(tape: &Tape, at: usize) -> Vec<Edit> {
     }
 }
 
-fn paintings(at: usize, picture: &Picture) -> Vec<Edit> {
-    let Picture { symbols, plain, numbers, .. } = picture;
-    let says_much = |part: &Range<usize>| symbols[part.clone()].iter().any(|it| it != plain);
-    let cleared = parts(symbols.len()).filter(says_much).map(|it| Edit::Paint(at, it, *plain));
+fn grid_edits(at: usize, picture: &GridSymbols) -> Vec<Edit> {
+    let GridSymbols { symbols, plain, numbers, .. } = picture;
+    let is_reducible = |part: &Range<usize>| symbols[part.clone()].iter().any(|it| it != plain);
+    let cleared = parts(symbols.len()).filter(is_reducible).map(|it| Edit::Paint(at, it, *plain));
     let is_number = |&(_, &symbol): &(usize, &i64)| {
         symbol != *plain && numbers.holds(symbol) && placing_of(symbol).is_none()
     };
@@ -167,7 +174,7 @@ fn paintings(at: usize, picture: &Picture) -> Vec<Edit> {
     cleared.chain(lowered).collect()
 }
 
-/// The whole, its halves, their halves, and so on.
+/// Ranges that cover a length: the whole, its halves, their halves, and so on.
 fn parts(length: usize) -> impl Iterator<Item = Range<usize>> {
     let widths = halvings(length as i64).map(|width| width as usize);
     widths.take_while(move |width| length / width <= MOST_PARTS).flat_map(move |width| {
@@ -175,7 +182,8 @@ fn parts(length: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The target, its next few neighbours, and then values ever nearer to where it started.
+/// Values to try in place of `value`: the target, its next few neighbours, and then ever nearer to
+/// `value`.
 fn nearer(value: i64, target: i64) -> impl Iterator<Item = i64> {
     const NEIGHBOURS: i64 = 3;
     let gap = value.saturating_sub(target);
@@ -185,7 +193,7 @@ fn nearer(value: i64, target: i64) -> impl Iterator<Item = i64> {
     steps.map(move |step| target + sign * step)
 }
 
-/// From `first` down to 1.
+/// `first`, half of it, and so on down to 1.
 fn halvings(first: i64) -> impl Iterator<Item = i64> {
     std::iter::successors(Some(first), |it| Some(it / 2)).take_while(|&it| it > 0)
 }

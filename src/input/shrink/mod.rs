@@ -11,14 +11,16 @@ use std::sync::Arc;
 
 use self::edits::{ALL_PASSES, Edit, Pass, SIZE_PASSES};
 use super::draw::Size;
-use super::sample::{Sample, Undrawn, Workshop};
+use super::sample::{Sample, Sampler, Undrawn};
 use super::trial::SetUp;
 use crate::diagnostic::Diagnostic;
 
-/// How many inputs are drawn afresh in the hope of a smaller one, and how many are judged.
+/// At most this many small inputs are drawn afresh, in the hope of one that fails too.
 const FRESH_DRAWS: u64 = 1_000;
+/// At most this many of those are judged.
 const FRESH_TRIALS: usize = 200;
-/// An input that is tiny already has little to gain, and each trial is a run of the solution.
+/// Bounds those trials further for a tiny input, since it has little to gain and each trial runs
+/// the solution.
 const TRIALS_FOR_EACH_VALUE: usize = 3;
 
 /// Says which of some inputs is the first to fail in the way that matters.
@@ -26,6 +28,7 @@ pub(crate) type Judge<'a> = &'a mut dyn FnMut(&[&str]) -> Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
+    /// The input with this index is the first that fails.
     Fails(usize),
     AllPass,
     /// No more will be judged.
@@ -35,23 +38,26 @@ pub(crate) enum Verdict {
 struct Stopped;
 
 struct Shrinker<'a, S> {
-    workshop: &'a mut Workshop<S>,
+    sampler: &'a mut Sampler<S>,
     judge: Judge<'a>,
+    /// How many candidates the judge is given at once.
     batch: usize,
     /// How many more inputs may be judged.
-    allowance: usize,
+    budget: usize,
     best: Sample,
     /// The hashes of the texts that are known to pass, or to be invalid.
-    useless: BTreeSet<u64>,
-    /// Whether the set-up ends in an error on the first input, so that others like it are wanted.
+    rejected: BTreeSet<u64>,
+    /// Whether the failure being shrunk is an error in the set-up, so that candidates with one
+    /// count as valid.
     seeks_error: bool,
     /// The first error in the rules that was met and not sought, with the text that led to it.
     stray_error: Option<(Diagnostic, String)>,
 }
 
-impl<S: SetUp> Workshop<S> {
-    /// Gives the judge ever smaller inputs, `batch` at a time. The last that fails is the least.
-    /// If the set-up of another input on the way ends in an error, this gives that and its text.
+impl<S: SetUp> Sampler<S> {
+    /// Gives the judge ever smaller inputs, `batch` at a time. The last that it finds to fail is
+    /// the result. If the set-up of a candidate ends in an unrelated error, this returns that error
+    /// and the text.
     pub fn shrink(
         &mut self,
         sample: Sample,
@@ -60,12 +66,12 @@ impl<S: SetUp> Workshop<S> {
     ) -> Option<(Diagnostic, String)> {
         let mut shrinker = Shrinker {
             seeks_error: self.is_valid(&sample.shared_text()).is_err(),
-            workshop: self,
+            sampler: self,
             judge,
             batch,
-            allowance: usize::MAX,
+            budget: usize::MAX,
             best: sample,
-            useless: BTreeSet::new(),
+            rejected: BTreeSet::new(),
             stray_error: None,
         };
         _ = shrinker.run();
@@ -74,45 +80,48 @@ impl<S: SetUp> Workshop<S> {
 }
 
 impl<S: SetUp> Shrinker<'_, S> {
-    /// Sizes come first, since each that falls saves many edits of the values.
+    /// Lowers the sizes first, since each that falls saves many edits of the values.
     fn run(&mut self) -> Result<(), Stopped> {
         self.lower_sizes()?;
-        // Edits stall where sizes must fall together with what they hold; a new start may not.
+        // Edits get stuck where a size and its contents must change together, and a fresh draw may
+        // not.
         let (mut seeds, mut trials) = (0..FRESH_DRAWS, FRESH_TRIALS);
         loop {
-            self.allowance = trials.min(TRIALS_FOR_EACH_VALUE * self.best.values());
+            self.budget = trials.min(TRIALS_FOR_EACH_VALUE * self.best.values());
             let found = self.first_failing(&mut seeds, Self::fresh)?;
-            trials = std::mem::replace(&mut self.allowance, usize::MAX);
+            trials = std::mem::replace(&mut self.budget, usize::MAX);
             if !found {
-                return self.edit_to_a_standstill(&ALL_PASSES);
+                return self.edit_to_a_fixed_point(&ALL_PASSES);
             }
             self.lower_sizes()?;
         }
     }
 
-    /// Goes over from what the generators picked to what they made, if assumptions keep that sound.
+    /// Drops cases and lowers sizes. Then, where that is sound, it switches from editing the picks
+    /// of generators to editing the values that they made.
     fn lower_sizes(&mut self) -> Result<(), Stopped> {
         self.drop_cases()?;
-        self.edit_to_a_standstill(&SIZE_PASSES)?;
+        self.edit_to_a_fixed_point(&SIZE_PASSES)?;
         if self.best.follows_generators
-            && self.workshop.may_edit_generated
-            && let Some(plain) = self.workshop.sample_of(self.best.shared_text())
+            && self.sampler.may_edit_generated
+            && let Some(plain) = self.sampler.sample_of(self.best.shared_text())
         {
             self.best = plain;
-            self.edit_to_a_standstill(&SIZE_PASSES)?;
+            self.edit_to_a_fixed_point(&SIZE_PASSES)?;
         }
         Ok(())
     }
 
     fn fresh(&mut self, seed: u64) -> Option<Sample> {
-        let fresh = match self.workshop.draw_briefly(seed, Size::Small) {
+        let fresh = match self.sampler.draw_briefly(seed, Size::Small) {
             Ok(fresh) | Err(Undrawn::Untestable(_, fresh)) => fresh,
             Err(undrawn) => return self.pass_over(undrawn),
         };
         (fresh.values() < self.best.values()).then_some(fresh)
     }
 
-    /// Tries each case alone, and then the input without each, as one may spoil the next.
+    /// Tries each case alone, and then the input without each, since a failure may need an earlier
+    /// case.
     fn drop_cases(&mut self) -> Result<(), Stopped> {
         for is_only_open_list in [true, false] {
             while self.best.cases.len() > 1 {
@@ -120,7 +129,7 @@ impl<S: SetUp> Shrinker<'_, S> {
                     let mut cases = shrinker.best.cases.clone();
                     let case = cases.remove(index);
                     let cases = if is_only_open_list { vec![case] } else { cases };
-                    Some(shrinker.workshop.assemble(cases, shrinker.best.follows_generators))
+                    Some(shrinker.sampler.assemble(cases, shrinker.best.follows_generators))
                 };
                 if !self.first_failing(&mut (0..self.best.cases.len()), without)? {
                     break;
@@ -130,7 +139,7 @@ impl<S: SetUp> Shrinker<'_, S> {
         Ok(())
     }
 
-    fn edit_to_a_standstill(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
+    fn edit_to_a_fixed_point(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
         loop {
             let mut progress = false;
             for case in 0..self.best.cases.len() {
@@ -167,7 +176,7 @@ impl<S: SetUp> Shrinker<'_, S> {
     fn edited(&mut self, index: usize, edit: &Edit) -> Option<Sample> {
         let Sample { cases, follows_generators, .. } = &self.best;
         let (old, place) = (&cases[index], (index as i64 + 1, cases.len() as i64));
-        let new = match self.workshop.replay(place, edit.apply(&old.tape), *follows_generators) {
+        let new = match self.sampler.replay(place, edit.apply(&old.tape), *follows_generators) {
             Ok(new) => new,
             Err(undrawn) => return self.pass_over(undrawn),
         };
@@ -176,10 +185,11 @@ impl<S: SetUp> Shrinker<'_, S> {
         }
         let mut cases = cases.clone();
         cases[index] = Arc::new(new);
-        Some(self.workshop.assemble(cases, *follows_generators))
+        Some(self.sampler.assemble(cases, *follows_generators))
     }
 
-    /// Takes the first candidate that fails as the best, and leaves `keys` just after its key.
+    /// Makes a candidate for each key, and takes the first that fails as the new best. Says whether
+    /// there was one, and leaves `keys` just after its key.
     fn first_failing<K: Copy>(
         &mut self,
         keys: &mut (impl Iterator<Item = K> + Clone),
@@ -188,8 +198,8 @@ impl<S: SetUp> Shrinker<'_, S> {
         loop {
             let mut batch: Vec<(Sample, _)> = Vec::new();
             let mut is_exhausted = false;
-            while batch.len() < self.batch.min(self.allowance) && !is_exhausted {
-                if self.workshop.set_up.is_stopped() {
+            while batch.len() < self.batch.min(self.budget) && !is_exhausted {
+                if self.sampler.set_up.is_stopped() {
                     return Err(Stopped);
                 }
                 let Some(key) = keys.next() else {
@@ -206,13 +216,13 @@ impl<S: SetUp> Shrinker<'_, S> {
                 Verdict::Fails(index) => index,
                 Verdict::AllPass => texts.len(),
             };
-            self.allowance -= texts.len().min(passed + 1);
-            self.useless.extend(texts[..passed].iter().map(|text| hash(text)));
+            self.budget -= texts.len().min(passed + 1);
+            self.rejected.extend(texts[..passed].iter().map(|text| hash(text)));
             if passed < batch.len() {
                 (self.best, *keys) = batch.swap_remove(passed);
                 return Ok(true);
             }
-            if is_exhausted || self.allowance == 0 {
+            if is_exhausted || self.budget == 0 {
                 return Ok(false);
             }
         }
@@ -220,21 +230,22 @@ impl<S: SetUp> Shrinker<'_, S> {
 
     fn is_worth_judging(&mut self, sample: &Sample) -> bool {
         let key = hash(sample.text());
-        if self.useless.contains(&key) || sample.text() == self.best.text() {
+        if self.rejected.contains(&key) || sample.text() == self.best.text() {
             return false;
         }
-        let is_valid = self.workshop.is_valid(&sample.shared_text()).unwrap_or_else(|error| {
+        let is_valid = self.sampler.is_valid(&sample.shared_text()).unwrap_or_else(|error| {
             if !self.seeks_error {
                 self.note_stray(error, sample.text());
             }
             self.seeks_error
         });
         if !is_valid {
-            self.useless.insert(key);
+            self.rejected.insert(key);
         }
         is_valid
     }
 
+    /// Gives no candidate for a draw that failed, but keeps any error in the rules that it met.
     fn pass_over(&mut self, undrawn: Undrawn) -> Option<Sample> {
         if let Undrawn::Unfinished(error, text) = undrawn {
             self.note_stray(error, &text);
@@ -243,7 +254,7 @@ impl<S: SetUp> Shrinker<'_, S> {
     }
 
     fn note_stray(&mut self, error: Diagnostic, text: &str) {
-        if self.stray_error.is_none() && !self.workshop.set_up.is_stopped() {
+        if self.stray_error.is_none() && !self.sampler.set_up.is_stopped() {
             self.stray_error = Some((error, text.into()));
         }
     }

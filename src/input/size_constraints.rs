@@ -2,11 +2,12 @@
 
 use super::spec::{Limits, SizeConstraint};
 
-/// Two rules that only push each other on, as `rows < cols` and `cols < rows` do, never settle.
+/// Contradictory constraints, such as `rows < cols` and `cols < rows`, would narrow the limits for
+/// ever.
 const MOST_PASSES: usize = 8;
 
-/// Narrows the limits of the rows and the columns until each end suits every rule. An end at the
-/// extreme of `i64` stands for none.
+/// Narrows the limits of the rows and the columns by interval propagation. An end at the extreme of
+/// `i64` means that there is no limit.
 pub(super) fn narrowed(rules: &[SizeConstraint], mut sides: [Limits; 2]) -> [Limits; 2] {
     for _ in 0..MOST_PASSES {
         for rule in rules {
@@ -36,6 +37,7 @@ impl SizeConstraint {
     }
 }
 
+/// The two ends of a range, with `None` for no limit.
 fn ends(Limits { low, high }: Limits) -> [Option<i128>; 2] {
     [(low != i64::MIN).then_some(low.into()), (high != i64::MAX).then_some(high.into())]
 }

@@ -1,4 +1,4 @@
-//! The words for what can be wrong with a value, whether it was read or drawn.
+//! The messages for what can be wrong with a value, whether it was read or drawn.
 
 use super::spec::{Codebook, FormSpec, Limits, spelling};
 use crate::diagnostic::{Diagnostic, Span};
@@ -77,7 +77,7 @@ pub(super) fn negative_count(spec: &FormSpec, count: i64) -> Diagnostic {
         .at(spec.span, "its count is negative")
 }
 
-/// A reason to draw again.
+/// An error that refuses this attempt at a draw, so that another is made.
 pub(super) fn undrawable(spec: &FormSpec, message: String) -> Diagnostic {
     Diagnostic::error("cannot-draw", message).at(spec.span, "declared here")
 }

@@ -1,7 +1,10 @@
-//! Draws the cells of a grid: a background, a mix of other symbols at some density, perhaps in
-//! clusters or within a border, and exactly as many of a symbol as the rules are known to want.
+//! Makes the fresh choices for a grid: a background, a mix of other symbols at some density,
+//! perhaps in clusters or within a border, and as many of a symbol as the assumptions are known to
+//! want.
+//!
+//! The weights and percentages here are heuristics. Changing one changes what every seed draws.
 
-use super::chance::{Chance, modest};
+use super::random::{Random, default_limits};
 use crate::input::spec::{
     Alphabet, GridFace, GridSpec, Limits, Quota, Role, placing_of, placing_symbol,
 };
@@ -12,22 +15,23 @@ const CHARACTERS: &[u8] = b".#ab";
 /// A range of numbers that is wider than this is sampled, rather than listed.
 const LISTED_NUMBERS: i64 = 12;
 
-/// Symbols that get a set number of cells.
-struct Ration {
+/// A number of cells that are set aside for certain symbols.
+struct Reservation {
     symbols: Vec<i64>,
     cells: Limits,
 }
 
-/// The rations go to the layer's `lucky_face`.
+/// The symbols of one face in reading order. Only the `reserved_face` of a layer gets the
+/// reservations.
 pub(super) fn draw(
-    chance: &mut Chance,
+    random: &mut Random,
     grid: &GridSpec,
     face: &GridFace,
-    lucky_face: usize,
+    reserved_face: usize,
 ) -> Vec<i64> {
     let count: usize = face.extent.iter().product();
-    let mut rations = rations(chance, grid, face, count);
-    let mut symbols = palette(chance, grid, face.limits);
+    let mut reservations = reservations(random, grid, face, count);
+    let mut symbols = palette(random, grid, face.limits);
     let is_capped = |symbol: &i64| {
         let caps = |quota: &Quota| quota.symbols.holds(*symbol) && quota.cells.high < count as i64;
         face.quotas.iter().any(caps)
@@ -38,52 +42,60 @@ pub(super) fn draw(
     if symbols.is_empty() {
         symbols.push(plain);
     }
-    let usual = symbols.contains(&plain) && chance.percent(70);
-    let background = if usual { plain } else { chance.one_of(&symbols) };
+    let usual = symbols.contains(&plain) && random.percent(70);
+    let background = if usual { plain } else { random.one_of(&symbols) };
     let mut mix = Vec::new();
     for &symbol in symbols.iter().filter(|&&symbol| symbol != background) {
-        match chance.below(10) {
+        // Each other symbol is left out, or is rare, or joins the mix with some weight.
+        match random.below(10) {
             0 => {}
             1 if symbols.len() > 2 => {
-                rations.push(Ration { symbols: vec![symbol], cells: Limits::new(1, 2) });
+                reservations.push(Reservation { symbols: vec![symbol], cells: Limits::new(1, 2) });
             }
             weight => mix.extend(std::iter::repeat_n(symbol, [1, 1, 2, 5][weight % 4])),
         }
     }
-    let mut cells = fill(chance, grid, face, background, &mix);
+    let mut cells = fill(random, grid, face, background, &mix);
     for cell in cells.iter_mut().filter(|cell| is_capped(cell)) {
         *cell = background;
     }
     let [_, rows, columns] = face.extent;
-    let bordered = rows.min(columns) > 2 && chance.percent(15);
+    let bordered = rows.min(columns) > 2 && random.percent(15);
     let on_border = |index: usize| {
         let [_, row, column] = unflatten(index, face.extent);
         bordered && (row % (rows - 1) == 0 || column % (columns - 1) == 0)
     };
     if bordered {
         symbols.retain(|&symbol| placing_of(symbol).is_none());
-        let wall = if symbols.is_empty() { plain } else { chance.one_of(&symbols) };
+        let wall = if symbols.is_empty() { plain } else { random.one_of(&symbols) };
         (0..count).filter(|&index| on_border(index)).for_each(|index| cells[index] = wall);
     }
-    if face.index == lucky_face && !rations.is_empty() {
+    if face.index == reserved_face && !reservations.is_empty() {
         let mut free: Vec<usize> = (0..count).filter(|&index| !on_border(index)).collect();
-        for ration in rations {
-            for _ in 0..chance.within(ration.cells).min(free.len() as i64) {
-                cells[free.swap_remove(chance.below(free.len()))] = chance.one_of(&ration.symbols);
+        for reservation in reservations {
+            for _ in 0..random.within(reservation.cells).min(free.len() as i64) {
+                cells[free.swap_remove(random.below(free.len()))] =
+                    random.one_of(&reservation.symbols);
             }
         }
     }
     cells
 }
 
-fn rations(chance: &mut Chance, grid: &GridSpec, face: &GridFace, count: usize) -> Vec<Ration> {
-    let mut rations = Vec::new();
+/// One cell for each named piece, and the cells that each quota asks for.
+fn reservations(
+    random: &mut Random,
+    grid: &GridSpec,
+    face: &GridFace,
+    count: usize,
+) -> Vec<Reservation> {
+    let mut reservations = Vec::new();
     for (index, placing) in grid.placings.iter().enumerate() {
         let namesakes =
             (0..grid.placings.len()).filter(|&it| grid.placings[it].name == placing.name);
         if placing.name.is_some() && namesakes.clone().next() == Some(index) {
             let symbols = namesakes.map(placing_symbol).collect();
-            rations.push(Ration { symbols, cells: Limits::new(1, 1) });
+            reservations.push(Reservation { symbols, cells: Limits::new(1, 1) });
         }
     }
     for quota in &face.quotas {
@@ -91,33 +103,33 @@ fn rations(chance: &mut Chance, grid: &GridSpec, face: &GridFace, count: usize) 
         let mut symbols: Vec<i64> = codes.filter(|&symbol| quota.symbols.holds(symbol)).collect();
         let numbers = quota.symbols.overlap(face.limits);
         if grid.alphabet.has_numbers() && !numbers.is_empty() {
-            symbols.push(chance.within(numbers));
+            symbols.push(random.within(numbers));
         }
         let spare = if quota.cells.high < count as i64 { count as i64 / 3 } else { 0 };
         if !symbols.is_empty() && !quota.cells.is_empty() {
-            rations.push(Ration { symbols, cells: quota.cells.lowest(spare) });
+            reservations.push(Reservation { symbols, cells: quota.cells.lowest(spare) });
         }
     }
-    rations
+    reservations
 }
 
 /// The symbols that this draw may use.
-fn palette(chance: &mut Chance, grid: &GridSpec, limits: Limits) -> Vec<i64> {
+fn palette(random: &mut Random, grid: &GridSpec, limits: Limits) -> Vec<i64> {
     let mut symbols: Vec<i64> = grid.codebook.entries().iter().map(|entry| entry.1).collect();
     let limits = drawable(limits);
     match grid.alphabet {
         Alphabet::Codes => {}
         Alphabet::Characters => symbols.extend(CHARACTERS.iter().map(|&byte| i64::from(byte))),
-        _ if limits.width() <= LISTED_NUMBERS && chance.percent(60) => {
+        _ if limits.width() <= LISTED_NUMBERS && random.percent(60) => {
             symbols.extend(limits.low..=limits.high);
         }
         _ => {
             let plain = limits.nearest(0);
-            let near = Limits::new(plain, limits.high).lowest(chance.one_of(&[2, 4, 10, 100]));
-            let range = chance.one_of(&[near, limits]);
+            let near = Limits::new(plain, limits.high).lowest(random.one_of(&[2, 4, 10, 100]));
+            let range = random.one_of(&[near, limits]);
             symbols.push(plain);
-            symbols.extend((0..=chance.below(5)).map(|_| chance.within(range)));
-            symbols.extend(chance.percent(30).then_some(limits.high));
+            symbols.extend((0..=random.below(5)).map(|_| random.within(range)));
+            symbols.extend(random.percent(30).then_some(limits.high));
         }
     }
     symbols.retain(|&symbol| {
@@ -127,11 +139,13 @@ fn palette(chance: &mut Chance, grid: &GridSpec, limits: Limits) -> Vec<i64> {
 }
 
 fn drawable(limits: Limits) -> Limits {
-    if limits == Limits::ANY { modest(Role::Value) } else { limits }
+    if limits == Limits::ANY { default_limits(Role::Value) } else { limits }
 }
 
+/// Scatters the `mix` over the `background`. In a cluster, a cell copies the one before or above
+/// it.
 fn fill(
-    chance: &mut Chance,
+    random: &mut Random,
     grid: &GridSpec,
     face: &GridFace,
     background: i64,
@@ -142,23 +156,23 @@ fn fill(
     let wide = grid.alphabet.has_numbers() && limits.width() > 2;
     let densities: &[usize] =
         if wide { &[20, 50, 70, 85, 100, 100] } else { &[5, 10, 20, 30, 40, 50, 70, 90] };
-    let density = chance.one_of(densities);
-    let clustering = chance.one_of(&[0, 0, 0, 30, 60]);
-    let spread = wide && chance.percent(50);
-    let range = limits.lowest(chance.one_of(&[10, 100, i64::MAX, i64::MAX]));
+    let density = random.one_of(densities);
+    let clustering = random.one_of(&[0, 0, 0, 30, 60]);
+    let spread = wide && random.percent(50);
+    let range = limits.lowest(random.one_of(&[10, 100, i64::MAX, i64::MAX]));
     let mut cells = Vec::with_capacity(count);
     for index in 0..count {
-        let symbol = if clustering > 0 && index > columns && chance.percent(clustering) {
-            cells[index - chance.one_of(&[1, columns])]
-        } else if !chance.percent(density) {
+        let symbol = if clustering > 0 && index > columns && random.percent(clustering) {
+            cells[index - random.one_of(&[1, columns])]
+        } else if !random.percent(density) {
             background
-        } else if spread && chance.percent(95) {
-            let number = chance.within(range);
+        } else if spread && random.percent(95) {
+            let number = random.within(range);
             if grid.codebook.of_number(number).is_some() { background } else { number }
         } else if mix.is_empty() {
             background
         } else {
-            chance.one_of(mix)
+            random.one_of(mix)
         };
         cells.push(symbol);
     }

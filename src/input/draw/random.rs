@@ -17,18 +17,19 @@ pub(crate) enum Size {
     Max,
 }
 
-/// After so many fresh starts, a small draw suspects that it needs more room.
+/// After this many restarts a small draw tries larger sizes too, since the assumptions may need
+/// room.
 const RESTARTS_BEFORE_GROWING: u32 = 24;
 
 #[derive(Clone, Debug)]
-pub(in crate::input) struct Chance(Pcg64Mcg);
+pub(in crate::input) struct Random(Pcg64Mcg);
 
-impl Chance {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Pcg64Mcg::seed_from_u64(seed))
     }
 
-    /// The bias, at most `count` in 2^64, is of no account here.
+    /// A number in `0..count`. The bias, at most `count` in 2^64, does not matter here.
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
@@ -38,6 +39,7 @@ impl Chance {
         limits.low.wrapping_add(((u128::from(self.0.next_u64()) * count) >> 64) as i64)
     }
 
+    /// Is true this many times in a hundred.
     pub fn percent(&mut self, percent: usize) -> bool {
         self.below(100) < percent
     }
@@ -46,16 +48,18 @@ impl Chance {
         choices[self.below(choices.len())]
     }
 
-    /// At an end of the limits, or next to one.
+    /// A number at an end of the limits, next to one, or nearest to 0.
     pub fn boundary(&mut self, limits: Limits) -> i64 {
         let Limits { low, high } = limits;
         let ends = [low, low, low.saturating_add(1), high.saturating_sub(1), high, high, 0];
         limits.nearest(self.one_of(&ends))
     }
 
-    /// A number that stands once in the input. The more often a draw has had to start afresh, the
-    /// further it strays from the size that was asked for.
+    /// Draws a size or a parameter. The more often the draw has had to restart, the further it
+    /// strays from the size that was asked for.
     pub fn scaled(&mut self, role: Role, limits: Limits, size: Size, restarts: u32) -> i64 {
+        // How far above its lower limit the number may be: for `Small` one of several, for `Mid`,
+        // and for `Max`.
         let (small, mid, most): (&[i64], _, _) = match role {
             Role::Extent => (&[2, 4, 6], 30, 5_000),
             Role::Count => (&[3, 8, 20], 300, 1_000_000),
@@ -86,7 +90,7 @@ impl Chance {
 }
 
 /// The limits to draw from, for a number that has none.
-pub(super) fn modest(role: Role) -> Limits {
+pub(super) fn default_limits(role: Role) -> Limits {
     match role {
         Role::Extent | Role::Parameter => Limits::new(1, 100),
         Role::Count | Role::Label => Limits::new(1, 1_000),
