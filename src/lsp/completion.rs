@@ -10,7 +10,8 @@ use crate::syntax::tokens::{Token, TokenKind, is_name_character, tokenize};
 pub(super) fn completions(text: &str, cursor: usize) -> Vec<CompletionItem> {
     let start = text[..cursor].trim_end_matches(is_name_character).len();
     let end = text.len() - text[cursor..].trim_start_matches(is_name_character).len();
-    // The last token is then the word being typed, unless that is in a comment, a text or a picture.
+    // With `_` in place of the word being typed, the last token is a word, unless the cursor is in
+    // a comment, a text or a picture.
     let probe = format!("{}_", &text[..start]);
     let tokens = tokenize(&probe);
     let Some((word, before)) = tokens.split_last() else { return Vec::new() };
@@ -39,13 +40,15 @@ pub(super) fn completions(text: &str, cursor: usize) -> Vec<CompletionItem> {
         let words = if opens_line && holds_code { keywords::STATEMENTS } else { &[] };
         index.in_scope(at).into_iter().map(name).chain(words.iter().map(|it| keyword(it))).collect()
     };
-    // Of overloads, and of a name and what it hides, the first is enough.
+    // Overloads share a label, and so do a name and those that it shadows. The first of each is
+    // kept.
     let mut seen = std::collections::BTreeSet::new();
     items.retain(|item| seen.insert(item.label.clone()));
     items
 }
 
-/// Quoted text is one token until it is closed, so only the whole text shows what is code in it.
+/// Whether an offset is in the code of an interpolation. Unclosed text is a single token, so this
+/// must tokenize past the cursor.
 fn is_in_interpolation(text: &str, offset: usize) -> bool {
     let patched = [&text[..offset], "_", &text[offset..]].concat();
     let is_word =

@@ -96,9 +96,9 @@ impl Document {
 
     fn diagnostic(&self, lines: &Lines, mistake: &Diagnostic) -> lsp::Diagnostic {
         let details = mistake.details();
-        let chief = details.labels.first();
+        let primary = details.labels.first();
         let mut message = vec![details.message.clone()];
-        message.extend(chief.map(|label| label.text.clone()).filter(|text| !text.is_empty()));
+        message.extend(primary.map(|label| label.text.clone()).filter(|text| !text.is_empty()));
         message.extend(details.help.as_ref().map(|help| format!("help: {help}")));
         let related = |label: &Label| lsp::DiagnosticRelatedInformation {
             location: self.location(lines, label.span),
@@ -110,7 +110,7 @@ impl Document {
             DiagnosticSeverity::Warning
         };
         lsp::Diagnostic {
-            range: lines.range(chief.map(|label| label.span).unwrap_or_default()),
+            range: lines.range(primary.map(|label| label.span).unwrap_or_default()),
             severity: Some(severity),
             code: Some(details.code.to_owned().into()),
             code_description: None,

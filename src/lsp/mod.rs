@@ -1,5 +1,6 @@
-//! The language server. `server` speaks the protocol; the others answer its questions, and need no
-//! operating system.
+//! The language server. `server` speaks the protocol, and passes each request to the `document`
+//! that it is about, which is the place to start reading. A document is parsed and checked afresh
+//! at every change. `completion` works on half-typed text, which `repair` first makes parse.
 
 mod completion;
 mod document;

@@ -36,7 +36,8 @@ impl Outliner<'_> {
             Generate(generate) => {
                 (generate.field.as_ref().unwrap_or(&generate.item), SymbolKind::Function)
             }
-            // A declaration keeps its place while it is being typed.
+            // A declaration with a syntax error stays in the outline, so that it does not vanish
+            // while it is typed.
             Error { name, .. } => (name.as_ref()?, SymbolKind::Object),
             other => (&signature(other)?.name, SymbolKind::Function),
         };

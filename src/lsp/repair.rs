@@ -9,11 +9,12 @@ use crate::syntax::tokens::{Bracket, TokenKind, is_line_break, is_name_character
 /// Stands for the word at the cursor, which may be empty or a keyword so far.
 const PLACEHOLDER: &str = "__";
 
-/// What a line may lack after the word: `if x`, `move x`, `place K at x`, `blocked x`, `step x`.
+/// What a line may still lack after the word, as in `if x`, `move x`, or `if x` used as a value.
 const ENDINGS: [&str; 5] = ["", " {}", " by __", ": __", " { __ } else { __ }"];
 
-/// The tree of the text with a placeholder for the word, and where that placeholder is. If no
-/// repair helps, the tree still has the other declarations.
+/// Parses the text with a placeholder for the word, and gives the tree and the placeholder's
+/// offset. It tries one repair of the line after another, and if none helps the tree still has the
+/// other declarations.
 pub(super) fn repaired(text: &str, word: Range<usize>) -> (File, u32) {
     let line_start = text[..word.start].rfind(is_line_break).map_or(0, |at| at + 1);
     let line_end = text[word.end..].find(is_line_break).map_or(text.len(), |at| word.end + at);
@@ -43,6 +44,7 @@ pub(super) fn repaired(text: &str, word: Range<usize>) -> (File, u32) {
     attempts.find(|(file, at)| is_read(file, *at)).unwrap_or(unrepaired)
 }
 
+/// Whether the declaration at an offset has parsed.
 fn is_read(file: &File, offset: u32) -> bool {
     file.declarations.iter().any(|declaration| {
         declaration.span.range().contains(&(offset as usize))

@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 pub(crate) fn serve() -> Result<(), Diagnostic> {
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start().map_err(broken)?;
-    connection.initialize_finish(id, introduction()).map_err(broken)?;
+    connection.initialize_finish(id, capabilities()).map_err(broken)?;
     let mut server = Server::default();
     let mut shut_down = false;
     for message in &connection.receiver {
@@ -26,7 +26,9 @@ pub(crate) fn serve() -> Result<(), Diagnostic> {
                 break;
             }
             Message::Request(request) => Some(server.answer(request).into()),
-            Message::Notification(notification) => server.heed(notification).map(Message::from),
+            Message::Notification(notification) => {
+                server.handle_notification(notification).map(Message::from)
+            }
             Message::Response(_) => None,
         };
         reply.map_or(Ok(()), |reply| connection.sender.send(reply)).map_err(broken)?;
@@ -36,7 +38,7 @@ pub(crate) fn serve() -> Result<(), Diagnostic> {
     if shut_down { Ok(()) } else { Err(broken("it left without asking for a shutdown")) }
 }
 
-fn introduction() -> Value {
+fn capabilities() -> Value {
     json!({
         "serverInfo": { "name": "rulesim", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -60,10 +62,10 @@ struct Server {
     documents: HashMap<lsp::Uri, Document>,
 }
 
-/// What the requests have among their parameters, as far as the answers need it.
+/// The parameters that the supported requests share, as far as the answers need them.
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Question {
+struct RequestParams {
     text_document: lsp::TextDocumentIdentifier,
     #[serde(default)]
     position: lsp::Position,
@@ -74,14 +76,18 @@ struct Question {
 impl Server {
     fn answer(&self, Request { id, method, params }: Request) -> Response {
         use lsp::LspRequestMethod::*;
-        let answer: fn(&Document, &Question) -> Value = match method.as_str().into() {
-            TextDocumentHover => |document, asked| json!(document.hover(asked.position)),
-            TextDocumentCompletion => |document, asked| json!(document.completions(asked.position)),
-            TextDocumentDefinition => |document, asked| json!(document.definition(asked.position)),
-            TextDocumentReferences => |document, asked| {
+        let answer: fn(&Document, &RequestParams) -> Value = match method.as_str().into() {
+            TextDocumentHover => |document, params| json!(document.hover(params.position)),
+            TextDocumentCompletion => {
+                |document, params| json!(document.completions(params.position))
+            }
+            TextDocumentDefinition => {
+                |document, params| json!(document.definition(params.position))
+            }
+            TextDocumentReferences => |document, params| {
                 json!(
                     document
-                        .references(asked.position, asked.context["includeDeclaration"] == true)
+                        .references(params.position, params.context["includeDeclaration"] == true)
                 )
             },
             TextDocumentDocumentSymbol => |document, _| json!(document.outline()),
@@ -91,17 +97,20 @@ impl Server {
                 return Response::new_err(id, ErrorCode::MethodNotFound as i32, message);
             }
         };
-        match serde_json::from_value::<Question>(params) {
-            Ok(asked) => {
-                let document = self.documents.get(&asked.text_document.uri);
-                Response::new_ok(id, document.map(|document| answer(document, &asked)))
+        match serde_json::from_value::<RequestParams>(params) {
+            Ok(params) => {
+                let document = self.documents.get(&params.text_document.uri);
+                Response::new_ok(id, document.map(|document| answer(document, &params)))
             }
             Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
         }
     }
 
     /// Follows a change to a document, and gives its diagnostics as they now are.
-    fn heed(&mut self, Notification { method, params }: Notification) -> Option<Notification> {
+    fn handle_notification(
+        &mut self,
+        Notification { method, params }: Notification,
+    ) -> Option<Notification> {
         use lsp::LspNotificationMethod::*;
         let (uri, version, text) = match method.as_str().into() {
             TextDocumentDidOpen => {
@@ -132,7 +141,8 @@ impl Server {
     }
 }
 
-/// A notification has no reply, so one that makes no sense can only be passed over.
+/// Parses the parameters of a notification. It has no reply, so a malformed one can only be
+/// ignored.
 fn read<T: DeserializeOwned>(params: Value) -> Option<T> {
     serde_json::from_value(params).ok()
 }

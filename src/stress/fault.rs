@@ -11,10 +11,10 @@ pub(crate) enum Fault {
     WrongAnswer,
     Crash(ExitStatus),
     Timeout(Duration),
-    /// It used more than this many bytes.
+    /// The solution used more than this many bytes.
     Memory(usize),
-    /// It printed more than this many bytes.
-    Flood(usize),
+    /// The solution printed more than this many bytes.
+    TooMuchOutput(usize),
     /// The rules gave no answer, so the solution was never run.
     Rules(Diagnostic),
 }
@@ -55,7 +55,7 @@ impl Fault {
             Self::Memory(limit) => {
                 format!("Out of memory: the solution used more than {} MiB", limit >> 20)
             }
-            Self::Flood(limit) => {
+            Self::TooMuchOutput(limit) => {
                 format!("Flood of output: the solution printed more than {} MiB", limit >> 20)
             }
             Self::Rules(_) => "The rules file gives no answer; the solution is not at fault".into(),

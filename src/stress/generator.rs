@@ -2,20 +2,20 @@
 
 use std::process::{Command, Stdio};
 
-use super::process::{self, Bounds, Ending, Errors};
+use super::process::{self, ResourceLimits, StderrPolicy, Termination};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{DEFAULT_MEMORY, DEFAULT_TIMEOUT, MAX_INPUT_BYTES};
 use crate::{report, text};
 
-const BOUNDS: Bounds = Bounds {
+const LIMITS: ResourceLimits = ResourceLimits {
     time: DEFAULT_TIMEOUT,
     memory: DEFAULT_MEMORY,
     output: MAX_INPUT_BYTES,
-    errors: Errors::KeepEnd,
+    errors: StderrPolicy::KeepEnd,
 };
 
-/// The line for the shell: the template with `{seed}` and `{size}` filled in. With no place for
-/// it, the seed is the last argument.
+/// The shell command: the template with `{seed}` and `{size}` filled in. If it has no `{seed}`, the
+/// seed is added as the last argument.
 pub(super) fn command_line(template: &str, seed: u64, size: &str) -> String {
     let line = template.trim_end().replace("{size}", size);
     if line.contains("{seed}") {
@@ -31,14 +31,16 @@ pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
     let mut command = shell(line);
     command.stdin(Stdio::null());
     let finished =
-        process::run(command, BOUNDS).map_err(|error| failed(&format!("cannot start: {error}")))?;
-    let failure = match finished.ending {
-        Ending::Exited(status) if status.success() => return text::decode(finished.output),
-        Ending::Exited(status) => failed(&process::describe(status)),
-        Ending::TimedOut => failed(&format!("did not end in {} s", BOUNDS.time.as_secs())),
-        Ending::OutOfMemory => failed(&format!("used more than {} MiB", BOUNDS.memory >> 20)),
-        Ending::Flooded => failed(&format!("printed more than {} MiB", BOUNDS.output >> 20)),
-        Ending::Interrupted => failed("was interrupted"),
+        process::run(command, LIMITS).map_err(|error| failed(&format!("cannot start: {error}")))?;
+    let failure = match finished.termination {
+        Termination::Exited(status) if status.success() => return text::decode(finished.output),
+        Termination::Exited(status) => failed(&process::describe(status)),
+        Termination::TimedOut => failed(&format!("did not end in {} s", LIMITS.time.as_secs())),
+        Termination::OutOfMemory => failed(&format!("used more than {} MiB", LIMITS.memory >> 20)),
+        Termination::TooMuchOutput => {
+            failed(&format!("printed more than {} MiB", LIMITS.output >> 20))
+        }
+        Termination::Interrupted => failed("was interrupted"),
     };
     let said = report::quoted(&String::from_utf8_lossy(&finished.errors));
     Err(failure.help(format!("on standard error it printed:\n{}", said.trim_end())))

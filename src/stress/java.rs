@@ -34,7 +34,8 @@ impl<'a> Classes<'a> {
         classes
     }
 
-    /// The full name of the class to start. Of several, it is the one that a judge would.
+    /// The full name of the class to start. If several have a `main`, it is the one that a judge
+    /// would run.
     pub fn entry(&self) -> String {
         let usual = self.public.into_iter().chain(["Main", "Solution"]);
         let class = usual.chain(self.runnable.clone()).find(|name| self.runnable.contains(name));
@@ -51,7 +52,7 @@ fn in_name(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }
 
-/// Names and single marks, without comments and literals.
+/// The names and the punctuation characters, without comments and literals.
 fn tokens(mut rest: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];

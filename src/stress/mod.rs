@@ -1,9 +1,13 @@
 //! Looks for an input on which a solution and the rules disagree, and makes it small.
+//!
+//! `toolchain` first builds the `solution`. Then [`Stress::run`], the place to start reading, has a
+//! `pool` of threads go through the inputs of the `schedule`. Each thread's `tester` runs the rules
+//! and, through `process`, the solution. The first `fault` that it finds goes to `shrink`.
 
-mod crew;
 mod fault;
 mod generator;
 mod java;
+mod pool;
 mod process;
 mod progress;
 mod schedule;
@@ -22,7 +26,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crew::Crew;
+use pool::WorkerPool;
 use progress::Progress;
 use tester::Verdict;
 
@@ -32,18 +36,19 @@ use crate::puzzle::{Puzzle, Settings};
 
 pub(crate) struct Stress<'a> {
     pub puzzle: &'a Puzzle,
-    /// The puzzle, lowered with probes.
+    /// The puzzle, lowered with coverage probes.
     pub lowered: &'a Lowered,
     pub settings: Settings,
     pub solution: &'a Solution,
     /// How long one run of the solution may take.
     pub time_limit: Duration,
     pub schedule: Schedule,
+    /// How many threads test inputs.
     pub jobs: usize,
 }
 
 pub(crate) struct Conclusion {
-    /// The inputs on which the two agreed, before any on which they did not.
+    /// The inputs on which the solution and the rules agreed, before any on which they did not.
     pub tried: Tried,
     /// Whether each probe fired on any input.
     pub fired: Vec<bool>,
@@ -69,9 +74,9 @@ impl Stress<'_> {
 
     fn search(&self, progress: &Progress) -> Result<Conclusion, Diagnostic> {
         thread::scope(|scope| {
-            let crew = Crew::start(scope, self)?;
+            let pool = WorkerPool::start(scope, self)?;
             let start = Instant::now();
-            let search = crew.sweep(move |tester, index| {
+            let search = pool.run_until_failure(move |tester, index| {
                 let Some(origin) = self.schedule.origin(index, start.elapsed()) else {
                     return Ok(Verdict::Untested);
                 };
@@ -81,7 +86,7 @@ impl Stress<'_> {
             let origin = |index| self.schedule.origin(index, Duration::ZERO);
             let counterexample = match search.finding.zip(origin(search.passed)) {
                 Some(found) => {
-                    Some(shrink::minimize(self, &crew, progress, found, search.slowest)?)
+                    Some(shrink::minimize(self, &pool, progress, found, search.slowest)?)
                 }
                 None => None,
             };

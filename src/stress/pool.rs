@@ -1,4 +1,4 @@
-//! Spreads numbered tests over threads, and gives the first that fails as if they ran in order.
+//! Spreads numbered tests over threads, and gives the first that fails as if they had run in order.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,45 +6,49 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::Scope;
 use std::time::Duration;
 
-use super::solution::Scratch;
+use super::solution::RunFolder;
 use super::tester::{Tester, Verdict};
 use super::{Finding, Stress};
 use crate::diagnostic::Diagnostic;
 use crate::puzzle;
 use crate::system::watchdog;
 
-/// The threads last as long as this does, since an engine cannot leave the one that made it.
-pub(super) struct Crew<'a> {
-    members: Vec<Member<'a>>,
+/// Its threads serve one batch of tests after another, since each owns an engine with compiled
+/// code, which cannot move to another thread.
+pub(super) struct WorkerPool<'a> {
+    workers: Vec<Worker<'a>>,
 }
 
-struct Member<'a> {
-    orders: Sender<Arc<Batch<'a>>>,
-    shifts: Receiver<Shift>,
+struct Worker<'a> {
+    batch_sender: Sender<Arc<Batch<'a>>>,
+    results: Receiver<BatchResult>,
 }
 
 type Test<'a> = dyn Fn(&mut Tester, usize) -> Result<Verdict, Diagnostic> + Send + Sync + 'a;
 
+/// A series of tests, numbered from 0, from which the workers take one at a time.
 struct Batch<'a> {
     test: Box<Test<'a>>,
+    /// The number of the next test to be taken.
     next: AtomicUsize,
     /// The lowest number of a test that did not pass. None above it is started.
     end: AtomicUsize,
 }
 
-/// What one thread did of a batch.
-struct Shift {
-    /// The number of its last test, which is the only one that did not pass.
+/// What one worker did of a batch.
+struct BatchResult {
+    /// The number of the last test that it took, which is the only one of them that did not pass.
     last: usize,
     finding: Result<Option<Finding>, Diagnostic>,
     fired: Vec<bool>,
     slowest: Duration,
 }
 
-pub(super) struct Swept {
+/// The results of all the workers together.
+pub(super) struct BatchOutcome {
     /// Every test below this number passed.
     pub passed: usize,
-    /// That of the next test, if it failed.
+    /// How test number `passed` failed, or `None` if the tests ran out or were interrupted.
     pub finding: Option<Finding>,
     /// Whether each probe has fired, in this batch or before.
     pub fired: Vec<bool>,
@@ -52,45 +56,49 @@ pub(super) struct Swept {
     pub slowest: Duration,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> WorkerPool<'a> {
     pub fn start(scope: &'a Scope<'a, '_>, stress: &'a Stress<'a>) -> Result<Self, Diagnostic> {
-        let hire = |_| {
-            let (orders, batches) = mpsc::channel::<Arc<Batch>>();
-            let (reports, shifts) = mpsc::channel();
-            let scratch = Scratch::new()?;
+        let spawn = |_| {
+            let (batch_sender, batches) = mpsc::channel::<Arc<Batch>>();
+            let (result_sender, results) = mpsc::channel();
+            let run_folder = RunFolder::new()?;
             let work = move || {
-                let mut tester = Tester::new(stress, scratch);
-                batches.iter().try_for_each(|batch| reports.send(batch.work(&mut tester)).ok())
+                let mut tester = Tester::new(stress, run_folder);
+                batches
+                    .iter()
+                    .try_for_each(|batch| result_sender.send(batch.work(&mut tester)).ok())
             };
             let started = puzzle::worker().spawn_scoped(scope, work);
             started.map_err(|error| crate::platform::cannot_start_thread(&error))?;
-            Ok(Member { orders, shifts })
+            Ok(Worker { batch_sender, results })
         };
-        Ok(Self { members: (0..stress.jobs).map(hire).collect::<Result<_, Diagnostic>>()? })
+        Ok(Self { workers: (0..stress.jobs).map(spawn).collect::<Result<_, Diagnostic>>()? })
     }
 
     /// Runs tests 0, 1, 2 and so on, up to the first that does not pass.
-    pub fn sweep(
+    pub fn run_until_failure(
         &self,
         test: impl Fn(&mut Tester, usize) -> Result<Verdict, Diagnostic> + Send + Sync + 'a,
-    ) -> Result<Swept, Diagnostic> {
+    ) -> Result<BatchOutcome, Diagnostic> {
         let batch =
             Arc::new(Batch { test: Box::new(test), next: 0.into(), end: usize::MAX.into() });
-        for member in &self.members {
-            member.orders.send(Arc::clone(&batch)).expect("a tester waits for orders");
+        for worker in &self.workers {
+            worker.batch_sender.send(Arc::clone(&batch)).expect("a worker waits for a batch");
         }
-        let report = |member: &Member| member.shifts.recv().expect("a tester reports its shift");
-        let shifts: Vec<_> = self.members.iter().map(report).collect();
-        let probes = 0..shifts[0].fired.len();
-        let fired = probes.map(|probe| shifts.iter().any(|shift| shift.fired[probe])).collect();
-        let slowest = shifts.iter().map(|shift| shift.slowest).max().unwrap_or_default();
-        let first = shifts.into_iter().min_by_key(|shift| shift.last).expect("a crew has a member");
-        Ok(Swept { passed: first.last, finding: first.finding?, fired, slowest })
+        let report =
+            |worker: &Worker| worker.results.recv().expect("a worker reports on each batch");
+        let results: Vec<_> = self.workers.iter().map(report).collect();
+        let probes = 0..results[0].fired.len();
+        let fired = probes.map(|probe| results.iter().any(|result| result.fired[probe])).collect();
+        let slowest = results.iter().map(|result| result.slowest).max().unwrap_or_default();
+        let first =
+            results.into_iter().min_by_key(|result| result.last).expect("a pool has a worker");
+        Ok(BatchOutcome { passed: first.last, finding: first.finding?, fired, slowest })
     }
 }
 
 impl Batch<'_> {
-    fn work(&self, tester: &mut Tester) -> Shift {
+    fn work(&self, tester: &mut Tester) -> BatchResult {
         loop {
             let index = self.next.fetch_add(1, Ordering::Relaxed);
             let is_needed = index < self.end.load(Ordering::Relaxed) && !watchdog::interrupted();
@@ -104,7 +112,7 @@ impl Batch<'_> {
             };
             self.end.fetch_min(index, Ordering::Relaxed);
             let fired = tester.runner.fired().to_vec();
-            return Shift { last: index, finding, fired, slowest: tester.slowest };
+            return BatchResult { last: index, finding, fired, slowest: tester.slowest };
         }
     }
 }

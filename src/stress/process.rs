@@ -1,4 +1,5 @@
-//! Runs another program within limits of time, memory and output, and leaves none of its processes behind.
+//! Runs another program within limits of time, memory and output, and leaves none of its processes
+//! behind.
 
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
@@ -12,38 +13,38 @@ use crate::diagnostic::Diagnostic;
 use crate::system::files;
 use crate::system::watchdog::{self, Grace};
 
-/// How much is kept of standard error.
-const KEPT_ERRORS: usize = 64 << 10;
+/// How many bytes of standard error are kept.
+const KEPT_STDERR: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub(super) struct ResourceLimits {
     pub time: Duration,
-    /// Bytes in use by the first process, where the system tells.
+    /// Bytes in use by the first process. It is enforced only on Linux.
     pub memory: usize,
     /// Bytes of standard output.
     pub output: usize,
-    pub errors: Errors,
+    pub errors: StderrPolicy,
 }
 
 /// What becomes of standard error. Keeping it costs a thread.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Errors {
+pub(super) enum StderrPolicy {
     Discard,
     KeepStart,
     KeepEnd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum Termination {
     Exited(ExitStatus),
     TimedOut,
     OutOfMemory,
-    Flooded,
+    TooMuchOutput,
     Interrupted,
 }
 
 pub(super) struct Finished {
-    pub ending: Ending,
+    pub termination: Termination,
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
     pub time: Duration,
@@ -51,36 +52,41 @@ pub(super) struct Finished {
 
 impl Finished {
     pub fn succeeded(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if status.success())
+        matches!(self.termination, Termination::Exited(status) if status.success())
     }
 }
 
-pub(super) fn run(mut command: Command, bounds: Bounds) -> io::Result<Finished> {
+pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Finished> {
     command.stdout(Stdio::piped());
-    command.stderr(if bounds.errors == Errors::Discard { Stdio::null() } else { Stdio::piped() });
+    command.stderr(if limits.errors == StderrPolicy::Discard {
+        Stdio::null()
+    } else {
+        Stdio::piped()
+    });
     let start = Instant::now();
     let mut child = spawn_group(command)?;
     let stdout = child.stdout().take().expect("it was piped");
     let stderr = child.stderr().take();
-    let group = Arc::new(Group(Mutex::new(State { child, ending: None })));
+    let group = Arc::new(Group(Mutex::new(State { child, termination: None })));
     let (watched, grace) = (Arc::clone(&group), Grace::default());
     let check = move || {
-        watched.enforce(bounds, start);
-        let is_overdue = start.elapsed() >= bounds.time || watchdog::interrupted();
+        watched.enforce(limits, start);
+        let is_overdue = start.elapsed() >= limits.time || watchdog::interrupted();
         if is_overdue && grace.is_over() { Err(runaway()) } else { Ok(()) }
     };
     let collect = || {
-        let keep = |pipe| thread::Builder::new().spawn(move || drain(pipe, bounds.errors));
+        let keep = |pipe| thread::Builder::new().spawn(move || drain(pipe, limits.errors));
         let errors = stderr.map(keep).transpose();
-        let output = files::read_up_to(stdout, 0, bounds.output);
-        // What is printed past the limit is never read, so the verdict must not hang on the exit.
-        let flooded = !output.as_ref().is_ok_and(|output| output.len() <= bounds.output);
-        if flooded {
-            group.end(Ending::Flooded);
+        let output = files::read_up_to(stdout, 0, limits.output);
+        // Output past the limit is never read, so the process may be blocked on the pipe. It is
+        // killed, and however it then exits, the verdict is too much output.
+        let too_much_output = !output.as_ref().is_ok_and(|output| output.len() <= limits.output);
+        if too_much_output {
+            group.end(Termination::TooMuchOutput);
         }
-        let ending = group.wait();
+        let termination = group.wait();
         Ok(Finished {
-            ending: if flooded { Ending::Flooded } else { ending },
+            termination: if too_much_output { Termination::TooMuchOutput } else { termination },
             errors: errors?.and_then(|thread| thread.join().ok()).unwrap_or_default(),
             output: output?,
             time: start.elapsed(),
@@ -105,75 +111,77 @@ fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
 }
 
 /// Reads to the end, so that the writer never blocks, and keeps a bounded part.
-fn drain(mut pipe: impl Read, keep: Errors) -> Vec<u8> {
+fn drain(mut pipe: impl Read, keep: StderrPolicy) -> Vec<u8> {
     let mut kept = Vec::new();
-    while pipe.by_ref().take(KEPT_ERRORS as u64).read_to_end(&mut kept).is_ok_and(|read| read > 0) {
+    while pipe.by_ref().take(KEPT_STDERR as u64).read_to_end(&mut kept).is_ok_and(|read| read > 0) {
         match keep {
-            Errors::KeepEnd => drop(kept.drain(..kept.len().saturating_sub(KEPT_ERRORS))),
-            _ => kept.truncate(KEPT_ERRORS),
+            StderrPolicy::KeepEnd => drop(kept.drain(..kept.len().saturating_sub(KEPT_STDERR))),
+            _ => kept.truncate(KEPT_STDERR),
         }
     }
     kept
 }
 
-/// A process with all that it starts, shared with the watchdog. The lock is never held for long.
+/// A process and all that it starts, shared with the watchdog. The lock is never held for long.
 struct Group(Mutex<State>);
 
 struct State {
     child: Box<dyn ChildWrapper>,
-    /// Once this is known, every process of the group has been told to die.
-    ending: Option<Ending>,
+    /// Once this is set, every process of the group has been sent a kill.
+    termination: Option<Termination>,
 }
 
 impl Group {
     /// Ends the group if the user has interrupted, or it has passed a limit.
-    fn enforce(&self, bounds: Bounds, start: Instant) {
-        if self.ending().is_some() {
+    fn enforce(&self, limits: ResourceLimits, start: Instant) {
+        if self.termination().is_some() {
             return;
         }
         let first = self.state().child.id();
         if watchdog::interrupted() {
-            self.end(Ending::Interrupted);
-        } else if start.elapsed() >= bounds.time {
-            self.end(Ending::TimedOut);
-        } else if memory_in_use(first).is_some_and(|used| used > bounds.memory) {
-            self.end(Ending::OutOfMemory);
+            self.end(Termination::Interrupted);
+        } else if start.elapsed() >= limits.time {
+            self.end(Termination::TimedOut);
+        } else if memory_in_use(first).is_some_and(|used| used > limits.memory) {
+            self.end(Termination::OutOfMemory);
         }
     }
 
-    /// `None` while the first process still runs. Its end is the end of the others too, which
-    /// might otherwise hold the pipes open.
-    fn ending(&self) -> Option<Ending> {
+    /// How the group ended, or `None` while its first process still runs. When that one exits the
+    /// others are killed, since they might hold the pipes open.
+    fn termination(&self) -> Option<Termination> {
         let mut state = self.state();
-        if state.ending.is_none()
+        if state.termination.is_none()
             && let Ok(Some(status)) = state.child.inner_mut().try_wait()
         {
-            state.ending = Some(Ending::Exited(status));
+            state.termination = Some(Termination::Exited(status));
             // This fails if nothing is left to kill, as is usual.
             _ = state.child.start_kill();
         }
-        state.ending
+        state.termination
     }
 
-    fn end(&self, ending: Ending) {
+    fn end(&self, termination: Termination) {
         let mut state = self.state();
-        if state.ending.is_none() {
-            state.ending = Some(ending);
+        if state.termination.is_none() {
+            state.termination = Some(termination);
             _ = state.child.start_kill();
             _ = state.child.inner_mut().wait();
         }
     }
 
-    /// A process that has closed its output is nearly always microseconds from its end. To block
-    /// on it would take the lock from the watchdog, which must be able to kill one that is not.
-    fn wait(&self) -> Ending {
-        const PATIENCE: Duration = Duration::from_micros(200);
+    /// Polls until the group has ended, spinning at first, since a process that has closed its
+    /// output nearly always exits within microseconds. A blocking wait would hold the lock, and
+    /// keep the watchdog from killing a process that does not.
+    fn wait(&self) -> Termination {
+        const SPIN_TIME: Duration = Duration::from_micros(200);
+        const LONGEST_SLEEP: Duration = Duration::from_millis(5);
         let start = Instant::now();
         loop {
-            match self.ending() {
-                Some(ending) => return ending,
-                None if start.elapsed() < PATIENCE => thread::yield_now(),
-                None => thread::sleep(start.elapsed().min(100 * PATIENCE) / 4),
+            match self.termination() {
+                Some(termination) => return termination,
+                None if start.elapsed() < SPIN_TIME => thread::yield_now(),
+                None => thread::sleep((start.elapsed() / 4).min(LONGEST_SLEEP)),
             }
         }
     }
@@ -183,15 +191,15 @@ impl Group {
     }
 }
 
-/// A search that forgets where it has been can fill the machine well within its time. Only Linux
-/// has this file.
+/// The resident memory of a process, which only Linux tells. It is limited because a solution with
+/// a runaway search can fill the machine well within its time.
 fn memory_in_use(process: u32) -> Option<usize> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let amount = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
     amount.trim().strip_suffix(" kB")?.parse::<usize>().ok()?.checked_mul(1024)
 }
 
-/// How a process ended, to follow "it".
+/// How a process ended, as the rest of a sentence whose subject is the process.
 pub(super) fn describe(status: ExitStatus) -> String {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {

@@ -21,7 +21,7 @@ struct Line {
 }
 
 impl Progress {
-    /// Shows what the work says of itself, and clears the line after it.
+    /// Runs `work`, showing the messages that it sets, and then clears the line.
     pub fn during<T>(work: impl FnOnce(&Self) -> T) -> T {
         let progress = Arc::new(Self::default());
         if !io::stderr().is_terminal() {
@@ -40,7 +40,7 @@ impl Progress {
         result
     }
 
-    /// `done` runs from 0 to 1.
+    /// `done` is the share of the search that is over, from 0 to 1.
     pub fn searching(&self, index: usize, done: f64) {
         let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
         self.line().message = format!("[{bar:BAR_WIDTH$}] trying input {}", index + 1);
@@ -60,7 +60,8 @@ impl Progress {
 }
 
 impl Line {
-    /// Spaces rub out the old text, since not every console knows the code for that.
+    /// Overwrites the old text with spaces, since not every console knows the code that clears a
+    /// line.
     fn draw(&mut self, text: String) {
         if text != self.drawn {
             let width = self.drawn.len();

@@ -18,13 +18,13 @@ pub(crate) struct Given {
 }
 
 pub(crate) struct Schedule {
-    /// These come first.
+    /// The inputs from files, which are tried first.
     pub given: Vec<Given>,
     /// How many inputs are made after those.
     pub runs: Option<usize>,
     pub seed: u64,
     pub largest: Size,
-    /// The user's command that makes them, in place of the `input` declaration.
+    /// The user's command that makes the inputs, in place of the `input` declaration.
     pub generator: Option<String>,
 }
 
@@ -35,23 +35,25 @@ pub(crate) enum Origin {
         seed: u64,
         size: Size,
     },
-    /// The output of this line of the shell.
+    /// The output of this shell command.
     Command(String),
 }
 
 impl Schedule {
     /// Where the input of this number comes from, or `None` if the search is over.
     pub(super) fn origin(&self, index: usize, elapsed: Duration) -> Option<Origin> {
-        /// Keeps apart the runs of neighbouring seeds.
+        /// The seeds of the inputs start this far apart for neighbouring values of `--seed`.
         const STRIDE: u64 = 1_000_003;
+        /// A generator in any language can read a seed of 31 bits.
+        const SEED_LIMIT: u64 = 1 << 31;
         let Some(run) = index.checked_sub(self.given.len()) else {
             return Some(Origin::Given(self.given[index].clone()));
         };
         if self.done(index, elapsed) >= 1.0 {
             return None;
         }
-        // A generator in any language can read a seed of 31 bits.
-        let seed = self.seed.wrapping_mul(STRIDE).wrapping_add(run as u64) % (1 << 31);
+
+        let seed = self.seed.wrapping_mul(STRIDE).wrapping_add(run as u64) % SEED_LIMIT;
         let size = size_of(run, self.largest);
         Some(match &self.generator {
             Some(template) => Origin::Command(generator::command_line(template, seed, name(size))),
@@ -72,10 +74,14 @@ impl Schedule {
 /// Small inputs come first, and stay the most common: they are quick, and crowd their pieces into
 /// the corner cases. One input at the limits can cost as much as hundreds of them.
 fn size_of(run: usize, largest: Size) -> Size {
+    const SMALL_AT_FIRST: usize = 40;
+    const MID_EVERY: usize = 4;
+    const FIRST_MAX: usize = 100;
+    const MAX_EVERY: usize = 250;
     match (run + 1, largest) {
-        (..=40, _) | (_, Size::Small) => Size::Small,
-        (count, Size::Max) if count % 250 == 100 => Size::Max,
-        (count, _) if count % 4 == 0 => Size::Mid,
+        (..=SMALL_AT_FIRST, _) | (_, Size::Small) => Size::Small,
+        (count, Size::Max) if count % MAX_EVERY == FIRST_MAX => Size::Max,
+        (count, _) if count % MID_EVERY == 0 => Size::Mid,
         _ => Size::Small,
     }
 }

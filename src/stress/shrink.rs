@@ -1,64 +1,72 @@
-//! Has a failing input made smaller, for as long as it fails in the same way and time allows.
+//! Shrinks a failing input, for as long as it fails in the same way and time allows. The edits are
+//! those of `input::shrink`, and this file judges each candidate.
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::crew::{Crew, Swept};
-use super::process::Errors;
+use super::pool::{BatchOutcome, WorkerPool};
+use super::process::StderrPolicy;
 use super::progress::Progress;
-use super::tester::{Care, Verdict};
+use super::tester::{TestOptions, Verdict};
 use super::{Counterexample, Fault, Finding, Origin, Stress, Text};
 use crate::diagnostic::Diagnostic;
 use crate::input::{self, Undrawn, is_refusal};
 use crate::puzzle::{NOT_ONE, OUT_OF_TIME};
 use crate::system::watchdog;
 
+/// How long shrinking may take in all.
 const BUDGET: Duration = Duration::from_secs(60);
-/// While shrinking, a run counts as endless once it takes this many times the slowest so far.
-const SLACK: u32 = 4;
+/// While shrinking, a run of the solution times out after this many times the slowest so far.
+const TIMEOUT_FACTOR: u32 = 4;
 const LEAST_SOLUTION_TIME: Duration = Duration::from_millis(250);
 const RULES_TIME: Duration = Duration::from_secs(5);
 
+/// How shrinking ended.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shrinking {
-    /// From an input of this many bytes, until no smaller one failed.
+    /// It went on until no smaller input failed. The first input had `from` bytes.
     Finished { from: usize },
-    /// The same, until time ran out or the user interrupted.
+    /// Time ran out, or the user interrupted.
     CutShort { from: usize },
     /// The input breaks the puzzle's limits or assumptions, so there is no valid one to start from.
     NotValid,
-    /// A smaller input might only be quicker.
-    Pointless,
+    /// The failure is a time-out, which a smaller input would merely avoid.
+    NotWorthwhile,
 }
 
 /// The first error in the rules that shrinking meets on the way, with the text that led to it.
 type StrayError = Arc<OnceLock<(Diagnostic, String)>>;
 
-/// `slowest` is the longest that the solution has taken over a right answer.
+/// Shrinks the input of a finding, and confirms the result. `slowest` is the longest that the
+/// solution has taken over a right answer.
 pub(super) fn minimize(
     stress: &Stress,
-    crew: &Crew,
+    pool: &WorkerPool,
     progress: &Progress,
     (found, origin): (Finding, Origin),
     slowest: Duration,
 ) -> Result<Counterexample, Diagnostic> {
     let tests_set_up = matches!(found.fault, Fault::Rules(_));
-    let full = Care { errors: Errors::KeepEnd, tests_set_up, ..Care::searching(stress) };
+    let full = TestOptions {
+        errors: StderrPolicy::KeepEnd,
+        tests_set_up,
+        ..TestOptions::searching(stress)
+    };
     let solution_time = match found.fault {
         // With no right answer to go by, a short limit might fall within the program's start-up.
-        Fault::Timeout(_) if slowest.is_zero() => stress.time_limit / SLACK,
-        Fault::Timeout(_) => slowest * SLACK,
-        _ => slowest.max(found.time) * SLACK,
+        Fault::Timeout(_) if slowest.is_zero() => stress.time_limit / TIMEOUT_FACTOR,
+        Fault::Timeout(_) => slowest * TIMEOUT_FACTOR,
+        _ => slowest.max(found.time) * TIMEOUT_FACTOR,
     };
-    let hasty = Care {
+    let quick = TestOptions {
         rules_time: full.rules_time.min(RULES_TIME),
         solution_time: solution_time.max(LEAST_SOLUTION_TIME).min(stress.time_limit),
-        errors: Errors::Discard,
+        errors: StderrPolicy::Discard,
         tests_set_up,
     };
     let stray = StrayError::default();
-    let (small, shrinking) = shrink(stress, crew, progress, (&found, &origin), hasty, &stray)?;
+    let (small, shrinking) = shrink(stress, pool, progress, (&found, &origin), quick, &stray)?;
     let stray_error = stray.get().cloned();
     if matches!(found.fault, Fault::Rules(_)) {
         return Ok(Counterexample {
@@ -73,11 +81,12 @@ pub(super) fn minimize(
     // One more run, with all its time, gets standard error and shows whether the fault repeats.
     progress.confirming();
     let again =
-        first_alike(crew, vec![Arc::clone(&small.input)], &found.fault, full, &stray)?.finding;
+        first_similar_failure(pool, vec![Arc::clone(&small.input)], &found.fault, full, &stray)?
+            .finding;
     let (finding, shrinking, repeats) = match (again, &found.fault) {
         (Some(finding), _) => (finding, shrinking, true),
         (None, Fault::Timeout(_)) if small.input != found.input => {
-            (found, Shrinking::Pointless, true)
+            (found, Shrinking::NotWorthwhile, true)
         }
         (None, _) => (small, shrinking, watchdog::interrupted()),
     };
@@ -86,15 +95,15 @@ pub(super) fn minimize(
 
 fn shrink(
     stress: &Stress,
-    crew: &Crew,
+    pool: &WorkerPool,
     progress: &Progress,
     (found, origin): (&Finding, &Origin),
-    care: Care,
+    options: TestOptions,
     stray: &StrayError,
 ) -> Result<(Finding, Shrinking), Diagnostic> {
     let mut best = found.clone();
     if matches!(&found.fault, Fault::Rules(error) if error.code() == OUT_OF_TIME) {
-        return Ok((best, Shrinking::Pointless));
+        return Ok((best, Shrinking::NotWorthwhile));
     }
     let mut inputs = stress.puzzle.inputs(stress.settings);
     let stop = inputs.stop();
@@ -120,8 +129,8 @@ fn shrink(
             return input::Verdict::Stop;
         }
         let texts = texts.iter().map(|&text| Arc::new(text.to_owned())).collect();
-        match first_alike(crew, texts, &found.fault, care, stray) {
-            Ok(Swept { finding: Some(finding), passed, .. }) => {
+        match first_similar_failure(pool, texts, &found.fault, options, stray) {
+            Ok(BatchOutcome { finding: Some(finding), passed, .. }) => {
                 best = finding;
                 input::Verdict::Fails(passed)
             }
@@ -151,19 +160,19 @@ fn shrink(
 }
 
 /// Tests the texts up to the first with a fault like this one. Any other fault counts as a pass.
-fn first_alike(
-    crew: &Crew,
+fn first_similar_failure(
+    pool: &WorkerPool,
     texts: Vec<Text>,
     fault: &Fault,
-    care: Care,
+    options: TestOptions,
     stray: &StrayError,
-) -> Result<Swept, Diagnostic> {
+) -> Result<BatchOutcome, Diagnostic> {
     let (fault, stray) = (fault.clone(), Arc::clone(stray));
-    crew.sweep(move |tester, index| {
+    pool.run_until_failure(move |tester, index| {
         let Some(text) = texts.get(index) else {
             return Ok(Verdict::Untested);
         };
-        Ok(match tester.test(Arc::clone(text), care)? {
+        Ok(match tester.test(Arc::clone(text), options)? {
             Verdict::Failed(finding) if !finding.fault.is_like(&fault) => {
                 if let Fault::Rules(error) = &finding.fault {
                     note_stray(&stray, error, text);
@@ -175,8 +184,8 @@ fn first_alike(
     })
 }
 
-/// Shrinking gives the rules little time, and freely removes the cell that a `find` looks for.
-/// Neither of the errors that follow shows a fault in them.
+/// Keeps an error in the rules for the report, unless shrinking itself may have caused it: it gives
+/// the rules little time, and freely removes the cell that a `find` looks for.
 fn note_stray(stray: &StrayError, error: &Diagnostic, text: &str) {
     if !matches!(error.code(), OUT_OF_TIME | NOT_ONE) && !is_refusal(error) {
         stray.get_or_init(|| (error.clone(), text.into()));

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::process::{self, Bounds, Finished};
+use super::process::{self, Finished, ResourceLimits};
 use crate::diagnostic::Diagnostic;
 use crate::system::files;
 
@@ -24,15 +24,15 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    /// The words that name files here are made absolute, since the command runs elsewhere.
+    /// Makes each word that names a file absolute, since the command will run in another folder.
     pub fn from_command(program: &OsStr, args: &[OsString]) -> Self {
         let program = if has_folder(program) { absolute(program) } else { program.into() };
         let anchored = |word: &OsString| {
             let path = Path::new(word);
             // A bare word is more likely a subcommand than the folder that shares its name.
             let is_path = path.is_file() || path.is_dir() && has_folder(word);
-            let in_scratch = path.strip_prefix(".").unwrap_or(path) == INPUT_FILE;
-            if is_path && !in_scratch { absolute(word) } else { word.clone() }
+            let is_input_file = path.strip_prefix(".").unwrap_or(path) == INPUT_FILE;
+            if is_path && !is_input_file { absolute(word) } else { word.clone() }
         };
         Self { program, args: args.iter().map(anchored).collect(), _built: None }
     }
@@ -43,15 +43,16 @@ impl Solution {
 
     pub(super) fn run(
         &self,
-        scratch: &Scratch,
+        run_folder: &RunFolder,
         input: &str,
-        bounds: Bounds,
+        limits: ResourceLimits,
     ) -> Result<Finished, Diagnostic> {
-        let folder = scratch.0.path();
-        let stdin = scratch.prepare(input).map_err(|error| files::cannot_write(folder, &error))?;
+        let folder = run_folder.0.path();
+        let stdin =
+            run_folder.prepare(input).map_err(|error| files::cannot_write(folder, &error))?;
         let mut command = Command::new(&self.program);
         command.args(&self.args).current_dir(folder).stdin(stdin);
-        process::run(command, bounds).map_err(|error| self.cannot_start(&error))
+        process::run(command, limits).map_err(|error| self.cannot_start(&error))
     }
 
     fn cannot_start(&self, error: &io::Error) -> Diagnostic {
@@ -92,16 +93,16 @@ pub(super) fn temporary_folder() -> Result<TempDir, Diagnostic> {
         .map_err(|error| files::cannot_write(&tempfile::env::temp_dir(), &error))
 }
 
-/// The working folder of one run after another.
-pub(super) struct Scratch(TempDir);
+/// A temporary folder that is the working directory of one run of the solution after another.
+pub(super) struct RunFolder(TempDir);
 
-impl Scratch {
+impl RunFolder {
     pub fn new() -> Result<Self, Diagnostic> {
         temporary_folder().map(Self)
     }
 
-    /// Leaves the input as the only file in the folder, and opens it. As standard input a file
-    /// never blocks its writer, and can be mapped or measured as on a judge.
+    /// Leaves the input as the only file in the folder, and opens it to be standard input. Unlike a
+    /// pipe, a file never blocks its writer, and the solution can map or measure it as on a judge.
     fn prepare(&self, input: &str) -> io::Result<File> {
         for entry in fs::read_dir(self.0.path())? {
             let entry = entry?;

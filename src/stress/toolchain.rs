@@ -8,18 +8,18 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::java::Classes;
-use super::process::{self, Bounds, Ending, Errors};
+use super::process::{self, ResourceLimits, StderrPolicy, Termination};
 use super::solution::{Solution, absolute, temporary_folder};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::system::files;
 use crate::text;
 
-const BUILD: Bounds = Bounds {
+const BUILD_LIMITS: ResourceLimits = ResourceLimits {
     time: Duration::from_secs(120),
     memory: usize::MAX,
     output: 1 << 20,
-    errors: Errors::KeepStart,
+    errors: StderrPolicy::KeepStart,
 };
 
 /// Checks the syntax, and prints the interpreter's own path: a launcher or a version manager's
@@ -32,7 +32,7 @@ sys.stdout.buffer.write(sys.executable.encode())";
 
 struct Tool {
     what: &'static str,
-    /// The variable that may name it.
+    /// The environment variable that may name it.
     variable: &'static str,
     /// The names to try, in order.
     names: &'static [&'static str],
@@ -112,18 +112,18 @@ fn build_java(
 }
 
 /// A tool's run that succeeded.
-struct Used {
+struct ToolRun {
     program: OsString,
     output: String,
 }
 
 impl Tool {
-    fn run(&self, source: &Path, args: Vec<OsString>) -> Result<Used, Diagnostic> {
+    fn run(&self, source: &Path, args: Vec<OsString>) -> Result<ToolRun, Diagnostic> {
         let commands = self.commands();
         for words in &commands {
             let mut command = Command::new(&words[0]);
             command.args(&words[1..]).args(&args).stdin(Stdio::null());
-            let finished = match process::run(command, BUILD) {
+            let finished = match process::run(command, BUILD_LIMITS) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => {
                     let message = format!("cannot start `{}`: {error}", words[0].display());
@@ -133,10 +133,10 @@ impl Tool {
             };
             let output = String::from_utf8_lossy(&finished.output).into_owned();
             if finished.succeeded() {
-                return Ok(Used { program: words[0].clone(), output });
+                return Ok(ToolRun { program: words[0].clone(), output });
             }
-            let said = match finished.ending {
-                Ending::TimedOut => format!("nothing in {} s", BUILD.time.as_secs()),
+            let said = match finished.termination {
+                Termination::TimedOut => format!("nothing in {} s", BUILD_LIMITS.time.as_secs()),
                 _ => output + &String::from_utf8_lossy(&finished.errors),
             };
             let message = format!("`{}` does not build", source.display());
@@ -157,7 +157,8 @@ impl Tool {
         )))
     }
 
-    /// As in a makefile, the variable may hold flags after the program.
+    /// The commands to try, each as its words. As in a makefile, the variable may hold flags after
+    /// the program.
     fn commands(&self) -> Vec<Vec<OsString>> {
         match env::var(self.variable) {
             Ok(path) if Path::new(&path).is_file() => vec![words![absolute(path)]],
@@ -172,7 +173,8 @@ impl Tool {
 #[cfg(unix)]
 fn is_program(path: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o111 != 0)
+    const EXECUTE_BITS: u32 = 0o111;
+    path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & EXECUTE_BITS != 0)
 }
 
 #[cfg(not(unix))]

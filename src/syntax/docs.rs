@@ -23,7 +23,8 @@ impl Docs<'_> {
         self.joined(&self.comments[first..end])
     }
 
-    /// The first doc comment, if it is before the code at `code_start` and is not that code's own.
+    /// The file's own doc comment: the first one, if it comes before the code at `code_start` and
+    /// is not directly above it.
     pub fn opening(self, code_start: Option<u32>) -> Option<String> {
         let count = self.comments.partition_point(|c| code_start.is_none_or(|code| c.start < code));
         let first = self.comments[..count].iter().position(|&comment| self.is_doc(comment))?;
@@ -45,7 +46,7 @@ impl Docs<'_> {
             && before.chars().next_back().is_none_or(is_line_break)
     }
 
-    /// `None` if there is more than white space.
+    /// How many line breaks lie between two offsets, or `None` if anything but white space does.
     fn line_breaks_between(self, start: u32, end: u32) -> Option<usize> {
         let between = &self.text[start as usize..end as usize];
         between

@@ -11,39 +11,41 @@ use pest::iterators::Pair;
 struct Grammar;
 
 /// Why a declaration was not read.
-pub(super) enum Refusal {
+pub(super) enum ParseFailure {
+    /// The text does not match the grammar.
     Mistake,
     /// The parser ran short of stack, on nesting that has no brackets to count: `try try try ...`.
     TooDeep,
 }
 
-pub(super) fn read(laid_out: &str) -> Result<Pair<'_, Rule>, Refusal> {
-    match Grammar::parse(Rule::declaration, laid_out) {
-        Ok(mut pairs) => pairs.next().ok_or(Refusal::Mistake),
+pub(super) fn read(normalized: &str) -> Result<Pair<'_, Rule>, ParseFailure> {
+    match Grammar::parse(Rule::declaration, normalized) {
+        Ok(mut pairs) => pairs.next().ok_or(ParseFailure::Mistake),
         Err(error) => Err(match error.variant {
-            ErrorVariant::ParsingError { .. } => Refusal::Mistake,
-            ErrorVariant::CustomError { .. } => Refusal::TooDeep,
+            ErrorVariant::ParsingError { .. } => ParseFailure::Mistake,
+            ErrorVariant::CustomError { .. } => ParseFailure::TooDeep,
         }),
     }
 }
 
-/// The furthest that the grammar gets in a text.
+/// How far the grammar gets in a text that it does not match.
 #[derive(Default)]
-pub(super) struct Halt {
+pub(super) struct FurthestMatch {
     pub offset: usize,
     /// The literals that would have taken it further.
     pub expected: Vec<String>,
 }
 
-pub(super) fn halt(laid_out: &str) -> Halt {
-    // The switch is global and slows every parse, so it is on for one thread's second reading only.
+pub(super) fn furthest_match(normalized: &str) -> FurthestMatch {
+    // Pest's switch for detailed errors is global and slows every parse. So it is on only while a
+    // text that has failed is parsed again, by one thread at a time.
     static DETAIL: Mutex<()> = Mutex::new(());
     let _turn = DETAIL.lock().unwrap_or_else(PoisonError::into_inner);
     pest::set_error_detail(true);
-    let outcome = Grammar::parse(Rule::declaration, laid_out);
+    let outcome = Grammar::parse(Rule::declaration, normalized);
     pest::set_error_detail(false);
     let attempts = outcome.err().and_then(|error| error.parse_attempts());
-    attempts.map_or_else(Halt::default, |attempts| Halt {
+    attempts.map_or_else(FurthestMatch::default, |attempts| FurthestMatch {
         offset: attempts.max_position,
         expected: attempts.expected_tokens().iter().map(ToString::to_string).collect(),
     })

@@ -1,4 +1,5 @@
-//! Parts a file into its declarations, and lays each out as the plain text that the grammar reads.
+//! Splits a file into its declarations, and normalises the text of each, so that the grammar need
+//! not deal with comments, unusual spaces, or line breaks inside brackets.
 
 use super::explain;
 use super::keywords::DECLARATIONS;
@@ -6,18 +7,19 @@ use super::tokens::{Bracket, Token, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_NESTING;
 
-/// The tokens of one declaration: never none.
-pub(super) struct Section<'a> {
+/// The tokens of one declaration, of which there is at least one.
+pub(super) struct Chunk<'a> {
     pub tokens: &'a [Token],
-    /// What is wrong with its brackets or quotes. With none, they pair up, within the nesting limit.
+    /// What is wrong with its brackets or quotes. If nothing is, they pair up within the nesting
+    /// limit.
     pub fault: Option<Diagnostic>,
 }
 
-/// `tokens` holds no comments.
-pub(super) fn sections<'a>(
+/// Splits tokens, which must not include comments, into declarations.
+pub(super) fn split_declarations<'a>(
     text: &'a str,
     mut tokens: &'a [Token],
-) -> impl Iterator<Item = Section<'a>> {
+) -> impl Iterator<Item = Chunk<'a>> {
     std::iter::from_fn(move || {
         let start = tokens.iter().position(|&token| !ends_statement(text, token))?;
         tokens = &tokens[start..];
@@ -30,21 +32,22 @@ pub(super) fn sections<'a>(
                 (length, fault)
             }
         };
-        let (section, rest) = tokens.split_at(length);
+        let (chunk, rest) = tokens.split_at(length);
         tokens = rest;
-        Some(Section { tokens: section, fault })
+        Some(Chunk { tokens: chunk, fault })
     })
 }
 
-/// The text from the first token to the last, each at its own offset from the first, with only
-/// spaces and `\n` between them. A line break directly inside `( )` or `[ ]` is a space.
-pub(super) fn lay_out(text: &str, tokens: &[Token]) -> String {
+/// The text from the first token to the last, with only spaces and `\n` between tokens. Each token
+/// keeps its offset from the first, so spans carry over. A line break directly inside `( )` or `[
+/// ]` becomes a space.
+pub(super) fn normalize(text: &str, tokens: &[Token]) -> String {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return String::new() };
-    let mut laid_out = String::with_capacity((last.span.end - first.span.start) as usize);
+    let mut normalized = String::with_capacity((last.span.end - first.span.start) as usize);
     let mut open = Vec::new();
     for token in tokens {
-        while laid_out.len() < (token.span.start - first.span.start) as usize {
-            laid_out.push(' ');
+        while normalized.len() < (token.span.start - first.span.start) as usize {
+            normalized.push(' ');
         }
         match token.kind {
             TokenKind::Open(bracket) => open.push(bracket),
@@ -52,19 +55,20 @@ pub(super) fn lay_out(text: &str, tokens: &[Token]) -> String {
             _ => {}
         }
         if token.kind != TokenKind::Newline {
-            laid_out.push_str(token.text(text));
+            normalized.push_str(token.text(text));
         } else if matches!(open.last(), None | Some(Bracket::Curly)) {
-            laid_out.push('\n');
+            normalized.push('\n');
         }
     }
-    laid_out
+    normalized
 }
 
 pub(super) fn ends_statement(text: &str, token: Token) -> bool {
     token.kind == TokenKind::Newline || token.kind == TokenKind::Symbol && token.text(text) == ";"
 }
 
-/// Whether a line that ends in `token` asks for more. A word may yet be a name: `let x = after`.
+/// Whether a line that ends in `token` seems unfinished. This is a guess for a word, which may be a
+/// name, as in `let x = after`.
 pub(super) fn leaves_line_open(text: &str, token: Token) -> bool {
     match token.kind {
         TokenKind::Symbol => !matches!(token.text(text), ";" | "?" | ":" | "++"),
@@ -73,8 +77,8 @@ pub(super) fn leaves_line_open(text: &str, token: Token) -> bool {
     }
 }
 
-/// How many tokens the first declaration has, or how many it took to see that its brackets or
-/// quotes are wrong.
+/// How many tokens the first declaration has. If its brackets or quotes do not pair up, the error
+/// is how many tokens it took to see that.
 fn balanced_length(text: &str, tokens: &[Token]) -> Result<usize, usize> {
     let mut open = Vec::new();
     let mut joined_until = 0;
@@ -102,7 +106,8 @@ fn continuation(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
     let (last, word) = (tokens[index - 1], tokens[next].text(text));
     let indented = tokens[next].span.start > tokens[next - 1].span.end;
     let continues = if last.text(text) == ":" {
-        // No declaration goes on after a colon, but the body that Python puts there is one mistake.
+        // No valid declaration continues after a colon. But a body indented as in Python is kept
+        // with it, so that it causes only one error.
         indented
     } else {
         leaves_line_open(text, last) && !opens_declaration(text, &tokens[next..])
@@ -120,7 +125,8 @@ fn opens_declaration(text: &str, tokens: &[Token]) -> bool {
         }
 }
 
-/// Where brackets cannot tell, a declaration ends before the next one that starts at the margin.
+/// The length of a declaration whose brackets do not pair up: it ends before the next declaration
+/// that starts in the first column.
 fn length_by_margin(text: &str, tokens: &[Token]) -> usize {
     // In a file with no indentation at all, a `let` at the margin may be a local one.
     let has_locals = !matches!(tokens[0].text(text), "let" | "var" | "assume" | "layer" | "world");

@@ -1,7 +1,9 @@
 //! From the text of a rules file to its tree, with syntax errors in a person's words.
 //!
-//! `tokens` and `layout` part the file into declarations, `grammar` reads each, and `build` makes
-//! its tree. Where the grammar stops, `explain` says why, and the next declaration is read anyway.
+//! [`parse`] gives the order. `tokens` cuts the text up, and `layout` splits it into declarations.
+//! `grammar` parses each with `grammar/rules.pest`, and `build` turns the match into an [`ast`].
+//! Where the grammar fails, `explain` says why, and the next declaration is read anyway. `format`
+//! is the formatter.
 
 pub(crate) mod ast;
 mod build;
@@ -18,8 +20,8 @@ pub(crate) mod tokens;
 use self::ast::{Declaration, DeclarationKind, Name};
 use self::docs::Docs;
 pub(crate) use self::format::format;
-use self::grammar::Refusal;
-use self::layout::Section;
+use self::grammar::ParseFailure;
+use self::layout::Chunk;
 use self::tokens::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
@@ -27,7 +29,7 @@ use crate::limits::{MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 /// All that a text says, as far as it could be read.
 #[derive(Debug, Default)]
 pub(crate) struct Parsed {
-    /// Holds an error node for each part that could not be read.
+    /// Has an error node for each declaration that could not be read.
     pub file: ast::File,
     /// Every comment in order, from its `#` to the end of its line.
     pub comments: Vec<Span>,
@@ -54,10 +56,10 @@ pub(crate) fn parse(text: &str) -> Parsed {
     });
 
     let docs = Docs { text, comments: &parsed.comments };
-    for section in layout::sections(text, &tokens) {
-        let tokens = section.tokens;
+    for chunk in layout::split_declarations(text, &tokens) {
+        let tokens = chunk.tokens;
         let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
-        let kind = declaration(docs, section, &mut parsed.diagnostics)
+        let kind = declaration(docs, chunk, &mut parsed.diagnostics)
             .unwrap_or_else(|| unreadable(text, tokens));
         parsed.file.declarations.push(Declaration { doc: docs.above(span.start), kind, span });
         if parsed.diagnostics.len() >= MAX_SYNTAX_ERRORS {
@@ -74,24 +76,27 @@ pub(crate) fn parse(text: &str) -> Parsed {
 
 fn declaration(
     docs: Docs,
-    section: Section,
+    chunk: Chunk,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeclarationKind> {
-    if let Some(fault) = section.fault {
+    if let Some(fault) = chunk.fault {
         diagnostics.push(fault);
         return None;
     }
-    let first = section.tokens[0].span;
-    let laid_out = layout::lay_out(docs.text, section.tokens);
-    match grammar::read(&laid_out).map(|pair| build::declaration(docs, first.start, pair)) {
+    let first = chunk.tokens[0].span;
+    let normalized = layout::normalize(docs.text, chunk.tokens);
+    match grammar::read(&normalized).map(|pair| build::declaration(docs, first.start, pair)) {
         Ok(Ok(kind)) => return Some(kind),
         Ok(Err(mistake)) => diagnostics.push(mistake),
-        Err(Refusal::TooDeep) => diagnostics.push(explain::too_deep(first)),
-        Err(Refusal::Mistake) => diagnostics.extend(explain::mistakes(docs.text, section.tokens)),
+        Err(ParseFailure::TooDeep) => diagnostics.push(explain::too_deep(first)),
+        Err(ParseFailure::Mistake) => {
+            diagnostics.extend(explain::mistakes(docs.text, chunk.tokens))
+        }
     }
     None
 }
 
+/// The error node for a declaration that could not be read.
 fn unreadable(text: &str, tokens: &[Token]) -> DeclarationKind {
     let mut words = tokens
         .iter()

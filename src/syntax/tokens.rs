@@ -1,4 +1,5 @@
-//! Cuts a text into tokens, for the passes that look at its surface: layout, messages and formatting.
+//! Cuts a text into tokens, for layout, error messages and formatting. The grammar does not use
+//! them: it reads characters.
 
 use pest::unicode::{XID_CONTINUE, XID_START};
 
@@ -8,7 +9,7 @@ use crate::diagnostic::Span;
 pub(crate) struct Token {
     pub kind: TokenKind,
     pub span: Span,
-    /// Whether this continues quoted text that an earlier token opened.
+    /// Whether this lies within quoted text that an earlier token opened, as in an interpolation.
     pub quoted: bool,
 }
 
@@ -50,7 +51,8 @@ impl Token {
     }
 }
 
-/// Never fails: what is not the language's becomes a token for a later pass to explain.
+/// Cuts a text into tokens. It never fails: anything unknown becomes a token for a later pass to
+/// explain.
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let tokens = Vec::with_capacity(text.len() / 3);
     let mut lexer = Lexer { text, position: 0, tokens, interpolations: Vec::new(), text_start: 0 };
@@ -95,7 +97,7 @@ struct Lexer<'a> {
     text: &'a str,
     position: usize,
     tokens: Vec<Token>,
-    /// For each open interpolation, the braces that are open in it, its own included.
+    /// For each open interpolation, how many braces are open in it, its own included.
     interpolations: Vec<u32>,
     /// The index of the token that opened the outermost quoted text.
     text_start: usize,
@@ -189,7 +191,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Reads up to the closing quote or the next interpolation, past `opening` bytes.
+    /// Takes quoted text up to its closing quote or its next interpolation. `opening` is the length
+    /// of the opening quote, which is 0 after an interpolation.
     fn quoted_text(&mut self, quote: u8, opening: usize) {
         let bytes = self.rest().as_bytes();
         let mut length = opening;
@@ -218,7 +221,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The line has ended inside quoted text, which becomes one token.
+    /// Replaces the tokens of quoted text that its line has not closed by one `UnclosedText`.
     fn abandon_text(&mut self) {
         self.interpolations.clear();
         // The apostrophe of `x = 1 // don't` is no quote: the mistake there is the `//`.
@@ -235,7 +238,7 @@ impl<'a> Lexer<'a> {
         self.push(kind, self.rest_of_line());
     }
 
-    /// In a picture, `#` and quotes are cells like any other.
+    /// Takes the rest of a line of a picture, in which `#` and quotes are cells like any other.
     fn picture_rows(&mut self) {
         loop {
             self.position += self.length_while(is_space);
@@ -251,7 +254,8 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// Other languages' operators are kept whole too, so that a message can quote them.
+/// The length of the operator that the bytes start with. Those of other languages are kept whole
+/// too, so that a message can quote them.
 fn symbol_length(bytes: &[u8]) -> usize {
     match bytes {
         [b'.', b'.', b'<' | b'=' | b'.', ..] | [b'=' | b'!', b'=', b'=', ..] => 3,

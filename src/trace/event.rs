@@ -16,6 +16,7 @@ pub(super) enum Event {
         source: String,
     },
     Start(Box<Start>),
+    /// Something that succeeded. If it is a priority, `alternative` is the one that fired.
     Step {
         step: u64,
         #[serde(flatten)]
@@ -29,19 +30,21 @@ pub(super) enum Event {
         action: Action,
         reason: Reason,
     },
-    /// Takes back the first and last of these steps, and those between.
+    /// Takes back the steps from the first of these numbers to the second.
     Undo {
         steps: [u64; 2],
         text: String,
         changes: Changes,
     },
-    /// What the steps that were not asked for did.
+    /// The changes made by steps that are not shown.
     Skip {
         changes: Changes,
     },
+    /// The trace stops here, because it has reached a limit.
     Cut {
         message: String,
     },
+    /// The run has ended in an error.
     Error {
         code: String,
         message: String,
@@ -59,7 +62,7 @@ pub(super) enum Event {
     },
 }
 
-/// A case or a part, as its input leaves it.
+/// The state of a case or a part once its input has been read.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Start {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,6 +83,7 @@ pub(super) struct World {
     pub origin: i64,
     pub faces: Vec<Face>,
     pub margin: u32,
+    /// On a hex grid, which rows are shifted east: `odd` or `even`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub east_rows: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -111,8 +115,9 @@ pub(super) struct Layer {
     pub name: String,
     #[serde(rename = "type")]
     pub sort: LayerSort,
+    /// The layer's default value.
     pub empty: Value,
-    /// Every tile, or in another layer each value that the input has a code for.
+    /// In a layer of tiles, every tile. In any other, each value that the input has a code for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tiles: Vec<Tile>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -179,7 +184,7 @@ pub(super) struct LayerChange {
     pub strips: Vec<Strip>,
 }
 
-/// The values of a cell and of those to its east.
+/// The values of a run of cells that starts at `at` and goes east.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Strip {
     pub at: Cell,
@@ -244,7 +249,7 @@ pub(super) struct Binding {
 pub(super) struct Call {
     #[serde(rename = "type")]
     pub sort: CallSort,
-    /// For a statement, its opening.
+    /// For a statement, the start of its code.
     pub name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<Binding>,
@@ -268,8 +273,10 @@ pub(super) struct Action {
     /// The rules and alternatives that it is a part of, the outermost first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<Call>,
+    /// For a rule, the line that calls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub called_at: Option<u32>,
+    /// The variables of the loops that it is inside.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub loops: Vec<Binding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -285,11 +292,12 @@ pub(super) struct Reason {
     pub cell: Option<Cell>,
 }
 
+/// Something that happened within a step, and helps to explain it.
 #[derive(Debug, Serialize)]
 #[serde(tag = "note", rename_all = "snake_case")]
 pub(super) enum Note {
     Fired(Attempt),
-    /// It fired, and then what held it failed.
+    /// It fired, but was undone when something that encloses it failed.
     Undone(Attempt),
     Failed {
         #[serde(flatten)]
@@ -333,11 +341,13 @@ pub(super) struct Route {
     pub path: Vec<Cell>,
     pub length: i64,
     pub cost: i64,
+    /// Says why this goal was chosen over others that were as near.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tie_break: Option<String>,
 }
 
-/// An imagined step. The first changes the board as the last event left it.
+/// A step of a plan's best solution, which the run never really takes. The changes of the first are
+/// relative to the board as the last event left it.
 #[derive(Debug, Serialize)]
 pub(super) struct Move {
     #[serde(flatten)]
@@ -371,7 +381,7 @@ impl Serialize for Cell {
 /// What a layer holds on a cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value {
-    /// Small enough for any reader of JSON to keep exactly.
+    /// A number that any reader of JSON can hold exactly. A larger one is given as text.
     Number(i64),
     Text(Arc<str>),
 }

@@ -1,12 +1,14 @@
 //! Shows what a run did, and why: as text, as JSON Lines, or as a page that plays it.
 //!
-//! The recorder turns the signals of a run into events, and each format is written from the
-//! events alone.
+//! A traced run sends signals to the recorder in `record`, which turns them into the events of
+//! `event`. Start reading with those. The `sink` keeps the events that were asked for and hands
+//! them to a [`Writer`], so each format is made from the events alone: `text` for a terminal, and
+//! JSON Lines, which `page` embeds with the scripts in `player/`.
 
 mod event;
 mod page;
 mod record;
-mod tape;
+mod sink;
 mod text;
 
 use std::any::Any;
@@ -20,7 +22,7 @@ use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::report::Colors;
 use event::Event;
 use record::Recorder;
-use tape::Tape;
+use sink::EventSink;
 
 /// The rules file that is traced.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ pub(crate) struct Options {
     pub why: bool,
     /// The numbers of the steps to show. The run is stopped after the last.
     pub steps: RangeInclusive<u64>,
-    /// In bytes; for a page, of its events before they are compressed.
+    /// The most bytes of output. For a page it limits the events before they are compressed.
     pub max_size: usize,
 }
 
@@ -81,7 +83,7 @@ pub(crate) struct Traced {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Traces the run that `run` makes with the runner that it is given.
+/// Makes a runner that is traced, has `run` run it, and gives the trace.
 pub(crate) fn trace(
     subject: Subject,
     settings: Settings,
@@ -89,14 +91,14 @@ pub(crate) fn trace(
     run: impl FnOnce(&mut Runner) -> Result<(), Diagnostic>,
 ) -> Traced {
     let writer: Box<dyn Writer> = match options.format {
-        Format::Text(colors) => Box::new(text::Story::new(colors)),
+        Format::Text(colors) => Box::new(text::TextWriter::new(colors)),
         Format::Layer(layer) => Box::new(text::LayerCodes::new(layer.index())),
         Format::Json | Format::Page => Box::new(JsonLines),
     };
-    let tape = Tape::new(writer, subject, options);
+    let sink = EventSink::new(writer, subject, options);
     let lowered = subject.puzzle.lower(Mode::Trace);
     let mut runner = Runner::new(subject.puzzle, &lowered, settings, Runs::One);
-    let recorder = Recorder::new(tape, subject.source, options, settings.multi);
+    let recorder = Recorder::new(sink, subject.source, options, settings.multi);
     runner.runtime.observer = Some(Box::new(recorder));
 
     let ran = run(&mut runner);
@@ -111,7 +113,7 @@ pub(crate) fn trace(
     traced
 }
 
-/// The text, or so many of its characters and an ellipsis.
+/// The text, cut to `longest` characters and an ellipsis if it is longer.
 fn shortened(text: String, longest: usize) -> String {
     match text.char_indices().nth(longest) {
         Some((end, _)) => format!("{}…", &text[..end]),

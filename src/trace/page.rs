@@ -23,7 +23,8 @@ pub(super) fn page(json_lines: &str) -> String {
         .replace("{{trace}}", &BASE64.encode(trace))
 }
 
-/// Lets the scripts import one another as they are, though the page is a single file.
+/// An import map of `data:` addresses, so that the scripts can import one another unchanged
+/// although the page is a single file.
 fn import_map() -> String {
     let scripts =
         PLAYER.files().filter(|file| file.path().extension().is_some_and(|it| it == "js"));

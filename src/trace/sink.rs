@@ -6,7 +6,7 @@ use super::event::{Event, Start, VERSION};
 use super::{Options, Subject, Traced, Writer};
 use crate::diagnostic::Diagnostic;
 
-pub(super) struct Tape {
+pub(super) struct EventSink {
     writer: Box<dyn Writer>,
     text: String,
     wanted: RangeInclusive<u64>,
@@ -14,28 +14,31 @@ pub(super) struct Tape {
     /// How many steps there have been, shown or not.
     steps: u64,
     last_shown: Option<u64>,
-    /// The start of the current case, until something in that case is shown.
+    /// The start of the current case, which is held back until something in that case is shown.
     start: Option<Box<Start>>,
+    /// Whether any case has got past its input.
     started: bool,
     halt: Option<Halt>,
 }
 
-/// Why the tape has stopped the run.
+/// Why the sink has stopped the run.
 enum Halt {
+    /// The last step that was asked for has been written.
     RangeShown,
+    /// A limit was reached, as this message says.
     Cut(String),
 }
 
-/// The tape takes no more. This travels up through the run as an error, but is never reported.
-pub(super) struct Full;
+/// The sink takes no more events. This unwinds the run as an error, but is never reported.
+pub(super) struct SinkClosed;
 
-impl From<Full> for Diagnostic {
-    fn from(_: Full) -> Self {
+impl From<SinkClosed> for Diagnostic {
+    fn from(_: SinkClosed) -> Self {
         Self::error("trace-ended", "the trace has ended")
     }
 }
 
-impl Tape {
+impl EventSink {
     pub fn new(mut writer: Box<dyn Writer>, subject: Subject, options: &Options) -> Self {
         let (puzzle, source) = (subject.name.into(), subject.source.into());
         let mut text = String::new();
@@ -50,7 +53,7 @@ impl Tape {
     }
 
     /// Whether what happens now, up to the end of the next step, is shown.
-    pub fn is_rolling(&self) -> bool {
+    pub fn is_recording(&self) -> bool {
         self.steps + 1 >= *self.wanted.start()
     }
 
@@ -62,9 +65,9 @@ impl Tape {
         self.halt.is_some()
     }
 
-    pub fn start(&mut self, start: Start) -> Result<(), Full> {
+    pub fn start(&mut self, start: Start) -> Result<(), SinkClosed> {
         (self.start, self.started) = (Some(Box::new(start)), true);
-        if self.is_rolling() { self.write_start() } else { Ok(()) }
+        if self.is_recording() { self.write_start() } else { Ok(()) }
     }
 
     /// Counts a step that comes before those that are wanted.
@@ -72,19 +75,19 @@ impl Tape {
         self.steps += 1;
     }
 
-    /// Writes the next step, which is made from its number.
-    pub fn step(&mut self, event: impl FnOnce(u64) -> Event) -> Result<(), Full> {
+    /// Writes the next step. `event` makes it from its number.
+    pub fn step(&mut self, event: impl FnOnce(u64) -> Event) -> Result<(), SinkClosed> {
         self.write(&event(self.steps + 1))?;
         self.steps += 1;
         self.last_shown = Some(self.steps);
         if self.steps == *self.wanted.end() {
             self.halt = Some(Halt::RangeShown);
-            return Err(Full);
+            return Err(SinkClosed);
         }
         Ok(())
     }
 
-    pub fn write(&mut self, event: &Event) -> Result<(), Full> {
+    pub fn write(&mut self, event: &Event) -> Result<(), SinkClosed> {
         self.write_start()?;
         let before = self.text.len();
         self.writer.write(event, &mut self.text);
@@ -103,13 +106,13 @@ impl Tape {
         }))
     }
 
-    fn write_start(&mut self) -> Result<(), Full> {
+    fn write_start(&mut self) -> Result<(), SinkClosed> {
         self.start.take().map_or(Ok(()), |start| self.write(&Event::Start(start)))
     }
 
-    pub fn cut(&mut self, message: String) -> Full {
+    pub fn cut(&mut self, message: String) -> SinkClosed {
         self.halt = Some(Halt::Cut(message));
-        Full
+        SinkClosed
     }
 
     /// Writes the last events, whatever the limit: the cut or the error, and the end.

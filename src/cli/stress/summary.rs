@@ -171,7 +171,7 @@ fn notes(example: &Counterexample) -> impl Iterator<Item = &'static str> {
         Shrinking::NotValid => {
             Some("this input is not one that the judge would give: `rulesim validate` says why.")
         }
-        Shrinking::Finished { .. } | Shrinking::Pointless => None,
+        Shrinking::Finished { .. } | Shrinking::NotWorthwhile => None,
     };
     let is_small = matches!(example.origin, Origin::Drawn { size: Size::Small, .. });
     let slow = (matches!(example.finding.fault, Fault::Timeout(_)) && !is_small)

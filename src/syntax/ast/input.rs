@@ -50,21 +50,25 @@ pub(crate) enum FormKind {
     Text,
     /// A kind of piece or a tiles type.
     Named(Name),
+    /// `Name { FIELD: FORM, ... }`
     Record {
         name: Option<Name>,
         lines: Vec<InputLine>,
     },
+    /// `COUNT lines of FORM`
     Lines {
         count: Option<Box<Expr>>,
         of: Box<Form>,
     },
+    /// `COUNT values of FORM`, all on one line.
     Values {
         count: Option<Box<Expr>>,
         of: Box<Form>,
         separator: Option<Literal>,
     },
+    /// A form that repeats to the end of the input.
     Rest(Box<Form>),
-    /// Never holds a grid directly: see [`Grid::packed`].
+    /// `packed FORM`. A packed grid is not written so, but has [`Grid::packed`] set.
     Packed(Box<Form>),
     Grid(Box<Grid>),
 }

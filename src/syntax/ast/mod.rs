@@ -85,10 +85,12 @@ pub(crate) struct World {
     pub options: Vec<WorldOption>,
 }
 
+/// How a world gets its size.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Extent {
     /// `R x C`: two sizes or more.
     Sized(Vec<Expr>),
+    /// `as read`: from the first grid of the input.
     AsRead,
     Faces(Vec<WorldItem>),
 }
@@ -331,8 +333,11 @@ pub(crate) struct SearchStep {
 /// Where a step of a search may go.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Way {
+    /// No direction is written, so it may go to any of the `sides`.
     Neighbors,
+    /// `via DIRECTIONS`
     Via(Expr),
+    /// `in CELLS`
     In(Expr),
     Stay,
 }

@@ -23,7 +23,7 @@ impl Builder<'_> {
         Ok((self.name(parts.one()), self.expression(parts.one())?))
     }
 
-    /// `operated_on` says that an operator follows.
+    /// Builds an operand. `operated_on` says that an operator follows, so braces are a collection.
     pub(super) fn primary(&mut self, pair: Pair, operated_on: bool) -> Built<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
@@ -118,8 +118,8 @@ impl Builder<'_> {
         Ok(ExprKind::Map(entries))
     }
 
-    /// Braces that may be a block or a collection. Where both readings stand (`{}`, and `{x}` on one
-    /// line), `as_value` picks the collection.
+    /// Builds braces that may be a block or a collection. Where they could be either (`{}`, and
+    /// `{x}` on one line), `as_value` picks the collection.
     fn braces(&mut self, pair: Pair, as_value: bool) -> Built<ExprKind> {
         let span = self.span(&pair);
         let as_value = as_value && !pair.as_str().contains('\n');

@@ -1,4 +1,6 @@
-//! Turns what the grammar matched into the tree, and holds its depth within the limits.
+//! Turns what the grammar matched into the tree, and keeps its depth within the limits, since every
+//! later pass recurses on it. Start with `declarations`. Each method builds one rule of
+//! `grammar/rules.pest`, and takes the parts in the order that the rule gives them.
 
 mod declarations;
 mod expressions;
@@ -19,7 +21,7 @@ use crate::limits::{MAX_CHAIN_LENGTH, MAX_NESTING};
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Built<T> = Result<T, Diagnostic>;
 
-/// `offset` is where in the file the text of `pair` starts.
+/// Builds a declaration. `offset` is where in the file the text of `pair` starts.
 pub(super) fn declaration(docs: Docs, offset: u32, pair: Pair) -> Built<DeclarationKind> {
     Builder { docs, offset: offset as usize, nesting: 0, chain: 0 }.declaration(pair)
 }
@@ -29,12 +31,13 @@ struct Builder<'a> {
     offset: usize,
     /// How many constructs enclose the one being built.
     nesting: usize,
-    /// The links of all the chains that enclose it: flat in the text, but a level each in the tree.
+    /// How many links the enclosing chains have in all. A chain such as `a + b + c` is flat in the
+    /// text, but each link is a level of the tree.
     chain: usize,
 }
 
 impl Builder<'_> {
-    /// Without the white space that a rule takes before or after itself.
+    /// The span of a match in the file, without the white space at its ends.
     fn span(&self, pair: &Pair) -> Span {
         let span = pair.as_span();
         let kept = span.as_str().trim_ascii_end();
@@ -46,6 +49,7 @@ impl Builder<'_> {
         Name { text: pair.as_str().to_owned(), span: self.span(&pair) }
     }
 
+    /// Runs `build` one level of nesting deeper, unless that is too deep.
     fn nested<T>(&mut self, span: Span, build: impl FnOnce(&mut Self) -> Built<T>) -> Built<T> {
         if self.nesting > MAX_NESTING {
             return Err(explain::too_deep(span));
@@ -56,6 +60,7 @@ impl Builder<'_> {
         built
     }
 
+    /// Runs `build` inside a chain of this many more links, unless that is too many.
     fn chained<T>(
         &mut self,
         links: usize,

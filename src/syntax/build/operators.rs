@@ -1,4 +1,4 @@
-//! Gives a flat run of operands and operators its shape, by precedence.
+//! Builds the tree of a flat run of operands and operators, by precedence climbing.
 
 use std::iter::Peekable;
 
@@ -36,7 +36,8 @@ impl Builder<'_> {
     pub(super) fn expression(&mut self, pair: Pair) -> Built<Expr> {
         let span = self.span(&pair);
         let parts = Parts::of(pair);
-        // An operator and its operand are two parts and one link; a prefix or a postfix is one of each.
+        // Each operator is one link of the chain. That is every part but the first operand, less
+        // the right operand of each infix.
         let infixes = match parts.remaining() {
             ..3 => 0,
             _ => parts.0.clone().filter(|part| part.as_rule() == Rule::operator).count(),

@@ -104,7 +104,7 @@ impl Builder<'_> {
     }
 }
 
-/// What a part of a step settles, which no other part may settle again.
+/// What a part of a step decides, as a message names it. No two parts may decide the same thing.
 fn modifier_subject(rule: Rule) -> &'static str {
     match rule {
         Rule::via | Rule::step_in | Rule::stay => "where it goes",

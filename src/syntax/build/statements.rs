@@ -46,7 +46,7 @@ impl Builder<'_> {
             Rule::for_loop => {
                 let all = parts.skip_if(Rule::all);
                 let (clauses, body) =
-                    self.looped(parts.one(), |builder| builder.body(parts.one()))?;
+                    self.clauses_around(parts.one(), |builder| builder.body(parts.one()))?;
                 StatementKind::For { all, clauses, body }
             }
             Rule::together => StatementKind::Together(self.body(parts.one())?),
@@ -110,16 +110,17 @@ impl Builder<'_> {
     }
 
     pub(super) fn clauses(&mut self, pair: Pair) -> Built<Clauses> {
-        Ok(self.looped(pair, |_| Ok(()))?.0)
+        Ok(self.clauses_around(pair, |_| Ok(()))?.0)
     }
 
-    /// Clauses, and what runs inside them: each clause encloses it once more.
-    pub(super) fn looped<T>(
+    /// Builds clauses, and then what runs `inside` them. Each clause counts as a link of a chain
+    /// around it.
+    pub(super) fn clauses_around<T>(
         &mut self,
         pair: Pair,
         inside: impl FnOnce(&mut Self) -> Built<T>,
     ) -> Built<(Clauses, T)> {
-        let span = self.with_its_for(self.span(&pair));
+        let span = self.including_for(self.span(&pair));
         let parts = Parts::of(pair);
         self.chained(parts.remaining(), span, |builder| {
             let mut clauses = Clauses { clauses: Vec::new(), by: Vec::new(), span };
@@ -137,7 +138,7 @@ impl Builder<'_> {
         let mut span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::for_clause => {
-                span = self.with_its_for(span);
+                span = self.including_for(span);
                 let (pattern, source) = self.binding(pair)?;
                 ClauseKind::For { pattern, source }
             }
@@ -151,7 +152,8 @@ impl Builder<'_> {
         Ok(Clause { kind, span })
     }
 
-    fn with_its_for(&self, span: Span) -> Span {
+    /// Widens a span to take in the `for` before it, which the grammar leaves out of the clause.
+    fn including_for(&self, span: Span) -> Span {
         let before = self.docs.text[..span.start as usize].trim_end_matches(' ');
         before.strip_suffix("for").map_or(span, |before| Span::new(before.len(), span.end as usize))
     }

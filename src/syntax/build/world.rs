@@ -56,7 +56,7 @@ impl Builder<'_> {
             },
             Rule::world_for => {
                 let (clauses, items) =
-                    self.looped(parts.one(), |builder| builder.world_items(parts.one()))?;
+                    self.clauses_around(parts.one(), |builder| builder.world_items(parts.one()))?;
                 WorldItemKind::For { clauses, items }
             }
             Rule::world_if => WorldItemKind::If {

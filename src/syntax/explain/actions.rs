@@ -4,8 +4,8 @@ use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::tokens::TokenKind;
 
-/// An action's word before a bracket is a name to the grammar, which stops at the bracket or, if
-/// the two touch, just after it has closed.
+/// The grammar takes an action's keyword before a bracket for a name. So it fails at the bracket,
+/// or, if the two touch and look like a call, just after the bracket has closed.
 pub(super) fn bracketed_subject(site: &Site) -> Option<Diagnostic> {
     let has_bracket = |index: usize| matches!(site.kind(index + 1), TokenKind::Open(_));
     let is_action = |&index: &usize| {

@@ -52,6 +52,7 @@ pub(super) fn stray(text: &str, token: Token) -> Diagnostic {
     }
 }
 
+/// The ASCII that a character is likely meant for. In a `world` line, `×` is the `x` between sizes.
 fn lookalike(character: char, in_world: bool) -> Option<String> {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     let plain = match character {
@@ -73,7 +74,8 @@ fn lookalike(character: char, in_world: bool) -> Option<String> {
     Some(plain.to_owned())
 }
 
-/// A zero-width space does no harm between tokens, but it may split a name or part a call.
+/// Recognises an invisible character that splits a name, or parts a call from its bracket. Between
+/// other tokens it does no harm.
 fn invisible(site: &Site, found: Token) -> Option<Diagnostic> {
     let before = site.tokens[site.at.checked_sub(1)?];
     let gap = Span { start: before.span.end, end: found.span.start };

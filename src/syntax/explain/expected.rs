@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::keywords::{DECLARATIONS, STATEMENTS, usage};
 use crate::syntax::tokens::TokenKind;
 
-/// Longer lists of alternatives teach less than the example does.
+/// A message lists at most this many alternatives, since more teach less than an example does.
 const MOST_ALTERNATIVES: usize = 6;
 
 /// Tokens are quoted in a message up to this many characters.
@@ -38,7 +38,7 @@ fn quoted(token: &str) -> String {
     }
 }
 
-/// Something that would be right in another place.
+/// Recognises something that would be right in another place.
 fn misplaced(site: &Site) -> Option<Diagnostic> {
     let head = site.word(site.head);
     let fault = |index: usize, code, message: String, help: &str| {
@@ -103,7 +103,8 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
     fault(earlier.at, "reserved-word", format!("`{reserved}` cannot be a name"), help)
 }
 
-/// A keyword with a slip in it. Where a name fits too, the grammar stops only at the token after it.
+/// Recognises a misspelt keyword. Where a name would fit too, the grammar fails only at the token
+/// after it, so that one is tried as well.
 fn misspelt(site: &Site) -> Option<Diagnostic> {
     let suggest = |site: &Site| {
         let written = site.found();
@@ -128,6 +129,7 @@ fn is_word(literal: &str) -> bool {
     literal.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
+/// What should have come, as the words that follow "expected".
 fn wanted(site: &Site) -> String {
     if site.at == 0 {
         return "a declaration, such as `input`, `world`, `rule` or `run`".to_owned();
@@ -137,13 +139,14 @@ fn wanted(site: &Site) -> String {
     {
         return items.to_owned();
     }
-    // Before anything but a name, these words are names themselves to the grammar.
+    // Unless a name follows them, the grammar takes these keywords for names themselves.
     match site.previous() {
         _ if site.at != site.head + 1 || !site.after_value() => {}
         "let" | "var" | "for" => return "a name".to_owned(),
         "move" | "turn" | "push" | "remove" | "place" => return "a piece".to_owned(),
         _ => {}
     }
+    // Each of these literals is expected exactly where any construct of its class is.
     let general = [("print", "a statement"), ("grid", "what to read"), ("match", "a value")];
     if let Some((_, kind)) = general.iter().find(|(literal, _)| site.expects(literal)) {
         return (*kind).to_owned();
@@ -208,7 +211,8 @@ fn advice(site: &Site) -> Option<String> {
     Some(format!("for example, {example}"))
 }
 
-/// The construct that the mistake is most directly in, unless that is a plain expression.
+/// An example of the construct that the mistake is most directly in, unless that is a plain
+/// expression.
 fn example(site: &Site) -> Option<&'static str> {
     if matches!(site.opener(), "(" | "[") && !site.in_signature() {
         return None;

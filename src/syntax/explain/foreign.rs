@@ -26,7 +26,7 @@ pub(super) fn explain(site: &Site) -> Option<Diagnostic> {
         .or_else(|| foreign_number(site))
 }
 
-fn habit(site: &Site, code: &'static str, message: &str, help: &str) -> Option<Diagnostic> {
+fn error_here(site: &Site, code: &'static str, message: &str, help: &str) -> Option<Diagnostic> {
     Some(Diagnostic::error(code, message).at(site.span(), "").help(help))
 }
 
@@ -81,7 +81,8 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
     })
 }
 
-/// To the grammar a foreign keyword is a name, so it stops just after one.
+/// Recognises a statement that opens with a foreign keyword. The grammar takes that for a name, so
+/// it fails just after it.
 fn foreign_opening(site: &Site) -> Option<Diagnostic> {
     let is_variable = |index: usize| {
         matches!(site.word(index + 1), "=" | "+=" | "-=" | "." | "[" | ":" | "," | ")" | "]")
@@ -132,7 +133,7 @@ fn foreign_operator(site: &Site) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    habit(site, "foreign-operator", &format!("this language has no `{found}`"), help)
+    error_here(site, "foreign-operator", &format!("this language has no `{found}`"), help)
 }
 
 fn foreign_block(site: &Site) -> Option<Diagnostic> {
@@ -149,7 +150,7 @@ fn foreign_block(site: &Site) -> Option<Diagnostic> {
         "def" => "write `def f(n: int) = VALUE` or `def f(n: int) { ... }`",
         _ => "put the body between `{` and `}`; indentation means nothing",
     };
-    habit(site, "missing-braces", "a block is written in braces, with no colon", help)
+    error_here(site, "missing-braces", "a block is written in braces, with no colon", help)
 }
 
 fn foreign_loop(site: &Site) -> Option<Diagnostic> {
@@ -159,7 +160,7 @@ fn foreign_loop(site: &Site) -> Option<Diagnostic> {
         ("for", _) if site.found() == "=" => "`for` takes its values from a range or a list",
         _ => return None,
     };
-    habit(
+    error_here(
         site,
         "foreign-loop",
         message,
@@ -180,7 +181,7 @@ fn bare_tuple(site: &Site) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    habit(site, "missing-parentheses", message, help)
+    error_here(site, "missing-parentheses", message, help)
 }
 
 fn foreign_signature(site: &Site) -> Option<Diagnostic> {
@@ -207,7 +208,7 @@ fn foreign_signature(site: &Site) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    habit(site, code, message, help)
+    error_here(site, code, message, help)
 }
 
 fn foreign_expression(site: &Site) -> Option<Diagnostic> {
@@ -259,11 +260,11 @@ fn foreign_expression(site: &Site) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    habit(site, code, message, help)
+    error_here(site, code, message, help)
 }
 
 fn slice(site: &Site) -> Option<Diagnostic> {
-    habit(
+    error_here(
         site,
         "foreign-slice",
         "this language has no slices",
@@ -282,7 +283,7 @@ fn foreign_number(site: &Site) -> Option<Diagnostic> {
     if site.previous() == "." && site.at >= 2 {
         if site.kind(site.at - 2) != TokenKind::Number {
             let help = format!("write `[{found}]`");
-            return habit(
+            return error_here(
                 site,
                 "foreign-index",
                 "a part of a tuple is picked with brackets",
@@ -303,5 +304,5 @@ fn foreign_number(site: &Site) -> Option<Diagnostic> {
         }
         _ => "a number has decimal digits only, and a name does not start with a digit",
     };
-    habit(site, "bad-number", &format!("`{found}` is not a number"), help)
+    error_here(site, "bad-number", &format!("`{found}` is not a number"), help)
 }

@@ -1,26 +1,30 @@
 //! Says what is wrong with the syntax of a file, in the words of someone who is writing one.
+//!
+//! `brackets` explains what does not pair up. For any other mistake, `site` finds the token at
+//! fault. Then `characters` and `foreign` (with `actions`) try to recognise it, and failing that
+//! `expected` says what should have come.
 
 mod actions;
 mod brackets;
 mod characters;
 mod expected;
-mod habits;
+mod foreign;
 mod site;
 
 pub(super) use self::brackets::imbalance;
 use self::site::Site;
 use super::grammar;
-use super::layout::lay_out;
+use super::layout::normalize;
 use super::tokens::Token;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_CHAIN_LENGTH, MAX_NESTING, MAX_SOURCE_BYTES};
 
-/// Each further mistake in a declaration costs several slow readings of it, so this many tokens
-/// are read again at most.
+/// How many tokens of a declaration may be parsed again to find further mistakes in it. Each
+/// mistake costs several slow parses.
 const RECOVERY_BUDGET: usize = 10_000;
 
-/// The mistakes in a declaration that the grammar refuses: at least one. After each, its statement
-/// is left out and the rest is read again.
+/// The mistakes in a declaration that the grammar refuses, of which there is at least one. After
+/// each, its statement is left out and the rest is parsed again.
 pub(super) fn mistakes(text: &str, tokens: &[Token]) -> Vec<Diagnostic> {
     let mut tokens = tokens.to_vec();
     let mut found = Vec::new();
@@ -29,7 +33,7 @@ pub(super) fn mistakes(text: &str, tokens: &[Token]) -> Vec<Diagnostic> {
         let site = Site::find(text, &tokens);
         found.push(
             characters::explain(&site)
-                .or_else(|| habits::explain(&site))
+                .or_else(|| foreign::explain(&site))
                 .unwrap_or_else(|| expected::explain(&site)),
         );
         let (Some(statement), Some(left)) = (site.statement(), budget.checked_sub(tokens.len()))
@@ -38,7 +42,7 @@ pub(super) fn mistakes(text: &str, tokens: &[Token]) -> Vec<Diagnostic> {
         };
         budget = left;
         tokens.drain(statement);
-        if grammar::read(&lay_out(text, &tokens)).is_ok() {
+        if grammar::read(&normalize(text, &tokens)).is_ok() {
             return found;
         }
     }

@@ -3,27 +3,28 @@
 use std::ops::Range;
 
 use crate::diagnostic::Span;
-use crate::syntax::grammar::halt;
-use crate::syntax::layout::{ends_statement, lay_out, leaves_line_open};
+use crate::syntax::grammar::furthest_match;
+use crate::syntax::layout::{ends_statement, leaves_line_open, normalize};
 use crate::syntax::tokens::{Bracket, Token, TokenKind};
 
 /// The place of a mistake, in a declaration whose brackets pair up.
 pub(super) struct Site<'a> {
     pub text: &'a str,
     pub tokens: &'a [Token],
-    /// The token that does not fit, or one past the last.
+    /// The index of the token that does not fit, which may be one past the last.
     pub at: usize,
-    /// The first token of its statement.
+    /// The index of the first token of its statement.
     pub head: usize,
-    /// The brackets that are open there, the outermost first.
+    /// The indices of the brackets that are open there, the outermost first.
     pub openers: Vec<usize>,
-    /// The literals of the grammar that would have fitted.
+    /// The literals of the grammar that would have fitted. Some stand for a whole class of tokens,
+    /// as in [`Site::after_value`].
     pub expected: Vec<String>,
 }
 
 impl<'a> Site<'a> {
     pub fn find(text: &'a str, tokens: &'a [Token]) -> Self {
-        let offset = tokens[0].span.start + halt(&lay_out(text, tokens)).offset as u32;
+        let offset = tokens[0].span.start + furthest_match(&normalize(text, tokens)).offset as u32;
         let site = Self::at(text, tokens, tokens.partition_point(|token| token.span.end <= offset));
         site.unfinished_line().unwrap_or(site)
     }
@@ -49,11 +50,13 @@ impl<'a> Site<'a> {
         }
         let openers = outer.into_iter().map(|(opener, _)| opener).collect();
         let mut site = Self { text, tokens, at, head, openers, expected: Vec::new() };
-        // Cut short by a character that nothing matches, the grammar says what it wanted right there.
-        // After a number it would want more digits.
+        // The text is cut off here with a NUL, which nothing matches, so the grammar lists what it
+        // wanted at just this point. After a number a space comes first, or it would want more
+        // digits.
         let touches = site.touches() && site.kind(at - 1) != TokenKind::Number;
         site.expected =
-            halt(&(lay_out(text, &tokens[..at]) + if touches { "\0" } else { " \0" })).expected;
+            furthest_match(&(normalize(text, &tokens[..at]) + if touches { "\0" } else { " \0" }))
+                .expected;
         site
     }
 
@@ -62,16 +65,17 @@ impl<'a> Site<'a> {
         Self::at(self.text, self.tokens, self.at.saturating_sub(1))
     }
 
-    /// The grammar reads on past a line that cannot end yet, but that line is usually what is wrong.
+    /// The end of an earlier line that is unfinished, if that is the likelier mistake. The grammar
+    /// reads on past such a line, and fails only in the next.
     fn unfinished_line(&self) -> Option<Self> {
         let is_break = |index: usize| self.tokens[index].kind == TokenKind::Newline;
         let line_break = (0..self.at).rev().find(|&index| is_break(index))?;
         let line_end = (0..line_break).rev().find(|&index| !is_break(index))? + 1;
         let last = self.tokens[line_end - 1];
         let opens_line = line_break + 1 == self.at;
-        let dangles = leaves_line_open(self.text, last) && last.text(self.text) != ",";
+        let is_unfinished = leaves_line_open(self.text, last) && last.text(self.text) != ",";
         let is_indented = self.column(line_break + 1) > self.column(self.head);
-        if !opens_line && (!dangles || is_indented) {
+        if !opens_line && (!is_unfinished || is_indented) {
             return None;
         }
         let earlier = Self::at(self.text, self.tokens, line_end);
@@ -94,7 +98,9 @@ impl<'a> Site<'a> {
                 TokenKind::Open(_) => depth += 1,
                 TokenKind::Close(_) if depth == 0 => break,
                 TokenKind::Close(_) => depth -= 1,
-                TokenKind::Newline if depth == 0 && end >= self.at && !self.belongs(end + 1) => {
+                TokenKind::Newline
+                    if depth == 0 && end >= self.at && !self.continues_statement(end + 1) =>
+                {
                     break;
                 }
                 _ => {}
@@ -106,12 +112,12 @@ impl<'a> Site<'a> {
     }
 
     /// Whether the line that `first` opens is a part of the statement at fault.
-    fn belongs(&self, first: usize) -> bool {
+    fn continues_statement(&self, first: usize) -> bool {
         matches!(self.word(first), "else" | "\n" | "\r\n" | "\r")
             || self.column(first) > self.column(self.head)
     }
 
-    /// The text of a token, or none past the end.
+    /// The text of a token, which is empty past the end.
     pub fn word(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or("", |token| token.text(self.text))
     }
@@ -132,7 +138,7 @@ impl<'a> Site<'a> {
         self.kind(self.at) == TokenKind::Newline
     }
 
-    /// Whether nothing parts the token at fault from the one before it.
+    /// Whether no space lies between the token at fault and the one before it.
     pub fn touches(&self) -> bool {
         let next = self.tokens.get(self.at).filter(|_| self.at > 0);
         next.is_some_and(|next| next.span.start == self.tokens[self.at - 1].span.end)
@@ -168,7 +174,7 @@ impl<'a> Site<'a> {
         rest.map(|token| token.text(self.text))
     }
 
-    /// The text of the innermost open bracket, or none.
+    /// The text of the innermost open bracket, which is empty if there is none.
     pub fn opener(&self) -> &'a str {
         self.openers.last().map_or("", |&opener| self.word(opener))
     }

@@ -12,8 +12,8 @@ pub(super) struct Line<'a> {
     pub level: usize,
     pub code: String,
     pub comment: &'a str,
-    /// In `name: body`, the length of the code up to its body's space, and whether the author
-    /// padded that space.
+    /// For a line `name: body`, the length of the code up to the colon's end, and whether the
+    /// author put more than one space there.
     pub label: Option<(usize, bool)>,
 }
 
@@ -27,7 +27,7 @@ impl Line<'_> {
     }
 }
 
-/// Where the author padded one label of a run of them, every body of the run starts in one column.
+/// Aligns the bodies of consecutive `name: body` lines, if the author has padded any one of them.
 pub(super) fn labels(lines: &mut [Line]) {
     let in_run = |line: &Line| line.label.is_some() || line.is_only_comment();
     for run in lines.chunk_by_mut(|a, b| in_run(a) && in_run(b) && a.level == b.level) {

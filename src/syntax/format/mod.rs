@@ -1,6 +1,8 @@
 //! The formatter. It changes white space alone: indentation, spacing, alignment and blank lines.
 //!
-//! Where lines break is the author's choice, since a rules file is laid out to be read as prose.
+//! Where lines break is the author's choice, since a rules file is laid out to be read as prose. So
+//! this works on tokens, a line at a time: `roles` says what the grammar made of each, `spacing`
+//! decides what lies between two, and `align` then lines up neighbouring lines.
 
 mod align;
 mod roles;
@@ -37,7 +39,7 @@ pub(crate) fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         formatted.extend(std::iter::repeat_n(INDENT, line.level));
         formatted.extend([line.code.as_str(), line.comment, line_ending]);
     }
-    // What is written must be readable again.
+    // The result must itself be a file that can be read.
     if formatted.len() > MAX_SOURCE_BYTES {
         return Err(vec![explain::too_large(formatted.len())]);
     }
@@ -60,7 +62,8 @@ struct Printer<'a> {
 struct Opened {
     /// The level of its closing bracket, when that starts a line.
     level: usize,
-    /// Whether it holds a list of lines, among which one that carries on is indented further.
+    /// Whether it holds items of a line each, so that a line which continues an item is indented
+    /// further.
     holds_lines: bool,
     /// Whether there is no space just inside it.
     tight: bool,
@@ -129,20 +132,20 @@ impl<'a> Printer<'a> {
         line
     }
 
-    /// The level of a line that starts with `first`.
+    /// The level of indentation of a line that starts with `first`.
     fn level(&self, first: Token) -> usize {
         let inner = self.open.last().map_or(0, |opened| opened.level + 1);
         if let TokenKind::Close(_) = first.kind {
             return inner.saturating_sub(1);
         }
-        let carries_on = self.open.last().is_none_or(|opened| opened.holds_lines)
+        let is_continuation = self.open.last().is_none_or(|opened| opened.holds_lines)
             && !first.is_comment()
             && first.text(self.text) != ";"
             && !self.roles.starts_item(first);
-        self.anchored_level(first).unwrap_or(inner + usize::from(carries_on))
+        self.anchored_level(first).unwrap_or(inner + usize::from(is_continuation))
     }
 
-    /// A block, and an `else`, line up with the line on which their construct starts.
+    /// For a block's `{` or an `else`: the level of the line on which its construct starts.
     fn anchored_level(&self, token: Token) -> Option<usize> {
         let anchor = self.roles.anchor(token)?;
         let line = self.levels.partition_point(|&(start, _)| start <= anchor).checked_sub(1)?;

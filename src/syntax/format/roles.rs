@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use pest::iterators::Pair;
 
 use crate::syntax::grammar::{self, Rule};
-use crate::syntax::layout::{lay_out, sections};
+use crate::syntax::layout::{normalize, split_declarations};
 use crate::syntax::tokens::Token;
 
-/// Tokens go by their offsets in the file.
+/// Each token is identified by its offset in the file.
 #[derive(Default)]
 pub(super) struct Roles {
     /// The first tokens of declarations, statements and whatever else is listed a line each.
@@ -22,18 +22,19 @@ pub(super) struct Roles {
     attached: BTreeSet<u32>,
     /// A `-` or a `{` that touches what follows it.
     tight: BTreeSet<u32>,
+    /// The opening brackets of collections, as opposed to blocks.
     collections: BTreeSet<u32>,
 }
 
 impl Roles {
-    /// `tokens` are those of a text with no syntax errors.
+    /// The text must have no syntax errors.
     pub fn of(text: &str, tokens: &[Token]) -> Self {
         let code: Vec<_> = tokens.iter().copied().filter(|token| !token.is_comment()).collect();
         let mut roles = Self::default();
-        for section in sections(text, &code) {
-            let offset = section.tokens[0].span.start;
+        for chunk in split_declarations(text, &code) {
+            let offset = chunk.tokens[0].span.start;
             roles.items.insert(offset);
-            if let Ok(declaration) = grammar::read(&lay_out(text, section.tokens)) {
+            if let Ok(declaration) = grammar::read(&normalize(text, chunk.tokens)) {
                 for pair in
                     [declaration.clone()].into_iter().chain(declaration.into_inner().flatten())
                 {
@@ -70,7 +71,7 @@ impl Roles {
         self.collections.contains(&token.span.start)
     }
 
-    /// How the parts of a construct are indented and aligned.
+    /// Notes what decides how the parts of a construct are indented and aligned.
     fn note_lines(&mut self, node: &Node) {
         let start = node.start();
         let is_block =
@@ -115,7 +116,7 @@ impl Roles {
         }
     }
 
-    /// Which tokens of a construct touch their neighbours.
+    /// Notes which tokens of a construct touch their neighbours.
     fn note_spacing(&mut self, node: &Node) {
         let (start, written) = (node.start(), node.pair.as_str());
         let has = |rule: Rule| node.parts().any(|part| part.rule() == rule);
@@ -123,7 +124,7 @@ impl Roles {
         let is_tight = match node.rule() {
             Rule::prefix => written == "-",
             Rule::set_type => true,
-            // `{x}` may be a set or a block, and its author knows which.
+            // `{x}` may be a set or a block, so the author's spacing is kept.
             Rule::braces if !has(Rule::set_tail) && !has(Rule::map_tail) => {
                 node.parts().count() == 1 && !written[1..].starts_with([' ', '\n'])
             }
@@ -163,7 +164,7 @@ impl Node<'_> {
         self.pair.clone().into_inner().map(|pair| Self { pair, offset: self.offset })
     }
 
-    /// Each place where `token` comes right after a part.
+    /// The offset of each `token` that comes right after a part.
     fn after_parts(&self, token: &str) -> impl Iterator<Item = u32> {
         let within = &self.pair.get_input()[..self.pair.as_span().end()];
         self.parts().filter_map(move |part| {

@@ -3,7 +3,8 @@
 use super::roles::Roles;
 use crate::syntax::tokens::{Token, TokenKind};
 
-/// `in_tight` says that the innermost open bracket takes no space just inside it.
+/// Whether a space goes between two tokens. `in_tight` says that the innermost open bracket takes
+/// no space just inside it.
 pub(super) fn is_spaced(
     text: &str,
     roles: &Roles,

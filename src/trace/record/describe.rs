@@ -9,18 +9,18 @@ use crate::runtime::{Runtime, Style};
 use crate::trace::event::{self, Binding, Call, CallSort};
 use crate::trace::shortened;
 
-// Longer code and values are cut short, in characters.
+// Code and values are cut short after this many characters.
 const LONGEST_CODE: usize = 72;
 const LONGEST_VALUE: usize = 400;
 const LONGEST_STATE: usize = 1200;
 
 /// The text of the rules file.
-pub(super) struct Listing {
+pub(super) struct SourceText {
     text: String,
     line_starts: Vec<usize>,
 }
 
-impl Listing {
+impl SourceText {
     pub fn new(text: &str) -> Self {
         let later = text.match_indices('\n').map(|(at, _)| at + 1);
         Self { text: text.into(), line_starts: [0].into_iter().chain(later).collect() }
@@ -35,7 +35,7 @@ impl Listing {
         let lines = self.text[span.range()].lines().map(str::trim);
         let mut code = String::new();
         for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            // A comment or a statement's end cannot be run together with the next line.
+            // A line that has a comment or opens a block cannot be joined to the next.
             if !code.is_empty() && (code.ends_with('{') || code.contains('#')) {
                 return code.clone() + if code.ends_with('{') { " … }" } else { " …" };
             }
@@ -102,7 +102,7 @@ pub(super) fn cell(rt: &Runtime, cell: geometry::Cell) -> event::Cell {
     event::Cell { face: face - first_face, row, column }
 }
 
-/// `1 cell`, `2 cells`
+/// A count and its noun: `1 cell`, `2 cells`.
 pub(super) fn counted(count: i64, noun: &str) -> String {
     match count {
         1 => format!("1 {noun}"),

@@ -1,24 +1,27 @@
-//! The activities that a run is in the midst of, and the part that each plays in the trace.
+//! The stack of the activities that are running, and how the trace treats each.
 
 use std::sync::Arc;
 
-use super::words::Listing;
+use super::describe::SourceText;
 use crate::runtime::observer::{Activity, Role};
 use crate::trace::Focus;
 use crate::trace::event::{Binding, Call};
 
 pub(super) struct Frame {
     pub activity: Arc<Activity>,
-    pub part: Part,
-    /// Empty where they will not be shown.
+    pub treatment: Treatment,
+    /// The values of its parameters or loop variables. It is empty if they will not be shown.
     pub bindings: Vec<Binding>,
+    /// How many steps there had been when it started.
     pub steps_before: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
-    /// What it does is told in steps. It is this deep, `run` being at 0.
+pub(super) enum Treatment {
+    /// It is no step itself, but what it does is shown as steps. The number is its depth, that of
+    /// `run` being 0.
     Open(usize),
+    /// It is shown as one step.
     Step,
     /// It lies within a step, and is among that step's notes.
     Noted,
@@ -29,7 +32,7 @@ pub(super) enum Part {
 pub(super) struct Frames {
     focus: Focus,
     open: Vec<Frame>,
-    /// How many activities are open within one that keeps them to itself.
+    /// How many activities are running inside one that hides them: see [`Frames::is_hiding`].
     hidden: usize,
 }
 
@@ -39,7 +42,7 @@ impl Frames {
     }
 
     /// Whether every change is made by some step.
-    pub fn cover_all(&self) -> bool {
+    pub fn steps_cover_all_changes(&self) -> bool {
         matches!(self.focus, Focus::Depth(_))
     }
 
@@ -48,11 +51,12 @@ impl Frames {
         self.open.last().filter(|_| self.hidden == 0)
     }
 
-    /// Whether what runs now is the inner working of a query, a what-if or an explanation.
+    /// Whether the code that runs now is inside a query, an explanation or an `after` that is not
+    /// opened.
     pub fn is_hiding(&self) -> bool {
         self.open.last().is_some_and(|frame| match frame.activity.role {
             Role::Query | Role::Explanation => true,
-            Role::After => !matches!(frame.part, Part::Open(_)),
+            Role::After => !matches!(frame.treatment, Treatment::Open(_)),
             _ => false,
         })
     }
@@ -74,36 +78,37 @@ impl Frames {
         self.open.pop()
     }
 
-    /// The part of an activity that starts now, or `None` if it lies within a step.
-    pub fn part_for(&self, activity: &Activity) -> Option<Part> {
+    /// How to treat an activity that starts now, or `None` if it lies within a step.
+    pub fn treatment_for(&self, activity: &Activity) -> Option<Treatment> {
         let parent = self.open.last();
-        let Part::Open(depth) = parent.map_or(Part::Open(0), |frame| frame.part) else {
+        let Treatment::Open(depth) = parent.map_or(Treatment::Open(0), |frame| frame.treatment)
+        else {
             return None;
         };
         let in_statement =
             parent.is_some_and(|it| matches!(it.activity.role, Role::Action | Role::Statement));
         Some(match (&self.focus, activity.role) {
-            (_, Role::Explanation) => Part::Unnoted,
+            (_, Role::Explanation) => Treatment::Unnoted,
             (Focus::Rules(names), Role::Rule | Role::Priority | Role::Query)
                 if names.contains(&activity.name) =>
             {
-                Part::Step
+                Treatment::Step
             }
-            (Focus::Rules(_), Role::Together | Role::Query) => Part::Unnoted,
+            (Focus::Rules(_), Role::Together | Role::Query) => Treatment::Unnoted,
             (Focus::Rules(_), _) | (_, Role::Alternative | Role::Pass | Role::Group) => {
-                Part::Open(depth)
+                Treatment::Open(depth)
             }
-            (_, Role::After) if in_statement => Part::Open(depth),
-            (_, Role::Together | Role::Query) => Part::Step,
-            (Focus::Depth(deepest), _) if depth + 1 < *deepest => Part::Open(depth + 1),
-            _ => Part::Step,
+            (_, Role::After) if in_statement => Treatment::Open(depth),
+            (_, Role::Together | Role::Query) => Treatment::Step,
+            (Focus::Depth(deepest), _) if depth + 1 < *deepest => Treatment::Open(depth + 1),
+            _ => Treatment::Step,
         })
     }
 
     /// The named activities that are open, the outermost first.
-    pub fn calls(&self, listing: &Listing) -> Vec<Call> {
+    pub fn calls(&self, source_text: &SourceText) -> Vec<Call> {
         let named = self.shown().filter(|frame| !frame.activity.name.is_empty());
-        named.map(|frame| listing.call(&frame.activity, frame.bindings.clone())).collect()
+        named.map(|frame| source_text.call(&frame.activity, frame.bindings.clone())).collect()
     }
 
     /// The variables of the loops that are open.
@@ -113,6 +118,8 @@ impl Frames {
     }
 
     fn shown(&self) -> impl Iterator<Item = &Frame> {
-        self.open.iter().take_while(|frame| matches!(frame.part, Part::Open(_) | Part::Step))
+        self.open
+            .iter()
+            .take_while(|frame| matches!(frame.treatment, Treatment::Open(_) | Treatment::Step))
     }
 }

@@ -1,57 +1,62 @@
 //! Turns the signals of a run into events.
 //!
-//! A step's changes are found by comparing the state with a snapshot when the step ends, so the
+//! A step's changes are found by comparing the state with a `snapshot` when the step ends, so the
 //! recorder knows nothing of how any statement works.
+//!
+//! [`Recorder::observe`] dispatches each signal. `frames` decides which activities are steps, and
+//! `steps` follows each from its start to its end. `notes`, `reasons` and `queries` gather what
+//! explains a step, `start` describes a case, and `describe` puts code and values into words.
 
+mod describe;
 mod frames;
 mod notes;
+mod queries;
 mod reasons;
-mod scene;
 mod snapshot;
+mod start;
 mod steps;
-mod survey;
-mod words;
 
 use std::mem;
 
 use super::event::{Changes, Event};
-use super::tape::{Full, Tape};
+use super::sink::{EventSink, SinkClosed};
 use super::{Options, Traced};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::runtime::observer::{Observer, Role, Signal};
 use crate::runtime::{Fallible, Runtime};
-use frames::{Frame, Frames, Part};
+use describe::{SourceText, bindings, state_text, value_text};
+use frames::{Frame, Frames, Treatment};
+use queries::QueryLog;
 use reasons::Facts;
-use scene::Scenery;
 use snapshot::Snapshot;
+use start::StartBuilder;
 use steps::{Failure, Step};
-use survey::Survey;
-use words::{Listing, bindings, state_text, value_text};
 
 pub(super) struct Recorder {
-    tape: Tape,
-    listing: Listing,
+    sink: EventSink,
+    source_text: SourceText,
     why: bool,
-    scenery: Scenery,
+    start_builder: StartBuilder,
     frames: Frames,
     /// The state as the events so far have left it, while a case is running.
     shown: Option<Snapshot>,
     /// Whether the state may have changed in steps that were not shown.
-    behind: bool,
+    has_unshown_changes: bool,
     step: Step,
     facts: Facts,
-    survey: Survey,
+    query_log: QueryLog,
     /// The value of the latest `after`.
-    supposed: String,
+    last_after_value: String,
+    /// The failure that is on its way out through the open activities.
     failure: Option<Failure>,
-    /// The first of the steps that are being taken back, and why they are.
+    /// The number of the first of the steps that are being taken back, and the reason.
     undoing: Option<(u64, String)>,
 }
 
 impl Observer for Recorder {
     fn observe(&mut self, rt: &Runtime, signal: Signal) -> Fallible<()> {
         match signal {
-            Signal::Codes(layer, values) => self.scenery.learn_codes(rt, layer, values),
+            Signal::Codes(layer, values) => self.start_builder.learn_codes(rt, layer, values),
             Signal::Start => self.start(rt)?,
             Signal::Finish => self.finish(rt)?,
             Signal::Enter(..) if self.shown.is_none() || self.frames.is_hiding() => {
@@ -66,28 +71,30 @@ impl Observer for Recorder {
                 }
             }
             Signal::Outcome(value) if self.top_is(Role::After) => {
-                self.supposed = value_text(rt, value);
+                self.last_after_value = value_text(rt, value);
             }
             _ if !self.wants_reasons() => {}
             Signal::Fact(span, value) => {
-                self.facts.add(self.listing.code(span), value_text(rt, value))
+                self.facts.add(self.source_text.code(span), value_text(rt, value))
             }
             Signal::ConditionFailed(span) => {
-                self.failure = Some(self.facts.refutation(&self.listing, span).into());
+                self.failure =
+                    Some(self.facts.explain_false_condition(&self.source_text, span).into());
             }
-            Signal::Searched(walk) => self.survey.walk(rt, walk),
-            Signal::Candidate(cell) => self.survey.nominate(cell, self.facts.take()),
+            Signal::Searched(search) => self.query_log.add_search(rt, search),
+            Signal::Candidate(cell) => self.query_log.add_candidate(cell, self.facts.take()),
             Signal::PlanStepped(states, step, words) => {
-                self.survey.arrive(states, self.listing.call(step, bindings(rt, step, words)));
+                self.query_log
+                    .add_plan_step(states, self.source_text.call(step, bindings(rt, step, words)));
             }
-            Signal::PlanBest(state) => self.survey.prefer(state),
+            Signal::PlanBest(state) => self.query_log.set_best(state),
             Signal::PlanReplayed(state) => {
-                self.shown.iter().for_each(|shown| self.survey.imagine(rt, shown, state));
+                self.shown.iter().for_each(|shown| self.query_log.replay_state(rt, shown, state));
             }
             Signal::Outcome(value) => {
                 if let Some(frame) = self.frames.top() {
-                    let call = self.listing.call(&frame.activity, frame.bindings.clone());
-                    self.step.notes.add(mem::take(&mut self.survey).note(rt, call, value));
+                    let call = self.source_text.call(&frame.activity, frame.bindings.clone());
+                    self.step.notes.add(mem::take(&mut self.query_log).note(rt, call, value));
                 }
             }
         }
@@ -95,33 +102,33 @@ impl Observer for Recorder {
     }
 
     fn wants_reasons(&self) -> bool {
-        let Some(Frame { activity, part, .. }) = self.frames.top() else { return false };
-        match (activity.role, part) {
-            (Role::Query, Part::Step | Part::Noted) => self.step.explained,
+        let Some(Frame { activity, treatment, .. }) = self.frames.top() else { return false };
+        match (activity.role, treatment) {
+            (Role::Query, Treatment::Step | Treatment::Noted) => self.step.explained,
             (Role::Query | Role::After, _) => false,
             _ => self.is_explaining(),
         }
     }
 
     fn states_to_replay(&self) -> Vec<usize> {
-        if self.wants_reasons() { self.survey.states_to_replay() } else { Vec::new() }
+        if self.wants_reasons() { self.query_log.states_to_replay() } else { Vec::new() }
     }
 }
 
 impl Recorder {
-    pub fn new(tape: Tape, source: &str, options: &Options, multi: bool) -> Self {
+    pub fn new(sink: EventSink, source: &str, options: &Options, multi: bool) -> Self {
         Self {
-            tape,
-            listing: Listing::new(source),
+            sink,
+            source_text: SourceText::new(source),
             why: options.why,
-            scenery: Scenery::new(multi),
+            start_builder: StartBuilder::new(multi),
             frames: Frames::new(options.focus.clone()),
             shown: None,
-            behind: false,
+            has_unshown_changes: false,
             step: Step::default(),
             facts: Facts::default(),
-            survey: Survey::default(),
-            supposed: String::new(),
+            query_log: QueryLog::default(),
+            last_after_value: String::new(),
             failure: None,
             undoing: None,
         }
@@ -129,26 +136,26 @@ impl Recorder {
 
     /// Ends the trace of a run that is over.
     pub fn close(mut self, rt: &Runtime, error: Option<Diagnostic>) -> Traced {
-        let error = error.filter(|_| !self.tape.has_halted());
+        let error = error.filter(|_| !self.sink.has_halted());
         let event = error.as_ref().map(|error| {
             let mut labels = error.details().labels.iter();
             let label = labels.find(|label| label.origin == Origin::Rules);
             Event::Error {
                 code: error.code().into(),
                 message: error.message().into(),
-                line: label.map(|label| self.listing.line(label.span)),
-                within: self.frames.calls(&self.listing),
+                line: label.map(|label| self.source_text.line(label.span)),
+                within: self.frames.calls(&self.source_text),
                 loops: self.frames.loops(),
                 changes: self.changes(rt),
             }
         });
-        let mut traced = self.tape.close(event);
+        let mut traced = self.sink.close(event);
         traced.diagnostics.extend(error);
         traced
     }
 
     fn is_explaining(&self) -> bool {
-        self.why && self.tape.is_rolling()
+        self.why && self.sink.is_recording()
     }
 
     fn top_is(&self, role: Role) -> bool {
@@ -156,51 +163,54 @@ impl Recorder {
     }
 
     fn changes(&mut self, rt: &Runtime) -> Changes {
-        self.behind = false;
+        self.has_unshown_changes = false;
         self.shown.as_mut().map(|shown| shown.update(rt)).unwrap_or_default()
     }
 
-    fn start(&mut self, rt: &Runtime) -> Result<(), Full> {
-        let mut start = self.scenery.start(rt).map_err(|message| self.tape.cut(message))?;
+    fn start(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
+        let mut start = self.start_builder.start(rt).map_err(|message| self.sink.cut(message))?;
         self.shown = Some(Snapshot::empty(rt));
         start.changes = self.changes(rt);
-        self.tape.start(start)
+        self.sink.start(start)
     }
 
-    fn finish(&mut self, rt: &Runtime) -> Result<(), Full> {
+    fn finish(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
         while self.frames.top().is_some() {
             self.succeed(rt)?;
         }
-        self.tell_undoing(rt)?;
-        self.behind = true;
-        self.catch_up(rt)?;
+        self.write_undo(rt)?;
+        self.has_unshown_changes = true;
+        self.write_skipped_changes(rt)?;
         self.shown = None;
         Ok(())
     }
 
-    /// Tells what the steps that were not shown have changed.
-    fn catch_up(&mut self, rt: &Runtime) -> Result<(), Full> {
-        if self.tape.is_rolling() && (self.behind || !self.frames.cover_all()) {
+    /// Writes what has changed outside the steps that are shown.
+    fn write_skipped_changes(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
+        if self.sink.is_recording()
+            && (self.has_unshown_changes || !self.frames.steps_cover_all_changes())
+        {
             let changes = self.changes(rt);
             if !changes.is_empty() {
-                self.tape.write(&Event::Skip { changes })?;
+                self.sink.write(&Event::Skip { changes })?;
             }
         }
         Ok(())
     }
 
-    /// Is called once the run carries on, since a failure is signalled before it is undone.
-    fn tell_undoing(&mut self, rt: &Runtime) -> Result<(), Full> {
+    /// Writes the pending undo, if there is one. This waits until the run carries on, since a
+    /// failure is signalled before its changes are undone.
+    fn write_undo(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
         let Some((first, text)) = self.undoing.take() else { return Ok(()) };
-        if !self.tape.has_shown_a_step() {
-            self.behind = true;
+        if !self.sink.has_shown_a_step() {
+            self.has_unshown_changes = true;
             return Ok(());
         }
-        let (steps, changes) = ([first, self.tape.steps()], self.changes(rt));
+        let (steps, changes) = ([first, self.sink.steps()], self.changes(rt));
         if changes.is_empty() {
             Ok(())
         } else {
-            self.tape.write(&Event::Undo { steps, text, changes })
+            self.sink.write(&Event::Undo { steps, text, changes })
         }
     }
 }

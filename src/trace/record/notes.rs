@@ -1,21 +1,25 @@
 //! Gathers the reasons for one step: what fired within it, what failed, and what was searched.
 
-use super::words::counted;
+use super::describe::counted;
 use crate::trace::event::{CallSort, Note};
 
 /// Beyond this many in one step, notes are only counted.
 const MOST_NOTES: usize = 60;
-/// The same goes for a step whose searches have reached this many cells between them.
+/// Notes are likewise only counted once the searches of a step have reached this many cells in all.
 const MOST_REACHED: usize = 1_000_000;
 
-/// A list of notes for the step, and one for each activity that is open within it.
+/// A stack of lists of notes: one for the step, and one for each activity that is running within
+/// it.
 #[derive(Default)]
 pub(super) struct Notes {
     open: Vec<Vec<Note>>,
+    /// How many notes there are, at any depth.
     kept: usize,
+    /// How many cells the searches among them have reached.
     reached: usize,
+    /// How many notes there was no room for.
     dropped: i64,
-    suppositions: i64,
+    afters: i64,
 }
 
 impl Notes {
@@ -28,12 +32,12 @@ impl Notes {
     }
 
     /// Counts a note that there was no room for.
-    pub fn miss(&mut self) {
+    pub fn count_dropped(&mut self) {
         self.dropped += 1;
     }
 
-    pub fn suppose(&mut self) {
-        self.suppositions += 1;
+    pub fn count_after(&mut self) {
+        self.afters += 1;
     }
 
     pub fn add(&mut self, note: Note) {
@@ -41,19 +45,20 @@ impl Notes {
         if let Note::Search(search) | Note::Regions(search) = &note {
             self.reached += search.reached.iter().map(|strip| strip.values.len()).sum::<usize>();
         }
-        self.hand_up(vec![note]);
+        self.extend_innermost(vec![note]);
     }
 
-    fn hand_up(&mut self, notes: Vec<Note>) {
+    fn extend_innermost(&mut self, notes: Vec<Note>) {
         if let Some(outer) = self.open.last_mut() {
             outer.extend(notes);
         }
     }
 
-    /// Closes an activity that has no note of its own, and so leaves only those within it.
-    pub fn dissolve(&mut self) {
+    /// Closes an activity that has no note of its own. The notes within it go to the one that
+    /// encloses it.
+    pub fn close_and_hoist(&mut self) {
         let notes = self.close();
-        self.hand_up(notes);
+        self.extend_innermost(notes);
     }
 
     /// Closes an activity, and gives the notes within it.
@@ -61,7 +66,7 @@ impl Notes {
         self.open.pop().unwrap_or_default()
     }
 
-    /// The innermost activity has failed, and so has taken back what fired within it.
+    /// Marks what fired within the innermost activity as undone, since that has failed.
     pub fn undo(&mut self) {
         self.open.last_mut().into_iter().for_each(undo);
     }
@@ -76,7 +81,7 @@ impl Notes {
         let last = self.open.last_mut().and_then(|notes| notes.pop_if(is_statement));
         if let Some(Note::Failed { attempt, .. }) = last {
             self.kept -= 1;
-            self.hand_up(attempt.notes);
+            self.extend_innermost(attempt.notes);
         }
     }
 
@@ -86,8 +91,8 @@ impl Notes {
         if self.dropped > 0 {
             notes.push(Note::Remark { text: format!("and {} more", self.dropped) });
         }
-        if self.suppositions > 0 {
-            let tried = counted(self.suppositions, "what-if");
+        if self.afters > 0 {
+            let tried = counted(self.afters, "what-if");
             let text = format!("`after` tried {tried}, which a greater `--depth` shows");
             notes.push(Note::Remark { text });
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::describe::{cell, counted, value_text};
 use super::snapshot::Snapshot;
-use super::words::{cell, counted, value_text};
 use crate::program::Type;
 use crate::runtime::Runtime;
 use crate::runtime::heap::Handle;
@@ -16,35 +16,38 @@ use crate::trace::event::{self, Binding, Call, Move, Note, Route, Search, Strip}
 /// Beyond this many, the goals that lost a tie are only counted.
 const MOST_RIVALS: usize = 4;
 
-/// What the query in progress has said so far.
+/// What the query in progress has signalled so far.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct QueryLog {
     /// The distance of each cell, or the number of its region.
     reached: BTreeMap<Cell, i64>,
     /// The nearest goals, each with its keys.
     candidates: Vec<(Cell, Vec<Binding>)>,
-    /// The distinct steps that a plan has taken, numbered as they came.
+    /// The index in `step_list` of each distinct step that a plan has taken.
     steps: HashMap<Call, usize>,
     step_list: Vec<Call>,
     /// For each state of a plan, the state before it and the number of the step between them.
     arrivals: Vec<[u32; 2]>,
+    /// The state that the plan last stepped to.
     latest: usize,
+    /// The plan's best state so far.
     best: usize,
-    imagined: Option<Snapshot>,
+    /// The state as the moves so far have left it.
+    replayed: Option<Snapshot>,
     moves: Vec<Move>,
 }
 
-impl Survey {
-    pub fn walk(&mut self, rt: &Runtime, walk: Handle) {
-        let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(walk, slot)?));
-        self.reached = rt.reached_slots(walk).filter_map(distance).collect();
+impl QueryLog {
+    pub fn add_search(&mut self, rt: &Runtime, search: Handle) {
+        let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(search, slot)?));
+        self.reached = rt.reached_slots(search).filter_map(distance).collect();
     }
 
-    pub fn nominate(&mut self, goal: Cell, keys: Vec<Binding>) {
+    pub fn add_candidate(&mut self, goal: Cell, keys: Vec<Binding>) {
         self.candidates.push((goal, keys));
     }
 
-    pub fn arrive(&mut self, [from, state]: [usize; 2], step: Call) {
+    pub fn add_plan_step(&mut self, [from, state]: [usize; 2], step: Call) {
         let number = *self.steps.entry(step).or_insert_with_key(|step| {
             self.step_list.push(step.clone());
             self.step_list.len() - 1
@@ -53,7 +56,7 @@ impl Survey {
         (self.arrivals[state], self.latest) = ([from as u32, number as u32], state);
     }
 
-    pub fn prefer(&mut self, state: Option<usize>) {
+    pub fn set_best(&mut self, state: Option<usize>) {
         self.best = state.unwrap_or(self.latest);
     }
 
@@ -61,18 +64,19 @@ impl Survey {
     pub fn states_to_replay(&self) -> Vec<usize> {
         let before = |state: &usize| Some(self.arrivals.get(*state)?[0] as usize);
         let backward = std::iter::successors(Some(self.best), before);
-        let mut course: Vec<_> = backward.take_while(|state| *state != 0).collect();
-        course.reverse();
-        course
+        let mut states: Vec<_> = backward.take_while(|state| *state != 0).collect();
+        states.reverse();
+        states
     }
 
     /// Adds the move that led to this state of a plan, which the runtime is in.
-    pub fn imagine(&mut self, rt: &Runtime, shown: &Snapshot, state: usize) {
-        let changes = self.imagined.get_or_insert_with(|| shown.clone()).update(rt);
+    pub fn replay_state(&mut self, rt: &Runtime, shown: &Snapshot, state: usize) {
+        let changes = self.replayed.get_or_insert_with(|| shown.clone()).update(rt);
         let call = self.step_list[self.arrivals[state][1] as usize].clone();
         self.moves.push(Move { call, changes });
     }
 
+    /// The note for the query, given its result.
     pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value) -> Note {
         let Value { ty, words } = outcome;
         let found = !matches!(ty, Type::Optional(_)) || words[0] == 0;
@@ -140,7 +144,7 @@ impl Survey {
     }
 }
 
-/// From the words of an outcome: its length, its cost and its best value.
+/// Describes a plan's result from its words: its length, its cost and its best value.
 fn plan_text(rt: &Runtime, best: &Type, words: &[i64]) -> String {
     let (length, cost) = (words[0], words[1]);
     let moves = counted(length, "move");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::words::{Listing, cell, layer_value};
+use super::describe::{SourceText, cell, layer_value};
 use crate::diagnostic::Span;
 use crate::program::Resource;
 use crate::runtime::Runtime;
@@ -11,7 +11,7 @@ use crate::runtime::pieces::Obstacle;
 use crate::runtime::world::flag;
 use crate::trace::event::{Binding, Reason};
 
-/// Pieces of code and their values, gathered for whatever they explain.
+/// Fragments of code and their values, gathered to explain a condition or a tie.
 #[derive(Default)]
 pub(super) struct Facts(Vec<Binding>);
 
@@ -24,9 +24,9 @@ impl Facts {
         std::mem::take(&mut self.0)
     }
 
-    /// "`a < b` is false: a is 3, b is 2"
-    pub fn refutation(&mut self, listing: &Listing, condition: Span) -> Reason {
-        let code = listing.code(condition);
+    /// Makes a reason of the facts so far, such as "`a < b` is false: a is 3, b is 2".
+    pub fn explain_false_condition(&mut self, source_text: &SourceText, condition: Span) -> Reason {
+        let code = source_text.code(condition);
         let (mut verdict, mut values) = ("false".to_string(), Vec::new());
         // A constant is its own value, and says nothing.
         for Binding { name, value } in self.take().into_iter().filter(|it| it.name != it.value) {
@@ -38,12 +38,12 @@ impl Facts {
             }
         }
         let text = format!("`{code}` is {verdict}{}", elaboration(&values));
-        Reason { text, line: listing.line(condition), cell: None }
+        Reason { text, line: source_text.line(condition), cell: None }
     }
 }
 
 /// Why a statement that is not a `when` failed.
-pub(super) fn of_action(rt: &Runtime, listing: &Listing, statement: &Activity) -> Reason {
+pub(super) fn of_action(rt: &Runtime, source_text: &SourceText, statement: &Activity) -> Reason {
     let in_the_way = match rt.obstacle() {
         Obstacle::Outside(at)
         | Obstacle::Cut(at, _)
@@ -55,7 +55,7 @@ pub(super) fn of_action(rt: &Runtime, listing: &Listing, statement: &Activity) -
     let in_the_way = in_the_way.filter(|at| rt.board.face_index(*at).is_some());
     Reason {
         text: rt.obstacle_text() + &blocking_values(rt),
-        line: listing.line(statement.span),
+        line: source_text.line(statement.span),
         cell: in_the_way.map(|at| cell(rt, at)),
     }
 }
@@ -82,6 +82,10 @@ fn elaboration(values: &[String]) -> String {
     if values.is_empty() { String::new() } else { format!(": {}", values.join(", ")) }
 }
 
-pub(super) fn no_alternative(listing: &Listing, priority: &Activity) -> Reason {
-    Reason { text: "no alternative fires".into(), line: listing.line(priority.span), cell: None }
+pub(super) fn no_alternative(source_text: &SourceText, priority: &Activity) -> Reason {
+    Reason {
+        text: "no alternative fires".into(),
+        line: source_text.line(priority.span),
+        cell: None,
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::words::{cell, layer_value, state_text};
+use super::describe::{cell, layer_value, state_text};
 use crate::program::{KindId, LayerId, Shape, Variable};
 use crate::runtime::observer::Value as Words;
 use crate::runtime::pieces::{Piece as Record, record};
@@ -19,20 +19,20 @@ use crate::trace::event::{
 #[derive(Clone)]
 pub(super) struct Snapshot {
     layers: Vec<LayerCopy>,
-    /// For each kind, those on the board, by number.
+    /// For each kind, the pieces that are on the board, in order of number.
     pieces: Vec<Vec<PieceCopy>>,
     variables: BTreeMap<String, String>,
-    /// The latest values of the `var`s of `run`, which live in no memory that can be read.
+    /// The latest values of the `var`s of `run`. They live in registers, so the run signals them.
     locals: Vec<Binding>,
     fences: Vec<u8>,
-    /// Where the output of this case begins, and what it has been.
+    /// Where the output of this case begins in the run's output.
     output_start: usize,
     output: String,
 }
 
 #[derive(Clone)]
 enum LayerCopy {
-    /// As it lies in memory, for values that are the same only if their bytes are.
+    /// A copy of the layer's table, for values that are equal exactly when their bytes are.
     Bytes(Vec<u8>),
     Values(Vec<Value>),
 }
@@ -44,7 +44,7 @@ struct PieceCopy {
     piece: Box<Piece>,
 }
 
-/// Words that stay the same for as long as a piece does; none, if it has no such words.
+/// Words that change whenever a piece does. It is empty if its fields allow no such words.
 type Fingerprint = SmallVec<[i64; 6]>;
 
 impl Snapshot {
@@ -213,7 +213,7 @@ fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, change
     changes.removed.extend(earlier.map(|gone| gone.piece.name));
 }
 
-/// Spares the work of describing each piece at each step.
+/// Fills `words` with a piece's fingerprint, which saves describing every piece at every step.
 fn take_fingerprint(rt: &Runtime, kind: KindId, piece: Record, words: &mut Fingerprint) {
     let info = &rt.schema.kinds[kind.index()];
     words.clear();
@@ -250,7 +250,7 @@ fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
     }
 }
 
-/// The top-level `var`s, or else the constants and the named inputs.
+/// The top-level `var`s if `mutable`, and otherwise the constants and the named inputs.
 pub(super) fn globals(rt: &Runtime, mutable: bool) -> Vec<Binding> {
     let all = rt.schema.program.globals.iter().zip(&rt.schema.globals);
     let chosen = all.filter(|(global, _)| global.mutable == mutable && !global.name.is_empty());
@@ -270,8 +270,9 @@ pub(super) fn default_words(rt: &Runtime, layer: LayerId) -> Vec<i64> {
     rt.heap.memory.words(info.default_at, rt.heap.layout(info.layout).words.len()).collect()
 }
 
-/// Whether values with the same words are the same, and others differ. What an address leads to
-/// can change, and two `none`s may have different tags.
+/// Whether values of this layout are equal exactly when their words are. That is not so for a
+/// handle or a piece, whose contents can change, nor for an optional, since `none`s have different
+/// tags.
 fn is_self_contained(rt: &Runtime, layout: LayoutId) -> bool {
     rt.heap.layout(layout).words.iter().all(|word| *word == WordKind::Plain)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::describe::{cell, layer_value};
 use super::snapshot::{default_words, globals};
-use super::words::{cell, layer_value};
 use crate::builtins::Builtin;
 use crate::limits::MAX_TRACED_CELLS;
 use crate::program::{
@@ -18,7 +18,7 @@ use crate::trace::event::{Cell, Changes, Edge, Face, Kind, Layer, LayerSort, Sta
 
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
-pub(super) struct Scenery {
+pub(super) struct StartBuilder {
     multi: bool,
     /// How many cases have started.
     cases: i64,
@@ -26,11 +26,13 @@ pub(super) struct Scenery {
     coded: BTreeMap<LayerId, Vec<Tile>>,
 }
 
-impl Scenery {
+impl StartBuilder {
     pub fn new(multi: bool) -> Self {
         Self { multi, cases: 0, coded: BTreeMap::new() }
     }
 
+    /// Notes the values that a layer's grid has codes for, which are known only once set-up has
+    /// run.
     pub fn learn_codes(&mut self, rt: &Runtime, layer: LayerId, list: Handle) {
         let mut grids = rt.schema.program.grids().filter(|(_, grid)| grid.layer == layer);
         let Some(FormKind::Codes { codes, .. }) = grids.next().map(|(_, grid)| &grid.cell.kind)

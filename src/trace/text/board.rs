@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::trace::event::{Cell, Changes, Layer, Piece, PieceName, Start, Value, World};
 
-/// Along a longer side than this, a drawing leaves out the ends that are empty.
+/// If a side is longer than this, a drawing leaves out its empty ends.
 const LONGEST_WHOLE_SIDE: i32 = 40;
 
 #[derive(Clone, Default)]
@@ -26,7 +26,7 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    /// Keeps, of a long side, the part from just before these cells to just after them.
+    /// Crops each long side to these cells, and one more at either end.
     pub fn cropped(self, cells: impl Iterator<Item = Cell> + Clone) -> Self {
         let crop = |side: RangeInclusive<i32>, place: fn(Cell) -> i32| {
             let (start, end) = (*side.start(), *side.end());
@@ -43,7 +43,7 @@ impl Extent {
 }
 
 impl Board {
-    /// The board before the changes of its start.
+    /// The board with every layer at its default, before the changes of `start` are applied.
     pub fn empty(start: &Start) -> Self {
         let faces = start.world.as_ref().map_or(&[][..], |world| &world.faces);
         let filled = |layer: &Layer| {
@@ -121,7 +121,7 @@ impl Board {
         extents
     }
 
-    /// The cells that have a fence, or more than the default of some layer.
+    /// The cells that have a fence, or a value other than the default on some layer.
     pub fn filled_cells(&self) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.fences.iter().map(|fence| fence.0).collect();
         for Extent { face, rows, columns } in self.extents(std::iter::empty()) {
@@ -162,8 +162,8 @@ impl Layer {
         tile.and_then(|tile| tile.code.clone()).unwrap_or(name)
     }
 
-    /// In a layer of truth values that the input gives no codes, the one that is not the default,
-    /// and the letter that it is drawn as.
+    /// For a layer of bools that the input has no codes for: the value that is not the default, and
+    /// the letter that it is drawn as.
     pub(super) fn lettered_truth(&self) -> Option<(&'static str, &'static str)> {
         match &self.empty {
             Value::Text(empty) if self.tiles.is_empty() && &**empty == "false" => {

@@ -15,7 +15,7 @@ impl LayerCodes {
         Self { layer, board: Board::default() }
     }
 
-    /// An empty line follows each face.
+    /// Writes the layer, with an empty line after each face.
     fn draw(&self, out: &mut String) {
         let layer = &self.board.start.layers[self.layer];
         for extent in self.board.extents(std::iter::empty()) {

@@ -13,19 +13,19 @@ pub(super) const EMPTY: &str = "·";
 /// Grids stand side by side up to this many columns.
 const PAGE_WIDTH: usize = 100;
 const GAP: &str = "   ";
-/// Room for any int.
+/// The most characters that a cell shows, which is enough for any int.
 const LONGEST_CELL: usize = 20;
 
-/// What stands on a cell, and whether it is marked.
+/// Gives the text of a cell, and whether it is highlighted.
 type Content<'a> = &'a dyn Fn(Cell) -> (String, bool);
 
-/// Lines of one width, which their colour codes do not count toward.
+/// A rectangle of text. Every line is `width` columns wide, not counting its colour codes.
 struct Block {
     lines: Vec<String>,
     width: usize,
 }
 
-/// Each layer, with the pieces over the first. `vacated` are the cells that pieces have left.
+/// Draws each layer, with the pieces over the first. `vacated` are the cells that pieces have left.
 pub(super) fn draw_board(
     board: &Board,
     changes: &Changes,
@@ -95,19 +95,19 @@ pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec
     flow(extents.map(|extent| block(board, &extent, "", &content, colors)).collect())
 }
 
-/// The shortest start of a kind's name that no other kind's has.
+/// The shortest prefix of a kind's name that no other kind's name starts with.
 pub(super) fn initials<'a>(kind: &'a str, kinds: &[Kind]) -> &'a str {
     let mut starts = kind.char_indices().map(|(at, letter)| &kind[..at + letter.len_utf8()]);
     let shared = |start: &str| kinds.iter().any(|it| it.name != kind && it.name.starts_with(start));
     starts.find(|start| !shared(start)).unwrap_or(kind)
 }
 
-/// The first piece on each cell, and how many more there are.
+/// The label of each cell that has a piece: the first piece there, and how many more there are.
 fn piece_labels(board: &Board) -> BTreeMap<Cell, String> {
-    let mut crowds: BTreeMap<Cell, (&Piece, usize)> = BTreeMap::new();
+    let mut occupants: BTreeMap<Cell, (&Piece, usize)> = BTreeMap::new();
     for piece in board.pieces.values() {
         for cell in &piece.cells {
-            crowds.entry(*cell).and_modify(|(_, more)| *more += 1).or_insert((piece, 0));
+            occupants.entry(*cell).and_modify(|(_, more)| *more += 1).or_insert((piece, 0));
         }
     }
     let label = |cell: Cell, piece: &Piece, more: usize| {
@@ -119,7 +119,7 @@ fn piece_labels(board: &Board) -> BTreeMap<Cell, String> {
         };
         format!("{}{}{suffix}", initials(&piece.name.kind, &board.start.kinds), piece.name.number)
     };
-    crowds.into_iter().map(|(cell, (piece, more))| (cell, label(cell, piece, more))).collect()
+    occupants.into_iter().map(|(cell, (piece, more))| (cell, label(cell, piece, more))).collect()
 }
 
 fn arrow(facing: &str) -> &'static str {
@@ -136,6 +136,7 @@ fn arrow(facing: &str) -> &'static str {
     }
 }
 
+/// Draws one face, with the numbers of its rows and columns and its fences.
 fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: Colors) -> Block {
     let Extent { face, rows, columns } = extent;
     let cell = |row, column| Cell { face: *face, row, column };
@@ -205,22 +206,23 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
     Block { lines, width }
 }
 
+/// Sets blocks side by side, in as many rows as they need.
 fn flow(blocks: Vec<Block>) -> Vec<String> {
-    let mut shelves: Vec<Block> = Vec::new();
+    let mut rows: Vec<Block> = Vec::new();
     for block in blocks {
-        match shelves.last_mut() {
-            Some(shelf) if shelf.width + GAP.len() + block.width <= PAGE_WIDTH => {
-                let height = shelf.lines.len().max(block.lines.len());
-                shelf.lines.resize(height, " ".repeat(shelf.width));
+        match rows.last_mut() {
+            Some(row) if row.width + GAP.len() + block.width <= PAGE_WIDTH => {
+                let height = row.lines.len().max(block.lines.len());
+                row.lines.resize(height, " ".repeat(row.width));
                 let blank = " ".repeat(block.width);
-                for (index, line) in shelf.lines.iter_mut().enumerate() {
+                for (index, line) in row.lines.iter_mut().enumerate() {
                     *line += GAP;
                     *line += block.lines.get(index).unwrap_or(&blank);
                 }
-                shelf.width += GAP.len() + block.width;
+                row.width += GAP.len() + block.width;
             }
-            _ => shelves.push(block),
+            _ => rows.push(block),
         }
     }
-    shelves.into_iter().flat_map(|shelf| shelf.lines).collect()
+    rows.into_iter().flat_map(|row| row.lines).collect()
 }

@@ -1,4 +1,6 @@
-//! Tells a trace as text: a heading, the reasons, the board and what changed, for each step.
+//! Writes a trace as text: for each step a heading, the reasons, the board and what changed.
+//! `board` keeps the state that the events add up to, and `grid` draws it. `codes` is the format of
+//! `--layer`.
 
 mod board;
 mod codes;
@@ -14,73 +16,73 @@ use crate::report::{Colors, printable};
 use board::Board;
 
 /// Beyond this many in one step, changed pieces are only counted.
-const MOST_PIECES_TOLD: usize = 12;
-/// Beyond this many in one step, searches are told without their grids.
+const MOST_PIECES_LISTED: usize = 12;
+/// Beyond this many in one step, searches are shown without their grids.
 const MOST_SEARCHES_DRAWN: usize = 3;
-/// A longer route is told by its two ends.
+/// Of a longer route only the two ends are shown.
 const MOST_ROUTE_CELLS: usize = 40;
 
-pub(super) struct Story {
+pub(super) struct TextWriter {
     board: Board,
     colors: Colors,
 }
 
-impl Story {
+impl TextWriter {
     pub fn new(colors: Colors) -> Self {
         Self { board: Board::default(), colors }
     }
 }
 
-impl Writer for Story {
+impl Writer for TextWriter {
     fn write(&mut self, event: &Event, out: &mut String) {
         let (board, colors) = (&mut self.board, self.colors);
-        let mut teller = Teller { out, colors, indent: 0, searches_drawn: 0 };
+        let mut printer = EventPrinter { out, colors, indent: 0, searches_drawn: 0 };
         match event {
             Event::Header { .. } | Event::End { .. } => {}
-            Event::Start(start) => *board = teller.start(start),
+            Event::Start(start) => *board = printer.start(start),
             Event::Skip { changes } => board.apply(changes),
             Event::Step { step, action, alternative, changes } => {
                 let chosen = alternative.as_ref().map(|it| format!(": {it}"));
-                teller.action(board, &format!("step {step}"), action, &chosen.unwrap_or_default());
-                teller.changes(board, changes);
+                printer.action(board, &format!("step {step}"), action, &chosen.unwrap_or_default());
+                printer.changes(board, changes);
             }
             Event::Failure { action, reason } => {
-                teller.action(board, "failed", action, "");
+                printer.action(board, "failed", action, "");
                 if !action.notes.last().is_some_and(|last| failed_for(last, &reason.text)) {
-                    teller.signed(&colors.red("✗"), &reason.text);
+                    printer.marked_line(&colors.red("✗"), &reason.text);
                 }
             }
-            Event::Cut { message } => teller.heading(&format!("cut: {message}"), ""),
+            Event::Cut { message } => printer.heading(&format!("cut: {message}"), ""),
             Event::Undo { steps: [first, last], text, changes } => {
                 let steps = match first == last {
                     true => format!("step {first}"),
                     false => format!("steps {first} to {last}"),
                 };
-                teller.heading(&format!("undo {steps}: {text}"), "");
-                teller.changes(board, changes);
+                printer.heading(&format!("undo {steps}: {text}"), "");
+                printer.changes(board, changes);
             }
             Event::Error { message, within, loops, changes, .. } => {
                 let place =
                     within.split_last().map(|(last, outer)| format!(" in {}{last}", path(outer)));
                 let place = place.unwrap_or_default();
-                teller
+                printer
                     .heading(&format!("error{place}: {message}"), &bracketed(loops, within.last()));
-                teller.changes(board, changes);
+                printer.changes(board, changes);
             }
         }
     }
 }
 
 /// Writes the lines of one event.
-struct Teller<'a> {
+struct EventPrinter<'a> {
     out: &'a mut String,
     colors: Colors,
     indent: usize,
     searches_drawn: usize,
 }
 
-impl Teller<'_> {
-    /// Takes text that is already safe for a terminal.
+impl EventPrinter<'_> {
+    /// Writes a line as it is, so the text must already be safe for a terminal.
     fn raw(&mut self, line: &str) {
         *self.out += (" ".repeat(self.indent) + line).trim_end();
         self.out.push('\n');
@@ -90,7 +92,7 @@ impl Teller<'_> {
         self.raw(&printable(text));
     }
 
-    fn signed(&mut self, sign: &str, text: &str) {
+    fn marked_line(&mut self, sign: &str, text: &str) {
         self.raw(&format!("{sign} {}", printable(text)));
     }
 
@@ -130,8 +132,11 @@ impl Teller<'_> {
                 codes.collect::<String>()
             ));
         }
-        let told = Changes { layers: Vec::new(), fences: Vec::new(), ..start.changes.clone() };
-        self.tell(&Board::empty(start), &told).iter().for_each(|line| self.line(line));
+        let lines_below =
+            Changes { layers: Vec::new(), fences: Vec::new(), ..start.changes.clone() };
+        self.change_lines(&Board::empty(start), &lines_below)
+            .iter()
+            .for_each(|line| self.line(line));
         board
     }
 
@@ -157,25 +162,26 @@ impl Teller<'_> {
                 }
                 Note::Search(search) | Note::Regions(search) => self.search(board, search),
                 Note::Plan { call, text, moves } => {
-                    self.signed(&colors.cyan("◇"), &format!("{call}: {text}"));
+                    self.marked_line(&colors.cyan("◇"), &format!("{call}: {text}"));
                     self.moves(board, moves);
                 }
-                Note::Remark { text } => self.signed("…", text),
+                Note::Remark { text } => self.marked_line("…", text),
             }
         }
     }
 
     fn attempt(&mut self, board: &Board, sign: &str, attempt: &Attempt, outcome: &str) {
-        self.signed(sign, &format!("{}{outcome}", attempt.call));
+        self.marked_line(sign, &format!("{}{outcome}", attempt.call));
         self.indent += 2;
         self.notes(board, &attempt.notes);
         self.indent -= 2;
     }
 
-    /// A failure passes outward with one reason, which only the outermost attempt tells.
-    fn failure(&mut self, board: &Board, attempt: &Attempt, reason: &str, is_news: bool) {
-        let outcome = if is_news { format!(": {reason}") } else { String::new() };
-        self.signed(&self.colors.red("✗"), &format!("{}{outcome}", attempt.call));
+    /// Writes a failed attempt. A failure passes outward with one reason, which is written only for
+    /// the outermost attempt.
+    fn failure(&mut self, board: &Board, attempt: &Attempt, reason: &str, is_unreported: bool) {
+        let outcome = if is_unreported { format!(": {reason}") } else { String::new() };
+        self.marked_line(&self.colors.red("✗"), &format!("{}{outcome}", attempt.call));
         self.indent += 2;
         match attempt.notes.split_last() {
             Some((last @ Note::Failed { attempt: inner, .. }, earlier))
@@ -195,7 +201,7 @@ impl Teller<'_> {
     }
 
     fn search(&mut self, board: &Board, search: &Search) {
-        self.signed(&self.colors.cyan("◎"), &format!("{}: {}", search.call, search.text));
+        self.marked_line(&self.colors.cyan("◎"), &format!("{}: {}", search.call, search.text));
         self.indent += 2;
         if let Some(route) = &search.route {
             let mut cells: Vec<_> = route.path.iter().map(|cell| board.cell_name(*cell)).collect();
@@ -214,12 +220,12 @@ impl Teller<'_> {
     }
 
     fn moves(&mut self, board: &Board, moves: &[Move]) {
-        let mut imagined = board.clone();
+        let mut replayed = board.clone();
         self.indent += 2;
         for (number, Move { call, changes }) in (1..).zip(moves) {
             self.line(&format!("move {number}: {call}"));
             self.indent += 2;
-            self.changes(&mut imagined, changes);
+            self.changes(&mut replayed, changes);
             self.indent -= 2;
         }
         self.indent -= 2;
@@ -231,24 +237,24 @@ impl Teller<'_> {
             .filter_map(|name| board.pieces.get(name))
             .flat_map(|it| it.cells.clone())
             .collect();
-        let told = self.tell(board, changes);
+        let lines_below = self.change_lines(board, changes);
         board.apply(changes);
         if changes.touch_the_board() {
             grid::draw_board(board, changes, &vacated, self.colors)
                 .iter()
                 .for_each(|line| self.raw(line));
         }
-        told.iter().for_each(|line| self.line(line));
+        lines_below.iter().for_each(|line| self.line(line));
     }
 
-    /// In words, the changes that a grid does not show in full.
-    fn tell(&self, before: &Board, changes: &Changes) -> Vec<String> {
+    /// Lines that describe the changes which a grid does not show in full.
+    fn change_lines(&self, before: &Board, changes: &Changes) -> Vec<String> {
         let pieces = changes.pieces.iter().map(|piece| piece_change(before, piece));
         let removed = changes.removed.iter().map(|name| format!("{name}: removed"));
-        let mut lines: Vec<_> = pieces.chain(removed).take(MOST_PIECES_TOLD).collect();
-        let untold = changes.pieces.len() + changes.removed.len() - lines.len();
-        if untold > 0 {
-            lines.push(format!("… and {untold} more"));
+        let mut lines: Vec<_> = pieces.chain(removed).take(MOST_PIECES_LISTED).collect();
+        let unlisted = changes.pieces.len() + changes.removed.len() - lines.len();
+        if unlisted > 0 {
+            lines.push(format!("… and {unlisted} more"));
         }
         for Binding { name, value } in &changes.variables {
             lines.push(match before.variables.get(name) {
@@ -266,12 +272,12 @@ fn failed_for(note: &Note, text: &str) -> bool {
     matches!(note, Note::Failed { reason, .. } if reason.text == text)
 }
 
-/// `outer(a = 1) › `, for each.
+/// The calls that enclose a step, each written as `outer(a = 1) › `.
 fn path(within: &[Call]) -> String {
     within.iter().map(|call| format!("{call} › ")).collect()
 }
 
-/// Leaves out the loop variables that the call shows already.
+/// The loop variables in brackets, without those that the call shows already.
 fn bracketed(loops: &[Binding], call: Option<&Call>) -> String {
     let is_new = |binding: &&Binding| call.is_none_or(|call| !call.arguments.contains(binding));
     let loops: Vec<_> = loops.iter().filter(is_new).cloned().collect();
