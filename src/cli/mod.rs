@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod dump_ir;
 mod fmt;
 mod generate;
 mod golden;

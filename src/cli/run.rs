@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
+use super::dump_ir::{self, Stage};
 use super::load::{Input, Rules};
 use super::options::RunOptions;
 use super::{Outcome, console};
@@ -23,12 +24,19 @@ pub(super) struct Args {
     input: Option<PathBuf>,
     #[command(flatten)]
     options: RunOptions,
+    /// Print the compiled puzzle, and read no input
+    #[arg(long, hide = true, value_name = "STAGE")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "optimized")]
+    dump_ir: Option<Stage>,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
     // The process ends when this returns, so freeing any of these would be wasted time.
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = ManuallyDrop::new(rules.compile()?);
+    if let Some(stage) = args.dump_ir {
+        return console::print(dump_ir::listing(&puzzle, stage));
+    }
     let input = ManuallyDrop::new(Input::open(args.input.as_deref())?);
     let lowered = ManuallyDrop::new(puzzle.lower(Mode::Run));
     let settings = args.options.settings();

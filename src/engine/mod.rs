@@ -22,6 +22,8 @@ mod tests;
 mod tiering;
 mod vm;
 
+pub(crate) use vm::disassemble;
+
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::Diagnostic;

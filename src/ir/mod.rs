@@ -6,6 +6,7 @@
 mod builder;
 mod liveness;
 mod optimize;
+pub(crate) mod print;
 mod usage;
 mod visit;
 

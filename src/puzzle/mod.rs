@@ -112,9 +112,13 @@ impl Puzzle {
 
     /// Lowers the program to IR, and optimises that.
     pub(crate) fn lower(&self, mode: Mode) -> Lowered {
-        let mut lowered = lower::lower(&self.program, mode);
+        let mut lowered = self.lower_unoptimized(mode);
         ir::optimize(&mut lowered.module.functions);
         lowered
+    }
+
+    pub(crate) fn lower_unoptimized(&self, mode: Mode) -> Lowered {
+        lower::lower(&self.program, mode)
     }
 }
 

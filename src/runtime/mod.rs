@@ -24,6 +24,7 @@ pub(crate) mod places;
 pub(crate) mod query;
 pub(crate) mod schema;
 mod show;
+mod symbols;
 pub(crate) mod together;
 pub(crate) mod world;
 

@@ -131,7 +131,8 @@ pub(crate) struct BytecodeFunction {
     pub start: Pc,
     pub end: Pc,
     pub region: RegionId,
-    /// The registers that no other function uses.
+    /// The registers that no other function uses: one for each of the IR's, and a last one that
+    /// takes the results which nothing wants.
     pub own_registers: Range<u32>,
     /// The VM's register for each of the IR's.
     pub registers: Vec<VmReg>,

@@ -33,7 +33,6 @@ impl<H> Engine<'_, H> {
         let region = self.tiering.add_function(id, role);
         let start = self.code.instructions.len() as Pc;
         self.code.instructions.reserve(usage.statements);
-        // The last of these is `discard`.
         let own_registers = self.registers.reserve(function.registers + 1);
         let mut translator = Translator {
             code: &mut self.code,
