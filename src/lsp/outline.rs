@@ -4,9 +4,7 @@ use gen_lsp_types::{DocumentSymbol, SymbolKind};
 
 use super::positions::Lines;
 use crate::diagnostic::Span;
-use crate::syntax::ast::{
-    Declaration, DeclarationKind, Field, File, InputItem, MemberKind, Name, Signature,
-};
+use crate::syntax::ast::{Declaration, DeclarationKind, Field, File, InputItem, MemberKind, Name};
 
 pub(super) fn outline(text: &str, file: &File) -> Vec<DocumentSymbol> {
     let outliner = Outliner { text, lines: Lines::of(text) };
@@ -39,7 +37,7 @@ impl Outliner<'_> {
             // A declaration with a syntax error stays in the outline, so that it does not vanish
             // while it is typed.
             Error { name, .. } => (name.as_ref()?, SymbolKind::Object),
-            other => (&signature(other)?.name, SymbolKind::Function),
+            other => (&other.signature()?.name, SymbolKind::Function),
         };
         Some(DocumentSymbol {
             detail: (name.span != keyword.span).then(|| word.into()),
@@ -86,19 +84,5 @@ impl Outliner<'_> {
     fn symbol(&self, name: &Name, kind: SymbolKind, whole: Span) -> DocumentSymbol {
         let [whole, own] = [whole, name.span].map(|span| self.lines.range(span));
         DocumentSymbol::new(name.text.clone(), None, kind, None, None, whole, own, None)
-    }
-}
-
-fn signature(declaration: &DeclarationKind) -> Option<&Signature> {
-    match declaration {
-        DeclarationKind::Rule(function) | DeclarationKind::Def(function) => {
-            Some(&function.signature)
-        }
-        DeclarationKind::Search(search) | DeclarationKind::Regions(search) => {
-            Some(&search.signature)
-        }
-        DeclarationKind::Priority(priority) => Some(&priority.signature),
-        DeclarationKind::Plan(plan) => Some(&plan.signature),
-        _ => None,
     }
 }

@@ -31,6 +31,23 @@ fn the_ir_knows_no_program_and_the_emitters_no_code() {
     }
 }
 
+#[test]
+fn only_the_typing_phases_know_the_checker() {
+    let folder = project("src/check");
+    let is_phase = |path: &std::path::PathBuf| {
+        let phases = ["mod.rs", "declare.rs", "demand.rs", "declarations", "code"];
+        phases.iter().any(|phase| path.starts_with(folder.join(phase)))
+    };
+    let others: Vec<_> =
+        files_under(&folder, "rs").into_iter().filter(|it| !is_phase(it)).collect();
+    assert!(!others.is_empty());
+    for path in others {
+        let source = fs::read_to_string(&path).unwrap();
+        let knows = code_lines(&source).flat_map(names).any(|name| name == "Checker");
+        assert!(!knows, "in {}", path.display());
+    }
+}
+
 /// `root` declares the modules of the folder, and `prefix` is the path to them.
 fn assert_layered(folder: &str, root: &str, prefix: &str) {
     let folder = project(folder);

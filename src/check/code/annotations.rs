@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
 
     /// At most how many words a value takes, or `None` if it is too large. `parts` counts down the
     /// nodes.
+    /// Its twin is `Schema::flatten`, which lays the words out.
     fn width(&self, ty: &Type, depth: usize, parts: &mut usize) -> Option<usize> {
         *parts = parts.checked_sub(1).filter(|_| depth <= MAX_TYPE_DEPTH)?;
         let mut width = |inner: &Type| self.width(inner, depth + 1, parts);

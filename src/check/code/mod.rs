@@ -4,15 +4,19 @@
 //! is bidirectional: a hint goes down, a typed expression comes back, and `conversions` makes it
 //! the type that was needed.
 
+mod actions;
 mod aggregates;
 mod annotations;
+mod arguments;
 mod assignments;
 mod branches;
+mod builtins;
 mod calls;
 mod collections;
 mod constants;
 mod conversions;
 mod expressions;
+mod indexing;
 mod locals;
 mod members;
 mod names;

@@ -1,58 +1,14 @@
 //! Chooses among the built-ins of one name, and fits the arguments to the choice.
 
+use super::arguments::{ArgumentMismatch, Label, match_arguments};
 use crate::builtins::{Builtin, Entry, Meaning, Role, TypePattern};
 use crate::check::Checker;
 use crate::check::types::{AS_KEY, SPLIT_TEXT_COST, item_of, named_type};
 use crate::diagnostic::Span;
 use crate::program::{Comprehension, Expr, ExprKind, Type};
-use crate::syntax::ast;
 
 /// What the type variables `T` and `U` of a built-in's signature stand for.
 type TypeVariables = [Type; 2];
-
-/// The name that an argument is given, if any.
-pub(super) type Label<'a> = Option<&'a ast::Name>;
-
-/// Why arguments do not match parameters, whatever their types. All but `Missing` have the index of
-/// an argument.
-pub(super) enum ArgumentMismatch {
-    /// This argument has no parameter left.
-    Extra(usize),
-    UnknownLabel(usize),
-    /// An earlier argument is for the same parameter.
-    Twice(usize),
-    /// The parameter with this index has neither an argument nor a default.
-    Missing(usize),
-}
-
-/// The index of the parameter that each of `count` arguments is for. Each parameter is given as its
-/// name and whether it has a default.
-pub(super) fn match_arguments<'p>(
-    parameters: impl ExactSizeIterator<Item = (&'p str, bool)> + Clone,
-    count: usize,
-    labels: &[Label],
-) -> Result<Vec<usize>, ArgumentMismatch> {
-    let mut positions = Vec::with_capacity(count);
-    for argument in 0..count {
-        let position = match labels.get(argument).copied().flatten() {
-            Some(label) => parameters
-                .clone()
-                .position(|(name, _)| name == label.text)
-                .ok_or(ArgumentMismatch::UnknownLabel(argument))?,
-            None if argument < parameters.len() => argument,
-            None => return Err(ArgumentMismatch::Extra(argument)),
-        };
-        if positions.contains(&position) {
-            return Err(ArgumentMismatch::Twice(argument));
-        }
-        positions.push(position);
-    }
-    let mut missing = parameters.enumerate();
-    match missing.find(|(position, (_, optional))| !optional && !positions.contains(position)) {
-        Some((position, _)) => Err(ArgumentMismatch::Missing(position)),
-        None => Ok(positions),
-    }
-}
 
 pub(super) fn parameters_of(
     entry: &'static Entry,

@@ -13,23 +13,9 @@ use crate::syntax::ast;
 /// The most nodes of a default that is copied to each use. A larger one becomes a function.
 const MAX_COPIED_NODES: usize = 16;
 
-pub(super) fn signature(declaration: &ast::DeclarationKind) -> Option<&ast::Signature> {
-    match declaration {
-        ast::DeclarationKind::Rule(function) | ast::DeclarationKind::Def(function) => {
-            Some(&function.signature)
-        }
-        ast::DeclarationKind::Priority(priority) => Some(&priority.signature),
-        ast::DeclarationKind::Search(search) | ast::DeclarationKind::Regions(search) => {
-            Some(&search.signature)
-        }
-        ast::DeclarationKind::Plan(plan) => Some(&plan.signature),
-        _ => None,
-    }
-}
-
 impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_function(&mut self, declaration: &'a ast::Declaration) {
-        let Some(ast::Signature { name, .. }) = signature(&declaration.kind) else { return };
+        let Some(ast::Signature { name, .. }) = declaration.kind.signature() else { return };
         let id = self.add_function(name, Type::Unknown, Body::Rule(Vec::new()));
         self.sources.functions.push((declaration, FieldDecls::default()));
         self.add_name(name, declaration.doc.as_deref(), Entity::Function(id));
@@ -55,7 +41,7 @@ impl<'a> Checker<'a> {
         for position in 0..self.sources.functions.len() {
             let declaration = &self.sources.functions[position].0.kind;
             self.sources.functions[position].1 =
-                self.field_decls(signature(declaration).into_iter().flat_map(|it| &it.parameters));
+                self.field_decls(declaration.signature().into_iter().flat_map(|it| &it.parameters));
             self.program.functions[position].result = match declaration {
                 ast::DeclarationKind::Def(def) => {
                     def.result.as_ref().map_or(Type::Unknown, |ty| self.annotation(ty))

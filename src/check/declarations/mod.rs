@@ -75,9 +75,7 @@ impl<'a> Checker<'a> {
             ast::DeclarationKind::Tiles(ast::Tiles { name, .. })
             | ast::DeclarationKind::Shape { name, .. }
             | ast::DeclarationKind::Global(ast::Global { name, .. }) => self.define_named(name),
-            other => {
-                functions::signature(other).into_iter().for_each(|it| self.define_named(&it.name))
-            }
+            other => other.signature().into_iter().for_each(|it| self.define_named(&it.name)),
         }
     }
 

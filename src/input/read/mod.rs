@@ -5,6 +5,7 @@
 //! `explain` looks for the cause. A breach is a fault that a strict reader notes and reads on past.
 
 mod explain;
+mod fast_row;
 mod grid;
 mod layout;
 mod scan;

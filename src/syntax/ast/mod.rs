@@ -77,6 +77,19 @@ pub(crate) enum DeclarationKind {
     },
 }
 
+impl DeclarationKind {
+    /// The name and the parameters, if this declares something that can be called.
+    pub fn signature(&self) -> Option<&Signature> {
+        match self {
+            Self::Rule(function) | Self::Def(function) => Some(&function.signature),
+            Self::Priority(priority) => Some(&priority.signature),
+            Self::Search(search) | Self::Regions(search) => Some(&search.signature),
+            Self::Plan(plan) => Some(&plan.signature),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct World {
     /// Where `hex` is written, if it is.
