@@ -188,7 +188,7 @@ export class Layout {
   }
 
   /**
-   * Opens out, breadth first, every loose face that hangs on `root` by an outer edge.
+   * Unfolds, breadth first, every face not yet placed that joins lead to from `root` across outer edges.
    * @param {Panel} root
    * @param {[Edge, Edge][]} joins
    * @param {Set<Panel>} loose
@@ -221,7 +221,7 @@ export class Layout {
 }
 
 /**
- * Puts groups of faces in rows, as many to a row as lets them be drawn largest.
+ * Packs groups of faces into rows, choosing the length of row that lets them be drawn largest.
  * @param {Panel[][]} groups
  * @param {number} aspect
  */

@@ -60,7 +60,7 @@ function paintDistances(picture, overlay, onRoute) {
 }
 
 /**
- * A step that leaps, over a seam or a wrap, is a dotted arc.
+ * A step across a join or a wrap is drawn as a dotted arc.
  * @param {Picture} picture
  * @param {Route} route
  */

@@ -1,4 +1,4 @@
-// The rules file, with the lines that fired, failed and called lit.
+// Shows the rules file, and highlights the lines that fired, failed or made a call.
 
 import { element, find } from "player/dom.js";
 import { allNotes } from "player/events.js";
