@@ -35,27 +35,28 @@ pub(crate) const DEFAULT_TRACE_BYTES: usize = 64 << 20;
 /// The cells of a world that can be traced.
 pub(crate) const MAX_TRACED_CELLS: i64 = 4_000_000;
 
-/// The breaches that `validate` lists for one input.
+/// How many broken limits and assumptions `validate` lists for one input.
 pub(crate) const MAX_BREACHES: usize = 50;
 
-/// The items of a list that may be read from no text at all.
+/// How many items a list may have if reading an item takes up no text.
 pub(crate) const MAX_EMPTY_ITEMS: i64 = 1_000_000;
 
 /// The values of one drawn case.
 pub(crate) const MAX_DRAWN_VALUES: usize = 50_000_000;
 
-/// The failed attempts at one draw, and the bytes of text that they may write between them.
+/// How many attempts at drawing an input may fail, and how many bytes they may write in all.
 pub(crate) const MAX_DRAW_ATTEMPTS: u32 = 20_000;
 pub(crate) const MAX_DRAW_WORK: usize = 200 << 20;
 
 /// How often one line is drawn again, before the attempt counts as failed.
 pub(crate) const MAX_LINE_REDRAWS: u32 = 40;
 
-/// The `pick`s of one run of a generator, and those of them that a replay has no record of.
+/// How many `pick`s one run of a generator may make, and how many of them beyond the end of a tape
+/// that is being replayed.
 pub(crate) const MAX_PICKS: usize = 20_000_000;
 pub(crate) const MAX_UNRECORDED_PICKS: usize = 100_000;
 
-/// The other mistakes and the warnings reported for one file.
+/// How many errors that are not of syntax, and how many warnings, are reported for one file.
 pub(crate) const MAX_CHECK_ERRORS: usize = 50;
 
 /// How deep a type may nest, and how many values it may hold side by side.

@@ -22,7 +22,8 @@ pub(crate) struct Entry {
     #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the manual's page"))]
     pub section: &'static str,
     /// `name: T` is a constant, `name(a: A): T` a function, `A.name: T` a property,
-    /// `A.name(b: B): T` a method and `A + B: T` an operator. A function with no result is an action.
+    /// `A.name(b: B): T` a method and `A + B: T` an operator. A function with no result is an
+    /// action.
     pub signature: &'static str,
     pub doc: &'static str,
     /// Its name, or an operator's sign. This and `role` are cut from the signature at compile time.
@@ -66,7 +67,7 @@ impl Builtin {
     }
 }
 
-/// The entries whose names start with the same byte, linked in order, so that a lookup is short.
+/// An index of the table. The entries whose names start with one byte form a linked list, in order.
 struct Chains {
     first: [Option<u8>; 256],
     next: [Option<u8>; SIGNATURES.len()],

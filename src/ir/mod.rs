@@ -26,7 +26,8 @@ pub(crate) trait Host {
     /// during any [`Service`], and never shrinks while an engine lives.
     fn memory(&mut self) -> &mut [u8];
 
-    /// The calls that are under way have set aside registers of so many bytes. An error ends the run.
+    /// Counts against the memory limit the bytes that the registers of the active calls take. An
+    /// error ends the run.
     fn charge_stack(&mut self, _size: usize) -> Result<(), Diagnostic> {
         Ok(())
     }
@@ -61,7 +62,8 @@ pub(crate) struct Module<H> {
     pub services: Vec<Service<H>>,
 }
 
-/// Registers are mutable, and each is written before it is read. The first `params` hold the arguments.
+/// Registers are mutable, and each is written before it is read. The first `params` hold the
+/// arguments.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Function {
     pub params: u32,
@@ -121,7 +123,7 @@ pub(crate) enum Stmt {
     },
     /// Leaves the enclosing block or loop of that label.
     Break(Label),
-    /// Looks at the stop flag and counts its depth.
+    /// Calls a function of the module. It polls the stop flag, and counts the depth of calls.
     Call {
         function: FunctionId,
         args: Vec<Word>,
@@ -129,6 +131,7 @@ pub(crate) enum Stmt {
         site: SiteId,
     },
     Return(Vec<Word>),
+    /// Calls a service.
     Host {
         service: ServiceId,
         args: Vec<Word>,
@@ -147,7 +150,7 @@ pub(crate) enum Stmt {
 pub(crate) enum Op {
     Copy(Word),
     Binary(BinaryOp, Word, Word),
-    /// The second word unless the first is zero, and then the third.
+    /// Gives the second word if the first is not zero, and otherwise the third.
     Select(Word, Word, Word),
     Load(Address),
     /// The word at this address. It is written before any code that reads it is entered, and not
@@ -183,7 +186,7 @@ pub(crate) enum BinaryOp {
     Or,
     Xor,
     Shl,
-    /// Keeps the sign.
+    /// An arithmetic shift, which keeps the sign.
     Shr,
     Min,
     Max,
@@ -202,7 +205,7 @@ pub(crate) enum CheckedOp {
     Mul,
     /// Rounds down.
     Div,
-    /// Is never negative.
+    /// The remainder, which is never negative.
     Rem,
 }
 

@@ -49,17 +49,17 @@ pub(crate) enum StmtKind {
     Break,
     Continue,
     Stop,
-    /// The values, which are not optional, between spaces.
+    /// Prints a line of values with spaces between them. None is optional.
     Print(Vec<Expr>),
-    /// One step. `move p by a, b` is a `Let` for the piece and two of these.
+    /// Moves a piece by one direction. `move p by a, b` is a `Let` for the piece and two of these.
     MoveBy(Expr, Expr),
     MoveTo(Expr, Expr),
-    /// By a `Turn`, or to face a `Dir`.
+    /// Turns a piece by a `Turn`, or to face a `Dir`.
     Turn(Expr, Expr),
     /// Fails if the piece is already removed.
     Remove(Expr),
     RemoveEvery(KindId),
-    /// Each side is an area and a direction.
+    /// Joins two edges of the world. Each is given as an area and the direction of its side.
     Join([(Expr, Expr); 2]),
 }
 
@@ -95,7 +95,7 @@ pub(crate) enum Root {
 pub(crate) enum PathStep {
     Index(Expr),
     Key(Expr),
-    /// Of a record or a tuple.
+    /// A member of a record or a tuple.
     Member(usize),
     /// The value of an optional, which an earlier statement has unwrapped to see that it is there.
     Present,
@@ -182,11 +182,11 @@ pub(crate) enum ExprKind {
 
     /// A tuple or a record, from all its members in order.
     Compound(Vec<Expr>),
-    /// Of a tuple, a record, a route or an outcome.
+    /// A member of a tuple, a record, a route or an outcome.
     Member(Box<Expr>, usize),
     /// A list or a set of these items, or a map of these (key, value) tuples.
     Collection(Vec<Expr>),
-    /// Of a list or a text by an int; or of a map by a key, which is optional.
+    /// An item of a list or a text by its index, or the optional value of a map by its key.
     Index(Box<Expr>, Box<Expr>),
     Aggregate(Aggregate, Box<Comprehension>),
 
@@ -209,15 +209,16 @@ pub(crate) enum ExprKind {
     /// The cell of a mark, which is optional.
     Mark(Box<Expr>, KindId, usize),
 
-    /// With all its arguments in the order of the parameters.
+    /// A call, with all its arguments in the order of the parameters.
     Call(FunctionId, Vec<Expr>),
-    /// With all the arguments of its signature, as the types there: where that has a list, so
-    /// has this. A property's subject is its first argument.
+    /// A built-in with all its arguments, each converted to the type in its signature.
+    /// A property's subject is its first argument.
     Builtin(Builtin, Vec<Expr>),
-    /// The value has the type of the whole, which is optional.
+    /// `value after action`. The value has the type of the whole, which is optional.
     After(Box<Expr>, Block),
 
-    /// This and the two below stand only as the whole value of a `Do` or a `Let`.
+    /// `Place`, `Push` and `Repeat` have effects, and stand only as the whole value of a `Do` or a
+    /// `Let`.
     Place(Box<Placement>),
     /// Gives the list of the pieces that moved, the subject first.
     Push(Box<Expr>, Box<Expr>),
@@ -240,9 +241,10 @@ pub(crate) enum Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aggregate {
     Count,
-    /// Of ints.
+    /// The items are ints.
     Sum,
-    /// This and the three below are optional. Without `by`, `Min` and `Max` compare the items.
+    /// `Min`, `Max`, `First` and `Last` are optional. Without `by`, the first two compare the
+    /// items.
     Min,
     Max,
     First,
@@ -254,7 +256,7 @@ pub(crate) enum Aggregate {
     Sorted,
     List,
     Set,
-    /// Of (key, value) tuples; a later value replaces an earlier one.
+    /// The items are (key, value) tuples. A later value replaces an earlier one.
     Map,
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct Effects {
     /// Whether that failure can follow one of `writes`, which must then be undone. A single
     /// `move`, `turn`, `place`, `push`, `remove` or `grow` fails before it writes.
     pub fails_after_write: bool,
-    /// Whether it holds an `after` or a `plan`, and so writes for a while.
+    /// Whether it contains an `after` or a `plan`, which write and then undo their writes.
     pub supposes: bool,
 }
 
@@ -154,7 +154,7 @@ struct Analysis<'p> {
     effects: Effects,
     /// The `var`s declared in the code in question, ascending.
     own: Vec<LocalId>,
-    /// The kinds whose test of fit has been read already, ascending.
+    /// The kinds whose `blocked` has been analysed already, ascending.
     fitted: Vec<KindId>,
     /// Whether this is inside an `after` or a `plan`.
     supposing: bool,

@@ -34,7 +34,8 @@ pub(crate) enum Target {
 pub(crate) enum Generator {
     /// Has the type of the item. One for a field sees the earlier fields of its line.
     Value(Expr),
-    /// Paints a layer and places pieces. It hangs on the layer's first grid, and serves them all.
+    /// Fills a layer and places pieces. It belongs to the layer's first grid, and serves all of
+    /// them.
     Paint(Block),
 }
 

@@ -115,18 +115,18 @@ pub(crate) enum Setup {
         condition: Expr,
         message: Option<String>,
     },
-    /// Holds the pieces that the input placed to their `blocked`. Comes last.
+    /// Tests each piece that the input placed against its `blocked`. This step comes last.
     Fit,
 }
 
-/// What the file asks for anywhere, so that tables nobody reads are not kept.
+/// The features that the file uses anywhere. The runtime keeps no tables for the others.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Uses {
     /// `.path` of a route, or `.path(c)` of a reach.
     pub paths: bool,
     /// `.cells` of a route.
     pub route_cells: bool,
-    /// Whether a reach is part of some state that is compared, and so needs a description.
+    /// Whether a reach is part of some state that is compared, so that it must be made comparable.
     pub compared_reaches: bool,
     pub fences: bool,
 }
@@ -189,7 +189,7 @@ pub(crate) struct Tiles {
 #[derive(Debug)]
 pub(crate) struct Variant {
     pub name: String,
-    /// The places that it takes.
+    /// The values of its tiles: see [`Tiles`].
     pub places: std::ops::Range<u32>,
     /// A constant list with a value for each place: a `Range` of `Int`s, a `List` of constants,
     /// or a built-in list of directions. All valued variants of a type have one type of value.

@@ -26,7 +26,7 @@ pub(crate) enum Type {
     List(Arc<Type>),
     Set(Arc<Type>),
     Map(Arc<Type>, Arc<Type>),
-    /// Never of another optional.
+    /// The inner type is never optional itself.
     Optional(Arc<Type>),
     /// What a search without a goal finds. It cannot be compared, printed or used as a key.
     Reach,

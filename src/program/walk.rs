@@ -12,7 +12,7 @@ pub(crate) enum Node<'a> {
     Stmt(&'a Stmt),
 }
 
-/// Is given nodes in the order in which they first run.
+/// A visitor, which is given the nodes in the order in which they first run.
 pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(Node<'a>);
 
 impl<'a> Node<'a> {

@@ -6,7 +6,7 @@ use crate::program::{
     Comparison, Expr, ExprKind, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
 };
 
-/// Holds `factors[0] * rows + factors[1] * columns` within limits.
+/// Says that `factors[0] * rows + factors[1] * columns` lies within the limits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SizeConstraint {
     pub factors: [i64; 2],

@@ -16,7 +16,7 @@ impl Limits {
         Self { low, high }
     }
 
-    /// So many numbers, from `first` on.
+    /// The `count` numbers from `first` on.
     pub fn counted(first: i64, count: i64) -> Self {
         Self::new(first, first.saturating_add(count - 1))
     }
