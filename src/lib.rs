@@ -73,10 +73,12 @@ mod stress;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(any(fuzzing, all(test, feature = "cli")))]
 mod fuzz;
 
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use diagnostic::Diagnostic;
+#[cfg(fuzzing)]
+pub use fuzz::guided as fuzzing;
 pub use puzzle::{Answer, Puzzle};

@@ -1,23 +1,21 @@
-//! What is fuzzed, and what must hold there besides that nothing panics or hangs.
+//! The targets of the typed mutator: what each mutates, and what must hold of the mutants.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::campaign::{Target, fuzz};
 use super::corpus::{self, Case};
 use super::mutate::{self, Mutator};
-use super::{Target, fuzz};
+use super::properties::{self, answer_of, render, settings};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::engine::Tier;
-use crate::input::Source;
 use crate::lower::Mode;
-use crate::puzzle::{Puzzle, Runner, Runs, Settings};
+use crate::puzzle::{Puzzle, Runner, Runs};
 use crate::reference::{self, Halt};
-use crate::report::{self, Colors, Document, Documents};
-use crate::syntax::tests::{comments, outline};
+use crate::report::Colors;
 use crate::trace::{self, Format, Options, Subject};
 use crate::{syntax, text};
 
-const MEMORY_LIMIT: usize = 64 << 20;
 const REFERENCE_FUEL: u64 = 300_000;
 
 #[test]
@@ -42,17 +40,7 @@ fn formatter() {
         quick_cases: 200,
         corpus: corpus::everything,
         mutate: Mutator::spacing,
-        test: |Case { rules, .. }, _| {
-            let Ok(formatted) = syntax::format(rules).inspect_err(|refusal| {
-                assert!(refusal[0].code() != "internal-error", "the result does not parse");
-            }) else {
-                return false;
-            };
-            assert!(outline(&formatted) == outline(rules), "the tree changes");
-            assert!(comments(&formatted) == comments(rules), "the comments change");
-            assert!(syntax::format(&formatted) == Ok(formatted), "a second pass changes the text");
-            true
-        },
+        test: |case, _| properties::formats(&case.rules),
     });
 }
 
@@ -65,18 +53,7 @@ fn checker() {
         mutate: |mutator, case| {
             if mutator.one_in(8) { mutator.roughly(case) } else { mutator.plausibly(case) }
         },
-        test: |case, _| match Puzzle::check(&case.rules) {
-            Ok(puzzle) => {
-                render(puzzle.warnings(), &case.rules, "");
-                // Whatever passes the checker must be fit to lower.
-                drop([Mode::Run, Mode::Generate].map(|mode| puzzle.lower(mode)));
-                true
-            }
-            Err(mistakes) => {
-                render(&mistakes, &case.rules, "");
-                false
-            }
-        },
+        test: |case, _| properties::checks(&case.rules),
     });
 }
 
@@ -90,9 +67,7 @@ fn input_reader() {
         test: |case, stop| {
             let Ok(input) = text::decode(case.input.clone()) else { return false };
             let puzzle = Puzzle::check(&case.rules).unwrap();
-            let mut inputs = puzzle.inputs(settings(Tier::Vm));
-            inputs.set_up.stop = Arc::clone(stop);
-            render(&inputs.validate(Arc::new(input.clone())), &case.rules, &input);
+            properties::validates(&puzzle, &case.rules, &input, stop);
             run(&puzzle, &case.rules, &input, Tier::Vm, stop).is_ok()
         },
     });
@@ -189,20 +164,6 @@ fn traced(
     (answer.is_ok() || traced.diagnostics.iter().any(Diagnostic::is_error)).then_some(answer)
 }
 
-fn answer_of(
-    runner: &mut Runner,
-    input: &str,
-    stop: &Arc<AtomicBool>,
-) -> Result<String, Diagnostic> {
-    runner.stop = Arc::clone(stop);
-    runner.run(Source::reading(Arc::new(input.to_owned())))?;
-    Ok(runner.runtime.output.clone())
-}
-
-fn settings(tier: Tier) -> Settings {
-    Settings { tier, memory_limit: MEMORY_LIMIT, ..Settings::default() }
-}
-
 fn run(
     puzzle: &Puzzle,
     rules: &str,
@@ -211,23 +172,5 @@ fn run(
     stop: &Arc<AtomicBool>,
 ) -> Result<String, Diagnostic> {
     let lowered = puzzle.lower(Mode::Run);
-    let mut runner = Runner::new(puzzle, &lowered, settings(tier), Runs::One);
-    let ran = answer_of(&mut runner, input, stop);
-    let mut diagnostics = runner.runtime.input.take_findings();
-    diagnostics.extend(ran.clone().err());
-    render(&diagnostics, rules, input);
-    ran
-}
-
-/// Every label must point into its text, and every diagnostic must be fit to show.
-fn render(diagnostics: &[Diagnostic], rules: &str, input: &str) {
-    let [rules, input] = [rules, input].map(|text| Document { name: "case", text });
-    let documents = Documents { rules: Some(rules), input: Some(input) };
-    for diagnostic in diagnostics {
-        for label in &diagnostic.details().labels {
-            let text = if label.origin == Origin::Rules { rules.text } else { input.text };
-            assert!(text.get(label.span.range()).is_some(), "{} points nowhere", diagnostic.code());
-        }
-        report::text(diagnostic, documents, Colors::Off);
-    }
+    properties::run(Runner::new(puzzle, &lowered, settings(tier), Runs::One), rules, input, stop)
 }

@@ -13,6 +13,8 @@ mod format;
 mod grammar;
 pub(crate) mod keywords;
 mod layout;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod outline;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod tokens;

@@ -1,6 +1,7 @@
 //! Tests of what the grammar accepts and the shape of what it builds.
 
 use super::ast::*;
+use super::outline::outline;
 use super::parse;
 use crate::limits::{MAX_CHAIN_LENGTH, MAX_NESTING, MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 
@@ -10,20 +11,6 @@ pub(super) fn puzzles() -> Vec<String> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
-}
-
-/// The tree of a text without its spans, for comparing two spellings.
-pub(crate) fn outline(text: &str) -> String {
-    let parsed = parse(text);
-    assert_eq!(parsed.diagnostics, [], "in {text}");
-    let tree = format!("{:?}", parsed.file);
-    let mut pieces = tree.split("Span { start: ");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |kept, piece| kept + piece.split_once('}').map_or(piece, |(_, rest)| rest))
-}
-
-pub(crate) fn comments(text: &str) -> Vec<&str> {
-    parse(text).comments.iter().map(|comment| text[comment.range()].trim_end()).collect()
 }
 
 fn codes(text: &str) -> Vec<String> {

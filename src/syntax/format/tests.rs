@@ -4,8 +4,9 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::format;
+use crate::syntax::outline::{comments, outline};
 use crate::syntax::parse;
-use crate::syntax::tests::{comments, outline, puzzles};
+use crate::syntax::tests::puzzles;
 use crate::syntax::tokens::{TokenKind, tokenize};
 
 const CONSTRUCTS: &str = include_str!("../../../tests/format/constructs.rules");
