@@ -152,8 +152,12 @@ impl Facts {
 
     /// The constant or the earlier register that the word stands for, or else the word.
     pub fn resolve(&self, word: Word) -> Word {
-        let word = match self.definition(word) {
-            Some(&Op::Copy(source)) => source,
+        let word = match self.last_assignment(word) {
+            Some(value @ &Value { expression: Expression::Op(Op::Copy(source)), .. })
+                if self.is_fresh(value) =>
+            {
+                source
+            }
             _ => word,
         };
         self.range(word).constant().map_or(word, Word::Const)
@@ -161,13 +165,9 @@ impl Facts {
 
     /// The operation that gave the word its value, if it would give the same again.
     pub fn definition(&self, word: Word) -> Option<&Op> {
-        let Word::Reg(reg) = word else { return None };
-        let register = self.registers[reg.index()];
-        let value = self.values.get(register.definition as usize)?;
+        let value = self.last_assignment(word)?;
         match &value.expression {
-            Expression::Op(op) if value.time == register.written && self.is_fresh(value) => {
-                Some(op)
-            }
+            Expression::Op(op) if self.is_fresh(value) => Some(op),
             _ => None,
         }
     }
@@ -231,6 +231,13 @@ impl Facts {
         if after != before {
             self.push_bound(reg, after.0, after.1);
         }
+    }
+
+    /// What the register was last assigned, if that is in scope. Its operands may have changed.
+    fn last_assignment(&self, word: Word) -> Option<&Value> {
+        let Word::Reg(reg) = word else { return None };
+        let register = self.registers[reg.index()];
+        self.values.get(register.definition as usize).filter(|value| value.time == register.written)
     }
 
     fn bound(&self, reg: Reg) -> Option<&Bound> {

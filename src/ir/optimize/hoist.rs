@@ -1,70 +1,73 @@
 //! Loop-invariant code motion, for arithmetic. Loads stay, since the loop may write memory.
 
-use crate::ir::{Function, Op, Stmt, Usage, walk};
+use super::loops::LoopWrites;
+use crate::ir::{Function, Label, Op, Stmt, Usage};
 
-pub(super) fn hoist(function: &mut Function) {
-    let written_in_loop = vec![0; function.registers as usize];
-    Hoister { usage: Usage::of(function), written_in_loop, loops: 0 }.body(&mut function.body);
+/// How many loops are around a point.
+type Depth = u32;
+
+pub(super) fn hoist(function: &mut Function, usage: &Usage, loop_writes: &LoopWrites) {
+    let varies_at = vec![0; function.registers as usize];
+    Hoister { usage, loop_writes, varies_at, preheaders: Vec::new() }.body(&mut function.body, 0);
 }
 
-struct Hoister {
-    usage: Usage,
-    /// For each register, the number of the latest loop that writes it.
-    written_in_loop: Vec<u32>,
-    /// The number of the loop that is being hoisted from. Loops count from 1.
-    loops: u32,
+struct Hoister<'a> {
+    usage: &'a Usage,
+    loop_writes: &'a LoopWrites,
+    /// For each register, the depth of the innermost enclosing loop that writes it, or 0.
+    varies_at: Vec<Depth>,
+    /// For each enclosing loop, the outermost first, the statements that will go just before it.
+    preheaders: Vec<Vec<Stmt>>,
 }
 
-impl Hoister {
-    /// Inner loops go first, so that what is hoisted from one can be hoisted from the next.
-    fn body(&mut self, body: &mut Vec<Stmt>) {
-        let mut index = 0;
-        while let Some(stmt) = body.get_mut(index) {
-            stmt.bodies_mut().into_iter().flatten().for_each(|inner| self.body(inner));
-            let mut hoisted = Vec::new();
-            if let Stmt::Loop { body: pass, .. } = stmt {
-                self.loops += 1;
-                walk(pass, &mut |stmt| {
-                    stmt.writes()
-                        .iter()
-                        .for_each(|reg| self.written_in_loop[reg.index()] = self.loops);
-                });
-                self.extract(pass, &mut hoisted);
-            }
-            let count = hoisted.len();
-            if count > 0 {
-                body.splice(index..index, hoisted);
-            }
-            index += count + 1;
-        }
-    }
-
-    fn extract(&mut self, body: &mut Vec<Stmt>, hoisted: &mut Vec<Stmt>) {
+impl Hoister<'_> {
+    /// Nothing is hoisted to a depth below `min_depth`.
+    fn body(&mut self, body: &mut Vec<Stmt>, mut min_depth: Depth) {
+        let depth = self.preheaders.len() as Depth;
         // A path that ends in a trap runs at most once, so hoisting from it would only cost.
         if let Some(Stmt::Trap { .. }) = body.last() {
-            return;
+            min_depth = depth;
         }
-        body.retain_mut(|stmt| match stmt {
-            Stmt::Set(to, op) if self.usage.is_temporary(*to) && self.is_invariant(op) => {
-                self.written_in_loop[to.index()] = 0;
-                hoisted.push(stmt.clone());
-                false
+        let (mut kept, mut preheaders) = (0, Vec::new());
+        body.retain_mut(|stmt| {
+            match stmt {
+                Stmt::Set(to, op) if self.usage.is_temporary(*to) && !matches!(op, Op::Load(_)) => {
+                    let mut needed = min_depth;
+                    op.each_read(|reg| needed = needed.max(self.varies_at[reg.index()]));
+                    self.varies_at[to.index()] = needed;
+                    if let Some(preheader) = self.preheaders.get_mut(needed as usize) {
+                        preheader.push(Stmt::Set(*to, *op));
+                        return false;
+                    }
+                }
+                Stmt::If(_, then, otherwise) => {
+                    self.body(then, min_depth);
+                    self.body(otherwise, min_depth);
+                }
+                Stmt::Block(_, body) => self.body(body, min_depth),
+                Stmt::Loop { label, body, .. } => {
+                    preheaders.push((kept, self.loop_body(*label, body, min_depth)));
+                }
+                _ => stmt.writes().iter().for_each(|reg| self.varies_at[reg.index()] = depth),
             }
-            // Whatever was not hoisted from an inner loop varies in it, and so in this one too.
-            Stmt::Loop { .. } => true,
-            _ => {
-                stmt.bodies_mut()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|inner| self.extract(inner, hoisted));
-                true
-            }
+            kept += 1;
+            true
         });
+        for (index, preheader) in preheaders.into_iter().rev() {
+            if !preheader.is_empty() {
+                body.splice(index..index, preheader);
+            }
+        }
     }
 
-    fn is_invariant(&self, op: &Op) -> bool {
-        let mut invariant = !matches!(op, Op::Load(_));
-        op.each_read(|reg| invariant &= self.written_in_loop[reg.index()] != self.loops);
-        invariant
+    /// Gives the statements that go just before the loop.
+    fn loop_body(&mut self, label: Label, body: &mut Vec<Stmt>, min_depth: Depth) -> Vec<Stmt> {
+        let outer_depth = self.preheaders.len() as Depth;
+        let variables = self.loop_writes.variables(label);
+        variables.iter().for_each(|reg| self.varies_at[reg.index()] = outer_depth + 1);
+        self.preheaders.push(Vec::new());
+        self.body(body, min_depth);
+        variables.iter().for_each(|reg| self.varies_at[reg.index()] = outer_depth);
+        self.preheaders.pop().expect("it was pushed above")
     }
 }

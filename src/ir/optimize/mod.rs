@@ -6,17 +6,22 @@
 mod facts;
 mod fold;
 mod hoist;
+mod loops;
 mod range;
 mod simplify;
 mod sink;
 
-use super::{Function, Reg, walk_mut};
+use super::{Function, Reg, Usage, walk_mut};
+use loops::LoopWrites;
 
 /// Keeps each function's effects, results and halts, and leaves its registers densely numbered.
 pub(crate) fn optimize(functions: &mut [Function]) {
     for function in functions {
-        hoist::hoist(function);
-        simplify::simplify(function);
+        // Hoisting moves only temporaries, and they stay temporaries, so both passes share these.
+        let usage = Usage::of(function);
+        let loop_writes = LoopWrites::of(&function.body, &usage);
+        hoist::hoist(function, &usage, &loop_writes);
+        simplify::simplify(function, &usage, &loop_writes);
         sink::sink(function);
         renumber(function);
     }

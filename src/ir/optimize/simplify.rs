@@ -4,22 +4,24 @@
 use std::mem::take;
 
 use super::facts::{Expression, Facts};
+use super::loops::LoopWrites;
 use super::range::Range;
-use crate::ir::{Function, Label, Op, Reg, Stmt, Usage, Width, Word, walk};
+use crate::ir::{Function, Label, Op, Reg, Stmt, Usage, Width, Word};
 
-pub(super) fn simplify(function: &mut Function) {
-    let usage = Usage::of(function);
+pub(super) fn simplify(function: &mut Function, usage: &Usage, loop_writes: &LoopWrites) {
     let mut pass = Simplifier {
         facts: Facts::new(function.registers),
         output: Vec::new(),
         labels: Vec::new(),
         usage,
+        loop_writes,
     };
     pass.nested(&mut function.body);
 }
 
-struct Simplifier {
-    usage: Usage,
+struct Simplifier<'a> {
+    usage: &'a Usage,
+    loop_writes: &'a LoopWrites,
     facts: Facts,
     /// The finished statements of all the bodies that are open, end to end.
     output: Vec<Stmt>,
@@ -36,7 +38,7 @@ enum Flow {
     Leaves,
 }
 
-impl Simplifier {
+impl Simplifier<'_> {
     /// Simplifies a body in place.
     fn nested(&mut self, body: &mut Vec<Stmt>) -> Flow {
         let start = self.output.len();
@@ -92,7 +94,10 @@ impl Simplifier {
             Stmt::Block(label, body) => return self.block(label, body),
             Stmt::Loop { label, ref mut body, .. } => {
                 // What the loop writes anywhere is unknown at its head.
-                walk(body, &mut |stmt| note_writes(&mut self.facts, stmt));
+                self.loop_writes.variables(label).iter().for_each(|&reg| self.facts.write(reg));
+                if self.loop_writes.writes_memory(label) {
+                    self.facts.write_memory();
+                }
                 let mark = self.facts.mark();
                 self.labels.push((label, 0));
                 let repeats = self.nested(body) == Flow::Continues;
@@ -103,7 +108,8 @@ impl Simplifier {
                 return if breaks == 0 { Flow::Leaves } else { Flow::Continues };
             }
             Stmt::Call { .. } | Stmt::Host { .. } => {
-                note_writes(&mut self.facts, &stmt);
+                self.facts.write_memory();
+                stmt.writes().iter().for_each(|&reg| self.facts.write(reg));
                 self.output.push(stmt);
             }
             Stmt::Break(_) | Stmt::Return(_) | Stmt::Trap { .. } => {
@@ -128,8 +134,17 @@ impl Simplifier {
         {
             (op, range) = (Op::Copy(holder), self.facts.range(holder));
         }
-        if op != Op::Copy(Word::Reg(to)) {
-            self.facts.define(to, Expression::Op(op), range);
+        if matches!(op, Op::Copy(Word::Reg(source)) if source == to) {
+            return;
+        }
+        self.facts.define(to, Expression::Op(op), range);
+        // Every read of a temporary that copies a constant or another temporary will be replaced.
+        let is_propagated = match op {
+            Op::Copy(Word::Const(_)) => true,
+            Op::Copy(Word::Reg(source)) => self.usage.is_temporary(source),
+            _ => false,
+        };
+        if !(is_propagated && self.usage.is_temporary(to)) {
             self.output.push(Stmt::Set(to, op));
         }
     }
@@ -190,15 +205,6 @@ impl Simplifier {
 
     fn close_label(&mut self) -> u32 {
         self.labels.pop().map_or(0, |(_, breaks)| breaks)
-    }
-}
-
-fn note_writes(facts: &mut Facts, stmt: &Stmt) {
-    if stmt.may_write_memory() {
-        facts.write_memory();
-    }
-    for &reg in stmt.writes() {
-        facts.write(reg);
     }
 }
 
