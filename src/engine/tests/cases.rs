@@ -3,15 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::random::{BINARY_OPS, CHECKED_OPS, EDGES};
-use super::{FAIL, GROW, INPUT, LOG, MEMORY_SIZE, PANIC, RAISE_STOP, SLACK, agreed, module, run};
+use super::{FAIL, LOG, PANIC, RAISE_STOP, agreed, module, run};
 use crate::engine::{Cause, Engine, Halt, STACK_SIZE, Tier};
 use crate::ir::Word::Const;
-use crate::ir::{
-    Address, BinaryOp, Function, FunctionId, Label, Op, Reg, ServiceId, SiteId, Stmt, Width, Word,
-};
+use crate::ir::{BinaryOp, Function, FunctionId, Label, Op, Reg, ServiceId, SiteId, Stmt, Word};
 use crate::limits::CALL_DEPTH;
 
-const HAS_TEMPLATES: bool = cfg!(all(feature = "templates", target_arch = "x86_64"));
+pub(super) const HAS_TEMPLATES: bool = cfg!(all(feature = "templates", target_arch = "x86_64"));
 
 pub(super) fn reg(index: u32) -> Word {
     Word::Reg(Reg(index))
@@ -132,64 +130,6 @@ fn calls_nest_to_the_limit_and_no_further() {
         let Halt { cause, sites } = agreed(recursion(CALL_DEPTH + 1)).result.unwrap_err();
         assert_eq!((cause, sites.len()), (Cause::TooDeep, CALL_DEPTH + 1));
     });
-}
-
-/// Ways of writing an address. Register 3 holds it, and 4 and 5 its quotient and remainder by the width.
-fn addresses(value: i64, width: Width) -> [Address; 4] {
-    let size = width as i64;
-    [
-        (reg(3), Const(0), 0),
-        (Const(value), Const(0), 0),
-        (Const(value.rem_euclid(size) + 16), reg(4), -16),
-        (reg(5), reg(4), 0),
-    ]
-    .map(|(base, index, offset)| Address { base, index, offset, width })
-}
-
-#[test]
-fn every_engine_refuses_an_access_outside_memory() {
-    let end = (MEMORY_SIZE + SLACK) as i64;
-    for value in [-1, -8, end, end + (1 << 20), 1 << 32, (1 << 32) + 8, i64::MIN, i64::MAX - 16] {
-        for width in [Width::U8, Width::U32, Width::I64] {
-            let size = width as i64;
-            // A service gives the parts, so that they are no constants.
-            let parts = [(3, value), (4, value.div_euclid(size)), (5, value.rem_euclid(size))];
-            let parts = parts.map(|(register, part)| host(LOG, &[Const(part)], register));
-            for address in addresses(value, width) {
-                for access in [Stmt::Store(address, Const(1)), Stmt::Set(Reg(6), Op::Load(address))]
-                {
-                    // The first pass does nothing, so that the second is in machine code.
-                    let late = [&parts[..], &[access, host(LOG, &[reg(6)], 6)]].concat();
-                    let body = vec![host(INPUT, &[], 6), Stmt::If(reg(0), late, Vec::new())];
-                    let module = module(vec![counting(2, body)]);
-                    for tier in [Tier::Vm, Tier::Templates, Tier::Jit] {
-                        let outcome = run(&mut Engine::new(&module, tier, true), 0);
-                        assert_eq!(
-                            outcome.result,
-                            Err(Halt::outside_memory()),
-                            "{tier:?}, {address:?}"
-                        );
-                    }
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn machine_code_reaches_memory_that_has_grown() {
-    let last_word =
-        Address { base: reg(2), index: Const(0), offset: MEMORY_SIZE as i32, width: Width::I64 };
-    let body = vec![
-        host(GROW, &[], 2),
-        Stmt::Set(Reg(2), Op::Binary(BinaryOp::Mul, reg(0), Const(MEMORY_SIZE as i64))),
-        Stmt::Store(last_word, reg(0)),
-    ];
-    let module = module(vec![counting(4, body)]);
-    for tier in [Tier::Templates, Tier::Jit] {
-        let outcome = run(&mut Engine::new(&module, tier, true), 0);
-        assert_eq!((outcome.result, outcome.memory[4 * MEMORY_SIZE]), (Ok(()), 3), "{tier:?}");
-    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Holds the optimiser and every tier to a plain evaluator of the IR.
 
+mod addresses;
 mod cases;
 #[cfg(feature = "cranelift")]
 mod jit;

@@ -129,6 +129,8 @@ pub(crate) struct FrozenGroup {
 /// A function once it has been translated.
 pub(crate) struct BytecodeFunction {
     pub start: Pc,
+    /// Where its cold arms start: the branches that end in a trap, which come after all the rest.
+    pub cold_start: Pc,
     pub end: Pc,
     pub region: RegionId,
     /// The registers that no other function uses: one for each of the IR's, and a last one that
@@ -136,6 +138,9 @@ pub(crate) struct BytecodeFunction {
     pub own_registers: Range<u32>,
     /// The VM's register for each of the IR's.
     pub registers: Vec<VmReg>,
+    /// For each of its own registers, the last place that reads it. A read in a cold arm counts as
+    /// being at the branch that leads there.
+    pub last_reads: Vec<Pc>,
     /// The registers that a recursive call must save. They are worked out at the first such call.
     pub live_across_calls: Option<Vec<VmReg>>,
     /// Where a `Break` to each label goes.

@@ -1,16 +1,18 @@
 //! Walks a region's bytecode once, emits each instruction's template, and records the entries and
 //! side exits.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
 use super::frame::MAX_SERVICE_ARGS;
 use super::live_ranges::{Position, read_position};
-use super::regalloc::Allocation;
+use super::regalloc::{Allocation, Location};
+use super::value_ranges::ValueRanges;
 use super::{Entry, SideExit};
 use crate::engine::vm::bytecode::{Code, Instruction, Pc};
+use crate::engine::vm::registers::VmReg;
 use crate::ir::{BinaryOp, ServiceId, Width};
 
 // Estimates of the code's size, which spare the assembler from growing its buffer.
@@ -37,7 +39,9 @@ pub(super) struct Environment<'a> {
     /// Gives the address of a service.
     pub service: &'a dyn Fn(ServiceId) -> usize,
     /// The limit on addresses as it is now. Whenever the code runs, it is at least this.
-    pub address_limit: u64,
+    pub address_limit: i64,
+    /// The instructions whose guards have failed before, and which now get an exact check.
+    pub failed_guards: &'a [Pc],
 }
 
 /// A code block that has yet to be copied to executable memory.
@@ -50,6 +54,7 @@ pub(super) struct Assembled {
 pub(super) struct Compiler<'a> {
     pub out: VecAssembler<X64Relocation>,
     pub allocation: Allocation<'a>,
+    pub value_ranges: ValueRanges,
     pub code: &'a Code,
     pub environment: Environment<'a>,
     pub span: Range<Pc>,
@@ -61,12 +66,21 @@ pub(super) struct Compiler<'a> {
     pub halted: DynamicLabel,
     /// Returns `OUTSIDE_MEMORY`.
     pub outside_memory: DynamicLabel,
-    /// For each instruction of the span, its label if it is jumped to.
-    labels: Vec<Option<DynamicLabel>>,
+    /// For each instruction of the span, how it is jumped to, if it is.
+    targets: Vec<Option<JumpTarget>>,
     entries: Vec<Entry>,
     exits: Vec<SideExit>,
     /// The side exits whose stubs go after the last instruction, each with its index in `exits`.
     exit_stubs: Vec<(DynamicLabel, u32)>,
+}
+
+#[derive(Clone, Copy)]
+struct JumpTarget {
+    label: DynamicLabel,
+    /// The first instruction that jumps here.
+    first_source: Pc,
+    /// Whether the VM may come here too, and should be able to enter.
+    is_entry: bool,
 }
 
 pub(super) fn compile(
@@ -77,13 +91,7 @@ pub(super) fn compile(
 ) -> Option<Assembled> {
     let (bytes, jumps) = (PROLOGUE_BYTES + span.len() * BYTES_PER_INSTRUCTION, span.len() / 2);
     let mut out = VecAssembler::new_with_capacity(0, bytes, 0, 0, jumps, 0, jumps);
-    let mut labels = vec![None; span.len()];
-    for instruction in &code.instructions[span.start as usize..span.end as usize] {
-        let target = instruction.forward_target().or(instruction.backward_target());
-        if let Some(target) = target.filter(|target| span.contains(target)) {
-            labels[(target - span.start) as usize].get_or_insert_with(|| out.new_dynamic_label());
-        }
-    }
+    let targets = jump_targets(code, &span, &mut out);
     let mut compiler = Compiler {
         epilogue: out.new_dynamic_label(),
         halted: out.new_dynamic_label(),
@@ -94,7 +102,8 @@ pub(super) fn compile(
         environment,
         pc: span.start,
         span,
-        labels,
+        targets,
+        value_ranges: ValueRanges::default(),
         entries: Vec::new(),
         exits: Vec::new(),
         exit_stubs: Vec::new(),
@@ -105,15 +114,40 @@ pub(super) fn compile(
     Some(Assembled { bytes: out.finalize().ok()?, entries, exits })
 }
 
+fn jump_targets(
+    code: &Code,
+    span: &Range<Pc>,
+    out: &mut VecAssembler<X64Relocation>,
+) -> Vec<Option<JumpTarget>> {
+    let mut targets = vec![None; span.len()];
+    // After a loop that Cranelift has run, the VM goes on wherever that loop has jumped to.
+    let mut follows_jit_loop = false;
+    for pc in span.clone() {
+        let instruction = code.instructions[pc as usize];
+        follows_jit_loop |= matches!(instruction, Instruction::EnterJit(_));
+        let head = instruction.backward_target();
+        if let Some(to) = head.or(instruction.forward_target()).filter(|to| span.contains(to)) {
+            let target = targets[(to - span.start) as usize].get_or_insert_with(|| JumpTarget {
+                label: out.new_dynamic_label(),
+                first_source: pc,
+                is_entry: false,
+            });
+            target.is_entry |= head.is_some() || follows_jit_loop;
+        }
+    }
+    targets
+}
+
 impl Compiler<'_> {
     fn body(&mut self) {
-        // The VM can enter at the start, at a jump's target, and after an instruction that it runs.
+        // The VM can enter at the start, at some targets, and after an instruction that it runs.
         let mut wants_entry = true;
         while self.pc < self.span.end {
             let instruction = self.code.instructions[self.pc as usize];
-            if let Some(label) = self.label(self.pc) {
-                asm!(self; =>label);
-                wants_entry = true;
+            if let Some(target) = self.targets[(self.pc - self.span.start) as usize] {
+                asm!(self; =>target.label);
+                self.value_ranges.forget_since(target.first_source);
+                wants_entry |= target.is_entry;
             }
             if self.is_left_to_vm(instruction) {
                 let exit = self.add_exit(self.pc);
@@ -124,6 +158,7 @@ impl Compiler<'_> {
                     self.add_entry();
                 }
                 self.instruction(instruction);
+                self.update_value_ranges(instruction);
             }
             self.pc += 1;
         }
@@ -174,9 +209,35 @@ impl Compiler<'_> {
         }
     }
 
+    /// Forgets the range of the register that an instruction has written, unless that is a register
+    /// of known range plus a constant.
+    fn update_value_ranges(&mut self, instruction: Instruction) {
+        let sum = match instruction {
+            Instruction::Copy(_, from) => self.value_ranges.of(from),
+            Instruction::Add(_, a, b) => {
+                self.range_of_sum(a, b, 1).or_else(|| self.range_of_sum(b, a, 1))
+            }
+            Instruction::Sub(_, a, b) => self.range_of_sum(a, b, -1),
+            _ => None,
+        };
+        instruction.each_write(self.code, |to| match &sum {
+            Some(range) => self.value_ranges.learn(to, range.clone(), self.pc),
+            None => self.value_ranges.forget(to),
+        });
+    }
+
+    /// The range of `reg + sign * constant`.
+    fn range_of_sum(&self, reg: VmReg, constant: VmReg, sign: i64) -> Option<RangeInclusive<i64>> {
+        let range = self.value_ranges.of(reg)?;
+        let Location::Immediate(constant) = self.allocation.location(constant) else { return None };
+        let step = sign * i64::from(constant);
+        Some(range.start().checked_add(step)?..=range.end().checked_add(step)?)
+    }
+
     /// The label of an instruction that is in this block and is jumped to.
     pub fn label(&self, pc: Pc) -> Option<DynamicLabel> {
-        *self.labels.get(pc.checked_sub(self.span.start)? as usize)?
+        let target = self.targets.get(pc.checked_sub(self.span.start)? as usize)?;
+        target.map(|target| target.label)
     }
 
     /// The position at which the current instruction reads its operands.
@@ -197,14 +258,22 @@ impl Compiler<'_> {
         self.side_exit(self.pc)
     }
 
+    /// A slow path that also discards the block, because a guard has failed.
+    pub fn guard_exit(&mut self) -> DynamicLabel {
+        let label = self.slow_path();
+        self.exits.last_mut().expect("the slow path is an exit").is_failed_guard = true;
+        label
+    }
+
     fn add_entry(&mut self) {
+        self.value_ranges.forget_all();
         let registers = self.allocation.register_map(self.position(), self.position());
         self.entries.push(Entry { pc: self.pc, offset: self.out.offset().0, registers });
     }
 
     fn add_exit(&mut self, pc: Pc) -> u32 {
         let registers = self.allocation.register_map(self.position(), self.position());
-        self.exits.push(SideExit { pc, registers });
+        self.exits.push(SideExit { pc, registers, is_failed_guard: false });
         self.exits.len() as u32 - 1
     }
 

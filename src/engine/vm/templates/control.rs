@@ -68,16 +68,17 @@ impl Compiler<'_> {
     }
 
     /// If all that a jump to `target` skips is one copy into a machine register, gives the copy's
-    /// destination and source.
-    fn skipped_copy(&self, target: Pc) -> Option<(MachineReg, VmReg)> {
+    /// destination and source, and notes that the destination may be written.
+    fn skipped_copy(&mut self, target: Pc) -> Option<(MachineReg, VmReg)> {
         let next = self.pc + 1;
         if target == next + 1
             && target < self.span.end
             && self.label(next).is_none()
             && let Instruction::Copy(to, from) = self.code.instructions[next as usize]
-            && let Location::Register(to) = self.allocation.location(to)
+            && let Location::Register(register) = self.allocation.location(to)
         {
-            return Some((to, from));
+            self.value_ranges.forget(to);
+            return Some((register, from));
         }
         None
     }

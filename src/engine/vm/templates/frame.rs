@@ -62,9 +62,9 @@ impl Compiler<'_> {
             ; mov memory, rdx; mov rax, rdi; mov rdx, rsi; mov [rsp + STATE], rax
             ; mov rcx, [rax + field!(stop)]; mov [rsp + STOP], rcx
             ; mov rcx, [rax + field!(bridge)]; mov [rsp + BRIDGE], rcx
+            ; mov rcx, [rcx + offset_of!(Bridge, address_limit) as i32]; mov [rsp + ADDRESS_LIMIT], rcx
             ; mov vm_registers, [rax + field!(vm_registers)]; mov fuel, [rax + field!(fuel)]
         );
-        self.reload_address_limit();
         for (register, offset) in allocatable.clone() {
             asm!(self; mov Rq(register), [rax + offset]);
         }
@@ -98,9 +98,8 @@ impl Compiler<'_> {
             ; mov rdi, [rsp + BRIDGE]; lea rsi, [rsp + BUFFER]; mov rdx, QWORD service as i64
             ; mov ecx, args.len() as i32; mov r8d, site.0 as i32
             ; mov rax, QWORD self.environment.call_service as i64; call rax
-            ; test rax, rax; jz =>self.halted; mov memory, rax
+            ; test rax, rax; jz =>self.halted; mov memory, rax; mov [rsp + ADDRESS_LIMIT], rdx
         );
-        self.reload_address_limit();
         for (register, reg) in saved {
             asm!(self; mov Rq(register), [vm_registers + spill_offset(reg)]);
         }
@@ -108,12 +107,14 @@ impl Compiler<'_> {
         asm!(self; mov Rq(register), [rsp + BUFFER]);
         self.write_result(to, register);
     }
+}
 
-    /// Overwrites `rcx`.
-    fn reload_address_limit(&mut self) {
-        let limit = offset_of!(Bridge, address_limit) as i32;
-        asm!(self; mov rcx, [rsp + BRIDGE]; mov rcx, [rcx + limit]; mov [rsp + ADDRESS_LIMIT], rcx);
-    }
+/// The state of memory after a service, which is returned in `rax` and `rdx`.
+#[repr(C)]
+pub(super) struct MemoryView {
+    /// Null if the run has halted.
+    base: *mut u8,
+    address_limit: u64,
 }
 
 /// [`bridge::call_service`], by the calling convention that code blocks use on every system.
@@ -123,7 +124,8 @@ pub(super) unsafe extern "sysv64" fn call_service<H: Host>(
     service: &Service<H>,
     args: u32,
     site: u32,
-) -> *mut u8 {
+) -> MemoryView {
     // SAFETY: only a code block calls this, from inside `Bridge::enter`, with its frame's buffer.
-    unsafe { bridge::call_service(bridge, buffer, service, args, site) }
+    let base = unsafe { bridge::call_service(bridge, buffer, service, args, site) };
+    MemoryView { base, address_limit: bridge.address_limit.get() }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::engine::vm::bytecode::{Code, Instruction, Pc};
+use crate::engine::vm::bytecode::{BytecodeFunction, Code, Instruction, Pc};
 use crate::engine::vm::registers::VmReg;
 
 /// A function whose live sets would take more words than this is left to the other tiers.
@@ -48,14 +48,14 @@ pub(super) struct LiveRanges {
 }
 
 impl LiveRanges {
-    /// `rest` has the instructions from the start of the span to the end of its function, since
-    /// what follows the span decides what is live at its exits.
+    /// `instructions` are those of the span, as they were translated.
     pub fn of(
-        rest: &[Instruction],
+        instructions: &[Instruction],
         span: &Range<Pc>,
-        own: &Range<u32>,
+        function: &BytecodeFunction,
         code: &Code,
     ) -> Option<Self> {
+        let own = &function.own_registers;
         let index_of = |pc: Pc| (pc - span.start) as usize;
         let unused = LiveRange { first: Position::MAX, last: 0, use_weight: 0, is_written: false };
         let mut this = Self {
@@ -67,9 +67,10 @@ impl LiveRanges {
 
         // Each target of a forward jump has a bit set in `live_in`, which starts at `set_at[target]`.
         let set_words = own.len().div_ceil(WORD_BITS);
-        let mut set_at = vec![None; rest.len() + 1];
+        let mut set_at = vec![None; span.len()];
         let mut words = 0;
-        for target in rest.iter().filter_map(|instruction| instruction.forward_target()) {
+        let targets = instructions.iter().filter_map(|instruction| instruction.forward_target());
+        for target in targets.filter(|target| span.contains(target)) {
             set_at[index_of(target)].get_or_insert_with(|| {
                 words += set_words;
                 words - set_words
@@ -77,45 +78,49 @@ impl LiveRanges {
         }
         let mut live_in = (words <= MAX_LIVE_SET_WORDS).then(|| vec![0u64; words])?;
         let mut live = vec![0u64; set_words];
+        let live_out = this.live_out(instructions, span.end, function, code);
         // The loops around this point, each as the indices of its head and its last back edge.
         let mut loops: Vec<(usize, usize)> = Vec::new();
+        let mut weight = 1;
 
-        for (index, &instruction) in rest.iter().enumerate().rev() {
-            let (inside, position) = (index < span.len(), read_position(index));
-            if inside
-                && let Some(head) =
-                    instruction.backward_target().and_then(|head| head.checked_sub(span.start))
+        for (index, &instruction) in instructions.iter().enumerate().rev() {
+            let position = read_position(index);
+            if let Some(head) =
+                instruction.backward_target().and_then(|head| head.checked_sub(span.start))
                 && loops.iter().all(|open| open.0 != head as usize)
             {
                 loops.push((head as usize, index));
+                weight = use_weight(loops.len());
             }
             if !instruction.falls_through() {
                 live.fill(0);
             }
-            if let Some(target) = instruction.forward_target() {
-                let at_target = &live_in[set_at[index_of(target)]?..][..set_words];
-                live.iter_mut().zip(at_target).for_each(|(bits, more)| *bits |= more);
-                if inside && target >= span.end {
-                    this.extend_all(at_target, position, position);
+            match instruction.forward_target() {
+                None => {}
+                Some(target) if target < span.end => {
+                    let at_target = &live_in[set_at[index_of(target)]?..][..set_words];
+                    live.iter_mut().zip(at_target).for_each(|(bits, more)| *bits |= more);
+                }
+                Some(target) if target < function.cold_start => {
+                    live_out.iter().for_each(|&reg| this.keep_for_exit(reg, position, &mut live));
+                }
+                Some(cold_arm) => {
+                    for reg in this.cold_arm_inputs(cold_arm..function.end, code) {
+                        this.keep_for_exit(reg, position, &mut live);
+                    }
                 }
             }
-            let weight = LOOP_WEIGHT.pow(loops.len().min(MAX_WEIGHTED_DEPTH) as u32);
             instruction.each_write(code, |reg| {
                 let Some(reg) = this.index(reg) else { return };
                 live[reg / WORD_BITS] &= !(1 << (reg % WORD_BITS));
-                if inside {
-                    this.ranges[reg].is_written = true;
-                    this.ranges[reg].add_use(position + 1, WRITE_WEIGHT * weight);
-                }
+                this.ranges[reg].add_use(position + 1, WRITE_WEIGHT * weight);
             });
             instruction.each_read(code, |reg| {
                 let Some(reg) = this.index(reg) else { return };
                 live[reg / WORD_BITS] |= 1 << (reg % WORD_BITS);
-                if inside {
-                    this.ranges[reg].add_use(position, weight);
-                }
+                this.ranges[reg].add_use(position, weight);
             });
-            if inside && matches!(instruction, Instruction::CallService(..)) {
+            if matches!(instruction, Instruction::CallService(..)) {
                 this.service_calls.push(position);
             }
             if let Some(set) = set_at[index] {
@@ -123,6 +128,7 @@ impl LiveRanges {
             }
             if let Some((_, back_edge)) = loops.pop_if(|open| open.0 == index) {
                 this.extend_all(&live, position, read_position(back_edge) + 1);
+                weight = use_weight(loops.len());
             }
         }
         this.extend_all(&live, 0, 0);
@@ -148,6 +154,48 @@ impl LiveRanges {
         self.service_calls.get(next).is_some_and(|&call| call < range.last)
     }
 
+    /// Marks the registers that the instructions write, and gives those of them that are read
+    /// further on in the function. The VM's copy of any other register is never out of date.
+    fn live_out(
+        &mut self,
+        instructions: &[Instruction],
+        end: Pc,
+        function: &BytecodeFunction,
+        code: &Code,
+    ) -> Vec<usize> {
+        let mut live_out = Vec::new();
+        for instruction in instructions {
+            instruction.each_write(code, |reg| {
+                if let Some(reg) = self.index(reg)
+                    && !std::mem::replace(&mut self.ranges[reg].is_written, true)
+                    && function.last_reads[reg] >= end
+                {
+                    live_out.push(reg);
+                }
+            });
+        }
+        live_out
+    }
+
+    /// The registers that the first cold arm in `rest` reads before it writes them. An unreachable
+    /// jump to the end of the function finds no arm there.
+    fn cold_arm_inputs(&self, rest: Range<Pc>, code: &Code) -> Vec<usize> {
+        let rest = &code.instructions[rest.start as usize..rest.end as usize];
+        let arm = rest.split_inclusive(|it| !it.falls_through()).next().unwrap_or_default();
+        let mut inputs = Vec::new();
+        for instruction in arm.iter().rev() {
+            instruction.each_write(code, |reg| inputs.retain(|&it| Some(it) != self.index(reg)));
+            instruction.each_read(code, |reg| inputs.extend(self.index(reg)));
+        }
+        inputs
+    }
+
+    /// Makes a register live at a jump out of the block.
+    fn keep_for_exit(&mut self, reg: usize, position: Position, live: &mut [u64]) {
+        live[reg / WORD_BITS] |= 1 << (reg % WORD_BITS);
+        self.ranges[reg].extend(position, position);
+    }
+
     /// Extends the range of each register in the bit set to cover `first..=last`.
     fn extend_all(&mut self, set: &[u64], first: Position, last: Position) {
         for (word, mut bits) in set.iter().copied().enumerate() {
@@ -157,6 +205,11 @@ impl LiveRanges {
             }
         }
     }
+}
+
+/// The weight of a read that is inside so many loops.
+fn use_weight(depth: usize) -> u32 {
+    LOOP_WEIGHT.pow(depth.min(MAX_WEIGHTED_DEPTH) as u32)
 }
 
 impl LiveRange {

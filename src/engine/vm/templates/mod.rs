@@ -17,6 +17,7 @@ mod memory;
 mod moves;
 mod operands;
 mod regalloc;
+mod value_ranges;
 
 use std::ops::Range;
 use std::ptr::from_ref;
@@ -42,6 +43,8 @@ pub(crate) struct BaselineCode {
     blocks: Vec<Option<CodeBlock>>,
     /// For each bytecode instruction, the entry there, if there is one.
     entries: Vec<Option<EntryId>>,
+    /// The instructions whose guards have failed though memory had not grown.
+    failed_guards: Vec<Pc>,
     bridge: Rc<Bridge>,
 }
 
@@ -52,6 +55,8 @@ struct CodeBlock {
     code: Mmap,
     entries: Vec<Entry>,
     exits: Vec<SideExit>,
+    /// The limit on addresses that its guards were derived from.
+    address_limit: u64,
 }
 
 /// A place where the VM can hand over to a code block.
@@ -69,6 +74,8 @@ struct SideExit {
     pc: Pc,
     /// Where the machine registers must be written back to first.
     registers: RegisterMap,
+    /// It is taken when the guard of that instruction fails.
+    is_failed_guard: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +102,16 @@ impl BaselineCode {
                 self.entries[span.start as usize..span.end as usize].fill(None);
             }
         }
+    }
+
+    /// Drops a block so that it is compiled again: with a higher limit if memory has grown, and
+    /// otherwise without the guard that has failed.
+    #[cold]
+    fn deoptimize(&mut self, block: u32, guard: Pc) {
+        if self.block(block).address_limit == self.bridge.address_limit.get() {
+            self.failed_guards.push(guard);
+        }
+        self.invalidate(guard);
     }
 
     fn block(&self, index: u32) -> &CodeBlock {
@@ -124,9 +141,9 @@ impl<H: Host> Run<'_, '_, H> {
         let (span, function) = (region.span.clone(), code.function(region.function));
 
         // A loop that Cranelift has compiled reads and writes the same registers as its bytecode.
-        let rest = &code.instructions[span.start as usize..function.end as usize];
-        let rest: Vec<_> = rest.iter().map(|&instruction| tiering.unpatched(instruction)).collect();
-        let live_ranges = LiveRanges::of(&rest, &span, &function.own_registers, code)?;
+        let patched = &code.instructions[span.start as usize..span.end as usize];
+        let instructions: Vec<_> = patched.iter().map(|&it| tiering.unpatched(it)).collect();
+        let live_ranges = LiveRanges::of(&instructions, &span, function, code)?;
         let constant = |reg: VmReg| {
             let is_constant = if function.own_registers.contains(&reg.0) {
                 // An outermost loop of an entry function that runs once is never started again,
@@ -140,17 +157,20 @@ impl<H: Host> Run<'_, '_, H> {
         };
         let allocation = Allocation::new(&live_ranges, dummy, &constant);
         code.baseline.bridge.sync_memory(self.host.memory());
+        let address_limit = code.baseline.bridge.address_limit.get();
         let environment = Environment {
             call_service: (frame::call_service::<H> as *const ()).expose_provenance(),
             service: &|id: ServiceId| from_ref(&module.services[id.0 as usize]).expose_provenance(),
-            address_limit: code.baseline.bridge.address_limit.get(),
+            address_limit: address_limit.try_into().ok()?,
+            failed_guards: &code.baseline.failed_guards,
         };
         let Assembled { bytes, entries, exits } =
             compile::compile(code, span.clone(), allocation, environment)?;
 
         let mut pages = MmapMut::map_anon(bytes.len()).ok()?;
         pages.copy_from_slice(&bytes);
-        code.baseline.add(CodeBlock { span, code: pages.make_exec().ok()?, entries, exits });
+        let pages = pages.make_exec().ok()?;
+        code.baseline.add(CodeBlock { span, code: pages, entries, exits, address_limit });
         Some(())
     }
 
@@ -192,6 +212,10 @@ impl<H: Host> Run<'_, '_, H> {
             registers[reg] = value;
         }
         tiering.set_baseline_fuel(state.fuel);
-        Ok(exit.pc)
+        let pc = exit.pc;
+        if exit.is_failed_guard {
+            code.baseline.deoptimize(id.block, pc);
+        }
+        Ok(pc)
     }
 }

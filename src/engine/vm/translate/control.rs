@@ -19,7 +19,7 @@ impl<'a> Translator<'a> {
                 [Stmt::Break(label)] => self.break_target(*label),
                 [before @ .., Stmt::Trap { .. }] if before.iter().all(is_straight_line) => {
                     let target = self.new_target();
-                    self.cold_arms.push((target, arm));
+                    self.cold_arms.push((target, self.here(), arm));
                     target
                 }
                 _ => continue,
@@ -85,8 +85,9 @@ impl<'a> Translator<'a> {
     pub fn finish(&mut self, start: Pc) {
         self.tiering.set_span(self.region, start..self.here());
         self.frozen_group = None;
-        for (target, arm) in std::mem::take(&mut self.cold_arms) {
+        for (target, branch, arm) in std::mem::take(&mut self.cold_arms) {
             self.bind(target);
+            self.cold_branch = Some(branch);
             self.body(arm);
         }
         // Going backward, whatever a jump lands on has been resolved already.

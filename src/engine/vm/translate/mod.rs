@@ -40,6 +40,8 @@ impl<H> Engine<'_, H> {
             tiering: &mut self.tiering,
             discard: VmReg(own_registers.end - 1),
             vm_registers: own_registers.clone().map(VmReg).collect(),
+            last_reads: vec![0; own_registers.len()],
+            cold_branch: None,
             usage,
             region,
             frozen_group: None,
@@ -53,11 +55,14 @@ impl<H> Engine<'_, H> {
         }
         let first = translator.here();
         translator.body(&function.body);
+        let cold_start = translator.here();
         translator.finish(first);
-        let Translator { vm_registers, break_targets, .. } = translator;
+        let Translator { vm_registers, break_targets, last_reads, .. } = translator;
         let end = self.code.instructions.len() as Pc;
         self.code.functions[id.0 as usize] = Some(BytecodeFunction {
             start,
+            cold_start,
+            last_reads,
             end,
             region,
             own_registers,
@@ -77,6 +82,10 @@ struct Translator<'a> {
     usage: Usage,
     /// The VM's register for each of the IR's.
     vm_registers: Vec<VmReg>,
+    /// See [`BytecodeFunction::last_reads`].
+    last_reads: Vec<Pc>,
+    /// While a cold arm is being translated, the branch that leads to it.
+    cold_branch: Option<Pc>,
     /// Takes the results that nothing wants.
     discard: VmReg,
     /// The innermost loop or function around this point.
@@ -90,7 +99,8 @@ struct Translator<'a> {
     /// The finished blocks and loops, each with the place after its end.
     break_targets: Vec<(Label, Pc)>,
     /// Branches that end in a trap, which go after the rest so that the hot path falls through.
-    cold_arms: Vec<(Target, &'a [Stmt])>,
+    /// Each has the place of its branch.
+    cold_arms: Vec<(Target, Pc, &'a [Stmt])>,
 }
 
 impl<'a> Translator<'a> {
@@ -217,7 +227,12 @@ impl<'a> Translator<'a> {
 
     fn word(&mut self, word: Word) -> VmReg {
         match word {
-            Word::Reg(reg) => self.register(reg),
+            Word::Reg(reg) => {
+                let place = self.cold_branch.unwrap_or(self.here());
+                let last_read = &mut self.last_reads[reg.index()];
+                *last_read = place.max(*last_read);
+                self.register(reg)
+            }
             Word::Const(value) => self.registers.constant(value),
         }
     }
