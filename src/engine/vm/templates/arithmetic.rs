@@ -2,6 +2,7 @@
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
+use super::ExitKind;
 use super::compile::{Compiler, asm};
 use super::regalloc::{Location, MachineReg, RAX, RCX, RDX};
 use crate::engine::reciprocal::Reciprocal;
@@ -27,10 +28,7 @@ impl Compiler<'_> {
     pub fn arithmetic(&mut self, instruction: Instruction) {
         use Instruction::*;
         match instruction {
-            Copy(to, from) => {
-                let register = self.in_register(from, self.result_register(to));
-                self.write_result(to, register);
-            }
+            Copy(to, from) => self.copy(to, from),
             Select(to, test, a, b) => {
                 let (test, a) = (self.in_register(test, RDX), self.in_register(a, RCX));
                 self.move_to(RAX, b);
@@ -74,6 +72,14 @@ impl Compiler<'_> {
             (Location::Immediate(_), _) | (Location::Spilled(_), Location::Register(_))
         );
         let (a, b) = if swapped { (b, a) } else { (a, b) };
+        match (self.allocation.location(a), self.allocation.location(b)) {
+            (_, Location::Immediate(0)) if self.has_just_masked(a) => return swapped,
+            (Location::Spilled(a), Location::Immediate(b)) => {
+                asm!(self; cmp QWORD [vm_registers + a], b);
+                return swapped;
+            }
+            _ => {}
+        }
         match (self.in_register(a, RCX), self.allocation.location(b)) {
             (a, Location::Immediate(0)) => asm!(self; test Rq(a), Rq(a)),
             (a, Location::Immediate(b)) => asm!(self; cmp Rq(a), b),
@@ -81,6 +87,14 @@ impl Compiler<'_> {
             (a, Location::Spilled(b)) => asm!(self; cmp Rq(a), [vm_registers + b]),
         }
         swapped
+    }
+
+    /// Whether the only way here is from an `And` into this register, which leaves the flags just as
+    /// a comparison of it with zero would.
+    fn has_just_masked(&self, reg: VmReg) -> bool {
+        self.pc > self.span.start
+            && self.label(self.pc).is_none()
+            && matches!(self.code.instructions[self.pc as usize - 1], Instruction::And(to, ..) if to == reg)
     }
 
     fn binary(&mut self, op: BinaryOp, to: VmReg, mut a: VmReg, mut b: VmReg) {
@@ -134,7 +148,6 @@ impl Compiler<'_> {
     }
 
     fn comparison(&mut self, op: BinaryOp, to: VmReg, a: VmReg, b: VmReg) {
-        asm!(self; xor eax, eax);
         match (op, self.compare(a, b)) {
             (BinaryOp::Eq, _) => asm!(self; sete al),
             (BinaryOp::Ne, _) => asm!(self; setne al),
@@ -145,15 +158,35 @@ impl Compiler<'_> {
             (_, false) => asm!(self; setb al),
             (_, true) => asm!(self; seta al),
         }
-        self.write_result(to, RAX);
+        let register = self.result_register(to);
+        asm!(self; movzx Rd(register), al);
+        self.write_result(to, register);
     }
 
-    fn checked(&mut self, op: BinaryOp, to: VmReg, a: VmReg, b: VmReg) {
-        let slow_path = self.slow_path();
-        self.move_to(RAX, a);
-        self.apply(op, RAX, b);
-        asm!(self; jo =>slow_path);
-        self.write_result(to, RAX);
+    /// On overflow the VM runs the instruction again and traps. That reads only the operands, so the
+    /// result may be computed in any register that holds neither, or in one that can be restored.
+    fn checked(&mut self, op: BinaryOp, to: VmReg, mut a: VmReg, mut b: VmReg) {
+        let mut register = self.result_register(to);
+        let would_be_clobbered =
+            |reg| self.allocation.location(reg) == Location::Register(register);
+        if op != BinaryOp::Sub && would_be_clobbered(b) {
+            (a, b) = (b, a);
+        }
+        let undo = |inverse| ExitKind::Overflow { inverse, clobbered: a, other: b };
+        let kind = match (op, would_be_clobbered(a), would_be_clobbered(b)) {
+            (_, false, false) => ExitKind::Plain,
+            (BinaryOp::Add, true, false) => undo(BinaryOp::Sub),
+            (BinaryOp::Sub, true, false) => undo(BinaryOp::Add),
+            _ => {
+                register = RAX;
+                ExitKind::Plain
+            }
+        };
+        let overflow = self.side_exit(self.pc, kind);
+        self.move_to(register, a);
+        self.apply(op, register, b);
+        asm!(self; jo =>overflow);
+        self.write_result(to, register);
     }
 
     fn divide(&mut self, op: CheckedOp, to: VmReg, a: VmReg, b: VmReg) {

@@ -10,7 +10,7 @@ use super::frame::MAX_SERVICE_ARGS;
 use super::live_ranges::{Position, read_position};
 use super::regalloc::{Allocation, Location};
 use super::value_ranges::ValueRanges;
-use super::{Entry, SideExit};
+use super::{Entry, ExitKind, SideExit};
 use crate::engine::vm::bytecode::{Code, Instruction, Pc};
 use crate::engine::vm::registers::VmReg;
 use crate::ir::{BinaryOp, ServiceId, Width};
@@ -150,7 +150,7 @@ impl Compiler<'_> {
                 wants_entry |= target.is_entry;
             }
             if self.is_left_to_vm(instruction) {
-                let exit = self.add_exit(self.pc);
+                let exit = self.add_exit(self.pc, ExitKind::Plain);
                 self.leave_by(exit);
                 wants_entry = true;
             } else {
@@ -246,23 +246,16 @@ impl Compiler<'_> {
     }
 
     /// A label that resumes the VM at `pc`, with the registers as they were before the current
-    /// instruction. So it may be taken only while that has written no result.
-    pub fn side_exit(&mut self, pc: Pc) -> DynamicLabel {
-        let (label, exit) = (self.out.new_dynamic_label(), self.add_exit(pc));
+    /// instruction.
+    pub fn side_exit(&mut self, pc: Pc, kind: ExitKind) -> DynamicLabel {
+        let (label, exit) = (self.out.new_dynamic_label(), self.add_exit(pc, kind));
         self.exit_stubs.push((label, exit));
         label
     }
 
     /// A side exit that leaves the current instruction to the VM.
     pub fn slow_path(&mut self) -> DynamicLabel {
-        self.side_exit(self.pc)
-    }
-
-    /// A slow path that also discards the block, because a guard has failed.
-    pub fn guard_exit(&mut self) -> DynamicLabel {
-        let label = self.slow_path();
-        self.exits.last_mut().expect("the slow path is an exit").is_failed_guard = true;
-        label
+        self.side_exit(self.pc, ExitKind::Plain)
     }
 
     fn add_entry(&mut self) {
@@ -271,9 +264,9 @@ impl Compiler<'_> {
         self.entries.push(Entry { pc: self.pc, offset: self.out.offset().0, registers });
     }
 
-    fn add_exit(&mut self, pc: Pc) -> u32 {
+    fn add_exit(&mut self, pc: Pc, kind: ExitKind) -> u32 {
         let registers = self.allocation.register_map(self.position(), self.position());
-        self.exits.push(SideExit { pc, registers, is_failed_guard: false });
+        self.exits.push(SideExit { pc, registers, kind });
         self.exits.len() as u32 - 1
     }
 

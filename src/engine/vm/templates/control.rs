@@ -2,6 +2,7 @@
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
+use super::ExitKind;
 use super::compile::{Compiler, asm};
 use super::frame::STOP;
 use super::regalloc::{Location, MachineReg, RAX};
@@ -64,7 +65,7 @@ impl Compiler<'_> {
 
     /// Where to jump so as to go on at `target`, in this block or else on the VM.
     fn label_or_exit(&mut self, target: Pc) -> DynamicLabel {
-        self.label(target).unwrap_or_else(|| self.side_exit(target))
+        self.label(target).unwrap_or_else(|| self.side_exit(target, ExitKind::Plain))
     }
 
     /// If all that a jump to `target` skips is one copy into a machine register, gives the copy's

@@ -14,9 +14,10 @@ use std::ops::RangeInclusive;
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
+use super::ExitKind;
 use super::compile::{Compiler, asm};
 use super::frame::ADDRESS_LIMIT;
-use super::regalloc::{MachineReg, RAX, RCX, RDX};
+use super::regalloc::{Location, MachineReg, RAX, RCX, RDX};
 use crate::engine::vm::bytecode::MemOperand;
 use crate::engine::vm::registers::VmReg;
 use crate::ir::Width;
@@ -85,6 +86,13 @@ impl Compiler<'_> {
     }
 
     fn store_at(&mut self, from: VmReg, address: Address, width: Width) {
+        if let Location::Immediate(value) = self.allocation.location(from) {
+            return match width {
+                Width::U8 => at!(self, address; [mov BYTE] [, value as i8]),
+                Width::U32 => at!(self, address; [mov DWORD] [, value]),
+                Width::I64 => at!(self, address; [mov QWORD] [, value]),
+            };
+        }
         let register = self.in_register(from, RAX);
         match width {
             Width::U8 => at!(self, address; [mov] [, Rb(register)]),
@@ -144,7 +152,7 @@ impl Compiler<'_> {
             }
             let end = expected_end.min(safe.end() + 1).min(i32::MAX.into());
             if end > 0 && safe.contains(&0) && !self.environment.failed_guards.contains(&self.pc) {
-                let failed = self.guard_exit();
+                let failed = self.side_exit(self.pc, ExitKind::FailedGuard);
                 asm!(self; cmp Rq(register), end as i32; jae =>failed);
                 self.value_ranges.learn(reg, 0..=end - 1, self.pc);
                 return address;

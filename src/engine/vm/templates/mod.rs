@@ -30,7 +30,7 @@ use super::registers::VmReg;
 use crate::engine::bridge::{Bridge, WORD_SIZE};
 use crate::engine::tiering::RegionId;
 use crate::engine::{Engine, Halt, Run};
-use crate::ir::{Host, ServiceId};
+use crate::ir::{BinaryOp, Host, ServiceId};
 use compile::{Assembled, Environment};
 use frame::{EntryState, HALTED, OUTSIDE_MEMORY, Prologue};
 use live_ranges::LiveRanges;
@@ -74,8 +74,19 @@ struct SideExit {
     pc: Pc,
     /// Where the machine registers must be written back to first.
     registers: RegisterMap,
-    /// It is taken when the guard of that instruction fails.
-    is_failed_guard: bool,
+    kind: ExitKind,
+}
+
+/// What else must be done before the VM goes on from a side exit.
+#[derive(Clone, Copy)]
+enum ExitKind {
+    /// Nothing.
+    Plain,
+    /// The instruction's guard has failed, so the block must be compiled again.
+    FailedGuard,
+    /// Checked arithmetic has overflowed in the place of its first operand, whose value is put back
+    /// by `clobbered = inverse(clobbered, other)`.
+    Overflow { inverse: BinaryOp, clobbered: VmReg, other: VmReg },
 }
 
 #[derive(Clone, Copy)]
@@ -213,8 +224,12 @@ impl<H: Host> Run<'_, '_, H> {
         }
         tiering.set_baseline_fuel(state.fuel);
         let pc = exit.pc;
-        if exit.is_failed_guard {
-            code.baseline.deoptimize(id.block, pc);
+        match exit.kind {
+            ExitKind::Plain => {}
+            ExitKind::FailedGuard => code.baseline.deoptimize(id.block, pc),
+            ExitKind::Overflow { inverse, clobbered, other } => {
+                registers[clobbered] = inverse.apply(registers[clobbered], registers[other]);
+            }
         }
         Ok(pc)
     }

@@ -35,6 +35,16 @@ impl Compiler<'_> {
         }
     }
 
+    pub fn copy(&mut self, to: VmReg, from: VmReg) {
+        if let (Location::Spilled(offset), Location::Immediate(value)) =
+            (self.allocation.location(to), self.allocation.location(from))
+        {
+            return asm!(self; mov QWORD [vm_registers + offset], value);
+        }
+        let register = self.in_register(from, self.result_register(to));
+        self.write_result(to, register);
+    }
+
     /// Leaves the flags as they are.
     pub fn move_to(&mut self, register: MachineReg, reg: VmReg) {
         match self.allocation.location(reg) {
