@@ -17,8 +17,8 @@ use std::ptr::{from_mut, null_mut};
 use super::{Cause, Halt, Run};
 use crate::ir::{Host, Service, SiteId};
 
-/// The size in bytes of an IR word.
-pub(super) const WORD_SIZE: i32 = size_of::<i64>() as i32;
+/// The size of a word in bytes, as a displacement in machine code.
+pub(super) const WORD_SIZE: i32 = crate::ir::WORD_SIZE as i32;
 
 /// The state that one compiler's code shares with Rust.
 #[derive(Default)]

@@ -2,9 +2,8 @@
 
 use super::schema::Schema;
 use super::{Addr, context};
+use crate::ir::WORD_SIZE;
 use crate::ir::print::Symbols;
-
-const WORD_SIZE: Addr = size_of::<i64>() as Addr;
 
 /// Each constant of a module, beside its name in lower case.
 macro_rules! named {
