@@ -7,6 +7,7 @@
 
 pub(crate) mod ast;
 mod build;
+mod depth;
 mod docs;
 mod explain;
 mod format;
@@ -81,7 +82,7 @@ fn declaration(
     chunk: Chunk,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeclarationKind> {
-    if let Some(fault) = chunk.fault {
+    if let Some(fault) = chunk.fault.or_else(|| depth::runaway_nesting(docs.text, chunk.tokens)) {
         diagnostics.push(fault);
         return None;
     }

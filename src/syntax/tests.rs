@@ -177,6 +177,20 @@ fn depth_without_brackets_is_refused_too() {
     }
 }
 
+#[test]
+fn nesting_words_that_stand_side_by_side_are_not_depth() {
+    for (before, item, after) in [
+        ("run {\n", "try f()\n", "}"),
+        ("run { ", "try f(); ", "}"),
+        ("let a = [", "if b { 1 } else { 2 }, ", "]"),
+        ("input { ", "a: 2 values of int, ", "}"),
+    ] {
+        assert!(codes(&format!("{before}{}{after}", item.repeat(1000))).is_empty(), "{item}");
+    }
+    let ladder = "if a { 1 } else if b { 2 } else if c { 3 } else { 4 }";
+    assert!(codes(&format!("let a = {}", [ladder; 200].join(" + "))).is_empty());
+}
+
 /// If any of these were read twice at each level, this test would never end.
 #[test]
 fn a_mistake_deep_inside_is_found_at_once() {
