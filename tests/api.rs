@@ -28,3 +28,28 @@ fn deep_recursion_does_not_use_the_callers_stack() {
     let puzzle = Puzzle::compile("def f(n: int): int = f(n + 1) + 1\nrun { print f(0) }").unwrap();
     assert_eq!(puzzle.run("").unwrap_err().code(), "too-deep");
 }
+
+#[test]
+fn the_documented_stack_is_enough_for_the_deepest_files() {
+    const DOCUMENTED_STACK: usize = 8 << 20;
+    let outcome = |code: String| match Puzzle::compile(&format!("run {{ {code} }}")) {
+        Ok(puzzle) => puzzle.run("").unwrap().output,
+        Err(errors) => errors[0].code().to_owned(),
+    };
+    let test = move || {
+        let (open, close) = ("for _ in 1..1 { ".repeat(120), " }".repeat(120));
+        assert_eq!(outcome(format!("{open}print 1{}{close}", " + 1".repeat(120))), "121\n");
+        assert_eq!(outcome("repeat ".repeat(380) + "f()"), "nested-too-deep");
+        assert_eq!(outcome("try ".repeat(100_000) + "f()"), "nested-too-deep");
+        assert_eq!(outcome(format!("print {}1", "-".repeat(100_000))), "chain-too-long");
+    };
+    std::thread::Builder::new().stack_size(DOCUMENTED_STACK).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn memory_grows_and_keeps_what_it_held() {
+    let rules = "input { N: 1..9 }\nrun { let first = [7] * N; print sum([1] * N) + sum(first) }";
+    let puzzle = Puzzle::compile(rules).unwrap();
+    assert_eq!(puzzle.run("300000").unwrap().output, "2400000\n");
+    assert_eq!(puzzle.run("4294967297").unwrap_err().code(), "memory-limit");
+}

@@ -59,7 +59,8 @@ impl Puzzle {
     /// Checks the text of a rules file. If it has errors, they are given with its warnings.
     ///
     /// Without any [feature](crate#features), this works on the caller's stack. Give it 8 MiB,
-    /// which is enough for a file that is nested as deeply as the language allows.
+    /// which is enough for a file that is nested as deeply as the language allows. A
+    /// WebAssembly engine has a call stack of its own besides, of which such a file can take 2 MiB.
     pub fn compile(source: &str) -> Result<Self, Vec<Diagnostic>> {
         let compile = |_| Ok(Self::check(&text::decode(source.into())?));
         on_large_stack(compile).unwrap_or_else(|error| Err(vec![error]))

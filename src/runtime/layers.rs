@@ -1,6 +1,7 @@
 //! Layers, and the bulk actions on them.
 
 use super::heap::Handle;
+use super::memory::size_of_items;
 use super::schema::LayerInfo;
 use super::world::geometry::{self, Dir, Turn};
 use super::world::{Area, Lane, Slot};
@@ -168,7 +169,7 @@ impl Runtime {
         place: impl Fn(i64, i64) -> (i64, i64),
     ) -> Fallible<()> {
         // Three vectors are needed: the source slots, the target slots and the values.
-        self.heap.memory.afford((area.rows * area.columns) as usize * 3 * size_of::<Slot>())?;
+        self.heap.memory.afford(size_of_items(area.rows * area.columns, 3 * size_of::<Slot>()))?;
         let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
         let places =
             (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));

@@ -7,11 +7,9 @@ use super::{Addr, Fallible};
 use crate::diagnostic::Diagnostic;
 use crate::platform::ZeroedBuffer;
 
-/// Addresses are kept in 32 bits.
-const MOST_ADDRESSABLE: usize = u32::MAX as usize;
+/// Addresses are kept in 32 bits. Where `usize` has no more, no allocation may be over half of that.
+const MOST_ADDRESSABLE: usize = if usize::BITS > 32 { u32::MAX } else { u32::MAX / 2 } as usize;
 const SMALLEST_BLOCK: usize = 32;
-/// No memory has room for a block of this size, so it stands for every larger one.
-const OVERSIZED_BLOCK: usize = 1 << if usize::BITS > 32 { 32 } else { 31 };
 
 pub(crate) struct Memory {
     /// All zero from `top` on.
@@ -60,7 +58,7 @@ impl Memory {
     /// The size of the block that [`Self::block`] gives for `size` bytes.
     #[inline]
     pub fn block_size(size: usize) -> usize {
-        size.clamp(SMALLEST_BLOCK, OVERSIZED_BLOCK).next_power_of_two()
+        size.clamp(SMALLEST_BLOCK, MOST_ADDRESSABLE).next_power_of_two()
     }
 
     /// At least `size` bytes of any content, to be given back with [`Self::free_block`].
@@ -204,7 +202,7 @@ impl Memory {
 
     #[inline]
     pub fn set_half(&mut self, at: Addr, value: i64) {
-        self.bytes[byte_range::<4>(at)].copy_from_slice(&(value as u32).to_le_bytes());
+        self.set_array(at, (value as u32).to_le_bytes());
     }
 
     #[inline]
@@ -214,7 +212,7 @@ impl Memory {
 
     #[inline]
     pub fn set_word(&mut self, at: Addr, value: i64) {
-        self.bytes[byte_range::<8>(at)].copy_from_slice(&value.to_le_bytes());
+        self.set_array(at, value.to_le_bytes());
     }
 
     #[inline]
@@ -235,11 +233,15 @@ impl Memory {
         }
     }
 
+    /// This and its twin avoid `copy_from_slice`, which is a call in a build without LTO.
     #[inline]
     fn array<const N: usize>(&self, at: Addr) -> [u8; N] {
-        let mut array = [0; N];
-        array.copy_from_slice(&self.bytes[byte_range::<N>(at)]);
-        array
+        *self.bytes[byte_range::<N>(at)].as_array().expect("the range has N bytes")
+    }
+
+    #[inline]
+    fn set_array<const N: usize>(&mut self, at: Addr, array: [u8; N]) {
+        *self.bytes[byte_range::<N>(at)].as_mut_array().expect("the range has N bytes") = array;
     }
 }
 
@@ -249,6 +251,13 @@ fn byte_range<const N: usize>(at: Addr) -> Range<usize> {
     debug_assert!(u32::try_from(at).is_ok());
     let start = at as u32 as usize;
     start..start + N
+}
+
+/// The size of `count` items, to be held to the limit. It saturates: where `usize` has 32 bits, a
+/// cast or a product could turn a size that no limit allows into a small one.
+#[inline]
+pub(super) fn size_of_items(count: i64, item_size: usize) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(item_size)
 }
 
 #[cold]

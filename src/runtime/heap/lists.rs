@@ -2,6 +2,7 @@
 
 use super::{EMPTY, Handle, Heap, header};
 use crate::diagnostic::Diagnostic;
+use crate::runtime::memory::size_of_items;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::{Addr, Fallible, WORD_SIZE};
 
@@ -18,7 +19,7 @@ impl Heap {
     /// Fails unless there is memory for this many words twice: in a vector, and in a list made of
     /// it.
     pub fn afford_copy(&self, words: i64) -> Fallible<()> {
-        self.memory.afford(words as usize * 2 * size_of::<i64>())
+        self.memory.afford(size_of_items(words, 2 * size_of::<i64>()))
     }
 
     /// Adds one item to an object, which must not be shared.

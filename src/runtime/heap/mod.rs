@@ -15,7 +15,7 @@ mod text;
 
 pub(crate) use choices::Choice;
 
-use super::memory::Memory;
+use super::memory::{Memory, size_of_items};
 use super::schema::{Layout, LayoutId, WordKind};
 use super::{Addr, Fallible, WORD_SIZE, context};
 
@@ -155,7 +155,7 @@ impl Heap {
 
     fn enlarge(&mut self, object: Handle, capacity: i64) -> Fallible<()> {
         let item = self.width(object).max(1) * size_of::<i64>();
-        let size = (capacity as usize).saturating_mul(item);
+        let size = size_of_items(capacity, item);
         let data = self.memory.block(size)?;
         self.memory.copy(self.data(object), data, self.len(object) as usize * item);
         self.free_data(object);

@@ -18,7 +18,8 @@ impl Heap {
 
     /// The text of one character.
     pub fn character(&mut self, code: i64) -> Fallible<Handle> {
-        let Some(&known) = self.characters.get(code as usize) else {
+        let Some(&known) = usize::try_from(code).ok().and_then(|code| self.characters.get(code))
+        else {
             if u32::try_from(code).ok().and_then(char::from_u32).is_none() {
                 let message = format!("no character has the number {code}");
                 return Err(Diagnostic::error("bad-character", message));

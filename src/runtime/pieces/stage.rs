@@ -69,7 +69,9 @@ impl Runtime {
         /// The cell, its slot, and the copy in which solid pieces are tested for overlap.
         const CELL_SIZE: usize = 3 * size_of::<Cell>();
         let stage = &mut self.pieces.stage;
-        let size = (stage.cells.len() + more) * CELL_SIZE + size_of_val(&stage.moves[..]);
+        let size = (stage.cells.len() + more)
+            .saturating_mul(CELL_SIZE)
+            .saturating_add(size_of_val(&stage.moves[..]));
         self.heap.memory.raise_charge(&mut stage.charge, size)
     }
 

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use super::search_record;
 use crate::diagnostic::Diagnostic;
 use crate::runtime::heap::Handle;
-use crate::runtime::memory::Memory;
+use crate::runtime::memory::{Memory, size_of_items};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Slot;
 use crate::runtime::{Addr, Fallible, Runtime, U32_SIZE};
@@ -239,7 +239,8 @@ impl Runtime {
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
         if plane == it.tables.len() as i64 && plane * self.board.slots < DENSE_ENTRIES {
             self.heap.memory.reserve(&mut it.tables, 1)?;
-            it.tables.push(self.heap.memory.zeroed(self.board.slots as usize * size_of::<u32>())?);
+            it.tables
+                .push(self.heap.memory.zeroed(size_of_items(self.board.slots, size_of::<u32>()))?);
         }
         it.offer(&mut self.heap.memory, plane as u32, slot, cost)
     }

@@ -63,7 +63,8 @@ impl Area {
 impl Runtime {
     /// The cells of an area in reading order, each wrapped into the world.
     pub fn area_cells(&self, area: Area) -> Fallible<Vec<Cell>> {
-        let mut cells = self.heap.memory.scratch((area.rows * area.columns) as usize)?;
+        let count = usize::try_from(area.rows * area.columns).unwrap_or(usize::MAX);
+        let mut cells = self.heap.memory.scratch(count)?;
         for row in 0..area.rows {
             let in_row = (0..area.columns).map(|column| area.cell(self.board.lattice, row, column));
             cells.extend(in_row.map(|cell| self.board.wrap(cell)));

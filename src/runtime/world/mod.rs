@@ -26,6 +26,7 @@ pub(crate) use shapes::shape_of;
 pub(crate) use topology::has_plain_wraps;
 
 use super::heap::Handle;
+use super::memory::size_of_items;
 use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, Program, Shape};
@@ -175,6 +176,6 @@ impl Runtime {
 
     /// A zeroed table with `size` bytes for each slot.
     pub fn slot_table(&mut self, size: i64) -> Fallible<Addr> {
-        self.heap.memory.zeroed(self.board.slots.saturating_mul(size) as usize)
+        self.heap.memory.zeroed(size_of_items(self.board.slots, size as usize))
     }
 }
