@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ COMPILERS = {".c": ["cc", "-O2"], ".cpp": ["g++", "-std=c++17", "-O2"]}
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("puzzles", nargs="*", help="default: all of them")
-    parser.add_argument("--bin", type=Path, help="the rulesim to measure; default: build it")
+    parser.add_argument("--bin", type=Path, help="the rulesim to measure; default: cargo ship's")
     return parser
 
 
@@ -34,9 +35,13 @@ def tool(name: str) -> str:
 
 
 def rulesim(given: Path | None) -> str:
-    if given is None:
-        subprocess.run([tool("cargo"), "build", "--release", "--quiet"], cwd=ROOT, check=True)
-    return tool(str((given or ROOT / "target" / "release" / "rulesim").resolve()))
+    """The program to measure: the one given, or else the build that ships."""
+    if given is not None:
+        return tool(str(given.resolve()))
+    command = [tool("cargo"), "ship", "--message-format=json-render-diagnostics"]
+    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE)
+    messages = map(json.loads, built.stdout.splitlines())
+    return tool(next(message["executable"] for message in messages if message.get("executable")))
 
 
 def build(name: str, text: str) -> list[str]:
