@@ -184,9 +184,20 @@ impl Sinker {
                 self.rebuild(nested);
             }
             if stays {
+                if self.output[start..].last().is_some_and(|last| is_overwritten(last, &stmt)) {
+                    self.output.pop();
+                }
                 self.output.push(stmt);
             }
         }
         body.extend(self.output.drain(start..));
     }
+}
+
+/// Whether a statement only sets a variable that the next one sets again without reading it.
+fn is_overwritten(first: &Stmt, next: &Stmt) -> bool {
+    let (Stmt::Set(variable, _), Stmt::Set(to, op)) = (first, next) else { return false };
+    let mut is_dead = variable == to;
+    op.each_read(|reg| is_dead &= reg != *variable);
+    is_dead
 }
