@@ -89,7 +89,8 @@ struct Drifter(Pcg32);
 
 impl Drifter {
     const REGISTERS: [Reg; 3] = [Reg(2), Reg(3), Reg(4)];
-    const CONDITION: Reg = Reg(5);
+    const TABLE: Reg = Reg(5);
+    const CONDITION: Reg = Reg(6);
 
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.0.next_u32() as usize % items.len()]
@@ -104,7 +105,7 @@ impl Drifter {
         for _ in 0..self.pick(&[1, 1, 3, 6]) {
             let (to, from) = (self.pick(&Self::REGISTERS), self.register());
             let step = Const(self.pick(&[-9, -1, 1, 2, 20]));
-            match self.pick(&[0, 1, 2, 3, 3, 3, 4, 4]) {
+            match self.pick(&[0, 1, 2, 3, 3, 3, 4, 4, 5, 6]) {
                 0 => body.push(Stmt::Set(to, Op::Copy(from))),
                 1 => {
                     let op = self.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul]);
@@ -120,6 +121,21 @@ impl Drifter {
                     body.push(Stmt::Set(Self::CONDITION, test));
                     body.push(Stmt::If(Word::Reg(Self::CONDITION), then, otherwise));
                 }
+                5 => {
+                    // Three accesses through one table and index are enough to get both guarded.
+                    let base = Word::Reg(Self::TABLE);
+                    for _ in 0..3 {
+                        let offset = self.pick(&[0, 0, -8, 8, -72, 136]);
+                        body.push(Stmt::Store(
+                            Address { base, index: from, offset, width: Width::I64 },
+                            reg(0),
+                        ));
+                    }
+                }
+                6 => body.push(Stmt::Set(
+                    Self::TABLE,
+                    Op::Binary(BinaryOp::Add, Word::Reg(Self::TABLE), step),
+                )),
                 _ => {
                     let constant = Const(self.pick(&[0, 8, 16, 128, 240]));
                     let (base, index) = self.pick(&[(constant, from), (from, Const(1))]);
@@ -144,6 +160,9 @@ fn drifting_addresses_halt_where_they_do_on_the_vm() {
         let mut function = counting(16, [drifter.statements(2), drifter.statements(2)].concat());
         function.registers = Drifter::CONDITION.0 + 1;
         function.body.splice(..0, Drifter::REGISTERS.map(|reg| host(INPUT, &[], reg.0)));
+        function
+            .body
+            .insert(0, host(LOG, &[Const(drifter.pick(&[64, 100, 126]))], Drifter::TABLE.0));
         let module = module(vec![function]);
         let [expected, actual] =
             [Tier::Vm, Tier::Templates].map(|tier| run(&mut Engine::new(&module, tier, true), 1));

@@ -1,18 +1,17 @@
 //! Walks a region's bytecode once, emits each instruction's template, and records the entries and
 //! side exits.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
 use super::frame::MAX_SERVICE_ARGS;
 use super::live_ranges::{Position, read_position};
-use super::regalloc::{Allocation, Location};
+use super::regalloc::Allocation;
 use super::value_ranges::ValueRanges;
 use super::{Entry, ExitKind, SideExit};
 use crate::engine::vm::bytecode::{Code, Instruction, Pc};
-use crate::engine::vm::registers::VmReg;
 use crate::ir::{BinaryOp, ServiceId, Width};
 
 // Estimates of the code's size, which spare the assembler from growing its buffer.
@@ -207,31 +206,6 @@ impl Compiler<'_> {
             }
             _ => self.arithmetic(instruction),
         }
-    }
-
-    /// Forgets the range of the register that an instruction has written, unless that is a register
-    /// of known range plus a constant.
-    fn update_value_ranges(&mut self, instruction: Instruction) {
-        let sum = match instruction {
-            Instruction::Copy(_, from) => self.value_ranges.of(from),
-            Instruction::Add(_, a, b) => {
-                self.range_of_sum(a, b, 1).or_else(|| self.range_of_sum(b, a, 1))
-            }
-            Instruction::Sub(_, a, b) => self.range_of_sum(a, b, -1),
-            _ => None,
-        };
-        instruction.each_write(self.code, |to| match &sum {
-            Some(range) => self.value_ranges.learn(to, range.clone(), self.pc),
-            None => self.value_ranges.forget(to),
-        });
-    }
-
-    /// The range of `reg + sign * constant`.
-    fn range_of_sum(&self, reg: VmReg, constant: VmReg, sign: i64) -> Option<RangeInclusive<i64>> {
-        let range = self.value_ranges.of(reg)?;
-        let Location::Immediate(constant) = self.allocation.location(constant) else { return None };
-        let step = sign * i64::from(constant);
-        Some(range.start().checked_add(step)?..=range.end().checked_add(step)?)
     }
 
     /// The label of an instruction that is in this block and is jumped to.

@@ -1,20 +1,10 @@
-//! The templates that load and store, and the proofs that their addresses are in memory.
+//! The templates that load and store.
 //!
-//! Memory never shrinks, so whatever is below the limit at compile time stays below it. There are
-//! three kinds of address:
-//!
-//! - A constant is checked at compile time.
-//! - One register plus a constant gets a speculative *guard*: a comparison of the register with a
-//!   bound that keeps the address in memory with room to spare. That proves a range for the
-//!   register, which covers later accesses too. If a guard fails, the VM runs the instruction, with
-//!   its exact check, and the block is compiled again.
-//! - Any other address is computed, and compared with the limit as it is at that moment.
-
-use std::ops::RangeInclusive;
+//! A constant address is checked at compile time. Any other is proved to be in memory by `guards`,
+//! or else is compared with the limit as it is at that moment.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::ExitKind;
 use super::compile::{Compiler, asm};
 use super::frame::ADDRESS_LIMIT;
 use super::regalloc::{Location, MachineReg, RAX, RCX, RDX};
@@ -22,18 +12,16 @@ use crate::engine::vm::bytecode::MemOperand;
 use crate::engine::vm::registers::VmReg;
 use crate::ir::Width;
 
-/// A guard admits an index that is below the limit divided by this. Such an index is safe in any
-/// table of words that starts in the lower half of memory, so one guard serves all the tables.
-const INDEX_FRACTION: i64 = 16;
-/// A guard on a pointer leaves out the limit divided by this, to make room for other offsets.
-const POINTER_MARGIN_FRACTION: i64 = 64;
-
 /// An offset from the base of memory, which is known to be below the limit.
 #[derive(Clone, Copy)]
 enum Address {
     Fixed(i32),
     /// `register * scale + displacement`.
     Scaled(MachineReg, Width, i32),
+}
+
+impl Address {
+    const IN_RDX: Self = Self::Scaled(RDX, Width::U8, 0);
 }
 
 /// An instruction that has an [`Address`] between these two runs of tokens.
@@ -102,26 +90,35 @@ impl Compiler<'_> {
     }
 
     /// The result does not depend on `rax`, which is left for the value.
-    fn address(&mut self, MemOperand { base, index, offset }: MemOperand, width: Width) -> Address {
-        let limit = self.environment.address_limit;
-        let scaled = |index: i64| index.wrapping_mul(width as i64).wrapping_add(offset.into());
-        match (self.allocation.constant(base), self.allocation.constant(index)) {
+    fn address(&mut self, at: MemOperand, width: Width) -> Address {
+        let offset = i64::from(at.offset);
+        let scaled = |index: i64| index.wrapping_mul(width as i64).wrapping_add(offset);
+        match (self.allocation.constant(at.base), self.allocation.constant(at.index)) {
             (Some(base), Some(index)) => self.fixed(base.wrapping_add(scaled(index))),
-            (Some(table), None) => self.displaced(
-                index,
-                width,
-                table.wrapping_add(offset.into()),
-                limit / INDEX_FRACTION,
-            ),
-            (None, Some(index)) => self.displaced(
-                base,
-                Width::U8,
-                scaled(index),
-                limit - limit / POINTER_MARGIN_FRACTION,
-            ),
+            (Some(table), None) => {
+                let (start, index) = (table.wrapping_add(offset), self.in_register(at.index, RCX));
+                match i32::try_from(start) {
+                    Ok(small) if self.prove_index(start..start + 1, (at.index, index), width) => {
+                        Address::Scaled(index, width, small)
+                    }
+                    _ => self.checked_sum(start, index, width),
+                }
+            }
+            (None, Some(index)) => {
+                let (field, pointer) = (scaled(index), self.in_register(at.base, RCX));
+                match i32::try_from(field) {
+                    Ok(small) if self.prove_field((at.base, pointer), small) => {
+                        Address::Scaled(pointer, Width::U8, small)
+                    }
+                    _ => self.checked_sum(field, pointer, Width::U8),
+                }
+            }
             (None, None) => {
-                let (base, index) = (self.in_register(base, RAX), self.in_register(index, RCX));
-                self.checked_sum(base, index, width, offset)
+                let (base, index) =
+                    (self.in_register(at.base, RAX), self.in_register(at.index, RCX));
+                let is_proved = self.prove_element(at, [base, index], width);
+                self.sum(base, index, width, at.offset);
+                if is_proved { Address::IN_RDX } else { self.check_rdx() }
             }
         }
     }
@@ -138,56 +135,25 @@ impl Compiler<'_> {
         }
     }
 
-    /// The address `reg * scale + constant`. The register is expected to be in `0..expected_end`.
-    fn displaced(&mut self, reg: VmReg, scale: Width, constant: i64, expected_end: i64) -> Address {
-        let register = self.in_register(reg, RCX);
-        if let Ok(displacement) = i32::try_from(constant) {
-            let safe = self.safe_range(scale, displacement);
-            let is_safe = |known: RangeInclusive<_>| {
-                safe.contains(known.start()) && safe.contains(known.end())
-            };
-            let address = Address::Scaled(register, scale, displacement);
-            if self.value_ranges.of(reg).is_some_and(is_safe) {
-                return address;
-            }
-            let end = expected_end.min(safe.end() + 1).min(i32::MAX.into());
-            if end > 0 && safe.contains(&0) && !self.environment.failed_guards.contains(&self.pc) {
-                let failed = self.side_exit(self.pc, ExitKind::FailedGuard);
-                asm!(self; cmp Rq(register), end as i32; jae =>failed);
-                self.value_ranges.learn(reg, 0..=end - 1, self.pc);
-                return address;
-            }
-        }
+    /// Computes `constant + index * scale`, and checks it.
+    fn checked_sum(&mut self, constant: i64, index: MachineReg, scale: Width) -> Address {
         asm!(self; mov rdx, QWORD constant);
-        self.checked_sum(RDX, register, scale, 0)
+        self.sum(RDX, index, scale, 0);
+        self.check_rdx()
     }
 
-    /// The values of `x` for which `x * scale + displacement` is in memory.
-    fn safe_range(&self, scale: Width, displacement: i32) -> RangeInclusive<i64> {
-        let (scale, displacement) = (scale as i64, i64::from(displacement));
-        let last_address = self.environment.address_limit - 1;
-        -displacement.div_euclid(scale)..=(last_address - displacement).div_euclid(scale)
-    }
-
-    /// Computes `base + index * scale + offset`, and checks it.
-    fn checked_sum(
-        &mut self,
-        base: MachineReg,
-        index: MachineReg,
-        scale: Width,
-        offset: i32,
-    ) -> Address {
+    /// Puts `base + index * scale + offset` in `rdx`.
+    fn sum(&mut self, base: MachineReg, index: MachineReg, scale: Width, offset: i32) {
         match scale {
             Width::U8 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 1 + offset]),
             Width::U32 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 4 + offset]),
             Width::I64 => asm!(self; lea rdx, [Rq(base) + Rq(index) * 8 + offset]),
         }
-        self.check_rdx()
     }
 
     /// Ends the run unless the address in `rdx` is in memory.
     fn check_rdx(&mut self) -> Address {
         asm!(self; cmp rdx, [rsp + ADDRESS_LIMIT]; jae =>self.outside_memory);
-        Address::Scaled(RDX, Width::U8, 0)
+        Address::IN_RDX
     }
 }

@@ -12,6 +12,7 @@ mod arithmetic;
 mod compile;
 mod control;
 mod frame;
+mod guards;
 mod live_ranges;
 mod memory;
 mod moves;

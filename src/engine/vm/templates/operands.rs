@@ -1,7 +1,7 @@
 //! The registers that an instruction reads and writes, and where it may go next.
 
 use crate::engine::vm::bytecode::Instruction::{self, *};
-use crate::engine::vm::bytecode::{Code, Pc};
+use crate::engine::vm::bytecode::{Code, MemOperand, Pc};
 use crate::engine::vm::registers::VmReg;
 
 impl Instruction {
@@ -50,6 +50,14 @@ impl Instruction {
             Trap(_) | Return(_) | LoadFrozen(_) | EnterJit(_) => &[],
         };
         registers.iter().copied().for_each(write);
+    }
+
+    pub(super) fn memory_operand(self) -> Option<MemOperand> {
+        match self {
+            LoadU8(_, at) | LoadU32(_, at) | LoadI64(_, at) => Some(at),
+            StoreU8(_, at) | StoreU32(_, at) | StoreI64(_, at) => Some(at),
+            _ => None,
+        }
     }
 
     /// Where it may jump forward to.

@@ -4,7 +4,7 @@
 //! The compiler walks the bytecode once, in order. A fact is kept only while the instruction that
 //! proved it dominates the current one, and the register has not been written since.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use crate::engine::vm::bytecode::Pc;
 use crate::engine::vm::registers::VmReg;
@@ -20,16 +20,16 @@ pub(super) struct ValueRanges {
 
 struct Fact {
     reg: VmReg,
-    range: RangeInclusive<i64>,
+    range: Range<i64>,
     proved_at: Pc,
 }
 
 impl ValueRanges {
-    pub fn of(&self, reg: VmReg) -> Option<RangeInclusive<i64>> {
+    pub fn of(&self, reg: VmReg) -> Option<Range<i64>> {
         self.facts.iter().find(|fact| fact.reg == reg).map(|fact| fact.range.clone())
     }
 
-    pub fn learn(&mut self, reg: VmReg, range: RangeInclusive<i64>, proved_at: Pc) {
+    pub fn learn(&mut self, reg: VmReg, range: Range<i64>, proved_at: Pc) {
         self.forget(reg);
         if self.facts.len() == MAX_FACTS {
             self.facts.remove(0);
