@@ -6,8 +6,9 @@ use rand_pcg::rand_core::Rng;
 use super::cases::{HAS_TEMPLATES, counting, host, reg};
 use super::{GROW, INPUT, LOG, MEMORY_SIZE, SLACK, module, run};
 use crate::engine::{Engine, Halt, Tier};
+use crate::ir::BinaryOp::{Add, And, Lt, Mul, Ne, Or, Sub};
 use crate::ir::Word::Const;
-use crate::ir::{Address, BinaryOp, Op, Reg, Stmt, Width, Word};
+use crate::ir::{Address, Label, Op, Reg, SiteId, Stmt, Width, Word};
 
 /// Ways of writing an address. Register 3 holds it, and 4 and 5 its quotient and remainder by the width.
 fn addresses(value: i64, width: Width) -> [Address; 4] {
@@ -57,7 +58,7 @@ fn machine_code_reaches_memory_that_has_grown() {
         Address { base: reg(2), index: Const(0), offset: MEMORY_SIZE as i32, width: Width::I64 };
     let body = vec![
         host(GROW, &[], 2),
-        Stmt::Set(Reg(2), Op::Binary(BinaryOp::Mul, reg(0), Const(MEMORY_SIZE as i64))),
+        Stmt::Set(Reg(2), Op::Binary(Mul, reg(0), Const(MEMORY_SIZE as i64))),
         Stmt::Store(last_word, reg(0)),
     ];
     let module = module(vec![counting(4, body)]);
@@ -71,10 +72,8 @@ fn machine_code_reaches_memory_that_has_grown() {
 fn a_loop_whose_guard_has_failed_is_compiled_again() {
     // The index is negative, which no guard admits, though the address is in memory.
     let address = Address { base: Const(64), index: reg(2), offset: 0, width: Width::I64 };
-    let body = vec![
-        Stmt::Set(Reg(2), Op::Binary(BinaryOp::Or, reg(0), Const(-2))),
-        Stmt::Store(address, reg(0)),
-    ];
+    let body =
+        vec![Stmt::Set(Reg(2), Op::Binary(Or, reg(0), Const(-2))), Stmt::Store(address, reg(0))];
     let module = module(vec![counting(20, body)]);
     let mut engine = Engine::new(&module, Tier::Templates, true);
     let outcome = run(&mut engine, 0);
@@ -85,81 +84,91 @@ fn a_loop_whose_guard_has_failed_is_compiled_again() {
 
 /// Makes loop bodies whose addresses drift out of memory, through a few registers that are copied,
 /// stepped and overwritten on some paths and not on others.
-struct Drifter(Pcg32);
+struct Drifter {
+    random: Pcg32,
+    labels: u32,
+}
 
 impl Drifter {
-    const REGISTERS: [Reg; 3] = [Reg(2), Reg(3), Reg(4)];
+    const INDICES: [Reg; 3] = [Reg(2), Reg(3), Reg(4)];
     const TABLE: Reg = Reg(5);
     const CONDITION: Reg = Reg(6);
+    const COUNTER: Reg = Reg(7);
 
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.0.next_u32() as usize % items.len()]
-    }
-
-    fn register(&mut self) -> Word {
-        Word::Reg(self.pick(&Self::REGISTERS))
+        items[self.random.next_u32() as usize % items.len()]
     }
 
     fn statements(&mut self, depth: u32) -> Vec<Stmt> {
-        let mut body = Vec::new();
-        for _ in 0..self.pick(&[1, 1, 3, 6]) {
-            let (to, from) = (self.pick(&Self::REGISTERS), self.register());
-            let step = Const(self.pick(&[-9, -1, 1, 2, 20]));
-            match self.pick(&[0, 1, 2, 3, 3, 3, 4, 4, 5, 6]) {
-                0 => body.push(Stmt::Set(to, Op::Copy(from))),
-                1 => {
-                    let op = self.pick(&[BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul]);
-                    body.push(Stmt::Set(to, Op::Binary(op, from, step)));
-                }
-                2 => body.push(Stmt::Set(to, Op::Binary(BinaryOp::And, reg(0), Const(15)))),
-                4 if depth > 0 => {
-                    let pass = Const(self.pick(&[2, 5, 9]));
-                    let test = Op::Binary(self.pick(&[BinaryOp::Lt, BinaryOp::Ne]), pass, reg(0));
-                    let then = self.statements(depth - 1);
-                    let otherwise =
-                        if self.pick(&[true, false]) { self.statements(0) } else { vec![] };
-                    body.push(Stmt::Set(Self::CONDITION, test));
-                    body.push(Stmt::If(Word::Reg(Self::CONDITION), then, otherwise));
-                }
-                5 => {
-                    // Three accesses through one table and index are enough to get both guarded.
-                    let base = Word::Reg(Self::TABLE);
-                    for _ in 0..3 {
-                        let offset = self.pick(&[0, 0, -8, 8, -72, 136]);
-                        body.push(Stmt::Store(
-                            Address { base, index: from, offset, width: Width::I64 },
-                            reg(0),
-                        ));
-                    }
-                }
-                6 => body.push(Stmt::Set(
-                    Self::TABLE,
-                    Op::Binary(BinaryOp::Add, Word::Reg(Self::TABLE), step),
-                )),
-                _ => {
-                    let constant = Const(self.pick(&[0, 8, 16, 128, 240]));
-                    let (base, index) = self.pick(&[(constant, from), (from, Const(1))]);
-                    let offset = self.pick(&[0, 0, -8, 8]);
-                    body.push(Stmt::Store(
-                        Address { base, index, offset, width: Width::I64 },
-                        reg(0),
-                    ));
-                }
+        (0..self.pick(&[1, 1, 3, 6])).flat_map(|_| self.step(depth)).collect()
+    }
+
+    fn step(&mut self, depth: u32) -> Vec<Stmt> {
+        let (to, from) = (self.pick(&Self::INDICES), Word::Reg(self.pick(&Self::INDICES)));
+        let (table, step) = (Word::Reg(Self::TABLE), Const(self.pick(&[-9, -1, 1, 2, 20])));
+        let set = |to, op| vec![Stmt::Set(to, op)];
+        let store = |(base, index), offset| {
+            Stmt::Store(Address { base, index, offset, width: Width::I64 }, reg(0))
+        };
+        match self.pick(&[0, 1, 2, 3, 4, 5, 6, 6, 7, 8, 8, 8, 8]) {
+            0 => set(to, Op::Copy(from)),
+            1 => set(to, Op::Binary(self.pick(&[Add, Sub, Mul]), from, step)),
+            2 => set(to, Op::Binary(And, reg(0), Const(15))),
+            3 => set(Self::TABLE, Op::Binary(Add, table, step)),
+            // Three accesses through one table and index are enough to get both guarded.
+            4 => {
+                (0..3).map(|_| store((table, from), self.pick(&[0, 0, -8, 8, -72, 136]))).collect()
+            }
+            // This becomes a conditional move.
+            5 => self.branch(set(to, Op::Copy(step)), Vec::new()),
+            6 if depth > 0 => {
+                let (then, has_else) = (self.statements(depth - 1), self.pick(&[true, false]));
+                let otherwise = if has_else { self.statements(0) } else { Vec::new() };
+                self.branch(then, otherwise)
+            }
+            7 if depth > 0 => self.inner_loop(),
+            _ => {
+                let constant = Const(self.pick(&[0, 8, 16, 128, 240]));
+                let parts = self.pick(&[(constant, from), (from, Const(1))]);
+                vec![store(parts, self.pick(&[0, 0, -8, 8]))]
             }
         }
-        body
+    }
+
+    /// Which way it goes depends on the pass of the outer loop.
+    fn branch(&mut self, then: Vec<Stmt>, otherwise: Vec<Stmt>) -> Vec<Stmt> {
+        let test = Op::Binary(self.pick(&[Lt, Ne]), Const(self.pick(&[2, 5, 9])), reg(0));
+        vec![
+            Stmt::Set(Self::CONDITION, test),
+            Stmt::If(Word::Reg(Self::CONDITION), then, otherwise),
+        ]
+    }
+
+    /// It runs once for each pass that the outer loop has made.
+    fn inner_loop(&mut self) -> Vec<Stmt> {
+        self.labels += 1;
+        let (label, counter) = (Label(self.labels), Word::Reg(Self::COUNTER));
+        let mut body = vec![
+            Stmt::If(counter, Vec::new(), vec![Stmt::Break(label)]),
+            Stmt::Set(Self::COUNTER, Op::Binary(Sub, counter, Const(1))),
+        ];
+        body.extend(self.statements(0));
+        vec![
+            Stmt::Set(Self::COUNTER, Op::Copy(reg(0))),
+            Stmt::Loop { label, body, site: SiteId(3), polls: false },
+        ]
     }
 }
 
 #[test]
 fn drifting_addresses_halt_where_they_do_on_the_vm() {
-    const PROGRAMS: u64 = 1_500;
+    const PROGRAMS: u64 = 3_000;
     let mut halts = 0;
     for seed in 0..PROGRAMS {
-        let mut drifter = Drifter(Pcg32::new(seed, 0));
+        let mut drifter = Drifter { random: Pcg32::new(seed, 0), labels: 0 };
         let mut function = counting(16, [drifter.statements(2), drifter.statements(2)].concat());
-        function.registers = Drifter::CONDITION.0 + 1;
-        function.body.splice(..0, Drifter::REGISTERS.map(|reg| host(INPUT, &[], reg.0)));
+        function.registers = Drifter::COUNTER.0 + 1;
+        function.body.splice(..0, Drifter::INDICES.map(|reg| host(INPUT, &[], reg.0)));
         function
             .body
             .insert(0, host(LOG, &[Const(drifter.pick(&[64, 100, 126]))], Drifter::TABLE.0));
