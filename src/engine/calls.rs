@@ -53,7 +53,8 @@ impl<H: Host> Run<'_, '_, H> {
         Err(Halt { cause, sites: Vec::new() })
     }
 
-    /// The first `outer_frames` frames belong to the callers of machine code that has called the VM.
+    /// The first `outer_frames` frames belong to the callers of machine code that has called the
+    /// VM.
     fn run_until_return(
         &mut self,
         outer_frames: usize,

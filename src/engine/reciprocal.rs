@@ -1,6 +1,7 @@
 //! Division by a constant, as a multiplication and a shift.
 
-/// For `0 <= n < 2^63`, `n / divisor` is the upper 64 bits of `n * factor`, shifted right by `shift`.
+/// For `0 <= n < 2^63`, `n / divisor` is the upper 64 bits of `n * factor`, shifted right by
+/// `shift`.
 ///
 /// Machine code complements a negative dividend before this and the quotient after it. That brings
 /// the dividend into range and makes the division round down.

@@ -58,8 +58,8 @@ impl Liveness {
                 }
                 Stmt::Loop { label, body, .. } => {
                     self.labels.push((*label, live));
-                    // The back edge adds nothing to what is live at the head, so one walk finds that.
-                    // It does add to what is live inside, which matters only at calls.
+                    // The back edge adds nothing to what is live at the head, so one walk finds
+                    // that. It does add to what is live inside, which matters only at calls.
                     let collecting = std::mem::take(&mut self.collecting);
                     live = self.before(body, self.empty.clone());
                     self.collecting = collecting;

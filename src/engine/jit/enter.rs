@@ -1,4 +1,5 @@
-//! Runs the regions that tiering has chosen in place of their bytecode, compiling each on first use.
+//! Runs the regions that tiering has chosen in place of their bytecode, compiling each on first
+//! use.
 //!
 //! A loop is entered by on-stack replacement: its live values are copied from the VM's registers at
 //! its head, and back when it ends.

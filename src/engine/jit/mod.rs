@@ -1,4 +1,5 @@
-//! The optimising tier: compiles hot loops and functions of the IR with Cranelift, and owns the code.
+//! The optimising tier: compiles hot loops and functions of the IR with Cranelift, and owns the
+//! code.
 
 #![allow(unsafe_code)]
 

@@ -10,7 +10,8 @@ use crate::ir::BinaryOp::{Add, And, Lt, Mul, Ne, Or, Sub};
 use crate::ir::Word::Const;
 use crate::ir::{Address, Label, Op, Reg, SiteId, Stmt, Width, Word};
 
-/// Ways of writing an address. Register 3 holds it, and 4 and 5 its quotient and remainder by the width.
+/// Ways of writing an address. Register 3 holds it, and 4 and 5 its quotient and remainder by the
+/// width.
 fn addresses(value: i64, width: Width) -> [Address; 4] {
     let size = width as i64;
     [

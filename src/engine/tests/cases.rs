@@ -161,7 +161,8 @@ fn a_panic_in_a_service_is_carried_past_templates() {
     assert_eq!(panic.downcast_ref(), Some(&"a service panicked"));
 }
 
-/// More values are live than there are registers, and a service takes more than a code block's buffer holds.
+/// More values are live than there are registers, and a service takes more than a code block's
+/// buffer holds.
 #[test]
 fn many_live_values_outlast_a_service() {
     for count in [12, 40] {

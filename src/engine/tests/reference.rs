@@ -1,4 +1,5 @@
-//! The IR's meaning, as a walk over its tree. It panics on reading a register that was never written.
+//! The IR's meaning, as a walk over its tree. It panics on reading a register that was never
+//! written.
 
 use std::sync::atomic::Ordering;
 

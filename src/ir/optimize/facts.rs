@@ -1,8 +1,8 @@
 //! What is known of the registers at one point of a forward walk.
 //!
-//! A write does not search for the facts that it invalidates. Each fact has a timestamp instead, and
-//! is stale if anything that it mentions has been written since. The tables are scoped: leaving a
-//! branch drops what was learnt in it.
+//! A write does not search for the facts that it invalidates. Each fact has a timestamp instead,
+//! and is stale if anything that it mentions has been written since. The tables are scoped: leaving
+//! a branch drops what was learnt in it.
 
 use std::hash::BuildHasher;
 

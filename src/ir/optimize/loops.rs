@@ -1,4 +1,5 @@
-//! Summarises what each loop writes, so that no pass has to walk a loop once for each that holds it.
+//! Summarises what each loop writes, so that no pass has to walk a loop once for each that holds
+//! it.
 
 use std::ops::Range;
 

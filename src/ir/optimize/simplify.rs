@@ -129,7 +129,8 @@ impl Simplifier<'_> {
         let (mut op, mut range) = self.facts.fold(op);
         if !matches!(op, Op::Copy(_))
             && let Some(holder) = self.facts.find(&Expression::Op(op))
-            // A comparison is not reused: done again it fuses with its branch, and needs no register.
+            // A comparison is not reused: done again it fuses with its branch, and needs no
+            // register.
             && (matches!(holder, Word::Const(_)) || !is_comparison(&op))
         {
             (op, range) = (Op::Copy(holder), self.facts.range(holder));

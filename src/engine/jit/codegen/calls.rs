@@ -68,7 +68,8 @@ impl Generator<'_> {
         block
     }
 
-    /// Fills the halt blocks. Each stores its words in the buffer, and all share one call of `halt`.
+    /// Fills the halt blocks. Each stores its words in the buffer, and all share one call of
+    /// `halt`.
     pub fn cold_blocks(&mut self) {
         if let Some(halted) = self.halted {
             self.start_cold_block(halted);

@@ -1,6 +1,7 @@
 //! Turns one optimised function of the IR into Cranelift's IR.
 //!
-//! Compiling costs microseconds for each instruction, block and variable, so this makes few of them.
+//! Compiling costs microseconds for each instruction, block and variable, so this makes few of
+//! them.
 
 mod arithmetic;
 mod calls;

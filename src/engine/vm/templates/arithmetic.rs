@@ -15,7 +15,9 @@ macro_rules! with_operand {
     ($compiler:expr; $op:ident $register:expr, $reg:expr) => {
         match $compiler.allocation.location($reg) {
             Location::Register(other) => asm!($compiler; $op Rq($register), Rq(other)),
-            Location::Spilled(offset) => asm!($compiler; $op Rq($register), [vm_registers + offset]),
+            Location::Spilled(offset) => {
+                asm!($compiler; $op Rq($register), [vm_registers + offset])
+            }
             Location::Immediate(small @ -128..=127) => {
                 asm!($compiler; $op Rq($register), BYTE small as i8)
             }
@@ -89,12 +91,12 @@ impl Compiler<'_> {
         swapped
     }
 
-    /// Whether the only way here is from an `And` into this register, which leaves the flags just as
-    /// a comparison of it with zero would.
+    /// Whether the only way here is from an `And` into this register, which leaves the flags just
+    /// as a comparison of it with zero would.
     fn has_just_masked(&self, reg: VmReg) -> bool {
-        self.pc > self.span.start
+        let before = &self.code.instructions[self.span.start as usize..self.pc as usize];
+        matches!(before.last(), Some(&Instruction::And(to, ..)) if to == reg)
             && self.label(self.pc).is_none()
-            && matches!(self.code.instructions[self.pc as usize - 1], Instruction::And(to, ..) if to == reg)
     }
 
     fn binary(&mut self, op: BinaryOp, to: VmReg, mut a: VmReg, mut b: VmReg) {
@@ -163,8 +165,9 @@ impl Compiler<'_> {
         self.write_result(to, register);
     }
 
-    /// On overflow the VM runs the instruction again and traps. That reads only the operands, so the
-    /// result may be computed in any register that holds neither, or in one that can be restored.
+    /// On overflow the VM runs the instruction again and traps. That reads only the operands, so
+    /// the result may be computed in any register that holds neither, or in one that can be
+    /// restored.
     fn checked(&mut self, op: BinaryOp, to: VmReg, mut a: VmReg, mut b: VmReg) {
         let mut register = self.result_register(to);
         let would_be_clobbered =

@@ -62,7 +62,8 @@ impl Compiler<'_> {
             ; mov memory, rdx; mov rax, rdi; mov rdx, rsi; mov [rsp + STATE], rax
             ; mov rcx, [rax + field!(stop)]; mov [rsp + STOP], rcx
             ; mov rcx, [rax + field!(bridge)]; mov [rsp + BRIDGE], rcx
-            ; mov rcx, [rcx + offset_of!(Bridge, address_limit) as i32]; mov [rsp + ADDRESS_LIMIT], rcx
+            ; mov rcx, [rcx + offset_of!(Bridge, address_limit) as i32]
+            ; mov [rsp + ADDRESS_LIMIT], rcx
             ; mov vm_registers, [rax + field!(vm_registers)]; mov fuel, [rax + field!(fuel)]
         );
         for (register, offset) in allocatable.clone() {

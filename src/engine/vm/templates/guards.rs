@@ -16,8 +16,8 @@ use crate::engine::vm::bytecode::{Instruction, MemOperand};
 use crate::engine::vm::registers::VmReg;
 use crate::ir::Width;
 
-/// An index is expected to be below the limit divided by this. Such an index is safe in any table of
-/// words that starts in the lower half of memory, so one guard serves all those tables.
+/// An index is expected to be below the limit divided by this. Such an index is safe in any table
+/// of words that starts in the lower half of memory, so one guard serves all those tables.
 const INDEX_FRACTION: i64 = 16;
 /// A pointer is expected to leave the limit divided by this free above it, for other offsets.
 const MARGIN_FRACTION: i64 = 64;
@@ -29,8 +29,8 @@ const MIN_REUSES: usize = 2;
 /// How many instructions ahead to look for those accesses.
 const LOOKAHEAD: usize = 48;
 
-/// Each method that proves something may emit guards, which overwrite `rdx`. It is given the machine
-/// registers that hold its VM registers, and says whether the proof has succeeded.
+/// Each method that proves something may emit guards, which overwrite `rdx`. It is given the
+/// machine registers that hold its VM registers, and says whether the proof has succeeded.
 impl Compiler<'_> {
     /// Proves that `pointer + offset` is in memory.
     pub fn prove_field(&mut self, pointer: (VmReg, MachineReg), offset: i32) -> bool {
@@ -119,8 +119,9 @@ impl Compiler<'_> {
         known.is_some_and(|known| range.start <= known.start && known.end <= range.end)
     }
 
-    /// Leaves the block unless the register is in the range, or in as much of it as an instruction's
-    /// immediates can express. It emits nothing if this instruction's guard has failed before.
+    /// Leaves the block unless the register is in the range, or in as much of it as an
+    /// instruction's immediates can express. It emits nothing if this instruction's guard has
+    /// failed before.
     fn guard(&mut self, (reg, register): (VmReg, MachineReg), range: Range<i64>) -> bool {
         let range = range.start..range.end.min(i32::MAX.into());
         if range.start < 0 || range.is_empty() || self.environment.failed_guards.contains(&self.pc)

@@ -65,7 +65,8 @@ impl LiveRanges {
             service_calls: Vec::new(),
         };
 
-        // Each target of a forward jump has a bit set in `live_in`, which starts at `set_at[target]`.
+        // `live_in` holds one set of registers for each target of a forward jump, starting at
+        // `set_at[target]`.
         let set_words = own.len().div_ceil(WORD_BITS);
         let mut set_at = vec![None; span.len()];
         let mut words = 0;

@@ -13,7 +13,8 @@ type Condition = (BinaryOp, Word, Word);
 
 impl<'a> Translator<'a> {
     pub fn branch(&mut self, test: Condition, then: &'a [Stmt], otherwise: &'a [Stmt]) {
-        // An arm that only breaks, or that ends in a trap, is jumped to, and the other falls through.
+        // An arm that only breaks, or that ends in a trap, is jumped to, and the other falls
+        // through.
         for (truth, arm, other) in [(true, then, otherwise), (false, otherwise, then)] {
             let target = match arm {
                 [Stmt::Break(label)] => self.break_target(*label),
