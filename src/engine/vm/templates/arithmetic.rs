@@ -110,14 +110,26 @@ impl Compiler<'_> {
         if would_be_clobbered(b) {
             register = RAX;
         }
-        if let (BinaryOp::Add, Location::Register(a), Location::Immediate(b)) =
-            (op, self.allocation.location(a), self.allocation.location(b))
-            && a != register
-        {
-            asm!(self; lea Rq(register), [Rq(a) + b]);
-        } else {
-            self.move_to(register, a);
-            self.apply(op, register, b);
+        // `lea` and `imul` take three operands, which saves a move.
+        match (op, self.allocation.location(a), self.allocation.location(b)) {
+            (BinaryOp::Add, Location::Register(a), Location::Register(b)) if a != register => {
+                asm!(self; lea Rq(register), [Rq(a) + Rq(b) * 1]);
+            }
+            (BinaryOp::Add, Location::Register(a), Location::Immediate(b)) if a != register => {
+                asm!(self; lea Rq(register), [Rq(a) + b]);
+            }
+            (BinaryOp::Sub, Location::Register(a), Location::Immediate(b @ 0..))
+                if a != register =>
+            {
+                asm!(self; lea Rq(register), [Rq(a) + (-b)]);
+            }
+            (BinaryOp::Mul, Location::Register(a), Location::Immediate(b)) => {
+                asm!(self; imul Rq(register), Rq(a), b);
+            }
+            _ => {
+                self.move_to(register, a);
+                self.apply(op, register, b);
+            }
         }
         self.write_result(to, register);
     }
