@@ -14,8 +14,8 @@ pub(super) struct Context {
     pub exits: Option<LoopExits>,
     /// The enclosing `together`, which defers writes.
     pub together: Option<TogetherId>,
-    /// Whether this is code of the entry function that nothing will undo or defer. The locals in
-    /// scope are then all that the run has, so their types say which pieces can still be named.
+    /// Whether this is code of the entry function that nothing will undo or defer. No caller has
+    /// locals then, so `recycle_pieces` can tell from those in scope whether a piece is still held.
     pub outermost: bool,
     pub watch: Watch,
 }

@@ -1,27 +1,30 @@
 //! Turns a typed program into IR: set-up, rules and queries become plain loops over words.
 //!
-//! A program is lowered once, before its input is read. Whatever has a user's expression in it is
-//! spelt out in IR, and whatever has none may be a service: a closure over the [`Runtime`].
+//! A program is lowered once, before its input is read. Work that must call back into the user's
+//! code, such as a search with its `when`, is spelt out in IR. Work that needs only values may be a
+//! service: a closure over the [`Runtime`].
 //!
 //! There are three levels, and each uses only those before it:
 //!
 //! 1. [`ir::Builder`] emits statements on words.
 //! 2. The emitters in [`emit`] know how values and the board lie in memory.
-//! 3. [`Lowerer`] walks the typed program. Its methods are grouped by what they lower. The groups
-//!    call each other, since the constructs of the language nest, but only through the methods that
-//!    are marked `pub`. The rest of a group, and all of its state, is private to it.
+//! 3. [`Lowerer`] walks the typed program, and passes a [`Context`] down as it goes.
+//!
+//! The methods of `Lowerer` are grouped by what they lower. The constructs of the language nest, so
+//! any group may call a method of another that is marked plain `pub`. All else in a group, its
+//! state included, is private to it. Start reading at `code/entry.rs`.
 //!
 //! | Group | Lowers |
 //! | --- | --- |
-//! | [`code`] | expressions, statements, calls and failure; start reading at `code/entry.rs` |
-//! | [`builtins`] | the built-ins |
 //! | [`iteration`] | loops, comprehensions, and every source of items |
 //! | [`board`] | the world, layers, pieces and their moves |
-//! | [`queries`] | searches, regions and plans |
 //! | [`input`] | the `input` declaration, with its assumptions and generators |
 //! | [`observe`] | the code that only watches a run, for a trace or for coverage |
+//! | [`queries`] | searches, regions and plans |
+//! | [`builtins`] | the built-ins |
+//! | [`code`] | expressions, statements, calls and failure |
 
-// A module imports only from those above it.
+// A module imports types and functions only from those above it.
 mod context;
 mod emit;
 mod sites;
@@ -51,7 +54,7 @@ use sites::{Frames, Sites};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     Run,
-    /// The set-up alone, with its generators, for drawing or validating an input.
+    /// The set-up alone, with its generators, to make a random input or to validate one.
     Generate,
     /// A run that notes which rules, alternatives and branches fire.
     Cover,
@@ -111,7 +114,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
     }
 }
 
-/// The walk over a typed program. A closure that is handed it calls it `l`.
+/// The walk over a typed program. Closures name it `l`.
 struct Lowerer<'p> {
     program: &'p Program,
     mode: Mode,
@@ -122,11 +125,14 @@ struct Lowerer<'p> {
     ir: &'p Builder,
     values: ValueEmitter<'p>,
     world: WorldEmitter<'p>,
+    /// What encloses the code that is being lowered.
     cx: Context,
+    /// The calls so far, for the stack that an error shows.
     frames: Frames,
 
     // The private state of the groups.
     locals: code::Locals,
+    /// The functions that calls have asked for, each specialised to its callers.
     instances: code::Instances,
     togethers: code::Togethers,
     iteration: iteration::State,

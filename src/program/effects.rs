@@ -35,7 +35,7 @@ pub(crate) struct Effects {
     /// `move`, `turn`, `place`, `push`, `remove` or `grow` fails before it writes.
     pub fails_after_write: bool,
     /// Whether it contains an `after` or a `plan`, which write and then undo their writes.
-    pub supposes: bool,
+    pub undoes_writes: bool,
 }
 
 impl Program {
@@ -113,16 +113,16 @@ fn insert<T: Ord>(set: &mut Vec<T>, item: T) -> bool {
     set.binary_search(&item).map_err(|place| set.insert(place, item)).is_err()
 }
 
-/// How the writes and the failures of some code are ordered.
+/// Whether some code writes and whether it may fail, and in which order.
 #[derive(Clone, Copy, Default)]
-struct Flow {
+struct Summary {
     writes: bool,
     writes_pieces: bool,
     may_fail: bool,
     fails_after_write: bool,
 }
 
-impl Flow {
+impl Summary {
     const NONE: Self =
         Self { writes: false, writes_pieces: false, may_fail: false, fails_after_write: false };
     const FAILS: Self = Self { may_fail: true, ..Self::NONE };
@@ -157,15 +157,15 @@ struct Analysis<'p> {
     /// The kinds whose `blocked` has been analysed already, ascending.
     fitted: Vec<KindId>,
     /// Whether this is inside an `after` or a `plan`.
-    supposing: bool,
+    is_undone: bool,
 }
 
 impl<'p> Analysis<'p> {
-    fn of(program: &'p Program, code: impl FnOnce(&mut Self) -> Flow) -> Effects {
+    fn of(program: &'p Program, code: impl FnOnce(&mut Self) -> Summary) -> Effects {
         let effects = Effects::default();
         let mut analysis =
-            Self { program, effects, own: Vec::new(), fitted: Vec::new(), supposing: false };
-        let Flow { may_fail, fails_after_write, .. } = code(&mut analysis);
+            Self { program, effects, own: Vec::new(), fitted: Vec::new(), is_undone: false };
+        let Summary { may_fail, fails_after_write, .. } = code(&mut analysis);
         Effects { may_fail, fails_after_write, ..analysis.effects }
     }
 
@@ -182,16 +182,20 @@ impl<'p> Analysis<'p> {
         }
     }
 
-    fn write(&mut self, resource: Resource) -> Flow {
+    fn write(&mut self, resource: Resource) -> Summary {
         if !self.is_state(resource) {
-            return Flow::NONE;
+            return Summary::NONE;
         }
         let Effects { reads, writes, .. } = &mut self.effects;
-        insert(if self.supposing { reads } else { writes }, resource);
-        Flow { writes: true, writes_pieces: matches!(resource, Resource::Pieces(_)), ..Flow::NONE }
+        insert(if self.is_undone { reads } else { writes }, resource);
+        Summary {
+            writes: true,
+            writes_pieces: matches!(resource, Resource::Pieces(_)),
+            ..Summary::NONE
+        }
     }
 
-    fn update(&mut self, resource: Resource) -> Flow {
+    fn update(&mut self, resource: Resource) -> Summary {
         self.read(resource);
         self.write(resource)
     }
@@ -208,41 +212,42 @@ impl<'p> Analysis<'p> {
         }
     }
 
-    fn suppose(&mut self, code: impl FnOnce(&mut Self) -> Flow) {
-        self.effects.supposes = true;
-        let outer = std::mem::replace(&mut self.supposing, true);
+    /// Analyses code whose writes are undone afterwards, and so count only as reads.
+    fn undone(&mut self, code: impl FnOnce(&mut Self) -> Summary) {
+        self.effects.undoes_writes = true;
+        let outer = std::mem::replace(&mut self.is_undone, true);
         code(self);
-        self.supposing = outer;
+        self.is_undone = outer;
     }
 
-    fn sequence<'a>(&mut self, nodes: impl FnOnce(Visit<'_, 'a>)) -> Flow {
-        let mut flow = Flow::NONE;
+    fn sequence<'a>(&mut self, nodes: impl FnOnce(Visit<'_, 'a>)) -> Summary {
+        let mut summary = Summary::NONE;
         nodes(&mut |node| {
-            flow = flow.then(match node {
+            summary = summary.then(match node {
                 Node::Expr(expr) => self.expr(expr),
                 Node::Stmt(stmt) => self.stmt(stmt),
             });
         });
-        flow
+        summary
     }
 
-    fn clauses(&mut self, clauses: &Clauses) -> Flow {
+    fn clauses(&mut self, clauses: &Clauses) -> Summary {
         self.sequence(|visit| clauses.children(visit))
     }
 
-    fn body(&mut self, body: &Body) -> Flow {
+    fn body(&mut self, body: &Body) -> Summary {
         match body {
             Body::Def(value) => self.expr(value),
             Body::Rule(block) => self.block(block),
             Body::Priority(alternatives) => {
-                let (mut flow, mut all_may_fail) = (Flow::NONE, true);
+                let (mut summary, mut all_may_fail) = (Summary::NONE, true);
                 for alternative in alternatives {
                     let own =
                         self.clauses(&alternative.clauses).then(self.block(&alternative.body));
                     all_may_fail &= own.may_fail || !alternative.clauses.list.is_empty();
-                    flow = flow.or(own.caught());
+                    summary = summary.or(own.caught());
                 }
-                Flow { may_fail: all_may_fail, ..flow }
+                Summary { may_fail: all_may_fail, ..summary }
             }
             Body::Search(_) | Body::Regions(_) => {
                 if let Body::Search(search) = body {
@@ -252,25 +257,25 @@ impl<'p> Analysis<'p> {
                 self.sequence(|visit| body.children(visit)).caught()
             }
             Body::Plan(_) => {
-                self.suppose(|analysis| analysis.sequence(|visit| body.children(visit)));
-                Flow::NONE
+                self.undone(|analysis| analysis.sequence(|visit| body.children(visit)));
+                Summary::NONE
             }
         }
     }
 
-    fn block(&mut self, block: &[Stmt]) -> Flow {
-        let mut flow = Flow::NONE;
+    fn block(&mut self, block: &[Stmt]) -> Summary {
+        let mut summary = Summary::NONE;
         for (place, stmt) in block.iter().enumerate() {
             let safe = place > 0 && self.program.turn_must_succeed(&block[place - 1], stmt);
-            flow = flow.then(match &stmt.kind {
+            summary = summary.then(match &stmt.kind {
                 StmtKind::Turn(_, to) if safe => self.expr(to),
                 _ => self.stmt(stmt),
             });
         }
-        flow
+        summary
     }
 
-    fn stmt(&mut self, stmt: &Stmt) -> Flow {
+    fn stmt(&mut self, stmt: &Stmt) -> Summary {
         match &stmt.kind {
             StmtKind::If(condition, then, otherwise) => {
                 self.expr(condition).then(self.block(then).or(self.block(otherwise)))
@@ -281,19 +286,21 @@ impl<'p> Analysis<'p> {
             }
             StmtKind::Try(body, otherwise) => self.block(body).caught().or(self.block(otherwise)),
             StmtKind::Together(body) => {
-                let flow = self.block(body);
-                if flow.writes_pieces { flow.then(Flow::FAILS) } else { flow }
+                let summary = self.block(body);
+                if summary.writes_pieces { summary.then(Summary::FAILS) } else { summary }
             }
-            _ => self.sequence(|visit| Node::Stmt(stmt).children(visit)).then(self.action(stmt)),
+            _ => {
+                self.sequence(|visit| Node::Stmt(stmt).children(visit)).then(self.simple_stmt(stmt))
+            }
         }
     }
 
     /// What a statement without blocks does once its operands are known.
-    fn action(&mut self, stmt: &Stmt) -> Flow {
+    fn simple_stmt(&mut self, stmt: &Stmt) -> Summary {
         match &stmt.kind {
             StmtKind::Let(pattern, _) => {
                 self.declare(pattern);
-                Flow::NONE
+                Summary::NONE
             }
             StmtKind::Assign { place, operator, .. } => {
                 let resource = match place.root {
@@ -308,25 +315,35 @@ impl<'p> Analysis<'p> {
                 self.write(resource)
             }
             StmtKind::Spread { layer, .. } => self.write(Resource::Layer(*layer)),
-            StmtKind::Require(_) => Flow::FAILS,
+            StmtKind::Require(_) => Summary::FAILS,
             StmtKind::Print(_) => self.write(Resource::Output),
             StmtKind::MoveBy(piece, _) | StmtKind::MoveTo(piece, _) | StmtKind::Turn(piece, _) => {
                 self.relocate(self.program.kinds_of(&piece.ty))
             }
             StmtKind::Remove(piece) => (self.program.kinds_of(&piece.ty))
-                .fold(Flow::FAILS, |flow, kind| flow.or(self.update(Resource::Pieces(kind)))),
+                .fold(Summary::FAILS, |summary, kind| {
+                    summary.or(self.update(Resource::Pieces(kind)))
+                }),
             StmtKind::RemoveEvery(kind) => self.update(Resource::Pieces(*kind)),
             StmtKind::Join(_) => self.write(Resource::Topology),
-            _ => Flow::NONE,
+            // There is no wildcard, since a write that is left out here gives wrong answers.
+            StmtKind::Do(..)
+            | StmtKind::If(..)
+            | StmtKind::For { .. }
+            | StmtKind::Try(..)
+            | StmtKind::Together(..)
+            | StmtKind::Break
+            | StmtKind::Continue
+            | StmtKind::Stop => Summary::NONE,
         }
     }
 
     /// Changes where pieces of these kinds stand, unless they would not fit.
-    fn relocate(&mut self, kinds: impl Iterator<Item = KindId>) -> Flow {
+    fn relocate(&mut self, kinds: impl Iterator<Item = KindId>) -> Summary {
         self.read(Resource::Topology);
-        kinds.fold(Flow::FAILS, |flow, kind| {
+        kinds.fold(Summary::FAILS, |summary, kind| {
             self.read_fit(kind);
-            flow.or(self.update(Resource::Pieces(kind)))
+            summary.or(self.update(Resource::Pieces(kind)))
         })
     }
 
@@ -347,14 +364,15 @@ impl<'p> Analysis<'p> {
         }
     }
 
-    fn expr(&mut self, expr: &Expr) -> Flow {
+    fn expr(&mut self, expr: &Expr) -> Summary {
         match &expr.kind {
             ExprKind::After(value, action) => {
-                self.suppose(|analysis| analysis.block(action));
+                self.undone(|analysis| analysis.block(action));
                 self.expr(value)
             }
             ExprKind::Repeat(repeat) => {
-                let mut pass = repeat.within.as_ref().map_or(Flow::NONE, |limit| self.expr(limit));
+                let mut pass =
+                    repeat.within.as_ref().map_or(Summary::NONE, |limit| self.expr(limit));
                 pass = pass.then(self.block(&repeat.body).caught());
                 if let Until::Holds(condition) = &repeat.until {
                     pass = pass.then(self.expr(condition));
@@ -366,7 +384,7 @@ impl<'p> Analysis<'p> {
     }
 
     /// What an expression does once its operands are known.
-    fn operation(&mut self, expr: &Expr) -> Flow {
+    fn operation(&mut self, expr: &Expr) -> Summary {
         let program = self.program;
         match &expr.kind {
             ExprKind::Local(local) => self.read(Resource::Local(*local)),
@@ -390,20 +408,51 @@ impl<'p> Analysis<'p> {
                 }
                 return self.relocate([kind].into_iter());
             }
-            _ => {}
+            // These touch no state beyond what their operands do.
+            ExprKind::Int(..)
+            | ExprKind::Text(..)
+            | ExprKind::Format(..)
+            | ExprKind::Shape(..)
+            | ExprKind::None
+            | ExprKind::Wrap(..)
+            | ExprKind::Unwrap(..)
+            | ExprKind::Present(..)
+            | ExprKind::Chain { .. }
+            | ExprKind::Fallback(..)
+            | ExprKind::ToList(..)
+            | ExprKind::Not(..)
+            | ExprKind::And(..)
+            | ExprKind::Or(..)
+            | ExprKind::Compare(..)
+            | ExprKind::In(..)
+            | ExprKind::Range(..)
+            | ExprKind::If(..)
+            | ExprKind::Block(..)
+            | ExprKind::NoMatch(..)
+            | ExprKind::Compound(..)
+            | ExprKind::Member(..)
+            | ExprKind::Collection(..)
+            | ExprKind::Index(..)
+            | ExprKind::Aggregate(..)
+            | ExprKind::IsVariant(..)
+            | ExprKind::TileValue(..)
+            | ExprKind::MakeTile(..)
+            | ExprKind::IsKind(..)
+            | ExprKind::After(..)
+            | ExprKind::Repeat(..) => {}
         }
-        Flow::NONE
+        Summary::NONE
     }
 
-    fn call(&mut self, callee: &Effects) -> Flow {
+    fn call(&mut self, callee: &Effects) -> Summary {
         let Effects { may_fail, fails_after_write, .. } = *callee;
-        self.effects.supposes |= callee.supposes;
+        self.effects.undoes_writes |= callee.undoes_writes;
         callee.reads.iter().for_each(|&resource| self.read(resource));
-        let failures = Flow { may_fail, fails_after_write, ..Flow::NONE };
-        callee.writes.iter().fold(failures, |flow, &resource| flow.or(self.write(resource)))
+        let failures = Summary { may_fail, fails_after_write, ..Summary::NONE };
+        callee.writes.iter().fold(failures, |summary, &resource| summary.or(self.write(resource)))
     }
 
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Flow {
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Summary {
         let program = self.program;
         match builtin {
             Builtin::Next | Builtin::Neighbors | Builtin::Ray => self.read(Resource::Topology),
@@ -426,16 +475,18 @@ impl<'p> Analysis<'p> {
                     program.kinds.iter().any(|kind| !matches!(kind.shape, Shape::Single));
                 return (0..program.layers.len() as u32)
                     .map(|layer| Resource::Layer(LayerId(layer)))
-                    .fold(Flow { may_fail, ..pieces }, |flow, layer| flow.or(self.update(layer)));
+                    .fold(Summary { may_fail, ..pieces }, |summary, layer| {
+                        summary.or(self.update(layer))
+                    });
             }
             Builtin::Fence | Builtin::Unfence => return self.update(Resource::Topology),
-            Builtin::Pick => return Flow::FAILS,
+            Builtin::Pick => return Summary::FAILS,
             _ => debug_assert!(
                 builtin.entry().parsed().result.is_some(),
                 "say here what the action `{}` writes",
                 builtin.entry().name
             ),
         }
-        Flow::NONE
+        Summary::NONE
     }
 }

@@ -82,7 +82,7 @@ impl SetUp for Runner<'_> {
         match &program.setup[step] {
             // A `find` in the input as it was read says that the input has exactly one such cell.
             Setup::Init(_, value) | Setup::Assume { condition: value, .. } => {
-                error.code() == NOT_ONE && !program.effects_of_expr(value).supposes
+                error.code() == NOT_ONE && !program.effects_of_expr(value).undoes_writes
             }
             // A draw at the limits settles for a world that fits in the memory that it is given.
             Setup::World => error.code() == "memory-limit",

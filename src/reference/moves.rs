@@ -9,7 +9,7 @@ use super::world::Arrival;
 
 /// What `move` is told.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Going {
+pub(super) enum MoveOperand {
     By(Dir),
     To(Cell),
 }
@@ -19,17 +19,17 @@ pub(super) type Destination = (PieceId, Option<Pose>);
 
 impl Interpreter<'_> {
     /// Fails if a fence stands in the way of any cell that takes the step.
-    pub(super) fn ensure_unfenced(&self, body: &Body, going: Going) -> Flow {
-        let Going::By(dir) = going else { return Ok(()) };
+    pub(super) fn ensure_unfenced(&self, body: &Body, operand: MoveOperand) -> Flow {
+        let MoveOperand::By(dir) = operand else { return Ok(()) };
         let is_fenced =
             |part: &Arrival| self.is_fenced(part.cell, self.world.turned(dir, part.rotation));
         ensure(!self.world.leading(body).iter().any(is_fenced))
     }
 
-    pub(super) fn moved_pose(&self, pose: &Pose, going: Going) -> Pose {
-        match going {
-            Going::By(dir) => self.world.stepped(pose, dir),
-            Going::To(cell) => Pose { facing: pose.facing, body: pose.body.moved_to(cell) },
+    pub(super) fn moved_pose(&self, pose: &Pose, operand: MoveOperand) -> Pose {
+        match operand {
+            MoveOperand::By(dir) => self.world.stepped(pose, dir),
+            MoveOperand::To(cell) => Pose { facing: pose.facing, body: pose.body.moved_to(cell) },
         }
     }
 
@@ -39,10 +39,10 @@ impl Interpreter<'_> {
     }
 
     /// Where a move takes a piece. It fails at a fence, and at an edge unless the piece falls off.
-    fn destination(&self, id: PieceId, going: Going) -> Flow<Destination> {
+    fn destination(&self, id: PieceId, operand: MoveOperand) -> Flow<Destination> {
         let pose = self.pose(id)?;
-        self.ensure_unfenced(&pose.body, going)?;
-        let moved = self.moved_pose(&pose, going);
+        self.ensure_unfenced(&pose.body, operand)?;
+        let moved = self.moved_pose(&pose, operand);
         let is_inside = self.world.holds_body(&moved.body);
         ensure(is_inside || self.program[id.kind].falls_off)?;
         Ok((id, is_inside.then_some(moved)))
@@ -63,11 +63,11 @@ impl Interpreter<'_> {
         self.enter(&entered.collect::<Vec<_>>(), |this| this.relocate(destinations))
     }
 
-    pub(super) fn move_piece(&mut self, id: PieceId, going: Going) -> Flow {
+    pub(super) fn move_piece(&mut self, id: PieceId, operand: MoveOperand) -> Flow {
         if self.state.pending.is_some() {
-            return self.move_later(id, going);
+            return self.move_later(id, operand);
         }
-        self.travel(vec![self.destination(id, going)?])
+        self.travel(vec![self.destination(id, operand)?])
     }
 
     pub(super) fn turn_piece(&mut self, id: PieceId, turning: Turning) -> Flow {
@@ -88,7 +88,7 @@ impl Interpreter<'_> {
     pub(super) fn push(&mut self, subject: PieceId, dir: Dir) -> Flow<Vec<PieceId>> {
         let (mut pushed, mut destinations) = (vec![(subject, dir)], Vec::new());
         while let Some(&(id, dir)) = pushed.get(destinations.len()) {
-            let (_, pose) = self.destination(id, Going::By(dir))?;
+            let (_, pose) = self.destination(id, MoveOperand::By(dir))?;
             // A piece that falls off pushes nothing.
             let parts = pose.as_ref().map_or_else(Vec::new, |pose| self.world.lay(&pose.body));
             let anchor = self.world.step(self.pose(id)?.body.at(), dir);
@@ -127,7 +127,7 @@ impl Interpreter<'_> {
 
     pub(super) fn grow(&mut self, id: PieceId, dir: Dir) -> Flow {
         let cells = self.links(id)?;
-        let (_, moved) = self.destination(id, Going::By(dir))?;
+        let (_, moved) = self.destination(id, MoveOperand::By(dir))?;
         let Pose { facing, body } = moved.ok_or(Exit::Failure)?;
         let body = Body::Chain([vec![body.at()], cells].concat());
         self.travel(vec![(id, Some(Pose { facing, body }))])

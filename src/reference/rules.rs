@@ -4,7 +4,7 @@ use std::mem;
 
 use super::Interpreter;
 use super::errors::{Exit, Flow, ensure, in_item, require};
-use super::moves::Going;
+use super::moves::MoveOperand;
 use super::poses::Turning;
 use super::values::Value;
 use crate::limits::CALL_DEPTH;
@@ -53,11 +53,11 @@ impl Interpreter<'_> {
             StmtKind::Print(values) => self.print(values),
             StmtKind::MoveBy(piece, dir) => {
                 let (piece, dir) = (self.evaluate(piece)?.piece(), self.evaluate(dir)?.dir());
-                self.move_piece(piece, Going::By(dir))
+                self.move_piece(piece, MoveOperand::By(dir))
             }
             StmtKind::MoveTo(piece, cell) => {
                 let (piece, cell) = (self.evaluate(piece)?.piece(), self.evaluate(cell)?.cell());
-                self.move_piece(piece, Going::To(cell))
+                self.move_piece(piece, MoveOperand::To(cell))
             }
             StmtKind::Turn(piece, how) => {
                 let (piece, turning) = (self.evaluate(piece)?.piece(), self.turning(how)?);

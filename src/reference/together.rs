@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Interpreter;
 use super::assignments::Location;
 use super::errors::{ErrorCode, Exit, Flow, ensure, require};
-use super::moves::Going;
+use super::moves::MoveOperand;
 use super::pieces::PieceId;
 use super::poses::{Pose, Turning, turns_bodily};
 use super::values::Value;
@@ -16,15 +16,15 @@ use crate::program::Stmt;
 #[derive(Clone, Default)]
 pub(super) struct Pending {
     /// The value that each place will have. None of the places lies within another.
-    writes: BTreeMap<Location, (Manner, Value)>,
+    writes: BTreeMap<Location, (WriteKind, Value)>,
     /// The first write that cannot be made. It may go unnoticed until the block ends.
     error: Option<ErrorCode>,
     motions: BTreeMap<PieceId, Motion>,
 }
 
-/// All the writes to one place must be of one manner.
+/// All the writes to one place must be of one kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Manner {
+enum WriteKind {
     /// The writes must give the same value.
     Replace,
     /// The writes add up.
@@ -33,7 +33,7 @@ enum Manner {
     TakeOut,
 }
 
-impl Manner {
+impl WriteKind {
     fn of(operator: Option<Builtin>) -> Self {
         use Builtin::*;
         match operator {
@@ -52,7 +52,7 @@ impl Manner {
 struct Motion {
     /// Where its moves alone leave it, which for a piece that `falls off` may be outside.
     moved: Pose,
-    latest_move: Option<Going>,
+    latest_move: Option<MoveOperand>,
     /// All its turns. They count from the heading that the moves leave.
     turning: Option<Turning>,
 }
@@ -103,7 +103,7 @@ impl Interpreter<'_> {
             // The write that could not be made may also conflict with this one.
             self.possible_errors.insert("conflict");
         }
-        let manner = Manner::of(operator);
+        let kind = WriteKind::of(operator);
         let written = self.skippable(|this| {
             let writes = &this.pending().writes;
             let earlier = writes.get(&location).cloned();
@@ -115,17 +115,19 @@ impl Interpreter<'_> {
             require(!overlaps, "conflict")?;
             match earlier {
                 None => this.combine(before?, operator, value),
-                Some((other, _)) if other != manner => Err(Exit::Error("conflict")),
-                Some((Manner::Replace, earlier)) => {
+                Some((other, _)) if other != kind => Err(Exit::Error("conflict")),
+                Some((WriteKind::Replace, earlier)) => {
                     let value = this.combine(before?, operator, value)?;
                     require(value == earlier, "conflict").map(|()| value)
                 }
-                Some((Manner::Add | Manner::TakeOut, sum)) => this.combine(sum, operator, value),
+                Some((WriteKind::Add | WriteKind::TakeOut, sum)) => {
+                    this.combine(sum, operator, value)
+                }
             }
         })?;
         let pending = self.pending_mut();
         match written {
-            Ok(value) => _ = pending.writes.insert(location, (manner, value)),
+            Ok(value) => _ = pending.writes.insert(location, (kind, value)),
             Err(code) => _ = pending.error.get_or_insert(code),
         }
         Ok(())
@@ -141,17 +143,18 @@ impl Interpreter<'_> {
         self.world.turned_pose(&motion.moved, &self.program[id.kind].shape, turning)
     }
 
-    pub(super) fn move_later(&mut self, id: PieceId, going: Going) -> Flow {
+    pub(super) fn move_later(&mut self, id: PieceId, operand: MoveOperand) -> Flow {
         let mut motion = self.motion(id)?;
-        match (motion.latest_move, going) {
-            (None, _) | (Some(Going::By(_)), Going::By(_)) => {}
-            (Some(earlier), _) => return require(earlier == going, "conflict"),
+        match (motion.latest_move, operand) {
+            (None, _) | (Some(MoveOperand::By(_)), MoveOperand::By(_)) => {}
+            (Some(earlier), _) => return require(earlier == operand, "conflict"),
         }
         let before = self.pose_after(id, &motion)?;
         if self.world.holds_body(&before.body) {
-            self.ensure_unfenced(&before.body, going)?;
+            self.ensure_unfenced(&before.body, operand)?;
         }
-        (motion.moved, motion.latest_move) = (self.moved_pose(&motion.moved, going), Some(going));
+        (motion.moved, motion.latest_move) =
+            (self.moved_pose(&motion.moved, operand), Some(operand));
         self.ensure_ground(id, &motion, self.program[id.kind].falls_off)?;
         self.pending_mut().motions.insert(id, motion);
         Ok(())

@@ -73,7 +73,7 @@ impl Runtime {
             let memory = &mut self.heap.memory;
             match entry {
                 Entry::Plain(at, Width::U8, old) => memory.set_byte(at.into(), old),
-                Entry::Plain(at, Width::U32, old) => memory.set_half(at.into(), old),
+                Entry::Plain(at, Width::U32, old) => memory.set_u32(at.into(), old),
                 Entry::Plain(at, Width::I64, old) => memory.set_word(at.into(), old),
                 Entry::Handle(at, old) => {
                     let new = memory.word(at.into());
@@ -113,7 +113,7 @@ impl Runtime {
     fn log_plain(&mut self, at: Addr, width: Width) -> Fallible<()> {
         let old = match width {
             Width::U8 => self.heap.memory.byte(at),
-            Width::U32 => self.heap.memory.half(at),
+            Width::U32 => self.heap.memory.u32_at(at),
             Width::I64 => self.heap.memory.word(at),
         };
         self.record(Entry::Plain(at as u32, width, old))
@@ -160,7 +160,7 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn write_half(&mut self, at: Addr, value: i64) -> Fallible<()> {
         self.log(at, Width::U32)?;
-        self.heap.memory.set_half(at, value);
+        self.heap.memory.set_u32(at, value);
         Ok(())
     }
 

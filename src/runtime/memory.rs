@@ -69,7 +69,7 @@ impl Memory {
         match Addr::from(self.free[class]) {
             0 => self.zeroed(size),
             block => {
-                self.free[class] = self.half(block) as u32;
+                self.free[class] = self.u32_at(block) as u32;
                 Ok(block)
             }
         }
@@ -80,7 +80,7 @@ impl Memory {
         let class = Self::block_size(size).trailing_zeros() as usize;
         #[cfg(test)] // A use after free then gives a wrong answer at once.
         self.bytes_mut(block, size).fill(0xa5);
-        self.set_half(block, self.free[class].into());
+        self.set_u32(block, self.free[class].into());
         self.free[class] = block as u32;
     }
 
@@ -196,12 +196,12 @@ impl Memory {
     }
 
     #[inline]
-    pub fn half(&self, at: Addr) -> i64 {
+    pub fn u32_at(&self, at: Addr) -> i64 {
         u32::from_le_bytes(self.array(at)).into()
     }
 
     #[inline]
-    pub fn set_half(&mut self, at: Addr, value: i64) {
+    pub fn set_u32(&mut self, at: Addr, value: i64) {
         self.set_array(at, (value as u32).to_le_bytes());
     }
 

@@ -80,6 +80,11 @@ fn keywords_are_names_where_they_open_nothing() {
     for text in ["turn(1)", "turn in turns", "turn + 1", "printer()", "골렘()", "iffy"] {
         assert!(matches!(statement(text), StatementKind::Expr(_)), "{text}");
     }
+    for word in ["move", "turn", "remove", "place", "push"] {
+        let set = format!("{{{word} for {word} in xs}}");
+        assert_same(&format!("def f() = {set}"), &format!("def f() = ({set})"));
+    }
+    assert!(matches!(statement("move for by north"), StatementKind::MoveBy { .. }));
     assert!(matches!(statement("turn turn turn"), StatementKind::Turn { .. }));
     assert!(matches!(statement("for all in alls {}"), StatementKind::For { all: false, .. }));
     assert!(matches!(statement("for all (a, b) in c {}"), StatementKind::For { all: true, .. }));

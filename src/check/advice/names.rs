@@ -25,7 +25,7 @@ pub(in crate::check) enum Expected {
     /// A form of input.
     Form,
     /// The layer that a grid of the input fills.
-    Layer,
+    GridLayer,
 }
 
 impl Advisor<'_> {
@@ -48,7 +48,7 @@ impl Advisor<'_> {
             Expected::Form => {
                 (format!("`{text}` is not a form of input"), Some(self.form_help(text)))
             }
-            Expected::Layer => (
+            Expected::GridLayer => (
                 format!("a grid fills a layer, and there is no layer `{text}`"),
                 Some(self.layer_help(text)),
             ),

@@ -7,8 +7,8 @@ use crate::check::messages::needs_type;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Body, Expr, ExprKind, Node, Program, StmtKind, Type, Until};
 
-/// Something that code may do, and that some places forbid.
-#[derive(Clone, Copy)]
+/// Something that code may do, and that some places forbid. `refusals.rs` says which places.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RestrictedAction {
     /// A random choice, which only a generator may make.
     Pick,
@@ -30,39 +30,34 @@ const RESTRICTED_ACTIONS: [RestrictedAction; 5] = [
 
 /// Where a restricted action is done, and the keyword or built-in that does it.
 #[derive(Clone, Copy)]
-pub(super) struct Cause {
+pub(super) struct ActionSite {
     pub span: Span,
-    pub word: &'static str,
+    pub keyword: &'static str,
 }
 
 /// For each [`RestrictedAction`], a place where some code does it, if there is one.
-pub(super) type ActionCauses = [Option<Cause>; RESTRICTED_ACTIONS.len()];
+pub(super) type ActionSites = [Option<ActionSite>; RESTRICTED_ACTIONS.len()];
 
 impl RestrictedAction {
     /// Where a node does this action, by itself or in a function that it calls. Its children do not
     /// count.
-    pub fn cause(self, node: Node, functions: &[ActionCauses]) -> Option<Cause> {
+    pub fn site(self, node: Node, functions: &[ActionSites]) -> Option<ActionSite> {
         let called = || match node {
             Node::Expr(Expr { kind: ExprKind::Call(id, _), .. }) => {
                 functions[id.index()][self as usize]
             }
             _ => None,
         };
-        self.word(node).map(|word| Cause { span: node.span(), word }).or_else(called)
+        self.keyword(node).map(|keyword| ActionSite { span: node.span(), keyword }).or_else(called)
     }
 
     /// The keyword or built-in by which the node itself does this action.
-    fn word(self, node: Node) -> Option<&'static str> {
+    fn keyword(self, node: Node) -> Option<&'static str> {
         match node {
-            Node::Stmt(stmt) => match (self, &stmt.kind) {
-                (Self::Stop | Self::OrderDependent, StmtKind::Stop) => Some("stop"),
-                (Self::Print, StmtKind::Print(_)) => Some("print"),
-                (Self::OrderDependent, StmtKind::Remove(_) | StmtKind::RemoveEvery(_)) => {
-                    Some("remove")
-                }
-                (Self::OrderDependent, StmtKind::Together(_)) => Some("together"),
-                _ => None,
-            },
+            Node::Stmt(stmt) => {
+                let (keyword, actions) = restricted_actions(&stmt.kind)?;
+                actions.contains(&self).then_some(keyword)
+            }
             Node::Expr(expr) => match (self, &expr.kind) {
                 (Self::Pick, ExprKind::Builtin(Builtin::Pick, _)) => Some("pick"),
                 (Self::Pick, ExprKind::Builtin(Builtin::Shuffled, _)) => Some("shuffled"),
@@ -84,6 +79,32 @@ impl RestrictedAction {
     }
 }
 
+/// The keyword of a statement, and the restricted actions that it does whatever its operands are.
+fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [RestrictedAction])> {
+    use RestrictedAction::{OrderDependent, Print, Stop};
+    match stmt {
+        StmtKind::Stop => Some(("stop", &[Stop, OrderDependent])),
+        StmtKind::Print(_) => Some(("print", &[Print])),
+        StmtKind::Remove(_) | StmtKind::RemoveEvery(_) => Some(("remove", &[OrderDependent])),
+        StmtKind::Together(_) => Some(("together", &[OrderDependent])),
+        // Each of these may stand in a `together`, so its lowering must defer whatever it writes.
+        StmtKind::Let(..)
+        | StmtKind::Assign { .. }
+        | StmtKind::Spread { .. }
+        | StmtKind::Do(..)
+        | StmtKind::Require(..)
+        | StmtKind::If(..)
+        | StmtKind::For { .. }
+        | StmtKind::Try(..)
+        | StmtKind::Break
+        | StmtKind::Continue
+        | StmtKind::MoveBy(..)
+        | StmtKind::MoveTo(..)
+        | StmtKind::Turn(..)
+        | StmtKind::Join(..) => None,
+    }
+}
+
 fn is_in_world(ty: &Type) -> bool {
     matches!(
         ty,
@@ -100,9 +121,9 @@ fn is_in_world(ty: &Type) -> bool {
 
 /// Fills in each function's callers, recursion and effects, and gives its restricted actions. Since
 /// it visits every expression, it also reports the first whose type still has a hole.
-pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionCauses>, Diagnostic> {
+pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionSites>, Diagnostic> {
     let count = program.functions.len();
-    let mut actions = vec![ActionCauses::default(); count];
+    let mut actions = vec![ActionSites::default(); count];
     let (mut first_open_type, mut edges, mut top_level_calls, mut blocked_calls) =
         (None, Vec::with_capacity(count), Vec::new(), Vec::new());
     let mut note_call = |node: Node, calls: &mut Vec<usize>| {
@@ -119,18 +140,20 @@ pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionCauses>, Diag
         function.body.children(&mut |root| {
             root.walk(&mut |node| {
                 note_call(node, &mut calls);
-                for (action, cause) in RESTRICTED_ACTIONS
+                for (action, site) in RESTRICTED_ACTIONS
                     .into_iter()
                     .zip(own.iter_mut())
-                    .filter(|(_, cause)| cause.is_none())
+                    .filter(|(_, site)| site.is_none())
                 {
-                    *cause = action.word(node).map(|word| Cause { span: node.span(), word });
+                    *site = action
+                        .keyword(node)
+                        .map(|keyword| ActionSite { span: node.span(), keyword });
                 }
             });
         });
         if let Body::Plan(_) = function.body {
             own[RestrictedAction::OrderDependent as usize] =
-                Some(Cause { span: function.span, word: "plan" });
+                Some(ActionSite { span: function.span, keyword: "plan" });
         }
         edges.push(calls);
     }
@@ -161,7 +184,7 @@ fn summarize_component(
     program: &mut Program,
     component: &[usize],
     edges: &[Vec<usize>],
-    actions: &mut [ActionCauses],
+    actions: &mut [ActionSites],
 ) {
     let recursive = component.len() > 1 || edges[component[0]].contains(&component[0]);
     let mut shared = actions[component[0]];

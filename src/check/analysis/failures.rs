@@ -140,7 +140,7 @@ impl<'p> Analyzer<'p> {
         for stmt in &repeat.body {
             Node::Stmt(stmt).walk(&mut |node| {
                 ends |= matches!(node, Node::Stmt(Stmt { kind: StmtKind::Break, .. }))
-                    || RestrictedAction::Stop.cause(node, self.actions).is_some();
+                    || RestrictedAction::Stop.site(node, self.actions).is_some();
             });
         }
         if !ends && !self.program.effects_of(&repeat.body).may_fail {

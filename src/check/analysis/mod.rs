@@ -15,7 +15,7 @@ mod order;
 mod refusals;
 mod traversal;
 
-use self::call_graph::ActionCauses;
+use self::call_graph::ActionSites;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Effects, Program, Resource, Setup, Visit};
 
@@ -81,7 +81,7 @@ pub(crate) fn reads_of_step(program: &Program, step: &Setup) -> Vec<Resource> {
 struct Analyzer<'p> {
     program: &'p Program,
     /// For each function, the restricted actions that a call of it may lead to.
-    actions: &'p [ActionCauses],
+    actions: &'p [ActionSites],
     guards: &'p foldhash::HashSet<Span>,
     /// The effects of `run`.
     run: Effects,

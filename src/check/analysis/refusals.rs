@@ -1,6 +1,6 @@
 //! Refuses what `together`, `after`, plans, generators and top-level `let`s cannot hold.
 
-use super::call_graph::{Cause, RestrictedAction};
+use super::call_graph::{ActionSite, RestrictedAction};
 use super::{Analyzer, traversal};
 use crate::check::messages::{error, keyword};
 use crate::diagnostic::Diagnostic;
@@ -76,17 +76,20 @@ impl<'p> Analyzer<'p> {
         &self,
         action: RestrictedAction,
         root: Node<'p>,
-    ) -> Option<(Node<'p>, Cause)> {
+    ) -> Option<(Node<'p>, ActionSite)> {
         let mut found = None;
         root.walk(&mut |node| {
-            found = found.or_else(|| Some((node, action.cause(node, self.actions)?)))
+            found = found.or_else(|| Some((node, action.site(node, self.actions)?)))
         });
         found
     }
 
     /// Refuses the action anywhere within `root`. `place` completes "`print` cannot be used ...".
     fn forbid(&mut self, action: RestrictedAction, root: Node<'p>, place: &str, help: &str) {
-        let Some((node, Cause { span, word })) = self.find_action(action, root) else { return };
+        let Some((node, ActionSite { span, keyword: word })) = self.find_action(action, root)
+        else {
+            return;
+        };
         let mistake =
             Diagnostic::error("misplaced", format!("`{word}` cannot be used {place}")).help(help);
         let span = if matches!(word, "together" | "repeat until stable") {
@@ -172,7 +175,7 @@ impl<'p> Analyzer<'p> {
     fn refuse_in_piece(&mut self, kind: &'p Kind) -> Vec<Resource> {
         let program = self.program;
         if let Some((_, test)) =
-            kind.blocked.as_ref().filter(|(_, test)| program.effects_of_expr(test).supposes)
+            kind.blocked.as_ref().filter(|(_, test)| program.effects_of_expr(test).undoes_writes)
         {
             let message = "`blocked` cannot ask what would happen, with `after` or a plan";
             self.found.push(

@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
             }
             (Some(Entity::Unreadable), _) => alias,
             (None, ast::FormKind::Grid(_)) => {
-                self.report_unknown(name, Expected::Layer);
+                self.report_unknown(name, Expected::GridLayer);
                 self.names.declare(name, doc, Entity::Unreadable);
                 alias
             }

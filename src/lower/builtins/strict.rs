@@ -1,4 +1,7 @@
-//! The built-ins that need only the values of their arguments.
+//! The *strict* built-ins: those whose arguments are all evaluated first, as those of a call are.
+//!
+//! One that Rust works out reports a bad argument by returning a `Diagnostic`, as `numbers::power`
+//! does. One that is spelt out in IR uses `Builder::trap`.
 
 use super::numbers;
 use crate::builtins::{Builtin, FOREVER};
@@ -29,6 +32,7 @@ impl Lowerer<'_> {
         let (ir, lattice, name) = (self.ir, self.world.lattice(), builtin.entry().name);
         let word = |index: usize| values[index].word();
         let load = |offset: i64| ir.load(field(word(0), offset));
+        // These three call Rust, for a number, for a new collection and for an area.
         let scalar =
             |service: InRuntime<i64>| ir.call_variadic(name, &Val::joined(values).words, service);
         let collection = |service: InRuntime<i64>| {
@@ -40,7 +44,7 @@ impl Lowerer<'_> {
             });
             Val::from_words([0, 1, 2].map(|word| extra_result(ir, word)))
         };
-        // An arm gives one word, or returns a value that has several or a hint.
+        // An arm gives one word. It returns early with a `Val` if that has more words, or a `Hint`.
         let answer: Word = match builtin {
             Add => ir.checked(CheckedOp::Add, word(0), word(1)),
             Subtract => ir.checked(CheckedOp::Sub, word(0), word(1)),
@@ -133,8 +137,8 @@ impl Lowerer<'_> {
             Lanes => collection(|rt, words| rt.lane_lists(words[0])),
             Ring => collection(|rt, words| rt.ring(Area::from_words(words))),
             MakeShape => collection(|rt, words| rt.shape(words[0], false, 0)),
-            ShapeRows => collection(|rt, words| Ok(rt.shape_size(words[0])[0])),
-            ShapeCols => collection(|rt, words| Ok(rt.shape_size(words[0])[1])),
+            ShapeRows => scalar(|rt, words| Ok(rt.shape_size(words[0])[0])),
+            ShapeCols => scalar(|rt, words| Ok(rt.shape_size(words[0])[1])),
             ShapeTurned => collection(|rt, words| rt.shape(words[0], false, words[1])),
             ShapeMirrored => collection(|rt, words| rt.shape(words[0], true, 0)),
             Rotations => collection(|rt, words| rt.symmetries(words[0], false)),

@@ -6,7 +6,7 @@
 //! - [`WorldEmitter`] does the arithmetic of cells, slots and directions.
 //! - [`Loops`] makes the loops and scopes that release temporaries.
 //!
-//! A closure that is handed an emitter calls it `e`.
+//! Closures name an emitter `e`.
 
 mod loops;
 mod val;

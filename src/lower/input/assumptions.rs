@@ -11,7 +11,7 @@ impl Lowerer<'_> {
     pub(super) fn assume(&mut self, step: &Setup, condition: &Expr, message: Option<&str>) {
         let effects = self.program.effects_of_expr(condition);
         // An assumption with an `after` or a plan may take as long as the run itself.
-        if effects.supposes && self.mode != Mode::Generate {
+        if effects.undoes_writes && self.mode != Mode::Generate {
             return;
         }
         let message = match message {

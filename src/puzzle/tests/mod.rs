@@ -38,13 +38,13 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
         let [fast, plain] = [Mode::Run, Mode::Trace].map(|mode| puzzle.lower(mode));
         let templates = Tier::Eager { uses_jit: false };
         let ways = [(&fast, Tier::Vm), (&fast, templates), (&fast, Tier::Jit), (&plain, Tier::Vm)];
-        let [interpreted, pasted, compiled, traced] = ways.map(|(lowered, tier)| {
+        let [interpreted, baseline, compiled, traced] = ways.map(|(lowered, tier)| {
             let settings = Settings { tier, memory_limit, ..Settings::default() };
             let mut runner = Runner::new(&puzzle, lowered, settings, Runs::One);
             runner.stop = Arc::clone(&stop);
             runner.run(Source::reading(Arc::new(input.into()))).map(|()| runner.runtime.output)
         });
-        assert_eq!(interpreted, pasted, "the templates disagree on\n{source}");
+        assert_eq!(interpreted, baseline, "the templates disagree on\n{source}");
         assert_eq!(interpreted, compiled, "the engines disagree on\n{source}");
         let [untraced, traced] =
             [&interpreted, &traced].map(|it| it.as_ref().map_err(Diagnostic::code));

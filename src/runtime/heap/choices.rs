@@ -70,7 +70,7 @@ impl Heap {
         size: i64,
         indices: Handle,
     ) -> bool {
-        let (data, count) = (self.data(indices), self.memory.half(indices + header::LENGTH));
+        let (data, count) = (self.data(indices), self.memory.u32_at(indices + header::LENGTH));
         if choice == Choice::Permutation {
             let words =
                 self.memory.bytes_mut(data, count as usize * size_of::<i64>()).as_chunks_mut().0;

@@ -67,7 +67,7 @@ impl Heap {
     /// The addresses of the items of a list in its own order, or of a set or a map by key.
     pub fn ascending(&self, object: Handle) -> impl Iterator<Item = Addr> + '_ {
         let key = self.layout(self.layout_id(object)).key;
-        let shuffled = self.memory.half(object + header::UNSORTED) != 0;
+        let shuffled = self.memory.u32_at(object + header::UNSORTED) != 0;
         let order = shuffled.then(|| self.order_by(object, key));
         (0..self.len(object)).map(move |index| {
             self.item_at(object, order.as_ref().map_or(index, |order| order[index as usize].into()))

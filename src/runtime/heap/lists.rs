@@ -47,14 +47,14 @@ impl Heap {
     fn commit_items(&mut self, list: Handle, count: i64) {
         let length = self.len(list);
         self.each_handle(self.layout_id(list), self.item_at(list, length), count, Self::retain);
-        self.memory.set_half(list + header::LENGTH, length + count);
+        self.memory.set_u32(list + header::LENGTH, length + count);
     }
 
     /// A copy that can be changed, with room for `more` items.
     pub fn duplicate(&mut self, layout: LayoutId, object: Handle, more: i64) -> Fallible<Handle> {
         let copy = self.create(layout, self.len(object) + more)?;
         self.append(copy, object, 0, self.len(object))?;
-        self.memory.set_half(copy + header::UNSORTED, self.memory.half(object + header::UNSORTED));
+        self.memory.set_u32(copy + header::UNSORTED, self.memory.u32_at(object + header::UNSORTED));
         Ok(copy)
     }
 

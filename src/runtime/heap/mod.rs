@@ -94,7 +94,7 @@ impl Heap {
 
     #[inline]
     pub fn layout_id(&self, object: Handle) -> LayoutId {
-        LayoutId(self.memory.half(object + header::LAYOUT) as u32)
+        LayoutId(self.memory.u32_at(object + header::LAYOUT) as u32)
     }
 
     /// How many words one item has.
@@ -105,12 +105,12 @@ impl Heap {
 
     #[inline]
     pub fn len(&self, object: Handle) -> i64 {
-        self.memory.half(object + header::LENGTH)
+        self.memory.u32_at(object + header::LENGTH)
     }
 
     #[inline]
     pub fn data(&self, object: Handle) -> Addr {
-        self.memory.half(object + header::DATA)
+        self.memory.u32_at(object + header::DATA)
     }
 
     #[inline]
@@ -147,7 +147,7 @@ impl Heap {
     #[inline]
     pub fn reserve(&mut self, object: Handle, more: i64) -> Fallible<()> {
         let needed = self.len(object).saturating_add(more);
-        if needed > self.memory.half(object + header::CAPACITY) {
+        if needed > self.memory.u32_at(object + header::CAPACITY) {
             self.enlarge(object, needed)?;
         }
         Ok(())
@@ -159,8 +159,8 @@ impl Heap {
         let data = self.memory.block(size)?;
         self.memory.copy(self.data(object), data, self.len(object) as usize * item);
         self.free_data(object);
-        self.memory.set_half(object + header::DATA, data);
-        self.memory.set_half(object + header::CAPACITY, (Memory::block_size(size) / item) as i64);
+        self.memory.set_u32(object + header::DATA, data);
+        self.memory.set_u32(object + header::CAPACITY, (Memory::block_size(size) / item) as i64);
         Ok(())
     }
 
@@ -168,7 +168,7 @@ impl Heap {
     fn free_data(&mut self, object: Handle) {
         let data = self.data(object);
         if data != object + header::INLINE {
-            let capacity = self.memory.half(object + header::CAPACITY) as usize;
+            let capacity = self.memory.u32_at(object + header::CAPACITY) as usize;
             self.memory.free_block(data, capacity * self.width(object).max(1) * size_of::<i64>());
         }
     }
@@ -176,7 +176,7 @@ impl Heap {
     #[inline]
     pub fn retain(&mut self, object: Handle) {
         if object != EMPTY {
-            self.memory.set_half(object + header::OWNERS, self.owners(object) + 1);
+            self.memory.set_u32(object + header::OWNERS, self.owners(object) + 1);
         }
     }
 
@@ -184,7 +184,7 @@ impl Heap {
     pub fn release(&mut self, object: Handle) {
         if object != EMPTY {
             let owners = self.owners(object) - 1;
-            self.memory.set_half(object + header::OWNERS, owners);
+            self.memory.set_u32(object + header::OWNERS, owners);
             if owners == 0 {
                 self.destroy(object);
             }
@@ -193,7 +193,7 @@ impl Heap {
 
     #[inline]
     pub fn owners(&self, object: Handle) -> i64 {
-        self.memory.half(object + header::OWNERS)
+        self.memory.u32_at(object + header::OWNERS)
     }
 
     fn destroy(&mut self, object: Handle) {

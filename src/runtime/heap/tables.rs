@@ -35,7 +35,7 @@ impl Heap {
         }
         let index = self.len(table);
         self.push(table, entry)?;
-        self.memory.set_half(table + header::UNSORTED, (index > 0).into());
+        self.memory.set_u32(table + header::UNSORTED, (index > 0).into());
         match self.buckets(table) {
             0 => {}
             buckets if buckets < 2 * (index + 1) => self.drop_index(table),
@@ -70,9 +70,9 @@ impl Heap {
             self.item_at(table, index),
             self.width(table) * size_of::<i64>(),
         );
-        self.memory.set_half(table + header::LENGTH, last);
+        self.memory.set_u32(table + header::LENGTH, last);
         if index != last {
-            self.memory.set_half(table + header::UNSORTED, 1);
+            self.memory.set_u32(table + header::UNSORTED, 1);
         }
         Ok(())
     }
@@ -80,10 +80,10 @@ impl Heap {
     /// Sorts the entries by key. This does not change the table's value, so it may be shared.
     #[inline]
     pub fn put_in_order(&mut self, table: Handle) -> Fallible<()> {
-        if self.memory.half(table + header::UNSORTED) != 0 {
+        if self.memory.u32_at(table + header::UNSORTED) != 0 {
             self.sort(table, self.layout(self.layout_id(table)).key)?;
             self.drop_index(table);
-            self.memory.set_half(table + header::UNSORTED, 0);
+            self.memory.set_u32(table + header::UNSORTED, 0);
         }
         Ok(())
     }
@@ -126,8 +126,8 @@ impl Heap {
         let buckets = (self.len(table) as usize * BUCKETS_PER_ENTRY).next_power_of_two();
         let index = self.memory.block(buckets * size_of::<u32>())?;
         self.memory.bytes_mut(index, buckets * size_of::<u32>()).fill(0);
-        self.memory.set_half(table + header::INDEX, index);
-        self.memory.set_half(table + header::BUCKETS, buckets as i64);
+        self.memory.set_u32(table + header::INDEX, index);
+        self.memory.set_u32(table + header::BUCKETS, buckets as i64);
         (0..self.len(table)).for_each(|entry| self.add_to_index(table, entry));
         Ok(())
     }
@@ -137,10 +137,10 @@ impl Heap {
         let buckets = self.buckets(table);
         if buckets != 0 {
             self.memory.free_block(
-                self.memory.half(table + header::INDEX),
+                self.memory.u32_at(table + header::INDEX),
                 buckets as usize * size_of::<u32>(),
             );
-            self.memory.set_half(table + header::BUCKETS, 0);
+            self.memory.set_u32(table + header::BUCKETS, 0);
         }
     }
 
@@ -192,16 +192,16 @@ impl Heap {
 
     #[inline]
     fn buckets(&self, table: Handle) -> i64 {
-        self.memory.half(table + header::BUCKETS)
+        self.memory.u32_at(table + header::BUCKETS)
     }
 
     /// The index of the entry in a bucket plus one, or 0 if the bucket is empty.
     #[inline]
     fn bucket(&self, table: Handle, bucket: i64) -> i64 {
-        self.memory.half(self.memory.half(table + header::INDEX) + bucket * U32_SIZE)
+        self.memory.u32_at(self.memory.u32_at(table + header::INDEX) + bucket * U32_SIZE)
     }
 
     fn set_bucket(&mut self, table: Handle, bucket: i64, held: i64) {
-        self.memory.set_half(self.memory.half(table + header::INDEX) + bucket * U32_SIZE, held);
+        self.memory.set_u32(self.memory.u32_at(table + header::INDEX) + bucket * U32_SIZE, held);
     }
 }

@@ -59,7 +59,7 @@ impl Runtime {
             Lookup::Solid => self.mark_solid(piece, 0),
             Lookup::Linked => {
                 let entry = self.first_on_slot(piece);
-                let first = self.heap.memory.half(entry);
+                let first = self.heap.memory.u32_at(entry);
                 let (later, earlier) = (
                     self.word(piece + record::NEXT_ON_CELL),
                     self.word(piece + record::PREVIOUS_ON_CELL),
@@ -88,7 +88,7 @@ impl Runtime {
             Lookup::Linked => {
                 let entry = self.first_on_slot(piece);
                 self.write_word(piece + record::NEXT_ON_CELL, 0)?;
-                match self.heap.memory.half(entry) {
+                match self.heap.memory.u32_at(entry) {
                     0 => {
                         self.write_word(piece + record::PREVIOUS_ON_CELL, piece)?;
                         self.write_half(entry, piece)
@@ -109,7 +109,7 @@ impl Runtime {
         match self.info(piece).lookup {
             Lookup::Never | Lookup::Solid => 0,
             Lookup::Linked => {
-                let first = self.heap.memory.half(self.first_on_slot(piece));
+                let first = self.heap.memory.u32_at(self.first_on_slot(piece));
                 let line = self.linked(first, record::NEXT_ON_CELL);
                 line.take_while(|other| *other != piece).count() as i64
             }

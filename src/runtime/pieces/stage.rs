@@ -175,7 +175,7 @@ impl Runtime {
 
     #[inline]
     pub(super) fn solid_on(&self, slot: Slot) -> Piece {
-        self.heap.memory.half(self.solid_at(slot))
+        self.heap.memory.u32_at(self.solid_at(slot))
     }
 
     /// A list with three words for each staged cell that `blocked` must allow: the piece, the cell
@@ -188,7 +188,7 @@ impl Runtime {
             self.heap.retain(self.pieces.stage.tests);
         }
         let (stage, heap) = (&self.pieces.stage, &mut self.heap);
-        heap.memory.set_half(stage.tests + header::LENGTH, 0);
+        heap.memory.set_u32(stage.tests + header::LENGTH, 0);
         heap.reserve(stage.tests, stage.cells.len() as i64 * WORDS_PER_TEST)?;
         let (data, mut length) = (heap.data(stage.tests), 0);
         for it in &stage.moves {
@@ -202,7 +202,7 @@ impl Runtime {
                 }
             }
         }
-        heap.memory.set_half(stage.tests + header::LENGTH, length);
+        heap.memory.set_u32(stage.tests + header::LENGTH, length);
         Ok(stage.tests)
     }
 

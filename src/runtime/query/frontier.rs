@@ -95,9 +95,9 @@ impl Frontier {
             return Ok(Some(*self.sparse.entry((plane, slot as u32)).or_insert(next))
                 .filter(|node| *node != next));
         };
-        let known = (memory.half(table + slot * U32_SIZE) as u32).checked_sub(self.base);
+        let known = (memory.u32_at(table + slot * U32_SIZE) as u32).checked_sub(self.base);
         if known.is_none() {
-            memory.set_half(table + slot * U32_SIZE, (self.base + next).into());
+            memory.set_u32(table + slot * U32_SIZE, (self.base + next).into());
         }
         Ok(known)
     }
@@ -262,12 +262,12 @@ impl Runtime {
             let place = firsts.len() as i64;
             memory.reserve(firsts, 1)?;
             firsts.push(node);
-            memory.set_half(
-                memory.half(search + search_record::TABLE) + slot * U32_SIZE,
-                memory.half(search + search_record::BASE) + place,
+            memory.set_u32(
+                memory.u32_at(search + search_record::TABLE) + slot * U32_SIZE,
+                memory.u32_at(search + search_record::BASE) + place,
             );
-            memory.set_half(memory.half(search + search_record::QUEUE) + place * U32_SIZE, slot);
-            memory.set_half(search + search_record::LENGTH, place + 1);
+            memory.set_u32(memory.u32_at(search + search_record::QUEUE) + place * U32_SIZE, slot);
+            memory.set_u32(search + search_record::LENGTH, place + 1);
             memory.set_word(search + search_record::DEPTH, cost);
         }
         self.return_extra(&[cost, carried, table]);

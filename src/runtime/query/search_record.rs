@@ -40,10 +40,10 @@ impl Runtime {
             Some(search) => search,
             None => memory.zeroed(header::SIZE)?,
         };
-        memory.set_half(search + header::LAYOUT, LayoutId::SEARCH.0.into());
-        let mut base = memory.half(search + BASE) + memory.half(search + LENGTH) + 1;
+        memory.set_u32(search + header::LAYOUT, LayoutId::SEARCH.0.into());
+        let mut base = memory.u32_at(search + BASE) + memory.u32_at(search + LENGTH) + 1;
         if base + self.board.slots >= u32::MAX.into() {
-            let table = memory.half(search + TABLE);
+            let table = memory.u32_at(search + TABLE);
             memory
                 .bytes_mut(
                     table,
@@ -52,14 +52,14 @@ impl Runtime {
                 .fill(0);
             base = 1;
         }
-        memory.set_half(search + BASE, base);
-        memory.set_half(search + LENGTH, 0);
+        memory.set_u32(search + BASE, base);
+        memory.set_u32(search + LENGTH, 0);
         memory.set_words(search + DEPTH, &[0, 0]);
-        if tables && memory.half(search + TABLE) == 0 {
+        if tables && memory.u32_at(search + TABLE) == 0 {
             for field in [TABLE, QUEUE, PARENTS] {
                 if field != PARENTS || self.schema.keeps_paths {
                     let table = self.slot_table(U32_SIZE)?;
-                    self.heap.memory.set_half(search + field, table);
+                    self.heap.memory.set_u32(search + field, table);
                 }
             }
         }
@@ -72,7 +72,8 @@ impl Runtime {
     pub(super) fn table_entry(&self, search: Handle, slot: Slot) -> Option<i64> {
         let memory = &self.heap.memory;
         Some(
-            memory.half(memory.half(search + TABLE) + slot * U32_SIZE) - memory.half(search + BASE),
+            memory.u32_at(memory.u32_at(search + TABLE) + slot * U32_SIZE)
+                - memory.u32_at(search + BASE),
         )
         .filter(|entry| *entry >= 0)
     }
@@ -86,8 +87,8 @@ impl Runtime {
     /// The slots that were reached, nearest first.
     pub fn reached_slots(&self, search: Handle) -> impl Iterator<Item = Slot> + '_ {
         let memory = &self.heap.memory;
-        (0..memory.half(search + LENGTH))
-            .map(move |index| memory.half(memory.half(search + QUEUE) + index * U32_SIZE))
+        (0..memory.u32_at(search + LENGTH))
+            .map(move |index| memory.u32_at(memory.u32_at(search + QUEUE) + index * U32_SIZE))
     }
 
     /// Gives a finished search its [`header::CANONICAL_FORM`]: each cell in order, with its
@@ -139,10 +140,10 @@ impl Runtime {
     /// The states on the preferred path to one, each with its slot, from that one back to a start.
     fn path_back(&self, search: Handle, last: u32) -> impl Iterator<Item = (u32, Slot)> {
         let (frontier, memory) = (self.used_frontier(search), &self.heap.memory);
-        let parents = memory.half(search + PARENTS);
+        let parents = memory.u32_at(search + PARENTS);
         let parent = move |&state: &u32| match frontier {
             Some(it) => it.parent(state),
-            None => Some(memory.half(parents + Slot::from(state) * U32_SIZE) as u32)
+            None => Some(memory.u32_at(parents + Slot::from(state) * U32_SIZE) as u32)
                 .filter(|slot| *slot != 0),
         };
         let states = std::iter::successors(Some(last), parent);

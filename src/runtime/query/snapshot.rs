@@ -333,10 +333,10 @@ impl Runtime {
             .bytes(self.heap.data(list), self.heap.len(list) as usize * size_of::<i64>())
             != bytes;
         if changed {
-            self.heap.memory.set_half(list + header::LENGTH, 0);
+            self.heap.memory.set_u32(list + header::LENGTH, 0);
             self.heap.reserve(list, bytes.len() as i64 / WORD_SIZE)?;
             self.heap.memory.bytes_mut(self.heap.data(list), bytes.len()).copy_from_slice(&bytes);
-            self.heap.memory.set_half(list + header::LENGTH, bytes.len() as i64 / WORD_SIZE);
+            self.heap.memory.set_u32(list + header::LENGTH, bytes.len() as i64 / WORD_SIZE);
         }
         self.queries.scratch = bytes;
         Ok(changed)

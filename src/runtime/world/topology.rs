@@ -80,7 +80,7 @@ impl Runtime {
         for slot in 0..self.board.slots {
             if self.flags(slot) & flag::WALKABLE == 0 {
                 let wrapped = self.slot_with(self.board.wrap(self.cell_of(slot)), flag::WALKABLE);
-                self.heap.memory.set_half(table + slot * U32_SIZE, wrapped.unwrap_or(0));
+                self.heap.memory.set_u32(table + slot * U32_SIZE, wrapped.unwrap_or(0));
             }
         }
         Ok(())

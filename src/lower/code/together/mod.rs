@@ -166,13 +166,31 @@ fn adds_offset(node: Node<'_>, resource: Resource) -> bool {
     root == resource && matches!(place.ty, Type::Cell | Type::Dir)
 }
 
+/// Whether a node writes to a layer in any way but `+=` or `-=`, so that two writes may clash.
 fn does_more_than_add(node: Node<'_>, layer: LayerId) -> bool {
-    match node {
-        Node::Stmt(Stmt { kind: StmtKind::Assign { place, operator, .. }, .. }) => {
+    let Node::Stmt(stmt) = node else { return false };
+    match &stmt.kind {
+        StmtKind::Assign { place, operator, .. } => {
             matches!(place.root, Root::Layer(own, _) if own == layer)
                 && !matches!(operator, Some(Builtin::Add | Builtin::Subtract))
         }
-        Node::Stmt(Stmt { kind: StmtKind::Spread { layer: own, .. }, .. }) => *own == layer,
-        _ => false,
+        StmtKind::Spread { layer: own, .. } => *own == layer,
+        StmtKind::Let(..)
+        | StmtKind::Do(..)
+        | StmtKind::Require(..)
+        | StmtKind::If(..)
+        | StmtKind::For { .. }
+        | StmtKind::Try(..)
+        | StmtKind::Together(..)
+        | StmtKind::Break
+        | StmtKind::Continue
+        | StmtKind::Stop
+        | StmtKind::Print(..)
+        | StmtKind::MoveBy(..)
+        | StmtKind::MoveTo(..)
+        | StmtKind::Turn(..)
+        | StmtKind::Remove(..)
+        | StmtKind::RemoveEvery(..)
+        | StmtKind::Join(..) => false,
     }
 }

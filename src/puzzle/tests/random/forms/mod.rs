@@ -18,12 +18,13 @@
 //! | --- | --- | --- |
 //! | `acts` | changes more than locals | in expressions and defs |
 //! | `jumps` | leaves a pass | outside loops |
-//! | `sequence` | depends on the order of changes | in `together` and `blocked` |
+//! | `sequence` | depends on the order of changes, so that `together` refuses it | in `together` and `blocked` |
 //! | `overwrites` | may disagree with another write | in most `together`s |
-//! | `prints`, `stops`, `places`, `plans` | does that | in plans and `after`, as need be |
+//! | `prints`, `stops`, `places`, `plans` | does that | wherever the checker refuses it |
 //! | `fences` | puts up a fence, which the state must then show | nowhere |
 //! | `named` | uses the top-level `shape`, which must then be declared | nowhere |
-//! | `board`, `spares` | reads the fences, or adds a global | in declarations and the set-up |
+//! | `board` | reads the fences | in declarations and the set-up |
+//! | `spares` | declares a new global for its own use | in declarations and the set-up |
 //! | `risky` | often ends in an error | for most seeds |
 //! | `squares`, `flat`, `planar`, `levels`, `faces`, `rectangle` | needs such a world | in others |
 //! | `outside`, `ground`, `pieces`, `input` | needs such a declaration | without it |
@@ -88,12 +89,13 @@ impl Form {
 }
 
 #[test]
-fn every_built_in_has_a_form() {
+fn every_built_in_and_statement_has_a_form() {
     let texts = FORMS.iter().map(|form| form.text.split('$').step_by(2));
     let words = texts.flatten().flat_map(|text| text.split(|it: char| !is_in_name(it)));
     // A random program has no generators and no `cases`.
     let covered: BTreeSet<_> = words.chain(["pick", "shuffled", "case"]).collect();
     let mut missing: Vec<_> = crate::builtins::TABLE.iter().map(|entry| entry.name).collect();
+    missing.extend(crate::syntax::keywords::STATEMENTS);
     missing.retain(|name| name.chars().all(is_in_name) && !covered.contains(name));
     assert_eq!(missing, [""; 0]);
 
