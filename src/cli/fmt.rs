@@ -1,6 +1,7 @@
 //! `rulesim fmt`: lays rules files out in the one style, or says which are not.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use similar::TextDiff;
 
@@ -10,6 +11,9 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::syntax;
 use crate::system::files;
+
+/// The shortest diff takes quadratic time to find. After this long, a longer one will do.
+const DIFF_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -63,7 +67,7 @@ fn format_file(path: &Path, check: bool) -> Outcome {
         return Ok(());
     }
     if check {
-        let diff = TextDiff::from_lines(&rules.text, &formatted);
+        let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&rules.text, &formatted);
         console::print(diff.unified_diff().header(&rules.name, &rules.name).to_string())?;
         let unformatted =
             Diagnostic::error("unformatted", format!("`{}` is not formatted", rules.name));
