@@ -31,17 +31,26 @@ fn deep_recursion_does_not_use_the_callers_stack() {
 
 #[test]
 fn the_documented_stack_is_enough_for_the_deepest_files() {
-    const DOCUMENTED_STACK: usize = 8 << 20;
-    let outcome = |code: String| match Puzzle::compile(&format!("run {{ {code} }}")) {
+    const DOCUMENTED_STACK: usize = 32 << 20;
+    let outcome = |rules: String| match Puzzle::compile(&rules) {
         Ok(puzzle) => puzzle.run("").unwrap().output,
         Err(errors) => errors[0].code().to_owned(),
     };
     let test = move || {
         let (open, close) = ("for _ in 1..1 { ".repeat(120), " }".repeat(120));
-        assert_eq!(outcome(format!("{open}print 1{}{close}", " + 1".repeat(120))), "121\n");
-        assert_eq!(outcome("repeat ".repeat(380) + "f()"), "nested-too-deep");
-        assert_eq!(outcome("try ".repeat(100_000) + "f()"), "nested-too-deep");
-        assert_eq!(outcome(format!("print {}1", "-".repeat(100_000))), "chain-too-long");
+        let sum = " + 1".repeat(120);
+        assert_eq!(outcome(format!("run {{ {open}print 1{sum}{close} }}")), "121\n");
+
+        // Inlining puts the depth of each definition on top of its caller's.
+        let level = |n: usize| format!("def f{}(x: int) = f{n}(x){sum}{sum}\n", n + 1);
+        let levels: String = (0..14).map(level).collect();
+        let rules = format!("def f0(x: int) = x\n{levels}run {{ print f14(0) }}");
+        assert_eq!(outcome(rules), "3360\n");
+
+        let repeated = |word: &str, times| outcome(format!("run {{ {}f() }}", word.repeat(times)));
+        assert_eq!(repeated("repeat ", 380), "nested-too-deep");
+        assert_eq!(repeated("try ", 100_000), "nested-too-deep");
+        assert_eq!(repeated("-", 100_000), "chain-too-long");
     };
     std::thread::Builder::new().stack_size(DOCUMENTED_STACK).spawn(test).unwrap().join().unwrap();
 }

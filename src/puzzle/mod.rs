@@ -58,9 +58,10 @@ pub struct Answer {
 impl Puzzle {
     /// Checks the text of a rules file. If it has errors, they are given with its warnings.
     ///
-    /// Without any [feature](crate#features), this works on the caller's stack. Give it 8 MiB,
-    /// which is enough for a file that is nested as deeply as the language allows. A
-    /// WebAssembly engine has a call stack of its own besides, of which such a file can take 2 MiB.
+    /// Without any [feature](crate#features), this works on the caller's stack. An ordinary file
+    /// needs under 1 MiB of that, and 32 MiB is enough for one that is nested as deeply as the
+    /// language allows. A WebAssembly engine has a call stack of its own too, and nesting near
+    /// those limits can exhaust its default size.
     pub fn compile(source: &str) -> Result<Self, Vec<Diagnostic>> {
         let compile = |_| Ok(Self::check(&text::decode(source.into())?));
         on_large_stack(compile).unwrap_or_else(|error| Err(vec![error]))
@@ -74,8 +75,8 @@ impl Puzzle {
     /// Runs the rules on an input, within 60 seconds and 2 GiB of memory.
     ///
     /// Without any [feature](crate#features), there is no time limit, and this works on the
-    /// caller's stack. Give it 8 MiB, as for [`compile`](Self::compile). Calls between rules take
-    /// none of that, so a recursion that is too deep still ends in a diagnostic.
+    /// caller's stack. Give it as much as for [`compile`](Self::compile). Calls between rules take
+    /// none of it, so a recursion that is too deep still ends in a diagnostic.
     pub fn run(&self, input: &str) -> Result<Answer, Diagnostic> {
         on_large_stack(|stop| {
             let input = Source::reading(Arc::new(text::decode(input.into())?));
