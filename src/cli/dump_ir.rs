@@ -4,7 +4,6 @@ use clap::ValueEnum;
 
 use crate::engine::disassemble;
 use crate::ir::print::Listing;
-use crate::limits::DEFAULT_MEMORY;
 use crate::lower::Mode;
 use crate::puzzle::Puzzle;
 
@@ -24,7 +23,7 @@ pub(super) fn listing(puzzle: &Puzzle, stage: Stage) -> String {
         Stage::Lowered => puzzle.lower_unoptimized(Mode::Run),
         Stage::Optimized | Stage::Bytecode => puzzle.lower(Mode::Run),
     };
-    let symbols = lowered.runtime(DEFAULT_MEMORY).schema.symbols();
+    let symbols = lowered.schema.symbols();
     let listing = Listing { module: &lowered.module, symbols: &symbols };
     match stage {
         Stage::Lowered | Stage::Optimized => listing.to_string(),

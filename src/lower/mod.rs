@@ -67,7 +67,7 @@ pub(crate) struct Lowered {
     /// Runs one case or part.
     pub entry: ir::FunctionId,
     pub probes: Vec<Probe>,
-    schema: Arc<Schema>,
+    pub schema: Arc<Schema>,
     sites: Sites,
 }
 

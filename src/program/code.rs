@@ -1,6 +1,6 @@
 //! Typed statements and expressions.
 
-use super::{FunctionId, GlobalId, KindId, LayerId, LocalId, TilesId, Type};
+use super::{FunctionId, GlobalId, KindId, LayerId, LocalId, Resource, TilesId, Type};
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 
@@ -293,6 +293,18 @@ pub(crate) enum Until {
     Holds(Expr),
     /// A pass that leaves layers and pieces as they were, which is not counted.
     Stable,
+}
+
+impl Root {
+    /// The part of the state that an assignment to it writes.
+    pub fn resource(&self) -> Resource {
+        match *self {
+            Self::Local(local) => Resource::Local(local),
+            Self::Global(global) => Resource::Global(global),
+            Self::Field(_, kind, field) => Resource::Field(kind, field),
+            Self::Layer(layer, _) => Resource::Layer(layer),
+        }
+    }
 }
 
 impl Clause {

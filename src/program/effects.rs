@@ -2,7 +2,7 @@
 
 use super::{
     Body, Clauses, Expr, ExprKind, GlobalId, KindId, LayerId, LocalId, Node, Pattern, Program,
-    Root, Shape, Stmt, StmtKind, Type, Until, Visit,
+    Shape, Stmt, StmtKind, Type, Until, Visit,
 };
 use crate::builtins::Builtin;
 
@@ -303,12 +303,7 @@ impl<'p> Analysis<'p> {
                 Summary::NONE
             }
             StmtKind::Assign { place, operator, .. } => {
-                let resource = match place.root {
-                    Root::Local(local) => Resource::Local(local),
-                    Root::Global(global) => Resource::Global(global),
-                    Root::Field(_, kind, field) => Resource::Field(kind, field),
-                    Root::Layer(layer, _) => Resource::Layer(layer),
-                };
+                let resource = place.root.resource();
                 if operator.is_some() || !place.path.is_empty() {
                     self.read(resource);
                 }

@@ -151,20 +151,20 @@ impl Item {
 }
 
 impl Form {
-    /// Visits the form and all the forms in it.
-    pub fn each_form<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+    /// Visits this form and those within it.
+    pub fn walk<'p>(&'p self, visit: &mut dyn FnMut(&'p Self)) {
         visit(self);
         match &self.kind {
-            FormKind::Many { item, .. } => item.each_form(visit),
-            FormKind::Record { lines, .. } => {
-                lines
-                    .iter()
-                    .flatten()
-                    .filter_map(Item::named)
-                    .for_each(|it| it.form.each_form(visit));
-            }
-            _ => {}
+            FormKind::Many { item, .. } => item.walk(visit),
+            FormKind::Grid(grid) => grid.cell.walk(visit),
+            _ => self.fields().for_each(|field| field.form.walk(visit)),
         }
+    }
+
+    /// The named items of a record. Any other form has none.
+    pub fn fields(&self) -> impl Iterator<Item = &Named> {
+        let lines: &[_] = if let FormKind::Record { lines, .. } = &self.kind { lines } else { &[] };
+        lines.iter().flatten().filter_map(Item::named)
     }
 }
 
@@ -174,13 +174,10 @@ impl Program {
         self.setup.iter().filter_map(Setup::item).filter_map(Item::named)
     }
 
-    /// The grids among the lines of `input`, each with the form that it is.
-    pub fn grids(&self) -> impl Iterator<Item = (&Form, &Grid)> {
-        self.setup.iter().filter_map(|step| match step {
-            Setup::Read(Item::Value(named)) => match &named.form.kind {
-                FormKind::Grid(grid) => Some((&named.form, &**grid)),
-                _ => None,
-            },
+    /// The grids among the lines of `input`, each with the item that it is.
+    pub fn grids(&self) -> impl Iterator<Item = (&Named, &Grid)> {
+        self.named_items().filter_map(|named| match &named.form.kind {
+            FormKind::Grid(grid) => Some((named, &**grid)),
             _ => None,
         })
     }

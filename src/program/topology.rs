@@ -3,6 +3,11 @@
 use super::{Extent, Lattice, Program, Shape, Type, World};
 
 impl Program {
+    /// A file with no world has square cells.
+    pub fn lattice(&self) -> Lattice {
+        self.world.as_ref().map(|world| world.lattice).unwrap_or_default()
+    }
+
     /// Whether there is a world, and it passes the test.
     pub fn world_is(&self, test: impl FnOnce(&World) -> bool) -> bool {
         self.world.as_ref().is_some_and(test)

@@ -126,7 +126,7 @@ impl Interpreter<'_> {
     fn is_packed(&self, layer: LayerId) -> bool {
         let is_character =
             |code: &Option<Code>| matches!(code, Some(Code::Text(it)) if it.chars().count() == 1);
-        self.program.grids().any(|(form, grid)| grid.layer == layer && form.packed)
+        self.program.grids().any(|(item, grid)| grid.layer == layer && item.form.packed)
             || matches!(self.program[layer].ty, Type::Tile(tiles)
                 if self.program[tiles].codes.iter().all(is_character))
     }

@@ -34,7 +34,7 @@ pub(crate) use show::Style;
 
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
-use crate::ir::Host;
+use crate::ir::{Host, WORD_SIZE};
 use heap::Heap;
 use memory::Charge;
 use schema::Schema;
@@ -42,8 +42,7 @@ use schema::Schema;
 /// An offset into the linear memory.
 pub(crate) type Addr = i64;
 
-/// The bytes of a word, and of a table entry of 32 bits, as distances between addresses.
-const WORD_SIZE: Addr = 8;
+/// The bytes of a table entry of 32 bits, as a distance between addresses.
 const U32_SIZE: Addr = 4;
 
 /// The result of a service. Its error says what went wrong, and the caller adds the source

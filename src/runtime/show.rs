@@ -229,7 +229,7 @@ impl Runtime {
     pub fn is_packed(&self, layer: LayerId) -> bool {
         let program = &self.schema.program;
         let grid = program.grids().find(|(_, grid)| grid.layer == layer);
-        let as_read = grid.map(|(form, grid)| form.packed || grid.cell.packed);
+        let as_read = grid.map(|(item, grid)| item.form.packed || grid.cell.packed);
         let is_character = |code: &Option<Code>| matches!(code, Some(Code::Text(text)) if text.chars().count() == 1);
         as_read.unwrap_or_else(|| {
             matches!(program[layer].ty, Type::Tile(tiles) if program[tiles].codes.iter().all(is_character))

@@ -6,21 +6,6 @@ use crate::program::{
 };
 
 impl Form {
-    /// Visits this form and those within it.
-    pub(super) fn walk<'p>(&'p self, visit: &mut dyn FnMut(&'p Self)) {
-        visit(self);
-        match &self.kind {
-            FormKind::Many { item, .. } => item.walk(visit),
-            FormKind::Grid(grid) => grid.cell.walk(visit),
-            _ => self.fields().for_each(|field| field.form.walk(visit)),
-        }
-    }
-
-    fn fields(&self) -> impl Iterator<Item = &Named> {
-        let lines: &[_] = if let FormKind::Record { lines, .. } = &self.kind { lines } else { &[] };
-        lines.iter().flatten().filter_map(named)
-    }
-
     /// The pieces that this form itself places.
     pub(super) fn placements(&self) -> Vec<&Placement> {
         match &self.kind {
@@ -55,16 +40,9 @@ impl Form {
     }
 }
 
-fn named(item: &Item) -> Option<&Named> {
-    match item {
-        Item::Value(named) => Some(named),
-        Item::Literal(..) => None,
-    }
-}
-
 /// The named item of the input that a step reads.
 pub(super) fn item_read(step: &Setup) -> Option<&Named> {
-    if let Setup::Read(item) = step { named(item) } else { None }
+    step.item()?.named()
 }
 
 fn exprs<'p>(exprs: impl IntoIterator<Item = &'p Expr>, visit: Visit<'_, 'p>) {

@@ -112,7 +112,7 @@ impl Lowerer<'_> {
         around: Surroundings,
     ) -> Val {
         let mut open_lists = usize::from(around.in_open_lines);
-        form.each_form(&mut |form| open_lists += usize::from(is_open_lines(form)));
+        form.walk(&mut |form| open_lists += usize::from(is_open_lines(form)));
         let list = Arc::new(ListSpec {
             spec: FormSpec { role: Role::Count, ..spec },
             lines: matches!(layout, Layout::Lines),

@@ -8,7 +8,7 @@ use crate::input::{self, Alphabet, FormSpec, Limits};
 use crate::ir::{CheckedOp, Structured, Word};
 use crate::lower::emit::{Loops, TripCount, Val, extra_result};
 use crate::lower::{Lowerer, Mode};
-use crate::program::{Codes, FormKind, Grid, Named, Program};
+use crate::program::{Codes, FormKind, Grid, Program};
 use crate::runtime::heap::EMPTY;
 use crate::runtime::loading::{GridArguments, GridSchema, SymbolMeaning};
 use crate::runtime::world::Area;
@@ -16,7 +16,7 @@ use crate::runtime::world::Area;
 impl Lowerer<'_> {
     /// The rows and columns of a world `as read`.
     pub fn measure_world(&mut self) -> [Word; 2] {
-        let (named, grid) = grids(self.program).next().expect("the checker demands a grid");
+        let (named, grid) = self.program.grids().next().expect("the checker demands a grid");
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
         let spec = self.form_spec(&named.name, named.span, &around);
         let described = describe(self.program, spec, grid).0;
@@ -53,7 +53,7 @@ impl Lowerer<'_> {
                 rt.read_world(&form, arguments_of(arguments))
             });
         }
-        let of_layer = grids(self.program).map(|it| it.1).filter(|it| it.layer == grid.layer);
+        let of_layer = self.program.grids().map(|it| it.1).filter(|it| it.layer == grid.layer);
         let of_layer: Vec<&Grid> = of_layer.collect();
         let earlier = of_layer.iter().take_while(|it| !std::ptr::eq(**it, grid));
         let first: usize = earlier.map(|it| it.faces.len()).sum();
@@ -150,13 +150,6 @@ fn arguments_of(words: &[i64]) -> GridArguments<'_> {
         words.split_first_chunk().expect("`grid_arguments` gives these");
     let (limits, is_painted) = (Limits::new(low, high), painted != 0);
     GridArguments { limits, values, scale: [rows, columns], facings, is_painted }
-}
-
-fn grids(program: &Program) -> impl Iterator<Item = (&Named, &Grid)> {
-    program.named_items().filter_map(|named| match &named.form.kind {
-        FormKind::Grid(grid) => Some((named, &**grid)),
-        _ => None,
-    })
 }
 
 /// Describes a grid to the source, and says how its symbols become the layer's values.

@@ -119,7 +119,7 @@ impl Lowerer<'_> {
 
     /// Sorts the pieces by their numbers, after an item that reads those numbers.
     pub(super) fn put_in_order_of_numbers(&mut self, form: &Form) {
-        form.each_form(&mut |form| {
+        form.walk(&mut |form| {
             if let FormKind::Record { build: Build::Piece(placement, Some(_)), .. } = &form.kind {
                 let kind = placement.kind;
                 self.ir.call_runtime("finish_labels", [], move |rt, []| rt.finish_labels(kind));

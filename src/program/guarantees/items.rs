@@ -33,7 +33,7 @@ fn gives_any(item: &Named, reads: &[Resource]) -> bool {
     };
     let mut gives =
         matches!(item.target, Target::Global(it) if reads.contains(&Resource::Global(it)));
-    item.form.each_form(&mut |form| {
+    item.form.walk(&mut |form| {
         gives |= match &form.kind {
             FormKind::Record { build: Build::Piece(placement, _), .. } => {
                 has_pieces(placement.kind)

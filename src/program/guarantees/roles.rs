@@ -36,7 +36,7 @@ impl Program {
         };
         let mut role = otherwise;
         for item in self.named_items() {
-            item.form.each_form(&mut |form| match &form.kind {
+            item.form.walk(&mut |form| match &form.kind {
                 FormKind::Many { count: Count::Exactly(count), .. }
                     if depends(self, count, variable) =>
                 {

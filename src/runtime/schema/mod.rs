@@ -176,7 +176,7 @@ impl Schema {
         use WordKind::{Handle, Piece, Plain};
         let mut schema = Self {
             program: Arc::clone(program),
-            lattice: program.world.as_ref().map(|world| world.lattice).unwrap_or_default(),
+            lattice: program.lattice(),
             layouts: Vec::new(),
             globals: Vec::new(),
             layers: Vec::new(),

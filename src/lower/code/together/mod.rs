@@ -157,13 +157,8 @@ fn adds_offset(node: Node<'_>, resource: Resource) -> bool {
     else {
         return false;
     };
-    let root = match place.root {
-        Root::Local(local) => Resource::Local(local),
-        Root::Global(global) => Resource::Global(global),
-        Root::Layer(layer, _) => Resource::Layer(layer),
-        Root::Field(_, kind, index) => Resource::Field(kind, index),
-    };
-    root == resource && matches!(place.ty, Type::Cell | Type::Dir)
+
+    place.root.resource() == resource && matches!(place.ty, Type::Cell | Type::Dir)
 }
 
 /// Whether a node writes to a layer in any way but `+=` or `-=`, so that two writes may clash.

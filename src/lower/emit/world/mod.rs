@@ -35,8 +35,7 @@ impl Structured for WorldEmitter<'_> {
 
 impl<'p> WorldEmitter<'p> {
     pub fn new(ir: &'p Builder, program: &'p Program) -> Self {
-        let lattice = program.world.as_ref().map(|world| world.lattice).unwrap_or_default();
-        Self { ir, program, lattice }
+        Self { ir, program, lattice: program.lattice() }
     }
 
     pub fn lattice(&self) -> Lattice {
