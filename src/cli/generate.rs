@@ -44,7 +44,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = rules.compile()?;
-    let limits = args.options.settings();
+    let limits = args.options.settings(&puzzle)?;
     let mut inputs = puzzle.inputs(limits);
     let cases = inputs.cases.iter().map(|cases| cases.name.as_str());
     refuse_unknown(&args.settings, &cases.chain(puzzle.parameters()).collect::<Vec<_>>())?;

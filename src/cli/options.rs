@@ -5,15 +5,20 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use crate::diagnostic::Diagnostic;
 use crate::engine::Tier;
 use crate::limits::{DEFAULT_MEMORY, DEFAULT_TIMEOUT, MAX_MEMORY};
-use crate::puzzle::Settings;
+use crate::program::Repetition;
+use crate::puzzle::{NO_SUCH_PART, Puzzle, Settings};
 
 #[derive(clap::Args)]
 pub(super) struct RunOptions {
     /// The input starts with a count of cases, and each answer with `#t `
     #[arg(long)]
     pub multi: bool,
+    /// Keep to this part of the puzzle, or to this line of the answer if it declares no parts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    part: Option<u32>,
     /// Stop a run after this many seconds [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -33,9 +38,16 @@ enum EngineName {
 }
 
 impl RunOptions {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self, puzzle: &Puzzle) -> Result<Settings, Diagnostic> {
+        if let (Some(part), Repetition::Parts(parts)) = (self.part, &puzzle.program().repetition)
+            && part > *parts
+        {
+            let message = format!("there is no part {part}: the puzzle has {parts}");
+            return Err(Diagnostic::error(NO_SUCH_PART, message));
+        }
+        Ok(Settings {
             multi: self.multi,
+            part: self.part,
             timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
             memory_limit: self.max_memory.unwrap_or(DEFAULT_MEMORY),
             tier: match self.engine {
@@ -44,7 +56,7 @@ impl RunOptions {
                 Some(EngineName::Templates) => Tier::Templates,
                 Some(EngineName::Jit) => Tier::Jit,
             },
-        }
+        })
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> Outcome {
     }
     let input = ManuallyDrop::new(Input::open(args.input.as_deref())?);
     let lowered = ManuallyDrop::new(puzzle.lower(Mode::Run));
-    let settings = args.options.settings();
+    let settings = args.options.settings(&puzzle)?;
     let mut runner = ManuallyDrop::new(Runner::new(&puzzle, &lowered, settings, Runs::One));
     console::print(rules.run(&mut runner, &input)?)
 }

@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long)]
     dir: Option<PathBuf>,
     /// Write each answer that is missing or differs, as the rules now give it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "part")]
     bless: bool,
     /// List the rules, alternatives and branches that never fired
     #[arg(long)]
@@ -89,7 +89,7 @@ fn test_puzzle(rules: &Rules, args: &Args) -> Outcome<Tally> {
     };
     let puzzle = rules.compile()?;
     let lowered = puzzle.lower(if args.coverage { Mode::Cover } else { Mode::Run });
-    let mut runner = Runner::new(&puzzle, &lowered, args.options.settings(), Runs::Many);
+    let mut runner = Runner::new(&puzzle, &lowered, args.options.settings(&puzzle)?, Runs::Many);
     let mut tally = Tally::default();
     for folder in &folders {
         for_each_case(folder, &mut tally, |case| {
@@ -142,13 +142,14 @@ fn test_case(
         console::print(format!("{} {}: {why}", colors.red("FAIL"), input.name))?;
         Err(Failure::Reported)
     };
+    let part = runner.settings.part;
     let Ok(actual) = rules.run(runner, &input) else {
         return fail("the run ended in an error\n");
     };
     let file = folder.answer_file(case);
     let expected = file.as_ref().map(|file| folder.read(file)).transpose()?;
     match (expected, folder) {
-        (Some(expected), _) if report::same_answer(&expected.text, actual) => Ok(Success::Passed),
+        (Some(expected), _) if agrees(&expected.text, actual, part) => Ok(Success::Passed),
         (_, Folder::Disk(folder)) if bless => {
             let path = folder.join(file.unwrap_or_else(|| format!("{case}.out")));
             files::replace(&path, actual.as_bytes())?;
@@ -161,6 +162,12 @@ fn test_case(
         }
         (None, _) => fail(&format!("it has no {case}.out or {case}.ans; `--bless` writes one\n")),
     }
+}
+
+/// With a part chosen, a golden file holds either that part's answer or a line for each part.
+fn agrees(expected: &str, actual: &str, part: Option<u32>) -> bool {
+    let line = part.and_then(|part| expected.lines().nth(part as usize - 1));
+    [expected].into_iter().chain(line).any(|expected| report::same_answer(expected, actual))
 }
 
 fn no_golden_files(rules: &Rules, dir: Option<&Path>) -> Diagnostic {

@@ -96,7 +96,7 @@ impl Selection {
         };
         let input = Input::open(self.input.as_deref())?;
         let subject = Subject { puzzle: &puzzle, name: rules.stem(), source: &rules.text };
-        let settings = self.options.settings();
+        let settings = self.options.settings(&puzzle)?;
         let traced =
             trace::trace(subject, settings, &options, |runner| watchdog::run(runner, &input.text));
         let shown = traced.text.map_or(Ok(()), show);

@@ -29,7 +29,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = rules.compile()?;
-    let settings = args.options.settings();
+    let settings = args.options.settings(&puzzle)?;
     let mut inputs = puzzle.inputs(settings);
     let paths = args.inputs.iter().map(|path| Some(path.as_path()));
     for_each(paths.chain(args.inputs.is_empty().then_some(None)), |path| {

@@ -1,5 +1,6 @@
 //! Draws, validates and replays whole inputs, by running a puzzle's set-up on one source or another.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Source;
@@ -32,7 +33,8 @@ pub(crate) struct Cases {
 pub(crate) struct Sampler<S> {
     pub set_up: S,
     pub cases: Option<Cases>,
-    pub parts: u32,
+    /// The parts for which an input must be valid.
+    pub parts: RangeInclusive<u32>,
     /// Whether shrinking may edit what generators made, and not only their picks. That is sound
     /// only if assumptions say what their results must be like.
     pub may_edit_generated: bool,
@@ -86,14 +88,14 @@ impl<S: SetUp> Sampler<S> {
     /// Every breach of the layout, the limits and the assumptions.
     pub fn validate(&mut self, text: Arc<String>) -> Vec<Diagnostic> {
         let mut source = Source::validating(text);
-        let outcome = read(&mut self.set_up, &mut source, self.cases.as_ref(), self.parts);
+        let outcome = read(&mut self.set_up, &mut source, self.cases.as_ref(), self.parts.clone());
         source.breaches(outcome)
     }
 
     /// Whether the input keeps to the layout, the limits and the assumptions. If the rules end in
     /// an error on the way and nothing refuses the input, this gives the error.
     pub fn is_valid(&mut self, text: &Arc<String>) -> Result<bool, Diagnostic> {
-        match self.try_text(|| Source::validating(Arc::clone(text)), self.parts).1 {
+        match self.try_text(|| Source::validating(Arc::clone(text)), self.parts.clone()).1 {
             Trial::Passed => Ok(true),
             Trial::Refused(_) => Ok(false),
             Trial::Untestable(error) | Trial::Unfinished(error) => Err(error),
@@ -129,7 +131,7 @@ impl<S: SetUp> Sampler<S> {
             let sample = self.assemble(cases, true);
             // The text is validated, since a generator may paint what its codes cannot say, and
             // only the first part has run.
-            match self.try_text(|| Source::validating(sample.shared_text()), self.parts).1 {
+            match self.try_text(|| Source::validating(sample.shared_text()), self.parts.clone()).1 {
                 Trial::Passed => return Ok(sample),
                 Trial::Refused(breach) => {
                     failures.note(breach, sample.text.len()).map_err(Undrawn::Refused)?
@@ -146,7 +148,7 @@ impl<S: SetUp> Sampler<S> {
     pub fn sample_of(&mut self, text: Arc<String>) -> Option<Sample> {
         // A value past its limits is a refusal too. A replay would bring it within them.
         let (source, Trial::Passed | Trial::Untestable(_)) =
-            self.try_text(|| Source::transcribing(Arc::clone(&text)), 1)
+            self.try_text(|| Source::transcribing(Arc::clone(&text)), 1..=1)
         else {
             return None;
         };
@@ -195,9 +197,15 @@ impl<S: SetUp> Sampler<S> {
         Sample { text: Arc::new(text), cases, follows_generators }
     }
 
-    fn try_text(&mut self, new_source: impl FnMut() -> Source, parts: u32) -> (Source, Trial) {
+    fn try_text(
+        &mut self,
+        new_source: impl FnMut() -> Source,
+        parts: RangeInclusive<u32>,
+    ) -> (Source, Trial) {
         let cases = self.cases.as_ref();
-        trial(&mut self.set_up, new_source, |set_up, source| read(set_up, source, cases, parts))
+        trial(&mut self.set_up, new_source, |set_up, source| {
+            read(set_up, source, cases, parts.clone())
+        })
     }
 
     fn draw_count(
@@ -305,7 +313,7 @@ fn read(
     set_up: &mut impl SetUp,
     source: &mut Source,
     cases: Option<&Cases>,
-    parts: u32,
+    parts: RangeInclusive<u32>,
 ) -> Result<(), Diagnostic> {
     let count = match cases {
         Some(cases) => source.case_count(cases.limits, cases.declared)?,
@@ -313,7 +321,7 @@ fn read(
     };
     for case in 1..=count {
         source.start_case();
-        for part in 1..=parts {
+        for part in parts.clone() {
             source.rewind();
             set_up.run(source, (case, count), part)?;
         }

@@ -33,7 +33,10 @@ impl Puzzle {
         Sampler {
             set_up: Runner::new(self, lowered, settings, Runs::Many),
             cases,
-            parts: if let Repetition::Parts(parts) = program.repetition { parts } else { 1 },
+            parts: match program.repetition {
+                Repetition::Parts(parts) => settings.parts(parts),
+                _ => 1..=1,
+            },
             may_edit_generated: has_assumptions,
         }
     }

@@ -6,7 +6,7 @@ mod runner;
 mod tests;
 
 pub(crate) use inputs::{Inputs, NOT_ONE};
-pub(crate) use runner::{OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
+pub(crate) use runner::{NO_SUCH_PART, OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};

@@ -1,5 +1,6 @@
 //! Drives lowered code over an input: its cases and parts, and the ways in which a run can halt.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -17,6 +18,8 @@ use crate::runtime::{Runtime, STOP};
 pub(crate) struct Settings {
     /// The input starts with a count of cases, and each answer with `#t `.
     pub multi: bool,
+    /// The only part to answer. In a file that declares no parts, each line of the answer is one.
+    pub part: Option<u32>,
     /// Whoever has a clock raises the runner's stop flag after this long.
     pub timeout: Duration,
     pub memory_limit: usize,
@@ -27,10 +30,18 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             multi: false,
+            part: None,
             timeout: DEFAULT_TIMEOUT,
             memory_limit: DEFAULT_MEMORY,
             tier: Tier::Auto,
         }
+    }
+}
+
+impl Settings {
+    /// Which of so many declared parts are run.
+    pub(super) fn parts(&self, declared: u32) -> RangeInclusive<u32> {
+        self.part.map_or(1..=declared, |part| part..=part)
     }
 }
 
@@ -97,17 +108,33 @@ impl<'a> Runner<'a> {
     fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {
         self.runtime.input.start_case();
         let Repetition::Parts(parts) = *self.repetition else {
-            return self.enter(case, cases).map_err(|error| within(error, "case", case, cases));
+            let start = self.runtime.output.len();
+            let ran = self.enter(case, cases).and_then(|()| self.keep_chosen_line(start));
+            return ran.map_err(|error| within(error, "case", case, cases));
         };
-        let parts = i64::from(parts);
-        (1..=parts).try_for_each(|part| {
-            if part > 1 {
+        let chosen = self.settings.parts(parts);
+        chosen.clone().try_for_each(|part| {
+            if part > *chosen.start() {
                 self.runtime.input.rewind();
             }
+            let (part, parts) = (i64::from(part), i64::from(parts));
             let in_part =
                 self.enter(part, parts).map_err(|error| within(error, "part", part, parts));
             in_part.map_err(|error| within(error, "case", case, cases))
         })
+    }
+
+    /// Cuts the answer that starts at this offset down to the line that stands for the chosen part.
+    fn keep_chosen_line(&mut self, start: usize) -> Result<(), Diagnostic> {
+        let Some(part) = self.settings.part else { return Ok(()) };
+        let answer = self.runtime.output.split_off(start);
+        let line = answer.lines().nth(part as usize - 1).ok_or_else(|| {
+            let message = format!("there is no part {part}: the answer has no line {part}");
+            Diagnostic::error(NO_SUCH_PART, message)
+                .help("in a file that declares no `parts`, each line of the answer is a part")
+        })?;
+        self.runtime.output.extend([line, "\n"]);
+        Ok(())
     }
 
     /// Runs the lowered code once, from a fresh state, for one of so many cases or parts.
@@ -151,6 +178,7 @@ impl<'a> Runner<'a> {
     }
 }
 
+pub(crate) const NO_SUCH_PART: &str = "no-such-part";
 pub(crate) const OUT_OF_TIME: &str = "time-limit";
 
 pub(crate) fn out_of_time(limit: Duration) -> Diagnostic {

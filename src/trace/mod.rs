@@ -98,7 +98,7 @@ pub(crate) fn trace(
     let sink = EventSink::new(writer, subject, options);
     let lowered = subject.puzzle.lower(Mode::Trace);
     let mut runner = Runner::new(subject.puzzle, &lowered, settings, Runs::One);
-    let recorder = Recorder::new(sink, subject.source, options, settings.multi);
+    let recorder = Recorder::new(sink, subject.source, options, settings);
     runner.runtime.observer = Some(Box::new(recorder));
 
     let ran = run(&mut runner);

@@ -15,6 +15,7 @@ mod layers;
 mod limits;
 mod lsp;
 mod manual;
+mod parts;
 mod reading;
 mod released;
 mod run;

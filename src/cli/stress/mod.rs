@@ -104,7 +104,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let stress = Stress {
         puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
-        settings: args.options.settings(),
+        settings: args.options.settings(&puzzle)?,
         solution: &solution?,
         time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
         schedule,
@@ -126,7 +126,7 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     if args.no_golden || !given.is_empty() {
         return Ok(given);
     }
-    let settings = args.options.settings();
+    let settings = args.options.settings(puzzle)?;
     let mut inputs = puzzle.inputs(settings);
     // An input on which the rules end in an error is kept, so that the search reports it.
     let mut is_valid = |text: &Arc<String>| {

@@ -22,6 +22,7 @@ use super::event::{Changes, Event};
 use super::sink::{EventSink, SinkClosed};
 use super::{Options, Traced};
 use crate::diagnostic::{Diagnostic, Origin};
+use crate::puzzle::Settings;
 use crate::runtime::observer::{Observer, Role, Signal};
 use crate::runtime::{Fallible, Runtime};
 use describe::{SourceText, bindings, state_text, value_text};
@@ -116,12 +117,12 @@ impl Observer for Recorder {
 }
 
 impl Recorder {
-    pub fn new(sink: EventSink, source: &str, options: &Options, multi: bool) -> Self {
+    pub fn new(sink: EventSink, source: &str, options: &Options, settings: Settings) -> Self {
         Self {
             sink,
             source_text: SourceText::new(source),
             why: options.why,
-            start_builder: StartBuilder::new(multi),
+            start_builder: StartBuilder::new(settings),
             frames: Frames::new(options.focus.clone()),
             shown: None,
             has_unshown_changes: false,

@@ -10,6 +10,7 @@ use crate::program::{
     self, Code, Codes, ExprKind, Extent, FormKind, KindId, Lattice, LayerId, Node, Program,
     Repetition, StmtKind, Type,
 };
+use crate::puzzle::Settings;
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
 use crate::runtime::world::geometry::dir_name;
@@ -19,7 +20,7 @@ use crate::trace::event::{Cell, Changes, Edge, Face, Kind, Layer, LayerSort, Sta
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
 pub(super) struct StartBuilder {
-    multi: bool,
+    settings: Settings,
     /// How many cases have started.
     cases: i64,
     /// For a layer that is not of tiles, the values that the input has codes for.
@@ -27,8 +28,8 @@ pub(super) struct StartBuilder {
 }
 
 impl StartBuilder {
-    pub fn new(multi: bool) -> Self {
-        Self { multi, cases: 0, coded: BTreeMap::new() }
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, cases: 0, coded: BTreeMap::new() }
     }
 
     /// Notes the values that a layer's grid has codes for, which are known only once set-up has
@@ -62,8 +63,10 @@ impl StartBuilder {
         }
         let part = matches!(program.repetition, Repetition::Parts(_))
             .then(|| rt.word(context::CASE_OR_PART));
-        self.cases += i64::from(part.is_none_or(|part| part == 1));
-        let has_cases = self.multi || matches!(program.repetition, Repetition::Cases { .. });
+        let first_part = i64::from(self.settings.part.unwrap_or(1));
+        self.cases += i64::from(part.is_none_or(|part| part == first_part));
+        let has_cases =
+            self.settings.multi || matches!(program.repetition, Repetition::Cases { .. });
         let mut constants = globals(rt, false);
         if let Some(Extent::Faces(faces)) = program.world.as_ref().map(|world| &world.extent) {
             constants.retain(|it| faces.iter().all(|face| program[face.global].name != it.name));
