@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// Write each answer that is missing or differs, as the rules now give it
     #[arg(long, conflicts_with = "part")]
     bless: bool,
-    /// List the rules, alternatives and branches that never fired
+    /// List the rules, alternatives, steps and branches that never fired
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]
@@ -101,7 +101,7 @@ fn test_puzzle(rules: &Rules, args: &Args) -> Outcome<Tally> {
     }
     console::print(format!("{}: {}\n", rules.stem(), tally.summary()))?;
     if args.coverage {
-        console::print(report::coverage(&lowered.probes, runner.fired(), rules.document()))?;
+        console::print(report::coverage(&lowered.probes, &runner.fired(), rules.document()))?;
     }
     Ok(tally)
 }

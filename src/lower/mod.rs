@@ -43,7 +43,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Module, SiteId, Structured};
-use crate::program::{CostModel, Probe, Program};
+use crate::program::{CostModel, Probe, Probes, Program};
 use crate::runtime::Runtime;
 use crate::runtime::schema::Schema;
 use context::Context;
@@ -56,7 +56,7 @@ pub(crate) enum Mode {
     Run,
     /// The set-up alone, with its generators, to make a random input or to validate one.
     Generate,
-    /// A run that notes which rules, alternatives and branches fire.
+    /// A run that notes which probes fire.
     Cover,
     /// A run that reports each step to an observer.
     Trace,
@@ -84,7 +84,7 @@ impl Lowered {
 
 pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
     let (ir, is_tracing) = (emit::new_builder(), mode == Mode::Trace);
-    let probes = if mode == Mode::Cover { program.probes() } else { Vec::new() };
+    let probes = if mode == Mode::Cover { program.probes() } else { Probes::default() };
     let mut lowerer = Lowerer {
         program,
         mode,
@@ -103,12 +103,12 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
     };
     let functions = lowerer.all_functions();
     let (mut schema, frames) = (lowerer.values.into_schema(), lowerer.frames);
-    schema.probes = probes.len();
+    schema.probes = probes.list.len();
     let (services, locations) = ir.finish();
     Lowered {
         module: Module { functions, services },
         entry: code::ENTRY,
-        probes,
+        probes: probes.list,
         schema: Arc::new(schema),
         sites: Sites::new(locations, frames),
     }
@@ -118,8 +118,8 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
 struct Lowerer<'p> {
     program: &'p Program,
     mode: Mode,
-    /// In the order of their spans. There are none unless coverage is wanted.
-    probes: &'p [Probe],
+    /// There are none unless coverage is wanted.
+    probes: &'p Probes,
     costs: CostModel<'p>,
 
     ir: &'p Builder,

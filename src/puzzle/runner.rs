@@ -101,8 +101,8 @@ impl<'a> Runner<'a> {
     }
 
     /// Whether each probe has fired in any run so far.
-    pub fn fired(&self) -> &[bool] {
-        &self.runtime.fired
+    pub fn fired(&self) -> Vec<bool> {
+        self.runtime.coverage.hits.iter().map(|&hits| hits > 0).collect()
     }
 
     fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {

@@ -9,10 +9,11 @@
 //! 2. [`heap`] holds the collections, and `journal` undoes writes.
 //! 3. [`world`] is the board, with `layers` and [`pieces`] on it.
 //! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches and plans.
-//! 5. [`loading`] fills the state from the input, `show` prints it, and [`observer`] lets a trace
-//!    watch it.
+//! 5. [`loading`] fills the state from the input, `show` prints it, [`observer`] lets a trace
+//!    watch it, and `coverage` counts what fires.
 
 pub(crate) mod context;
+mod coverage;
 pub(crate) mod heap;
 mod journal;
 mod layers;
@@ -58,8 +59,7 @@ pub(crate) struct Runtime {
     pub board: world::Board,
     pub input: Source,
     pub output: String,
-    /// For each coverage probe, whether it has fired in any run so far.
-    pub fired: Vec<bool>,
+    pub coverage: coverage::Coverage,
     pub observer: Option<Box<dyn observer::Observer>>,
     /// What the output and the call stack count for toward the memory limit.
     output_charge: Charge,
@@ -77,7 +77,7 @@ impl Runtime {
             board: world::Board::default(),
             input: Source::default(),
             output: String::new(),
-            fired: vec![false; schema.probes],
+            coverage: coverage::Coverage::new(schema.probes),
             observer: None,
             output_charge: Charge::default(),
             stack_charge: Charge::default(),
@@ -96,6 +96,7 @@ impl Runtime {
         self.heap.reset(schema.static_size)?;
         (self.output_charge, self.stack_charge) = Default::default();
         self.charge_output(0)?;
+        self.coverage.is_paused = false;
         self.board = world::Board::default();
         self.journal = journal::Journal::default();
         self.pieces = pieces::Pieces::new(schema.kinds.len());

@@ -111,7 +111,7 @@ impl Batch<'_> {
                 Ok(Verdict::Untested) | Err(_) => Ok(None),
             };
             self.end.fetch_min(index, Ordering::Relaxed);
-            let fired = tester.runner.fired().to_vec();
+            let fired = tester.runner.fired();
             return BatchResult { last: index, finding, fired, slowest: tester.slowest };
         }
     }

@@ -21,6 +21,7 @@ mod released;
 mod run;
 mod saving;
 mod shorthand;
+mod steering;
 mod stress;
 mod support;
 mod test;

@@ -22,7 +22,9 @@ impl Lowerer<'_> {
         self.function(0, |l| {
             l.list_tile_values();
             for (index, step) in l.program.setup.iter().enumerate() {
-                l.numbered_step(index, step, |l| l.with_temporaries(|l| l.set_up(step)));
+                l.covering(step, |l| {
+                    l.numbered_step(index, step, |l| l.with_temporaries(|l| l.set_up(step)))
+                });
             }
             l.end_of_input();
             if l.mode != Mode::Generate {

@@ -71,7 +71,7 @@ impl Lowerer<'_> {
             ExprKind::Fallback(subject, fallback) => self.choose(
                 &expr.ty,
                 |l, otherwise| l.unwrapped(subject, IfNone::Jump(otherwise)),
-                |l| l.value(fallback),
+                |l| l.branch_value(fallback),
             ),
             ExprKind::Compare(comparison, left, right) if !matches!(left.ty, Type::Optional(_)) => {
                 Val::of(self.compare(*comparison, left, right))
@@ -89,9 +89,9 @@ impl Lowerer<'_> {
                 &expr.ty,
                 |l, untrue| {
                     l.branch(condition, false, untrue);
-                    l.value(then)
+                    l.branch_value(then)
                 },
-                |l| l.value(otherwise),
+                |l| l.branch_value(otherwise),
             ),
             ExprKind::Block(block, value) => self.scoped(|l| {
                 l.statements_in_scope(block);
@@ -161,6 +161,12 @@ impl Lowerer<'_> {
                 unreachable!("`value` lowers these as jumps")
             }
         }
+    }
+
+    /// The value of one branch of an `if` or a `match`, or the fallback of a `??`.
+    fn branch_value(&mut self, value: &Expr) -> Val {
+        self.note_fired(value.span);
+        self.value(value)
     }
 
     /// The value of `first`, unless that jumps to its label, and then the value of `second`.

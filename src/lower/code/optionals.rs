@@ -74,7 +74,10 @@ impl Lowerer<'_> {
             ExprKind::Fallback(subject, fallback) => self.choose(
                 expr.ty.plain(),
                 |l, otherwise| l.unwrapped(subject, IfNone::Jump(otherwise)),
-                |l| l.unwrapped(fallback, exit),
+                |l| {
+                    l.note_fired(fallback.span);
+                    l.unwrapped(fallback, exit)
+                },
             ),
             ExprKind::PieceAt(kind, cell) => {
                 let cell = self.value(cell);

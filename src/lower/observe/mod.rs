@@ -2,10 +2,10 @@
 //!
 //! For a trace, code is wrapped in *activities*, which signal their start and their end to the
 //! runtime's observer. Rules and queries are not inlined then, so each is wrapped in one place. For
-//! coverage, each probe sets a flag when it fires.
+//! coverage, each probe counts how often it fires.
 //!
 //! The other groups call the `observe` methods, `observed` with one of the `activity` methods, and
-//! `note_fired`. In any other mode these add nothing to the code.
+//! those of `coverage`. In any other mode these add nothing to the code.
 
 mod activities;
 mod conditions;

@@ -118,6 +118,7 @@ impl Lowerer<'_> {
             l.block(|l, taken| {
                 l.catching(false, |l| {
                     l.statements(&step.body);
+                    l.note_fired(step.span);
                     l.arrive(it, step, length, cost, taken);
                     l.ir.jump(taken);
                 });
@@ -170,6 +171,7 @@ impl Lowerer<'_> {
                 }
                 if let Some(goal) = &it.plan.goal {
                     l.branch(goal, false, passed_over);
+                    l.note_fired(goal.span);
                 }
                 let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
                 l.values.update_best(&it.best, &keys.unwrap_or_default(), passed_over);

@@ -49,6 +49,7 @@ impl<'p> Lowerer<'p> {
                         for step in &regions.steps {
                             l.each_target(step, &from, &is_new, &mut |l, to, skip| {
                                 l.test_step(step, skip);
+                                l.note_fired(step.span);
                                 tables.enqueue(l.ir, to, stamp);
                             });
                         }

@@ -95,6 +95,7 @@ impl<'p> Lowerer<'p> {
     pub(super) fn run_step(&mut self, step: &Step, skip: Label) {
         let on_fail = OnFail::Catch(skip, self.ir.register());
         self.within(Context { on_fail, exits: None, ..self.cx }, |l| l.statements(&step.body));
+        self.note_fired(step.span);
     }
 
     /// What a step costs: 1, unless it says otherwise. A negative cost is an error.
@@ -125,6 +126,7 @@ impl<'p> Lowerer<'p> {
                     l.bind_fixed(arrival, Val::of(distance));
                 }
                 l.branch(&goal.when, false, onward);
+                l.note_fired(goal.when.span);
                 let keys = l.values_of(&goal.by);
                 l.observe_goal(goal, cell, &keys);
                 found(l, Val::joined(&keys), onward);
