@@ -1,4 +1,5 @@
-//! What the commands and `stress` share of the operating system: files and the clock.
+//! What the commands and `stress` share of the operating system: files, clocks and processes.
 
 pub(crate) mod files;
+pub(crate) mod native;
 pub(crate) mod watchdog;

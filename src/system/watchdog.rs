@@ -2,16 +2,18 @@
 //! that starting and finishing a piece of work costs no thread and no sleep.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::native::{self, ThreadClock};
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
 use crate::puzzle::{self, Runner};
 
 const INTERVAL: Duration = Duration::from_millis(20);
-/// How long work gets to end once it is told to. One step of a run, such as a sort, may never look.
+/// The CPU time that work gets to end once it is told to. One step of a run, such as a sort, may
+/// never look.
 const GRACE: Duration = Duration::from_secs(1);
 
 /// An error says that the work cannot be stopped, short of ending the process.
@@ -19,7 +21,7 @@ type Check = Arc<dyn Fn() -> Result<(), Diagnostic> + Send + Sync>;
 
 static CHECKS: Mutex<Vec<Check>> = Mutex::new(Vec::new());
 static ADDED: Condvar = Condvar::new();
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Runs the checks until one finds work that will not stop. It gives the reason, unless that is
 /// only that the user interrupted.
@@ -50,16 +52,20 @@ pub(crate) fn watch<T>(
     result
 }
 
-/// Does the work, and raises the flag if the time runs out or the user interrupts.
+/// Does the work, and raises the flag if the time runs out or the user interrupts. The time is the
+/// CPU time of this thread, so neither a busy machine nor a suspension uses it up.
 pub(crate) fn limit<T>(time: Duration, stop: Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
-    let (start, grace) = (Instant::now(), Grace::default());
+    let clock = ThreadClock::of_this_thread();
+    let (start, stopped_at) = (clock.read(), OnceLock::new());
     stop.store(false, Ordering::Relaxed);
     let check = move || {
-        if start.elapsed() < time && !interrupted() {
+        let used = clock.read().saturating_sub(start);
+        if used < time && !interrupted() {
             return Ok(());
         }
         stop.store(true, Ordering::Relaxed);
-        if grace.is_over() { Err(puzzle::out_of_time(time)) } else { Ok(()) }
+        let is_grace_over = used >= *stopped_at.get_or_init(|| used) + GRACE;
+        if is_grace_over { Err(puzzle::out_of_time(time)) } else { Ok(()) }
     };
     watch(check, work)
 }
@@ -70,24 +76,18 @@ pub(crate) fn run(runner: &mut Runner, input: &Arc<String>) -> Result<(), Diagno
     limit(time, stop, || runner.run(Source::reading(Arc::clone(input))))
 }
 
-/// From now on Ctrl-C does not end the process, but asks its work to wind up.
+/// From now on Ctrl-C and its like do not end the process, but ask its work to wind up.
 pub(crate) fn catch_interrupts() {
-    // Where no handler can be set, Ctrl-C still ends the process, only less tidily.
-    _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    native::catch_interrupts(&INTERRUPTED);
+}
+
+/// Asks all work to wind up, as Ctrl-C does.
+pub(crate) fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
 pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
-}
-
-/// The time that work has to wind up. It starts when it is first asked about.
-#[derive(Default)]
-pub(crate) struct Grace(OnceLock<Instant>);
-
-impl Grace {
-    pub fn is_over(&self) -> bool {
-        self.0.get_or_init(Instant::now).elapsed() >= GRACE
-    }
 }
 
 fn checks() -> MutexGuard<'static, Vec<Check>> {

@@ -16,6 +16,7 @@ mod limits;
 mod lsp;
 mod manual;
 mod parts;
+mod processes;
 mod reading;
 mod released;
 mod run;

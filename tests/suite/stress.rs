@@ -1,18 +1,16 @@
 //! `rulesim stress`, on a solution in Rust that can be told how to go wrong.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs::{self, File};
+use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
-use std::thread;
-use std::time::Duration;
 
 use crate::support::{Ran, Scratch, assert_has, project, rulesim};
 
 /// The least input that sets off a fault.
 pub const SMALLEST: &str = "1\n500\n";
 
-static SOLUTION: LazyLock<String> = LazyLock::new(|| {
+pub static SOLUTION: LazyLock<String> = LazyLock::new(|| {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let built = folder.path().join("sum");
     let mut rustc = Command::new("rustc");
@@ -30,14 +28,14 @@ pub fn with_sum_rules() -> Scratch {
     scratch
 }
 
-fn stress(scratch: &Scratch, flags: &[&str], fault: &[&str]) -> Ran {
+pub fn stress(scratch: &Scratch, flags: &[&str], fault: &[&str]) -> Ran {
     scratch
         .run(&[&["stress", "sum.rules", "--seed", "1"], flags, &["--", &SOLUTION], fault].concat())
 }
 
 /// The report, which must be that of a counterexample.
 #[track_caller]
-fn caught(ran: Ran) -> String {
+pub fn caught(ran: Ran) -> String {
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(1), ""), "{}", ran.stdout);
     ran.stdout
 }
@@ -228,64 +226,4 @@ fn another_rules_file_can_be_the_solution() {
         &scratch.run(&args).success(),
         "No difference on 35 inputs (30 from files, 5 small;",
     );
-}
-
-#[test]
-fn a_time_out_kills_what_the_solution_has_started() {
-    let scratch = with_sum_rules();
-    scratch.write("least.in", "1\n0\n").write("lock", "");
-    let flags = ["--timeout", "2", "--input", "least.in"];
-    assert_has(&caught(stress(&scratch, &flags, &["start", "lock"])), "Time-out");
-    assert_holder_dies(&scratch);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interruption_kills_the_solution_and_cleans_up() {
-    use std::process::Stdio;
-    for signal in ["INT", "TERM"] {
-        let (scratch, temporary) = (with_sum_rules(), Scratch::new());
-        scratch.write("lock", "");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rulesim"));
-        command.args([
-            "stress",
-            "sum.rules",
-            "--timeout",
-            "100",
-            "-j1",
-            "--",
-            &SOLUTION,
-            "start",
-            "lock",
-        ]);
-        command.current_dir(scratch.path("")).env("TMPDIR", temporary.path(""));
-        let child = command.stderr(Stdio::piped()).spawn().unwrap();
-        wait_until(|| !scratch.read("lock").is_empty());
-        let kill = format!("kill -{signal} {}", child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-
-        let ended = child.wait_with_output().unwrap();
-        assert_eq!(ended.status.code(), Some(130));
-        assert_has(&String::from_utf8_lossy(&ended.stderr), "Interrupted");
-        assert_holder_dies(&scratch);
-        assert_eq!(fs::read_dir(temporary.path("")).unwrap().count(), 0);
-    }
-}
-
-/// The solution's child holds a lock for as long as it lives.
-fn assert_holder_dies(scratch: &Scratch) {
-    let lock = File::open(scratch.path("lock")).unwrap();
-    assert_eq!(lock.metadata().unwrap().len(), 1, "the child had started");
-    wait_until(|| lock.try_lock().is_ok());
-}
-
-#[track_caller]
-fn wait_until(holds: impl Fn() -> bool) {
-    for _ in 0..3000 {
-        if holds() {
-            return;
-        }
-        thread::sleep(Duration::from_millis(10));
-    }
-    panic!("it never came to hold");
 }

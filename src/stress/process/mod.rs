@@ -1,0 +1,219 @@
+//! Runs another program within limits of time, memory and output, and leaves none of its processes
+//! behind.
+
+mod meter;
+mod status;
+
+pub(super) use status::describe;
+
+use std::io::{self, Read};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use meter::Meter;
+
+use crate::diagnostic::Diagnostic;
+use crate::system::files;
+use crate::system::native::ProcessTree;
+use crate::system::watchdog;
+
+/// How many bytes of standard error are kept.
+const KEPT_STDERR: usize = 64 << 10;
+/// How often a program is measured. Most runs end before the first sample.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(40);
+/// The most that one interval counts for. After a longer one, rulesim was itself stopped or starved,
+/// and the program may only have been waiting for its output to be read.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(100);
+/// How long the pipes may stay open once every process of the tree has been sent a kill.
+const CLOSING_TIME: Duration = Duration::from_secs(10);
+const CLOSING_TIME_IF_INTERRUPTED: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy)]
+pub(super) struct ResourceLimits {
+    /// The CPU time of the program and all that it starts. It also sets how long they may be idle.
+    pub time: Duration,
+    /// Resident bytes of any one process.
+    pub memory: usize,
+    /// Bytes of standard output.
+    pub output: usize,
+    pub errors: StderrPolicy,
+}
+
+/// What becomes of standard error. Keeping it costs a thread.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StderrPolicy {
+    Discard,
+    KeepStart,
+    KeepEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Termination {
+    Exited(ExitStatus),
+    /// It used up its CPU time or, if `Finished::time` is under the limit, was idle for too long.
+    TimedOut,
+    OutOfMemory,
+    TooMuchOutput,
+    Interrupted,
+}
+
+pub(super) struct Finished {
+    pub termination: Termination,
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    /// The CPU time of the program and all that it started.
+    pub time: Duration,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        matches!(self.termination, Termination::Exited(status) if status.success())
+    }
+}
+
+pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Finished> {
+    command.stdout(Stdio::piped());
+    command.stderr(if limits.errors == StderrPolicy::Discard {
+        Stdio::null()
+    } else {
+        Stdio::piped()
+    });
+    let mut tree = ProcessTree::spawn(&mut command)?;
+    tree.limit_if_orphaned(limits.time);
+    let stdout = tree.root.stdout.take().expect("it was piped");
+    let stderr = tree.root.stderr.take();
+    let running = Arc::new(Mutex::new(Running::new(tree, limits)));
+    let watched = Arc::clone(&running);
+    let collect = || {
+        let keep = |pipe| thread::Builder::new().spawn(move || drain(pipe, limits.errors));
+        let errors = stderr.map(keep).transpose();
+        let output = files::read_up_to(stdout, 0, limits.output);
+        // Output past the limit is never read, so the process may be blocked on the pipe. It is
+        // killed, and however it then exits, the verdict is too much output.
+        if !output.as_ref().is_ok_and(|output| output.len() <= limits.output) {
+            lock(&running).end(Termination::TooMuchOutput);
+        }
+        let status = wait(&running)?;
+        let errors = errors?.and_then(|thread| thread.join().ok()).unwrap_or_default();
+        let running = lock(&running);
+        let (termination, time) = (running.termination(status), running.meter.time);
+        Ok(Finished { termination, output: output?, errors, time })
+    };
+    watchdog::watch(move || lock(&watched).enforce(), collect)
+}
+
+/// Reads to the end, so that the writer never blocks, and keeps a bounded part.
+fn drain(mut pipe: impl Read, keep: StderrPolicy) -> Vec<u8> {
+    let mut kept = Vec::new();
+    while pipe.by_ref().take(KEPT_STDERR as u64).read_to_end(&mut kept).is_ok_and(|read| read > 0) {
+        match keep {
+            StderrPolicy::KeepEnd => drop(kept.drain(..kept.len().saturating_sub(KEPT_STDERR))),
+            _ => kept.truncate(KEPT_STDERR),
+        }
+    }
+    kept
+}
+
+/// Polls until the root has exited, spinning at first, since a process that has closed its output
+/// nearly always exits within microseconds. A blocking wait would hold the lock, and keep the
+/// watchdog from killing a process that does not.
+fn wait(running: &Mutex<Running>) -> io::Result<ExitStatus> {
+    const SPIN_TIME: Duration = Duration::from_micros(200);
+    const LONGEST_SLEEP: Duration = Duration::from_millis(5);
+    let start = Instant::now();
+    loop {
+        let status = lock(running).try_wait()?;
+        match status {
+            Some(status) => return Ok(status),
+            None if start.elapsed() < SPIN_TIME => thread::yield_now(),
+            None => thread::sleep((start.elapsed() / 4).min(LONGEST_SLEEP)),
+        }
+    }
+}
+
+fn lock(running: &Mutex<Running>) -> MutexGuard<'_, Running> {
+    running.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A run under way, which is shared with the watchdog. No method blocks.
+struct Running {
+    tree: ProcessTree,
+    limits: ResourceLimits,
+    meter: Meter,
+    last_sample: Instant,
+    /// How the root exited, once it has.
+    status: Option<ExitStatus>,
+    /// Why rulesim has killed the tree, if it has.
+    killed_for: Option<Termination>,
+    /// How long the run has gone on since the root exited.
+    closing: Duration,
+}
+
+impl Running {
+    fn new(tree: ProcessTree, limits: ResourceLimits) -> Self {
+        let (meter, last_sample, closing) = (Meter::default(), Instant::now(), Duration::ZERO);
+        Self { tree, limits, meter, last_sample, status: None, killed_for: None, closing }
+    }
+
+    /// Kills the tree if the user has interrupted, or it has passed a limit.
+    fn enforce(&mut self) -> Result<(), Diagnostic> {
+        let is_interrupted = watchdog::interrupted();
+        if is_interrupted {
+            self.end(Termination::Interrupted);
+        }
+        if self.last_sample.elapsed() < SAMPLE_INTERVAL {
+            return Ok(());
+        }
+        let interval = self.last_sample.elapsed().min(LONGEST_INTERVAL);
+        self.last_sample = Instant::now();
+        if let Ok(None) = self.try_wait() {
+            self.meter.record(self.tree.usage(), interval);
+            if let Some(excess) = self.meter.excess(self.limits) {
+                self.end(excess);
+            }
+            return Ok(());
+        }
+        self.closing += interval;
+        let allowed = if is_interrupted { CLOSING_TIME_IF_INTERRUPTED } else { CLOSING_TIME };
+        if self.closing < allowed { Ok(()) } else { Err(runaway()) }
+    }
+
+    /// When the root exits the others are killed, since they might hold the pipes open.
+    fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        if self.status.is_none()
+            && let Some((status, usage)) = self.tree.try_wait()?
+        {
+            self.tree.kill();
+            self.meter.record(usage, Duration::ZERO);
+            self.status = Some(status);
+            if status::is_console_interrupt(status) {
+                watchdog::interrupt();
+            }
+        }
+        Ok(self.status)
+    }
+
+    fn end(&mut self, reason: Termination) {
+        // Once the root has been reaped, its number may be another process's.
+        if self.killed_for.is_none() && self.status.is_none() {
+            self.tree.kill();
+        }
+        self.killed_for.get_or_insert(reason);
+    }
+
+    fn termination(&self, status: ExitStatus) -> Termination {
+        // The signal may have reached the program too, so whatever it did then is not held against it.
+        if watchdog::interrupted() {
+            return Termination::Interrupted;
+        }
+        self.killed_for.or(self.meter.excess(self.limits)).unwrap_or(Termination::Exited(status))
+    }
+}
+
+fn runaway() -> Diagnostic {
+    let message = "a program has started a process that outlives it, and holds its output open";
+    Diagnostic::error("runaway-process", message)
+        .help("that process left its group, as a daemon does, so it is still running")
+}
