@@ -33,7 +33,6 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    #[cfg(unix)]
     fn include(&mut self, process: Self) {
         self.time += process.time;
         self.memory = self.memory.max(process.memory);

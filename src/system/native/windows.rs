@@ -73,14 +73,15 @@ impl ProcessTree {
 
     pub fn usage(&self) -> Usage {
         let members = self.job.members();
-        let mut usage = Usage { time: self.job.time(), ..Usage::default() };
-        for_each_process(|process, threads| {
+        let mut usage = Usage::default();
+        for_each_process(|process, is_runnable| {
             if members.contains(&process.UniqueProcessId.addr()) {
-                usage.memory = usage.memory.max(process.PeakWorkingSetSize);
-                usage.is_runnable |=
-                    threads.iter().any(|thread| RUNNABLE_STATES.contains(&thread.ThreadState));
+                let (time, memory) = (time_of(process), process.PeakWorkingSetSize);
+                usage.include(Usage { time, memory, is_runnable });
             }
         });
+        // The job's own account also has the processes that have ended. Wine keeps none.
+        usage.time = usage.time.max(self.job.time());
         usage
     }
 
@@ -156,12 +157,11 @@ impl Job {
     }
 }
 
-/// Goes through every process of the system, since only that list has the states of threads.
-fn for_each_process(
-    mut visit: impl FnMut(&SYSTEM_PROCESS_INFORMATION, &[SYSTEM_THREAD_INFORMATION]),
-) {
+/// Goes through every process of the system, and says whether any of its threads is runnable. Only
+/// this list has the states of threads.
+fn for_each_process(mut visit: impl FnMut(&SYSTEM_PROCESS_INFORMATION, bool)) {
     const FIRST_SIZE: usize = 512 << 10;
-    // Words give the records their alignment.
+    // The system wants the list to start on a word.
     let mut list = vec![0_u64; FIRST_SIZE / size_of::<u64>()];
     loop {
         let (size, start) = (size_of_val(&list[..]) as u32, list.as_mut_ptr().cast());
@@ -177,15 +177,23 @@ fn for_each_process(
         // SAFETY: the system has filled `list` with a chain of records, each followed by those of
         // its threads. The last has an offset of 0.
         unsafe {
-            let process = &*record;
-            let threads = process.NumberOfThreads as usize;
-            visit(process, std::slice::from_raw_parts(record.add(1).cast(), threads));
+            let process = record.read_unaligned();
+            let threads = record.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            let mut states = (0..process.NumberOfThreads as usize)
+                .map(|index| threads.add(index).read_unaligned().ThreadState);
+            visit(&process, states.any(|state| RUNNABLE_STATES.contains(&state)));
             match process.NextEntryOffset {
                 0 => return,
                 offset => record = record.byte_add(offset as usize),
             }
         }
     }
+}
+
+/// The user time and the kernel time are the last two words of the record's unnamed part.
+fn time_of(process: &SYSTEM_PROCESS_INFORMATION) -> Duration {
+    let (words, _) = process.Reserved1.as_chunks();
+    duration(words.iter().rev().take(2).map(|&word| u64::from_le_bytes(word)).sum())
 }
 
 /// The CPU time of one thread, which any other may read while that one lives.
