@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// How long a run may take, unless `--timeout` says otherwise.
+/// How much CPU time a run may take, unless `--timeout` says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The memory of a run, unless `--max-memory` says otherwise.

@@ -19,7 +19,7 @@ pub(super) struct RunOptions {
     /// Keep to this part of the puzzle, or to this line of the answer if it declares no parts
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     part: Option<u32>,
-    /// Stop a run after this many seconds [default: 60]
+    /// Stop a run after this many seconds of CPU time [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Stop a run that needs more memory, such as 512M; at most 4G [default: 2G]

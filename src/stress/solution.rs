@@ -26,7 +26,7 @@ pub(crate) struct Solution {
 impl Solution {
     /// Makes each word that names a file absolute, since the command will run in another folder.
     pub fn from_command(program: &OsStr, args: &[OsString]) -> Self {
-        let program = if has_folder(program) { absolute(program) } else { program.into() };
+        let mut program = if has_folder(program) { absolute(program) } else { program.into() };
         let anchored = |word: &OsString| {
             let path = Path::new(word);
             // A bare word is more likely a subcommand than the folder that shares its name.
@@ -34,7 +34,9 @@ impl Solution {
             let is_input_file = path.strip_prefix(".").unwrap_or(path) == INPUT_FILE;
             if is_path && !is_input_file { absolute(word) } else { word.clone() }
         };
-        Self { program, args: args.iter().map(anchored).collect(), _built: None }
+        let mut args = args.iter().map(anchored).collect();
+        let copy = process::enlarge_stack(&mut program, &mut args);
+        Self { program, args, _built: copy }
     }
 
     pub(super) fn built(program: OsString, args: Vec<OsString>, folder: TempDir) -> Self {

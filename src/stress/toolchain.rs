@@ -90,7 +90,7 @@ pub(crate) fn build(source: &Path) -> Result<Solution, Diagnostic> {
         }
         "js" | "mjs" | "cjs" => (NODE.run(source, words!["--check", &path])?.program, words![path]),
         "java" => build_java(source, &text::decode(bytes)?, folder.path())?,
-        _ if is_program(source) => (path, words![]),
+        _ if is_program(source) => return Ok(Solution::from_command(&path, &[])),
         _ => return Err(unknown_language(source)),
     };
     Ok(Solution::built(program, args, folder))

@@ -21,10 +21,14 @@ fn stress_once(flags: &[&str], fault: &[&str]) -> Ran {
     stress(&with_least_input(), &[&LEAST, flags].concat(), fault)
 }
 
+fn cores() -> usize {
+    thread::available_parallelism().unwrap().get()
+}
+
 #[test]
 fn a_busy_machine_invents_no_time_out() {
     const OVERLOAD: usize = 20;
-    let jobs = (OVERLOAD * thread::available_parallelism().unwrap().get()).min(256);
+    let jobs = (OVERLOAD * cores()).min(256);
     let count = jobs.to_string();
     let flags = [vec!["--timeout", "0.4", "--jobs", &count], LEAST.repeat(jobs)].concat();
     let ran = stress(&with_least_input(), &flags, &["wrap", "before", "work", "100"]);
@@ -104,7 +108,9 @@ fn start(scratch: &Scratch, launcher: &[&str], seconds: &str, fault: &[&str]) ->
 #[test]
 fn a_busy_solution_does_not_long_outlive_a_killed_rulesim() {
     let scratch = with_least_input();
-    let mut rulesim = start(&scratch, &[], "0.9", &["before", "lock-and-work"]);
+    // On Linux it may go on for its limit times the number of cores.
+    let seconds = (20.0 / cores() as f64).min(0.9).to_string();
+    let mut rulesim = start(&scratch, &[], &seconds, &["before", "lock-and-work"]);
     rulesim.kill().unwrap();
     rulesim.wait().unwrap();
     assert_holder_dies(&scratch);
@@ -166,6 +172,52 @@ mod signals {
         send("CONT", &rulesim);
         thread::sleep(Duration::from_millis(200));
         assert_goes_on(&scratch, rulesim);
+    }
+}
+
+/// These need another language's tools, and are run with the other tests of that name.
+mod toolchains {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn a_slow_solution_passes_when_jobs_outnumber_cores() {
+        let scratch = Scratch::new();
+        scratch.write("right.py", include_str!("../solutions/wall-clock/right.py"));
+        scratch.write("one.in", include_str!("../solutions/wall-clock/one.in"));
+        let jobs = (4 * cores()).clamp(8, 64);
+        let count = jobs.to_string();
+        let search = vec!["stress", "wall-break", "right.py", "--timeout", "1", "--jobs", &count];
+        let ran = scratch.run(&[search, ["--input", "one.in"].repeat(jobs)].concat());
+        assert_has(&ran.success(), &format!("No difference on {jobs} inputs"));
+    }
+
+    /// `source` must print 0, after a deep recursion.
+    fn assert_recurses(program: &str, file: &str, source: &str) {
+        let scratch = with_least_input();
+        scratch.write(file, source);
+        let args =
+            [&["stress", "sum.rules"][..], &LEAST, &["--timeout", "60", "--", program, file]];
+        assert_has(&scratch.run(&args.concat()).success(), "No difference");
+    }
+
+    #[test]
+    #[ignore = "needs Java"]
+    fn a_java_command_gets_a_large_stack() {
+        let source = "class Main {
+            static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+            public static void main(String[] args) { System.out.println(depth(250000) - 250000); }
+        }";
+        assert_recurses("java", "Main.java", source);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    #[ignore = "needs Node.js"]
+    fn a_node_command_gets_a_large_stack() {
+        let source =
+            "const depth = n => n && 1 + depth(n - 1); console.log(depth(250000) - 250000)";
+        assert_recurses("node", "deep.js", source);
     }
 }
 

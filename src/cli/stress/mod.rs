@@ -39,7 +39,7 @@ Examples:
 #[command(override_usage = "rulesim stress [OPTIONS] <PUZZLE> <SOURCE>\n       \
                             rulesim stress [OPTIONS] <PUZZLE> -- <COMMAND>...")]
 #[command(mut_arg("timeout", |timeout| timeout.help(
-    "Stop a run after this many seconds [default: 5 for the solution, 60 for the rules]"
+    "Limit a run to this much CPU time [default: 5 for the solution, 60 for the rules]"
 )))]
 pub(super) struct Args {
     /// A rules file, or the name of a bundled puzzle

@@ -3,6 +3,9 @@
 //! The time limit is on CPU time. A program that sleeps or deadlocks uses none, so there is also a
 //! limit on idle time: wall-clock time in which it neither runs nor waits for a core. Load on the
 //! machine adds to neither.
+//!
+//! Threads that run side by side, such as a JVM's collectors and compilers, use more CPU time the
+//! more cores there are. So a program is never charged more than the time that it has lasted.
 
 use std::time::Duration;
 
@@ -16,27 +19,35 @@ const LEAST_IDLE_LIMIT: Duration = Duration::from_millis(750);
 
 #[derive(Default)]
 pub(super) struct Meter {
-    pub time: Duration,
+    cpu_time: Duration,
+    age: Duration,
     peak_memory: usize,
     idle: Duration,
 }
 
 impl Meter {
-    /// Takes in a sample, which stands for the `interval` since the one before.
-    pub fn record(&mut self, usage: Usage, interval: Duration) {
+    /// Takes in a sample, which stands for the `interval` since the one before. `age` is the
+    /// wall-clock time since the program was started.
+    pub fn record(&mut self, usage: Usage, interval: Duration, age: Duration) {
         if !usage.is_runnable {
-            self.idle += interval.saturating_sub(usage.time.saturating_sub(self.time));
+            self.idle += interval.saturating_sub(usage.time.saturating_sub(self.cpu_time));
         }
         // A sample misses a process that has ended and that nobody has waited for.
-        self.time = self.time.max(usage.time);
+        self.cpu_time = self.cpu_time.max(usage.time);
+        self.age = age;
         self.peak_memory = self.peak_memory.max(usage.memory);
+    }
+
+    /// The time that counts against the limit.
+    pub fn time(&self) -> Duration {
+        self.cpu_time.min(self.age)
     }
 
     pub fn excess(&self, limits: ResourceLimits) -> Option<Termination> {
         let idle_limit = limits.time.saturating_mul(IDLE_FACTOR).max(LEAST_IDLE_LIMIT);
         if self.peak_memory > limits.memory {
             Some(Termination::OutOfMemory)
-        } else if self.time >= limits.time || self.idle >= idle_limit {
+        } else if self.time() >= limits.time || self.idle >= idle_limit {
             Some(Termination::TimedOut)
         } else {
             None
@@ -57,7 +68,8 @@ mod tests {
         let limits = ResourceLimits { time, memory: 0, output: 0, errors };
         let mut meter = Meter::default();
         (1..10_000).find(|&count| {
-            meter.record(Usage { time: step * count, memory: 0, is_runnable }, INTERVAL);
+            let usage = Usage { time: step * count, memory: 0, is_runnable };
+            meter.record(usage, INTERVAL, INTERVAL * count);
             meter.excess(limits) == Some(Termination::TimedOut)
         })
     }
@@ -67,6 +79,11 @@ mod tests {
         assert_eq!(samples_until_time_out(INTERVAL, true), Some(20));
         assert_eq!(samples_until_time_out(INTERVAL / 20, true), Some(400));
         assert_eq!(samples_until_time_out(Duration::ZERO, true), None);
+    }
+
+    #[test]
+    fn threads_that_run_side_by_side_are_counted_once() {
+        assert_eq!(samples_until_time_out(INTERVAL * 8, true), Some(20));
     }
 
     #[test]

@@ -2,8 +2,10 @@
 //! behind.
 
 mod meter;
+mod stack;
 mod status;
 
+pub(super) use stack::enlarge_stack;
 pub(super) use status::describe;
 
 use std::io::{self, Read};
@@ -21,11 +23,12 @@ use crate::system::watchdog;
 
 /// How many bytes of standard error are kept.
 const KEPT_STDERR: usize = 64 << 10;
-/// How often a program is measured. Most runs end before the first sample.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(40);
+/// How often a program is measured. Most runs end before the first sample, which on Windows has to
+/// list every thread of the system.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
 /// The most that one interval counts for. After a longer one, rulesim was itself stopped or starved,
 /// and the program may only have been waiting for its output to be read.
-const LONGEST_INTERVAL: Duration = Duration::from_millis(100);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 /// How long the pipes may stay open once every process of the tree has been sent a kill.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 const CLOSING_TIME_IF_INTERRUPTED: Duration = Duration::from_secs(2);
@@ -63,7 +66,7 @@ pub(super) struct Finished {
     pub termination: Termination,
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
-    /// The CPU time of the program and all that it started.
+    /// The CPU time of the program and all that it started, or the wall-clock time if that is less.
     pub time: Duration,
 }
 
@@ -80,11 +83,11 @@ pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Fi
     } else {
         Stdio::piped()
     });
-    let mut tree = ProcessTree::spawn(&mut command)?;
-    tree.limit_if_orphaned(limits.time);
+    let start = Instant::now();
+    let mut tree = ProcessTree::spawn(&mut command, limits.time)?;
     let stdout = tree.root.stdout.take().expect("it was piped");
     let stderr = tree.root.stderr.take();
-    let running = Arc::new(Mutex::new(Running::new(tree, limits)));
+    let running = Arc::new(Mutex::new(Running::new(tree, limits, start)));
     let watched = Arc::clone(&running);
     let collect = || {
         let keep = |pipe| thread::Builder::new().spawn(move || drain(pipe, limits.errors));
@@ -98,7 +101,7 @@ pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Fi
         let status = wait(&running)?;
         let errors = errors?.and_then(|thread| thread.join().ok()).unwrap_or_default();
         let running = lock(&running);
-        let (termination, time) = (running.termination(status), running.meter.time);
+        let (termination, time) = (running.termination(status), running.meter.time());
         Ok(Finished { termination, output: output?, errors, time })
     };
     watchdog::watch(move || lock(&watched).enforce(), collect)
@@ -142,6 +145,7 @@ struct Running {
     tree: ProcessTree,
     limits: ResourceLimits,
     meter: Meter,
+    start: Instant,
     last_sample: Instant,
     /// How the root exited, once it has.
     status: Option<ExitStatus>,
@@ -152,9 +156,9 @@ struct Running {
 }
 
 impl Running {
-    fn new(tree: ProcessTree, limits: ResourceLimits) -> Self {
+    fn new(tree: ProcessTree, limits: ResourceLimits, start: Instant) -> Self {
         let (meter, last_sample, closing) = (Meter::default(), Instant::now(), Duration::ZERO);
-        Self { tree, limits, meter, last_sample, status: None, killed_for: None, closing }
+        Self { tree, limits, meter, start, last_sample, status: None, killed_for: None, closing }
     }
 
     /// Kills the tree if the user has interrupted, or it has passed a limit.
@@ -169,7 +173,7 @@ impl Running {
         let interval = self.last_sample.elapsed().min(LONGEST_INTERVAL);
         self.last_sample = Instant::now();
         if let Ok(None) = self.try_wait() {
-            self.meter.record(self.tree.usage(), interval);
+            self.meter.record(self.tree.usage(), interval, self.start.elapsed());
             if let Some(excess) = self.meter.excess(self.limits) {
                 self.end(excess);
             }
@@ -186,7 +190,7 @@ impl Running {
             && let Some((status, usage)) = self.tree.try_wait()?
         {
             self.tree.kill();
-            self.meter.record(usage, Duration::ZERO);
+            self.meter.record(usage, Duration::ZERO, self.start.elapsed());
             self.status = Some(status);
             if status::is_console_interrupt(status) {
                 watchdog::interrupt();

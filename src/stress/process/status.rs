@@ -55,8 +55,8 @@ fn meaning_of_fault(code: u32) -> Option<&'static str> {
         0xC000_0094 => "a division by zero",
         0xC000_0095 => "a division that overflows",
         STACK_OVERFLOW => {
-            "a stack overflow: if the recursion does end, link with `-Wl,--stack,536870912` \
-             for MinGW or `/STACK:536870912` for MSVC"
+            "a stack overflow: if the recursion does end, link with `-Wl,--stack,268435456` \
+             for MinGW or `/STACK:268435456` for MSVC"
         }
         0xC000_0135 => "a DLL that it needs is not on the PATH",
         0xC000_0374 => "a corrupted heap: a write out of bounds, or a double free",

@@ -35,22 +35,17 @@ pub(crate) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Should rulesim be killed or stopped, Linux kills the root once it has surely used up `time`.
+    /// No other system can set a limit on another process.
+    pub fn spawn(command: &mut Command, time: Duration) -> io::Result<Self> {
         static INHERITED_LIMITS: Once = Once::new();
         INHERITED_LIMITS.call_once(set_inherited_limits);
-        Ok(Self { root: command.process_group(0).spawn()? })
-    }
-
-    /// Has the kernel kill the root some time after it has used this much CPU time, in case rulesim
-    /// is killed or stopped first. Only Linux can set a limit on another process.
-    pub fn limit_if_orphaned(&self, time: Duration) {
-        const SPARE_SECONDS: u64 = 2;
-        let seconds = Some(time.as_secs().saturating_add(SPARE_SECONDS));
-        let limit = Rlimit { current: seconds, maximum: seconds };
+        let tree = Self { root: command.process_group(0).spawn()? };
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::prlimit(Some(self.id()), Resource::Cpu, limit);
+        let _ = rustix::process::prlimit(Some(tree.id()), Resource::Cpu, limit_on_all_cores(time));
         #[cfg(not(target_os = "linux"))]
-        let _ = limit;
+        let _ = time;
+        Ok(tree)
     }
 
     pub fn usage(&self) -> Usage {
@@ -89,6 +84,17 @@ impl ProcessTree {
 
 fn duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+/// More CPU time than a process can use within `time`, however many threads it has.
+#[cfg(target_os = "linux")]
+fn limit_on_all_cores(time: Duration) -> Rlimit {
+    const SPARE_SECONDS: u64 = 2;
+    static CORES: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
+        std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
+    });
+    let seconds = Some(time.saturating_mul(*CORES).as_secs().saturating_add(SPARE_SECONDS));
+    Rlimit { current: seconds, maximum: seconds }
 }
 
 /// Gives children a large stack and no core dumps. The limits are set on rulesim itself, since

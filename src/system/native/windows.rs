@@ -48,7 +48,8 @@ pub(crate) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// A job ends with rulesim, so the system need not be told the time limit.
+    pub fn spawn(command: &mut Command, _time: Duration) -> io::Result<Self> {
         // Children are born into rulesim's own job, so none outlives it even if rulesim is killed
         // before the child has its own. They also inherit the mode that shows no error dialogs.
         static OWN_JOB: LazyLock<io::Result<Job>> = LazyLock::new(|| {
@@ -67,9 +68,6 @@ impl ProcessTree {
         succeeded(unsafe { NtResumeProcess(root.as_raw_handle()) } >= 0)?;
         Ok(Self { root, job })
     }
-
-    /// A job ends with rulesim, so it has no orphans to limit.
-    pub fn limit_if_orphaned(&self, _: Duration) {}
 
     pub fn usage(&self) -> Usage {
         let members = self.job.members();
