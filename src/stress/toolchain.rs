@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::java::Classes;
 use super::process::{self, ResourceLimits, StderrPolicy, Termination};
-use super::solution::{Solution, absolute, temporary_folder};
+use super::solution::{Launch, Solution, absolute, temporary_folder};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::system::files;
@@ -93,7 +93,9 @@ pub(crate) fn build(source: &Path) -> Result<Solution, Diagnostic> {
         _ if is_program(source) => return Ok(Solution::from_command(&path, &[])),
         _ => return Err(unknown_language(source)),
     };
-    Ok(Solution::built(program, args, folder))
+    let user_folders = Path::new(&absolute(source)).parent().map(Into::into).into_iter().collect();
+    let _built = Some(folder);
+    Ok(Solution::new(Launch { program, args, user_folders, _built, ..Launch::default() }))
 }
 
 /// Java wants a file named after its public class, whatever the user has called it.

@@ -68,6 +68,10 @@ pub(super) struct Finished {
     pub errors: Vec<u8>,
     /// The CPU time of the program and all that it started, or the wall-clock time if that is less.
     pub time: Duration,
+    /// Whether it read any of standard input. Only `Solution::run` finds this out, and the next.
+    pub read_stdin: bool,
+    /// Whether it read the input by any means: standard input, a file or an argument.
+    pub read_input: bool,
 }
 
 impl Finished {
@@ -102,7 +106,14 @@ pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Fi
         let errors = errors?.and_then(|thread| thread.join().ok()).unwrap_or_default();
         let running = lock(&running);
         let (termination, time) = (running.termination(status), running.meter.time());
-        Ok(Finished { termination, output: output?, errors, time })
+        Ok(Finished {
+            termination,
+            output: output?,
+            errors,
+            time,
+            read_stdin: false,
+            read_input: false,
+        })
     };
     watchdog::watch(move || lock(&watched).enforce(), collect)
 }
