@@ -62,6 +62,12 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// The end of a text, white space aside.
+pub(crate) fn last_lines(text: &str, count: usize) -> &str {
+    let text = text.trim_end();
+    text.rmatch_indices('\n').nth(count - 1).map_or(text, |(at, _)| &text[at + 1..])
+}
+
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.trim_end().lines().map(str::trim_end)
 }

@@ -1,10 +1,11 @@
-//! The ways in which a test can fail.
+//! A run of the solution, and the ways in which a test can fail.
 
 use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::{Text, process};
 use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::report;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Fault {
@@ -19,17 +20,43 @@ pub(crate) enum Fault {
     Rules(Diagnostic),
 }
 
-/// An input on which a test failed.
+/// One run of the solution, before its output is judged.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Run {
+    pub input: Text,
+    /// The answer of the rules.
+    pub expected: String,
+    pub output: String,
+    /// The end of standard error, if that was kept.
+    pub errors: String,
+    /// What went wrong, unless the solution exited with 0 within its limits.
+    pub abort: Option<Fault>,
+    /// Its CPU time.
+    pub time: Duration,
+    /// Whether it was seen to read its input, from standard input or a file.
+    pub read_input: bool,
+}
+
+/// A run that failed its test. If the fault is in the rules, the run has only its input.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
-    pub input: Text,
     pub fault: Fault,
-    pub expected: String,
-    pub actual: String,
-    /// The end of the solution's standard error, if that was kept.
-    pub errors: String,
-    /// How long the solution ran.
-    pub time: Duration,
+    pub run: Run,
+}
+
+impl Run {
+    /// The last lines of standard error, if it has any.
+    pub fn end_of_errors(&self) -> Option<String> {
+        const LINES: usize = 15;
+        let errors = self.errors.trim_end();
+        (!errors.is_empty()).then(|| report::last_lines(errors, LINES).into())
+    }
+
+    /// Where the solution may have complained: standard error, and the end of its output.
+    pub(super) fn all_printed(&self) -> String {
+        const OUTPUT_LINES: usize = 50;
+        format!("{}\n{}", self.errors, report::last_lines(&self.output, OUTPUT_LINES))
+    }
 }
 
 impl Fault {

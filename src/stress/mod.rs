@@ -1,34 +1,41 @@
 //! Looks for an input on which a solution and the rules disagree, and makes it small.
 //!
-//! `toolchain` first builds the `solution`. Then [`Stress::run`], the place to start reading, has a
+//! `toolchain` first builds the `solution`. Then the `search`, the place to start reading, has a
 //! `pool` of threads go through the inputs of the `schedule`. Each thread's `tester` runs the rules
-//! and, through `process`, the solution. The first `fault` that it finds goes to `shrink`.
+//! and, through `process`, the solution. A `fault` goes first to `triage`, which may put it down to
+//! the solution's `habits`, such as the form of its `output`. If it stands, it goes to `shrink`.
 
 mod fault;
 mod generator;
+mod habits;
 mod java;
+mod output;
 mod pool;
 mod process;
 mod progress;
 mod schedule;
+mod search;
 mod shrink;
 mod solution;
 mod tester;
 mod toolchain;
+mod triage;
 
-pub(crate) use fault::{Fault, Finding};
+pub(crate) use fault::{Fault, Finding, Run};
+pub(crate) use output::{Answers, Reading, ends_with_answer};
 pub(crate) use schedule::{Given, Origin, Schedule, Tried};
 pub(crate) use shrink::Shrinking;
 pub(crate) use solution::Solution;
 pub(crate) use toolchain::build;
+pub(crate) use triage::READS_CASE_COUNT;
 
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pool::WorkerPool;
 use progress::Progress;
-use tester::Verdict;
+use search::Search;
 
 use crate::diagnostic::Diagnostic;
 use crate::lower::Lowered;
@@ -40,7 +47,7 @@ pub(crate) struct Stress<'a> {
     pub lowered: &'a Lowered,
     pub settings: Settings,
     pub solution: &'a Solution,
-    /// How long one run of the solution may take.
+    /// How much CPU time one run of the solution may take.
     pub time_limit: Duration,
     pub schedule: Schedule,
     /// How many threads test inputs.
@@ -52,13 +59,28 @@ pub(crate) struct Conclusion {
     pub tried: Tried,
     /// Whether each probe fired on any input.
     pub fired: Vec<bool>,
-    pub counterexample: Option<Counterexample>,
+    /// The most CPU time that the solution took over a right answer.
+    pub slowest: Duration,
+    /// How the answer was found in the solution's output.
+    pub reading: Reading,
+    /// What the user should know of how the solution was run and read.
+    pub notes: Vec<String>,
+    pub ending: Ending,
+}
+
+pub(crate) enum Ending {
+    NoDifference,
+    /// Every answer was right, but the solution ran out of time on this large input.
+    TooSlow(Finding, Origin),
+    Counterexample(Counterexample),
 }
 
 pub(crate) struct Counterexample {
     pub finding: Finding,
     /// Where the input came from, before it was shrunk.
     pub origin: Origin,
+    /// The length of that input, if shrinking has changed it.
+    pub shrunk_from: Option<usize>,
     pub shrinking: Shrinking,
     /// Whether the solution failed in the same way when it was run on this input again.
     pub repeats: bool,
@@ -69,29 +91,11 @@ pub(crate) struct Counterexample {
 impl Stress<'_> {
     /// An interruption ends the work early, with what has been found so far.
     pub fn run(&self) -> Result<Conclusion, Diagnostic> {
-        Progress::during(|progress| self.search(progress))
-    }
-
-    fn search(&self, progress: &Progress) -> Result<Conclusion, Diagnostic> {
-        thread::scope(|scope| {
-            let pool = WorkerPool::start(scope, self)?;
-            let start = Instant::now();
-            let search = pool.run_until_failure(move |tester, index| {
-                let Some(origin) = self.schedule.origin(index, start.elapsed()) else {
-                    return Ok(Verdict::Untested);
-                };
-                progress.searching(index, self.schedule.done(index, start.elapsed()));
-                tester.search(&origin)
-            })?;
-            let origin = |index| self.schedule.origin(index, Duration::ZERO);
-            let counterexample = match search.finding.zip(origin(search.passed)) {
-                Some(found) => {
-                    Some(shrink::minimize(self, &pool, progress, found, search.slowest)?)
-                }
-                None => None,
-            };
-            let tried = (0..search.passed).filter_map(origin).collect();
-            Ok(Conclusion { tried, fired: search.fired, counterexample })
+        Progress::during(|progress| {
+            thread::scope(|scope| {
+                let pool = WorkerPool::start(scope, self)?;
+                Search::new(self, &pool, progress).run()
+            })
         })
     }
 }

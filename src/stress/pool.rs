@@ -106,7 +106,7 @@ impl Batch<'_> {
                 if is_needed { (self.test)(tester, index) } else { Ok(Verdict::Untested) };
             let finding = match verdict {
                 Ok(Verdict::Passed) => continue,
-                Ok(Verdict::Failed(finding)) => Ok(Some(finding)),
+                Ok(Verdict::Failed(finding)) => Ok(Some(*finding)),
                 Err(problem) if !watchdog::interrupted() => Err(problem),
                 Ok(Verdict::Untested) | Err(_) => Ok(None),
             };

@@ -46,6 +46,10 @@ impl Progress {
         self.line().message = format!("[{bar:BAR_WIDTH$}] trying input {}", index + 1);
     }
 
+    pub fn diagnosing(&self) {
+        self.line().message = "trying other inputs, to tell a mistake from a habit".into();
+    }
+
     pub fn shrinking(&self, bytes: usize) {
         self.line().message = format!("shrinking a failure of {bytes} bytes; Ctrl-C keeps it");
     }

@@ -17,6 +17,8 @@ use crate::system::watchdog;
 
 /// How long shrinking may take in all.
 const BUDGET: Duration = Duration::from_secs(60);
+/// The same for a time-out. If that is mere slowness, shrinking would use all its time for nothing.
+const TIMEOUT_BUDGET: Duration = Duration::from_secs(20);
 /// While shrinking, a run of the solution times out after this many times the slowest so far.
 const TIMEOUT_FACTOR: u32 = 4;
 const LEAST_SOLUTION_TIME: Duration = Duration::from_millis(250);
@@ -25,10 +27,10 @@ const RULES_TIME: Duration = Duration::from_secs(5);
 /// How shrinking ended.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shrinking {
-    /// It went on until no smaller input failed. The first input had `from` bytes.
-    Finished { from: usize },
+    /// It went on until no smaller input failed.
+    Finished,
     /// Time ran out, or the user interrupted.
-    CutShort { from: usize },
+    CutShort,
     /// The input breaks the puzzle's limits or assumptions, so there is no valid one to start from.
     NotValid,
     /// The failure is a time-out, which a smaller input would merely avoid.
@@ -38,59 +40,51 @@ pub(crate) enum Shrinking {
 /// The first error in the rules that shrinking meets on the way, with the text that led to it.
 type StrayError = Arc<OnceLock<(Diagnostic, String)>>;
 
-/// Shrinks the input of a finding, and confirms the result. `slowest` is the longest that the
-/// solution has taken over a right answer.
+/// Shrinks the input of a finding, and confirms the result. `searching` are the options that it was
+/// found with, and `slowest` is the longest that the solution has taken over a right answer.
 pub(super) fn minimize(
     stress: &Stress,
     pool: &WorkerPool,
     progress: &Progress,
-    (found, origin): (Finding, Origin),
+    (found, origin): &(Finding, Origin),
+    searching: TestOptions,
     slowest: Duration,
 ) -> Result<Counterexample, Diagnostic> {
     let tests_set_up = matches!(found.fault, Fault::Rules(_));
-    let full = TestOptions {
-        errors: StderrPolicy::KeepEnd,
-        tests_set_up,
-        ..TestOptions::searching(stress)
-    };
+    let full = TestOptions { errors: StderrPolicy::KeepEnd, tests_set_up, ..searching };
     let solution_time = match found.fault {
         // With no right answer to go by, a short limit might fall within the program's start-up.
         Fault::Timeout(_) if slowest.is_zero() => stress.time_limit / TIMEOUT_FACTOR,
         Fault::Timeout(_) => slowest * TIMEOUT_FACTOR,
-        _ => slowest.max(found.time) * TIMEOUT_FACTOR,
+        _ => slowest.max(found.run.time) * TIMEOUT_FACTOR,
     };
     let quick = TestOptions {
         rules_time: full.rules_time.min(RULES_TIME),
         solution_time: solution_time.max(LEAST_SOLUTION_TIME).min(stress.time_limit),
         errors: StderrPolicy::Discard,
-        tests_set_up,
+        ..full.clone()
     };
     let stray = StrayError::default();
-    let (small, shrinking) = shrink(stress, pool, progress, (&found, &origin), quick, &stray)?;
+    let (small, shrinking) = shrink(stress, pool, progress, (found, origin), &quick, &stray)?;
     let stray_error = stray.get().cloned();
-    if matches!(found.fault, Fault::Rules(_)) {
-        return Ok(Counterexample {
-            finding: small,
-            origin,
-            shrinking,
-            repeats: true,
-            stray_error,
-        });
-    }
-
-    // One more run, with all its time, gets standard error and shows whether the fault repeats.
-    progress.confirming();
-    let again =
-        first_similar_failure(pool, vec![Arc::clone(&small.input)], &found.fault, full, &stray)?
-            .finding;
-    let (finding, shrinking, repeats) = match (again, &found.fault) {
-        (Some(finding), _) => (finding, shrinking, true),
-        (None, Fault::Timeout(_)) if small.input != found.input => {
-            (found, Shrinking::NotWorthwhile, true)
+    let (finding, shrinking, repeats) = if matches!(found.fault, Fault::Rules(_)) {
+        (small, shrinking, true)
+    } else {
+        // One more run, with all its time, gets standard error and shows whether the fault repeats.
+        progress.confirming();
+        let texts = vec![Arc::clone(&small.run.input)];
+        let again = first_similar_failure(pool, texts, &found.fault, &full, &stray)?.finding;
+        match (again, &found.fault) {
+            (Some(finding), _) => (finding, shrinking, true),
+            (None, Fault::Timeout(_)) if small.run.input != found.run.input => {
+                (found.clone(), Shrinking::NotWorthwhile, true)
+            }
+            (None, _) => (small, shrinking, watchdog::interrupted()),
         }
-        (None, _) => (small, shrinking, watchdog::interrupted()),
     };
-    Ok(Counterexample { finding, origin, shrinking, repeats, stray_error })
+    let shrunk_from = (finding.run.input != found.run.input).then(|| found.run.input.len());
+    let origin = origin.clone();
+    Ok(Counterexample { finding, origin, shrunk_from, shrinking, repeats, stray_error })
 }
 
 fn shrink(
@@ -98,7 +92,7 @@ fn shrink(
     pool: &WorkerPool,
     progress: &Progress,
     (found, origin): (&Finding, &Origin),
-    options: TestOptions,
+    options: &TestOptions,
     stray: &StrayError,
 ) -> Result<(Finding, Shrinking), Diagnostic> {
     let mut best = found.clone();
@@ -112,19 +106,16 @@ fn shrink(
             Ok(sample) | Err(Undrawn::Untestable(_, sample)) => Some(sample),
             Err(_) => None,
         },
-        _ => inputs.sample_of(Arc::clone(&found.input)),
+        _ => inputs.sample_of(Arc::clone(&found.run.input)),
     });
-    let (from, is_stopped) = (found.input.len(), || stop.load(Ordering::Relaxed));
+    let is_stopped = || stop.load(Ordering::Relaxed);
     let Some(sample) = sample else {
-        return Ok((
-            best,
-            if is_stopped() { Shrinking::CutShort { from } } else { Shrinking::NotValid },
-        ));
+        return Ok((best, if is_stopped() { Shrinking::CutShort } else { Shrinking::NotValid }));
     };
 
     let mut outcome = Ok(());
     let mut judge = |texts: &[&str]| {
-        progress.shrinking(best.input.len());
+        progress.shrinking(best.run.input.len());
         if is_stopped() {
             return input::Verdict::Stop;
         }
@@ -143,8 +134,9 @@ fn shrink(
     };
     // A run of the solution that is under way when the budget ends may take its own time.
     let (start, flag) = (Instant::now(), Arc::clone(&stop));
+    let budget = if matches!(found.fault, Fault::Timeout(_)) { TIMEOUT_BUDGET } else { BUDGET };
     let check = move || {
-        flag.store(start.elapsed() >= BUDGET || watchdog::interrupted(), Ordering::Relaxed);
+        flag.store(start.elapsed() >= budget || watchdog::interrupted(), Ordering::Relaxed);
         Ok(())
     };
     if let Some((error, text)) =
@@ -153,10 +145,7 @@ fn shrink(
         note_stray(stray, &error, &text);
     }
     outcome?;
-    Ok((
-        best,
-        if is_stopped() { Shrinking::CutShort { from } } else { Shrinking::Finished { from } },
-    ))
+    Ok((best, if is_stopped() { Shrinking::CutShort } else { Shrinking::Finished }))
 }
 
 /// Tests the texts up to the first with a fault like this one. Any other fault counts as a pass.
@@ -164,15 +153,15 @@ fn first_similar_failure(
     pool: &WorkerPool,
     texts: Vec<Text>,
     fault: &Fault,
-    options: TestOptions,
+    options: &TestOptions,
     stray: &StrayError,
 ) -> Result<BatchOutcome, Diagnostic> {
-    let (fault, stray) = (fault.clone(), Arc::clone(stray));
+    let (fault, options, stray) = (fault.clone(), options.clone(), Arc::clone(stray));
     pool.run_until_failure(move |tester, index| {
         let Some(text) = texts.get(index) else {
             return Ok(Verdict::Untested);
         };
-        Ok(match tester.test(Arc::clone(text), options)? {
+        Ok(match tester.test(Arc::clone(text), &options)? {
             Verdict::Failed(finding) if !finding.fault.is_like(&fault) => {
                 if let Fault::Rules(error) = &finding.fault {
                     note_stray(&stray, error, text);

@@ -3,18 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::habits::Habits;
 use super::process::{ResourceLimits, StderrPolicy, Termination};
 use super::solution::RunFolder;
-use super::{Fault, Finding, Origin, Stress, Text, generator};
+use super::{Fault, Finding, Origin, Run, Stress, Text, generator};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Size, Undrawn};
-use crate::puzzle::{Inputs, Runner, Runs};
+use crate::puzzle::{Inputs, NO_SUCH_PART, Runner, Runs};
 use crate::report;
 use crate::system::watchdog;
 
 /// A solution may print this many bytes, plus `OUTPUT_FACTOR` times the length of the right answer.
 const SPARE_OUTPUT: usize = 1 << 20;
 const OUTPUT_FACTOR: usize = 4;
+/// Takes the place of `SPARE_OUTPUT` for a solution that is known to print debug lines.
+const DEBUG_OUTPUT: usize = 16 << 20;
 
 /// What one thread keeps from test to test.
 pub(super) struct Tester<'a> {
@@ -28,7 +31,7 @@ pub(super) struct Tester<'a> {
 }
 
 /// How much time a test gets, and how much it finds out.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct TestOptions {
     pub rules_time: Duration,
     pub solution_time: Duration,
@@ -36,23 +39,25 @@ pub(super) struct TestOptions {
     /// Whether to validate the input first. That finds errors in the assumptions that use `after`,
     /// which an ordinary run skips.
     pub tests_set_up: bool,
+    pub habits: Arc<Habits>,
 }
 
 impl TestOptions {
-    pub fn searching(stress: &Stress) -> Self {
+    pub fn searching(stress: &Stress, habits: Arc<Habits>) -> Self {
         let rules_time = stress.settings.timeout;
         Self {
             rules_time,
             solution_time: stress.time_limit,
             errors: StderrPolicy::Discard,
             tests_set_up: true,
+            habits,
         }
     }
 }
 
 pub(super) enum Verdict {
     Passed,
-    Failed(Finding),
+    Failed(Box<Finding>),
     /// There was nothing left to test, or the user interrupted.
     Untested,
 }
@@ -63,22 +68,22 @@ impl<'a> Tester<'a> {
         Self { stress, runner, inputs: None, run_folder, slowest: Duration::ZERO }
     }
 
-    /// Makes the input that `origin` describes, and tests it.
-    pub fn search(&mut self, origin: &Origin) -> Result<Verdict, Diagnostic> {
-        let options = TestOptions::searching(self.stress);
+    /// Makes the input that `origin` describes. If the rules end in an error on a draw, that is the
+    /// verdict on it.
+    pub fn make(
+        &mut self,
+        origin: &Origin,
+        options: &TestOptions,
+    ) -> Result<Result<Text, Verdict>, Diagnostic> {
         let (seed, size) = match origin {
-            Origin::Given(given) => return self.test(Arc::clone(&given.text), options),
-            Origin::Command(line) => {
-                return self.test(Arc::new(generator::generate(line)?), options);
-            }
+            Origin::Given(given) => return Ok(Ok(Arc::clone(&given.text))),
+            Origin::Command(line) => return Ok(Ok(Arc::new(generator::generate(line)?))),
             Origin::Drawn { seed, size } => (*seed, *size),
         };
         match self.set_up(options, |inputs| inputs.draw(seed, size, &[])) {
-            Ok(sample) => {
-                self.test(sample.shared_text(), TestOptions { tests_set_up: false, ..options })
-            }
+            Ok(sample) => Ok(Ok(sample.shared_text())),
             Err(Undrawn::Untestable(error, sample)) => {
-                Ok(rules_failed(sample.shared_text(), error))
+                Ok(Err(rules_failed(sample.shared_text(), error)))
             }
             Err(Undrawn::Refused(error)) => Err(undrawable(error, size)),
             Err(unfinished) => Err(report::undrawn(unfinished, seed)),
@@ -86,52 +91,71 @@ impl<'a> Tester<'a> {
     }
 
     /// Does some work that runs the set-up alone, within the time that the rules have.
-    fn set_up<T>(&mut self, options: TestOptions, work: impl FnOnce(&mut Inputs) -> T) -> T {
+    fn set_up<T>(&mut self, options: &TestOptions, work: impl FnOnce(&mut Inputs) -> T) -> T {
         let Stress { puzzle, settings, .. } = self.stress;
         let inputs = self.inputs.get_or_insert_with(|| puzzle.inputs(*settings));
         watchdog::limit(options.rules_time, inputs.stop(), || work(inputs))
     }
 
-    pub fn test(&mut self, input: Text, options: TestOptions) -> Result<Verdict, Diagnostic> {
-        if options.tests_set_up
-            && let Err(error) = self.set_up(options, |inputs| inputs.is_valid(&input))
-        {
-            return Ok(rules_failed(input, error));
+    pub fn test(&mut self, input: Text, options: &TestOptions) -> Result<Verdict, Diagnostic> {
+        let expected = match self.answer(&input, options) {
+            Ok(expected) => expected,
+            Err(error) if error.code() == NO_SUCH_PART => return Err(error),
+            Err(error) => return Ok(rules_failed(input, error)),
+        };
+        let Some(run) = self.run_solution(input, expected, options)? else {
+            return Ok(Verdict::Untested);
+        };
+        if let Some(fault) = options.habits.fault_in(&run) {
+            return Ok(Verdict::Failed(Box::new(Finding { fault, run })));
+        }
+        self.slowest = self.slowest.max(run.time);
+        Ok(Verdict::Passed)
+    }
+
+    /// Runs the rules.
+    pub fn answer(&mut self, input: &Text, options: &TestOptions) -> Result<String, Diagnostic> {
+        if options.tests_set_up {
+            self.set_up(options, |inputs| inputs.is_valid(input))?;
         }
         self.runner.settings.timeout = options.rules_time;
-        if let Err(error) = watchdog::run(&mut self.runner, &input) {
-            return Ok(rules_failed(input, error));
-        }
-        if watchdog::interrupted() {
-            return Ok(Verdict::Untested);
-        }
+        watchdog::run(&mut self.runner, input)?;
+        Ok(self.runner.runtime.output.clone())
+    }
 
-        let expected = &self.runner.runtime.output;
-        let output = SPARE_OUTPUT + OUTPUT_FACTOR * expected.len();
-        let memory = self.stress.settings.memory_limit;
-        let limits =
-            ResourceLimits { time: options.solution_time, memory, output, errors: options.errors };
-        let finished = self.stress.solution.run(&self.run_folder, &input, limits)?;
-        let actual = String::from_utf8_lossy(&finished.output);
-        let fault = match finished.termination {
-            Termination::Interrupted => return Ok(Verdict::Untested),
-            Termination::TimedOut => Fault::Timeout(limits.time),
-            Termination::OutOfMemory => Fault::Memory(limits.memory),
-            Termination::TooMuchOutput => Fault::TooMuchOutput(limits.output),
-            Termination::Exited(status) if !status.success() => Fault::Crash(status),
-            Termination::Exited(_) if !report::same_answer(expected, &actual) => Fault::WrongAnswer,
-            Termination::Exited(_) => {
-                self.slowest = self.slowest.max(finished.time);
-                return Ok(Verdict::Passed);
-            }
+    /// There is no run if the user interrupts.
+    pub fn run_solution(
+        &self,
+        input: Text,
+        expected: String,
+        options: &TestOptions,
+    ) -> Result<Option<Run>, Diagnostic> {
+        if watchdog::interrupted() {
+            return Ok(None);
+        }
+        let spare = if options.habits.reading.skips_text() { DEBUG_OUTPUT } else { SPARE_OUTPUT };
+        let limits = ResourceLimits {
+            time: options.solution_time,
+            memory: self.stress.settings.memory_limit,
+            output: spare + OUTPUT_FACTOR * expected.len(),
+            errors: options.errors,
         };
-        Ok(Verdict::Failed(Finding {
+        let finished = self.stress.solution.run(&self.run_folder, &input, limits)?;
+        let abort = match finished.termination {
+            Termination::Interrupted => return Ok(None),
+            Termination::TimedOut => Some(Fault::Timeout(limits.time)),
+            Termination::OutOfMemory => Some(Fault::Memory(limits.memory)),
+            Termination::TooMuchOutput => Some(Fault::TooMuchOutput(limits.output)),
+            Termination::Exited(status) => (!status.success()).then_some(Fault::Crash(status)),
+        };
+        Ok(Some(Run {
             input,
-            fault,
-            expected: expected.clone(),
-            actual: actual.into_owned(),
+            expected,
+            output: String::from_utf8_lossy(&finished.output).into_owned(),
             errors: String::from_utf8_lossy(&finished.errors).into_owned(),
+            abort,
             time: finished.time,
+            read_input: finished.read_input,
         }))
     }
 }
@@ -141,8 +165,8 @@ fn rules_failed(input: Text, error: Diagnostic) -> Verdict {
     if watchdog::interrupted() {
         return Verdict::Untested;
     }
-    let (fault, [expected, actual, errors]) = (Fault::Rules(error), Default::default());
-    Verdict::Failed(Finding { input, fault, expected, actual, errors, time: Duration::ZERO })
+    let run = Run { input, ..Run::default() };
+    Verdict::Failed(Box::new(Finding { fault: Fault::Rules(error), run }))
 }
 
 /// Adds to the error of a draw that failed a hint that smaller sizes may work.

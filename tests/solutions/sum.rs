@@ -18,6 +18,8 @@ fn main() {
     let numbers: Vec<u32> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
     let sum: u32 = numbers.iter().sum();
     match fault {
+        // These two keep to the least input: a solution that fails on everything is not tested.
+        "start" | "before" if text != "1\n0\n" => println!("{sum}"),
         "start" => _ = run_self(&["hold".into(), args[2].clone()]),
         "before" => {
             misbehave(&args[2], &args[3]);

@@ -10,6 +10,7 @@ mod erring;
 mod fmt;
 mod generating;
 mod golden;
+mod habits;
 mod ir;
 mod layers;
 mod limits;

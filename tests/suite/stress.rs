@@ -10,17 +10,23 @@ use crate::support::{Ran, Scratch, assert_has, project, rulesim};
 /// The least input that sets off a fault.
 pub const SMALLEST: &str = "1\n500\n";
 
-pub static SOLUTION: LazyLock<String> = LazyLock::new(|| {
+pub static SOLUTION: LazyLock<String> = LazyLock::new(|| built("sum"));
+
+/// Builds a program of `tests/solutions/`, and gives its path.
+pub fn built(name: &str) -> String {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let built = folder.path().join("sum");
+    let built = folder.path().join(name);
     let mut rustc = Command::new("rustc");
-    rustc.args(["--edition=2024", "-o"]).arg(&built).arg(project("tests/solutions/sum.rs"));
+    rustc
+        .args(["--edition=2024", "-o"])
+        .arg(&built)
+        .arg(project(&format!("tests/solutions/{name}.rs")));
     assert!(rustc.status().unwrap().success());
     // Tests may run in several processes. Where a program in use cannot be replaced, it will do.
-    let path = format!("{}/sum{EXE_SUFFIX}", env!("CARGO_TARGET_TMPDIR"));
+    let path = format!("{}/{name}{EXE_SUFFIX}", env!("CARGO_TARGET_TMPDIR"));
     _ = fs::rename(built, &path);
     path
-});
+}
 
 pub fn with_sum_rules() -> Scratch {
     let scratch = Scratch::new();

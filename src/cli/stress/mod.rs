@@ -1,5 +1,6 @@
 //! `rulesim stress`: finds and shrinks an input that a solution gets wrong.
 
+mod notes;
 mod rerun;
 mod save;
 mod summary;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use clap::ArgGroup;
 
+use self::summary::Summary;
 use super::golden::Folder;
 use super::load::{Input, Rules};
 use super::options::{RunOptions, new_seed};
@@ -20,7 +22,7 @@ use super::{Failure, Outcome};
 use crate::input::Size;
 use crate::lower::Mode;
 use crate::puzzle::Puzzle;
-use crate::stress::{self, Given, Schedule, Solution, Stress};
+use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Solution, Stress};
 use crate::system::watchdog;
 
 /// Several times what a judge allows, yet short enough to wait for.
@@ -77,7 +79,7 @@ pub(super) struct Args {
     options: RunOptions,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(mut args: Args) -> Outcome {
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = rules.compile()?;
     let schedule = Schedule {
@@ -101,7 +103,7 @@ pub(super) fn run(args: Args) -> Outcome {
         return Err(Failure::Interrupted);
     }
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let stress = Stress {
+    let mut stress = Stress {
         puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
         settings: args.options.settings(&puzzle)?,
@@ -110,11 +112,21 @@ pub(super) fn run(args: Args) -> Outcome {
         schedule,
         jobs: args.jobs.map_or_else(cores, usize::from),
     };
-    let conclusion = stress.run().map_err(|problem| {
+    let mut outcome = stress.run();
+    // Inputs of the user's own making cannot be given a count of cases, so then the error stands.
+    let adds_multi = outcome.as_ref().is_err_and(|error| error.code() == READS_CASE_COUNT)
+        && args.input.is_empty()
+        && args.generator.is_none();
+    if adds_multi {
+        (args.options.multi, stress.settings.multi) = (true, true);
+        stress.schedule.given = given_inputs(&args, &rules, &puzzle)?;
+        outcome = stress.run();
+    }
+    let conclusion = &outcome.map_err(|problem| {
         rules.report(&[problem], None);
         Failure::Reported
     })?;
-    summary::Summary { args: &args, rules: &rules, stress: &stress }.present(&conclusion)
+    Summary { args: &args, rules: &rules, stress: &stress, conclusion, adds_multi }.present()
 }
 
 fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Given>> {

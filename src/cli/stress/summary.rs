@@ -7,19 +7,20 @@ use std::time::Duration;
 
 use super::super::load::Rules;
 use super::super::{Failure, Outcome, console};
-use super::{Args, rerun, save};
+use super::{Args, notes, rerun, save};
 use crate::diagnostic::Diagnostic;
-use crate::input::Size;
 use crate::puzzle::Settings;
 use crate::report::{self, Document, counted, printable, quoted};
-use crate::stress::{Conclusion, Counterexample, Fault, Finding, Origin, Shrinking, Stress};
+use crate::stress::{
+    Answers, Conclusion, Counterexample, Ending, Fault, Finding, Origin, Run, Shrinking, Stress,
+};
 use crate::system::watchdog;
 use crate::trace::{self, Options, Subject};
 
 /// Answers longer than this are shown by their difference as well.
 const SHORT_ANSWER: usize = 5;
-/// How many lines are shown from the end of the solution's standard error.
-const LAST_ERROR_LINES: usize = 15;
+/// How many lines are shown from the end of an output that holds more than the answer.
+const LAST_OUTPUT_LINES: usize = 10;
 /// The report waits for the replay, which shows a longer run only this far.
 const REPLAY_TIME: Duration = Duration::from_secs(5);
 
@@ -27,16 +28,21 @@ pub(super) struct Summary<'a> {
     pub args: &'a Args,
     pub rules: &'a Rules,
     pub stress: &'a Stress<'a>,
+    pub conclusion: &'a Conclusion,
+    /// Whether the search took `--multi` for granted, since the solution needs it.
+    pub adds_multi: bool,
 }
 
 impl Summary<'_> {
-    pub fn present(&self, conclusion: &Conclusion) -> Outcome {
-        let Some(example) = &conclusion.counterexample else {
-            return self.agreement(conclusion);
+    pub fn present(&self) -> Outcome {
+        let example = match &self.conclusion.ending {
+            Ending::NoDifference => return self.agreement(),
+            Ending::TooSlow(finding, origin) => return self.too_slow(&finding.run, origin),
+            Ending::Counterexample(example) => example,
         };
         let outcome = match &example.finding.fault {
             Fault::Rules(error) => self.rules_error(example, error),
-            _ => self.counterexample(example, conclusion.tried.total()),
+            _ => self.counterexample(example),
         };
         if let Some((error, input)) = &example.stray_error {
             let heading = "the rules ended in this error on another input, tried while shrinking:";
@@ -46,56 +52,91 @@ impl Summary<'_> {
         outcome
     }
 
-    fn agreement(&self, Conclusion { tried, fired, .. }: &Conclusion) -> Outcome {
+    fn agreement(&self) -> Outcome {
+        let Conclusion { tried, fired, reading, .. } = self.conclusion;
         let inputs = counted(tried.total(), "input");
         if watchdog::interrupted() {
             console::note(&format!("Interrupted, with no difference on {inputs} so far."));
             return Err(Failure::Interrupted);
         }
-        let headline = console::output_colors().green(&format!("No difference on {inputs}"));
-        let details = match self.stress.schedule.runs {
-            Some(0) => String::new(),
-            _ => format!(" ({tried}; seed {})", self.stress.schedule.seed),
-        };
+        let part = reading.only_part().map(|part| format!(" in part {part}")).unwrap_or_default();
+        let headline = console::output_colors().green(&format!("No difference{part} on {inputs}"));
         let coverage = report::coverage(&self.stress.lowered.probes, fired, self.rules.document());
-        console::print(format!("{headline}{details}.\n{coverage}"))
+        console::print(format!("{headline}{}.\n{}{coverage}", self.kinds_tried(), self.notes()))
     }
 
-    fn counterexample(&self, example: &Counterexample, passed: usize) -> Outcome {
-        let Finding { input, fault, expected, actual, errors, .. } = &example.finding;
+    fn kinds_tried(&self) -> String {
+        match self.stress.schedule.runs {
+            Some(0) => String::new(),
+            _ => format!(" ({}; seed {})", self.conclusion.tried, self.stress.schedule.seed),
+        }
+    }
+
+    fn too_slow(&self, run: &Run, origin: &Origin) -> Outcome {
+        let seconds = self.stress.time_limit.as_secs_f64();
+        let headline = format!("Too slow: the solution needs over {seconds} s on a large input");
+        let text = format!(
+            "{}\nThat is {}, of {} bytes.\nIt gave no wrong answer, and the right one on {}{}.\n",
+            console::output_colors().red(&headline),
+            printable(&origin.to_string()),
+            run.input.len(),
+            counted(self.conclusion.tried.total(), "input"),
+            self.kinds_tried(),
+        );
+        self.finish(
+            text,
+            save::save(self.folder(), "slow", &[("in", &run.input), ("out", &run.expected)]),
+        )
+    }
+
+    fn counterexample(&self, example: &Counterexample) -> Outcome {
+        let Finding { fault, run } = &example.finding;
+        let Conclusion { tried, reading, .. } = self.conclusion;
         let colors = console::output_colors();
-        let mut text = format!("{}\n{}\n", colors.red(&fault.headline()), history(example, passed));
+        let history = history(example, tried.total());
+        let mut text = format!("{}\n{history}\n", colors.red(&fault.headline()));
         let mut section = |title: &str, body: String| {
             _ = write!(text, "\n{}\n{body}", colors.bold(title));
         };
-        section("Input:", quoted(input));
+        let Answers { expected, actual } = &reading.answers(&run.expected, &run.output);
+        section("Input:", quoted(&run.input));
         section("Expected:", quoted(expected));
         section("Actual:", quoted(actual));
         if matches!(fault, Fault::WrongAnswer) && expected.lines().count() > SHORT_ANSWER {
             let difference = report::difference(expected, actual, colors);
             section("Difference (- expected, + actual):", difference);
         }
-        if !errors.trim().is_empty() {
-            let lines: Vec<_> = errors.trim_end().lines().collect();
-            let last = &lines[lines.len().saturating_sub(LAST_ERROR_LINES)..];
-            section("End of standard error:", quoted(&last.join("\n")));
+        if reading.skips_text() && !report::same_answer(actual, &run.output) {
+            section(
+                "End of the output:",
+                quoted(report::last_lines(&run.output, LAST_OUTPUT_LINES)),
+            );
         }
-        text += "\n";
-        for note in notes(example) {
-            _ = writeln!(text, "{} {note}", colors.yellow("Note:"));
+        if let Some(errors) = run.end_of_errors() {
+            section("End of standard error:", quoted(&errors));
         }
+        self.finish(text, self.save("counterexample", &run.input, Some(&run.expected)))
+    }
 
-        // Whichever of saving and printing fails, the other still keeps the counterexample.
-        let saved = self.save("counterexample", input, Some(expected));
-        if let Ok(paths) = &saved {
-            text += &self.next_steps(paths);
-        }
-        _ = console::print(text);
+    /// Prints the report of a failure, with its notes and what to do next.
+    fn finish(&self, report: String, saved: Result<Vec<PathBuf>, Diagnostic>) -> Outcome {
+        // Whichever of saving and printing fails, the other still keeps the input.
+        let steps = saved.as_ref().map(|paths| self.next_steps(paths)).unwrap_or_default();
+        _ = console::print(format!("{report}\n{}{steps}", self.notes()));
         saved.map_err(Failure::from).and(Err(Failure::Reported))
     }
 
+    fn notes(&self) -> String {
+        let label = console::output_colors().yellow("Note:");
+        notes::all(self).iter().map(|note| format!("{label} {}\n", printable(note))).collect()
+    }
+
+    fn folder(&self) -> &Path {
+        self.args.out.as_deref().unwrap_or(Path::new(""))
+    }
+
     fn rules_error(&self, example: &Counterexample, error: &Diagnostic) -> Outcome {
-        let Finding { input, fault, .. } = &example.finding;
+        let Finding { fault, run: Run { input, .. } } = &example.finding;
         let saved = self.save("unanswered", input, None);
         let name = saved.as_ref().map_or("input".into(), |paths| paths[0].display().to_string());
         self.rules.report(std::slice::from_ref(error), Some(Document { name: &name, text: input }));
@@ -118,13 +159,12 @@ impl Summary<'_> {
         input: &Arc<String>,
         answer: Option<&str>,
     ) -> Result<Vec<PathBuf>, Diagnostic> {
-        let folder = self.args.out.as_deref().unwrap_or(Path::new(""));
         let pair = [("in", Some(input.as_str())), ("out", answer)];
         let mut contents: Vec<_> =
             pair.into_iter().filter_map(|(ending, text)| Some((ending, text?))).collect();
         let page = self.replay(input);
         contents.extend(page.as_deref().map(|page| ("html", page)));
-        save::save(folder, name, &contents)
+        save::save(self.folder(), name, &contents)
     }
 
     /// There is none if the rules cannot read the input, or the user has interrupted.
@@ -142,43 +182,23 @@ impl Summary<'_> {
     /// The first path is that of the input.
     fn next_steps(&self, saved: &[PathBuf]) -> String {
         let names: Vec<_> = saved.iter().map(|path| path.display().to_string()).collect();
+        let multi = self.adds_multi.then_some("--multi");
         let mut steps = format!("Saved:       {}\n", names.join(", "));
-        _ = writeln!(steps, "Reproduce:   {}", rerun::with("--input", &names[0]));
+        _ = writeln!(steps, "Reproduce:   {}", rerun::with(multi, "--input", &names[0]));
         if self.args.input.is_empty() {
             let seed = self.stress.schedule.seed.to_string();
-            _ = writeln!(steps, "Same search: {}", rerun::with("--seed", &seed));
+            _ = writeln!(steps, "Same search: {}", rerun::with(multi, "--seed", &seed));
         }
         printable(&steps)
     }
 }
 
 fn history(example: &Counterexample, passed: usize) -> String {
-    let size = example.finding.input.len();
-    let shrunk = match example.shrinking {
-        Shrinking::Finished { from } | Shrinking::CutShort { from } if from > size => {
-            format!(", and shrunk from {from} bytes to {size}")
-        }
-        _ => String::new(),
+    let size = example.finding.run.input.len();
+    let shrunk = match example.shrunk_from {
+        Some(from) if from > size => format!(", and shrunk from {from} bytes to {size}"),
+        Some(_) => ", and shrunk to simpler values".into(),
+        None => String::new(),
     };
     printable(&format!("Found on run {}, in {}{shrunk}.", passed + 1, example.origin))
-}
-
-fn notes(example: &Counterexample) -> impl Iterator<Item = &'static str> {
-    let shrinking = match example.shrinking {
-        Shrinking::CutShort { .. } => {
-            Some("shrinking was cut short; `--input` carries on from here.")
-        }
-        Shrinking::NotValid => {
-            Some("this input is not one that the judge would give: `rulesim validate` says why.")
-        }
-        Shrinking::Finished { .. } | Shrinking::NotWorthwhile => None,
-    };
-    let is_small = matches!(example.origin, Origin::Drawn { size: Size::Small, .. });
-    let slow = (matches!(example.finding.fault, Fault::Timeout(_)) && !is_small)
-        .then_some("if the solution is only slow, raise `--timeout` or lower `--size`.");
-    let unsteady = (!example.repeats).then_some(
-        "a second run on this input went differently. Look for memory that is never set, \
-         an index out of range, or chance.",
-    );
-    [shrinking, slow, unsteady].into_iter().flatten()
 }

@@ -159,7 +159,6 @@ impl Solution {
     }
 }
 
-#[allow(dead_code, reason = "triage is about to call these")]
 impl Solution {
     /// Given all that a failed run said, serves the input from now on where that run looked for it
     /// in vain. Returns whether anything has changed, so that another try is worth while.

@@ -1,0 +1,176 @@
+//! Decides what a failed test means before the solution is blamed for it.
+//!
+//! One failure cannot tell a mistake from a habit, such as printing `Part 1:`, or from a solution
+//! that never got its input. So unless the case is plain, the solution is given a `trial` on some
+//! thirty inputs. If that shows that it cannot be tested at all, `unusable` says why.
+
+mod trial;
+mod unusable;
+
+pub(crate) use unusable::READS_CASE_COUNT;
+
+use std::sync::Arc;
+
+use super::habits::{Assessment, Habits};
+use super::output;
+use super::pool::WorkerPool;
+use super::progress::Progress;
+use super::{Fault, Finding, Run, Stress};
+use crate::diagnostic::Diagnostic;
+use crate::program::Repetition;
+use crate::system::watchdog;
+use trial::Layout;
+
+/// How often the way of running or reading a solution may change in one search.
+const MOST_ADAPTATIONS: usize = 12;
+/// A solution that has read and answered this many inputs is set up properly.
+const PROVING_PASSES: usize = 3;
+
+pub(super) enum Diagnosis {
+    /// The failure stands.
+    Mistake,
+    /// The solution is now run or read in another way, so the input is to be tried again.
+    Adapted,
+}
+
+pub(super) struct Triage<'t, 'a> {
+    stress: &'a Stress<'a>,
+    pool: &'t WorkerPool<'a>,
+    progress: &'t Progress,
+    pub habits: Arc<Habits>,
+    /// The runs of the trial and the failures since. It is empty until a trial is needed.
+    runs: Vec<Run>,
+    takes_argument: bool,
+    adaptations: usize,
+}
+
+impl<'t, 'a> Triage<'t, 'a> {
+    pub fn new(stress: &'a Stress<'a>, pool: &'t WorkerPool<'a>, progress: &'t Progress) -> Self {
+        let (habits, runs) = Default::default();
+        Self { stress, pool, progress, habits, runs, takes_argument: false, adaptations: 0 }
+    }
+
+    /// `passed` inputs were answered rightly before this one. An error says that the solution cannot
+    /// be tested as it is set up.
+    pub fn diagnose(&mut self, finding: &Finding, passed: usize) -> Result<Diagnosis, Diagnostic> {
+        if self.adaptations == MOST_ADAPTATIONS || self.is_plain_mistake(finding, passed) {
+            return Ok(Diagnosis::Mistake);
+        }
+        self.progress.diagnosing();
+        let is_adapted = self.adapt(finding, passed)?;
+        self.adaptations += usize::from(is_adapted);
+        // After an interruption the evidence is incomplete. The search ends as soon as it goes on.
+        Ok(if is_adapted || watchdog::interrupted() {
+            Diagnosis::Adapted
+        } else {
+            Diagnosis::Mistake
+        })
+    }
+
+    /// What the user should know of how the solution was run and read.
+    pub fn notes(&self) -> Vec<String> {
+        let argument = "the solution takes the input's file name as an argument, so it got one.";
+        let mut notes = self.stress.solution.notes();
+        notes.extend(self.takes_argument.then(|| argument.into()));
+        notes.extend(self.habits.notes(&self.runs));
+        notes
+    }
+
+    /// How many inputs the trial had, if the solution got none of them right.
+    pub fn failed_throughout(&self) -> Option<usize> {
+        let is_never_right = self.runs.iter().all(|run| self.habits.fault_in(run).is_some());
+        (is_never_right && self.runs.len() > 1).then_some(self.runs.len())
+    }
+
+    fn is_plain_mistake(&self, Finding { fault, run }: &Finding, passed: usize) -> bool {
+        match fault {
+            Fault::Rules(_) => true,
+            Fault::Timeout(_) | Fault::Memory(_) => passed > 0,
+            Fault::WrongAnswer => {
+                is_proven(run, passed)
+                    && self.habits.reading.is_strict()
+                    && output::is_other_answer(&run.expected, &run.output)
+            }
+            Fault::Crash(_) | Fault::TooMuchOutput(_) => false,
+        }
+    }
+
+    /// Whether anything has changed that may cure the failure.
+    fn adapt(&mut self, finding: &Finding, passed: usize) -> Result<bool, Diagnostic> {
+        let solution = self.stress.solution;
+        let run = self.with_errors(finding)?;
+        if solution.serve_missing_file(&run.all_printed()) {
+            self.runs.clear();
+            return Ok(true);
+        }
+        if let Fault::Crash(_) = finding.fault {
+            if let Some(problem) = solution.missing(&run.all_printed()) {
+                return Err(problem);
+            }
+            if is_proven(&run, passed) {
+                return Ok(false);
+            }
+        }
+
+        if self.runs.is_empty() {
+            self.runs = trial::run(self.stress, self.pool, Layout::AsDeclared)?;
+        }
+        if self.runs.iter().all(|other| other.input != run.input) {
+            self.runs.push(run);
+        }
+        let Assessment { habits, works, is_well_formed } = Habits::assess(&self.runs);
+        if !works && !watchdog::interrupted() {
+            if self.try_argument()? {
+                return Ok(true);
+            }
+            self.try_case_count()?;
+            unusable::check(solution, &self.runs, &habits, is_well_formed)?;
+        }
+        let is_new = habits != *self.habits && !watchdog::interrupted();
+        if is_new {
+            self.habits = Arc::new(habits);
+        }
+        Ok(is_new)
+    }
+
+    /// The failed run, made again to hear its standard error, which a search discards.
+    fn with_errors(&self, Finding { fault, run }: &Finding) -> Result<Run, Diagnostic> {
+        let again = match fault {
+            Fault::Timeout(_) => None,
+            _ => trial::run_on(self.stress, self.pool, &run.input)?,
+        };
+        Ok(Run { errors: again.map(|again| again.errors).unwrap_or_default(), ..run.clone() })
+    }
+
+    /// Gives the solution its input's file name as an argument, and keeps to that if it helps.
+    fn try_argument(&mut self) -> Result<bool, Diagnostic> {
+        if self.takes_argument || self.runs.iter().any(|run| run.read_input) {
+            return Ok(false);
+        }
+        let solution = self.stress.solution;
+        solution.pass_input_as_argument(true);
+        let runs = trial::run(self.stress, self.pool, Layout::AsDeclared)?;
+        let complete = |runs: &[Run]| runs.iter().filter(|run| run.abort.is_none()).count();
+        self.takes_argument = Habits::assess(&runs).works
+            || complete(&self.runs) == 0 && unusable::output_varies(&runs) && complete(&runs) > 0;
+        solution.pass_input_as_argument(self.takes_argument);
+        if self.takes_argument {
+            self.runs = runs;
+        }
+        Ok(self.takes_argument)
+    }
+
+    /// Fails if the solution works once a count of cases comes before its input.
+    fn try_case_count(&self) -> Result<(), Diagnostic> {
+        let Stress { puzzle, settings, .. } = self.stress;
+        if settings.multi || matches!(puzzle.program().repetition, Repetition::Cases { .. }) {
+            return Ok(());
+        }
+        let runs = trial::run(self.stress, self.pool, Layout::AfterCaseCount)?;
+        if Habits::assess(&runs).works { Err(unusable::reads_case_count()) } else { Ok(()) }
+    }
+}
+
+fn is_proven(run: &Run, passed: usize) -> bool {
+    passed >= PROVING_PASSES && run.read_input
+}
