@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
     fn declare_unreadable(&mut self, keyword: Option<&ast::Name>, name: Option<&'a ast::Name>) {
         self.errors.note_syntax_error();
         match (keyword.map(|word| word.text.as_str()), name) {
-            (Some("run" | "assume" | "generate" | "parts"), _) => {}
+            (Some("run" | "assume" | "usually" | "generate" | "parts"), _) => {}
             (
                 Some(
                     "rule" | "def" | "priority" | "search" | "regions" | "plan" | "let" | "var"

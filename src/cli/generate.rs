@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::load::Rules;
 use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome, console};
-use crate::input::{Limits, Setting, Size};
+use crate::input::{Domain, Limits, Setting, Size, Undrawn};
+use crate::puzzle::{Inputs, Settings};
 use crate::report;
 use crate::system::files::{self, NewFiles};
 use crate::system::watchdog;
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Hold a number of the input to a value or a range, such as N=5 or N=2..4; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<Setting>,
+    /// Also make inputs that the rules mark, with `usually`, as ones that the judge does not use
+    #[arg(long)]
+    unusual: bool,
     /// Make this many inputs, with one seed after another
     #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u32).range(1..))]
     count: Option<u32>,
@@ -44,7 +48,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = rules.compile()?;
-    let limits = args.options.settings(&puzzle)?;
+    let limits = Settings { unusual: args.unusual, ..args.options.settings(&puzzle)? };
     let mut inputs = puzzle.inputs(limits);
     let cases = inputs.cases.iter().map(|cases| cases.name.as_str());
     refuse_unknown(&args.settings, &cases.chain(puzzle.parameters()).collect::<Vec<_>>())?;
@@ -52,9 +56,22 @@ pub(super) fn run(args: Args) -> Outcome {
     let first = args.seed.unwrap_or_else(new_seed);
     let seeds = (0..args.count.unwrap_or(1)).map(|index| first.wrapping_add(index.into()));
     let mut draw = |seed| {
-        let drawn = watchdog::limit(limits.timeout, inputs.stop(), || {
-            inputs.draw(seed, args.size, &args.settings)
-        });
+        let attempt = |inputs: &mut Inputs| {
+            watchdog::limit(limits.timeout, inputs.stop(), || {
+                inputs.draw(seed, args.size, &args.settings)
+            })
+        };
+        let mut drawn = attempt(&mut inputs);
+        // To set numbers that no usual input has is to ask for an unusual one.
+        let may_ask = !args.settings.is_empty() && puzzle.has_conventions();
+        if may_ask && inputs.domain == Domain::Usual && matches!(drawn, Err(Undrawn::Refused(_))) {
+            inputs.domain = Domain::Valid;
+            drawn = attempt(&mut inputs).inspect(|_| {
+                console::note(
+                    "No usual input was found with these settings, so `--unusual` is implied.",
+                );
+            });
+        }
         drawn.map_err(|undrawn| {
             rules.report(&[report::undrawn(undrawn, seed)], None);
             Failure::Reported

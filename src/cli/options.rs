@@ -48,6 +48,7 @@ impl RunOptions {
         Ok(Settings {
             multi: self.multi,
             part: self.part,
+            unusual: false,
             timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
             memory_limit: self.max_memory.unwrap_or(DEFAULT_MEMORY),
             tier: match self.engine {

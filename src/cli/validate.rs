@@ -36,8 +36,10 @@ pub(super) fn run(args: Args) -> Outcome {
         let input = Input::open(path)?;
         let text = Arc::clone(&input.text);
         let mut breaches: Vec<_> = input.quirks.iter().map(|quirk| quirk.breach(&text)).collect();
-        breaches.extend(watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(text)));
+        let found = watchdog::limit(settings.timeout, inputs.stop(), || inputs.validate(text));
+        breaches.extend(found.breaches);
         if breaches.is_empty() {
+            rules.report(&found.unusual, Some(input.document()));
             return console::print(format!("{} is valid\n", input.name));
         }
         rules.report(&breaches, Some(input.document()));

@@ -48,9 +48,10 @@ pub(super) fn checks(rules: &str) -> bool {
 pub(super) fn validates(puzzle: &Puzzle, rules: &str, input: &str, stop: &Arc<AtomicBool>) -> bool {
     let mut inputs = puzzle.inputs(settings(Tier::Vm));
     inputs.set_up.stop = Arc::clone(stop);
-    let breaches = inputs.validate(Arc::new(input.to_owned()));
-    render(&breaches, rules, input);
-    breaches.is_empty()
+    let found = inputs.validate(Arc::new(input.to_owned()));
+    render(&found.breaches, rules, input);
+    render(&found.unusual, rules, input);
+    found.breaches.is_empty()
 }
 
 /// Whatever a run says can be shown. Gives its answer, or its error.

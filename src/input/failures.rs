@@ -1,8 +1,11 @@
 //! Counts the refused attempts at one draw, and says why it is given up.
 
+use super::conventions::UNUSUAL;
 use super::messages::BAD_SETTING;
-use crate::diagnostic::{Diagnostic, Origin};
+use crate::diagnostic::{Diagnostic, Origin, Severity};
 use crate::limits::MAX_DRAW_WORK;
+
+const GENERATE_HELP: &str = "a `generate` can build an item that chance seldom gives";
 
 pub(super) struct Failures {
     /// How many refusals there may be before the draw is given up.
@@ -50,15 +53,17 @@ impl Failures {
         if commonest.code() == BAD_SETTING {
             return commonest;
         }
-        let is_unlucky = matches!(commonest.code(), "false-assumption" | "piece-does-not-fit");
+        let wanted = if commonest.code() == UNUSUAL { "usual" } else { "valid" };
         let details = commonest.details_mut();
         let often = if times == total { "each time".into() } else { format!("{times} times") };
         details.message =
-            format!("no valid input came of {total} draws: {often}, {}", details.message);
-        details.code = "cannot-draw";
-        if is_unlucky {
-            details.help = Some("a `generate` can build an item that chance seldom gives".into());
-        }
+            format!("no {wanted} input came of {total} draws: {often}, {}", details.message);
+        details.help = match details.code {
+            "false-assumption" | "piece-does-not-fit" => Some(GENERATE_HELP.into()),
+            UNUSUAL => Some(format!("{GENERATE_HELP}, and `--unusual` draws any valid input")),
+            _ => details.help.take(),
+        };
+        (details.code, details.severity) = ("cannot-draw", Severity::Error);
         commonest
     }
 }

@@ -10,8 +10,10 @@
 //! - `transcribe` reads a text onto a tape.
 //!
 //! Above them, `trial` runs the set-up once, `sample` repeats that until it has a valid input, and
-//! `shrink` edits the tape of a failing input to make it smaller.
+//! `shrink` edits the tape of a failing input to make it smaller. Both keep to the
+//! `conventions` of the judge.
 
+mod conventions;
 mod draw;
 mod failures;
 mod messages;
@@ -27,6 +29,7 @@ mod trial;
 
 use std::sync::Arc;
 
+pub(crate) use self::conventions::UNUSUAL;
 pub(crate) use self::draw::{Setting, Size};
 pub(crate) use self::sample::{Cases, Sampler, Undrawn};
 pub(crate) use self::shrink::Verdict;

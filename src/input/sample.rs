@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Source;
-use super::draw::{CaseGenerator, FreshChoices, Random, Setting, Size};
+use super::conventions::BrokenConventions;
+use super::draw::{CaseGenerator, FreshChoices, Manner, Random, Setting, Size};
 use super::failures::Failures;
 use super::messages::BAD_SETTING;
-use super::spec::Limits;
+use super::spec::{Domain, Limits};
 use super::tape::{Cut, Tape};
 use super::trial::{SetUp, Trial, trial};
 use crate::diagnostic::{Diagnostic, Span};
@@ -38,6 +39,8 @@ pub(crate) struct Sampler<S> {
     /// Whether shrinking may edit what generators made, and not only their picks. That is sound
     /// only if assumptions say what their results must be like.
     pub may_edit_generated: bool,
+    /// The inputs that are drawn.
+    pub domain: Domain,
 }
 
 /// A valid input, with the choices that make it.
@@ -73,6 +76,13 @@ impl Sample {
     }
 }
 
+pub(crate) struct Validation {
+    /// Every breach of the layout, the limits and the assumptions.
+    pub breaches: Vec<Diagnostic>,
+    /// A warning for each convention that the input breaks.
+    pub unusual: Vec<Diagnostic>,
+}
+
 /// Why a draw gave no valid input.
 #[derive(Debug)]
 pub(crate) enum Undrawn {
@@ -85,31 +95,34 @@ pub(crate) enum Undrawn {
 }
 
 impl<S: SetUp> Sampler<S> {
-    /// Every breach of the layout, the limits and the assumptions.
-    pub fn validate(&mut self, text: Arc<String>) -> Vec<Diagnostic> {
+    pub fn validate(&mut self, text: Arc<String>) -> Validation {
         let mut source = Source::validating(text);
         let outcome = read(&mut self.set_up, &mut source, self.cases.as_ref(), self.parts.clone());
-        source.breaches(outcome)
+        let unusual = std::mem::take(&mut source.broken_conventions).into_warnings();
+        Validation { breaches: source.breaches(outcome), unusual }
     }
 
     /// Whether the input keeps to the layout, the limits and the assumptions. If the rules end in
     /// an error on the way and nothing refuses the input, this gives the error.
     pub fn is_valid(&mut self, text: &Arc<String>) -> Result<bool, Diagnostic> {
-        match self.try_text(|| Source::validating(Arc::clone(text)), self.parts.clone()).1 {
-            Trial::Passed => Ok(true),
-            Trial::Refused(_) => Ok(false),
-            Trial::Untestable(error) | Trial::Unfinished(error) => Err(error),
-        }
+        self.examine(text).0.is_passed()
     }
 
-    /// Draws a valid input. The same seed gives the same input.
+    /// Validates an input, and gives the conventions that it breaks as well.
+    pub(super) fn examine(&mut self, text: &Arc<String>) -> (Trial, BrokenConventions) {
+        let (source, trial) =
+            self.try_text(|| Source::validating(Arc::clone(text)), self.parts.clone());
+        (trial, source.broken_conventions)
+    }
+
+    /// Draws an input of the domain. The same seed gives the same input.
     pub fn draw(&mut self, seed: u64, size: Size, settings: &[Setting]) -> Result<Sample, Undrawn> {
-        self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings)
+        self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings, self.domain)
     }
 
-    /// As [`Self::draw`], but gives up early, for a caller that can just as well try another seed.
-    pub(super) fn draw_briefly(&mut self, seed: u64, size: Size) -> Result<Sample, Undrawn> {
-        self.draw_within(FAILURES_BEFORE_RESTART, seed, size, &[])
+    /// Draws a small input, but gives up early, for a caller that can as well try another seed.
+    pub(super) fn draw_briefly(&mut self, seed: u64, domain: Domain) -> Result<Sample, Undrawn> {
+        self.draw_within(FAILURES_BEFORE_RESTART, seed, Size::Small, &[], domain)
     }
 
     fn draw_within(
@@ -118,25 +131,35 @@ impl<S: SetUp> Sampler<S> {
         seed: u64,
         size: Size,
         settings: &[Setting],
+        domain: Domain,
     ) -> Result<Sample, Undrawn> {
         let mut fresh_choices = FreshChoices { random: Random::new(seed), size, restarts: 0 };
-        let mut failures = Failures::new(max_attempts);
+        // Each case that is drawn earns more attempts at a case, but none at a whole input.
+        let [mut failures, mut whole_failures] = [(); 2].map(|()| Failures::new(max_attempts));
         loop {
             let count = self.draw_count(&mut fresh_choices, settings).map_err(Undrawn::Refused)?;
             let cases = (1..=count)
                 .map(|case| {
-                    self.draw_case((case, count), &mut fresh_choices, settings, &mut failures)
+                    self.draw_case(
+                        (case, count),
+                        &mut fresh_choices,
+                        settings,
+                        domain,
+                        &mut failures,
+                    )
                 })
                 .collect::<Result<_, _>>()?;
             let sample = self.assemble(cases, true);
             // The text is validated, since a generator may paint what its codes cannot say, and
             // only the first part has run.
-            match self.try_text(|| Source::validating(sample.shared_text()), self.parts.clone()).1 {
+            let (trial, broken) = self.examine(&sample.text);
+            match broken.refusal_in(domain).map_or(trial, Trial::Refused) {
                 Trial::Passed => return Ok(sample),
                 Trial::Refused(breach) => {
-                    failures.note(breach, sample.text.len()).map_err(Undrawn::Refused)?
+                    whole_failures.note(breach, sample.text.len()).map_err(Undrawn::Refused)?
                 }
                 Trial::Untestable(error) | Trial::Unfinished(error) => {
+                    self.blame_refusals_for_time(&whole_failures, &error)?;
                     self.blame_refusals_for_time(&failures, &error)?;
                     return Err(Undrawn::Untestable(error, sample));
                 }
@@ -154,8 +177,9 @@ impl<S: SetUp> Sampler<S> {
         };
         let tapes = source.into_tapes();
         let count = tapes.len() as i64;
+        let manner = Manner { follows_generators: false, domain: Domain::Valid };
         let cases = (1..).zip(tapes).map(|(case, tape)| {
-            self.replay((case, count), (tape, Cut::END), false).ok().map(Arc::new)
+            self.replay((case, count), (tape, Cut::END), manner).ok().map(Arc::new)
         });
         let cases = cases.collect::<Option<_>>()?;
         let tidy = self.assemble(cases, false);
@@ -169,10 +193,9 @@ impl<S: SetUp> Sampler<S> {
         &mut self,
         case: (i64, i64),
         recording: (Tape, Cut),
-        follows_generators: bool,
+        manner: Manner,
     ) -> Result<Case, Undrawn> {
-        let new_case_generator =
-            || CaseGenerator::new(None, recording.clone(), &[], follows_generators);
+        let new_case_generator = || CaseGenerator::new(None, recording.clone(), &[], manner);
         match self.attempt(new_case_generator, case) {
             (case_generator, Trial::Passed | Trial::Untestable(_)) => {
                 Ok(Case::from(case_generator))
@@ -234,8 +257,10 @@ impl<S: SetUp> Sampler<S> {
         case: (i64, i64),
         fresh_choices: &mut FreshChoices,
         settings: &[Setting],
+        domain: Domain,
         failures: &mut Failures,
     ) -> Result<Arc<Case>, Undrawn> {
+        let manner = Manner { follows_generators: true, domain };
         let mut kept = Tape::default();
         for failure in 1_u32.. {
             let new_case_generator = || {
@@ -243,7 +268,7 @@ impl<S: SetUp> Sampler<S> {
                     Some(fresh_choices.clone()),
                     (kept.clone(), Cut::END),
                     settings,
-                    true,
+                    manner,
                 )
             };
             let (mut case_generator, trial) = self.attempt(new_case_generator, case);

@@ -2,7 +2,9 @@
 
 use crate::diagnostic::Span;
 use crate::program::Code;
-pub(crate) use crate::program::guarantees::{Limits, Quota, Role, SizeConstraint};
+pub(crate) use crate::program::guarantees::{
+    Domain, Limits, PerDomain, Quota, Role, SizeConstraint,
+};
 
 /// Numbers the forms of an input declaration, from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

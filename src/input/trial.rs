@@ -5,6 +5,7 @@
 //! is run again without that step, which also lets a draw finish the input that causes the error.
 
 use super::Source;
+use super::conventions::UNUSUAL;
 use super::messages::BAD_SETTING;
 use super::read::input_span;
 use crate::diagnostic::Diagnostic;
@@ -35,6 +36,17 @@ pub(super) enum Trial {
     Untestable(Diagnostic),
     /// The rules ended in this error, and the set-up could not go on past it.
     Unfinished(Diagnostic),
+}
+
+impl Trial {
+    /// Whether the input is valid, or else the error in the rules that leaves that unknown.
+    pub fn is_passed(self) -> Result<bool, Diagnostic> {
+        match self {
+            Self::Passed => Ok(true),
+            Self::Refused(_) => Ok(false),
+            Self::Untestable(error) | Self::Unfinished(error) => Err(error),
+        }
+    }
 }
 
 /// Runs the set-up, and again without each step that ends in an error. Every source that
@@ -72,8 +84,14 @@ pub(super) fn trial<S: SetUp>(
 
 /// Whether an error finds fault with the input, rather than with the rules.
 pub(crate) fn is_refusal(error: &Diagnostic) -> bool {
-    const OF_VALUES: [&str; 5] =
-        ["false-assumption", "piece-does-not-fit", "missing-piece", "cannot-draw", BAD_SETTING];
+    const OF_VALUES: [&str; 6] = [
+        "false-assumption",
+        "piece-does-not-fit",
+        "missing-piece",
+        "cannot-draw",
+        BAD_SETTING,
+        UNUSUAL,
+    ];
     const OF_TEXT: [&str; 2] = ["empty-input", "too-many-breaches"];
     /// No input can be written for sizes that make no list, world or grid.
     const OF_SIZES: [&str; 3] = ["negative-count", "world-size", "bad-scale"];

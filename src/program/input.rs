@@ -138,6 +138,10 @@ impl Setup {
         if let Self::Read(item) = self { Some(item) } else { None }
     }
 
+    pub fn is_convention(&self) -> bool {
+        matches!(self, Self::Assume { is_convention: true, .. })
+    }
+
     /// Whether the input can be read to its end without the step, if no other needs its result.
     pub fn can_be_skipped(&self) -> bool {
         matches!(self, Self::Init(..) | Self::Assume { .. } | Self::Fit)

@@ -114,6 +114,8 @@ pub(crate) enum Setup {
     Assume {
         condition: Expr,
         message: Option<String>,
+        /// Whether it is a `usually`. An input that breaks one is valid, but unusual.
+        is_convention: bool,
     },
     /// Tests each piece that the input placed against its `blocked`. This step comes last.
     Fit,

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Puzzle, Runner, Runs, Settings};
 use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
-use crate::input::{Cases, Sampler, SetUp, Source, WORLD_SIDES};
+use crate::input::{Cases, Domain, Sampler, SetUp, Source, WORLD_SIDES};
 use crate::lower::Mode;
 use crate::program::{Extent, FormKind, Item, Repetition, Resource, Setup};
 
@@ -29,7 +29,8 @@ impl Puzzle {
                 settings.multi.then(|| Cases { name: "cases".into(), limits: None, declared: None })
             }
         };
-        let has_assumptions = program.setup.iter().any(|it| matches!(it, Setup::Assume { .. }));
+        let has_assumptions =
+            program.setup.iter().any(|it| matches!(it, Setup::Assume { is_convention: false, .. }));
         Sampler {
             set_up: Runner::new(self, lowered, settings, Runs::Many),
             cases,
@@ -38,7 +39,12 @@ impl Puzzle {
                 _ => 1..=1,
             },
             may_edit_generated: has_assumptions,
+            domain: if settings.unusual { Domain::Valid } else { Domain::Usual },
         }
+    }
+
+    pub(crate) fn has_conventions(&self) -> bool {
+        self.program.setup.iter().any(Setup::is_convention)
     }
 
     /// The numbers that stand once in a case, which a draw can be told to hold to certain values.
@@ -84,7 +90,8 @@ impl SetUp for Runner<'_> {
         let program = &self.runtime.schema.program;
         match &program.setup[step] {
             // A `find` in the input as it was read says that the input has exactly one such cell.
-            Setup::Init(_, value) | Setup::Assume { condition: value, .. } => {
+            Setup::Init(_, value)
+            | Setup::Assume { condition: value, is_convention: false, .. } => {
                 error.code() == NOT_ONE && !program.effects_of_expr(value).undoes_writes
             }
             // A draw at the limits settles for a world that fits in the memory that it is given.

@@ -20,6 +20,8 @@ pub(crate) struct Settings {
     pub multi: bool,
     /// The only part to answer. In a file that declares no parts, each line of the answer is one.
     pub part: Option<u32>,
+    /// Whether unusual inputs are drawn as well.
+    pub unusual: bool,
     /// Whoever has a clock raises the runner's stop flag after this long.
     pub timeout: Duration,
     pub memory_limit: usize,
@@ -31,6 +33,7 @@ impl Default for Settings {
         Self {
             multi: false,
             part: None,
+            unusual: false,
             timeout: DEFAULT_TIMEOUT,
             memory_limit: DEFAULT_MEMORY,
             tier: Tier::Auto,

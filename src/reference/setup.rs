@@ -74,6 +74,7 @@ impl Interpreter<'_> {
             Setup::World => self.make_world()?,
             Setup::Joins(joins) => self.block(joins)?,
             Setup::Init(id, value) => *self.global_mut(*id) = self.evaluate(value)?,
+            Setup::Assume { is_convention: true, .. } => {}
             Setup::Assume { condition, .. } if self.plays_the_rules(condition) => {}
             Setup::Assume { condition, .. } => require(self.holds(condition)?, "false-assumption")?,
             Setup::Fit => {

@@ -2,7 +2,8 @@
 
 pub(crate) const DECLARATIONS: &[&str] = &[
     "assume", "cases", "def", "generate", "input", "layer", "let", "parts", "piece", "plan",
-    "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "var", "world",
+    "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "usually", "var",
+    "world",
 ];
 
 pub(crate) const STATEMENTS: &[&str] = &[
@@ -68,6 +69,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "together" => "`together for c in world { ... }` or `together { ... }`",
         "try" => "`try S` or `try S else S`",
         "turn" => "`turn PIECE left`, `turn PIECE around` or `turn PIECE DIRECTION`",
+        "usually" => "`usually N > 1, \"the board has more than one cell\"`",
         "var" => "`var NAME = VALUE` or `var NAME: TYPE = VALUE`",
         "when" => "`when CONDITION` or `when let NAME = OPTIONAL`",
         "within" => "`within 10`",

@@ -110,8 +110,9 @@ pub(super) fn continuation(text: &str, tokens: &[Token], index: usize) -> Option
         // with it, so that it causes only one error.
         indented
     } else {
-        leaves_line_open(text, last) && !opens_declaration(text, &tokens[next..])
-            || matches!(word, "{" | "else")
+        // A file may have `usually` as a name, and go on with it after an operator.
+        let is_declaration = word != "usually" && opens_declaration(text, &tokens[next..]);
+        leaves_line_open(text, last) && !is_declaration || matches!(word, "{" | "else")
     };
     continues.then_some(next)
 }
@@ -129,7 +130,8 @@ fn opens_declaration(text: &str, tokens: &[Token]) -> bool {
 /// that starts in the first column.
 fn length_by_margin(text: &str, tokens: &[Token]) -> usize {
     // In a file with no indentation at all, a `let` at the margin may be a local one.
-    let has_locals = !matches!(tokens[0].text(text), "let" | "var" | "assume" | "layer" | "world");
+    let has_locals =
+        !matches!(tokens[0].text(text), "let" | "var" | "assume" | "usually" | "layer" | "world");
     let starts_here = |&index: &usize| {
         let (before, token) = (tokens[index - 1], tokens[index]);
         let set_apart = tokens[index - 2].kind == TokenKind::Newline;

@@ -84,6 +84,10 @@ fn keywords_are_names_where_they_open_nothing() {
         let set = format!("{{{word} for {word} in xs}}");
         assert_same(&format!("def f() = {set}"), &format!("def f() = ({set})"));
     }
+    assert_same(
+        "def f() = if a and\nusually { 1 } else { 2 }",
+        "def f() = if a and usually { 1 } else { 2 }",
+    );
     assert!(matches!(statement("move for by north"), StatementKind::MoveBy { .. }));
     assert!(matches!(statement("turn turn turn"), StatementKind::Turn { .. }));
     assert!(matches!(statement("for all in alls {}"), StatementKind::For { all: false, .. }));

@@ -7,7 +7,7 @@ use crate::reading::{FORMS, with_form};
 use crate::support::{Ran, Scratch, assert_has, files_under, project, rulesim};
 
 /// Draws so many inputs from seed 1 on, and holds each to `validate`.
-fn draw(scratch: &Scratch, puzzle: &str, count: usize, flags: &[&str]) -> Vec<String> {
+pub fn draw(scratch: &Scratch, puzzle: &str, count: usize, flags: &[&str]) -> Vec<String> {
     let count_text = count.to_string();
     let command = ["gen", puzzle, "--seed", "1", "--count", &count_text, "--out", "drawn"];
     let listed = scratch.run(&[&command, flags].concat()).success();
@@ -20,11 +20,11 @@ fn draw(scratch: &Scratch, puzzle: &str, count: usize, flags: &[&str]) -> Vec<St
     texts
 }
 
-fn draw_from(declarations: &str, count: usize, flags: &[&str]) -> Vec<String> {
+pub fn draw_from(declarations: &str, count: usize, flags: &[&str]) -> Vec<String> {
     draw(&with_form([declarations, "0", "", ""]), "form.rules", count, flags)
 }
 
-fn numbers(text: &str) -> Vec<i64> {
+pub fn numbers(text: &str) -> Vec<i64> {
     text.split_whitespace().map(|word| word.parse().unwrap()).collect()
 }
 

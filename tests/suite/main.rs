@@ -29,5 +29,6 @@ mod support;
 mod test;
 mod toolchains;
 mod trace;
+mod unusual;
 mod validating;
 mod writing;

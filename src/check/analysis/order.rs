@@ -107,14 +107,15 @@ impl<'p> Analyzer<'p> {
             own.iter().for_each(|&need| dependents[need].push(position))
         });
         // Of the steps that are ready, the lowest rank runs first. An `assume` comes early, since
-        // it may guard a `let`.
+        // it may guard a `usually` or a `let`.
         let rank = |position: usize| {
             let urgency = match steps[position] {
                 Setup::EndLine => 0,
-                Setup::Assume { .. } => 1,
-                Setup::World if providers.sizing_grid.is_none() => 2,
-                Setup::Init(..) | Setup::Joins(_) => 3,
-                _ => 4,
+                Setup::Assume { is_convention: false, .. } => 1,
+                Setup::Assume { is_convention: true, .. } => 2,
+                Setup::World if providers.sizing_grid.is_none() => 3,
+                Setup::Init(..) | Setup::Joins(_) => 4,
+                _ => 5,
             };
             Reverse((urgency, position))
         };

@@ -65,8 +65,8 @@ impl<'a> Checker<'a> {
                 let count = self.constant_int(count, "the number of parts", 1..=MAX_PARTS);
                 self.program.repetition = Repetition::Parts(count.unwrap_or(1) as u32);
             }
-            ast::DeclarationKind::Assume { condition, message } => {
-                self.assume(condition, message.as_ref())
+            ast::DeclarationKind::Assume { condition, message, is_convention } => {
+                self.assume(condition, message.as_ref(), *is_convention)
             }
             ast::DeclarationKind::World(world) => self.define_world(world, span),
             ast::DeclarationKind::Layer(layer) => self.define_layer(layer),
@@ -140,7 +140,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn assume(&mut self, condition: &'a ast::Expr, message: Option<&ast::Expr>) {
+    fn assume(
+        &mut self,
+        condition: &'a ast::Expr,
+        message: Option<&ast::Expr>,
+        is_convention: bool,
+    ) {
         let condition = self.test(condition);
         let message = message.and_then(|message| match &message.kind {
             ast::ExprKind::Text(text) => Some(text.clone()),
@@ -150,7 +155,7 @@ impl<'a> Checker<'a> {
                 None
             }
         });
-        self.setup.push(Setup::Assume { condition, message });
+        self.setup.push(Setup::Assume { condition, message, is_convention });
     }
 
     fn define_layer(&mut self, source: &'a ast::Layer) {

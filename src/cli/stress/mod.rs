@@ -21,7 +21,7 @@ use super::options::{RunOptions, new_seed};
 use super::{Failure, Outcome};
 use crate::input::Size;
 use crate::lower::Mode;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Settings};
 use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Solution, Stress};
 use crate::system::watchdog;
 
@@ -72,6 +72,9 @@ pub(super) struct Args {
     /// Leave out the puzzle's golden inputs
     #[arg(long)]
     no_golden: bool,
+    /// Also try inputs that the rules mark, with `usually`, as ones that the judge does not use
+    #[arg(long)]
+    unusual: bool,
     /// Save the counterexample in this folder [default: the current one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -106,7 +109,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
     let mut stress = Stress {
         puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
-        settings: args.options.settings(&puzzle)?,
+        settings: Settings { unusual: args.unusual, ..args.options.settings(&puzzle)? },
         solution: &solution?,
         time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
         schedule,
@@ -138,11 +141,12 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     if args.no_golden || !given.is_empty() {
         return Ok(given);
     }
-    let settings = args.options.settings(puzzle)?;
+    let settings = Settings { unusual: args.unusual, ..args.options.settings(puzzle)? };
     let mut inputs = puzzle.inputs(settings);
     // An input on which the rules end in an error is kept, so that the search reports it.
     let mut is_valid = |text: &Arc<String>| {
-        watchdog::limit(settings.timeout, inputs.stop(), || inputs.is_valid(text)).unwrap_or(true)
+        watchdog::limit(settings.timeout, inputs.stop(), || inputs.is_in_domain(text))
+            .unwrap_or(true)
     };
     for folder in Folder::of(rules) {
         for case in folder.cases()? {

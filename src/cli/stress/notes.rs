@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::summary::Summary;
 use crate::input::Size;
 use crate::stress::{self, Conclusion, Counterexample, Ending, Fault, Finding, Origin, Shrinking};
+use crate::system::watchdog;
 
 /// Few judges allow less than this.
 const TIGHT_TIME_LIMIT: Duration = Duration::from_secs(1);
@@ -20,7 +21,23 @@ pub(super) fn all(summary: &Summary) -> Vec<String> {
         Ending::TooSlow(..) => vec![too_slow(summary)],
         Ending::Counterexample(example) => on_counterexample(example).map(Into::into).collect(),
     };
-    multi.into_iter().chain(notes.iter().cloned()).chain(of_ending).collect()
+    multi
+        .into_iter()
+        .chain(notes.iter().cloned())
+        .chain(unusual(summary))
+        .chain(of_ending)
+        .collect()
+}
+
+/// A note for each `usually` that the failing input breaks.
+fn unusual(Summary { stress, conclusion, .. }: &Summary) -> Vec<String> {
+    let (Ending::TooSlow(finding, _) | Ending::Counterexample(Counterexample { finding, .. })) =
+        &conclusion.ending
+    else {
+        return Vec::new();
+    };
+    let mut inputs = stress.puzzle.inputs(stress.settings);
+    watchdog::limit(stress.settings.timeout, inputs.stop(), || inputs.unusual(&finding.run.input))
 }
 
 fn near_the_limit(slowest: Duration) -> Option<String> {

@@ -19,7 +19,7 @@ pub(super) use self::random::Random;
 pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
 use super::messages::{bad_setting, beyond_limits, undrawable};
-use super::spec::{Extent, FormSpec, Limits, Role};
+use super::spec::{Domain, Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
@@ -43,6 +43,14 @@ pub(super) struct FreshChoices {
     pub restarts: u32,
 }
 
+/// Which of the file's advice on drawing is followed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Manner {
+    /// Whether the `generate`s run. If not, their items are drawn like any other.
+    pub follows_generators: bool,
+    pub domain: Domain,
+}
+
 /// The `Supply` that makes up one case.
 #[derive(Debug)]
 pub(crate) struct CaseGenerator {
@@ -54,10 +62,9 @@ pub(crate) struct CaseGenerator {
     /// The groups of the tape whose pieces `blocked` forbids.
     pub(super) blocked_lines: Vec<usize>,
     pub(super) first_blocked: Option<Diagnostic>,
+    pub(super) manner: Manner,
     replay: Replay,
     settings: Vec<Setting>,
-    /// Whether the file's `generate`s run. If not, their items are drawn like any other.
-    follows_generators: bool,
     distributions: Distributions,
     lists: Vec<OpenList>,
     generator: Option<GeneratorRun>,
@@ -101,7 +108,7 @@ impl CaseGenerator {
         fresh_choices: Option<FreshChoices>,
         (old, cut): (Tape, Cut),
         settings: &[Setting],
-        follows_generators: bool,
+        manner: Manner,
     ) -> Self {
         Self {
             fresh_choices,
@@ -112,7 +119,7 @@ impl CaseGenerator {
             first_blocked: None,
             replay: Replay::new(old, cut),
             settings: settings.to_vec(),
-            follows_generators,
+            manner,
             distributions: Distributions::default(),
             lists: Vec::new(),
             generator: None,
@@ -126,7 +133,8 @@ impl CaseGenerator {
     /// Starts a form's `generate`, and says whether it is to run. It is not if something else
     /// decides the value.
     pub fn begin_generator(&mut self, spec: &FormSpec, extent: Extent) -> bool {
-        if !self.follows_generators || !self.forced.is_empty() || self.setting(spec).is_some() {
+        let is_decided = !self.forced.is_empty() || self.setting(spec).is_some();
+        if is_decided || !self.manner.follows_generators {
             return false;
         }
         let cut = self.replay.cut;

@@ -1,7 +1,7 @@
 //! Makes a failing input smaller, by editing the choices behind it and replaying them.
 //!
-//! Every candidate is validated before it is judged, so the result is an input that the judge
-//! could give. The result depends only on the verdicts, not on how many are asked for at once.
+//! A candidate is judged only if it is valid, and breaks no convention that the best so far keeps.
+//! The result depends only on the verdicts, not on how many are asked for at once.
 
 mod edits;
 
@@ -10,7 +10,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use self::edits::{ALL_PASSES, Edit, Pass, SIZE_PASSES};
-use super::draw::Size;
+use super::conventions::BrokenConventions;
+use super::draw::Manner;
 use super::sample::{Sample, Sampler, Undrawn};
 use super::trial::SetUp;
 use crate::diagnostic::Diagnostic;
@@ -45,6 +46,8 @@ struct Shrinker<'a, S> {
     /// How many more inputs may be judged.
     budget: usize,
     best: Sample,
+    /// The conventions that `best` breaks, and so the only ones that a candidate may.
+    tolerated: BrokenConventions,
     /// The hashes of the texts that are known to pass, or to be invalid.
     rejected: BTreeSet<u64>,
     /// Whether the failure being shrunk is an error in the set-up, so that candidates with one
@@ -64,8 +67,10 @@ impl<S: SetUp> Sampler<S> {
         batch: usize,
         judge: Judge<'_>,
     ) -> Option<(Diagnostic, String)> {
+        let (trial, tolerated) = self.examine(&sample.shared_text());
         let mut shrinker = Shrinker {
-            seeks_error: self.is_valid(&sample.shared_text()).is_err(),
+            seeks_error: trial.is_passed().is_err(),
+            tolerated,
             sampler: self,
             judge,
             batch,
@@ -113,7 +118,7 @@ impl<S: SetUp> Shrinker<'_, S> {
     }
 
     fn fresh(&mut self, seed: u64) -> Option<Sample> {
-        let fresh = match self.sampler.draw_briefly(seed, Size::Small) {
+        let fresh = match self.sampler.draw_briefly(seed, self.tolerated.domain()) {
             Ok(fresh) | Err(Undrawn::Untestable(_, fresh)) => fresh,
             Err(undrawn) => return self.pass_over(undrawn),
         };
@@ -176,7 +181,9 @@ impl<S: SetUp> Shrinker<'_, S> {
     fn edited(&mut self, index: usize, edit: &Edit) -> Option<Sample> {
         let Sample { cases, follows_generators, .. } = &self.best;
         let (old, place) = (&cases[index], (index as i64 + 1, cases.len() as i64));
-        let new = match self.sampler.replay(place, edit.apply(&old.tape), *follows_generators) {
+        let manner =
+            Manner { follows_generators: *follows_generators, domain: self.tolerated.domain() };
+        let new = match self.sampler.replay(place, edit.apply(&old.tape), manner) {
             Ok(new) => new,
             Err(undrawn) => return self.pass_over(undrawn),
         };
@@ -196,7 +203,7 @@ impl<S: SetUp> Shrinker<'_, S> {
         mut candidate: impl FnMut(&mut Self, K) -> Option<Sample>,
     ) -> Result<bool, Stopped> {
         loop {
-            let mut batch: Vec<(Sample, _)> = Vec::new();
+            let mut batch: Vec<(Sample, BrokenConventions, _)> = Vec::new();
             let mut is_exhausted = false;
             while batch.len() < self.batch.min(self.budget) && !is_exhausted {
                 if self.sampler.set_up.is_stopped() {
@@ -206,10 +213,13 @@ impl<S: SetUp> Shrinker<'_, S> {
                     is_exhausted = true;
                     continue;
                 };
-                let sample = candidate(self, key).filter(|sample| self.is_worth_judging(sample));
-                batch.extend(sample.map(|sample| (sample, keys.clone())));
+                if let Some(sample) = candidate(self, key)
+                    && let Some(broken) = self.admit(&sample)
+                {
+                    batch.push((sample, broken, keys.clone()));
+                }
             }
-            let texts: Vec<&str> = batch.iter().map(|(sample, _)| sample.text()).collect();
+            let texts: Vec<&str> = batch.iter().map(|(sample, ..)| sample.text()).collect();
             let verdict = if texts.is_empty() { Verdict::AllPass } else { (self.judge)(&texts) };
             let passed = match verdict {
                 Verdict::Stop => return Err(Stopped),
@@ -219,7 +229,7 @@ impl<S: SetUp> Shrinker<'_, S> {
             self.budget -= texts.len().min(passed + 1);
             self.rejected.extend(texts[..passed].iter().map(|text| hash(text)));
             if passed < batch.len() {
-                (self.best, *keys) = batch.swap_remove(passed);
+                (self.best, self.tolerated, *keys) = batch.swap_remove(passed);
                 return Ok(true);
             }
             if is_exhausted || self.budget == 0 {
@@ -228,21 +238,24 @@ impl<S: SetUp> Shrinker<'_, S> {
         }
     }
 
-    fn is_worth_judging(&mut self, sample: &Sample) -> bool {
+    /// If a candidate is worth judging, gives the conventions that it breaks.
+    fn admit(&mut self, sample: &Sample) -> Option<BrokenConventions> {
         let key = hash(sample.text());
         if self.rejected.contains(&key) || sample.text() == self.best.text() {
-            return false;
+            return None;
         }
-        let is_valid = self.sampler.is_valid(&sample.shared_text()).unwrap_or_else(|error| {
-            if !self.seeks_error {
-                self.note_stray(error, sample.text());
-            }
-            self.seeks_error
-        });
-        if !is_valid {
+        let (trial, broken) = self.sampler.examine(&sample.shared_text());
+        let is_admitted = broken.is_subset(&self.tolerated)
+            && trial.is_passed().unwrap_or_else(|error| {
+                if !self.seeks_error {
+                    self.note_stray(error, sample.text());
+                }
+                self.seeks_error
+            });
+        if !is_admitted {
             self.rejected.insert(key);
         }
-        is_valid
+        is_admitted.then_some(broken)
     }
 
     /// Gives no candidate for a draw that failed, but keeps any error in the rules that it met.

@@ -8,9 +8,10 @@ use std::sync::Arc;
 pub(crate) use self::pieces::PendingPlacement;
 use self::pieces::PlacedPiece;
 use super::Supply;
+use super::conventions::{BrokenConventions, UNUSUAL};
 use super::draw::CaseGenerator;
 use super::read::{Reader, input_span};
-use super::spec::{FormSpec, Limits};
+use super::spec::{Domain, FormSpec, Limits};
 use super::tape::Tape;
 use super::transcribe::Transcriber;
 use crate::diagnostic::{Diagnostic, Origin, Span};
@@ -35,6 +36,8 @@ pub(crate) struct Source {
     pub(super) step: Option<usize>,
     /// The steps of set-up that are not to run: see `trial`.
     pub(super) skipped_steps: Vec<usize>,
+    /// The conventions that the text breaks, in any case or part so far.
+    pub(super) broken_conventions: BrokenConventions,
     /// The cause with which the action of the last `after` failed, or 0 if it fired.
     pub failed_action: i64,
 }
@@ -89,6 +92,14 @@ impl Source {
         match &mut self.mode {
             Mode::Drawing(case_generator) => Some(case_generator),
             _ => None,
+        }
+    }
+
+    /// The inputs that a draw aims at. A reader takes any valid one.
+    pub fn domain(&self) -> Domain {
+        match &self.mode {
+            Mode::Drawing(case_generator) => case_generator.manner.domain,
+            _ => Domain::Valid,
         }
     }
 
@@ -199,8 +210,8 @@ impl Source {
         }
     }
 
-    /// Reports a false assumption. `items` are the index and the name of each item of the input
-    /// that it reads, which the error then points at.
+    /// Reports a false `assume` or `usually`. `items` are the index and the name of each item of
+    /// the input that it reads, which the error then points at.
     pub fn report_false_assumption(
         &mut self,
         mut error: Diagnostic,
@@ -216,7 +227,14 @@ impl Source {
         }
         // The input's labels lead, since a breach is reported where it stands in the text.
         error.details_mut().labels.sort_by_key(|label| label.origin != Origin::Input);
-        self.breach(error)
+        if error.code() != UNUSUAL {
+            return self.breach(error);
+        }
+        if self.domain() == Domain::Usual {
+            return Err(error);
+        }
+        self.broken_conventions.note(error);
+        Ok(())
     }
 
     /// Fails with the error, unless the input is being validated, which notes it and reads on.

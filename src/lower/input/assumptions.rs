@@ -1,7 +1,8 @@
-//! Tests an `assume`, and says which items of the input a false one is about.
+//! Tests an `assume` or a `usually`, and says which items of the input a false one is about.
 
 use super::failure;
 use crate::diagnostic::Diagnostic;
+use crate::input::UNUSUAL;
 use crate::ir::{Structured, Word};
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Expr, Setup};
@@ -18,9 +19,24 @@ impl Lowerer<'_> {
             Some(message) => format!("the input breaks the assumption that {message}"),
             None => "the input breaks an assumption".into(),
         };
-        let error =
-            Diagnostic::error("false-assumption", message).at(condition.span, "this does not hold");
-        let items = self.program.items_read(step, effects.reads);
+        self.report_unless(step, condition, Diagnostic::error("false-assumption", message));
+    }
+
+    /// A run answers an unusual input like any other, so it tests no convention.
+    pub(super) fn convention(&mut self, step: &Setup, condition: &Expr, message: Option<&str>) {
+        if self.mode != Mode::Generate {
+            return;
+        }
+        let message = match message {
+            Some(message) => format!("the input is unusual: in the judge's inputs, {message}"),
+            None => "the input is unusual: it breaks a `usually` of the rules".into(),
+        };
+        self.report_unless(step, condition, Diagnostic::warning(UNUSUAL, message));
+    }
+
+    fn report_unless(&mut self, step: &Setup, condition: &Expr, error: Diagnostic) {
+        let error = error.at(condition.span, "this does not hold");
+        let items = self.program.items_read(step, self.program.effects_of_expr(condition).reads);
         self.block(|l, holds| {
             l.scoped(|l| l.branch(condition, true, holds));
             l.ir.call_runtime("report_false_assumption", [], move |rt, []| {

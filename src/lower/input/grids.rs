@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::form_specs::Surroundings;
 use super::forms::{listed_codes, tile_codes};
-use crate::input::{self, Alphabet, FormSpec, Limits};
+use crate::input::{self, Alphabet, FormSpec, Limits, PerDomain};
 use crate::ir::{CheckedOp, Structured, Word};
 use crate::lower::emit::{Loops, TripCount, Val, extra_result};
 use crate::lower::{Lowerer, Mode};
@@ -20,10 +20,12 @@ impl Lowerer<'_> {
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
         let spec = self.form_spec(&named.name, named.span, &around);
         let described = describe(self.program, spec, grid).0;
-        let is_plain = self.mode == Mode::Generate && grid.scale.is_none();
-        let assumed = if is_plain { self.program.size_constraints() } else { Vec::new() };
+        let is_drawn = self.mode == Mode::Generate;
+        let assumed =
+            if is_drawn { self.program.size_constraints(grid) } else { PerDomain::default() };
         let rows = self.ir.call_runtime("grid_size", [], move |rt, []| {
-            let [rows, columns] = rt.input.supply().grid_size(&described, &assumed)?;
+            let assumed = assumed.get(rt.input.domain());
+            let [rows, columns] = rt.input.supply().grid_size(&described, assumed)?;
             rt.return_extra(&[columns]);
             Ok(rows)
         });
@@ -41,7 +43,7 @@ impl Lowerer<'_> {
             grid: described,
             layer: grid.layer,
             meaning,
-            quotas: if is_drawn { self.program.quotas(grid.layer) } else { Vec::new() },
+            quotas: if is_drawn { self.program.quotas(grid.layer) } else { PerDomain::default() },
             pieces: (grid.placing.iter())
                 .map(|it| (it.placement.kind, it.placement.facing.is_some()))
                 .collect(),

@@ -50,7 +50,10 @@ impl Lowerer<'_> {
                 self.top_level_item(item, Surroundings::default().before(next));
             }
             Setup::EndLine => self.end_line(),
-            Setup::Assume { condition, message } => {
+            Setup::Assume { condition, message, is_convention: true } => {
+                self.convention(step, condition, message.as_deref())
+            }
+            Setup::Assume { condition, message, .. } => {
                 self.assume(step, condition, message.as_deref())
             }
             Setup::Fit => self.check_input_pieces(),

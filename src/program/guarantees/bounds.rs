@@ -1,9 +1,9 @@
 //! Finds the comparisons that the assumptions make, and the limits that they put on numbers.
 
-use super::Limits;
+use super::{Limits, PerDomain};
 use crate::builtins::Builtin;
 use crate::program::{
-    Comparison, Expr, ExprKind, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
+    Comparison, Expr, ExprKind, Grid, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
 };
 
 /// Says that `factors[0] * rows + factors[1] * columns` lies within the limits.
@@ -37,17 +37,27 @@ pub(super) fn bounds(step: &Setup) -> Vec<Bound<'_>> {
 }
 
 impl Program {
-    /// The assumed bounds that are linear in `world.rows` and `world.cols`.
-    pub fn size_constraints(&self) -> Vec<SizeConstraint> {
+    /// What the assumed bounds that are linear in `world.rows` and `world.cols` say of the text of
+    /// the grid that gives the world its size.
+    pub fn size_constraints(&self, grid: &Grid) -> PerDomain<Vec<SizeConstraint>> {
+        let scale = match &grid.scale {
+            Some((rows, columns)) => constant(self, rows).zip(constant(self, columns)),
+            None => Some((1, 1)),
+        };
+        let Some((height, width)) = scale else { return PerDomain::default() };
         let rule = |Bound { number, less, limits }| {
             let less = less.map_or(Some([0; 3]), |less| linear(self, less, MOST_DEPTH))?;
             let [rows, columns, constant] = sum(linear(self, number, MOST_DEPTH)?, less, -1)?;
             let moved =
                 |end: i64, none| if end == none { Some(end) } else { end.checked_sub(constant) };
             let limits = Limits::new(moved(limits.low, i64::MIN)?, moved(limits.high, i64::MAX)?);
-            Some(SizeConstraint { factors: [rows, columns], limits })
+            let factors = [rows.checked_mul(height)?, columns.checked_mul(width)?];
+            Some(SizeConstraint { factors, limits })
         };
-        self.setup.iter().flat_map(bounds).filter_map(rule).collect()
+        PerDomain::new(|domain| {
+            let steps = self.setup.iter().filter(|step| domain.meets(step));
+            steps.flat_map(bounds).filter_map(rule).collect()
+        })
     }
 }
 
@@ -69,6 +79,8 @@ fn linear(program: &Program, number: &Expr, depth: u32) -> Option<Linear> {
         ExprKind::Builtin(builtin, operands) => match (builtin, &operands[..]) {
             (Builtin::AreaRows, [area]) if is_world(area) => Some([1, 0, 0]),
             (Builtin::AreaCols, [area]) if is_world(area) => Some([0, 1, 0]),
+            // Only the first part is drawn. The others read its text.
+            (Builtin::Part, []) => Some([0, 0, 1]),
             (Builtin::Add, [left, right]) => sum(inner(left)?, inner(right)?, 1),
             (Builtin::Subtract, [left, right]) => sum(inner(left)?, inner(right)?, -1),
             (Builtin::Multiply, [left, right]) => match (inner(left)?, inner(right)?) {
@@ -79,6 +91,11 @@ fn linear(program: &Program, number: &Expr, depth: u32) -> Option<Linear> {
         },
         _ => None,
     }
+}
+
+fn constant(program: &Program, number: &Expr) -> Option<i64> {
+    let [0, 0, constant] = linear(program, number, MOST_DEPTH)? else { return None };
+    Some(constant)
 }
 
 /// `first + times * second`

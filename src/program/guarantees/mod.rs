@@ -2,12 +2,14 @@
 //! assumptions set. Drawing an input aims at these, where blind draws would seldom meet them.
 
 mod bounds;
+mod domain;
 mod items;
 mod limits;
 mod quotas;
 mod roles;
 
 pub(crate) use bounds::SizeConstraint;
+pub(crate) use domain::{Domain, PerDomain};
 pub(crate) use limits::Limits;
 pub(crate) use quotas::Quota;
 pub(crate) use roles::Role;

@@ -1,7 +1,7 @@
 //! Finds how many cells of a layer must hold a value, as when `find` needs exactly one.
 
-use super::Limits;
 use super::bounds::{Bound, bounds, is_world};
+use super::{Domain, Limits, PerDomain};
 use crate::builtins::Builtin;
 use crate::program::{
     Aggregate, Clause, Comparison, Comprehension, Expr, ExprKind, LayerId, Node, Pattern, Program,
@@ -22,9 +22,13 @@ struct Search<'p> {
 }
 
 impl Program {
-    pub fn quotas(&self, layer: LayerId) -> Vec<Quota> {
+    pub fn quotas(&self, layer: LayerId) -> PerDomain<Vec<Quota>> {
+        PerDomain::new(|domain| self.quotas_in(domain, layer))
+    }
+
+    fn quotas_in(&self, domain: Domain, layer: LayerId) -> Vec<Quota> {
         let mut search = Search { program: self, layer, quotas: Vec::new() };
-        for step in &self.setup {
+        for step in self.setup.iter().filter(|step| domain.meets(step)) {
             for Bound { number, less, limits } in bounds(step) {
                 if let Some(symbols) = search.counted(number).filter(|_| less.is_none()) {
                     search.demand(symbols, limits.overlap(Limits::new(0, i64::MAX)));

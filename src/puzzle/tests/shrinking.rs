@@ -24,7 +24,7 @@ fn least(declarations: &str, fails: fn(&[i64]) -> bool) -> Vec<String> {
                         return Verdict::AllPass;
                     };
                     best = texts[first].to_owned();
-                    assert_eq!(umpire.validate(Arc::new(best.clone())), []);
+                    assert_eq!(umpire.validate(Arc::new(best.clone())).breaches, []);
                     Verdict::Fails(first)
                 });
                 best

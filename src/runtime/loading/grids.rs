@@ -3,7 +3,9 @@
 use std::mem;
 
 use crate::diagnostic::Diagnostic;
-use crate::input::{Extent, GridFace, GridSpec, Limits, PendingPlacement, Placed, Quota};
+use crate::input::{
+    Extent, GridFace, GridSpec, Limits, PendingPlacement, PerDomain, Placed, Quota,
+};
 use crate::program::{KindId, Lattice, LayerId};
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
@@ -21,7 +23,7 @@ pub(crate) struct GridSchema {
     pub grid: GridSpec,
     pub layer: LayerId,
     pub meaning: SymbolMeaning,
-    pub quotas: Vec<Quota>,
+    pub quotas: PerDomain<Vec<Quota>>,
     /// The kind of piece that each code of `placing` stands for, and whether it gives a facing.
     pub pieces: Vec<(KindId, bool)>,
 }
@@ -127,7 +129,7 @@ impl Runtime {
             blank: if schema.meaning == SymbolMeaning::Itself { default } else { BLANK },
             index,
             face_count,
-            quotas: schema.quotas.clone(),
+            quotas: schema.quotas.get(self.input.domain()).clone(),
             most_pieces: self.heap.memory.room() / PENDING_SIZE,
         };
         let painted = if arguments.is_painted {

@@ -43,10 +43,11 @@ pub(crate) enum DeclarationKind {
     },
     /// `parts 2`
     Parts(Expr),
-    /// `assume CONDITION, "message"`
+    /// `assume CONDITION, "message"`, or for a convention, `usually CONDITION, "message"`
     Assume {
         condition: Expr,
         message: Option<Expr>,
+        is_convention: bool,
     },
     World(World),
     Tiles(Tiles),

@@ -14,9 +14,10 @@ impl Builder<'_> {
                 form: self.form(parts.one())?,
             },
             Rule::parts => DeclarationKind::Parts(self.expression(parts.one())?),
-            Rule::assume => DeclarationKind::Assume {
+            Rule::assume | Rule::usually => DeclarationKind::Assume {
                 condition: self.expression(parts.one())?,
                 message: self.optional(&mut parts, Rule::expression, Self::expression)?,
+                is_convention: rule == Rule::usually,
             },
             Rule::world => DeclarationKind::World(self.world(parts)?),
             Rule::tiles => DeclarationKind::Tiles(Tiles {
