@@ -43,6 +43,8 @@ pub(crate) struct ListSpec {
     pub separator: Option<String>,
     /// Whether it runs to the end of the input.
     pub rest: bool,
+    /// Whether it is a `rest` list of packed values, which a draw spreads over several lines.
+    pub is_wrapped: bool,
     /// Whether it is the only list of lines without a count among those that it holds or lies in.
     /// If so, a blank line after every line can be taken for double spacing.
     pub is_only_open_list: bool,

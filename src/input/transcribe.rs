@@ -78,6 +78,10 @@ impl Supply for Transcriber {
         if count.is_none() {
             self.number(0, OPEN_SIZE, true);
         }
+        if list.is_wrapped {
+            let lines = self.reader.lines_left() as i64;
+            self.number(OPEN_SIZE.nearest(lines), OPEN_SIZE, false);
+        }
         self.lists.push((count.is_none().then_some(at), 0));
         self.tape().begin_group();
         self.reader.open_list(list, count)

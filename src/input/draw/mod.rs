@@ -2,10 +2,12 @@
 //!
 //! Each value is the one that a `generate` has forced, or else the one on the tape that is being
 //! replayed, or else a fresh choice. All but the forced ones go on a new tape. `values` implements
-//! `Supply` so, `distributions` and `grid` make the fresh choices, and `write` lays out the text.
+//! `Supply` so, `distributions` and `grid` make the fresh choices, and `write` and `lines` lay out
+//! the text.
 
 mod distributions;
 mod grid;
+mod lines;
 mod picks;
 mod random;
 mod values;
@@ -83,6 +85,8 @@ struct OpenList {
     count: i64,
     /// How many items have been begun.
     begun: i64,
+    /// Over how many lines a list of values is spread.
+    lines: i64,
     /// Whether only a blank line or the end of a line shows where it ends.
     is_open: bool,
     is_forced: bool,

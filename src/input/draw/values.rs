@@ -110,6 +110,7 @@ impl Supply for CaseGenerator {
             }
         };
         self.make_room(spec, count as usize)?;
+        let lines = self.choose_lines(list);
         if forced.is_none() {
             self.replay.enter_list(count as usize);
             self.tape.begin_group();
@@ -117,6 +118,7 @@ impl Supply for CaseGenerator {
         self.lists.push(OpenList {
             count,
             begun: 0,
+            lines,
             is_open: stated.is_none() && !list.rest,
             is_forced: forced.is_some(),
             item_start: Default::default(),
@@ -129,7 +131,7 @@ impl Supply for CaseGenerator {
     fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
         let Some(open) = self.lists.last_mut() else { return Ok(false) };
         let (first, more) = (open.begun == 0, open.begun < open.count);
-        if !first && list.lines {
+        if !first && (list.lines || more && open.is_at_line_break()) {
             self.writer.end_line();
         }
         if !open.is_forced {

@@ -139,6 +139,10 @@ impl Reader {
         Span::new(range.start, range.end.min(self.scanner.line_at(range.start).end))
     }
 
+    pub fn lines_left(&self) -> usize {
+        self.scanner.rest().lines().count()
+    }
+
     pub fn has_used_stand_in(&self) -> bool {
         self.used_stand_in
     }

@@ -122,6 +122,8 @@ impl Lowerer<'_> {
                 None
             },
             rest: matches!(count, Count::Rest),
+            is_wrapped: matches!((count, layout), (Count::Rest, Layout::Values(None)))
+                && (around.packed || item.packed),
             is_only_open_list: open_lists == 1,
         });
         if list.lines {
