@@ -1,11 +1,14 @@
 //! `usually` marks inputs that are valid, but that the judge does not use.
 
-use crate::generating::{draw_from, numbers};
+use std::sync::LazyLock;
+
+use crate::generating::{draw, draw_from, numbers};
 use crate::reading::with_form;
-use crate::stress::{caught, stress, with_sum_rules};
-use crate::support::{Scratch, assert_has};
+use crate::stress::{built, caught, stress, with_sum_rules};
+use crate::support::{Ran, Scratch, assert_has};
 
 const THREE: &str = "usually N >= 3, \"there are three numbers\"\n";
+const SMALL: &str = "usually max(numbers) < 500, \"the numbers are small\"\n";
 const NOTE: &str = "the input is unusual: in the judge's inputs, there are three numbers";
 const ROOM: &str = "input { room: packed grid }\nworld as read\nlayer room: Ground\n\
     tiles Ground { Open = '.', Wall = '#', Key = 'K' }";
@@ -31,7 +34,7 @@ fn validate_accepts_an_unusual_input_and_warns_once_of_each_convention() {
     let ran = scratch.run_on(&["validate", "sum.rules", "--multi"], "2\n1\n7\n2\n0 0\n");
     assert_eq!(ran.stderr.matches("warning[unusual-input]").count(), 2, "{}", ran.stderr);
     assert_has(&ran.stderr, NOTE);
-    assert_has(&ran.success(), "is valid, but unusual\n");
+    assert_has(&ran.success(), "is valid\n");
 
     let ran = scratch.run_on(&["validate", "sum.rules"], "3\n1 2 3\n");
     assert_eq!(ran.stderr, "");
@@ -47,8 +50,9 @@ fn gen_keeps_to_conventions_unless_asked() {
         let draws_two = |flags| numbers(&draw_from(&declarations, 30, flags).concat()).contains(&2);
         assert!(!draws_two(&[]), "{convention}");
         assert!(draws_two(&["--unusual"]), "{convention}");
-        assert!(draws_two(&["--set", "N=2"]), "{convention}");
     }
+    let declarations = "input { N: 1..3 }\nusually N != 2";
+    assert_eq!(draw_from(declarations, 1, &["--set", "N=2"]), ["2\n"]);
 }
 
 #[test]
@@ -72,29 +76,32 @@ fn a_convention_that_no_input_meets_is_named() {
     assert_has(&report, "N is large");
     assert_has(&report, "`--unusual`");
     scratch.run(&["gen", "form.rules", "--unusual"]).success();
+
+    let scratch =
+        with_form(["parts 2\ninput { N: 1..9 }\nusually N > 0 and part == 1", "N", "", ""]);
+    assert_has(&scratch.run(&["gen", "form.rules"]).failure(), "no usual input came of");
 }
 
 #[test]
 fn shrinking_breaks_no_convention_that_the_input_keeps() {
-    let scratch = with_conventions(&format!("{THREE}usually min(numbers) > 0\n"));
-    scratch.write("usual.in", "4\n9 9 9 600\n").write("zero.in", "4\n0 9 9 600\n");
-    for (folder, flags, shrunk) in [
-        ("drawn", &[][..], [1, 1, 3, 500]),
-        ("usual", &["--input", "usual.in", "--unusual"], [1, 1, 3, 500]),
-        ("zero", &["--input", "zero.in"], [0, 0, 3, 500]),
+    for (conventions, flags) in [
+        (THREE, &[][..]),
+        (THREE, &["--input", "four.in", "--unusual"]),
+        (&format!("{THREE}{SMALL}"), &["--input", "four.in"]),
     ] {
-        let report = caught(stress(&scratch, &[flags, &["--out", folder]].concat(), &["wrong"]));
-        let mut found = numbers(&scratch.read(&format!("{folder}/counterexample.in")));
+        let scratch = with_conventions(conventions);
+        scratch.write("four.in", "4\n9 9 9 600\n");
+        let report = caught(stress(&scratch, flags, &["wrong"]));
+        let mut found = numbers(&scratch.read("counterexample.in"));
         found.sort_unstable();
-        assert_eq!(found, shrunk, "{report}");
-        assert_eq!(report.contains("the input is unusual"), folder == "zero", "{report}");
+        assert_eq!(found, [0, 0, 3, 500], "{report}");
+        assert!(!report.contains(NOTE), "{report}");
     }
 }
 
 #[test]
 fn stress_tries_unusual_inputs_only_when_asked_and_then_says_so() {
-    let small = "usually max(numbers) < 500, \"the numbers are small\"\n";
-    let scratch = with_conventions(small);
+    let scratch = with_conventions(SMALL);
     scratch.write("sum/large.in", "1\n600\n").write("sum/large.out", "600\n");
     assert_has(&stress(&scratch, &["--runs", "30"], &["wrong"]).success(), "No difference on 30 ");
     for flags in [
@@ -105,4 +112,78 @@ fn stress_tries_unusual_inputs_only_when_asked_and_then_says_so() {
         let report = caught(stress(&scratch, flags, &["wrong"]));
         assert_has(&report, "the input is unusual: in the judge's inputs, the numbers are small");
     }
+}
+
+#[test]
+fn a_packed_rest_list_is_drawn_on_several_lines() {
+    let declarations = "input { digits: rest of packed 0..9 }\nassume count(digits) > 2";
+    let generated = format!("{declarations}\ngenerate digits = [1, 2, pick(3..9)]");
+    for text in [declarations, &generated].map(|it| draw_from(it, 10, &[])).concat() {
+        assert!(matches!(text.lines().count(), 2 | 3), "{text}");
+    }
+}
+
+/// Sets a bundled puzzle on `tests/solutions/misreading.rs`.
+fn stress_habit(scratch: &Scratch, puzzle: &str, flags: &[&str], habit: &str) -> Ran {
+    static SOLUTION: LazyLock<String> = LazyLock::new(|| built("misreading"));
+    let command = ["--", &SOLUTION, env!("CARGO_BIN_EXE_rulesim"), habit];
+    scratch.run(&[&["stress", puzzle, "--seed", "1"], flags, &command].concat())
+}
+
+#[test]
+fn a_mistake_in_escape_is_not_shrunk_into_a_case_that_the_statement_leaves_open() {
+    let scratch = Scratch::new();
+    let report = caught(stress_habit(&scratch, "escape", &[], "slow-anomalies"));
+    assert_has(&report, "escape/21-anomalies-grow-while-on-cube.in");
+    let shrunk = scratch.read("counterexample.in");
+    let validated = scratch.run_on(&["validate", "escape"], shrunk);
+    assert_eq!((validated.code, validated.stderr.as_str()), (Some(0), ""));
+    let again = ["--input", "counterexample.in"];
+    assert_has(&stress_habit(&scratch, "escape", &again, "open-cases").success(), "No difference");
+}
+
+#[test]
+fn a_solution_of_escape_may_differ_on_the_cases_that_the_statement_leaves_open() {
+    let scratch = Scratch::new();
+    let report = stress_habit(&scratch, "escape", &["--runs", "10"], "open-cases").success();
+    assert_has(&report, "No difference");
+    let report = caught(stress_habit(&scratch, "escape", &["--unusual"], "open-cases"));
+    assert_has(&report, "in the judge's inputs, the exit is not on the passage");
+}
+
+#[test]
+fn a_solution_of_reindeer_may_take_the_corners_for_granted() {
+    let scratch = Scratch::new();
+    let report = stress_habit(&scratch, "reindeer", &["--runs", "20"], "corners").success();
+    assert_has(&report, "No difference");
+    let report = caught(stress_habit(&scratch, "reindeer", &["--unusual"], "corners"));
+    assert_has(&report, "S is bottom left, E top right");
+}
+
+#[test]
+fn a_solution_of_warehouse_that_reads_one_line_of_moves_is_caught() {
+    let scratch = Scratch::new();
+    let flags = ["--no-golden", "--runs", "110"];
+    assert_has(&caught(stress_habit(&scratch, "warehouse", &flags, "first-line")), "Wrong answer");
+    let shrunk = scratch.read("counterexample.in");
+    assert_eq!(shrunk.split_once("\n\n").unwrap().1.lines().count(), 2, "{shrunk}");
+
+    // An input from a file keeps a line break too.
+    scratch.write("long.in", shrunk + "<\n>\n");
+    let report = caught(stress_habit(
+        &scratch,
+        "warehouse",
+        &["--input", "long.in", "--out", "long"],
+        "first-line",
+    ));
+    let shrunk = scratch.read("long/counterexample.in");
+    assert_eq!(shrunk.split_once("\n\n").unwrap().1.lines().count(), 2, "{report}");
+}
+
+#[test]
+fn the_largest_maze_is_like_the_real_ones() {
+    let maze = draw(&Scratch::new(), "reindeer", 1, &["--size", "max"]).remove(0);
+    let rows: Vec<&str> = maze.lines().collect();
+    assert_eq!((rows.len(), rows[0].len()), (141, 141));
+    assert!(rows[1].ends_with("E#") && rows[139].starts_with("#S"));
 }
