@@ -8,7 +8,6 @@
 mod fault;
 mod generator;
 mod habits;
-mod java;
 mod output;
 mod pool;
 mod process;
@@ -26,7 +25,7 @@ pub(crate) use output::{Answers, Reading, ends_with_answer};
 pub(crate) use schedule::{Given, Origin, Schedule, Tried};
 pub(crate) use shrink::Shrinking;
 pub(crate) use solution::Solution;
-pub(crate) use toolchain::build;
+pub(crate) use toolchain::{adopt, build};
 pub(crate) use triage::READS_CASE_COUNT;
 
 use std::sync::Arc;

@@ -22,7 +22,7 @@ use super::{Failure, Outcome};
 use crate::input::Size;
 use crate::lower::Mode;
 use crate::puzzle::{Puzzle, Settings};
-use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Solution, Stress};
+use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Stress};
 use crate::system::watchdog;
 
 /// Several times what a judge allows, yet short enough to wait for.
@@ -46,7 +46,7 @@ Examples:
 pub(super) struct Args {
     /// A rules file, or the name of a bundled puzzle
     puzzle: PathBuf,
-    /// The solution, in Python, C, C++, Java, Rust or JavaScript
+    /// The solution, in Python, C, C++, Java, Kotlin, C#, Go, Rust or JavaScript
     source: Option<PathBuf>,
     /// A command that runs the solution, in place of its source
     #[arg(last = true)]
@@ -99,7 +99,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
     // The solution has a process group of its own, which Ctrl-C does not reach.
     watchdog::catch_interrupts();
     let solution = match (&args.source, args.command.split_first()) {
-        (_, Some((program, words))) => Ok(Solution::from_command(program, words)),
+        (_, Some((program, words))) => stress::adopt(program, words),
         (source, None) => stress::build(source.as_ref().expect("clap demands one of the two")),
     };
     if watchdog::interrupted() {

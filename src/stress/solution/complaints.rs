@@ -102,11 +102,13 @@ pub(super) fn set_up_problem(said: &str) -> Option<Diagnostic> {
         let help = "correct it, or run it with the version of the language that it is written in";
         Some(problem("build-failed", "has a syntax error", syntax_error(said)?, help))
     };
-    load_failure.or_else(syntax).or_else(|| missing_files(said).next().map(|it| unservable(&it)))
+    load_failure.or_else(syntax).or_else(|| {
+        missing_files(said).next().map(|name| unservable(&format!("`{}`", names::original(&name))))
+    })
 }
 
-pub(super) fn unservable(name: &str) -> Diagnostic {
-    let message = format!("the solution opens `{name}`, where the input cannot be put");
+pub(super) fn unservable(file: &str) -> Diagnostic {
+    let message = format!("the solution opens {file}, where the input cannot be put");
     Diagnostic::error("missing-file", message)
         .help("have it read standard input, or `input.txt` in its working folder")
 }

@@ -18,7 +18,7 @@ use crate::limits::MAX_INPUT_BYTES;
 use crate::system::files;
 
 /// The input is always here, and this file is also standard input.
-pub(super) const INPUT_FILE: &str = "input.txt";
+pub(in crate::stress) const INPUT_FILE: &str = "input.txt";
 /// Where a launcher lists the names that were opened and are not served, one on each line.
 const OPENED_FILE: &str = ".opened";
 
@@ -126,7 +126,7 @@ impl Layout<'_> {
         written.find_map(|path| {
             let name = path.strip_prefix(&self.working).ok()?.to_str()?;
             let output = (names::role(name) == Role::Output).then(|| files::read(path, limit));
-            Some((name.into(), output?.ok()?))
+            Some((names::original(name), output?.ok()?))
         })
     }
 }

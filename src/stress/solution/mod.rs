@@ -4,19 +4,20 @@
 //! come from the source, from a launcher that sees what the program opens, and from its
 //! `complaints`. `names` tells which of them may stand for an input.
 
-mod command;
 mod complaints;
 mod folder;
+mod launch;
 pub(super) mod names;
 mod served;
 
-pub(super) use folder::RunFolder;
+pub(super) use folder::{INPUT_FILE, RunFolder};
+pub(super) use launch::{Launch, has_folder, unalias};
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::Seek;
-use std::path::{self, Path, PathBuf};
-use std::process::Command;
+use std::path::{self, Path};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use folder::Layout;
@@ -26,24 +27,6 @@ use tempfile::TempDir;
 use super::process::{self, Finished, ResourceLimits, Termination};
 use crate::diagnostic::Diagnostic;
 use crate::system::files;
-
-/// A command that works from any folder, and what is known of the program before it runs.
-#[derive(Default)]
-pub(super) struct Launch {
-    pub program: OsString,
-    pub args: Vec<OsString>,
-    pub env: Vec<(&'static str, OsString)>,
-    /// The files that its source names.
-    pub named_files: Vec<String>,
-    /// Where the user's own files may be, nearest first.
-    pub user_folders: Vec<PathBuf>,
-    /// The name of each private copy of a source, and the name that the user knows it by.
-    pub aliases: Vec<(String, String)>,
-    /// What the user should know of how it was built.
-    pub notes: Vec<String>,
-    /// Holds what was built, for as long as it is needed.
-    pub _built: Option<TempDir>,
-}
 
 /// A program that many threads may run at once.
 pub(crate) struct Solution {
@@ -109,24 +92,20 @@ impl Solution {
         served: &ServedFiles,
         limits: ResourceLimits,
     ) -> Result<Finished, Diagnostic> {
-        let Launch { program, args, env, aliases, .. } = &self.launch;
         let unreadable = |error| files::cannot_read(&layout.input, &error);
         // Unlike a pipe, a file never blocks its writer, and the solution can map or measure it as
         // on a judge. The two handles share one offset, which shows whether it was read.
-        let mut stdin = std::fs::File::open(&layout.input).map_err(unreadable)?;
-        let mut command = Command::new(program);
-        command.args(args).args(served.as_argument.then_some(&layout.input));
+        let mut stdin = File::open(&layout.input).map_err(unreadable)?;
+        let mut command = self.launch.to_command();
+        command.args(served.as_argument.then_some(&layout.input)).envs(layout.launcher_env());
         command.current_dir(&layout.working).stdin(stdin.try_clone().map_err(unreadable)?);
-        if !env.is_empty() {
-            command.envs(env.iter().cloned()).envs(layout.launcher_env());
-        }
         let mut finished =
             process::run(command, limits).map_err(|error| self.launch.cannot_start(&error))?;
         finished.read_stdin = stdin.stream_position().map_err(unreadable)? > 0;
         finished.read_input = finished.read_stdin || layout.input_was_read();
         let errors = String::from_utf8_lossy(&finished.errors);
         let errors = errors.replace(&layout.working.join("").display().to_string(), "");
-        finished.errors = unalias(errors, aliases).into();
+        finished.errors = unalias(errors, &self.launch.aliases).into();
         Ok(finished)
     }
 
@@ -134,9 +113,10 @@ impl Solution {
     fn note_files(&self, layout: &Layout, finished: &mut Finished, limits: ResourceLimits) {
         let mut notes = Vec::new();
         if !finished.read_stdin {
-            notes.extend(layout.inputs_read().map(|name| {
+            notes.extend(layout.inputs_read().map(names::original).map(|name| {
                 format!(
-                    "it opens `{name}`, so each input was served there; a judge has no such file"
+                    "the solution opens `{name}`, so it got each input there. A judge has no \
+                     such file."
                 )
             }));
         }
@@ -144,7 +124,8 @@ impl Solution {
             && let Some((name, output)) = layout.written_output(limits.output)
         {
             notes.push(format!(
-                "it writes to `{name}`, so that was taken as its output; a judge reads no such file"
+                "the solution writes to `{name}`, so that was taken as its output. A judge reads \
+                 no such file."
             ));
             if output.len() > limits.output {
                 finished.termination = Termination::TooMuchOutput;
@@ -157,9 +138,7 @@ impl Solution {
     fn learned(&self) -> MutexGuard<'_, Learned> {
         self.learned.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl Solution {
     /// Given all that a failed run said, serves the input from now on where that run looked for it
     /// in vain. Returns whether anything has changed, so that another try is worth while.
     pub(crate) fn serve_missing_file(&self, said: &str) -> bool {
@@ -176,19 +155,14 @@ impl Solution {
 
     /// The problem of set-up, if any, that shows in what a failed run said.
     pub(crate) fn missing(&self, said: &str) -> Option<Diagnostic> {
-        complaints::set_up_problem(said)
+        let unserved = self.launch.unserved.as_ref().filter(|_| !self.learned().has_read_input);
+        complaints::set_up_problem(said).or_else(|| unserved.map(|it| complaints::unservable(it)))
     }
 
-    /// What the user should be told once about how it was built and run. Each is a clause about
-    /// "it", the solution.
+    /// What the user should be told once about how it was built and run.
     pub(crate) fn notes(&self) -> Vec<String> {
         self.launch.notes.iter().chain(&self.learned().notes).cloned().collect()
     }
-}
-
-/// Puts the user's names for the sources in place of those of their copies.
-pub(super) fn unalias(text: String, aliases: &[(String, String)]) -> String {
-    aliases.iter().fold(text, |text, (copy, original)| text.replace(copy, original))
 }
 
 pub(super) fn absolute(path: impl AsRef<Path>) -> OsString {

@@ -5,8 +5,12 @@ use std::path::{Component, Path};
 
 /// How many levels above its working folder a solution may look for a file.
 const MOST_DEPTH: usize = 6;
+const RELOCATED: &str = "_root_";
 const DATA_EXTENSIONS: [&str; 11] =
     ["txt", "in", "inp", "input", "dat", "data", "text", "csv", "out", "test", "example"];
+/// Those of code, settings, caches and pictures.
+const OTHER_EXTENSIONS: &str = "py pyc js ts c h cpp hpp java kt go rs cs class jar so dll exe json \
+    toml yaml yml xml ini cfg conf properties lock pkl pickle npy db png jpg gif ttf html";
 const SAMPLE_WORDS: [&str; 7] = ["sample", "test", "example", "demo", "small", "dummy", "예제"];
 const INPUT_WORDS: [&str; 5] = ["input", "day", "puzzle", "real", "입력"];
 
@@ -60,7 +64,10 @@ pub(in crate::stress) fn may_be_data(name: &str) -> bool {
     const SYSTEM: [&str; 5] = ["/dev/", "/proc/", "/sys/", "/etc/", "/usr/share/"];
     const LIBRARIES: [&str; 3] = ["site-packages", "dist-packages", "node_modules"];
     let file = file_name(name);
-    (has_data_extension(name) || !file.is_empty() && !file.contains('.'))
+    let extension = file.rsplit_once('.').unwrap_or_default().1.to_lowercase();
+    !file.is_empty()
+        && !file.starts_with('.')
+        && !OTHER_EXTENSIONS.split(' ').any(|other| other == extension)
         && !name.contains(char::is_control)
         && !SYSTEM.iter().any(|folder| name.starts_with(folder))
         && !LIBRARIES.iter().any(|folder| name.contains(folder))
@@ -82,6 +89,21 @@ pub(in crate::stress) fn depth(name: &str) -> Option<usize> {
     (above <= MOST_DEPTH).then_some(above)
 }
 
+/// The relative path that stands for an absolute one in the copy of a source.
+pub(in crate::stress) fn relocated(absolute: &str) -> String {
+    let has_drive = !absolute.starts_with('/');
+    format!("{RELOCATED}{}", absolute.replacen(':', "", has_drive.into()))
+}
+
+/// The path as the user wrote it, if it has been relocated.
+pub(in crate::stress) fn original(name: &str) -> String {
+    match name.strip_prefix(RELOCATED).and_then(|path| path.split_at_checked(1)) {
+        Some(("/", rest)) => format!("/{rest}"),
+        Some((drive, rest)) => format!("{drive}:{rest}"),
+        None => name.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,6 +119,14 @@ mod tests {
             ("sample_output.txt", Role::Output),
         ] {
             assert_eq!(role(name), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn code_and_the_files_of_libraries_are_not_data() {
+        assert!(may_be_data("inputs/06.puzzle") && may_be_data("06"));
+        for name in ["tools.py", ".env", "/proc/cpuinfo", "/a/site-packages/b/entry_points.txt"] {
+            assert!(!may_be_data(name), "{name}");
         }
     }
 

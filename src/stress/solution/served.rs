@@ -39,7 +39,7 @@ impl ServedFiles {
         {
             return false;
         }
-        let portable = name.replace('\\', "/");
+        let portable = names::original(name).replace('\\', "/");
         let places = user_folders.iter().map(|folder| folder.join(&portable));
         let beside = user_folders.first().map(|folder| folder.join(names::file_name(name)));
         let original = places.chain(beside).find(|path| path.is_file());

@@ -1,8 +1,30 @@
 //! `rulesim stress` on a source in each language but Rust. These need that language's tools, so
 //! they run only when asked for: `cargo test --test suite toolchains -- --ignored`.
 
+mod files;
+mod habits;
+mod judge;
+
 use crate::stress::{SMALLEST, with_sum_rules};
-use crate::support::assert_has;
+use crate::support::{Ran, Scratch, assert_has, rulesim};
+
+/// A folder with `sum.rules` and these files.
+fn with_files(files: &[(&str, &str)]) -> Scratch {
+    let scratch = with_sum_rules();
+    files.iter().for_each(|(name, content)| _ = scratch.write(name, content));
+    scratch
+}
+
+/// All that is printed about a solution of `sum.rules`, which must be found right.
+#[track_caller]
+fn passes(scratch: &Scratch, solution: &[&str]) -> String {
+    let ran =
+        scratch.run(&[&["stress", "sum.rules", "--runs", "4", "--seed", "1"], solution].concat());
+    let errors = ran.stderr.clone();
+    let report = ran.success();
+    assert_has(&report, "No difference on 4 inputs");
+    report + &errors
+}
 
 /// A solution of `sum.rules`, with `FAULT` where it meets a number of 500 or more.
 struct Language {
@@ -103,4 +125,69 @@ fn javascript() {
             console.log(sum);"#,
         crash: "throw new Error()",
     });
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go() {
+    try_out(Language {
+        file: "합_test.go",
+        source: r#"package main
+            import "fmt"
+            func main() {
+                var n, x, sum int
+                for fmt.Scan(&n); n > 0; n-- { fmt.Scan(&x); sum += x; if x >= 500 { FAULT } }
+                fmt.Println(sum)
+            }"#,
+        crash: "panic(x)",
+    });
+}
+
+#[test]
+#[ignore = "needs Kotlin"]
+fn kotlin() {
+    try_out(Language {
+        file: "1 합.kt",
+        source: r#"package week1
+            fun main() {
+                readln()
+                var sum = 0
+                for (x in readln().split(" ").map { it.toInt() }) { sum += x; if (x >= 500) FAULT }
+                println(sum)
+            }"#,
+        crash: "throw Error()",
+    });
+}
+
+const CSHARP: Language = Language {
+    file: "mine.cs",
+    source: r#"using System;
+        class Program {
+            static void Main() {
+                Console.ReadLine();
+                int sum = 0;
+                foreach (int x in Array.ConvertAll(Console.ReadLine().Split(), int.Parse)) {
+                    sum += x;
+                    if (x >= 500) FAULT;
+                }
+                Console.WriteLine(sum);
+            }
+        }"#,
+    crash: "throw new Exception()",
+};
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn csharp() {
+    try_out(CSHARP);
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn csharp_on_mono() {
+    let scratch = with_files(&[(CSHARP.file, &CSHARP.source.replace("FAULT", "sum += 0"))]);
+    let mut command = rulesim();
+    command.current_dir(scratch.path("")).env("CSC", "mcs");
+    command.args(["stress", "sum.rules", CSHARP.file, "--runs", "4"]);
+    assert_has(&Ran::of(&mut command).success(), "No difference");
 }
