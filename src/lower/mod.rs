@@ -83,7 +83,9 @@ impl Lowered {
 }
 
 pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
-    let (ir, is_tracing) = (emit::new_builder(), mode == Mode::Trace);
+    // A stress test measures by the passes what its draws and their runs cost.
+    let ir = emit::new_builder(matches!(mode, Mode::Generate | Mode::Cover));
+    let is_tracing = mode == Mode::Trace;
     let probes = if mode == Mode::Cover { program.probes() } else { Probes::default() };
     let mut lowerer = Lowerer {
         program,

@@ -12,7 +12,10 @@ use crate::input::Source;
 use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
 use crate::lower::Lowered;
 use crate::program::Repetition;
-use crate::runtime::{Runtime, STOP};
+use crate::runtime::{Runtime, STOP, context};
+
+/// Starting a case or a part takes about as long as this many passes of a loop.
+const WORK_OF_START: u64 = 2_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -61,6 +64,11 @@ pub(crate) struct Runner<'a> {
     pub settings: Settings,
     /// Raising this ends the run with the diagnostic for a time-out.
     pub stop: Arc<AtomicBool>,
+    /// What all runs so far have cost, in passes of a loop, if the code counts those. Unlike their
+    /// time, it is the same on every machine and engine.
+    pub work: u64,
+    /// Where in the output the answer to the last case starts.
+    last_answer: usize,
     pub(super) repetition: &'a Repetition,
     lowered: &'a Lowered,
     engine: Engine<'a, Runtime>,
@@ -75,6 +83,8 @@ impl<'a> Runner<'a> {
             runtime: lowered.runtime(settings.memory_limit),
             settings,
             stop: Arc::default(),
+            work: 0,
+            last_answer: 0,
             repetition,
             lowered,
             engine: Engine::new(&lowered.module, settings.tier, enters_once),
@@ -86,6 +96,7 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, input: Source) -> Result<(), Diagnostic> {
         self.runtime.input = input;
         self.runtime.output.clear();
+        self.last_answer = 0;
         let cases = match *self.repetition {
             Repetition::Cases { limits, span, .. } => {
                 self.runtime.input.case_count(limits, Some(span))?
@@ -94,13 +105,18 @@ impl<'a> Runner<'a> {
             _ => 1,
         };
         for case in 1..=cases {
-            let start = self.runtime.output.len();
+            self.last_answer = self.runtime.output.len();
             self.run_case(case, cases)?;
             if self.settings.multi {
-                self.number_answer(start, case);
+                self.number_answer(self.last_answer, case);
             }
         }
         self.runtime.input.finish()
+    }
+
+    /// The part of the output that answers the last case.
+    pub fn last_answer(&self) -> &str {
+        &self.runtime.output[self.last_answer..]
     }
 
     /// Whether each probe has fired in any run so far.
@@ -147,7 +163,9 @@ impl<'a> Runner<'a> {
             return Err(out_of_time(self.settings.timeout));
         }
         self.runtime.begin(round, rounds)?;
-        match self.engine.run(self.lowered.entry, &mut self.runtime, &self.stop) {
+        let ran = self.engine.run(self.lowered.entry, &mut self.runtime, &self.stop);
+        self.work += WORK_OF_START + self.runtime.word(context::PASSES) as u64;
+        match ran {
             Err(Halt { cause: Cause::Error(error), .. }) if error.code() == STOP => Ok(()),
             ran => ran.map_err(|halt| self.explain(halt)),
         }

@@ -53,5 +53,8 @@ pub(crate) const PENDING_MOVES: Addr = 264;
 /// exists only where `world::has_plain_wraps`, and never changes once the world is made.
 pub(crate) const WRAPS: Addr = 272;
 
+/// How many passes all loops have made, in code that was lowered to count them.
+pub(crate) const PASSES: Addr = 280;
+
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 280;
+pub(crate) const END: Addr = 288;

@@ -32,6 +32,8 @@ pub(crate) struct Builder<H> {
     /// The one service that reports the errors of each `CheckedOp`, once it is needed.
     arithmetic_traps: [Cell<Option<ServiceId>>; CheckedOp::COUNT],
     arithmetic_error: ArithmeticError,
+    /// If there is one, every loop adds each of its passes to the word at this address.
+    pass_counter: Option<i64>,
 }
 
 /// Words the error of an operation on two operands that overflows or divides by zero.
@@ -80,7 +82,13 @@ impl<H> Builder<H> {
             services: RefCell::default(),
             arithmetic_traps: Default::default(),
             arithmetic_error,
+            pass_counter: None,
         }
+    }
+
+    /// Has every loop count its passes in the word at this address.
+    pub fn counting_passes(self, at: i64) -> Self {
+        Self { pass_counter: Some(at), ..self }
     }
 
     /// Gives the module's services, and the location of each `SiteId`.

@@ -2,7 +2,7 @@
 
 use super::{Builder, Location};
 use crate::diagnostic::Span;
-use crate::ir::{Function, Label, Stmt, Word};
+use crate::ir::{Function, Label, Stmt, Word, field};
 
 /// Structured control flow, for any type that has a [`Builder`].
 ///
@@ -100,7 +100,11 @@ impl<H> Builder<H> {
     }
 
     /// Emits captured statements as a loop, which they leave by jumping to the label.
-    pub fn emit_loop_statement(&self, label: Label, body: Vec<Stmt>, polls: bool) {
+    pub fn emit_loop_statement(&self, label: Label, mut body: Vec<Stmt>, polls: bool) {
+        if let Some(counter) = self.pass_counter.map(|at| field(at, 0)) {
+            let mut ir = self;
+            body.splice(0..0, ir.capture(|ir| ir.store(counter, ir.add(ir.load(counter), 1))).0);
+        }
         self.emit(Stmt::Loop { label, body, site: self.site(), polls });
     }
 

@@ -24,8 +24,9 @@ pub(super) use world::WorldEmitter;
 
 pub(super) type Builder = ir::Builder<Runtime>;
 
-pub(super) fn new_builder() -> Builder {
-    Builder::new(arithmetic_error)
+pub(super) fn new_builder(counts_passes: bool) -> Builder {
+    let builder = Builder::new(arithmetic_error);
+    if counts_passes { builder.counting_passes(context::PASSES) } else { builder }
 }
 
 /// Loads one of the further results of the last service, which it left with
