@@ -1,5 +1,6 @@
 """Sets `rulesim stress` on wrong solutions, and prints in Markdown what it caught, and how fast."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -37,6 +38,7 @@ class Mistake:
 class Verdict:
     seconds: float
     counterexample: str | None
+    run: int = 0
 
 
 def read_table() -> list[Mistake]:
@@ -61,19 +63,22 @@ def stress(rulesim: str, mistake: Mistake, options: list[str]) -> Verdict:
         found = Path(scratch, "found", "counterexample.in")
         if not found.exists():
             sys.exit(f"stress broke down on {mistake.solution.name} {mistake.name}:\n{done.stderr}")
-        return Verdict(seconds, found.read_text())
+        run = re.findall(r"^Found on run (\d+)", done.stdout, re.MULTILINE)[0]
+        return Verdict(seconds, found.read_text(), int(run))
 
 
 def report_mistakes(rulesim: str, mistakes: list[Mistake], options: list[str]) -> None:
-    print_header("Wrong solutions", ["Solution", "Mistake", "First line"], ["Bytes", "Seconds"])
-    times, sizes = [], []
+    labels = ["Solution", "Mistake", "First line"]
+    print_header("Wrong solutions", labels, ["Bytes", "Run", "Seconds"])
+    times, sizes, runs = [], [], []
     for mistake in mistakes:
         verdict = stress(rulesim, mistake, options)
-        shrunk = ["missed", ""]
+        shrunk = ["missed", "", ""]
         if verdict.counterexample is not None:
             times.append(verdict.seconds)
             sizes.append(len(verdict.counterexample))
-            shrunk = [f"`{verdict.counterexample.splitlines()[0]}`", str(sizes[-1])]
+            runs.append(verdict.run)
+            shrunk = [f"`{verdict.counterexample.splitlines()[0]}`", str(sizes[-1]), str(runs[-1])]
         print_row(mistake.solution.name, mistake.name, *shrunk, f"{verdict.seconds:.2f}")
     puzzles = {mistake.solution.stem for mistake in mistakes}
     rate = len(times) / len(mistakes)
@@ -82,6 +87,7 @@ def report_mistakes(rulesim: str, mistakes: list[Mistake], options: list[str]) -
         print(
             f"The median catch took {median(times):.2f} s and shrank to {median(sizes):.0f} bytes."
         )
+        print(f"It came on run {median(runs):.0f}, and the latest on run {max(runs)}.")
 
 
 def report_controls(rulesim: str, mistakes: list[Mistake], options: list[str]) -> None:
