@@ -1,9 +1,10 @@
 //! Looks for an input on which a solution and the rules disagree, and makes it small.
 //!
 //! `toolchain` first builds the `solution`. Then the `search`, the place to start reading, has a
-//! `pool` of threads go through the inputs of the `schedule`. Each thread's `tester` runs the rules
-//! and, through `process`, the solution. A `fault` goes first to `triage`, which may put it down to
-//! the solution's `habits`, such as the form of its `output`. If it stands, it goes to `shrink`.
+//! `pool` of threads go through the inputs of the `schedule`, whose draws `steering` chooses. Each
+//! thread's `tester` runs the rules and, through `process`, the solution. A `fault` goes first to
+//! `triage`, which may put it down to the solution's `habits`, such as the form of its `output`. If
+//! it stands, it goes to `shrink`.
 
 mod fault;
 mod generator;
@@ -16,6 +17,8 @@ mod schedule;
 mod search;
 mod shrink;
 mod solution;
+mod steering;
+mod tally;
 mod tester;
 mod toolchain;
 mod triage;

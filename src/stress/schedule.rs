@@ -9,6 +9,10 @@ use crate::input::Size;
 /// Without `--runs`, the search ends after this many inputs or this long, whichever comes first.
 const DEFAULT_RUNS: usize = 10_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
+/// The first so many inputs that are made are small, and are not steered. Most mistakes show there.
+pub(super) const OPENING_RUNS: usize = 20;
+/// A generator in any language can read a seed of 31 bits.
+pub(super) const SEED_LIMIT: u64 = 1 << 31;
 
 /// An input from a file.
 #[derive(Clone, Debug)]
@@ -44,8 +48,6 @@ impl Schedule {
     pub(super) fn origin(&self, index: usize, elapsed: Duration) -> Option<Origin> {
         /// The seeds of the inputs start this far apart for neighbouring values of `--seed`.
         const STRIDE: u64 = 1_000_003;
-        /// A generator in any language can read a seed of 31 bits.
-        const SEED_LIMIT: u64 = 1 << 31;
         let Some(run) = index.checked_sub(self.given.len()) else {
             return Some(Origin::Given(self.given[index].clone()));
         };
@@ -71,18 +73,17 @@ impl Schedule {
     }
 }
 
-/// Small inputs come first, and stay the most common: they are quick, and crowd their pieces into
-/// the corner cases. One input at the limits can cost as much as hundreds of them.
+/// Small inputs come first, since a failure on one is quick to shrink. Then they take turns with
+/// middle ones: the small crowd their pieces into corner cases, and the middle have long histories.
+///
+/// One input at the limits can cost as much as hundreds of others, and what it shows it mostly
+/// shows at once. So those come at the even squares, 36, 64, 100 and on: several within the few
+/// runs that a slow language gets, and ever more seldom in a long search.
 fn size_of(run: usize, largest: Size) -> Size {
-    const SMALL_AT_FIRST: usize = 40;
-    const MID_EVERY: usize = 4;
-    const FIRST_MAX: usize = 100;
-    const MAX_EVERY: usize = 250;
-    match (run + 1, largest) {
-        (..=SMALL_AT_FIRST, _) | (_, Size::Small) => Size::Small,
-        (count, Size::Max) if count % MAX_EVERY == FIRST_MAX => Size::Max,
-        (count, _) if count % MID_EVERY == 0 => Size::Mid,
-        _ => Size::Small,
+    match run + 1 {
+        count if count <= OPENING_RUNS || count % 2 == 1 || largest == Size::Small => Size::Small,
+        count if count.isqrt().pow(2) == count => largest,
+        _ => Size::Mid,
     }
 }
 

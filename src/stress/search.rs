@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::pool::{BatchOutcome, WorkerPool};
 use super::progress::Progress;
+use super::steering::Steering;
+use super::tally::Tally;
 use super::tester::{TestOptions, Verdict};
 use super::triage::{Diagnosis, Triage};
 use super::{
@@ -24,6 +26,9 @@ pub(super) struct Search<'s, 'a> {
     pool: &'s WorkerPool<'a>,
     progress: &'a Progress,
     triage: Triage<'s, 'a>,
+    steering: Arc<Steering<'a>>,
+    /// The answers of the inputs that were made, and answered rightly.
+    tally: Arc<Mutex<Tally>>,
     /// The number of the next input.
     next: usize,
     /// How long inputs have been tried for, which leaves out triage and shrinking.
@@ -37,8 +42,9 @@ pub(super) struct Search<'s, 'a> {
 impl<'s, 'a> Search<'s, 'a> {
     pub fn new(stress: &'a Stress<'a>, pool: &'s WorkerPool<'a>, progress: &'a Progress) -> Self {
         let triage = Triage::new(stress, pool, progress);
-        let (next, spent, overruns, skipped) = Default::default();
-        Self { stress, pool, progress, triage, next, spent, overruns, skipped }
+        let steering = Arc::new(Steering::new(&stress.schedule));
+        let (tally, next, spent, overruns, skipped) = Default::default();
+        Self { stress, pool, progress, triage, steering, tally, next, spent, overruns, skipped }
     }
 
     pub fn run(mut self) -> Result<Conclusion, Diagnostic> {
@@ -68,12 +74,14 @@ impl<'s, 'a> Search<'s, 'a> {
         let options = TestOptions::searching(stress, Arc::clone(&self.triage.habits));
         let too_long = self.overruns.last().map_or(usize::MAX, |(it, _)| it.run.input.len() / 2);
         let (skipped, start) = (Arc::clone(&self.skipped), Instant::now());
+        let (steering, tally) = (Arc::clone(&self.steering), Arc::clone(&self.tally));
         let outcome = self.pool.run_until_failure(move |tester, offset| {
             let (index, elapsed) = (first + offset, spent + start.elapsed());
             let Some(origin) = stress.schedule.origin(index, elapsed) else {
                 return Ok(Verdict::Untested);
             };
             progress.searching(index, stress.schedule.done(index, elapsed));
+            let origin = steering.steer(index, origin, tester, &options);
             let input = match tester.make(&origin, &options)? {
                 Ok(input) => input,
                 Err(verdict) => return Ok(verdict),
@@ -84,7 +92,11 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             // A draw has been through the set-up already.
             let tests_set_up = !matches!(origin, Origin::Drawn { .. });
-            tester.test(input, &TestOptions { tests_set_up, ..options.clone() })
+            let verdict = tester.test(input, &TestOptions { tests_set_up, ..options.clone() })?;
+            if matches!(verdict, Verdict::Passed) && !matches!(origin, Origin::Given(_)) {
+                tally.lock().expect("no holder panics").add(tester.runner.last_answer());
+            }
+            Ok(verdict)
         })?;
         self.next += outcome.passed;
         self.spent += start.elapsed();
@@ -125,7 +137,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn origin(&self, index: usize) -> Option<Origin> {
-        self.stress.schedule.origin(index, Duration::ZERO)
+        Some(self.steering.recall(index, self.stress.schedule.origin(index, Duration::ZERO)?))
     }
 
     /// The numbers of the inputs that the solution has answered rightly.
@@ -155,7 +167,10 @@ impl<'s, 'a> Search<'s, 'a> {
                 Ending::Counterexample(example)
             }
             (None, Some((finding, origin))) => Ending::TooSlow(finding.clone(), origin.clone()),
-            (None, None) => Ending::NoDifference,
+            (None, None) => {
+                notes.extend(self.tally.lock().expect("no holder panics").warning());
+                Ending::NoDifference
+            }
         };
         Conclusion {
             tried: self.passed().filter_map(|index| self.origin(index)).collect(),

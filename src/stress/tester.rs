@@ -90,6 +90,11 @@ impl<'a> Tester<'a> {
         }
     }
 
+    /// What all its draws and runs of the rules have cost: see [`Runner::work`].
+    pub fn work(&self) -> u64 {
+        self.runner.work + self.inputs.as_ref().map_or(0, |inputs| inputs.set_up.work)
+    }
+
     /// Does some work that runs the set-up alone, within the time that the rules have.
     fn set_up<T>(&mut self, options: &TestOptions, work: impl FnOnce(&mut Inputs) -> T) -> T {
         let Stress { puzzle, settings, .. } = self.stress;

@@ -1,6 +1,7 @@
 //! What makes "No difference" mean more: coverage, the warning of one answer, and steered draws.
 
-use crate::support::{ENGINES, Scratch};
+use crate::stress::{SOLUTION, caught};
+use crate::support::{ENGINES, Ran, Scratch, assert_has};
 
 /// What `test --coverage` says never fired on an input, as `line:column: name`, on every engine.
 fn never_fired(rules: &str, input: &str) -> Vec<String> {
@@ -94,4 +95,91 @@ fn what_a_loop_of_no_passes_holds_does_not_fire() {
 def dear() = sum(if k > N { 1 } else { 2 } for k in 1..3)
 run { print sum(dear() + k for k in 1..N) }";
     assert_eq!(never_fired(rules, "0"), ["2:29: a branch in dear", "2:40: a branch in dear"]);
+}
+
+/// Sets the rules against a solution that prints `A`, whatever `K` is.
+fn stress(code: &str, flags: &[&str]) -> Ran {
+    let scratch = Scratch::new();
+    let input = "input { K: 0..199, A: 0..99 }\ngenerate K = pick(0..199)";
+    scratch.write("p.rules", format!("{input}\n{code}"));
+    scratch.run(&[&["stress", "p.rules"], flags, &["--", &SOLUTION, "none"]].concat())
+}
+
+const RARE_BRANCH: &str = "generate A = pick(0..1)
+run { if K == 199 { print 1 - A } else { print A } }";
+
+/// Plain draws would find this `K` in 150 runs for only half of the seeds.
+fn assert_always_found(code: &str) {
+    for seed in ["1", "2", "3", "4", "5", "6"] {
+        let report = caught(stress(code, &["--runs", "150", "--seed", seed]));
+        assert_has(&report, "Input:\n  199 ");
+    }
+}
+
+#[test]
+fn draws_lean_toward_a_rare_branch() {
+    assert_always_found(RARE_BRANCH);
+}
+
+#[test]
+fn draws_lean_toward_a_new_answer() {
+    assert_always_found("generate A = 0\nrun { print A + K / 199 }");
+}
+
+#[test]
+fn the_seed_fixes_the_steered_inputs_on_any_jobs_and_engine() {
+    for seed in ["1", "2"] {
+        let found = |jobs, engine| {
+            let flags = ["--runs", "150", "--seed", seed, "--jobs", jobs, "--engine", engine];
+            let report = caught(stress(RARE_BRANCH, &flags));
+            report.lines().find(|line| line.starts_with("Found on run")).unwrap().to_owned()
+        };
+        let alone = found("1", ENGINES[0]);
+        assert_eq!(ENGINES.map(|engine| found("5", engine)), ENGINES.map(|_| alone.clone()));
+    }
+}
+
+#[test]
+fn a_candidate_that_the_solution_never_gets_covers_nothing() {
+    let arms: String = (0..100).map(|arm| format!("  {arm}: A\n")).collect();
+    let code = format!("generate A = 0\nrun {{ print match K / 2 {{\n{arms}}} }}");
+    let report = stress(&code, &["--runs", "40", "--seed", "1"]).success();
+    let missed = report.lines().filter(|line| line.ends_with("a branch in run")).count();
+    assert!((60..100).contains(&missed), "each input takes one arm: {report}");
+}
+
+#[test]
+fn an_error_of_the_rules_on_a_candidate_is_reported() {
+    let code = "generate A = 0\nrun { print A / (K - 199) }";
+    let ran = stress(code, &["--runs", "150", "--seed", "1"]);
+    assert_eq!(ran.code, Some(1));
+    assert_has(&ran.stderr, "divides by zero");
+    assert_has(&ran.stderr, "Input:\n  199 0\n");
+}
+
+#[test]
+fn a_short_search_has_inputs_of_every_size() {
+    for (size, kinds) in [
+        ("max", "(60 small, 37 mid, 3 max;"),
+        ("mid", "(60 small, 40 mid;"),
+        ("small", "(100 small;"),
+    ] {
+        assert_has(&stress("run { print A }", &["--runs", "100", "--size", size]).success(), kinds);
+    }
+}
+
+#[test]
+fn one_answer_to_most_inputs_draws_a_warning() {
+    let report = |values: &str, runs| {
+        let code = format!("generate A = pick({values})\nrun {{ print A }}");
+        stress(&code, &["--runs", runs, "--seed", "1"]).success()
+    };
+    assert_has(&report("[7]", "20"), "100% of the cases that were made have the answer `7`");
+    // Too few inputs, two answers that are as common, and draws that steering makes up for.
+    for (values, runs) in
+        [("[7]", "19"), ("0..1", "100"), ("[0] * 200 + [n for n in 1..50]", "100")]
+    {
+        let report = report(values, runs);
+        assert!(!report.contains('%'), "{report}");
+    }
 }

@@ -1,0 +1,230 @@
+//! Leans the draws toward those that make the rules do something new.
+//!
+//! The rules run far faster than most solutions start, so for one run of the solution several
+//! candidates are drawn and answered, and the one with the rarest features is kept.
+//!
+//! The choices are made in the order of the schedule, and paid for in counted work and never in
+//! time. So they follow from the seed, whichever threads make them and however fast.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::mem;
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use super::schedule::{OPENING_RUNS, SEED_LIMIT};
+use super::tester::{TestOptions, Tester};
+use super::{Origin, Schedule};
+use crate::input::Size;
+
+/// The most candidates for one run.
+const CANDIDATES: u64 = 16;
+/// One run in this many keeps its plain draw, since a mistake may lie in what the rules find dull.
+const PLAIN_EVERY: usize = 3;
+
+/// The work that the candidates of each size may take in all. That is a second or two, which even a
+/// solution as quick as the rules hardly notices. The unit is the pass of a loop.
+const BUDGET: u64 = 150_000_000;
+/// Half of the budget is released by this run. A slow language gets few more than that.
+const HALF_RELEASED_AT: u64 = 300;
+/// A run gets no further candidate once it has taken this much.
+const WORK_PER_RUN: u64 = BUDGET / 50;
+/// The work of drawing, validating and reading a byte of input, most of which is in no counted loop.
+const WORK_PER_BYTE: u64 = 20;
+
+pub(super) struct Steering<'a> {
+    schedule: &'a Schedule,
+    choices: Mutex<Choices>,
+}
+
+#[derive(Default)]
+struct Choices {
+    /// Every input below this number has been decided.
+    decided: usize,
+    /// The seed of each of those that was steered.
+    seeds: BTreeMap<usize, u64>,
+    /// How many of the chosen draws have had each feature.
+    seen: HashMap<Feature, u32>,
+    spent_on_small: u64,
+    spent_on_mid: u64,
+    /// Whether a candidate has ended in an error, which will end the search too.
+    has_met_error: bool,
+}
+
+/// Something that tells one run of the rules from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Feature {
+    /// A probe fired a number of times that has this many bits: 0, 1, 2 to 3, 4 to 7 and so on.
+    Hits { probe: usize, bits: u32 },
+    /// The hash of the output.
+    Answer(u64),
+}
+
+/// What the rules did on one draw.
+struct Profile {
+    features: Vec<Feature>,
+    work: u64,
+}
+
+impl<'a> Steering<'a> {
+    pub fn new(schedule: &'a Schedule) -> Self {
+        Self { schedule, choices: Mutex::default() }
+    }
+
+    /// Decides the inputs up to this one, and gives what takes the place of its plain origin.
+    pub fn steer(
+        &self,
+        index: usize,
+        plain: Origin,
+        tester: &mut Tester,
+        options: &TestOptions,
+    ) -> Origin {
+        // An input that is never steered does not wait for the choices before it.
+        if self.steerable(index).is_none() {
+            return plain;
+        }
+        let mut choices = self.choices();
+        for index in choices.decided..=index {
+            if let Some((run, first, size)) = self.steerable(index)
+                && choices.can_afford(run, size)
+            {
+                let seed = choices.choose(first, size, |seed| profile(tester, seed, size, options));
+                choices.seeds.insert(index, seed);
+            }
+            choices.decided = index + 1;
+        }
+        drop(choices);
+        self.recall(index, plain)
+    }
+
+    /// What [`steer`](Self::steer) gave for this input.
+    pub fn recall(&self, index: usize, plain: Origin) -> Origin {
+        match (self.choices().seeds.get(&index), plain) {
+            (Some(&seed), Origin::Drawn { size, .. }) => Origin::Drawn { seed, size },
+            (_, plain) => plain,
+        }
+    }
+
+    /// The number among the draws, the plain seed and the size of an input that may be steered.
+    fn steerable(&self, index: usize) -> Option<(u64, u64, Size)> {
+        let run = index.checked_sub(self.schedule.given.len())?;
+        let Origin::Drawn { seed, size } = self.schedule.origin(index, Duration::ZERO)? else {
+            return None;
+        };
+        let is_plain = run < OPENING_RUNS || run % PLAIN_EVERY == 0 || size == Size::Max;
+        (!is_plain).then_some((run as u64, seed, size))
+    }
+
+    fn choices(&self) -> MutexGuard<'_, Choices> {
+        self.choices.lock().expect("no holder panics")
+    }
+}
+
+impl Choices {
+    fn spent(&mut self, size: Size) -> &mut u64 {
+        if size == Size::Small { &mut self.spent_on_small } else { &mut self.spent_on_mid }
+    }
+
+    /// Where candidates are dear, few runs are steered, rather than many with little to choose from.
+    fn can_afford(&mut self, run: u64, size: Size) -> bool {
+        let released = BUDGET - BUDGET * HALF_RELEASED_AT / (HALF_RELEASED_AT + run);
+        !self.has_met_error && *self.spent(size) < released
+    }
+
+    /// Gives the seed of the best candidate. The first has the plain seed, and wins a tie.
+    fn choose(
+        &mut self,
+        first: u64,
+        size: Size,
+        mut profile: impl FnMut(u64) -> Option<Profile>,
+    ) -> u64 {
+        let limit = *self.spent(size) + WORK_PER_RUN;
+        let (mut best, mut best_rarity, mut best_features) = (first, 0.0, Vec::new());
+        // No other run has any of these seeds, since the plain ones are all below the limit.
+        for seed in (0..CANDIDATES).map(|candidate| first + candidate * SEED_LIMIT) {
+            let Some(Profile { features, work }) = profile(seed) else {
+                self.has_met_error = true;
+                return seed;
+            };
+            *self.spent(size) += work;
+            let rarity = features.iter().map(|feature| self.rarity(feature)).sum();
+            let is_all_new = rarity == features.len() as f64;
+            if rarity > best_rarity {
+                (best, best_rarity, best_features) = (seed, rarity, features);
+            }
+            if is_all_new || *self.spent(size) >= limit {
+                break;
+            }
+        }
+        for feature in best_features {
+            *self.seen.entry(feature).or_default() += 1;
+        }
+        best
+    }
+
+    /// 1 for a new feature. It falls steeply, so that one rare feature outweighs many common ones.
+    fn rarity(&self, feature: &Feature) -> f64 {
+        let times = f64::from(self.seen.get(feature).map_or(1, |seen| seen + 1));
+        1.0 / (times * times)
+    }
+}
+
+/// Draws an input and runs the rules on it. There is no profile if either ends in an error.
+fn profile(tester: &mut Tester, seed: u64, size: Size, options: &TestOptions) -> Option<Profile> {
+    let work_before = tester.work();
+    let input = tester.make(&Origin::Drawn { seed, size }, options).ok()?.ok()?;
+
+    // The solution may never get this input, so what fires on it must not count as covered.
+    let no_hits = vec![0; tester.runner.runtime.coverage.hits.len()];
+    let covered = mem::replace(&mut tester.runner.runtime.coverage.hits, no_hits);
+    let answer = tester.answer(&input, &TestOptions { tests_set_up: false, ..options.clone() });
+    let hits = mem::replace(&mut tester.runner.runtime.coverage.hits, covered);
+
+    let answer = Feature::Answer(fingerprint(&answer.ok()?));
+    let bucket = |(probe, hits): (usize, &u64)| Feature::Hits {
+        probe,
+        bits: u64::BITS - hits.leading_zeros(),
+    };
+    // A recursion makes no passes, but it fires probes.
+    let other_work = hits.iter().sum::<u64>() + WORK_PER_BYTE * input.len() as u64;
+    Some(Profile {
+        features: hits.iter().enumerate().map(bucket).chain([answer]).collect(),
+        work: tester.work() - work_before + other_work,
+    })
+}
+
+/// Stands for an answer, which may be too long to keep.
+pub(super) fn fingerprint(answer: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(answer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The work that the candidates for so many small runs take, if each takes `work`.
+    fn spent(runs: u64, work: u64) -> u64 {
+        let mut choices = Choices::default();
+        for run in 1..=runs {
+            if choices.can_afford(run, Size::Small) {
+                let profile = |_| Some(Profile { features: vec![Feature::Answer(0)], work });
+                choices.choose(run, Size::Small, profile);
+            }
+        }
+        assert!(choices.can_afford(runs, Size::Mid), "each size has a budget of its own");
+        choices.spent_on_small
+    }
+
+    #[test]
+    fn candidates_keep_to_the_budget_and_take_most_of_it_early() {
+        assert!((BUDGET / 2..BUDGET * 3 / 5).contains(&spent(HALF_RELEASED_AT, 100_000)));
+        assert!(spent(100_000, 100_000) <= BUDGET + WORK_PER_RUN);
+    }
+
+    #[test]
+    fn rules_that_are_too_slow_to_steer_by_get_one_candidate() {
+        assert_eq!(spent(100_000, BUDGET), BUDGET);
+    }
+}
