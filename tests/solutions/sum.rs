@@ -81,6 +81,8 @@ fn misbehave(how: &str, argument: &str) {
             }
         }
         "lock-and-work" => {
+            // This overfills the pipe, and so waits until rulesim has set its limits and is reading.
+            println!("{}", " ".repeat(256 << 10));
             let _lock = lock(argument);
             work(100_000);
         }
