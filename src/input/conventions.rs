@@ -56,7 +56,7 @@ impl<S: SetUp> Sampler<S> {
     /// As [`Self::is_valid`], but an unusual input passes only if such inputs are drawn too.
     pub fn is_in_domain(&mut self, text: &Arc<String>) -> Result<bool, Diagnostic> {
         let (trial, broken) = self.examine(text);
-        if broken.refusal_in(self.domain).is_some() { Ok(false) } else { trial.is_passed() }
+        if broken.refusal_in(self.domain).is_some() { Ok(false) } else { trial.validity() }
     }
 
     /// A sentence for each convention that an input breaks.

@@ -9,9 +9,9 @@
 //!   one.
 //! - `transcribe` reads a text onto a tape.
 //!
-//! Above them, `trial` runs the set-up once, `sample` repeats that until it has a valid input, and
-//! `shrink` edits the tape of a failing input to make it smaller. Both keep to the
-//! `conventions` of the judge.
+//! Above them, `trial` runs the set-up once, and `validate` does so on a text. `sample` repeats it
+//! until it has a valid input, and `shrink` edits the tape of a failing input to make it smaller.
+//! Those two keep to the `conventions` of the judge.
 
 mod conventions;
 mod draw;
@@ -26,6 +26,7 @@ mod spec;
 mod tape;
 mod transcribe;
 mod trial;
+mod validate;
 
 use std::sync::Arc;
 

@@ -1,10 +1,9 @@
-//! Draws, validates and replays whole inputs, by running a puzzle's set-up on one source or another.
+//! Draws and replays whole inputs, by running a puzzle's set-up on one source or another.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Source;
-use super::conventions::BrokenConventions;
 use super::draw::{CaseGenerator, FreshChoices, Manner, Random, Setting, Size};
 use super::failures::Failures;
 use super::messages::BAD_SETTING;
@@ -76,13 +75,6 @@ impl Sample {
     }
 }
 
-pub(crate) struct Validation {
-    /// Every breach of the layout, the limits and the assumptions.
-    pub breaches: Vec<Diagnostic>,
-    /// A warning for each convention that the input breaks.
-    pub unusual: Vec<Diagnostic>,
-}
-
 /// Why a draw gave no valid input.
 #[derive(Debug)]
 pub(crate) enum Undrawn {
@@ -95,26 +87,6 @@ pub(crate) enum Undrawn {
 }
 
 impl<S: SetUp> Sampler<S> {
-    pub fn validate(&mut self, text: Arc<String>) -> Validation {
-        let mut source = Source::validating(text);
-        let outcome = read(&mut self.set_up, &mut source, self.cases.as_ref(), self.parts.clone());
-        let unusual = std::mem::take(&mut source.broken_conventions).into_warnings();
-        Validation { breaches: source.breaches(outcome), unusual }
-    }
-
-    /// Whether the input keeps to the layout, the limits and the assumptions. If the rules end in
-    /// an error on the way and nothing refuses the input, this gives the error.
-    pub fn is_valid(&mut self, text: &Arc<String>) -> Result<bool, Diagnostic> {
-        self.examine(text).0.is_passed()
-    }
-
-    /// Validates an input, and gives the conventions that it breaks as well.
-    pub(super) fn examine(&mut self, text: &Arc<String>) -> (Trial, BrokenConventions) {
-        let (source, trial) =
-            self.try_text(|| Source::validating(Arc::clone(text)), self.parts.clone());
-        (trial, source.broken_conventions)
-    }
-
     /// Draws an input of the domain. The same seed gives the same input.
     pub fn draw(&mut self, seed: u64, size: Size, settings: &[Setting]) -> Result<Sample, Undrawn> {
         self.draw_within(MAX_DRAW_ATTEMPTS, seed, size, settings, self.domain)
@@ -220,17 +192,6 @@ impl<S: SetUp> Sampler<S> {
         Sample { text: Arc::new(text), cases, follows_generators }
     }
 
-    fn try_text(
-        &mut self,
-        new_source: impl FnMut() -> Source,
-        parts: RangeInclusive<u32>,
-    ) -> (Source, Trial) {
-        let cases = self.cases.as_ref();
-        trial(&mut self.set_up, new_source, |set_up, source| {
-            read(set_up, source, cases, parts.clone())
-        })
-    }
-
     fn draw_count(
         &self,
         fresh_choices: &mut FreshChoices,
@@ -332,26 +293,6 @@ impl<S: SetUp> Sampler<S> {
         }
         Ok(())
     }
-}
-
-fn read(
-    set_up: &mut impl SetUp,
-    source: &mut Source,
-    cases: Option<&Cases>,
-    parts: RangeInclusive<u32>,
-) -> Result<(), Diagnostic> {
-    let count = match cases {
-        Some(cases) => source.case_count(cases.limits, cases.declared)?,
-        None => 1,
-    };
-    for case in 1..=count {
-        source.start_case();
-        for part in parts.clone() {
-            source.rewind();
-            set_up.run(source, (case, count), part)?;
-        }
-    }
-    source.finish()
 }
 
 impl From<CaseGenerator> for Case {

@@ -40,7 +40,7 @@ pub(super) enum Trial {
 
 impl Trial {
     /// Whether the input is valid, or else the error in the rules that leaves that unknown.
-    pub fn is_passed(self) -> Result<bool, Diagnostic> {
+    pub fn validity(self) -> Result<bool, Diagnostic> {
         match self {
             Self::Passed => Ok(true),
             Self::Refused(_) => Ok(false),

@@ -69,7 +69,7 @@ impl<S: SetUp> Sampler<S> {
     ) -> Option<(Diagnostic, String)> {
         let (trial, tolerated) = self.examine(&sample.shared_text());
         let mut shrinker = Shrinker {
-            seeks_error: trial.is_passed().is_err(),
+            seeks_error: trial.validity().is_err(),
             tolerated,
             sampler: self,
             judge,
@@ -246,7 +246,7 @@ impl<S: SetUp> Shrinker<'_, S> {
         }
         let (trial, broken) = self.sampler.examine(&sample.shared_text());
         let is_admitted = broken.is_subset(&self.tolerated)
-            && trial.is_passed().unwrap_or_else(|error| {
+            && trial.validity().unwrap_or_else(|error| {
                 if !self.seeks_error {
                     self.note_stray(error, sample.text());
                 }
