@@ -187,3 +187,10 @@ fn the_largest_maze_is_like_the_real_ones() {
     assert_eq!((rows.len(), rows[0].len()), (141, 141));
     assert!(rows[1].ends_with("E#") && rows[139].starts_with("#S"));
 }
+
+#[test]
+fn usually_is_a_name_wherever_it_declares_nothing() {
+    let declarations = "let usually = 2\nworld 1 +\n  usually x 4\nusually usually > 1";
+    let scratch = with_form([declarations, "usually * count(world)", "", ""]);
+    assert_eq!(scratch.run(&["run", "form.rules"]).success(), "24\n");
+}
