@@ -45,7 +45,8 @@ struct Learned {
 impl Solution {
     pub(super) fn new(launch: Launch) -> Self {
         let mut learned = Learned::default();
-        for name in &launch.named_files {
+        // Room is left for the names that runs will show.
+        for name in launch.named_files.iter().take(served::MOST_FILES * 3 / 4) {
             learned.served.add(name, &launch.user_folders);
         }
         Self { launch, learned: Mutex::new(learned) }

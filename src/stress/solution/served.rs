@@ -6,7 +6,7 @@ use super::names::{self, Role};
 
 /// Each costs a file in every run. The limit also ends the learning from a solution that makes up
 /// a new name each time.
-const MOST_FILES: usize = 32;
+pub(super) const MOST_FILES: usize = 32;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct ServedFiles {

@@ -18,6 +18,7 @@ mod lexer;
 mod paths;
 mod rust;
 mod scripts;
+mod templates;
 mod tool;
 mod workspace;
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::paths;
 use super::tool::Installed;
+use super::{paths, templates};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::stress::solution::{Launch, Solution, absolute, temporary_folder};
@@ -16,6 +16,8 @@ use crate::text;
 
 /// How many folders, from the source's own upwards, may be part of its project.
 const PROJECT_DEPTH: usize = 10;
+/// Each guess at a name costs a file in every run.
+const MOST_GUESSES: usize = 10;
 
 /// A program and its arguments, or what keeps a source from becoming one.
 pub(super) type Built = Result<Vec<OsString>, Diagnostic>;
@@ -95,8 +97,12 @@ impl Workspace {
 
     /// Has the input served at the paths that a text names, and gives the text that opens those.
     pub fn serve_paths(&mut self, text: &str) -> String {
-        let (text, names) = paths::relocate(text);
-        self.launch.named_files.extend(names);
+        let (text, named) = paths::relocate(text);
+        self.launch.named_files.extend(named);
+        if let Some(guesses) = templates::guesses(&text, Path::new(&absolute(&self.source))) {
+            self.launch.named_files.extend(guesses.into_iter().take(MOST_GUESSES));
+            self.launch.unserved.get_or_insert("a file whose name it computes".into());
+        }
         text
     }
 

@@ -38,6 +38,7 @@ fn python_finds_the_input_wherever_it_looks() {
         "open('/Users/me/aoc/input.txt').read()",
         "open('/dev/stdin').read()",
         "open('sample.txt').read()",
+        "os.path.exists('in/6.txt') and open('in/6.txt').read()",
         "pathlib.Path(__file__).with_name('input.txt').read_text()",
         "os.chdir(os.path.dirname(__file__)) or open('input.txt').read()",
         "open(os.path.join(os.getcwd(), 'res', '1.in')).read()",
@@ -88,13 +89,14 @@ fn cpp_finds_the_input_wherever_it_looks() {
     let scratch = with_files(&[("a/input.txt", OWN)]);
     let paths = [
         format!("{:?}", scratch.path("a/input.txt")),
+        r#""day" + to_string(day) + ".txt""#.into(),
         r#""D:\\swea\\input.txt""#.into(),
         r#"string("../../data/") + "6.txt""#.into(),
         r#"filesystem::path(__FILE__).parent_path() / "input.txt""#.into(),
     ];
     // The answers agree, and so add up to the right one, only if every path has the input.
     let each = paths.map(|path| format!("solve(ifstream({path}))"));
-    let main = format!("int main() {{ cout << ({}) / 4.0; }}", each.join(" + "));
+    let main = format!("int main() {{ int day = 6; cout << ({}) / 5.0; }}", each.join(" + "));
     passes(scratch.write("a/mine.cpp", [CPP_SUM, &main].concat()), &["a/mine.cpp"]);
     assert_eq!(scratch.read("a/input.txt"), OWN);
 }
@@ -124,7 +126,7 @@ fn a_computed_name_is_learned_from_the_error() {
         r#"class Main {{
             {JAVA_SUM}
             static int day(String end) throws Exception {{
-                return solve(new java.io.FileInputStream("../inputs/day" + 6 + end + ".txt"));
+                return solve(new java.io.FileInputStream("../inputs/day" + 2 * 3 + end + ".txt"));
             }}
             public static void main(String[] args) throws Exception {{
                 System.out.println(day("_test") == 3 ? day("") : -1);
@@ -138,7 +140,7 @@ fn a_computed_name_is_learned_from_the_error() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_file_that_cannot_be_served_is_no_counterexample() {
-    let main = r#"int main() { cout << solve(ifstream("day" + to_string(6) + ".txt")); }"#;
+    let main = r#"int main() { cout << solve(ifstream("part" + to_string(70707) + ".txt")); }"#;
     let scratch = with_files(&[("mine.cpp", &[CPP_SUM, main].concat())]);
     let report = scratch.run(&["stress", "sum.rules", "mine.cpp"]).failure();
     assert_has(&report, "error[missing-file]: the solution opens a file whose name it computes");

@@ -4,7 +4,6 @@ mod habits;
 
 use std::ffi::OsString;
 
-use super::lexer;
 use super::tool::{Installed, Tool};
 use super::workspace::{Built, Source, Workspace};
 use super::{LINKED_STACK, stack_flag};
@@ -76,11 +75,6 @@ impl<'a> Compiler<'a> {
     /// Tries each standard, and then the first with allowances. If all fail, the first says why.
     fn build(&self, workspace: &mut Workspace, text: &str, standards: &[&str]) -> Built {
         let text = habits::with_relative_file_macro(&workspace.serve_paths(text));
-        let tokens = lexer::tokens(&text);
-        let opens = ["fopen", "freopen", "ifstream"].iter().any(|it| tokens.contains(it));
-        if opens && workspace.launch.named_files.is_empty() && !tokens.contains(&"argv") {
-            workspace.launch.unserved = Some("a file whose name it computes".into());
-        }
         workspace.write("include/bits/stdc++.h", include_str!("../support/stdc++.h"))?;
         workspace.stand_in(self.source, self.file, &text)?;
         let compile = |standard| workspace.run(&self.tool, &self.args(workspace, standard));

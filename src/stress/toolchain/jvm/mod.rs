@@ -17,6 +17,9 @@ use crate::diagnostic::Diagnostic;
 const JAVAC: Tool = Tool { what: "Java compiler", variable: "JAVAC", names: &["javac"] };
 const KOTLINC: Tool = Tool { what: "Kotlin compiler", variable: "KOTLINC", names: &["kotlinc"] };
 
+/// What a solution that loads resources has opened, if it has not found its input.
+const RESOURCE: &str = "a resource whose name it computes";
+
 pub(super) fn build_java(workspace: &mut Workspace, source: &Source) -> Built {
     let javac = find(&JAVAC, workspace)?;
     compile_java(workspace, &javac, source, &[]).or_else(|error| {
@@ -123,7 +126,7 @@ fn copy(
     // A stack trace gives the name of a file without its folder.
     workspace.launch.aliases.push((format!("({name}:"), format!("({}:", source.file_name())));
     if text.contains("getResource") {
-        workspace.launch.unserved = Some("a resource whose name it computes".into());
+        workspace.launch.unserved = Some(RESOURCE.into());
     }
     let path = Path::new(&index.to_string()).join(name);
     Ok(workspace.copy(source, &path.to_string_lossy(), text)?.into())
@@ -138,7 +141,7 @@ fn command(
     class: &str,
 ) -> Vec<OsString> {
     let launch = &mut workspace.launch;
-    if launch.unserved.is_some() && !package.is_empty() {
+    if launch.unserved.as_deref() == Some(RESOURCE) && !package.is_empty() {
         let folder = package.replace('.', "/");
         let in_package: Vec<_> =
             launch.named_files.iter().map(|it| format!("{folder}/{it}")).collect();

@@ -14,7 +14,7 @@ import sys
 
 LARGE_STACK = 255 << 20  # Windows allows a thread no more.
 
-real_open = io.open
+real_open, real_stat = io.open, os.stat
 working = os.path.join(os.getcwd(), "")
 opened = os.environ["RULESIM_OPENED"]
 served = dict(line.split("\t") for line in os.environ["RULESIM_SERVED"].splitlines())
@@ -42,6 +42,16 @@ class Open:
         if isinstance(path, str):
             file = redirect(path, mode)
         return real_open(file, mode, *args, **options)
+
+
+class Stat:
+    """Stands in for `os.stat`, for a solution that opens its input only if that exists."""
+
+    def __call__(self, path, **options):
+        name = path.__fspath__() if hasattr(path, "__fspath__") else path
+        if isinstance(name, str) and name.endswith((".txt", ".in")):
+            path = redirect(name, "r")
+        return real_stat(path, **options)
 
 
 def report(kind, error, trace):
@@ -91,6 +101,7 @@ launcher = sys.modules["__main__"]  # Keeps this module alive once it has been r
 main = sys.modules["__main__"] = type(sys)("__main__")
 vars(main).update(__file__=source, __package__=package, __builtins__=builtins)
 builtins.open = io.open = Open()
+os.stat = Stat()
 sys.excepthook = report
 if "setrecursionlimit" in text and not has_large_stack():
     run_in_thread()
