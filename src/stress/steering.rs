@@ -24,13 +24,13 @@ const CANDIDATES: u64 = 16;
 /// One run in this many keeps its plain draw, since a mistake may lie in what the rules find dull.
 const PLAIN_EVERY: usize = 3;
 
-/// The work that the candidates of each size may take in all. That is a second or two, which even a
-/// solution as quick as the rules hardly notices. The unit is the pass of a loop.
-const BUDGET: u64 = 150_000_000;
-/// Half of the budget is released by this run. A slow language gets few more than that.
-const HALF_RELEASED_AT: u64 = 300;
+/// The work that the candidates of each size may take in all, in passes of a loop. That is a second
+/// or two, so a solution that is as quick as the rules loses few of its runs.
+const BUDGET: u64 = 100_000_000;
+/// Half of the budget is released by this run, since a slow language gets only a few hundred.
+const HALF_RELEASED_AT: u64 = 150;
 /// A run gets no further candidate once it has taken this much.
-const WORK_PER_RUN: u64 = BUDGET / 50;
+const WORK_PER_RUN: u64 = 3_000_000;
 /// The work of drawing, validating and reading a byte of input, most of which is in no counted loop.
 const WORK_PER_BYTE: u64 = 20;
 
