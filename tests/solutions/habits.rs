@@ -34,7 +34,7 @@ fn print(habit: &str, case: u32, numbers: &[u32], sum: u32) {
             process::exit(3);
         }
         "slow" => {
-            thread::sleep(Duration::from_secs(if numbers.len() < 40 { 0 } else { 100 }));
+            thread::sleep(Duration::from_secs(if numbers.len() < 50 { 0 } else { 100 }));
             println!("{sum}");
         }
         "second-answer" => println!("{}{sum}", if sum.is_multiple_of(7) { "-1\n" } else { "" }),
