@@ -37,10 +37,10 @@ fn compile_python(
     let launcher = workspace.write("launch.py", include_str!("support/launch.py"))?;
     let text = workspace.write("solution.txt", &source.text)?;
     let (path, code) = (source.folder().join(source.file_name()), workspace.path("solution.code"));
-    let mut args = words![compiler, text, &path, &code];
+    let mut args = words![compiler, &launcher, text, &path, &code];
     args.extend(workspace.launch.user_folders.iter().map(OsString::from));
     let interpreter = workspace.run(python, &args)?;
-    Ok((interpreter, words!["-B", "-X", "utf8", launcher, code, path]))
+    Ok((interpreter, words!["-B", "-X", "utf8", launcher.with_extension("pyc"), code, path]))
 }
 
 pub(super) fn build_javascript(workspace: &mut Workspace, source: &Source) -> Built {

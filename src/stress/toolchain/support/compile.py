@@ -1,6 +1,6 @@
-"""Compiles a solution once, for launch.py, and prints the interpreter's own path.
+"""Compiles a solution and its launcher once, and prints the interpreter's own path.
 
-Usage: compile.py TEXT SOURCE CODE FOLDER...
+Usage: compile.py LAUNCHER TEXT SOURCE CODE FOLDER...
 
 TEXT holds the source in UTF-8. The folders are the user's, nearest first.
 """
@@ -8,6 +8,7 @@ TEXT holds the source in UTF-8. The folders are the user's, nearest first.
 import ast
 import marshal
 import os
+import py_compile
 import sys
 
 
@@ -40,7 +41,8 @@ def forgive_stray_imports(tree):
 
 
 def main():
-    text_path, source, code_path, *folders = sys.argv[1:]
+    launcher, text_path, source, code_path, *folders = sys.argv[1:]
+    py_compile.compile(launcher, launcher + "c", doraise=True)
     with open(text_path, encoding="utf-8") as file:
         text = file.read()
     sys.tracebacklimit = 0

@@ -61,7 +61,8 @@ def report(kind, error, trace):
 
     linecache.cache[source] = (len(text), None, text.splitlines(True), source)
     lines = traceback.format_exception(kind, error, trace)
-    sys.stderr.writelines(it for it in lines if not it.startswith('  File "' + __file__))
+    own_frame = '  File "' + report.__code__.co_filename
+    sys.stderr.writelines(it for it in lines if not it.startswith(own_frame))
 
 
 def has_large_stack():
