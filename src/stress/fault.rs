@@ -33,7 +33,8 @@ pub(crate) struct Run {
     pub abort: Option<Fault>,
     /// Its CPU time.
     pub time: Duration,
-    /// Whether it was seen to read its input, from standard input or a file.
+    pub read_stdin: bool,
+    /// Whether it read its input by any means, or may have on a system that cannot tell.
     pub read_input: bool,
 }
 

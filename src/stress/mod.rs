@@ -77,6 +77,16 @@ pub(crate) enum Ending {
     Counterexample(Counterexample),
 }
 
+impl Ending {
+    pub fn finding(&self) -> Option<&Finding> {
+        match self {
+            Self::NoDifference => None,
+            Self::TooSlow(finding, _) => Some(finding),
+            Self::Counterexample(example) => Some(&example.finding),
+        }
+    }
+}
+
 pub(crate) struct Counterexample {
     pub finding: Finding,
     /// Where the input came from, before it was shrunk.

@@ -160,6 +160,7 @@ impl<'a> Tester<'a> {
             errors: String::from_utf8_lossy(&finished.errors).into_owned(),
             abort,
             time: finished.time,
+            read_stdin: finished.read_stdin,
             read_input: finished.read_input,
         }))
     }

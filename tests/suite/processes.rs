@@ -44,7 +44,9 @@ fn sleeping_past_the_limit_is_no_time_out() {
 #[test]
 fn sleeping_for_good_is_a_time_out() {
     let ran = stress_once(&["--timeout", "0.2"], &["before", "sleep", "100000"]);
-    assert_has(&caught(ran), "Time-out");
+    let report = caught(ran);
+    assert_has(&report, "Time-out");
+    assert_has(&report, "stopped while it was waiting");
 }
 
 #[test]

@@ -25,17 +25,20 @@ pub(super) fn all(summary: &Summary) -> Vec<String> {
         .into_iter()
         .chain(notes.iter().cloned())
         .chain(unusual(summary))
+        .chain(idle(ending).map(Into::into))
         .chain(of_ending)
         .collect()
 }
 
+fn idle(ending: &Ending) -> Option<&'static str> {
+    let Finding { fault, run } = ending.finding()?;
+    matches!(fault, Fault::Timeout(limit) if run.time < *limit)
+        .then_some("the solution was stopped while it was waiting, as in a sleep or a deadlock.")
+}
+
 /// A note for each `usually` that the failing input breaks.
 fn unusual(Summary { stress, conclusion, .. }: &Summary) -> Vec<String> {
-    let (Ending::TooSlow(finding, _) | Ending::Counterexample(Counterexample { finding, .. })) =
-        &conclusion.ending
-    else {
-        return Vec::new();
-    };
+    let Some(finding) = conclusion.ending.finding() else { return Vec::new() };
     let mut inputs = stress.puzzle.inputs(stress.settings);
     watchdog::limit(stress.settings.timeout, inputs.stop(), || inputs.unusual(&finding.run.input))
 }
@@ -43,7 +46,7 @@ fn unusual(Summary { stress, conclusion, .. }: &Summary) -> Vec<String> {
 fn near_the_limit(slowest: Duration) -> Option<String> {
     (slowest > TIGHT_TIME_LIMIT).then(|| {
         let seconds = slowest.as_secs_f64();
-        format!("its slowest run took {seconds:.1} s of CPU time. Compare the judge's limit.")
+        format!("the slowest run took {seconds:.1} s of CPU time, which a judge may not allow.")
     })
 }
 

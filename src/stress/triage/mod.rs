@@ -23,7 +23,7 @@ use trial::Layout;
 
 /// How often the way of running or reading a solution may change in one search.
 const MOST_ADAPTATIONS: usize = 12;
-/// A solution that has read and answered this many inputs is set up properly.
+/// A solution that has answered this many inputs from standard input is set up properly.
 const PROVING_PASSES: usize = 3;
 
 pub(super) enum Diagnosis {
@@ -144,15 +144,17 @@ impl<'t, 'a> Triage<'t, 'a> {
 
     /// Gives the solution its input's file name as an argument, and keeps to that if it helps.
     fn try_argument(&mut self) -> Result<bool, Diagnostic> {
-        if self.takes_argument || self.runs.iter().any(|run| run.read_input) {
+        if self.takes_argument || self.runs.iter().any(|run| run.read_stdin) {
             return Ok(false);
         }
         let solution = self.stress.solution;
         solution.pass_input_as_argument(true);
         let runs = trial::run(self.stress, self.pool, Layout::AsDeclared)?;
         let complete = |runs: &[Run]| runs.iter().filter(|run| run.abort.is_none()).count();
-        self.takes_argument = Habits::assess(&runs).works
-            || complete(&self.runs) == 0 && unusable::output_varies(&runs) && complete(&runs) > 0;
+        // Even a wrong solution shows that it wanted one, if only now it runs to its end.
+        let is_cured = complete(&self.runs) == 0 && complete(&runs) > 0;
+        self.takes_argument =
+            Habits::assess(&runs).works || is_cured && unusable::output_varies(&runs);
         solution.pass_input_as_argument(self.takes_argument);
         if self.takes_argument {
             self.runs = runs;
@@ -172,5 +174,5 @@ impl<'t, 'a> Triage<'t, 'a> {
 }
 
 fn is_proven(run: &Run, passed: usize) -> bool {
-    passed >= PROVING_PASSES && run.read_input
+    passed >= PROVING_PASSES && run.read_stdin
 }

@@ -4,6 +4,7 @@
 mod files;
 mod habits;
 mod judge;
+mod output;
 
 use crate::stress::{SMALLEST, with_sum_rules};
 use crate::support::{Ran, Scratch, assert_has, rulesim};
