@@ -106,8 +106,11 @@ fn a_right_solution_that_is_slow_at_the_limits_has_a_verdict_of_its_own() {
     let scratch = with_sum_rules();
     let flags = [WITH_LARGEST, ["--timeout", "0.3"]].concat();
     let report = caught(stress(&scratch, &flags, "slow", "right"));
-    assert!(report.starts_with("Too slow: the solution needs over 0.3 s"), "{report}");
-    assert_has(&report, "It gave no wrong answer");
+    assert!(
+        report.starts_with("Too slow: no answer was wrong, but one took over 0.3 s"),
+        "{report}"
+    );
+    assert_has(&report, "The solution was right on ");
     assert!(scratch.read("slow.in").starts_with("50\n"));
     assert!(!scratch.path("counterexample.in").exists());
 }
@@ -124,4 +127,13 @@ fn a_report_says_that_it_has_shrunk_an_input_that_kept_its_length() {
     scratch.write("one.in", "1\n777\n");
     let report = caught(stress(&scratch, &["--input", "one.in"], "numbered", "wrong"));
     assert_has(&report, "Found on run 1, in one.in, and shrunk to simpler values.");
+}
+
+#[test]
+fn a_source_gets_the_arguments_that_follow_it() {
+    let scratch = with_sum_rules();
+    scratch.write("mine.rs", include_str!("../solutions/habits.rs"));
+    let search = ["stress", "sum.rules", "mine.rs", "--runs", "5", "--"];
+    let report = scratch.run(&[&search[..], &["argument", "right", "input.txt"]].concat());
+    assert!(report.success().starts_with("No difference on 5 inputs"));
 }

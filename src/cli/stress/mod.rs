@@ -37,9 +37,11 @@ Examples:
   rulesim stress maze.rules mine.cpp --input counterexample.in";
 
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("solution").args(["source", "command"]).required(true))]
-#[command(override_usage = "rulesim stress [OPTIONS] <PUZZLE> <SOURCE>\n       \
-                            rulesim stress [OPTIONS] <PUZZLE> -- <COMMAND>...")]
+#[command(group = ArgGroup::new("solution").args(["source", "command"]).required(true).multiple(true))]
+#[command(
+    override_usage = "rulesim stress [OPTIONS] <PUZZLE> <SOURCE> [-- <ARGUMENT>...]\n       \
+                            rulesim stress [OPTIONS] <PUZZLE> -- <COMMAND>..."
+)]
 #[command(mut_arg("timeout", |timeout| timeout.help(
     "Limit a run to this much CPU time [default: 5 for the solution, 60 for the rules]"
 )))]
@@ -48,7 +50,7 @@ pub(super) struct Args {
     puzzle: PathBuf,
     /// The solution, in Python, C, C++, Java, Kotlin, C#, Go, Rust or JavaScript
     source: Option<PathBuf>,
-    /// A command that runs the solution, in place of its source
+    /// A command that runs the solution, in place of its source; after a source, its arguments
     #[arg(last = true)]
     command: Vec<OsString>,
     /// How many inputs to make [default: 10000, or as many as fit in 30 seconds]
@@ -99,8 +101,9 @@ pub(super) fn run(mut args: Args) -> Outcome {
     // The solution has a process group of its own, which Ctrl-C does not reach.
     watchdog::catch_interrupts();
     let solution = match (&args.source, args.command.split_first()) {
-        (_, Some((program, words))) => stress::adopt(program, words),
-        (source, None) => stress::build(source.as_ref().expect("clap demands one of the two")),
+        (Some(source), _) => stress::build(source, &args.command),
+        (None, Some((program, words))) => stress::adopt(program, words),
+        (None, None) => unreachable!("clap demands one of the two"),
     };
     if watchdog::interrupted() {
         return Err(Failure::Interrupted);

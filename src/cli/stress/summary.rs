@@ -74,9 +74,9 @@ impl Summary<'_> {
 
     fn too_slow(&self, run: &Run, origin: &Origin) -> Outcome {
         let seconds = self.stress.time_limit.as_secs_f64();
-        let headline = format!("Too slow: the solution needs over {seconds} s on a large input");
+        let headline = format!("Too slow: no answer was wrong, but one took over {seconds} s");
         let text = format!(
-            "{}\nThat is {}, of {} bytes.\nIt gave no wrong answer, and the right one on {}{}.\n",
+            "{}\nThat was on {}, of {} bytes.\nThe solution was right on {}{}.\n",
             console::output_colors().red(&headline),
             printable(&origin.to_string()),
             run.input.len(),

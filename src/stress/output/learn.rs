@@ -59,9 +59,20 @@ pub(in crate::stress) fn learn(runs: &[Printed]) -> Learned {
         (best, extraction) = (support, last_lines);
     }
 
+    let places = evidence.places();
+    // The answers to two parts are read by a person, who minds no stray number however seldom it
+    // comes, such as the first answer once for each route that ties.
+    if let Some((_, places)) = places.as_ref().filter(|(_, places)| places.has_both_parts()) {
+        let both_parts = Extraction::Places(places.clone());
+        let support = evidence.of(&both_parts);
+        if support.is_convincing && support.telling > best.telling {
+            (best, extraction) = (support, both_parts);
+        }
+    }
+
     // A solution that ever prints the bare answer has no habit of printing labels.
-    if evidence.of(&Extraction::Whole).telling == 0
-        && let Some((support, places)) = evidence.places()
+    if let Some((support, places)) = places
+        && evidence.of(&Extraction::Whole).telling == 0
         && support.telling > MARGIN * best.telling
     {
         // A bare line after the answer to the first part is a wrong answer to the second.

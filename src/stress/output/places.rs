@@ -43,6 +43,11 @@ impl Places {
         answers
     }
 
+    /// Whether the answer is two lines of one value each, and the solution prints both.
+    pub fn has_both_parts(&self) -> bool {
+        matches!(&self.0[..], [Some(first), Some(second)] if first.len() == 1 && second.len() == 1)
+    }
+
     /// The line that the solution answers, if it answers just one of several.
     pub fn only_line(&self) -> Option<usize> {
         let answered: Vec<_> = (0..self.0.len()).filter(|&line| self.0[line].is_some()).collect();

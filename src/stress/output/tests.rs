@@ -35,7 +35,7 @@ fn a_bare_answer_is_read_strictly() {
 
 #[test]
 fn each_way_of_printing_both_parts_is_read_and_a_wrong_part_is_still_seen() {
-    let habits: [Print; 13] = [
+    let habits: [Print; 15] = [
         |a, b| format!("Part 1: {a}\nPart 2: {b}\n"),
         |a, b| format!("Part 2: {b}\nPart 1: {a}\n"),
         |a, b| format!("--- Day 11 ---\nPart One:\n{a}\nPart Two:\n{b}\nTook 0.{a}1 s\n"),
@@ -49,6 +49,8 @@ fn each_way_of_printing_both_parts_is_read_and_a_wrong_part_is_still_seen() {
         |a, b| format!("{}\n{a}\n{}\n{b}\n", a % 3, b % 5),
         |a, b| format!("정답: {a}, {b}\n"),
         |a, b| format!("#1 {a}\n{b}\n"),
+        |a, b| format!("{}{b}\n", format!("{a}\n").repeat(if a == 15 { 2 } else { 1 })),
+        |a, b| format!("{}{a}\n#O#\n{b}\n", if a == 15 { "99\n" } else { "" }),
     ];
     let (a, b) = UNSEEN;
     for habit in habits {

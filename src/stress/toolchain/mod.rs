@@ -24,6 +24,7 @@ mod workspace;
 
 pub(crate) use command::adopt;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use workspace::{Source, Workspace};
@@ -36,7 +37,8 @@ use crate::system::files;
 /// much, and a 32-bit program has only 2 GiB of addresses.
 const LINKED_STACK: usize = 256 << 20;
 
-pub(crate) fn build(path: &Path) -> Result<Solution, Diagnostic> {
+/// The program gets `args` in every run.
+pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnostic> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let build_in = match extension.as_str() {
         "c" => c::build_c,
@@ -48,13 +50,13 @@ pub(crate) fn build(path: &Path) -> Result<Solution, Diagnostic> {
         "kt" => jvm::build_kotlin,
         "py" => scripts::build_python,
         "rs" => rust::build,
-        _ if tool::is_program(path) => return adopt(&absolute(path), &[]),
+        _ if tool::is_program(path) => return adopt(&absolute(path), args),
         _ => return files::read(path, 0).and(Err(unknown_language(path))),
     };
     let source = Source::read(path)?;
     let mut workspace = Workspace::new(path)?;
     let command = build_in(&mut workspace, &source)?;
-    Ok(workspace.into_solution(command))
+    Ok(workspace.into_solution([&command, args].concat()))
 }
 
 /// What the linker needs to give a program a large stack, on a system where it would not inherit

@@ -10,7 +10,7 @@ use crate::stress::{Fault, Run, Solution};
 pub(crate) const READS_CASE_COUNT: &str = "reads-case-count";
 
 const CHECK_PUZZLE: &str = "check that it solves this puzzle, and reads the layout that `rulesim \
-                            gen` prints: a size that is fixed in its source may be the cause";
+                            gen` prints. If it needs arguments, give them after `--`";
 
 pub(super) fn reads_case_count() -> Diagnostic {
     Diagnostic::error(READS_CASE_COUNT, "the solution reads a count of cases before its input")
