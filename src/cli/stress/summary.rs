@@ -75,14 +75,16 @@ impl Summary<'_> {
     fn too_slow(&self, run: &Run, origin: &Origin) -> Outcome {
         let seconds = self.stress.time_limit.as_secs_f64();
         let headline = format!("Too slow: no answer was wrong, but one took over {seconds} s");
-        let text = format!(
-            "{}\nThat was on {}, of {} bytes.\nThe solution was right on {}{}.\n",
+        let mut text = format!(
+            "{}\nThat was on {}, of {} bytes.\n",
             console::output_colors().red(&headline),
             printable(&origin.to_string()),
             run.input.len(),
-            counted(self.conclusion.tried.total(), "input"),
-            self.kinds_tried(),
         );
+        if let passed @ 1.. = self.conclusion.tried.total() {
+            let inputs = counted(passed, "input");
+            _ = writeln!(text, "The solution was right on {inputs}{}.", self.kinds_tried());
+        }
         self.finish(
             text,
             save::save(self.folder(), "slow", &[("in", &run.input), ("out", &run.expected)]),
