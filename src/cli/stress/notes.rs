@@ -56,9 +56,14 @@ fn too_slow(summary: &Summary) -> String {
         Some(extension) if extension == "py" => " If the judge runs PyPy, set `PYTHON=pypy3`.",
         _ => "",
     };
+    let printing = if summary.conclusion.reading.skips_text() {
+        " Debug lines may be what takes the time."
+    } else {
+        ""
+    };
     format!(
         "the judge's own inputs may be lighter than the limits allow. `--timeout` gives it longer, \
-         and `--size mid` leaves out the largest.{pypy}"
+         and `--size mid` leaves out the largest.{printing}{pypy}"
     )
 }
 

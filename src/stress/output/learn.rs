@@ -35,6 +35,7 @@ pub(in crate::stress) struct Learned {
 
 pub(in crate::stress) fn learn(runs: &[Printed]) -> Learned {
     let numbering = numbering(runs);
+    let has_colors = runs.iter().any(|run| run.output.contains("\x1b["));
     let texts: Vec<_> = runs.iter().map(|run| numbering.remove(run.expected, run.output)).collect();
     let runs: Vec<_> =
         texts.iter().map(|(expected, output)| Printed { expected, output }).collect();
@@ -82,7 +83,7 @@ pub(in crate::stress) fn learn(runs: &[Printed]) -> Learned {
             extraction = Extraction::Places(places);
         }
     }
-    let reading = Reading { numbering, extraction };
+    let reading = Reading { numbering, extraction, has_colors };
     Learned { reading, is_convincing: best.is_convincing, is_well_formed }
 }
 

@@ -24,6 +24,9 @@ use crate::report::same_answer;
 pub(crate) struct Reading {
     numbering: Numbering,
     extraction: Extraction,
+    /// Whether the output has a terminal's codes for colours. Every reading but the strict one
+    /// drops them.
+    has_colors: bool,
 }
 
 /// Whether the solution and the rules agree on starting each answer with `#t `.
@@ -104,7 +107,9 @@ impl Reading {
             "the solution's spaces or line breaks differ from the right answer's, so only the words \
              were compared. A judge may refuse that.",
         );
-        let mut notes: Vec<String> = numbering.into_iter().chain(spacing).map(Into::into).collect();
+        let colors = self.has_colors.then_some("the colours of the output were not compared.");
+        let mut notes: Vec<String> =
+            [numbering, spacing, colors].into_iter().flatten().map(Into::into).collect();
         if let Some(line) = runs.iter().find_map(|run| self.first_skipped_line(run)) {
             let answer = match self.extraction {
                 Extraction::Places(_) => "the numbers of its answer were",
