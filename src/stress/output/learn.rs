@@ -52,12 +52,22 @@ pub(in crate::stress) fn learn(runs: &[Printed]) -> Learned {
     let (mut best, mut extraction) =
         rated.min_by_key(|(support, _)| Reverse(support.all)).expect("there are three");
 
-    // Extra lines that look like answers are debug lines only if most runs have them. In a few
-    // runs they are a mistake, such as going on after printing -1.
-    let last_lines = Extraction::LastLines(shape);
+    // A line that looks like an answer is taken for a debug line only if most runs have extra
+    // lines. In a few runs it is a mistake, such as going on after printing -1.
+    let bare = evidence.of(&Extraction::Words);
+    let is_habit =
+        |support: Support| support.is_convincing && support.telling > MARGIN * bare.telling;
+    let has_debug_lines = is_habit(best);
+    // This wins a tie, since a printed board looks like answers once shrinking has made it narrow.
+    let last_lines = Extraction::LastLines(shape.clone());
     let support = evidence.of(&last_lines);
-    if support.is_convincing && support.telling > MARGIN * best.telling {
+    if is_habit(support) && support >= best {
         (best, extraction) = (support, last_lines);
+    }
+    let first_lines = Extraction::FirstLines(shape);
+    let support = evidence.of(&first_lines);
+    if has_debug_lines && support > best {
+        (best, extraction) = (support, first_lines);
     }
 
     let places = evidence.places();

@@ -49,6 +49,8 @@ enum Extraction {
     AnswerLines(AnswerShape),
     /// The last of those, as many as the right answer has.
     LastLines(AnswerShape),
+    /// The first of those.
+    FirstLines(AnswerShape),
     /// Single values, each known by the words before it.
     Places(Places),
 }
@@ -113,7 +115,6 @@ impl Reading {
         if let Some(line) = runs.iter().find_map(|run| self.first_skipped_line(run)) {
             let answer = match self.extraction {
                 Extraction::Places(_) => "the numbers of its answer were",
-                Extraction::LastLines(_) => "the answer in its last lines was",
                 _ => "the lines of its answer were",
             };
             notes.push(format!(
@@ -165,6 +166,10 @@ impl Extraction {
             Self::LastLines(shape) => {
                 let lines = shape.lines_like(expected, output);
                 lines[lines.len().saturating_sub(lines::count(expected))..].join("\n")
+            }
+            Self::FirstLines(shape) => {
+                let lines = shape.lines_like(expected, output);
+                lines[..lines.len().min(lines::count(expected))].join("\n")
             }
             Self::Places(places) => return places.answers(expected, output),
         };

@@ -95,6 +95,17 @@ fn debug_lines_are_skipped_however_seldom_they_come() {
 }
 
 #[test]
+fn a_board_that_is_printed_is_skipped_even_where_it_has_one_column() {
+    fn board(columns: i64) -> String {
+        format!("{}\n", "0 ".repeat(columns as usize)).repeat(2)
+    }
+    assert!(accepts(FIRST, |a, _| format!("{}{a}\n", board(a))));
+    assert!(accepts(FIRST, |a, _| format!("{a}\n{}", board(a))));
+    let learned_from_wide = reading(FIRST, |a, _| format!("{}{a}\n", board(3)));
+    assert!(learned_from_wide.answers("7\n", &format!("{}7\n", board(1))).agree());
+}
+
+#[test]
 fn a_second_answer_in_some_runs_is_a_mistake() {
     assert!(!accepts(FIRST, |a, _| format!("{}{a}\n", if a < 2 { "-1\n" } else { "" })));
     assert!(!accepts(FIRST, |a, _| format!("{a}\n{}", if a > 0 { "0\n" } else { "" })));

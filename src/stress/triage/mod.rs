@@ -144,7 +144,9 @@ impl<'t, 'a> Triage<'t, 'a> {
 
     /// Gives the solution its input's file name as an argument, and keeps to that if it helps.
     fn try_argument(&mut self) -> Result<bool, Diagnostic> {
-        if self.takes_argument || self.runs.iter().any(|run| run.read_stdin) {
+        // One that lacks an argument would give up at once.
+        let needs_none = |run: &Run| run.read_stdin || matches!(run.abort, Some(Fault::Timeout(_)));
+        if self.takes_argument || self.runs.iter().any(needs_none) {
             return Ok(false);
         }
         let solution = self.stress.solution;

@@ -17,8 +17,8 @@ const GIVEN_INPUTS: usize = 10;
 /// One drawn input in this many is of middle size, since small ones have few different answers.
 const MID_EVERY: usize = 4;
 /// A slow solution's trial ends after this long, once it has had `LEAST_INPUTS`.
-const BUDGET: Duration = Duration::from_secs(15);
-const LEAST_INPUTS: usize = 6;
+const BUDGET: Duration = Duration::from_secs(10);
+const LEAST_INPUTS: usize = 4;
 const RULES_TIME: Duration = Duration::from_secs(5);
 
 /// How an input is laid out for the solution.

@@ -32,7 +32,10 @@ pub(super) fn check(
     let shortest = faults.iter().min_by_key(|(_, run)| run.input.len());
     // Inputs with one answer between them show nothing of how a solution treats different ones.
     let answers_vary = runs.iter().any(|run| run.expected != runs[0].expected);
-    let Some((fault, example)) = shortest.filter(|_| answers_vary) else { return Ok(()) };
+    let always_aborts = runs.len() > 1 && runs.iter().all(|run| run.abort.is_some());
+    let Some((fault, example)) = shortest.filter(|_| answers_vary || always_aborts) else {
+        return Ok(());
+    };
 
     let inputs = counted(runs.len(), "input");
     let is_constant = !output_varies(runs) && runs.iter().all(|run| run.abort.is_none());
