@@ -102,7 +102,13 @@ pub(super) fn set_up_problem(said: &str) -> Option<Diagnostic> {
         let help = "correct it, or run it with the version of the language that it is written in";
         Some(problem("build-failed", "has a syntax error", syntax_error(said)?, help))
     };
-    load_failure.or_else(syntax).or_else(|| {
+    // Python says of a program that it cannot find just what it says of a file.
+    let program = || {
+        let line = said.lines().rfind(|line| line.starts_with("FileNotFoundError"))?;
+        let (what, help) = ("runs a program that is missing", "put that program on the PATH");
+        said.contains("in _execute_child").then(|| problem("missing-dependency", what, line, help))
+    };
+    load_failure.or_else(program).or_else(syntax).or_else(|| {
         missing_files(said).next().map(|name| unservable(&format!("`{}`", names::original(&name))))
     })
 }
@@ -163,6 +169,7 @@ mod tests {
         for (said, what) in [
             ("ModuleNotFoundError: No module named 'aocd'", "a module that is missing"),
             ("  File \"a.py\", line 3\n    match x:\nSyntaxError: invalid syntax", "syntax error"),
+            ("in _execute_child\nFileNotFoundError: No such file or directory: 'z3'", "a program"),
             ("cat: /home/me/input.txt: No such file or directory", "opens `/home/me/input.txt`"),
         ] {
             assert!(set_up_problem(said).unwrap().message().contains(what), "{said}");
