@@ -56,11 +56,15 @@ impl Schedule {
         }
 
         let seed = self.seed.wrapping_mul(STRIDE).wrapping_add(run as u64) % SEED_LIMIT;
-        let size = size_of(run, self.largest);
-        Some(match &self.generator {
+        Some(self.made(seed, size_of(run, self.largest)))
+    }
+
+    /// The input that the generator makes for this seed and size, or else the one that is drawn.
+    pub(super) fn made(&self, seed: u64, size: Size) -> Origin {
+        match &self.generator {
             Some(template) => Origin::Command(generator::command_line(template, seed, name(size))),
             None => Origin::Drawn { seed, size },
-        })
+        }
     }
 
     /// The share of the search that is over when this input starts.

@@ -84,6 +84,12 @@ pub(super) struct Args {
     options: RunOptions,
 }
 
+impl Args {
+    fn settings(&self, puzzle: &Puzzle) -> Outcome<Settings> {
+        Ok(Settings { unusual: self.unusual, ..self.options.settings(puzzle)? })
+    }
+}
+
 pub(super) fn run(mut args: Args) -> Outcome {
     let rules = Rules::open(&args.puzzle)?;
     let puzzle = rules.compile()?;
@@ -112,7 +118,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
     let mut stress = Stress {
         puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
-        settings: Settings { unusual: args.unusual, ..args.options.settings(&puzzle)? },
+        settings: args.settings(&puzzle)?,
         solution: &solution?,
         time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
         schedule,
@@ -144,7 +150,7 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     if args.no_golden || !given.is_empty() {
         return Ok(given);
     }
-    let settings = Settings { unusual: args.unusual, ..args.options.settings(puzzle)? };
+    let settings = args.settings(puzzle)?;
     let mut inputs = puzzle.inputs(settings);
     // An input on which the rules end in an error is kept, so that the search reports it.
     let mut is_valid = |text: &Arc<String>| {

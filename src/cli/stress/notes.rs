@@ -38,7 +38,8 @@ fn idle(ending: &Ending) -> Option<&'static str> {
 
 /// A note for each `usually` that the failing input breaks.
 fn unusual(Summary { stress, conclusion, .. }: &Summary) -> Vec<String> {
-    let Some(finding) = conclusion.ending.finding() else { return Vec::new() };
+    let finding = conclusion.ending.finding().filter(|_| stress.puzzle.has_conventions());
+    let Some(finding) = finding else { return Vec::new() };
     let mut inputs = stress.puzzle.inputs(stress.settings);
     watchdog::limit(stress.settings.timeout, inputs.stop(), || inputs.unusual(&finding.run.input))
 }

@@ -5,7 +5,7 @@ mod meter;
 mod stack;
 mod status;
 
-pub(super) use stack::enlarge_stack;
+pub(super) use stack::{JAVA_STACK_FLAG, LINKED_STACK, NODE_STACK_FLAG, enlarge_stack};
 pub(super) use status::describe;
 
 use std::io::{self, Read};

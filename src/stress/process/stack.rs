@@ -11,8 +11,11 @@ use tempfile::TempDir;
 
 use crate::system::files;
 
-/// Every thread reserves this much, and a 32-bit program has only 2 GiB of addresses.
-const WINDOWS_STACK_SIZE: u32 = 256 << 20;
+/// The stack of a program that is linked for Windows or macOS. Every thread on Windows reserves as
+/// much, and a 32-bit program has only 2 GiB of addresses.
+pub(in crate::stress) const LINKED_STACK: u32 = 256 << 20;
+pub(in crate::stress) const JAVA_STACK_FLAG: &str = "-Xss256m";
+pub(in crate::stress) const NODE_STACK_FLAG: &str = "--stack-size=65536";
 
 /// Changes the command to one with a large stack. If it now runs a copy of the program, the folder
 /// that holds the copy is returned.
@@ -23,8 +26,8 @@ pub(in crate::stress) fn enlarge_stack(
     let path = Path::new(program);
     // A flag of the user's comes later, and so wins.
     match path.file_stem()?.to_str() {
-        Some("java") => args.insert(0, "-Xss256m".into()),
-        Some("node" | "nodejs") => args.insert(0, "--stack-size=65536".into()),
+        Some("java") => args.insert(0, JAVA_STACK_FLAG.into()),
+        Some("node" | "nodejs") => args.insert(0, NODE_STACK_FLAG.into()),
         _ if cfg!(windows) && args.is_empty() && path.is_absolute() => {
             let (copy, folder) = copy_with_large_stack(path)?;
             *program = copy;
@@ -46,10 +49,10 @@ fn copy_with_large_stack(program: &Path) -> Option<(OsString, TempDir)> {
     let program = if program.is_file() { program } else { &program.with_added_extension("exe") };
     let mut image = fs::read(program).ok()?;
     let size = stack_reserve(&mut image)?;
-    if u32::from_le_bytes(*size) >= WINDOWS_STACK_SIZE {
+    if u32::from_le_bytes(*size) >= LINKED_STACK {
         return None;
     }
-    *size = WINDOWS_STACK_SIZE.to_le_bytes();
+    *size = LINKED_STACK.to_le_bytes();
     let folder = TempDir::with_prefix("rulesim-").ok()?;
     let copy = folder.path().join(program.file_name()?);
     fs::write(&copy, image).ok()?;

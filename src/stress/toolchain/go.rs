@@ -15,16 +15,22 @@ const GO: Tool = Tool { what: "Go compiler", variable: "GO", names: &["go"] };
 pub(super) fn build(workspace: &mut Workspace, source: &Source) -> Built {
     let mut go = GO.find(&source.path)?;
     go.folder = Some(source.folder());
-    compile(workspace, &go, source, &[]).or_else(|error| {
-        let mut helpers = source.others_in(&source.folder());
-        helpers.retain(|other| {
-            let tokens = lexer::tokens(&other.text);
-            lexer::has(&tokens, &["package", "main"])
-                && !lexer::has(&tokens, &["func", "main", "("])
-                && !other.file_name().ends_with("_test.go")
-        });
-        if helpers.is_empty() { Err(error) } else { compile(workspace, &go, source, &helpers) }
-    })
+    workspace.compile_alone_first(
+        |workspace, helpers| compile(workspace, &go, source, helpers),
+        |_| helpers(source),
+    )
+}
+
+/// The other files of the program's package.
+fn helpers(source: &Source) -> Vec<Source> {
+    let mut helpers = source.others_in(&source.folder());
+    helpers.retain(|other| {
+        let tokens = lexer::tokens(&other.text);
+        lexer::has(&tokens, &["package", "main"])
+            && !lexer::has(&tokens, &["func", "main", "("])
+            && !other.file_name().ends_with("_test.go")
+    });
+    helpers
 }
 
 fn compile(

@@ -29,13 +29,10 @@ use std::path::Path;
 
 use workspace::{Source, Workspace};
 
+use super::process::LINKED_STACK;
 use super::solution::{Solution, absolute};
 use crate::diagnostic::Diagnostic;
 use crate::system::files;
-
-/// The stack of a program that is linked for Windows or macOS. Every thread on Windows reserves as
-/// much, and a 32-bit program has only 2 GiB of addresses.
-const LINKED_STACK: usize = 256 << 20;
 
 /// The program gets `args` in every run.
 pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnostic> {

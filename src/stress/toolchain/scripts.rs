@@ -7,6 +7,7 @@ use std::path::Path;
 use super::tool::{Installed, Tool};
 use super::workspace::{Built, Source, Workspace};
 use crate::diagnostic::Diagnostic;
+use crate::stress::process::NODE_STACK_FLAG;
 use crate::stress::solution::absolute;
 
 const NODE: Tool = Tool { what: "Node.js", variable: "NODE", names: &["node", "nodejs"] };
@@ -57,7 +58,7 @@ pub(super) fn build_javascript(workspace: &mut Workspace, source: &Source) -> Bu
         }
     }
     workspace.run(&node, &["--check".into(), checked])?;
-    let flags = [words!["--stack-size=65536"], node_launcher(workspace)?].concat();
+    let flags = [words![NODE_STACK_FLAG], node_launcher(workspace)?].concat();
     Ok([node.words, flags, words![script]].concat())
 }
 

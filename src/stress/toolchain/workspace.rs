@@ -110,6 +110,18 @@ impl Workspace {
         tool.run(args, &self.source, &self.launch.aliases)
     }
 
+    /// Compiles a source alone, as a judge does, and if that fails with the helpers that it may need.
+    pub fn compile_alone_first<T>(
+        &mut self,
+        compile: impl Fn(&mut Self, &[Source]) -> Result<T, Diagnostic>,
+        find_helpers: impl FnOnce(&Self) -> Vec<Source>,
+    ) -> Result<T, Diagnostic> {
+        compile(self, &[]).or_else(|error| {
+            let helpers = find_helpers(self);
+            if helpers.is_empty() { Err(error) } else { compile(self, &helpers) }
+        })
+    }
+
     pub fn into_solution(mut self, command: Vec<OsString>) -> Solution {
         self.launch.folders.push(self.folder);
         Solution::new(Launch { command, ..self.launch })

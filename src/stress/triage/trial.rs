@@ -9,7 +9,7 @@ use crate::input::Size;
 use crate::stress::pool::WorkerPool;
 use crate::stress::process::StderrPolicy;
 use crate::stress::tester::{TestOptions, Verdict};
-use crate::stress::{Given, Origin, Run, Stress, Text, generator};
+use crate::stress::{Given, Origin, Run, Stress, Text};
 
 const INPUTS: usize = 30;
 /// At most this many of them are from files, the shortest first.
@@ -52,12 +52,7 @@ fn origins(Stress { schedule, .. }: &Stress) -> Vec<Origin> {
     let given = schedule.given.iter().take(GIVEN_INPUTS).cloned().map(Origin::Given);
     let made = (1..).map(|number: usize| {
         let is_mid = number.is_multiple_of(MID_EVERY) && schedule.largest != Size::Small;
-        let (size, name) = if is_mid { (Size::Mid, "mid") } else { (Size::Small, "small") };
-        let seed = number as u64;
-        match &schedule.generator {
-            Some(template) => Origin::Command(generator::command_line(template, seed, name)),
-            None => Origin::Drawn { seed, size },
-        }
+        schedule.made(number as u64, if is_mid { Size::Mid } else { Size::Small })
     });
     given.chain(made).take(INPUTS).collect()
 }

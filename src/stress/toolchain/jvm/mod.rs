@@ -13,6 +13,7 @@ use super::lexer;
 use super::tool::{Installed, Tool};
 use super::workspace::{Built, Source, Workspace};
 use crate::diagnostic::Diagnostic;
+use crate::stress::process::JAVA_STACK_FLAG;
 
 const JAVAC: Tool = Tool { what: "Java compiler", variable: "JAVAC", names: &["javac"] };
 const KOTLINC: Tool = Tool { what: "Kotlin compiler", variable: "KOTLINC", names: &["kotlinc"] };
@@ -22,14 +23,10 @@ const RESOURCE: &str = "a resource whose name it computes";
 
 pub(super) fn build_java(workspace: &mut Workspace, source: &Source) -> Built {
     let javac = find(&JAVAC, workspace)?;
-    compile_java(workspace, &javac, source, &[]).or_else(|error| {
-        let helpers = project::helpers(source, &workspace.launch.user_folders);
-        if helpers.is_empty() {
-            Err(error)
-        } else {
-            compile_java(workspace, &javac, source, &helpers)
-        }
-    })?;
+    workspace.compile_alone_first(
+        |workspace, helpers| compile_java(workspace, &javac, source, helpers),
+        |workspace| project::helpers(source, &workspace.launch.user_folders),
+    )?;
     let outline = Outline::of(&source.text);
     let java = Path::new(&javac.words[0]).with_file_name("java");
     Ok(command(workspace, &java, "classes", &outline.package, outline.entry()))
@@ -62,15 +59,12 @@ fn compile_java(
 
 pub(super) fn build_kotlin(workspace: &mut Workspace, source: &Source) -> Built {
     let kotlinc = find(&KOTLINC, workspace)?;
-    compile_kotlin(workspace, &kotlinc, source, &[]).or_else(|error| {
-        let mut helpers = source.others_in(&source.folder());
-        helpers.retain(|other| !lexer::has(&lexer::tokens(&other.text), &["fun", "main", "("]));
-        if helpers.is_empty() {
-            Err(error)
-        } else {
-            compile_kotlin(workspace, &kotlinc, source, &helpers)
-        }
-    })?;
+    let lacks_main =
+        |other: &Source| !lexer::has(&lexer::tokens(&other.text), &["fun", "main", "("]);
+    workspace.compile_alone_first(
+        |workspace, helpers| compile_kotlin(workspace, &kotlinc, source, helpers),
+        |_| source.others_in(&source.folder()).into_iter().filter(lacks_main).collect(),
+    )?;
     let home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin"));
     let java = home.filter(|folder| folder.is_dir()).unwrap_or_default().join("java");
     let (package, class) = kotlin_entry(&source.text);
@@ -150,7 +144,7 @@ fn command(
     let mut class_path = workspace.path(classes).into_os_string();
     class_path.push(if cfg!(windows) { ";." } else { ":." });
     let entry = if package.is_empty() { class.into() } else { format!("{package}.{class}") };
-    let mut command = words![java, "-Xss256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+    let mut command = words![java, JAVA_STACK_FLAG, "-XX:+UseSerialGC", "-XX:-UsePerfData"];
     command.extend(words!["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]);
     command.extend(words!["-DONLINE_JUDGE=1", "-DBOJ=1", "-cp", class_path, entry]);
     command
