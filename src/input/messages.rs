@@ -82,6 +82,10 @@ pub(super) fn undrawable(spec: &FormSpec, message: String) -> Diagnostic {
     Diagnostic::error("cannot-draw", message).at(spec.span, "declared here")
 }
 
+pub(super) fn has_no_code(spec: &FormSpec) -> Diagnostic {
+    undrawable(spec, format!("the generator of `{}` gave a value that has no code", spec.name))
+}
+
 pub(super) const BAD_SETTING: &str = "bad-setting";
 
 pub(super) fn bad_setting(spec: &FormSpec, wanted: Limits, declared: Limits) -> Diagnostic {

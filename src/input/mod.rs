@@ -71,7 +71,7 @@ pub(crate) trait Supply {
     fn grid_size(
         &mut self,
         grid: &GridSpec,
-        assumed: &[SizeConstraint],
+        assumed: &SizeAssumptions,
     ) -> Result<[i64; 2], Diagnostic>;
 
     /// Gives one face of a grid to `sink`, row by row, and returns the codes of `placing` in it.

@@ -1,6 +1,7 @@
 //! What the assumptions say of the rows and columns of a world `as read`, for a draw to keep to.
 
-use super::spec::{Limits, SizeConstraint};
+use super::spec::Limits;
+use crate::program::guarantees::SizeConstraint;
 
 /// Contradictory constraints, such as `rows < cols` and `cols < rows`, would narrow the limits for
 /// ever.

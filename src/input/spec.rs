@@ -1,9 +1,11 @@
 //! What a source is told about the value, list or grid that it is asked for.
 
+use std::cmp::Reverse;
+
 use crate::diagnostic::Span;
 use crate::program::Code;
 pub(crate) use crate::program::guarantees::{
-    Domain, Limits, PerDomain, Quota, Role, SizeConstraint,
+    Domain, Limits, PerDomain, Quota, Role, SizeAssumptions,
 };
 
 /// Numbers the forms of an input declaration, from 0.
@@ -18,7 +20,7 @@ pub(crate) struct FormSpec {
     pub name: String,
     pub span: Span,
     pub role: Role,
-    /// Whether each value is one character, with no spaces between.
+    /// Whether each value is one character or one code, with no spaces between.
     pub packed: bool,
     /// The literals and separators that may follow it with no space between.
     pub terminators: Vec<String>,
@@ -60,6 +62,8 @@ pub(crate) struct Codebook {
     numbers: Vec<(i64, i64)>,
     /// The symbols of the codes that are one ASCII character, and otherwise `NO_SYMBOL`.
     pub(super) by_byte: Box<[i64; 256]>,
+    /// The codes that are texts of several characters, the longest first, each with its symbol.
+    words: Vec<(String, i64)>,
 }
 
 pub(super) const NO_SYMBOL: i64 = i64::MIN;
@@ -77,19 +81,28 @@ pub(super) fn placing_of(symbol: i64) -> Option<usize> {
 }
 
 impl Codebook {
-    pub fn new(entries: Vec<(Code, i64)>) -> Self {
+    /// The codes that can be read in a form which is not a grid.
+    pub fn of_form(spec: &FormSpec, mut entries: Vec<(Code, i64)>) -> Self {
+        entries.retain(|(code, _)| !spec.packed || code.can_be_packed(false));
+        Self::new(entries)
+    }
+
+    fn new(entries: Vec<(Code, i64)>) -> Self {
         let mut by_byte = Box::new([NO_SYMBOL; 256]);
-        let mut numbers = Vec::new();
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
         for (code, symbol) in &entries {
             if let [byte] = *spelling(code).as_bytes() {
                 by_byte[usize::from(byte)] = *symbol;
             }
-            if let Code::Int(number) = code {
-                numbers.push((*number, *symbol));
+            match code {
+                Code::Int(number) => numbers.push((*number, *symbol)),
+                Code::Text(text) if text.chars().count() > 1 => words.push((text.clone(), *symbol)),
+                Code::Text(_) => {}
             }
         }
         numbers.sort_unstable();
-        Self { entries, numbers, by_byte }
+        words.sort_by_key(|(word, _)| Reverse(word.len()));
+        Self { entries, numbers, by_byte, words }
     }
 
     pub(super) fn entries(&self) -> &[(Code, i64)] {
@@ -115,6 +128,18 @@ impl Codebook {
         }
         let spelt = |code: &Code| matches!(code, Code::Text(text) if text == token);
         self.entries.iter().find(|entry| spelt(&entry.0)).map(|entry| entry.1)
+    }
+
+    /// The symbol and the length of the longest code of several characters that a text starts with.
+    pub(super) fn longest_word(&self, text: &str) -> Option<(i64, usize)> {
+        let (word, symbol) = self.words.iter().find(|(word, _)| text.starts_with(word))?;
+        Some((*symbol, word.len()))
+    }
+
+    /// The longer codes that start with this one.
+    pub(super) fn extensions(&self, code: &str) -> impl Iterator<Item = &str> {
+        let words = self.words.iter().map(|(word, _)| word.as_str());
+        words.filter(move |word| word.len() > code.len() && word.starts_with(code))
     }
 
     /// The range of what `position` gives.
@@ -181,6 +206,7 @@ impl GridSpec {
             shared.push(if alphabet.has_numbers() { written.parse().ok() } else { own });
             codes.push((placing.code.clone(), placing_symbol(index)));
         }
+        codes.retain(|(code, _)| !spec.packed || code.can_be_packed(true));
         Self { spec, alphabet, codebook: Codebook::new(codes), placings, shared }
     }
 

@@ -168,6 +168,13 @@ impl Tape {
         self.entries.iter().map(Entry::weight).sum()
     }
 
+    /// Changes the number that has just been recorded.
+    pub fn amend_number(&mut self, value: i64) {
+        if let Some(Entry::Number(number)) = self.entries.last_mut() {
+            number.value = value;
+        }
+    }
+
     pub fn begin_group(&mut self) {
         self.open.push(self.entries.len());
         self.entries.push(Entry::Group { length: 0, forgotten: false });

@@ -8,7 +8,7 @@ use super::spec::{
 };
 use super::spec::{extent_of, placing_symbol};
 use super::tape::{Entry, GridSymbols, Number, Tape};
-use super::{SizeConstraint, Supply};
+use super::{SizeAssumptions, Supply};
 use crate::diagnostic::Diagnostic;
 
 /// The limits of the count of a list, or of a side of a grid, that the input does not state.
@@ -113,7 +113,7 @@ impl Supply for Transcriber {
     fn grid_size(
         &mut self,
         grid: &GridSpec,
-        assumed: &[SizeConstraint],
+        assumed: &SizeAssumptions,
     ) -> Result<[i64; 2], Diagnostic> {
         Ok(self.reader.grid_size(grid, assumed)?.map(|size| self.number(size, OPEN_SIZE, true)))
     }

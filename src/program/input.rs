@@ -42,7 +42,7 @@ pub(crate) enum Generator {
 #[derive(Debug)]
 pub(crate) struct Form {
     pub kind: FormKind,
-    /// Whether a value is one character, with no space needed after it.
+    /// Whether a value is one character or one code, with no space needed after it.
     pub packed: bool,
     pub ty: Type,
     pub span: Span,

@@ -205,6 +205,17 @@ pub(crate) enum Code {
     Text(String),
 }
 
+impl Code {
+    /// Whether it can be read where values have no spaces between them. A number must then be one
+    /// digit, and the cell of a grid one character.
+    pub fn can_be_packed(&self, is_in_grid: bool) -> bool {
+        match self {
+            Self::Int(number) => (0..=9).contains(number),
+            Self::Text(text) => !is_in_grid || text.chars().count() == 1,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Record {
     pub name: String,

@@ -7,7 +7,9 @@ use super::errors::{Exit, Flow, failure_as};
 use super::pieces::PieceId;
 use super::printing::spelling;
 use super::values::Value;
-use crate::program::{Build, Codes, Count, Form, FormKind, Item, Layout, Placement, Target, Type};
+use crate::program::{
+    Build, Code, Codes, Count, Form, FormKind, Item, Layout, Placement, Target, Type,
+};
 
 pub(super) const UNCLEAN: Exit = Exit::Unspecified;
 
@@ -101,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Interpreter<'_> {
+impl<'a> Interpreter<'a> {
     /// `follower` is the text that comes after the line, if that is an item of a separated list.
     pub(super) fn read_item(
         &mut self,
@@ -146,7 +148,7 @@ impl Interpreter<'_> {
                 let line = self.reader.line().trim_end();
                 return Ok(line.into());
             }
-            _ if form.packed => self.reader.character()?,
+            _ if form.packed => self.packed_value(form)?,
             FormKind::Char => self.reader.character()?,
             FormKind::Word => self.reader.word(follower)?,
             FormKind::Int(_) | FormKind::PieceNumber => self.reader.digits()?,
@@ -160,6 +162,22 @@ impl Interpreter<'_> {
             }
         };
         self.meaning(form, token)?.ok_or(UNCLEAN)
+    }
+
+    /// "One character, or the longest of the form's quoted codes that stands there."
+    fn packed_value(&mut self, form: &Form) -> Flow<&'a str> {
+        let codes: Vec<&Code> = match &form.kind {
+            FormKind::Codes { codes: Codes::Listed(codes), .. } => codes.iter().collect(),
+            FormKind::Tile(tiles) => self.program[*tiles].codes.iter().flatten().collect(),
+            _ => Vec::new(),
+        };
+        self.reader.take(|ahead| {
+            let lengths = codes.iter().filter_map(|code| match code {
+                Code::Text(text) if ahead.starts_with(text) => Some(text.len()),
+                _ => None,
+            });
+            lengths.chain(ahead.chars().next().map(char::len_utf8)).max()
+        })
     }
 
     /// How each value of a form is spelt, if it lists its codes.

@@ -187,6 +187,14 @@ fn the_sides_of_a_world_as_read_follow_each_other() {
         ("let side = world.cols\nassume side in 1..120 and world.rows == side", (120, 120)),
         ("assume world.cols == 2 * world.rows + 1 and world.cols <= 130", (64, 129)),
         ("assume world.cols < world.rows <= 105", (105, 104)),
+        ("assume world.rows == world.cols <= 130 and world.cols % 35 == 0", (105, 105)),
+        ("assume world.rows == world.cols and world.rows in [5, 131]", (131, 131)),
+        ("assume world.rows <= 60 and world.cols / 2 == world.rows", (60, 120)),
+        (
+            "def odd(n: int) = n % 2 == 1\n\
+             assume max(world.rows, world.cols) <= 120 and odd(world.rows) and not odd(world.cols)",
+            (119, 120),
+        ),
     ] {
         assert_eq!(sizes(assumption, &["--size", "max"]), BTreeSet::from([largest]));
     }
@@ -197,6 +205,17 @@ fn the_sides_of_a_world_as_read_follow_each_other() {
     let scratch = with_form([&format!("{AS_READ}\n{square}"), "0", "", ""]);
     let ran = scratch.run(&["gen", "form.rules", "--set", "world.cols=111"]);
     assert_has(&ran.failure(), "its limits are 1..110");
+}
+
+#[test]
+fn packed_codes_that_would_run_together_are_kept_apart() {
+    let path = "input { path: 200 values of packed codes { 'n': 1, 'e': 2, 'ne': 3 } }";
+    for text in draw_from(path, 10, &[]) {
+        assert_eq!(text.trim_end().len() - text.matches("ne").count(), 200);
+    }
+    let forced = format!("{}\ngenerate path = [1, 2]", path.replace("200 ", ""));
+    let ran = with_form([&forced, "0", "", ""]).run(&["gen", "form.rules"]);
+    assert_has(&ran.failure(), "would be read as `ne`");
 }
 
 #[test]

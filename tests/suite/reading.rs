@@ -52,6 +52,18 @@ pub const FORMS: &[[&str; 4]] = &[
         "a b\nb a\n",
         "north east east north 2",
     ],
+    [
+        "input { path: values of packed codes { 'n': 1, 'e': 2, 'ne': 3, 'nee': 4 } }",
+        "path",
+        "ennenneen\n",
+        "2 1 3 1 4 1",
+    ],
+    [
+        "input { marks: values of packed Mark }\ntiles Mark { Score = 0..12, Out = \"out\" }",
+        "marks",
+        "10out2\n",
+        "1 0 out 2",
+    ],
     ["input { xs: values of 0..99 separated by \",\" }", "xs", "3,14,15\n", "3 14 15"],
     [
         "input {\n N: 0..4\n xs: N values of 1..9\n last: 1..9\n}",

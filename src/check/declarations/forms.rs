@@ -69,7 +69,8 @@ impl<'a> Checker<'a> {
                 );
                 None
             }
-            (_, None) => self.single(source, &Type::Unknown, context.packed),
+            (_, None) => (self.single(source, &Type::Unknown, context.packed))
+                .inspect(|form| self.check_packed_codes(form, None)),
         };
         form.filter(|form| !form.ty.has_hole() && self.is_within_limits(&form.ty, span))
     }

@@ -22,9 +22,10 @@ impl<'a> Checker<'a> {
             (self.expect(rows, &Type::Int), self.expect(columns, &Type::Int))
         });
         let mut seen = foldhash::HashMap::default();
-        let placing =
+        let placing: Vec<_> =
             source.placings.iter().filter_map(|placing| self.placing(placing, &mut seen)).collect();
         let cell = cell?;
+        self.check_packed_codes(&cell, Some(&placing));
         let packed = cell.packed;
         let kind = FormKind::Grid(Grid { layer, cell, faces, scale, placing }.into());
         Some(Form { kind, packed, ty: Type::Unit, span })

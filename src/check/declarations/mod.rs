@@ -1,7 +1,7 @@
 //! The second phase: types what each declaration holds.
 //!
 //! `define` goes through the file, and each kind of declaration has a file here. `input` is spread
-//! over `input` (its items), `forms`, `records`, `grids` and `generators`. A method named
+//! over `input` (its items), `forms`, `records`, `grids`, `packed` and `generators`. A method named
 //! `declare_...` belongs to the first phase, and one named `define_...` to this one.
 
 mod forms;
@@ -10,6 +10,7 @@ mod generators;
 mod geometry;
 mod grids;
 mod input;
+mod packed;
 mod pictures;
 mod pieces;
 mod plans;

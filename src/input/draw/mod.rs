@@ -2,19 +2,22 @@
 //!
 //! Each value is the one that a `generate` has forced, or else the one on the tape that is being
 //! replayed, or else a fresh choice. All but the forced ones go on a new tape. `values` implements
-//! `Supply` so, `distributions` and `grid` make the fresh choices, and `write` and `lines` lay out
-//! the text.
+//! `Supply` so, with `codes` and `sides`. `distributions` and `grid` make the fresh choices, and
+//! `write` and `lines` lay out the text.
 
+mod codes;
 mod distributions;
 mod grid;
 mod lines;
 mod picks;
 mod random;
+mod sides;
 mod values;
 mod write;
 
 use std::collections::VecDeque;
 
+use self::codes::LongerCode;
 use self::distributions::Distributions;
 use self::picks::ReplayedPicks;
 pub(super) use self::random::Random;
@@ -78,6 +81,7 @@ pub(crate) struct CaseGenerator {
     reserved_face: usize,
     /// Whether the next grid gives the world its size, and so must end with a blank line.
     sized_by_grid: bool,
+    longer_codes: Vec<LongerCode>,
 }
 
 #[derive(Debug)]
@@ -131,6 +135,7 @@ impl CaseGenerator {
             forced_texts: VecDeque::new(),
             reserved_face: 0,
             sized_by_grid: false,
+            longer_codes: Vec::new(),
         }
     }
 
@@ -208,8 +213,8 @@ impl CaseGenerator {
         if list.redraws % REDRAWS_PER_STRATEGY == 0 {
             self.distributions.forget_strategies();
         }
-        self.writer.text.truncate(list.item_start.0);
-        self.writer.state = list.item_start.1;
+        self.writer.go_back(list.item_start.0, list.item_start.1);
+        self.longer_codes.clear();
         self.tape.restart_group();
         self.replay.exhaust();
         true

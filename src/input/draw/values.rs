@@ -5,20 +5,17 @@ use std::sync::Arc;
 use super::random::default_limits;
 use super::{CaseGenerator, OpenList};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::messages::{bad_setting, beyond_limits, counted, negative_count, undrawable};
-use crate::input::size_constraints::narrowed;
+use crate::input::messages::{beyond_limits, counted, has_no_code, negative_count, undrawable};
 use crate::input::spec::{
     Alphabet, Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
-    TextKind, WORLD_SIDES, extent_of, placing_of,
+    TextKind, extent_of, placing_of,
 };
 use crate::input::tape::{Entry, GridSymbols};
 use crate::input::transcribe::OPEN_SIZE;
-use crate::input::{SizeConstraint, Supply};
+use crate::input::{SizeAssumptions, Supply};
 use crate::limits::MAX_DRAWN_VALUES;
 
 const DIGITS: Limits = Limits::new(0, 9);
-/// The sides of a grid whose size nothing limits. A smaller one would be all border.
-const USUAL_EXTENT: Limits = Limits::new(3, 100);
 
 impl Supply for CaseGenerator {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
@@ -34,15 +31,7 @@ impl Supply for CaseGenerator {
     }
 
     fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic> {
-        let position = match self.forced.pop_front() {
-            Some(symbol) => codebook.position(symbol).ok_or_else(|| has_no_code(spec))?,
-            None => {
-                self.choose(spec, Role::Value, codebook.positions(), codebook.positions())? as usize
-            }
-        };
-        let (code, symbol) = &codebook.entries()[position];
-        self.writer.code(code, spec.packed);
-        Ok(*symbol)
+        self.draw_code(spec, codebook)
     }
 
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
@@ -163,32 +152,17 @@ impl Supply for CaseGenerator {
 
     fn end_line(&mut self) -> Result<(), Diagnostic> {
         self.writer.end_line();
-        Ok(())
+        self.refuse_misread_code()
     }
 
     fn grid_size(
         &mut self,
         grid: &GridSpec,
-        assumed: &[SizeConstraint],
+        assumed: &SizeAssumptions,
     ) -> Result<[i64; 2], Diagnostic> {
         self.begin_item();
         self.sized_by_grid = true;
-        let [rows, columns] = WORLD_SIDES.map(|name| FormSpec {
-            name: name.into(),
-            role: Role::Extent,
-            ..grid.spec.clone()
-        });
-        // The rows leave room for the columns that a setting asks for.
-        let possible = narrowed(assumed, [OPEN_SIZE; 2])[1];
-        let wanted = self.setting(&columns);
-        if let Some(wanted) = wanted.filter(|wanted| wanted.overlap(possible).is_empty()) {
-            return Err(bad_setting(&columns, wanted, possible));
-        }
-        let rows =
-            self.choose_side(&rows, 0, assumed, [Limits::ANY, wanted.unwrap_or(Limits::ANY)])?;
-        let columns =
-            self.choose_side(&columns, 1, assumed, [Limits::new(rows, rows), Limits::ANY])?;
-        Ok([rows, columns])
+        self.choose_sides(grid, assumed)
     }
 
     fn grid(
@@ -223,22 +197,6 @@ impl Supply for CaseGenerator {
 impl CaseGenerator {
     pub fn begin_item(&mut self) {
         self.item_starts.push(self.tape.entries.len());
-    }
-
-    /// Chooses the rows or the columns of a world `as read`, given what is `known` of both.
-    fn choose_side(
-        &mut self,
-        spec: &FormSpec,
-        axis: usize,
-        assumed: &[SizeConstraint],
-        known: [Limits; 2],
-    ) -> Result<i64, Diagnostic> {
-        let stated = narrowed(assumed, known)[axis];
-        let limits = narrowed(assumed, known.map(|side| side.overlap(OPEN_SIZE)))[axis];
-        let low =
-            if stated.low == i64::MIN { limits.nearest(USUAL_EXTENT.low) } else { limits.low };
-        let high = if limits.high == i64::MAX { USUAL_EXTENT.high.max(low) } else { limits.high };
-        self.choose(spec, Role::Extent, limits, Limits::new(low, high))
     }
 
     /// The limits for the count of a list that states none. One that was read as empty may stay so,
@@ -316,8 +274,4 @@ impl CaseGenerator {
         }
         Ok(())
     }
-}
-
-fn has_no_code(spec: &FormSpec) -> Diagnostic {
-    undrawable(spec, format!("the generator of `{}` gave a value that has no code", spec.name))
 }

@@ -67,6 +67,11 @@ impl Writer {
         self.state.wants_space = false;
     }
 
+    pub fn go_back(&mut self, length: usize, state: State) {
+        self.text.truncate(length);
+        self.state = state;
+    }
+
     fn begin_value(&mut self, packed: bool) {
         self.begin();
         self.state.values += 1;

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::input::spec::{
     Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
-use crate::input::{SizeConstraint, Supply, messages};
+use crate::input::{SizeAssumptions, Supply, messages};
 
 impl Supply for Reader {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
@@ -86,7 +86,7 @@ impl Supply for Reader {
         self.close_line()
     }
 
-    fn grid_size(&mut self, grid: &GridSpec, _: &[SizeConstraint]) -> Result<[i64; 2], Diagnostic> {
+    fn grid_size(&mut self, grid: &GridSpec, _: &SizeAssumptions) -> Result<[i64; 2], Diagnostic> {
         self.measure_grid(grid)
     }
 
@@ -174,6 +174,11 @@ impl Reader {
     /// The symbol of the next token if that is a code, and the token's length.
     #[inline]
     pub(super) fn peek_code(&self, spec: &FormSpec, codebook: &Codebook) -> (Option<i64>, usize) {
+        if spec.packed
+            && let Some((symbol, length)) = codebook.longest_word(self.scanner.rest())
+        {
+            return (Some(symbol), length);
+        }
         let token = self.scanner.token(spec.packed, &spec.terminators);
         let symbol = codebook.of_text(token).or_else(|| {
             let plain = plain_number(token.as_bytes()).filter(|found| found.1 == token.len());

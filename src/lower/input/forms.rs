@@ -25,7 +25,7 @@ impl Lowerer<'_> {
             FormKind::Cell(face) => self.read_cell(spec, face.as_ref()),
             FormKind::Codes { codes, values } => self.read_code(spec, codes, values),
             FormKind::Tile(tiles) => {
-                let codebook = Codebook::new(tile_codes(&self.program[*tiles]));
+                let codebook = Codebook::of_form(&spec, tile_codes(&self.program[*tiles]));
                 Val::of(self.ir.call_runtime("read_code", [], move |rt, []| {
                     rt.input.supply().code(&spec, &codebook)
                 }))
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
                 })
             }
             Codes::Listed(ref codes) => {
-                let codebook = Codebook::new(listed_codes(codes));
+                let codebook = Codebook::of_form(&spec, listed_codes(codes));
                 self.ir.call_runtime("read_code", [], move |rt, []| {
                     rt.input.supply().code(&spec, &codebook)
                 })

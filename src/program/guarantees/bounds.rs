@@ -1,10 +1,26 @@
 //! Finds the comparisons that the assumptions make, and the limits that they put on numbers.
 
+use super::formulas::{Formula, formulas};
 use super::{Limits, PerDomain};
 use crate::builtins::Builtin;
 use crate::program::{
     Comparison, Expr, ExprKind, Grid, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
 };
+
+/// What the assumptions say of the rows and columns of the grid that gives a world its size.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SizeAssumptions {
+    pub linear: Vec<SizeConstraint>,
+    /// The conditions that depend on nothing but the size, linear or not.
+    tests: Vec<Formula>,
+}
+
+impl SizeAssumptions {
+    /// Whether no test is known to fail for these rows and columns.
+    pub fn allow(&self, sides: [Option<i64>; 2]) -> bool {
+        self.tests.iter().all(|test| test.value(sides) != Some(0))
+    }
+}
 
 /// Says that `factors[0] * rows + factors[1] * columns` lies within the limits.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +53,9 @@ pub(super) fn bounds(step: &Setup) -> Vec<Bound<'_>> {
 }
 
 impl Program {
-    /// What the assumed bounds that are linear in `world.rows` and `world.cols` say of the text of
-    /// the grid that gives the world its size.
-    pub fn size_constraints(&self, grid: &Grid) -> PerDomain<Vec<SizeConstraint>> {
+    /// What the assumptions on `world.rows` and `world.cols` say of the text of the grid that gives
+    /// the world its size.
+    pub fn size_constraints(&self, grid: &Grid) -> PerDomain<SizeAssumptions> {
         let scale = match &grid.scale {
             Some((rows, columns)) => constant(self, rows).zip(constant(self, columns)),
             None => Some((1, 1)),
@@ -56,7 +72,14 @@ impl Program {
         };
         PerDomain::new(|domain| {
             let steps = self.setup.iter().filter(|step| domain.meets(step));
-            steps.flat_map(bounds).filter_map(rule).collect()
+            let tests = steps.clone().flat_map(|step| match step {
+                Setup::Assume { condition, .. } => formulas(self, condition, [height, width]),
+                _ => Vec::new(),
+            });
+            SizeAssumptions {
+                tests: tests.collect(),
+                linear: steps.flat_map(bounds).filter_map(rule).collect(),
+            }
         })
     }
 }
@@ -104,6 +127,14 @@ fn sum(first: Linear, second: Linear, times: i64) -> Option<Linear> {
     Some([term(0)?, term(1)?, term(2)?])
 }
 
+/// The least and the greatest of some literal numbers.
+fn hull(items: &[Expr]) -> Option<Limits> {
+    items.iter().try_fold(Limits::new(i64::MAX, i64::MIN), |hull, item| match item.kind {
+        ExprKind::Int(number) => Some(Limits::new(hull.low.min(number), hull.high.max(number))),
+        _ => None,
+    })
+}
+
 pub(super) fn is_world(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Builtin(Builtin::World, _))
 }
@@ -123,13 +154,19 @@ impl<'p> Search<'p> {
                 self.assumption(value);
             }
             ExprKind::Compare(comparison, left, right) => self.compared(left, *comparison, right),
-            ExprKind::In(number, range) => {
-                if let ExprKind::Range(low, high, inclusive) = &range.kind {
+            ExprKind::In(number, items) => match &items.kind {
+                ExprKind::Range(low, high, inclusive) => {
                     self.compared(low, Comparison::LessOrEqual, number);
                     let below = if *inclusive { Comparison::LessOrEqual } else { Comparison::Less };
                     self.compared(number, below, high);
                 }
-            }
+                ExprKind::Collection(items) => self.found.extend(hull(items).map(|limits| Bound {
+                    number,
+                    less: None,
+                    limits,
+                })),
+                _ => {}
+            },
             _ => {}
         }
     }
@@ -151,6 +188,17 @@ impl<'p> Search<'p> {
             }
             _ => Limits::new(bound.saturating_add(slack), i64::MAX),
         };
+        // `max(a, b) <= 9` bounds both, as `min(a, b) >= 1` does.
+        let (operands, each) = match &number.kind {
+            ExprKind::Builtin(Builtin::Greater, all) => {
+                (&all[..], Limits { low: i64::MIN, ..limits })
+            }
+            ExprKind::Builtin(Builtin::Lesser, all) => {
+                (&all[..], Limits { high: i64::MAX, ..limits })
+            }
+            _ => (&[][..], limits),
+        };
+        self.found.extend(operands.iter().map(|number| Bound { number, less, limits: each }));
         self.found.push(Bound { number, less, limits });
     }
 

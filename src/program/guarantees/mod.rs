@@ -3,12 +3,13 @@
 
 mod bounds;
 mod domain;
+mod formulas;
 mod items;
 mod limits;
 mod quotas;
 mod roles;
 
-pub(crate) use bounds::SizeConstraint;
+pub(crate) use bounds::{SizeAssumptions, SizeConstraint};
 pub(crate) use domain::{Domain, PerDomain};
 pub(crate) use limits::Limits;
 pub(crate) use quotas::Quota;

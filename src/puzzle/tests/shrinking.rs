@@ -63,6 +63,14 @@ fn assumptions_hold_all_the_way_down() {
 }
 
 #[test]
+fn the_sides_of_a_world_as_read_stay_tied() {
+    let declarations = "input { lit: grid of 0..1 }\nworld as read\nlayer lit: int\n\
+                        assume world.rows == world.cols and world.cols % 7 == 3";
+    let least = least(declarations, |numbers| numbers.len() > 9);
+    assert_eq!(least, [&*"0 0 0 0 0 0 0 0 0 0\n".repeat(10); 2]);
+}
+
+#[test]
 fn with_no_assumption_a_generator_keeps_its_guarantee() {
     let declarations = "input { A: 0..999 }\ngenerate A = 7 * pick(1..100)";
     assert_eq!(least(declarations, |numbers| numbers[0] > 100), ["105\n"; 2]);
