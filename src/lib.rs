@@ -26,6 +26,7 @@
 )]
 
 mod diagnostic;
+mod graph;
 mod limits;
 mod text;
 

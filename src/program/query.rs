@@ -3,7 +3,8 @@
 use super::{Block, Clauses, Expr, LocalId, Pattern};
 use crate::diagnostic::Span;
 
-/// Gives an optional `Route` if it has a goal, and else a `Reach`.
+/// Gives what its `ways` say. Without those, it gives an optional `Route` if it has a goal, and else
+/// a `Reach`.
 #[derive(Debug)]
 pub(crate) struct Search {
     /// A list of cells.
@@ -13,6 +14,55 @@ pub(crate) struct Search {
     pub steps: Vec<Step>,
     pub goal: Option<Goal>,
     pub within: Option<Expr>,
+    pub ways: Option<AllWays>,
+}
+
+impl Search {
+    pub fn has_costs(&self) -> bool {
+        self.steps.iter().any(|step| step.cost.is_some())
+    }
+
+    /// Whether what can follow a state depends on the distance at which it is reached.
+    pub fn tracks_distance(&self) -> bool {
+        self.within.is_some()
+            || self.steps.iter().any(|step| step.arrival.is_some())
+            || self.goal.as_ref().is_some_and(|goal| goal.arrival.is_some())
+            || self.ways.as_ref().is_some_and(|ways| ways.distinct.arrival.is_some())
+    }
+}
+
+/// Makes a search one over all ways, and not only the shortest.
+#[derive(Debug)]
+pub(crate) struct AllWays {
+    pub result: WaysResult,
+    pub distinct: Distinct,
+    /// That of the line which says the result.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum WaysResult {
+    /// Gives an int.
+    Count { modulus: Option<Expr> },
+    /// Gives an optional `Route`.
+    Longest,
+}
+
+impl WaysResult {
+    pub fn modulus(&self) -> Option<&Expr> {
+        match self {
+            Self::Count { modulus } => modulus.as_ref(),
+            Self::Longest => None,
+        }
+    }
+}
+
+/// No two states of a way agree in all the keys, of which there is at least one.
+#[derive(Debug)]
+pub(crate) struct Distinct {
+    pub cell: LocalId,
+    pub arrival: Option<LocalId>,
+    pub by: Vec<Expr>,
 }
 
 #[derive(Debug)]

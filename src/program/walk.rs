@@ -235,6 +235,9 @@ impl Body {
                 if let Some(goal) = &search.goal {
                     exprs([&goal.when].into_iter().chain(&goal.by), visit);
                 }
+                if let Some(ways) = &search.ways {
+                    exprs(ways.result.modulus().into_iter().chain(&ways.distinct.by), visit);
+                }
             }
             Self::Regions(regions) => {
                 exprs([&regions.from].into_iter().chain(&regions.filter), visit);

@@ -22,7 +22,7 @@ pub(super) struct Frontier<S> {
     best_nodes: BTreeMap<S, usize>,
     /// The distance and the index of each node that is yet to be taken.
     waiting: BTreeSet<(i64, usize)>,
-    within: Option<i64>,
+    pub within: Option<i64>,
     has_costs: bool,
     /// The distance of the nearest goal, once one is found.
     goal_distance: Option<i64>,

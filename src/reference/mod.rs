@@ -36,6 +36,7 @@ mod tests;
 mod text;
 mod together;
 mod values;
+mod ways;
 mod world;
 
 use std::collections::BTreeSet;

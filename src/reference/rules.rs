@@ -100,7 +100,10 @@ impl Interpreter<'_> {
             Body::Def(value) => self.evaluate(value),
             Body::Rule(body) => self.block(body).map(|()| Value::None),
             Body::Priority(alternatives) => self.priority(alternatives).map(|()| Value::None),
-            Body::Search(search) => self.search(search),
+            Body::Search(search) => match &search.ways {
+                Some(ways) => self.all_ways(search, ways),
+                None => self.search(search),
+            },
             Body::Regions(regions) => self.regions(regions).map_err(in_item),
             Body::Plan(plan) => self.plan(plan),
         };

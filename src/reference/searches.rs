@@ -6,14 +6,15 @@ use super::Interpreter;
 use super::cells::{Cell, Dir};
 use super::errors::{Flow, require};
 use super::frontier::Frontier;
+use super::numbers::add;
 use super::values::Value;
 use crate::program::{Goal, LocalId, Regions, Search, Step, Way};
 
 /// "A **state** is a cell with the values that are carried."
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Spot {
-    cell: Cell,
-    carried: Vec<Value>,
+pub(super) struct Spot {
+    pub cell: Cell,
+    pub carried: Vec<Value>,
 }
 
 /// What a search without a goal finds. Two are equal if all that they can tell is.
@@ -83,17 +84,23 @@ impl<'p> Exploration<'p> {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn search(&mut self, search: &Search) -> Flow<Value> {
+    /// "The starts are found in their order, each cell with all its carried values."
+    pub(super) fn starts(&mut self, search: &Search) -> Flow<Vec<Spot>> {
         let cells = self.evaluate(&search.from)?.cells();
         let carried = search.carry.iter().map(|(_, values)| self.evaluate(values));
         let carried: Vec<_> = carried.collect::<Flow<_>>()?;
-        let within = self.evaluate_if_given(search.within.as_ref())?.map(|limit| limit.int());
         let mut starts = Vec::new();
         for cell in cells {
             require(self.world.exists(cell), "outside-world")?;
             starts
                 .extend(self.product(&carried)?.into_iter().map(|carried| Spot { cell, carried }));
         }
+        Ok(starts)
+    }
+
+    pub(super) fn search(&mut self, search: &Search) -> Flow<Value> {
+        let within = self.evaluate_if_given(search.within.as_ref())?.map(|limit| limit.int());
+        let starts = self.starts(search)?;
         let carry = search.carry.iter().map(|&(id, _)| id).collect();
         let mut exploration = Exploration::new(starts, &search.steps, carry, within);
         self.explore(&mut exploration, search.goal.as_ref())?;
@@ -182,7 +189,14 @@ impl Interpreter<'_> {
                     this.scoped(|this| {
                         this.declare_if_named(step.to, to.into());
                         this.declare_if_named(step.heading, heading.into());
-                        this.take_step(exploration, node, step, to)
+                        let Exploration { frontier, carry, .. } = exploration;
+                        let so_far = frontier.nodes[node].distance;
+                        if let Some((carried, distance)) =
+                            this.take_step(step, carry, so_far, frontier.within)?
+                        {
+                            frontier.arrive(Spot { cell: to, carried }, distance, Some(node));
+                        }
+                        Ok(())
                     })
                 };
                 if is_idle {
@@ -196,7 +210,7 @@ impl Interpreter<'_> {
     }
 
     /// The cells that a step may go to, each with the heading on arrival.
-    fn targets(&mut self, way: &Way, from: Cell) -> Flow<Vec<(Cell, Dir)>> {
+    pub(super) fn targets(&mut self, way: &Way, from: Cell) -> Flow<Vec<(Cell, Dir)>> {
         let dirs = match way {
             Way::Sides => self.world.sides(),
             Way::Via(dirs) => self.evaluate(dirs)?.dirs(),
@@ -210,36 +224,33 @@ impl Interpreter<'_> {
         Ok(dirs.into_iter().filter_map(|dir| self.next(from, dir)).collect())
     }
 
-    fn take_step(
+    /// What is carried after a step, and the distance there, unless the step is not taken.
+    pub(super) fn take_step(
         &mut self,
-        exploration: &mut Exploration,
-        node: usize,
         step: &Step,
-        to: Cell,
-    ) -> Flow {
-        let Exploration { frontier, carry, .. } = exploration;
+        carry: &[LocalId],
+        so_far: i64,
+        within: Option<i64>,
+    ) -> Flow<Option<(Vec<Value>, i64)>> {
         let passes = |this: &mut Self| step.when.as_ref().map_or(Ok(true), |it| this.holds(it));
         // `when` comes before `cost`, unless it can see the distance on arrival.
         if step.arrival.is_none() && !passes(self)? {
-            return Ok(());
+            return Ok(None);
         }
         let cost = self.evaluate_if_given(step.cost.as_ref())?.map_or(1, |cost| cost.int());
-        let distance = frontier.distance_after(node, cost)?;
+        require(cost >= 0, "negative-cost")?;
+        let distance = add(so_far, cost)?;
         self.declare_if_named(step.arrival, distance.into());
         let passes_on_arrival = |this: &mut Self| Ok(step.arrival.is_none() || passes(this)?);
-        if !frontier.is_within(distance) {
-            return self.skippable(passes_on_arrival).map(drop);
+        if within.is_some_and(|limit| distance > limit) {
+            return self.skippable(passes_on_arrival).map(|_| None);
         }
         if !passes_on_arrival(self)? {
-            return Ok(());
+            return Ok(None);
         }
-        let carried = self.suppose(|this| {
+        self.suppose(|this| {
             this.block(&step.body)?;
-            Ok(carry.iter().map(|&id| this.local(id)).collect())
-        })?;
-        if let Some(carried) = carried {
-            frontier.arrive(Spot { cell: to, carried }, distance, Some(node));
-        }
-        Ok(())
+            Ok((carry.iter().map(|&id| this.local(id)).collect(), distance))
+        })
     }
 }

@@ -137,6 +137,27 @@ impl Memory {
         if vector.capacity() - vector.len() < more { self.grow(vector, more) } else { Ok(()) }
     }
 
+    /// Adds an item to such a vector.
+    #[inline]
+    pub fn push<T>(&mut self, vector: &mut Vec<T>, item: T) -> Fallible<()> {
+        self.reserve(vector, 1).map(|()| vector.push(item))
+    }
+
+    /// Pads such a vector to at least this length.
+    #[inline]
+    pub fn lengthen<T: Clone>(
+        &mut self,
+        vector: &mut Vec<T>,
+        length: usize,
+        padding: T,
+    ) -> Fallible<()> {
+        if length > vector.len() {
+            self.reserve(vector, length - vector.len())?;
+            vector.resize(length, padding);
+        }
+        Ok(())
+    }
+
     /// An empty vector for passing use, if there is memory for `count` items in it.
     pub fn scratch<T>(&self, count: usize) -> Fallible<Vec<T>> {
         self.afford(count.saturating_mul(size_of::<T>()))?;

@@ -42,6 +42,8 @@ pub(crate) enum Signal<'a> {
     ConditionFailed(Span),
     /// A search has ended, and this search record holds what it reached.
     Searched(Handle),
+    /// A search over all ways has ended. These are the cells to show, each with its distance.
+    Walked(&'a [(Cell, i64)]),
     /// The facts just given are the keys of one of a search's nearest goals.
     Candidate(Cell),
     /// A plan has taken this step from the first state to the second, and knows no better way

@@ -15,7 +15,7 @@ pub(crate) const STATEMENTS: &[&str] = &[
 pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
     Some(match declaration {
         "piece" => &["blocked", "falls", "mark", "shape", "solid"],
-        "search" => &["carry", "from", "goal", "step", "within"],
+        "search" => &["carry", "count", "distinct", "from", "goal", "longest", "step", "within"],
         "regions" => &["from", "step"],
         "plan" => &["each", "goal", "maximize", "minimize", "step", "within"],
         _ => return None,
@@ -29,7 +29,9 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "blocked" => "`blocked c when room[c] == Wall`",
         "carry" => "`carry keys = 0` or `carry heading in sides`",
         "cases" => "`cases T: 1..100`",
+        "count" => "`count ways` or `count ways modulo 1_000_000_007`",
         "def" => "`def twice(n: int) = 2 * n` or `def twice(n: int): int { ... }`",
+        "distinct" => "in a search, `distinct c by letter[c]` or `distinct c at t by c, t`",
         "each" => "`each item in items`",
         "ensure" => "`ensure CONDITION`",
         "falls" => "`falls off`",
@@ -42,6 +44,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "join" => "`join a.edge(east) to b.edge(west)`",
         "layer" => "`layer height: int = 0` or `layer room: Ground, outside Wall`",
         "let" => "`let NAME = VALUE` or `let NAME: TYPE = VALUE`",
+        "longest" => "`longest way`",
         "mark" => "`mark door = 'D'`",
         "match" => "`match VALUE { 1, 2: ...; 3..9: ...; _: ... }`",
         "maximize" => "`maximize VALUE`",

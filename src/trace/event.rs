@@ -334,6 +334,9 @@ pub(super) struct Search {
     pub reached: Vec<Strip>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub route: Option<Route>,
+    /// The result of `count ways`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ways: Option<Value>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,10 +1,11 @@
 //! Summarises each function over the call graph: its effects, whether it is recursive, and the
 //! restricted actions that a call of it may lead to.
 
-use super::{cycles, traversal};
+use super::traversal;
 use crate::builtins::Builtin;
 use crate::check::messages::needs_type;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::graph;
 use crate::program::{Body, Expr, ExprKind, Node, Program, StmtKind, Type, Until};
 
 /// Something that code may do, and that some places forbid. `refusals.rs` says which places.
@@ -172,7 +173,7 @@ pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionSites>, Diagn
     for &callee in edges.iter().flatten().chain(&top_level_calls) {
         program.functions[callee].callers += 1;
     }
-    for component in cycles::components(&edges, blocked_calls.into_iter().chain(0..count)) {
+    for component in graph::components(&edges, blocked_calls.into_iter().chain(0..count)) {
         summarize_component(program, &component, &edges, &mut actions);
     }
     Ok(actions)

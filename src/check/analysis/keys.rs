@@ -3,10 +3,13 @@
 use super::call_graph::RestrictedAction;
 use super::{Analyzer, traversal};
 use crate::check::messages::error;
-use crate::program::{Body, Clauses, Expr, ExprKind, LocalId, Node, Search, Stmt, StmtKind};
+use crate::program::{
+    Body, Clauses, Distinct, Expr, ExprKind, LocalId, Node, Search, Stmt, StmtKind,
+};
 
 const FOR_CLAUSES: &str = "`by` sorts the items; for a stride write `for i in 0..9 if i % 3 == 0`, and to count down, `reversed(0..9)`";
 const FOR_GOAL: &str = "`by` chooses among goals that are as near, as in `by c.row, c.col`";
+const FOR_DISTINCT: &str = "`by` says what a way may not repeat, as in `distinct c by letter[c]`";
 
 impl<'p> Analyzer<'p> {
     pub(super) fn refuse_constant_keys(&mut self) {
@@ -20,7 +23,7 @@ impl<'p> Analyzer<'p> {
             match &function.body {
                 Body::Priority(list) => list.iter().for_each(|it| self.keys_of(&it.clauses)),
                 Body::Plan(plan) => plan.steps.iter().for_each(|it| self.keys_of(&it.clauses)),
-                Body::Search(search) => self.keys_of_goal(search),
+                Body::Search(search) => self.keys_of_search(search),
                 Body::Def(_) | Body::Rule(_) | Body::Regions(_) => {}
             }
         }
@@ -32,11 +35,16 @@ impl<'p> Analyzer<'p> {
         }
     }
 
-    fn keys_of_goal(&mut self, search: &'p Search) {
-        let Some(goal) = &search.goal else { return };
-        let carried = search.carry.iter().map(|(local, _)| *local);
-        let locals: Vec<_> = carried.chain([goal.cell]).chain(goal.arrival).collect();
-        self.refuse_unless_used(&goal.by, &locals, FOR_GOAL);
+    fn keys_of_search(&mut self, search: &'p Search) {
+        let locals = |cell: LocalId, arrival: Option<LocalId>| -> Vec<LocalId> {
+            search.carry.iter().map(|(local, _)| *local).chain([cell]).chain(arrival).collect()
+        };
+        if let Some(goal) = &search.goal {
+            self.refuse_unless_used(&goal.by, &locals(goal.cell, goal.arrival), FOR_GOAL);
+        }
+        if let Some(Distinct { cell, arrival, by }) = search.ways.as_ref().map(|it| &it.distinct) {
+            self.refuse_unless_used(by, &locals(*cell, *arrival), FOR_DISTINCT);
+        }
     }
 
     fn refuse_unless_used(&mut self, keys: &'p [Expr], locals: &[LocalId], help: &str) {

@@ -7,7 +7,6 @@
 
 mod call_graph;
 mod compared;
-mod cycles;
 mod failures;
 mod keys;
 mod lints;

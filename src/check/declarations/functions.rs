@@ -1,5 +1,6 @@
 //! Rules, priorities and `def`s, and the defaults of parameters and fields.
 
+use super::ways::result_of_search;
 use crate::check::Checker;
 use crate::check::build::MAX_COPIED_TEXT;
 use crate::check::messages::{declared_twice, error};
@@ -46,13 +47,7 @@ impl<'a> Checker<'a> {
                 ast::DeclarationKind::Def(def) => {
                     def.result.as_ref().map_or(Type::Unknown, |ty| self.annotation(ty))
                 }
-                ast::DeclarationKind::Search(search) => {
-                    let has_goal = search
-                        .items
-                        .iter()
-                        .any(|item| matches!(item.kind, ast::SearchItemKind::Goal { .. }));
-                    if has_goal { Type::Route.optional() } else { Type::Reach }
-                }
+                ast::DeclarationKind::Search(search) => result_of_search(search),
                 ast::DeclarationKind::Regions(_) => Type::list(Type::list(Type::Cell)),
                 ast::DeclarationKind::Plan(_) => Type::Unknown,
                 _ => Type::Unit,

@@ -17,6 +17,7 @@ mod plans;
 mod records;
 mod searches;
 mod tiles;
+mod ways;
 mod world;
 
 use crate::check::Checker;

@@ -36,9 +36,10 @@ impl<'a> Checker<'a> {
                 ast::SearchItemKind::Carry { name, ty, start, each } => {
                     carried.push((name, self.carried(name, ty.as_ref(), start, *each)))
                 }
-                ast::SearchItemKind::Step(_) | ast::SearchItemKind::Goal { .. } => {}
+                _ => {}
             }
         }
+        let result = self.ways_result(source);
         let first_local = self.next_local();
         let carry = carried
             .into_iter()
@@ -56,12 +57,13 @@ impl<'a> Checker<'a> {
                 self.only_one(&mut goal, found, "`goal`", item.span);
             }
         }
+        let ways = self.all_ways(source, result, goal.as_ref());
         let from = build::balanced(starts, &|one, other| {
             let (ty, span) = (one.ty.clone(), one.span.to(other.span));
             Expr::builtin(Builtin::Concat, vec![one, other], ty, span)
         });
         let from = self.require_start(from, source, "from CELL")?;
-        Some(Body::Search(Search { from, carry, steps, goal, within }.into()))
+        Some(Body::Search(Search { from, carry, steps, goal, within, ways }.into()))
     }
 
     pub(super) fn regions(&mut self, source: &'a ast::Search) -> Option<Body> {
@@ -82,6 +84,9 @@ impl<'a> Checker<'a> {
                 ast::SearchItemKind::Carry { .. } => "`carry`",
                 ast::SearchItemKind::Goal { .. } => "a `goal`",
                 ast::SearchItemKind::Within(_) => "`within`",
+                ast::SearchItemKind::CountWays { .. } => "`count ways`",
+                ast::SearchItemKind::LongestWay => "`longest way`",
+                ast::SearchItemKind::Distinct { .. } => "`distinct`",
             };
             let help = "`regions` only tells which cells hang together; a `search` can do this";
             self.report(
@@ -154,11 +159,13 @@ impl<'a> Checker<'a> {
     /// the carried ones.
     fn steps(&mut self, source: &'a ast::Search, first_local: LocalId) -> Vec<Step> {
         let mut steps = Vec::new();
+        let may_revisit = (source.items.iter())
+            .any(|item| matches!(item.kind, ast::SearchItemKind::Distinct { at: Some(_), .. }));
         for item in &source.items {
             if let ast::SearchItemKind::Step(step) = &item.kind {
-                steps.push(
-                    self.scoped(item.span, |checker| checker.step(step, first_local, item.span)),
-                );
+                steps.push(self.scoped(item.span, |checker| {
+                    checker.step(step, first_local, may_revisit, item.span)
+                }));
             }
         }
         if steps.is_empty() {
@@ -171,7 +178,14 @@ impl<'a> Checker<'a> {
         steps
     }
 
-    fn step(&mut self, source: &'a ast::SearchStep, first_local: LocalId, span: Span) -> Step {
+    /// `may_revisit` is whether the search can come to one state twice.
+    fn step(
+        &mut self,
+        source: &'a ast::SearchStep,
+        first_local: LocalId,
+        may_revisit: bool,
+        span: Span,
+    ) -> Step {
         let from = source.ends.as_ref().map(|(from, _)| self.bind(from, Type::Cell, false));
         let way = match &source.way {
             ast::Way::Neighbors => Way::Sides,
@@ -185,7 +199,7 @@ impl<'a> Checker<'a> {
                 error("misplaced", name.span, "this step has no direction to name").help(help),
             );
         }
-        if matches!(way, Way::Stay) && source.body.is_none() {
+        if matches!(way, Way::Stay) && source.body.is_none() && !may_revisit {
             let help = "time is not part of a search's state: `carry` a clock, and advance it in each step's body";
             self.report(
                 error(

@@ -175,7 +175,12 @@ impl Lowerer<'_> {
             _ if matches!(function.result, Type::Optional(_)) => {
                 return self.tagged(&function.result, |l, exit| l.body_unwrapped(id, exit));
             }
-            Body::Search(search) => return self.reach(search),
+            Body::Search(search) => {
+                return match &search.ways {
+                    Some(ways) => self.count_ways(search, ways),
+                    None => self.reach(search),
+                };
+            }
             Body::Regions(regions) => return self.region_list(regions),
             Body::Plan(_) => unreachable!("a plan's result is optional"),
         }
@@ -187,7 +192,10 @@ impl Lowerer<'_> {
         let function = &self.program[id];
         match &function.body {
             Body::Def(value) => self.unwrapped(value, exit),
-            Body::Search(search) => self.route(search, &function.name, exit),
+            Body::Search(search) => match &search.ways {
+                Some(ways) => self.longest_way(search, ways, &function.name, exit),
+                None => self.route(search, &function.name, exit),
+            },
             Body::Plan(plan) => self.plan(plan, function, exit),
             _ => unreachable!("nothing else has an optional result"),
         }

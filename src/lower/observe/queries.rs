@@ -18,6 +18,12 @@ impl Lowerer<'_> {
         }
     }
 
+    pub fn observe_ways(&mut self, record: Word) {
+        if self.is_tracing() {
+            self.ir.call_runtime("signal_ways", [record], |rt, [record]| rt.signal_ways(record));
+        }
+    }
+
     /// A search has come to a goal that is as near as any, and has these keys.
     pub fn observe_goal(&mut self, goal: &Goal, cell: &Val, keys: &[Val]) {
         if self.is_tracing() && !keys.is_empty() {

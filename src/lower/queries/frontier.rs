@@ -1,11 +1,10 @@
 //! Searches that carry values or have costs. The runtime's frontier keeps their states, and hands
 //! them out cheapest first.
 
-use crate::ir::{CheckedOp, Label, Reg, Structured, Width, Word, element, field};
+use crate::ir::{Label, Reg, Structured, Width, Word, element};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Best, Known, Loops, Order, TripCount, Val, extra_result};
-use crate::lower::iteration::Pass;
-use crate::program::{Expr, Goal, LocalId, Search, Step, Type};
+use crate::program::{Goal, Search, Step, Type};
 use crate::runtime::query::FrontierOptions;
 
 /// A search that is being lowered.
@@ -35,15 +34,12 @@ struct Current {
 impl Lowerer<'_> {
     /// Gives its record, the slot of the goal that it found or 0, and the cost of that.
     pub(super) fn search_frontier(&mut self, search: &Search) -> (Word, Word, Word) {
-        let carried = Type::Tuple(
-            search.carry.iter().map(|(local, _)| self.program[*local].ty.clone()).collect(),
-        );
-        let it = self.open_frontier(search, &carried);
+        let it = self.open_frontier(search, &self.carried_type(search));
         let goal = search.goal.as_ref().map(|goal| {
             (goal, self.values.new_best(goal.by.iter().map(|key| &key.ty), Order::Least))
         });
         let visit_next = |l: &mut Self, done| {
-            let current = l.next_state(it, &carried, done);
+            let current = l.next_state(it, done);
             if let Some((goal, best)) = &goal {
                 l.test_goal(it, &current, goal, best, done);
             }
@@ -67,7 +63,7 @@ impl Lowerer<'_> {
         let options = FrontierOptions {
             carried: (!search.carry.is_empty())
                 .then(|| self.values.item_layout(&Type::Set(carried.clone().into()))),
-            weighted: search.steps.iter().any(|step| step.cost.is_some()),
+            weighted: search.has_costs(),
             keeps_ties: search.goal.is_some() && self.program.uses.route_cells,
             gives_reach: search.goal.is_none() || self.is_tracing(),
         };
@@ -75,25 +71,20 @@ impl Lowerer<'_> {
         let record =
             self.ir.call_allocating("open_frontier", [], move |rt, []| rt.open_frontier(options));
         let base = extra_result(self.ir, 0);
-        self.each(&search.from, Pass::HEAVY, &mut |l, start| {
-            let slot = l.at(search.from.span, |l| l.world.slot_or_error(&start, Known::Walkable));
-            l.offer_starts(&search.carry, &Val::from_words([record, slot, 0.into()]));
+        self.each_start(search, &|l, slot, carried| {
+            l.offer_state(&Val::joined([&Val::from_words([record, slot, 0.into()]), carried]))
         });
         let (end, least) = (self.ir.variable(0), self.ir.variable(i64::MAX));
         Frontier { search, options, record, base, within, end, least }
     }
 
     /// Takes the cheapest state and binds what it carries, or jumps if there is none.
-    fn next_state(&mut self, it: Frontier<'_>, carried: &Type, done: Label) -> Current {
+    fn next_state(&mut self, it: Frontier<'_>, done: Label) -> Current {
         let slot =
             self.ir.call_runtime("next_state", [it.record], |rt, [record]| rt.next_state(record));
         self.ir.jump_unless(slot, done);
         let [cost, values, seen] = [0, 1, 2].map(|word| extra_result(self.ir, word));
-        let values =
-            self.values.load_value(field(values, 0), self.values.width(carried)).borrowed(false);
-        for (index, (local, _)) in it.search.carry.iter().enumerate() {
-            self.bind_fixed(*local, self.values.member(carried, &values, index).1);
-        }
+        self.bind_carried(it.search, values);
         Current { cell: self.world.cell_at(slot, Known::Walkable), slot, cost, seen }
     }
 
@@ -144,7 +135,7 @@ impl Lowerer<'_> {
             });
         };
         self.each_target(step, &current.cell, &is_new, &mut |l, to, skip| {
-            let total = l.admit_step(it, current, step, skip);
+            let total = l.admit_step(step, current.cost, it.within, skip);
             if keeps_carried {
                 l.run_step(step, skip);
                 l.ir.call_runtime(
@@ -156,58 +147,6 @@ impl Lowerer<'_> {
                 let carried = l.carry_through(it.search, step, skip);
                 l.offer_state(&Val::joined([&Val::from_words([it.record, to, total]), &carried]));
             }
-        });
-    }
-
-    /// Gives the cost of the way that ends in a step, or jumps if the step is barred or too costly.
-    fn admit_step(
-        &mut self,
-        it: Frontier<'_>,
-        current: &Current,
-        step: &Step,
-        skip: Label,
-    ) -> Word {
-        // A `when` that reads the total cost must wait for it.
-        if step.arrival.is_none() {
-            self.test_step(step, skip);
-        }
-        let cost = self.step_cost(step.cost.as_ref());
-        let total = self.ir.checked(CheckedOp::Add, current.cost, cost);
-        if let Some(limit) = it.within {
-            self.ir.jump_if(self.ir.lt(limit, total), skip);
-        }
-        if let Some(arrival) = step.arrival {
-            self.bind_fixed(arrival, Val::of(total));
-            self.test_step(step, skip);
-        }
-        total
-    }
-
-    /// Runs a step's body on copies of what is carried, and gives those as it leaves them.
-    fn carry_through(&mut self, search: &Search, step: &Step, skip: Label) -> Val {
-        for (local, _) in &search.carry {
-            self.bind(*local, self.values.read_variable(self.locals.get(*local)));
-        }
-        self.run_step(step, skip);
-        let carried: Vec<Val> = search
-            .carry
-            .iter()
-            .map(|(local, _)| self.values.read_variable(self.locals.get(*local)))
-            .collect();
-        Val::joined(&carried)
-    }
-
-    /// Offers a start once for each combination of the first values of `carry`. `arguments` are
-    /// those of [`offer_state`](Self::offer_state) so far.
-    fn offer_starts(&mut self, carry: &[(LocalId, Expr)], arguments: &Val) {
-        let Some(((local, values), rest)) = carry.split_first() else {
-            return self.offer_state(arguments);
-        };
-        self.each(values, Pass::HEAVY, &mut |l, value| {
-            l.scoped(|l| {
-                l.bind_fixed(*local, value.clone());
-                l.offer_starts(rest, &Val::joined([arguments, &value]));
-            });
         });
     }
 

@@ -17,7 +17,7 @@ impl Lowerer<'_> {
     /// Whether a search needs the runtime's frontier.
     pub(super) fn needs_frontier(&self, search: &Search) -> bool {
         !search.carry.is_empty()
-            || search.steps.iter().any(|step| step.cost.is_some())
+            || search.has_costs()
             || (search.goal.is_some() && self.program.uses.route_cells)
     }
 

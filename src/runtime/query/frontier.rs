@@ -172,7 +172,7 @@ impl Frontier {
 
 impl Runtime {
     #[inline]
-    fn frontier_index(&self, search: Handle) -> usize {
+    pub(super) fn frontier_index(&self, search: Handle) -> usize {
         self.word(search + search_record::FRONTIER) as usize - 1
     }
 
@@ -235,6 +235,39 @@ impl Runtime {
         carried: &[i64],
     ) -> Fallible<()> {
         let index = self.frontier_index(search);
+        let plane = self.plane_of(index, carried)?;
+        self.queries.frontiers[index].offer(&mut self.heap.memory, plane, slot, cost)
+    }
+
+    /// The number of a state, for a search that takes its states in an order of its own. They are
+    /// numbered from 0, as they are first met.
+    #[inline]
+    pub(super) fn number_state(
+        &mut self,
+        search: Handle,
+        slot: Slot,
+        carried: &[i64],
+    ) -> Fallible<u32> {
+        let index = self.frontier_index(search);
+        let plane = self.plane_of(index, carried)?;
+        let (it, memory) = (&mut self.queries.frontiers[index], &mut self.heap.memory);
+        if let Some(node) = it.find(memory, plane, slot)? {
+            return Ok(node);
+        }
+        memory
+            .push(&mut it.nodes, Node { slot: slot as u32, plane, parent: NO_NODE, length: 0 })?;
+        Ok(it.nodes.len() as u32 - 1)
+    }
+
+    /// The slot of the state with this number, and the address of what it carries.
+    pub(super) fn numbered_state(&self, search: Handle, node: u32) -> [i64; 2] {
+        let it = self.frontier(search);
+        [it.slot(node), self.heap.item_at(it.values, it.nodes[node as usize].plane.into())]
+    }
+
+    /// The plane of some carried values in the frontier with this index. It may be a new one.
+    #[inline]
+    fn plane_of(&mut self, index: usize, carried: &[i64]) -> Fallible<u32> {
         let it = &mut self.queries.frontiers[index];
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
         if plane == it.tables.len() as i64 && plane * self.board.slots < DENSE_ENTRIES {
@@ -242,7 +275,7 @@ impl Runtime {
             it.tables
                 .push(self.heap.memory.zeroed(size_of_items(self.board.slots, size_of::<u32>()))?);
         }
-        it.offer(&mut self.heap.memory, plane as u32, slot, cost)
+        Ok(plane as u32)
     }
 
     /// Makes the nearest waiting state the current one, and gives its slot, or 0 if there is none.

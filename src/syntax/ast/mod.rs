@@ -328,6 +328,17 @@ pub(crate) enum SearchItemKind {
         by: Vec<Expr>,
     },
     Within(Expr),
+    /// `count ways modulo MODULUS`
+    CountWays {
+        modulus: Option<Expr>,
+    },
+    LongestWay,
+    /// `distinct c at t by KEYS`
+    Distinct {
+        cell: Name,
+        at: Option<Name>,
+        by: Vec<Expr>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -38,6 +38,15 @@ impl Builder<'_> {
                 by: self.optional(&mut parts, Rule::keys, Self::expressions)?.unwrap_or_default(),
             },
             Rule::within => SearchItemKind::Within(self.expression(parts.one())?),
+            Rule::count_ways => SearchItemKind::CountWays {
+                modulus: self.optional(&mut parts, Rule::expression, Self::expression)?,
+            },
+            Rule::longest_way => SearchItemKind::LongestWay,
+            Rule::way_keys => SearchItemKind::Distinct {
+                cell: self.name(parts.one()),
+                at: self.optional(&mut parts, Rule::step_at, Self::phrase_name)?,
+                by: self.expressions(parts.one())?,
+            },
             _ => unexpected(rule),
         };
         Ok(SearchItem { kind, span })

@@ -186,7 +186,9 @@ fn wanted(site: &Site) -> String {
 /// What may open a line directly inside the braces of a declaration.
 fn items_of_declaration(site: &Site) -> Option<&'static str> {
     Some(match (site.word(0), site.openers.len()) {
-        ("search", 1) => "`from`, `carry`, `step`, `goal` or `within`",
+        ("search", 1) => {
+            "`from`, `carry`, `step`, `goal`, `within`, `count ways`, `longest way` or `distinct`"
+        }
         ("regions", 1) => "`from` or `step`",
         ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize` or `within`",
         ("piece", 1) => "a field, `solid`, `shape`, `mark`, `blocked` or `falls off`",

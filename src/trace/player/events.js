@@ -54,7 +54,7 @@
 /** @typedef {Call & {changes: Changes}} Move */
 /** @typedef {Call & {note: "fired" | "undone", notes?: Note[]}} FiredNote */
 /** @typedef {Call & {note: "failed", reason: Reason, notes?: Note[]}} FailedNote */
-/** @typedef {Call & {note: "search" | "regions", text: string, reached: Strip[], route?: Route}} SearchNote */
+/** @typedef {Call & {note: "search" | "regions", text: string, reached: Strip[], route?: Route, ways?: number | string}} SearchNote */
 /** @typedef {Call & {note: "plan", text: string, moves: Move[]}} PlanNote */
 /** @typedef {{note: "remark", text: string}} Remark */
 /** @typedef {FiredNote | FailedNote | SearchNote | PlanNote | Remark} Note */

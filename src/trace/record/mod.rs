@@ -83,6 +83,7 @@ impl Observer for Recorder {
                     Some(self.facts.explain_false_condition(&self.source_text, span).into());
             }
             Signal::Searched(search) => self.query_log.add_search(rt, search),
+            Signal::Walked(cells) => self.query_log.add_ways(cells),
             Signal::Candidate(cell) => self.query_log.add_candidate(cell, self.facts.take()),
             Signal::PlanStepped(states, step, words) => {
                 self.query_log

@@ -21,6 +21,8 @@ const MOST_RIVALS: usize = 4;
 pub(super) struct QueryLog {
     /// The distance of each cell, or the number of its region.
     reached: BTreeMap<Cell, i64>,
+    /// Whether the query is a search over all ways.
+    is_over_all_ways: bool,
     /// The nearest goals, each with its keys.
     candidates: Vec<(Cell, Vec<Binding>)>,
     /// The index in `step_list` of each distinct step that a plan has taken.
@@ -41,6 +43,14 @@ impl QueryLog {
     pub fn add_search(&mut self, rt: &Runtime, search: Handle) {
         let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(search, slot)?));
         self.reached = rt.reached_slots(search).filter_map(distance).collect();
+    }
+
+    /// Where a cell is given twice, its first distance is shown.
+    pub fn add_ways(&mut self, cells: &[(Cell, i64)]) {
+        self.reached = cells.iter().rev().copied().collect();
+        self.is_over_all_ways = true;
+        // They are all the goals, and not only those that tie.
+        self.candidates.clear();
     }
 
     pub fn add_candidate(&mut self, goal: Cell, keys: Vec<Binding>) {
@@ -94,7 +104,13 @@ impl QueryLog {
                         .for_each(|at| _ = self.reached.entry(at).or_insert(number));
                 }
                 let text = format!("finds {}", counted(rt.heap.len(words[0]), "region"));
-                return Note::Regions(Search { call, text, reached: self.strips(rt), route: None });
+                return Note::Regions(Search {
+                    call,
+                    text,
+                    reached: self.strips(rt),
+                    route: None,
+                    ways: None,
+                });
             }
             Type::Route if found => {
                 let [end, length, cost, path] = [words[1], words[2], words[3], words[4]];
@@ -103,7 +119,15 @@ impl QueryLog {
                     if cost == length { String::new() } else { format!(" at a cost of {cost}") };
                 let path = rt.heap.contents(path).map(|at| cell(rt, at)).collect();
                 let route = Route { path, length, cost, tie_break: self.tie_break(rt, end) };
-                (format!("finds {goal} in {steps}{price}, having reached {cells}"), Some(route))
+                let text = match self.is_over_all_ways {
+                    true => format!("the longest way ends at {goal} after {steps}{price}"),
+                    false => format!("finds {goal} in {steps}{price}, having reached {cells}"),
+                };
+                (text, Some(route))
+            }
+            Type::Route if self.is_over_all_ways => ("finds no way".into(), None),
+            Type::Int => {
+                (format!("counts {}, having reached {cells}", counted(words[0], "way")), None)
             }
             Type::Route => (format!("reaches {cells}, and no goal"), None),
             _ => match self.reached.values().max() {
@@ -111,7 +135,8 @@ impl QueryLog {
                 None => ("has no cell to start from".into(), None),
             },
         };
-        Note::Search(Search { call, text, reached: self.strips(rt), route })
+        let ways = (*ty == Type::Int).then(|| event::Value::number(words[0]));
+        Note::Search(Search { call, text, reached: self.strips(rt), route, ways })
     }
 
     fn strips(&self, rt: &Runtime) -> Vec<Strip> {

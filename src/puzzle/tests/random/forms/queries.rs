@@ -5,6 +5,10 @@ reach [leaf always] => $call flood cell$
 reach [leaf] => $call flood$
 maybe route [leaf always often] => $call hunt cell$
 maybe route [leaf] => $call hunt$
+maybe route [leaf often] => $call longest cell$
+int [leaf] => $call tally cell$
+report [acts prints often] => print $call tally$
+report [acts prints often] => print $call longest$.path ?? [], $1$.cost ?? -1
 items cell [often] => $reach$
 list list cell [always often] => $groups$
 source [binds always] => for $let list cell$ in $groups$
@@ -24,6 +28,25 @@ int [always] => $variable route$.cost
 
 flood => search $signature$) { from $starts$; $steps$$keep 0$$bound$ }
 hunt => search $signature$) { from $starts$; $steps$; $goal$$keep 0$$bound$ }
+tally => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; count ways }
+tally => search $signature$) { count ways modulo $size$ + 1; from $starts$; $way-steps$$keep 0$ }
+longest => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; \
+  longest way }
+longest => search $signature$) { longest way; from $starts$; $way-steps$; $goal$$keep 0$ }
+way-steps [always] => step $new cell$ -> $new cell$ when $2$ > $1$ or $bool$
+way-steps [always] => step $new cell$ -> $new cell$ when ($1$.row * $2$.col + $small$) % 3 > 0
+way-steps [always] => step $way$ when $bool$ cost $small$; step $way$ when $bool$
+way-steps [always binds] => carry $let int$ = $small$; step $way$ when $bool$ { $1$ += $small$ }$keep 1$
+way-steps [always binds] => carry $new int$ in 0..1; step $way$ $test$ { $1$ = ($1$ + $int$) % 3 }$keep 1$
+way-steps => $step$
+end [always] =>
+end [always often] => ; goal $new cell$ when $1$ == $some cell$
+end [always] => ; goal $new cell$ when $bool$
+end => ; goal $new cell$ at $new int$ when $2$ == $size$
+distinct [always often] =>
+distinct [always] => ; distinct $new cell$ by $key$
+distinct [always] => ; distinct $new cell$ by $1$.row, $1$.col % 2
+distinct => ; distinct $new cell$ at $new int$ by $1$, min($2$, 2)
 starts [always often] => $local cell$
 starts [always] => $cell$
 starts [always] => $items cell$

@@ -1,0 +1,180 @@
+//! Searches over all ways. The runtime goes through the ways, and this code works out the keys and
+//! the steps of each state that it asks about.
+//!
+//! Where the distance matters to a step, a goal or a key, a state carries it as its last word.
+
+use crate::ir::{Structured, WORD_SIZE, Word, field};
+use crate::lower::Lowerer;
+use crate::lower::context::IfNone;
+use crate::lower::emit::{Known, Loops, TripCount, Val, extra_result};
+use crate::program::{AllWays, Distinct, Expr, Search, Step, Type, WaysResult};
+use crate::runtime::query::{Measure, Task, WaysOptions};
+use crate::runtime::schema::LayoutId;
+
+/// A search over all ways that is being lowered.
+#[derive(Clone, Copy)]
+struct Ways<'a> {
+    search: &'a Search,
+    record: Word,
+    within: Option<Word>,
+}
+
+/// The state that a task concerns.
+struct Current {
+    cell: Val,
+    /// It is 0 in a search whose states do not hold it.
+    distance: Word,
+}
+
+impl Lowerer<'_> {
+    pub fn count_ways(&mut self, search: &Search, ways: &AllWays) -> Val {
+        let record = self.walk_ways(search, ways);
+        Val::of(
+            self.ir.call_infallible("close_count", [record], |rt, [record]| rt.close_count(record)),
+        )
+    }
+
+    /// Gives the members of a route, or takes the exit if there is no way.
+    pub fn longest_way(
+        &mut self,
+        search: &Search,
+        ways: &AllWays,
+        name: &str,
+        exit: IfNone,
+    ) -> Val {
+        let cause = self.cause(format!("`{name}` finds no way"));
+        let record = self.walk_ways(search, ways);
+        let is_found = self.at(ways.span, |l| {
+            l.ir.call_allocating("close_longest", [record], |rt, [record]| rt.close_longest(record))
+        });
+        self.unless(is_found, |l| l.exit_with_none(exit, cause));
+        Val::from_words([0, 1, 2, 3, 4].map(|word| extra_result(self.ir, word)))
+    }
+
+    /// Gives the record of the finished search.
+    fn walk_ways(&mut self, search: &Search, ways: &AllWays) -> Word {
+        let carried = search.carry.iter().map(|(local, _)| self.program[*local].ty.clone());
+        let carried = carried.chain(search.tracks_distance().then_some(Type::Int)).collect();
+        let it = self.open_ways(search, ways, carried);
+        let do_task = |l: &mut Self, done| {
+            let task = l.at(ways.span, |l| {
+                l.ir.call_runtime("next_way_task", [it.record], |rt, [record]| {
+                    rt.next_way_task(record).map(|task| task as i64)
+                })
+            });
+            l.ir.jump_if(l.ir.eq(task, Task::Finish as i64), done);
+            l.when(l.ir.ne(task, Task::Pause as i64), |l| {
+                let current = l.bind_way_state(search);
+                let wants_keys = l.ir.eq(task, Task::Keys as i64);
+                l.when(wants_keys, |l| l.give_way_keys(it, &ways.distinct, &current));
+                l.unless(wants_keys, |l| l.expand_way_state(it, &current));
+            });
+        };
+        self.at(ways.span, |l| {
+            l.in_loop(&[], |l| {
+                l.emit_loop(TripCount::Unbounded, |l, done| l.scoped(|l| do_task(l, done)))
+            })
+        });
+        self.observe_ways(it.record);
+        it.record
+    }
+
+    /// Begins the search, and gives it its starts.
+    fn open_ways<'a>(
+        &mut self,
+        search: &'a Search,
+        ways: &AllWays,
+        carried: Vec<Type>,
+    ) -> Ways<'a> {
+        let types = |keys: &[Expr]| keys.iter().map(|key| key.ty.clone()).collect();
+        let goal_keys = search.goal.as_ref().map(|goal| &goal.by).filter(|keys| !keys.is_empty());
+        let (measure, modulus) = match &ways.result {
+            WaysResult::Count { modulus } => (Measure::Count, modulus.as_ref()),
+            WaysResult::Longest => (Measure::Longest, None),
+        };
+        let options = WaysOptions {
+            measure,
+            carried: (!carried.is_empty()).then(|| self.set_of_tuples(carried)),
+            keys: self.set_of_tuples(types(&ways.distinct.by)),
+            goal_keys: goal_keys.map(|keys| self.set_of_tuples(types(keys))),
+        };
+        let within = search.within.as_ref().map(|limit| self.word(limit));
+        let modulus = modulus.map(|modulus| self.word(modulus));
+        let record = self.at(ways.span, |l| {
+            l.ir.call_allocating_variadic("open_ways", modulus.as_slice(), move |rt, words| {
+                rt.open_ways(options, words.first().copied())
+            })
+        });
+        let it = Ways { search, record, within };
+        self.each_start(search, &|l, slot, carried| {
+            l.add_way_step(it, slot, [0.into(); 2], carried)
+        });
+        it
+    }
+
+    fn set_of_tuples(&mut self, members: Vec<Type>) -> LayoutId {
+        self.values.item_layout(&Type::Set(Type::Tuple(members.into()).into()))
+    }
+
+    /// Binds what is carried in the state that the runtime has just named.
+    fn bind_way_state(&mut self, search: &Search) -> Current {
+        let [slot, values] = [0, 1].map(|word| extra_result(self.ir, word));
+        let width = self.bind_carried(search, values);
+        let distance = match search.tracks_distance() {
+            true => self.ir.load(field(values, width as i64 * WORD_SIZE)),
+            false => 0.into(),
+        };
+        Current { cell: self.world.cell_at(slot, Known::Walkable), distance }
+    }
+
+    fn give_way_keys(&mut self, it: Ways<'_>, distinct: &Distinct, current: &Current) {
+        self.scoped(|l| {
+            l.bind_fixed(distinct.cell, current.cell.clone());
+            if let Some(arrival) = distinct.arrival {
+                l.bind_fixed(arrival, Val::of(current.distance));
+            }
+            let keys = Val::joined(&l.values_of(&distinct.by));
+            let arguments = Val::joined([&Val::of(it.record), &keys]);
+            l.ir.call_variadic("set_way_keys", &arguments.words, |rt, words| {
+                rt.set_way_keys(words[0], &words[1..])
+            });
+        });
+    }
+
+    fn expand_way_state(&mut self, it: Ways<'_>, current: &Current) {
+        let note_goal = |l: &mut Self, keys: Val| {
+            let arguments = Val::joined([&Val::of(it.record), &keys]);
+            l.ir.call_variadic("note_way_goal", &arguments.words, |rt, words| {
+                rt.note_way_goal(words[0], &words[1..])
+            });
+        };
+        match &it.search.goal {
+            Some(goal) => {
+                self.at_goal(goal, &current.cell, current.distance, |l, keys, _| note_goal(l, keys))
+            }
+            None => note_goal(self, Val::default()),
+        }
+        // Without costs, a step from the limit would end beyond it.
+        let limit = it.within.filter(|_| !it.search.has_costs());
+        let is_at_limit = limit.map_or(0.into(), |limit| self.ir.le(limit, current.distance));
+        self.unless(is_at_limit, |l| {
+            it.search.steps.iter().for_each(|step| l.add_way_steps(it, current, step))
+        });
+    }
+
+    fn add_way_steps(&mut self, it: Ways<'_>, current: &Current, step: &Step) {
+        self.each_target(step, &current.cell, &|_, _, _| {}, &mut |l, to, skip| {
+            let distance = l.admit_step(step, current.distance, it.within, skip);
+            let carried = l.carry_through(it.search, step, skip);
+            l.add_way_step(it, to, [l.ir.sub(distance, current.distance), distance], &carried);
+        });
+    }
+
+    fn add_way_step(&mut self, it: Ways<'_>, to: Word, [cost, distance]: [Word; 2], carried: &Val) {
+        let held = Val::from_words(it.search.tracks_distance().then_some(distance));
+        let arguments = Val::joined([&Val::from_words([it.record, to, cost]), carried, &held]);
+        self.ir.call_variadic("add_way_step", &arguments.words, |rt, words| {
+            rt.add_way_step(words[0], words[1], words[2], &words[3..])
+        });
+    }
+}
