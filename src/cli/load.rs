@@ -31,11 +31,13 @@ pub(super) struct Input {
 }
 
 impl Rules {
-    /// Opens the bundled puzzle of that name, or the file at that path, or `NAME.rules`.
+    /// Opens the file at that path, or `NAME.rules`, or the bundled puzzle of that name. A few
+    /// bundled names come before the files.
     pub fn open(puzzle: &Path) -> Outcome<Self> {
         let mut with_extension = puzzle.to_owned();
         with_extension.add_extension("rules");
-        if let Some(file) = puzzle.to_str().and_then(bundled::puzzle) {
+        let bundled = puzzle.to_str().and_then(bundled::puzzle);
+        if let Some(file) = bundled.filter(|(name, _)| bundled::wins_over_a_file(name)) {
             let rules = Self::bundled(file)?;
             if with_extension.is_file() {
                 let file = with_extension.display();
@@ -50,7 +52,7 @@ impl Rules {
         } else if with_extension.is_file() {
             Self::read(&with_extension)
         } else {
-            Err(unknown_puzzle(puzzle).into())
+            Self::bundled(bundled.ok_or_else(|| unknown_puzzle(puzzle))?)
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 
-use crate::support::{Scratch, assert_has, project};
+use crate::support::{Scratch, assert_has, files_under, project};
 
 const DOUBLE: &str = "input { N: 1..100 }\nrun { print 2 * N }\n";
 
@@ -38,6 +38,18 @@ fn a_file_hidden_by_a_bundled_name_is_pointed_out() {
     assert_has(&ran.stderr, "using the bundled `forest`, not `forest.rules`");
     assert_eq!(ran.success(), "5\n");
     assert_eq!(scratch.run_on(&["run", "forest.rules"], "3").success(), "6\n");
+}
+
+#[test]
+fn a_file_wins_over_every_bundled_name_that_the_first_release_lacked() {
+    let scratch = Scratch::new();
+    for rules in files_under(&project("rules"), "rules") {
+        let [file, name] =
+            [rules.file_name(), rules.file_stem()].map(|it| it.unwrap().to_str().unwrap());
+        scratch.write(file, "run { print 'mine' }");
+        let is_mine = scratch.run(&["run", name]).stdout == "mine\n";
+        assert_eq!(is_mine, !project("tests/released/efd672d").join(file).exists(), "{name}");
+    }
 }
 
 #[test]
