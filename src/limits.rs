@@ -66,6 +66,9 @@ pub(crate) const MAX_TYPE_WIDTH: usize = 256;
 /// The characters in a range such as `'a'..'z'`.
 pub(crate) const MAX_CHARACTER_RANGE: usize = 256;
 
+/// The codes in one range of a grid's `placing`.
+pub(crate) const MAX_PLACING_CODES: i64 = 10_000;
+
 /// The tiles of a file, each value of a tile counted.
 pub(crate) const MAX_TILES: usize = 65_536;
 

@@ -121,7 +121,7 @@ fn set_up_follows_its_dependencies_and_an_assume_guards_a_let() {
         Setup::Read(Item::Value(item)) => &item.name,
         Setup::Init(id, _) => &program[*id].name,
         Setup::World => "world",
-        Setup::Assume { .. } => "assume",
+        Setup::Assume(_) => "assume",
         _ => "|",
     });
     assert_eq!(steps.collect::<Vec<_>>().join(" "), "N | world half room | assume start");

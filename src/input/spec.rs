@@ -191,23 +191,36 @@ impl Alphabet {
 }
 
 impl GridSpec {
-    /// `codes` are those of the cells. One that also places a piece is read as the placing.
-    pub fn new(
-        spec: FormSpec,
-        alphabet: Alphabet,
-        mut codes: Vec<(Code, i64)>,
-        placings: Vec<PlacingSpec>,
-    ) -> Self {
-        let mut shared = Vec::with_capacity(placings.len());
-        for (index, placing) in placings.iter().enumerate() {
-            let written = spelling(&placing.code);
-            let own = codes.iter().position(|(code, _)| spelling(code) == written);
-            let own = own.map(|at| codes.remove(at).1).filter(|&it| placing_of(it).is_none());
-            shared.push(if alphabet.has_numbers() { written.parse().ok() } else { own });
-            codes.push((placing.code.clone(), placing_symbol(index)));
+    /// A grid whose cells have these codes, and that places nothing.
+    pub fn new(spec: FormSpec, alphabet: Alphabet, codes: Vec<(Code, i64)>) -> Self {
+        let codebook = Codebook::new(codes);
+        Self { spec, alphabet, codebook, placings: Vec::new(), shared: Vec::new() }
+    }
+
+    /// Adds codes that place pieces, but for any that places one already. One that is a cell's code
+    /// too is read as the placing.
+    pub fn with_placings(mut self, placings: impl IntoIterator<Item = PlacingSpec>) -> Self {
+        let mut symbols: foldhash::HashMap<_, _> = (self.codebook.entries.iter().rev())
+            .map(|(code, symbol)| (spelling(code), *symbol))
+            .collect();
+        let mut codes = self.codebook.entries;
+        for placing in placings {
+            let (written, symbol) = (spelling(&placing.code), placing_symbol(self.placings.len()));
+            let own = symbols.get(&written).copied();
+            if own.and_then(placing_of).is_some() {
+                continue;
+            }
+            self.shared.push(if self.alphabet.has_numbers() { written.parse().ok() } else { own });
+            codes.push((placing.code.clone(), symbol));
+            symbols.insert(written, symbol);
+            self.placings.push(placing);
         }
-        codes.retain(|(code, _)| !spec.packed || code.can_be_packed(true));
-        Self { spec, alphabet, codebook: Codebook::new(codes), placings, shared }
+        codes.retain(|(code, symbol)| {
+            let is_hidden =
+                placing_of(*symbol).is_none() && placing_of(symbols[&spelling(code)]).is_some();
+            !is_hidden && (!self.spec.packed || code.can_be_packed(true))
+        });
+        Self { codebook: Codebook::new(codes), ..self }
     }
 
     /// The symbol that stays in the cell under a placing's piece, if the placing's code is also the
@@ -238,9 +251,19 @@ impl GridSpec {
 #[derive(Clone, Debug)]
 pub(crate) struct PlacingSpec {
     pub code: Code,
+    pub choice: CodeChoice,
     /// The name of the piece, of which there must then be exactly one.
     pub name: Option<String>,
     pub span: Span,
+}
+
+/// Tells lowered code which code of a grid's `placing` is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct CodeChoice {
+    /// The index of the entry, as the file lists them.
+    pub entry: usize,
+    /// In a range, the number or the character's Unicode number. Otherwise 0.
+    pub value: i64,
 }
 
 /// The names by which `--set` gives the size of a world `as read`.

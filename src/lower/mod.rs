@@ -54,7 +54,8 @@ use sites::{Frames, Sites};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     Run,
-    /// The set-up alone, with its generators, to make a random input or to validate one.
+    /// The set-up with its generators, to make a random input or to validate one. The game is played
+    /// only if it has assumptions of its own.
     Generate,
     /// A run that notes which probes fire.
     Cover,

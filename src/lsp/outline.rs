@@ -56,6 +56,9 @@ impl Outliner<'_> {
                         SymbolKind::Constant,
                         *span,
                     )),
+                    InputItem::Field { field, span, .. } => {
+                        Some(self.symbol(field, SymbolKind::Field, *span))
+                    }
                     InputItem::Literal(_) => None,
                 })
                 .collect(),

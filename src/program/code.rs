@@ -35,6 +35,8 @@ pub(crate) enum StmtKind {
     Do(Expr),
     /// `when` and `ensure`.
     Require(Expr),
+    /// A guarantee about the play. A false one is the input's fault, and nothing catches it.
+    Assume(Box<Assumption>),
     If(Expr, Block, Block),
     /// With `all`, a failure in the body fails the loop; without, it is an error.
     For {
@@ -61,6 +63,14 @@ pub(crate) enum StmtKind {
     RemoveEvery(KindId),
     /// Joins two edges of the world. Each is given as an area and the direction of its side.
     Join([(Expr, Expr); 2]),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Assumption {
+    pub condition: Expr,
+    pub message: Option<String>,
+    /// Whether it is a `usually`. An input that breaks one is valid, but unusual.
+    pub is_convention: bool,
 }
 
 #[derive(Clone, Debug)]

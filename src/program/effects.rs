@@ -323,6 +323,7 @@ impl<'p> Analysis<'p> {
             StmtKind::Join(_) => self.write(Resource::Topology),
             // There is no wildcard, since a write that is left out here gives wrong answers.
             StmtKind::Do(..)
+            | StmtKind::Assume(..)
             | StmtKind::If(..)
             | StmtKind::For { .. }
             | StmtKind::Try(..)

@@ -123,13 +123,50 @@ pub(crate) struct Grid {
 
 #[derive(Debug)]
 pub(crate) struct Placing {
-    pub code: Code,
+    pub codes: PlacingCodes,
     /// Holds the cell, for `placement` to read.
     pub cell: LocalId,
     pub placement: Placement,
     /// Names the piece, of which there must be exactly one.
     pub name: Option<GlobalId>,
+    /// A piece of the kind, and the test of whether it is as the code would place it. This finds the
+    /// code for a piece that a generator has placed.
+    pub stands_for: (LocalId, Expr),
     pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum PlacingCodes {
+    One(Code),
+    /// Yields to every single code, and to an earlier range.
+    Range(Box<CodeRange>),
+}
+
+#[derive(Debug)]
+pub(crate) struct CodeRange {
+    /// Ints, both included. For characters they are the Unicode numbers.
+    pub low: Expr,
+    pub high: Expr,
+    /// Holds the code, as an int or a text, for the placement to read.
+    pub code: LocalId,
+    /// Whether each code is its piece's number, and so stands exactly once.
+    pub numbers_pieces: bool,
+}
+
+impl Placing {
+    pub fn code(&self) -> Option<&Code> {
+        if let PlacingCodes::One(code) = &self.codes { Some(code) } else { None }
+    }
+
+    pub fn range(&self) -> Option<&CodeRange> {
+        if let PlacingCodes::Range(range) = &self.codes { Some(range) } else { None }
+    }
+}
+
+impl Grid {
+    pub fn code_ranges(&self) -> impl Iterator<Item = &CodeRange> {
+        self.placing.iter().filter_map(Placing::range)
+    }
 }
 
 impl Setup {
@@ -139,12 +176,12 @@ impl Setup {
     }
 
     pub fn is_convention(&self) -> bool {
-        matches!(self, Self::Assume { is_convention: true, .. })
+        matches!(self, Self::Assume(assumption) if assumption.is_convention)
     }
 
     /// Whether the input can be read to its end without the step, if no other needs its result.
     pub fn can_be_skipped(&self) -> bool {
-        matches!(self, Self::Init(..) | Self::Assume { .. } | Self::Fit)
+        matches!(self, Self::Init(..) | Self::Assume(_) | Self::Fit)
     }
 }
 

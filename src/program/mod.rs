@@ -101,6 +101,8 @@ pub(crate) enum Setup {
     /// One item of a line of `input`. Items and line ends keep their order.
     Read(Item),
     EndLine,
+    /// Gives pieces a field or a heading, from the item that has just been read.
+    Fields(Block),
     /// Sizes the faces, and makes the layers and the pieces' tables. Whatever needs a cell, and
     /// every layer's default and `outside`, is ordered around this. A world `as read` has this
     /// step just before its first grid.
@@ -111,12 +113,7 @@ pub(crate) enum Setup {
     Init(GlobalId, Expr),
     /// Comes as early as it can, so that a generator wastes little; but after the last input
     /// item that writes anything it reads.
-    Assume {
-        condition: Expr,
-        message: Option<String>,
-        /// Whether it is a `usually`. An input that breaks one is valid, but unusual.
-        is_convention: bool,
-    },
+    Assume(Assumption),
     /// Tests each piece that the input placed against its `blocked`. This step comes last.
     Fit,
 }

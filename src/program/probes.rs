@@ -33,7 +33,9 @@ impl Probes {
         match step {
             Setup::World | Setup::Joins(_) => true,
             Setup::Init(global, _) => self.globals.contains(global),
-            Setup::Read(_) | Setup::EndLine | Setup::Assume { .. } | Setup::Fit => false,
+            Setup::Read(_) | Setup::EndLine | Setup::Fields(_) | Setup::Assume(_) | Setup::Fit => {
+                false
+            }
         }
     }
 }
@@ -49,6 +51,9 @@ impl Program {
         };
         finder.reach_world();
         while let Some((node, owner)) = finder.pending.pop() {
+            if let Node::Stmt(Stmt { kind: StmtKind::Assume(_), .. }) = node {
+                continue;
+            }
             node.children(&mut |child| finder.pending.push((child, owner)));
             finder.found.list.extend(branches(node, owner));
             finder.follow(node);

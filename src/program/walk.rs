@@ -4,6 +4,7 @@ use super::{
     Body, Clause, Clauses, Expr, ExprKind, FunctionId, LocalId, PathStep, Pattern, Place,
     Placement, Program, Root, Step, Stmt, StmtKind, Until, Way,
 };
+use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +57,7 @@ fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
         | StmtKind::MoveBy(first, second)
         | StmtKind::MoveTo(first, second)
         | StmtKind::Turn(first, second) => exprs([first, second], visit),
+        StmtKind::Assume(assumption) => visit(Node::Expr(&assumption.condition)),
         StmtKind::Assign { place, value, .. } => {
             place.children(visit);
             visit(Node::Expr(value));
@@ -258,7 +260,23 @@ impl Body {
 
 impl Program {
     /// Whether the test holds of any node of the statements, or of a function that they lead to.
-    pub fn finds(&self, block: &[Stmt], mut test: impl FnMut(Node<'_>) -> bool) -> bool {
+    pub fn finds(&self, block: &[Stmt], test: impl FnMut(Node<'_>) -> bool) -> bool {
+        self.finds_from(block.iter().map(Node::Stmt), test)
+    }
+
+    /// Whether an expression may `pick` or shuffle, and so have another value each time.
+    pub fn leaves_to_chance(&self, expr: &Expr) -> bool {
+        self.finds_from([Node::Expr(expr)], |node| {
+            let Node::Expr(Expr { kind, .. }) = node else { return false };
+            matches!(kind, ExprKind::Builtin(Builtin::Pick | Builtin::Shuffled, _))
+        })
+    }
+
+    fn finds_from<'a>(
+        &self,
+        roots: impl IntoIterator<Item = Node<'a>>,
+        mut test: impl FnMut(Node<'_>) -> bool,
+    ) -> bool {
         let (mut found, mut callees) = (false, Vec::<FunctionId>::new());
         let mut visit = |node: Node<'_>, callees: &mut Vec<FunctionId>| {
             found |= test(node);
@@ -268,7 +286,7 @@ impl Program {
                 callees.push(*function);
             }
         };
-        block.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut |node| visit(node, &mut callees)));
+        roots.into_iter().for_each(|root| root.walk(&mut |node| visit(node, &mut callees)));
         let mut done = 0;
         while let Some(&function) = callees.get(done) {
             self[function]

@@ -1,15 +1,17 @@
-//! Makes and judges a puzzle's inputs, by running its set-up alone.
+//! Makes and judges a puzzle's inputs, by running its set-up, and its play only if that has
+//! assumptions of its own.
 
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::runner::within;
 use super::{Puzzle, Runner, Runs, Settings};
 use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Cases, Domain, Sampler, SetUp, Source, WORLD_SIDES};
 use crate::lower::Mode;
-use crate::program::{Extent, FormKind, Item, Repetition, Resource, Setup};
+use crate::program::{Assumption, Extent, FormKind, Item, Repetition, Resource, Setup};
 
 /// The code of the error of a `find` that has no cell, or several.
 pub(crate) const NOT_ONE: &str = "not-one";
@@ -30,7 +32,7 @@ impl Puzzle {
             }
         };
         let has_assumptions =
-            program.setup.iter().any(|it| matches!(it, Setup::Assume { is_convention: false, .. }));
+            program.setup.iter().any(|it| matches!(it, Setup::Assume(it) if !it.is_convention));
         Sampler {
             set_up: Runner::new(self, lowered, settings, Runs::Many),
             cases,
@@ -45,6 +47,7 @@ impl Puzzle {
 
     pub(crate) fn has_conventions(&self) -> bool {
         self.program.setup.iter().any(Setup::is_convention)
+            || self.program.assumes_in_play(|it| it.is_convention)
     }
 
     /// The numbers that stand once in a case, which a draw can be told to hold to certain values.
@@ -79,7 +82,11 @@ impl SetUp for Runner<'_> {
         let outcome = self.enter(round, rounds);
         mem::swap(source, &mut self.runtime.input);
         self.runtime.output.clear();
-        outcome
+        if !source.is_played {
+            return outcome;
+        }
+        let what = if let Repetition::Parts(_) = self.repetition { "part" } else { "case" };
+        outcome.map_err(|error| within(error, what, round, rounds))
     }
 
     fn is_stopped(&self) -> bool {
@@ -88,10 +95,11 @@ impl SetUp for Runner<'_> {
 
     fn is_demand(&self, step: usize, error: &Diagnostic) -> bool {
         let program = &self.runtime.schema.program;
-        match &program.setup[step] {
+        let Some(step) = program.setup.get(step) else { return false };
+        match step {
             // A `find` in the input as it was read says that the input has exactly one such cell.
             Setup::Init(_, value)
-            | Setup::Assume { condition: value, is_convention: false, .. } => {
+            | Setup::Assume(Assumption { condition: value, is_convention: false, .. }) => {
                 error.code() == NOT_ONE && !program.effects_of_expr(value).undoes_writes
             }
             // A draw at the limits settles for a world that fits in the memory that it is given.
@@ -102,7 +110,8 @@ impl SetUp for Runner<'_> {
 
     fn with_dependents(&self, first: usize) -> Option<Vec<usize>> {
         let program = &self.runtime.schema.program;
-        let (mut steps, mut missing) = (Vec::new(), Vec::new());
+        // The play comes after the last step, and may need any of them.
+        let (mut steps, mut missing) = (vec![program.setup.len()], Vec::new());
         for (index, step) in program.setup.iter().enumerate().skip(first) {
             if index == first || reads_of_step(program, step).iter().any(|it| missing.contains(it))
             {

@@ -209,7 +209,7 @@ pub(crate) fn out_of_time(limit: Duration) -> Diagnostic {
 }
 
 /// Says which of several cases or parts an error is in.
-fn within(mut error: Diagnostic, what: &str, round: i64, rounds: i64) -> Diagnostic {
+pub(super) fn within(mut error: Diagnostic, what: &str, round: i64, rounds: i64) -> Diagnostic {
     if rounds > 1 {
         error.details_mut().message += &format!(" (in {what} {round} of {rounds})");
     }

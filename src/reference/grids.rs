@@ -1,16 +1,18 @@
 //! "Grids" in `docs/input.md`, and the pieces that a grid places.
 
 use std::iter;
+use std::ops::RangeInclusive;
 
 use super::Interpreter;
 use super::areas::Area;
 use super::cells::Cell;
 use super::errors::{Flow, require};
 use super::input::UNCLEAN;
+use super::pieces::PieceId;
 use super::printing::spelling;
 use super::text::characters;
 use super::values::Value;
-use crate::program::{FormKind, Grid, Placing};
+use crate::program::{CodeRange, FormKind, Grid, Placing, PlacingCodes, Type};
 
 impl Interpreter<'_> {
     /// The rows and columns of `world as read`, whose grid comes next and ends at a blank line.
@@ -55,6 +57,12 @@ impl Interpreter<'_> {
                 }
             }
         }
+        for placing in &grid.placing {
+            let Some(range) = placing.range().filter(|it| it.numbers_pieces) else { continue };
+            let (kind, mut numbers) = (placing.placement.kind, self.codes_of(range)?);
+            let stands = |number| self.roster(kind).is_on_board(PieceId { kind, number });
+            require(numbers.all(stands), "missing-piece")?;
+        }
         let mut names = grid.placing.iter().filter_map(|placing| placing.name);
         require(names.all(|name| self.global(name) != Value::None), "missing-piece")
     }
@@ -73,7 +81,7 @@ impl Interpreter<'_> {
     /// Gives the cells that one value covers their meaning.
     fn fill(&mut self, grid: &Grid, covered: Area, token: &str) -> Flow {
         let meaning = self.meaning(&grid.cell, token)?;
-        let value = match grid.placing.iter().find(|placing| spelling(&placing.code) == token) {
+        let value = match self.placing_for(grid, token)? {
             None => meaning.ok_or(UNCLEAN)?,
             Some(placing) => {
                 self.place_by_code(placing, covered.corner)?;
@@ -87,9 +95,39 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    /// A single code comes before the ranges. If it is a range that has the token, this sets `code`.
+    fn placing_for<'g>(&mut self, grid: &'g Grid, token: &str) -> Flow<Option<&'g Placing>> {
+        let is_it =
+            |it: &&Placing| matches!(&it.codes, PlacingCodes::One(code) if spelling(code) == token);
+        if let Some(placing) = grid.placing.iter().find(is_it) {
+            return Ok(Some(placing));
+        }
+        for placing in &grid.placing {
+            let Some(range) = placing.range() else { continue };
+            let code = match self.program[range.code].ty {
+                Type::Text => {
+                    token.parse().ok().map(|it: char| (u32::from(it).into(), token.into()))
+                }
+                _ => token.parse().ok().map(|number: i64| (number, Value::from(number))),
+            };
+            let codes = self.codes_of(range)?;
+            if let Some((_, code)) = code.filter(|(number, _)| codes.contains(number)) {
+                self.declare(range.code, code);
+                return Ok(Some(placing));
+            }
+        }
+        Ok(None)
+    }
+
+    fn codes_of(&mut self, range: &CodeRange) -> Flow<RangeInclusive<i64>> {
+        Ok(self.evaluate(&range.low)?.int()..=self.evaluate(&range.high)?.int())
+    }
+
     fn place_by_code(&mut self, placing: &Placing, cell: Cell) -> Flow {
         self.declare(placing.cell, cell.into());
-        let piece = self.place_from_input(&placing.placement, None)?;
+        let numbering = placing.range().filter(|range| range.numbers_pieces);
+        let number = numbering.map(|range| self.local(range.code).int());
+        let piece = self.place_from_input(&placing.placement, number)?;
         if let Some(name) = placing.name {
             require(self.global(name) == Value::None, "repeated-piece")?;
             *self.global_mut(name) = piece;

@@ -37,6 +37,7 @@ impl Interpreter<'_> {
             }
             StmtKind::Do(action) => self.evaluate(action).map(drop),
             StmtKind::Require(test) => ensure(self.holds(test)?),
+            StmtKind::Assume(assumption) => self.assume(assumption),
             StmtKind::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };
                 self.block(branch)

@@ -9,7 +9,8 @@ use super::state::{Board, State};
 use super::values::Value;
 use super::world::World;
 use crate::program::{
-    Body, Expr, ExprKind, Extent, Face, GlobalId, Node, Repetition, Setup, Stmt, StmtKind,
+    Assumption, Body, Expr, ExprKind, Extent, Face, GlobalId, Node, Repetition, Setup, Stmt,
+    StmtKind,
 };
 
 impl Interpreter<'_> {
@@ -72,11 +73,10 @@ impl Interpreter<'_> {
             }
             Setup::EndLine => self.reader.end_line(),
             Setup::World => self.make_world()?,
-            Setup::Joins(joins) => self.block(joins)?,
+            Setup::Joins(block) | Setup::Fields(block) => self.block(block)?,
             Setup::Init(id, value) => *self.global_mut(*id) = self.evaluate(value)?,
-            Setup::Assume { is_convention: true, .. } => {}
-            Setup::Assume { condition, .. } if self.plays_the_rules(condition) => {}
-            Setup::Assume { condition, .. } => require(self.holds(condition)?, "false-assumption")?,
+            Setup::Assume(assumption) if self.plays_the_rules(&assumption.condition) => {}
+            Setup::Assume(assumption) => self.assume(assumption)?,
             Setup::Fit => {
                 for kind in self.kinds() {
                     for id in self.pieces_of(kind)? {
@@ -87,6 +87,11 @@ impl Interpreter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A run tests no `usually`.
+    pub(super) fn assume(&mut self, assumption: &Assumption) -> Flow {
+        require(assumption.is_convention || self.holds(&assumption.condition)?, "false-assumption")
     }
 
     /// A run leaves out an assumption that uses `after` or a plan.

@@ -7,8 +7,8 @@ pub(crate) const DECLARATIONS: &[&str] = &[
 ];
 
 pub(crate) const STATEMENTS: &[&str] = &[
-    "break", "continue", "ensure", "for", "if", "let", "match", "move", "place", "print", "push",
-    "remove", "repeat", "stop", "together", "try", "turn", "var", "when",
+    "assume", "break", "continue", "ensure", "for", "if", "let", "match", "move", "place", "print",
+    "push", "remove", "repeat", "stop", "together", "try", "turn", "usually", "var", "when",
 ];
 
 /// The keywords that open the items of a declaration, if it is made of such items.

@@ -132,13 +132,15 @@ fn length_by_margin(text: &str, tokens: &[Token]) -> usize {
     // In a file with no indentation at all, a `let` at the margin may be a local one.
     let has_locals =
         !matches!(tokens[0].text(text), "let" | "var" | "assume" | "usually" | "layer" | "world");
+    let may_be_inner =
+        |token: Token| matches!(token.text(text), "let" | "var" | "shape" | "assume" | "usually");
     let starts_here = |&index: &usize| {
         let (before, token) = (tokens[index - 1], tokens[index]);
         let set_apart = tokens[index - 2].kind == TokenKind::Newline;
         before.kind == TokenKind::Newline
             && before.span.end == token.span.start
             && opens_declaration(text, &tokens[index..])
-            && (set_apart || !has_locals || !matches!(token.text(text), "let" | "var" | "shape"))
+            && (set_apart || !has_locals || !may_be_inner(token))
     };
     (2..tokens.len()).find(starts_here).unwrap_or(tokens.len())
 }

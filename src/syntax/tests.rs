@@ -74,13 +74,21 @@ fn keywords_are_names_where_they_open_nothing() {
         "stop = true",
         "when = 2",
         "repeat = push",
+        "assume += 1",
+        "usually[0] = 1",
     ] {
         assert!(matches!(statement(text), StatementKind::Assign { .. }), "{text}");
     }
     for text in ["turn(1)", "turn in turns", "turn + 1", "printer()", "골렘()", "iffy"] {
         assert!(matches!(statement(text), StatementKind::Expr(_)), "{text}");
     }
-    for word in ["move", "turn", "remove", "place", "push"] {
+    for text in ["assume(1)", "assume - 1", "assume not in xs", "usually after f()", "usually"] {
+        assert!(matches!(statement(text), StatementKind::Expr(_)), "{text}");
+    }
+    for text in ["assume a", "assume not a", "assume 0 < a", "usually (a, b) == c, 'so'"] {
+        assert!(matches!(statement(text), StatementKind::Assume(_)), "{text}");
+    }
+    for word in ["move", "turn", "remove", "place", "push", "assume"] {
         let set = format!("{{{word} for {word} in xs}}");
         assert_same(&format!("def f() = {set}"), &format!("def f() = ({set})"));
     }

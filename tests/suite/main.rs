@@ -17,6 +17,8 @@ mod limits;
 mod lsp;
 mod manual;
 mod parts;
+mod placing;
+mod playing;
 mod processes;
 mod reading;
 mod released;

@@ -40,7 +40,9 @@ pub(super) fn for_name(name: &str) -> Option<&'static str> {
         "exit" | "quit" => "`stop` ends the run",
         "return" => "the last line of a `def` is its value, and `when` ends a rule by failing it",
         "pass" => "leave the block empty: `{}`",
-        "assert" => "write `ensure CONDITION`, or at the top level `assume CONDITION`",
+        "assert" => {
+            "write `assume CONDITION` for a guarantee, or `ensure CONDITION` to fail a rule"
+        }
         "random" | "rand" | "randint" | "choice" => {
             "in a `generate`, `pick(items)` draws one of the items"
         }

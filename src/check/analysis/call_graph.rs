@@ -94,6 +94,7 @@ fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [Restri
         | StmtKind::Spread { .. }
         | StmtKind::Do(..)
         | StmtKind::Require(..)
+        | StmtKind::Assume(..)
         | StmtKind::If(..)
         | StmtKind::For { .. }
         | StmtKind::Try(..)

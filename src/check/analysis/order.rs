@@ -7,7 +7,9 @@ use super::call_graph::RestrictedAction;
 use super::{Analyzer, traversal};
 use crate::check::messages::{error, keyword};
 use crate::diagnostic::Span;
-use crate::program::{Extent, FormKind, Item, Named, Node, Program, Resource, Setup, Target, Type};
+use crate::program::{
+    Assumption, Extent, FormKind, Item, Named, Node, Program, Resource, Setup, Target, Type,
+};
 
 /// How many links of a cycle a message points at.
 const MAX_LINKS_SHOWN: usize = 3;
@@ -17,6 +19,8 @@ struct Providers {
     globals: Vec<Option<usize>>,
     layers: Vec<Option<usize>>,
     kinds: Vec<Option<usize>>,
+    /// What the input gives pieces only after it has placed them, in the order of the input.
+    later_fields: Vec<(Resource, usize)>,
     joins: Option<usize>,
     world: Option<usize>,
     /// The grid that gives a world `as read` its size.
@@ -29,6 +33,7 @@ impl Providers {
             globals: vec![None; program.globals.len()],
             layers: vec![None; program.layers.len()],
             kinds: vec![None; program.kinds.len()],
+            later_fields: Vec::new(),
             joins: None,
             world: None,
             sizing_grid: None,
@@ -36,6 +41,8 @@ impl Providers {
         for (position, step) in program.setup.iter().enumerate() {
             match step {
                 Setup::Read(Item::Value(item)) => this.add_item(item, position),
+                Setup::Fields(block) => (this.later_fields)
+                    .extend(program.effects_of(block).writes.into_iter().map(|it| (it, position))),
                 Setup::Init(id, _) => this.globals[id.index()] = Some(position),
                 Setup::Joins(_) => this.joins = Some(position),
                 Setup::World => this.world = Some(position),
@@ -79,7 +86,8 @@ impl Providers {
             Resource::Global(id) => self.globals[id.index()],
             Resource::Layer(id) => self.layers[id.index()].or(self.cells()),
             Resource::Pieces(id) | Resource::Field(id, _) => {
-                self.kinds[id.index()].or(self.cells())
+                let later = self.later_fields.iter().rfind(|it| it.0 == resource).map(|it| it.1);
+                self.kinds[id.index()].max(later).or(self.cells())
             }
             Resource::Topology => self.joins.or(self.world),
             Resource::Local(_) | Resource::Output => None,
@@ -110,9 +118,9 @@ impl<'p> Analyzer<'p> {
         // it may guard a `usually` or a `let`.
         let rank = |position: usize| {
             let urgency = match steps[position] {
-                Setup::EndLine => 0,
-                Setup::Assume { is_convention: false, .. } => 1,
-                Setup::Assume { is_convention: true, .. } => 2,
+                Setup::EndLine | Setup::Fields(_) => 0,
+                Setup::Assume(Assumption { is_convention: false, .. }) => 1,
+                Setup::Assume(Assumption { is_convention: true, .. }) => 2,
                 Setup::World if providers.sizing_grid.is_none() => 3,
                 Setup::Init(..) | Setup::Joins(_) => 4,
                 _ => 5,
@@ -148,8 +156,11 @@ impl<'p> Analyzer<'p> {
             needs.extend(self.reads(root).into_iter().filter_map(|resource| {
                 match (step, resource) {
                     // An item of the input sees the board as far as it has been read.
-                    (Setup::Read(_), Resource::Global(_)) => providers.of_resource(resource),
-                    (Setup::Read(_), _) | (Setup::Joins(_), Resource::Topology) => None,
+                    (Setup::Read(_) | Setup::Fields(_), Resource::Global(_)) => {
+                        providers.of_resource(resource)
+                    }
+                    (Setup::Read(_) | Setup::Fields(_), _)
+                    | (Setup::Joins(_), Resource::Topology) => None,
                     _ => providers.of_resource(resource),
                 }
             }));

@@ -1,8 +1,8 @@
 //! Finds the code of a program: in its functions, its steps of set-up and the forms of its input.
 
 use crate::program::{
-    Build, Count, Expr, Extent, Face, Form, FormKind, Generator, Item, Kind, Named, Node,
-    Placement, Program, Resource, Setup, Shape, Visit,
+    Assumption, Build, Count, Expr, Extent, Face, Form, FormKind, Generator, Item, Kind, KindId,
+    Named, Node, Placement, Program, Resource, Setup, Shape, Visit,
 };
 
 impl Form {
@@ -21,6 +21,12 @@ impl Form {
         places
     }
 
+    pub(in crate::check) fn places(&self, kind: KindId) -> bool {
+        let mut places = false;
+        self.walk(&mut |form| places |= form.placements().iter().any(|it| it.kind == kind));
+        places
+    }
+
     fn own_code<'p>(&'p self, visit: Visit<'_, 'p>) {
         self.placements().into_iter().for_each(|placement| placement.children(visit));
         match &self.kind {
@@ -29,12 +35,11 @@ impl Form {
             | FormKind::Codes { values: only, .. }
             | FormKind::Record { build: Build::Value(only), .. }
             | FormKind::Many { count: Count::Exactly(only), .. } => visit(Node::Expr(only)),
-            FormKind::Grid(grid) => exprs(
-                grid.faces
-                    .iter()
-                    .chain(grid.scale.iter().flat_map(|(rows, columns)| [rows, columns])),
-                visit,
-            ),
+            FormKind::Grid(grid) => {
+                exprs(&grid.faces, visit);
+                exprs(grid.scale.iter().flat_map(|(rows, columns)| [rows, columns]), visit);
+                exprs(grid.code_ranges().flat_map(|range| [&range.low, &range.high]), visit);
+            }
             _ => {}
         }
     }
@@ -53,10 +58,12 @@ fn exprs<'p>(exprs: impl IntoIterator<Item = &'p Expr>, visit: Visit<'_, 'p>) {
 pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<'_, 'p>) {
     match (step, program.world.as_ref().map(|world| &world.extent)) {
         (Setup::Read(Item::Value(named)), _) => named.form.walk(&mut |form| form.own_code(visit)),
-        (Setup::Init(_, value) | Setup::Assume { condition: value, .. }, _) => {
+        (Setup::Init(_, value) | Setup::Assume(Assumption { condition: value, .. }), _) => {
             visit(Node::Expr(value))
         }
-        (Setup::Joins(joins), _) => joins.iter().for_each(|stmt| visit(Node::Stmt(stmt))),
+        (Setup::Joins(block) | Setup::Fields(block), _) => {
+            block.iter().for_each(|stmt| visit(Node::Stmt(stmt)))
+        }
         (Setup::World, Some(Extent::Sized(sizes))) => exprs(sizes, visit),
         (Setup::World, Some(Extent::Faces(faces))) => {
             for Face { family, rows, columns, .. } in faces {

@@ -9,6 +9,7 @@ mod aggregates;
 mod annotations;
 mod arguments;
 mod assignments;
+mod assumptions;
 mod branches;
 mod builtins;
 mod calls;

@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
                 self.requirement(condition, span)
             }
             ast::StatementKind::Ensure(condition) => self.requirement(condition, span),
+            ast::StatementKind::Assume(source) => self.assume_statement(source, span),
             ast::StatementKind::Try { body, otherwise } => {
                 let body = self.in_context(self.catching(), |checker| checker.block(body));
                 StmtKind::Try(

@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a form that is a range, of numbers or of characters.
-    fn limits(
+    pub(super) fn limits(
         &mut self,
         low: &'a ast::Expr,
         high: &'a ast::Expr,

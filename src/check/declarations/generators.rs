@@ -1,10 +1,13 @@
 //! `generate`: attaches each generator to the item or the field of the input that it draws.
 
+use super::later_fields::pieces_of;
 use crate::check::Checker;
 use crate::check::messages::{error, suggest};
-use crate::check::state::{FieldSite, PureKind, Referent, Scope};
+use crate::check::state::{Entity, FieldSite, PureKind, Referent, Scope};
 use crate::limits::MAX_TYPE_WIDTH;
-use crate::program::{Form, FormKind, Generator, Item, LocalId, Named, Target, Type};
+use crate::program::{
+    Clause, Expr, Form, FormKind, Generator, Item, LocalId, Named, Pattern, Target, Type,
+};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -27,6 +30,9 @@ impl<'a> Checker<'a> {
             .for_each(|entity| self.mentions.add(source.item.span, Referent::Entity(entity)));
         self.scope.context.generating = true;
         match &source.field {
+            Some(field) if let Some(item) = self.later_field(&source.item, field) => {
+                self.generate_later_field(source, field, item)
+            }
             Some(field) => self.generate_field(source, field),
             None => self.generate_item(source),
         }
@@ -36,12 +42,9 @@ impl<'a> Checker<'a> {
     fn generate_item(&mut self, source: &'a ast::Generate) {
         let name = &source.item;
         let is_named = |own: Option<&ast::Name>| own.is_some_and(|own| own.text == name.text);
-        let Some(item) = self
-            .inputs
-            .items
-            .iter()
-            .position(|item| is_named(Some(item.name)) || is_named(item.alias))
-        else {
+        let Some(item) = self.inputs.items.iter().position(|item| {
+            item.field.is_none() && is_named(Some(item.name)) || is_named(item.alias)
+        }) else {
             return self.unknown_item(name);
         };
         let Some(ty) = self.inputs.items[item].typed.as_ref().map(|named| named.form.ty.clone())
@@ -78,8 +81,31 @@ impl<'a> Checker<'a> {
                         .help(help),
                 );
             }
+            _ => Generator::Value(self.generated_value(source, &ty)),
+        };
+        self.attach_generator(generator, item, name);
+    }
+
+    /// The generator of `Kind.field` gives the value of one piece, and runs once for each.
+    fn generate_later_field(&mut self, source: &'a ast::Generate, field: &ast::Name, item: usize) {
+        let Some(ty) = self.inputs.items[item].typed.as_ref().map(|named| named.form.ty.clone())
+        else {
+            return;
+        };
+        let value = match self.names.entity(&source.item.text) {
+            Some(Entity::Kind(kind)) => {
+                self.mention_field(kind, field);
+                let each = Clause::For(Pattern::Ignore, pieces_of(kind, field.span));
+                let value = self.generated_value(source, ty.item_type());
+                let span = value.span;
+                Expr::list_of(value, vec![each], span)
+            }
             _ => self.generated_value(source, &ty),
         };
+        self.attach_generator(Generator::Value(value), item, field);
+    }
+
+    fn attach_generator(&mut self, generator: Generator, item: usize, name: &ast::Name) {
         let attached = self.inputs.items[item].typed.as_mut().map(|named| &mut named.generator);
         if attached.is_some_and(|attached| attached.replace(generator).is_some()) {
             self.report(error(
@@ -122,7 +148,8 @@ impl<'a> Checker<'a> {
         for (item, local, visible) in sites {
             self.mentions.add(field.span, Referent::Local(local));
             self.scope.replace_locals(visible);
-            let generator = self.generated_value(source, &self.program[local].ty.clone());
+            let generator =
+                Generator::Value(self.generated_value(source, &self.program[local].ty.clone()));
             let named = self.inputs.items[item]
                 .typed
                 .as_mut()
@@ -137,12 +164,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn generated_value(&mut self, source: &'a ast::Generate, ty: &Type) -> Generator {
+    fn generated_value(&mut self, source: &'a ast::Generate, ty: &Type) -> Expr {
         let value = match &source.body {
             ast::GenerateBody::Block(block) => self.value_block(block, ty, PureKind::Value),
             ast::GenerateBody::Value(value) => self.value(value, ty),
         };
-        Generator::Value(self.coerce(value, ty))
+        self.coerce(value, ty)
     }
 
     fn unknown_item(&mut self, name: &ast::Name) {

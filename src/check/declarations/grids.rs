@@ -3,9 +3,8 @@
 use super::forms::FormContext;
 use crate::check::Checker;
 use crate::check::messages::error;
-use crate::check::state::{Entity, GlobalSource};
 use crate::diagnostic::Span;
-use crate::program::{Code, Codes, Expr, ExprKind, Form, FormKind, Grid, LayerId, Placing, Type};
+use crate::program::{Codes, Expr, ExprKind, Form, FormKind, Grid, LayerId, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -21,9 +20,7 @@ impl<'a> Checker<'a> {
         let scale = source.scale.as_ref().map(|(rows, columns)| {
             (self.expect(rows, &Type::Int), self.expect(columns, &Type::Int))
         });
-        let mut seen = foldhash::HashMap::default();
-        let placing: Vec<_> =
-            source.placings.iter().filter_map(|placing| self.placing(placing, &mut seen)).collect();
+        let placing = self.placings(&source.placings, context);
         let cell = cell?;
         self.check_packed_codes(&cell, Some(&placing));
         let packed = cell.packed;
@@ -98,28 +95,5 @@ impl<'a> Checker<'a> {
             }
         };
         Some(Form { kind, ty, ..form })
-    }
-
-    fn placing(
-        &mut self,
-        source: &'a ast::Placing,
-        seen: &mut foldhash::HashMap<Code, Span>,
-    ) -> Option<Placing> {
-        let (code, kind) = (self.new_code(&source.code, seen), self.kind_named(&source.kind)?);
-        let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
-        let (cell, _) = self.temporary(Type::Cell, source.span);
-        let placement = self.bare_placement(kind, cell, facing, &source.kind);
-        let name = source.alias.as_ref().and_then(|alias| match self.names.entity(&alias.text) {
-            Some(Entity::Global(id))
-                if matches!(self.sources.globals[id.index()], GlobalSource::Input(_)) =>
-            {
-                Some(id)
-            }
-            _ => None,
-        });
-        if let Some(id) = name {
-            self.program.globals[id.index()].ty = Type::Piece(Some(kind));
-        }
-        Some(Placing { code: code?, cell, placement, name, span: source.span })
     }
 }

@@ -20,6 +20,10 @@ impl<'a> Checker<'a> {
                             literal.span,
                         )));
                     }
+                    ast::InputItem::Field { owner, field, form, span } => {
+                        self.declare_within(form, self.inputs.items.len());
+                        self.declare_later_field(owner, field, form, *span);
+                    }
                     ast::InputItem::Named { name, alias, form, span } => {
                         let (alias, span) = (alias.as_ref(), *span);
                         let target = self.declare_item(name, alias, form, line.doc.as_deref());
@@ -30,7 +34,9 @@ impl<'a> Checker<'a> {
                             form,
                             target,
                             span,
+                            field: None,
                             typed: None,
+                            assignments: Vec::new(),
                         });
                     }
                 }
@@ -110,7 +116,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn define_input_item(&mut self, position: usize) {
-        let InputItem { name, alias, form, target, span, .. } = self.inputs.items[position];
+        let InputItem { name, alias, field, form, target, span, .. } = self.inputs.items[position];
+        if let Some(field) = field {
+            return self.define_later_field(position, field);
+        }
         let mut context =
             FormContext { item: position, owner: name, alias, kind: None, packed: false };
         let form = match (self.names.entity(&name.text), &form.kind, alias) {

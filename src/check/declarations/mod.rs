@@ -1,8 +1,9 @@
 //! The second phase: types what each declaration holds.
 //!
 //! `define` goes through the file, and each kind of declaration has a file here. `input` is spread
-//! over `input` (its items), `forms`, `records`, `grids`, `packed` and `generators`. A method named
-//! `declare_...` belongs to the first phase, and one named `define_...` to this one.
+//! over `input` (its items), `forms`, `records`, `grids`, `packed`, `placings`, `later_fields` and
+//! `generators`. A method named `declare_...` belongs to the first phase, and one named `define_...`
+//! to this one.
 
 mod forms;
 mod functions;
@@ -10,9 +11,11 @@ mod generators;
 mod geometry;
 mod grids;
 mod input;
+mod later_fields;
 mod packed;
 mod pictures;
 mod pieces;
+mod placings;
 mod plans;
 mod records;
 mod searches;
@@ -67,8 +70,9 @@ impl<'a> Checker<'a> {
                 let count = self.constant_int(count, "the number of parts", 1..=MAX_PARTS);
                 self.program.repetition = Repetition::Parts(count.unwrap_or(1) as u32);
             }
-            ast::DeclarationKind::Assume { condition, message, is_convention } => {
-                self.assume(condition, message.as_ref(), *is_convention)
+            ast::DeclarationKind::Assume(source) => {
+                let assumption = self.assumption(source);
+                self.setup.push(Setup::Assume(assumption))
             }
             ast::DeclarationKind::World(world) => self.define_world(world, span),
             ast::DeclarationKind::Layer(layer) => self.define_layer(layer),
@@ -140,24 +144,6 @@ impl<'a> Checker<'a> {
         if let Some(Entity::Global(count)) = self.names.declared_at(name) {
             self.program.repetition = Repetition::Cases { count, limits, span };
         }
-    }
-
-    fn assume(
-        &mut self,
-        condition: &'a ast::Expr,
-        message: Option<&ast::Expr>,
-        is_convention: bool,
-    ) {
-        let condition = self.test(condition);
-        let message = message.and_then(|message| match &message.kind {
-            ast::ExprKind::Text(text) => Some(text.clone()),
-            _ => {
-                let help = "say in quotes what is assumed, with no `{...}`; join two conditions with `and`";
-                self.report(error("not-constant", message.span, "expected plain text").help(help));
-                None
-            }
-        });
-        self.setup.push(Setup::Assume { condition, message, is_convention });
     }
 
     fn define_layer(&mut self, source: &'a ast::Layer) {

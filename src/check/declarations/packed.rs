@@ -21,7 +21,7 @@ impl Checker<'_> {
             _ => Vec::new(),
         };
         let lists_its_values = !codes.is_empty();
-        codes.extend(placing.into_iter().flatten().map(|placing| &placing.code));
+        codes.extend(placing.into_iter().flatten().filter_map(Placing::code));
         let is_readable = |code: &&Code| code.can_be_packed(placing.is_some());
         let is_useless = lists_its_values && !codes.iter().any(is_readable);
         // A tile may count on past 9 during the run, as a brick's strength does.

@@ -229,12 +229,7 @@ impl<'a> Checker<'a> {
             self.expect(&source.position, &Type::Cell)
         };
         let facing = source.facing.as_ref().map(|facing| self.expect(facing, &Type::Dir));
-        let decls = self.sources.kinds[kind.index()].clone();
-        let given = source.fields.iter().map(|(name, value)| {
-            let decl = decls.iter().find(|decl| decl.name.text == name.text);
-            (name, self.value(value, decl.map_or(&Type::Unknown, |decl| &decl.ty)))
-        });
-        let given = given.collect();
+        let given = self.settings(kind, &source.fields);
         let fields = self.field_values(
             Entity::Kind(kind),
             &source.kind,
@@ -246,6 +241,20 @@ impl<'a> Checker<'a> {
             Type::Piece(Some(kind)),
             span,
         )
+    }
+
+    /// Checks the values after a `with`.
+    pub(super) fn settings(
+        &mut self,
+        kind: KindId,
+        sources: impl IntoIterator<Item = &'a (ast::Name, ast::Expr)>,
+    ) -> Vec<(&'a ast::Name, Expr)> {
+        let decls = self.sources.kinds[kind.index()].clone();
+        let given = sources.into_iter().map(|(name, value)| {
+            let decl = decls.iter().find(|decl| decl.name.text == name.text);
+            (name, self.value(value, decl.map_or(&Type::Unknown, |decl| &decl.ty)))
+        });
+        given.collect()
     }
 
     /// A value for every field of a piece or a record: the one given, or else its default. `remedy`

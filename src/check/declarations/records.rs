@@ -14,7 +14,7 @@ use crate::program::{
 use crate::syntax::ast;
 
 /// A field that has been read, and the expression for its value.
-type Given<'a> = (&'a ast::Name, Expr);
+pub(super) type Given<'a> = (&'a ast::Name, Expr);
 
 impl<'a> Checker<'a> {
     pub(super) fn record(
@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
         let site = name.unwrap_or(context.owner);
         let (build, ty) = match (context.kind, entity) {
             (Some(kind), _) | (None, Some(Entity::Kind(kind))) => {
-                (self.read_piece(kind, site, given)?, Type::Piece(Some(kind)))
+                (self.read_piece(kind, site, given, context)?, Type::Piece(Some(kind)))
             }
             (None, Some(Entity::Record(id))) => {
                 (self.read_record(id, site, given, span), Type::Record(id))
@@ -75,6 +75,13 @@ impl<'a> Checker<'a> {
         let (name, alias, form, span) = match source {
             ast::InputItem::Literal(literal) => {
                 return Some(Item::Literal(literal.text.clone(), literal.span));
+            }
+            ast::InputItem::Field { owner, field, .. } => {
+                let message =
+                    "a field of pieces that are placed already is read directly in `input`";
+                let help = format!("in the piece's own braces, write `{}` alone", field.text);
+                self.report(error("misplaced", owner.span.to(field.span), message).help(help));
+                return None;
             }
             ast::InputItem::Named { name, alias, form, span } => (name, alias, form, *span),
         };
@@ -163,6 +170,7 @@ impl<'a> Checker<'a> {
         kind: KindId,
         site: &ast::Name,
         mut given: Vec<Given<'a>>,
+        context: FormContext<'a>,
     ) -> Option<Build> {
         let own = self.sources.kinds[kind.index()].clone();
         let mut take = |name: &str| {
@@ -203,6 +211,7 @@ impl<'a> Checker<'a> {
             ExprKind::Local(local) => Some(local),
             _ => None,
         });
+        self.add_placeholders(kind, &at, &mut given, context);
         let fields = self.field_values(Entity::Kind(kind), site, given, "read `FIELD` here");
         Some(Build::Piece(Placement { kind, at, facing, fields }.into(), number))
     }
@@ -218,7 +227,8 @@ impl<'a> Checker<'a> {
             local,
             visible: Vec::new(),
         });
-        let placement = self.bare_placement(kind, local, None, context.owner);
+        let remedy = "read it too, as in `{ at: cell, FIELD: int }`";
+        let placement = self.placement_on(kind, local, Vec::new(), context, remedy);
         let at = Named {
             name: name.text,
             target: Target::Local(local),
@@ -233,22 +243,19 @@ impl<'a> Checker<'a> {
         Form { kind: kind_of_form, packed: false, ty: Type::Piece(Some(kind)), span }
     }
 
-    /// Places a piece with its defaults on the cell that a local holds.
-    pub(super) fn bare_placement(
+    /// Places a piece on the cell that a local holds. `remedy` is as for [`Self::field_values`].
+    pub(super) fn placement_on(
         &mut self,
         kind: KindId,
         cell: LocalId,
-        facing: Option<Expr>,
-        site: &ast::Name,
+        mut given: Vec<Given<'a>>,
+        context: FormContext<'a>,
+        remedy: &str,
     ) -> Placement {
-        let cell = self.read_local(cell, site.span);
+        let cell = self.read_local(cell, context.owner.span);
         let at = if self.lies_along(kind) { cell.singleton_list() } else { cell };
-        let fields = self.field_values(
-            Entity::Kind(kind),
-            site,
-            Vec::new(),
-            "place it in `run`, `with FIELD = VALUE`",
-        );
-        Placement { kind, at, facing, fields }
+        self.add_placeholders(kind, &at, &mut given, context);
+        let fields = self.field_values(Entity::Kind(kind), context.owner, given, remedy);
+        Placement { kind, at, facing: None, fields }
     }
 }

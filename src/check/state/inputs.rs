@@ -2,7 +2,7 @@
 //! and become steps of set-up in the order in which they were written.
 
 use crate::diagnostic::Span;
-use crate::program::{Item, LocalId, Named, Setup, Target};
+use crate::program::{Block, Item, LocalId, Named, Setup, Target};
 use crate::syntax::ast;
 
 #[derive(Default)]
@@ -18,11 +18,15 @@ pub(in crate::check) struct Inputs<'a> {
 pub(in crate::check) struct InputItem<'a> {
     pub name: &'a ast::Name,
     pub alias: Option<&'a ast::Name>,
+    /// For `Kind.field`, the field. `name` is then the kind, or the name of one piece.
+    pub field: Option<&'a ast::Name>,
     pub form: &'a ast::Form,
     pub target: Target,
     pub span: Span,
     /// `None` until it has been checked, and for good if it has an error.
     pub typed: Option<Named>,
+    /// For `Kind.field`, the statements that hand its values to the pieces.
+    pub assignments: Block,
 }
 
 /// A place where the input reads a field of a line, to which a `generate` may be attached.
@@ -54,12 +58,17 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn into_steps(mut self) -> Vec<Setup> {
-        let steps = self.order.into_iter().filter_map(|entry| match entry {
-            Entry::Item(index) => {
-                Some(Setup::Read(Item::Value(self.items[index].typed.take()?.into())))
+        let mut steps = Vec::new();
+        for entry in self.order {
+            match entry {
+                Entry::Item(index) => {
+                    let InputItem { typed, assignments, field, .. } = &mut self.items[index];
+                    steps.extend(typed.take().map(|named| Setup::Read(Item::Value(named.into()))));
+                    steps.extend(field.map(|_| Setup::Fields(std::mem::take(assignments))));
+                }
+                Entry::Ready(step) => steps.push(step),
             }
-            Entry::Ready(step) => Some(step),
-        });
-        steps.collect()
+        }
+        steps
     }
 }

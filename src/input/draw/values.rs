@@ -232,8 +232,14 @@ impl CaseGenerator {
             (Some(Entry::Grid(old)), _) => {
                 let is_number =
                     |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
-                let refit =
-                    |symbol| if is_number(symbol) { face.limits.nearest(symbol) } else { symbol };
+                // A range of `placing` may have become shorter, and its last pieces go with it.
+                let is_gone =
+                    |symbol| placing_of(symbol).is_some_and(|it| it >= grid.placings.len());
+                let refit = |symbol| match symbol {
+                    _ if is_number(symbol) => face.limits.nearest(symbol),
+                    _ if is_gone(symbol) => plain,
+                    _ => symbol,
+                };
                 let cells = cut.crop(old.extent, face.extent);
                 cells.map(|from| from.map_or(plain, |index| refit(old.symbols[index]))).collect()
             }

@@ -133,6 +133,10 @@ impl Reader {
         std::mem::take(&mut self.findings)
     }
 
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty()
+    }
+
     /// As much of a stretch of the text as lies on its first line.
     pub fn first_line_of(&self, span: Span) -> Span {
         let range = span.range();

@@ -2,7 +2,7 @@
 
 mod pieces;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub(crate) use self::pieces::PendingPlacement;
@@ -11,7 +11,7 @@ use super::Supply;
 use super::conventions::{BrokenConventions, UNUSUAL};
 use super::draw::CaseGenerator;
 use super::read::{Reader, input_span};
-use super::spec::{Domain, FormSpec, Limits};
+use super::spec::{CodeChoice, Domain, FormSpec, Limits};
 use super::tape::Tape;
 use super::transcribe::Transcriber;
 use crate::diagnostic::{Diagnostic, Origin, Span};
@@ -26,12 +26,16 @@ pub(crate) struct Source {
     pieces: Vec<PlacedPiece>,
     /// The codes of `placing` whose pieces are still to be placed.
     pending: VecDeque<PendingPlacement>,
+    /// The pieces that a generator has placed, each with a code that could stand for it.
+    fitting_codes: BTreeSet<(i64, CodeChoice)>,
     /// The text of the piece that is being placed.
     piece_span: Span,
     /// The names and numbers that pieces have been given, and where.
     names: BTreeMap<String, Span>,
     /// Whether the current case has been read, so that an error is no longer the input's.
     is_read: bool,
+    /// Whether the game is being played on a text, to test the assumptions in its rules.
+    pub is_played: bool,
     /// The step of set-up that is running. Only code lowered to draw or validate sets it.
     pub(super) step: Option<usize>,
     /// The steps of set-up that are not to run: see `trial`.
@@ -148,13 +152,25 @@ impl Source {
         self.pieces.clear();
         self.pending.clear();
         self.names.clear();
-        (self.is_read, self.step) = (false, None);
+        self.fitting_codes.clear();
+        (self.is_read, self.is_played, self.step) = (false, false, None);
     }
 
     /// Notes that a step of set-up comes next, and says whether it is to run.
     pub fn begin_step(&mut self, step: usize) -> bool {
         (self.step, self.failed_action) = (Some(step), 0);
         !self.skipped_steps.contains(&step)
+    }
+
+    /// As [`Self::begin_step`], for the play. The rules may rely on every other guarantee, so an
+    /// input that has broken one is not played.
+    pub fn begin_play(&mut self, step: usize) -> bool {
+        let is_refused = match self.case_generator() {
+            Some(case_generator) => case_generator.first_blocked.is_some(),
+            None => self.reader().is_some_and(|reader| reader.has_findings()),
+        };
+        self.is_played = self.reader().is_some();
+        self.begin_step(step) && !is_refused
     }
 
     /// Ends a case. After the last, nothing may be left.

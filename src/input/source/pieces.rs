@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::Source;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::spec::{GridSpec, Placed};
+use crate::input::spec::{CodeChoice, GridSpec, Placed};
 
 /// A code of `placing`, with the cell that it stands on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PendingPlacement {
     pub placed: Placed,
+    pub choice: CodeChoice,
     pub cell: i64,
     /// The piece, if a generator has placed it already, and otherwise 0.
     pub piece: i64,
@@ -43,6 +44,15 @@ impl Source {
 
     pub fn noted_pieces(&self) -> BTreeSet<i64> {
         self.pieces.iter().map(|placed| placed.piece).collect()
+    }
+
+    /// Notes that a code of the next grid could stand for a piece that its generator has placed.
+    pub fn note_fitting_code(&mut self, piece: i64, choice: CodeChoice) {
+        self.fitting_codes.insert((piece, choice));
+    }
+
+    pub fn code_fits(&self, piece: i64, choice: CodeChoice) -> bool {
+        self.fitting_codes.contains(&(piece, choice))
     }
 
     /// Reports a noted piece that the `blocked` condition at `test` forbids. A draw goes on to find
@@ -91,6 +101,7 @@ impl Source {
 
     /// After a grid, demands a piece for every name that its `placing` gives.
     pub fn require_named_pieces(&mut self, grid: &GridSpec) -> Result<(), Diagnostic> {
+        self.fitting_codes.clear();
         for placing in &grid.placings {
             let is_missing = |name: &&String| !self.names.contains_key(*name);
             let Some(name) = placing.name.as_ref().filter(is_missing) else { continue };

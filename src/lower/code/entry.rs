@@ -27,8 +27,10 @@ impl Lowerer<'_> {
                 });
             }
             l.end_of_input();
-            if l.mode != Mode::Generate {
-                l.cx.outermost = true;
+            l.cx.outermost = true;
+            if l.mode == Mode::Generate {
+                l.play_for_assumptions();
+            } else {
                 l.observe_run(&l.program.run);
             }
             Vec::new()
@@ -42,12 +44,12 @@ impl Lowerer<'_> {
                     self.at(world.span, |l| l.make_world(world));
                 }
             }
-            Setup::Joins(joins) => self.statements(joins),
+            Setup::Joins(block) | Setup::Fields(block) => self.statements(block),
             Setup::Init(global, value) => {
                 let value = self.value(value);
                 self.set_global(*global, &value);
             }
-            Setup::Read(_) | Setup::EndLine | Setup::Assume { .. } | Setup::Fit => {
+            Setup::Read(_) | Setup::EndLine | Setup::Assume(_) | Setup::Fit => {
                 self.input_step(step)
             }
         }

@@ -83,8 +83,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The error for a false condition, which works its operands out again to show them.
     fn unmet(&mut self, condition: &Expr) {
+        let message = format!("{UNMET}, and nothing catches the failure");
+        let error = Diagnostic::error("uncaught-failure", message).help(help_for(self.cx.on_fail));
+        self.trap_with_operands("uncaught_failure", condition, error);
+    }
+
+    /// Ends the run with the error for a false condition, whose operands it works out again to show.
+    pub fn trap_with_operands(&mut self, name: &'static str, condition: &Expr, error: Diagnostic) {
         let mut shown = match &condition.kind {
             ExprKind::Not(inner) | ExprKind::Present(_, inner) => inner.operands(),
             _ => condition.operands(),
@@ -93,15 +99,14 @@ impl Lowerer<'_> {
         let values: Vec<Val> = shown.iter().map(|operand| self.value(operand)).collect();
         let shown: Vec<_> =
             shown.iter().map(|operand| (operand.span, operand.ty.clone())).collect();
-        let (span, help) = (condition.span, help_for(self.cx.on_fail));
-        self.ir.trap("uncaught_failure", &Val::joined(&values).words, move |rt, mut words| {
-            let message = format!("{UNMET}, and nothing catches the failure");
-            let mut error = Diagnostic::error("uncaught-failure", message).help(help);
+        let span = condition.span;
+        self.ir.trap(name, &Val::joined(&values).words, move |rt, mut words| {
+            let mut error = error.clone();
             for (span, ty) in &shown {
                 error = error.at(*span, format!("this is {}", rt.show(ty, words, Style::Source)));
                 words = &words[rt.schema.width(ty)..];
             }
-            if shown.is_empty() { error.at(span, "") } else { error }
+            if error.details().labels.is_empty() { error.at(span, "") } else { error }
         });
     }
 }

@@ -37,6 +37,7 @@ impl Lowerer<'_> {
             }
             StmtKind::Do(expr) => drop(self.value(expr)),
             StmtKind::Require(condition) => self.require_condition(condition),
+            StmtKind::Assume(assumption) => self.assume_in_play(assumption),
             StmtKind::If(condition, then, otherwise) => self.or_else(
                 |l, untrue| {
                     l.scoped(|l| {

@@ -1,12 +1,13 @@
-//! Reads grids, and places the pieces that their codes stand for.
+//! Reads grids.
 
 use std::sync::Arc;
 
 use super::form_specs::Surroundings;
 use super::forms::{listed_codes, tile_codes};
+use super::placings;
 use crate::input::{self, Alphabet, FormSpec, Limits, PerDomain};
 use crate::ir::{CheckedOp, Structured, Word};
-use crate::lower::emit::{Loops, TripCount, Val, extra_result};
+use crate::lower::emit::extra_result;
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Codes, FormKind, Grid, Program};
 use crate::runtime::heap::EMPTY;
@@ -44,11 +45,10 @@ impl Lowerer<'_> {
             layer: grid.layer,
             meaning,
             quotas: if is_drawn { self.program.quotas(grid.layer) } else { PerDomain::default() },
-            pieces: (grid.placing.iter())
-                .map(|it| (it.placement.kind, it.placement.facing.is_some()))
-                .collect(),
+            ranges: placings::ranges(self.program, grid),
         });
-        let arguments = self.grid_arguments(grid);
+        let ends = self.range_ends(grid);
+        let arguments = self.grid_arguments(grid, &ends);
         if grid.faces.is_empty() {
             let form = Arc::clone(&form);
             self.ir.call_variadic("read_world", &arguments, move |rt, arguments| {
@@ -77,14 +77,14 @@ impl Lowerer<'_> {
         }
         if !grid.placing.is_empty() {
             self.place_from_codes(grid);
-            self.ir.call_runtime("require_named_pieces", [], move |rt, []| {
-                rt.input.require_named_pieces(&form.grid)
+            self.ir.call_variadic("require_named_pieces", &ends, move |rt, ends| {
+                rt.input.require_named_pieces(&form.with_ranges(ends)?.grid)
             });
         }
     }
 
     /// Works out what reading a grid depends on, as the words that [`arguments_of`] unpacks.
-    fn grid_arguments(&mut self, grid: &Grid) -> Vec<Word> {
+    fn grid_arguments(&mut self, grid: &Grid, range_ends: &[Word]) -> Vec<Word> {
         let ([mut low, mut high], mut values) = (self.limits(None), EMPTY.into());
         match &grid.cell.kind {
             FormKind::Int(limits) => [low, high] = self.limits(limits.as_ref()),
@@ -101,57 +101,24 @@ impl Lowerer<'_> {
         }
         let [rows, columns] = self.scale(grid);
         let painted = self.input.painted.iter().find(|(layer, _)| *layer == grid.layer);
-        let mut words = vec![low, high, values, rows, columns, painted.map_or(0.into(), |it| it.1)];
-        if painted.is_some() {
-            for placing in &grid.placing {
-                words.push(placing.placement.facing.as_ref().map_or(0.into(), |it| self.word(it)));
-            }
+        let painted = painted.map(|it| it.1);
+        if let Some(painted) = painted {
+            self.when(painted, |l| l.note_fitting_codes(grid, range_ends));
         }
-        words
+        [&[low, high, values, rows, columns, painted.unwrap_or(0.into())], range_ends].concat()
     }
 
     fn scale(&mut self, grid: &Grid) -> [Word; 2] {
         let Some((rows, columns)) = &grid.scale else { return [1.into(); 2] };
         [self.word(rows), self.word(columns)]
     }
-
-    /// Places a piece for each code of `placing` that the grid held.
-    fn place_from_codes(&mut self, grid: &Grid) {
-        self.emit_loop(TripCount::Unbounded, |l, done| {
-            let which = l.ir.call_infallible("next_placed", [], |rt, []| {
-                let Some(next) = rt.input.next_placed() else { return -1 };
-                rt.return_extra(&[next.cell, next.piece]);
-                next.placed.placing as i64
-            });
-            l.ir.jump_if(l.ir.lt(which, 0), done);
-            let (cell, piece) = (extra_result(l.ir, 0), l.ir.variable(extra_result(l.ir, 1)));
-            for (index, placing) in (0..).zip(&grid.placing) {
-                let place = |l: &mut Self, placed| {
-                    l.bind_fixed(placing.cell, Val::of(cell));
-                    l.try_to_place(&placing.placement, placed, |l, new| l.ir.set(piece, new));
-                    l.at(placing.span, |l| l.refuse_piece(placing.placement.kind, false));
-                };
-                l.when(l.ir.eq(which, index), |l| {
-                    // A generator's pieces are on the board already.
-                    l.if_else(
-                        piece,
-                        |l| l.note_piece(piece.into(), placing.placement.kind),
-                        |l| l.scoped(|l| l.block(place)),
-                    );
-                    if let Some(name) = placing.name {
-                        l.set_global(name, &Val::of(piece));
-                    }
-                });
-            }
-        });
-    }
 }
 
 fn arguments_of(words: &[i64]) -> GridArguments<'_> {
-    let (&[low, high, values, rows, columns, painted], facings) =
+    let (&[low, high, values, rows, columns, painted], range_ends) =
         words.split_first_chunk().expect("`grid_arguments` gives these");
     let (limits, is_painted) = (Limits::new(low, high), painted != 0);
-    GridArguments { limits, values, scale: [rows, columns], facings, is_painted }
+    GridArguments { limits, values, scale: [rows, columns], range_ends, is_painted }
 }
 
 /// Describes a grid to the source, and says how its symbols become the layer's values.
@@ -169,11 +136,7 @@ fn describe(program: &Program, spec: FormSpec, grid: &Grid) -> (input::GridSpec,
         FormKind::Char => (Alphabet::Characters, SymbolMeaning::Character, Vec::new()),
         _ => (Alphabet::Numbers, SymbolMeaning::Itself, Vec::new()),
     };
-    let placings = grid.placing.iter().map(|placing| input::PlacingSpec {
-        code: placing.code.clone(),
-        name: placing.name.map(|global| program[global].name.clone()),
-        span: placing.span,
-    });
     let spec = FormSpec { packed: spec.packed || grid.cell.packed, ..spec };
-    (input::GridSpec::new(spec, alphabet, codes, placings.collect()), meaning)
+    let described = input::GridSpec::new(spec, alphabet, codes);
+    (described.with_placings(placings::single_codes(program, grid)), meaning)
 }

@@ -4,6 +4,7 @@
 //!
 //! The set-up calls `numbered_step`, `input_step`, `measure_world` and `end_of_input`. `pick` and
 //! `shuffled` are the built-ins of generators, and `note_failed_action` serves `after`.
+//! `assume_in_play` and `play_for_assumptions` test the guarantees that stand in rules.
 
 mod assumptions;
 mod form_specs;
@@ -11,6 +12,7 @@ mod forms;
 mod generators;
 mod grids;
 mod pieces;
+mod placings;
 
 use super::{Lowerer, Mode};
 use crate::diagnostic::Span;
@@ -50,14 +52,11 @@ impl Lowerer<'_> {
                 self.top_level_item(item, Surroundings::default().before(next));
             }
             Setup::EndLine => self.end_line(),
-            Setup::Assume { condition, message, is_convention: true } => {
-                self.convention(step, condition, message.as_deref())
-            }
-            Setup::Assume { condition, message, .. } => {
-                self.assume(step, condition, message.as_deref())
-            }
+            Setup::Assume(assumption) => self.assume_in_set_up(step, assumption),
             Setup::Fit => self.check_input_pieces(),
-            Setup::World | Setup::Joins(_) | Setup::Init(..) => unreachable!("it reads no input"),
+            Setup::World | Setup::Joins(_) | Setup::Fields(_) | Setup::Init(..) => {
+                unreachable!("it reads no input")
+            }
         }
     }
 

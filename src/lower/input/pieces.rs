@@ -121,10 +121,13 @@ impl Lowerer<'_> {
     pub(super) fn put_in_order_of_numbers(&mut self, form: &Form) {
         form.walk(&mut |form| {
             if let FormKind::Record { build: Build::Piece(placement, Some(_)), .. } = &form.kind {
-                let kind = placement.kind;
-                self.ir.call_runtime("finish_labels", [], move |rt, []| rt.finish_labels(kind));
+                self.sort_by_number(placement.kind);
             }
         });
+    }
+
+    pub(super) fn sort_by_number(&mut self, kind: KindId) {
+        self.ir.call_runtime("finish_labels", [], move |rt, []| rt.finish_labels(kind));
     }
 }
 

@@ -100,9 +100,10 @@ impl Lowerer<'_> {
     /// The outermost loop throughout which an expression keeps its value, if it is worth caching.
     pub fn invariant_in(&self, expr: &Expr) -> Option<LoopScopeId> {
         // A trace shows each search, and a generator picks anew each time.
-        if matches!(self.mode, Mode::Trace | Mode::Generate)
+        if self.mode == Mode::Trace
             || !self.is_costly(expr)
             || !self.iteration.loop_scopes.iter().any(|it| it.repeats)
+            || self.mode == Mode::Generate && self.program.leaves_to_chance(expr)
         {
             return None;
         }

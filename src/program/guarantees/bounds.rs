@@ -4,7 +4,7 @@ use super::formulas::{Formula, formulas};
 use super::{Limits, PerDomain};
 use crate::builtins::Builtin;
 use crate::program::{
-    Comparison, Expr, ExprKind, Grid, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
+    Assumption, Comparison, Expr, ExprKind, Grid, LocalId, Pattern, Program, Setup, Stmt, StmtKind,
 };
 
 /// What the assumptions say of the rows and columns of the grid that gives a world its size.
@@ -46,7 +46,7 @@ struct Search<'p> {
 /// The bounds that an assumption implies. Any other step has none.
 pub(super) fn bounds(step: &Setup) -> Vec<Bound<'_>> {
     let mut search = Search::default();
-    if let Setup::Assume { condition, .. } = step {
+    if let Setup::Assume(Assumption { condition, .. }) = step {
         search.assumption(condition);
     }
     search.found
@@ -73,7 +73,7 @@ impl Program {
         PerDomain::new(|domain| {
             let steps = self.setup.iter().filter(|step| domain.meets(step));
             let tests = steps.clone().flat_map(|step| match step {
-                Setup::Assume { condition, .. } => formulas(self, condition, [height, width]),
+                Setup::Assume(it) => formulas(self, &it.condition, [height, width]),
                 _ => Vec::new(),
             });
             SizeAssumptions {

@@ -6,6 +6,7 @@ mod domain;
 mod formulas;
 mod items;
 mod limits;
+mod play;
 mod quotas;
 mod roles;
 

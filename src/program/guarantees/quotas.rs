@@ -4,8 +4,8 @@ use super::bounds::{Bound, bounds, is_world};
 use super::{Domain, Limits, PerDomain};
 use crate::builtins::Builtin;
 use crate::program::{
-    Aggregate, Clause, Comparison, Comprehension, Expr, ExprKind, LayerId, Node, Pattern, Program,
-    Resource, Setup,
+    Aggregate, Assumption, Clause, Comparison, Comprehension, Expr, ExprKind, LayerId, Node,
+    Pattern, Program, Resource, Setup,
 };
 
 /// How many cells of a layer the assumptions want to hold certain symbols.
@@ -34,7 +34,8 @@ impl Program {
                     search.demand(symbols, limits.overlap(Limits::new(0, i64::MAX)));
                 }
             }
-            if let Setup::Assume { condition: value, .. } | Setup::Init(_, value) = step {
+            if let Setup::Assume(Assumption { condition: value, .. }) | Setup::Init(_, value) = step
+            {
                 search.finds(Node::Expr(value));
             }
         }

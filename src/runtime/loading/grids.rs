@@ -2,14 +2,15 @@
 
 use std::mem;
 
+use super::ranges::RangeSchema;
 use crate::diagnostic::Diagnostic;
 use crate::input::{
     Extent, GridFace, GridSpec, Limits, PendingPlacement, PerDomain, Placed, Quota,
 };
-use crate::program::{KindId, Lattice, LayerId};
+use crate::program::{Lattice, LayerId};
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
-use crate::runtime::world::geometry::{self, Cell, Dir};
+use crate::runtime::world::geometry::{self, Cell};
 use crate::runtime::{Fallible, Runtime};
 
 /// The symbol for the layer's default, in a grid whose symbols are not the values themselves.
@@ -19,13 +20,14 @@ const BLANK: i64 = i64::MIN;
 const PENDING_SIZE: usize = size_of::<Placed>() + size_of::<PendingPlacement>();
 
 /// What is known of a grid before any input is read.
+#[derive(Clone)]
 pub(crate) struct GridSchema {
     pub grid: GridSpec,
     pub layer: LayerId,
     pub meaning: SymbolMeaning,
     pub quotas: PerDomain<Vec<Quota>>,
-    /// The kind of piece that each code of `placing` stands for, and whether it gives a facing.
-    pub pieces: Vec<(KindId, bool)>,
+    /// The ranges of `placing`, whose codes `grid` lacks until their ends are known.
+    pub ranges: Vec<RangeSchema>,
 }
 
 /// How a symbol stands for a value of the layer.
@@ -47,8 +49,8 @@ pub(crate) struct GridArguments<'a> {
     pub values: Handle,
     /// The rows and columns that one symbol covers.
     pub scale: [i64; 2],
-    /// The way that each code of `placing` faces its piece. Only a painted grid has these.
-    pub facings: &'a [Dir],
+    /// The two ends of each range of `placing`.
+    pub range_ends: &'a [i64],
     /// Whether a generator has painted the layer.
     pub is_painted: bool,
 }
@@ -113,6 +115,7 @@ impl Runtime {
         (area, levels): (Area, i64),
         (index, face_count): (usize, usize),
     ) -> Fallible<()> {
+        let schema = &*schema.with_ranges(arguments.range_ends)?;
         let [rows, columns] = arguments.scale;
         if rows < 1 || columns < 1 || area.rows % rows != 0 || area.columns % columns != 0 {
             let (height, width) = (area.rows, area.columns);
@@ -152,7 +155,8 @@ impl Runtime {
         self.heap.memory.charge(placed.len() * size_of::<PendingPlacement>())?;
         for placed in placed {
             let cell = region.cell(placed.row, placed.column, 0);
-            let pending = PendingPlacement { placed, cell, piece: painted.next().unwrap_or(0) };
+            let (choice, piece) = (schema.grid.placings[placed.placing].choice, painted.next());
+            let pending = PendingPlacement { placed, choice, cell, piece: piece.unwrap_or(0) };
             self.input.queue_placed(&schema.grid, pending)?;
         }
         Ok(())

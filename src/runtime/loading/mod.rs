@@ -2,8 +2,10 @@
 
 mod grids;
 mod painted;
+mod ranges;
 
 pub(crate) use grids::{GridArguments, GridSchema, SymbolMeaning};
+pub(crate) use ranges::RangeSchema;
 
 use super::pieces::{Piece, kind_header, record};
 use super::world::Area;

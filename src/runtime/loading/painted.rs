@@ -51,9 +51,7 @@ impl Runtime {
         for piece in kinds.flat_map(|kind| self.on_board(kind)).filter(|it| !claimed.contains(it)) {
             let pose = self.pose(piece);
             let fits = |&index: &usize| {
-                let (kind, has_facing) = schema.pieces[index];
-                kind == self.kind_of(piece)
-                    && (!has_facing || arguments.facings[index] == pose.facing)
+                self.input.code_fits(piece, placings[index].choice)
                     && placings[index].name.as_ref().is_none_or(|name| !names.contains(&name))
             };
             let ground =

@@ -34,6 +34,7 @@ pub(crate) enum StatementKind {
     },
     When(Condition),
     Ensure(Condition),
+    Assume(Assumption),
     Try {
         body: Block,
         otherwise: Option<Block>,
@@ -316,4 +317,12 @@ impl Block {
         let span = value.span;
         Self { statements: vec![Statement { kind: StatementKind::Expr(value), span }], span }
     }
+}
+
+/// `assume CONDITION, "message"`, or for a convention, `usually CONDITION, "message"`
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Assumption {
+    pub condition: Expr,
+    pub message: Option<Expr>,
+    pub is_convention: bool,
 }

@@ -15,6 +15,8 @@ pub(crate) struct InputLine {
 pub(crate) enum InputItem {
     /// `name as alias: FORM`
     Named { name: Name, alias: Option<Name>, form: Form, span: Span },
+    /// `Kind.field: FORM`, for pieces that an earlier item has placed.
+    Field { owner: Name, field: Name, form: Form, span: Span },
     /// Text that must appear there.
     Literal(Literal),
 }
@@ -92,12 +94,13 @@ pub(crate) struct Grid {
     pub placings: Vec<Placing>,
 }
 
-/// `CODE: Kind facing DIRECTION as alias`
+/// `CODE: Kind facing DIRECTION with FIELD = VALUE as alias`
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Placing {
     pub code: Expr,
     pub kind: Name,
     pub facing: Option<Expr>,
+    pub fields: Vec<(Name, Expr)>,
     pub alias: Option<Name>,
     pub span: Span,
 }

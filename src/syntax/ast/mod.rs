@@ -43,12 +43,7 @@ pub(crate) enum DeclarationKind {
     },
     /// `parts 2`
     Parts(Expr),
-    /// `assume CONDITION, "message"`, or for a convention, `usually CONDITION, "message"`
-    Assume {
-        condition: Expr,
-        message: Option<Expr>,
-        is_convention: bool,
-    },
+    Assume(Assumption),
     World(World),
     Tiles(Tiles),
     Layer(Layer),

@@ -14,11 +14,7 @@ impl Builder<'_> {
                 form: self.form(parts.one())?,
             },
             Rule::parts => DeclarationKind::Parts(self.expression(parts.one())?),
-            Rule::assume | Rule::usually => DeclarationKind::Assume {
-                condition: self.expression(parts.one())?,
-                message: self.optional(&mut parts, Rule::expression, Self::expression)?,
-                is_convention: rule == Rule::usually,
-            },
+            Rule::assume | Rule::usually => DeclarationKind::Assume(self.assumption(rule, parts)?),
             Rule::world => DeclarationKind::World(self.world(parts)?),
             Rule::tiles => DeclarationKind::Tiles(Tiles {
                 name: self.name(parts.one()),

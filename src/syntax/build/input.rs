@@ -35,8 +35,17 @@ impl Builder<'_> {
         if let Some(literal) = self.optional(&mut parts, Rule::text, Self::literal)? {
             return Ok(InputItem::Literal(literal));
         }
+        let name = self.name(parts.one());
+        if let Some(field) = self.optional(&mut parts, Rule::property, Self::phrase_name)? {
+            return Ok(InputItem::Field {
+                owner: name,
+                field,
+                form: self.form(parts.one())?,
+                span,
+            });
+        }
         Ok(InputItem::Named {
-            name: self.name(parts.one()),
+            name,
             alias: self.optional(&mut parts, Rule::alias, Self::phrase_name)?,
             form: self.form(parts.one())?,
             span,
@@ -122,12 +131,11 @@ impl Builder<'_> {
     fn placing(&mut self, pair: Pair) -> Built<Placing> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
-        Ok(Placing {
-            code: self.expression(parts.one())?,
-            kind: self.name(parts.one()),
-            facing: self.optional(&mut parts, Rule::facing, Self::phrase)?,
-            alias: self.optional(&mut parts, Rule::alias, Self::phrase_name)?,
-            span,
-        })
+        let (code, kind) = (self.expression(parts.one())?, self.name(parts.one()));
+        let facing = self.optional(&mut parts, Rule::facing, Self::phrase)?;
+        let (aliases, fields): (Vec<_>, _) = parts.partition(|it| it.as_rule() == Rule::alias);
+        let alias = self.each(aliases.into_iter(), Self::phrase_name)?.pop();
+        let fields = self.each(fields.into_iter(), Self::name_and_expression)?;
+        Ok(Placing { code, kind, facing, fields, alias, span })
     }
 }

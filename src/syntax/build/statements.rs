@@ -39,6 +39,7 @@ impl Builder<'_> {
             },
             Rule::when => StatementKind::When(self.condition(parts.one())?),
             Rule::ensure => StatementKind::Ensure(self.condition(parts.one())?),
+            Rule::assume | Rule::usually => StatementKind::Assume(self.assumption(rule, parts)?),
             Rule::r#try => StatementKind::Try {
                 body: self.body(parts.one())?,
                 otherwise: parts.next().map(|body| self.body(body)).transpose()?,
@@ -84,6 +85,14 @@ impl Builder<'_> {
             _ => unexpected(rule),
         };
         Ok(Statement { kind, span })
+    }
+
+    pub(super) fn assumption(&mut self, rule: Rule, mut parts: Parts) -> Built<Assumption> {
+        Ok(Assumption {
+            condition: self.expression(parts.one())?,
+            message: self.optional(&mut parts, Rule::expression, Self::expression)?,
+            is_convention: rule == Rule::usually,
+        })
     }
 
     pub(super) fn condition(&mut self, pair: Pair) -> Built<Condition> {

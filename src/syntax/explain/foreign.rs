@@ -71,7 +71,9 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
         }
         "global" | "nonlocal" => "a rule may change a top-level `var` without asking",
         "del" | "delete" => "write `remove PIECE`, or `m -= [KEY]` for an entry of a map",
-        "assert" => "write `ensure CONDITION` in a rule, or `assume CONDITION` about the input",
+        "assert" => {
+            "write `assume CONDITION` for a guarantee, or `ensure CONDITION` to fail a rule"
+        }
         "raise" | "throw" => "a rule fails at a false `when` or `ensure`",
         "except" | "catch" => "write `try { ... } else { ... }`",
         "lambda" => {
