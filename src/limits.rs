@@ -29,6 +29,9 @@ pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
 /// How deep calls to rules and definitions may be nested.
 pub(crate) const CALL_DEPTH: usize = 10_000;
 
+/// The same for a recursive `memo def`, whose calls do not count toward [`CALL_DEPTH`].
+pub(crate) const MEMO_CALL_DEPTH: usize = 2_000_000;
+
 /// The size past which a trace is cut, unless `--max-size` says otherwise.
 pub(crate) const DEFAULT_TRACE_BYTES: usize = 64 << 20;
 

@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering;
 
 use super::vm::{CallId, Event, Pc, Role};
 use super::{Cause, Engine, Halt, Run};
-use crate::ir::{FunctionId, Host};
-use crate::limits::CALL_DEPTH;
+use crate::ir::{FunctionId, Host, Module};
+use crate::limits::{CALL_DEPTH, MEMO_CALL_DEPTH};
 
 /// The calls that the VM is in the middle of. It lives on the heap.
 #[derive(Default)]
@@ -48,6 +48,7 @@ impl<H: Host> Run<'_, '_, H> {
         let cause = match self.engine.stack.depth_left {
             _ if self.stop.load(Ordering::Relaxed) => Cause::Stopped,
             ..0 => Cause::TooDeep,
+            _ if self.engine.stack.frames.len() > MEMO_CALL_DEPTH => Cause::TooDeep,
             _ => return Ok(()),
         };
         Err(Halt { cause, sites: Vec::new() })
@@ -143,10 +144,10 @@ impl<H: Host> Run<'_, '_, H> {
 
     /// Puts the arguments in `values`, and gives the callee.
     fn push_frame(&mut self, frame: Frame) -> FunctionId {
-        let Engine { code, registers, stack, values, .. } = &mut *self.engine;
+        let Engine { module, code, registers, stack, values, .. } = &mut *self.engine;
         let call = code.calls[frame.call.0 as usize];
         stack.frames.push(frame);
-        stack.depth_left -= 1;
+        stack.depth_left -= depth_of(module, call.function);
         values.clear();
         values.extend(code.list(call.args).iter().map(|&reg| registers[reg]));
         self.charge_transfer(call.region);
@@ -155,13 +156,18 @@ impl<H: Host> Run<'_, '_, H> {
 
     /// Moves the results from `values` to the caller's registers.
     fn pop_frame(&mut self) -> Frame {
-        let Engine { code, registers, stack, values, .. } = &mut *self.engine;
+        let Engine { module, code, registers, stack, values, .. } = &mut *self.engine;
         let frame = stack.frames.pop().expect("a call is in progress");
-        stack.depth_left += 1;
-        let results = code.calls[frame.call.0 as usize].results;
-        for (&reg, &value) in code.list(results).iter().zip(values.iter()) {
+        let call = code.calls[frame.call.0 as usize];
+        stack.depth_left += depth_of(module, call.function);
+        for (&reg, &value) in code.list(call.results).iter().zip(values.iter()) {
             registers[reg] = value;
         }
         frame
     }
+}
+
+/// What a call counts for toward [`CALL_DEPTH`].
+fn depth_of<H>(module: &Module<H>, callee: FunctionId) -> i64 {
+    i64::from(!module.functions[callee.0 as usize].nests_on_heap)
 }

@@ -74,7 +74,8 @@ pub(crate) enum Cause {
     Error(Diagnostic),
     /// The stop flag was raised.
     Stopped,
-    /// Calls were nested more than [`CALL_DEPTH`] deep.
+    /// Calls were nested more than [`CALL_DEPTH`] deep, or past the limit of those that nest on the
+    /// heap.
     TooDeep,
 }
 

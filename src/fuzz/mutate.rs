@@ -56,6 +56,8 @@ const STATEMENTS: &[&str] = &[
     "try together { @; @ }",
     "repeat { @ } within 3",
     "repeat until stable { @ } within 3",
+    "repeat { @ } until repeated within 3",
+    "repeat { @ } times 99",
     "for all _ in 1..2 { @ }",
     "for _ in 1..3 { try { @; continue } else break }",
     "print 1 after { @ }; @",

@@ -69,6 +69,9 @@ pub(crate) struct Function {
     pub params: u32,
     pub results: u32,
     pub registers: u32,
+    /// Whether its calls may nest far past the usual limit, toward which they do not count. Only the
+    /// VM may then make them, since its frames are on the heap.
+    pub nests_on_heap: bool,
     /// Every path ends in a `Return` or a `Trap`.
     pub body: Vec<Stmt>,
 }

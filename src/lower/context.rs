@@ -17,6 +17,9 @@ pub(super) struct Context {
     /// Whether this is code of the entry function that nothing will undo or defer. No caller has
     /// locals then, so `recycle_pieces` can tell from those in scope whether a piece is still held.
     pub outermost: bool,
+    /// Whether this is part of reading an item of the input. That changes the state by other means
+    /// than statements, so no call made here may rely on what a `memo def` remembers.
+    pub reads_input: bool,
     pub watch: Watch,
 }
 

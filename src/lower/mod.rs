@@ -77,6 +77,11 @@ impl Lowered {
         Runtime::new(Arc::clone(&self.schema), memory_limit)
     }
 
+    /// The name of a `def` that was calling itself when a run halted, and might be a `memo def`.
+    pub fn recursing_def(&self, sites: &[SiteId]) -> Option<&str> {
+        self.sites.recursing_def(&self.schema.program, sites)
+    }
+
     /// Says where in the source a run halted, and which calls led there.
     pub fn locate(&self, diagnostic: Diagnostic, sites: &[SiteId]) -> Diagnostic {
         self.sites.locate(&self.schema.program, diagnostic, sites)

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Frame, Origin, Span};
 use crate::ir::{FrameId, Location, SiteId};
-use crate::program::{FunctionId, Program};
+use crate::program::{Body, FunctionId, Program};
 
 /// The calls that lowering has met, inlined or not. A [`FrameId`] is an index into them.
 #[derive(Default)]
@@ -42,6 +42,17 @@ pub(super) struct Sites {
 impl Sites {
     pub fn new(locations: Vec<Location>, frames: Frames) -> Self {
         Self { locations, frames }
+    }
+
+    /// The innermost plain `def` that has called itself on the way to a halt.
+    pub fn recursing_def<'p>(&self, program: &'p Program, sites: &[SiteId]) -> Option<&'p str> {
+        let locations = sites.iter().map(|site| self.locations[site.0 as usize]);
+        let mut is_running = vec![false; program.functions.len()];
+        let repeated = locations
+            .flat_map(|location| self.frames.calls_to(location))
+            .filter(|call| std::mem::replace(&mut is_running[call.function.index()], true));
+        let mut functions = repeated.map(|call| &program[call.function]);
+        functions.find(|it| matches!(it.body, Body::Def(_)) && !it.is_memo).map(|it| &*it.name)
     }
 
     /// Gives an error its call stack, and a label in the source unless it has one.

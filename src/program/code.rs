@@ -1,6 +1,6 @@
 //! Typed statements and expressions.
 
-use super::{FunctionId, GlobalId, KindId, LayerId, LocalId, Resource, TilesId, Type};
+use super::{FunctionId, GlobalId, KindId, LayerId, Likeness, LocalId, Resource, TilesId, Type};
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 
@@ -303,6 +303,10 @@ pub(crate) enum Until {
     Holds(Expr),
     /// A pass that leaves layers and pieces as they were, which is not counted.
     Stable,
+    /// A state that has been before, the start included.
+    Repeated(Likeness),
+    /// `times n`, whose count is the loop's `within`. It ends as `Failure` does, but may skip laps.
+    Times(Likeness),
 }
 
 impl Root {

@@ -76,6 +76,7 @@ impl<'p> CostModel<'p> {
     pub fn is_worth_inlining(&self, id: FunctionId) -> bool {
         let function = &self.program[id];
         !function.recursive
+            && !function.is_memo
             && (!self.inlines_only_defs || matches!(function.body, Body::Def(_)))
             && (function.callers <= 1 || self.body_weight(id) <= SMALL_FUNCTION)
     }
@@ -85,6 +86,7 @@ impl<'p> CostModel<'p> {
         let function = &self.program[id];
         let is_small = matches!(function.body, Body::Def(_))
             && !function.recursive
+            && !function.is_memo
             && self.body_weight(id) <= FUSED_FUNCTION;
         matches!(function.result, Type::List(_)) && (self.is_worth_inlining(id) || is_small)
     }

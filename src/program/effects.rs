@@ -2,7 +2,7 @@
 
 use super::{
     Body, Clauses, Expr, ExprKind, GlobalId, KindId, LayerId, LocalId, Node, Pattern, Program,
-    Shape, Stmt, StmtKind, Type, Until, Visit,
+    Shape, Stmt, StmtKind, Type, Visit,
 };
 use crate::builtins::Builtin;
 
@@ -370,10 +370,7 @@ impl<'p> Analysis<'p> {
                 let mut pass =
                     repeat.within.as_ref().map_or(Summary::NONE, |limit| self.expr(limit));
                 pass = pass.then(self.block(&repeat.body).caught());
-                if let Until::Holds(condition) = &repeat.until {
-                    pass = pass.then(self.expr(condition));
-                }
-                pass
+                repeat.until.operands().fold(pass, |pass, operand| pass.then(self.expr(operand)))
             }
             _ => self.sequence(|visit| Node::Expr(expr).children(visit)).then(self.operation(expr)),
         }

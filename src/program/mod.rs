@@ -7,6 +7,7 @@ mod cost;
 mod effects;
 pub(crate) mod guarantees;
 mod input;
+mod likeness;
 mod operands;
 mod probes;
 mod query;
@@ -18,6 +19,7 @@ pub(crate) use code::*;
 pub(crate) use cost::*;
 pub(crate) use effects::*;
 pub(crate) use input::*;
+pub(crate) use likeness::*;
 pub(crate) use probes::*;
 pub(crate) use query::*;
 pub(crate) use types::*;
@@ -281,6 +283,8 @@ pub(crate) struct Function {
     pub body: Body,
     /// What a call does, leaving out the function's own locals.
     pub effects: Effects,
+    /// Whether it is a `memo def`.
+    pub is_memo: bool,
     /// Whether a call can lead to another call of it.
     pub recursive: bool,
     /// How many places in the file call it.

@@ -2,7 +2,7 @@
 
 use super::{
     Body, Clause, Clauses, Expr, ExprKind, FunctionId, LocalId, PathStep, Pattern, Place,
-    Placement, Program, Root, Step, Stmt, StmtKind, Until, Way,
+    Placement, Program, Root, Step, Stmt, StmtKind, Way,
 };
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
@@ -135,9 +135,7 @@ fn expr_children<'a>(expr: &'a Expr, visit: Visit<'_, 'a>) {
         ExprKind::Repeat(repeat) => {
             exprs(&repeat.within, visit);
             block(&repeat.body, visit);
-            if let Until::Holds(condition) = &repeat.until {
-                visit(Node::Expr(condition));
-            }
+            exprs(repeat.until.operands(), visit);
         }
     }
 }

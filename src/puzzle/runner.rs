@@ -9,7 +9,8 @@ use super::Puzzle;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cause, Engine, Halt, Tier};
 use crate::input::Source;
-use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
+use crate::ir::SiteId;
+use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT, MEMO_CALL_DEPTH};
 use crate::lower::Lowered;
 use crate::program::Repetition;
 use crate::runtime::{Runtime, STOP, context};
@@ -174,15 +175,36 @@ impl<'a> Runner<'a> {
     fn explain(&mut self, halt: Halt) -> Diagnostic {
         let diagnostic = match halt.cause {
             Cause::Error(diagnostic) => diagnostic,
-            Cause::Stopped => out_of_time(self.settings.timeout),
-            Cause::TooDeep => {
-                let message = format!("calls are nested deeper than the limit of {CALL_DEPTH}");
-                Diagnostic::error("too-deep", message).help(
-                    "a recursion needs a case that ends it; a long one can be a loop or a search",
-                )
-            }
+            Cause::Stopped => self.timed_out(&halt.sites),
+            Cause::TooDeep => self.too_deep(&halt.sites),
         };
         self.runtime.input.explain(self.lowered.locate(diagnostic, &halt.sites))
+    }
+
+    fn timed_out(&self, sites: &[SiteId]) -> Diagnostic {
+        let error = out_of_time(self.settings.timeout);
+        match self.lowered.recursing_def(sites) {
+            Some(name) => error.help(format!(
+                "if `{name}` is asked the same again and again, write `memo def {name}`; \
+                 if the run is only long, raise `--timeout`"
+            )),
+            None if self.runtime.awaits_cycle() => error.help(
+                "the state of a `repeat` has not come round; name what matters in `alike`, and \
+                 what counts on in `adding`; if the run is only long, raise `--timeout`",
+            ),
+            None => error,
+        }
+    }
+
+    fn too_deep(&self, sites: &[SiteId]) -> Diagnostic {
+        let limit = if sites.len() > MEMO_CALL_DEPTH { MEMO_CALL_DEPTH } else { CALL_DEPTH };
+        let message = format!("calls are nested deeper than the limit of {limit}");
+        let long_one = match self.lowered.recursing_def(sites) {
+            Some(name) => format!("a loop, a search or `memo def {name}`"),
+            None => "a loop or a search".to_owned(),
+        };
+        Diagnostic::error("too-deep", message)
+            .help(format!("a recursion needs a case that ends it; a long one can be {long_one}"))
     }
 
     /// Puts `#t ` before the answer that starts at this offset, unless the file has done so.

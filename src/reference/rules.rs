@@ -92,10 +92,12 @@ impl Interpreter<'_> {
 
     /// A rule or a priority gives `Value::None`.
     pub(super) fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Flow<Value> {
-        require(self.call_depth < CALL_DEPTH, "too-deep")?;
+        // A `memo def` is a plain `def` here. The stack runs out long before its own limit.
+        let depth = usize::from(!(function.is_memo && function.recursive));
+        require(self.call_depth + depth <= CALL_DEPTH, "too-deep")?;
         self.require_stack()?;
         let callers_locals = mem::take(&mut self.state.locals);
-        self.call_depth += 1;
+        self.call_depth += depth;
         function.params.iter().zip(arguments).for_each(|(&id, value)| self.declare(id, value));
         let result = match &function.body {
             Body::Def(value) => self.evaluate(value),
@@ -108,7 +110,7 @@ impl Interpreter<'_> {
             Body::Regions(regions) => self.regions(regions).map_err(in_item),
             Body::Plan(plan) => self.plan(plan),
         };
-        self.call_depth -= 1;
+        self.call_depth -= depth;
         self.state.locals = callers_locals;
         result
     }

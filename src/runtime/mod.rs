@@ -8,7 +8,8 @@
 //!    Start reading there.
 //! 2. [`heap`] holds the collections, and `journal` undoes writes.
 //! 3. [`world`] is the board, with `layers` and [`pieces`] on it.
-//! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches and plans.
+//! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches, plans
+//!    and cycles. [`memo`] keeps the results of `memo def`s.
 //! 5. [`loading`] fills the state from the input, `show` prints it, [`observer`] lets a trace
 //!    watch it, and `coverage` counts what fires.
 
@@ -18,6 +19,7 @@ pub(crate) mod heap;
 mod journal;
 mod layers;
 pub(crate) mod loading;
+pub(crate) mod memo;
 mod memory;
 pub(crate) mod observer;
 pub(crate) mod pieces;

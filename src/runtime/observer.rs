@@ -55,6 +55,18 @@ pub(crate) enum Signal<'a> {
     PlanReplayed(usize),
     /// The result of the innermost activity, which is a query or an `after`.
     Outcome(Value<'a>),
+    Cycle(Cycle),
+}
+
+/// A loop's state has come round.
+#[derive(Clone, Copy)]
+pub(crate) struct Cycle {
+    pub span: Span,
+    /// The two passes after which it was alike, where 0 is the start.
+    pub passes: [i64; 2],
+    pub skipped_laps: i64,
+    /// Whether only the keys of an `alike` were compared.
+    pub by_keys: bool,
 }
 
 #[derive(Clone, Copy)]

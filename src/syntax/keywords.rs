@@ -1,9 +1,9 @@
 //! The words that open declarations and statements, and how each construct is written.
 
 pub(crate) const DECLARATIONS: &[&str] = &[
-    "assume", "cases", "def", "generate", "input", "layer", "let", "parts", "piece", "plan",
-    "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "usually", "var",
-    "world",
+    "assume", "cases", "def", "generate", "input", "layer", "let", "memo", "parts", "piece",
+    "plan", "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "usually",
+    "var", "world",
 ];
 
 pub(crate) const STATEMENTS: &[&str] = &[
@@ -25,6 +25,8 @@ pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
 /// Examples of the construct that `keyword` opens, in Markdown.
 pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
     Some(match keyword {
+        "adding" => "`repeat S times N adding VARIABLE, VARIABLE`",
+        "alike" => "`repeat S times N alike KEY, KEY` or `repeat S until repeated alike KEY, KEY`",
         "assume" => "`assume N % 2 == 1, \"the board has a centre\"`",
         "blocked" => "`blocked c when room[c] == Wall`",
         "carry" => "`carry keys = 0` or `carry heading in sides`",
@@ -48,6 +50,9 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "mark" => "`mark door = 'D'`",
         "match" => "`match VALUE { 1, 2: ...; 3..9: ...; _: ... }`",
         "maximize" => "`maximize VALUE`",
+        "memo" => {
+            "`memo def ways(n: int): int = if n < 2 { 1 } else { ways(n - 1) + ways(n - 2) }`"
+        }
         "minimize" => "`minimize VALUE`",
         "move" => "`move PIECE by DIRECTION` or `move PIECE to CELL`",
         "parts" => "`parts 2`",
@@ -60,7 +65,11 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "record" => "`record Order { who: int, way: dir }`",
         "regions" => "`regions groups() { from s in world; step a -> b when CONDITION }`",
         "remove" => "`remove PIECE` or `remove every Kind`",
-        "repeat" => "`repeat S`, `repeat S until CONDITION within N` or `repeat until stable S`",
+        "repeat" => {
+            "`repeat S`, `repeat S times N`, `repeat S until CONDITION within N` or \
+             `repeat until stable S`"
+        }
+        "repeated" => "`repeat S until repeated`",
         "rule" => "`rule advance(d: dir) { ... }`",
         "run" => "`run { ... }`",
         "search" => "`search reach() { from CELL; step a -> b when CONDITION }`",
@@ -69,6 +78,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         }
         "step" => "`step a -> b when CONDITION` in a search, or `step for d in sides: S` in a plan",
         "tiles" => "`tiles Ground { Open = '.', Wall = '#' }`",
+        "times" => "`repeat S times N`",
         "together" => "`together for c in world { ... }` or `together { ... }`",
         "try" => "`try S` or `try S else S`",
         "turn" => "`turn PIECE left`, `turn PIECE around` or `turn PIECE DIRECTION`",

@@ -119,6 +119,9 @@ pub(super) fn continuation(text: &str, tokens: &[Token], index: usize) -> Option
 
 fn opens_declaration(text: &str, tokens: &[Token]) -> bool {
     let [first, second, ..] = tokens else { return false };
+    if first.text(text) == "memo" {
+        return second.text(text) == "def";
+    }
     DECLARATIONS.contains(&first.text(text))
         && match second.kind {
             TokenKind::Word => !matches!(second.text(text), "and" | "or" | "in" | "is" | "after"),

@@ -103,6 +103,7 @@ fn declaration(
 fn unreadable(text: &str, tokens: &[Token]) -> DeclarationKind {
     let mut words = tokens
         .iter()
+        .skip_while(|token| token.text(text) == "memo")
         .take_while(|token| token.kind == TokenKind::Word)
         .map(|token| Name { text: token.text(text).to_owned(), span: token.span });
     DeclarationKind::Error { keyword: words.next(), name: words.next() }

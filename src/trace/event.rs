@@ -36,6 +36,13 @@ pub(super) enum Event {
         text: String,
         changes: Changes,
     },
+    /// A loop's state is alike after these two passes, and so many laps are skipped.
+    Cycle {
+        passes: [i64; 2],
+        laps: Value,
+        line: u32,
+        text: String,
+    },
     /// The changes made by steps that are not shown.
     Skip {
         changes: Changes,

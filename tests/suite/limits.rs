@@ -111,6 +111,22 @@ fn definitions_that_double_at_each_level() {
 }
 
 #[test]
+fn a_time_out_names_what_would_shorten_the_run() {
+    let doubling = "def f(n: int): int = if n < 2 { 1 } else { f(n - 1) + f(n - 2) }";
+    let rules = format!("{doubling}\nrun {{ print f(80) }}");
+    assert_refused(&rules, "", &LITTLE_TIME, &["limit of 0.2 s", "`memo def f`"]);
+    let rules = "var n = 0\nrun { repeat n = n + 1 times 10 ** 18 }";
+    assert_refused(rules, "", &LITTLE_TIME, &["limit of 0.2 s", "has not come round"]);
+}
+
+#[test]
+fn a_state_that_never_repeats() {
+    let little_memory = ["--max-memory", "1M"];
+    let rules = "var n = 0\nrun { repeat n = n + 1 until repeated }";
+    assert_refused(rules, "", &little_memory, &["error[memory-limit]", "no state has come round"]);
+}
+
+#[test]
 fn endless_loops() {
     for code in [
         "repeat { n = 1 - n } until n == 2",

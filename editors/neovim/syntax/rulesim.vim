@@ -5,8 +5,9 @@ endif
 
 syntax match rulesimType /\v<\u\k*\l\k*>/
 syntax match rulesimNumber /\v<\d[0-9_]*>/
-syntax match rulesimKeyword /\v\.@1<!<%(along|as|at|blocked|by|carry|codes|cost|distinct|each|every|facing|from|goal|join|mark|maximize|minimize|modulo|move|of|on|outside|packed|place|placing|push|remove|shape|step|to|turn|values|via|with)\ze\s+%(in>)@!%(\k|[-"'([{]\S@=|\{)/
+syntax match rulesimKeyword /\v\.@1<!<%(adding|alike|along|as|at|blocked|by|carry|codes|cost|distinct|each|every|facing|from|goal|join|mark|maximize|minimize|modulo|move|of|on|outside|packed|place|placing|push|remove|shape|step|times|to|turn|values|via|with)\ze\s+%(in>)@!%(\k|[-"'([{]\S@=|\{)/
 syntax match rulesimDeclaration /\v^%(assume|cases|def|generate|input|layer|parts|piece|plan|priority|record|regions|rule|run|search|shape|tiles|usually|world)>/
+syntax match rulesimDeclaration /\v^memo\s+def>/
 syntax keyword rulesimDeclaration let var
 syntax keyword rulesimKeyword after and break continue else ensure for grid if in is lines match not or print
 syntax keyword rulesimKeyword repeat solid stable stay stop together try until when while within
@@ -14,6 +15,7 @@ syntax keyword rulesimConstant true false none forever north south east west up 
 syntax keyword rulesimConstant north_east north_west south_east south_west straight sides diagonals compass
 syntax match rulesimKeyword /\v<falls\s+off>/
 syntax match rulesimKeyword /\v<%(count\s+ways|longest\s+way)>/
+syntax match rulesimKeyword /\v%(<until\s+)@<=repeated>/
 syntax match rulesimComment /#.*/ contains=@Spell
 syntax match rulesimPicture /|[^}]*/
 syntax region rulesimText start=/'/ skip=/\\./ end=/'/ oneline

@@ -65,11 +65,11 @@ impl RestrictedAction {
                 (Self::OrderDependent, ExprKind::After(..)) => Some("after"),
                 (Self::OrderDependent, ExprKind::Place(_)) => Some("place"),
                 (Self::OrderDependent, ExprKind::Push(..)) => Some("push"),
-                (Self::OrderDependent, ExprKind::Repeat(repeat))
-                    if matches!(repeat.until, Until::Stable) =>
-                {
-                    Some("repeat until stable")
-                }
+                (Self::OrderDependent, ExprKind::Repeat(repeat)) => match repeat.until {
+                    Until::Stable => Some("repeat until stable"),
+                    Until::Repeated(_) => Some("until repeated"),
+                    Until::Failure | Until::Holds(_) | Until::Times(_) => None,
+                },
                 (Self::OrderDependent, ExprKind::Builtin(builtin, _)) if expr.ty == Type::Unit => {
                     Some(builtin.entry().name)
                 }

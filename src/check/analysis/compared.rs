@@ -1,5 +1,5 @@
-//! Finds out whether reaches or routes are ever compared. No `==` takes them, but `until stable`, a
-//! plan and a `together` compare whatever state they write.
+//! Finds out whether reaches or routes are ever compared. No `==` takes them, but `until stable`,
+//! `until repeated`, `times`, a plan and a `together` compare whatever state they write.
 //!
 //! A search leaves out of its result what the program never asks for, so a comparison must count as
 //! asking for all of it.
@@ -12,7 +12,7 @@ pub(super) fn note_compared_searches(program: &mut Program) {
     traversal::everything(program, &mut |node| match node {
         Node::Stmt(Stmt { kind: StmtKind::Together(body), .. }) => blocks.push(body),
         Node::Expr(Expr { kind: ExprKind::Repeat(repeat), .. })
-            if matches!(repeat.until, Until::Stable) =>
+            if !matches!(repeat.until, Until::Failure | Until::Holds(_)) =>
         {
             blocks.push(&repeat.body)
         }

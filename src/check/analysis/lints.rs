@@ -21,6 +21,7 @@ impl Analyzer<'_> {
             }
         }
         self.lint_variables();
+        self.lint_cycles();
     }
 
     fn lint_priority(&mut self, alternatives: &[Alternative]) {

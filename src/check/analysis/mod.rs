@@ -1,8 +1,8 @@
 //! The last phase: checks a typed program as a whole, and fills in the facts that need all of it.
 //!
 //! [`analyze`] gives the order. `call_graph` works out what each function may do, and `compared`
-//! which results of searches are compared. Then `refusals`, `failures` and `keys` look for errors,
-//! `order` sorts the steps of set-up, and `lints` warns. `traversal` finds the code for all of
+//! which results of searches are compared. Then `refusals`, `failures`, `keys` and `repeats` look
+//! for errors, `order` sorts the steps of set-up, and `lints` warns. `traversal` finds the code for all of
 //! them.
 
 mod call_graph;
@@ -12,6 +12,7 @@ mod keys;
 mod lints;
 mod order;
 mod refusals;
+mod repeats;
 mod traversal;
 
 use self::call_graph::ActionSites;
@@ -47,6 +48,7 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
     analyzer.refuse_misplaced();
     analyzer.check_failures();
     analyzer.refuse_constant_keys();
+    analyzer.refuse_idle_likeness();
     let order = analyzer.order(inputs);
     if analyzer.found.is_empty() {
         analyzer.lint(parts.declared);

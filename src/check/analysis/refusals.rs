@@ -28,6 +28,12 @@ impl<'p> Analyzer<'p> {
             program.kinds.iter().flat_map(|kind| self.refuse_in_piece(kind)).collect();
         traversal::everything(program, &mut |node| self.refuse_within(node, &sizes));
         for function in &program.functions {
+            if function.is_memo {
+                function.body.children(&mut |root| {
+                    let help = "it would give the same result each time; leave out `memo`";
+                    self.forbid(RestrictedAction::Pick, root, "in a `memo def`", help);
+                });
+            }
             if let Body::Plan(plan) = &function.body {
                 if let Some((_, best)) = &plan.objective {
                     plan.steps.iter().any(|step| self.refuse_undone_pieces(best, &step.body));
@@ -228,7 +234,7 @@ impl<'p> Analyzer<'p> {
     }
 }
 
-fn resource_name(program: &Program, resource: Resource) -> String {
+pub(super) fn resource_name(program: &Program, resource: Resource) -> String {
     match resource {
         Resource::Local(id) => format!("`{}`", program[id].name),
         Resource::Global(id) => format!("`{}`", program[id].name),

@@ -25,4 +25,5 @@ mod open_types;
 mod operators;
 mod overloads;
 mod patterns;
+mod repeats;
 mod statements;

@@ -4,7 +4,7 @@ use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::state::{Context, Exit, Pure};
 use crate::diagnostic::Span;
-use crate::program::{Block, Expr, ExprKind, Pattern, Repeat, Stmt, StmtKind, Type, Until};
+use crate::program::{Block, Expr, ExprKind, Pattern, Stmt, StmtKind, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -176,7 +176,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The present context, with failures caught.
-    fn catching(&self) -> Context {
+    pub(super) fn catching(&self) -> Context {
         let context = self.scope.context;
         Context { pure: context.pure.map(|pure| Pure { may_fail: true, ..pure }), ..context }
     }
@@ -197,20 +197,6 @@ impl<'a> Checker<'a> {
                 all,
             }
         })
-    }
-
-    fn repeat(&mut self, source: &'a ast::Repeat, span: Span) -> Expr {
-        let context = Context { exit: Exit::Loop, ..self.catching() };
-        let body = self.in_context(context, |checker| checker.block(&source.body));
-        let until = match &source.until {
-            ast::Until::Failure => Until::Failure,
-            ast::Until::Stable => Until::Stable,
-            ast::Until::Condition(test) => Until::Holds(self.test(test)),
-        };
-        let within = source.within.as_ref().map(|limit| self.expect(limit, &Type::Int));
-        let may_run_out = within.is_some() && !matches!(until, Until::Failure);
-        let ty = if may_run_out { Type::Int.optional() } else { Type::Int };
-        Expr::new(ExprKind::Repeat(Repeat { body, until, within }.into()), ty, span)
     }
 
     fn jump(&mut self, jump: StmtKind, word: &str, span: Span) -> StmtKind {

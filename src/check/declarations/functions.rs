@@ -18,6 +18,8 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_function(&mut self, declaration: &'a ast::Declaration) {
         let Some(ast::Signature { name, .. }) = declaration.kind.signature() else { return };
         let id = self.add_function(name, Type::Unknown, Body::Rule(Vec::new()));
+        self.program.functions[id.index()].is_memo =
+            matches!(&declaration.kind, ast::DeclarationKind::Def(def) if def.is_memo);
         self.sources.functions.push((declaration, FieldDecls::default()));
         self.add_name(name, declaration.doc.as_deref(), Entity::Function(id));
     }
@@ -29,6 +31,7 @@ impl<'a> Checker<'a> {
             result,
             body,
             effects: Effects::default(),
+            is_memo: false,
             recursive: false,
             callers: 0,
             span: name.span,
@@ -76,6 +79,11 @@ impl<'a> Checker<'a> {
     }
 
     fn def(&mut self, id: FunctionId, def: &'a ast::Function) -> Expr {
+        if def.is_memo {
+            for decl in self.sources.functions[id.index()].1.clone().iter() {
+                self.require_data(&decl.ty, "be an argument of a `memo def`", decl.name.span);
+            }
+        }
         let result = self.program[id].result.clone();
         let value = self.value_block(&def.body, &result, PureKind::Def);
         if def.result.is_some() {

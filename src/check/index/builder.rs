@@ -182,9 +182,10 @@ impl IndexBuilder<'_> {
                 ),
             ),
             Entity::Function(id) => {
-                let Function { name, result, body, .. } = &program[id];
+                let Function { name, result, body, is_memo, .. } = &program[id];
                 let head = format!(
-                    "{} {name}({})",
+                    "{}{} {name}({})",
+                    if *is_memo { "memo " } else { "" },
                     body.keyword(),
                     fields(&self.sources.functions[id.index()].1)
                 );

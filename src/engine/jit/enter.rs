@@ -113,6 +113,10 @@ impl<H: Host> Run<'_, '_, H> {
         mut function: Function,
         unit: Unit,
     ) -> Option<CompiledFunction> {
+        if function.nests_on_heap {
+            self.engine.tiering.on_jit_failed(id, &mut self.engine.code);
+            return None;
+        }
         if self.engine.runs_once {
             fold_frozen(&mut function, self.host.memory());
         }

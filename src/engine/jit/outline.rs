@@ -49,7 +49,8 @@ pub(super) fn outline(whole: &Function, label: Label, memory: Option<&mut [u8]>)
         names[input.index()] = Reg(param as u32);
     }
     walk_mut(&mut body, &mut |stmt| stmt.rename(|reg| names[reg.index()]));
-    let function = Function { params, results, registers: params + whole.registers, body };
+    let function =
+        Function { params, results, registers: params + whole.registers, body, ..*whole };
     Outlined { function, inputs, outputs, labels }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn function(params: u32, mut body: Vec<Stmt>) -> Function {
         registers = stmt.writes().iter().fold(registers, |count, reg| count.max(reg.0 + 1));
     });
     body.push(Stmt::Return(Vec::new()));
-    Function { params, results: 0, registers, body }
+    Function { params, results: 0, registers, body, ..Function::default() }
 }
 
 pub(super) fn call(function: u32, args: &[Word]) -> Stmt {

@@ -51,7 +51,8 @@ struct Generator {
 
 impl Generator {
     fn function(&mut self, params: u32) -> Function {
-        self.function = Function { params, results: params, registers: params, body: Vec::new() };
+        self.function =
+            Function { params, results: params, registers: params, ..Function::default() };
         let body = self.scope(|this| {
             this.readable.extend((0..params).map(Reg));
             this.variables.extend((1..params).map(Reg));

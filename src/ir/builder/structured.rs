@@ -81,7 +81,8 @@ pub(crate) trait Structured: Sized {
         let (mut body, returned) = self.capture(build);
         let results = returned.len() as u32;
         body.push(Stmt::Return(returned));
-        Function { params: params as u32, results, registers: self.ir().registers.get(), body }
+        let registers = self.ir().registers.get();
+        Function { params: params as u32, results, registers, nests_on_heap: false, body }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::ir::{Label, Structured, Width, Word, element, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::{Hint, Known, Val};
-use crate::program::{Expr, ExprKind, KindId, Lattice, Placement, Shape};
+use crate::program::{Expr, ExprKind, KindId, Lattice, Placement, Resource, Shape};
 use crate::runtime::pieces::{Position, kind_header, record};
 use crate::runtime::schema::Lookup;
 use crate::runtime::world::geometry::sides;
@@ -115,6 +115,8 @@ impl Lowerer<'_> {
         let piece = self.ir.call_variadic("draft_piece", &fields.words, move |rt, fields| {
             rt.draft_piece(kind, fields)
         });
+        // `blocked` may hand the draft to a `memo def`, which has seen others in the same record.
+        self.outdate_memos(|read| *read == Resource::Pieces(kind));
         let [rows, columns] = match &declared.shape {
             Shape::Rect(rows, columns) => self.scoped(|l| {
                 l.bind_fixed(declared.this, Val::of(piece));

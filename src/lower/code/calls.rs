@@ -85,6 +85,16 @@ impl Lowerer<'_> {
         if self.should_inline(id) {
             return self.inline(id, arguments, |l| l.body(id));
         }
+        if self.cx.reads_input {
+            self.outdate_memos(|_| true);
+        }
+        let args = Val::joined(&arguments).words;
+        self.recall_or(id, &args, |l| l.call_instance(id, &args))
+    }
+
+    fn call_instance(&mut self, id: FunctionId, args: &[Word]) -> Val {
+        let function = &self.program[id];
+        let writes = !function.effects.writes.is_empty();
         let instance = Instance {
             function: id,
             journaled: writes && self.cx.journaled,
@@ -92,8 +102,7 @@ impl Lowerer<'_> {
             caught: function.effects.may_fail && matches!(self.cx.on_fail, OnFail::Catch(..)),
         };
         let (callee, width) = (self.instances.id_of(instance), self.values.width(&function.result));
-        let (args, inside) =
-            (Val::joined(&arguments).words, self.frames.enter(id, self.ir.location()));
+        let inside = self.frames.enter(id, self.ir.location());
         let results = self.at_location(inside, |l| {
             l.ir.call(callee, args.to_vec(), width + usize::from(instance.caught))
         });
@@ -135,9 +144,10 @@ impl Lowerer<'_> {
             }
         };
         self.cx = Context { journaled, together, ..Context::default() };
-        Some(self.at(function.span, |l| {
+        let lowered = self.at(function.span, |l| {
             l.function(params, |l| l.scoped(|l| l.with_temporaries_but_result(&kinds, body)))
-        }))
+        });
+        Some(ir::Function { nests_on_heap: function.is_memo && function.recursive, ..lowered })
     }
 
     fn bind_parameters(&mut self, function: &Function) {

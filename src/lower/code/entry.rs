@@ -22,10 +22,13 @@ impl Lowerer<'_> {
         self.function(0, |l| {
             l.list_tile_values();
             for (index, step) in l.program.setup.iter().enumerate() {
+                l.cx.reads_input = matches!(step, Setup::Read(_));
                 l.covering(step, |l| {
                     l.numbered_step(index, step, |l| l.with_temporaries(|l| l.set_up(step)))
                 });
+                l.forget_memos();
             }
+            l.cx.reads_input = false;
             l.end_of_input();
             l.cx.outermost = true;
             if l.mode == Mode::Generate {

@@ -190,7 +190,7 @@ impl Lowerer<'_> {
         result.val()
     }
 
-    pub(super) fn global(&self, global: GlobalId) -> Val {
+    pub fn global(&self, global: GlobalId) -> Val {
         let (at, variable) = (self.schema().globals[global.index()].at, &self.program[global]);
         let width = self.values.width(&variable.ty);
         match variable.mutable {

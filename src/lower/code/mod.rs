@@ -17,6 +17,7 @@ mod entry;
 mod expressions;
 mod failure;
 mod locals;
+mod memos;
 mod optionals;
 mod places;
 mod statements;

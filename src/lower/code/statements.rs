@@ -79,6 +79,7 @@ impl Lowerer<'_> {
                 });
             }
         }
+        self.outdate_memos_after(stmt);
     }
 
     /// `break` or `continue`.

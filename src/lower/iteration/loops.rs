@@ -1,11 +1,22 @@
 //! The statements that loop: `for`, and `repeat` in each of its forms.
 
-use crate::ir::{Label, Reg, Structured};
+use super::cycles::Cycle;
+use crate::ir::{Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::{Context, LoopExits, OnFail};
 use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Clauses, Repeat, Resource, Stmt, Type, Until};
 use crate::runtime::schema::LayoutId;
+
+/// A `repeat` that is being lowered.
+#[derive(Clone, Copy)]
+struct Repeating<'a> {
+    repeat: &'a Repeat,
+    /// Counts the passes that have fired.
+    passes: Reg,
+    limit: Option<Word>,
+    cycle: Option<&'a Cycle<'a>>,
+}
 
 impl Lowerer<'_> {
     /// With `all`, a pass that fails fails the loop. Otherwise it is an error.
@@ -29,29 +40,29 @@ impl Lowerer<'_> {
     /// Gives the number of passes, as a value of the type `ty`.
     pub fn repeat(&mut self, repeat: &Repeat, ty: &Type) -> Val {
         let passes = self.ir.variable(0);
-        if !matches!(ty, Type::Optional(_)) {
-            self.block(|l, done| l.passes(repeat, passes, done, done));
-            return Val::of(passes);
-        }
-        self.tagged(ty, |l, exit| {
-            let cause = l.cause("this did not end within its limit");
-            l.or_none(exit, cause, |l, exceeded| {
-                l.block(|l, done| l.passes(repeat, passes, done, exceeded));
-            });
+        let limit = repeat.within.as_ref().map(|limit| self.word(limit));
+        let cycle = self.open_cycle(repeat, limit);
+        let it = Repeating { repeat, passes, limit, cycle: cycle.as_ref() };
+        let result = if let Type::Optional(_) = ty {
+            self.tagged(ty, |l, exit| {
+                let cause = l.cause("this did not end within its limit");
+                l.or_none(exit, cause, |l, exceeded| {
+                    l.block(|l, done| l.passes(it, done, exceeded));
+                });
+                Val::of(passes)
+            })
+        } else {
+            self.block(|l, done| l.passes(it, done, done));
             Val::of(passes)
-        })
+        };
+        cycle.into_iter().for_each(|cycle| self.close_cycle(cycle));
+        result
     }
 
-    /// Counts in `passes`, and jumps to `done` at the end or to `exceeded` at the limit.
-    fn passes(
-        &mut self,
-        Repeat { body, until, within }: &Repeat,
-        passes: Reg,
-        done: Label,
-        exceeded: Label,
-    ) {
+    /// Jumps to `done` at the end, or to `exceeded` at the limit.
+    fn passes(&mut self, it: Repeating<'_>, done: Label, exceeded: Label) {
+        let Repeating { repeat: Repeat { body, until, .. }, passes, limit, cycle } = it;
         let effects = self.program.effects_of(body);
-        let limit = within.as_ref().map(|limit| self.word(limit));
         let watched = matches!(until, Until::Stable).then(|| {
             let on_board = |resource: &&Resource| !matches!(resource, Resource::Global(_));
             (
@@ -70,6 +81,9 @@ impl Lowerer<'_> {
         self.in_loop(&effects.writes, |l| {
             l.block(|l, broken| {
                 l.emit_loop(TripCount::Unbounded, |l, _| {
+                    if let Some(cycle) = cycle {
+                        l.look_for_cycle(cycle, passes, done);
+                    }
                     if let Some(limit) = limit {
                         l.ir.jump_unless(l.ir.lt(passes, limit), exceeded);
                     }

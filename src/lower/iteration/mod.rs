@@ -12,6 +12,7 @@
 
 mod aggregates;
 mod clauses;
+mod cycles;
 mod invariants;
 mod lazy;
 mod loops;

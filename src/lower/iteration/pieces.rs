@@ -83,7 +83,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Whether any variable, field or layer in scope has a type that can hold a piece of the kind.
-    fn may_hold(&self, kind: KindId) -> bool {
+    pub(super) fn may_hold(&self, kind: KindId) -> bool {
         let program = self.program;
         let fields = program.kinds.iter().flat_map(|kind| &kind.fields);
         let locals = self.locals.in_scope().map(|local| &program[local]);

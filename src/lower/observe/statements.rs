@@ -118,6 +118,12 @@ impl Lowerer<'_> {
         })
     }
 
+    /// The step in which a loop's counters get what its skipped laps add.
+    pub fn gain_activity(&mut self) -> Option<ActivityStart> {
+        let (name, span) = ("add up the skipped laps", self.ir.span());
+        self.cx.watch.on.then(|| self.activity(Role::Action, name, span, &[]))
+    }
+
     pub fn repeat_activity(&self, passes_before: Reg) -> Option<ActivityStart> {
         self.cx.watch.on.then(|| numbered_pass(self.ir.span(), self.ir.add(passes_before, 1)))
     }

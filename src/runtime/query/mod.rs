@@ -1,17 +1,22 @@
 //! The working memory of searches and plans. Their loops are lowered code, which calls in here.
 //!
 //! Every search has a [`search_record`], and that is all a plain breadth-first search needs. One
-//! with costs or carried values also has a `frontier`, and so does one over all `ways`.
-//! A `plan` searches over whole states, each
-//! kept as a `snapshot`.
+//! with costs or carried values also has a `frontier`, and so does one over all `ways`. A `plan`
+//! searches over whole states, each kept as a `snapshot`. A loop that looks for a cycle compares
+//! its `loop_state`s, with a `history` for `until repeated` and as `laps` for `times`.
 
 mod frontier;
+mod history;
+mod laps;
+mod loop_state;
 mod plan;
 pub(crate) mod search_record;
 mod snapshot;
 mod ways;
 
 pub(crate) use frontier::FrontierOptions;
+pub(crate) use laps::LapPolicy;
+pub(crate) use loop_state::LoopState;
 pub(crate) use snapshot::SnapshotScope;
 pub(crate) use ways::{Measure, Task, WaysOptions};
 
@@ -27,6 +32,9 @@ pub(super) struct Queries {
     /// buffers.
     plans: Vec<plan::Plan>,
     running: usize,
+    histories: history::Histories,
+    /// One for each `times` loop that is running, the innermost last.
+    lap_finders: Vec<laps::LapFinder>,
     /// The buffer in which a snapshot is built before it is compared.
     scratch: Vec<u8>,
     scratch_charge: Charge,

@@ -49,7 +49,7 @@ const NO_CELL: i64 = i64::MIN;
 /// The words of a record that say what its piece is, besides its shape and its fields.
 const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
 
-fn put(out: &mut Vec<u8>, word: i64) {
+pub(super) fn put(out: &mut Vec<u8>, word: i64) {
     out.extend_from_slice(&word.to_le_bytes());
 }
 
@@ -156,6 +156,17 @@ impl Runtime {
         self.save_values(fields, purpose, out)
     }
 
+    /// Appends one value, as [`Purpose::Comparing`] holds it.
+    #[inline]
+    pub(super) fn save_value(
+        &mut self,
+        at: Addr,
+        layout: LayoutId,
+        out: &mut Vec<u8>,
+    ) -> Fallible<()> {
+        self.save_values(Values::one(at, layout, at), Purpose::Comparing, out)
+    }
+
     #[inline]
     fn save_values(&mut self, values: Values, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let Values { at, layout, count, owner } = values;
@@ -189,6 +200,7 @@ impl Runtime {
     /// Brings back a snapshot, without logging it in the journal.
     pub(super) fn restore(&mut self, scope: &SnapshotScope, mut bytes: &[u8]) -> Fallible<()> {
         let bytes = &mut bytes;
+        self.outdate_memos(scope);
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
             self.load_values(global.at, global.layout, 1, bytes);

@@ -11,11 +11,12 @@ mod values;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::memo::{MemoInfo, memo_header};
 use super::pieces::record;
 use super::world::geometry::{Dir, offset, turned};
 use super::{Addr, WORD_SIZE, context};
 use crate::diagnostic::Span;
-use crate::program::{Kind, Lattice, Program, Shape, Type};
+use crate::program::{FunctionId, Kind, KindId, Lattice, Program, Resource, Shape, Type};
 
 /// The tag of a `none` that has no particular cause.
 pub(crate) const PLAIN_NONE: i64 = 1;
@@ -158,6 +159,7 @@ pub(crate) struct Schema {
     pub globals: Vec<Static>,
     pub layers: Vec<LayerInfo>,
     pub kinds: Vec<KindInfo>,
+    pub memos: Vec<MemoInfo>,
     /// For each tiles type, the address of a word for each variant: the list of its values.
     pub tile_values: Vec<Addr>,
     pub constants: Vec<Constant>,
@@ -181,6 +183,7 @@ impl Schema {
             globals: Vec::new(),
             layers: Vec::new(),
             kinds: Vec::new(),
+            memos: Vec::new(),
             tile_values: Vec::new(),
             constants: Vec::new(),
             causes: vec![Cause { span: Span::default(), text: "".into(), obstructed: false }],
@@ -205,6 +208,12 @@ impl Schema {
         for kind in &program.kinds {
             let info = schema.kind_info(kind);
             schema.kinds.push(info);
+        }
+        for id in (0..program.functions.len() as u32).map(FunctionId) {
+            if program[id].is_memo {
+                let info = schema.memo_info(id);
+                schema.memos.push(info);
+            }
         }
         for tiles in &program.tiles {
             let at = schema.reserve(tiles.variants.len());
@@ -240,6 +249,22 @@ impl Schema {
             layout: self.layout_of(ty),
             size: if narrow { 1 } else { width as i64 * WORD_SIZE },
             xor_encoded: width == 1 && !self.has_handles(ty),
+        }
+    }
+
+    fn memo_info(&mut self, id: FunctionId) -> MemoInfo {
+        let program = Arc::clone(&self.program);
+        let params = || program[id].params.iter().map(|param| &program[*param].ty);
+        let key: Vec<_> = params().flat_map(|ty| self.words(ty)).collect();
+        let entry = [&key[..], &[WordKind::Plain], &self.words(&program[id].result)].concat();
+        // A key holds the address of a piece's record, which a later piece may be given.
+        let is_argument = |kind: &KindId| params().any(|ty| program.holds_pieces(ty, Some(*kind)));
+        let held = program.kinds_of(&Type::Piece(None)).filter(is_argument).map(Resource::Pieces);
+        MemoInfo {
+            function: id,
+            header_at: self.reserve(memo_header::WORDS),
+            layout: self.layout(entry, key.len()),
+            reads: program[id].effects.reads.iter().copied().chain(held).collect(),
         }
     }
 

@@ -277,6 +277,9 @@ pub(crate) struct Repeat {
     pub body: Block,
     pub until: Until,
     pub within: Option<Expr>,
+    /// The keys after `alike`, and the variables after `adding`.
+    pub alike: Vec<Expr>,
+    pub adding: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -284,7 +287,10 @@ pub(crate) enum Until {
     /// No `until` is written.
     Failure,
     Stable,
+    /// `until repeated` is one of these too, since a file may have a variable of that name.
     Condition(Expr),
+    /// `times n`
+    Times(Expr),
 }
 
 /// `place Kind at CELL facing DIRECTION with field = value`

@@ -265,6 +265,8 @@ pub(crate) struct Signature {
 /// A `rule` or a `def`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Function {
+    /// Whether it is a `memo def`.
+    pub is_memo: bool,
     pub signature: Signature,
     /// Only a `def` has one.
     pub result: Option<Type>,

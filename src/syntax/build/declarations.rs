@@ -101,6 +101,7 @@ impl Builder<'_> {
     }
 
     fn function(&mut self, mut parts: Parts) -> Built<Function> {
+        let is_memo = parts.skip_if(Rule::memo);
         let signature = self.signature(parts.one())?;
         let result = self.optional(&mut parts, Rule::type_name, Self::type_name)?;
         let body = parts.one();
@@ -108,7 +109,7 @@ impl Builder<'_> {
             Rule::block => self.body(body)?,
             _ => self.definition(body)?,
         };
-        Ok(Function { signature, result, body })
+        Ok(Function { is_memo, signature, result, body })
     }
 
     fn field(&mut self, pair: Pair) -> Built<Field> {

@@ -181,17 +181,7 @@ impl Builder<'_> {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let kind = match rule {
-            Rule::repeat => {
-                let stable = parts.skip_if(Rule::stable);
-                let body = self.body(parts.one())?;
-                let until = match self.optional(&mut parts, Rule::until, Self::phrase)? {
-                    Some(condition) => Until::Condition(condition),
-                    None if stable => Until::Stable,
-                    None => Until::Failure,
-                };
-                let within = self.optional(&mut parts, Rule::within, Self::phrase)?;
-                ExprKind::Repeat(Box::new(Repeat { body, until, within }))
-            }
+            Rule::repeat => ExprKind::Repeat(Box::new(self.repeat(parts)?)),
             Rule::place => ExprKind::Place(Box::new(Place {
                 kind: self.name(parts.one()),
                 along: parts.skip_if(Rule::along),
@@ -205,5 +195,22 @@ impl Builder<'_> {
             _ => unexpected(rule),
         };
         Ok(Expr { kind, span })
+    }
+
+    fn repeat(&mut self, mut parts: Parts) -> Built<Repeat> {
+        let until = if parts.skip_if(Rule::stable) { Until::Stable } else { Until::Failure };
+        let body = self.body(parts.one())?;
+        let mut repeat = Repeat { body, until, within: None, alike: vec![], adding: vec![] };
+        for part in parts {
+            match part.as_rule() {
+                Rule::until => repeat.until = Until::Condition(self.phrase(part)?),
+                Rule::times => repeat.until = Until::Times(self.phrase(part)?),
+                Rule::within => repeat.within = Some(self.phrase(part)?),
+                Rule::alike => repeat.alike.extend(self.expressions(part)?),
+                Rule::adding => repeat.adding.extend(self.expressions(part)?),
+                rule => unexpected(rule),
+            }
+        }
+        Ok(repeat)
     }
 }

@@ -84,6 +84,15 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
             "move it to the top level of the file",
         );
     }
+    let in_braced_count = site.opener() == "{"
+        && site.openers.last().is_some_and(|&at| at > 0 && site.word(at - 1) == "times");
+    if site.previous() == "repeat" && site.kind(site.at) == TokenKind::Number
+        || in_braced_count && site.expects(":")
+    {
+        let message = "the count of a `repeat` comes after its body".to_owned();
+        let index = if in_braced_count { site.openers.last()? - 1 } else { site.at };
+        return fault(index, "count-before-body", message, "write `repeat { ... } times N`");
+    }
     if matches!(site.previous(), "repeat" | "push" | "place") && site.after_value() {
         let message = format!("`{}` cannot stand inside an expression", site.previous());
         let help = "in a rule or in `run`, give its value a name first: `let n = repeat ...`";
@@ -230,6 +239,7 @@ fn example(site: &Site) -> Option<&'static str> {
     };
     let innermost =
         (site.head..site.at).rev().filter(opens_phrase).find_map(|index| usage(site.word(index)));
-    let lists_items = !matches!(site.word(0), "run" | "rule" | "def" | "generate" | "let" | "var");
+    let lists_items =
+        !matches!(site.word(0), "run" | "rule" | "def" | "memo" | "generate" | "let" | "var");
     innermost.or_else(|| usage(site.word(0)).filter(|_| lists_items && site.openers.len() == 1))
 }

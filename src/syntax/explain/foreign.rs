@@ -139,7 +139,7 @@ fn foreign_operator(site: &Site) -> Option<Diagnostic> {
 }
 
 fn foreign_block(site: &Site) -> Option<Diagnostic> {
-    let head = site.word(site.head);
+    let head = site.word(site.head + usize::from(site.word(site.head) == "memo"));
     let wants_block = site.expects("{") && !site.wants_value()
         || matches!(site.previous(), "else" | "try" | "repeat" | "together");
     // After the parameters of a `def`, a colon is taken to lead to the type of its result.
@@ -198,7 +198,7 @@ fn foreign_signature(site: &Site) -> Option<Diagnostic> {
         return Some(fault.help(format!("for example, `{name}: {ty}`")));
     }
     let (code, message, help) = match site.found() {
-        "->" if site.word(0) == "def" && site.openers.is_empty() => (
+        "->" if matches!(site.word(0), "def" | "memo") && site.openers.is_empty() => (
             "foreign-operator",
             "the type of a result follows a colon",
             "write `def f(n: int): int = ...`; only a recursive `def` needs one",

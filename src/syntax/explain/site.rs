@@ -190,9 +190,13 @@ impl<'a> Site<'a> {
 
     /// Whether this is in the list of parameters of its declaration.
     pub fn in_signature(&self) -> bool {
-        self.openers.first() == Some(&2)
-            && self.word(2) == "("
-            && matches!(self.word(0), "rule" | "def" | "priority" | "search" | "regions" | "plan")
+        let keyword = usize::from(self.word(0) == "memo");
+        self.openers.first() == Some(&(keyword + 2))
+            && self.word(keyword + 2) == "("
+            && matches!(
+                self.word(keyword),
+                "rule" | "def" | "priority" | "search" | "regions" | "plan"
+            )
     }
 }
 

@@ -66,6 +66,8 @@ export function showReasons(frame, searches) {
     items.push(item("remark", "", "The input has been read, and no rule has run yet."));
   } else if (event.event === "undo") {
     items.push(item("undone", "", event.text));
+  } else if (event.event === "cycle") {
+    items.push(item("remark", "", event.text));
   } else if (event.event === "cut") {
     items.push(item("remark", "", event.message));
   } else {

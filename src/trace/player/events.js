@@ -77,11 +77,12 @@
 /** @typedef {Action & {event: "step", step: number, alternative?: Call, changes: Changes}} Step */
 /** @typedef {Action & {event: "failure", reason: Reason}} Failure */
 /** @typedef {{event: "undo", steps: [number, number], text: string, changes: Changes}} Undo */
+/** @typedef {{event: "cycle", passes: [number, number], laps: number | string, line: number, text: string}} Cycle */
 /** @typedef {{event: "skip", changes: Changes}} Skip */
 /** @typedef {{event: "cut", message: string}} Cut */
 /** @typedef {{event: "error", code: string, message: string, line?: number, within?: Call[], loops?: Binding[], changes: Changes}} Fault */
 /** @typedef {{event: "end", steps: number, finished: boolean}} End */
-/** @typedef {Header | Start | Step | Failure | Undo | Skip | Cut | Fault | End} TraceEvent */
+/** @typedef {Header | Start | Step | Failure | Undo | Cycle | Skip | Cut | Fault | End} TraceEvent */
 
 /**
  * Reads JSON Lines that were compressed with zlib and written in Base64.

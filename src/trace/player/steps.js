@@ -44,6 +44,8 @@ export function frameLabel(event) {
       const [first, last] = event.steps;
       return ["↶", first === last ? `Undo step ${first}` : `Undo steps ${first}–${last}`, ""];
     }
+    case "cycle":
+      return ["↻", event.laps === 0 ? "Repeated" : `Skip ${event.laps} laps`, `passes ${event.passes.join(" and ")}`];
     case "cut":
       return ["…", "Cut short", ""];
     default:

@@ -4,13 +4,13 @@ import { Board } from "player/board.js";
 import { allNotes, obstacles } from "player/events.js";
 
 /** @import { Patch } from "player/board.js" */
-/** @import { Changes, Cut, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
+/** @import { Changes, Cut, Cycle, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
 
 /** @typedef {Move & {event: "move", plan: PlanNote, number: number}} PlanMove */
 
 /**
  * @typedef {object} Frame
- * @property {Start | Step | Failure | Undo | PlanMove | Cut | Fault} event
+ * @property {Start | Step | Failure | Undo | Cycle | PlanMove | Cut | Fault} event
  * @property {Scene} scene
  * @property {Patch[]} before Unmarked changes that come first: skipped steps, or a plan taken back.
  * @property {Patch} patch What the frame itself changed.
@@ -110,6 +110,7 @@ export class Timeline {
       case "error":
         this.add(event, event.changes);
         break;
+      case "cycle":
       case "cut":
         this.add(event, {});
         break;

@@ -5,8 +5,10 @@
 //!
 //! [`Recorder::observe`] dispatches each signal. `frames` decides which activities are steps, and
 //! `steps` follows each from its start to its end. `notes`, `reasons` and `queries` gather what
-//! explains a step, `start` describes a case, and `describe` puts code and values into words.
+//! explains a step, `start` describes a case, `cycles` tells of a loop that comes round, and
+//! `describe` puts code and values into words.
 
+mod cycles;
 mod describe;
 mod frames;
 mod notes;
@@ -74,6 +76,7 @@ impl Observer for Recorder {
             Signal::Outcome(value) if self.top_is(Role::After) => {
                 self.last_after_value = value_text(rt, value);
             }
+            Signal::Cycle(cycle) => self.cycle(rt, cycle)?,
             _ if !self.wants_reasons() => {}
             Signal::Fact(span, value) => {
                 self.facts.add(self.source_text.code(span), value_text(rt, value))

@@ -7,6 +7,8 @@ use crate::trace::event::{CallSort, Note};
 const MOST_NOTES: usize = 60;
 /// Notes are likewise only counted once the searches of a step have reached this many cells in all.
 const MOST_REACHED: usize = 1_000_000;
+/// Beyond this many in one step, cycles are only counted.
+const MOST_CYCLES: usize = 5;
 
 /// A stack of lists of notes: one for the step, and one for each activity that is running within
 /// it.
@@ -20,6 +22,8 @@ pub(super) struct Notes {
     /// How many notes there was no room for.
     dropped: i64,
     afters: i64,
+    /// What its loops say of their cycles. These come late in a step, so they have room of their own.
+    cycles: Vec<String>,
 }
 
 impl Notes {
@@ -38,6 +42,10 @@ impl Notes {
 
     pub fn count_after(&mut self) {
         self.afters += 1;
+    }
+
+    pub fn add_cycle(&mut self, text: String) {
+        if self.cycles.len() < MOST_CYCLES { self.cycles.push(text) } else { self.count_dropped() }
     }
 
     pub fn add(&mut self, note: Note) {
@@ -91,6 +99,7 @@ impl Notes {
         if self.dropped > 0 {
             notes.push(Note::Remark { text: format!("and {} more", self.dropped) });
         }
+        notes.extend(self.cycles.into_iter().map(|text| Note::Remark { text }));
         if self.afters > 0 {
             let tried = counted(self.afters, "what-if");
             let text = format!("`after` tried {tried}, which a greater `--depth` shows");

@@ -52,6 +52,7 @@ impl Writer for TextWriter {
                     printer.marked_line(&colors.red("✗"), &reason.text);
                 }
             }
+            Event::Cycle { text, .. } => printer.heading(&format!("cycle: {text}"), ""),
             Event::Cut { message } => printer.heading(&format!("cut: {message}"), ""),
             Event::Undo { steps: [first, last], text, changes } => {
                 let steps = match first == last {

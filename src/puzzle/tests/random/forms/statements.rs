@@ -118,6 +118,16 @@ simple [acts fails] => $call rule$
 repetition [always] => repeat { $allow jumps$$attempt$ } within $size$ + 1
 repetition => repeat { $round$ } until $bool$ within 3
 repetition [sequence always often] => repeat until stable { $upheaval$ } within 3
+repetition [always often] => repeat { $upheaval$ } times 20 + 9 * $size$
+repetition [sequence always often] => repeat { $upheaval$ } until repeated within 6
+compound [acts sequence] => var $fresh$ = 0; repeat { $1$ += 1; $upheaval$ } until repeated \
+  alike $1$ % 2, $int$ within 5; tally += $1$
+compound [acts sequence] => var $fresh$ = 0; repeat { $1$ += 1; $upheaval$ } until repeated \
+  adding $1$ within 5; tally += $1$
+compound [acts often] => var $fresh$ = 0; repeat { $1$ += $int$ % 9; $upheaval$ } times 60; \
+  tally += $1$
+compound [acts] => var $fresh$ = 0; repeat $1$ += $1$ % 3 + 1 times 99 alike $1$ % 3 adding $1$; \
+  tally += $1$
 upheaval [always] => $round$
 upheaval [acts always] => $layer T$[$cell$] = $T$
 upheaval [acts always] => for $let K$ in $kind K$ { $1$.$field K T$ = $T$ }
@@ -141,6 +151,7 @@ def T [always often] => def $signature$): $type T$ = ($into T$)
 def T => def $signature$): $type T$ { $computation$; $T$ }
 def T => def $signature$depth: int = 2): $type T$ = \
   if depth == 0 { $T$ } else { let $let T$ = $recursion$depth - 1); $T$ }
+def T [always often] => memo def $signature$): $type T$ = ($into T$)
 rule [always often] => rule $signature$) { $allow acts$$attempt$ }
 rule => rule $signature$depth: int = 1) { $allow acts fails$$statement$; \
   if depth > 0 { $recursion$depth - 1) }; $statement$ }
