@@ -64,6 +64,7 @@ builtins! {
         Sides "sides: [dir]" "North, east, south, west; then up and down in three dimensions. On a hex grid, the six from north-east clockwise."
         Diagonals "diagonals: [dir]" "North-east, south-east, south-west, north-west."
         Compass "compass: [dir]" "All eight, clockwise from north."
+        Touching "touching: [dir]" "The way to each cell that touches, if only at a corner: `compass`, or on a hex grid `sides`. In three dimensions there are 26: `compass`, then `up` and the eight round it, then `down` and its eight."
         Left "left: turn" "A quarter turn anticlockwise, or a sixth on a hex grid."
         Right "right: turn" "A quarter turn clockwise, or a sixth on a hex grid."
         Around "around: turn" "Half a turn."
@@ -102,6 +103,7 @@ builtins! {
     }
     "Areas" {
         World "world: area" "Every cell, in reading order, without the margin. With several faces or levels it can be listed and tested with `in`, but is no rectangle."
+        Given "world.given: area" "The cells that were declared or read, which in an endless world are not all. With several levels it is no rectangle."
         Rect "rect(corner: cell, rows: int, cols: int): area" "The rectangle with that north-west corner. It may reach outside the world; on a torus its cells wrap."
         Bounds "bounds(cells: [cell]): area" "The smallest rectangle that holds the cells, which are on one face."
         Overlap "intersection(a: area, b: area): area" "The cells that lie in both: `intersection(a, world)` clips an area. It takes no account of wraps."
@@ -136,6 +138,7 @@ builtins! {
         Reverse "reverse(chain: piece)" "Swaps a chain's head and tail, and faces it away from its second cell."
     }
     "Layers" {
+        Used "used(layer: layer<T>): [cell]" "The cells that do not hold the layer's default, in reading order."
         Settle "settle(layer: layer<T>, d: dir, fixed: [T] = [])" "Gravity: values slide toward `d` over cells that hold the default, keeping their order. Those in `fixed` stay, and hold up what is behind them."
         Shift "shift(layer: layer<T>, cells: [cell], by: int = 1)" "Moves each value `by` places onward along the cells; the last come round to the first."
         Rotate "rotate(a: area, by: turn)" "Turns every layer and the pieces within the area. A quarter turn needs a square. Fails if a piece lies partly inside."

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Frame, Origin, Span};
 use crate::ir::{FrameId, Location, SiteId};
-use crate::program::{Body, FunctionId, Program};
+use crate::program::{Body, Function, FunctionId, Program};
 
 /// The calls that lowering has met, inlined or not. A [`FrameId`] is an index into them.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Frames {
     }
 
     /// The innermost comes first.
-    fn calls_to(&self, location: Location) -> impl Iterator<Item = &Call> {
+    fn calls_to(&self, location: Location) -> impl Iterator<Item = &Call> + Clone {
         let call = |location: Location| location.frame.map(|frame| &self.0[frame.0 as usize]);
         std::iter::successors(call(location), move |inner| call(inner.from))
     }
@@ -65,7 +65,15 @@ impl Sites {
         {
             error = error.at(span, "");
         }
-        let stack = locations.flat_map(|location| self.frames.calls_to(location)).map(|call| {
+        let calls = locations.flat_map(|location| self.frames.calls_to(location));
+        let is_search = |it: &&Function| matches!(it.body, Body::Search(_) | Body::Regions(_));
+        if program.is_endless()
+            && matches!(error.code(), "time-limit" | "memory-limit" | "too-far")
+            && let Some(search) = calls.clone().map(|call| &program[call.function]).find(is_search)
+        {
+            error = error.help(unending_search_help(search));
+        }
+        let stack = calls.map(|call| {
             let function = &program[call.function];
             Frame {
                 callee: format!("{} {}", function.body.keyword(), function.name),
@@ -75,4 +83,13 @@ impl Sites {
         error.details_mut().stack.extend(stack);
         error
     }
+}
+
+/// The help for a search that has passed a limit of the run in an endless world.
+fn unending_search_help(search: &Function) -> String {
+    let ends = match search.body {
+        Body::Search(_) => "give it a `within`, a goal that it can reach, or a `when`",
+        _ => "give its steps a `when`",
+    };
+    format!("the world is endless, so `{}` may never end; {ends} that fences it in", search.name)
 }

@@ -108,11 +108,11 @@ impl<'p> CostModel<'p> {
 
 /// The weight of a body once it is inside the loops of these clauses.
 fn looped(weight: u32, clauses: &[Clause]) -> u32 {
-    use Builtin::{Compass, Diagonals, Neighbors, Sides};
+    use Builtin::{Compass, Diagonals, Neighbors, Sides, Touching};
     clauses.iter().fold(weight, |weight, clause| match clause {
         Clause::For(_, source) => match source.kind {
             ExprKind::Collection(_)
-            | ExprKind::Builtin(Sides | Diagonals | Compass | Neighbors, _) => {
+            | ExprKind::Builtin(Sides | Diagonals | Compass | Touching | Neighbors, _) => {
                 weight.saturating_mul(UNROLLING)
             }
             _ => weight.saturating_add(LOOP),

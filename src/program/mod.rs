@@ -22,6 +22,7 @@ pub(crate) use input::*;
 pub(crate) use likeness::*;
 pub(crate) use probes::*;
 pub(crate) use query::*;
+pub(crate) use topology::finds_the_default;
 pub(crate) use types::*;
 pub(crate) use walk::*;
 
@@ -143,6 +144,8 @@ pub(crate) struct World {
     pub margin: u32,
     /// Whether pieces may stand beyond the north, east, south and west edge.
     pub open: [bool; 4],
+    /// Whether the cells go on for ever to the north, east, south and west, and up and down.
+    pub endless: [bool; 6],
     pub has_joins: bool,
     pub span: Span,
 }

@@ -1,6 +1,36 @@
 //! What the shape of the world lets lowered code leave out.
 
-use super::{Extent, Lattice, Program, Shape, Type, World};
+use super::{Expr, ExprKind, Extent, Lattice, Layer, Program, Shape, Type, World};
+use crate::diagnostic::Diagnostic;
+
+impl World {
+    /// Whether it is endless on any side.
+    pub fn is_endless(&self) -> bool {
+        self.endless != [false; 6]
+    }
+
+    /// For its levels, its rows and its columns: whether they go on below the first number, and
+    /// past the last.
+    pub fn endless_ends(&self) -> [[bool; 2]; 3] {
+        let [north, east, south, west, up, down] = self.endless;
+        [[down, up], [north, south], [west, east]]
+    }
+
+    /// Its sizes, if the file gives them all as plain numbers.
+    pub fn written_sizes(&self) -> Option<Vec<i64>> {
+        let Extent::Sized(sizes) = &self.extent else { return None };
+        let number = |size: &Expr| if let ExprKind::Int(it) = size.kind { Some(it) } else { None };
+        sizes.iter().map(number).collect()
+    }
+}
+
+/// The error of `find` or `find_all` with a layer's default in an endless world. The checker
+/// reports it where the values are literals, and otherwise the run does.
+pub(crate) fn finds_the_default(Layer { name, .. }: &Layer) -> Diagnostic {
+    let message = format!("this looks for the default of `{name}`, which endless cells hold");
+    Diagnostic::error("endless-world", message)
+        .help(format!("look in an area, as in `[c for c in world.given if {name}[c] == ...]`"))
+}
 
 impl Program {
     /// A file with no world has square cells.
@@ -15,6 +45,10 @@ impl Program {
 
     pub fn wraps(&self) -> bool {
         self.world_is(|world| world.wraps != [false; 3])
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.world_is(World::is_endless)
     }
 
     pub fn has_joins(&self) -> bool {

@@ -141,11 +141,15 @@ impl Interpreter<'_> {
 
     /// Writes to a place that `load` has found to be there.
     pub(super) fn store(&mut self, location: &Location, value: Value) -> Flow {
+        let mut on_cell = Value::None;
         let mut slot = match location.whole {
             Whole::Local(index) => &mut self.state.locals[index].value,
             Whole::Global(id) => self.global_mut(id),
             Whole::Field(piece, field) => &mut self.piece_mut(piece).fields[field],
-            Whole::Layer(layer, cell) => self.layer_mut(layer, cell)?,
+            Whole::Layer(layer, cell) => {
+                on_cell = self.read_layer(layer, cell)?;
+                &mut on_cell
+            }
         };
         for part in &location.path {
             slot = match (slot, part) {
@@ -163,6 +167,9 @@ impl Interpreter<'_> {
             };
         }
         *slot = value;
-        Ok(())
+        match location.whole {
+            Whole::Layer(layer, cell) => self.write_layer(layer, cell, on_cell),
+            _ => Ok(()),
+        }
     }
 }

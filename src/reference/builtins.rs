@@ -94,6 +94,7 @@ impl Interpreter<'_> {
             Sides => world.sides().into(),
             Diagonals => world.diagonals().into(),
             Compass => world.compass().into(),
+            Touching => world.touching_dirs().into(),
             Left => Turn::Left.into(),
             Right => Turn::Right.into(),
             Around => Turn::Around.into(),
@@ -131,8 +132,9 @@ impl Interpreter<'_> {
             Lanes => self.lanes(a.dir())?.into(),
 
             // Areas
-            World if self.is_one_rectangle() => world.faces[0].into(),
+            World if self.is_one_rectangle() && !world.is_endless() => world.faces[0].into(),
             World => Value::World,
+            Given => world.faces[0].into(),
             Rect => Area::new(a.cell(), b.int(), c.int()).within_limits()?.into(),
             Bounds => Area::bounds(&a.cells())?.into(),
             Overlap => a.area().intersection(b.area()).into(),
@@ -167,6 +169,7 @@ impl Interpreter<'_> {
             Reverse => self.reverse(a.piece()).map(done)?,
 
             // Layers
+            Used => self.used(a.layer(), b)?.into(),
             Settle => self.settle(a.layer(), b.dir(), c.list()).map(done)?,
             Shift => self.shift(a.layer(), &b.cells(), c.int()).map(done)?,
             Rotate => self.rotate(a.area(), b.turn()).map(done)?,

@@ -116,6 +116,20 @@ impl World {
         pairs.flat_map(|(side, diagonal)| [side, diagonal]).collect()
     }
 
+    pub fn touching_dirs(&self) -> Vec<Dir> {
+        let around = |level: Dir| {
+            let beside = self.compass().into_iter().map(move |flat| level.plus(flat));
+            std::iter::once(level).chain(beside)
+        };
+        match self.lattice {
+            Lattice::Square => self.compass(),
+            Lattice::Hex { .. } => self.sides(),
+            Lattice::Cubic => {
+                [Dir::HERE, Dir::UP, -Dir::UP].into_iter().flat_map(around).skip(1).collect()
+            }
+        }
+    }
+
     fn all_rotations(&self, first: Dir) -> Vec<Dir> {
         (0..self.full_turn()).map(|rotation| self.turned(first, rotation)).collect()
     }

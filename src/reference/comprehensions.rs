@@ -21,6 +21,9 @@ impl<'a> Interpreter<'a> {
         if let Some(range) = self.evaluate_if_range(list)? {
             return Ok(Box::new(range.map(Value::Int)));
         }
+        if let Some(cells) = self.evaluate_if_endless(list)? {
+            return Ok(Box::new(cells.map(Value::from)));
+        }
         let list = self.evaluate(list).map_err(|exit| {
             // An engine may make the items one by one, and so stop short of the error.
             if matches!(exit, Exit::ErrorInItem(_)) { Exit::Unspecified } else { exit }

@@ -9,6 +9,7 @@ use super::lists::checked_index;
 use super::shapes::Shape;
 use super::text::characters;
 use super::values::Value;
+use crate::builtins::Builtin;
 use crate::program::{self, Comparison, Expr, ExprKind, KindId, Type};
 
 impl Interpreter<'_> {
@@ -113,6 +114,7 @@ impl Interpreter<'_> {
                 let function = &self.program[*function];
                 self.evaluate_all(arguments).and_then(|arguments| self.call(function, arguments))
             }
+            ExprKind::Builtin(Builtin::Given, _) if expr.ty == Type::World => Ok(Value::World),
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments),
             ExprKind::After(value, action) => self
                 .suppose(|this| this.statements(action).and_then(|()| this.evaluate(value)))
@@ -193,7 +195,10 @@ impl Interpreter<'_> {
             Value::Set(items) => items.contains(item),
             Value::Map(entries) => entries.contains_key(item),
             Value::Area(area) => self.world.is_in_area(item.cell(), *area),
-            Value::World => self.world.contains(item.cell()),
+            Value::World if matches!(whole.kind, ExprKind::Builtin(Builtin::World, _)) => {
+                self.world.contains(item.cell())
+            }
+            Value::World => self.world.is_given(item.cell()),
             Value::Reach(reach) => reach.distance(item.cell()).is_some(),
             text => text.text().contains(item.text()),
         })

@@ -90,7 +90,7 @@ impl Interpreter<'_> {
             }
         };
         for cell in self.world.cells_of(covered) {
-            *self.layer_mut(grid.layer, cell)? = value.clone();
+            self.write_layer(grid.layer, cell, value.clone())?;
         }
         Ok(())
     }

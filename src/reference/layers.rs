@@ -45,23 +45,36 @@ impl<'a> Interpreter<'a> {
         let default = self.evaluate_if_given(layer.default.as_ref())?;
         let default = default.unwrap_or_else(|| Value::zero(self.program, &layer.ty));
         let outside = self.evaluate_if_given(layer.outside.as_ref())?;
-        let values = vec![default.clone(); self.world.cell_count() as usize];
-        self.state.board.layers.push(Rc::new(values));
+        self.state.board.layers.push(Rc::default());
         self.backgrounds.push(Background { default, outside });
         Ok(())
     }
 
     pub(super) fn read_layer(&self, layer: LayerId, cell: Cell) -> Flow<Value> {
-        let value = match self.world.index(cell) {
-            Some(index) => Some(&self.state.board.layers[layer.index()][index]),
-            None => self.backgrounds[layer.index()].outside.as_ref(),
+        let Background { default, outside } = &self.backgrounds[layer.index()];
+        let value = match self.world.contains(cell) {
+            true => self.state.board.layers[layer.index()].get(&cell).or(Some(default)),
+            false => outside.as_ref(),
         };
         value.cloned().ok_or(Exit::Error("outside-world"))
     }
 
-    pub(super) fn layer_mut(&mut self, layer: LayerId, cell: Cell) -> Flow<&mut Value> {
-        let index = self.world.index(cell).ok_or(Exit::Error("outside-world"))?;
-        Ok(&mut Rc::make_mut(&mut self.state.board.layers[layer.index()])[index])
+    pub(super) fn write_layer(&mut self, layer: LayerId, cell: Cell, value: Value) -> Flow {
+        require(self.world.contains(cell), "outside-world")?;
+        let values = Rc::make_mut(&mut self.state.board.layers[layer.index()]);
+        if value == self.backgrounds[layer.index()].default {
+            values.remove(&cell);
+        } else {
+            values.insert(cell, value);
+        }
+        Ok(())
+    }
+
+    /// `used`. For `find` in an endless world, it is told what is sought.
+    pub(super) fn used(&self, layer: LayerId, sought: &Value) -> Flow<Vec<Cell>> {
+        let default = &self.backgrounds[layer.index()].default;
+        require(*sought == Value::None || !sought.list().contains(default), "endless-world")?;
+        Ok(self.state.board.layers[layer.index()].keys().copied().collect())
     }
 
     /// Refuses cells whose values cannot be permuted.
@@ -78,12 +91,15 @@ impl<'a> Interpreter<'a> {
         let values = permutation.iter().map(|&(from, _)| self.read_layer(layer, from));
         let values: Vec<_> = values.collect::<Flow<_>>()?;
         for (&(_, to), value) in permutation.iter().zip(values) {
-            *self.layer_mut(layer, to)? = value;
+            self.write_layer(layer, to, value)?;
         }
         Ok(())
     }
 
     pub(super) fn settle(&mut self, layer: LayerId, toward: Dir, fixed: &[Value]) -> Flow {
+        if self.world.is_endless() {
+            return self.settle_endless(layer, toward, fixed);
+        }
         let mut permutation = Permutation::new();
         for lane in self.lanes(toward)? {
             let holds = |&cell: &Cell| self.read_layer(layer, cell).expect("a lane is inside");

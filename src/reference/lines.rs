@@ -19,10 +19,16 @@ impl Interpreter<'_> {
         Ok(cells)
     }
 
-    pub(super) fn spiral(&mut self, start: Cell, mut heading: Dir, turn: Turn) -> Flow<Vec<Cell>> {
+    pub(super) fn check_spiral(&self, start: Cell, heading: Dir, turn: Turn) -> Flow {
         require(self.world.contains(start), "outside-world")?;
         require(self.world.flat_sides().contains(&heading), "not-a-side")?;
-        require(matches!(turn, Turn::Left | Turn::Right), "bad-turn")?;
+        require(matches!(turn, Turn::Left | Turn::Right), "bad-turn")
+    }
+
+    pub(super) fn spiral(&mut self, start: Cell, mut heading: Dir, turn: Turn) -> Flow<Vec<Cell>> {
+        self.check_spiral(start, heading, turn)?;
+        // All of an endless spiral is more than any fuel.
+        self.spend(if self.world.is_endless() { u64::MAX } else { 0 })?;
         let face = self.world.faces[(start.level - self.world.first_level()) as usize];
         let (mut cells, mut cell) = (Vec::new(), start);
         let mut legs = (1..).flat_map(|length| [length, length]);

@@ -10,6 +10,7 @@ mod assignments;
 mod builtins;
 mod cells;
 mod comprehensions;
+mod endless;
 mod errors;
 mod expressions;
 mod frontier;

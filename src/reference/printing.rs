@@ -112,12 +112,11 @@ impl Interpreter<'_> {
     /// A blank line parts one face or level from the next.
     fn show_layer(&mut self, layer: LayerId) -> Flow<String> {
         let between = if self.is_packed(layer) { "" } else { " " };
-        let values = self.state.board.layers[layer.index()].clone();
-        let mut values = values.iter();
         let mut faces = Vec::new();
-        for face in self.world.faces.clone() {
-            let rows = (0..face.rows)
-                .map(|_| self.show_all(values.by_ref().take(face.cols as usize), between));
+        for face in self.printed_faces(layer) {
+            let cells = self.list_area(face)?.into_iter();
+            let values: Vec<_> = cells.map(|it| self.read_layer(layer, it)).collect::<Flow<_>>()?;
+            let rows = values.chunks(face.cols as usize).map(|row| self.show_all(row, between));
             faces.push(rows.collect::<Flow<Vec<_>>>()?.join("\n"));
         }
         Ok(faces.join("\n\n"))

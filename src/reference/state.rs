@@ -1,6 +1,6 @@
 //! What a run can change, and how a change is undone ("Rules", "`after`").
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Interpreter;
@@ -26,8 +26,8 @@ pub(super) struct State {
 pub(super) struct Board {
     /// The top-level `var`s, by `GlobalId`.
     pub variables: Rc<Vec<Value>>,
-    /// By `LayerId`, a value for each cell of the world in reading order.
-    pub layers: Vec<Rc<Vec<Value>>>,
+    /// By `LayerId`, the value on each cell that does not hold the default.
+    pub layers: Vec<Rc<BTreeMap<Cell, Value>>>,
     /// By `KindId`.
     pub rosters: Vec<Rc<Roster>>,
     /// Each fence is here twice, as a cell and a side, once from either side of it.

@@ -15,7 +15,7 @@ const OPEN_DEPTH: i64 = 64;
 /// Where a step leads across an edge that a join has cut off from its neighbour.
 const NOWHERE: Cell = Cell { level: i32::MIN as i64, row: 0, col: 0 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct World {
     pub lattice: Lattice,
     pub origin: i64,
@@ -24,6 +24,8 @@ pub(super) struct World {
     margin: i64,
     /// Whether the north, east, south and west edge are open.
     open: [bool; 4],
+    /// Whether the cells go on for ever to the north, east, south and west, and up and down.
+    pub endless: [bool; 6],
     /// The faces or the levels, in order. There are none until the world has been sized.
     pub faces: Vec<Area>,
     /// The steps, each from a cell to one side, that joins have changed.
@@ -39,8 +41,8 @@ pub(super) struct Arrival {
 
 impl World {
     pub fn new(declared: &program::World) -> Self {
-        let program::World { lattice, origin, wraps, margin, open, .. } = *declared;
-        Self { lattice, origin, wraps, margin: margin.into(), open, ..Self::default() }
+        let program::World { lattice, origin, wraps, margin, open, endless, .. } = *declared;
+        Self { lattice, origin, wraps, margin: margin.into(), open, endless, ..Self::default() }
     }
 
     pub fn first_level(&self) -> i64 {
@@ -76,24 +78,47 @@ impl World {
         self.faces.iter().map(|face| face.cell_count()).sum()
     }
 
-    /// Its cells in reading order.
+    /// Its given cells in reading order.
     pub fn cells(&self) -> Vec<Cell> {
         self.faces.iter().flat_map(|&face| self.cells_of(face)).collect()
     }
 
-    /// The place of a cell in reading order, if it is `in world`.
-    pub fn index(&self, cell: Cell) -> Option<usize> {
-        let number = usize::try_from(cell.level - self.first_level()).ok()?;
-        let face = self.faces.get(number)?;
-        let (row, col) = (cell.row - self.origin, cell.col - self.origin);
-        let earlier: i64 = self.faces[..number].iter().map(|face| face.cell_count()).sum();
-        let is_inside = 0 <= row && row < face.rows && 0 <= col && col < face.cols;
-        is_inside.then(|| (earlier + row * face.cols + col) as usize)
+    pub fn is_endless(&self) -> bool {
+        self.endless.contains(&true)
+    }
+
+    /// `cell in world.given`
+    pub fn is_given(&self, cell: Cell) -> bool {
+        let face = usize::try_from(cell.level - self.first_level()).ok();
+        face.and_then(|face| self.faces.get(face)).is_some_and(|face| {
+            (0..face.rows).contains(&(cell.row - self.origin))
+                && (0..face.cols).contains(&(cell.col - self.origin))
+        })
     }
 
     /// `cell in world`
     pub fn contains(&self, cell: Cell) -> bool {
-        self.index(cell).is_some()
+        self.is_given(self.toward_given(cell))
+    }
+
+    /// Brings a cell that lies beyond an endless side back to that side of the given ones.
+    fn toward_given(&self, cell: Cell) -> Cell {
+        let (Some(first), Some(last)) = (self.faces.first(), self.faces.last()) else {
+            return cell;
+        };
+        let [north, east, south, west, up, down] = self.endless;
+        let back =
+            |number: i64, (low, before): (i64, bool), (high, after): (i64, bool)| match number {
+                _ if before && number < low => low,
+                _ if after && number > high => high,
+                _ => number,
+            };
+        let Cell { level, row, col } = first.corner;
+        Cell {
+            level: back(cell.level, (level, down), (last.corner.level, up)),
+            row: back(cell.row, (row, north), (row + first.rows - 1, south)),
+            col: back(cell.col, (col, west), (col + first.cols - 1, east)),
+        }
     }
 
     /// Whether a step may enter the cell: it is in the world or its margin.
@@ -109,6 +134,7 @@ impl World {
 
     /// Whether the cell lies no further than this beyond each edge.
     fn is_near(&self, cell: Cell, [north, east, south, west]: [i64; 4]) -> bool {
+        let cell = self.toward_given(cell);
         let (level, levels) = (cell.level - self.first_level(), self.faces.len() as i64);
         let vertical = if self.is_cubic() { self.margin } else { 0 };
         let face = self.faces[level.clamp(0, levels - 1) as usize];

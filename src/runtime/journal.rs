@@ -6,6 +6,8 @@
 
 use super::heap::{Handle, header};
 use super::schema::{LayoutId, WordKind};
+use super::world::Slot;
+use super::world::endless::{Relocations, Table};
 use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::ir::Width;
 
@@ -26,6 +28,8 @@ enum Entry {
     Handle(u32, Handle),
     /// A reference to an object, which must stay alive because later entries point into it.
     Keep(Handle),
+    /// The first slot of a chunk of an endless world, which was listed as in use.
+    Listed(Table, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +85,7 @@ impl Runtime {
                     self.heap.release(new);
                 }
                 Entry::Keep(object) => self.heap.release(object),
+                Entry::Listed(table, first) => self.board.chunks.list(memory, table, first.into()),
             }
         }
     }
@@ -140,6 +145,20 @@ impl Runtime {
     /// Logs bytes that hold no handles, rounded up to whole words.
     pub(super) fn log_bytes(&mut self, at: Addr, size: i64) -> Fallible<()> {
         self.log_values(at, LayoutId::WORDS, (size + WORD_SIZE - 1) / WORD_SIZE)
+    }
+
+    /// Logs that a chunk is listed as in use, before it is unlisted.
+    pub(super) fn log_listing(&mut self, table: Table, first: Slot) -> Fallible<()> {
+        self.record(Entry::Listed(table, first as u32))
+    }
+
+    /// Follows the tables of an endless world, which have moved.
+    pub(super) fn relocate_journal(&mut self, relocations: &Relocations) {
+        for entry in &mut self.journal.entries {
+            if let Entry::Plain(at, ..) | Entry::Handle(at, _) = entry {
+                *at = relocations.apply((*at).into()) as u32;
+            }
+        }
     }
 
     /// Keeps a heap object that holds a variable alive for as long as an undo may write into it.

@@ -1,5 +1,7 @@
 //! Layers, and the bulk actions on them.
 
+use std::ops::Range;
+
 use super::heap::Handle;
 use super::memory::size_of_items;
 use super::schema::LayerInfo;
@@ -20,12 +22,23 @@ impl Runtime {
             self.heap.memory.set_words(info.shadow_at, &tables);
         }
         self.heap.overwrite(info.default_at, info.layout, default);
-        if !info.xor_encoded && default.iter().any(|word| *word != 0) {
-            for slot in 0..self.board.slots {
-                self.heap.overwrite(base + slot * info.size, info.layout, default);
-            }
-        }
+        self.fill_with_default(info, 0..self.board.slots);
         Ok(())
+    }
+
+    /// Puts a layer's default on slots that are still zeroed.
+    pub(super) fn fill_with_default(&mut self, info: LayerInfo, slots: Range<Slot>) {
+        let width = self.heap.layout(info.layout).words.len();
+        if !info.xor_encoded && self.heap.memory.words(info.default_at, width).any(|it| it != 0) {
+            self.write_default(info, slots);
+        }
+    }
+
+    /// Puts the default on slots of a layer that is not xor-encoded, without logging it.
+    pub(super) fn write_default(&mut self, info: LayerInfo, slots: Range<Slot>) {
+        let (base, width) = (self.word(info.base_at), self.heap.layout(info.layout).words.len());
+        let default: Vec<i64> = self.heap.memory.words(info.default_at, width).collect();
+        slots.for_each(|slot| self.heap.overwrite(base + slot * info.size, info.layout, &default));
     }
 
     /// The words of the value on a slot.
@@ -47,6 +60,7 @@ impl Runtime {
 
     #[inline]
     pub fn set_layer_value(&mut self, layer: LayerId, slot: Slot, words: &[i64]) -> Fallible<()> {
+        self.note_written(layer, slot)?;
         let info = self.schema.layers[layer.index()];
         let at = self.word(info.base_at) + slot * info.size;
         match info.xor_encoded {
@@ -57,7 +71,7 @@ impl Runtime {
 
     /// The byte or the first word of a slot, as it is stored.
     #[inline]
-    fn raw(&self, at: Addr, size: i64) -> i64 {
+    pub(super) fn raw(&self, at: Addr, size: i64) -> i64 {
         if size == 1 { self.heap.memory.byte(at) } else { self.word(at) }
     }
 
@@ -68,7 +82,11 @@ impl Runtime {
 
     /// Moves the value on each slot of `from` to the corresponding slot of `to`. The two lists hold
     /// the same slots, so no reference count changes.
-    fn permute(&mut self, info: LayerInfo, from: &[Slot], to: &[Slot]) -> Fallible<()> {
+    pub(super) fn permute(&mut self, layer: LayerId, from: &[Slot], to: &[Slot]) -> Fallible<()> {
+        let info = self.schema.layers[layer.index()];
+        if self.board.is_endless {
+            to.iter().try_for_each(|slot| self.note_written(layer, *slot))?;
+        }
         let mut values = self.heap.memory.scratch(from.len())?;
         for word in (0..info.size).step_by(size_of::<i64>()) {
             let base = self.word(info.base_at) + word;
@@ -83,6 +101,9 @@ impl Runtime {
 
     /// Lets the values of a layer fall in a direction, up to the edge or a value that is `fixed`.
     pub fn settle(&mut self, layer: LayerId, toward: Dir, fixed: Handle) -> Fallible<()> {
+        if self.board.is_endless {
+            return self.settle_endless(layer, toward, fixed);
+        }
         let info = self.schema.layers[layer.index()];
         let (base, words) =
             (self.word(info.base_at), (info.size as usize).div_ceil(size_of::<i64>()));
@@ -128,10 +149,11 @@ impl Runtime {
     }
 
     pub fn shift(&mut self, layer: LayerId, cells: Handle, by: i64) -> Fallible<()> {
+        self.claim_each(|rt| Ok(rt.heap.contents(cells).collect()))?;
         let from = self.distinct_slots(self.heap.contents(cells))?;
         let mut to = from.clone();
         to.rotate_left(by.checked_rem_euclid(from.len() as i64).unwrap_or(0) as usize);
-        self.permute(self.schema.layers[layer.index()], &from, &to)
+        self.permute(layer, &from, &to)
     }
 
     /// Turns some layers within an area.
@@ -170,15 +192,14 @@ impl Runtime {
     ) -> Fallible<()> {
         // Three vectors are needed: the source slots, the target slots and the values.
         self.heap.memory.afford(size_of_items(area.rows * area.columns, 3 * size_of::<Slot>()))?;
+        self.claim_each(|rt| rt.area_cells(area))?;
         let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
         let places =
             (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));
         let places = places.map(|(row, column)| place(row, column));
         let to: Vec<Slot> =
             places.map(|(row, column)| from[(row * area.columns + column) as usize]).collect();
-        layers
-            .iter()
-            .try_for_each(|layer| self.permute(self.schema.layers[layer.index()], &from, &to))
+        layers.iter().try_for_each(|layer| self.permute(*layer, &from, &to))
     }
 
     /// The slots of the cells. It is an error if one is outside the world, or comes twice.

@@ -29,6 +29,7 @@ pub(crate) mod schema;
 mod show;
 mod symbols;
 pub(crate) mod together;
+mod used;
 pub(crate) mod world;
 
 use std::sync::Arc;

@@ -206,7 +206,10 @@ impl Runtime {
 
     /// A layer as a grid, with a blank line between faces or levels. It is packed if the input
     /// gives it so, or if all its tiles are written as single characters.
-    pub fn layer_text(&self, layer: LayerId) -> String {
+    pub fn layer_text(&self, layer: LayerId) -> Fallible<String> {
+        if self.board.is_endless {
+            return self.endless_layer_text(layer);
+        }
         let (ty, between) =
             (&self.schema.program[layer].ty, if self.is_packed(layer) { "" } else { " " });
         let (mut rows, mut text) = (self.board.rows(), String::new());
@@ -222,7 +225,7 @@ impl Runtime {
             }
         }
         text.pop();
-        text
+        Ok(text)
     }
 
     /// Whether a layer is printed without spaces between its cells.

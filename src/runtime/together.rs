@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::heap::Handle;
 use super::places::{Edit, Projection};
 use super::schema::LayoutId;
+use super::world::endless::Relocations;
 use super::world::geometry;
 use super::{Addr, Fallible, Runtime, Style, WORD_SIZE, context};
 use crate::diagnostic::{Diagnostic, Span};
@@ -105,6 +106,15 @@ impl Runtime {
             self.together.held.push(holder);
         }
         self.write_word(context::PENDING_WRITES, count + 1)
+    }
+
+    /// Follows the tables of an endless world, which have moved.
+    pub(super) fn relocate_pending_writes(&mut self, relocations: &Relocations) {
+        for write in &mut self.together.writes {
+            if write.assignment.xor_encoded.is_none() {
+                write.root = relocations.apply(write.root);
+            }
+        }
     }
 
     /// Applies the deferred writes, or reports two that conflict. Sorting by place makes the writes
@@ -212,6 +222,9 @@ impl Runtime {
                 _ => operand[0],
             };
             return self.set_layer_value(layer, write.root, &[new]);
+        }
+        if let Resource::Layer(layer) = write.assignment.resource {
+            self.note_written(layer, write.holder)?;
         }
         let at = self.place_for_writing(write.root, projections, words, *logged)?;
         let logged = *logged

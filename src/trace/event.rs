@@ -98,6 +98,8 @@ pub(super) struct World {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub open: Vec<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endless: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub joins: Vec<[Edge; 2]>,
 }
 

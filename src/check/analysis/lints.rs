@@ -22,6 +22,7 @@ impl Analyzer<'_> {
         }
         self.lint_variables();
         self.lint_cycles();
+        self.lint_search_in_one_cell();
     }
 
     fn lint_priority(&mut self, alternatives: &[Alternative]) {

@@ -1,12 +1,13 @@
 //! The last phase: checks a typed program as a whole, and fills in the facts that need all of it.
 //!
 //! [`analyze`] gives the order. `call_graph` works out what each function may do, and `compared`
-//! which results of searches are compared. Then `refusals`, `failures`, `keys` and `repeats` look
-//! for errors, `order` sorts the steps of set-up, and `lints` warns. `traversal` finds the code for all of
-//! them.
+//! which results of searches are compared. Then `refusals`, `failures`, `keys`, `repeats` and
+//! `endless` look for errors, `order` sorts the steps of set-up, and `lints` warns. `traversal`
+//! finds the code for all of them.
 
 mod call_graph;
 mod compared;
+mod endless;
 mod failures;
 mod keys;
 mod lints;
@@ -49,6 +50,7 @@ pub(super) fn analyze(program: &mut Program, parts: Parts) -> Vec<Diagnostic> {
     analyzer.check_failures();
     analyzer.refuse_constant_keys();
     analyzer.refuse_idle_likeness();
+    analyzer.refuse_endless_lists();
     let order = analyzer.order(inputs);
     if analyzer.found.is_empty() {
         analyzer.lint(parts.declared);

@@ -209,6 +209,10 @@ impl<'a> Checker<'a> {
         let Some(layer) = layer.or_else(|| self.layer_holding(&sought)) else {
             return self.unknown(span);
         };
+        let cells = match self.sources.geometry().endless {
+            true => self.cells_in_use(layer, self.values_of(&sought), span),
+            false => self.whole_world(span),
+        };
         let (local, cell) = self.temporary(Type::Cell, span);
         let held = self.layer_at(layer, cell.clone(), span);
         let test = match sought {
@@ -218,10 +222,20 @@ impl<'a> Checker<'a> {
             }
             Sought::Value(value) => self.compare(Comparison::Equal, held, value),
         };
-        let world = self.whole_world(span);
-        let list = vec![Clause::For(Pattern::Local(local), self.listed(world)), Clause::If(test)];
+        let list = vec![Clause::For(Pattern::Local(local), self.listed(cells)), Clause::If(test)];
         let comprehension = Comprehension { item: cell, clauses: Clauses { list, by: Vec::new() } };
         self.aggregate(aggregate, comprehension, span).preceded_by(before)
+    }
+
+    fn values_of(&self, sought: &Sought) -> Vec<Expr> {
+        match *sought {
+            Sought::Value(ref value) => vec![value.clone()],
+            Sought::Variant(tiles, variant, span) => {
+                let places = self.program[tiles].variants[variant].places.clone();
+                let tile = |place: u32| ExprKind::Int(place.into());
+                places.map(|place| Expr::new(tile(place), Type::Tile(tiles), span)).collect()
+            }
+        }
     }
 
     /// The only layer that can hold the tile which is sought. `None` means that there is an error.

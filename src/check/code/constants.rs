@@ -17,7 +17,10 @@ impl<'a> Checker<'a> {
                 self.demand(Task::Global(*id), expr.span);
                 self.sources.constants.get(id)?.kind.clone()
             }
-            ExprKind::Builtin(Builtin::Case | Builtin::Part | Builtin::World, _) => return None,
+            ExprKind::Builtin(
+                Builtin::Case | Builtin::Part | Builtin::World | Builtin::Given,
+                _,
+            ) => return None,
             ExprKind::Builtin(_, arguments) if arguments.is_empty() => expr.kind.clone(),
             ExprKind::Builtin(builtin, arguments) => {
                 ExprKind::Int(self.arithmetic(*builtin, arguments)?)

@@ -16,6 +16,9 @@ impl<'a> Checker<'a> {
         name: &'a ast::Name,
         span: Span,
     ) -> Expr {
+        if let Some(given) = self.given(base, name, span) {
+            return given;
+        }
         match self.subject(base, name) {
             Subject::Kind(kind) if name.text == "all" => {
                 self.note_member(name, Role::Property, "Kind");
@@ -43,6 +46,9 @@ impl<'a> Checker<'a> {
 
     /// Checks what stands before the dot of `member`.
     fn subject(&mut self, base: &'a ast::Expr, member: &ast::Name) -> Subject {
+        if let Some(given) = self.endless_subject(base, member.span) {
+            return Subject::Value(given);
+        }
         let subject = match self.named_entity(base) {
             Some((name, entity @ Entity::Kind(kind))) => {
                 self.mentions.add(name.span, Referent::Entity(entity));

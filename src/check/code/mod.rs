@@ -16,6 +16,7 @@ mod calls;
 mod collections;
 mod constants;
 mod conversions;
+mod endless;
 mod expressions;
 mod indexing;
 mod locals;

@@ -121,6 +121,9 @@ impl<'a> Checker<'a> {
                 let ty = if hint.is_optional() { hint.clone() } else { Type::Unknown.optional() };
                 Expr::new(ExprKind::None, ty, span)
             }
+            Meaning::Builtin(Builtin::World) if self.sources.geometry().endless => {
+                self.refuse_endless_world(span)
+            }
             Meaning::Builtin(Builtin::World) => self.whole_world(span),
             Meaning::Builtin(builtin) => {
                 self.require_geometry(builtin, span);

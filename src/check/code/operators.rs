@@ -187,7 +187,8 @@ impl<'a> Checker<'a> {
             return self.contained(item, whole, span);
         }
         let item = self.infer(item);
-        let whole = self.value(whole, &Type::list(item.ty.plain().clone()));
+        let hint = Type::list(item.ty.plain().clone());
+        let whole = self.endless_world(whole).unwrap_or_else(|| self.value(whole, &hint));
         self.contained(item, whole, span)
     }
 

@@ -4,8 +4,9 @@ use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::state::Geometry;
-use crate::diagnostic::Span;
-use crate::program::{Expr, Type};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Expr, Extent, Type, World};
+use crate::syntax::ast;
 
 impl Checker<'_> {
     pub(in crate::check) fn whole_world(&mut self, span: Span) -> Expr {
@@ -20,7 +21,7 @@ impl Checker<'_> {
 
     pub(in crate::check) fn require_world(&mut self, what: &str, span: Span) {
         if self.sources.world.is_none() && self.errors.should_report_missing_world() {
-            let help = "declare one, as in `world N x M`, or `world as read` to take its size from the first grid; for bare cells on an endless plane, `world 1 x 1` will do";
+            let help = "declare one, as in `world N x M`, or `world as read` to take its size from the first grid; a plane without edges is `world 1 x 1, endless`";
             self.report(
                 error("no-world", span, format!("{what} needs a world, and this file has none"))
                     .help(help),
@@ -38,6 +39,34 @@ impl Checker<'_> {
         }
     }
 
+    /// Applies the `endless` options. One that names no side means all that do not wrap.
+    pub(super) fn endless_sides(&mut self, world: &mut World, options: &[ast::WorldOption]) {
+        const SIDES: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
+        let side_count = if self.sources.geometry().cubic { 6 } else { 4 };
+        let wraps = [0, 1, 0, 1, 2, 2].map(|axis| world.wraps[axis]);
+        // A world of faces has had its options refused.
+        for option in options.iter().filter(|_| !matches!(world.extent, Extent::Faces(_))) {
+            let ast::WorldOptionKind::Endless(names) = &option.kind else { continue };
+            let mistake = |message: &str| error("bad-world", option.span, message);
+            let is_meant = |side: &usize| match &names[..] {
+                [] => *side < side_count && !wraps[*side],
+                names => names.iter().any(|name| name.text == SIDES[*side]),
+            };
+            let sides: Vec<usize> = (0..SIDES.len()).filter(is_meant).collect();
+            if sides.iter().any(|side| *side >= side_count) {
+                let help = "a world of three dimensions is written `world H x N x M`, or `world cubic as read`";
+                self.report(mistake("this world has no levels").help(help));
+            } else if sides.is_empty() || sides.iter().any(|side| wraps[*side]) {
+                let help = "one axis may wrap while the other goes on: `wrap east, endless north`";
+                self.report(mistake("an edge cannot both wrap and be endless").help(help));
+            } else if world.margin > 0 || world.open != [false; 4] {
+                let help = "name that side after `endless` too";
+                self.report(mistake("an endless world has no margin and no open edge").help(help));
+            }
+            sides.into_iter().for_each(|side| world.endless[side] = true);
+        }
+    }
+
     /// Refuses a built-in that has no meaning on this world's lattice.
     pub(in crate::check) fn require_geometry(&mut self, builtin: Builtin, span: Span) {
         use Builtin::*;
@@ -52,6 +81,15 @@ impl Checker<'_> {
             Distance2 | Spiral | Rotate | RotateLayer | Flip => return self.require_squares(&format!("`{name}`"), span),
             MakeCell3 | MakeDir3 | CellLevel | DirLevel if !cubic => {
                 mistake("this world has no levels".into()).help("a world of three dimensions is written `world H x N x M`")
+            }
+            Compass | Diagonals if cubic => {
+                let flat = match builtin {
+                    Compass => "`[d for d in touching if d.level == 0]`",
+                    _ => "`[north_east, south_east, south_west, north_west]`",
+                };
+                Diagnostic::warning("one-level", format!("`{name}` keeps to one level, and this world has three dimensions"))
+                    .at(span, "")
+                    .help(format!("`touching` leads to all 26 cells around; if one level is meant, write {flat}"))
             }
             MakeCell | MakeCellOn if cubic => mistake("a cell of this world has three coordinates".into()).help("write `cell(level, row, col)`"),
             Squares | Blocks | Placements if cubic => mistake(format!("`{name}` needs a flat world, and this one has levels")),

@@ -107,6 +107,7 @@ impl<'a> Checker<'a> {
             ExprKind::Collection(items) => (0, items.len() as i64),
             ExprKind::Builtin(Builtin::Compass, _) => (0, COMPASS_POINTS),
             ExprKind::Builtin(Builtin::Sides, _) => (0, self.sources.geometry().sides()),
+            ExprKind::Builtin(Builtin::Touching, _) => (0, self.sources.geometry().touching()),
             // The only other constant list is `diagonals`.
             _ => (0, DIAGONALS),
         };

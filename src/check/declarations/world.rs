@@ -15,9 +15,11 @@ use crate::syntax::ast;
 impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_world(&mut self, source: &'a ast::World) {
         let mut geometry = Geometry { hex: source.hex.is_some(), ..Geometry::default() };
+        let mut options = source.options.iter();
+        geometry.endless = options.any(|it| matches!(it.kind, ast::WorldOptionKind::Endless(_)));
         match &source.extent {
             ast::Extent::Sized(sizes) => geometry.cubic = sizes.len() > 2,
-            ast::Extent::AsRead => {}
+            ast::Extent::AsRead => geometry.cubic = source.cubic,
             ast::Extent::Faces(items) => {
                 for item in items {
                     if let ast::WorldItemKind::Face { name, family, .. } = &item.kind {
@@ -99,12 +101,14 @@ impl<'a> Checker<'a> {
             wraps: [false; 3],
             margin: 0,
             open: [false; 4],
+            endless: [false; 6],
             has_joins: !joins.is_empty(),
             span,
         };
         for option in &source.options {
             self.world_option(&mut world, option);
         }
+        self.endless_sides(&mut world, &source.options);
         match source.hex.filter(|_| hex) {
             Some(span) if cubic || matches!(world.extent, Extent::Faces(_)) => {
                 self.report(error("bad-world", span, "a hex grid is one flat face"));
@@ -170,6 +174,8 @@ impl<'a> Checker<'a> {
                 world.margin =
                     self.constant_int(width, "a margin", 0..=MAX_MARGIN).unwrap_or(0) as u32;
             }
+            // This waits until the wraps are known.
+            ast::WorldOptionKind::Endless(_) => {}
             ast::WorldOptionKind::Open(_) if hex || cubic => {
                 self.report(mistake("only a flat world of square cells can have an open edge"))
             }

@@ -72,11 +72,21 @@ pub(in crate::check) struct Geometry {
     pub hex: bool,
     pub cubic: bool,
     pub several_faces: bool,
+    pub endless: bool,
 }
 
 impl Geometry {
     pub fn sides(self) -> i64 {
         if self.hex || self.cubic { 6 } else { 4 }
+    }
+
+    /// The length of `touching`.
+    pub fn touching(self) -> i64 {
+        match self {
+            Self { hex: true, .. } => 6,
+            Self { cubic: true, .. } => 26,
+            _ => 8,
+        }
     }
 }
 

@@ -77,6 +77,7 @@ impl Lowerer<'_> {
                     && is_fixed
                     && shape.turns_in_place()
                     && !self.program.has_seams()
+                    && !self.program.is_endless()
                     && info.lookup != Lookup::Scanned
             }
             _ => false,
@@ -138,7 +139,7 @@ impl Lowerer<'_> {
     /// This is the twin of `Runtime::lift` and `Runtime::set_down`.
     fn relink(&mut self, FastMove { piece, kind, .. }: FastMove, old: Word, new: Word) {
         let table =
-            self.ir.frozen(self.schema().kinds[kind.index()].header_at + kind_header::TABLE);
+            self.world.table(self.schema().kinds[kind.index()].header_at + kind_header::TABLE);
         let [old, new] = [old, new].map(|slot| element(table, slot, Width::U32));
         let [later, earlier] = [record::NEXT_ON_CELL, record::PREVIOUS_ON_CELL]
             .map(|word| self.ir.load(field(piece, word)));

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
 
     pub fn layer_address(&self, layer: LayerId, slot: Word) -> Address {
         let info = self.schema().layers[layer.index()];
-        let base = self.ir.frozen(info.base_at);
+        let base = self.world.table(info.base_at);
         match info.size {
             1 => element(base, slot, Width::U8),
             size => self.values.item_address(base, slot, (size / WORD_SIZE) as usize),
@@ -60,11 +60,23 @@ impl Lowerer<'_> {
         self.values.frozen_value(at, self.values.width(&self.program[layer].ty))
     }
 
+    /// `used(layer)`. For `find`, the checker adds the list of what is sought.
+    pub fn used(&mut self, arguments: &[Expr]) -> Val {
+        let ExprKind::Layer(layer) = arguments[0].kind else { unreachable!("it takes a layer") };
+        if let Some(sought) = arguments.get(1) {
+            let sought = self.word(sought);
+            self.ir.call_runtime("refuse_default", [sought], move |rt, [sought]| {
+                rt.refuse_default(layer, sought)
+            });
+        }
+        Val::of(self.ir.call_allocating("used", [], move |rt, []| rt.used(layer)))
+    }
+
     /// `layer[cell]`
     pub fn layer_at(&mut self, layer: LayerId, cell: &Expr) -> Val {
         let (cell, declared) = (self.value(cell), &self.program[layer]);
         let read = |l: &mut Self, outside| {
-            let slot = l.world.slot_or_jump(&cell, Known::Inside, outside);
+            let slot = l.world.slot_to_read(&cell, Known::Inside, outside);
             l.layer_value(layer, slot)
         };
         if declared.outside.is_some() {

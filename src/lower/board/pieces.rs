@@ -68,7 +68,7 @@ impl Lowerer<'_> {
     fn any_slot(&mut self, cell: &Val, vacant: Label) -> Word {
         match cell.hint {
             Hint::Cell(hint) => hint.slot,
-            _ => self.world.slot_or_jump(cell, Known::Standable, vacant),
+            _ => self.world.slot_to_read(cell, Known::Standable, vacant),
         }
     }
 
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
         let slot = self.any_slot(cell, vacant);
         let piece = self.ir.load(match lookup {
             Lookup::Solid => self.world.solid_address(slot),
-            _ => element(self.ir.frozen(header + kind_header::TABLE), slot, Width::U32),
+            _ => element(self.world.table(header + kind_header::TABLE), slot, Width::U32),
         });
         self.ir.jump_unless(piece, vacant);
         if lookup == Lookup::Solid && self.program.solid_kinds().count() > 1 {

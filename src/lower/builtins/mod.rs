@@ -22,6 +22,8 @@ impl Lowerer<'_> {
     pub fn builtin(&mut self, call: &Expr, builtin: Builtin, arguments: &[Expr]) -> Val {
         match builtin {
             _ if is_lazy(builtin) => self.collect(call),
+            Builtin::Spiral if self.program.is_endless() => self.collect(call),
+            Builtin::Used => self.used(arguments),
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
             Builtin::Pick => self.pick(&arguments[0]),

@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             Right => 1.into(),
             Around => (full_turn(lattice) / 2).into(),
             Left => (full_turn(lattice) - 1).into(),
-            Sides | Diagonals | Compass => {
+            Sides | Diagonals | Compass | Touching => {
                 self.values.constant(LayoutId::WORDS, self.world.directions(builtin).to_vec())
             }
 
@@ -111,8 +111,8 @@ impl Lowerer<'_> {
             CellCol => self.world.column(word(0)),
             Distance | Distance2 => self.world.distance(builtin == Distance2, word(0), word(1)),
 
-            World if *result == Type::World => return Val::default(),
-            World => return self.world.whole_area(),
+            World | Given if *result == Type::World => return Val::default(),
+            World | Given => return self.world.whole_area(),
             AreaCorner => return values[0].part(0, 1),
             AreaRows => return values[0].part(1, 1),
             AreaCols => return values[0].part(2, 1),
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
             | Unfence => {
                 unreachable!("`{name}` changes the board, so it belongs in `actions.rs`")
             }
-            Count | Tally | MultiplyAll | Pick | Shuffled => {
+            Count | Tally | MultiplyAll | Pick | Shuffled | Used => {
                 unreachable!("`{name}` lowers its own argument, so `builtin` has an arm for it")
             }
         };

@@ -29,6 +29,9 @@ impl Lowerer<'_> {
         {
             let (items, layout) =
                 (self.values_before_writes(items, true), self.values.item_layout(&target.ty));
+            if let Resource::Layer(layer) = target.resource {
+                self.world.note_written(layer, target.holder);
+            }
             let (at, logged) = self.resolve(&target);
             let collection = self.unshare(at, layout, logged);
             return items
@@ -55,6 +58,9 @@ impl Lowerer<'_> {
             let new = self
                 .changed_value(&target.ty, change, |_| Val::from_words(registers.iter().copied()));
             return self.values.set_registers(registers, &new);
+        }
+        if let Resource::Layer(layer) = target.resource {
+            self.world.note_written(layer, target.holder);
         }
         if let Resource::Layer(layer) = target.resource
             && self.schema().layers[layer.index()].xor_encoded

@@ -4,7 +4,6 @@ use crate::builtins::Builtin;
 use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
-use crate::lower::emit::Known;
 use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Body, Comparison, Expr, ExprKind, Node, Pattern, Type};
 
@@ -142,10 +141,13 @@ impl Lowerer<'_> {
         };
         let wanted = self.value(item);
         let found = match (&collection.kind, &collection.ty) {
-            (ExprKind::Builtin(Builtin::World, _), _) | (_, Type::World) => {
-                self.world.slot_or_jump(&wanted, Known::Inside, missing);
-                return;
+            (ExprKind::Builtin(Builtin::World, _), _) => {
+                return self.world.jump_unless_inside(&wanted, missing);
             }
+            (_, Type::World) if self.program.is_endless() => {
+                self.ir.call_infallible("is_given", [wanted.word()], |rt, [cell]| rt.is_given(cell))
+            }
+            (_, Type::World) => return self.world.jump_unless_inside(&wanted, missing),
             (ExprKind::Range(low, high, inclusive), _) => {
                 let (low, high) = (self.word(low), self.word(high));
                 self.ir.jump_if(self.ir.lt(wanted.word(), low), missing);

@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             for (index, (layer, ty, width)) in parts.iter().enumerate() {
                 rt.print(if index > 0 { " " } else { "" })?;
                 match layer {
-                    Some(layer) => rt.print(&rt.layer_text(*layer))?,
+                    Some(layer) => rt.print(&rt.layer_text(*layer)?)?,
                     None => rt.print_value(ty, &words[..*width])?,
                 }
                 words = &words[*width..];

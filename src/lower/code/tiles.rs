@@ -96,6 +96,6 @@ fn holds_only_units(list: &Expr) -> bool {
     };
     match &list.kind {
         ExprKind::Collection(dirs) => dirs.iter().all(is_unit),
-        kind => matches!(kind, ExprKind::Builtin(Sides | Diagonals | Compass, _)),
+        kind => matches!(kind, ExprKind::Builtin(Sides | Diagonals | Compass | Touching, _)),
     }
 }

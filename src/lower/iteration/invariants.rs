@@ -147,7 +147,10 @@ impl Lowerer<'_> {
                         || self.costs.inlined_weight(*function) > CHEAP_CALL_WEIGHT
                 }
             },
-            ExprKind::Builtin(Builtin::Sides | Builtin::Diagonals | Builtin::Compass, _) => false,
+            ExprKind::Builtin(
+                Builtin::Sides | Builtin::Diagonals | Builtin::Compass | Builtin::Touching,
+                _,
+            ) => false,
             ExprKind::Builtin(Builtin::Count, items) => {
                 self.is_costly(&items[0]) && !matches!(items[0].kind, ExprKind::ToList(_))
             }

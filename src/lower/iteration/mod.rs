@@ -13,6 +13,7 @@
 mod aggregates;
 mod clauses;
 mod cycles;
+mod endless;
 mod invariants;
 mod lazy;
 mod loops;

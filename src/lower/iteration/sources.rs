@@ -64,7 +64,10 @@ impl<'p> Lowerer<'p> {
                 self.each_of_literal(&source.ty, items, pass, visit);
             }
             ExprKind::Builtin(
-                builtin @ (Builtin::Sides | Builtin::Diagonals | Builtin::Compass),
+                builtin @ (Builtin::Sides
+                | Builtin::Diagonals
+                | Builtin::Compass
+                | Builtin::Touching),
                 _,
             ) => {
                 let dirs =
@@ -75,6 +78,9 @@ impl<'p> Lowerer<'p> {
                 if pass.disturbs(&[Resource::Topology]) =>
             {
                 self.each_of_value(source, pass, visit);
+            }
+            ExprKind::Builtin(Builtin::Spiral, arguments) if self.program.is_endless() => {
+                self.each_in_spiral(arguments, visit);
             }
             ExprKind::Builtin(builtin, arguments) if is_lazy(*builtin) => {
                 self.each_of_builtin(*builtin, arguments, source.ty.item_type(), pass, visit);

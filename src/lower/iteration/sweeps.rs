@@ -56,6 +56,9 @@ impl<'p> Lowerer<'p> {
     }
 
     pub(super) fn each_in_world(&mut self, visit: Visit<'_, 'p>) {
+        if self.program.is_endless() {
+            return self.each_given(visit);
+        }
         self.sweep([0.into(); 2], 1.into(), visit);
     }
 
@@ -142,6 +145,9 @@ impl<'p> Lowerer<'p> {
 
     /// The ray ends at an edge or a fence, or when it is back at its start with the same heading.
     pub(super) fn each_on_ray(&mut self, start: &Expr, dir: &Expr, visit: Visit<'_, 'p>) {
+        if self.program.is_endless() {
+            return self.each_on_endless_ray(start, dir, visit);
+        }
         let (start, dir) = (self.value(start), self.value(dir));
         let (cell, heading, slot) =
             (self.ir.variable(start.word()), self.ir.variable(dir.word()), self.ir.register());

@@ -22,7 +22,7 @@ impl<'p> Lowerer<'p> {
     pub fn reached(&mut self, reach: Word, cell: &Val, missed: Label) -> (Word, Word) {
         let slot = match cell.hint {
             Hint::Cell(hint) => hint.slot,
-            _ => self.world.slot_or_jump(cell, Known::Walkable, missed),
+            _ => self.world.slot_to_read(cell, Known::Walkable, missed),
         };
         let stamp = self.ir.load(element(
             self.ir.load(field_u32(reach, search_record::TABLE)),

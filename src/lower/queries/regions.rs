@@ -22,7 +22,8 @@ impl<'p> Lowerer<'p> {
 
     /// Gives each region as a view of the queue.
     pub fn each_region(&mut self, regions: &Regions, pass: Pass<'_>, visit: Visit<'_, 'p>) {
-        let (tables, cells) = (SearchTables::open(self.ir), self.view_buffer(LayoutId::WORDS));
+        let (tables, cells) =
+            (SearchTables::open(self.ir, self.program), self.view_buffer(LayoutId::WORDS));
         let count = self.ir.variable(0);
         self.each(&regions.from, pass.with_weight(u32::MAX), &mut |l, start| {
             l.block(|l, next| {
@@ -55,8 +56,10 @@ impl<'p> Lowerer<'p> {
                         }
                     });
                 });
-                let region =
-                    Sequence { length: tables.tail.into(), store: Storage::Queue(tables.queue) };
+                let region = Sequence {
+                    length: tables.tail.into(),
+                    store: Storage::Queue(tables.queue(l.ir)),
+                };
                 let region = l.view(region, cells);
                 visit(l, region);
             });

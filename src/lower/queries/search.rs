@@ -40,7 +40,7 @@ impl Lowerer<'_> {
     fn flood(&mut self, search: &Search) -> Word {
         let (tables, _) = self.breadth_first(search);
         self.when(tables.tail, |l| {
-            let last = l.ir.load(element(tables.queue, l.ir.sub(tables.tail, 1), Width::U32));
+            let last = l.ir.load(element(tables.queue(l.ir), l.ir.sub(tables.tail, 1), Width::U32));
             l.ir.store(
                 field(tables.object, search_record::DEPTH),
                 l.ir.sub(tables.stamp(l.ir, last), tables.base),
@@ -92,14 +92,13 @@ impl Lowerer<'_> {
     /// distance.
     fn breadth_first(&mut self, search: &Search) -> (SearchTables, Word) {
         let within = search.within.as_ref().map(|limit| self.word(limit));
-        let tables = SearchTables::open(self.ir);
-        let parents = self
-            .schema()
-            .keeps_paths
-            .then(|| self.ir.load(field_u32(tables.object, search_record::PARENTS)));
+        let tables = SearchTables::open(self.ir, self.program);
+        let load_parents = |l: &Self| l.ir.load(field_u32(tables.object, search_record::PARENTS));
+        let parents = self.schema().keeps_paths.then(|| load_parents(self));
         let enter = |l: &Self, slot: Word, stamp: Word, parent: Word| {
             tables.enqueue(l.ir, slot, stamp);
             if let Some(parents) = parents {
+                let parents = if l.program.is_endless() { load_parents(l) } else { parents };
                 l.ir.store(element(parents, slot, Width::U32), parent);
             }
         };

@@ -136,7 +136,7 @@ fn hull(items: &[Expr]) -> Option<Limits> {
 }
 
 pub(super) fn is_world(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Builtin(Builtin::World, _))
+    matches!(expr.kind, ExprKind::Builtin(Builtin::World | Builtin::Given, _))
 }
 
 impl<'p> Search<'p> {

@@ -90,7 +90,12 @@ impl<'p> Search<'p> {
         };
 
         let is_cell = |it: &Expr| matches!(it.kind, ExprKind::Local(local) if local == *cell);
-        let everywhere = matches!(&source.kind, ExprKind::ToList(whole) if is_world(whole));
+        let everywhere = match &source.kind {
+            ExprKind::ToList(whole) => is_world(whole),
+            // This is what `find` goes through in an endless world.
+            ExprKind::Builtin(Builtin::Used, arguments) => arguments.len() > 1,
+            _ => false,
+        };
         let in_layer = matches!(&held.kind, ExprKind::LayerAt(layer, at) if *layer == self.layer && is_cell(at));
         (everywhere && in_layer).then_some(symbols)
     }

@@ -103,8 +103,8 @@ impl Runtime {
         if area.rows == 0 {
             return Ok(());
         }
-        self.inside(area.corner)?;
-        self.inside(area.cell(self.board.lattice, area.rows - 1, area.columns - 1))?;
+        self.claim_inside(area.corner)?;
+        self.claim_inside(area.cell(self.board.lattice, area.rows - 1, area.columns - 1))?;
         self.read_region(schema, arguments, (area, 1), index_and_count)
     }
 
@@ -173,8 +173,9 @@ impl Runtime {
         let info = self.schema.layers[schema.layer.index()];
         let (pitch, width) = (geometry::pitch(region.lattice), region.scale[1]);
         for down in 0..region.scale[0] {
-            let first = self.inside(region.cell(row, 0, down))?;
-            if schema.meaning == SymbolMeaning::Itself && pitch * width == 1 {
+            let (first_cell, is_endless) = (region.cell(row, 0, down), self.board.is_endless);
+            let first = self.claim_inside(first_cell)?;
+            if schema.meaning == SymbolMeaning::Itself && pitch * width == 1 && !is_endless {
                 let (at, bias) = (self.word(info.base_at), self.word(info.default_at));
                 let size = symbols.len() * info.size as usize;
                 let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
@@ -188,7 +189,11 @@ impl Runtime {
             for (column, &symbol) in (0..).zip(symbols) {
                 let value = self.value_of(schema, arguments, symbol)?;
                 for across in column * width..(column + 1) * width {
-                    self.set_layer_value(schema.layer, first + across * pitch, &value)?;
+                    let slot = match is_endless {
+                        true => self.claim_inside(first_cell + across * pitch)?,
+                        false => first + across * pitch,
+                    };
+                    self.set_layer_value(schema.layer, slot, &value)?;
                 }
             }
             self.heap.release_to(mark);

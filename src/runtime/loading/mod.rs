@@ -22,11 +22,19 @@ impl Runtime {
         let (lattice, whole) = (self.board.lattice, area.is_none());
         let area = area.unwrap_or(self.board.faces[0]);
         let [face, row, column] = geometry::coordinates(lattice, area.corner);
-        let axes = [
+        let mut axes = [
             Limits::counted(face, if whole { self.board.faces.len() as i64 } else { 1 }),
             Limits::counted(row, area.rows),
             Limits::counted(column, area.columns),
         ];
+        // A cell of an endless world is drawn among the given ones, but may be read anywhere.
+        if whole && self.input.case_generator().is_none() {
+            let ends = self.schema.program.world.as_ref().map(|world| world.endless_ends());
+            for (axis, [before, after]) in axes.iter_mut().zip(ends.unwrap_or_default()) {
+                axis.low = if before { -geometry::COORDINATE_LIMIT } else { axis.low };
+                axis.high = if after { geometry::COORDINATE_LIMIT - 1 } else { axis.high };
+            }
+        }
         let is_flat = lattice != Lattice::Cubic;
         let [level, row, column] = self.input.supply().cell(spec, &axes[usize::from(is_flat)..])?;
         geometry::cell(lattice, if is_flat { face } else { level }, row, column)

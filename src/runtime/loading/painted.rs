@@ -31,7 +31,10 @@ impl Runtime {
                     pieces.push(piece);
                     placing_symbol(placing)
                 }
-                None => self.symbol_at(schema, arguments, self.inside(cell)?)?,
+                None => {
+                    let slot = self.claim_inside(cell)?;
+                    self.symbol_at(schema, arguments, slot)?
+                }
             });
         }
         self.input.force(symbols);

@@ -90,6 +90,7 @@ impl Runtime {
             (Action::By(_), Some(Turning::Toward(dir))) => self.faced(piece, pose, dir)?,
             _ => pose,
         };
+        self.claim_pose(piece, next.pose)?;
         let fits = if is_off_board && action.is_turn() && self.is_off_board(&next) {
             true
         } else {

@@ -118,6 +118,7 @@ impl Runtime {
             return Ok(self.obstruct(Obstacle::Removed(piece)));
         }
         let Some(pose) = self.pose_after(piece, from, action)? else { return Ok(false) };
+        self.claim_pose(piece, pose)?;
         Ok(self.stage_pose(piece, pose, action, links))
     }
 

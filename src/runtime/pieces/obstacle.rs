@@ -36,8 +36,8 @@ impl Runtime {
         self.pieces.obstacle
     }
 
-    /// A help text for a piece that has passed a margin or an open edge, where the world is more
-    /// likely too small than the move wrong.
+    /// A help text for a piece that has passed a margin, an open edge or a guessed one, where the
+    /// world is more likely too small than the move wrong.
     pub fn obstacle_help(&self) -> Option<String> {
         let world = self.schema.program.world.as_ref()?;
         let Obstacle::Outside(cell) = self.obstacle() else { return None };
@@ -48,11 +48,14 @@ impl Runtime {
         let room = match world.margin {
             0 if edges.clone().next().is_some() && edges.all(|(_, is_open)| is_open) => {
                 format!(
-                    "the {OPEN_DEPTH} cells that an open edge allows; if it may go further, make the world larger"
+                    "the {OPEN_DEPTH} cells that an open edge allows; if it may go further, write `endless` in place of `open`"
                 )
             }
+            0 if self.has_guessed_size() => "the edge; `endless` lets a world go on".into(),
             0 => return None,
-            margin => format!("the world's `margin {margin}`; if it may go further, widen that"),
+            margin => format!(
+                "the world's `margin {margin}`; if it may go further, write `endless` in its place"
+            ),
         };
         Some(format!(
             "the piece has passed {room}\nonly if it is meant to be stopped there, catch the failure with `try`"

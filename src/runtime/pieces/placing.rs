@@ -41,6 +41,7 @@ impl Runtime {
         facing: Dir,
         fields: &[i64],
     ) -> Fallible<Piece> {
+        self.claim(cell)?;
         let Some(slot) = self.slot_with(cell, flag::STANDABLE) else {
             return Ok(self.obstruct(Obstacle::Outside(cell)).into());
         };
@@ -80,7 +81,7 @@ impl Runtime {
                     return Err(Diagnostic::error("no-cells", message));
                 }
                 let area = Area::new(Lattice::Square, corner, rows, columns)?;
-                if rows * columns > self.board.slots {
+                if rows * columns > self.board.slots && !self.board.is_endless {
                     return Ok(self.obstruct(Obstacle::Outside(area.cell(
                         Lattice::Square,
                         rows - 1,
@@ -106,6 +107,7 @@ impl Runtime {
                     }
                     _ => {}
                 }
+                cells.iter().try_for_each(|cell| self.claim(*cell))?;
                 match shape {
                     ShapeKind::Chain => self.pieces.stage.cells.extend(&cells),
                     _ => self.set_offsets(piece, &cells)?,
@@ -115,6 +117,7 @@ impl Runtime {
         };
         let pose =
             Pose { at, facing: self.checked_facing(shape, facing.unwrap_or(natural))?, spin: 0 };
+        self.claim_pose(piece, pose)?;
         let stands = match shape {
             ShapeKind::Chain => self.stage_cells(piece, pose, Change::Enters, usize::MAX),
             _ => self.stage_rigid(piece, pose, Change::Enters),

@@ -42,6 +42,7 @@ impl Runtime {
             self.each_cell(piece, |cell| cells.push(cell));
             for &cell in &cells {
                 let image = self.image_in(area, turn, cell);
+                self.claim(image)?;
                 self.slot_with(image, flag::STANDABLE).ok_or_else(|| self.outside(image))?;
                 images.push(image);
             }

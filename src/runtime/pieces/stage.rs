@@ -80,6 +80,16 @@ impl Runtime {
         self.word(piece + record::STAGE_SERIAL) == self.pieces.stage.serial
     }
 
+    /// In an endless world, claims the cells of a pose before it is staged; of a chain, the head.
+    #[inline]
+    pub(super) fn claim_pose(&mut self, piece: Piece, pose: Pose) -> Fallible<()> {
+        self.claim_each(|rt| {
+            let mut cells = Vec::new();
+            rt.each_rigid_cell(piece, pose, |cell| cells.push(cell));
+            Ok(cells)
+        })
+    }
+
     /// Stages a piece that is no chain, if it can stand in the pose.
     #[inline]
     pub(super) fn stage_rigid(&mut self, piece: Piece, pose: Pose, change: Change) -> bool {

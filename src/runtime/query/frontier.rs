@@ -18,7 +18,7 @@ use crate::runtime::world::Slot;
 use crate::runtime::{Addr, Fallible, Runtime, U32_SIZE};
 
 /// Each plane gets a table by slot, until those tables have this many entries in all. Later planes
-/// share a hash table.
+/// share a hash table, as do all in an endless world.
 const DENSE_ENTRIES: i64 = 16 << 20;
 const NO_NODE: u32 = u32::MAX;
 
@@ -270,7 +270,8 @@ impl Runtime {
     fn plane_of(&mut self, index: usize, carried: &[i64]) -> Fallible<u32> {
         let it = &mut self.queries.frontiers[index];
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
-        if plane == it.tables.len() as i64 && plane * self.board.slots < DENSE_ENTRIES {
+        let is_dense = plane * self.board.slots < DENSE_ENTRIES && !self.board.is_endless;
+        if plane == it.tables.len() as i64 && is_dense {
             self.heap.memory.reserve(&mut it.tables, 1)?;
             it.tables
                 .push(self.heap.memory.zeroed(size_of_items(self.board.slots, size_of::<u32>()))?);

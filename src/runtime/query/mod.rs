@@ -5,6 +5,7 @@
 //! searches over whole states, each kept as a `snapshot`. A loop that looks for a cycle compares
 //! its `loop_state`s, with a `history` for `until repeated` and as `laps` for `times`.
 
+mod chunks;
 mod frontier;
 mod history;
 mod laps;

@@ -42,7 +42,8 @@ impl Runtime {
         };
         memory.set_u32(search + header::LAYOUT, LayoutId::SEARCH.0.into());
         let mut base = memory.u32_at(search + BASE) + memory.u32_at(search + LENGTH) + 1;
-        if base + self.board.slots >= u32::MAX.into() {
+        // The other half of the range is more than there can be slots.
+        if base > (u32::MAX / 2).into() {
             let table = memory.u32_at(search + TABLE);
             memory
                 .bytes_mut(
@@ -60,6 +61,7 @@ impl Runtime {
                 if field != PARENTS || self.schema.keeps_paths {
                     let table = self.slot_table(U32_SIZE)?;
                     self.heap.memory.set_u32(search + field, table);
+                    self.grow_with_world(search + field, U32_SIZE);
                 }
             }
         }

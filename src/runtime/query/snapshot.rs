@@ -28,13 +28,13 @@ pub(super) enum Purpose {
 
 /// Values of one type that lie side by side.
 #[derive(Clone, Copy)]
-struct Values {
-    at: Addr,
-    layout: LayoutId,
-    count: i64,
+pub(super) struct Values {
+    pub at: Addr,
+    pub layout: LayoutId,
+    pub count: i64,
     /// A fixed address of the variable, the layer or the kind that they belong to. It stands for
     /// their type when collections are interned.
-    owner: Addr,
+    pub owner: Addr,
 }
 
 impl Values {
@@ -53,7 +53,7 @@ pub(super) fn put(out: &mut Vec<u8>, word: i64) {
     out.extend_from_slice(&word.to_le_bytes());
 }
 
-fn take(bytes: &mut &[u8]) -> i64 {
+pub(super) fn take(bytes: &mut &[u8]) -> i64 {
     let Some((word, rest)) = bytes.split_first_chunk() else { return 0 };
     *bytes = rest;
     i64::from_le_bytes(*word)
@@ -79,7 +79,11 @@ impl Runtime {
             let global = self.schema.globals[global.index()];
             self.save_values(Values::one(global.at, global.layout, global.at), purpose, out)?;
         }
-        for layer in &scope.layers {
+        let is_endless = self.board.is_endless;
+        if is_endless {
+            self.save_chunks(scope, purpose, out)?;
+        }
+        for layer in scope.layers.iter().filter(|_| !is_endless) {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
             if info.xor_encoded {
@@ -94,7 +98,7 @@ impl Runtime {
                 )?;
             }
         }
-        if scope.fences {
+        if scope.fences && !is_endless {
             out.extend_from_slice(
                 self.heap.memory.bytes(self.board.fences, self.board.slots as usize),
             );
@@ -168,7 +172,12 @@ impl Runtime {
     }
 
     #[inline]
-    fn save_values(&mut self, values: Values, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+    pub(super) fn save_values(
+        &mut self,
+        values: Values,
+        purpose: Purpose,
+        out: &mut Vec<u8>,
+    ) -> Fallible<()> {
         let Values { at, layout, count, owner } = values;
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
@@ -205,7 +214,11 @@ impl Runtime {
             let global = self.schema.globals[global.index()];
             self.load_values(global.at, global.layout, 1, bytes);
         }
-        for layer in &scope.layers {
+        let is_endless = self.board.is_endless;
+        if is_endless {
+            self.load_chunks(scope, bytes)?;
+        }
+        for layer in scope.layers.iter().filter(|_| !is_endless) {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
             if info.xor_encoded {
@@ -214,7 +227,7 @@ impl Runtime {
                 self.load_values(base, info.layout, self.board.slots, bytes);
             }
         }
-        if scope.fences {
+        if scope.fences && !is_endless {
             self.load_bytes((self.board.fences, self.board.slots as usize), bytes);
         }
         for &kind in &scope.kinds {
@@ -268,14 +281,20 @@ impl Runtime {
     }
 
     #[inline]
-    fn load_bytes(&mut self, (at, size): (Addr, usize), bytes: &mut &[u8]) {
+    pub(super) fn load_bytes(&mut self, (at, size): (Addr, usize), bytes: &mut &[u8]) {
         let (own, rest) = bytes.split_at(size);
         self.heap.memory.bytes_mut(at, size).copy_from_slice(own);
         *bytes = rest;
     }
 
     #[inline]
-    fn load_values(&mut self, at: Addr, layout: LayoutId, count: i64, bytes: &mut &[u8]) {
+    pub(super) fn load_values(
+        &mut self,
+        at: Addr,
+        layout: LayoutId,
+        count: i64,
+        bytes: &mut &[u8],
+    ) {
         let width = self.heap.layout(layout).words.len();
         for index in 0..count as usize * width {
             let (at, word) = (at + index as i64 * WORD_SIZE, take(bytes));
@@ -295,9 +314,12 @@ impl Runtime {
             let global = self.schema.globals[global.index()];
             self.log_values(global.at, global.layout, 1)?;
         }
+        if self.board.is_endless {
+            self.log_chunks(scope)?;
+        }
         for layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
-            if !info.xor_encoded {
+            if !info.xor_encoded && !self.board.is_endless {
                 self.log_values(self.word(info.base_at), info.layout, self.board.slots)?;
             }
         }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use super::memo::{MemoInfo, memo_header};
 use super::pieces::record;
+use super::world::endless;
 use super::world::geometry::{Dir, offset, turned};
 use super::{Addr, WORD_SIZE, context};
 use crate::diagnostic::Span;
@@ -191,6 +192,9 @@ impl Schema {
             keeps_paths,
             static_size: context::END,
         };
+        if program.is_endless() {
+            schema.reserve(endless::header::words(program));
+        }
         // These come in the order of the constants of `LayoutId`.
         for words in [&[Plain][..], &[Handle], &[Piece], &[]] {
             schema.layout(words.to_vec(), 0);

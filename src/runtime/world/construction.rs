@@ -46,6 +46,9 @@ impl Runtime {
         let Some(&first) = self.board.faces.first() else {
             return Err(Diagnostic::error("world-size", "a world needs at least one cell"));
         };
+        if world.is_endless() {
+            return self.finish_endless_world(world);
+        }
         let (margin, pitch) = (i64::from(world.margin), pitch(world.lattice));
         let room = world.open.map(|open| if open { OPEN_DEPTH.max(margin) } else { margin });
         let [north, east, south, west] = room.map(|room| room + padding(&schema.program));
@@ -79,7 +82,7 @@ impl Runtime {
     }
 
     /// Builds the row and face tables, and writes the words of `context` that describe the board.
-    fn publish_board(&mut self, first_cell: Cell) -> Fallible<()> {
+    pub(super) fn publish_board(&mut self, first_cell: Cell) -> Fallible<()> {
         let (board, memory) = (&mut self.board, &mut self.heap.memory);
         board.row_table =
             memory.zeroed((board.slots / board.stride) as usize * size_of::<i64>())?;
@@ -101,7 +104,7 @@ impl Runtime {
         for (at, word) in [
             (context::STRIDE, board.stride),
             (context::RECIPROCAL, (u64::MAX / board.stride as u64 + 1) as i64),
-            (context::LEVEL_STRIDE, board.padded_faces[0].1 * board.stride),
+            (context::LEVEL_STRIDE, board.padded_faces.first().map_or(0, |it| it.1) * board.stride),
             (context::ROWS, board.faces[0].rows),
             (context::COLUMNS, board.faces[0].columns),
             (context::FACES, board.faces.len() as i64),

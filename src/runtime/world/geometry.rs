@@ -46,6 +46,25 @@ pub(crate) fn sides(lattice: Lattice) -> &'static [Dir] {
     }
 }
 
+/// The directions to the cells that share a side or a corner with one.
+pub(crate) fn touching(lattice: Lattice) -> &'static [Dir] {
+    const CUBE: [Dir; 26] = {
+        let (mut dirs, mut index) = ([UP; 26], 0);
+        dirs[17] = -UP;
+        while index < COMPASS.len() {
+            let flat = COMPASS[index];
+            (dirs[index], dirs[9 + index], dirs[18 + index]) = (flat, flat + UP, flat - UP);
+            index += 1;
+        }
+        dirs
+    };
+    match lattice {
+        Lattice::Square => &COMPASS,
+        Lattice::Cubic => &CUBE,
+        Lattice::Hex { .. } => sides(lattice),
+    }
+}
+
 /// The index of a direction in [`sides`].
 #[inline]
 pub(crate) fn side_index(lattice: Lattice, dir: Dir) -> Option<usize> {

@@ -40,12 +40,7 @@ impl Runtime {
     /// The other cells of the centre's face, in the order of a square spiral out from it.
     pub fn spiral(&mut self, centre: Cell, mut heading: Dir, turn: Turn) -> Fallible<Handle> {
         self.inside(centre)?;
-        if geometry::side_index(Lattice::Square, heading).is_none() {
-            return Err(self.not_a_side(heading));
-        }
-        if turn % 2 == 0 {
-            return Err(Diagnostic::error("bad-turn", "a spiral turns `left` or `right`"));
-        }
+        self.check_spiral(heading, turn)?;
         let face = self.board.faces[self.board.face_index(centre).unwrap_or(0)];
         let count = face.rows * face.columns - 1;
         let cells = self.heap.create(LayoutId::WORDS, count)?;
@@ -68,6 +63,16 @@ impl Runtime {
             (heading, leg) = (turned(Lattice::Square, heading, turn), leg + 1);
         }
         Ok(cells)
+    }
+
+    pub fn check_spiral(&self, heading: Dir, turn: Turn) -> Fallible<()> {
+        if geometry::side_index(Lattice::Square, heading).is_none() {
+            return Err(self.not_a_side(heading));
+        }
+        if turn % 2 == 0 {
+            return Err(Diagnostic::error("bad-turn", "a spiral turns `left` or `right`"));
+        }
+        Ok(())
     }
 
     /// The lines that head `dir`, the leftmost first.

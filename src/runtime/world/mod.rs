@@ -6,10 +6,12 @@
 //! slot's flags, with no test of the edges.
 //!
 //! `construction` makes the tables, and `topology` takes the steps that cross a wrap, a join or a
-//! fence. The other files compute areas, shapes and lines of cells.
+//! fence. [`endless`] hands out slots in another way, for a world without edges. The other files
+//! compute areas, shapes and lines of cells.
 
 pub(crate) mod area;
 mod construction;
+pub(crate) mod endless;
 pub(crate) mod geometry;
 mod lines;
 mod shapes;
@@ -76,6 +78,8 @@ pub(crate) struct Board {
     /// For a step from a slot toward a side that a join affects: the cell that it leads to and the
     /// heading there, or `None` if the join has cut that step off.
     pub joins: BTreeMap<(Slot, Dir), Option<(Cell, Dir)>>,
+    pub is_endless: bool,
+    pub chunks: endless::Chunks,
     wraps: [bool; 3],
     /// The cell of slot 0.
     corner: Cell,
@@ -90,11 +94,14 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// The slot of a cell that is in the world or its padding.
+    /// The slot of a cell that is in the world or its padding, or whose chunk has been claimed.
     #[inline]
     pub fn slot(&self, cell: Cell) -> Option<Slot> {
         let from_corner = cell.wrapping_sub(self.corner);
-        let &(first, rows) = self.padded_faces.get((from_corner >> FACE_SHIFT) as usize)?;
+        let Some(&(first, rows)) = self.padded_faces.get((from_corner >> FACE_SHIFT) as usize)
+        else {
+            return self.chunks.slot(cell);
+        };
         let (row, column) = (from_corner >> ROW_SHIFT & PART_MASK, from_corner & PART_MASK);
         (row < rows && column < self.stride).then_some(first + row * self.stride + column)
     }
@@ -108,7 +115,7 @@ impl Board {
     }
 
     /// The first slot and the number of cells of each row of the world, in reading order.
-    /// The slots of a row are [`geometry::pitch`] apart.
+    /// The slots of a row are [`geometry::pitch`] apart. The world must be finite.
     pub fn rows(&self) -> impl Iterator<Item = (Slot, i64)> + '_ {
         self.faces.iter().flat_map(move |face| {
             (0..face.rows).filter_map(move |row| {
@@ -129,7 +136,7 @@ pub(crate) fn padding(program: &Program) -> i64 {
 }
 
 impl Runtime {
-    /// The slot of a cell that has this flag.
+    /// The slot of a cell that has this flag. In an endless world, [`Self::claim`] comes first.
     #[inline]
     pub fn slot_with(&self, cell: Cell, flag: i64) -> Option<Slot> {
         self.board.slot(cell).filter(|slot| self.flags(*slot) & flag != 0)
@@ -160,6 +167,9 @@ impl Runtime {
         let Some(face) = self.board.faces.get(self.board.face_index(cell).unwrap_or(0)) else {
             return error;
         };
+        if self.board.is_endless {
+            return error.help(self.endless_extent_text());
+        }
         let [_, row, column] = geometry::coordinates(self.board.lattice, face.corner);
         let levels = match self.board.lattice {
             Lattice::Cubic => {
@@ -168,10 +178,23 @@ impl Runtime {
             _ => "rows are".to_string(),
         };
         error.help(format!(
-            "the {levels} {row} to {} and the columns {column} to {}",
+            "the {levels} {row} to {} and the columns {column} to {}{}",
             row + face.rows - 1,
-            column + face.columns - 1
+            column + face.columns - 1,
+            if self.has_guessed_size() { "; `endless` lets a world go on" } else { "" }
         ))
+    }
+
+    /// Whether the world's size looks like a stand-in for no edges: it has a margin, or is written
+    /// as one cell or as a large number of them.
+    pub(super) fn has_guessed_size(&self) -> bool {
+        const LARGE_SIDE: i64 = 100;
+        let is_guess = |sizes: Vec<i64>| {
+            sizes.iter().all(|size| *size == 1) || sizes.iter().any(|size| *size >= LARGE_SIDE)
+        };
+        self.schema.program.world_is(|world| {
+            !world.is_endless() && (world.margin > 0 || world.written_sizes().is_some_and(is_guess))
+        })
     }
 
     /// A zeroed table with `size` bytes for each slot.

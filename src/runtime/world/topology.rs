@@ -1,6 +1,7 @@
 //! Steps across wraps, joins and fences. A wrap or a join is called a seam. Lowered code takes
 //! plain steps by itself, and calls this slow path near a seam.
 
+use super::endless::Table;
 use super::geometry::{
     self, Cell, Dir, EAST, SOUTH, Turn, offset, parts, pitch, side_index, turned,
 };
@@ -11,7 +12,8 @@ use crate::runtime::{Fallible, Runtime, U32_SIZE, context};
 
 /// Whether a world wraps, and has nothing else beyond its edges.
 pub(crate) fn has_plain_wraps(world: &World) -> bool {
-    world.wraps != [false; 3] && !world.has_joins && world.margin == 0 && world.open == [false; 4]
+    let is_enclosed = world.margin == 0 && world.open == [false; 4] && !world.is_endless();
+    world.wraps != [false; 3] && !world.has_joins && is_enclosed
 }
 
 impl Board {
@@ -186,6 +188,8 @@ impl Runtime {
     /// Puts up or takes down the fence on one side of a cell, and on the facing side of its
     /// neighbour.
     pub fn set_fence(&mut self, cell: Cell, side: Dir, standing: bool) -> Fallible<()> {
+        self.claim(cell)?;
+        self.claim(self.board.wrap(cell + side))?;
         let slot = self.slot_with(cell, flag::WALKABLE).ok_or_else(|| self.outside(cell))?;
         let beyond = self.joined(slot, side).unwrap_or(Some((self.board.wrap(cell + side), side)));
         self.set_fence_bit(slot, side, standing)?;
@@ -197,6 +201,7 @@ impl Runtime {
 
     fn set_fence_bit(&mut self, slot: Slot, side: Dir, standing: bool) -> Fallible<()> {
         let bit = 1 << side_index(self.board.lattice, side).ok_or_else(|| self.not_a_side(side))?;
+        self.note_written(Table::fences(&self.schema), slot)?;
         let at = self.board.fences + slot;
         let others = self.heap.memory.byte(at) & !bit;
         self.write_byte(at, if standing { others | bit } else { others })

@@ -90,6 +90,8 @@ impl DeclarationKind {
 pub(crate) struct World {
     /// Where `hex` is written, if it is.
     pub hex: Option<Span>,
+    /// `cubic as read`: the grid is the one level of a world in three dimensions.
+    pub cubic: bool,
     pub extent: Extent,
     pub options: Vec<WorldOption>,
 }
@@ -116,6 +118,8 @@ pub(crate) enum WorldOptionKind {
     Wrap(Option<Expr>),
     Margin(Expr),
     Open(Expr),
+    /// The sides that are named, if any are.
+    Endless(Vec<Name>),
     /// `odd rows east` or `even rows west`.
     ShiftedRows {
         odd: bool,

@@ -5,10 +5,12 @@ use crate::syntax::ast::*;
 
 impl Builder<'_> {
     pub(super) fn world(&mut self, parts: Parts) -> Built<World> {
-        let mut world = World { hex: None, extent: Extent::AsRead, options: Vec::new() };
+        let mut world =
+            World { hex: None, cubic: false, extent: Extent::AsRead, options: Vec::new() };
         for part in parts {
             match part.as_rule() {
                 Rule::hex => world.hex = Some(self.span(&part)),
+                Rule::cubic => world.cubic = true,
                 Rule::as_read => {}
                 Rule::sizes => world.extent = Extent::Sized(self.expressions(part)?),
                 Rule::world_items => world.extent = Extent::Faces(self.world_items(part)?),
@@ -25,6 +27,9 @@ impl Builder<'_> {
             Rule::wrap => WorldOptionKind::Wrap(self.expressions(pair)?.pop()),
             Rule::margin => WorldOptionKind::Margin(self.phrase(pair)?),
             Rule::open => WorldOptionKind::Open(self.phrase(pair)?),
+            Rule::endless => {
+                WorldOptionKind::Endless(Parts::of(pair).map(|side| self.side(side)).collect())
+            }
             Rule::odd_rows | Rule::even_rows => WorldOptionKind::ShiftedRows {
                 odd: rule == Rule::odd_rows,
                 toward: self.phrase(pair)?,
@@ -32,6 +37,10 @@ impl Builder<'_> {
             _ => unexpected(rule),
         };
         Ok(WorldOption { kind, span })
+    }
+
+    fn side(&self, pair: Pair) -> Name {
+        Name { text: pair.as_str().trim_end().into(), span: self.span(&pair) }
     }
 
     fn world_items(&mut self, pair: Pair) -> Built<Vec<WorldItem>> {

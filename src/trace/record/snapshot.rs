@@ -35,6 +35,8 @@ enum LayerCopy {
     /// A copy of the layer's table, for values that are equal exactly when their bytes are.
     Bytes(Vec<u8>),
     Values(Vec<Value>),
+    /// In an endless world, the values on the slots that are in use.
+    Used(BTreeMap<Slot, Value>),
 }
 
 #[derive(Clone)]
@@ -51,17 +53,8 @@ impl Snapshot {
     /// The state with every layer at its default, no pieces and no variables.
     pub fn empty(rt: &Runtime) -> Self {
         let slots = rt.board.slots as usize;
-        let layers = (0..).map(LayerId).zip(&rt.schema.layers).map(|(id, info)| {
-            let default = default_words(rt, id);
-            if info.xor_encoded && is_self_contained(rt, info.layout) {
-                LayerCopy::Bytes(vec![0; slots * info.size as usize])
-            } else if is_self_contained(rt, info.layout) {
-                let bytes: Vec<u8> = default.iter().flat_map(|word| word.to_le_bytes()).collect();
-                LayerCopy::Bytes(bytes.repeat(slots))
-            } else {
-                LayerCopy::Values(vec![layer_value(rt, id, &default); slots])
-            }
-        });
+        let layers =
+            (0..rt.schema.layers.len() as u32).map(|id| LayerCopy::blank(rt, LayerId(id), slots));
         Self {
             layers: layers.collect(),
             pieces: vec![Vec::new(); rt.schema.kinds.len()],
@@ -110,6 +103,9 @@ impl Snapshot {
     }
 
     fn update_fences(&mut self, rt: &Runtime) -> Vec<Fence> {
+        if !self.fences.is_empty() {
+            self.fences.resize(rt.board.slots as usize, 0);
+        }
         let (now, lattice) =
             (rt.heap.memory.bytes(rt.board.fences, self.fences.len()), rt.board.lattice);
         let mut fences = Vec::new();
@@ -126,6 +122,7 @@ impl Snapshot {
                 }
             }
         }
+        fences.sort_by_key(|fence| fence.at);
         fences
     }
 
@@ -144,6 +141,21 @@ impl Snapshot {
 }
 
 impl LayerCopy {
+    /// So many slots of a layer, each at its default.
+    fn blank(rt: &Runtime, id: LayerId, slots: usize) -> Self {
+        let (info, default) = (&rt.schema.layers[id.index()], default_words(rt, id));
+        if rt.board.is_endless && !is_self_contained(rt, info.layout) {
+            Self::Used(BTreeMap::new())
+        } else if info.xor_encoded && is_self_contained(rt, info.layout) {
+            Self::Bytes(vec![0; slots * info.size as usize])
+        } else if is_self_contained(rt, info.layout) {
+            let bytes: Vec<u8> = default.iter().flat_map(|word| word.to_le_bytes()).collect();
+            Self::Bytes(bytes.repeat(slots))
+        } else {
+            Self::Values(vec![layer_value(rt, id, &default); slots])
+        }
+    }
+
     fn update(&mut self, rt: &Runtime, id: LayerId) -> Vec<Strip> {
         let (info, pitch) = (rt.schema.layers[id.index()], geometry::pitch(rt.board.lattice));
         let value = |slot| layer_value(rt, id, &rt.layer_value(id, slot));
@@ -153,6 +165,25 @@ impl LayerCopy {
         let mut changed =
             |slot, value| Strip::append(&mut strips, cell(rt, rt.cell_of(slot)), value);
         match self {
+            Self::Bytes(old) if rt.board.is_endless => {
+                let size = info.size as usize;
+                if let Self::Bytes(more) =
+                    Self::blank(rt, id, rt.board.slots as usize - old.len() / size)
+                {
+                    old.extend(more);
+                }
+                let now = rt.heap.memory.bytes(rt.word(info.base_at), old.len());
+                let slots = differing_slots(old, now, size);
+                in_reading_order(rt, slots).for_each(|slot| changed(slot, value(slot)));
+            }
+            Self::Used(old) => {
+                let now: BTreeMap<_, _> = rt.used_slots(id).map(|it| (it, value(it))).collect();
+                let vacated = old.keys().filter(|slot| !now.contains_key(slot));
+                let written = now.keys().filter(|slot| old.get(slot) != now.get(slot));
+                let slots = vacated.chain(written).copied().collect();
+                in_reading_order(rt, slots).for_each(|slot| changed(slot, value(slot)));
+                *old = now;
+            }
             Self::Bytes(old) => {
                 let now = rt.heap.memory.bytes(rt.word(info.base_at), old.len());
                 let differs = |first: Slot, count: i64| {
@@ -181,6 +212,26 @@ impl LayerCopy {
         }
         strips
     }
+}
+
+/// Brings a copy of a table up to date, and gives the slots that have changed. Each has `size` bytes.
+fn differing_slots(old: &mut [u8], now: &[u8], size: usize) -> Vec<Slot> {
+    /// How many slots are compared at once.
+    const BLOCK: usize = 512;
+    let mut slots = Vec::new();
+    let blocks = old.chunks_mut(BLOCK * size).zip(now.chunks(BLOCK * size)).enumerate();
+    for (block, (old, now)) in blocks.filter(|(_, (old, now))| old != now) {
+        let values = ((block * BLOCK) as Slot..).zip(old.chunks(size).zip(now.chunks(size)));
+        slots.extend(values.filter(|(_, (old, now))| old != now).map(|(slot, _)| slot));
+        old.copy_from_slice(now);
+    }
+    slots
+}
+
+/// The slots of an endless world are handed out in no order.
+fn in_reading_order(rt: &Runtime, mut slots: Vec<Slot>) -> impl Iterator<Item = Slot> + use<> {
+    slots.sort_unstable_by_key(|slot| rt.cell_of(*slot));
+    slots.into_iter()
 }
 
 fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, changes: &mut Changes) {

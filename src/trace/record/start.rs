@@ -141,6 +141,9 @@ fn world(rt: &Runtime, declared: &program::World) -> World {
         east_rows,
         wraps,
         open: sides(declared.open),
+        endless: (SIDES.into_iter().chain(["up", "down"]).zip(declared.endless))
+            .filter_map(|(side, is_endless)| is_endless.then_some(side))
+            .collect(),
         joins: joins(rt),
     }
 }

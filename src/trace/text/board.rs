@@ -13,12 +13,15 @@ pub(super) struct Board {
     pub start: Start,
     /// For each layer and each face, the values in reading order.
     layers: Vec<Vec<Vec<Value>>>,
+    /// For each layer of an endless world, the values other than its default beyond the faces.
+    beyond: Vec<BTreeMap<Cell, Value>>,
     pub pieces: BTreeMap<PieceName, Piece>,
     pub variables: BTreeMap<String, String>,
     pub fences: BTreeSet<(Cell, &'static str)>,
 }
 
 /// The rows and columns of one face that are drawn.
+#[derive(Clone)]
 pub(super) struct Extent {
     pub face: i32,
     pub rows: RangeInclusive<i32>,
@@ -53,7 +56,8 @@ impl Board {
                 .collect()
         };
         let start = Start { changes: Changes::default(), ..start.clone() };
-        Self { layers: start.layers.iter().map(filled).collect(), start, ..Self::default() }
+        let beyond = vec![BTreeMap::new(); start.layers.len()];
+        Self { layers: start.layers.iter().map(filled).collect(), beyond, start, ..Self::default() }
     }
 
     pub fn apply(&mut self, changes: &Changes) {
@@ -62,6 +66,10 @@ impl Board {
             for (cell, value) in change.strips.iter().flat_map(|strip| strip.cells()) {
                 if let Some(index) = self.index(cell) {
                     self.layers[layer][cell.face as usize][index] = value.clone();
+                } else if *value == self.start.layers[layer].empty {
+                    self.beyond[layer].remove(&cell);
+                } else {
+                    self.beyond[layer].insert(cell, value.clone());
                 }
             }
         }
@@ -86,12 +94,44 @@ impl Board {
 
     /// `None` outside the world.
     pub fn value(&self, layer: usize, cell: Cell) -> Option<&Value> {
-        let index = self.index(cell)?;
+        let Some(index) = self.index(cell) else {
+            let empty = self.contains(cell).then(|| &self.start.layers[layer].empty);
+            return self.beyond[layer].get(&cell).or(empty);
+        };
         Some(&self.layers[layer][cell.face as usize][index])
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        self.index(cell).is_some()
+        let Some(world) = self.start.world.as_ref().filter(|_| self.is_endless()) else {
+            return self.index(cell).is_some();
+        };
+        let is_within = |number: i32, first: i64, count: i64, [before, after]: [&str; 2]| {
+            (i64::from(number) >= first || world.endless.contains(&before))
+                && (i64::from(number) < first + count || world.endless.contains(&after))
+        };
+        is_within(cell.face, 0, world.faces.len() as i64, ["down", "up"])
+            && is_within(cell.row, world.origin, world.faces[0].rows, ["north", "south"])
+            && is_within(cell.column, world.origin, world.faces[0].columns, ["west", "east"])
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.start.world.as_ref().is_some_and(|world| !world.endless.is_empty())
+    }
+
+    /// The title of a face's drawing, which is empty if the world can have no other.
+    pub fn face_name(&self, face: i32) -> String {
+        match &self.start.world {
+            Some(world) if self.is_endless() && world.lattice == "cubic" => {
+                format!("level {}", i64::from(face) + world.origin)
+            }
+            Some(world) if world.faces.len() > 1 => world.faces[face as usize].name.clone(),
+            _ => String::new(),
+        }
+    }
+
+    /// The cells beyond the faces on which a layer does not hold its default.
+    pub fn used_beyond(&self, layer: usize) -> impl Iterator<Item = Cell> {
+        self.beyond[layer].keys().copied()
     }
 
     fn index(&self, cell: Cell) -> Option<usize> {
@@ -124,6 +164,7 @@ impl Board {
     /// The cells that have a fence, or a value other than the default on some layer.
     pub fn filled_cells(&self) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.fences.iter().map(|fence| fence.0).collect();
+        cells.extend(self.beyond.iter().flat_map(BTreeMap::keys));
         for Extent { face, rows, columns } in self.extents(std::iter::empty()) {
             let all =
                 rows.flat_map(|row| columns.clone().map(move |column| Cell { face, row, column }));

@@ -2,8 +2,12 @@
 //! solution's own prints.
 
 use super::board::Board;
+use super::window::{WindowSize, left_out};
 use crate::trace::Writer;
 use crate::trace::event::{Cell, Event};
+
+/// The most of an endless world that is written after one step.
+const WINDOW: WindowSize = [40, 1000, 1000];
 
 pub(in crate::trace) struct LayerCodes {
     layer: usize,
@@ -18,7 +22,13 @@ impl LayerCodes {
     /// Writes the layer, with an empty line after each face.
     fn draw(&self, out: &mut String) {
         let layer = &self.board.start.layers[self.layer];
-        for extent in self.board.extents(std::iter::empty()) {
+        let beyond: Vec<Cell> = self.board.used_beyond(self.layer).collect();
+        let extents = match self.board.is_endless() {
+            true => self.board.window(&beyond, None, WINDOW),
+            false => self.board.extents(std::iter::empty()),
+        };
+        let remark = left_out(&extents, &beyond);
+        for extent in extents {
             for row in extent.rows {
                 let cells =
                     extent.columns.clone().map(|column| Cell { face: extent.face, row, column });
@@ -30,6 +40,7 @@ impl LayerCodes {
             }
             out.push('\n');
         }
+        out.extend(remark.map(|remark| remark + "\n\n"));
     }
 }
 

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::board::{Board, Extent};
+use super::window::{WindowSize, left_out};
 use crate::report::{Colors, printable};
-use crate::trace::event::{Cell, Changes, Kind, LayerSort, Piece, Search};
+use crate::trace::event::{Cell, Changes, Kind, LayerSort, Piece, Search, Value};
 use crate::trace::shortened;
 
 pub(super) const EMPTY: &str = "·";
@@ -15,6 +16,8 @@ const PAGE_WIDTH: usize = 100;
 const GAP: &str = "   ";
 /// The most characters that a cell shows, which is enough for any int.
 const LONGEST_CELL: usize = 20;
+/// The most of an endless world that one drawing shows.
+const WINDOW: WindowSize = [9, 60, 60];
 
 /// Gives the text of a cell, and whether it is highlighted.
 type Content<'a> = &'a dyn Fn(Cell) -> (String, bool);
@@ -39,6 +42,9 @@ pub(super) fn draw_board(
     let strips = changes.layers.iter().flat_map(|it| &it.strips);
     shown.extend(strips.flat_map(|it| it.cells()).map(|(cell, _)| cell));
     shown.extend(labels.keys().chain(&moved).copied().chain(changes.fences.iter().map(|it| it.at)));
+    let written = changes.layers.iter().flat_map(|it| &it.strips).map(|strip| strip.at);
+    let focus = changes.pieces.iter().map(|piece| piece.at).chain(written).next();
+    let window = board.is_endless().then(|| board.window(&shown, focus, WINDOW));
     let layers = &board.start.layers;
     let mut order: Vec<Option<usize>> = (0..layers.len()).map(Some).collect();
     order.sort_by_key(|layer| layer.is_some_and(|layer| layers[layer].sort != LayerSort::Tiles));
@@ -66,15 +72,17 @@ pub(super) fn draw_board(
             (text, marked)
         };
         let title = if order.len() > 1 { name } else { "" };
-        let extents = board.extents(labels.keys().chain(&moved).copied().filter(|_| place == 0));
-        let extents: Vec<_> =
-            extents.into_iter().map(|it| it.cropped(shown.iter().copied())).collect();
+        let extents = window.clone().unwrap_or_else(|| {
+            let pieces = labels.keys().chain(&moved).copied().filter(|_| place == 0);
+            board.extents(pieces).into_iter().map(|it| it.cropped(shown.iter().copied())).collect()
+        });
         blocks.extend(extents.iter().map(|extent| block(board, extent, title, &content, colors)));
         if extents.len() > 1 {
             lines.extend(flow(std::mem::take(&mut blocks)));
         }
     }
     lines.extend(flow(blocks));
+    lines.extend(window.and_then(|window| left_out(&window, &shown)));
     lines
 }
 
@@ -90,6 +98,13 @@ pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec
         };
         (text, route.contains(&cell))
     };
+    if board.is_endless() {
+        let cells: Vec<Cell> = reached.keys().copied().collect();
+        let start = reached.iter().find(|(_, value)| ***value == Value::Number(0)).map(|it| *it.0);
+        let window = board.window(&cells, start, WINDOW);
+        let blocks = window.iter().map(|extent| block(board, extent, "", &content, colors));
+        return flow(blocks.collect()).into_iter().chain(left_out(&window, &cells)).collect();
+    }
     let extents = board.extents(reached.keys().copied());
     let extents = extents.into_iter().map(|it| it.cropped(reached.keys().copied()));
     flow(extents.map(|extent| block(board, &extent, "", &content, colors)).collect())
@@ -157,8 +172,7 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
     let (pitch, gutter) = (inner + 2 + usize::from(fenced), digits(rows) + 1);
     let width = gutter + pitch * columns.clone().count() + east_parity.map_or(0, |_| pitch / 2);
 
-    let faces = board.start.world.as_ref().map_or(&[][..], |world| &world.faces);
-    let face_name = if faces.len() > 1 { faces[*face as usize].name.as_str() } else { "" };
+    let face_name: &str = &board.face_name(*face);
     let title = printable(&[layer, face_name].join(if layer.is_empty() || face_name.is_empty() {
         ""
     } else {

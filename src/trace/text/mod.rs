@@ -5,6 +5,7 @@
 mod board;
 mod codes;
 mod grid;
+mod window;
 
 pub(super) use codes::LayerCodes;
 

@@ -114,6 +114,7 @@ impl Lowerer<'_> {
             Resource::Layer(layer)
                 if is_simple
                     && self.schema().layers[layer.index()].xor_encoded
+                    && !self.program.is_endless()
                     && sweeps_world(self.program, body) =>
             {
                 let marks = self.program.finds(body, |node| does_more_than_add(node, layer));

@@ -6,6 +6,7 @@
 //! test, and the packed word is dead code unless something looks at it.
 
 mod coordinates;
+mod endless;
 mod slots;
 mod steps;
 
@@ -49,10 +50,11 @@ impl<'p> WorldEmitter<'p> {
         offset(if lattice == Lattice::Cubic { origin } else { 0 }, origin, origin * pitch(lattice))
     }
 
-    /// `world` as an area, where it has one face.
+    /// The first face or level as an area.
     pub fn whole_area(&self) -> Val {
         let origin = self.program.world.as_ref().map_or(0, |world| world.origin);
-        let corner = geometry::cell(self.lattice, 0, origin, origin).unwrap_or_default();
+        let level = if self.lattice == Lattice::Cubic { origin } else { 0 };
+        let corner = geometry::cell(self.lattice, level, origin, origin).unwrap_or_default();
         Val::from_words([
             corner.into(),
             self.ir.frozen(context::ROWS),
@@ -60,18 +62,19 @@ impl<'p> WorldEmitter<'p> {
         ])
     }
 
-    /// The directions of `sides`, `diagonals` or `compass`.
+    /// The directions of `sides`, `diagonals`, `compass` or `touching`.
     pub fn directions(&self, list: Builtin) -> &'static [Dir] {
         match list {
             Builtin::Diagonals => &DIAGONALS,
             Builtin::Compass => &COMPASS,
+            Builtin::Touching => geometry::touching(self.lattice),
             _ => geometry::sides(self.lattice),
         }
     }
 
     /// The address of the solid piece on a slot, which holds 0 if there is none.
     pub fn solid_address(&self, slot: Word) -> Address {
-        element(self.ir.frozen(context::SOLIDS), slot, Width::U32)
+        element(self.table(context::SOLIDS), slot, Width::U32)
     }
 
     /// The address of a chain's cell, counted from its head. The cells are kept in a ring buffer.

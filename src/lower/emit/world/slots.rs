@@ -1,6 +1,7 @@
 //! Goes from a cell to its slot and back, with only those bounds tests that [`Known`] leaves open.
 
 use super::WorldEmitter;
+use super::endless::Access;
 use crate::ir::{Label, Structured, WORD_SIZE, Width, Word, element, nth_word};
 use crate::lower::emit::{CellSlot, Hint, Known, Val};
 use crate::program::Lattice;
@@ -24,7 +25,7 @@ impl WorldEmitter<'_> {
     }
 
     pub(super) fn flags(&self, slot: Word) -> Word {
-        self.ir.load(element(self.ir.frozen(context::FLAGS), slot, Width::U8))
+        self.ir.load(element(self.table(context::FLAGS), slot, Width::U8))
     }
 
     /// Not zero if a slot is as `wanted`. A slot with any flag at all is standable, so where that
@@ -42,10 +43,8 @@ impl WorldEmitter<'_> {
     pub fn cell_at(&self, slot: Word, known: Known) -> Val {
         let row = self.ir.mul_high(slot, self.ir.frozen(context::RECIPROCAL));
         Val::cell(
-            self.ir.add(
-                slot,
-                self.ir.load(element(self.ir.frozen(context::ROW_TABLE), row, Width::I64)),
-            ),
+            self.ir
+                .add(slot, self.ir.load(element(self.table(context::ROW_TABLE), row, Width::I64))),
             slot,
             known,
         )
@@ -58,6 +57,10 @@ impl WorldEmitter<'_> {
                 self.ir.jump_unless(self.slot_is(slot, wanted), otherwise);
             }
             return slot;
+        }
+        if self.program.is_endless() {
+            self.jump_unless_exists(cell.word(), otherwise);
+            return self.chunk_slot(cell.word(), Access::Claim);
         }
         if self.strengthened(wanted) == Known::Inside {
             return self.locate_inside(cell.word(), otherwise);
@@ -177,6 +180,7 @@ impl WorldEmitter<'_> {
     pub fn shifted(&mut self, from: &Val, dir: &Val) -> Val {
         let sum = self.ir.add(from.word(), dir.word());
         match from.hint {
+            _ if self.program.is_endless() => Val::of(self.check_packed(sum)),
             Hint::Cell(hint) if hint.known >= Known::Standable && self.is_unit(dir) => {
                 Val::cell(sum, self.slot_beyond(hint.slot, dir), Known::InTables)
             }

@@ -39,7 +39,7 @@ impl WorldEmitter<'_> {
             return Val::cell(result.into(), slot.into(), Known::InTables);
         }
         self.or_else(
-            |e, outside| e.slot_or_jump(&cell, Known::Inside, outside),
+            |e, outside| e.jump_unless_inside(&cell, outside),
             |e| {
                 let wrapped =
                     e.ir.call_infallible("wrap", [cell.word()], |rt, [cell]| rt.board.wrap(cell));
@@ -63,7 +63,7 @@ impl WorldEmitter<'_> {
         if !self.program.uses.fences {
             return;
         }
-        let fences = self.ir.load(element(self.ir.frozen(context::FENCES), slot, Width::U8));
+        let fences = self.ir.load(element(self.table(context::FENCES), slot, Width::U8));
         let sides = geometry::sides(self.lattice).iter().enumerate();
         let bit = sides.fold(Word::Const(0), |rest, (index, side)| {
             self.ir.select(self.ir.eq(dir, *side), 1 << index, rest)
@@ -74,6 +74,9 @@ impl WorldEmitter<'_> {
     /// The cell that a step leads to, and the heading there, which a join may have turned. It jumps
     /// if the step meets an edge or a fence.
     pub fn step(&mut self, from: &Val, dir: &Val, cut: Label) -> (Val, Val) {
+        if self.program.is_endless() {
+            return (self.endless_step(from, dir, cut), dir.clone());
+        }
         if !self.program.has_seams() {
             let to = self.shifted(from, dir);
             return (self.with_slot(&to, Known::Walkable, cut), dir.clone());

@@ -22,7 +22,9 @@ pub(super) fn draw(seed: u64) -> Case {
     let mut dice = Dice::new(seed);
     loop {
         let mut generator = Generator::new(dice);
-        let source: String = generator.declarations().iter().map(|it| laid_out(it)).collect();
+        let declarations = generator.declarations();
+        let source: String =
+            declarations.iter().map(|it| laid_out(&generator.world.respelt(it))).collect();
         if source.len() <= MAX_LENGTH {
             return Case { source, input: generator.world.input };
         }

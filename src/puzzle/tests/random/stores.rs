@@ -137,6 +137,13 @@ impl Generator {
         let mut parts = Vec::new();
         for Store { name, role, ty } in self.stores() {
             parts.push(match role[..] {
+                ["layer"] if self.is_banned("finite") => {
+                    let values = format!("{name}[used({name})]");
+                    format!(
+                        "(used({name}), {})",
+                        self.shown(&values, &[&["list"], &ty[..]].concat())
+                    )
+                }
                 ["layer"] => self.shown(&format!("{name}[world]"), &[&["list"], &ty[..]].concat()),
                 ["field", kind] => {
                     format!("[{} for p in {kind}]", self.shown(&format!("p.{name}"), &ty))

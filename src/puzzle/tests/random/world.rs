@@ -3,6 +3,15 @@
 use super::sorts::Word;
 use crate::puzzle::tests::Dice;
 
+const ENDLESS: [&str; 6] = [
+    "endless",
+    "endless",
+    "endless north",
+    "endless north, east, west",
+    "endless south, east",
+    "wrap east, endless",
+];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
     Flat,
@@ -22,6 +31,8 @@ pub(super) struct World {
     origin: i64,
     /// The rows and the columns, and whether each wraps.
     axes: [(i64, bool); 2],
+    /// Whether the rows, and the columns, go on before the first and after the last.
+    ends: [[bool; 2]; 2],
 }
 
 impl World {
@@ -38,6 +49,13 @@ impl World {
             Levels => &["", "", "wrap", "margin 1"],
             Faces => &[""],
         });
+        let endless = match layout {
+            Flat | Hex => &ENDLESS[..],
+            Levels => &["endless", "endless up", "endless down, west"],
+            Faces => &[],
+        };
+        let edge =
+            if !endless.is_empty() && dice.below(5) == 0 { dice.pick(endless) } else { edge };
         match layout {
             Faces => (rows, columns) = (rows.min(3), rows.min(3)),
             Levels => rows = 2,
@@ -66,10 +84,26 @@ impl World {
         };
         lacks.extend((!is_read).then_some("input"));
         let input = format!("{rows} {columns} {}\n", dice.between(-2, 9));
-        let wraps = |axis| edge == "wrap" || edge == axis;
+        let is_endless = edge.contains("endless");
+        let goes_on = |side: &str| is_endless && (edge.ends_with("endless") || edge.contains(side));
+        let ends = [["north", "south"], ["west", "east"]].map(|sides| sides.map(goes_on));
+        lacks.push(if is_endless { "finite" } else { "endless" });
+        lacks.extend((edge != "endless" || layout == Hex).then_some("plane"));
+        lacks.extend((!is_endless || goes_on("south")).then_some("floor"));
+        let wraps = |axis| edge == "wrap" || edge.starts_with(axis);
         let axes = [(rows, wraps("wrap north")), (columns, wraps("wrap east"))];
         let input = if is_read { input } else { String::new() };
-        Self { declaration, input, lacks, layout, origin, axes }
+        Self { declaration, input, lacks, layout, origin, axes, ends }
+    }
+
+    /// Spells a declaration for this world. If it is endless, `world` stands for `world.given`, and
+    /// `WORLD` for the whole.
+    pub fn respelt(&self, declaration: &str) -> String {
+        if self.lacks.contains(&"endless") || declaration == self.declaration {
+            return declaration.into();
+        }
+        let given = declaration.replace("world.given", "world").replace("world", "world.given");
+        given.replace("WORLD", "world")
     }
 
     /// Whether pictures and rectangles are likely to fit.
@@ -92,7 +126,13 @@ impl World {
     fn corner(&self, dice: &mut Dice, extents: [i64; 2]) -> String {
         let [row, column] = [0, 1].map(|axis| {
             let (size, wraps) = self.axes[axis];
-            self.origin + dice.between(0, size - if wraps { 1 } else { extents[axis] })
+            // This is far enough to come to another chunk of the runtime's.
+            let [before, after] = self.ends[axis].map(|goes_on| match goes_on {
+                true => dice.pick(&[0, 0, 1, 9]),
+                false => 0,
+            });
+            self.origin
+                + dice.between(-before, after + size - if wraps { 1 } else { extents[axis] })
         });
         match self.layout {
             Layout::Levels => {

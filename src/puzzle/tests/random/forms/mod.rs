@@ -27,6 +27,7 @@
 //! | `spares` | declares a new global for its own use | in declarations and the set-up |
 //! | `risky` | often ends in an error | for most seeds |
 //! | `squares`, `flat`, `planar`, `levels`, `faces`, `rectangle` | needs such a world | in others |
+//! | `finite`, `endless`, `plane`, `floor` | needs a world with all its edges, without some, without any, or endless but for the south | in others |
 //! | `outside`, `ground`, `pieces`, `input` | needs such a declaration | without it |
 
 mod collections;

@@ -50,7 +50,7 @@ distinct => ; distinct $new cell$ at $new int$ by $1$, min($2$, 2)
 starts [always often] => $local cell$
 starts [always] => $cell$
 starts [always] => $items cell$
-bound [always] =>
+bound [always finite] =>
 bound [always] => ; within $small$
 goal [always] => goal $new cell$ when $bool$
 goal [always] => goal $new cell$ when $1$ == $cell$
@@ -80,9 +80,11 @@ regions [always] => regions $signature$) { from $let cell$ in $items cell$; $reg
 regions [always] => regions $signature$) { from $let cell$ in $items cell$ if $likely$; \
   $region-step$ }
 regions => regions $signature$) { from $let cell$ in $items cell$; $region-step$; $region-step$ }
-region-step [always] => step $way$ when $bool$
-region-step [always] => step $new cell$ -> $new cell$ when $layer D$[$1$] == $3$[$2$]
-region-step [always] => step $new cell$ -> $let cell$ via [$side$]
+region-step [always endless] => step $new cell$ -> $new cell$ via $list dir$ \
+  when distance($2$, $some cell$) < 3 and $likely$
+region-step [always finite] => step $way$ when $bool$
+region-step [always finite] => step $new cell$ -> $new cell$ when $layer D$[$1$] == $3$[$2$]
+region-step [always finite] => step $new cell$ -> $let cell$ via [$side$]
 
 maybe int [sequence plans] => $call plan$.length
 maybe int [sequence plans] => $call plan$.cost

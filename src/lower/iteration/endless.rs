@@ -1,0 +1,72 @@
+//! Goes through the cells of a world without end: its given levels, and rays and spirals, which go
+//! on until the loop is left.
+
+use super::Visit;
+use crate::diagnostic::Diagnostic;
+use crate::ir::Structured;
+use crate::lower::Lowerer;
+use crate::lower::emit::{Loops, TripCount, Val};
+use crate::program::{Expr, Lattice};
+use crate::runtime::context;
+use crate::runtime::world::geometry::{self, BIAS, FACE_SHIFT, GUARD};
+
+impl<'p> Lowerer<'p> {
+    /// `world.given`, where it has levels.
+    pub(super) fn each_given(&mut self, visit: Visit<'_, 'p>) {
+        let first = self.world.whole_area();
+        self.count_up(0, self.ir.frozen(context::FACES), |l, level| {
+            let corner = l.ir.add(first.word(), l.ir.shl(level, FACE_SHIFT));
+            l.each_in_area(&Val::from_words([corner, first.words[1], first.words[2]]), visit);
+        });
+    }
+
+    pub(super) fn each_on_endless_ray(&mut self, start: &Expr, dir: &Expr, visit: Visit<'_, 'p>) {
+        let (start, dir) = (self.word(start), self.value(dir));
+        let cell = self.ir.variable(start);
+        self.when(dir.word(), |l| {
+            l.emit_loop(TripCount::Unbounded, |l, end| {
+                let is_too_far = l.ir.and(l.ir.add(l.ir.add(cell, dir.word()), BIAS), GUARD);
+                l.when(is_too_far, |l| l.ir.trap("endless_ray", &[], |_, _| endless_ray()));
+                let (to, _) = l.world.step(&Val::of(cell), &dir, end);
+                if l.program.wraps() {
+                    l.ir.jump_if(l.ir.eq(to.word(), start), end);
+                }
+                visit(l, to.clone());
+                l.ir.set(cell, to.word());
+            });
+        });
+    }
+
+    /// `spiral`, which the checker allows only where all its cells exist.
+    pub(super) fn each_in_spiral(&mut self, arguments: &[Expr], visit: Visit<'_, 'p>) {
+        let [centre, heading, turn] = [0, 1, 2].map(|index| self.word(&arguments[index]));
+        self.or_else(
+            |l, outside| l.world.jump_unless_inside(&Val::of(centre), outside),
+            |l| l.ir.trap("outside", &[centre], |rt, cell| rt.outside(cell[0])),
+        );
+        self.ir.call_runtime("check_spiral", [heading, turn], |rt, [heading, turn]| {
+            rt.check_spiral(heading, turn)
+        });
+        let (cell, heading) = (self.ir.variable(centre), self.ir.variable(heading));
+        // The legs are 1, 1, 2, 2, 3, 3, ... cells long, which is `leg / 2`.
+        self.stride_up(2.into(), i64::MAX.into(), 1.into(), TripCount::Unbounded, |l, leg| {
+            l.count_up(0, l.ir.shr(leg, 1), |l, _| {
+                let next = l.world.check_packed(l.ir.add(cell, heading));
+                visit(l, Val::of(next));
+                l.ir.set(cell, next);
+            });
+            let turned =
+                l.ir.call_infallible("turned", [heading.into(), turn], |_, [dir, turn]| {
+                    geometry::turned(Lattice::Square, dir, turn)
+                });
+            l.ir.set(heading, turned);
+        });
+    }
+}
+
+fn endless_ray() -> Diagnostic {
+    Diagnostic::error("too-far", "this ray never meets an edge, since the world is endless").help(
+        "go through it only as far as is needed, as in `first(c for c in ray(...) if TEST)`, \
+         `for c in ray(...) while TEST` or `take(ray(...), n)`",
+    )
+}

@@ -1,0 +1,52 @@
+//! `used`: the cells on which a layer does not hold its default.
+
+use super::heap::Handle;
+use super::schema::{LayerInfo, LayoutId};
+use super::world::{Slot, geometry};
+use super::{Fallible, Runtime};
+use crate::diagnostic::Diagnostic;
+use crate::program::{LayerId, finds_the_default};
+
+impl Runtime {
+    /// The cells in use, in reading order.
+    pub fn used(&mut self, layer: LayerId) -> Fallible<Handle> {
+        let mut cells: Vec<i64> = if self.board.is_endless {
+            self.tidy_chunks(layer.into())?;
+            self.used_slots(layer).collect()
+        } else {
+            let pitch = geometry::pitch(self.board.lattice);
+            let in_row = |(first, count): (Slot, i64)| (0..count).map(move |i| first + i * pitch);
+            let slots = self.board.rows().flat_map(in_row);
+            let used = slots.filter(|slot| !self.holds_default(layer, *slot));
+            used.take(self.heap.memory.room() / size_of::<Slot>() + 1).collect()
+        };
+        cells.iter_mut().for_each(|slot| *slot = self.cell_of(*slot));
+        self.heap.list_of(LayoutId::WORDS, &cells)
+    }
+
+    /// It is an error if `find` seeks the default in an endless world. `sought` is a list.
+    pub fn refuse_default(&self, layer: LayerId, sought: Handle) -> Result<(), Diagnostic> {
+        let info = self.schema.layers[layer.index()];
+        let width = self.heap.layout(info.layout).words.len();
+        let is_default = |at| self.heap.compare_at(info.layout, width, at, info.default_at).is_eq();
+        if self.heap.ascending(sought).any(is_default) {
+            return Err(finds_the_default(&self.schema.program[layer]));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn holds_default(&self, layer: LayerId, slot: Slot) -> bool {
+        let info = &self.schema.layers[layer.index()];
+        match info.xor_encoded {
+            true => self.raw(self.word(info.base_at) + slot * info.size, info.size) == 0,
+            false => self.equals_default(*info, slot),
+        }
+    }
+
+    /// The same for a layer that is not xor-encoded.
+    pub(super) fn equals_default(&self, info: LayerInfo, slot: Slot) -> bool {
+        let (at, width) = (self.word(info.base_at) + slot * info.size, info.size as usize / 8);
+        self.heap.compare_at(info.layout, width, at, info.default_at).is_eq()
+    }
+}

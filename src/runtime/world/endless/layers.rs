@@ -1,0 +1,122 @@
+//! What is done to a whole layer of an endless world, and so must go by its cells in use.
+
+use super::CHUNK_SLOTS;
+use crate::diagnostic::Diagnostic;
+use crate::program::LayerId;
+use crate::runtime::heap::Handle;
+use crate::runtime::memory::size_of_items;
+use crate::runtime::world::Slot;
+use crate::runtime::world::geometry::{self, Cell, Dir, coordinates, parts, pitch};
+use crate::runtime::{Fallible, Runtime, Style};
+
+impl Runtime {
+    /// The slots on which a layer does not hold its default. After [`Self::tidy_chunks`] they are
+    /// in reading order.
+    pub fn used_slots(&self, layer: LayerId) -> impl Iterator<Item = Slot> + '_ {
+        let slots = self.listed_chunks(layer.into()).flat_map(|first| first..first + CHUNK_SLOTS);
+        slots.filter(move |slot| !self.holds_default(layer, *slot))
+    }
+
+    /// A layer as a grid, over the smallest box that holds the given cells and those in use.
+    pub(in crate::runtime) fn endless_layer_text(&self, layer: LayerId) -> Fallible<String> {
+        let (lattice, given) = (self.board.lattice, self.board.faces[0]);
+        let mut low = coordinates(lattice, given.corner);
+        let sizes = [self.board.faces.len() as i64, given.rows, given.columns];
+        let mut high = [0, 1, 2].map(|axis| low[axis] + sizes[axis] - 1);
+        for cell in self.used_slots(layer).map(|slot| coordinates(lattice, self.cell_of(slot))) {
+            low = [0, 1, 2].map(|axis| low[axis].min(cell[axis]));
+            high = [0, 1, 2].map(|axis| high[axis].max(cell[axis]));
+        }
+        let [levels, rows, columns] = [0, 1, 2].map(|axis| high[axis] - low[axis] + 1);
+        self.heap.memory.afford(size_of_items(levels * rows * columns, 1)).map_err(|error| {
+            let name = &self.schema.program[layer].name;
+            error.help(format!(
+                "the cells in use spread over {rows} x {columns}; `used({name})` lists only those"
+            ))
+        })?;
+
+        let (ty, mut text) = (&self.schema.program[layer].ty, String::new());
+        let between = if self.is_packed(layer) { "" } else { " " };
+        for level in low[0]..=high[0] {
+            text += if level > low[0] { "\n" } else { "" };
+            for row in low[1]..=high[1] {
+                for column in low[2]..=high[2] {
+                    text += if column > low[2] { between } else { "" };
+                    let cell = geometry::cell(lattice, level, row, column)?;
+                    let value = self.layer_value(layer, self.board.slot(cell).unwrap_or(0));
+                    self.write_shown(&mut text, ty, &value, Style::Output);
+                }
+                text.push('\n');
+                self.heap.memory.afford(text.len())?;
+            }
+        }
+        text.pop();
+        Ok(text)
+    }
+
+    /// [`Self::settle`], which needs an edge for the values to come to rest against.
+    pub(in crate::runtime) fn settle_endless(
+        &mut self,
+        layer: LayerId,
+        toward: Dir,
+        fixed: Handle,
+    ) -> Fallible<()> {
+        let lattice = self.board.lattice;
+        let is_diagonal = pitch(lattice) == 1 && geometry::DIAGONALS.contains(&toward);
+        if !is_diagonal && geometry::side_index(lattice, toward).is_none() {
+            return Err(self.not_a_side(toward));
+        }
+        if self.steps_to_edge(self.board.faces[0].corner, toward).is_none() {
+            let message = format!("this world is endless to the {}", self.dir_text(toward));
+            let help = "`settle` needs an edge to stop at, as in `world 1 x 7, endless north`";
+            return Err(Diagnostic::error("endless-world", message).help(help));
+        }
+        let info = self.schema.layers[layer.index()];
+        let is_fixed = |rt: &Self, slot: Slot| {
+            let value = rt.layer_value(layer, slot);
+            rt.heap.ascending(fixed).any(|at| {
+                let other = rt.heap.memory.words(at, value.len());
+                rt.heap.compare(info.layout, value.iter().copied(), other).is_eq()
+            })
+        };
+        // Slot 0 holds the default. If that is fixed, nothing has room to fall.
+        if is_fixed(self, 0) {
+            return Ok(());
+        }
+
+        // For each value: the last cell of its lane, how many steps it lies before that, its slot.
+        self.tidy_chunks(layer.into())?;
+        let mut values = self.heap.memory.scratch(self.used_slots(layer).count())?;
+        values.extend(self.used_slots(layer).map(|slot| {
+            let cell = self.cell_of(slot);
+            let height = self.steps_to_edge(cell, toward).unwrap_or(0);
+            (cell + height * toward, height, slot)
+        }));
+        values.sort_unstable();
+        for lane in values.chunk_by(|a, b| a.0 == b.0) {
+            let mut free = 0;
+            for &(floor, height, slot) in lane {
+                if is_fixed(self, slot) {
+                    free = height;
+                } else if height != free {
+                    let rest = self.claim_inside(floor - free * toward)?;
+                    self.permute(layer, &[slot, rest], &[rest, slot])?;
+                }
+                free += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many steps can be taken from a cell, if they end at an edge.
+    fn steps_to_edge(&self, cell: Cell, dir: Dir) -> Option<i64> {
+        let (at, step) = (parts(cell), parts(dir));
+        let on_axis = |axis: usize| {
+            let limits = self.limits(axis);
+            let edge = if step[axis] < 0 { *limits.start() } else { *limits.end() };
+            let is_met = step[axis] != 0 && edge != i64::MIN && edge != i64::MAX;
+            is_met.then(|| (edge - at[axis]) / step[axis])
+        };
+        (0..3).filter_map(on_axis).min()
+    }
+}
