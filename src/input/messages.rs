@@ -52,6 +52,26 @@ pub(super) fn too_large(spec: &FormSpec, token: &str, span: Span) -> Diagnostic 
         .at(spec.span, "declared here")
 }
 
+/// `axis` is 0 for the level, 1 for the row and 2 for the column.
+pub(super) fn off_board(
+    spec: &FormSpec,
+    axis: usize,
+    value: i64,
+    Limits { low, high }: Limits,
+    span: Span,
+) -> Diagnostic {
+    let (place, label) = if spec.cell_syntax.is_point {
+        let name = ["z", "y", "x"][axis];
+        (format!("has {name} = {value}"), format!("{name} runs from {low} to {high}"))
+    } else {
+        let name = ["level", "row", "column"][axis];
+        (format!("is in {name} {value}"), format!("the {name}s are numbered {low} to {high}"))
+    };
+    Diagnostic::error("cell-off-board", format!("`{}` {place}, which is off the board", spec.name))
+        .at_input(span, label)
+        .at(spec.span, "declared here")
+}
+
 pub(super) fn unknown_code(spec: &FormSpec, token: &str, span: Span, known: &str) -> Diagnostic {
     let message = format!("{} has no meaning for `{}`", quoted(token), spec.name);
     Diagnostic::error("unknown-code", message).at_input(span, known).at(spec.span, "declared here")

@@ -17,6 +17,7 @@ mod conventions;
 mod draw;
 mod failures;
 mod messages;
+pub(crate) mod nets;
 mod read;
 mod sample;
 mod shrink;
@@ -50,7 +51,8 @@ pub(crate) trait Supply {
     /// The symbol of a code.
     fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic>;
 
-    /// A level, a row and a column. With only two axes, the level is 0.
+    /// A level, a row and a column. With only two axes, the level is 0. Before there is a world,
+    /// each axis is [`ANY_COORDINATE`].
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic>;
 
     fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic>;

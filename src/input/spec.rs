@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use crate::diagnostic::Span;
-use crate::program::Code;
 pub(crate) use crate::program::guarantees::{
     Domain, Limits, PerDomain, Quota, Role, SizeAssumptions,
 };
+use crate::program::{CellSyntax, Code};
 
 /// Numbers the forms of an input declaration, from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,19 @@ pub(crate) struct FormSpec {
     /// Whether a value of one character may come next with no space, so that a number ends with its
     /// digits.
     pub followed_by_character: bool,
+    pub cell_syntax: CellSyntax,
 }
+
+impl FormSpec {
+    /// The axes of a cell in the order of its text, as indices into its level, row and column.
+    pub(super) fn axes_as_written(&self, dimensions: usize) -> impl Iterator<Item = usize> + use<> {
+        let is_point = self.cell_syntax.is_point;
+        (0..dimensions).map(move |index| if is_point { 2 - index } else { 3 - dimensions + index })
+    }
+}
+
+/// The limits of a row or a column that is read before there is a world.
+pub(crate) const ANY_COORDINATE: Limits = Limits::new(-4_000_000, 4_000_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextKind {
@@ -167,6 +179,8 @@ pub(crate) struct GridSpec {
     /// The codes of the cells, if they have any, and then those of `placing`.
     pub codebook: Codebook,
     pub placings: Vec<PlacingSpec>,
+    /// If the grid is to be the net of a cube, the symbol of its blanks.
+    pub net_blank: Option<i64>,
     /// For each placing, the symbol that its code would be if it placed nothing.
     shared: Vec<Option<i64>>,
 }
@@ -194,7 +208,13 @@ impl GridSpec {
     /// A grid whose cells have these codes, and that places nothing.
     pub fn new(spec: FormSpec, alphabet: Alphabet, codes: Vec<(Code, i64)>) -> Self {
         let codebook = Codebook::new(codes);
-        Self { spec, alphabet, codebook, placings: Vec::new(), shared: Vec::new() }
+        Self { spec, alphabet, codebook, placings: Vec::new(), net_blank: None, shared: Vec::new() }
+    }
+
+    /// The same grid, with no code for this symbol.
+    pub(super) fn without(&self, symbol: i64) -> Self {
+        let others = self.codebook.entries.iter().filter(|entry| entry.1 != symbol);
+        Self { codebook: Codebook::new(others.cloned().collect()), ..self.clone() }
     }
 
     /// Adds codes that place pieces, but for any that places one already. One that is a cell's code

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::nets::{FACES, Net, NetShape};
 use super::read::Reader;
+use super::spec::{ANY_COORDINATE, extent_of, placing_symbol};
 use super::spec::{
     Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
-use super::spec::{extent_of, placing_symbol};
 use super::tape::{Entry, GridSymbols, Number, Tape};
 use super::{SizeAssumptions, Supply};
 use crate::diagnostic::Diagnostic;
@@ -36,6 +37,23 @@ impl Transcriber {
         self.tape().entries.push(Entry::Number(Number { value, limits, is_size }));
         value
     }
+
+    /// If a map is a net, records it as `draw::nets` does, in place of its rows and columns.
+    fn net(&mut self, grid: &GridSpec, map: &GridFace, symbols: &[i64]) -> Option<()> {
+        let (blank, columns) = (grid.net_blank?, map.extent[2]);
+        let net = Net::of_map(symbols, columns, blank)?;
+        let shapes = NetShape::all();
+        let shape = shapes.binary_search(&net.shape).ok()?;
+        let entries = &mut self.tape().entries;
+        entries.truncate(entries.len().checked_sub(2)?);
+        self.number(shape as i64, Limits::counted(0, shapes.len() as i64), false);
+        self.number(net.side as i64, OPEN_SIZE, true);
+        let faces = GridFace { extent: [FACES, net.side, net.side], ..map.clone() };
+        let symbols = net.cells().map(|[row, column]| symbols[row * columns + column]).collect();
+        let faces = GridSymbols::new(&grid.without(blank), &faces, symbols);
+        self.tape().entries.push(Entry::Grid(Box::new(faces)));
+        Some(())
+    }
 }
 
 impl Supply for Transcriber {
@@ -57,6 +75,10 @@ impl Supply for Transcriber {
 
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
         let cell = self.reader.cell(spec, axes)?;
+        if axes.contains(&ANY_COORDINATE) {
+            let [row, column] = [1, 2].map(|axis| self.number(cell[axis], ANY_COORDINATE, false));
+            return Ok([0, row, column]);
+        }
         let (first, extent) = extent_of(axes);
         let at = [0, 1, 2].map(|axis| (cell[axis] - first[axis]) as usize);
         self.tape().entries.push(Entry::Cell { at, extent });
@@ -132,7 +154,9 @@ impl Supply for Transcriber {
         for piece in &placed {
             symbols[piece.row * face.extent[2] + piece.column] = placing_symbol(piece.placing);
         }
-        self.tape().entries.push(Entry::Grid(Box::new(GridSymbols::new(grid, face, symbols))));
+        if self.net(grid, face, &symbols).is_none() {
+            self.tape().entries.push(Entry::Grid(Box::new(GridSymbols::new(grid, face, symbols))));
+        }
         Ok(placed)
     }
 

@@ -84,8 +84,9 @@ pub(super) fn trial<S: SetUp>(
 
 /// Whether an error finds fault with the input, rather than with the rules.
 pub(crate) fn is_refusal(error: &Diagnostic) -> bool {
-    const OF_VALUES: [&str; 6] = [
+    const OF_VALUES: [&str; 7] = [
         "false-assumption",
+        "not-a-net",
         "piece-does-not-fit",
         "missing-piece",
         "cannot-draw",

@@ -63,6 +63,21 @@ pub(crate) enum StmtKind {
     RemoveEvery(KindId),
     /// Joins two edges of the world. Each is given as an area and the direction of its side.
     Join([(Expr, Expr); 2]),
+    /// Joins all the edges of a map, which is the cells where the layer does not hold the tile
+    /// `blank`.
+    Fold {
+        folding: Folding,
+        layer: LayerId,
+        blank: i64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Folding {
+    /// `fold cube`
+    Cube,
+    /// `wrap over blanks`
+    Wrap,
 }
 
 #[derive(Clone, Debug)]

@@ -321,6 +321,10 @@ impl<'p> Analysis<'p> {
                 }),
             StmtKind::RemoveEvery(kind) => self.update(Resource::Pieces(*kind)),
             StmtKind::Join(_) => self.write(Resource::Topology),
+            StmtKind::Fold { layer, .. } => {
+                self.read(Resource::Layer(*layer));
+                self.write(Resource::Topology)
+            }
             // There is no wildcard, since a write that is left out here gives wrong answers.
             StmtKind::Do(..)
             | StmtKind::Assume(..)

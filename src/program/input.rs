@@ -53,7 +53,7 @@ pub(crate) enum FormKind {
     /// The limits, both included.
     Int(Option<(Expr, Expr)>),
     /// On this face, or else the first.
-    Cell(Option<Expr>),
+    Cell(Option<Expr>, CellSyntax),
     /// `values` is a list with an item for each code.
     Codes {
         codes: Codes,
@@ -76,6 +76,15 @@ pub(crate) enum FormKind {
         item: Box<Form>,
     },
     Grid(Box<Grid>),
+}
+
+/// How the coordinates of a cell are written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellSyntax {
+    /// Whether they are x, y and z: the column first, and the level last.
+    pub is_point: bool,
+    /// What stands between them, if that is more than space.
+    pub separator: Option<String>,
 }
 
 #[derive(Debug)]

@@ -110,7 +110,7 @@ pub(crate) enum Setup {
     /// every layer's default and `outside`, is ordered around this. A world `as read` has this
     /// step just before its first grid.
     World,
-    /// The joins of the world, with the loops and tests around them.
+    /// The joins and folds of the world, with the loops and tests around them.
     Joins(Block),
     /// A top-level `let` or `var`, or a top-level `shape`.
     Init(GlobalId, Expr),
@@ -131,14 +131,18 @@ pub(crate) struct Uses {
     /// Whether a reach is part of some state that is compared, so that it must be made comparable.
     pub compared_reaches: bool,
     pub fences: bool,
+    /// Whether it reads or makes a cell from an x and a y.
+    pub points: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct World {
     pub lattice: Lattice,
     pub extent: Extent,
-    /// The number of the first row, column and level.
+    /// The lowest number of a row, a column and a level, unless the world is `holding` cells.
     pub origin: i64,
+    /// Which way the numbers of the rows rise, if the file says.
+    pub y_axis: Option<YAxis>,
     /// Whether the north and south edges meet; the east and west; the top and bottom.
     pub wraps: [bool; 3],
     pub margin: u32,
@@ -147,7 +151,16 @@ pub(crate) struct World {
     /// Whether the cells go on for ever to the north, east, south and west, and up and down.
     pub endless: [bool; 6],
     pub has_joins: bool,
+    /// If it has a `fold cube`, the tile that is a blank in its grid.
+    pub net_blank: Option<i64>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum YAxis {
+    /// Toward the south, as in a world that does not say.
+    Down,
+    Up,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -166,6 +179,8 @@ pub(crate) enum Extent {
     /// Rows and columns; or levels, rows and columns.
     Sized(Vec<Expr>),
     AsRead,
+    /// The bounds of this list of cells.
+    Holding(Expr),
     Faces(Vec<Face>),
 }
 

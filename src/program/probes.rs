@@ -86,6 +86,7 @@ impl<'p> Finder<'p> {
         let program = self.program;
         match program.world.as_ref().map(|world| &world.extent) {
             Some(Extent::Sized(sizes)) => self.reach(sizes, "world"),
+            Some(Extent::Holding(cells)) => self.reach([cells], "world"),
             Some(Extent::Faces(faces)) => faces.iter().for_each(|face| {
                 let keys = face.family.iter().map(|(_, keys)| keys);
                 self.reach(keys.chain([&face.rows, &face.columns]), "world");

@@ -1,6 +1,6 @@
 //! What the shape of the world lets lowered code leave out.
 
-use super::{Expr, ExprKind, Extent, Lattice, Layer, Program, Shape, Type, World};
+use super::{Expr, ExprKind, Extent, Lattice, Layer, Program, Shape, Type, World, YAxis};
 use crate::diagnostic::Diagnostic;
 
 impl World {
@@ -66,6 +66,32 @@ impl Program {
             Extent::Faces(faces) => faces.len() == 1 && faces[0].family.is_none(),
             _ => world.lattice != Lattice::Cubic,
         })
+    }
+
+    /// Whether the world is sized by `holding`, so that cells may be read before it is made.
+    pub fn holds_cells(&self) -> bool {
+        self.world_is(|world| matches!(world.extent, Extent::Holding(_)))
+    }
+
+    /// Whether the world's north-west cell is known before the input is read.
+    pub fn has_fixed_corner(&self) -> bool {
+        !self.holds_cells() && self.row_sign() > 0
+    }
+
+    /// The rows of a packed cell or direction always run south. A row times this is its number in
+    /// the file, and the other way round.
+    pub fn row_sign(&self) -> i64 {
+        if self.world_is(|world| world.y_axis == Some(YAxis::Up)) { -1 } else { 1 }
+    }
+
+    /// Whether `print` writes a cell as its x and y.
+    pub fn prints_points(&self) -> bool {
+        self.world_is(|world| world.y_axis.is_some())
+    }
+
+    /// Whether messages and traces name a cell by its x and y.
+    pub fn names_points(&self) -> bool {
+        self.prints_points() || self.uses.points
     }
 
     /// Whether every piece of the type is a chain.

@@ -77,6 +77,7 @@ fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
         }
         StmtKind::Together(body) => block(body, visit),
         StmtKind::Print(values) => exprs(values, visit),
+        StmtKind::Fold { .. } => {}
         StmtKind::Join(sides) => exprs(sides.iter().flat_map(|(area, way)| [area, way]), visit),
     }
 }

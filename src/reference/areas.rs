@@ -69,7 +69,8 @@ impl World {
     /// `cell in area`
     pub fn is_in_area(&self, cell: Cell, area: Area) -> bool {
         // As seen from the first cell of the world, an offset wraps to one that is not negative.
-        let start = Cell { row: self.origin, col: self.origin, ..cell };
+        let first = self.faces.first().map_or(cell, |face| face.corner);
+        let start = Cell { level: cell.level, ..first };
         let seen = self.cell_from(start, (cell.row - area.corner.row, cell.col - area.corner.col));
         cell.level == area.corner.level
             && (0..area.rows).contains(&(seen.row - start.row))

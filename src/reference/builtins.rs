@@ -52,7 +52,10 @@ impl Interpreter<'_> {
         use Builtin::*;
         let world = &self.world;
         let cell_on = |level, row: &Value, col: &Value| {
-            world.checked_cell(Cell { level, row: row.int(), col: col.int() })
+            world.checked_cell(Cell { level, row: world.renumbered(row.int()), col: col.int() })
+        };
+        let offset = |level, row: &Value, col: &Value| {
+            Dir { level, row: world.renumbered(row.int()), col: col.int() }.within_limits()
         };
         let turned = |turn| world.turned(a.dir(), world.rotation(turn));
         let done = |()| Value::None;
@@ -99,11 +102,11 @@ impl Interpreter<'_> {
             Right => Turn::Right.into(),
             Around => Turn::Around.into(),
             Straight => Turn::Straight.into(),
-            MakeDir => Dir::flat(a.int(), b.int()).within_limits()?.into(),
-            MakeDir3 => Dir { level: a.int(), row: b.int(), col: c.int() }.within_limits()?.into(),
-            DirRow => a.dir().row.into(),
-            DirCol => a.dir().col.into(),
-            DirLevel => a.dir().level.into(),
+            MakeDir => offset(0, a, b)?.into(),
+            MakeDir3 => offset(a.int(), b, c)?.into(),
+            DirRow | DirY => world.renumbered(a.dir().row).into(),
+            DirCol | DirX => a.dir().col.into(),
+            DirLevel | DirZ => a.dir().level.into(),
             DirLeft => turned(Turn::Left).into(),
             DirRight => turned(Turn::Right).into(),
             DirTurned => turned(b.turn()).into(),
@@ -117,9 +120,11 @@ impl Interpreter<'_> {
             MakeCell => cell_on(0, a, b)?.into(),
             MakeCell3 => cell_on(a.int(), b, c)?.into(),
             MakeCellOn => cell_on(a.area().corner.level, b, c)?.into(),
-            CellRow => a.cell().row.into(),
-            CellCol => a.cell().col.into(),
-            CellLevel => a.cell().level.into(),
+            MakePoint => cell_on(0, b, a)?.into(),
+            MakePoint3 => cell_on(c.int(), b, a)?.into(),
+            CellRow | CellY => world.renumbered(a.cell().row).into(),
+            CellCol | CellX => a.cell().col.into(),
+            CellLevel | CellZ => a.cell().level.into(),
             CellAdd => world.checked_cell(world.add(a.cell(), b.dir()))?.into(),
             CellRetreat => world.checked_cell(world.add(a.cell(), -b.dir()))?.into(),
             CellSubtract => world.offset(b.cell(), a.cell()).within_limits()?.into(),
@@ -239,7 +244,7 @@ impl Interpreter<'_> {
     /// Whether `world` is an area. A family of faces is not, even if it has only one.
     fn is_one_rectangle(&self) -> bool {
         match &self.program.world.as_ref().expect("the file has a world").extent {
-            Extent::Sized(_) | Extent::AsRead => !self.world.is_cubic(),
+            Extent::Sized(_) | Extent::AsRead | Extent::Holding(_) => !self.world.is_cubic(),
             Extent::Faces(faces) => matches!(&faces[..], [face] if face.family.is_none()),
         }
     }

@@ -6,7 +6,8 @@ use super::errors::{Exit, Flow, require};
 use super::world::World;
 use crate::program::Lattice;
 
-/// Its coordinates are those that a program sees. In a flat world, `level` counts the faces from 0.
+/// Its coordinates are those that a program sees, but for `World::renumbered`. In a flat world,
+/// `level` counts the faces from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cell {
     pub level: i64,

@@ -8,7 +8,7 @@ use super::pieces::PieceId;
 use super::printing::spelling;
 use super::values::Value;
 use crate::program::{
-    Build, Code, Codes, Count, Form, FormKind, Item, Layout, Placement, Target, Type,
+    Build, CellSyntax, Code, Codes, Count, Form, FormKind, Item, Layout, Placement, Target, Type,
 };
 
 pub(super) const UNCLEAN: Exit = Exit::Unspecified;
@@ -132,10 +132,10 @@ impl<'a> Interpreter<'a> {
     fn read(&mut self, form: &Form, follower: Option<&str>) -> Flow<Value> {
         self.spend(1)?;
         let token = match &form.kind {
-            FormKind::Cell(face) => {
+            FormKind::Cell(face, syntax) => {
                 let face = self.evaluate_if_given(face.as_ref())?;
-                return self
-                    .read_cell(face.map_or(0, |face| face.area().corner.level), form.packed);
+                let face = face.map_or(0, |face| face.area().corner.level);
+                return self.read_cell(face, syntax, form.packed);
             }
             FormKind::Record { lines, build } => {
                 return self.scoped(|this| this.read_record(lines, build, follower));
@@ -216,7 +216,7 @@ impl<'a> Interpreter<'a> {
                 let piece = number.map(|number| PieceId { kind, number });
                 piece.filter(|&id| self.roster(kind).is_on_board(id)).map(Value::from)
             }
-            FormKind::Cell(_)
+            FormKind::Cell(..)
             | FormKind::Text
             | FormKind::Record { .. }
             | FormKind::Many { .. }
@@ -224,17 +224,20 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn read_cell(&mut self, face: i64, is_packed: bool) -> Flow<Value> {
-        let reader = &mut self.reader;
-        let mut coordinate = || {
-            if is_packed {
-                reader.character()?.parse().map_err(|_| UNCLEAN)
-            } else {
-                reader.number()
+    fn read_cell(&mut self, face: i64, syntax: &CellSyntax, is_packed: bool) -> Flow<Value> {
+        let mut numbers = Vec::new();
+        for index in 0..2 + usize::from(self.world.is_cubic()) {
+            if let Some(separator) = syntax.separator.as_ref().filter(|_| index > 0) {
+                self.reader.literal(separator)?;
             }
-        };
-        let level = if self.world.is_cubic() { coordinate()? } else { face };
-        let cell = Cell { level, row: coordinate()?, col: coordinate()? };
+            let digits = if is_packed { self.reader.character()? } else { self.reader.digits()? };
+            numbers.push(digits.parse().map_err(|_| UNCLEAN)?);
+        }
+        if !syntax.is_point {
+            numbers.reverse();
+        }
+        let level = numbers.get(2).copied().unwrap_or(face);
+        let cell = Cell { level, row: self.world.renumbered(numbers[1]), col: numbers[0] };
         self.world.checked_cell(cell).map(Value::from)
     }
 

@@ -13,6 +13,7 @@ mod comprehensions;
 mod endless;
 mod errors;
 mod expressions;
+mod folding;
 mod frontier;
 mod grids;
 mod input;

@@ -73,7 +73,11 @@ impl Interpreter<'_> {
 
     fn coordinates(&self, Cell { level, row, col }: Cell) -> Vec<String> {
         let shown = usize::from(!self.world.is_cubic())..;
-        [level, row, col][shown].iter().map(i64::to_string).collect()
+        let numbers = [level, self.world.renumbered(row), col].map(|number| number.to_string());
+        match self.world.y_axis {
+            Some(_) => numbers[shown].iter().rev().cloned().collect(),
+            None => numbers[shown].to_vec(),
+        }
     }
 
     fn show_dir(&self, dir: Dir) -> String {
@@ -86,7 +90,8 @@ impl Interpreter<'_> {
             (Dir::UP, "up", "down"),
         ];
         let mut names = opposites.iter().flat_map(|&(dir, to, from)| [(dir, to), (-dir, from)]);
-        match (names.find(|&(named, _)| named == dir), dir) {
+        let numbered = Dir { row: self.world.renumbered(dir.row), ..dir };
+        match (names.find(|&(named, _)| named == dir), numbered) {
             (Some((_, name)), _) => name.into(),
             (None, Dir { level: 0, row, col }) => format!("dir({row}, {col})"),
             (None, Dir { level, row, col }) => format!("dir({level}, {row}, {col})"),

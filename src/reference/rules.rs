@@ -71,6 +71,7 @@ impl Interpreter<'_> {
             StmtKind::RemoveEvery(kind) => {
                 self.pieces_of(*kind)?.into_iter().try_for_each(|piece| self.remove(piece))
             }
+            StmtKind::Fold { folding, layer, blank } => self.fold(*folding, *layer, *blank),
             StmtKind::Join([one, other]) => {
                 let mut edge = |(area, side): &(Expr, Expr)| {
                     Ok((self.evaluate(area)?.area(), self.evaluate(side)?.dir()))

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Interpreter;
+use super::areas::Area;
 use super::errors::{Exit, Flow, failure_as, require};
 use super::state::{Board, State};
 use super::values::Value;
@@ -119,6 +120,13 @@ impl Interpreter<'_> {
             Extent::AsRead => {
                 let (rows, cols) = self.measure_first_grid()?;
                 self.make_face(rows, cols)?;
+            }
+            Extent::Holding(cells) => {
+                let cells = self.evaluate(cells)?.cells();
+                require(!cells.is_empty(), "world-size")?;
+                let face = Area::bounds(&cells)?;
+                self.spend(face.cell_count())?;
+                self.world.faces.push(face);
             }
             Extent::Faces(faces) => {
                 faces.iter().try_for_each(|face| self.make_named_faces(face))?;

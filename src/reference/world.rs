@@ -7,18 +7,19 @@ use super::Interpreter;
 use super::areas::Area;
 use super::cells::{Cell, Dir, Rotation};
 use super::errors::{Flow, require};
-use crate::program::{self, Lattice};
+use crate::program::{self, Lattice, YAxis};
 
 /// How far beyond an open edge a piece may stand.
 const OPEN_DEPTH: i64 = 64;
 
 /// Where a step leads across an edge that a join has cut off from its neighbour.
-const NOWHERE: Cell = Cell { level: i32::MIN as i64, row: 0, col: 0 };
+pub(super) const NOWHERE: Cell = Cell { level: i32::MIN as i64, row: 0, col: 0 };
 
 #[derive(Clone, Default)]
 pub(super) struct World {
     pub lattice: Lattice,
     pub origin: i64,
+    pub y_axis: Option<YAxis>,
     /// Whether the rows wrap, the columns, and the levels.
     pub wraps: [bool; 3],
     margin: i64,
@@ -29,7 +30,7 @@ pub(super) struct World {
     /// The faces or the levels, in order. There are none until the world has been sized.
     pub faces: Vec<Area>,
     /// The steps, each from a cell to one side, that joins have changed.
-    seams: BTreeMap<(Cell, Dir), Arrival>,
+    pub seams: BTreeMap<(Cell, Dir), Arrival>,
 }
 
 /// The end of a step, and how much the seams on the way have turned the traveller.
@@ -41,36 +42,53 @@ pub(super) struct Arrival {
 
 impl World {
     pub fn new(declared: &program::World) -> Self {
-        let program::World { lattice, origin, wraps, margin, open, endless, .. } = *declared;
-        Self { lattice, origin, wraps, margin: margin.into(), open, endless, ..Self::default() }
+        let program::World { lattice, origin, y_axis, wraps, margin, open, endless, .. } =
+            *declared;
+        Self {
+            lattice,
+            origin,
+            y_axis,
+            wraps,
+            margin: margin.into(),
+            open,
+            endless,
+            ..Self::default()
+        }
     }
 
     pub fn first_level(&self) -> i64 {
         if self.is_cubic() { self.origin } else { 0 }
     }
 
+    /// A `Cell` or a `Dir` counts its rows southward. This gives the number that a program has for
+    /// such a row, or the other way round.
+    pub fn renumbered(&self, row: i64) -> i64 {
+        if self.y_axis == Some(YAxis::Up) { row.saturating_neg() } else { row }
+    }
+
     pub fn add_face(&mut self, rows: i64, cols: i64) -> Flow<Area> {
         let tears_hexagons = self.is_hex() && self.wraps[0] && rows % 2 != 0;
         require(rows > 0 && cols > 0 && !tears_hexagons, "world-size")?;
         let level = self.first_level() + self.faces.len() as i64;
-        let face = Area::new(Cell { level, row: self.origin, col: self.origin }, rows, cols);
+        let top = self.renumbered(self.origin).min(self.renumbered(self.origin + rows - 1));
+        let face = Area::new(Cell { level, row: top, col: self.origin }, rows, cols);
         self.faces.push(face);
         Ok(face)
     }
 
     pub fn wrapped(&self, cell: Cell) -> Cell {
         let Some(face) = self.faces.first() else { return cell };
-        let wrap = |axis: usize, coordinate: i64, size: i64| {
+        let wrap = |axis: usize, coordinate: i64, first: i64, size: i64| {
             if self.wraps[axis] {
-                self.origin + (coordinate % size - self.origin).rem_euclid(size)
+                first + (coordinate % size - first).rem_euclid(size)
             } else {
                 coordinate
             }
         };
         Cell {
-            row: wrap(0, cell.row, face.rows),
-            col: wrap(1, cell.col, face.cols),
-            level: wrap(2, cell.level, self.faces.len() as i64),
+            row: wrap(0, cell.row, face.corner.row, face.rows),
+            col: wrap(1, cell.col, face.corner.col, face.cols),
+            level: wrap(2, cell.level, self.origin, self.faces.len() as i64),
         }
     }
 
@@ -91,8 +109,8 @@ impl World {
     pub fn is_given(&self, cell: Cell) -> bool {
         let face = usize::try_from(cell.level - self.first_level()).ok();
         face.and_then(|face| self.faces.get(face)).is_some_and(|face| {
-            (0..face.rows).contains(&(cell.row - self.origin))
-                && (0..face.cols).contains(&(cell.col - self.origin))
+            (0..face.rows).contains(&(cell.row - face.corner.row))
+                && (0..face.cols).contains(&(cell.col - face.corner.col))
         })
     }
 
@@ -139,8 +157,8 @@ impl World {
         let vertical = if self.is_cubic() { self.margin } else { 0 };
         let face = self.faces[level.clamp(0, levels - 1) as usize];
         (-vertical..levels + vertical).contains(&level)
-            && (-north..face.rows + south).contains(&(cell.row - self.origin))
-            && (-west..face.cols + east).contains(&(cell.col - self.origin))
+            && (-north..face.rows + south).contains(&(cell.row - face.corner.row))
+            && (-west..face.cols + east).contains(&(cell.col - face.corner.col))
     }
 
     pub fn has_seams(&self) -> bool {
@@ -177,7 +195,7 @@ impl World {
     }
 
     /// A join "replaces whatever lay across" an edge, so the old neighbour no longer leads back.
-    fn cut_off_neighbor(&mut self, cell: Cell, side: Dir) {
+    pub fn cut_off_neighbor(&mut self, cell: Cell, side: Dir) {
         let (neighbor, back) = self.way_back(cell, side);
         if self.contains(neighbor) {
             self.seams.insert((neighbor, back), Arrival { cell: NOWHERE, rotation: 0 });

@@ -56,5 +56,9 @@ pub(crate) const WRAPS: Addr = 272;
 /// How many passes all loops have made, in code that was lowered to count them.
 pub(crate) const PASSES: Addr = 280;
 
+/// The north-west cell of the first face; on a hex grid, as if its row were not shifted. It never
+/// changes once the world is made.
+pub(crate) const FIRST_CELL: Addr = 288;
+
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 288;
+pub(crate) const END: Addr = 296;

@@ -101,6 +101,7 @@ impl Runtime {
         self.charge_output(0)?;
         self.coverage.is_paused = false;
         self.board = world::Board::default();
+        self.board.lattice = schema.lattice;
         self.journal = journal::Journal::default();
         self.pieces = pieces::Pieces::new(schema.kinds.len());
         self.together = together::Pending::default();

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::pieces::{Piece, record};
-use super::world::geometry::{self, Cell, Dir, Turn};
+use super::world::geometry::{self, Dir, Turn};
 use super::{Fallible, Runtime, WORD_SIZE};
-use crate::program::{Code, Lattice, LayerId, TilesId, Type};
+use crate::program::{Code, LayerId, TilesId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -57,6 +57,10 @@ impl Runtime {
             Type::Cell => out.write_str(&self.cell_text(word)),
             Type::Dir => out.write_str(&self.dir_text(word)),
             Type::Turn => out.write_str(self.turn_name(word)),
+            Type::Area if plain => {
+                let corner = self.with_face(&self.coordinates_text(word, ", "), word);
+                write!(out, "rect({corner}, {}, {})", words[1], words[2])
+            }
             Type::Area => write!(out, "rect({}, {}, {})", self.cell_text(word), words[1], words[2]),
             Type::Tile(tiles) => out.write_str(&self.tile_text(*tiles, word, style)),
             Type::Piece(_) => out.write_str(&self.piece_text(word)),
@@ -134,27 +138,13 @@ impl Runtime {
         *out += close;
     }
 
-    fn coordinates_text(&self, cell: Cell, between: &str) -> String {
-        let [level, row, column] = geometry::coordinates(self.schema.lattice, cell);
-        match self.schema.lattice {
-            Lattice::Cubic => format!("{level}{between}{row}{between}{column}"),
-            _ => format!("{row}{between}{column}"),
-        }
-    }
-
-    pub fn cell_text(&self, cell: Cell) -> String {
-        let text = format!("({})", self.coordinates_text(cell, ", "));
-        match self.board.face_index(cell).and_then(|face| self.board.face_names.get(face)) {
-            Some(name) if self.board.faces.len() > 1 => format!("{text} on {name}"),
-            _ => text,
-        }
-    }
-
     pub fn dir_text(&self, dir: Dir) -> String {
-        match (geometry::dir_name(self.schema.lattice, dir), geometry::parts(dir)) {
-            (Some(name), _) => name.to_string(),
-            (None, [0, rows, columns]) => format!("dir({rows}, {columns})"),
-            (None, [levels, rows, columns]) => format!("dir({levels}, {rows}, {columns})"),
+        let [levels, rows, columns] = geometry::parts(dir);
+        let rows = rows * self.schema.program.row_sign();
+        match geometry::dir_name(self.schema.lattice, dir) {
+            Some(name) => name.to_string(),
+            None if levels == 0 => format!("dir({rows}, {columns})"),
+            None => format!("dir({levels}, {rows}, {columns})"),
         }
     }
 

@@ -23,6 +23,7 @@ impl Schema {
         };
         for (address, name) in named!(context:
             POOL_TOP CLOCK CASE_OR_PART STRIDE RECIPROCAL LEVEL_STRIDE ROWS COLUMNS FACES FIRST_SLOT
+            FIRST_CELL
             CORNER FACE_TABLE ROW_TABLE FLAGS FENCES SOLIDS PENDING_WRITES PENDING_MOVES WRAPS
             PASSES
         ) {

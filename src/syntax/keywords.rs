@@ -86,7 +86,9 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "var" => "`var NAME = VALUE` or `var NAME: TYPE = VALUE`",
         "when" => "`when CONDITION` or `when let NAME = OPTIONAL`",
         "within" => "`within 10`",
-        "world" => "`world R x C`, `world R x C from 1, wrap` or `world as read`",
+        "world" => {
+            "`world R x C`, `world R x C from 1, wrap`, `world as read` or `world holding CELLS`"
+        }
         _ => return None,
     })
 }

@@ -101,6 +101,20 @@ pub(super) struct World {
     pub endless: Vec<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub joins: Vec<[Edge; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Labels>,
+}
+
+/// What the rules file calls the cells, if that is not their rows and columns in the trace.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Labels {
+    /// The file's numbers for the row and the column that the trace numbers `origin`.
+    pub row: i64,
+    pub column: i64,
+    /// Whether the file's rows rise toward the north.
+    pub y_up: bool,
+    /// Whether the file speaks of x and y.
+    pub points: bool,
 }
 
 /// A face, or a level.

@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
 mod answers;
+mod boards;
 mod colors;
 mod commands;
 mod diagnostics;

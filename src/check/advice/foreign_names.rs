@@ -106,13 +106,17 @@ pub(super) fn for_collection(member: &str) -> Option<&'static str> {
 
 /// For what follows the dot after a cell or a direction.
 pub(super) fn for_position(member: &str) -> Option<&'static str> {
-    matches!(member, "x" | "y" | "r" | "c" | "i" | "j" | "dx" | "dy" | "column")
-        .then_some("write `.row` or `.col`")
+    match member {
+        "r" | "c" | "i" | "j" | "column" => Some("write `.row` or `.col`"),
+        "dx" | "dy" => Some("write `.x` or `.y`"),
+        _ => None,
+    }
 }
 
 pub(super) fn for_piece(member: &str) -> Option<&'static str> {
     Some(match member {
-        "row" | "col" | "x" | "y" => "write `.at.row` or `.at.col`",
+        "row" | "col" => "write `.at.row` or `.at.col`",
+        "x" | "y" => "write `.at.x` or `.at.y`",
         "pos" | "position" | "cell" | "location" => "write `.at`",
         "dir" | "direction" | "heading" => "write `.facing`",
         "id" | "index" => "write `.number`",

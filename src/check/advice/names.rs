@@ -183,9 +183,9 @@ impl Advisor<'_> {
             _ => None,
         };
         let own = self.names_where(|entity| matches!(entity, Entity::Tiles(_) | Entity::Kind(_)));
-        let forms = own.chain(["int", "cell", "word", "char", "text", "grid"]);
+        let forms = own.chain(["int", "cell", "point", "word", "char", "text", "grid"]);
         guess(text, known.as_deref(), forms).unwrap_or_else(|| {
-            "write `int`, a range, `cell`, `word`, `char`, `text`, `codes ...` or `grid`".into()
+            "write `int`, a range, `cell`, `point`, `word`, `char`, `text`, `codes ...` or `grid`".into()
         })
     }
 

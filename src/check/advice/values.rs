@@ -211,7 +211,7 @@ impl Advisor<'_> {
             ExprKind::Builtin(Builtin::At, _) => refusal("a piece's `.at` cannot be assigned".into()).help("write `move PIECE to CELL`"),
             ExprKind::Builtin(Builtin::Facing, _) => refusal("a piece's `.facing` cannot be assigned".into()).help("write `turn PIECE DIRECTION`"),
             ExprKind::Builtin(Builtin::Placed, _) | ExprKind::PieceAt(..) => refusal("this cannot be assigned".into()).help("pieces come and go by `place`, `move` and `remove`"),
-            ExprKind::Builtin(Builtin::CellRow | Builtin::CellCol, _) => refusal("a part of a cell cannot be assigned".into()).help("assign the whole cell, as in `c += south`"),
+            ExprKind::Builtin(Builtin::CellRow | Builtin::CellCol | Builtin::CellX | Builtin::CellY, _) => refusal("a part of a cell cannot be assigned".into()).help("assign the whole cell, as in `c += south`"),
             ExprKind::Index(..) => refusal("a character of a text cannot be assigned".into()).help("keep a list of characters: `var letters = [c for c in TEXT]`"),
             _ => refusal("this cannot be assigned".into()).help("a `var`, a cell of a layer, a field of a piece, and their items and fields can"),
         }

@@ -6,7 +6,7 @@ use crate::builtins::Builtin;
 use crate::check::messages::needs_type;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::graph;
-use crate::program::{Body, Expr, ExprKind, Node, Program, StmtKind, Type, Until};
+use crate::program::{Body, Expr, ExprKind, Node, Place, Program, Root, StmtKind, Type, Until};
 
 /// Something that code may do, and that some places forbid. `refusals.rs` says which places.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,16 +17,19 @@ pub(super) enum RestrictedAction {
     Print,
     /// An action whose result would depend on the order within a `together`.
     OrderDependent,
-    /// Any use of a cell, a piece or a layer, which must wait until the world has been made.
+    /// Any use of a piece, a layer, a step or `world`, which must wait until the world is made.
     UseWorld,
+    /// Any use of a cell or an area, which must wait too if the world wraps.
+    UseCell,
 }
 
-const RESTRICTED_ACTIONS: [RestrictedAction; 5] = [
+const RESTRICTED_ACTIONS: [RestrictedAction; 6] = [
     RestrictedAction::Pick,
     RestrictedAction::Stop,
     RestrictedAction::Print,
     RestrictedAction::OrderDependent,
     RestrictedAction::UseWorld,
+    RestrictedAction::UseCell,
 ];
 
 /// Where a restricted action is done, and the keyword or built-in that does it.
@@ -73,7 +76,12 @@ impl RestrictedAction {
                 (Self::OrderDependent, ExprKind::Builtin(builtin, _)) if expr.ty == Type::Unit => {
                     Some(builtin.entry().name)
                 }
-                (Self::UseWorld, _) if expr.ty.holds(&is_in_world) => Some("world"),
+                (Self::UseWorld, _) if uses_world(expr) => Some("world"),
+                (Self::UseCell, _)
+                    if expr.ty.holds(&|ty| matches!(ty, Type::Cell | Type::Area)) =>
+                {
+                    Some("cell")
+                }
                 _ => None,
             },
         }
@@ -82,16 +90,17 @@ impl RestrictedAction {
 
 /// The keyword of a statement, and the restricted actions that it does whatever its operands are.
 fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [RestrictedAction])> {
-    use RestrictedAction::{OrderDependent, Print, Stop};
+    use RestrictedAction::{OrderDependent, Print, Stop, UseWorld};
     match stmt {
         StmtKind::Stop => Some(("stop", &[Stop, OrderDependent])),
         StmtKind::Print(_) => Some(("print", &[Print])),
         StmtKind::Remove(_) | StmtKind::RemoveEvery(_) => Some(("remove", &[OrderDependent])),
         StmtKind::Together(_) => Some(("together", &[OrderDependent])),
+        StmtKind::Assign { place: Place { root: Root::Layer(..), .. }, .. }
+        | StmtKind::Spread { .. } => Some(("world", &[UseWorld])),
         // Each of these may stand in a `together`, so its lowering must defer whatever it writes.
         StmtKind::Let(..)
         | StmtKind::Assign { .. }
-        | StmtKind::Spread { .. }
         | StmtKind::Do(..)
         | StmtKind::Require(..)
         | StmtKind::Assume(..)
@@ -103,21 +112,27 @@ fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [Restri
         | StmtKind::MoveBy(..)
         | StmtKind::MoveTo(..)
         | StmtKind::Turn(..)
+        | StmtKind::Fold { .. }
         | StmtKind::Join(..) => None,
+    }
+}
+
+/// Whether an expression itself, apart from its operands, needs the tables of the board.
+fn uses_world(expr: &Expr) -> bool {
+    use Builtin::*;
+    match expr.kind {
+        ExprKind::LayerAt(..) => true,
+        ExprKind::Builtin(World | Given | Next | Neighbors | Ray | Spiral | Lanes, _) => true,
+        ExprKind::Builtin(Squares | Blocks | Placements | Stamp, _) => true,
+        ExprKind::Builtin(Rotate | Fence | Unfence, _) => true,
+        _ => expr.ty.holds(&is_in_world),
     }
 }
 
 fn is_in_world(ty: &Type) -> bool {
     matches!(
         ty,
-        Type::Cell
-            | Type::Area
-            | Type::World
-            | Type::Piece(_)
-            | Type::Reach
-            | Type::Route
-            | Type::Layer
-            | Type::Outcome(_)
+        Type::World | Type::Piece(_) | Type::Reach | Type::Route | Type::Layer | Type::Outcome(_)
     )
 }
 
@@ -156,6 +171,10 @@ pub(super) fn summarize(program: &mut Program) -> Result<Vec<ActionSites>, Diagn
         if let Body::Plan(_) = function.body {
             own[RestrictedAction::OrderDependent as usize] =
                 Some(ActionSite { span: function.span, keyword: "plan" });
+        }
+        if let Body::Search(_) | Body::Regions(_) = function.body {
+            own[RestrictedAction::UseWorld as usize] =
+                Some(ActionSite { span: function.span, keyword: "world" });
         }
         edges.push(calls);
     }

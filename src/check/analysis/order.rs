@@ -152,7 +152,7 @@ impl<'p> Analyzer<'p> {
         // A world `as read` has its size just before its grid is read.
         let size = if let Setup::Read(_) = step { providers.cells() } else { providers.world };
         let mut add = |root: Node<'p>| {
-            needs.extend(self.find_action(RestrictedAction::UseWorld, root).and(size));
+            needs.extend(size.filter(|_| self.waits_for_world(root)));
             needs.extend(self.reads(root).into_iter().filter_map(|resource| {
                 match (step, resource) {
                     // An item of the input sees the board as far as it has been read.
@@ -169,10 +169,11 @@ impl<'p> Analyzer<'p> {
         let mut is_in_world = matches!(step, Setup::Joins(_));
         if let Some(item) = traversal::item_read(step) {
             item.form.walk(&mut |form| {
-                is_in_world |= matches!(
-                    form.kind,
-                    FormKind::Cell(_) | FormKind::Grid(_) | FormKind::PieceNumber
-                );
+                is_in_world |= match form.kind {
+                    FormKind::Cell(..) => !program.holds_cells(),
+                    FormKind::Grid(_) | FormKind::PieceNumber => true,
+                    _ => !form.placements().is_empty(),
+                };
                 form.placements()
                     .iter()
                     .for_each(|it| traversal::size_code(&program[it.kind], &mut add));
@@ -187,6 +188,11 @@ impl<'p> Analyzer<'p> {
             });
         }
         needs
+    }
+
+    fn waits_for_world(&self, root: Node<'p>) -> bool {
+        self.find_action(RestrictedAction::UseWorld, root).is_some()
+            || self.program.wraps() && self.find_action(RestrictedAction::UseCell, root).is_some()
     }
 
     fn global_reads(&self, root: Node<'p>) -> impl Iterator<Item = Resource> + use<> {
@@ -234,7 +240,7 @@ impl<'p> Analyzer<'p> {
                         "give this a fixed range, and state the rest as in `assume M <= N * H`"
                     }
                     _ if steps.iter().any(|&step| self.makes_cells(step)) => {
-                        "a cell can be read early as two numbers, and made with `cell(row, col)`"
+                        "a cell can be read early as two numbers, and made with `cell(row, col)`; if the cells give the world its size, write `world holding CELLS`"
                     }
                     _ => {
                         "a list needs no count, as in `values of int`, and an `assume` can hold it to what comes later"
@@ -243,6 +249,9 @@ impl<'p> Analyzer<'p> {
                 let help = format!("the input is read from the top; {way}");
                 error("input-order", span, message).help(help)
             }
+            None if steps.iter().any(|&step| Some(step) == providers.world) => {
+                error("cycle", span, format!("{name} depends on itself")).help(self.sizing_help())
+            }
             None => error("cycle", span, format!("{name} depends on itself")),
         };
         for pair in steps.windows(2).take(MAX_LINKS_SHOWN) {
@@ -250,6 +259,17 @@ impl<'p> Analyzer<'p> {
             mistake = mistake.at(span, format!("{needer} needs {name}"));
         }
         self.found.push(mistake);
+    }
+
+    /// How to size a world without what it has yet to provide.
+    fn sizing_help(&self) -> &'static str {
+        if self.program.holds_cells() {
+            "pieces, layers and steps need the world: read its cells as a list, as in `spots: lines of cell`, and use them in `run`"
+        } else if self.program.wraps() {
+            "where the world wraps, a cell needs its size: work that out from numbers"
+        } else {
+            "pieces, layers, steps and the input's cells need the world; to size it by its cells, write `world holding CELLS`"
+        }
     }
 
     /// Whether a step makes the world, or reads a grid that may give it its size.
@@ -268,7 +288,7 @@ impl<'p> Analyzer<'p> {
         match &self.program.setup[step] {
             Setup::Read(Item::Value(item)) => (format!("`{}`", item.name), item.span),
             Setup::Init(id, _) => (format!("`{}`", self.program[*id].name), self.program[*id].span),
-            Setup::Joins(_) => ("the joining of the faces".into(), world),
+            Setup::Joins(_) => ("the joining of the edges".into(), world),
             _ => ("the world".into(), world),
         }
     }
@@ -280,8 +300,7 @@ impl<'p> Analyzer<'p> {
             traversal::generators(&program.setup[position], &mut |item, generator| {
                 traversal::generator_code(generator, &mut |root| {
                     let globals = self.global_reads(root);
-                    let world =
-                        self.find_action(RestrictedAction::UseWorld, root).and(providers.world);
+                    let world = providers.world.filter(|_| self.waits_for_world(root));
                     let Some(need) = globals
                         .filter_map(|it| providers.of_resource(it))
                         .chain(world)
@@ -315,6 +334,8 @@ fn cycle(mut step: usize, needs: &[Vec<usize>], waiting: &[usize]) -> Vec<usize>
             return path.split_off(start);
         }
         path.push(step);
-        step = needs[step].iter().copied().find(|&need| waiting[need] > 0).unwrap_or(step);
+        // A chain through other steps tells more than a step's need of itself.
+        let is_unmet = |&need: &usize| waiting[need] > 0 && need != step;
+        step = needs[step].iter().copied().find(is_unmet).unwrap_or(step);
     }
 }

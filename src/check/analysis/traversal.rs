@@ -31,7 +31,7 @@ impl Form {
         self.placements().into_iter().for_each(|placement| placement.children(visit));
         match &self.kind {
             FormKind::Int(Some((low, high))) => exprs([low, high], visit),
-            FormKind::Cell(Some(only))
+            FormKind::Cell(Some(only), _)
             | FormKind::Codes { values: only, .. }
             | FormKind::Record { build: Build::Value(only), .. }
             | FormKind::Many { count: Count::Exactly(only), .. } => visit(Node::Expr(only)),
@@ -65,6 +65,7 @@ pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<
             block.iter().for_each(|stmt| visit(Node::Stmt(stmt)))
         }
         (Setup::World, Some(Extent::Sized(sizes))) => exprs(sizes, visit),
+        (Setup::World, Some(Extent::Holding(cells))) => visit(Node::Expr(cells)),
         (Setup::World, Some(Extent::Faces(faces))) => {
             for Face { family, rows, columns, .. } in faces {
                 exprs(family.iter().map(|(_, keys)| keys).chain([rows, columns]), visit);

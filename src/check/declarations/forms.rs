@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
             (ast::FormKind::Record { name, lines }, _) => {
                 self.record(name.as_ref(), lines, context, span)
             }
-            (ast::FormKind::Cell { .. }, Some(kind)) => {
+            (_, Some(kind)) if self.as_cell_form(source).is_some() => {
                 let cell = self.form(source, FormContext { kind: None, ..context })?;
                 Some(self.piece_at(kind, cell, context))
             }
@@ -89,12 +89,8 @@ impl<'a> Checker<'a> {
             ast::FormKind::Range { low, high, inclusive } => {
                 self.limits(low, high, *inclusive, span)?
             }
-            ast::FormKind::Cell { face } => {
-                self.require_world("a cell", span);
-                (
-                    FormKind::Cell(face.as_ref().map(|face| self.expect(face, &Type::Area))),
-                    Type::Cell,
-                )
+            _ if let Some(cell) = self.as_cell_form(source) => {
+                (self.cell_form(cell, span), Type::Cell)
             }
             ast::FormKind::Codes(codes) => {
                 let (codes, values) = self.codes(codes, hint)?;

@@ -67,11 +67,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Refuses a built-in that has no meaning on this world's lattice.
+    /// Refuses a built-in that has no meaning on this world's lattice, and notes the use of points.
     pub(in crate::check) fn require_geometry(&mut self, builtin: Builtin, span: Span) {
         use Builtin::*;
         let (Geometry { hex, cubic, .. }, name) = (self.sources.geometry(), builtin.entry().name);
         let mistake = |message: String| error("wrong-world", span, message);
+        self.program.uses.points |= matches!(builtin, MakePoint | MakePoint3);
         let mistake = match builtin {
             _ if self.errors.names_may_be_missing() && self.sources.world.is_none() => return,
             North | South | Diagonals | Compass | MakeDir | Toward if hex => {
@@ -79,7 +80,7 @@ impl Checker<'_> {
                     .help("its six `sides` are `north_east`, `east`, `south_east`, `south_west`, `west` and `north_west`")
             }
             Distance2 | Spiral | Rotate | RotateLayer | Flip => return self.require_squares(&format!("`{name}`"), span),
-            MakeCell3 | MakeDir3 | CellLevel | DirLevel if !cubic => {
+            MakeCell3 | MakePoint3 | MakeDir3 | CellLevel | CellZ | DirLevel | DirZ if !cubic => {
                 mistake("this world has no levels".into()).help("a world of three dimensions is written `world H x N x M`")
             }
             Compass | Diagonals if cubic => {
@@ -92,6 +93,7 @@ impl Checker<'_> {
                     .help(format!("`touching` leads to all 26 cells around; if one level is meant, write {flat}"))
             }
             MakeCell | MakeCellOn if cubic => mistake("a cell of this world has three coordinates".into()).help("write `cell(level, row, col)`"),
+            MakePoint if cubic => mistake("a cell of this world has three coordinates".into()).help("write `point(x, y, z)`"),
             Squares | Blocks | Placements if cubic => mistake(format!("`{name}` needs a flat world, and this one has levels")),
             _ => return,
         };

@@ -1,10 +1,12 @@
 //! The second phase: types what each declaration holds.
 //!
 //! `define` goes through the file, and each kind of declaration has a file here. `input` is spread
-//! over `input` (its items), `forms`, `records`, `grids`, `packed`, `placings`, `later_fields` and
-//! `generators`. A method named `declare_...` belongs to the first phase, and one named `define_...`
-//! to this one.
+//! over `input` (its items), `forms`, `cell_forms`, `records`, `grids`, `packed`, `placings`,
+//! `later_fields` and `generators`. A method named `declare_...` belongs to the first phase, and one
+//! named `define_...` to this one.
 
+mod cell_forms;
+mod folds;
 mod forms;
 mod functions;
 mod generators;
@@ -44,8 +46,10 @@ impl<'a> Checker<'a> {
             self.demand(Task::Default(position), self.sources.defaults[position].name.span);
         }
         for declaration in &file.declarations {
-            if let ast::DeclarationKind::Generate(generator) = &declaration.kind {
-                self.define_generator(generator);
+            match &declaration.kind {
+                ast::DeclarationKind::Generate(generator) => self.define_generator(generator),
+                ast::DeclarationKind::World(world) => self.define_folds(&world.options),
+                _ => {}
             }
         }
         let mut kinds = file.declarations.iter().map(|declaration| &declaration.kind);

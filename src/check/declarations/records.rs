@@ -1,9 +1,8 @@
 //! Lines of named fields in the input, which make a record or place a piece.
 
 use super::forms::FormContext;
-use crate::builtins::Builtin;
 use crate::check::Checker;
-use crate::check::messages::{declared_twice, error};
+use crate::check::messages::{declared_twice, error, listing};
 use crate::check::state::{Entity, FieldDecl, FieldSite, Referent, UNNAMED_RECORD};
 use crate::diagnostic::Span;
 use crate::limits::MAX_TYPE_WIDTH;
@@ -164,7 +163,7 @@ impl<'a> Checker<'a> {
         Build::Value(Expr::new(ExprKind::Compound(members), Type::Record(id), span))
     }
 
-    /// Places a piece by the fields `at` (or `row` and `col`, or `cells`), `facing` and `number`.
+    /// Places a piece by the fields `at` (or its coordinates, or `cells`), `facing` and `number`.
     fn read_piece(
         &mut self,
         kind: KindId,
@@ -173,6 +172,9 @@ impl<'a> Checker<'a> {
         context: FormContext<'a>,
     ) -> Option<Build> {
         let own = self.sources.kinds[kind.index()].clone();
+        let is_given = |name: &&str| given.iter().any(|(given, _)| given.text == *name);
+        let ways = self.coordinate_items();
+        let coordinates = ways.into_iter().find(|(names, _)| names.iter().all(is_given));
         let mut take = |name: &str| {
             let position = given.iter().position(|(given, _)| given.text == name)?;
             let is_field = own.iter().any(|decl| decl.name.text == name);
@@ -181,23 +183,15 @@ impl<'a> Checker<'a> {
         let (facing, number) = (take("facing"), take("number"));
         let at = match take("at").or_else(|| take("cells")) {
             Some(at) => at,
-            None if let (Some(row), Some(column)) = (take("row"), take("col")) => {
-                let span = row.span.to(column.span);
-                self.require_geometry(Builtin::MakeCell, span);
-                Expr::builtin(
-                    Builtin::MakeCell,
-                    [row, column].map(|value| self.coerce(value, &Type::Int)).into(),
-                    Type::Cell,
-                    span,
-                )
+            None if let Some((names, make)) = coordinates => {
+                self.cell_of_items(make, names.iter().filter_map(|name| take(name)).collect())
             }
             None => {
                 let message =
                     format!("this does not say where a `{}` stands", self.program[kind].name);
-                self.report(
-                    error("missing-field", site.span, message)
-                        .help("read `at: cell`, or two numbers named `row` and `col`"),
-                );
+                let [cell, point] = ways.map(|(names, _)| listing(names, "and"));
+                let help = format!("read `at: cell`, or numbers named {cell}, or {point}");
+                self.report(error("missing-field", site.span, message).help(help));
                 return None;
             }
         };

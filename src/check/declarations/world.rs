@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::limits::{MAX_MARGIN, MAX_ORIGIN};
 use crate::program::{
     Block, Expr, ExprKind, Extent, Face, GlobalId, Lattice, Setup, Stmt, StmtKind, Type, World,
+    YAxis,
 };
 use crate::syntax::ast;
 
@@ -20,6 +21,7 @@ impl<'a> Checker<'a> {
         match &source.extent {
             ast::Extent::Sized(sizes) => geometry.cubic = sizes.len() > 2,
             ast::Extent::AsRead => geometry.cubic = source.cubic,
+            ast::Extent::Holding(_) => {}
             ast::Extent::Faces(items) => {
                 for item in items {
                     if let ast::WorldItemKind::Face { name, family, .. } = &item.kind {
@@ -76,6 +78,9 @@ impl<'a> Checker<'a> {
                 }
                 Extent::AsRead
             }
+            ast::Extent::Holding(cells) => {
+                Extent::Holding(self.expect(cells, &Type::list(Type::Cell)))
+            }
             ast::Extent::Faces(items) => {
                 let faces: Vec<_> = items.iter().filter_map(|item| self.face(item)).collect();
                 if !items.iter().any(is_face) {
@@ -98,11 +103,13 @@ impl<'a> Checker<'a> {
             lattice,
             extent,
             origin: 0,
+            y_axis: None,
             wraps: [false; 3],
             margin: 0,
             open: [false; 4],
             endless: [false; 6],
             has_joins: !joins.is_empty(),
+            net_blank: None,
             span,
         };
         for option in &source.options {
@@ -130,7 +137,12 @@ impl<'a> Checker<'a> {
     fn world_option(&mut self, world: &mut World, option: &'a ast::WorldOption) {
         let Geometry { hex, cubic, .. } = self.sources.geometry();
         let mistake = |message: &str| error("bad-world", option.span, message);
+        let is_holding = matches!(world.extent, Extent::Holding(_));
         match &option.kind {
+            ast::WorldOptionKind::From(_) if is_holding => self.report(
+                mistake("this world is numbered as the cells that it holds are")
+                    .help("leave out `from`; to start at a cell, add it to those that are held"),
+            ),
             ast::WorldOptionKind::From(origin) => {
                 world.origin = self
                     .constant_int(origin, "the number of the first row", -MAX_ORIGIN..=MAX_ORIGIN)
@@ -158,6 +170,18 @@ impl<'a> Checker<'a> {
                         .help("`join` can glue a face's edge to its opposite one"),
                 );
             }
+            ast::WorldOptionKind::YAxis { .. } if world.y_axis.is_some() => {
+                self.report(mistake("this world says already which way y runs"))
+            }
+            ast::WorldOptionKind::YAxis { up } => {
+                world.y_axis = Some(if *up { YAxis::Up } else { YAxis::Down })
+            }
+            // `define_folds` checks it, once the grid has a type.
+            ast::WorldOptionKind::Folding { .. } => {}
+            ast::WorldOptionKind::Wrap(_) if is_holding => self.report(
+                mistake("a world that is sized by its cells cannot wrap")
+                    .help("give its size, as in `world R x C, wrap`"),
+            ),
             ast::WorldOptionKind::Wrap(None) => world.wraps = [true, true, cubic],
             ast::WorldOptionKind::Wrap(Some(axis)) => match &axis.kind {
                 ast::ExprKind::Name(name)

@@ -2,13 +2,15 @@
 //!
 //! Each value is the one that a `generate` has forced, or else the one on the tape that is being
 //! replayed, or else a fresh choice. All but the forced ones go on a new tape. `values` implements
-//! `Supply` so, with `codes` and `sides`. `distributions` and `grid` make the fresh choices, and
-//! `write` and `lines` lay out the text.
+//! `Supply` so, with `cells`, `codes`, `nets` and `sides`. `distributions` and `grid` make the fresh
+//! choices, and `write` and `lines` lay out the text.
 
+mod cells;
 mod codes;
 mod distributions;
 mod grid;
 mod lines;
+mod nets;
 mod picks;
 mod random;
 mod sides;
@@ -24,6 +26,7 @@ pub(super) use self::random::Random;
 pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
 use super::messages::{bad_setting, beyond_limits, undrawable};
+use super::nets::Net;
 use super::spec::{Domain, Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
@@ -82,6 +85,8 @@ pub(crate) struct CaseGenerator {
     /// Whether the next grid gives the world its size, and so must end with a blank line.
     sized_by_grid: bool,
     longer_codes: Vec<LongerCode>,
+    /// The net that the next grid is to be, if it folds into a cube.
+    net: Option<Net>,
 }
 
 #[derive(Debug)]
@@ -136,6 +141,7 @@ impl CaseGenerator {
             reserved_face: 0,
             sized_by_grid: false,
             longer_codes: Vec::new(),
+            net: None,
         }
     }
 

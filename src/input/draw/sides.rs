@@ -26,6 +26,9 @@ impl CaseGenerator {
             role: Role::Extent,
             ..grid.spec.clone()
         });
+        if grid.net_blank.is_some() {
+            return self.choose_net(grid, &specs, &assumed.linear);
+        }
         // The rows leave room for the columns that a setting asks for.
         let possible = narrowed(&assumed.linear, [OPEN_SIZE; 2])[1];
         let wanted = self.setting(&specs[1]);

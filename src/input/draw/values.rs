@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::input::messages::{beyond_limits, counted, has_no_code, negative_count, undrawable};
 use crate::input::spec::{
     Alphabet, Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
-    TextKind, extent_of, placing_of,
+    TextKind, placing_of,
 };
 use crate::input::tape::{Entry, GridSymbols};
 use crate::input::transcribe::OPEN_SIZE;
@@ -35,29 +35,8 @@ impl Supply for CaseGenerator {
     }
 
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
-        let (first, extent) = extent_of(axes);
-        let off_board = || undrawable(spec, format!("`{}` is off the board", spec.name));
-        let mut at = [0; 3];
-        if self.forced.is_empty() {
-            let cut = self.replay.cut;
-            at = match (self.replay.next(), &mut self.fresh_choices) {
-                _ if extent.contains(&0) => return Err(off_board()),
-                (Some(Entry::Cell { at, extent: old }), _) => cut.moved(*at, *old, extent),
-                (_, Some(fresh_choices)) => {
-                    self.distributions.cell(&mut fresh_choices.random, spec, extent)
-                }
-                (_, None) => at,
-            };
-            self.tape.entries.push(Entry::Cell { at, extent });
-        } else {
-            for axis in 3 - axes.len()..3 {
-                let offset = usize::try_from(self.forced.pop_front().unwrap_or(0) - first[axis]);
-                at[axis] = offset.ok().filter(|&it| it < extent[axis]).ok_or_else(off_board)?;
-            }
-        }
-        self.distributions.note_cell(at);
-        let cell = [0, 1, 2].map(|axis| first[axis] + at[axis] as i64);
-        cell[3 - axes.len()..].iter().for_each(|&number| self.writer.number(number, spec.packed));
+        let cell = self.choose_cell(spec, axes)?;
+        self.write_cell(spec, cell, axes.len());
         Ok(cell)
     }
 
@@ -171,7 +150,11 @@ impl Supply for CaseGenerator {
         face: &GridFace,
         sink: RowSink<'_>,
     ) -> Result<Vec<Placed>, Diagnostic> {
-        let mut symbols = self.choose_symbols(grid, face)?;
+        let net = self.net.take().zip(grid.net_blank);
+        let mut symbols = match net {
+            Some(net) => self.choose_map(grid, face, net)?,
+            None => self.choose_symbols(grid, face)?,
+        };
         let mut placed = Vec::new();
         self.writer.end_line();
         for (row, symbols) in symbols.chunks_mut(face.extent[2].max(1)).enumerate() {
@@ -181,6 +164,9 @@ impl Supply for CaseGenerator {
                     placed.push(Placed { placing, row, column, span: Span::default() });
                     *symbol = grid.under(placing, face);
                 }
+            }
+            if net.is_some() {
+                self.writer.trim_line();
             }
             self.writer.end_line();
             sink(row, symbols);
@@ -218,7 +204,11 @@ impl CaseGenerator {
         Err(undrawable(spec, message))
     }
 
-    fn choose_symbols(&mut self, grid: &GridSpec, face: &GridFace) -> Result<Vec<i64>, Diagnostic> {
+    pub(super) fn choose_symbols(
+        &mut self,
+        grid: &GridSpec,
+        face: &GridFace,
+    ) -> Result<Vec<i64>, Diagnostic> {
         let count = face.extent.iter().product();
         self.make_room(&grid.spec, count)?;
         if !self.forced.is_empty() || count == 0 {

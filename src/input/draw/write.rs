@@ -60,6 +60,11 @@ impl Writer {
         self.state.mid_line = true;
     }
 
+    /// Takes back the spaces at the end of the line.
+    pub fn trim_line(&mut self) {
+        self.text.truncate(self.text.trim_end_matches(' ').len());
+    }
+
     pub fn end_line(&mut self) {
         if std::mem::take(&mut self.state.mid_line) {
             self.text.push('\n');

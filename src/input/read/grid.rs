@@ -4,7 +4,7 @@
 use super::Reader;
 use super::fast_row::FastRowReader;
 use super::layout::Repeat;
-use super::scan::{count_values, first_line, is_invisible, plain_number, words};
+use super::scan::{count_values, first_line, is_blank, is_invisible, plain_number, words};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::messages::{self, counted};
 use crate::input::spec::{
@@ -23,7 +23,9 @@ impl Reader {
             let margin = self.margin(grid);
             let line = first_line(self.scanner.rest());
             if has_space_code(grid) {
-                widths = vec![widths.pop().unwrap_or(0).max(margin + line.chars().count())];
+                // Editors cut and add spaces at the end of a line, so those do not count.
+                let cells = line.trim_end_matches(is_blank).chars().filter(|&it| !is_invisible(it));
+                widths = vec![widths.pop().unwrap_or(0).max(margin + cells.count())];
             } else if rows < 3 {
                 widths.push(count_values(line, packed));
             }

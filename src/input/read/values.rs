@@ -34,23 +34,20 @@ impl Supply for Reader {
 
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
         let (mut cell, start) = ([0; 3], self.scanner.at);
-        let numbers = &mut cell[3 - axes.len()..];
-        for number in numbers.iter_mut() {
+        for (index, axis) in spec.axes_as_written(axes.len()).enumerate() {
+            if let Some(separator) = spec.cell_syntax.separator.as_ref().filter(|_| index > 0) {
+                self.read_literal(spec, separator)?;
+            }
             self.enter_value(spec, 1)?;
-            *number = self.take_number(spec)?.0;
+            cell[axis] = self.take_number(spec)?.0;
         }
-        let names = &["level", "row", "column"][3 - axes.len()..];
-        let Some(axis) = (0..axes.len()).find(|&axis| !axes[axis].holds(numbers[axis])) else {
+        let limits = |axis: usize| axes[axis + axes.len() - 3];
+        let Some(axis) = spec.axes_as_written(axes.len()).find(|&it| !limits(it).holds(cell[it]))
+        else {
             return Ok(cell);
         };
-        let (name, Limits { low, high }) = (names[axis], axes[axis]);
-        let message =
-            format!("`{}` is in {name} {}, which is off the board", spec.name, numbers[axis]);
         let span = Span::new(start, self.scanner.last_end);
-        let error = Diagnostic::error("cell-off-board", message)
-            .at_input(span, format!("the {name}s are numbered {low} to {high}"))
-            .at(spec.span, "declared here");
-        Err(self.blame(error))
+        Err(self.blame(messages::off_board(spec, axis, cell[axis], limits(axis), span)))
     }
 
     fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {

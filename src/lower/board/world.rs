@@ -4,9 +4,12 @@ use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::Val;
 use crate::lower::iteration::Pass;
-use crate::program::{Extent, Face, Type, World};
+use crate::program::{
+    Expr, ExprKind, Extent, Face, Folding, LayerId, Resource, Setup, Type, World,
+};
 use crate::runtime::Style;
 use crate::runtime::places::Edit;
+use crate::runtime::world::{Area, NOT_A_NET};
 
 impl Lowerer<'_> {
     pub fn make_world(&mut self, world: &World) {
@@ -27,10 +30,41 @@ impl Lowerer<'_> {
                 }
                 sizes => drop(self.add_face(sizes[0].word(), sizes[1].word())),
             },
+            Extent::Holding(cells) => self.hold(cells),
             Extent::Faces(faces) => faces.iter().for_each(|face| self.declare_face(face)),
         }
         self.ir.call_runtime("finish_world", [], |rt, []| rt.finish_world());
+        self.world.is_before_world = false;
         self.make_layers();
+    }
+
+    /// A map that is no net is a fault of the input, and is reported as a false assumption is.
+    pub fn fold(&mut self, folding: Folding, layer: LayerId, blank: i64) {
+        let step = self.program.setup.iter().find(|step| matches!(step, Setup::Joins(_)));
+        let step = step.expect("a fold stands among the joins");
+        let map = self.program.items_read(step, vec![Resource::Layer(layer)]);
+        let span = self.ir.span();
+        self.ir.call_runtime("fold", [], move |rt, []| match rt.fold(folding, layer, blank) {
+            Err(error) if error.code() == NOT_A_NET => {
+                rt.input.report_false_assumption(error.at(span, "declared here"), &map)
+            }
+            outcome => outcome,
+        });
+    }
+
+    /// Makes the bounds of some cells the world's one face. An area is not listed for that.
+    fn hold(&mut self, cells: &Expr) {
+        if let ExprKind::ToList(area) = &cells.kind
+            && area.ty == Type::Area
+        {
+            let area = self.value(area);
+            self.ir.call_variadic("hold", &area.words, |rt, area| rt.hold(Area::from_words(area)));
+            return;
+        }
+        let cells = self.word(cells);
+        self.ir.call_runtime("hold", [cells], |rt, [cells]| {
+            rt.hold(if rt.heap.len(cells) == 0 { Area::default() } else { rt.bounds(cells)? })
+        });
     }
 
     /// Gives the new face as an area.

@@ -13,7 +13,7 @@ use crate::runtime::pieces::record;
 use crate::runtime::query::search_record;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Area;
-use crate::runtime::world::geometry::{self, EAST, NORTH, SOUTH, UP, WEST, full_turn, pitch};
+use crate::runtime::world::geometry::{EAST, NORTH, SOUTH, UP, WEST, full_turn, pitch};
 use crate::runtime::{Fallible, Runtime, context};
 
 /// A built-in that the runtime works out from the words of its arguments.
@@ -84,11 +84,11 @@ impl Lowerer<'_> {
                 self.values.constant(LayoutId::WORDS, self.world.directions(builtin).to_vec())
             }
 
-            MakeDir => self.world.pack_checked([0.into(), word(0), word(1)]),
-            MakeDir3 => self.world.pack_checked([word(0), word(1), word(2)]),
-            DirLevel | CellLevel => self.world.unpack(word(0))[0],
-            DirRow | CellRow => self.world.unpack(word(0))[1],
-            DirCol => self.world.unpack(word(0))[2],
+            MakeDir => self.world.make_dir([0.into(), word(0), word(1)]),
+            MakeDir3 => self.world.make_dir([word(0), word(1), word(2)]),
+            DirLevel | DirZ | CellLevel | CellZ => self.world.unpack(word(0))[0],
+            DirRow | DirY | CellRow | CellY => self.world.row(word(0)),
+            DirCol | DirX => self.world.unpack(word(0))[2],
             DirLeft => return self.world.turned(&values[0], (full_turn(lattice) - 1).into()),
             DirRight => return self.world.turned(&values[0], 1.into()),
             DirTurned => return self.world.turned(&values[0], word(1)),
@@ -98,17 +98,16 @@ impl Lowerer<'_> {
             DirScale => self.world.scaled(word(0), word(1)),
             Toward => return self.world.toward(word(0), word(1)),
 
-            MakeCell => {
-                let face = geometry::parts(self.world.first_cell())[0];
-                return self.world.make_cell([face.into(), word(0), word(1)]);
-            }
+            MakeCell => return self.world.make_cell([0.into(), word(0), word(1)]),
+            MakePoint => return self.world.make_cell([0.into(), word(1), word(0)]),
+            MakePoint3 => return self.world.make_cell([word(2), word(1), word(0)]),
             MakeCell3 => return self.world.make_cell([word(0), word(1), word(2)]),
             MakeCellOn => {
                 return self.world.make_cell([self.world.unpack(word(0))[0], word(1), word(2)]);
             }
             CellAdd => return self.world.moved(&values[0], &values[1]),
             CellRetreat => return self.world.moved(&values[0], &self.world.opposite(&values[1])),
-            CellCol => self.world.column(word(0)),
+            CellCol | CellX => self.world.column(word(0)),
             Distance | Distance2 => self.world.distance(builtin == Distance2, word(0), word(1)),
 
             World | Given if *result == Type::World => return Val::default(),

@@ -20,6 +20,7 @@ impl Lowerer<'_> {
 
     fn entry(&mut self) -> ir::Function {
         self.function(0, |l| {
+            l.world.is_before_world = l.program.world.is_some();
             l.list_tile_values();
             for (index, step) in l.program.setup.iter().enumerate() {
                 l.cx.reads_input = matches!(step, Setup::Read(_));

@@ -71,6 +71,7 @@ impl Lowerer<'_> {
                 let kind = *kind;
                 self.ir.call_runtime("remove_every", [], move |rt, []| rt.remove_every(kind));
             }
+            StmtKind::Fold { folding, layer, blank } => self.fold(*folding, *layer, *blank),
             StmtKind::Join([(a, a_side), (b, b_side)]) => {
                 let parts = [a, a_side, b, b_side].map(|part| self.value(part));
                 self.ir.call_variadic("join", &Val::joined(&parts).words, |rt, words| {

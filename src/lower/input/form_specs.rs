@@ -3,7 +3,7 @@
 use crate::diagnostic::Span;
 use crate::input::{FormId, FormSpec, Role};
 use crate::lower::Lowerer;
-use crate::program::{Form, FormKind, Item, Layout};
+use crate::program::{CellSyntax, Form, FormKind, Item, Layout};
 
 /// Where a form stands.
 #[derive(Clone, Default)]
@@ -64,12 +64,13 @@ impl Lowerer<'_> {
             packed: around.packed,
             terminators: around.terminators.clone(),
             followed_by_character: around.followed_by_character,
+            cell_syntax: CellSyntax::default(),
         }
     }
 }
 
 /// The first word of a literal, at which the value before it ends.
-fn stop(literal: &str) -> Vec<String> {
+pub(super) fn stop(literal: &str) -> Vec<String> {
     literal.split_whitespace().take(1).map(String::from).collect()
 }
 

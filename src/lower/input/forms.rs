@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::form_specs::Surroundings;
+use super::form_specs::{Surroundings, stop};
 use crate::input::{Codebook, FormSpec, Limits, ListSpec, Role, TextKind};
 use crate::ir::Word;
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
-use crate::program::{Build, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles};
+use crate::program::{
+    Build, CellSyntax, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles,
+};
 use crate::runtime::places::Edit;
 use crate::runtime::world::Area;
 
@@ -22,7 +24,7 @@ impl Lowerer<'_> {
                     rt.input.supply().int(&spec, Limits::new(low, high))
                 }))
             }
-            FormKind::Cell(face) => self.read_cell(spec, face.as_ref()),
+            FormKind::Cell(face, syntax) => self.read_cell(spec, face.as_ref(), syntax),
             FormKind::Codes { codes, values } => self.read_code(spec, codes, values),
             FormKind::Tile(tiles) => {
                 let codebook = Codebook::of_form(&spec, tile_codes(&self.program[*tiles]));
@@ -72,7 +74,9 @@ impl Lowerer<'_> {
         }
     }
 
-    fn read_cell(&mut self, spec: FormSpec, face: Option<&Expr>) -> Val {
+    fn read_cell(&mut self, mut spec: FormSpec, face: Option<&Expr>, syntax: &CellSyntax) -> Val {
+        spec.cell_syntax = syntax.clone();
+        spec.terminators.extend(syntax.separator.iter().flat_map(|separator| stop(separator)));
         let face = face.map(|face| self.value(face)).unwrap_or_default();
         Val::of(self.ir.call_variadic("read_cell", &face.words, move |rt, face| {
             rt.read_cell(&spec, (!face.is_empty()).then(|| Area::from_words(face)))

@@ -13,7 +13,7 @@ use crate::program::{
 use crate::runtime::Runtime;
 use crate::runtime::heap::EMPTY;
 use crate::runtime::pieces::record;
-use crate::runtime::world::{Area, geometry};
+use crate::runtime::world::Area;
 
 impl Lowerer<'_> {
     pub(super) fn generate(&mut self, named: &Named, around: &Surroundings) {
@@ -108,10 +108,10 @@ impl Lowerer<'_> {
             FormKind::PieceNumber => {
                 self.force_word(self.ir.load(field(value.word(), record::NUMBER)))
             }
-            FormKind::Cell(_) => {
+            FormKind::Cell(..) => {
                 self.ir.call_infallible("force", [value.word()], |rt, [cell]| {
                     let flat = usize::from(rt.schema.lattice != Lattice::Cubic);
-                    let numbers = geometry::coordinates(rt.schema.lattice, cell).into_iter();
+                    let numbers = rt.numbers_of(cell).into_iter();
                     rt.input.force(numbers.skip(flat));
                 });
             }

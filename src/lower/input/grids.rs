@@ -137,6 +137,9 @@ fn describe(program: &Program, spec: FormSpec, grid: &Grid) -> (input::GridSpec,
         _ => (Alphabet::Numbers, SymbolMeaning::Itself, Vec::new()),
     };
     let spec = FormSpec { packed: spec.packed || grid.cell.packed, ..spec };
-    let described = input::GridSpec::new(spec, alphabet, codes);
+    let mut described = input::GridSpec::new(spec, alphabet, codes);
+    if program.grids().next().is_some_and(|(_, first)| std::ptr::eq(first, grid)) {
+        described.net_blank = program.world.as_ref().and_then(|world| world.net_blank);
+    }
     (described.with_placings(placings::single_codes(program, grid)), meaning)
 }

@@ -19,7 +19,7 @@ const SEAM_STEP_WEIGHT: u32 = 12;
 impl<'p> Lowerer<'p> {
     /// Gives the north-west cell, the first slot, the rows and the columns of each face or level.
     fn each_face(&mut self, visit: impl FnOnce(&mut Self, [Word; 4])) {
-        let corner = Word::Const(self.world.first_cell());
+        let corner = self.world.first_cell();
         if self.program.has_one_face() {
             let [first, rows, columns] =
                 [context::FIRST_SLOT, context::ROWS, context::COLUMNS].map(|it| self.ir.frozen(it));

@@ -59,6 +59,7 @@ impl Program {
 fn sides(program: &Program) -> Vec<&Expr> {
     match program.world.as_ref().map(|world| &world.extent) {
         Some(Extent::Sized(sides)) => sides.iter().collect(),
+        Some(Extent::Holding(cells)) => vec![cells],
         Some(Extent::Faces(faces)) => faces.iter().flat_map(|it| [&it.rows, &it.columns]).collect(),
         Some(Extent::AsRead) | None => Vec::new(),
     }

@@ -56,6 +56,24 @@ fn a_grid_is_cut_down_round_the_cells_that_matter() {
 }
 
 #[test]
+fn cells_that_size_the_world_shrink_toward_zero() {
+    let declarations = "input { spots: lines of point }\nworld holding spots, y up";
+    assert_eq!(
+        least(declarations, |numbers| numbers.iter().step_by(2).any(|&x| x > 8)),
+        ["9 0\n"; 2]
+    );
+}
+
+#[test]
+fn a_net_from_elsewhere_shrinks_to_the_least_cube() {
+    let source = "input { map: packed grid }\nworld as read, fold cube\n\
+                  tiles Paper { Blank = ' ', Open = 'o', Wall = '#' }\nlayer map: Paper\nrun { print 0 }";
+    let rows = ["   ###", "############", "      ###"].map(|row| format!("{row}\n").repeat(3));
+    let least = shrunk(source, &rows.concat(), '#').unwrap();
+    assert_eq!(['#', 'o'].map(|tile| least.matches(tile).count()), [1, 5], "{least}");
+}
+
+#[test]
 fn assumptions_hold_all_the_way_down() {
     let declarations = "input {\n N: 1..31\n xs: N values of 0..9\n}\n\
                         assume N % 2 == 1 and xs[0] > 0";
@@ -91,20 +109,25 @@ fn a_case_stays_if_it_spoils_the_next() {
 #[test]
 fn an_input_from_elsewhere_is_shrunk_only_if_it_is_valid() {
     let source = "input {\n N: 1..9\n xs: N values of 1..9\n}\nrun { print xs }";
+    assert_eq!(shrunk(source, "2\n1 10\n", '1'), None);
+    assert_eq!(shrunk(source, "4  2 8 5 3\r\n", '8').unwrap(), "1\n8\n");
+}
+
+/// Shrinks an input that was not drawn, and that fails for as long as it holds the `culprit`.
+fn shrunk(source: &str, input: &str, culprit: char) -> Option<String> {
     let puzzle = Puzzle::compile(source).unwrap();
     let work = |_| {
         let mut inputs = puzzle.inputs(Settings::default());
-        assert!(inputs.sample_of(Arc::new("2\n1 10\n".into())).is_none());
-        let sample = inputs.sample_of(Arc::new("4  2 8 5 3\r\n".into())).unwrap();
+        let Some(sample) = inputs.sample_of(Arc::new(input.into())) else { return Ok(None) };
         let mut best = String::new();
-        inputs.shrink(sample, 1, &mut |texts| match texts[0].contains('8') {
+        inputs.shrink(sample, 1, &mut |texts| match texts[0].contains(culprit) {
             true => {
                 best = texts[0].into();
                 Verdict::Fails(0)
             }
             false => Verdict::AllPass,
         });
-        Ok(best)
+        Ok(Some(best))
     };
-    assert_eq!(on_large_stack(work).unwrap(), "1\n8\n");
+    on_large_stack(work).unwrap()
 }

@@ -9,35 +9,31 @@ pub(crate) use ranges::RangeSchema;
 
 use super::pieces::{Piece, kind_header, record};
 use super::world::Area;
-use super::world::geometry::{self, Cell};
+use super::world::geometry::{COORDINATE_LIMIT, Cell};
 use super::{Fallible, Runtime};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::{Extent, FormSpec, Limits};
+use crate::input::{ANY_COORDINATE, Extent, FormSpec, Limits};
 use crate::program::{KindId, Lattice};
 
 impl Runtime {
     /// Reads a cell of `area`. Without one it is a cell of the first face, or in three dimensions
-    /// of any level.
+    /// of any level; or any cell at all, if there is no world yet.
     pub fn read_cell(&mut self, spec: &FormSpec, area: Option<Area>) -> Fallible<Cell> {
-        let (lattice, whole) = (self.board.lattice, area.is_none());
-        let area = area.unwrap_or(self.board.faces[0]);
-        let [face, row, column] = geometry::coordinates(lattice, area.corner);
-        let mut axes = [
-            Limits::counted(face, if whole { self.board.faces.len() as i64 } else { 1 }),
-            Limits::counted(row, area.rows),
-            Limits::counted(column, area.columns),
-        ];
+        let mut axes = match (area, self.board.faces.first()) {
+            (Some(area), _) => self.axes_of(area, 1),
+            (None, Some(first)) => self.axes_of(*first, self.board.faces.len() as i64),
+            (None, None) => [Limits::new(0, 0), ANY_COORDINATE, ANY_COORDINATE],
+        };
         // A cell of an endless world is drawn among the given ones, but may be read anywhere.
-        if whole && self.input.case_generator().is_none() {
-            let ends = self.schema.program.world.as_ref().map(|world| world.endless_ends());
-            for (axis, [before, after]) in axes.iter_mut().zip(ends.unwrap_or_default()) {
-                axis.low = if before { -geometry::COORDINATE_LIMIT } else { axis.low };
-                axis.high = if after { geometry::COORDINATE_LIMIT - 1 } else { axis.high };
+        if area.is_none() && self.board.is_endless && self.input.case_generator().is_none() {
+            for (axis, [before, after]) in axes.iter_mut().zip(self.endless_numbers()) {
+                axis.low = if before { -COORDINATE_LIMIT } else { axis.low };
+                axis.high = if after { COORDINATE_LIMIT - 1 } else { axis.high };
             }
         }
-        let is_flat = lattice != Lattice::Cubic;
+        let is_flat = self.board.lattice != Lattice::Cubic;
         let [level, row, column] = self.input.supply().cell(spec, &axes[usize::from(is_flat)..])?;
-        geometry::cell(lattice, if is_flat { face } else { level }, row, column)
+        self.numbered_cell([if is_flat { axes[0].low } else { level }, row, column])
     }
 
     /// The levels, rows and columns of the first face, which are 0 until there is a world.

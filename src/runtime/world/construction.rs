@@ -16,7 +16,29 @@ const FACE_ENTRY_SIZE: Addr = 3 * WORD_SIZE;
 impl Runtime {
     /// Adds a face, or the next level, to the world that is being declared.
     pub fn add_face(&mut self, rows: i64, columns: i64) -> Fallible<Area> {
+        self.check_face(rows, columns)?;
         let (lattice, origin) = (self.schema.lattice, self.declared_world().origin);
+        let face =
+            self.board.faces.len() as i64 + if lattice == Lattice::Cubic { origin } else { 0 };
+        let top = if self.schema.program.row_sign() > 0 { origin } else { 1 - origin - rows };
+        let area = Area { corner: geometry::cell(lattice, face, top, origin)?, rows, columns };
+        self.board.faces.push(area);
+        Ok(area)
+    }
+
+    /// Makes an area the one face of the world that is being declared.
+    pub fn hold(&mut self, area: Area) -> Fallible<()> {
+        if area.rows == 0 {
+            return Err(Diagnostic::error(
+                "world-size",
+                "there are no cells for the world to hold",
+            ));
+        }
+        self.check_face(area.rows, area.columns).map(|()| self.board.faces.push(area))
+    }
+
+    fn check_face(&self, rows: i64, columns: i64) -> Fallible<()> {
+        let lattice = self.schema.lattice;
         let problem = if rows < 1 || columns < 1 {
             Some("it needs at least one cell".to_string())
         } else if rows > LONGEST_SIDE || columns > LONGEST_SIDE / pitch(lattice) {
@@ -32,11 +54,7 @@ impl Runtime {
             let message = format!("a world of {rows} x {columns} cannot be made: {problem}");
             return Err(Diagnostic::error("world-size", message));
         }
-        let face =
-            self.board.faces.len() as i64 + if lattice == Lattice::Cubic { origin } else { 0 };
-        let area = Area { corner: geometry::cell(lattice, face, origin, origin)?, rows, columns };
-        self.board.faces.push(area);
-        Ok(area)
+        Ok(())
     }
 
     /// Lays out the faces that have been added, and makes the tables of the pieces.
@@ -55,7 +73,7 @@ impl Runtime {
         let spare_levels = if world.lattice == Lattice::Cubic { margin + 1 } else { 0 };
 
         let board = &mut self.board;
-        (board.lattice, board.wraps) = (world.lattice, world.wraps);
+        board.wraps = world.wraps;
         let widest = board.faces.iter().map(|face| face.columns).max().unwrap_or(0);
         board.stride = (west + widest + east) * pitch;
         let first_cell = first.corner & !(pitch - 1);
@@ -109,6 +127,7 @@ impl Runtime {
             (context::COLUMNS, board.faces[0].columns),
             (context::FACES, board.faces.len() as i64),
             (context::FIRST_SLOT, board.slot(first_cell).unwrap_or_default()),
+            (context::FIRST_CELL, first_cell),
             (context::CORNER, board.corner),
             (context::FACE_TABLE, face_table),
             (context::ROW_TABLE, board.row_table),

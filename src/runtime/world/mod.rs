@@ -6,14 +6,17 @@
 //! slot's flags, with no test of the edges.
 //!
 //! `construction` makes the tables, and `topology` takes the steps that cross a wrap, a join or a
-//! fence. [`endless`] hands out slots in another way, for a world without edges. The other files
-//! compute areas, shapes and lines of cells.
+//! fence. [`endless`] hands out slots in another way, for a world without edges. `folding` joins
+//! the edges of a map by its blanks, and `numbering` gives the coordinates that a file sees. The
+//! other files compute areas, shapes and lines of cells.
 
 pub(crate) mod area;
 mod construction;
 pub(crate) mod endless;
+mod folding;
 pub(crate) mod geometry;
 mod lines;
+mod numbering;
 mod shapes;
 mod topology;
 mod unwrap;
@@ -22,6 +25,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use area::Area;
+pub(crate) use folding::NOT_A_NET;
 use geometry::{Cell, Dir, FACE_SHIFT, PART_MASK, ROW_SHIFT};
 pub(crate) use lines::Lane;
 pub(crate) use shapes::shape_of;
@@ -170,19 +174,8 @@ impl Runtime {
         if self.board.is_endless {
             return error.help(self.endless_extent_text());
         }
-        let [_, row, column] = geometry::coordinates(self.board.lattice, face.corner);
-        let levels = match self.board.lattice {
-            Lattice::Cubic => {
-                format!("levels are {row} to {}, the rows", row + self.board.faces.len() as i64 - 1)
-            }
-            _ => "rows are".to_string(),
-        };
-        error.help(format!(
-            "the {levels} {row} to {} and the columns {column} to {}{}",
-            row + face.rows - 1,
-            column + face.columns - 1,
-            if self.has_guessed_size() { "; `endless` lets a world go on" } else { "" }
-        ))
+        let way_out = if self.has_guessed_size() { "; `endless` lets a world go on" } else { "" };
+        error.help(self.extent_text(*face) + way_out)
     }
 
     /// Whether the world's size looks like a stand-in for no edges: it has a margin, or is written

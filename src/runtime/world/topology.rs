@@ -10,6 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, World};
 use crate::runtime::{Fallible, Runtime, U32_SIZE, context};
 
+/// The bytes that an entry of `Board::joins` takes, since the nodes of a B-tree may be half empty.
+const JOIN_SIZE: usize = 2 * size_of::<((Slot, Dir), Option<(Cell, Dir)>)>();
+
 /// Whether a world wraps, and has nothing else beyond its edges.
 pub(crate) fn has_plain_wraps(world: &World) -> bool {
     let is_enclosed = world.margin == 0 && world.open == [false; 4] && !world.is_endless();
@@ -154,11 +157,8 @@ impl Runtime {
             let message = format!("an edge of {a} cells cannot be joined to one of {b}");
             return Err(Diagnostic::error("join-lengths", message));
         }
-        // Each pair of cells makes at least two entries, and the nodes of a B-tree may be half
-        // empty.
-        self.heap
-            .memory
-            .charge(a_cells.len() * 4 * size_of::<((Slot, Dir), Option<(Cell, Dir)>)>())?;
+        // Each pair of cells makes at least two entries.
+        self.heap.memory.charge(a_cells.len() * 2 * JOIN_SIZE)?;
         for (&a, &b) in a_cells.iter().zip(b_cells.iter().rev()) {
             for (cell, side) in [(a, a_side), (b, b_side)] {
                 // Whatever lay beyond this edge before can no longer step back across it.
@@ -170,6 +170,12 @@ impl Runtime {
             self.set_join(self.inside(b)?, b_side, Some((a, -a_side)));
         }
         Ok(())
+    }
+
+    /// Makes one step from a cell of the world lead nowhere.
+    pub(super) fn cut_step(&mut self, from: Cell, dir: Dir) -> Fallible<()> {
+        self.heap.memory.charge(JOIN_SIZE)?;
+        self.inside(from).map(|slot| self.set_join(slot, dir, None))
     }
 
     fn set_join(&mut self, slot: Slot, side: Dir, to: Option<(Cell, Dir)>) {

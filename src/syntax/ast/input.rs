@@ -42,10 +42,8 @@ pub(crate) enum FormKind {
         high: Box<Expr>,
         inclusive: bool,
     },
-    /// `cell on FACE`
-    Cell {
-        face: Option<Box<Expr>>,
-    },
+    /// A bare `point` is a [`Self::Named`], since a file may have a type of that name.
+    Cell(CellForm),
     Codes(Codes),
     Word,
     Char,
@@ -73,6 +71,14 @@ pub(crate) enum FormKind {
     /// `packed FORM`. A packed grid is not written so, but has [`Grid::packed`] set.
     Packed(Box<Form>),
     Grid(Box<Grid>),
+}
+
+/// `cell on FACE split by SEPARATOR`, or the same with `point`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CellForm {
+    pub is_point: bool,
+    pub face: Option<Box<Expr>>,
+    pub separator: Option<Literal>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -103,6 +103,8 @@ pub(crate) enum Extent {
     Sized(Vec<Expr>),
     /// `as read`: from the first grid of the input.
     AsRead,
+    /// `holding CELLS`
+    Holding(Expr),
     Faces(Vec<WorldItem>),
 }
 
@@ -124,6 +126,15 @@ pub(crate) enum WorldOptionKind {
     ShiftedRows {
         odd: bool,
         toward: Expr,
+    },
+    /// `y up` or `y down`.
+    YAxis {
+        up: bool,
+    },
+    /// `fold cube` or `wrap over blanks`, with its `if`.
+    Folding {
+        cube: bool,
+        condition: Option<Expr>,
     },
 }
 

@@ -58,7 +58,7 @@ impl Builder<'_> {
             Rule::lines | Rule::values => self.repeated_form(None, pair)?,
             Rule::input_lines => FormKind::Record { name: None, lines: self.input_lines(pair)? },
             Rule::codes => FormKind::Codes(self.codes(pair)?),
-            Rule::cell_on => FormKind::Cell { face: Some(Box::new(self.phrase(pair)?)) },
+            Rule::cell_form => FormKind::Cell(self.cell_form(Parts::of(pair))?),
             Rule::grid => FormKind::Grid(Box::new(self.grid(Parts::of(pair))?)),
             Rule::rest => FormKind::Rest(Box::new(self.inner_form(pair)?)),
             Rule::packed => match self.inner_form(pair)? {
@@ -88,7 +88,7 @@ impl Builder<'_> {
             }
             (ExprKind::Name(name), None) => match name.text.as_str() {
                 "int" => FormKind::Int,
-                "cell" => FormKind::Cell { face: None },
+                "cell" => FormKind::Cell(CellForm::default()),
                 "word" => FormKind::Word,
                 "char" => FormKind::Char,
                 "text" => FormKind::Text,
@@ -117,6 +117,16 @@ impl Builder<'_> {
         } else {
             let separator = self.optional(&mut parts, Rule::text, Self::literal)?;
             FormKind::Values { count, of, separator }
+        })
+    }
+
+    fn cell_form(&mut self, mut parts: Parts) -> Built<CellForm> {
+        Ok(CellForm {
+            is_point: parts.next_if(Rule::point).is_some(),
+            face: self.optional(&mut parts, Rule::cell_on, Self::phrase)?.map(Box::new),
+            separator: self.optional(&mut parts, Rule::split_by, |builder, phrase| {
+                builder.literal(Parts::of(phrase).one())
+            })?,
         })
     }
 

@@ -13,6 +13,7 @@ impl Builder<'_> {
                 Rule::cubic => world.cubic = true,
                 Rule::as_read => {}
                 Rule::sizes => world.extent = Extent::Sized(self.expressions(part)?),
+                Rule::holding => world.extent = Extent::Holding(self.phrase(part)?),
                 Rule::world_items => world.extent = Extent::Faces(self.world_items(part)?),
                 _ => world.options.push(self.world_option(part)?),
             }
@@ -34,6 +35,13 @@ impl Builder<'_> {
                 odd: rule == Rule::odd_rows,
                 toward: self.phrase(pair)?,
             },
+            Rule::y_axis => WorldOptionKind::YAxis { up: Parts::of(pair).next().is_some() },
+            Rule::folding => {
+                let mut parts = Parts::of(pair);
+                let cube = parts.next_if(Rule::cube).is_some();
+                let condition = self.optional(&mut parts, Rule::expression, Self::expression)?;
+                WorldOptionKind::Folding { cube, condition }
+            }
             _ => unexpected(rule),
         };
         Ok(WorldOption { kind, span })

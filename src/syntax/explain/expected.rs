@@ -98,6 +98,11 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
         let help = "in a rule or in `run`, give its value a name first: `let n = repeat ...`";
         return fault(site.at - 1, "misplaced-action", message, help);
     }
+    if matches!(site.previous(), "cell" | "point") && site.found() == "separated" {
+        let message = "`separated by` parts the items of `values of`".to_owned();
+        let help = "for what stands between the numbers of one cell, write `split by`";
+        return fault(site.at, "input-form", message, help);
+    }
     // The grammar has read a reserved word to its end by the time it refuses it.
     let reserved = site.previous();
     if !matches!(reserved, "if" | "not" | "match") {

@@ -74,11 +74,24 @@ export class Board {
 
   /**
    * @param {Cell} cell
+   * @returns {[row: number, column: number]} The numbers that the rules file gives its row and its column.
+   */
+  numbers([row, column]) {
+    const labels = this.start.world?.labels;
+    if (labels === undefined) return [row, column];
+    return [labels.row + (labels.y_up ? this.origin - row : row - this.origin), labels.column + column - this.origin];
+  }
+
+  /**
+   * @param {Cell} cell
    * @returns {string}
    */
-  cellName([row, column, face = 0]) {
-    if (this.start.world?.lattice === "cubic") return `(${face + this.origin}, ${row}, ${column})`;
-    return `(${row}, ${column})${this.faces.length > 1 ? ` on ${this.faces[face].name}` : ""}`;
+  cellName(cell) {
+    const [[row, column], face = 0] = [this.numbers(cell), cell[2]];
+    const [isPoint, level] = [this.start.world?.labels?.points, face + this.origin];
+    const flat = isPoint ? `x: ${column}, y: ${row}` : `${row}, ${column}`;
+    if (this.start.world?.lattice === "cubic") return isPoint ? `(${flat}, z: ${level})` : `(${level}, ${flat})`;
+    return `(${flat})${this.faces.length > 1 ? ` on ${this.faces[face].name}` : ""}`;
   }
 
   /**

@@ -20,6 +20,7 @@
  * @property {string[]} [wraps]
  * @property {string[]} [open]
  * @property {[Edge, Edge][]} [joins]
+ * @property {{row: number, column: number, y_up: boolean, points: boolean}} [labels]
  */
 
 /** @typedef {{name: string, code?: string}} Tile */

@@ -106,17 +106,22 @@ function paintName(picture, panel) {
  * @param {Panel} panel
  */
 function paintCoordinates(picture, panel) {
-  const { pen, palette } = picture;
+  const { pen, palette, board } = picture;
   const { left, top } = picture.pixelBox(panel.box());
   const cells = panel.inner();
-  const room = 8 * String(Math.max(cells.bottom, cells.right)).length + 4;
+  const ends = [...board.numbers([cells.top, cells.left]), ...board.numbers([cells.bottom, cells.right])];
+  const room = 8 * Math.max(...ends.map((end) => String(end).length)) + 4;
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((count) => count * pen.size >= room) ?? 1000;
-  const [colour, first] = [css(palette.faint), Math.ceil(cells.top / every) * every];
-  for (let row = first; row <= cells.bottom; row += every) {
-    pen.text(String(row), [left - 7, picture.centre([row, cells.left])[1]], colour, 10, "right");
+  const colour = css(palette.faint);
+  for (let row = cells.top; row <= cells.bottom; row++) {
+    const [number] = board.numbers([row, cells.left]);
+    if (number % every !== 0) continue;
+    pen.text(String(number), [left - 7, picture.centre([row, cells.left])[1]], colour, 10, "right");
   }
-  for (let column = first; column <= cells.right; column += every) {
-    pen.text(String(column), [picture.centre([cells.top, column])[0], top - 11], colour, 10, "center");
+  for (let column = cells.left; column <= cells.right; column++) {
+    const [, number] = board.numbers([cells.top, column]);
+    if (number % every !== 0) continue;
+    pen.text(String(number), [picture.centre([cells.top, column])[0], top - 11], colour, 10, "center");
   }
 }
 

@@ -95,11 +95,13 @@ pub(super) fn layer_value(rt: &Runtime, layer: LayerId, words: &[i64]) -> event:
     }
 }
 
+/// In a trace, the world's north-west cell is always in the row and the column `origin`.
 pub(super) fn cell(rt: &Runtime, cell: geometry::Cell) -> event::Cell {
     let parts = |cell| geometry::coordinates(rt.board.lattice, cell).map(|part| part as i32);
     let [face, row, column] = parts(cell);
-    let first_face = rt.board.faces.first().map_or(0, |first| parts(first.corner)[0]);
-    event::Cell { face: face - first_face, row, column }
+    let [first_face, top, left] = rt.board.faces.first().map_or([0; 3], |it| parts(it.corner));
+    let origin = rt.schema.program.world.as_ref().map_or(0, |world| world.origin as i32);
+    event::Cell { face: face - first_face, row: row - top + origin, column: column - left + origin }
 }
 
 /// A count and its noun: `1 cell`, `2 cells`.

@@ -15,7 +15,9 @@ use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
 use crate::runtime::world::geometry::dir_name;
 use crate::runtime::{Runtime, context};
-use crate::trace::event::{Cell, Changes, Edge, Face, Kind, Layer, LayerSort, Start, Tile, World};
+use crate::trace::event::{
+    Cell, Changes, Edge, Face, Kind, Labels, Layer, LayerSort, Start, Tile, World,
+};
 
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
@@ -123,9 +125,13 @@ fn world(rt: &Runtime, declared: &program::World) -> World {
         |flags: [bool; 4]| SIDES.into_iter().zip(flags).filter(|it| it.1).map(|it| it.0).collect();
     let [rows_wrap, columns_wrap, levels_wrap] = declared.wraps;
     let mut wraps: Vec<_> = sides([rows_wrap, columns_wrap, rows_wrap, columns_wrap]);
+    let (program, [_, row, column]) = (&rt.schema.program, rt.numbers_of(rt.board.faces[0].corner));
+    let labels =
+        Labels { row, column, y_up: program.row_sign() < 0, points: program.names_points() };
     let (lattice, east_rows) = match declared.lattice {
         Lattice::Square => ("square", None),
         Lattice::Hex { east_parity } => {
+            let east_parity = (east_parity + row - declared.origin) & 1;
             ("hex", Some(if east_parity == 1 { "odd" } else { "even" }))
         }
         Lattice::Cubic => {
@@ -145,6 +151,7 @@ fn world(rt: &Runtime, declared: &program::World) -> World {
             .filter_map(|(side, is_endless)| is_endless.then_some(side))
             .collect(),
         joins: joins(rt),
+        labels: (labels.points || !program.has_fixed_corner()).then_some(labels),
     }
 }
 

@@ -177,16 +177,30 @@ impl Board {
         cells
     }
 
+    /// The numbers that the rules file gives a row and a column.
+    pub fn numbers(&self, row: i32, column: i32) -> [i64; 2] {
+        let (row, column) = (i64::from(row), i64::from(column));
+        let Some(World { origin, labels: Some(labels), .. }) = &self.start.world else {
+            return [row, column];
+        };
+        let down = if labels.y_up { origin - row } else { row - origin };
+        [labels.row + down, labels.column + column - origin]
+    }
+
     pub fn cell_name(&self, Cell { face, row, column }: Cell) -> String {
-        match &self.start.world {
-            Some(world) if world.lattice == "cubic" => {
-                format!("({}, {row}, {column})", i64::from(face) + world.origin)
-            }
-            Some(world) if world.faces.len() > 1 => {
+        let [row, column] = self.numbers(row, column);
+        let Some(world) = &self.start.world else { return format!("({row}, {column})") };
+        let is_point = world.labels.is_some_and(|labels| labels.points);
+        let flat =
+            if is_point { format!("x: {column}, y: {row}") } else { format!("{row}, {column}") };
+        match (world.lattice, i64::from(face) + world.origin) {
+            ("cubic", level) if is_point => format!("({flat}, z: {level})"),
+            ("cubic", level) => format!("({level}, {flat})"),
+            _ if world.faces.len() > 1 => {
                 let name = world.faces.get(face as usize).map_or("", |face| &face.name);
-                format!("({row}, {column}) on {name}")
+                format!("({flat}) on {name}")
             }
-            _ => format!("({row}, {column})"),
+            _ => format!("({flat})"),
         }
     }
 

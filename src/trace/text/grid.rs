@@ -159,17 +159,20 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
         .clone()
         .map(|row| columns.clone().map(|column| content(cell(row, column))).collect())
         .collect();
-    let digits = |range: &std::ops::RangeInclusive<i32>| {
-        range.start().to_string().len().max(range.end().to_string().len())
-    };
+    let ends = [
+        board.numbers(*rows.start(), *columns.start()),
+        board.numbers(*rows.end(), *columns.end()),
+    ];
+    let [row_digits, column_digits] =
+        [0, 1].map(|axis| ends[0][axis].to_string().len().max(ends[1][axis].to_string().len()));
     let east_parity =
         board.start.world.as_ref().and_then(|it| it.east_rows).map(|it| i32::from(it == "odd"));
     let fenced = !board.fences.is_empty();
     let widest = table.iter().flatten().map(|(text, _)| text.width()).max().unwrap_or(0);
-    let mut inner = widest.max(digits(columns));
+    let mut inner = widest.max(column_digits);
     // A hex row is set in by half a cell, so the cell's whole width must be even.
     inner += usize::from(east_parity.is_some() && (inner + usize::from(fenced)) % 2 == 1);
-    let (pitch, gutter) = (inner + 2 + usize::from(fenced), digits(rows) + 1);
+    let (pitch, gutter) = (inner + 2 + usize::from(fenced), row_digits + 1);
     let width = gutter + pitch * columns.clone().count() + east_parity.map_or(0, |_| pitch / 2);
 
     let face_name: &str = &board.face_name(*face);
@@ -184,13 +187,17 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
     if !title.is_empty() {
         push(colors.bold(&title), title.width());
     }
-    let numbers: String =
-        columns.clone().map(|column| format!("{:pitch$}", format!(" {column:>inner$}"))).collect();
+    let numbers: String = columns
+        .clone()
+        .map(|column| board.numbers(0, column)[1])
+        .map(|column| format!("{:pitch$}", format!(" {column:>inner$}")))
+        .collect();
     push(format!("{:gutter$}{}", "", colors.cyan(&numbers)), gutter + numbers.len());
     for (row, contents) in rows.clone().zip(&table) {
         let indent = if east_parity == Some(row & 1) { pitch / 2 } else { 0 };
         let has_fence = |column, side| board.fences.contains(&(cell(row, column), side));
-        let mut line = colors.cyan(&format!("{row:>width$} {:indent$}", "", width = gutter - 1));
+        let [number, _] = board.numbers(row, 0);
+        let mut line = colors.cyan(&format!("{number:>width$} {:indent$}", "", width = gutter - 1));
         for (column, (text, marked)) in columns.clone().zip(contents) {
             let text = if text.is_empty() { " " } else { text };
             line += &" ".repeat(inner.saturating_sub(text.width()));

@@ -188,6 +188,7 @@ fn does_more_than_add(node: Node<'_>, layer: LayerId) -> bool {
         | StmtKind::Turn(..)
         | StmtKind::Remove(..)
         | StmtKind::RemoveEvery(..)
+        | StmtKind::Fold { .. }
         | StmtKind::Join(..) => false,
     }
 }

@@ -51,7 +51,8 @@ impl WorldEmitter<'_> {
 
     /// The cell that a rules file means by a face or level, a row and a column, brought back across
     /// any wrap.
-    pub fn make_cell(&mut self, parts: [Word; 3]) -> Val {
+    pub fn make_cell(&mut self, [face, row, column]: [Word; 3]) -> Val {
+        let parts = [face, self.renumbered(row), column];
         let cell = match self.lattice {
             lattice @ Lattice::Hex { .. } => {
                 self.ir.call_runtime("make_cell", parts, move |_, [face, row, column]| {
@@ -61,6 +62,21 @@ impl WorldEmitter<'_> {
             _ => self.pack_checked(parts),
         };
         self.wrapped(Val::of(cell))
+    }
+
+    /// The direction that a rules file means by so many levels, rows and columns.
+    pub fn make_dir(&mut self, [levels, rows, columns]: [Word; 3]) -> Word {
+        self.pack_checked([levels, self.renumbered(rows), columns])
+    }
+
+    /// The row of a cell or a direction, as a rules file counts it.
+    pub fn row(&self, word: Word) -> Word {
+        self.renumbered(self.unpack(word)[1])
+    }
+
+    /// Takes a row from the file's numbering to that of a packed word, or back.
+    fn renumbered(&self, row: Word) -> Word {
+        if self.program.row_sign() < 0 { self.ir.sub(0, row) } else { row }
     }
 
     /// The column as a rules file counts it, which on a hex grid is in whole cells.

@@ -24,6 +24,9 @@ pub(in crate::lower) struct WorldEmitter<'p> {
     ir: &'p Builder,
     program: &'p Program,
     lattice: Lattice,
+    /// Whether this is code of the set-up that runs before the world is made. It must load none of
+    /// the world's frozen words, since the optimiser would use what it loaded in later code too.
+    pub is_before_world: bool,
 }
 
 impl Structured for WorldEmitter<'_> {
@@ -36,7 +39,7 @@ impl Structured for WorldEmitter<'_> {
 
 impl<'p> WorldEmitter<'p> {
     pub fn new(ir: &'p Builder, program: &'p Program) -> Self {
-        Self { ir, program, lattice: program.lattice() }
+        Self { ir, program, lattice: program.lattice(), is_before_world: false }
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -44,22 +47,26 @@ impl<'p> WorldEmitter<'p> {
     }
 
     /// The north-west cell of the first face; on a hex grid, as if its row were not shifted.
-    pub fn first_cell(&self) -> i64 {
+    pub fn first_cell(&self) -> Word {
+        if !self.program.has_fixed_corner() {
+            return self.ir.frozen(context::FIRST_CELL);
+        }
         let (origin, lattice) =
             (self.program.world.as_ref().map_or(0, |world| world.origin), self.lattice);
         offset(if lattice == Lattice::Cubic { origin } else { 0 }, origin, origin * pitch(lattice))
+            .into()
     }
 
     /// The first face or level as an area.
     pub fn whole_area(&self) -> Val {
         let origin = self.program.world.as_ref().map_or(0, |world| world.origin);
         let level = if self.lattice == Lattice::Cubic { origin } else { 0 };
-        let corner = geometry::cell(self.lattice, level, origin, origin).unwrap_or_default();
-        Val::from_words([
-            corner.into(),
-            self.ir.frozen(context::ROWS),
-            self.ir.frozen(context::COLUMNS),
-        ])
+        let corner = if self.program.has_fixed_corner() {
+            geometry::cell(self.lattice, level, origin, origin).unwrap_or_default().into()
+        } else {
+            self.row_start(self.first_cell(), 0.into()).0
+        };
+        Val::from_words([corner, self.ir.frozen(context::ROWS), self.ir.frozen(context::COLUMNS)])
     }
 
     /// The directions of `sides`, `diagonals`, `compass` or `touching`.

@@ -138,7 +138,7 @@ impl WorldEmitter<'_> {
 
     /// Marks a direction as one that leads no further than a neighbour.
     pub fn as_unit(&self, dir: Word) -> Val {
-        Val::of(dir).hinted(if dir.as_const().is_some() {
+        Val::of(dir).hinted(if dir.as_const().is_some() || self.is_before_world {
             Hint::None
         } else {
             Hint::Unit(self.slot_offset(dir))

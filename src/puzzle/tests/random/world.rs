@@ -33,11 +33,26 @@ pub(super) struct World {
     axes: [(i64, bool); 2],
     /// Whether the rows, and the columns, go on before the first and after the last.
     ends: [[bool; 2]; 2],
+    is_y_up: bool,
 }
+
+const Y_AXES: [&str; 6] = ["", "", "", "", ", y up", ", y down"];
+
+/// Maps for a world `as read`. The last is no net.
+const MAPS: [&[&str]; 5] = [
+    &[" .", "....", "  ."],
+    &["  .", " ..", "..", " ."],
+    &["...", "  ..."],
+    &["..", "..", "........", "........", "      ..", "      .."],
+    &[". ..", "...", " . ."],
+];
 
 impl World {
     pub fn draw(dice: &mut Dice) -> Self {
         use Layout::*;
+        if dice.below(12) == 0 {
+            return Self::draw_map(dice);
+        }
         let layout = dice.pick(&[Flat, Flat, Flat, Flat, Flat, Hex, Levels, Faces]);
         let sizes: &[i64] = if layout == Flat { &[1, 2, 3, 3, 4, 4, 5] } else { &[2, 3, 4] };
         let (mut rows, mut columns) = (dice.pick(sizes), dice.pick(sizes));
@@ -64,6 +79,12 @@ impl World {
         }
         let is_read = dice.below(4) == 0;
         let size = if is_read { "R x C".into() } else { format!("{rows} x {columns}") };
+        let can_hold = matches!(layout, Flat | Hex) && !edge.starts_with("wrap") && !is_read;
+        let is_holding = can_hold && dice.below(4) == 0;
+        let origin = dice.pick(if is_holding { &[-3, -1, 2] } else { &[0, 0, 1] });
+        let [bottom, right] = [rows, columns].map(|count| origin + count - 1);
+        let held = format!("holding [cell({bottom}, {origin}), point({right}, {origin})]");
+        let size = if is_holding { held } else { size };
         let mut declaration = match layout {
             Flat => format!("world {size}"),
             Hex => {
@@ -73,8 +94,9 @@ impl World {
             Levels => format!("world 2 x {size}"),
             Faces => format!("world {{ one: {size}; two: {size}{} }}", joins(dice)),
         };
-        let origin = dice.pick(&[0, 0, 1]);
-        declaration += if origin == 0 { "" } else { " from 1" };
+        declaration += if origin == 1 { " from 1" } else { "" };
+        let y_axis = if layout == Faces { "" } else { dice.pick(&Y_AXES) };
+        declaration += y_axis;
         declaration += &if edge.is_empty() { String::new() } else { format!(", {edge}") };
         let mut lacks = match layout {
             Flat => vec!["levels", "faces"],
@@ -86,14 +108,15 @@ impl World {
         let input = format!("{rows} {columns} {}\n", dice.between(-2, 9));
         let is_endless = edge.contains("endless");
         let goes_on = |side: &str| is_endless && (edge.ends_with("endless") || edge.contains(side));
-        let ends = [["north", "south"], ["west", "east"]].map(|sides| sides.map(goes_on));
+        let ends_of_rows = if y_axis == ", y up" { ["south", "north"] } else { ["north", "south"] };
+        let ends = [ends_of_rows, ["west", "east"]].map(|sides| sides.map(goes_on));
         lacks.push(if is_endless { "finite" } else { "endless" });
         lacks.extend((edge != "endless" || layout == Hex).then_some("plane"));
         lacks.extend((!is_endless || goes_on("south")).then_some("floor"));
         let wraps = |axis| edge == "wrap" || edge.starts_with(axis);
         let axes = [(rows, wraps("wrap north")), (columns, wraps("wrap east"))];
         let input = if is_read { input } else { String::new() };
-        Self { declaration, input, lacks, layout, origin, axes, ends }
+        Self { declaration, input, lacks, layout, origin, axes, ends, is_y_up: y_axis == ", y up" }
     }
 
     /// Spells a declaration for this world. If it is endless, `world` stands for `world.given`, and
@@ -104,6 +127,31 @@ impl World {
         }
         let given = declaration.replace("world.given", "world").replace("world", "world.given");
         given.replace("WORLD", "world")
+    }
+
+    /// A world whose edges are joined by the blanks of its map. Its declaration brings its own
+    /// input.
+    fn draw_map(dice: &mut Dice) -> Self {
+        let (map, y_axis) = (dice.pick(&MAPS), dice.pick(&Y_AXES));
+        let folding = match map == MAPS[MAPS.len() - 1] {
+            true => "wrap over blanks",
+            false => dice.pick(&["fold cube", "wrap over blanks, fold cube if part == 2"]),
+        };
+        let declaration = format!(
+            "world as read, {folding}{y_axis}\nparts 2\ninput {{map: packed grid}}\n\
+             tiles Paper {{Blank = ' ', Sheet = '.'}}\nlayer map: Paper"
+        );
+        let columns = map.iter().map(|row| row.len()).max().unwrap_or(0);
+        Self {
+            declaration,
+            input: map.join("\n"),
+            lacks: vec!["levels", "faces", "input", "endless", "plane", "floor"],
+            layout: Layout::Flat,
+            origin: 0,
+            ends: [[false; 2]; 2],
+            axes: [map.len(), columns].map(|count| (count as i64, false)),
+            is_y_up: y_axis == ", y up",
+        }
     }
 
     /// Whether pictures and rectangles are likely to fit.
@@ -134,6 +182,7 @@ impl World {
             self.origin
                 + dice.between(-before, after + size - if wraps { 1 } else { extents[axis] })
         });
+        let row = if self.is_y_up { row + extents[0] - 1 } else { row };
         match self.layout {
             Layout::Levels => {
                 format!("cell({}, {row}, {column})", self.origin + dice.between(0, 1))

@@ -22,7 +22,7 @@ pub(crate) use occupancy::Table;
 
 use super::geometry::{self, Cell, parts, pitch};
 use super::{Slot, flag};
-use crate::program::{Lattice, World};
+use crate::program::World;
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// A cell shifted right by this is the key of its chunk.
@@ -117,25 +117,6 @@ impl Runtime {
     fn limits(&self, axis: usize) -> RangeInclusive<i64> {
         let at = header::LIMITS + 2 * axis as i64 * WORD_SIZE;
         self.word(at)..=self.word(at + WORD_SIZE)
-    }
-
-    /// Says where the edges are, for the help of an error.
-    pub(super) fn endless_extent_text(&self) -> String {
-        let lattice = self.board.lattice;
-        let axes =
-            [("levels", 1), ("rows", 1), ("columns", pitch(lattice))].into_iter().enumerate();
-        let edges = axes.skip(usize::from(lattice != Lattice::Cubic)).filter_map(|(axis, it)| {
-            let ((name, pitch), limits) = (it, self.limits(axis));
-            let [low, high] = [limits.start(), limits.end()].map(|part| part.div_euclid(pitch));
-            match limits.into_inner() {
-                (i64::MIN, i64::MAX) => None,
-                (i64::MIN, _) => Some(format!("the {name} end at {high}")),
-                (_, i64::MAX) => Some(format!("the {name} start at {low}")),
-                _ => Some(format!("the {name} are {low} to {high}")),
-            }
-        });
-        let edges: Vec<String> = edges.collect();
-        if edges.is_empty() { "this world has no levels".into() } else { edges.join(" and ") }
     }
 
     /// Lowering's `jump_unless_exists` is its twin.

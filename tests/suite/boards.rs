@@ -1,0 +1,70 @@
+//! Maps with blanks, and worlds that are sized by their cells: how they are read and drawn.
+
+use std::collections::BTreeSet;
+
+use crate::generating::draw;
+use crate::support::Scratch;
+
+/// Prints the edge of the cube, how many cells a search reaches, and the lengths of all the rays.
+const CUBE: &str = "input { map: packed grid }
+world as read, fold cube
+tiles Paper { Blank = ' ', Open = '.', Wall = '#' }
+layer map: Paper
+let paper = [c for c in world if map[c] != Blank]
+search flood() { from paper[0]; step a -> b }
+run { print count(flood()), {count(ray(c, d)) for c in paper for d in sides} }
+";
+
+fn with_rules(rules: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("it.rules", rules);
+    scratch
+}
+
+#[test]
+fn drawn_nets_differ_and_every_ray_goes_once_round_the_cube() {
+    let scratch = with_rules(CUBE);
+    let mut outlines = BTreeSet::new();
+    for map in draw(&scratch, "it.rules", 24, &[]) {
+        let cells = map.matches(['.', '#']).count();
+        let expected = format!("{cells} {}\n", 4 * (cells / 6).isqrt() - 1);
+        assert_eq!(scratch.run_on(&["run", "it.rules"], map.clone()).success(), expected, "{map}");
+        outlines.insert(map.replace('#', "."));
+    }
+    assert!(outlines.len() > 15);
+}
+
+#[test]
+fn a_drawn_net_keeps_to_its_size_and_is_cut_from_what_is_painted() {
+    let guarantees = "assume world.rows == 8\ngenerate map { map[world] = Wall }";
+    for map in draw(&with_rules(&format!("{CUBE}{guarantees}")), "it.rules", 5, &[]) {
+        assert_eq!(map.lines().count(), 8);
+        assert!(!map.contains('.') && !map.contains(" \n"), "{map}");
+    }
+}
+
+#[test]
+fn spaces_at_the_ends_of_ragged_rows_change_nothing() {
+    let scratch = with_rules(
+        "input { map: packed grid; n: int }\nworld as read\n\
+         tiles Paper { Open = '.', Blank = ' ' }\nlayer map: Paper\n\
+         run { print world.rows, world.cols, find_all(Open), n }",
+    );
+    let clean = "  .\n. .\n.\n\n7\n";
+    let padded = "  .\n. .\n.  \n   \n7\n".to_owned();
+    for text in [clean.into(), padded, clean.replace('\n', "  \n"), clean.replace('\n', " \r\n")] {
+        let printed = scratch.run_on(&["run", "it.rules"], text.clone()).success();
+        assert_eq!(printed, "3 3 0 2 1 0 1 2 2 0 7\n", "{text:?}");
+        scratch.write("it.in", text).run(&["validate", "it.rules", "it.in"]).success();
+    }
+}
+
+#[test]
+fn points_are_drawn_in_the_numbers_of_the_file() {
+    let scratch = with_rules(
+        "input { a: point split by \",\"; b: point }\nworld 1 x 3 from 5, y up\n\
+         generate b = point(7, 5)\nrun { print a, b }",
+    );
+    let drawn = BTreeSet::from_iter(draw(&scratch, "it.rules", 20, &[]));
+    assert_eq!(Vec::from_iter(drawn), ["5,5\n7 5\n", "6,5\n7 5\n", "7,5\n7 5\n"]);
+}
