@@ -64,6 +64,12 @@ async function hoverOverMiddle(page, across = 0, down = 0) {
   return page.innerText("#tooltip");
 }
 
+test("a cycle has a row, which says what was skipped", () =>
+  withReplay(fixture("cycles"), async (page) => {
+    await page.click(".row.cycle");
+    assert.match(await page.innerText("#reasons"), /after pass 5 is that after pass 3: skipped 499999997 laps/);
+  }));
+
 test("keys and buttons step, and stop at the ends", () =>
   withReplay(forest, async (page) => {
     const last = await lastFrame(page);

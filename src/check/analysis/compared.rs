@@ -1,5 +1,6 @@
 //! Finds out whether reaches or routes are ever compared. No `==` takes them, but `until stable`,
-//! `until repeated`, `times`, a plan and a `together` compare whatever state they write.
+//! `until repeated`, `times`, a plan and a `together` compare whatever state they write, and a
+//! `memo def` compares its arguments.
 //!
 //! A search leaves out of its result what the program never asks for, so a comparison must count as
 //! asking for all of it.
@@ -23,7 +24,9 @@ pub(super) fn note_compared_searches(program: &mut Program) {
             blocks.extend(plan.steps.iter().map(|step| &step.body[..]));
         }
     }
-    let mut compared: Vec<&Type> = Vec::new();
+    let memos = program.functions.iter().filter(|function| function.is_memo);
+    let arguments = memos.flat_map(|memo| &memo.params);
+    let mut compared: Vec<&Type> = arguments.map(|param| &program[*param].ty).collect();
     for resource in blocks.into_iter().flat_map(|block| program.effects_of(block).writes) {
         match resource {
             Resource::Local(local) => compared.push(&program[local].ty),

@@ -41,7 +41,9 @@ impl<'a> Checker<'a> {
             matches!(&statement.kind, ast::StatementKind::Let { pattern: ast::Pattern::Name(name), .. }
                 if name.text == WORD)
         };
+        let mut own_fields = self.scope.piece.iter().flat_map(|kind| &self.program[*kind].fields);
         matches!(&test.kind, ast::ExprKind::Name(name) if name.text == WORD)
+            && !own_fields.any(|field| field.name == WORD)
             && self.scope.find(WORD).is_none()
             && !matches!(self.names.entity(WORD), Some(Entity::Global(_) | Entity::Unreadable))
             && !body.statements.iter().any(declares_it)

@@ -79,11 +79,6 @@ impl<'a> Checker<'a> {
     }
 
     fn def(&mut self, id: FunctionId, def: &'a ast::Function) -> Expr {
-        if def.is_memo {
-            for decl in self.sources.functions[id.index()].1.clone().iter() {
-                self.require_data(&decl.ty, "be an argument of a `memo def`", decl.name.span);
-            }
-        }
         let result = self.program[id].result.clone();
         let value = self.value_block(&def.body, &result, PureKind::Def);
         if def.result.is_some() {
