@@ -44,6 +44,9 @@ pub(crate) const MAX_BREACHES: usize = 50;
 /// How many items a list may have if reading an item takes up no text.
 pub(crate) const MAX_EMPTY_ITEMS: i64 = 1_000_000;
 
+/// How many values of one list or grid can be held to `distinct`.
+pub(crate) const MAX_DISTINCT_VALUES: usize = 25_000_000;
+
 /// The values of one drawn case.
 pub(crate) const MAX_DRAWN_VALUES: usize = 50_000_000;
 
@@ -79,3 +82,4 @@ pub(crate) const MAX_TILES: usize = 65_536;
 pub(crate) const MAX_ORIGIN: i64 = 100_000;
 pub(crate) const MAX_MARGIN: i64 = 1_000;
 pub(crate) const MAX_PARTS: i64 = 100;
+pub(crate) const MAX_FIXED_CASES: i64 = 1_000_000;

@@ -205,6 +205,7 @@ builtins! {
     }
     "Generating input" {
         Pick "pick(items: [T]): T" "One of the items, by chance; shrinking leans to the first. Fails if there are none. Only in `generate`."
+        Sized "sized(items: [T]): T" "As `pick`, but only as far into the items as the size of the draw lets a list grow: `sized(1..500)`. Only in `generate`."
         Shuffled "shuffled(items: [T]): [T]" "The items in an order that chance picks; shrinking leans to their own. Only in `generate`."
     }
 

@@ -42,9 +42,9 @@ impl<'a> Checker<'a> {
                 ast::DeclarationKind::Run(_) => (0, "run", "one `run` block"),
                 ast::DeclarationKind::Input(_) => (1, "input", "one `input` block"),
                 ast::DeclarationKind::World(_) => (2, "world", "one `world`"),
-                ast::DeclarationKind::Cases { .. } | ast::DeclarationKind::Parts(_) => {
-                    (3, "cases", "either `cases` or `parts`, once")
-                }
+                ast::DeclarationKind::Cases { .. }
+                | ast::DeclarationKind::UncountedCases { .. }
+                | ast::DeclarationKind::Parts(_) => (3, "cases", "either `cases` or `parts`, once"),
                 _ => continue,
             };
             let span = keyword(declaration.span, word);

@@ -11,14 +11,16 @@
 //!
 //! Above them, `trial` runs the set-up once, and `validate` does so on a text. `sample` repeats it
 //! until it has a valid input, and `shrink` edits the tape of a failing input to make it smaller.
-//! Those two keep to the `conventions` of the judge.
+//! Those two keep to the `conventions` of the judge. `cases` says what stands round the cases.
 
+mod cases;
 mod conventions;
 mod draw;
 mod failures;
 mod messages;
 pub(crate) mod nets;
 mod read;
+mod room;
 mod sample;
 mod shrink;
 mod size_constraints;
@@ -31,14 +33,15 @@ mod validate;
 
 use std::sync::Arc;
 
+pub(crate) use self::cases::Cases;
 pub(crate) use self::conventions::UNUSUAL;
 pub(crate) use self::draw::{Setting, Size};
-pub(crate) use self::sample::{Cases, Sampler, Undrawn};
+pub(crate) use self::sample::{Sampler, Undrawn};
 pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::{PendingPlacement, Source};
 pub(crate) use self::spec::*;
 pub(crate) use self::trial::{SetUp, is_refusal};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// Gives the values that a declaration asks for, in its order.
 pub(crate) trait Supply {
@@ -67,6 +70,15 @@ pub(crate) trait Supply {
 
     /// Ends the current line, unless it has ended already.
     fn end_line(&mut self) -> Result<(), Diagnostic>;
+
+    /// A blank line. If one has just ended a list or a grid, that is it.
+    fn blank_line(&mut self, declared: Span) -> Result<(), Diagnostic>;
+
+    /// The values from here to `end_distinct` must not be the same as at any earlier time that the
+    /// innermost list came to this form. A grid sees to its own cells.
+    fn begin_distinct(&mut self, form: FormId);
+
+    fn end_distinct(&mut self, spec: &FormSpec) -> Result<(), Diagnostic>;
 
     /// The rows and columns of the grid that comes next, for a world `as read`. A draw keeps to
     /// what is `assumed` of them.

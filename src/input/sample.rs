@@ -3,15 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Source;
 use super::draw::{CaseGenerator, FreshChoices, Manner, Random, Setting, Size};
 use super::failures::Failures;
-use super::messages::BAD_SETTING;
+use super::messages::{BAD_SETTING, undrawable};
+use super::read::starts_with_sentinel;
 use super::spec::{Domain, Limits};
 use super::tape::{Cut, Tape};
 use super::trial::{SetUp, Trial, trial};
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Cases, Source};
+use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_DRAW_ATTEMPTS;
+use crate::program::Framing;
 
 /// The most cases that a draw holds, unless the limits or a setting ask for more.
 const USUAL_CASES: i64 = 3;
@@ -20,14 +22,6 @@ const USUAL_CASES: i64 = 3;
 const FAILURES_BEFORE_BACKING_UP: u32 = 4;
 /// Each time that it has failed this often, it starts again from nothing.
 const FAILURES_BEFORE_RESTART: u32 = 16;
-
-/// How an input states its count of cases.
-#[derive(Clone, Debug)]
-pub(crate) struct Cases {
-    pub name: String,
-    pub limits: Option<(i64, i64)>,
-    pub declared: Option<Span>,
-}
 
 /// Draws, validates and shrinks the inputs of one puzzle.
 pub(crate) struct Sampler<S> {
@@ -179,15 +173,18 @@ impl<S: SetUp> Sampler<S> {
         }
     }
 
-    /// Joins cases into one input, with their count in front if it has one.
+    /// Joins cases into one input, with their count in front or their sentinel behind.
     pub(super) fn assemble(&self, cases: Vec<Arc<Case>>, follows_generators: bool) -> Sample {
-        let mut text =
-            self.cases.as_ref().map_or_else(String::new, |_| format!("{}\n", cases.len()));
+        let has_count = self.cases.as_ref().is_some_and(|it| it.framing == Framing::Count);
+        let mut text = if has_count { format!("{}\n", cases.len()) } else { String::new() };
         let mut blank_lines = 0;
         for case in &cases {
             text.extend(std::iter::repeat_n('\n', blank_lines));
             text.push_str(&case.text);
             blank_lines = case.blank_lines;
+        }
+        if let Some(sentinel) = self.cases.as_ref().and_then(Cases::sentinel) {
+            text.extend(std::iter::repeat_n("\n", blank_lines).chain([sentinel, "\n"]));
         }
         Sample { text: Arc::new(text), cases, follows_generators }
     }
@@ -198,8 +195,7 @@ impl<S: SetUp> Sampler<S> {
         settings: &[Setting],
     ) -> Result<i64, Diagnostic> {
         let Some(cases) = &self.cases else { return Ok(1) };
-        let (low, high) = cases.limits.unwrap_or((1, i64::MAX));
-        let declared = Limits::new(low.max(0), high);
+        let declared = cases.drawable();
         let limits = match settings.iter().rfind(|setting| setting.name == cases.name) {
             Some(setting) => declared.overlap(setting.limits),
             None => Limits::new(declared.nearest(1), declared.nearest(USUAL_CASES)),
@@ -222,8 +218,8 @@ impl<S: SetUp> Sampler<S> {
         failures: &mut Failures,
     ) -> Result<Arc<Case>, Undrawn> {
         let manner = Manner { follows_generators: true, domain };
-        let mut kept = Tape::default();
-        for failure in 1_u32.. {
+        let (mut kept, mut failure) = (Tape::default(), 0);
+        loop {
             let new_case_generator = || {
                 CaseGenerator::new(
                     Some(fresh_choices.clone()),
@@ -252,6 +248,12 @@ impl<S: SetUp> Sampler<S> {
             // An assumption is tested as soon as it can be, so the last item is the one to blame.
             let starts = &case_generator.item_starts;
             kept = case_generator.tape;
+            if let Some((shortage, &start)) = case_generator.shortage.zip(starts.last())
+                && shortage.make_room(&mut kept, start, &mut fresh_choices.random)
+            {
+                continue;
+            }
+            failure += 1;
             if failure % FAILURES_BEFORE_RESTART == 0 || starts.is_empty() {
                 fresh_choices.restarts += 1;
                 kept.truncate(0);
@@ -263,7 +265,6 @@ impl<S: SetUp> Sampler<S> {
                 case_generator.blocked_lines.iter().for_each(|&line| kept.forget_group(line));
             }
         }
-        unreachable!("the attempts are limited")
     }
 
     fn attempt(
@@ -274,7 +275,15 @@ impl<S: SetUp> Sampler<S> {
         let new_source = || Source::drawing(new_case_generator());
         let (source, trial) =
             trial(&mut self.set_up, new_source, |set_up, source| set_up.run(source, case, 1));
-        (source.into_case_generator(), trial)
+        let case_generator = source.into_case_generator();
+        if let (Some(cases), Trial::Passed | Trial::Untestable(_)) = (&self.cases, &trial)
+            && let Some(sentinel) = cases.sentinel()
+            && starts_with_sentinel(&case_generator.writer.text, sentinel)
+        {
+            let message = format!("a case starts with `{sentinel}`, which ends the input");
+            return (case_generator, Trial::Refused(undrawable(&cases.spec(), message)));
+        }
+        (case_generator, trial)
     }
 
     /// If time runs out after many refusals, they are more likely to blame than the last attempt.
@@ -292,6 +301,13 @@ impl<S: SetUp> Sampler<S> {
             return Err(Undrawn::Refused(commonest));
         }
         Ok(())
+    }
+}
+
+impl Case {
+    /// What shrinking lowers: first the number of values, and then how far they are from plain.
+    pub fn size(&self) -> (usize, u128) {
+        (self.values, self.tape.weight())
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct FormSpec {
     pub role: Role,
     /// Whether each value is one character or one code, with no spaces between.
     pub packed: bool,
+    /// Whether all that it reads within the nearest list, or its grid, must differ.
+    pub is_distinct: bool,
     /// The literals and separators that may follow it with no space between.
     pub terminators: Vec<String>,
     /// Whether a value of one character may come next with no space, so that a number ends with its
@@ -181,6 +183,8 @@ pub(crate) struct GridSpec {
     pub placings: Vec<PlacingSpec>,
     /// If the grid is to be the net of a cube, the symbol of its blanks.
     pub net_blank: Option<i64>,
+    /// Whether a blank line parts its levels or faces.
+    pub is_separated: bool,
     /// For each placing, the symbol that its code would be if it placed nothing.
     shared: Vec<Option<i64>>,
 }
@@ -208,7 +212,15 @@ impl GridSpec {
     /// A grid whose cells have these codes, and that places nothing.
     pub fn new(spec: FormSpec, alphabet: Alphabet, codes: Vec<(Code, i64)>) -> Self {
         let codebook = Codebook::new(codes);
-        Self { spec, alphabet, codebook, placings: Vec::new(), net_blank: None, shared: Vec::new() }
+        Self {
+            spec,
+            alphabet,
+            codebook,
+            placings: Vec::new(),
+            net_blank: None,
+            is_separated: false,
+            shared: Vec::new(),
+        }
     }
 
     /// The same grid, with no code for this symbol.
@@ -248,6 +260,11 @@ impl GridSpec {
     pub fn kept_under(&self, placing: usize, limits: Limits) -> Option<i64> {
         let is_stated = |&number: &i64| limits != Limits::ANY && limits.holds(number);
         self.shared[placing].filter(|symbol| !self.alphabet.has_numbers() || is_stated(symbol))
+    }
+
+    /// Whether a blank line comes before this row, which is counted through all the levels.
+    pub(super) fn has_blank_line_before(&self, row: usize, face: &GridFace) -> bool {
+        self.is_separated && row > 0 && row.is_multiple_of(face.extent[1])
     }
 
     /// The symbol that a code of `placing` leaves in its cell.

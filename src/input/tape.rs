@@ -4,6 +4,7 @@
 //! Because a list keeps its items apart and a grid its rows and columns, a tape still makes sense
 //! after a size on it is lowered: replaying it drops what no longer fits, at a chosen [`Cut`].
 
+use super::room::squeeze;
 use super::spec::{Extent, GridFace, GridSpec, Limits};
 
 // Indices into an `Extent`.
@@ -168,6 +169,14 @@ impl Tape {
         self.entries.iter().map(Entry::weight).sum()
     }
 
+    /// The sizes that lie in no list, each after its index.
+    pub fn outer_sizes(&self) -> impl Iterator<Item = (usize, Number)> {
+        starts(&self.entries, 0, self.entries.len()).filter_map(|at| match self.entries[at] {
+            Entry::Number(number) if number.is_size => Some((at, number)),
+            _ => None,
+        })
+    }
+
     /// Changes the number that has just been recorded.
     pub fn amend_number(&mut self, value: i64) {
         if let Some(Entry::Number(number)) = self.entries.last_mut() {
@@ -222,6 +231,7 @@ pub(super) struct Replay {
 /// The part of the tape that one list or item has.
 #[derive(Clone, Copy, Debug, Default)]
 struct Frame {
+    start: usize,
     at: usize,
     end: usize,
     /// In a list that has been shortened: how many more items are kept before the cut, and how many
@@ -242,7 +252,7 @@ impl Replay {
     pub fn next(&mut self) -> Option<&mut Entry> {
         let at = self.current.at;
         (at < self.current.end).then(|| {
-            self.current.at = self.after(at);
+            self.current.at = after(&self.entries, at);
             &mut self.entries[at]
         })
     }
@@ -251,8 +261,8 @@ impl Replay {
     pub fn enter_list(&mut self, count: usize) {
         self.enter();
         let Frame { at, end, .. } = self.current;
-        let starts = std::iter::successors(Some(at), |&at| (at < end).then(|| self.after(at)));
-        self.current.skip = (self.cut.row, (starts.count() - 1).saturating_sub(count));
+        let items = starts(&self.entries, at, end).count();
+        self.current.skip = (self.cut.row, items.saturating_sub(count));
     }
 
     pub fn enter_item(&mut self) {
@@ -264,6 +274,31 @@ impl Replay {
         }
         self.current.skip = if kept == 0 { (0, 0) } else { (kept - 1, dropped) };
         self.enter();
+    }
+
+    /// In the first of `count` items, brings the next number and its like in the other items within
+    /// narrower limits, so that they still differ and keep their order.
+    pub fn squeeze_field(&mut self, count: usize, limits: Limits) {
+        let (Some(&Entry::Number(first)), Some(list)) = (self.peek(), self.outer.last()) else {
+            return;
+        };
+        if first.limits.high <= limits.high {
+            return;
+        }
+        let (offset, (kept, dropped)) = (self.current.at - self.current.start, list.skip);
+        let later = starts(&self.entries, list.at, list.end).enumerate();
+        let later =
+            later.filter(|(index, _)| !(kept..kept.saturating_add(dropped)).contains(index));
+        let places = std::iter::once(self.current.at).chain(later.map(|(_, at)| at + 1 + offset));
+        let like = places.take(count).filter_map(|at| match self.entries.get(at) {
+            Some(Entry::Number(it)) if it.limits == first.limits => Some((at, it.value)),
+            _ => None,
+        });
+        let (places, mut values): (Vec<_>, Vec<_>) = like.unzip();
+        squeeze(&mut values, limits);
+        for (at, value) in places.into_iter().zip(values) {
+            self.entries[at] = Entry::Number(Number { value, limits, ..first });
+        }
     }
 
     /// Passes over the rest of the current group.
@@ -282,13 +317,19 @@ impl Replay {
             _ => 0,
         };
         self.outer.push(self.current);
-        self.current = Frame { at, end: at + length, skip: (0, 0) };
+        self.current = Frame { start: at, at, end: at + length, skip: (0, 0) };
     }
+}
 
-    fn after(&self, at: usize) -> usize {
-        match self.entries[at] {
-            Entry::Group { length, .. } => at + 1 + length,
-            _ => at + 1,
-        }
+/// The indices of the entries from `start` up to `end`, but not of those in their groups.
+fn starts(entries: &[Entry], start: usize, end: usize) -> impl Iterator<Item = usize> {
+    let within = move |at: usize| Some(at).filter(|_| at < end);
+    std::iter::successors(within(start), move |&at| within(after(entries, at)))
+}
+
+fn after(entries: &[Entry], at: usize) -> usize {
+    match entries[at] {
+        Entry::Group { length, .. } => at + 1 + length,
+        _ => at + 1,
     }
 }

@@ -6,11 +6,11 @@ use super::nets::{FACES, Net, NetShape};
 use super::read::Reader;
 use super::spec::{ANY_COORDINATE, extent_of, placing_symbol};
 use super::spec::{
-    Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
+    Codebook, FormId, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
 use super::tape::{Entry, GridSymbols, Number, Tape};
 use super::{SizeAssumptions, Supply};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// The limits of the count of a list, or of a side of a grid, that the input does not state.
 pub(super) const OPEN_SIZE: Limits = Limits::new(1, i64::MAX);
@@ -130,6 +130,18 @@ impl Supply for Transcriber {
 
     fn end_line(&mut self) -> Result<(), Diagnostic> {
         self.reader.end_line()
+    }
+
+    fn blank_line(&mut self, declared: Span) -> Result<(), Diagnostic> {
+        self.reader.blank_line(declared)
+    }
+
+    fn begin_distinct(&mut self, form: FormId) {
+        self.reader.begin_distinct(form);
+    }
+
+    fn end_distinct(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.reader.end_distinct(spec)
     }
 
     fn grid_size(

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Source;
 use super::conventions::BrokenConventions;
-use super::sample::{Cases, Sampler};
+use super::sample::Sampler;
 use super::trial::{SetUp, Trial, trial};
+use super::{Cases, Source};
 use crate::diagnostic::Diagnostic;
 
 pub(crate) struct Validation {
@@ -55,16 +55,14 @@ fn read(
     cases: Option<&Cases>,
     parts: RangeInclusive<u32>,
 ) -> Result<(), Diagnostic> {
-    let count = match cases {
-        Some(cases) => source.case_count(cases.limits, cases.declared)?,
-        None => 1,
-    };
-    for case in 1..=count {
-        source.start_case();
+    let count = source.begin_cases(cases)?;
+    let mut case = 1;
+    while source.start_case(case)? {
         for part in parts.clone() {
             source.rewind();
-            set_up.run(source, (case, count), part)?;
+            set_up.run(source, (case, count.unwrap_or(case)), part)?;
         }
+        case += 1;
     }
     source.finish()
 }

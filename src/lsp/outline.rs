@@ -59,7 +59,7 @@ impl Outliner<'_> {
                     InputItem::Field { field, span, .. } => {
                         Some(self.symbol(field, SymbolKind::Field, *span))
                     }
-                    InputItem::Literal(_) => None,
+                    InputItem::Literal(_) | InputItem::BlankLine(_) => None,
                 })
                 .collect(),
             DeclarationKind::Tiles(tiles) => (tiles.tiles.iter())

@@ -477,7 +477,7 @@ impl<'p> Analysis<'p> {
                     });
             }
             Builtin::Fence | Builtin::Unfence => return self.update(Resource::Topology),
-            Builtin::Pick => return Summary::FAILS,
+            Builtin::Pick | Builtin::Sized => return Summary::FAILS,
             _ => debug_assert!(
                 builtin.entry().parsed().result.is_some(),
                 "say here what the action `{}` writes",

@@ -5,9 +5,22 @@ use super::{
 };
 use crate::diagnostic::Span;
 
+/// How an input shows how many cases it has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Framing {
+    /// It starts with their count.
+    Count,
+    /// It always has this many.
+    Fixed(i64),
+    /// It ends with this line.
+    Sentinel(String),
+    EndOfInput,
+}
+
 #[derive(Debug)]
 pub(crate) enum Item {
     Literal(String, Span),
+    BlankLine(Span),
     Value(Box<Named>),
 }
 
@@ -44,6 +57,8 @@ pub(crate) struct Form {
     pub kind: FormKind,
     /// Whether a value is one character or one code, with no space needed after it.
     pub packed: bool,
+    /// Whether all that it reads within the nearest list or grid must differ.
+    pub distinct: bool,
     pub ty: Type,
     pub span: Span,
 }
@@ -127,6 +142,8 @@ pub(crate) struct Grid {
     pub faces: Vec<Expr>,
     /// How many rows and columns each value covers.
     pub scale: Option<(Expr, Expr)>,
+    /// Whether a blank line parts its levels or faces.
+    pub is_separated: bool,
     pub placing: Vec<Placing>,
 }
 
@@ -209,6 +226,13 @@ impl Form {
             FormKind::Grid(grid) => grid.cell.walk(visit),
             _ => self.fields().for_each(|field| field.form.walk(visit)),
         }
+    }
+
+    /// Whether it or a form within it is `distinct`.
+    pub fn has_distinct(&self) -> bool {
+        let mut has = false;
+        self.walk(&mut |form| has |= form.distinct);
+        has
     }
 
     /// The named items of a record. Any other form has none.

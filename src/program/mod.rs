@@ -90,9 +90,10 @@ pub(crate) struct Variable {
 pub(crate) enum Repetition {
     #[default]
     Once,
-    /// The input starts with a count of cases, which `count` then holds.
     Cases {
-        count: GlobalId,
+        framing: Framing,
+        /// Holds their count, if the input gives one.
+        count: Option<GlobalId>,
         limits: Option<(i64, i64)>,
         span: Span,
     },

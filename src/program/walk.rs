@@ -267,7 +267,7 @@ impl Program {
     pub fn leaves_to_chance(&self, expr: &Expr) -> bool {
         self.finds_from([Node::Expr(expr)], |node| {
             let Node::Expr(Expr { kind, .. }) = node else { return false };
-            matches!(kind, ExprKind::Builtin(Builtin::Pick | Builtin::Shuffled, _))
+            matches!(kind, ExprKind::Builtin(Builtin::Pick | Builtin::Sized | Builtin::Shuffled, _))
         })
     }
 

@@ -11,7 +11,7 @@ use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Cases, Domain, Sampler, SetUp, Source, WORLD_SIDES};
 use crate::lower::Mode;
-use crate::program::{Assumption, Extent, FormKind, Item, Repetition, Resource, Setup};
+use crate::program::{Assumption, Extent, FormKind, Framing, Item, Repetition, Resource, Setup};
 
 /// The code of the error of a `find` that has no cell, or several.
 pub(crate) const NOT_ONE: &str = "not-one";
@@ -23,19 +23,11 @@ impl Puzzle {
     pub(crate) fn inputs(&self, settings: Settings) -> Inputs<'_> {
         let program = &self.program;
         let lowered = self.set_up.get_or_init(|| self.lower(Mode::Generate));
-        let cases = match program.repetition {
-            Repetition::Cases { count, limits, span } => {
-                Some(Cases { name: program[count].name.clone(), limits, declared: Some(span) })
-            }
-            _ => {
-                settings.multi.then(|| Cases { name: "cases".into(), limits: None, declared: None })
-            }
-        };
         let has_assumptions =
             program.setup.iter().any(|it| matches!(it, Setup::Assume(it) if !it.is_convention));
         Sampler {
             set_up: Runner::new(self, lowered, settings, Runs::Many),
-            cases,
+            cases: Cases::of(program, settings.multi),
             parts: match program.repetition {
                 Repetition::Parts(parts) => settings.parts(parts),
                 _ => 1..=1,
@@ -85,7 +77,13 @@ impl SetUp for Runner<'_> {
         if !source.is_played {
             return outcome;
         }
-        let what = if let Repetition::Parts(_) = self.repetition { "part" } else { "case" };
+        let (what, rounds) = match self.repetition {
+            Repetition::Parts(_) => ("part", Some(rounds)),
+            Repetition::Cases { framing: Framing::Sentinel(_) | Framing::EndOfInput, .. } => {
+                ("case", None)
+            }
+            _ => ("case", Some(rounds)),
+        };
         outcome.map_err(|error| within(error, what, round, rounds))
     }
 

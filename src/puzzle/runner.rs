@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Puzzle;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cause, Engine, Halt, Tier};
-use crate::input::Source;
+use crate::input::{Cases, Source};
 use crate::ir::SiteId;
 use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT, MEMO_CALL_DEPTH};
 use crate::lower::Lowered;
@@ -98,19 +98,17 @@ impl<'a> Runner<'a> {
         self.runtime.input = input;
         self.runtime.output.clear();
         self.last_answer = 0;
-        let cases = match *self.repetition {
-            Repetition::Cases { limits, span, .. } => {
-                self.runtime.input.case_count(limits, Some(span))?
-            }
-            _ if self.settings.multi => self.runtime.input.case_count(None, None)?,
-            _ => 1,
-        };
-        for case in 1..=cases {
+        let declared = Cases::of(&self.runtime.schema.program, self.settings.multi);
+        let cases = self.runtime.input.begin_cases(declared.as_ref())?;
+        let mut case = 1;
+        while self.runtime.input.start_case(case)? {
             self.last_answer = self.runtime.output.len();
-            self.run_case(case, cases)?;
+            let ran = self.run_case(case, cases.unwrap_or(case));
+            ran.map_err(|error| within(error, "case", case, cases))?;
             if self.settings.multi {
                 self.number_answer(self.last_answer, case);
             }
+            case += 1;
         }
         self.runtime.input.finish()
     }
@@ -126,11 +124,9 @@ impl<'a> Runner<'a> {
     }
 
     fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {
-        self.runtime.input.start_case();
         let Repetition::Parts(parts) = *self.repetition else {
             let start = self.runtime.output.len();
-            let ran = self.enter(case, cases).and_then(|()| self.keep_chosen_line(start));
-            return ran.map_err(|error| within(error, "case", case, cases));
+            return self.enter(case, cases).and_then(|()| self.keep_chosen_line(start));
         };
         let chosen = self.settings.parts(parts);
         chosen.clone().try_for_each(|part| {
@@ -138,9 +134,7 @@ impl<'a> Runner<'a> {
                 self.runtime.input.rewind();
             }
             let (part, parts) = (i64::from(part), i64::from(parts));
-            let in_part =
-                self.enter(part, parts).map_err(|error| within(error, "part", part, parts));
-            in_part.map_err(|error| within(error, "case", case, cases))
+            self.enter(part, parts).map_err(|error| within(error, "part", part, Some(parts)))
         })
     }
 
@@ -230,10 +224,17 @@ pub(crate) fn out_of_time(limit: Duration) -> Diagnostic {
         .help("see that every loop can end; if the run is only long, raise `--timeout`")
 }
 
-/// Says which of several cases or parts an error is in.
-pub(super) fn within(mut error: Diagnostic, what: &str, round: i64, rounds: i64) -> Diagnostic {
-    if rounds > 1 {
-        error.details_mut().message += &format!(" (in {what} {round} of {rounds})");
-    }
+/// Says which of several cases or parts an error is in. Their number may not be known yet.
+pub(super) fn within(
+    mut error: Diagnostic,
+    what: &str,
+    round: i64,
+    rounds: Option<i64>,
+) -> Diagnostic {
+    error.details_mut().message += &match rounds {
+        Some(..=1) => String::new(),
+        Some(rounds) => format!(" (in {what} {round} of {rounds})"),
+        None => format!(" (in {what} {round})"),
+    };
     error
 }

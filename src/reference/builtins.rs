@@ -237,7 +237,9 @@ impl Interpreter<'_> {
             Chr => text::chr(a.int())?.into(),
 
             // Generating input
-            Pick | Shuffled => unreachable!("only a generator takes chances, and none is run"),
+            Pick | Sized | Shuffled => {
+                unreachable!("only a generator takes chances, and none is run")
+            }
         })
     }
 

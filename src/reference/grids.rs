@@ -89,6 +89,7 @@ impl Interpreter<'_> {
                 under.unwrap_or_else(|| self.backgrounds[grid.layer.index()].default.clone())
             }
         };
+        self.keep_distinct(&grid.cell, &value)?;
         for cell in self.world.cells_of(covered) {
             self.write_layer(grid.layer, cell, value.clone())?;
         }

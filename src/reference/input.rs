@@ -3,7 +3,7 @@
 
 use super::Interpreter;
 use super::cells::Cell;
-use super::errors::{Exit, Flow, failure_as};
+use super::errors::{Exit, Flow, failure_as, require};
 use super::pieces::PieceId;
 use super::printing::spelling;
 use super::values::Value;
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
         &self.rest[..self.rest.len() - self.rest.trim_start().len()]
     }
 
-    fn is_at_end(&self) -> bool {
+    pub fn is_at_end(&self) -> bool {
         self.rest.trim_start().is_empty()
     }
 
@@ -50,6 +50,22 @@ impl<'a> Reader<'a> {
 
     pub fn is_at_blank_line(&self) -> bool {
         self.is_at_end() || self.gap().matches('\n').count() > 1
+    }
+
+    /// Takes the next line if it has these words, and says whether it did.
+    pub fn takes_line(&mut self, text: &str) -> bool {
+        let mut ahead = *self;
+        let is_it = ahead.line().split_whitespace().eq(text.split_whitespace());
+        if is_it {
+            *self = ahead;
+        }
+        is_it
+    }
+
+    fn blank_line(&mut self) {
+        if self.gap().matches('\n').count() > 1 {
+            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
+        }
     }
 
     /// Skips space, and takes as many bytes as `length` finds at the start of what is left.
@@ -113,11 +129,15 @@ impl<'a> Interpreter<'a> {
     ) -> Flow {
         let named = match item {
             Item::Literal(text, _) => return self.reader.literal(text),
+            Item::BlankLine(_) => {
+                self.reader.blank_line();
+                return Ok(());
+            }
             Item::Value(named) => named,
         };
         let follower = match next_on_line {
             Some(Item::Literal(text, _)) => text.split_whitespace().next(),
-            Some(Item::Value(_)) => None,
+            Some(Item::Value(_) | Item::BlankLine(_)) => None,
             None => follower,
         };
         let value = self.read(&named.form, follower)?;
@@ -130,6 +150,25 @@ impl<'a> Interpreter<'a> {
     }
 
     fn read(&mut self, form: &Form, follower: Option<&str>) -> Flow<Value> {
+        let value = self.read_kind(form, follower)?;
+        if !matches!(form.kind, FormKind::Record { .. }) {
+            self.keep_distinct(form, &value)?;
+        }
+        Ok(value)
+    }
+
+    /// A `distinct` form may not read the same twice within the nearest list, or its grid.
+    pub(super) fn keep_distinct(&mut self, form: &Form, value: &Value) -> Flow {
+        let Some(earlier) = self.distinct.last_mut().filter(|_| form.distinct) else {
+            return Ok(());
+        };
+        let read = (form.span, value.clone());
+        require(!earlier.contains(&read), "repeated-value")?;
+        earlier.push(read);
+        Ok(())
+    }
+
+    fn read_kind(&mut self, form: &Form, follower: Option<&str>) -> Flow<Value> {
         self.spend(1)?;
         let token = match &form.kind {
             FormKind::Cell(face, syntax) => {
@@ -138,10 +177,13 @@ impl<'a> Interpreter<'a> {
                 return self.read_cell(face, syntax, form.packed);
             }
             FormKind::Record { lines, build } => {
-                return self.scoped(|this| this.read_record(lines, build, follower));
+                return self.scoped(|this| this.read_record(form, lines, build, follower));
             }
             FormKind::Many { count, layout, item } => {
-                return self.read_many(count, layout, item, follower);
+                self.distinct.push(Vec::new());
+                let list = self.read_many(count, layout, item, follower);
+                self.distinct.pop();
+                return list;
             }
             FormKind::Grid(grid) => return self.read_grid(grid).map(|()| Value::None),
             FormKind::Text => {
@@ -243,6 +285,7 @@ impl<'a> Interpreter<'a> {
 
     fn read_record(
         &mut self,
+        form: &Form,
         lines: &[Vec<Item>],
         build: &Build,
         follower: Option<&str>,
@@ -255,6 +298,11 @@ impl<'a> Interpreter<'a> {
                 self.read_item(item, line.get(place + 1), follower)?;
             }
         }
+        let fields = form.fields().filter_map(|field| match field.target {
+            Target::Local(local) => Some(self.local(local)),
+            _ => None,
+        });
+        self.keep_distinct(form, &fields.collect::<Vec<_>>().into())?;
         match build {
             Build::Value(record) => self.evaluate(record),
             Build::Piece(placement, number) => {
@@ -286,7 +334,7 @@ impl<'a> Interpreter<'a> {
             Count::Open | Count::Rest => None,
         };
         let separator = match layout {
-            Layout::Values(separator) => separator.as_deref(),
+            Layout::Values(separator) => separator.as_deref().filter(|it| !it.is_empty()),
             Layout::Lines => None,
         };
         let mut items = Vec::new();

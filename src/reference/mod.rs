@@ -52,6 +52,7 @@ use state::State;
 use values::Value;
 use world::World;
 
+use crate::diagnostic::Span;
 use crate::program::Program;
 
 /// Why a run gave no output.
@@ -85,6 +86,8 @@ pub(crate) fn run(program: &Program, input: &str, fuel: u64) -> Result<String, H
 struct Interpreter<'a> {
     program: &'a Program,
     reader: Reader<'a>,
+    /// What the `distinct` forms have read: in the case, and then in each list that is being read.
+    distinct: Vec<Vec<(Span, Value)>>,
     output: String,
     case: i64,
     part: i64,
@@ -111,6 +114,7 @@ impl<'a> Interpreter<'a> {
         Self {
             program,
             reader: Reader::new(input),
+            distinct: Vec::new(),
             output: String::new(),
             case: 1,
             part: 1,

@@ -10,20 +10,28 @@ use super::state::{Board, State};
 use super::values::Value;
 use super::world::World;
 use crate::program::{
-    Assumption, Body, Expr, ExprKind, Extent, Face, GlobalId, Node, Repetition, Setup, Stmt,
-    StmtKind,
+    Assumption, Body, Expr, ExprKind, Extent, Face, Framing, GlobalId, Node, Repetition, Setup,
+    Stmt, StmtKind,
 };
 
 impl Interpreter<'_> {
     pub(super) fn run_cases(&mut self) -> Flow {
         match self.program.repetition {
             Repetition::Once => self.run_afresh(None)?,
-            Repetition::Cases { count, .. } => {
-                let cases = self.reader.number()?;
+            Repetition::Cases { ref framing, count, .. } => {
+                let known = match framing {
+                    Framing::Count => Some(self.reader.number()?),
+                    Framing::Fixed(cases) => Some(*cases),
+                    Framing::Sentinel(_) | Framing::EndOfInput => None,
+                };
                 self.reader.end_line();
-                for case in 1..=cases {
-                    self.case = case;
-                    self.run_afresh(Some((count, cases)))?;
+                while !match framing {
+                    Framing::Sentinel(line) => self.reader.takes_line(line),
+                    Framing::EndOfInput => self.reader.is_at_end(),
+                    _ => Some(self.case) > known,
+                } {
+                    self.run_afresh(count.zip(known))?;
+                    self.case += 1;
                 }
             }
             Repetition::Parts(parts) => {
@@ -43,6 +51,7 @@ impl Interpreter<'_> {
         self.spend(1)?;
         self.world = program.world.as_ref().map(World::new).unwrap_or_default();
         self.backgrounds.clear();
+        self.distinct = vec![Vec::new()];
         self.constants = vec![Value::None; program.globals.len()];
         if let Some((name, count)) = cases {
             self.constants[name.index()] = count.into();

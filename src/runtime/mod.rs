@@ -107,7 +107,9 @@ impl Runtime {
         self.together = together::Pending::default();
         self.queries = query::Queries::default();
         self.set_word(context::CASE_OR_PART, round);
-        if let crate::program::Repetition::Cases { count, .. } = schema.program.repetition {
+        if let crate::program::Repetition::Cases { count: Some(count), .. } =
+            schema.program.repetition
+        {
             self.set_word(schema.globals[count.index()].at, rounds);
         }
         for constant in &schema.constants {

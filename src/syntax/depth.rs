@@ -26,7 +26,10 @@ pub(super) fn runaway_nesting(text: &str, tokens: &[Token]) -> Option<Diagnostic
             (TokenKind::Close(_), _) => count = counts_at_open_brackets.pop().unwrap_or(0),
             // The grammar reads a run of `else if`s in a loop, except in a world.
             (TokenKind::Word, "if") if previous.text(text) == "else" && !is_world => {}
-            (TokenKind::Word, "if" | "match" | "try" | "together" | "repeat" | "of" | "packed") => {
+            (
+                TokenKind::Word,
+                "if" | "match" | "try" | "together" | "repeat" | "of" | "packed" | "distinct",
+            ) => {
                 count += 1;
                 if count > MOST_NESTING_WORDS {
                     return Some(explain::too_deep(token.span));

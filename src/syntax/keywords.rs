@@ -30,7 +30,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "assume" => "`assume N % 2 == 1, \"the board has a centre\"`",
         "blocked" => "`blocked c when room[c] == Wall`",
         "carry" => "`carry keys = 0` or `carry heading in sides`",
-        "cases" => "`cases T: 1..100`",
+        "cases" => "`cases T: 1..100`, `cases 10`, `cases until \"0 0\"` or `cases until end`",
         "count" => "`count ways` or `count ways modulo 1_000_000_007`",
         "def" => "`def twice(n: int) = 2 * n` or `def twice(n: int): int { ... }`",
         "distinct" => "in a search, `distinct c by letter[c]` or `distinct c at t by c, t`",

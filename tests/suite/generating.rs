@@ -150,6 +150,26 @@ fn chance_puts_a_list_in_every_order() {
     }
 }
 
+#[test]
+fn a_generator_can_follow_the_size_of_the_draw() {
+    let lengths = |size| -> BTreeSet<usize> {
+        let declarations = "input { xs: values of 7..7 }\ngenerate xs = [7] * sized(2..500)";
+        draw_from(declarations, 10, &["--size", size]).iter().map(|it| numbers(it).len()).collect()
+    };
+    assert!(lengths("small").iter().all(|length| (2..=22).contains(length)));
+    assert!(lengths("mid").last().is_some_and(|length| (23..=302).contains(length)));
+    assert_eq!(lengths("max"), BTreeSet::from([500]));
+}
+
+#[test]
+fn empty_text_makes_values_touch() {
+    let legs = "values of { way: packed codes { 'L': 1 }, far: 25..25 } separated by \"\"";
+    assert_eq!(
+        draw_from(&format!("input {{ a: 10..10, \"\", legs: 2 {legs} }}"), 1, &[]),
+        ["10L25L25\n"]
+    );
+}
+
 const AS_READ: &str = "input { heat: grid of 0..9 }\nworld as read\nlayer heat: int";
 
 #[test]

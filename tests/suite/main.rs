@@ -3,9 +3,11 @@
 
 mod answers;
 mod boards;
+mod cases;
 mod colors;
 mod commands;
 mod diagnostics;
+mod distinct;
 mod editing;
 mod erring;
 mod fmt;

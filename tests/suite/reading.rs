@@ -64,6 +64,28 @@ pub const FORMS: &[[&str; 4]] = &[
         "10out2\n",
         "1 0 out 2",
     ],
+    [
+        "input { first: 1..50, \"\", legs: values of { way: packed codes { 'L': -1, 'R': 1 }, \
+         far: 1..50 } separated by \"\" }",
+        "first, legs",
+        "10R5L25\n",
+        "10 1 5 -1 25",
+    ],
+    [
+        "cases until \"0 0\"\ninput { L: 1..3, C: 1..3; lit: packed grid of 0..1 separated by blank lines; \
+         blank line }\nworld L x 2 x C\nlayer lit: int",
+        "sum(lit[world])",
+        "2 1\n1\n0\n\n1\n1\n\n1 2\n00\n01\n\n0 0\n",
+        "3 1",
+    ],
+    [
+        "cases until end\ninput { lit: grid of 0..1 separated by blank lines; blank line; xs: lines of 1..9; \
+         blank line }\nworld { a: 1 x 2; b: 1 x 1 }\nlayer lit: int",
+        "lit[world], xs",
+        "0 1\n\n1\n\n7\n8\n\n1 1\n\n0\n\n9\n",
+        "0 1 1 7 8 1 1 0 9",
+    ],
+    ["cases 2\ninput { _: case..case; A: 1..99 }", "A", "1\n7\n2\n8\n", "7 8"],
     ["input { xs: values of 0..99 separated by \",\" }", "xs", "3,14,15\n", "3 14 15"],
     [
         "input {\n N: 0..4\n xs: N values of 1..9\n last: 1..9\n}",
@@ -166,7 +188,7 @@ fn every_form_gives_its_values_and_is_valid() {
 }
 
 /// The ways in which people save or paste a text.
-fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+pub fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let indented: String = text.lines().map(|line| format!("    {line}\n")).collect();
     let texts = [

@@ -13,7 +13,7 @@ syntax keyword rulesimKeyword after and break continue else ensure for grid if i
 syntax keyword rulesimKeyword repeat solid stable stay stop together try until when while within
 syntax keyword rulesimConstant true false none forever north south east west up down here left right around
 syntax keyword rulesimConstant north_east north_west south_east south_west straight sides diagonals compass
-syntax match rulesimKeyword /\v<falls\s+off>/
+syntax match rulesimKeyword /\v<%(falls\s+off|blank\s+lines?)>/
 syntax match rulesimKeyword /\v<%(count\s+ways|longest\s+way)>/
 syntax match rulesimKeyword /\v%(<until\s+)@<=repeated>/
 syntax match rulesimComment /#.*/ contains=@Spell

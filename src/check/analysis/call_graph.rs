@@ -64,6 +64,7 @@ impl RestrictedAction {
             }
             Node::Expr(expr) => match (self, &expr.kind) {
                 (Self::Pick, ExprKind::Builtin(Builtin::Pick, _)) => Some("pick"),
+                (Self::Pick, ExprKind::Builtin(Builtin::Sized, _)) => Some("sized"),
                 (Self::Pick, ExprKind::Builtin(Builtin::Shuffled, _)) => Some("shuffled"),
                 (Self::OrderDependent, ExprKind::After(..)) => Some("after"),
                 (Self::OrderDependent, ExprKind::Place(_)) => Some("place"),

@@ -12,7 +12,7 @@ use crate::syntax::ast;
 impl<'a> Checker<'a> {
     /// Looks a name up among the locals, then the fields of the enclosing piece, then the top-level
     /// names, and last the built-in constants.
-    pub(super) fn name(&mut self, name: &'a ast::Name, hint: &Type) -> Expr {
+    pub(in crate::check) fn name(&mut self, name: &'a ast::Name, hint: &Type) -> Expr {
         let (text, span) = (name.text.as_str(), name.span);
         if let Some(id) = self.scope.find(text) {
             self.mentions.add(span, Referent::Local(id));

@@ -24,6 +24,7 @@ pub(super) struct FormContext<'a> {
     /// The kind of the pieces that it must give, if its item is named after one.
     pub kind: Option<KindId>,
     pub packed: bool,
+    pub is_in_list: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -34,6 +35,7 @@ impl<'a> Checker<'a> {
             (ast::FormKind::Packed(inner), _) => {
                 return self.form(inner, FormContext { packed: true, ..context });
             }
+            (ast::FormKind::Distinct { word, of }, _) => self.distinct_form(word, of, context),
             (ast::FormKind::Lines { count, of }, _) => {
                 self.many(count.as_deref(), Layout::Lines, of, context, span)
             }
@@ -42,7 +44,7 @@ impl<'a> Checker<'a> {
                     separator
                         .as_ref()
                         .map(|literal| literal.text.to_owned())
-                        .filter(|text| !text.trim().is_empty()),
+                        .filter(|text| !text.trim().is_empty() || text.is_empty() && is_record(of)),
                 );
                 self.many(count.as_deref(), layout, of, context, span)
             }
@@ -85,6 +87,10 @@ impl<'a> Checker<'a> {
         let span = source.span;
         let (kind, ty) = match &source.kind {
             ast::FormKind::Packed(inner) => return self.single(inner, hint, true),
+            ast::FormKind::Distinct { word, of } => {
+                let form = self.single(of, hint, packed)?;
+                return Some(self.after_distinct(word, of, form));
+            }
             ast::FormKind::Int => (FormKind::Int(None), Type::Int),
             ast::FormKind::Range { low, high, inclusive } => {
                 self.limits(low, high, *inclusive, span)?
@@ -120,7 +126,7 @@ impl<'a> Checker<'a> {
                 error("bad-form", span, "a packed value is one character").help("write `char`"),
             );
         }
-        Some(Form { kind, packed, ty, span })
+        Some(Form { kind, packed, distinct: false, ty, span })
     }
 
     /// Checks a form that is a range, of numbers or of characters.
@@ -242,14 +248,22 @@ impl<'a> Checker<'a> {
         context: FormContext<'a>,
         span: Span,
     ) -> Option<Form> {
-        let count =
-            count.map_or(Count::Open, |count| Count::Exactly(self.expect(count, &Type::Int)));
-        let item = self.form(of, context)?;
+        let is_distinct = count.is_some_and(|count| self.is_distinct_keyword(count));
+        let count = (count.filter(|_| !is_distinct))
+            .map_or(Count::Open, |count| Count::Exactly(self.expect(count, &Type::Int)));
+        let mut item = self.list_item(of, context)?;
+        item.distinct |= is_distinct;
+        self.refuse_too_few_values(&count, &item, span);
         Some(list_of(item, count, layout, span))
     }
 
+    fn list_item(&mut self, of: &'a ast::Form, context: FormContext<'a>) -> Option<Form> {
+        self.warn_of_record_named_distinct(of);
+        self.form(of, FormContext { is_in_list: true, ..context })
+    }
+
     fn rest(&mut self, of: &'a ast::Form, context: FormContext<'a>, span: Span) -> Option<Form> {
-        let mut item = self.form(of, context)?;
+        let mut item = self.list_item(of, context)?;
         let layout = match &mut item.kind {
             FormKind::Many { count: count @ Count::Open, .. } => {
                 *count = Count::Rest;
@@ -262,9 +276,23 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// Only records are made to touch by `separated by ""`. For single values there is `packed`.
+fn is_record(form: &ast::Form) -> bool {
+    match &form.kind {
+        ast::FormKind::Packed(of) | ast::FormKind::Distinct { of, .. } => is_record(of),
+        kind => matches!(kind, ast::FormKind::Record { .. }),
+    }
+}
+
 fn list_of(item: Form, count: Count, layout: Layout, span: Span) -> Form {
     let ty = Type::list(item.ty.clone());
-    Form { kind: FormKind::Many { count, layout, item: item.into() }, packed: false, ty, span }
+    Form {
+        kind: FormKind::Many { count, layout, item: item.into() },
+        packed: false,
+        distinct: false,
+        ty,
+        span,
+    }
 }
 
 /// The codes of characters that stand for themselves.

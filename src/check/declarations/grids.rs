@@ -23,9 +23,14 @@ impl<'a> Checker<'a> {
         let placing = self.placings(&source.placings, context);
         let cell = cell?;
         self.check_packed_codes(&cell, Some(&placing));
-        let packed = cell.packed;
-        let kind = FormKind::Grid(Grid { layer, cell, faces, scale, placing }.into());
-        Some(Form { kind, packed, ty: Type::Unit, span })
+        if let Some(first) = source.placings.first().filter(|_| cell.distinct) {
+            let help = "place the piece in `run`, on the cell that `find(LAYER, VALUE)` gives";
+            let message = "a grid of `distinct` values cannot place pieces";
+            self.report(error("bad-form", first.span, message).help(help));
+        }
+        let (packed, is_separated) = (cell.packed, source.separated.is_some());
+        let kind = FormKind::Grid(Grid { layer, cell, faces, scale, is_separated, placing }.into());
+        Some(Form { kind, packed, distinct: false, ty: Type::Unit, span })
     }
 
     fn grid_cell(
@@ -63,7 +68,7 @@ impl<'a> Checker<'a> {
                     return None;
                 }
             };
-            return Some(Form { kind, packed, ty, span });
+            return Some(Form { kind, packed, distinct: false, ty, span });
         };
         let form = self.single(of, &ty, packed)?;
         let kind = match form.kind {

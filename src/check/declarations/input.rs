@@ -24,6 +24,9 @@ impl<'a> Checker<'a> {
                         self.declare_within(form, self.inputs.items.len());
                         self.declare_later_field(owner, field, form, *span);
                     }
+                    ast::InputItem::BlankLine(span) => {
+                        self.inputs.push_step(Setup::Read(Item::BlankLine(*span)));
+                    }
                     ast::InputItem::Named { name, alias, form, span } => {
                         let (alias, span) = (alias.as_ref(), *span);
                         let target = self.declare_item(name, alias, form, line.doc.as_deref());
@@ -95,6 +98,7 @@ impl<'a> Checker<'a> {
             ast::FormKind::Lines { of, .. }
             | ast::FormKind::Values { of, .. }
             | ast::FormKind::Rest(of)
+            | ast::FormKind::Distinct { of, .. }
             | ast::FormKind::Packed(of) => {
                 self.declare_within(of, item);
             }
@@ -120,8 +124,14 @@ impl<'a> Checker<'a> {
         if let Some(field) = field {
             return self.define_later_field(position, field);
         }
-        let mut context =
-            FormContext { item: position, owner: name, alias, kind: None, packed: false };
+        let mut context = FormContext {
+            item: position,
+            owner: name,
+            alias,
+            kind: None,
+            packed: false,
+            is_in_list: false,
+        };
         let form = match (self.names.entity(&name.text), &form.kind, alias) {
             (Some(Entity::Unreadable), ..) => None,
             (Some(Entity::Kind(kind)), ..) => {
@@ -136,8 +146,10 @@ impl<'a> Checker<'a> {
                 self.grid(layer, grid, context, form.span)
             }
             (Some(Entity::Layer(_)), ..) => {
-                let help =
-                    "write `grid`, or `packed grid` if there are no spaces between the cells";
+                let help = match form.kind {
+                    ast::FormKind::Distinct { .. } => "write `grid of distinct 1..9`",
+                    _ => "write `grid`, or `packed grid` if there are no spaces between the cells",
+                };
                 self.report(
                     error(
                         "bad-form",

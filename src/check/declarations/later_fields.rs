@@ -52,8 +52,14 @@ impl<'a> Checker<'a> {
         let InputItem { name: owner, form, target, span, .. } = self.inputs.items[position];
         let Target::Global(id) = target else { return };
         let Some(pieces) = self.owner_of_field(owner, position) else { return };
-        let context =
-            FormContext { item: position, owner: field, alias: None, kind: None, packed: false };
+        let context = FormContext {
+            item: position,
+            owner: field,
+            alias: None,
+            kind: None,
+            packed: false,
+            is_in_list: false,
+        };
         let Some(form) = self.form(form, context) else { return };
         self.program.globals[id.index()].ty = form.ty.clone();
         let values = Expr::new(ExprKind::Global(id), form.ty.clone(), form.span);

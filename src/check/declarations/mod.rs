@@ -1,11 +1,13 @@
 //! The second phase: types what each declaration holds.
 //!
 //! `define` goes through the file, and each kind of declaration has a file here. `input` is spread
-//! over `input` (its items), `forms`, `cell_forms`, `records`, `grids`, `packed`, `placings`,
-//! `later_fields` and `generators`. A method named `declare_...` belongs to the first phase, and one
-//! named `define_...` to this one.
+//! over `input` (its items), `forms`, `cell_forms`, `records`, `grids`, `packed`, `distinct`,
+//! `placings`, `later_fields` and `generators`. A method named `declare_...` belongs to the first
+//! phase, and one named `define_...` to this one.
 
+mod cases;
 mod cell_forms;
+mod distinct;
 mod folds;
 mod forms;
 mod functions;
@@ -29,7 +31,7 @@ use crate::check::Checker;
 use crate::check::build::MAX_COPIED_TEXT;
 use crate::check::messages::error;
 use crate::check::state::{Entity, GlobalSource, Task};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
 use crate::program::{Expr, ExprKind};
 use crate::program::{GlobalId, Repetition, Setup, Type};
@@ -70,6 +72,9 @@ impl<'a> Checker<'a> {
                 }
             }
             ast::DeclarationKind::Cases { name, form } => self.define_cases(name, form, span),
+            ast::DeclarationKind::UncountedCases { number, until } => {
+                self.define_uncounted_cases(number.as_ref(), until.as_ref(), span)
+            }
             ast::DeclarationKind::Parts(count) => {
                 let count = self.constant_int(count, "the number of parts", 1..=MAX_PARTS);
                 self.program.repetition = Repetition::Parts(count.unwrap_or(1) as u32);
@@ -125,29 +130,6 @@ impl<'a> Checker<'a> {
             self.sources.constants.insert(id, constant);
         }
         self.setup.push(Setup::Init(id, value));
-    }
-
-    fn define_cases(&mut self, name: &ast::Name, form: &'a ast::Form, span: Span) {
-        let limits = match &form.kind {
-            ast::FormKind::Int => None,
-            ast::FormKind::Range { low, high, inclusive } => {
-                let [low, high] = [low, high]
-                    .map(|end| self.constant_int(end, "a limit on the cases", 0..=i64::MAX));
-                low.zip(high.map(|high| high - i64::from(!inclusive)))
-            }
-            _ => {
-                let help = "write `int` or a range, as in `cases T: 1..100`";
-                return self.report(
-                    error("bad-form", form.span, "the number of cases is a number").help(help),
-                );
-            }
-        };
-        if limits.is_some_and(|(low, high)| low > high) {
-            self.report(error("bad-range", form.span, "this range is empty"));
-        }
-        if let Some(Entity::Global(count)) = self.names.declared_at(name) {
-            self.program.repetition = Repetition::Cases { count, limits, span };
-        }
     }
 
     fn define_layer(&mut self, source: &'a ast::Layer) {

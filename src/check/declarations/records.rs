@@ -61,7 +61,13 @@ impl<'a> Checker<'a> {
                 (self.read_record(id, site, given, span), Type::Record(id))
             }
         };
-        Some(Form { kind: FormKind::Record { lines, build }, packed: false, ty, span })
+        Some(Form {
+            kind: FormKind::Record { lines, build },
+            packed: false,
+            distinct: false,
+            ty,
+            span,
+        })
     }
 
     fn field(
@@ -82,6 +88,7 @@ impl<'a> Checker<'a> {
                 self.report(error("misplaced", owner.span.to(field.span), message).help(help));
                 return None;
             }
+            ast::InputItem::BlankLine(span) => return Some(Item::BlankLine(*span)),
             ast::InputItem::Named { name, alias, form, span } => (name, alias, form, *span),
         };
         if let Some(alias) = alias {
@@ -234,7 +241,13 @@ impl<'a> Checker<'a> {
             lines: vec![vec![Item::Value(at.into())]],
             build: Build::Piece(placement.into(), None),
         };
-        Form { kind: kind_of_form, packed: false, ty: Type::Piece(Some(kind)), span }
+        Form {
+            kind: kind_of_form,
+            packed: false,
+            distinct: false,
+            ty: Type::Piece(Some(kind)),
+            span,
+        }
     }
 
     /// Places a piece on the cell that a local holds. `remedy` is as for [`Self::field_values`].

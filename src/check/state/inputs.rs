@@ -52,7 +52,7 @@ impl<'a> Inputs<'a> {
         self.items.push(item);
     }
 
-    /// Adds a step that needs no checking: a literal, or the end of a line.
+    /// Adds a step that needs no checking: a literal, a blank line or the end of a line.
     pub fn push_step(&mut self, step: Setup) {
         self.order.push(Entry::Ready(step));
     }

@@ -26,7 +26,10 @@ impl CaseGenerator {
             Some(symbol) => codebook.position(symbol).ok_or_else(|| has_no_code(spec))?,
             None => self.choose(spec, Role::Value, positions, positions)? as usize,
         };
-        let tries = if forced.is_some() { 1 } else { entries.len() };
+        if forced.is_some() {
+            self.note_forced(wanted as i64);
+        }
+        let tries = if forced.is_some() || self.is_in_distinct() { 1 } else { entries.len() };
         let (start, state) = (self.writer.text.len(), self.writer.state);
         let mut position = wanted;
         for next in (wanted..entries.len()).chain(0..wanted).take(tries) {

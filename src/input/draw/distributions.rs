@@ -90,7 +90,14 @@ impl Distributions {
         value
     }
 
-    pub fn cell(&mut self, random: &mut Random, spec: &FormSpec, extent: Extent) -> Extent {
+    /// Draws a cell. If the caller `finds_free_cell` itself, there is no long search for one.
+    pub fn cell(
+        &mut self,
+        random: &mut Random,
+        spec: &FormSpec,
+        extent: Extent,
+        finds_free_cell: bool,
+    ) -> Extent {
         let distribution = *self.distribution(random, spec);
         let mut draw = || {
             [0, 1, 2].map(|axis| {
@@ -111,7 +118,7 @@ impl Distributions {
             return cell;
         }
         let (cell, count) = (draw(), extent.iter().product::<usize>());
-        if !distribution.distinct || self.cells.len() >= count {
+        if !distribution.distinct || finds_free_cell || self.cells.len() >= count {
             return cell;
         }
         let start = random.below(count);
@@ -124,6 +131,12 @@ impl Distributions {
         let single = spec.packed || kind == TextKind::Character;
         let length = if single { 1 } else { 1 + random.below(LONGEST_WORD) };
         (0..length).map(|_| char::from(b'a' + random.below(reach) as u8)).collect()
+    }
+
+    /// Whether the form's values are spread evenly.
+    pub fn is_even(&self, spec: &FormSpec) -> bool {
+        let distribution = self.by_form.get(spec.id.0).copied().flatten();
+        distribution.is_some_and(|it| it.strategy == Strategy::Uniform)
     }
 
     /// Notes a cell that the input holds, however it was chosen.

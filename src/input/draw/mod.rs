@@ -2,11 +2,13 @@
 //!
 //! Each value is the one that a `generate` has forced, or else the one on the tape that is being
 //! replayed, or else a fresh choice. All but the forced ones go on a new tape. `values` implements
-//! `Supply` so, with `cells`, `codes`, `nets` and `sides`. `distributions` and `grid` make the fresh
-//! choices, and `write` and `lines` lay out the text.
+//! `Supply` so, with `cells`, `codes`, `nets`, `sides` and `symbols`. `distributions` and `grid`
+//! make the fresh choices, and `distinct` keeps them apart where they must differ. `write` and
+//! `lines` lay out the text.
 
 mod cells;
 mod codes;
+mod distinct;
 mod distributions;
 mod grid;
 mod lines;
@@ -14,12 +16,15 @@ mod nets;
 mod picks;
 mod random;
 mod sides;
+mod symbols;
+mod taken;
 mod values;
 mod write;
 
 use std::collections::VecDeque;
 
 use self::codes::LongerCode;
+use self::distinct::{DistinctForm, Repeat};
 use self::distributions::Distributions;
 use self::picks::ReplayedPicks;
 pub(super) use self::random::Random;
@@ -27,10 +32,13 @@ pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
 use super::messages::{bad_setting, beyond_limits, undrawable};
 use super::nets::Net;
+use super::room::Shortage;
 use super::spec::{Domain, Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
+
+const DIGITS: Limits = Limits::new(0, 9);
 
 /// After this many redraws of one line, the fields get new distributions.
 const REDRAWS_PER_STRATEGY: u32 = 4;
@@ -70,11 +78,13 @@ pub(crate) struct CaseGenerator {
     /// The groups of the tape whose pieces `blocked` forbids.
     pub(super) blocked_lines: Vec<usize>,
     pub(super) first_blocked: Option<Diagnostic>,
+    pub(super) shortage: Option<Shortage>,
     pub(super) manner: Manner,
     replay: Replay,
     settings: Vec<Setting>,
     distributions: Distributions,
     lists: Vec<OpenList>,
+    distinct: Vec<DistinctForm>,
     generator: Option<GeneratorRun>,
     /// The next values, from a generator. A text has a 0 here, and its value in `forced_texts`.
     forced: VecDeque<i64>,
@@ -104,6 +114,7 @@ struct OpenList {
     /// The form and the number of the label that the current item has taken.
     label: Option<(usize, i64)>,
     redraws: u32,
+    repeat: Option<Repeat>,
 }
 
 /// A `generate` that is running.
@@ -130,11 +141,13 @@ impl CaseGenerator {
             item_starts: Vec::new(),
             blocked_lines: Vec::new(),
             first_blocked: None,
+            shortage: None,
             replay: Replay::new(old, cut),
             settings: settings.to_vec(),
             manner,
             distributions: Distributions::default(),
             lists: Vec::new(),
+            distinct: Vec::new(),
             generator: None,
             forced: VecDeque::new(),
             forced_texts: VecDeque::new(),
@@ -169,13 +182,15 @@ impl CaseGenerator {
     }
 
     /// Answers the `pick` at `site` of the rules file with an index below `of`, which is not 0.
-    pub fn pick(&mut self, site: u32, of: usize) -> Result<usize, Diagnostic> {
+    /// It follows the size of the draw if its `role` is a size, or that of the generator's item.
+    pub fn pick(&mut self, site: u32, of: usize, role: Role) -> Result<usize, Diagnostic> {
         let Some(generator) = &mut self.generator else { return Ok(0) };
+        let role = if generator.role.is_size() { generator.role } else { role };
         let index = match (generator.replayed.next(site), &mut self.fresh_choices) {
             (Some(index), _) => index.min(of - 1),
-            (None, Some(FreshChoices { random, size, restarts })) if generator.role.is_size() => {
+            (None, Some(FreshChoices { random, size, restarts })) if role.is_size() => {
                 let indices = Limits::counted(0, of as i64);
-                random.scaled(generator.role, indices, *size, *restarts) as usize
+                random.scaled(role, indices, *size, *restarts) as usize
             }
             (None, Some(fresh_choices)) => fresh_choices.random.below(of),
             (None, None) => {
@@ -247,6 +262,7 @@ impl CaseGenerator {
         usual: Limits,
     ) -> Result<i64, Diagnostic> {
         if let Some(value) = self.forced.pop_front() {
+            self.note_forced(value);
             return match declared.holds(value) {
                 true => Ok(value),
                 false => Err(undrawable(spec, beyond_limits(spec, value, declared))),
@@ -259,6 +275,9 @@ impl CaseGenerator {
                 Some(setting) => bad_setting(spec, setting, declared),
                 None => undrawable(spec, format!("`{}` has the empty limits {limits}", spec.name)),
             });
+        }
+        if let Some(list) = self.lists.last().filter(|list| spec.is_distinct && list.begun == 1) {
+            self.replay.squeeze_field(list.count as usize, limits);
         }
         let (cut, usual) = (self.replay.cut, if setting.is_some() { limits } else { usual });
         let mut value = match (self.replay.next(), &mut self.fresh_choices) {
@@ -283,6 +302,7 @@ impl CaseGenerator {
             );
             list.label = Some((spec.id.0, value));
         }
+        let value = self.choose_free(spec, value, limits, usual);
         self.tape.entries.push(Entry::Number(Number { value, limits, is_size: role.is_size() }));
         Ok(value)
     }

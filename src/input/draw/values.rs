@@ -3,19 +3,17 @@
 use std::sync::Arc;
 
 use super::random::default_limits;
-use super::{CaseGenerator, OpenList};
+use super::{CaseGenerator, DIGITS, OpenList};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::input::messages::{beyond_limits, counted, has_no_code, negative_count, undrawable};
+use crate::input::messages::{counted, negative_count, undrawable};
 use crate::input::spec::{
-    Alphabet, Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
+    Codebook, FormId, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, Role, RowSink,
     TextKind, placing_of,
 };
-use crate::input::tape::{Entry, GridSymbols};
+use crate::input::tape::Entry;
 use crate::input::transcribe::OPEN_SIZE;
 use crate::input::{SizeAssumptions, Supply};
 use crate::limits::MAX_DRAWN_VALUES;
-
-const DIGITS: Limits = Limits::new(0, 9);
 
 impl Supply for CaseGenerator {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
@@ -42,7 +40,10 @@ impl Supply for CaseGenerator {
 
     fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
         let text = if self.forced.pop_front().is_some() {
-            self.forced_texts.pop_front().unwrap_or_default()
+            self.forced_texts
+                .pop_front()
+                .inspect(|it| self.note_forced_text(it))
+                .unwrap_or_default()
         } else {
             let text = match (self.replay.next(), &mut self.fresh_choices) {
                 (Some(Entry::Text(old)), _) => std::mem::take(old),
@@ -51,6 +52,7 @@ impl Supply for CaseGenerator {
                 }
                 (_, None) => "a".into(),
             };
+            let text = self.choose_free_text(text, spec.packed || kind == TextKind::Character);
             self.tape.entries.push(Entry::Text(text.clone()));
             text
         };
@@ -72,7 +74,11 @@ impl Supply for CaseGenerator {
                 return Err(undrawable(spec, message));
             }
             (Some(count @ ..0), _) => return Err(negative_count(spec, count)),
-            (Some(count), _) | (_, Some(count)) => count,
+            (Some(count), _) => count,
+            (None, Some(length)) => {
+                self.note_forced(length);
+                length
+            }
             (None, None) => {
                 self.choose(spec, Role::Count, self.open_size(), default_limits(Role::Count))?
             }
@@ -92,11 +98,13 @@ impl Supply for CaseGenerator {
             item_start: Default::default(),
             label: None,
             redraws: 0,
+            repeat: None,
         });
         Ok(())
     }
 
     fn next_item(&mut self, list: &ListSpec) -> Result<bool, Diagnostic> {
+        self.commit_distinct(self.lists.last().is_some_and(|open| open.begun < open.count));
         let Some(open) = self.lists.last_mut() else { return Ok(false) };
         let (first, more) = (open.begun == 0, open.begun < open.count);
         if !first && (list.lines || more && open.is_at_line_break()) {
@@ -134,6 +142,20 @@ impl Supply for CaseGenerator {
         self.refuse_misread_code()
     }
 
+    fn blank_line(&mut self, _: Span) -> Result<(), Diagnostic> {
+        self.writer.blank_line();
+        Ok(())
+    }
+
+    fn begin_distinct(&mut self, form: FormId) {
+        self.open_distinct(form);
+    }
+
+    fn end_distinct(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.close_distinct(spec);
+        Ok(())
+    }
+
     fn grid_size(
         &mut self,
         grid: &GridSpec,
@@ -158,6 +180,9 @@ impl Supply for CaseGenerator {
         let mut placed = Vec::new();
         self.writer.end_line();
         for (row, symbols) in symbols.chunks_mut(face.extent[2].max(1)).enumerate() {
+            if grid.has_blank_line_before(row, face) {
+                self.writer.blank_line();
+            }
             for (column, symbol) in symbols.iter_mut().enumerate() {
                 self.write_symbol(grid, face.limits, *symbol)?;
                 if let Some(placing) = placing_of(*symbol) {
@@ -195,79 +220,12 @@ impl CaseGenerator {
     }
 
     /// Refuses the draw if this many more values would make the input too large.
-    fn make_room(&self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
+    pub(super) fn make_room(&self, spec: &FormSpec, values: usize) -> Result<(), Diagnostic> {
         if self.writer.state.values.saturating_add(values) <= MAX_DRAWN_VALUES {
             return Ok(());
         }
         let message =
             format!("`{}` would take the input past {MAX_DRAWN_VALUES} values", spec.name);
         Err(undrawable(spec, message))
-    }
-
-    pub(super) fn choose_symbols(
-        &mut self,
-        grid: &GridSpec,
-        face: &GridFace,
-    ) -> Result<Vec<i64>, Diagnostic> {
-        let count = face.extent.iter().product();
-        self.make_room(&grid.spec, count)?;
-        if !self.forced.is_empty() || count == 0 {
-            return Ok(self.forced.drain(..count.min(self.forced.len())).collect());
-        }
-        if grid.alphabet.has_numbers() && face.limits.is_empty() {
-            return Err(undrawable(&grid.spec, format!("`{}` has empty limits", grid.spec.name)));
-        }
-        let (cut, plain) = (self.replay.cut, grid.plain(face.limits));
-        let symbols = match (self.replay.next(), &mut self.fresh_choices) {
-            (Some(Entry::Grid(old)), _) => {
-                let is_number =
-                    |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
-                // A range of `placing` may have become shorter, and its last pieces go with it.
-                let is_gone =
-                    |symbol| placing_of(symbol).is_some_and(|it| it >= grid.placings.len());
-                let refit = |symbol| match symbol {
-                    _ if is_number(symbol) => face.limits.nearest(symbol),
-                    _ if is_gone(symbol) => plain,
-                    _ => symbol,
-                };
-                let cells = cut.crop(old.extent, face.extent);
-                cells.map(|from| from.map_or(plain, |index| refit(old.symbols[index]))).collect()
-            }
-            (_, Some(fresh_choices)) => {
-                if face.index == 0 {
-                    self.reserved_face = fresh_choices.random.below(face.face_count);
-                }
-                super::grid::draw(&mut fresh_choices.random, grid, face, self.reserved_face)
-            }
-            (_, None) => vec![plain; count],
-        };
-        self.tape.entries.push(Entry::Grid(Box::new(GridSymbols::new(
-            grid,
-            face,
-            symbols.clone(),
-        ))));
-        Ok(symbols)
-    }
-
-    fn write_symbol(
-        &mut self,
-        grid: &GridSpec,
-        limits: Limits,
-        symbol: i64,
-    ) -> Result<(), Diagnostic> {
-        let (spec, codebook) = (&grid.spec, &grid.codebook);
-        if grid.alphabet == Alphabet::Codes || placing_of(symbol).is_some() {
-            let position = codebook.position(symbol).ok_or_else(|| has_no_code(spec))?;
-            self.writer.code(&codebook.entries()[position].0, spec.packed);
-        } else if grid.alphabet == Alphabet::Characters {
-            let character = u32::try_from(symbol).ok().and_then(char::from_u32);
-            let character = character.ok_or_else(|| has_no_code(spec))?;
-            self.writer.word(character.encode_utf8(&mut [0; 4]), spec.packed);
-        } else if limits.holds(symbol) && (!spec.packed || DIGITS.holds(symbol)) {
-            self.writer.number(symbol, spec.packed);
-        } else {
-            return Err(undrawable(spec, beyond_limits(spec, symbol, limits)));
-        }
-        Ok(())
     }
 }

@@ -72,6 +72,13 @@ impl Writer {
         self.state.wants_space = false;
     }
 
+    /// Writes a declared blank line, which also serves as one that a list has left to be written.
+    pub fn blank_line(&mut self) {
+        self.end_line();
+        self.state.blank_lines = self.state.blank_lines.saturating_sub(1);
+        self.text.push('\n');
+    }
+
     pub fn go_back(&mut self, length: usize, state: State) {
         self.text.truncate(length);
         self.state = state;

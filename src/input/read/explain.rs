@@ -19,7 +19,7 @@ impl Reader {
         {
             return error;
         }
-        self.something_in_front(&error).unwrap_or(error)
+        self.something_in_front(&error).unwrap_or_else(|| self.suggest_sentinel(error))
     }
 
     /// If exactly one line so far has had the wrong length, it is the likely cause of this error.
@@ -78,7 +78,7 @@ impl Reader {
         })
     }
 
-    fn end_of_text(&self) -> usize {
+    pub(super) fn end_of_text(&self) -> usize {
         self.scanner.text().trim_end_matches(super::scan::is_blank).len()
     }
 

@@ -69,6 +69,9 @@ impl Reader {
             if self.scanner.is_done() {
                 return Err(self.missing_rows(grid, row, rows));
             }
+            if grid.has_blank_line_before(row, face) {
+                self.read_blank_line(grid.spec.span)?;
+            }
             let row_start = self.scanner.at;
             if grid.spec.packed && !has_space_code(grid) {
                 self.refuse_indentation(&grid.spec)?;
@@ -86,7 +89,15 @@ impl Reader {
             if !grid.placings.is_empty() {
                 self.take_placings(grid, (row, row_start), face, &mut symbols, &mut placed);
             }
+            let row_span = Span::new(row_start, self.scanner.last_end);
             self.close_line().map_err(|it| blame(self, it))?;
+            if grid.spec.is_distinct {
+                let tokens: Vec<Span> = self.tokens_of_row(grid, row_start).collect();
+                for (column, &symbol) in symbols.iter().enumerate() {
+                    let token = tokens.get(column).filter(|_| !has_space_code(grid));
+                    self.compare_cell(&grid.spec, symbol, *token.unwrap_or(&row_span))?;
+                }
+            }
             sink(row, &symbols);
         }
         if self.layout.deviations > deviations {
@@ -188,11 +199,7 @@ impl Reader {
         symbols: &mut [i64],
         placed: &mut Vec<Placed>,
     ) {
-        let text = &self.scanner.text()[start..self.scanner.last_end];
-        let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr() + start;
-        let mut tokens = words(text)
-            .flat_map(|word| word.split_inclusive(|_| grid.spec.packed))
-            .map(|token| Span::new(offset(token), offset(token) + token.len()));
+        let mut tokens = self.tokens_of_row(grid, start);
         let mut passed = 0;
         for (column, symbol) in symbols.iter_mut().enumerate() {
             if let Some(placing) = placing_of(*symbol) {
@@ -204,6 +211,15 @@ impl Reader {
                 (*symbol, passed) = (grid.under(placing, face), column + 1);
             }
         }
+    }
+
+    /// Where the values of the row that has just been read lie, spaces aside.
+    fn tokens_of_row(&self, grid: &GridSpec, start: usize) -> impl Iterator<Item = Span> {
+        let (text, packed) = (&self.scanner.text()[start..self.scanner.last_end], grid.spec.packed);
+        words(text).flat_map(move |word| word.split_inclusive(move |_| packed)).map(move |token| {
+            let offset = token.as_ptr().addr() - text.as_ptr().addr() + start;
+            Span::new(offset, offset + token.len())
+        })
     }
 
     fn missing_rows(&self, grid: &GridSpec, read: usize, rows: usize) -> Diagnostic {

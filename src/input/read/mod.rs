@@ -2,8 +2,11 @@
 //!
 //! `scan` finds the tokens, and `values` and `grid` make values of them. `layout` compares the
 //! lines of the text with the declared ones, and `strict` tests the spaces. When reading fails,
-//! `explain` looks for the cause. A breach is a fault that a strict reader notes and reads on past.
+//! `explain` looks for the cause. `cases` reads what stands round the cases, and `distinct` finds
+//! the values that repeat. A breach is a fault that a strict reader notes and reads on past.
 
+mod cases;
+mod distinct;
 mod explain;
 mod fast_row;
 mod grid;
@@ -14,11 +17,14 @@ mod values;
 
 use std::sync::Arc;
 
+use self::cases::CaseProgress;
+pub(super) use self::cases::starts_with_sentinel;
+use self::distinct::SeenValues;
 pub(super) use self::explain::input_span;
 use self::layout::{Layout, Repeat};
 use self::scan::Scanner;
 use super::messages;
-use super::spec::{FormSpec, Limits, ListSpec};
+use super::spec::{FormSpec, ListSpec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_BREACHES, MAX_EMPTY_ITEMS};
 
@@ -32,8 +38,10 @@ pub(super) struct Reader {
     findings: Vec<Diagnostic>,
     /// Whether a stand-in was given for a bad value, after which a false assumption means nothing.
     used_stand_in: bool,
-    /// The number of the current case, and how many there are.
-    cases: Option<(i64, i64)>,
+    cases: Option<CaseProgress>,
+    seen: SeenValues,
+    /// Where the token starts that follows the last blank line to end a list or a grid.
+    ending_blank: Option<usize>,
     /// The state at the start of the current case, which each part reads again.
     case_start: Option<(Scanner, Layout)>,
     /// Where the first token starts.
@@ -79,54 +87,6 @@ impl Reader {
     pub fn new(text: Arc<String>, strict: bool) -> Self {
         let scanner = Scanner::new(text);
         Self { first: scanner.at, scanner, strict, ..Self::default() }
-    }
-
-    pub fn case_count(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
-        self.cases = None;
-        let start = self.scanner.at;
-        let count = self.read_int(spec, limits)?;
-        let span = Span::new(start, self.scanner.last_end);
-        let is_only_open_list = self.scanner.breaks > 0;
-        if count < 0 {
-            return Err(messages::negative_count(spec, count).at_input(span, "the count of cases"));
-        }
-        self.cases = Some((0, count));
-        // With all the input on one line, the count cannot have a line to itself.
-        let line = self.scanner.line_at(start);
-        if !is_only_open_list && scan::words(&self.scanner.text()[line.end..]).next().is_some() {
-            let message = "the input should start with a count of cases, on a line of its own";
-            return Err(Diagnostic::error("case-count", message)
-                .at_input(Span::new(line.start, line.end), "this is more than a count")
-                .at(spec.span, "declared here")
-                .help("for a single case, add a line with `1` before this one"));
-        }
-        self.close_line()?;
-        Ok(count)
-    }
-
-    pub fn start_case(&mut self) {
-        if let Some((case, _)) = &mut self.cases {
-            *case += 1;
-        }
-        self.case_start = Some((self.scanner.clone(), self.layout.clone()));
-    }
-
-    pub fn rewind(&mut self) {
-        if let Some(start) = self.case_start.clone() {
-            (self.scanner, self.layout) = start;
-        }
-    }
-
-    /// After the last case, demands that nothing is left.
-    pub fn finish(&mut self) -> Result<(), Diagnostic> {
-        let more_cases = self.cases.is_some_and(|(case, count)| case < count);
-        if more_cases {
-            return Ok(());
-        }
-        if !self.scanner.is_done() {
-            return Err(self.left_over());
-        }
-        self.refuse_special_space(self.scanner.last_end..self.scanner.at)
     }
 
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
@@ -219,8 +179,10 @@ impl Reader {
             Some(count) => begun < count,
             None => self.has_more(list, begun == 0),
         };
+        self.seen.note([more.into()]);
         if !more {
             self.lists.pop();
+            self.seen.forget_deeper_than(self.lists.len());
             self.last_value = None;
             // An empty list that has a line to itself takes up one blank line.
             if begun == 0 && !list.lines && !self.layout.is_mid_line() && self.scanner.breaks > 1 {
@@ -252,9 +214,26 @@ impl Reader {
         let same_line = self.scanner.breaks == 0 || (first && !self.layout.is_mid_line());
         let rest = self.scanner.rest();
         match &list.separator {
-            Some(separator) if !first => same_line && rest.starts_with(separator.trim()),
+            Some(separator) if !first && !separator.is_empty() => {
+                same_line && rest.starts_with(separator.trim())
+            }
             _ => same_line && !scan::starts_with_any(rest, &list.spec.terminators),
         }
+    }
+
+    /// Takes a declared blank line. None is needed at the end of the input, or by a lenient reader.
+    fn read_blank_line(&mut self, declared: Span) -> Result<(), Diagnostic> {
+        self.close_line()?;
+        // Where the layout has blank lines of its own, none can be put down to double spacing.
+        self.spacing = Some(1);
+        if self.ending_blank.take() == Some(self.scanner.at) || self.scanner.is_done() {
+            return Ok(());
+        }
+        if self.scanner.breaks > 1 {
+            self.scanner.breaks -= 1;
+            return Ok(());
+        }
+        self.refuse_missing_blank_line(declared)
     }
 
     /// Skips a blank line if one comes next, and says whether it did.
@@ -266,6 +245,7 @@ impl Reader {
         let is_blank = self.scanner.breaks > spacing;
         if is_blank {
             self.scanner.breaks -= spacing;
+            self.ending_blank = Some(self.scanner.at);
         }
         is_blank
     }

@@ -106,6 +106,17 @@ impl Scanner {
         if count > 2 { least } else { 1 }
     }
 
+    /// Whether as many line breaks end each line but the last.
+    pub fn is_evenly_spaced(&self) -> bool {
+        let (mut lines, spacing) = (Self::new(Arc::clone(&self.text)), self.spacing());
+        loop {
+            lines.advance(first_line(lines.rest()).len());
+            if lines.breaks != spacing {
+                return lines.is_done();
+            }
+        }
+    }
+
     /// How many spaces every line starts with.
     pub fn indentation(&self) -> usize {
         let depth = |line: &str| line.chars().filter(|&it| !is_invisible(it)).position(is_visible);

@@ -19,7 +19,7 @@ impl Reader {
         if self.scanner.breaks > 1 && !self.lists.iter().any(|open| open.list.rest) {
             let breach = Diagnostic::error("blank-line", "the layout has no blank line here");
             let breach = breach.at_input(self.next_line(), "before this line");
-            self.breach(breach.help("remove the blank line"))?;
+            self.breach(breach.help("remove it, or declare it in `input` as `blank line`"))?;
         }
         let value = Some(spec.span).filter(|_| values > 0);
         let follows_same_form = std::mem::replace(&mut self.last_value, value) == value;
@@ -52,6 +52,29 @@ impl Reader {
                 .at(spec.span, "declared with spaces here")
                 .help("put spaces between the values, or declare them `packed`")
         })
+    }
+
+    pub(super) fn refuse_missing_blank_line(&mut self, declared: Span) -> Result<(), Diagnostic> {
+        if !self.strict {
+            return Ok(());
+        }
+        let breach = Diagnostic::error("blank-line", "a blank line is missing")
+            .at_input(self.next_line(), "before this line")
+            .at(declared, "declared here");
+        self.breach(breach.help("put it in"))
+    }
+
+    /// Refuses a space here, where `""` says that two values touch. A line is reported only once.
+    pub(super) fn refuse_space(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        let is_apart = self.scanner.breaks == 0 && !self.scanner.gap().is_empty();
+        if !self.strict || !is_apart || self.scanner.at < self.misspaced_row_end {
+            return Ok(());
+        }
+        self.misspaced_row_end = self.next_line().range().end;
+        let breach = Diagnostic::error("spaces-in-row", "these values should touch")
+            .at_input(Span::new(self.scanner.last_end, self.scanner.at), "")
+            .at(spec.span, "declared here");
+        self.breach(breach.help("write them side by side"))
     }
 
     /// Demands a space here, where a literal or a separator has one.

@@ -7,18 +7,19 @@ use super::Reader;
 use super::scan::{self, any_number, first_line, is_blank, is_invisible, plain_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::spec::{
-    Codebook, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
+    Codebook, FormId, FormSpec, GridFace, GridSpec, Limits, ListSpec, Placed, RowSink, TextKind,
 };
 use crate::input::{SizeAssumptions, Supply, messages};
 
 impl Supply for Reader {
     fn int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
-        self.read_int(spec, limits)
+        self.read_int(spec, limits).inspect(|&number| self.seen.note([number]))
     }
 
     fn bounded_int(&mut self, spec: &FormSpec, limits: Limits) -> Result<i64, Diagnostic> {
         self.enter_value(spec, 1)?;
         let (number, span) = self.take_number(spec)?;
+        self.seen.note([number]);
         if limits.holds(number) {
             return Ok(number);
         }
@@ -29,7 +30,7 @@ impl Supply for Reader {
     fn code(&mut self, spec: &FormSpec, codebook: &Codebook) -> Result<i64, Diagnostic> {
         self.enter_value(spec, 1)?;
         self.refuse_indented_word(spec)?;
-        self.take_code(spec, codebook)
+        self.take_code(spec, codebook).inspect(|&symbol| self.seen.note([symbol]))
     }
 
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
@@ -41,6 +42,7 @@ impl Supply for Reader {
             self.enter_value(spec, 1)?;
             cell[axis] = self.take_number(spec)?.0;
         }
+        self.seen.note(cell);
         let limits = |axis: usize| axes[axis + axes.len() - 3];
         let Some(axis) = spec.axes_as_written(axes.len()).find(|&it| !limits(it).holds(cell[it]))
         else {
@@ -51,20 +53,7 @@ impl Supply for Reader {
     }
 
     fn text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
-        let starts_line = !self.layout.is_mid_line();
-        if kind == TextKind::Line && !starts_line && self.scanner.breaks > 0 {
-            return Ok(String::new());
-        }
-        self.enter_value(spec, 1)?;
-        if kind == TextKind::Line && !spec.packed {
-            return self.take_line(spec);
-        }
-        let token =
-            self.scanner.token(spec.packed || kind == TextKind::Character, &spec.terminators);
-        let token = token.to_owned();
-        self.refuse_indented_word(spec)?;
-        self.scanner.advance(token.len());
-        Ok(token)
+        self.read_text(spec, kind).inspect(|text| self.seen.note_text(text))
     }
 
     fn literal(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
@@ -81,6 +70,18 @@ impl Supply for Reader {
 
     fn end_line(&mut self) -> Result<(), Diagnostic> {
         self.close_line()
+    }
+
+    fn blank_line(&mut self, declared: Span) -> Result<(), Diagnostic> {
+        self.read_blank_line(declared)
+    }
+
+    fn begin_distinct(&mut self, _: FormId) {
+        self.seen.begin(self.scanner.at);
+    }
+
+    fn end_distinct(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
+        self.compare_form(spec)
     }
 
     fn grid_size(&mut self, grid: &GridSpec, _: &SizeAssumptions) -> Result<[i64; 2], Diagnostic> {
@@ -122,8 +123,18 @@ impl Reader {
             return Ok(());
         }
         self.starts_beyond_limits |= span.range().start == self.first;
+        self.note_beyond_limits(spec, messages::beyond_limits(spec, value, limits), limits, span)
+    }
+
+    pub(super) fn note_beyond_limits(
+        &mut self,
+        spec: &FormSpec,
+        message: String,
+        limits: Limits,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let make = if self.strict { Diagnostic::error } else { Diagnostic::warning };
-        let finding = make("beyond-limits", messages::beyond_limits(spec, value, limits))
+        let finding = make("beyond-limits", message)
             .at_input(span, messages::known_numbers(limits))
             .at(spec.span, "declared here");
         if self.strict {
@@ -218,12 +229,32 @@ impl Reader {
         self.breach(error)
     }
 
+    fn read_text(&mut self, spec: &FormSpec, kind: TextKind) -> Result<String, Diagnostic> {
+        let starts_line = !self.layout.is_mid_line();
+        if kind == TextKind::Line && !starts_line && self.scanner.breaks > 0 {
+            return Ok(String::new());
+        }
+        self.enter_value(spec, 1)?;
+        if kind == TextKind::Line && !spec.packed {
+            return self.take_line(spec);
+        }
+        let token =
+            self.scanner.token(spec.packed || kind == TextKind::Character, &spec.terminators);
+        let token = token.to_owned();
+        self.refuse_indented_word(spec)?;
+        self.scanner.advance(token.len());
+        Ok(token)
+    }
+
     /// Takes a literal. A space in it matches any amount of space in the text, or none.
     pub(super) fn read_literal(
         &mut self,
         spec: &FormSpec,
         literal: &str,
     ) -> Result<(), Diagnostic> {
+        if literal.is_empty() {
+            return self.refuse_space(spec);
+        }
         for (index, word) in literal.split_whitespace().enumerate() {
             self.enter_value(spec, 0)?;
             if !self.scanner.rest().starts_with(word) {

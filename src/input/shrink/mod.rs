@@ -3,6 +3,7 @@
 //! A candidate is judged only if it is valid, and breaks no convention that the best so far keeps.
 //! The result depends only on the verdicts, not on how many are asked for at once.
 
+mod cases;
 mod edits;
 
 use std::collections::BTreeSet;
@@ -16,7 +17,7 @@ use super::sample::{Sample, Sampler, Undrawn};
 use super::trial::SetUp;
 use crate::diagnostic::Diagnostic;
 
-/// At most this many small inputs are drawn afresh, in the hope of one that fails too.
+/// At most this many small cases are drawn afresh, in the hope of an input that fails too.
 const FRESH_DRAWS: u64 = 1_000;
 /// At most this many of those are judged.
 const FRESH_TRIALS: usize = 200;
@@ -67,30 +68,34 @@ impl<S: SetUp> Sampler<S> {
         batch: usize,
         judge: Judge<'_>,
     ) -> Option<(Diagnostic, String)> {
-        let (trial, tolerated) = self.examine(&sample.shared_text());
-        let mut shrinker = Shrinker {
+        let mut shrinker = Shrinker::new(self, sample, batch, judge);
+        _ = shrinker.run();
+        shrinker.stray_error
+    }
+}
+
+impl<'a, S: SetUp> Shrinker<'a, S> {
+    fn new(sampler: &'a mut Sampler<S>, sample: Sample, batch: usize, judge: Judge<'a>) -> Self {
+        let (trial, tolerated) = sampler.examine(&sample.shared_text());
+        Self {
             seeks_error: trial.validity().is_err(),
             tolerated,
-            sampler: self,
+            sampler,
             judge,
             batch,
             budget: usize::MAX,
             best: sample,
             rejected: BTreeSet::new(),
             stray_error: None,
-        };
-        _ = shrinker.run();
-        shrinker.stray_error
+        }
     }
-}
 
-impl<S: SetUp> Shrinker<'_, S> {
     /// Lowers the sizes first, since each that falls saves many edits of the values.
     fn run(&mut self) -> Result<(), Stopped> {
         self.lower_sizes()?;
         // Edits get stuck where a size and its contents must change together, and a fresh draw may
         // not.
-        let (mut seeds, mut trials) = (0..FRESH_DRAWS, FRESH_TRIALS);
+        let (mut seeds, mut trials) = (0..FRESH_DRAWS / self.fewest_cases() as u64, FRESH_TRIALS);
         loop {
             self.budget = trials.min(TRIALS_FOR_EACH_VALUE * self.best.values());
             let found = self.first_failing(&mut seeds, Self::fresh)?;
@@ -106,12 +111,14 @@ impl<S: SetUp> Shrinker<'_, S> {
     /// of generators to editing the values that they made.
     fn lower_sizes(&mut self) -> Result<(), Stopped> {
         self.drop_cases()?;
+        self.hollow_out_cases()?;
         self.edit_to_a_fixed_point(&SIZE_PASSES)?;
         if self.best.follows_generators
             && self.sampler.may_edit_generated
             && let Some(plain) = self.sampler.sample_of(self.best.shared_text())
         {
             self.best = plain;
+            self.hollow_out_cases()?;
             self.edit_to_a_fixed_point(&SIZE_PASSES)?;
         }
         Ok(())
@@ -123,25 +130,6 @@ impl<S: SetUp> Shrinker<'_, S> {
             Err(undrawn) => return self.pass_over(undrawn),
         };
         (fresh.values() < self.best.values()).then_some(fresh)
-    }
-
-    /// Tries each case alone, and then the input without each, since a failure may need an earlier
-    /// case.
-    fn drop_cases(&mut self) -> Result<(), Stopped> {
-        for is_only_open_list in [true, false] {
-            while self.best.cases.len() > 1 {
-                let without = |shrinker: &mut Self, index: usize| {
-                    let mut cases = shrinker.best.cases.clone();
-                    let case = cases.remove(index);
-                    let cases = if is_only_open_list { vec![case] } else { cases };
-                    Some(shrinker.sampler.assemble(cases, shrinker.best.follows_generators))
-                };
-                if !self.first_failing(&mut (0..self.best.cases.len()), without)? {
-                    break;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn edit_to_a_fixed_point(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
@@ -177,17 +165,20 @@ impl<S: SetUp> Shrinker<'_, S> {
         Ok(progress)
     }
 
+    fn manner(&self) -> Manner {
+        Manner { follows_generators: self.best.follows_generators, domain: self.tolerated.domain() }
+    }
+
     /// The input with an edit made to one case, if that makes it simpler.
     fn edited(&mut self, index: usize, edit: &Edit) -> Option<Sample> {
         let Sample { cases, follows_generators, .. } = &self.best;
         let (old, place) = (&cases[index], (index as i64 + 1, cases.len() as i64));
-        let manner =
-            Manner { follows_generators: *follows_generators, domain: self.tolerated.domain() };
+        let manner = self.manner();
         let new = match self.sampler.replay(place, edit.apply(&old.tape), manner) {
             Ok(new) => new,
             Err(undrawn) => return self.pass_over(undrawn),
         };
-        if (new.values, new.tape.weight()) >= (old.values, old.tape.weight()) {
+        if new.size() >= old.size() {
             return None;
         }
         let mut cases = cases.clone();

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 pub(crate) use self::pieces::PendingPlacement;
 use self::pieces::PlacedPiece;
-use super::Supply;
 use super::conventions::{BrokenConventions, UNUSUAL};
 use super::draw::CaseGenerator;
 use super::read::{Reader, input_span};
-use super::spec::{CodeChoice, Domain, FormSpec, Limits};
+use super::spec::{CodeChoice, Domain};
 use super::tape::Tape;
 use super::transcribe::Transcriber;
+use super::{Cases, Supply};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 
 /// Supplies the values of an input, and remembers where they were so that errors can point there.
@@ -115,30 +115,27 @@ impl Source {
         }
     }
 
-    /// Reads the count that an input starts with. Under `--multi` the rules do not declare it.
-    pub fn case_count(
-        &mut self,
-        limits: Option<(i64, i64)>,
-        declared: Option<Span>,
-    ) -> Result<i64, Diagnostic> {
-        let Some(reader) = self.reader() else { return Ok(1) };
-        let span = declared.unwrap_or_default();
-        let spec = FormSpec { name: "cases".into(), span, ..FormSpec::default() };
-        let limits = limits.map_or(Limits::ANY, |(low, high)| Limits::new(low, high));
-        reader.case_count(&spec, limits).map_err(|error| {
+    /// Reads what comes before the first case, and gives the number of cases if that is known.
+    pub fn begin_cases(&mut self, cases: Option<&Cases>) -> Result<Option<i64>, Diagnostic> {
+        let Some((reader, cases)) = self.reader().zip(cases) else { return Ok(Some(1)) };
+        reader.begin_cases(cases).map_err(|error| {
             let mut error = reader.explain(error);
             let labels = &mut error.details_mut().labels;
-            labels.retain(|label| declared.is_some() || label.origin == Origin::Input);
+            labels.retain(|label| cases.declared.is_some() || label.origin == Origin::Input);
             error
         })
     }
 
-    pub fn start_case(&mut self) {
+    /// Starts the case with this number, or gives `false` if the one before was the last.
+    pub fn start_case(&mut self, case: i64) -> Result<bool, Diagnostic> {
+        if !self.reader().map_or(Ok(case == 1), |reader| reader.start_case(case))? {
+            return Ok(false);
+        }
         if let Mode::Transcribing(transcriber) = &mut self.mode {
             transcriber.tapes.push(Tape::default());
         }
-        self.reader().map(Reader::start_case);
         self.forget_case();
+        Ok(true)
     }
 
     /// Goes back to the start of the case, for another part.

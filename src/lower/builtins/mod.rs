@@ -12,6 +12,7 @@ mod strict;
 
 use super::Lowerer;
 use crate::builtins::Builtin;
+use crate::input::Role;
 use crate::lower::board::Motion;
 use crate::lower::emit::Val;
 use crate::lower::iteration::is_lazy;
@@ -26,7 +27,8 @@ impl Lowerer<'_> {
             Builtin::Used => self.used(arguments),
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
-            Builtin::Pick => self.pick(&arguments[0]),
+            Builtin::Pick => self.pick(&arguments[0], Role::Value),
+            Builtin::Sized => self.pick(&arguments[0], Role::Count),
             Builtin::Shuffled => self.shuffled(&arguments[0]),
             Builtin::MultiplyAll => self.multiply_all(&arguments[0]),
             Builtin::Grow => {

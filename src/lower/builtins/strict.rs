@@ -178,7 +178,7 @@ impl Lowerer<'_> {
             | Unfence => {
                 unreachable!("`{name}` changes the board, so it belongs in `actions.rs`")
             }
-            Count | Tally | MultiplyAll | Pick | Shuffled | Used => {
+            Count | Tally | MultiplyAll | Pick | Sized | Shuffled | Used => {
                 unreachable!("`{name}` lowers its own argument, so `builtin` has an arm for it")
             }
         };

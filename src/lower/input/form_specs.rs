@@ -25,9 +25,9 @@ impl Surroundings {
     /// The same, for a form that the next item of its line follows, if there is one.
     pub fn before(self, next: Option<&Item>) -> Self {
         match next {
-            None => self,
+            None | Some(Item::BlankLine(_)) => self,
             Some(Item::Literal(text, _)) => {
-                Self { terminators: stop(text), followed_by_character: false, ..self }
+                Self { terminators: stop(text), followed_by_character: text.is_empty(), ..self }
             }
             Some(Item::Value(named)) => Self {
                 terminators: Vec::new(),
@@ -46,6 +46,9 @@ impl Surroundings {
         let mut inner = Self { role: Role::Value, is_list_item: true, ..self };
         match layout {
             Layout::Lines => return inner.at_end_of_line(),
+            Layout::Values(Some(separator)) if separator.is_empty() => {
+                inner.followed_by_character = true
+            }
             Layout::Values(Some(separator)) => inner.terminators.extend(stop(separator)),
             Layout::Values(None) => inner.followed_by_character |= starts_with_a_character(item),
         }
@@ -62,6 +65,7 @@ impl Lowerer<'_> {
             span,
             role: around.role,
             packed: around.packed,
+            is_distinct: false,
             terminators: around.terminators.clone(),
             followed_by_character: around.followed_by_character,
             cell_syntax: CellSyntax::default(),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::form_specs::{Surroundings, stop};
 use crate::input::{Codebook, FormSpec, Limits, ListSpec, Role, TextKind};
-use crate::ir::Word;
-use crate::lower::Lowerer;
+use crate::ir::{Label, Structured, Word};
 use crate::lower::emit::{Loops, TripCount, Val};
+use crate::lower::{Lowerer, Mode};
 use crate::program::{
     Build, CellSyntax, Code, Codes, Count, Expr, Form, FormKind, Item, Layout, Tiles,
 };
@@ -17,6 +17,15 @@ impl Lowerer<'_> {
     pub(super) fn read_form(&mut self, name: &str, form: &Form, around: Surroundings) -> Val {
         let around = Surroundings { packed: around.packed || form.packed, ..around };
         let spec = self.form_spec(name, self.ir.span(), &around);
+        let spec = FormSpec { is_distinct: form.distinct, ..spec };
+        match form.kind {
+            // A piece's line is compared before the piece is placed.
+            FormKind::Record { build: Build::Piece(..), .. } => self.read_kind(spec, form, around),
+            _ => self.keeping_distinct(&spec.clone(), |l| l.read_kind(spec, form, around)),
+        }
+    }
+
+    fn read_kind(&mut self, spec: FormSpec, form: &Form, around: Surroundings) -> Val {
         match &form.kind {
             FormKind::Int(limits) => {
                 let limits = self.limits(limits.as_ref());
@@ -41,7 +50,7 @@ impl Lowerer<'_> {
                 l.value(value)
             }),
             FormKind::Record { lines, build: Build::Piece(placement, number) } => {
-                self.read_piece(lines, placement, *number, &around)
+                self.read_piece((&spec, form), lines, placement, *number, &around)
             }
             FormKind::Many { count, layout, item } => {
                 self.read_list(spec, form, (count, layout, item), around)
@@ -154,10 +163,22 @@ impl Lowerer<'_> {
                 .ir
                 .call_runtime("next_item", [], move |rt, []| rt.input.supply().next_item(&list));
             l.ir.jump_unless(more, done);
-            let value = l.read_form(&name, item, inner);
-            if let Some((items, layout)) = items {
-                l.values.edit_one(items, layout, Edit::Append, &value);
+            let read_item = |l: &mut Self, again: Option<Label>| {
+                let value = l.read_form(&name, item, inner);
+                again.into_iter().for_each(|again| l.redraw_if_repeated(again));
+                if let Some((items, layout)) = items {
+                    l.values.edit_one(items, layout, Edit::Append, &value);
+                }
+            };
+            if l.mode != Mode::Generate || !item.has_distinct() {
+                return read_item(l, None);
             }
+            l.emit_loop(TripCount::Unbounded, |l, kept| {
+                l.block(|l, again| {
+                    read_item(l, Some(again));
+                    l.ir.jump(kept);
+                })
+            });
         });
         items.map(|(items, _)| Val::of(items)).unwrap_or_default()
     }

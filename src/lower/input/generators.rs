@@ -4,6 +4,7 @@
 use super::failure;
 use super::form_specs::Surroundings;
 use crate::diagnostic::Diagnostic;
+use crate::input::Role;
 use crate::ir::{Structured, Word, field};
 use crate::lower::emit::Val;
 use crate::lower::{Lowerer, Mode};
@@ -52,13 +53,14 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn pick(&mut self, items: &Expr) -> Val {
+    /// The index is drawn as a number of this role is.
+    pub fn pick(&mut self, items: &Expr, role: Role) -> Val {
         // Listing the cells of a large world for each pick would take far longer than the rest.
         if let ExprKind::ToList(area) = &items.kind
             && area.ty == Type::Area
         {
             let area = self.value(area).words;
-            let index = self.pick_below(self.ir.mul(area[1], area[2]));
+            let index = self.pick_below(self.ir.mul(area[1], area[2]), role);
             return Val::of(self.ir.call_infallible(
                 "wrap",
                 [area[0], area[1], area[2], index],
@@ -70,16 +72,17 @@ impl Lowerer<'_> {
             ));
         }
         let items = self.sequence(items);
-        let index = self.pick_below(items.length);
+        let index = self.pick_below(items.length, role);
         self.item_of(&items, index)
     }
 
     /// Picks an index below a count, or fails if that is 0.
-    fn pick_below(&mut self, count: Word) -> Word {
+    fn pick_below(&mut self, count: Word, role: Role) -> Word {
         let (site, cause) = (self.ir.span().start, self.cause("there is nothing to pick from"));
         self.unless(count, |l| l.fail(cause));
         self.ir.call_runtime("pick", [count], move |rt, [count]| {
-            let index = rt.input.case_generator().map_or(Ok(0), |it| it.pick(site, count as usize));
+            let index =
+                rt.input.case_generator().map_or(Ok(0), |it| it.pick(site, count as usize, role));
             index.map(|index| index as i64)
         })
     }
@@ -94,7 +97,7 @@ impl Lowerer<'_> {
             let mut order: Vec<i64> = (0..rt.heap.len(list)).collect();
             if let Some(case_generator) = rt.input.case_generator() {
                 for place in 0..order.len().saturating_sub(1) {
-                    let ahead = case_generator.pick(site, order.len() - place)?;
+                    let ahead = case_generator.pick(site, order.len() - place, Role::Value)?;
                     order.swap(place, place + ahead);
                 }
             }

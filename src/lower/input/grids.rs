@@ -61,6 +61,9 @@ impl Lowerer<'_> {
         let first: usize = earlier.map(|it| it.faces.len()).sum();
         let count = of_layer.iter().map(|it| it.faces.len()).sum();
         for (index, face) in (first..).zip(&grid.faces) {
+            if grid.is_separated && index > first {
+                self.blank_line(form.grid.spec.span);
+            }
             let (form, area) = (Arc::clone(&form), self.value(face));
             self.ir.call_variadic(
                 "read_face",
@@ -136,8 +139,13 @@ fn describe(program: &Program, spec: FormSpec, grid: &Grid) -> (input::GridSpec,
         FormKind::Char => (Alphabet::Characters, SymbolMeaning::Character, Vec::new()),
         _ => (Alphabet::Numbers, SymbolMeaning::Itself, Vec::new()),
     };
-    let spec = FormSpec { packed: spec.packed || grid.cell.packed, ..spec };
+    let spec = FormSpec {
+        packed: spec.packed || grid.cell.packed,
+        is_distinct: grid.cell.distinct,
+        ..spec
+    };
     let mut described = input::GridSpec::new(spec, alphabet, codes);
+    described.is_separated = grid.is_separated;
     if program.grids().next().is_some_and(|(_, first)| std::ptr::eq(first, grid)) {
         described.net_blank = program.world.as_ref().and_then(|world| world.net_blank);
     }

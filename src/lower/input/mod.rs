@@ -7,6 +7,7 @@
 //! `assume_in_play` and `play_for_assumptions` test the guarantees that stand in rules.
 
 mod assumptions;
+mod distinct;
 mod form_specs;
 mod forms;
 mod generators;
@@ -81,6 +82,7 @@ impl Lowerer<'_> {
                     rt.input.supply().literal(&spec)
                 });
             }
+            Item::BlankLine(span) => self.blank_line(*span),
             Item::Value(named) => {
                 let value = self.at(named.span, |l| l.read_named(named, around));
                 match named.target {
@@ -100,6 +102,11 @@ impl Lowerer<'_> {
         let around = Surroundings { role, is_kept, is_list_item: false, ..around };
         self.generate(named, &around);
         self.read_form(&named.name, &named.form, around)
+    }
+
+    fn blank_line(&mut self, declared: Span) {
+        self.ir
+            .call_runtime("blank_line", [], move |rt, []| rt.input.supply().blank_line(declared));
     }
 
     fn end_line(&mut self) {

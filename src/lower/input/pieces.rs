@@ -13,16 +13,20 @@ impl Lowerer<'_> {
     /// Reads a piece and places it. A drawn piece that does not fit is drawn again.
     pub(super) fn read_piece(
         &mut self,
+        (spec, form): (&FormSpec, &Form),
         lines: &[Vec<Item>],
         placement: &Placement,
         number: Option<LocalId>,
         around: &Surroundings,
     ) -> Val {
         let (piece, may_redraw) = (self.ir.variable(0), around.is_list_item);
-        self.emit_loop(TripCount::Unbounded, |l, placed| {
+        let attempt = |l: &mut Self, placed, again| {
             let mark = l.ir.call_infallible("input_mark", [], |rt, []| rt.input.mark() as i64);
             l.scoped(|l| {
-                l.read_fields(lines, around);
+                l.keeping_distinct(spec, |l| l.read_fields(lines, around));
+                if may_redraw && form.has_distinct() {
+                    l.redraw_if_repeated(again);
+                }
                 l.ir.call_infallible("locate_piece", [mark], |rt, [mark]| {
                     rt.input.locate_piece(mark as usize)
                 });
@@ -40,6 +44,9 @@ impl Lowerer<'_> {
                 });
             });
             l.refuse_piece(placement.kind, may_redraw);
+        };
+        self.emit_loop(TripCount::Unbounded, |l, placed| {
+            l.block(|l, again| attempt(l, placed, again))
         });
         Val::of(piece)
     }

@@ -48,7 +48,10 @@ fn every_built_in_is_used_by_some_program() {
     let mut unused: Vec<&Entry> = TABLE
         .iter()
         .filter(|entry| {
-            !matches!(entry.meaning, Meaning::Builtin(Builtin::Pick | Builtin::Shuffled))
+            !matches!(
+                entry.meaning,
+                Meaning::Builtin(Builtin::Pick | Builtin::Sized | Builtin::Shuffled)
+            )
         })
         .collect();
     for (_, source) in programs() {

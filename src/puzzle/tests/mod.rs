@@ -3,6 +3,7 @@
 mod language;
 mod motion;
 mod random;
+mod reading;
 mod searches;
 mod shrinking;
 mod state;

@@ -107,6 +107,33 @@ fn a_case_stays_if_it_spoils_the_next() {
 }
 
 #[test]
+fn cases_are_dropped_from_before_a_sentinel_and_numbered_again() {
+    let declarations = "cases until \"0 0\"\ninput { number: case..case, A: 0..99 }";
+    assert_eq!(least(declarations, |numbers| numbers.contains(&99)), ["1 99\n0 0\n"; 2]);
+}
+
+#[test]
+fn of_a_fixed_number_of_cases_the_one_that_fails_comes_first() {
+    let declarations = "cases 3\ninput { _: case..case, N: 1..9, xs: N values of 1..99 }";
+    let has_large = |numbers: &[i64]| numbers.iter().any(|&number| number >= 90);
+    assert_eq!(least(declarations, has_large), ["1 1 90\n2 1 1\n3 1 1\n"; 2]);
+}
+
+#[test]
+fn distinct_values_stay_apart_and_get_small() {
+    let falls_twice =
+        |numbers: &[i64]| numbers[1..].windows(3).any(|it| it[0] > it[1] && it[1] > it[2]);
+    for values in ["1..N", "1..1000"] {
+        let declarations = format!("input {{ N: 1..300; xs: N distinct values of {values} }}");
+        assert_eq!(least(&declarations, falls_twice), ["3\n3 2 1\n"; 2]);
+    }
+    let grid = "input { N: 1..30; room: grid of distinct 1..N * N }\nworld N x N\nlayer room: int";
+    for text in least(grid, |numbers| numbers[0] > 2 && numbers[1] > numbers[2]) {
+        assert!(text.starts_with("3\n"), "{text}");
+    }
+}
+
+#[test]
 fn an_input_from_elsewhere_is_shrunk_only_if_it_is_valid() {
     let source = "input {\n N: 1..9\n xs: N values of 1..9\n}\nrun { print xs }";
     assert_eq!(shrunk(source, "2\n1 10\n", '1'), None);

@@ -88,7 +88,12 @@ impl Runtime {
         if self.board.lattice == Lattice::Cubic {
             return self.read_region(schema, arguments, (faces[0], faces.len() as i64), (0, 1));
         }
-        let read = |(index, face)| self.read_face(schema, arguments, face, (index, faces.len()));
+        let read = |(index, face)| {
+            if schema.grid.is_separated && index > 0 {
+                self.input.supply().blank_line(schema.grid.spec.span)?;
+            }
+            self.read_face(schema, arguments, face, (index, faces.len()))
+        };
         faces.iter().copied().enumerate().try_for_each(read)
     }
 

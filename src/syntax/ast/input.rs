@@ -3,6 +3,8 @@
 use super::{Expr, Name};
 use crate::diagnostic::Span;
 
+pub(crate) const DISTINCT: &str = "distinct";
+
 /// One line of the declaration, which is one line of the input.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct InputLine {
@@ -19,6 +21,15 @@ pub(crate) enum InputItem {
     Field { owner: Name, field: Name, form: Form, span: Span },
     /// Text that must appear there.
     Literal(Literal),
+    /// `blank line`, which is alone on its line.
+    BlankLine(Span),
+}
+
+/// What follows `cases until`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum CasesEnd {
+    Sentinel(Literal),
+    EndOfInput,
 }
 
 /// Quoted text in which braces mean nothing, with its escapes decoded.
@@ -70,6 +81,12 @@ pub(crate) enum FormKind {
     Rest(Box<Form>),
     /// `packed FORM`. A packed grid is not written so, but has [`Grid::packed`] set.
     Packed(Box<Form>),
+    /// `distinct FORM`. `N distinct values of FORM` is built as `N values of distinct FORM`. With
+    /// no `N`, the word is taken for the count, since an item may have that name.
+    Distinct {
+        word: Name,
+        of: Box<Form>,
+    },
     Grid(Box<Grid>),
 }
 
@@ -97,6 +114,8 @@ pub(crate) struct Grid {
     pub faces: Vec<Expr>,
     /// `scaled HEIGHT x WIDTH`
     pub scale: Option<(Expr, Expr)>,
+    /// `separated by blank lines`
+    pub separated: Option<Span>,
     pub placings: Vec<Placing>,
 }
 

@@ -41,6 +41,11 @@ pub(crate) enum DeclarationKind {
         name: Name,
         form: Form,
     },
+    /// `cases 10`, `cases until end` or `cases 1..100 until "0 0"`. It has at least one of the two.
+    UncountedCases {
+        number: Option<Expr>,
+        until: Option<CasesEnd>,
+    },
     /// `parts 2`
     Parts(Expr),
     Assume(Assumption),

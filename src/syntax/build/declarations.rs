@@ -9,10 +9,7 @@ impl Builder<'_> {
         let mut parts = Parts::of(pair);
         Ok(match rule {
             Rule::input => DeclarationKind::Input(self.input_lines(parts.one())?),
-            Rule::cases => DeclarationKind::Cases {
-                name: self.name(parts.one()),
-                form: self.form(parts.one())?,
-            },
+            Rule::cases => self.cases(parts)?,
             Rule::parts => DeclarationKind::Parts(self.expression(parts.one())?),
             Rule::assume | Rule::usually => DeclarationKind::Assume(self.assumption(rule, parts)?),
             Rule::world => DeclarationKind::World(self.world(parts)?),

@@ -5,6 +5,35 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::*;
 
 impl Builder<'_> {
+    pub(super) fn cases(&mut self, mut parts: Parts) -> Built<DeclarationKind> {
+        let Some(name) = parts.next_if(Rule::name) else {
+            return Ok(DeclarationKind::UncountedCases {
+                number: self.optional(&mut parts, Rule::expression, Self::expression)?,
+                until: self.optional(&mut parts, Rule::until, Self::cases_end)?,
+            });
+        };
+        let (name, form) = (self.name(name), self.form(parts.one())?);
+        match parts.next() {
+            None => Ok(DeclarationKind::Cases { name, form }),
+            Some(until) => Err(Diagnostic::error("bad-form", "cases with a count need no `until`")
+                .at(self.span(&until), "")
+                .help("to limit their number, leave out the name: `cases 1..100 until \"0 0\"`")),
+        }
+    }
+
+    fn cases_end(&mut self, pair: Pair) -> Built<CasesEnd> {
+        let Expr { kind, span } = self.phrase(pair)?;
+        match kind {
+            ExprKind::Text(text) => Ok(CasesEnd::Sentinel(Literal { text, span })),
+            ExprKind::Name(name) if name.text == "end" => Ok(CasesEnd::EndOfInput),
+            _ => Err(Diagnostic::error("bad-form", "this does not say where the cases end")
+                .at(span, "expected quoted text or `end`")
+                .help(
+                    "quote the last line, as in `cases until \"0 0\"`, or write `cases until end`",
+                )),
+        }
+    }
+
     pub(super) fn input_lines(&mut self, pair: Pair) -> Built<Vec<InputLine>> {
         self.each(Parts::of(pair), |builder, line| {
             let span = builder.span(&line);
@@ -31,6 +60,9 @@ impl Builder<'_> {
 
     fn input_item(&mut self, pair: Pair) -> Built<InputItem> {
         let span = self.span(&pair);
+        if pair.as_rule() == Rule::blank_line {
+            return Ok(InputItem::BlankLine(span));
+        }
         let mut parts = Parts::of(pair);
         if let Some(literal) = self.optional(&mut parts, Rule::text, Self::literal)? {
             return Ok(InputItem::Literal(literal));
@@ -55,7 +87,12 @@ impl Builder<'_> {
     fn form_kind(&mut self, pair: Pair) -> Built<FormKind> {
         Ok(match pair.as_rule() {
             Rule::plain_form => self.plain_form(Parts::of(pair))?,
-            Rule::lines | Rule::values => self.repeated_form(None, pair)?,
+            Rule::lines | Rule::values => self.repeated_form(None, None, pair)?,
+            Rule::distinct_form => {
+                let mut parts = Parts::of(pair);
+                let word = self.distinct_word(&parts.one());
+                FormKind::Distinct { word, of: Box::new(self.form(parts.one())?) }
+            }
             Rule::input_lines => FormKind::Record { name: None, lines: self.input_lines(pair)? },
             Rule::codes => FormKind::Codes(self.codes(pair)?),
             Rule::cell_form => FormKind::Cell(self.cell_form(Parts::of(pair))?),
@@ -79,8 +116,9 @@ impl Builder<'_> {
     fn plain_form(&mut self, mut parts: Parts) -> Built<FormKind> {
         let head = self.expression(parts.one())?;
         let record = parts.next_if(Rule::input_lines);
+        let distinct = parts.next_if(Rule::distinct_word).map(|word| self.distinct_word(&word));
         if let Some(repeated) = parts.next() {
-            return self.repeated_form(Some(Box::new(head)), repeated);
+            return self.repeated_form(Some(Box::new(head)), distinct, repeated);
         }
         Ok(match (head.kind, record) {
             (ExprKind::Name(name), Some(lines)) => {
@@ -108,10 +146,22 @@ impl Builder<'_> {
         })
     }
 
-    fn repeated_form(&mut self, count: Option<Box<Expr>>, pair: Pair) -> Built<FormKind> {
+    fn distinct_word(&self, pair: &Pair) -> Name {
+        Name { text: DISTINCT.into(), span: self.span(pair) }
+    }
+
+    fn repeated_form(
+        &mut self,
+        count: Option<Box<Expr>>,
+        distinct: Option<Name>,
+        pair: Pair,
+    ) -> Built<FormKind> {
         let rule = pair.as_rule();
         let mut parts = Parts::of(pair);
-        let of = Box::new(self.form(parts.one())?);
+        let mut of = Box::new(self.form(parts.one())?);
+        if let Some(word) = distinct {
+            of = Box::new(Form { span: of.span, kind: FormKind::Distinct { word, of } });
+        }
         Ok(if rule == Rule::lines {
             FormKind::Lines { count, of }
         } else {
@@ -134,8 +184,9 @@ impl Builder<'_> {
         let of = self.optional(&mut parts, Rule::grid_of, Self::inner_form)?;
         let faces = self.optional(&mut parts, Rule::faces, Self::expressions)?.unwrap_or_default();
         let scale = self.optional(&mut parts, Rule::scaled, Self::two_expressions)?;
+        let separated = parts.next_if(Rule::spaced).map(|words| self.span(&words));
         let placings = self.each(parts.flat_map(Parts::of), Self::placing)?;
-        Ok(Grid { packed: false, of, faces, scale, placings })
+        Ok(Grid { packed: false, of, faces, scale, separated, placings })
     }
 
     fn placing(&mut self, pair: Pair) -> Built<Placing> {

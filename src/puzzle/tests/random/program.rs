@@ -80,8 +80,8 @@ impl Generator {
             "tiles Ground {Open = '.', Wall = '#', Key = 1..3}".into(),
         ];
         if !self.is_banned("input") {
-            prelude.push(format!("parts {}", self.dice.pick(&[1, 2, 2])));
-            prelude.push("input {R: 1..9, C: 1..9, given: int}".into());
+            prelude.push(self.world.repetition.into());
+            prelude.push(super::world::INPUT.into());
         }
         if !kinds.is_empty() {
             prelude.push("def upcast(any: piece) = any".into());

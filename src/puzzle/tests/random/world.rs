@@ -24,6 +24,8 @@ pub(super) struct World {
     pub declaration: String,
     /// The input, if the world's size is read from one.
     pub input: String,
+    /// The `cases` or `parts` of that input, unless the declaration has them.
+    pub repetition: &'static str,
     /// The flags of the forms that do not suit this world.
     pub lacks: Vec<Word>,
     layout: Layout,
@@ -105,7 +107,8 @@ impl World {
             Faces => vec!["levels", "flat", "rectangle"],
         };
         lacks.extend((!is_read).then_some("input"));
-        let input = format!("{rows} {columns} {}\n", dice.between(-2, 9));
+        let (repetition, input) =
+            framed(&mut Dice::new(dice.below(1 << 30) as u64), &format!("{rows} {columns}"));
         let is_endless = edge.contains("endless");
         let goes_on = |side: &str| is_endless && (edge.ends_with("endless") || edge.contains(side));
         let ends_of_rows = if y_axis == ", y up" { ["south", "north"] } else { ["north", "south"] };
@@ -116,7 +119,17 @@ impl World {
         let wraps = |axis| edge == "wrap" || edge.starts_with(axis);
         let axes = [(rows, wraps("wrap north")), (columns, wraps("wrap east"))];
         let input = if is_read { input } else { String::new() };
-        Self { declaration, input, lacks, layout, origin, axes, ends, is_y_up: y_axis == ", y up" }
+        Self {
+            declaration,
+            input,
+            repetition,
+            lacks,
+            layout,
+            origin,
+            axes,
+            ends,
+            is_y_up: y_axis == ", y up",
+        }
     }
 
     /// Spells a declaration for this world. If it is endless, `world` stands for `world.given`, and
@@ -145,6 +158,7 @@ impl World {
         Self {
             declaration,
             input: map.join("\n"),
+            repetition: "",
             lacks: vec!["levels", "faces", "input", "endless", "plane", "floor"],
             layout: Layout::Flat,
             origin: 0,
@@ -191,6 +205,25 @@ impl World {
             _ => format!("cell({row}, {column})"),
         }
     }
+}
+
+/// The declaration of the input, for a world whose size is read.
+pub(super) const INPUT: &str = "input {R: 1..9, C: 1..9, given: int, \
+    _: distinct values of packed codes {'n': 1, 'e': 2, 'ne': 3}}";
+
+/// A declaration of cases or parts, and an input for it whose cases start with this size.
+fn framed(dice: &mut Dice, size: &str) -> (&'static str, String) {
+    let (repetition, cases, last_line) = dice.pick(&[
+        ("parts 1", 1, ""),
+        ("parts 2", 1, ""),
+        ("parts 2", 1, ""),
+        ("cases 2", 2, ""),
+        ("cases until end", 2, ""),
+        ("cases until \"0 0\"", 2, "0 0\n"),
+    ]);
+    let mut case =
+        || format!("{size} {} {}\n", dice.between(-2, 9), dice.pick(&["enne", "neen", "n"]));
+    (repetition, (0..cases).map(|_| case()).collect::<String>() + last_line)
 }
 
 /// Glues some of the eight edges of two faces in pairs.

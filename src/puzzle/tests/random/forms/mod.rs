@@ -93,8 +93,8 @@ impl Form {
 fn every_built_in_and_statement_has_a_form() {
     let texts = FORMS.iter().map(|form| form.text.split('$').step_by(2));
     let words = texts.flatten().flat_map(|text| text.split(|it: char| !is_in_name(it)));
-    // A random program has no generators and no `cases`.
-    let covered: BTreeSet<_> = words.chain(["pick", "shuffled", "case"]).collect();
+    // A random program has no generators, and does not ask which case it is in.
+    let covered: BTreeSet<_> = words.chain(["pick", "sized", "shuffled", "case"]).collect();
     let mut missing: Vec<_> = crate::builtins::TABLE.iter().map(|entry| entry.name).collect();
     missing.extend(crate::syntax::keywords::STATEMENTS);
     missing.retain(|name| name.chars().all(is_in_name) && !covered.contains(name));
