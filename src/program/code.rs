@@ -242,9 +242,12 @@ pub(crate) enum ExprKind {
     /// `value after action`. The value has the type of the whole, which is optional.
     After(Box<Expr>, Block),
 
-    /// `Place`, `Push` and `Repeat` have effects, and stand only as the whole value of a `Do` or a
-    /// `Let`.
+    /// `Place`, `TakeFrom`, `Push` and `Repeat` have effects, and stand only as the whole value of
+    /// a `Do` or a `Let`.
     Place(Box<Placement>),
+    /// Removes the first item of a list and gives it. It fails, having written nothing, if the list
+    /// is empty or lies in an entry that a map does not have.
+    TakeFrom(Box<Place>),
     /// Gives the list of the pieces that moved, the subject first.
     Push(Box<Expr>, Box<Expr>),
     /// Gives the number of passes that fired, which is optional if there is an `until` and a

@@ -133,6 +133,7 @@ fn expr_children<'a>(expr: &'a Expr, visit: Visit<'_, 'a>) {
             visit(Node::Expr(&comprehension.item));
         }
         ExprKind::Place(placement) => placement.children(visit),
+        ExprKind::TakeFrom(list) => list.children(visit),
         ExprKind::Repeat(repeat) => {
             exprs(&repeat.within, visit);
             block(&repeat.body, visit);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Interpreter;
 use super::cells::Cell;
-use super::errors::{Exit, Flow, require};
+use super::errors::{Exit, Flow, ensure, require};
 use super::lists::checked_index;
 use super::pieces::PieceId;
 use super::values::Value;
@@ -101,6 +101,22 @@ impl Interpreter<'_> {
             Some(operator) => self.apply(operator, &[before.unwrapped()?, value]),
             None => Ok(value),
         }
+    }
+
+    /// `take from list`
+    pub(super) fn take_from(&mut self, place: &Place) -> Flow<Value> {
+        let location = self.locate(place)?;
+        for (depth, part) in location.path.iter().enumerate() {
+            if let Part::Key(key) = part {
+                let map = Location { path: location.path[..depth].to_vec(), ..location };
+                ensure(self.load(&map, &place.ty)?.map().contains_key(key))?;
+            }
+        }
+        let list = self.load(&location, &place.ty)?;
+        let (first, rest) = list.list().split_first().ok_or(Exit::Failure)?;
+        self.spend(rest.len())?;
+        self.store(&location, Value::list_of(rest.iter().cloned()))?;
+        Ok(first.clone())
     }
 
     /// `layer[cells] = values`

@@ -121,6 +121,7 @@ impl Interpreter<'_> {
                 .map(Value::from),
 
             ExprKind::Place(placement) => self.place(placement).map(Value::from),
+            ExprKind::TakeFrom(list) => self.take_from(list),
             ExprKind::Push(piece, dir) => self.with(piece, |this, piece| {
                 let dir = this.evaluate(dir)?.dir();
                 this.push(piece.piece(), dir)

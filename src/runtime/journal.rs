@@ -4,7 +4,7 @@
 //! than the newest mark is copied before it is changed, so restoring the handle of a collection
 //! undoes every change to its items, and those need no entries of their own.
 
-use super::heap::{Handle, header};
+use super::heap::{Handle, Heap, SHORT_LIST, header};
 use super::schema::{LayoutId, WordKind};
 use super::world::Slot;
 use super::world::endless::{Relocations, Table};
@@ -201,19 +201,45 @@ impl Runtime {
     #[inline]
     pub fn unshare(&mut self, at: Addr, layout: LayoutId, logged: bool) -> Fallible<Handle> {
         let object = self.word(at);
-        let newest = self.journal.marks.last().map_or(0, |mark| mark.epoch);
-        if self.heap.owners(object) == 1
-            && (!self.journaling() || self.word(object + header::EPOCH) >= newest)
-        {
+        if self.claim(object) {
             return Ok(object);
         }
+        self.replace_collection(at, logged, |heap| heap.duplicate(layout, object, 0))
+    }
+
+    /// Drops the first item of the list whose handle is at `at`, without copying the others.
+    pub fn drop_first(&mut self, at: Addr, logged: bool) -> Fallible<()> {
+        let list = self.word(at);
+        if self.heap.len(list) > SHORT_LIST && self.claim(list) {
+            self.heap.advance(list, 1);
+            return Ok(());
+        }
+        self.replace_collection(at, logged, |heap| heap.tail(list)).map(drop)
+    }
+
+    /// Whether a collection may be changed in place. A tail is first given its items, if it can be.
+    #[inline]
+    fn claim(&mut self, object: Handle) -> bool {
+        let newest = self.journal.marks.last().map_or(0, |mark| mark.epoch);
+        (self.heap.owners(object) == 1
+            || self.heap.take_over(object) && self.heap.owners(object) == 1)
+            && (!self.journaling() || self.word(object + header::EPOCH) >= newest)
+    }
+
+    /// Puts the temporary that `make` gives in the place of the collection at `at`.
+    fn replace_collection(
+        &mut self,
+        at: Addr,
+        logged: bool,
+        make: impl FnOnce(&mut Heap) -> Fallible<Handle>,
+    ) -> Fallible<Handle> {
         let mark = self.heap.pool_top();
-        let copy = self.heap.duplicate(layout, object, 0)?;
+        let new = make(&mut self.heap)?;
         if logged {
             self.log_values(at, LayoutId::HANDLES, 1)?;
         }
-        self.heap.overwrite(at, LayoutId::HANDLES, &[copy]);
+        self.heap.overwrite(at, LayoutId::HANDLES, &[new]);
         self.heap.release_to(mark);
-        Ok(copy)
+        Ok(new)
     }
 }

@@ -8,7 +8,7 @@ pub(crate) const DECLARATIONS: &[&str] = &[
 
 pub(crate) const STATEMENTS: &[&str] = &[
     "assume", "break", "continue", "ensure", "for", "if", "let", "match", "move", "place", "print",
-    "push", "remove", "repeat", "stop", "together", "try", "turn", "usually", "var", "when",
+    "push", "remove", "repeat", "stop", "take", "together", "try", "turn", "usually", "var", "when",
 ];
 
 /// The keywords that open the items of a declaration, if it is made of such items.
@@ -77,6 +77,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
             "`shape Bar { | # # # }`, or in a piece, `shape { | # @ # }` or `shape rect(h, w)`"
         }
         "step" => "`step a -> b when CONDITION` in a search, or `step for d in sides: S` in a plan",
+        "take" => "`let item = take from LIST`",
         "tiles" => "`tiles Ground { Open = '.', Wall = '#' }`",
         "times" => "`repeat S times N`",
         "together" => "`together for c in world { ... }` or `together { ... }`",

@@ -74,6 +74,7 @@ fn keywords_are_names_where_they_open_nothing() {
         "stop = true",
         "when = 2",
         "repeat = push",
+        "take = take(from, take)",
         "assume += 1",
         "usually[0] = 1",
     ] {

@@ -87,7 +87,7 @@ pub(super) fn for_collection(member: &str) -> Option<&'static str> {
             "`last(items)` is the last item, and `take(items, count(items) - 1)` the others"
         }
         "popleft" | "pop_front" | "front" => {
-            "`first(items)` is the first item, and `drop(items, 1)` the others"
+            "`let item = take from items` removes the first item, and `first(items)` only reads it"
         }
         "remove" | "discard" | "erase" => {
             "write `items -= {item}` for a set or a map, or `without(items, index)` for a list"

@@ -68,6 +68,12 @@ impl RestrictedAction {
                 (Self::Pick, ExprKind::Builtin(Builtin::Shuffled, _)) => Some("shuffled"),
                 (Self::OrderDependent, ExprKind::After(..)) => Some("after"),
                 (Self::OrderDependent, ExprKind::Place(_)) => Some("place"),
+                // Whether a local is shared depends on where the `together` is: see `refusals.rs`.
+                (Self::OrderDependent, ExprKind::TakeFrom(list))
+                    if !matches!(list.root, Root::Local(_)) =>
+                {
+                    Some("take from")
+                }
                 (Self::OrderDependent, ExprKind::Push(..)) => Some("push"),
                 (Self::OrderDependent, ExprKind::Repeat(repeat)) => match repeat.until {
                     Until::Stable => Some("repeat until stable"),

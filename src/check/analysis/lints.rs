@@ -3,7 +3,7 @@
 use super::{Analyzer, traversal};
 use crate::check::messages::keyword;
 use crate::diagnostic::Diagnostic;
-use crate::program::{Alternative, Body, Node, Pattern, Root, Setup, Stmt, StmtKind, Variable};
+use crate::program::{Alternative, Body, Expr, ExprKind, Node, Pattern, Place, Root, Setup, Stmt, StmtKind, Variable};
 
 impl Analyzer<'_> {
     /// `declared` is how many of the functions the file declares.
@@ -44,12 +44,14 @@ impl Analyzer<'_> {
         let (mut locals, mut globals) =
             (vec![false; program.locals.len()], vec![false; program.globals.len()]);
         let mut declared = Vec::new();
+        let mut note_written = |place: &Place| match place.root {
+            Root::Local(id) => locals[id.index()] = true,
+            Root::Global(id) => globals[id.index()] = true,
+            Root::Field(..) | Root::Layer(..) => {}
+        };
         traversal::everything(program, &mut |node| match node {
-            Node::Stmt(Stmt { kind: StmtKind::Assign { place, .. }, .. }) => match place.root {
-                Root::Local(id) => locals[id.index()] = true,
-                Root::Global(id) => globals[id.index()] = true,
-                Root::Field(..) | Root::Layer(..) => {}
-            },
+            Node::Stmt(Stmt { kind: StmtKind::Assign { place, .. }, .. }) => note_written(place),
+            Node::Expr(Expr { kind: ExprKind::TakeFrom(list), .. }) => note_written(list),
             Node::Stmt(Stmt { kind: StmtKind::Let(Pattern::Local(id), _), .. })
                 if program[*id].mutable =>
             {

@@ -125,6 +125,7 @@ impl<'p> Analyzer<'p> {
                         help,
                     )
                 });
+                self.refuse_taking_from_outer_locals(node, help);
             }
             Node::Expr(Expr { kind: ExprKind::After(value, action), .. }) => {
                 self.refuse_undone_pieces(value, action);
@@ -152,6 +153,19 @@ impl<'p> Analyzer<'p> {
             }
             _ => {}
         }
+    }
+
+    /// A `together` puts off its writes to the locals around it, so it could take one item twice.
+    fn refuse_taking_from_outer_locals(&mut self, together: Node<'p>, help: &str) {
+        together.walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::TakeFrom(list), span, .. }) = node
+                && let Root::Local(local) = list.root
+                && self.program[local].span.start < together.span().start
+            {
+                let message = "`take from` cannot be used inside `together`";
+                self.found.push(error("misplaced", *span, message).help(help));
+            }
+        });
     }
 
     /// Refuses a value that could hold a piece which `action` places, since that placing is undone.

@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
 
     /// Checks the left side of an assignment as an expression. Unlike in a value, an optional
     /// before a dot is unwrapped and does not pass `none` on.
-    fn target(&mut self, source: &'a ast::Expr) -> Expr {
+    pub(super) fn target(&mut self, source: &'a ast::Expr) -> Expr {
         match &source.kind {
             ast::ExprKind::Name(name) if self.is_undeclared(&name.text) => {
                 self.unknown_name(name, Expected::Variable)
@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
 
     /// Turns a checked left side into the place that it reads. `None` means that an error has been
     /// reported.
-    fn assignable(&mut self, target: Expr, out: &mut Block) -> Option<Place> {
+    pub(super) fn assignable(&mut self, target: Expr, out: &mut Block) -> Option<Place> {
         let Expr { kind, ty, span } = target;
         let root = match kind {
             _ if ty == Type::Unknown => return None,

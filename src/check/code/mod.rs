@@ -28,3 +28,4 @@ mod overloads;
 mod patterns;
 mod repeats;
 mod statements;
+mod supplies;

@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
                 ast::ExprKind::Block(block) => return out.extend(self.block(block)),
                 ast::ExprKind::EmptyBraces => return,
                 _ => {
-                    StmtKind::Do(self.action(source).unwrap_or_else(|| self.call_statement(source)))
+                    StmtKind::Do(self.action(source, out).unwrap_or_else(|| self.call_statement(source)))
                 }
             },
         };
@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
                 Expr { ty: ty.clone(), ..self.coerce(value, &ty) }
             }
             None if pattern.has_parts() => self.right_side(source, &Type::Unknown, out),
-            None => self.action(source).unwrap_or_else(|| self.infer(source)),
+            None => self.action(source, out).unwrap_or_else(|| self.infer(source)),
         };
         let (pattern, value) = self.binding(pattern, value, mutable);
         StmtKind::Let(pattern, value)
@@ -131,15 +131,15 @@ impl<'a> Checker<'a> {
         hint: &Type,
         before: &mut Block,
     ) -> Expr {
-        match self.action(source) {
+        match self.action(source, before) {
             Some(action) => self.evaluate_once(action, before),
             None => self.value(source, hint),
         }
     }
 
-    /// Checks a `repeat`, a `place` or a `push`. For anything else it does nothing, and gives
-    /// `None`.
-    fn action(&mut self, source: &'a ast::Expr) -> Option<Expr> {
+    /// Checks a `repeat`, a `place`, a `push` or a `take from`. For anything else it does nothing,
+    /// and gives `None`.
+    fn action(&mut self, source: &'a ast::Expr, before: &mut Block) -> Option<Expr> {
         let span = source.span;
         Some(match &source.kind {
             ast::ExprKind::Repeat(repeat) => self.repeat(repeat, span),
@@ -147,6 +147,7 @@ impl<'a> Checker<'a> {
                 self.forbid_if_pure("place a piece", span);
                 self.place(place, span)
             }
+            ast::ExprKind::TakeFrom(list) => self.take_from(list, span, before),
             ast::ExprKind::Push { piece, by } => self.push(piece, by, span),
             _ => return None,
         })
@@ -166,13 +167,18 @@ impl<'a> Checker<'a> {
 
     /// Checks a `when` or an `ensure`.
     fn requirement(&mut self, condition: &'a ast::Condition, span: Span) -> StmtKind {
+        let help = "choose between values with `if ... else ...`, and give `none` where there is no answer";
+        self.forbid_failure_if_pure(span, help);
+        StmtKind::Require(self.condition(condition))
+    }
+
+    /// Refuses what may fail, in pure code where nothing would catch that.
+    pub(super) fn forbid_failure_if_pure(&mut self, span: Span, help: &str) {
         if self.scope.context.pure.is_some_and(|pure| !pure.may_fail) {
-            let help = "choose between values with `if ... else ...`, and give `none` where there is no answer";
             self.report(
                 error("impure", span, "working out a value cannot fail, as a rule can").help(help),
             );
         }
-        StmtKind::Require(self.condition(condition))
     }
 
     /// The present context, with failures caught.

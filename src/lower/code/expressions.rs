@@ -151,6 +151,7 @@ impl Lowerer<'_> {
             ExprKind::Builtin(builtin, arguments) => self.builtin(expr, *builtin, arguments),
             ExprKind::After(value, action) => self.observe_after(expr, value, action),
             ExprKind::Place(placement) => Val::of(self.place(placement, true)),
+            ExprKind::TakeFrom(list) => self.take_from(list),
             ExprKind::Push(piece, dir) => {
                 let args = [self.word(piece), self.word(dir)];
                 self.push(&piece.ty, args);

@@ -21,6 +21,7 @@ mod memos;
 mod optionals;
 mod places;
 mod statements;
+mod supplies;
 mod tiles;
 mod together;
 mod undo;

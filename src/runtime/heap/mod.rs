@@ -4,16 +4,18 @@
 //! the pool of temporaries, a stack that lowered code cuts back on each pass of a loop, so a
 //! failure needs no clean-up code.
 //!
-//! This file has the object header and the counting. `lists`, `tables` (sets and maps), `text` and
-//! `choices` are the operations, and `compare` orders and hashes any value.
+//! This file has the object header and the counting. `lists`, `tables` (sets and maps), `text`,
+//! `choices` and `tails` are the operations, and `compare` orders and hashes any value.
 
 mod choices;
 mod compare;
 mod lists;
 mod tables;
+mod tails;
 mod text;
 
 pub(crate) use choices::Choice;
+pub(super) use tails::SHORT_LIST;
 
 use super::memory::{Memory, size_of_items};
 use super::schema::{Layout, LayoutId, WordKind};
@@ -28,7 +30,7 @@ pub(crate) const EMPTY: Handle = 0;
 
 /// The offsets of the fields of an object's header. Those before `EPOCH` are 32 bits each.
 pub(crate) mod header {
-    /// The reference count.
+    /// The reference count, plus [`BORROWS`](super::BORROWS) if the items are another list's.
     pub const OWNERS: i64 = 0;
     pub const LENGTH: i64 = 4;
     /// The address of the items.
@@ -44,11 +46,21 @@ pub(crate) mod header {
     pub const EPOCH: i64 = 32;
     /// A short list keeps its items here.
     pub const INLINE: i64 = 40;
+    /// Any other has these words instead: the address and the size of the block that holds its
+    /// items. `DATA` lies past the block's start once items have been taken from the front.
+    pub const BLOCK: i64 = 40;
+    pub const BLOCK_SIZE: i64 = 48;
+    /// Or, if it borrows its items, the list that they belong to.
+    pub const LENDER: i64 = 40;
     /// Only in a search record, which has no inline items: a list that is equal for two reaches
     /// exactly when they are equal. It is `EMPTY` in a program that compares no reaches.
     pub const CANONICAL_FORM: i64 = 56;
     pub const SIZE: usize = 64;
 }
+
+/// A flag in the reference count of a list that borrows its items: see `tails`. Such a list thus
+/// never seems to have one owner, and so is never written in place.
+const BORROWS: i64 = 1 << 31;
 
 const ASCII_CHARACTERS: usize = 128;
 
@@ -155,22 +167,31 @@ impl Heap {
 
     fn enlarge(&mut self, object: Handle, capacity: i64) -> Fallible<()> {
         let item = self.width(object).max(1) * size_of::<i64>();
-        let size = size_of_items(capacity, item);
+        // A queue that has crept to the end of its block may need no larger one. Room to spare
+        // keeps it from moving again at once.
+        let least = if self.has_crept(object) { 2 * self.len(object) } else { 0 };
+        let size = size_of_items(capacity.max(least), item);
         let data = self.memory.block(size)?;
         self.memory.copy(self.data(object), data, self.len(object) as usize * item);
         self.free_data(object);
         self.memory.set_u32(object + header::DATA, data);
+        self.memory.set_word(object + header::BLOCK, data);
+        self.memory.set_word(object + header::BLOCK_SIZE, size as i64);
         self.memory.set_u32(object + header::CAPACITY, (Memory::block_size(size) / item) as i64);
         Ok(())
     }
 
     #[inline]
     fn free_data(&mut self, object: Handle) {
-        let data = self.data(object);
-        if data != object + header::INLINE {
-            let capacity = self.memory.u32_at(object + header::CAPACITY) as usize;
-            self.memory.free_block(data, capacity * self.width(object).max(1) * size_of::<i64>());
+        if !self.is_inline(object) {
+            let size = self.memory.word(object + header::BLOCK_SIZE) as usize;
+            self.memory.free_block(self.memory.word(object + header::BLOCK), size);
         }
+    }
+
+    #[inline]
+    fn is_inline(&self, object: Handle) -> bool {
+        self.data(object) == object + header::INLINE
     }
 
     #[inline]
@@ -185,7 +206,7 @@ impl Heap {
         if object != EMPTY {
             let owners = self.owners(object) - 1;
             self.memory.set_u32(object + header::OWNERS, owners);
-            if owners == 0 {
+            if owners & !BORROWS == 0 {
                 self.destroy(object);
             }
         }
@@ -202,9 +223,13 @@ impl Heap {
             self.overwrite(object + header::CANONICAL_FORM, LayoutId::HANDLES, &[EMPTY]);
             return self.spare_searches.push(object);
         }
-        self.each_handle(layout, self.data(object), self.len(object), Self::release);
-        self.drop_index(object);
-        self.free_data(object);
+        if let Some(lender) = self.lender(object) {
+            self.release(lender);
+        } else {
+            self.each_handle(layout, self.data(object), self.len(object), Self::release);
+            self.drop_index(object);
+            self.free_data(object);
+        }
         self.memory.free_block(object, header::SIZE);
     }
 

@@ -183,9 +183,11 @@ pub(crate) enum ExprKind {
     },
     /// Braces that hold statements, where an expression stands.
     Block(Block),
-    /// This and the next two come only as a statement or as the whole right side of `=`.
+    /// This and the next three come only as a statement or as the whole right side of `=`.
     Repeat(Box<Repeat>),
     Place(Box<Place>),
+    /// `take from list`
+    TakeFrom(Box<Expr>),
     Push {
         piece: Box<Expr>,
         by: Box<Expr>,

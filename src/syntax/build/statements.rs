@@ -189,6 +189,7 @@ impl Builder<'_> {
                 facing: self.optional(&mut parts, Rule::facing, Self::phrase)?,
                 fields: self.each(parts, Self::name_and_expression)?,
             })),
+            Rule::take => ExprKind::TakeFrom(self.boxed(parts.one())?),
             Rule::push => {
                 ExprKind::Push { piece: self.boxed(parts.one())?, by: self.boxed(parts.one())? }
             }

@@ -103,6 +103,11 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
         let help = "for what stands between the numbers of one cell, write `split by`";
         return fault(site.at, "input-form", message, help);
     }
+    if site.previous() == "take" && site.found() == "from" {
+        let message = "`take from` cannot stand inside an expression".to_owned();
+        let help = "give the item a name first: `let item = take from LIST`";
+        return fault(site.at - 1, "misplaced-action", message, help);
+    }
     // The grammar has read a reserved word to its end by the time it refuses it.
     let reserved = site.previous();
     if !matches!(reserved, "if" | "not" | "match") {

@@ -71,6 +71,10 @@ assignment => $place list T$ += take($items T$, 2)
 assignment [overwrites] => $place list T$ = drop($1$, $size$)
 assignment [overwrites] => $place list T$ = [$T$] + take($1$, $small$)
 assignment [overwrites often] => if count($place list T$) > 0 { $1$[$int$ % count($1$)] = $into T$ }
+assignment [fails sequence] => take from $place list T$
+assignment [fails sequence] => $place T$ = take from $place list T$
+assignment [fails sequence] => $place list T$ += [$T$] * 6; let $fresh$ = take from $1$; $1$ += [$3$]
+assignment [fails sequence] => $place T$ = take from $place map O list T$[$O$]
 assignment => if count($place list int$) > 1 { $1$[1] += $small$ }
 assignment => if count($place list list T$) > 0 { $1$[0] += [$T$] }
 assignment [overwrites risky] => $place list T$[$small$] = $T$
