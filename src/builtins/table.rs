@@ -241,6 +241,7 @@ builtins! {
         RouteCells "route.cells: [cell]" "The distinct cells that lie on any best way."
         PlanLength "plan.length: int" "How many steps the plan takes."
         PlanCost "plan.cost: int" "What its steps cost in all."
+        PlanMoves "plan.moves: [T]" "The labels of its steps, in order."
         PlanBest "plan.best: T" "The best value of what it maximizes or minimizes."
     }
     "Constants" {

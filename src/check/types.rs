@@ -37,10 +37,8 @@ impl Type {
     pub(super) fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
-                Self::List(inner)
-                | Self::Set(inner)
-                | Self::Optional(inner)
-                | Self::Outcome(inner) => inner.holds(test),
+                Self::List(inner) | Self::Set(inner) | Self::Optional(inner) => inner.holds(test),
+                Self::Outcome(best, moves) => best.holds(test) || moves.holds(test),
                 Self::Map(key, value) => key.holds(test) || value.holds(test),
                 Self::Tuple(members) => members.iter().any(|member| member.holds(test)),
                 _ => false,
@@ -164,7 +162,7 @@ impl Program {
             Type::Tile(id) => format!("a tile of `{}`", self[*id].name),
             Type::World => "a world of several faces or levels".into(),
             Type::Layer => "a whole layer".into(),
-            Type::Outcome(_) => "the result of a plan".into(),
+            Type::Outcome(..) => "the result of a plan".into(),
             _ => {
                 let name = self.type_name(ty);
                 let vowel = name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
@@ -190,7 +188,7 @@ pub(super) fn receiver(ty: &Type) -> &'static str {
         Type::Tile(_) => "tile",
         Type::Reach => "reach",
         Type::Route => "route",
-        Type::Outcome(_) => "plan",
+        Type::Outcome(..) => "plan",
         _ => "",
     }
 }

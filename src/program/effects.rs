@@ -397,7 +397,9 @@ impl<'p> Analysis<'p> {
             ExprKind::Field(_, kind, field) => self.read(Resource::Field(*kind, *field)),
             ExprKind::Call(function, _) => return self.call(&program[*function].effects),
             ExprKind::Builtin(builtin, arguments) => return self.builtin(*builtin, arguments),
-            ExprKind::TakeFrom(list) => return Summary::FAILS.or(self.update(list.root.resource())),
+            ExprKind::TakeFrom(list) => {
+                return Summary::FAILS.or(self.update(list.root.resource()));
+            }
             ExprKind::Push(subject, _) => return self.relocate(program.pushed_kinds(&subject.ty)),
             ExprKind::Place(placement) => {
                 let kind = placement.kind;

@@ -44,6 +44,8 @@ pub(crate) struct Program {
     pub setup: Vec<Setup>,
     pub run: Block,
     pub uses: Uses,
+    /// The types of the `.moves` that the file asks for.
+    pub move_lists: Vec<Type>,
 }
 
 macro_rules! ids {

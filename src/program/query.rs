@@ -1,6 +1,6 @@
 //! Typed searches, regions and plans.
 
-use super::{Block, Clauses, Expr, LocalId, Pattern};
+use super::{Block, Clauses, Expr, Function, LocalId, Pattern, Program, Type};
 use crate::diagnostic::Span;
 
 /// Gives what its `ways` say. Without those, it gives an optional `Route` if it has a goal, and else
@@ -111,7 +111,7 @@ pub(crate) struct Regions {
 }
 
 /// Gives an optional `Outcome`. It has a goal, an objective or both.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Plan {
     /// A pattern and a list.
     pub each: Option<(Pattern, Expr)>,
@@ -120,12 +120,25 @@ pub(crate) struct Plan {
     pub objective: Option<(Sense, Expr)>,
     /// Bounds the number of steps, or in a plan with costs the cost.
     pub within: Option<Expr>,
+    pub bound: Option<Bound>,
+}
+
+/// A promise about all that the steps from a state lead to: the best value of the objective, or
+/// without one the least cost that is still to pay. It sees the item of `each`.
+#[derive(Debug)]
+pub(crate) struct Bound {
+    /// `at t`: the cost so far.
+    pub arrival: Option<LocalId>,
+    pub value: Expr,
 }
 
 /// It does not print.
 #[derive(Debug)]
 pub(crate) struct PlanStep {
     pub clauses: Clauses,
+    /// Is evaluated before the body. If the plan's result has moves, every step has one, and they
+    /// are of one type.
+    pub label: Option<Expr>,
     /// Is evaluated before the body.
     pub cost: Option<Expr>,
     pub body: Block,
@@ -136,4 +149,13 @@ pub(crate) struct PlanStep {
 pub(crate) enum Sense {
     Maximize,
     Minimize,
+}
+
+impl Program {
+    /// The type of the moves of a plan, if the file asks for moves of that type. Otherwise no label
+    /// is evaluated, and any moves that the result has are empty.
+    pub fn wanted_moves(&self, plan: &Function) -> Option<&Type> {
+        let Type::Outcome(_, moves) = plan.result.plain() else { return None };
+        self.move_lists.iter().find(|list| *list == &**moves)
+    }
 }

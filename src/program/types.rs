@@ -32,9 +32,10 @@ pub(crate) enum Type {
     Reach,
     /// What a search with a goal finds, with the members `ROUTE_MEMBERS`.
     Route,
-    /// What a plan finds, with the members length, cost and best. The type is that of `best`,
-    /// and `Unit` for a plan with no objective.
-    Outcome(Arc<Type>),
+    /// What a plan finds, with the members length, cost, best and moves. The types are those of the
+    /// last two. `best` is `Unit` for a plan with no objective. `moves` is a list, or `Unit` if the
+    /// steps have no labels or the file never asks for any moves.
+    Outcome(Arc<Type>, Arc<Type>),
     /// A whole layer, which only `print` and some built-ins take.
     Layer,
     /// The type of a mistake, which fits everything. No checked program has it.
@@ -87,10 +88,8 @@ impl Program {
         let holds = |part: &Type| self.can_hold(part, test);
         test(ty)
             || match ty {
-                Type::List(inner)
-                | Type::Set(inner)
-                | Type::Optional(inner)
-                | Type::Outcome(inner) => holds(inner),
+                Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => holds(inner),
+                Type::Outcome(best, moves) => holds(best) || holds(moves),
                 Type::Map(key, value) => holds(key) || holds(value),
                 Type::Tuple(members) => members.iter().any(holds),
                 Type::Record(id) => self[*id].fields.iter().any(|field| holds(&field.ty)),
@@ -113,7 +112,7 @@ impl Program {
             Type::Shape => "shape",
             Type::Reach => "reach",
             Type::Route => "route",
-            Type::Outcome(_) => "plan",
+            Type::Outcome(..) => "plan",
             Type::Layer => "layer",
             Type::Unknown => "_",
             Type::Piece(None) => "piece",

@@ -247,9 +247,10 @@ impl Body {
             }
             Self::Plan(plan) => {
                 exprs(plan.each.iter().map(|(_, list)| list).chain(&plan.within), visit);
+                exprs(plan.bound.iter().map(|bound| &bound.value), visit);
                 for step in &plan.steps {
                     step.clauses.children(visit);
-                    exprs(&step.cost, visit);
+                    exprs(step.cost.iter().chain(&step.label), visit);
                     block(&step.body, visit);
                 }
                 exprs(plan.goal.iter().chain(plan.objective.iter().map(|(_, value)| value)), visit);

@@ -108,12 +108,16 @@ impl<S: Clone + Ord> Frontier<S> {
         self.nodes.push(Node { state, distance, parent: from, predecessors: Vec::from_iter(from) });
     }
 
-    /// The states of the preferred way to a node, both ends included.
+    /// The nodes of the preferred way to a node, both ends included.
+    pub fn way(&self, node: usize) -> Vec<usize> {
+        let mut way: Vec<_> = iter::successors(Some(node), |&it| self.nodes[it].parent).collect();
+        way.reverse();
+        way
+    }
+
+    /// The states of that way.
     pub fn path(&self, node: usize) -> Vec<&S> {
-        let backward = iter::successors(Some(node), |&node| self.nodes[node].parent);
-        let mut path: Vec<_> = backward.map(|node| &self.nodes[node].state).collect();
-        path.reverse();
-        path
+        self.way(node).into_iter().map(|node| &self.nodes[node].state).collect()
     }
 
     /// The states that lie on any shortest way to one of these nodes.

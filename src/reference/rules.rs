@@ -109,7 +109,7 @@ impl Interpreter<'_> {
                 None => self.search(search),
             },
             Body::Regions(regions) => self.regions(regions).map_err(in_item),
-            Body::Plan(plan) => self.plan(plan),
+            Body::Plan(plan) => self.plan(plan, function),
         };
         self.call_depth -= depth;
         self.state.locals = callers_locals;

@@ -182,7 +182,7 @@ impl Value {
             // These have no zero, and the checker lets nothing read one.
             Type::Piece(_)
             | Type::Route
-            | Type::Outcome(_)
+            | Type::Outcome(..)
             | Type::Layer
             | Type::Unit
             | Type::Unknown => Self::None,

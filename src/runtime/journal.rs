@@ -201,7 +201,7 @@ impl Runtime {
     #[inline]
     pub fn unshare(&mut self, at: Addr, layout: LayoutId, logged: bool) -> Fallible<Handle> {
         let object = self.word(at);
-        if self.claim(object) {
+        if self.make_writable(object) {
             return Ok(object);
         }
         self.replace_collection(at, logged, |heap| heap.duplicate(layout, object, 0))
@@ -210,7 +210,7 @@ impl Runtime {
     /// Drops the first item of the list whose handle is at `at`, without copying the others.
     pub fn drop_first(&mut self, at: Addr, logged: bool) -> Fallible<()> {
         let list = self.word(at);
-        if self.heap.len(list) > SHORT_LIST && self.claim(list) {
+        if self.heap.len(list) > SHORT_LIST && self.make_writable(list) {
             self.heap.advance(list, 1);
             return Ok(());
         }
@@ -219,7 +219,7 @@ impl Runtime {
 
     /// Whether a collection may be changed in place. A tail is first given its items, if it can be.
     #[inline]
-    fn claim(&mut self, object: Handle) -> bool {
+    fn make_writable(&mut self, object: Handle) -> bool {
         let newest = self.journal.marks.last().map_or(0, |mark| mark.epoch);
         (self.heap.owners(object) == 1
             || self.heap.take_over(object) && self.heap.owners(object) == 1)

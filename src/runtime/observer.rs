@@ -15,9 +15,6 @@ pub(crate) trait Observer: Any + Send {
 
     /// Whether the run should spend time working out the facts that explain the innermost activity.
     fn wants_reasons(&self) -> bool;
-
-    /// The numbers of the states that the running plan should visit again, for the observer to see.
-    fn states_to_replay(&self) -> Vec<usize>;
 }
 
 #[derive(Clone, Copy)]
@@ -46,13 +43,8 @@ pub(crate) enum Signal<'a> {
     Walked(&'a [(Cell, i64)]),
     /// The facts just given are the keys of one of a search's nearest goals.
     Candidate(Cell),
-    /// A plan has taken this step from the first state to the second, and knows no better way
-    /// there.
-    PlanStepped([usize; 2], &'a Activity, &'a [i64]),
-    /// The plan has a new best state: this one, or with `None` the one that it last stepped to.
-    PlanBest(Option<usize>),
-    /// The runtime is in this state of the plan, the next of [`Observer::states_to_replay`].
-    PlanReplayed(usize),
+    /// A plan that has found its best way is going over it, and has just made this move.
+    PlanMoved(&'a Activity, &'a [i64]),
     /// The result of the innermost activity, which is a query or an `after`.
     Outcome(Value<'a>),
     Cycle(Cycle),

@@ -73,7 +73,7 @@ impl Runtime {
             Type::Tuple(_) | Type::Record(_) => return self.write_members(out, ty, words, style),
             Type::Reach => write!(out, "a reach of {} cells", self.heap.len(word)),
             Type::Route => write!(out, "a route of {} steps to {}", words[1], self.cell_text(word)),
-            Type::Outcome(_) => write!(out, "a plan of {word} steps"),
+            Type::Outcome(..) => write!(out, "a plan of {word} steps"),
             Type::Unit | Type::World | Type::Layer | Type::Unknown => {
                 out.write_str(&self.schema.program.type_name(ty))
             }

@@ -8,7 +8,8 @@ pub(crate) const DECLARATIONS: &[&str] = &[
 
 pub(crate) const STATEMENTS: &[&str] = &[
     "assume", "break", "continue", "ensure", "for", "if", "let", "match", "move", "place", "print",
-    "push", "remove", "repeat", "stop", "take", "together", "try", "turn", "usually", "var", "when",
+    "push", "remove", "repeat", "stop", "take", "together", "try", "turn", "usually", "var",
+    "when",
 ];
 
 /// The keywords that open the items of a declaration, if it is made of such items.
@@ -17,7 +18,7 @@ pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
         "piece" => &["blocked", "falls", "mark", "shape", "solid"],
         "search" => &["carry", "count", "distinct", "from", "goal", "longest", "step", "within"],
         "regions" => &["from", "step"],
-        "plan" => &["each", "goal", "maximize", "minimize", "step", "within"],
+        "plan" => &["bound", "each", "goal", "maximize", "minimize", "step", "within"],
         _ => return None,
     })
 }
@@ -29,6 +30,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "alike" => "`repeat S times N alike KEY, KEY` or `repeat S until repeated alike KEY, KEY`",
         "assume" => "`assume N % 2 == 1, \"the board has a centre\"`",
         "blocked" => "`blocked c when room[c] == Wall`",
+        "bound" => "`bound VALUE` or `bound at t: VALUE`",
         "carry" => "`carry keys = 0` or `carry heading in sides`",
         "cases" => "`cases T: 1..100`, `cases 10`, `cases until \"0 0\"` or `cases until end`",
         "count" => "`count ways` or `count ways modulo 1_000_000_007`",

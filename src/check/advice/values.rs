@@ -19,7 +19,7 @@ fn conversion_help(from: &Type, to: &Type) -> Option<&'static str> {
         (Type::Piece(_), Type::Cell) => "a piece stands on its `.at`",
         (Type::Piece(_), Type::Dir) => "a piece looks toward its `.facing`",
         (Type::Route, Type::Cell) => "a route leads to its `.end`",
-        (Type::Route | Type::Outcome(_), Type::Int) => "ask for its `.length` or its `.cost`",
+        (Type::Route | Type::Outcome(..), Type::Int) => "ask for its `.length` or its `.cost`",
         (Type::Route, Type::List(_)) => "ask for its `.path`",
         (Type::Tuple(_), Type::Cell) => "write `cell(row, col)`",
         (Type::Tuple(_), Type::Dir) => "write `dir(rows, cols)`, or a name such as `north`",

@@ -129,6 +129,7 @@ fn uses_world(expr: &Expr) -> bool {
     use Builtin::*;
     match expr.kind {
         ExprKind::LayerAt(..) => true,
+        ExprKind::TakeFrom(ref list) if matches!(list.root, Root::Layer(..)) => true,
         ExprKind::Builtin(World | Given | Next | Neighbors | Ray | Spiral | Lanes, _) => true,
         ExprKind::Builtin(Squares | Blocks | Placements | Stamp, _) => true,
         ExprKind::Builtin(Rotate | Fence | Unfence, _) => true,
@@ -139,7 +140,7 @@ fn uses_world(expr: &Expr) -> bool {
 fn is_in_world(ty: &Type) -> bool {
     matches!(
         ty,
-        Type::World | Type::Piece(_) | Type::Reach | Type::Route | Type::Layer | Type::Outcome(_)
+        Type::World | Type::Piece(_) | Type::Reach | Type::Route | Type::Layer | Type::Outcome(..)
     )
 }
 

@@ -3,7 +3,9 @@
 use super::{Analyzer, traversal};
 use crate::check::messages::keyword;
 use crate::diagnostic::Diagnostic;
-use crate::program::{Alternative, Body, Expr, ExprKind, Node, Pattern, Place, Root, Setup, Stmt, StmtKind, Variable};
+use crate::program::{
+    Alternative, Body, Expr, ExprKind, Node, Pattern, Place, Root, Setup, Stmt, StmtKind, Variable,
+};
 
 impl Analyzer<'_> {
     /// `declared` is how many of the functions the file declares.

@@ -35,8 +35,11 @@ impl<'p> Analyzer<'p> {
                 });
             }
             if let Body::Plan(plan) = &function.body {
-                if let Some((_, best)) = &plan.objective {
-                    plan.steps.iter().any(|step| self.refuse_undone_pieces(best, &step.body));
+                let labelled =
+                    plan.steps.iter().filter(|_| program.wanted_moves(function).is_some());
+                let labels = labelled.filter_map(|step| step.label.as_ref());
+                for given in plan.objective.iter().map(|(_, best)| best).chain(labels) {
+                    plan.steps.iter().any(|step| self.refuse_undone_pieces(given, &step.body));
                 }
                 function.body.children(&mut |root| {
                     self.forbid(

@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
             Type::List(item) | Type::Set(item) => width(item).map(|_| 1),
             Type::Map(key, value) => width(key).and(width(value)).map(|_| 1),
             Type::Optional(inner) => Some(width(inner)? + 1),
-            Type::Outcome(best) => Some(width(best)? + 2),
+            Type::Outcome(best, moves) => Some(width(best)? + width(moves)? + 2),
             Type::Tuple(members) => members.iter().map(width).sum(),
             Type::Record(id) => self.program[*id].fields.iter().map(|field| width(&field.ty)).sum(),
             Type::Area | Type::Route => Some(ROUTE_MEMBERS.len()),
@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
                 "list its cells with `[c for c in REACH]`, or ask for `.depth` or `.distance(c)`"
             }
             Type::Route => "ask for its `.length`, `.cost`, `.end` or `.path`",
-            _ => "ask for its `.length`, `.cost` or `.best`",
+            _ => "ask for its `.length`, `.cost`, `.best` or `.moves`",
         };
         let message = format!("{} cannot {usage}", self.program.describe_type(&result));
         self.report(error("type-mismatch", span, message).help(help));
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
 
     fn search_result(&self, ty: &Type) -> Option<Type> {
         match ty {
-            Type::Reach | Type::Route | Type::Outcome(_) => Some(ty.clone()),
+            Type::Reach | Type::Route | Type::Outcome(..) => Some(ty.clone()),
             Type::List(inner) | Type::Optional(inner) | Type::Map(_, inner) => {
                 self.search_result(inner)
             }

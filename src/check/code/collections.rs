@@ -98,7 +98,11 @@ impl<'a> Checker<'a> {
 
     /// Converts values to the join of their types, and gives that too. `None` means that there is
     /// an error. `what` names the values in its message.
-    pub(super) fn unify(&mut self, values: Vec<Expr>, what: &str) -> Option<(Vec<Expr>, Type)> {
+    pub(in crate::check) fn unify(
+        &mut self,
+        values: Vec<Expr>,
+        what: &str,
+    ) -> Option<(Vec<Expr>, Type)> {
         if values.iter().any(Expr::is_unknown) {
             return None;
         }

@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
                 Type::Piece(_)
                 | Type::Cell
                 | Type::Route
-                | Type::Outcome(_)
+                | Type::Outcome(..)
                 | Type::Area
                 | Type::Dir
                 | Type::Record(_)

@@ -89,9 +89,10 @@ impl<'a> Checker<'a> {
             ast::ExprKind::If(choice) => self.if_value(choice, hint, span),
             ast::ExprKind::Match { subject, arms } => self.match_value(subject, arms, hint, span),
             ast::ExprKind::Block(block) => self.value_block(block, hint, PureKind::Value),
-            ast::ExprKind::Repeat(_) | ast::ExprKind::Place(_) | ast::ExprKind::TakeFrom(_) | ast::ExprKind::Push { .. } => {
-                self.value_of(&[], source, hint, PureKind::Value, span)
-            }
+            ast::ExprKind::Repeat(_)
+            | ast::ExprKind::Place(_)
+            | ast::ExprKind::TakeFrom(_)
+            | ast::ExprKind::Push { .. } => self.value_of(&[], source, hint, PureKind::Value, span),
         }
     }
 

@@ -146,7 +146,13 @@ impl<'a> Checker<'a> {
             (_, &Type::Tile(tiles)) => return self.tile_value(subject, tiles, span),
             (Meaning::Sugar(Sugar::PlanLength), _) => (0, ty),
             (Meaning::Sugar(Sugar::PlanCost), _) => (1, ty),
-            (_, Type::Outcome(best)) if **best == Type::Unit => {
+            (Meaning::Sugar(Sugar::PlanMoves), Type::Outcome(_, moves)) => {
+                match self.moves_type(moves, name.span) {
+                    Some(list) => (3, list),
+                    None => return self.unknown(span),
+                }
+            }
+            (_, Type::Outcome(best, _)) if **best == Type::Unit => {
                 let message =
                     "this plan has no best value, since it has no `maximize` or `minimize`";
                 return self.refuse(
@@ -154,7 +160,7 @@ impl<'a> Checker<'a> {
                         .help("`.length` is the number of its steps"),
                 );
             }
-            (_, Type::Outcome(best)) => (2, Type::clone(best)),
+            (_, Type::Outcome(best, _)) => (2, Type::clone(best)),
             _ => (ROUTE_MEMBERS.iter().position(|member| *member == name.text).unwrap_or(0), ty),
         };
         self.program.uses.paths |= entry.meaning == Meaning::Sugar(Sugar::RoutePath);

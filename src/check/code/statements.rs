@@ -76,9 +76,9 @@ impl<'a> Checker<'a> {
                 }
                 ast::ExprKind::Block(block) => return out.extend(self.block(block)),
                 ast::ExprKind::EmptyBraces => return,
-                _ => {
-                    StmtKind::Do(self.action(source, out).unwrap_or_else(|| self.call_statement(source)))
-                }
+                _ => StmtKind::Do(
+                    self.action(source, out).unwrap_or_else(|| self.call_statement(source)),
+                ),
             },
         };
         out.push(Stmt::new(kind, span));

@@ -15,6 +15,7 @@ mod generators;
 mod geometry;
 mod grids;
 mod input;
+mod labels;
 mod later_fields;
 mod packed;
 mod pictures;

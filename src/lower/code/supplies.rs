@@ -4,7 +4,7 @@ use super::places::Target;
 use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::Val;
-use crate::program::Place;
+use crate::program::{Place, Resource};
 use crate::runtime::heap::EMPTY;
 
 impl Lowerer<'_> {
@@ -17,6 +17,9 @@ impl Lowerer<'_> {
         let ty = target.ty.item_type();
         let first = self.values.item(self.values.data(list), 0.into(), ty);
         let first = self.values.retain(ty, first);
+        if let Resource::Layer(layer) = target.resource {
+            self.world.note_written(layer, target.holder);
+        }
         let (at, logged) = self.resolve(&target);
         self.ir.call_runtime("drop_first", [self.ir.address_of(at)], move |rt, [at]| {
             rt.drop_first(at, logged)

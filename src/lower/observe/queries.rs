@@ -1,13 +1,10 @@
 //! Tells the observer what a search reached and chose, and the course that a plan found.
 
-use std::sync::Arc;
-
 use crate::ir::Word;
 use crate::lower::Lowerer;
 use crate::lower::emit::Val;
 use crate::program::{Goal, Plan, PlanStep};
 use crate::runtime::observer::{Role, Signal};
-use crate::runtime::query::SnapshotScope;
 
 impl Lowerer<'_> {
     pub fn observe_search(&mut self, record: Word) {
@@ -36,8 +33,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A step of a plan has led to a state that is new, or now cheaper.
-    pub fn observe_arrival(&mut self, plan: &Plan, step: &PlanStep, state: Word) {
+    /// A plan has made one of the moves of its best way.
+    pub fn observe_move(&mut self, plan: &Plan, step: &PlanStep) {
         if !self.is_tracing() {
             return;
         }
@@ -47,38 +44,8 @@ impl Lowerer<'_> {
         let span =
             step.body.iter().map(|stmt| stmt.span).reduce(|a, b| a.to(b)).unwrap_or(step.span);
         let activity = self.activity(Role::Statement, "", span, &locals);
-        self.ir.call_variadic(
-            "signal_plan_stepped",
-            &[&[state], &activity.words[..]].concat(),
-            move |rt, words| {
-                let states = [rt.plan_state(), words[0] as usize];
-                rt.notify(Signal::PlanStepped(states, &activity.activity, &words[1..]))
-            },
-        );
-    }
-
-    /// A plan has judged a state to be the best so far. In a `weighted` plan that is the state
-    /// which it is leaving, and otherwise the one that it has just come to.
-    pub fn observe_best(&mut self, weighted: bool) {
-        if self.is_tracing() {
-            self.ir.call_runtime("signal_plan_best", [], move |rt, []| {
-                let state = weighted.then(|| rt.plan_state());
-                rt.notify(Signal::PlanBest(state))
-            });
-        }
-    }
-
-    /// Before a plan is closed, goes through the states on the way to its best.
-    pub fn observe_replay(&mut self, scope: &Arc<SnapshotScope>) {
-        if self.is_tracing() {
-            let scope = Arc::clone(scope);
-            self.ir.call_runtime("signal_plan_replayed", [], move |rt, []| {
-                let course = rt.observer.as_ref().map(|observer| observer.states_to_replay());
-                course.into_iter().flatten().try_for_each(|state| {
-                    rt.visit_plan_state(&scope, state)?;
-                    rt.notify(Signal::PlanReplayed(state))
-                })
-            });
-        }
+        self.ir.call_variadic("signal_plan_moved", &activity.words, move |rt, words| {
+            rt.notify(Signal::PlanMoved(&activity.activity, words))
+        });
     }
 }

@@ -11,6 +11,8 @@
 
 mod frontier;
 mod plan;
+mod plan_bound;
+mod plan_replay;
 mod reach;
 mod regions;
 mod search;

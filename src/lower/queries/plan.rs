@@ -1,7 +1,8 @@
 //! Plans: searches over whatever their steps change.
 //!
 //! The runtime packs that part of the state into a snapshot for each node, and restores one before
-//! each step is tried, so the journal is not used.
+//! each step is tried, so the journal is not used. It also chooses the order of the nodes, so the
+//! same loop serves breadth first and depth first.
 
 use std::sync::Arc;
 
@@ -12,117 +13,170 @@ use crate::lower::context::IfNone;
 use crate::lower::emit::{Best, Loops, Order, TripCount, Val, extra_result};
 use crate::lower::iteration::Sequence;
 use crate::program::{Function, Plan, PlanStep, Resource, Sense};
-use crate::runtime::query::SnapshotScope;
+use crate::runtime::query::{PlanOptions, STAYING, SnapshotScope};
 
 /// A plan that is being lowered.
-struct Planning<'a> {
-    plan: &'a Plan,
-    scope: Arc<SnapshotScope>,
+pub(super) struct Planning<'a> {
+    pub plan: &'a Plan,
+    pub scope: Arc<SnapshotScope>,
     /// With costs, a state is judged when it is left; without, as soon as it is reached.
-    weighted: bool,
+    pub options: PlanOptions,
     /// The list with an item for each step, if the plan has one.
     each: Option<Sequence>,
     within: Option<Word>,
-    best: Best,
+    pub best: Best,
     /// The length and the cost of the way to the best state.
-    outcome: [Reg; 2],
-    done: Label,
+    pub outcome: [Reg; 2],
+}
+
+impl Planning<'_> {
+    /// The lengths that no way may exceed. With costs, `within` is not one.
+    fn limits_on_length(&self) -> impl Iterator<Item = Word> + use<> {
+        let within = self.within.filter(|_| !self.options.weighted);
+        within.into_iter().chain(self.each.as_ref().map(|items| items.length))
+    }
+}
+
+/// How a state was come to.
+#[derive(Clone, Copy)]
+struct Arrival {
+    length: Word,
+    cost: Word,
+    /// The number of the move from the current state, or `STAYING` for that state itself.
+    choice: Word,
 }
 
 impl Lowerer<'_> {
-    /// The result of a plan: the length, the cost and the objective. If it finds none, it takes the
-    /// exit.
+    /// The result of a plan: the length, the cost, the objective and the moves. If it finds none,
+    /// it takes the exit.
     pub fn plan(&mut self, plan: &Plan, function: &Function, exit: IfNone) -> Val {
         let mut writes: Vec<_> =
             plan.steps.iter().flat_map(|step| self.program.effects_of(&step.body).writes).collect();
         writes.sort_unstable();
         writes.dedup();
+        let it = self.open_plan(plan, function, &writes);
+        let cx = Context { journaled: false, outermost: false, exits: None, ..self.cx };
+        let moves = self.within(cx, |l| {
+            l.block(|l, done| l.in_loop(&writes, |l| l.try_every_state(&it, done)));
+            l.replay(&it, function, &writes)
+        });
+        let Planning { scope, best, outcome, .. } = it;
+        self.ir.call_runtime("close_plan", [], move |rt, []| rt.close_plan(&scope));
+        let cause = self.cause(format!("`{}` finds no way to its goal", function.name));
+        self.unless(best.found, |l| l.exit_with_none(exit, cause));
+        Val::joined([&Val::from_words(outcome), &self.values.read_variable(&best.keys), &moves])
+    }
+
+    fn open_plan<'a>(
+        &mut self,
+        plan: &'a Plan,
+        function: &Function,
+        writes: &[Resource],
+    ) -> Planning<'a> {
         let scope = Arc::new(self.snapshot_scope(writes.iter()));
-        let weighted = plan.steps.iter().any(|step| step.cost.is_some());
+        let gives_moves = self.program.wanted_moves(function).is_some();
+        let options = PlanOptions {
+            weighted: plan.steps.iter().any(|step| step.cost.is_some()),
+            staged: plan.each.is_some(),
+            has_objective: plan.objective.is_some(),
+            has_within: plan.within.is_some(),
+            has_bound: plan.bound.is_some(),
+            is_replayed: gives_moves || plan.bound.is_some() || self.is_tracing(),
+        };
         let each = plan.each.as_ref().map(|(_, items)| {
             let list = self.retained(items);
             self.stored_sequence(&list, items.ty.item_type())
         });
         let within = plan.within.as_ref().map(|limit| self.word(limit));
-        let (keys, order) = match &plan.objective {
-            Some((Sense::Maximize, objective)) => {
-                (std::slice::from_ref(objective), Order::Greatest)
-            }
-            Some((Sense::Minimize, objective)) => (std::slice::from_ref(objective), Order::Least),
-            None => (&[][..], Order::Least),
+        let order = match plan.objective {
+            Some((Sense::Maximize, _)) => Order::Greatest,
+            _ => Order::Least,
         };
-        let (best, outcome) = (
-            self.values.new_best(keys.iter().map(|key| &key.ty), order),
-            [self.ir.variable(0), self.ir.variable(0)],
-        );
-        let opened = Arc::clone(&scope);
-        self.ir.call_allocating("open_plan", [], move |rt, []| rt.open_plan(&opened, weighted));
-        let cx = Context { journaled: false, outermost: false, exits: None, ..self.cx };
-        let Planning { best, scope, .. } = self.block(|l, done| {
-            let planning = Planning { plan, scope, weighted, each, within, best, outcome, done };
-            l.within(cx, |l| l.in_loop(&writes, |l| l.try_every_state(&planning)));
-            planning
+        let best = self.values.new_best(plan.objective.iter().map(|(_, key)| &key.ty), order);
+        let outcome = [self.ir.variable(0), self.ir.variable(0)];
+        let (opened, limit) = (Arc::clone(&scope), within.unwrap_or(i64::MAX.into()));
+        self.ir.call_allocating("open_plan", [limit], move |rt, [limit]| {
+            rt.open_plan(&opened, options, limit)
         });
-        self.observe_replay(&scope);
-        self.ir.call_runtime("close_plan", [], move |rt, []| rt.close_plan(&scope));
-        let cause = self.cause(format!("`{}` finds no way to its goal", function.name));
-        self.unless(best.found, |l| l.exit_with_none(exit, cause));
-        Val::joined([&Val::from_words(outcome), &self.values.read_variable(&best.keys)])
+        Planning { plan, scope, options, each, within, best, outcome }
     }
 
-    fn try_every_state(&mut self, it: &Planning<'_>) {
-        if !it.weighted {
-            self.judge(it, 0.into(), 0.into());
+    fn try_every_state(&mut self, it: &Planning<'_>, done: Label) {
+        let choice = STAYING.into();
+        if !it.options.weighted {
+            self.judge(it, Arrival { length: 0.into(), cost: 0.into(), choice }, done);
         }
         self.emit_loop(TripCount::Unbounded, |l, _| {
             let scope = Arc::clone(&it.scope);
             let more =
                 l.ir.call_runtime("next_plan_state", [], move |rt, []| rt.next_plan_state(&scope));
-            l.ir.jump_unless(more, it.done);
+            l.ir.jump_unless(more, done);
             let (length, cost) = (extra_result(l.ir, 0), extra_result(l.ir, 1));
-            if it.weighted {
-                l.judge(it, length, cost);
+            if it.options.weighted {
+                l.judge(it, Arrival { length, cost, choice }, done);
             }
             l.block(|l, next| {
-                // Without costs, no step can follow a state at the limit, so no clause is worked
-                // out.
-                if let Some(limit) = it.within.filter(|_| !it.weighted) {
+                // No step can follow a state at a limit, so no clause is worked out.
+                for limit in it.limits_on_length() {
                     l.ir.jump_unless(l.ir.lt(length, limit), next);
                 }
                 l.scoped(|l| {
-                    if let (Some(items), Some((pattern, source))) = (&it.each, &it.plan.each) {
-                        l.ir.jump_unless(l.ir.lt(length, items.length), next);
-                        l.bind_pattern(pattern, source.ty.item_type(), l.item_of(items, length));
-                    }
-                    for step in &it.plan.steps {
-                        l.at(step.span, |l| {
-                            l.loop_over(&step.clauses, &step.body, u32::MAX, &mut |l, _| {
-                                l.try_step(it, step, length, cost)
-                            })
-                        });
-                    }
+                    l.bind_item_of_each(it, length);
+                    l.prune(it, cost, next);
+                    l.each_move(it, &mut |l, step, choice| {
+                        l.try_step(it, step, Arrival { length, cost, choice }, done)
+                    });
                 });
             });
         });
     }
 
-    /// `length` and `cost` are those of the way to the current state, which is restored afterwards.
-    fn try_step(&mut self, it: &Planning<'_>, step: &PlanStep, length: Word, cost: Word) {
+    /// Names the item of `each` that the move after so many is for.
+    pub(super) fn bind_item_of_each(&mut self, it: &Planning<'_>, length: Word) {
+        if let (Some(items), Some((pattern, source))) = (&it.each, &it.plan.each) {
+            self.bind_pattern(pattern, source.ty.item_type(), self.item_of(items, length));
+        }
+    }
+
+    /// Lowers a pass for each move that may be tried from the present state, given its step and its
+    /// number among them.
+    pub(super) fn each_move(
+        &mut self,
+        it: &Planning<'_>,
+        pass: &mut dyn FnMut(&mut Self, &PlanStep, Word),
+    ) {
+        let choice = self.ir.variable(STAYING);
+        for step in &it.plan.steps {
+            self.at(step.span, |l| {
+                l.loop_over(&step.clauses, &step.body, u32::MAX, &mut |l, _| {
+                    l.ir.increase(choice, 1);
+                    pass(l, step, choice.into());
+                })
+            });
+        }
+    }
+
+    /// `from` has the length and the cost of the current state, which is restored afterwards.
+    fn try_step(&mut self, it: &Planning<'_>, step: &PlanStep, from: Arrival, done: Label) {
         let price = self.step_cost(step.cost.as_ref());
-        let (length, cost) = (self.ir.add(length, 1), self.ir.checked(CheckedOp::Add, cost, price));
-        let leaves_trace = self.program.effects_of(&step.body).fails_after_write;
+        let length = self.ir.add(from.length, 1);
+        let to =
+            Arrival { length, cost: self.ir.checked(CheckedOp::Add, from.cost, price), ..from };
+        let effects = self.program.effects_of(&step.body);
         self.block(|l, untouched| {
-            if let Some(limit) = it.within {
-                l.ir.jump_if(l.ir.lt(limit, cost), untouched);
+            if it.options.has_rounds() {
+                l.jump_unless_affordable(price, untouched);
+            } else if let Some(limit) = it.within {
+                l.ir.jump_if(l.ir.lt(limit, to.cost), untouched);
             }
             l.block(|l, taken| {
                 l.catching(false, |l| {
                     l.statements(&step.body);
                     l.note_fired(step.span);
-                    l.arrive(it, step, length, cost, taken);
-                    l.ir.jump(taken);
+                    l.arrive(it, to, taken, done);
+                    l.ir.jump(if effects.writes.is_empty() { untouched } else { taken });
                 });
-                if !leaves_trace {
+                if !effects.fails_after_write {
                     l.ir.jump(untouched);
                 }
             });
@@ -131,57 +185,79 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Keeps the state that a step has led to, unless no step can follow it. It jumps if the state
-    /// has been seen, and otherwise judges it if the plan has no costs.
-    fn arrive(
-        &mut self,
-        it: &Planning<'_>,
-        step: &PlanStep,
-        length: Word,
-        cost: Word,
-        known: Label,
-    ) {
+    /// Offers the state that a step has led to, unless no step can follow it. It jumps if the state
+    /// is known, and otherwise judges it if the plan has no costs.
+    fn arrive(&mut self, it: &Planning<'_>, at: Arrival, known: Label, done: Label) {
         self.block(|l, is_last| {
-            let limits = it.within.into_iter().chain(it.each.as_ref().map(|items| items.length));
-            // A trace goes back over the best course, so it needs the last state too.
-            limits
-                .filter(|_| !it.weighted && !l.is_tracing())
-                .for_each(|limit| l.ir.jump_if(l.ir.eq(length, limit), is_last));
-            let (scope, stage) =
-                (Arc::clone(&it.scope), if it.each.is_some() { length } else { 0.into() });
-            let state = l.ir.call_runtime(
+            for limit in it.limits_on_length().filter(|_| !it.options.weighted) {
+                l.ir.jump_if(l.ir.eq(at.length, limit), is_last);
+            }
+            let scope = Arc::clone(&it.scope);
+            let is_new = l.ir.call_runtime(
                 "offer_plan_state",
-                [stage, length, cost],
-                move |rt, [stage, length, cost]| rt.offer_plan_state(&scope, stage, length, cost),
+                [at.choice, at.cost],
+                move |rt, [choice, cost]| rt.offer_plan_state(&scope, choice, cost),
             );
-            l.ir.jump_unless(state, known);
-            l.observe_arrival(it.plan, step, state);
+            l.ir.jump_unless(is_new, known);
         });
-        if !it.weighted {
-            self.judge(it, length, cost);
+        if !it.options.weighted {
+            self.judge(it, at, done);
         }
     }
 
-    /// Makes the current state the best if it meets the goal and betters the objective.
-    fn judge(&mut self, it: &Planning<'_>, length: Word, cost: Word) {
+    /// Makes the present state the best if it meets the goal and betters the objective.
+    fn judge(&mut self, it: &Planning<'_>, at: Arrival, done: Label) {
         self.block(|l, passed_over| {
             l.scoped(|l| {
                 if let Some(items) = &it.each {
-                    l.ir.jump_if(l.ir.ne(length, items.length), passed_over);
+                    l.ir.jump_if(l.ir.ne(at.length, items.length), passed_over);
                 }
                 if let Some(goal) = &it.plan.goal {
                     l.branch(goal, false, passed_over);
                     l.note_fired(goal.span);
                 }
                 let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
-                l.values.update_best(&it.best, &keys.unwrap_or_default(), passed_over);
-                l.observe_best(it.weighted);
-                l.values.set_registers(&it.outcome, &Val::from_words([length, cost]));
-                if it.plan.objective.is_none() {
-                    l.ir.jump(it.done);
-                }
+                let keys = keys.unwrap_or_default();
+                l.when(it.best.found, |l| {
+                    l.jump_unless_ahead(it, &keys, passed_over, |l| {
+                        match it.options.may_backtrack() {
+                            true => l.ir.call_infallible(
+                                "wins_plan_tie",
+                                [at.choice],
+                                |rt, [choice]| rt.wins_plan_tie(choice),
+                            ),
+                            false => 0.into(),
+                        }
+                    })
+                });
+                l.values.set_best(&it.best, &keys);
+                l.values.set_registers(&it.outcome, &Val::from_words([at.length, at.cost]));
+                let is_over =
+                    l.ir.call_infallible("note_plan_best", [at.choice], |rt, [choice]| {
+                        rt.note_plan_best(choice)
+                    });
+                l.ir.jump_if(is_over, done);
             });
         });
+    }
+
+    /// Jumps unless a value is better than the best so far, or is as good and `wins_tie`.
+    pub(super) fn jump_unless_ahead(
+        &mut self,
+        it: &Planning<'_>,
+        value: &Val,
+        behind: Label,
+        wins_tie: impl FnOnce(&mut Self) -> Word,
+    ) {
+        let ties = self.values.ties_with_best(&it.best, value);
+        self.if_else(
+            ties,
+            |l| {
+                let wins = wins_tie(l);
+                l.ir.jump_unless(wins, behind);
+            },
+            |l| l.values.jump_unless_better(&it.best, value, behind),
+        );
     }
 
     /// The parts of the state that a snapshot must hold, to cover these writes.

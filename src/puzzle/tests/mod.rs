@@ -2,6 +2,7 @@
 
 mod language;
 mod motion;
+mod plans;
 mod random;
 mod reading;
 mod searches;

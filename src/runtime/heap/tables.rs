@@ -77,6 +77,17 @@ impl Heap {
         Ok(())
     }
 
+    /// Takes out all but the first `length` entries.
+    pub fn truncate_table(&mut self, table: Handle, length: i64) {
+        for last in (length..self.len(table)).rev() {
+            if self.buckets(table) > 0 {
+                self.remove_from_index(table, last);
+            }
+            self.each_handle(self.layout_id(table), self.item_at(table, last), 1, Self::release);
+            self.memory.set_u32(table + header::LENGTH, last);
+        }
+    }
+
     /// Sorts the entries by key. This does not change the table's value, so it may be shared.
     #[inline]
     pub fn put_in_order(&mut self, table: Handle) -> Fallible<()> {

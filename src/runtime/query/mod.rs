@@ -18,6 +18,7 @@ mod ways;
 pub(crate) use frontier::FrontierOptions;
 pub(crate) use laps::LapPolicy;
 pub(crate) use loop_state::LoopState;
+pub(crate) use plan::{PlanOptions, STAYING};
 pub(crate) use snapshot::SnapshotScope;
 pub(crate) use ways::{Measure, Task, WaysOptions};
 

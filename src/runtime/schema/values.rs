@@ -70,7 +70,9 @@ impl Schema {
                 let cells = Type::list(Type::Cell);
                 vec![Type::Cell, Type::Int, Type::Int, cells.clone(), cells]
             }
-            Type::Outcome(best) => vec![Type::Int, Type::Int, (**best).clone()],
+            Type::Outcome(best, moves) => {
+                vec![Type::Int, Type::Int, (**best).clone(), (**moves).clone()]
+            }
             _ => Vec::new(),
         }
     }
@@ -95,7 +97,7 @@ impl Schema {
                 word(WordKind::Tag);
                 self.flatten(inner, word);
             }
-            Type::Tuple(_) | Type::Record(_) | Type::Route | Type::Outcome(_) => {
+            Type::Tuple(_) | Type::Record(_) | Type::Route | Type::Outcome(..) => {
                 self.members(ty).iter().for_each(|member| self.flatten(member, word));
             }
         }

@@ -398,12 +398,21 @@ pub(crate) struct PlanItem {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PlanItemKind {
-    Step { clauses: Option<Clauses>, cost: Option<Expr>, body: Block },
+    Step(Box<PlanStep>),
     Each { pattern: Pattern, source: Expr },
     Goal(Expr),
     Maximize(Expr),
     Minimize(Expr),
+    Bound { at: Option<Name>, value: Expr },
     Within(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PlanStep {
+    pub clauses: Option<Clauses>,
+    pub label: Option<Expr>,
+    pub cost: Option<Expr>,
+    pub body: Block,
 }
 
 /// A top-level `let` or `var`.

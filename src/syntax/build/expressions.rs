@@ -218,7 +218,10 @@ fn comprehension(kind: ComprehensionKind, item: Expr, clauses: Clauses) -> ExprK
 }
 
 fn is_action(value: &Expr) -> bool {
-    matches!(value.kind, ExprKind::Repeat(_) | ExprKind::Place(_) | ExprKind::TakeFrom(_) | ExprKind::Push { .. })
+    matches!(
+        value.kind,
+        ExprKind::Repeat(_) | ExprKind::Place(_) | ExprKind::TakeFrom(_) | ExprKind::Push { .. }
+    )
 }
 
 fn number(digits: &str, span: Span) -> Built<i64> {

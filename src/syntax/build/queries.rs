@@ -94,11 +94,7 @@ impl Builder<'_> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         let mut parts = Parts::of(pair);
         let kind = match rule {
-            Rule::plan_step => PlanItemKind::Step {
-                clauses: self.optional(&mut parts, Rule::clauses, Self::clauses)?,
-                cost: self.optional(&mut parts, Rule::cost, Self::phrase)?,
-                body: self.body(parts.one())?,
-            },
+            Rule::plan_step => PlanItemKind::Step(Box::new(self.plan_step(parts)?)),
             Rule::each => PlanItemKind::Each {
                 pattern: self.pattern(parts.one()),
                 source: self.expression(parts.one())?,
@@ -106,10 +102,22 @@ impl Builder<'_> {
             Rule::plan_goal => PlanItemKind::Goal(self.expression(parts.one())?),
             Rule::maximize => PlanItemKind::Maximize(self.expression(parts.one())?),
             Rule::minimize => PlanItemKind::Minimize(self.expression(parts.one())?),
+            Rule::bound => PlanItemKind::Bound {
+                at: self.optional(&mut parts, Rule::step_at, Self::phrase_name)?,
+                value: self.expression(parts.one())?,
+            },
             Rule::within => PlanItemKind::Within(self.expression(parts.one())?),
             _ => unexpected(rule),
         };
         Ok(PlanItem { kind, span })
+    }
+
+    fn plan_step(&mut self, mut parts: Parts) -> Built<PlanStep> {
+        let clauses = self.optional(&mut parts, Rule::clauses, Self::clauses)?;
+        let before_cost = self.optional(&mut parts, Rule::step_as, Self::phrase)?;
+        let cost = self.optional(&mut parts, Rule::cost, Self::phrase)?;
+        let label = before_cost.or(self.optional(&mut parts, Rule::step_as, Self::phrase)?);
+        Ok(PlanStep { clauses, label, cost, body: self.body(parts.one())? })
     }
 }
 

@@ -209,7 +209,7 @@ fn items_of_declaration(site: &Site) -> Option<&'static str> {
             "`from`, `carry`, `step`, `goal`, `within`, `count ways`, `longest way` or `distinct`"
         }
         ("regions", 1) => "`from` or `step`",
-        ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize` or `within`",
+        ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize`, `bound` or `within`",
         ("piece", 1) => "a field, `solid`, `shape`, `mark`, `blocked` or `falls off`",
         ("priority", 1) => "the name of an alternative",
         ("world", _) => "a face or `join`",

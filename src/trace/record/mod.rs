@@ -88,13 +88,11 @@ impl Observer for Recorder {
             Signal::Searched(search) => self.query_log.add_search(rt, search),
             Signal::Walked(cells) => self.query_log.add_ways(cells),
             Signal::Candidate(cell) => self.query_log.add_candidate(cell, self.facts.take()),
-            Signal::PlanStepped(states, step, words) => {
-                self.query_log
-                    .add_plan_step(states, self.source_text.call(step, bindings(rt, step, words)));
-            }
-            Signal::PlanBest(state) => self.query_log.set_best(state),
-            Signal::PlanReplayed(state) => {
-                self.shown.iter().for_each(|shown| self.query_log.replay_state(rt, shown, state));
+            Signal::PlanMoved(step, words) => {
+                if let Some(shown) = &self.shown {
+                    let call = self.source_text.call(step, bindings(rt, step, words));
+                    self.query_log.add_move(rt, shown, call);
+                }
             }
             Signal::Outcome(value) => {
                 if let Some(frame) = self.frames.top() {
@@ -113,10 +111,6 @@ impl Observer for Recorder {
             (Role::Query | Role::After, _) => false,
             _ => self.is_explaining(),
         }
-    }
-
-    fn states_to_replay(&self) -> Vec<usize> {
-        if self.wants_reasons() { self.query_log.states_to_replay() } else { Vec::new() }
     }
 }
 

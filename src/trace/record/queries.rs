@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
 use super::describe::{cell, counted, value_text};
 use super::snapshot::Snapshot;
 use crate::program::Type;
@@ -25,15 +23,6 @@ pub(super) struct QueryLog {
     is_over_all_ways: bool,
     /// The nearest goals, each with its keys.
     candidates: Vec<(Cell, Vec<Binding>)>,
-    /// The index in `step_list` of each distinct step that a plan has taken.
-    steps: HashMap<Call, usize>,
-    step_list: Vec<Call>,
-    /// For each state of a plan, the state before it and the number of the step between them.
-    arrivals: Vec<[u32; 2]>,
-    /// The state that the plan last stepped to.
-    latest: usize,
-    /// The plan's best state so far.
-    best: usize,
     /// The state as the moves so far have left it.
     replayed: Option<Snapshot>,
     moves: Vec<Move>,
@@ -57,32 +46,9 @@ impl QueryLog {
         self.candidates.push((goal, keys));
     }
 
-    pub fn add_plan_step(&mut self, [from, state]: [usize; 2], step: Call) {
-        let number = *self.steps.entry(step).or_insert_with_key(|step| {
-            self.step_list.push(step.clone());
-            self.step_list.len() - 1
-        });
-        self.arrivals.resize(self.arrivals.len().max(state + 1), [0; 2]);
-        (self.arrivals[state], self.latest) = ([from as u32, number as u32], state);
-    }
-
-    pub fn set_best(&mut self, state: Option<usize>) {
-        self.best = state.unwrap_or(self.latest);
-    }
-
-    /// The states on the way to the best, without the one that the plan starts in.
-    pub fn states_to_replay(&self) -> Vec<usize> {
-        let before = |state: &usize| Some(self.arrivals.get(*state)?[0] as usize);
-        let backward = std::iter::successors(Some(self.best), before);
-        let mut states: Vec<_> = backward.take_while(|state| *state != 0).collect();
-        states.reverse();
-        states
-    }
-
-    /// Adds the move that led to this state of a plan, which the runtime is in.
-    pub fn replay_state(&mut self, rt: &Runtime, shown: &Snapshot, state: usize) {
+    /// Adds a move of a plan, which has led to the state that the runtime is in.
+    pub fn add_move(&mut self, rt: &Runtime, shown: &Snapshot, call: Call) {
         let changes = self.replayed.get_or_insert_with(|| shown.clone()).update(rt);
-        let call = self.step_list[self.arrivals[state][1] as usize].clone();
         self.moves.push(Move { call, changes });
     }
 
@@ -92,7 +58,7 @@ impl QueryLog {
         let found = !matches!(ty, Type::Optional(_)) || words[0] == 0;
         let cells = counted(self.reached.len() as i64, "cell");
         let (text, route) = match ty.plain() {
-            Type::Outcome(best) => {
+            Type::Outcome(best, _) => {
                 let text =
                     if found { plan_text(rt, best, &words[1..]) } else { "finds no way".into() };
                 return Note::Plan { call, text, moves: self.moves };
@@ -178,7 +144,7 @@ fn plan_text(rt: &Runtime, best: &Type, words: &[i64]) -> String {
         Type::Unit => format!("reaches its goal in {moves}{price}"),
         ty => format!(
             "does best with {}, in {moves}{price}",
-            value_text(rt, Value { ty, words: &words[2..] })
+            value_text(rt, Value { ty, words: &words[2..][..rt.schema.width(ty)] })
         ),
     }
 }

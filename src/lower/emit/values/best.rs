@@ -51,16 +51,23 @@ impl ValueEmitter<'_> {
 
     /// Makes these keys the best if they are better, and otherwise jumps.
     pub fn update_best(&mut self, best: &Best, keys: &Val, worse: Label) {
-        self.when(best.found, |e| {
-            let old = e.read_variable(&best.keys);
-            let (a, b) = if best.order == Order::Greatest { (&old, keys) } else { (keys, &old) };
-            let less = e.less(&best.kinds, a, b);
-            if best.order == Order::LastGreatest {
-                e.ir.jump_if(less, worse)
-            } else {
-                e.ir.jump_unless(less, worse)
-            }
-        });
+        self.when(best.found, |e| e.jump_unless_better(best, keys, worse));
+        self.set_best(best, keys);
+    }
+
+    /// There must be a best so far.
+    pub fn jump_unless_better(&mut self, best: &Best, keys: &Val, worse: Label) {
+        let old = self.read_variable(&best.keys);
+        let (a, b) = if best.order == Order::Greatest { (&old, keys) } else { (keys, &old) };
+        let less = self.less(&best.kinds, a, b);
+        if best.order == Order::LastGreatest {
+            self.ir.jump_if(less, worse)
+        } else {
+            self.ir.jump_unless(less, worse)
+        }
+    }
+
+    pub fn set_best(&mut self, best: &Best, keys: &Val) {
         self.ir.set(best.found, 1);
         self.write_variable(&best.keys, keys);
     }

@@ -1,0 +1,271 @@
+//! The order in which a plan takes its states, which changes only what it costs.
+//!
+//! The result is defined breadth first, or by Dijkstra's algorithm if steps have costs, and that
+//! keeps every state. A plan that may backtrack goes depth first if its states seldom recur, and
+//! turns back to breadth first for good if it finds itself doing much work twice. Either change
+//! starts again from the first state, and keeps the best so far. Out of order, ties are settled by
+//! [`precedes`].
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::PlanOptions;
+use super::rounds::Rounds;
+use super::stack::{Sample, Stack, Turn};
+use super::states::{Edge, Extent, NodeId, START, States, precedes};
+use crate::runtime::Fallible;
+use crate::runtime::heap::Heap;
+use crate::runtime::memory::Memory;
+
+/// The choice that stands for the current state itself. Moves are numbered from 1.
+pub(crate) const STAYING: i64 = 0;
+
+/// Depth first is given up once a better way has been found to one state in so many, and to more
+/// than a few.
+const STATES_PER_REVISIT: u64 = 4;
+const FEW_REVISITS: u64 = if cfg!(test) { 4 } else { 256 };
+
+#[derive(Default)]
+pub(super) struct Search {
+    pub states: States,
+    options: PlanOptions,
+    /// The extent of the states when they held only the start.
+    at_start: Extent,
+    is_depth_first: bool,
+    /// Whether it is breadth first only until it has a sample of its states.
+    is_sampling: bool,
+    /// Breadth first with costs, the priority queue: a cost, the number of the offer to break ties,
+    /// and a node. An entry whose cost is no longer its node's is stale.
+    waiting: BinaryHeap<Reverse<(i64, u32, NodeId)>>,
+    stack: Stack,
+    rounds: Rounds,
+    /// The node that steps are being tried from.
+    current: NodeId,
+    counts: Counts,
+    /// The last move of the way to the best state so far.
+    best: Option<Edge>,
+    /// That whole way from its end, once it has been copied out of `states`. Until then it is empty.
+    best_way: Vec<Edge>,
+}
+
+/// What has happened since the search last started from the first state.
+#[derive(Default)]
+struct Counts {
+    /// How many nodes have been current.
+    work: u64,
+    offers: u32,
+    /// The offers of no better way to a known state. Depth first, only those from the current node.
+    repeats: usize,
+    /// The offers of a better way to a state that had been visited.
+    revisits: u64,
+}
+
+impl Search {
+    pub fn open(
+        &mut self,
+        heap: &mut Heap,
+        options: PlanOptions,
+        within: i64,
+        start: &[u8],
+    ) -> Fallible<()> {
+        self.states.open(&mut heap.memory, start, options.staged)?;
+        (self.options, self.at_start, self.best) = (options, self.states.extent(heap), None);
+        self.is_depth_first = options.starts_depth_first();
+        self.is_sampling = options.may_backtrack() && !self.is_depth_first;
+        self.rounds = Rounds::new(within, options.has_rounds() && options.has_bound);
+        self.restart(heap);
+        Ok(())
+    }
+
+    fn restart(&mut self, heap: &mut Heap) {
+        self.forget(heap, self.at_start);
+        self.waiting.clear();
+        self.stack.clear();
+        (self.current, self.counts) = (START, Counts::default());
+    }
+
+    fn forget(&mut self, heap: &mut Heap, extent: Extent) {
+        self.copy_best_way();
+        self.states.truncate(heap, extent);
+    }
+
+    /// Says whether this is the best way to its state that is known.
+    pub fn offer(
+        &mut self,
+        memory: &mut Memory,
+        snapshot: &[u8],
+        choice: i64,
+        cost: i64,
+    ) -> Fallible<bool> {
+        let length = self.states.length(self.current) + 1;
+        let edge = Edge { parent: self.current, length, cost, choice };
+        if self.is_depth_first && !self.stack.lists_children() {
+            return self.states.add_unlisted(memory, snapshot, edge).map(|()| true);
+        }
+        let node = match self.states.look_up(snapshot, length) {
+            None => self.states.add_sought(memory, edge)?,
+            Some(known) if !self.is_better(edge, self.states.edge(known)) => {
+                self.counts.repeats += 1;
+                return Ok(false);
+            }
+            // In these cases the node is still waiting for its visit.
+            Some(known)
+                if !self.is_depth_first || self.states.edge(known).parent == self.current =>
+            {
+                self.states.reroute(known, edge);
+                known
+            }
+            Some(known) => {
+                self.counts.revisits += 1;
+                self.states.unlist(known);
+                self.states.add_sought(memory, edge)?
+            }
+        };
+        if self.options.weighted && !self.is_depth_first {
+            memory.charge_heap(&self.waiting)?;
+            self.counts.offers += 1;
+            self.waiting.push(Reverse((cost, self.counts.offers, node)));
+        }
+        Ok(true)
+    }
+
+    fn is_better(&self, new: Edge, known: Edge) -> bool {
+        new.cost < known.cost
+            || new.cost == known.cost
+                && self.is_depth_first
+                && self.compares_ways()
+                && precedes(self.states.way(new), self.states.way(known))
+    }
+
+    /// Whether a way may have to take the place of one that is as dear and was found before it.
+    /// Without costs, the ways of one length are found in the same order whatever the search.
+    fn compares_ways(&self) -> bool {
+        self.options.weighted && self.options.staged && self.options.is_replayed
+    }
+
+    /// Makes another node the current one, unless the search is over.
+    pub fn next(&mut self, heap: &mut Heap) -> Fallible<Option<NodeId>> {
+        self.review_order(heap);
+        self.current = match self.counts.work {
+            0 => START,
+            _ => match self.next_of_round(heap) {
+                Some(node) => node,
+                None if self.start_next_round(heap) => START,
+                None => return Ok(None),
+            },
+        };
+        if self.is_depth_first {
+            let extent = self.states.extent(heap);
+            self.stack.push(&mut heap.memory, extent, self.counts.work)?;
+        }
+        self.counts.work += 1;
+        Ok(Some(self.current))
+    }
+
+    fn next_of_round(&mut self, heap: &mut Heap) -> Option<NodeId> {
+        if self.is_depth_first {
+            let repeats = std::mem::take(&mut self.counts.repeats);
+            self.stack.close_offers(self.states.extent(heap), repeats);
+            loop {
+                match self.stack.turn(self.counts.work) {
+                    Turn::Visit(node) => return Some(node),
+                    Turn::Forget(extent) => self.forget(heap, extent),
+                    Turn::Finish => return None,
+                }
+            }
+        }
+        if !self.options.weighted {
+            return Some(self.current + 1).filter(|node| *node < self.states.count());
+        }
+        let mut waiting = std::iter::from_fn(|| self.waiting.pop());
+        let next = waiting.find(|Reverse((cost, _, node))| *cost == self.states.cost(*node));
+        next.map(|Reverse((.., node))| node)
+    }
+
+    fn start_next_round(&mut self, heap: &mut Heap) -> bool {
+        if self.has_goal() || !self.rounds.start_next(self.counts.work, self.is_depth_first) {
+            return false;
+        }
+        if self.is_depth_first && self.rounds.are_wasteful() {
+            self.give_up_depth_first();
+        }
+        self.restart(heap);
+        true
+    }
+
+    fn review_order(&mut self, heap: &mut Heap) {
+        let Counts { work, repeats, revisits, .. } = self.counts;
+        if self.is_sampling {
+            let extent = self.states.extent(heap);
+            let sample = Sample { nodes: extent.nodes as usize, bytes: extent.bytes(), repeats };
+            self.is_sampling = !sample.is_full();
+            if sample.is_full() && !sample.recurs_often() {
+                self.is_depth_first = true;
+                if self.options.has_rounds() {
+                    self.rounds.start_tight(self.states.cost(self.current));
+                }
+                self.restart(heap);
+            }
+        } else if revisits > FEW_REVISITS + work / STATES_PER_REVISIT && !self.has_goal() {
+            self.give_up_depth_first();
+            self.restart(heap);
+        }
+    }
+
+    fn give_up_depth_first(&mut self) {
+        self.is_depth_first = false;
+        if !self.options.has_bound {
+            self.rounds.start_unlimited();
+        }
+    }
+
+    /// Whether it looks only for a goal, and has found one.
+    fn has_goal(&self) -> bool {
+        !self.options.has_objective && self.best.is_some()
+    }
+
+    pub fn affords(&mut self, more: i64) -> bool {
+        self.rounds.affords(self.states.cost(self.current).saturating_add(more))
+    }
+
+    /// The last move of the way to a state that is judged. With costs that is the current state.
+    fn edge_of(&self, choice: i64) -> Edge {
+        let own = self.states.edge(self.current);
+        match choice {
+            STAYING => own,
+            _ => Edge { parent: self.current, length: own.length + 1, cost: own.cost + 1, choice },
+        }
+    }
+
+    pub fn wins_tie(&mut self, choice: i64) -> bool {
+        let (edge, Some(best)) = (self.edge_of(choice), self.best) else { return true };
+        if edge.cost != best.cost || !self.compares_ways() {
+            return edge.cost < best.cost;
+        }
+        self.copy_best_way();
+        precedes(self.states.way(edge), self.best_way.iter().copied())
+    }
+
+    pub fn may_win_tie(&self) -> bool {
+        let least = self.states.cost(self.current) + i64::from(!self.options.weighted);
+        self.best.is_none_or(|best| least < best.cost || least == best.cost && self.compares_ways())
+    }
+
+    /// Says whether no other state can be better.
+    pub fn note_best(&mut self, choice: i64) -> bool {
+        self.best = Some(self.edge_of(choice));
+        self.best_way.clear();
+        self.has_goal() && !(self.is_depth_first && self.compares_ways())
+    }
+
+    fn copy_best_way(&mut self) {
+        if let Some(last) = self.best.filter(|_| self.best_way.is_empty()) {
+            self.best_way.extend(self.states.way(last));
+        }
+    }
+
+    pub fn best_choice(&mut self, moves: usize) -> i64 {
+        self.copy_best_way();
+        self.best_way[self.best_way.len() - 1 - moves].choice
+    }
+}
