@@ -27,7 +27,8 @@ impl World {
 /// The error of `find` or `find_all` with a layer's default in an endless world. The checker
 /// reports it where the values are literals, and otherwise the run does.
 pub(crate) fn finds_the_default(Layer { name, .. }: &Layer) -> Diagnostic {
-    let message = format!("this looks for the default of `{name}`, which endless cells hold");
+    let message =
+        format!("this looks for the default of `{name}`, which endlessly many cells hold");
     Diagnostic::error("endless-world", message)
         .help(format!("look in an area, as in `[c for c in world.given if {name}[c] == ...]`"))
 }

@@ -90,7 +90,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "when" => "`when CONDITION` or `when let NAME = OPTIONAL`",
         "within" => "`within 10`",
         "world" => {
-            "`world R x C`, `world R x C from 1, wrap`, `world as read` or `world holding CELLS`"
+            "`world R x C`, `world R x C from 1, wrap`, `world as read, endless north` or `world holding CELLS`"
         }
         _ => return None,
     })

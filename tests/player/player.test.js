@@ -209,6 +209,23 @@ test("a run may leave the levels of its world", () =>
     assert.match(await page.innerText("#reasons"), /finds \(1, 1, 1\) in 4 steps/);
   }));
 
+test("the view of an endless world follows a piece far away, and back", () =>
+  withReplay(fixture("endless"), async (page) => {
+    const start = await picture(page);
+    await press(page, "End");
+    assert.match(await hoverOverMiddle(page), /^\(-99\d{4}, /);
+    await press(page, "Home");
+    assert.match(await hoverOverMiddle(page), /^\(-\d\d, /);
+    assert.ok((await picture(page)) === start);
+  }));
+
+test("an endless world shows the levels above and below those that were read", () =>
+  withReplay(fixture("space"), async (page) => {
+    const start = await picture(page);
+    await press(page, "ArrowRight");
+    assert.ok((await picture(page)) !== start);
+  }));
+
 test("the longest forest is a small page, and any frame of it can be reached", () =>
   withReplay(["forest", "tests/golden/forest/29-max.in", "--timeout", "600"], async (page) => {
     assert.ok(statSync(join(folder, "replay.html")).size < 5e6);

@@ -9,10 +9,10 @@ syntax match rulesimKeyword /\v\.@1<!<%(adding|alike|along|as|at|blocked|bound|b
 syntax match rulesimDeclaration /\v^%(assume|cases|def|generate|input|layer|parts|piece|plan|priority|record|regions|rule|run|search|shape|tiles|usually|world)>/
 syntax match rulesimDeclaration /\v^memo\s+def>/
 syntax keyword rulesimDeclaration let var
-syntax keyword rulesimKeyword after and break continue else ensure for grid if in is lines match not or print
+syntax keyword rulesimKeyword after and break continue else endless ensure for grid if in is lines match not or print
 syntax keyword rulesimKeyword repeat solid stable stay stop together try until when while within
 syntax keyword rulesimConstant true false none forever north south east west up down here left right around
-syntax keyword rulesimConstant north_east north_west south_east south_west straight sides diagonals compass
+syntax keyword rulesimConstant north_east north_west south_east south_west straight sides diagonals compass touching
 syntax match rulesimKeyword /\v<%(falls\s+off|blank\s+lines?)>/
 syntax match rulesimKeyword /\v<%(count\s+ways|longest\s+way)>/
 syntax match rulesimKeyword /\v%(<until\s+)@<=repeated>/

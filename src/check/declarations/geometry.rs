@@ -60,7 +60,7 @@ impl Checker<'_> {
                 let help = "one axis may wrap while the other goes on: `wrap east, endless north`";
                 self.report(mistake("an edge cannot both wrap and be endless").help(help));
             } else if world.margin > 0 || world.open != [false; 4] {
-                let help = "name that side after `endless` too";
+                let help = "take it out, and name after `endless` each side that should go on";
                 self.report(mistake("an endless world has no margin and no open edge").help(help));
             }
             sides.into_iter().for_each(|side| world.endless[side] = true);

@@ -22,6 +22,8 @@ export class Board {
     this.origin = start.world?.origin ?? 0;
     this.margin = start.world?.margin ?? 0;
     this.faces = start.world?.faces ?? [];
+    /** The first face that is drawn. */
+    this.firstFace = 0;
     this.slots = 0;
     this.firstSlots = this.faces.map(({ rows, columns }) => {
       const first = this.slots;
@@ -60,6 +62,15 @@ export class Board {
     const width = columns + 2 * this.margin;
     if (down < 0 || across < 0 || down >= rows + 2 * this.margin || across >= width) return -1;
     return this.firstSlots[face] + down * width + across;
+  }
+
+  /**
+   * Cuts a strip wherever its slots do not follow one another, which in a finite world is nowhere.
+   * @param {Strip} strip
+   * @returns {{slot: number, strip: Strip}[]}
+   */
+  runs(strip) {
+    return [{ slot: this.slot(strip.at), strip }];
   }
 
   /**
@@ -114,7 +125,7 @@ export class Board {
     for (const piece of changes.pieces ?? []) pieces.push([pieceName(piece), piece]);
     return {
       strips: (changes.layers ?? []).flatMap(({ layer, strips }) =>
-        strips.map((strip) => ({ layer, slot: this.slot(strip.at), strip })),
+        strips.flatMap((strip) => this.runs(strip).map((run) => ({ layer, ...run }))),
       ),
       pieces,
       variables: (changes.variables ?? []).map(({ name, value }) => [name, value]),

@@ -19,6 +19,7 @@
  * @property {"odd" | "even"} [east_rows]
  * @property {string[]} [wraps]
  * @property {string[]} [open]
+ * @property {string[]} [endless]
  * @property {[Edge, Edge][]} [joins]
  * @property {{row: number, column: number, y_up: boolean, points: boolean}} [labels]
  */

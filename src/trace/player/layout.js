@@ -115,6 +115,7 @@ export class Panel {
 
   /** @returns {Box} The rows and columns that are in the world. */
   inner() {
+    if (this.world.endless !== undefined) return this.extent;
     const { origin, faces } = this.world;
     const { rows, columns } = faces[this.face];
     return { top: origin, left: origin, bottom: origin + rows - 1, right: origin + columns - 1 };
@@ -145,7 +146,9 @@ export class Layout {
    * @param {number} aspect The width of the room over its height.
    */
   constructor(scene, world, aspect) {
-    this.panels = scene.extents.map((extent, face) => new Panel(world, face, extent));
+    this.extents = scene.extents;
+    this.firstFace = scene.board.firstFace;
+    this.panels = scene.extents.map((extent, index) => new Panel(world, this.firstFace + index, extent));
     /** @type {Set<[Edge, Edge]>} The joins whose edges lie side by side. */
     this.hinges = new Set();
     const joins = world.joins ?? [];
@@ -163,7 +166,7 @@ export class Layout {
    * @returns {Panel}
    */
   panelOf(cell) {
-    return this.panels[cell[2] ?? 0];
+    return this.panels[(cell[2] ?? 0) - this.firstFace];
   }
 
   /**

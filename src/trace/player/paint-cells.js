@@ -143,11 +143,13 @@ function paintBitmap(picture, panel) {
   const { pen, board, palette, subject } = picture;
   const cells = panel.inner();
   const [rows, columns] = [cells.bottom - cells.top + 1, cells.right - cells.left + 1];
+  const isEndless = panel.world.endless !== undefined;
   const image = new ImageData(columns, rows);
   const layers = subject.styles.map((style) => ({ style, values: board.layer(style.layer.name) })).reverse();
   for (let row = 0, byte = 0; row < rows; row++) {
     const first = board.slot([cells.top + row, cells.left, panel.face]);
-    for (let slot = first; slot < first + columns; slot++, byte += 4) {
+    for (let column = 0; column < columns; column++, byte += 4) {
+      const slot = isEndless ? board.slot([cells.top + row, cells.left + column, panel.face]) : first + column;
       let look = reachLook(picture, slot);
       for (const { style, values } of layers) look ??= style.look(values[slot]);
       const rgb = look?.rgb ?? palette.cell;

@@ -18,6 +18,7 @@ export function paintChanges(picture) {
     if (!styles.some((style) => style.layer.name === layer)) continue;
     const [row, first, face] = strip.at;
     for (let column = first; column < first + strip.values.length; column++) {
+      if (!picture.board.hasFace([row, column, face])) continue;
       picture.pen.changeMark(picture.centre([row, column, face]), colour);
     }
   }
@@ -110,6 +111,6 @@ function shortOf([x1, y1], [x2, y2], gap) {
 /** @param {Picture} picture */
 export function paintObstacles(picture) {
   const { pen, palette, subject } = picture;
-  for (const cell of obstacles(subject.frame.event))
+  for (const cell of obstacles(subject.frame.event).filter((cell) => picture.board.hasFace(cell)))
     pen.cross(picture.centre(cell), css(palette.bad), css(palette.cell));
 }

@@ -76,7 +76,7 @@ function paintBorder(picture, panel) {
     [right, bottom],
     [left, bottom],
   ];
-  const crossed = [...(panel.world.open ?? []), ...(panel.world.wraps ?? [])];
+  const crossed = [...(panel.world.open ?? []), ...(panel.world.wraps ?? []), ...(panel.world.endless ?? [])];
   SIDES.forEach((side, index) => {
     pen.context.beginPath();
     pen.line(corners[(index + panel.turns) % 4], corners[(index + panel.turns + 1) % 4]);
@@ -91,7 +91,7 @@ function paintBorder(picture, panel) {
 function paintName(picture, panel) {
   const { left, top, right } = picture.pixelBox(panel.box());
   if (right - left < 36) return;
-  const { name } = panel.world.faces[panel.face];
+  const name = panel.world.faces[panel.face]?.name ?? `level ${panel.face + panel.world.origin}`;
   const pixels = right - left < 90 ? 9 : 11;
   const { layout } = picture;
   const crowned = layout.seams

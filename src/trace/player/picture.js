@@ -20,10 +20,9 @@ export class Overlay {
     /** The distance of each cell, or the number of its region; -1 if it was not reached. */
     this.values = new Float64Array(board.slots).fill(-1);
     this.most = 0;
-    for (const { at, values } of note.reached) {
-      const first = board.slot(at);
+    for (const { slot: first, strip } of note.reached.flatMap((reached) => board.runs(reached))) {
       if (first < 0) continue;
-      values.forEach((value, index) => {
+      strip.values.forEach((value, index) => {
         this.values[first + index] = Number(value);
         this.most = Math.max(this.most, Number(value));
       });

@@ -109,7 +109,7 @@ export class Stage {
       );
       return;
     }
-    this.layout ??= new Layout(scene, world, width / height);
+    if (this.layout?.extents !== scene.extents) this.layout = new Layout(scene, world, width / height);
     const { left, top, right, bottom } = this.layout.box;
     const room = Math.min((width - 2 * PADDING) / (right - left), (height - 2 * PADDING) / (bottom - top));
     // Whole pixels keep the grid's lines sharp.

@@ -1,10 +1,11 @@
 // Turns events into frames, and moves the board to any of them.
 
 import { Board } from "player/board.js";
+import { EndlessBoard } from "player/endless.js";
 import { allNotes, obstacles } from "player/events.js";
 
 /** @import { Patch } from "player/board.js" */
-/** @import { Changes, Cut, Cycle, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
+/** @import { Cell, Changes, Cut, Cycle, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
 
 /** @typedef {Move & {event: "move", plan: PlanNote, number: number}} PlanMove */
 
@@ -14,6 +15,7 @@ import { allNotes, obstacles } from "player/events.js";
  * @property {Scene} scene
  * @property {Patch[]} before Unmarked changes that come first: skipped steps, or a plan taken back.
  * @property {Patch} patch What the frame itself changed.
+ * @property {Cell} [focus] In an endless world, the cell that the view follows.
  */
 
 /** One case or part: a board, and what holds for the whole of its run. */
@@ -23,7 +25,7 @@ export class Scene {
    * @param {number} firstFrame
    */
   constructor(start, firstFrame) {
-    this.board = new Board(start);
+    this.board = start.world?.endless === undefined ? new Board(start) : new EndlessBoard(start);
     /** The last frame that has been applied to the board. */
     this.position = firstFrame - 1;
     /** @type {Map<string, {least: number, most: number}>} The numbers that each layer ever holds. */
@@ -44,9 +46,10 @@ export class Scene {
 
   /**
    * @param {Changes} changes
+   * @param {import("player/events.js").Note[]} [notes]
    * @returns {Patch}
    */
-  admit(changes) {
+  admit(changes, notes) {
     for (const { layer, strips } of changes.layers ?? []) {
       const range = this.ranges.get(layer);
       const empty = this.board.start.layers.find(({ name }) => name === layer)?.empty;
@@ -59,17 +62,21 @@ export class Scene {
         }
       }
     }
-    for (const { cells } of changes.pieces ?? []) {
-      for (const [row, column, face = 0] of cells.filter((cell) => this.board.hasFace(cell))) {
-        const extent = this.extents[face];
-        extent.top = Math.min(extent.top, row);
-        extent.bottom = Math.max(extent.bottom, row);
-        extent.left = Math.min(extent.left, column);
-        extent.right = Math.max(extent.right, column);
-      }
-    }
+    if (this.board instanceof EndlessBoard) this.board.admit(changes, notes);
+    else for (const { cells } of changes.pieces ?? []) this.widen(cells);
     for (const { name } of changes.variables ?? []) this.variables.add(name);
     return this.board.patch(changes);
+  }
+
+  /** @param {Cell[]} cells */
+  widen(cells) {
+    for (const [row, column, face = 0] of cells.filter((cell) => this.board.hasFace(cell))) {
+      const extent = this.extents[face];
+      extent.top = Math.min(extent.top, row);
+      extent.bottom = Math.max(extent.bottom, row);
+      extent.left = Math.min(extent.left, column);
+      extent.right = Math.max(extent.right, column);
+    }
   }
 }
 
@@ -135,14 +142,16 @@ export class Timeline {
    * @returns {Patch}
    */
   add(event, changes) {
-    const patch = this.scene.admit(changes);
+    const patch = this.scene.admit(changes, "notes" in event ? event.notes : []);
     if (event.event !== "start") {
       const { signs } = this.scene;
       signs.changed ||= patch.strips.length > 0;
       signs.left ||= patch.pieces.length > 0;
       signs.blocked ||= obstacles(event).length > 0;
     }
-    this.frames.push({ event, scene: this.scene, before: this.pending, patch });
+    const { board } = this.scene;
+    const focus = board instanceof EndlessBoard ? board.focus : undefined;
+    this.frames.push({ event, scene: this.scene, before: this.pending, patch, focus });
     this.pending = [];
     return patch;
   }
@@ -152,7 +161,8 @@ export class Timeline {
    * @returns {Frame}
    */
   seek(index) {
-    const { scene } = this.frames[index];
+    const { scene, focus } = this.frames[index];
+    if (scene.board instanceof EndlessBoard && focus !== undefined) scene.extents = scene.board.lookAt(focus);
     while (scene.position < index) {
       const { before, patch } = this.frames[++scene.position];
       for (const earlier of before) scene.board.swap(earlier);

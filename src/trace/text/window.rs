@@ -9,26 +9,28 @@ use crate::trace::event::Cell;
 pub(super) type WindowSize = [i32; 3];
 
 impl Board {
-    /// The levels of the smallest box that holds the given area and these cells. A side that is
-    /// longer than `size` allows is cut to the part round `focus`, or else round the first cell.
+    /// The levels of the smallest box that holds the given area and these cells. If that is
+    /// larger than `size`, it holds only the ones near `focus`, or else near the first cell.
     pub fn window(&self, cells: &[Cell], focus: Option<Cell>, size: WindowSize) -> Vec<Extent> {
         let given = self.extents(std::iter::empty()).into_iter().flat_map(|it| {
             let corner =
                 |row: &i32, column: &i32| Cell { face: it.face, row: *row, column: *column };
             [corner(it.rows.start(), it.columns.start()), corner(it.rows.end(), it.columns.end())]
         });
-        let all: Vec<Cell> = cells.iter().copied().chain(given).collect();
+        let mut all: Vec<Cell> = cells.iter().copied().chain(given).collect();
         let Some(focus) = focus.or(all.first().copied()) else { return Vec::new() };
-        let side = |place: fn(&Cell) -> i32, longest: i32| -> RangeInclusive<i32> {
-            let (centre, places) = (place(&focus), all.iter().map(place));
-            let (first, last) =
-                (places.clone().fold(centre, i32::min), places.fold(centre, i32::max));
-            let start = (centre - longest / 2).min(last - longest + 1).max(first);
-            start..=last.min(start + longest - 1)
+        let span = |cells: &[Cell], place: fn(&Cell) -> i32| -> RangeInclusive<i32> {
+            let (centre, places) = (place(&focus), cells.iter().map(place));
+            places.clone().fold(centre, i32::min)..=places.fold(centre, i32::max)
         };
-        let (rows, columns) = (side(|it| it.row, size[1]), side(|it| it.column, size[2]));
-        let extent = |face| Extent { face, rows: rows.clone(), columns: columns.clone() };
-        side(|it| it.face, size[0]).map(extent).collect()
+        let axes: [fn(&Cell) -> i32; 3] = [|it| it.face, |it| it.row, |it| it.column];
+        for (place, longest) in axes.into_iter().zip(size) {
+            let (first, last) = span(&all, place).into_inner();
+            let start = (place(&focus) - longest / 2).min(last - longest + 1).max(first);
+            all.retain(|cell| (start..start + longest).contains(&place(cell)));
+        }
+        let [faces, rows, columns] = axes.map(|place| span(&all, place));
+        faces.map(|face| Extent { face, rows: rows.clone(), columns: columns.clone() }).collect()
     }
 }
 

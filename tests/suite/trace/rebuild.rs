@@ -174,7 +174,11 @@ impl State {
         let mut parts = Vec::new();
         for layer in items(&self.start["layers"]) {
             let name = text(&layer["name"]);
-            let codes = self.cells().into_iter().map(|at| {
+            let (source, cells) = match self.is_endless() {
+                true => (format!("used({name})"), self.used(&name, &layer["empty"])),
+                false => ("world".into(), self.cells()),
+            };
+            let codes = cells.into_iter().map(|at| {
                 let value = self.layers.get(&(name.clone(), at)).unwrap_or(&layer["empty"]);
                 let tile = items(&layer["tiles"]).find(|tile| tile["name"] == *value);
                 let code =
@@ -182,7 +186,7 @@ impl State {
                 text(code.unwrap_or(value)).replace("forever", "1000000000000000000") + " "
             });
             parts.push((
-                format!("for each_cell in world {{ print {name}[each_cell] }}"),
+                format!("for each_cell in {source} {{ print {name}[each_cell] }}"),
                 codes.collect(),
             ));
         }
@@ -210,7 +214,8 @@ impl State {
         parts.extend(
             self.globals.iter().map(|name| (format!("print {name}"), self.variables[name].clone())),
         );
-        if self.start["world"]["faces"].as_array().is_some_and(|faces| faces.len() == 1) {
+        let faces = self.start["world"]["faces"].as_array();
+        if faces.is_some_and(|faces| faces.len() == 1) && !self.is_endless() {
             for side in ["east", "west"] {
                 let query = format!(
                     "print [each_cell for each_cell in world \
@@ -224,6 +229,16 @@ impl State {
             }
         }
         parts
+    }
+
+    fn is_endless(&self) -> bool {
+        self.start["world"].get("endless").is_some()
+    }
+
+    /// The cells on which a layer does not hold its default, in reading order.
+    fn used(&self, layer: &str, empty: &Value) -> Vec<Cell> {
+        let held = self.layers.iter().filter(|((name, _), value)| name == layer && *value != empty);
+        held.map(|((_, at), _)| *at).collect()
     }
 
     fn cells(&self) -> Vec<Cell> {

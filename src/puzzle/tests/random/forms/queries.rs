@@ -29,13 +29,13 @@ int [always] => $variable route$.cost
 flood => search $signature$) { from $starts$; $steps$$keep 0$$bound$ }
 hunt => search $signature$) { from $starts$; $steps$; $goal$$keep 0$$bound$ }
 tally => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; count ways }
-tally => search $signature$) { count ways modulo $size$ + 1; from $starts$; $way-steps$$keep 0$ }
+tally [finite] => search $signature$) { count ways modulo $size$ + 1; from $starts$; $way-steps$$keep 0$ }
 longest => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; \
   longest way }
-longest => search $signature$) { longest way; from $starts$; $way-steps$; $goal$$keep 0$ }
+longest [finite] => search $signature$) { longest way; from $starts$; $way-steps$; $goal$$keep 0$ }
 way-steps [always] => step $new cell$ -> $new cell$ when $2$ > $1$ or $bool$
 way-steps [always] => step $new cell$ -> $new cell$ when ($1$.row * $2$.col + $small$) % 3 > 0
-way-steps [always] => step $way$ when $bool$ cost $small$; step $way$ when $bool$
+way-steps [always] => step $way$ when $bool$ cost $small$; $keep 0$step $way$ when $bool$
 way-steps [always binds] => carry $let int$ = $small$; step $way$ when $bool$ { $1$ += $small$ }$keep 1$
 way-steps [always binds] => carry $new int$ in 0..1; step $way$ $test$ { $1$ = ($1$ + $int$) % 3 }$keep 1$
 way-steps => $step$
@@ -80,7 +80,7 @@ regions [always] => regions $signature$) { from $let cell$ in $items cell$; $reg
 regions [always] => regions $signature$) { from $let cell$ in $items cell$ if $likely$; \
   $region-step$ }
 regions => regions $signature$) { from $let cell$ in $items cell$; $region-step$; $region-step$ }
-region-step [always endless] => step $new cell$ -> $new cell$ via $list dir$ \
+region-step [always endless] => step $new cell$ -> $let cell$ via $list dir$ \
   when distance($2$, $some cell$) < 3 and $likely$
 region-step [always finite] => step $way$ when $bool$
 region-step [always finite] => step $new cell$ -> $new cell$ when $layer D$[$1$] == $3$[$2$]
