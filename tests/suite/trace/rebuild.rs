@@ -217,9 +217,11 @@ impl State {
         let faces = self.start["world"]["faces"].as_array();
         if faces.is_some_and(|faces| faces.len() == 1) && !self.is_endless() {
             for side in ["east", "west"] {
+                // A fence stops steps both ways. A joined edge stops only those from a blank.
                 let query = format!(
                     "print [each_cell for each_cell in world \
-                     if each_cell + {side} in world and each_cell.next({side}) == none]"
+                     if each_cell + {side} in world and each_cell.next({side}) == none \
+                     and (each_cell + {side}).next(-{side}) == none]"
                 );
                 let fenced = self.fences.iter().filter(|(_, fenced)| fenced == side);
                 parts.push((
