@@ -55,6 +55,8 @@ pub(crate) enum StmtKind {
     Print(Vec<Expr>),
     /// Moves a piece by one direction. `move p by a, b` is a `Let` for the piece and two of these.
     MoveBy(Expr, Expr),
+    /// Moves a list of different pieces by one direction, all at once or not at all.
+    MoveAll(Expr, Expr),
     MoveTo(Expr, Expr),
     /// Turns a piece by a `Turn`, or to face a `Dir`.
     Turn(Expr, Expr),

@@ -46,7 +46,10 @@ impl<'p> CostModel<'p> {
             Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => {
                 return looped(inner, &clauses.list);
             }
-            Node::Stmt(Stmt { kind: StmtKind::MoveBy(..) | StmtKind::MoveTo(..), .. }) => MOVE,
+            Node::Stmt(Stmt {
+                kind: StmtKind::MoveBy(..) | StmtKind::MoveAll(..) | StmtKind::MoveTo(..),
+                ..
+            }) => MOVE,
             Node::Expr(Expr { kind: ExprKind::Aggregate(_, it), .. }) => {
                 return looped(inner, &it.clauses.list);
             }

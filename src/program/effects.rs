@@ -315,6 +315,10 @@ impl<'p> Analysis<'p> {
             StmtKind::MoveBy(piece, _) | StmtKind::MoveTo(piece, _) | StmtKind::Turn(piece, _) => {
                 self.relocate(self.program.kinds_of(&piece.ty))
             }
+            // In a `together`, one piece may fail after the move of another has been deferred.
+            StmtKind::MoveAll(pieces, _) => {
+                self.relocate(self.program.kinds_of(pieces.ty.item_type())).looped()
+            }
             StmtKind::Remove(piece) => (self.program.kinds_of(&piece.ty))
                 .fold(Summary::FAILS, |summary, kind| {
                     summary.or(self.update(Resource::Pieces(kind)))
@@ -464,7 +468,13 @@ impl<'p> Analysis<'p> {
             Builtin::Grow | Builtin::Shrink | Builtin::Reverse => {
                 return self.relocate(program.kinds_of(&arguments[0].ty));
             }
-            Builtin::Settle | Builtin::Shift | Builtin::RotateLayer | Builtin::Flip => {
+            Builtin::Settle
+            | Builtin::SettleArea
+            | Builtin::Slide
+            | Builtin::Shift
+            | Builtin::ShiftArea
+            | Builtin::RotateLayer
+            | Builtin::Flip => {
                 if let ExprKind::Layer(layer) = arguments[0].kind {
                     return self.write(Resource::Layer(layer));
                 }

@@ -111,6 +111,9 @@ impl<'p> Finder<'p> {
                 StmtKind::MoveBy(piece, _)
                 | StmtKind::MoveTo(piece, _)
                 | StmtKind::Turn(piece, _) => self.reach_blocked(program.kinds_of(&piece.ty)),
+                StmtKind::MoveAll(pieces, _) => {
+                    self.reach_blocked(program.kinds_of(pieces.ty.item_type()))
+                }
                 _ => {}
             },
             Node::Expr(expr) => match &expr.kind {

@@ -55,6 +55,7 @@ fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
         | StmtKind::Remove(value) => visit(Node::Expr(value)),
         StmtKind::Spread { cells: first, values: second, .. }
         | StmtKind::MoveBy(first, second)
+        | StmtKind::MoveAll(first, second)
         | StmtKind::MoveTo(first, second)
         | StmtKind::Turn(first, second) => exprs([first, second], visit),
         StmtKind::Assume(assumption) => visit(Node::Expr(&assumption.condition)),

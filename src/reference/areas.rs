@@ -92,6 +92,21 @@ impl World {
         Ok(Area::new(self.cell_from(area.corner, (row, col)), rows, cols))
     }
 
+    pub fn row_of(&self, area: Area, row: i64) -> Flow<Area> {
+        let corner = self.wrapped(Cell { row, ..area.corner });
+        self.line_of(area, Area::new(corner, 1, area.cols))
+    }
+
+    pub fn col_of(&self, area: Area, col: i64) -> Flow<Area> {
+        let corner = self.wrapped(Cell { col, ..area.corner });
+        self.line_of(area, Area::new(corner, area.rows, 1))
+    }
+
+    fn line_of(&self, area: Area, line: Area) -> Flow<Area> {
+        let is_near = self.checked_cell(line.corner).is_ok();
+        require(is_near && self.is_in_area(line.corner, area), "index-out-of-range").map(|()| line)
+    }
+
     pub fn beyond(&self, area: Area, side: Dir) -> Flow<Area> {
         let edge = self.edge(area, side)?;
         Ok(Area { corner: self.cell_from(edge.corner, self.side_of_area(side)?), ..edge })

@@ -43,12 +43,12 @@ impl Interpreter<'_> {
     /// An action gives `Value::None`.
     pub(super) fn apply(&mut self, builtin: Builtin, arguments: &[Value]) -> Flow<Value> {
         let argument = |index| arguments.get(index).unwrap_or(&Value::None);
-        let result = self.result_of(builtin, [argument(0), argument(1), argument(2)])?;
+        let result = self.result_of(builtin, [0, 1, 2, 3].map(argument))?;
         self.spend(result.size())?;
         Ok(result)
     }
 
-    fn result_of(&mut self, builtin: Builtin, [a, b, c]: [&Value; 3]) -> Flow<Value> {
+    fn result_of(&mut self, builtin: Builtin, [a, b, c, d]: [&Value; 4]) -> Flow<Value> {
         use Builtin::*;
         let world = &self.world;
         let cell_on = |level, row: &Value, col: &Value| {
@@ -148,6 +148,9 @@ impl Interpreter<'_> {
             AreaCols => a.area().cols.into(),
             Edge => world.edge(a.area(), b.dir())?.into(),
             Beyond => world.beyond(a.area(), b.dir())?.into(),
+            AreaRow => world.row_of(a.area(), b.int())?.into(),
+            AreaCol => world.col_of(a.area(), b.int())?.into(),
+            AreaLanes => self.lanes_of_area(a.area(), b.dir())?.into(),
             Ring => self.ring(a.area())?.into(),
             Squares => self.squares(a.int(), 1)?.into(),
             Blocks => self.squares(a.int(), a.int())?.into(),
@@ -176,6 +179,9 @@ impl Interpreter<'_> {
             // Layers
             Used => self.used(a.layer(), b)?.into(),
             Settle => self.settle(a.layer(), b.dir(), c.list()).map(done)?,
+            SettleArea => self.settle_area(a.layer(), b.area(), c.dir(), d.list()).map(done)?,
+            Slide => self.slide(a.layer(), &b.cells(), c.dir(), d.int()).map(done)?,
+            ShiftArea => self.shift_area(a.layer(), b.area(), c.dir(), d.int()).map(done)?,
             Shift => self.shift(a.layer(), &b.cells(), c.int()).map(done)?,
             Rotate => self.rotate(a.area(), b.turn()).map(done)?,
             RotateLayer => self.rotate_layer(a.layer(), b.area(), c.turn()).map(done)?,

@@ -179,12 +179,12 @@ impl World {
 
     /// `cell + dir`
     pub fn add(&self, cell: Cell, dir: Dir) -> Cell {
+        self.wrapped(self.add_unwrapped(cell, dir))
+    }
+
+    pub fn add_unwrapped(&self, cell: Cell, dir: Dir) -> Cell {
         let Dir { level, row, col } = self.position(cell).plus(dir);
-        self.wrapped(Cell {
-            level,
-            row,
-            col: (col - self.half_columns_east(row)) / self.east().col,
-        })
+        Cell { level, row, col: (col - self.half_columns_east(row)) / self.east().col }
     }
 
     /// `to - from`, which takes no account of wraps.

@@ -100,8 +100,19 @@ impl<'a> Interpreter<'a> {
         if self.world.is_endless() {
             return self.settle_endless(layer, toward, fixed);
         }
+        let lanes = self.lanes(toward)?;
+        self.settle_lanes(layer, lanes, fixed)
+    }
+
+    /// Lets the values fall toward the end of each lane.
+    pub(super) fn settle_lanes(
+        &mut self,
+        layer: LayerId,
+        lanes: Vec<Vec<Cell>>,
+        fixed: &[Value],
+    ) -> Flow {
         let mut permutation = Permutation::new();
-        for lane in self.lanes(toward)? {
+        for lane in lanes {
             let holds = |&cell: &Cell| self.read_layer(layer, cell).expect("a lane is inside");
             for stretch in lane.split(|cell| fixed.contains(&holds(cell))) {
                 let mut sources = stretch.to_vec();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Interpreter;
+use super::areas::Area;
 use super::cells::{Cell, Dir, Turn};
 use super::errors::{Flow, require};
 
@@ -46,13 +47,34 @@ impl Interpreter<'_> {
         Ok(cells)
     }
 
+    pub(super) fn require_lane_heading(&self, heading: Dir) -> Flow {
+        let headings = [self.world.sides(), self.world.diagonals()].concat();
+        require(headings.contains(&heading), "not-a-side")
+    }
+
     /// Lanes keep to one face or level, unless they lead up or down, and do not wrap.
     pub(super) fn lanes(&mut self, heading: Dir) -> Flow<Vec<Vec<Cell>>> {
-        let headings = [self.world.sides(), self.world.diagonals()].concat();
-        require(headings.contains(&heading), "not-a-side")?;
+        self.require_lane_heading(heading)?;
         self.spend(self.world.cell_count())?;
+        Ok(self.group_by_lane(self.world.cells(), heading))
+    }
+
+    /// An area's lanes go on across a wrap that it lies over.
+    pub(super) fn lanes_of_area(&mut self, area: Area, heading: Dir) -> Flow<Vec<Vec<Cell>>> {
+        self.require_lane_heading(heading)?;
+        self.spend(area.cell_count())?;
+        let Cell { level, row, col } = area.corner;
+        let cells =
+            area.places().map(|place| Cell { level, row: row + place.0, col: col + place.1 });
+        let mut lanes = self.group_by_lane(cells, heading);
+        lanes.iter_mut().flatten().for_each(|cell| *cell = self.world.wrapped(*cell));
+        Ok(lanes)
+    }
+
+    /// The cells come in reading order.
+    fn group_by_lane(&self, cells: impl IntoIterator<Item = Cell>, heading: Dir) -> Vec<Vec<Cell>> {
         let mut lanes = BTreeMap::<_, Vec<Cell>>::new();
-        for cell in self.world.cells() {
+        for cell in cells {
             let Dir { level, row, col } = self.world.position(cell);
             let rightward = row * heading.col - col * heading.row;
             let lane = if heading.level == 0 { (level, rightward) } else { (row, col) };
@@ -62,6 +84,6 @@ impl Interpreter<'_> {
         if heading < Dir::HERE {
             lanes.iter_mut().for_each(|lane| lane.reverse());
         }
-        Ok(lanes)
+        lanes
     }
 }

@@ -32,6 +32,7 @@ mod rules;
 mod searches;
 mod setup;
 mod shapes;
+mod sliding;
 mod state;
 #[cfg(test)]
 mod tests;

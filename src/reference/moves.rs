@@ -70,6 +70,14 @@ impl Interpreter<'_> {
         self.travel(vec![self.destination(id, operand)?])
     }
 
+    pub(super) fn move_all(&mut self, pieces: Vec<PieceId>, dir: Dir) -> Flow {
+        let (mut pieces, operand) = (pieces.into_iter(), MoveOperand::By(dir));
+        if self.state.pending.is_some() {
+            return pieces.try_for_each(|id| self.move_later(id, operand));
+        }
+        self.travel(pieces.map(|id| self.destination(id, operand)).collect::<Flow<_>>()?)
+    }
+
     pub(super) fn turn_piece(&mut self, id: PieceId, turning: Turning) -> Flow {
         if self.state.pending.is_some() {
             return self.turn_later(id, turning);

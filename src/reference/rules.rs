@@ -56,6 +56,10 @@ impl Interpreter<'_> {
                 let (piece, dir) = (self.evaluate(piece)?.piece(), self.evaluate(dir)?.dir());
                 self.move_piece(piece, MoveOperand::By(dir))
             }
+            StmtKind::MoveAll(pieces, dir) => {
+                let (pieces, dir) = (self.evaluate(pieces)?, self.evaluate(dir)?.dir());
+                self.move_all(pieces.list().iter().map(|piece| piece.piece()).collect(), dir)
+            }
             StmtKind::MoveTo(piece, cell) => {
                 let (piece, cell) = (self.evaluate(piece)?.piece(), self.evaluate(cell)?.cell());
                 self.move_piece(piece, MoveOperand::To(cell))

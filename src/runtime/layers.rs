@@ -116,12 +116,12 @@ impl Runtime {
             let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
             let bytes = self.heap.memory.bytes_mut(base, (self.board.slots * info.size) as usize);
             match info.size {
-                1 => slide::<1>(bytes, &lanes, &fixed),
-                _ => slide::<8>(bytes, &lanes, &fixed),
+                1 => settle_bytes::<1>(bytes, &lanes, &fixed),
+                _ => settle_bytes::<8>(bytes, &lanes, &fixed),
             }
             return Ok(());
         }
-        // What follows is the twin of `slide`, for any layout and through the journal.
+        // What follows is the twin of `settle_bytes`, for any layout and through the journal.
         let holds = |rt: &Self, slot: Slot, value: Addr| match info.xor_encoded {
             true => {
                 rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at)
@@ -154,6 +154,18 @@ impl Runtime {
         let mut to = from.clone();
         to.rotate_left(by.checked_rem_euclid(from.len() as i64).unwrap_or(0) as usize);
         self.permute(layer, &from, &to)
+    }
+
+    /// Moves the values of an area `by` times toward `dir`, as if the area were a torus.
+    pub fn shift_area(&mut self, layer: LayerId, area: Area, dir: Dir, by: i64) -> Fallible<()> {
+        let [0, down, across] = geometry::parts(dir) else {
+            let message = format!("an area is flat, and cannot shift {}", self.dir_text(dir));
+            return Err(Diagnostic::error("not-flat", message));
+        };
+        let moved = |place: i64, step: i64, size: i64| (place + by % size * step).rem_euclid(size);
+        self.rearrange(&[layer], area, |row, column| {
+            (moved(row, down, area.rows), moved(column, across, area.columns))
+        })
     }
 
     /// Turns some layers within an area.
@@ -203,7 +215,10 @@ impl Runtime {
     }
 
     /// The slots of the cells. It is an error if one is outside the world, or comes twice.
-    fn distinct_slots(&self, cells: impl ExactSizeIterator<Item = i64>) -> Fallible<Vec<Slot>> {
+    pub(super) fn distinct_slots(
+        &self,
+        cells: impl ExactSizeIterator<Item = i64>,
+    ) -> Fallible<Vec<Slot>> {
         let mut slots = self.heap.memory.scratch(cells.len())?;
         for cell in cells {
             slots.push(self.inside(cell)?);
@@ -238,7 +253,7 @@ pub(super) fn turned_place(area: Area, turn: Turn, row: i64, column: i64) -> (i6
 
 /// The fast path of [`Runtime::settle`], for an xor-encoded layer with nothing to log. Each value
 /// has `N` bytes, and zero is the empty one. The loop in `settle` is its twin.
-fn slide<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
+fn settle_bytes<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
     let slots = bytes.as_chunks_mut::<N>().0;
     for lane in lanes {
         let (mut slot, mut free) = (lane.first, lane.first);

@@ -7,7 +7,7 @@
 //! 1. [`schema`] and [`context`] say how values become words, and where things lie in `memory`.
 //!    Start reading there.
 //! 2. [`heap`] holds the collections, and `journal` undoes writes.
-//! 3. [`world`] is the board, with `layers` and [`pieces`] on it.
+//! 3. [`world`] is the board, with `layers`, whose values fall in `sliding`, and [`pieces`] on it.
 //! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches, plans
 //!    and cycles. [`memo`] keeps the results of `memo def`s.
 //! 5. [`loading`] fills the state from the input, `show` prints it, [`observer`] lets a trace
@@ -27,6 +27,7 @@ pub(crate) mod places;
 pub(crate) mod query;
 pub(crate) mod schema;
 mod show;
+mod sliding;
 mod symbols;
 pub(crate) mod together;
 mod used;

@@ -56,7 +56,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
             "`memo def ways(n: int): int = if n < 2 { 1 } else { ways(n - 1) + ways(n - 2) }`"
         }
         "minimize" => "`minimize VALUE`",
-        "move" => "`move PIECE by DIRECTION` or `move PIECE to CELL`",
+        "move" => "`move PIECE by DIRECTION`, `move PIECES by DIRECTION` or `move PIECE to CELL`",
         "parts" => "`parts 2`",
         "piece" => "`piece Crate { solid; weight: int = 1 }`",
         "place" => "`place Kind at CELL facing DIRECTION with FIELD = VALUE`",

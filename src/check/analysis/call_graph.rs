@@ -117,6 +117,7 @@ fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [Restri
         | StmtKind::Break
         | StmtKind::Continue
         | StmtKind::MoveBy(..)
+        | StmtKind::MoveAll(..)
         | StmtKind::MoveTo(..)
         | StmtKind::Turn(..)
         | StmtKind::Fold { .. }

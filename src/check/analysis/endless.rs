@@ -44,9 +44,7 @@ fn mistake(program: &Program, world: &World, expr: &Expr) -> Option<Diagnostic> 
         |message: String, help| Some(Diagnostic::error("endless-world", message).help(help));
     let unending = |help| refusal(format!("`{name}` would never end in an endless world"), help);
     match (builtin, &arguments[..]) {
-        (Builtin::Lanes, _) => {
-            unending("go through the rows or columns of an area, such as `world.given`")
-        }
+        (Builtin::Lanes, _) => unending("name an area, as in `lanes(world.given, d)`"),
         (Builtin::Squares | Builtin::Blocks, _) => {
             unending("choose the corners, as in `[rect(c, 2, 2) for c in world.given]`")
         }

@@ -4,7 +4,7 @@ use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::types::item_of;
 use crate::diagnostic::Span;
-use crate::program::{Block, Comprehension, Expr, ExprKind, Stmt, StmtKind, Type};
+use crate::program::{Aggregate, Block, Comprehension, Expr, ExprKind, Stmt, StmtKind, Type};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -12,17 +12,30 @@ impl<'a> Checker<'a> {
     pub(super) fn acted_on(&mut self, piece: &'a ast::Expr, action: &str, span: Span) -> Expr {
         self.forbid_if_pure(action, span);
         let piece = self.infer(piece);
-        self.piece(piece)
+        self.one_piece(piece)
+    }
+
+    /// Explains what to write in place of cells or several pieces.
+    fn one_piece(&mut self, subject: Expr) -> Expr {
+        let ty = subject.ty.plain();
+        let help = if piece_among(ty).is_some() {
+            "only `move ... by` and `remove` take several; for the rest, write `for p in pieces { ... }`"
+        } else if *ty == Type::Cell || *item_of(ty).plain() == Type::Cell {
+            "cells do not move, but what a layer holds on them can: write `slide(layer, cells, d)`, with `limit: 1` for one step"
+        } else {
+            return self.piece(subject);
+        };
+        let message = format!("this needs a piece, not {}", self.program.describe_type(ty));
+        self.refuse(error("type-mismatch", subject.span, message).help(help))
     }
 
     /// Checks a `remove` of one piece, or of a collection of them, which becomes a loop.
     pub(super) fn remove(&mut self, source: &'a ast::Expr, span: Span) -> StmtKind {
         self.forbid_if_pure("remove a piece", span);
         let pieces = self.infer(source);
-        let piece = item_of(pieces.ty.plain()).plain().clone();
-        if !matches!(piece, Type::Piece(_)) {
+        let Some(piece) = piece_among(&pieces.ty) else {
             return StmtKind::Remove(self.piece(pieces));
-        }
+        };
         let pieces = self.listed(pieces);
         let pieces = self.convert(pieces, &Type::list(piece));
         let Comprehension { item, clauses } = self.each_of(pieces);
@@ -37,18 +50,28 @@ impl<'a> Checker<'a> {
         span: Span,
         out: &mut Block,
     ) {
-        let mut piece = self.acted_on(piece, "move a piece", span);
+        self.forbid_if_pure("move a piece", span);
+        let subject = self.infer(piece);
+        let (mut subject, step): (_, fn(Expr, Expr) -> StmtKind) = match piece_among(&subject.ty) {
+            Some(piece) => (self.distinct_pieces(subject, piece), StmtKind::MoveAll),
+            None => (self.one_piece(subject), StmtKind::MoveBy),
+        };
         let Some((last, earlier)) = steps.split_last() else { return };
         if !earlier.is_empty() {
-            piece = self.evaluate_once(piece, out);
+            subject = self.evaluate_once(subject, out);
         }
-        for step in earlier {
-            out.push(Stmt::new(
-                StmtKind::MoveBy(piece.clone(), self.expect(step, &Type::Dir)),
-                span,
-            ));
+        for dir in earlier {
+            out.push(Stmt::new(step(subject.clone(), self.expect(dir, &Type::Dir)), span));
         }
-        out.push(Stmt::new(StmtKind::MoveBy(piece, self.expect(last, &Type::Dir)), span));
+        out.push(Stmt::new(step(subject, self.expect(last, &Type::Dir)), span));
+    }
+
+    /// The pieces of a collection as a list, ascending and each once.
+    fn distinct_pieces(&mut self, pieces: Expr, piece: Type) -> Expr {
+        let (span, pieces) = (pieces.span, self.listed(pieces));
+        let pieces = self.convert(pieces, &Type::list(piece.clone()));
+        let set = ExprKind::Aggregate(Aggregate::Set, self.each_of(pieces).into());
+        self.listed(Expr::new(set, Type::Set(piece.into()), span))
     }
 
     pub(super) fn turn(&mut self, piece: &'a ast::Expr, to: &'a ast::Expr, span: Span) -> StmtKind {
@@ -73,4 +96,9 @@ impl<'a> Checker<'a> {
         let moved = Type::Piece(solid.next().filter(|_| solid.next().is_none()));
         Expr::new(ExprKind::Push(piece.into(), by.into()), Type::list(moved), span)
     }
+}
+
+/// The type of a collection's items, if they are pieces.
+fn piece_among(collection: &Type) -> Option<Type> {
+    Some(item_of(collection.plain()).plain().clone()).filter(|item| matches!(item, Type::Piece(_)))
 }

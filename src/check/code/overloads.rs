@@ -172,7 +172,11 @@ impl Checker<'_> {
         );
         if let Some(usage) = usage(candidate.entry).or(matches!(
             builtin,
-            Builtin::Runs | Builtin::IndexOf | Builtin::Settle
+            Builtin::Runs
+                | Builtin::IndexOf
+                | Builtin::Settle
+                | Builtin::SettleArea
+                | Builtin::Slide
         )
         .then_some("be compared"))
         {
@@ -211,6 +215,7 @@ fn default(written: &str, ty: Type, span: Span) -> Expr {
     match (written, written.parse()) {
         (_, Ok(number)) => Expr::int(number, span),
         ("[]", _) => Expr::new(ExprKind::Collection(Vec::new()), ty, span),
+        ("forever", _) => Expr::builtin(Builtin::Forever, Vec::new(), ty, span),
         ("sides", _) => Expr::builtin(Builtin::Sides, Vec::new(), ty, span),
         _ => Expr::text(written.trim_matches('"'), span),
     }

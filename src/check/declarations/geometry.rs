@@ -80,6 +80,7 @@ impl Checker<'_> {
                     .help("its six `sides` are `north_east`, `east`, `south_east`, `south_west`, `west` and `north_west`")
             }
             Distance2 | Spiral | Rotate | RotateLayer | Flip => return self.require_squares(&format!("`{name}`"), span),
+            ShiftArea => return self.require_squares("`shift` of an area", span),
             MakeCell3 | MakePoint3 | MakeDir3 | CellLevel | CellZ | DirLevel | DirZ if !cubic => {
                 mistake("this world has no levels".into()).help("a world of three dimensions is written `world H x N x M`")
             }

@@ -51,6 +51,7 @@ impl Motion {
     }
 }
 
+const CANNOT_MOVE_ALL: &str = "the pieces cannot all move";
 const CANNOT_PUSH: &str = "the piece cannot be pushed";
 /// An entry of `Runtime::staged_cells_to_test` has a piece, a cell that it would enter, and that
 /// cell's slot.
@@ -62,13 +63,7 @@ impl Lowerer<'_> {
         let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
         let args = [piece, operand.word()];
         if self.cx.together.is_some() {
-            let fits = self.ir.call_runtime("stage_later", args, move |rt, [piece, operand]| {
-                rt.stage_later(piece, motion.action(operand))
-            });
-            self.fail_unless(fits, motion.failure());
-            self.check_blocked(motion.failure(), &kinds);
-            self.ir.call_runtime("defer", [], |rt, []| rt.defer());
-            return;
+            return self.defer_motion(&kinds, motion, args);
         }
         let stage = |l: &mut Self| {
             l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| {
@@ -86,6 +81,35 @@ impl Lowerer<'_> {
             motion.failure(),
             stage,
         );
+    }
+
+    /// `move pieces by dir`
+    pub fn move_all(&mut self, pieces: &Expr, dir: &Expr) {
+        let (list, dir) = (self.word(pieces), self.word(dir));
+        let kinds: Vec<KindId> = self.program.kinds_of(pieces.ty.item_type()).collect();
+        if self.cx.together.is_none() {
+            return self.stage_and_perform(
+                CANNOT_MOVE_ALL,
+                &kinds,
+                [list, dir],
+                |rt, [list, dir]| rt.stage_all(list, dir),
+            );
+        }
+        let list = self.stored_sequence(&Val::of(list), pieces.ty.item_type());
+        self.count_up(0, list.length, |l, index| {
+            let piece = l.item_of(&list, index).word();
+            l.defer_motion(&kinds, Motion::By, [piece, dir]);
+        });
+    }
+
+    /// Tests an action in a `together`, and puts it off. The arguments are a piece and the operand.
+    fn defer_motion(&mut self, kinds: &[KindId], motion: Motion, args: [Word; 2]) {
+        let fits = self.ir.call_runtime("stage_later", args, move |rt, [piece, operand]| {
+            rt.stage_later(piece, motion.action(operand))
+        });
+        self.fail_unless(fits, motion.failure());
+        self.check_blocked(motion.failure(), kinds);
+        self.ir.call_runtime("defer", [], |rt, []| rt.defer());
     }
 
     /// A push whose list of pieces is not used. With nothing in its way it is just a move.

@@ -19,6 +19,17 @@ impl Lowerer<'_> {
         match builtin {
             Builtin::Settle => on_layer(|rt, layer, words| rt.settle(layer, words[0], words[1])),
             Builtin::Shift => on_layer(|rt, layer, words| rt.shift(layer, words[0], words[1])),
+            Builtin::Slide => {
+                on_layer(|rt, layer, words| rt.slide(layer, words[0], words[1], words[2]))
+            }
+            Builtin::SettleArea => on_layer(|rt, layer, words| {
+                let rest = &words[Area::WORDS..];
+                rt.settle_area(layer, Area::from_words(words), rest[0], rest[1])
+            }),
+            Builtin::ShiftArea => on_layer(|rt, layer, words| {
+                let rest = &words[Area::WORDS..];
+                rt.shift_area(layer, Area::from_words(words), rest[0], rest[1])
+            }),
             Builtin::Flip => on_layer(|rt, layer, words| {
                 rt.flip(layer, Area::from_words(words), words[Area::WORDS])
             }),

@@ -128,12 +128,23 @@ impl Lowerer<'_> {
                 });
             }
             Edge => return area(|rt, words| rt.edge(Area::from_words(words), words[Area::WORDS])),
+            AreaRow => {
+                return area(|rt, words| rt.area_row(Area::from_words(words), words[Area::WORDS]));
+            }
+            AreaCol => {
+                return area(|rt, words| {
+                    rt.area_column(Area::from_words(words), words[Area::WORDS])
+                });
+            }
             Beyond => {
                 return area(|rt, words| rt.beyond(Area::from_words(words), words[Area::WORDS]));
             }
 
             Spiral => collection(|rt, words| rt.spiral(words[0], words[1], words[2])),
             Lanes => collection(|rt, words| rt.lane_lists(words[0])),
+            AreaLanes => collection(|rt, words| {
+                rt.area_lane_lists(Area::from_words(words), words[Area::WORDS])
+            }),
             Ring => collection(|rt, words| rt.ring(Area::from_words(words))),
             MakeShape => collection(|rt, words| rt.shape(words[0], false, 0)),
             ShapeRows => scalar(|rt, words| Ok(rt.shape_size(words[0])[0])),
@@ -174,8 +185,8 @@ impl Lowerer<'_> {
             | Arrangements | Product => {
                 unreachable!("`{name}` makes its items one at a time, in `iteration/lazy.rs`")
             }
-            Grow | Shrink | Reverse | Settle | Shift | Rotate | RotateLayer | Flip | Fence
-            | Unfence => {
+            Grow | Shrink | Reverse | Settle | SettleArea | Slide | Shift | ShiftArea | Rotate
+            | RotateLayer | Flip | Fence | Unfence => {
                 unreachable!("`{name}` changes the board, so it belongs in `actions.rs`")
             }
             Count | Tally | MultiplyAll | Pick | Sized | Shuffled | Used => {

@@ -59,6 +59,7 @@ impl Lowerer<'_> {
             StmtKind::Stop => self.ir.trap("stop", &[], |_, _| Diagnostic::error(STOP, "")),
             StmtKind::Print(values) => self.print(values),
             StmtKind::MoveBy(piece, dir) => self.move_piece(piece, Motion::By, dir),
+            StmtKind::MoveAll(pieces, dir) => self.move_all(pieces, dir),
             StmtKind::MoveTo(piece, cell) => self.move_piece(piece, Motion::To, cell),
             StmtKind::Turn(piece, to) => self.move_piece(piece, Motion::turning(&to.ty), to),
             StmtKind::Remove(piece) => {

@@ -8,6 +8,7 @@ mod reading;
 mod searches;
 mod shrinking;
 mod state;
+mod ways;
 
 use std::sync::Arc;
 

@@ -4,6 +4,7 @@
 use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN};
 use crate::program::Lattice;
+use crate::runtime::heap::Handle;
 use crate::runtime::schema::ShapeKind;
 use crate::runtime::world::flag;
 use crate::runtime::world::geometry::{
@@ -34,6 +35,20 @@ impl Runtime {
     pub fn stage(&mut self, piece: Piece, action: Action) -> Fallible<bool> {
         self.clear_stage();
         Ok(self.stage_action(piece, self.pose(piece), action, None)? && self.stage_has_room())
+    }
+
+    /// Stages a step for each of a list of different pieces, and says whether they all fit.
+    pub fn stage_all(&mut self, pieces: Handle, dir: Dir) -> Fallible<bool> {
+        self.clear_stage();
+        for index in 0..self.heap.len(pieces) {
+            let piece = self.word(self.heap.item_at(pieces, index));
+            let (pose, links) = (self.pose(piece), self.links(piece));
+            if !self.stage_action(piece, pose, Action::By(dir), Some(&links))? {
+                return Ok(false);
+            }
+            self.charge_stage(0)?;
+        }
+        Ok(self.stage_has_room())
     }
 
     /// Stages a piece, and every solid piece in its way, and says whether they all fit.

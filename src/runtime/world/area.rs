@@ -123,6 +123,43 @@ impl Runtime {
         Ok(Area { corner: self.board.wrap(edge.corner), ..edge })
     }
 
+    /// `area.row(row)`
+    pub fn area_row(&self, area: Area, row: i64) -> Fallible<Area> {
+        let corner = area.cell(self.board.lattice, self.line_of(area, wrap::ROWS, row)?, 0);
+        Ok(Area { corner: self.board.wrap(corner), rows: 1, ..area })
+    }
+
+    /// `area.col(column)`
+    pub fn area_column(&self, area: Area, column: i64) -> Fallible<Area> {
+        let corner = area.cell(self.board.lattice, 0, self.line_of(area, wrap::COLUMNS, column)?);
+        Ok(Area { corner: self.board.wrap(corner), columns: 1, ..area })
+    }
+
+    /// How far from an area's corner the row or the column with this number lies.
+    fn line_of(&self, area: Area, axis: usize, number: i64) -> Fallible<i64> {
+        let [_, row, column] = coordinates(self.board.lattice, area.corner);
+        let (name, first, lines, period) = match axis {
+            wrap::ROWS => ("row", row, area.rows, self.board.faces[0].rows),
+            _ => ("column", column, area.columns, self.board.faces[0].columns),
+        };
+        let line = match self.board.wraps[axis] {
+            true => (number % period - first).rem_euclid(period),
+            false => number.saturating_sub(first),
+        };
+        if (0..lines).contains(&line) {
+            return Ok(line);
+        }
+        let help = match lines {
+            0 => "it is empty".to_owned(),
+            _ => format!(
+                "it covers the {name}s {first} to {}, as the world numbers them",
+                first + lines - 1
+            ),
+        };
+        let message = format!("this area has no {name} {number}");
+        Err(Diagnostic::error("index-out-of-range", message).help(help))
+    }
+
     pub fn beyond(&self, area: Area, side: Dir) -> Fallible<Area> {
         let edge = self.edge(area, side)?;
         Area::new(self.schema.lattice, self.board.wrap(edge.corner + side), edge.rows, edge.columns)

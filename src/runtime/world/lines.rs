@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::geometry::{self, Cell, Dir, Turn, parts, pitch, turned};
+use super::geometry::{self, Cell, Dir, Turn, coordinates, parts, pitch, turned};
 use super::{Area, Slot, flag};
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
 use crate::runtime::heap::{EMPTY, Handle};
+use crate::runtime::memory::size_of_items;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::{Fallible, Runtime};
 
@@ -75,16 +76,21 @@ impl Runtime {
         Ok(())
     }
 
+    /// It is an error unless lanes can head this way.
+    pub fn require_lane_heading(&self, dir: Dir) -> Fallible<()> {
+        let lattice = self.board.lattice;
+        let is_diagonal = pitch(lattice) == 1 && geometry::DIAGONALS.contains(&dir);
+        let is_side = geometry::side_index(lattice, dir).is_some();
+        if is_diagonal || is_side { Ok(()) } else { Err(self.not_a_side(dir)) }
+    }
+
     /// The lines that head `dir`, the leftmost first.
     pub fn lanes(&mut self, dir: Dir) -> Fallible<Arc<[Lane]>> {
         if let Some((_, lanes)) = self.board.lanes.iter().find(|(known, _)| *known == dir) {
             return Ok(Arc::clone(lanes));
         }
         let (lattice, first) = (self.board.lattice, self.board.faces[0].corner);
-        let diagonal = pitch(lattice) == 1 && geometry::DIAGONALS.contains(&dir);
-        if !diagonal && geometry::side_index(lattice, dir).is_none() {
-            return Err(self.not_a_side(dir));
-        }
+        self.require_lane_heading(dir)?;
         let slot = |cell| self.board.slot(cell).unwrap_or_default();
         let step = slot(first + dir) - slot(first);
         let inside = |slot: &Slot| self.flags(*slot) & flag::INSIDE != 0;
@@ -105,11 +111,7 @@ impl Runtime {
             .collect();
         self.heap.memory.afford(2 * size_of_val(&lanes[..]))?;
         self.heap.memory.charge(size_of_val(&lanes[..]))?;
-        let [_, down, across] = parts(dir);
-        lanes.sort_by_key(|lane| {
-            let [level, row, column] = parts(self.cell_of(lane.first));
-            (level, row * across - column * down)
-        });
+        lanes.sort_by_key(|lane| lane_order(self.cell_of(lane.first), dir));
         let lanes: Arc<[Lane]> = lanes.into();
         self.board.lanes.push((dir, Arc::clone(&lanes)));
         Ok(lanes)
@@ -132,4 +134,45 @@ impl Runtime {
         self.board.lane_lists.push((dir, lists));
         Ok(lists)
     }
+
+    /// The lines of an area that head `dir`, the leftmost first.
+    pub fn lanes_of_area(&self, area: Area, dir: Dir) -> Fallible<Vec<Vec<Cell>>> {
+        self.require_lane_heading(dir)?;
+        // Each cell may be a lane of its own, and callers make copies of the cells.
+        self.heap.memory.afford(size_of_items(area.rows * area.columns, 8 * size_of::<Cell>()))?;
+        let lattice = self.board.lattice;
+        let [face, top, left] = coordinates(lattice, area.corner);
+        let is_inside = |cell: &Cell| {
+            let [level, row, column] = coordinates(lattice, *cell);
+            level == face
+                && (0..area.rows).contains(&(row - top))
+                && (0..area.columns).contains(&(column - left))
+        };
+        let cells = (0..area.rows)
+            .flat_map(|row| (0..area.columns).map(move |column| area.cell(lattice, row, column)));
+        let mut starts: Vec<Cell> = cells.filter(|cell| !is_inside(&(cell - dir))).collect();
+        starts.sort_by_key(|start| lane_order(*start, dir));
+        let lane = |start: Cell| {
+            let cells = (0..).map(|index| start + index * dir).take_while(is_inside);
+            cells.map(|cell| self.board.wrap(cell)).collect()
+        };
+        Ok(starts.into_iter().map(lane).collect())
+    }
+
+    /// `lanes(area, dir)`
+    pub fn area_lane_lists(&mut self, area: Area, dir: Dir) -> Fallible<Handle> {
+        let lanes = self.lanes_of_area(area, dir)?;
+        let lists = self.heap.create(LayoutId::HANDLES, lanes.len() as i64)?;
+        for lane in lanes {
+            let list = self.heap.list_of(LayoutId::WORDS, &lane)?;
+            self.heap.push(lists, &[list])?;
+        }
+        Ok(lists)
+    }
+}
+
+/// Orders the lanes that head `dir` by a cell of each: face by face, from the traveller's left.
+fn lane_order(cell: Cell, dir: Dir) -> (i64, i64) {
+    let ([level, row, column], [_, down, across]) = (parts(cell), parts(dir));
+    (level, row * across - column * down)
 }

@@ -8,9 +8,15 @@ use crate::syntax::tokens::TokenKind;
 /// or, if the two touch and look like a call, just after the bracket has closed.
 pub(super) fn bracketed_subject(site: &Site) -> Option<Diagnostic> {
     let has_bracket = |index: usize| matches!(site.kind(index + 1), TokenKind::Open(_));
+    let moves_list = |index: usize| {
+        site.word(index) == "move"
+            && site.word(index + 1) != "("
+            && site.tokens[index].span.end < site.tokens[index + 1].span.start
+    };
     let is_action = |&index: &usize| {
         matches!(site.word(index), "move" | "turn" | "push" | "remove" | "place")
             && has_bracket(index)
+            && !moves_list(index)
     };
     let has_closed = matches!(site.previous(), ")" | "]")
         && site.kind(site.at) == TokenKind::Word
@@ -36,11 +42,15 @@ pub(super) fn bracketed_subject(site: &Site) -> Option<Diagnostic> {
                 "write `{action} PIECE{rest}`; name a piece that is worked out with `let` first"
             ),
         ),
+        ("move", _) => (
+            "this reads as an index into `move`".to_owned(),
+            "put a space before the list: `move [a, b] by DIRECTION`".to_owned(),
+        ),
         _ => (
             format!("`{action}` takes one piece, not a collection"),
             format!(
                 "write `for p in pieces {{ {action} p{rest} }}`, in `together` if they act at once\n\
-                 cells do not move: assign to the layer, or use `shift` or `settle`"
+                 cells do not move: assign to the layer, or use `slide`, `shift` or `settle`"
             ),
         ),
     };

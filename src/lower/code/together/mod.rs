@@ -184,6 +184,7 @@ fn does_more_than_add(node: Node<'_>, layer: LayerId) -> bool {
         | StmtKind::Stop
         | StmtKind::Print(..)
         | StmtKind::MoveBy(..)
+        | StmtKind::MoveAll(..)
         | StmtKind::MoveTo(..)
         | StmtKind::Turn(..)
         | StmtKind::Remove(..)

@@ -6,7 +6,7 @@ use crate::program::LayerId;
 use crate::runtime::heap::Handle;
 use crate::runtime::memory::size_of_items;
 use crate::runtime::world::Slot;
-use crate::runtime::world::geometry::{self, Cell, Dir, coordinates, parts, pitch};
+use crate::runtime::world::geometry::{self, Cell, Dir, coordinates, parts};
 use crate::runtime::{Fallible, Runtime, Style};
 
 impl Runtime {
@@ -61,26 +61,14 @@ impl Runtime {
         toward: Dir,
         fixed: Handle,
     ) -> Fallible<()> {
-        let lattice = self.board.lattice;
-        let is_diagonal = pitch(lattice) == 1 && geometry::DIAGONALS.contains(&toward);
-        if !is_diagonal && geometry::side_index(lattice, toward).is_none() {
-            return Err(self.not_a_side(toward));
-        }
+        self.require_lane_heading(toward)?;
         if self.steps_to_edge(self.board.faces[0].corner, toward).is_none() {
             let message = format!("this world is endless to the {}", self.dir_text(toward));
             let help = "`settle` needs an edge to stop at, as in `world 1 x 7, endless north`";
             return Err(Diagnostic::error("endless-world", message).help(help));
         }
-        let info = self.schema.layers[layer.index()];
-        let is_fixed = |rt: &Self, slot: Slot| {
-            let value = rt.layer_value(layer, slot);
-            rt.heap.ascending(fixed).any(|at| {
-                let other = rt.heap.memory.words(at, value.len());
-                rt.heap.compare(info.layout, value.iter().copied(), other).is_eq()
-            })
-        };
         // Slot 0 holds the default. If that is fixed, nothing has room to fall.
-        if is_fixed(self, 0) {
+        if self.holds_any(layer, 0, fixed) {
             return Ok(());
         }
 
@@ -96,7 +84,7 @@ impl Runtime {
         for lane in values.chunk_by(|a, b| a.0 == b.0) {
             let mut free = 0;
             for &(floor, height, slot) in lane {
-                if is_fixed(self, slot) {
+                if self.holds_any(layer, slot, fixed) {
                     free = height;
                 } else if height != free {
                     let rest = self.claim_inside(floor - free * toward)?;
@@ -106,6 +94,30 @@ impl Runtime {
             }
         }
         Ok(())
+    }
+
+    /// Whether the cells have passed all that a layer holds, and have no edge ahead.
+    pub(in crate::runtime) fn falls_freely(
+        &self,
+        layer: LayerId,
+        cells: &[Cell],
+        dir: Dir,
+    ) -> bool {
+        let along = |cell| parts(cell).iter().zip(parts(dir)).map(|(a, b)| a * b).sum::<i64>();
+        let rearmost = cells.iter().map(|cell| along(*cell)).min();
+        self.steps_to_edge(self.board.faces[0].corner, dir).is_none()
+            && self.used_slots(layer).all(|slot| Some(along(self.cell_of(slot))) <= rearmost)
+    }
+
+    /// How far a body slides that nothing stops: to its limit, if a cell can be so far away.
+    pub(in crate::runtime) fn free_fall(&self, dir: Dir, limit: i64) -> Fallible<i64> {
+        if limit < geometry::COORDINATE_LIMIT {
+            return Ok(limit);
+        }
+        let message =
+            format!("nothing stops this, in a world that is endless to the {}", self.dir_text(dir));
+        Err(Diagnostic::error("endless-world", message)
+            .help("say how far it may go, as in `limit: 10`"))
     }
 
     /// How many steps can be taken from a cell, if they end at an edge.

@@ -120,7 +120,7 @@ impl Runtime {
     }
 
     /// Lowering's `jump_unless_exists` is its twin.
-    fn exists(&self, cell: Cell) -> bool {
+    pub(in crate::runtime) fn exists(&self, cell: Cell) -> bool {
         parts(cell).iter().enumerate().all(|(axis, part)| self.limits(axis).contains(part))
     }
 
