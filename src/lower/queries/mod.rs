@@ -11,8 +11,6 @@
 
 mod frontier;
 mod plan;
-mod plan_bound;
-mod plan_replay;
 mod reach;
 mod regions;
 mod search;

@@ -4,7 +4,9 @@
 //! While a plan runs the journal is suspended, and a step is taken back by restoring a snapshot.
 //! `states` keeps the snapshots, which `delta` packs. `search` chooses between breadth first and
 //! depth first, for which it has a `stack`, and `rounds` limits the cost that it looks as far as.
+//! `best` holds the way to the winner so far.
 
+mod best;
 mod delta;
 mod options;
 mod rounds;

@@ -28,6 +28,12 @@ impl PlanOptions {
             || self.may_backtrack() && self.has_objective && self.has_bound
     }
 
+    /// Whether a way may have to take the place of one that is as dear and was found before it.
+    /// Without costs, the ways of one length are found in the same order whatever the search.
+    pub(super) fn compares_ways(self) -> bool {
+        self.weighted && self.staged && self.is_replayed
+    }
+
     /// Whether it may look for its goal in [rounds](super::rounds).
     pub fn has_rounds(self) -> bool {
         !self.has_objective && if self.staged { self.weighted } else { self.has_bound }

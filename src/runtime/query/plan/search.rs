@@ -10,9 +10,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::PlanOptions;
+use super::best::{BestWay, precedes};
 use super::rounds::Rounds;
 use super::stack::{Sample, Stack, Turn};
-use super::states::{Edge, Extent, NodeId, START, States, precedes};
+use super::states::{Edge, Extent, NodeId, START, States};
 use crate::runtime::Fallible;
 use crate::runtime::heap::Heap;
 use crate::runtime::memory::Memory;
@@ -42,10 +43,7 @@ pub(super) struct Search {
     /// The node that steps are being tried from.
     current: NodeId,
     counts: Counts,
-    /// The last move of the way to the best state so far.
-    best: Option<Edge>,
-    /// That whole way from its end, once it has been copied out of `states`. Until then it is empty.
-    best_way: Vec<Edge>,
+    best: BestWay,
 }
 
 /// What has happened since the search last started from the first state.
@@ -69,7 +67,8 @@ impl Search {
         start: &[u8],
     ) -> Fallible<()> {
         self.states.open(&mut heap.memory, start, options.staged)?;
-        (self.options, self.at_start, self.best) = (options, self.states.extent(heap), None);
+        (self.options, self.at_start) = (options, self.states.extent(heap));
+        self.best.set(None);
         self.is_depth_first = options.starts_depth_first();
         self.is_sampling = options.may_backtrack() && !self.is_depth_first;
         self.rounds = Rounds::new(within, options.has_rounds() && options.has_bound);
@@ -85,7 +84,7 @@ impl Search {
     }
 
     fn forget(&mut self, heap: &mut Heap, extent: Extent) {
-        self.copy_best_way();
+        self.best.copy_from(&self.states);
         self.states.truncate(heap, extent);
     }
 
@@ -133,14 +132,8 @@ impl Search {
         new.cost < known.cost
             || new.cost == known.cost
                 && self.is_depth_first
-                && self.compares_ways()
+                && self.options.compares_ways()
                 && precedes(self.states.way(new), self.states.way(known))
-    }
-
-    /// Whether a way may have to take the place of one that is as dear and was found before it.
-    /// Without costs, the ways of one length are found in the same order whatever the search.
-    fn compares_ways(&self) -> bool {
-        self.options.weighted && self.options.staged && self.options.is_replayed
     }
 
     /// Makes another node the current one, unless the search is over.
@@ -221,7 +214,7 @@ impl Search {
 
     /// Whether it looks only for a goal, and has found one.
     fn has_goal(&self) -> bool {
-        !self.options.has_objective && self.best.is_some()
+        !self.options.has_objective && self.best.cost().is_some()
     }
 
     pub fn affords(&mut self, more: i64) -> bool {
@@ -238,34 +231,29 @@ impl Search {
     }
 
     pub fn wins_tie(&mut self, choice: i64) -> bool {
-        let (edge, Some(best)) = (self.edge_of(choice), self.best) else { return true };
-        if edge.cost != best.cost || !self.compares_ways() {
-            return edge.cost < best.cost;
+        let edge = self.edge_of(choice);
+        match self.best.cost() {
+            Some(cost) if cost == edge.cost && self.options.compares_ways() => {
+                precedes(self.states.way(edge), self.best.copy_from(&self.states).iter().copied())
+            }
+            best => best.is_none_or(|cost| edge.cost < cost),
         }
-        self.copy_best_way();
-        precedes(self.states.way(edge), self.best_way.iter().copied())
     }
 
     pub fn may_win_tie(&self) -> bool {
         let least = self.states.cost(self.current) + i64::from(!self.options.weighted);
-        self.best.is_none_or(|best| least < best.cost || least == best.cost && self.compares_ways())
+        (self.best.cost())
+            .is_none_or(|cost| least < cost || least == cost && self.options.compares_ways())
     }
 
     /// Says whether no other state can be better.
     pub fn note_best(&mut self, choice: i64) -> bool {
-        self.best = Some(self.edge_of(choice));
-        self.best_way.clear();
-        self.has_goal() && !(self.is_depth_first && self.compares_ways())
-    }
-
-    fn copy_best_way(&mut self) {
-        if let Some(last) = self.best.filter(|_| self.best_way.is_empty()) {
-            self.best_way.extend(self.states.way(last));
-        }
+        self.best.set(Some(self.edge_of(choice)));
+        self.has_goal() && !(self.is_depth_first && self.options.compares_ways())
     }
 
     pub fn best_choice(&mut self, moves: usize) -> i64 {
-        self.copy_best_way();
-        self.best_way[self.best_way.len() - 1 - moves].choice
+        let way = self.best.copy_from(&self.states);
+        way[way.len() - 1 - moves].choice
     }
 }

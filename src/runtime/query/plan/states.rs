@@ -1,7 +1,6 @@
 //! The states that a plan holds. They are the nodes of a tree, and a hash table lists those that
 //! are worth recognising. The newest nodes can be forgotten again.
 
-use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -191,18 +190,4 @@ impl States {
         self.snapshots.truncate(extent.snapshots);
         heap.truncate_table(self.interned, extent.interned);
     }
-}
-
-/// Whether Dijkstra's algorithm would find one way before another that is as long. Both are given
-/// from their ends. It takes states by cost, and then in the order of their parents and of the
-/// moves from those. So the last costs that differ decide, or else the first choices that do.
-pub(super) fn precedes(way: impl Iterator<Item = Edge>, other: impl Iterator<Item = Edge>) -> bool {
-    let mut by_choice = Ordering::Equal;
-    for (own, other) in way.zip(other) {
-        if own.cost != other.cost {
-            return own.cost < other.cost;
-        }
-        by_choice = own.choice.cmp(&other.choice).then(by_choice);
-    }
-    by_choice.is_lt()
 }

@@ -2,7 +2,12 @@
 //!
 //! The runtime packs that part of the state into a snapshot for each node, and restores one before
 //! each step is tried, so the journal is not used. It also chooses the order of the nodes, so the
-//! same loop serves breadth first and depth first.
+//! same loop serves breadth first and depth first. That loop is here. `judge` keeps the best state,
+//! `bound` prunes, and `replay` goes over the way that has won.
+
+mod bound;
+mod judge;
+mod replay;
 
 use std::sync::Arc;
 
@@ -16,17 +21,17 @@ use crate::program::{Function, Plan, PlanStep, Resource, Sense};
 use crate::runtime::query::{PlanOptions, STAYING, SnapshotScope};
 
 /// A plan that is being lowered.
-pub(super) struct Planning<'a> {
-    pub plan: &'a Plan,
-    pub scope: Arc<SnapshotScope>,
+struct Planning<'a> {
+    plan: &'a Plan,
+    scope: Arc<SnapshotScope>,
     /// With costs, a state is judged when it is left; without, as soon as it is reached.
-    pub options: PlanOptions,
+    options: PlanOptions,
     /// The list with an item for each step, if the plan has one.
     each: Option<Sequence>,
     within: Option<Word>,
-    pub best: Best,
+    best: Best,
     /// The length and the cost of the way to the best state.
-    pub outcome: [Reg; 2],
+    outcome: [Reg; 2],
 }
 
 impl Planning<'_> {
@@ -132,7 +137,7 @@ impl Lowerer<'_> {
     }
 
     /// Names the item of `each` that the move after so many is for.
-    pub(super) fn bind_item_of_each(&mut self, it: &Planning<'_>, length: Word) {
+    fn bind_item_of_each(&mut self, it: &Planning<'_>, length: Word) {
         if let (Some(items), Some((pattern, source))) = (&it.each, &it.plan.each) {
             self.bind_pattern(pattern, source.ty.item_type(), self.item_of(items, length));
         }
@@ -140,11 +145,7 @@ impl Lowerer<'_> {
 
     /// Lowers a pass for each move that may be tried from the present state, given its step and its
     /// number among them.
-    pub(super) fn each_move(
-        &mut self,
-        it: &Planning<'_>,
-        pass: &mut dyn FnMut(&mut Self, &PlanStep, Word),
-    ) {
+    fn each_move(&mut self, it: &Planning<'_>, pass: &mut dyn FnMut(&mut Self, &PlanStep, Word)) {
         let choice = self.ir.variable(STAYING);
         for step in &it.plan.steps {
             self.at(step.span, |l| {
@@ -203,61 +204,6 @@ impl Lowerer<'_> {
         if !it.options.weighted {
             self.judge(it, at, done);
         }
-    }
-
-    /// Makes the present state the best if it meets the goal and betters the objective.
-    fn judge(&mut self, it: &Planning<'_>, at: Arrival, done: Label) {
-        self.block(|l, passed_over| {
-            l.scoped(|l| {
-                if let Some(items) = &it.each {
-                    l.ir.jump_if(l.ir.ne(at.length, items.length), passed_over);
-                }
-                if let Some(goal) = &it.plan.goal {
-                    l.branch(goal, false, passed_over);
-                    l.note_fired(goal.span);
-                }
-                let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
-                let keys = keys.unwrap_or_default();
-                l.when(it.best.found, |l| {
-                    l.jump_unless_ahead(it, &keys, passed_over, |l| {
-                        match it.options.may_backtrack() {
-                            true => l.ir.call_infallible(
-                                "wins_plan_tie",
-                                [at.choice],
-                                |rt, [choice]| rt.wins_plan_tie(choice),
-                            ),
-                            false => 0.into(),
-                        }
-                    })
-                });
-                l.values.set_best(&it.best, &keys);
-                l.values.set_registers(&it.outcome, &Val::from_words([at.length, at.cost]));
-                let is_over =
-                    l.ir.call_infallible("note_plan_best", [at.choice], |rt, [choice]| {
-                        rt.note_plan_best(choice)
-                    });
-                l.ir.jump_if(is_over, done);
-            });
-        });
-    }
-
-    /// Jumps unless a value is better than the best so far, or is as good and `wins_tie`.
-    pub(super) fn jump_unless_ahead(
-        &mut self,
-        it: &Planning<'_>,
-        value: &Val,
-        behind: Label,
-        wins_tie: impl FnOnce(&mut Self) -> Word,
-    ) {
-        let ties = self.values.ties_with_best(&it.best, value);
-        self.if_else(
-            ties,
-            |l| {
-                let wins = wins_tie(l);
-                l.ir.jump_unless(wins, behind);
-            },
-            |l| l.values.jump_unless_better(&it.best, value, behind),
-        );
     }
 
     /// The parts of the state that a snapshot must hold, to cover these writes.

@@ -1,6 +1,6 @@
 //! The `bound` of a plan: pruning by it, and holding it to the result.
 
-use super::plan::Planning;
+use super::Planning;
 use crate::builtins::FOREVER;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Label, Structured, Word};

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::plan::Planning;
+use super::Planning;
 use crate::ir::{Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
