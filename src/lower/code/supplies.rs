@@ -6,13 +6,17 @@ use crate::lower::Lowerer;
 use crate::lower::emit::Val;
 use crate::program::{Place, Resource};
 use crate::runtime::heap::EMPTY;
+use crate::runtime::pieces::Obstacle;
 
 impl Lowerer<'_> {
     pub(super) fn take_from(&mut self, place: &Place) -> Val {
         let target = self.at(place.span, |l| l.target(place));
         let list = self.list_at(&target);
-        let cause = self.cause("there is nothing left to take");
-        self.unless(self.values.length(list), |l| l.fail(cause));
+        self.unless(self.values.length(list), |l| {
+            l.ir.call_infallible("obstruct", [], |rt, []| rt.obstruct(Obstacle::EmptyList));
+            let cause = l.obstacle_cause("nothing can be taken");
+            l.fail(cause);
+        });
 
         let ty = target.ty.item_type();
         let first = self.values.item(self.values.data(list), 0.into(), ty);

@@ -1,4 +1,4 @@
-//! Why a piece could not do something, in the puzzle's words.
+//! Why an action could not be done, in the puzzle's words.
 
 use super::Piece;
 use crate::runtime::Runtime;
@@ -22,6 +22,8 @@ pub(crate) enum Obstacle {
     Contested(Cell),
     /// The piece lies only partly inside an area that turns, or the turn would tear it apart.
     Straddles(Piece),
+    /// The list of a `take from` has no items.
+    EmptyList,
 }
 
 impl Runtime {
@@ -75,6 +77,7 @@ impl Runtime {
             Obstacle::Blocked(at) => format!("{} is blocked", cell(at)),
             Obstacle::Contested(at) => format!("two solid pieces would both stand on {}", cell(at)),
             Obstacle::Straddles(it) => format!("{} lies only partly in the area", piece(it)),
+            Obstacle::EmptyList => "the list is empty".to_string(),
         }
     }
 }

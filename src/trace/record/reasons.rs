@@ -50,7 +50,9 @@ pub(super) fn of_action(rt: &Runtime, source_text: &SourceText, statement: &Acti
         | Obstacle::Taken(at, _)
         | Obstacle::Blocked(at)
         | Obstacle::Contested(at) => Some(at),
-        Obstacle::None | Obstacle::Removed(_) | Obstacle::Straddles(_) => None,
+        Obstacle::None | Obstacle::Removed(_) | Obstacle::Straddles(_) | Obstacle::EmptyList => {
+            None
+        }
     };
     let in_the_way = in_the_way.filter(|at| rt.board.face_index(*at).is_some());
     Reason {
