@@ -1,6 +1,7 @@
 //! Names the words at fixed addresses, for listings of the IR.
 
 use super::schema::Schema;
+use super::world::endless;
 use super::{Addr, context};
 use crate::ir::WORD_SIZE;
 use crate::ir::print::Symbols;
@@ -33,6 +34,11 @@ impl Schema {
         define(context::EXTRA_RESULTS, extra_results as usize, "runtime.extra_results".into());
 
         let program = &self.program;
+        if program.is_endless() {
+            define(endless::header::LIMITS, 6, "runtime.limits".into());
+            define(endless::header::CACHE, 1, "runtime.chunk_cache".into());
+            define(endless::header::LISTED, program.layers.len() + 1, "runtime.listed".into());
+        }
         for (global, info) in program.globals.iter().zip(&self.globals) {
             if !global.name.is_empty() && self.width(&global.ty) > 0 {
                 define(info.at, self.width(&global.ty), global.name.clone());

@@ -41,6 +41,35 @@ fn every_bundled_puzzle_draws_valid_inputs_that_run_to_an_answer() {
 }
 
 #[test]
+fn an_endless_world_is_drawn_on_its_given_cells() {
+    let rules = "input { room: packed grid }
+        world as read, endless
+        tiles Ground { Open = '.', Wall = '#', Door = 'D' }
+        layer room: Ground
+        assume world.rows <= 5 and world.cols == world.rows + 1
+        assume count(find_all(Door)) == 1";
+    let painter =
+        "generate room { room[ring(world.given)] = Wall; room[pick(world.given)] = Door }";
+    for generator in ["", painter] {
+        let scratch = Scratch::new();
+        scratch.write("room.rules", format!("{rules}\n{generator}\nrun {{ print find(Door) }}"));
+        for room in draw(&scratch, "room.rules", 10, &[]) {
+            let rows = room.lines().count();
+            assert!(rows <= 5 && room.lines().all(|row| row.len() == rows + 1), "{room}");
+            assert_eq!(room.matches('D').count(), 1, "{room}");
+        }
+    }
+}
+
+#[test]
+fn a_cell_of_an_endless_world_may_be_read_beyond_the_given_ones() {
+    let scratch = Scratch::new();
+    scratch.write("far.rules", "input { at: cell }\nworld 2 x 2, endless north\nrun { print at }");
+    assert_eq!(scratch.run_on(&["run", "far.rules"], "-900 1\n").success(), "-900 1\n");
+    assert_has(&scratch.run_on(&["run", "far.rules"], "2 1\n").stderr, "off the board");
+}
+
+#[test]
 fn every_form_can_be_drawn() {
     for &form in FORMS {
         let drawn = draw(&with_form(form), "form.rules", 20, &[]);

@@ -1,10 +1,12 @@
 //! Warns of what is allowed, but is likely a slip.
 
 use super::{Analyzer, traversal};
+use crate::builtins::Builtin;
 use crate::check::messages::keyword;
 use crate::diagnostic::Diagnostic;
 use crate::program::{
-    Alternative, Body, Expr, ExprKind, Node, Pattern, Place, Root, Setup, Stmt, StmtKind, Variable,
+    Alternative, Body, Expr, ExprKind, Lattice, Node, Pattern, Place, Root, Setup, Stmt, StmtKind,
+    Variable,
 };
 
 impl Analyzer<'_> {
@@ -25,6 +27,31 @@ impl Analyzer<'_> {
         self.lint_variables();
         self.lint_cycles();
         self.lint_search_in_one_cell();
+        self.lint_flat_directions();
+    }
+
+    /// In three dimensions, `compass` and `diagonals` are easily taken for all the cells around.
+    fn lint_flat_directions(&mut self) {
+        if self.program.lattice() != Lattice::Cubic {
+            return;
+        }
+        traversal::everything(self.program, &mut |node| {
+            let Node::Expr(Expr { kind: ExprKind::Builtin(list, _), span, .. }) = node else {
+                return;
+            };
+            let flat = match list {
+                Builtin::Compass => "[d for d in touching if d.level == 0]",
+                Builtin::Diagonals => "[north_east, south_east, south_west, north_west]",
+                _ => return,
+            };
+            let name = list.entry().name;
+            let message =
+                format!("`{name}` keeps to one level, and this world has three dimensions");
+            let help = format!(
+                "`touching` leads to all 26 cells around; if one level is meant, write `{flat}`"
+            );
+            self.found.push(Diagnostic::warning("one-level", message).at(*span, "").help(help));
+        });
     }
 
     fn lint_priority(&mut self, alternatives: &[Alternative]) {

@@ -4,7 +4,7 @@ use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::state::Geometry;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::program::{Expr, Extent, Type, World};
 use crate::syntax::ast;
 
@@ -83,15 +83,6 @@ impl Checker<'_> {
             ShiftArea => return self.require_squares("`shift` of an area", span),
             MakeCell3 | MakePoint3 | MakeDir3 | CellLevel | CellZ | DirLevel | DirZ if !cubic => {
                 mistake("this world has no levels".into()).help("a world of three dimensions is written `world H x N x M`")
-            }
-            Compass | Diagonals if cubic => {
-                let flat = match builtin {
-                    Compass => "`[d for d in touching if d.level == 0]`",
-                    _ => "`[north_east, south_east, south_west, north_west]`",
-                };
-                Diagnostic::warning("one-level", format!("`{name}` keeps to one level, and this world has three dimensions"))
-                    .at(span, "")
-                    .help(format!("`touching` leads to all 26 cells around; if one level is meant, write {flat}"))
             }
             MakeCell | MakeCellOn if cubic => mistake("a cell of this world has three coordinates".into()).help("write `cell(level, row, col)`"),
             MakePoint if cubic => mistake("a cell of this world has three coordinates".into()).help("write `point(x, y, z)`"),
