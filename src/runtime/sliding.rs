@@ -15,7 +15,7 @@ impl Runtime {
     pub fn slide(&mut self, layer: LayerId, cells: Handle, dir: Dir, limit: i64) -> Fallible<()> {
         self.require_lane_heading(dir)?;
         // Besides the body there are its front, and the slots and values of where it is and goes.
-        self.heap.memory.afford(size_of_items(self.heap.len(cells), 8 * size_of::<Cell>()))?;
+        self.heap.memory.afford(size_of_items(self.heap.len(cells), size_of::<[Cell; 8]>()))?;
         self.claim_each(|rt| Ok(rt.heap.contents(cells).collect()))?;
         let mut body = Vec::new();
         for cell in self.heap.contents(cells) {

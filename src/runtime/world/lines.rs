@@ -139,7 +139,7 @@ impl Runtime {
     pub fn lanes_of_area(&self, area: Area, dir: Dir) -> Fallible<Vec<Vec<Cell>>> {
         self.require_lane_heading(dir)?;
         // Each cell may be a lane of its own, and callers make copies of the cells.
-        self.heap.memory.afford(size_of_items(area.rows * area.columns, 8 * size_of::<Cell>()))?;
+        self.heap.memory.afford(size_of_items(area.rows * area.columns, size_of::<[Cell; 8]>()))?;
         let lattice = self.board.lattice;
         let [face, top, left] = coordinates(lattice, area.corner);
         let is_inside = |cell: &Cell| {
