@@ -51,15 +51,19 @@ fn every_golden_file_of_ordinary_size_agrees() {
     let mut faults = Vec::new();
     for (puzzles, golden) in [("rules", "tests/golden"), ("examples", "examples")] {
         for rules in files(puzzles, "rules") {
-            let (puzzle, mut agreed) = (compile(&read(&rules)), 0);
-            for input in files(Path::new(golden).join(rules.file_stem().unwrap()), "in") {
-                match run(puzzle.program(), &read(&input), GOLDEN_FUEL) {
-                    Ok(output) if output == read(&input.with_extension("out")) => agreed += 1,
-                    Err(Halt::OutOfFuel) => {}
-                    other => faults.push(format!("{} gives {other:?}", input.display())),
+            let puzzle = compile(&read(&rules));
+            let inputs = files(Path::new(golden).join(rules.file_stem().unwrap()), "in");
+            let mut agrees = |input: &Path, fuel| match run(puzzle.program(), &read(input), fuel) {
+                Ok(output) if output == read(&input.with_extension("out")) => true,
+                Err(Halt::OutOfFuel) => false,
+                other => {
+                    faults.push(format!("{} gives {other:?}", input.display()));
+                    false
                 }
-            }
-            if agreed == 0 {
+            };
+            let agreed = inputs.iter().filter(|input| agrees(input, GOLDEN_FUEL)).count();
+            // Some puzzles have no cheap input at all, so their first gets more fuel.
+            if agreed == 0 && !agrees(&inputs[0], EXAMPLE_FUEL) {
                 faults.push(format!("no golden file of {} has agreed", rules.display()));
             }
         }
