@@ -40,7 +40,7 @@ impl FormSpec {
     }
 }
 
-/// The limits of a row or a column that is read before there is a world.
+/// The limits of a coordinate that is read before there is a world.
 pub(crate) const ANY_COORDINATE: Limits = Limits::new(-4_000_000, 4_000_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -76,8 +76,10 @@ impl Supply for Transcriber {
     fn cell(&mut self, spec: &FormSpec, axes: &[Limits]) -> Result<[i64; 3], Diagnostic> {
         let cell = self.reader.cell(spec, axes)?;
         if axes.contains(&ANY_COORDINATE) {
-            let [row, column] = [1, 2].map(|axis| self.number(cell[axis], ANY_COORDINATE, false));
-            return Ok([0, row, column]);
+            for &number in &cell[3 - axes.len()..] {
+                self.number(number, ANY_COORDINATE, false);
+            }
+            return Ok(cell);
         }
         let (first, extent) = extent_of(axes);
         let at = [0, 1, 2].map(|axis| (cell[axis] - first[axis]) as usize);

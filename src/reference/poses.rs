@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cells::{Cell, Dir, Rotation};
 use super::errors::{Flow, require};
-use super::world::{Arrival, World};
+use super::world::{Arrival, NOWHERE, World};
 use crate::program::Shape;
 
 #[derive(Clone)]
@@ -82,6 +82,7 @@ impl World {
     }
 
     /// Across seams, a cell is found by stepping from the anchor: north or south, then east or west.
+    /// A piece may lie across a side that a join has cut off, as it may across a fence.
     pub fn reach_out(&self, anchor: Cell, offset: Dir) -> Arrival {
         if !self.has_seams() {
             return Arrival { cell: self.add(anchor, offset), rotation: 0 };
@@ -89,8 +90,9 @@ impl World {
         let rows = (0..offset.row.abs()).map(|_| Dir::flat(offset.row.signum(), 0));
         let cols = (0..offset.col.abs()).map(|_| Dir::flat(0, offset.col.signum()));
         rows.chain(cols).fold(Arrival { cell: anchor, rotation: 0 }, |so_far, side| {
-            let Arrival { cell, rotation } =
-                self.step(so_far.cell, self.turned(side, so_far.rotation));
+            let side = self.turned(side, so_far.rotation);
+            let Arrival { cell, rotation } = self.step(so_far.cell, side);
+            let cell = if cell == NOWHERE { self.add(so_far.cell, side) } else { cell };
             Arrival { cell, rotation: so_far.rotation + rotation }
         })
     }

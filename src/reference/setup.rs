@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Interpreter;
 use super::areas::Area;
+use super::cells::Cell;
 use super::errors::{Exit, Flow, failure_as, require};
 use super::state::{Board, State};
 use super::values::Value;
@@ -132,10 +133,17 @@ impl Interpreter<'_> {
             }
             Extent::Holding(cells) => {
                 let cells = self.evaluate(cells)?.cells();
-                require(!cells.is_empty(), "world-size")?;
-                let face = Area::bounds(&cells)?;
-                self.spend(face.cell_count())?;
-                self.world.faces.push(face);
+                let levels = cells.iter().map(|cell| cell.level);
+                let (low, high) =
+                    levels.clone().min().zip(levels.max()).ok_or(Exit::Error("world-size"))?;
+                require(low == high || self.world.is_cubic(), "several-faces")?;
+                for level in low..=high {
+                    let on_level: Vec<_> =
+                        cells.iter().map(|&cell| Cell { level, ..cell }).collect();
+                    let face = Area::bounds(&on_level)?;
+                    self.spend(face.cell_count())?;
+                    self.world.faces.push(face);
+                }
             }
             Extent::Faces(faces) => {
                 faces.iter().try_for_each(|face| self.make_named_faces(face))?;

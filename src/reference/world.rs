@@ -57,7 +57,8 @@ impl World {
     }
 
     pub fn first_level(&self) -> i64 {
-        if self.is_cubic() { self.origin } else { 0 }
+        let declared = if self.is_cubic() { self.origin } else { 0 };
+        self.faces.first().map_or(declared, |face| face.corner.level)
     }
 
     /// A `Cell` or a `Dir` counts its rows southward. This gives the number that a program has for

@@ -108,7 +108,8 @@ pub(super) struct World {
 /// What the rules file calls the cells, if that is not their rows and columns in the trace.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Labels {
-    /// The file's numbers for the row and the column that the trace numbers `origin`.
+    /// The file's numbers for the first face, and for the row and the column `origin` of the trace.
+    pub level: i64,
     pub row: i64,
     pub column: i64,
     /// Whether the file's rows rise toward the north.

@@ -68,3 +68,14 @@ fn points_are_drawn_in_the_numbers_of_the_file() {
     let drawn = BTreeSet::from_iter(draw(&scratch, "it.rules", 20, &[]));
     assert_eq!(Vec::from_iter(drawn), ["5,5\n7 5\n", "6,5\n7 5\n", "7,5\n7 5\n"]);
 }
+
+#[test]
+fn distinct_points_are_drawn_before_the_world_that_holds_them() {
+    for world in ["world holding spots", "world cubic holding spots"] {
+        let input = "input { spots: 60 distinct lines of point }";
+        let scratch = with_rules(&format!("{input}\n{world}\nrun {{ print spots }}"));
+        for spots in draw(&scratch, "it.rules", 3, &[]) {
+            assert_eq!(BTreeSet::from_iter(spots.lines()).len(), 60);
+        }
+    }
+}

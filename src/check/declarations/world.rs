@@ -20,8 +20,7 @@ impl<'a> Checker<'a> {
         geometry.endless = options.any(|it| matches!(it.kind, ast::WorldOptionKind::Endless(_)));
         match &source.extent {
             ast::Extent::Sized(sizes) => geometry.cubic = sizes.len() > 2,
-            ast::Extent::AsRead => geometry.cubic = source.cubic,
-            ast::Extent::Holding(_) => {}
+            ast::Extent::AsRead | ast::Extent::Holding(_) => geometry.cubic = source.cubic,
             ast::Extent::Faces(items) => {
                 for item in items {
                     if let ast::WorldItemKind::Face { name, family, .. } = &item.kind {

@@ -14,7 +14,7 @@ impl CaseGenerator {
         axes: &[Limits],
     ) -> Result<[i64; 3], Diagnostic> {
         if axes.contains(&ANY_COORDINATE) {
-            return Ok(self.choose_free_cell(spec));
+            return Ok(self.choose_free_cell(spec, axes.len()));
         }
         let (first, extent) = extent_of(axes);
         let off_board = || undrawable(spec, format!("`{}` is off the board", spec.name));
@@ -44,37 +44,44 @@ impl CaseGenerator {
         Ok([0, 1, 2].map(|axis| first[axis] + at[axis] as i64))
     }
 
-    /// A row and a column that nothing limits, which go on the tape as two numbers. Since they
-    /// size the world, fresh ones lie in a square that is as large as a world of this draw.
-    fn choose_free_cell(&mut self, spec: &FormSpec) -> [i64; 3] {
-        if let Some(row) = self.forced.pop_front() {
-            let column = self.forced.pop_front().unwrap_or(0);
-            [row, column].into_iter().for_each(|number| self.note_forced(number));
-            return [0, row, column];
-        }
-        let is_distinct = self.is_in_distinct();
+    /// Coordinates that nothing limits, each of which goes on the tape as a number. Since they size
+    /// the world, fresh ones lie in a box that is as large as a world of this draw.
+    fn choose_free_cell(&mut self, spec: &FormSpec, dimensions: usize) -> [i64; 3] {
+        let (is_forced, is_distinct) = (!self.forced.is_empty(), self.is_in_distinct());
         let fresh = self.fresh_choices.as_mut().map_or([0; 3], |choices| {
-            let side = match choices.size {
-                Size::Small => 7,
-                Size::Mid => 31,
-                Size::Max => 1_000,
+            let extent = match (choices.size, dimensions) {
+                (Size::Small, 2) => [1, 7, 7],
+                (Size::Mid, 2) => [1, 31, 31],
+                (Size::Max, 2) => [1, 1_000, 1_000],
+                (Size::Small, _) => [4; 3],
+                (Size::Mid, _) => [10; 3],
+                (Size::Max, _) => [100; 3],
             };
-            self.distributions.cell(&mut choices.random, spec, [1, side, side], is_distinct)
+            self.distributions.cell(&mut choices.random, spec, extent, is_distinct)
         });
-        let [row, column] = [fresh[1], fresh[2]].map(|fresh| {
-            let value = match self.replay.next() {
-                Some(Entry::Number(old)) => old.value,
-                _ => fresh as i64,
+        let mut cell = [0; 3];
+        for axis in 3 - dimensions..3 {
+            cell[axis] = match is_forced {
+                true => self.forced.pop_front().inspect(|it| self.note_forced(*it)).unwrap_or(0),
+                false => self.free_coordinate(spec, fresh[axis] as i64),
             };
-            let value = self.choose_free(spec, value, ANY_COORDINATE, Limits::new(value, value));
-            let number = Number { value, limits: ANY_COORDINATE, is_size: false };
-            self.tape.entries.push(Entry::Number(number));
-            value
-        });
-        if let (Ok(row), Ok(column)) = (row.try_into(), column.try_into()) {
-            self.distributions.note_cell([0, row, column]);
         }
-        [0, row, column]
+        if cell.iter().all(|number| *number >= 0) {
+            self.distributions.note_cell(cell.map(|number| number as usize));
+        }
+        cell
+    }
+
+    /// The next number of the replay, or else the `fresh` one. It goes on the tape.
+    fn free_coordinate(&mut self, spec: &FormSpec, fresh: i64) -> i64 {
+        let value = match self.replay.next() {
+            Some(Entry::Number(old)) => old.value,
+            _ => fresh,
+        };
+        let value = self.choose_free(spec, value, ANY_COORDINATE, Limits::new(value, value));
+        let number = Number { value, limits: ANY_COORDINATE, is_size: false };
+        self.tape.entries.push(Entry::Number(number));
+        value
     }
 
     pub(super) fn write_cell(&mut self, spec: &FormSpec, cell: [i64; 3], dimensions: usize) {

@@ -52,19 +52,19 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Makes the bounds of some cells the world's one face. An area is not listed for that.
+    /// Makes the bounds of some cells the world. An area is not listed for that.
     fn hold(&mut self, cells: &Expr) {
         if let ExprKind::ToList(area) = &cells.kind
             && area.ty == Type::Area
         {
             let area = self.value(area);
-            self.ir.call_variadic("hold", &area.words, |rt, area| rt.hold(Area::from_words(area)));
+            self.ir.call_variadic("hold", &area.words, |rt, area| {
+                rt.hold((Area::from_words(area), 1))
+            });
             return;
         }
         let cells = self.word(cells);
-        self.ir.call_runtime("hold", [cells], |rt, [cells]| {
-            rt.hold(if rt.heap.len(cells) == 0 { Area::default() } else { rt.bounds(cells)? })
-        });
+        self.ir.call_runtime("hold", [cells], |rt, [cells]| rt.hold(rt.bounding_box(cells)?));
     }
 
     /// Gives the new face as an area.

@@ -22,7 +22,7 @@ impl Runtime {
         let mut axes = match (area, self.board.faces.first()) {
             (Some(area), _) => self.axes_of(area, 1),
             (None, Some(first)) => self.axes_of(*first, self.board.faces.len() as i64),
-            (None, None) => [Limits::new(0, 0), ANY_COORDINATE, ANY_COORDINATE],
+            (None, None) => [ANY_COORDINATE; 3],
         };
         // A cell of an endless world is drawn among the given ones, but may be read anywhere.
         if area.is_none() && self.board.is_endless && self.input.case_generator().is_none() {
@@ -33,7 +33,9 @@ impl Runtime {
         }
         let is_flat = self.board.lattice != Lattice::Cubic;
         let [level, row, column] = self.input.supply().cell(spec, &axes[usize::from(is_flat)..])?;
-        self.numbered_cell([if is_flat { axes[0].low } else { level }, row, column])
+        let face = area.or(self.board.faces.first().copied()).unwrap_or_default();
+        let face = self.numbers_of(face.corner)[0];
+        self.numbered_cell([if is_flat { face } else { level }, row, column])
     }
 
     /// The levels, rows and columns of the first face, which are 0 until there is a world.

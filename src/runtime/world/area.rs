@@ -89,22 +89,29 @@ impl Runtime {
     }
 
     pub fn bounds(&self, cells: Handle) -> Fallible<Area> {
+        match self.bounding_box(cells)? {
+            (_, 0) => {
+                Err(Diagnostic::error("no-cells", "there are no cells to take the bounds of"))
+            }
+            (area, 1) => Ok(area),
+            _ => Err(several_faces()),
+        }
+    }
+
+    /// The smallest box that holds some cells: its first level or face, and how many it has.
+    pub fn bounding_box(&self, cells: Handle) -> Fallible<(Area, i64)> {
         let lattice = self.schema.lattice;
         let mut cells = self.heap.contents(cells).map(|cell| coordinates(lattice, cell));
-        let Some(first) = cells.next() else {
-            return Err(Diagnostic::error("no-cells", "there are no cells to take the bounds of"));
-        };
+        let Some(first) = cells.next() else { return Ok((Area::default(), 0)) };
         let (low, high) = cells.fold((first, first), |(low, high), cell| {
             (
                 std::array::from_fn(|i| low[i].min(cell[i])),
                 std::array::from_fn(|i| high[i].max(cell[i])),
             )
         });
-        if low[0] != high[0] {
-            return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
-        }
+        let [levels, rows, columns] = [0, 1, 2].map(|axis| high[axis] - low[axis] + 1);
         let corner = geometry::cell(lattice, low[0], low[1], low[2])?;
-        Area::new(lattice, corner, high[1] - low[1] + 1, high[2] - low[2] + 1)
+        Ok((Area::new(lattice, corner, rows, columns)?, levels))
     }
 
     pub fn edge(&self, area: Area, side: Dir) -> Fallible<Area> {
@@ -164,4 +171,8 @@ impl Runtime {
         let edge = self.edge(area, side)?;
         Area::new(self.schema.lattice, self.board.wrap(edge.corner + side), edge.rows, edge.columns)
     }
+}
+
+pub(super) fn several_faces() -> Diagnostic {
+    Diagnostic::error("several-faces", "the cells lie on more than one face")
 }

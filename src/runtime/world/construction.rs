@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::area::several_faces;
 use super::geometry::{self, Cell, offset, pitch};
 use super::{Area, OPEN_DEPTH, flag, has_plain_wraps, padding, wrap};
 use crate::diagnostic::Diagnostic;
@@ -26,15 +27,20 @@ impl Runtime {
         Ok(area)
     }
 
-    /// Makes an area the one face of the world that is being declared.
-    pub fn hold(&mut self, area: Area) -> Fallible<()> {
+    /// Makes a box the world that is being declared: an area, and so many levels from it upward.
+    pub fn hold(&mut self, (area, levels): (Area, i64)) -> Fallible<()> {
         if area.rows == 0 {
-            return Err(Diagnostic::error(
-                "world-size",
-                "there are no cells for the world to hold",
-            ));
+            let message = "there are no cells for the world to hold";
+            return Err(Diagnostic::error("world-size", message));
         }
-        self.check_face(area.rows, area.columns).map(|()| self.board.faces.push(area))
+        if levels > 1 && self.schema.lattice != Lattice::Cubic {
+            return Err(several_faces());
+        }
+        for level in 0..levels {
+            self.check_face(area.rows, area.columns)?;
+            self.board.faces.push(area.shifted(level * geometry::UP));
+        }
+        Ok(())
     }
 
     fn check_face(&self, rows: i64, columns: i64) -> Fallible<()> {

@@ -94,12 +94,20 @@ export class Board {
   }
 
   /**
+   * @param {number} face
+   * @returns {number} The number that the rules file gives it as a level.
+   */
+  level(face) {
+    return face + (this.start.world?.labels?.level ?? this.origin);
+  }
+
+  /**
    * @param {Cell} cell
    * @returns {string}
    */
   cellName(cell) {
     const [[row, column], face = 0] = [this.numbers(cell), cell[2]];
-    const [isPoint, level] = [this.start.world?.labels?.points, face + this.origin];
+    const [isPoint, level] = [this.start.world?.labels?.points, this.level(face)];
     const flat = isPoint ? `x: ${column}, y: ${row}` : `${row}, ${column}`;
     if (this.start.world?.lattice === "cubic") return isPoint ? `(${flat}, z: ${level})` : `(${level}, ${flat})`;
     return `(${flat})${this.faces.length > 1 ? ` on ${this.faces[face].name}` : ""}`;

@@ -21,7 +21,7 @@
  * @property {string[]} [open]
  * @property {string[]} [endless]
  * @property {[Edge, Edge][]} [joins]
- * @property {{row: number, column: number, y_up: boolean, points: boolean}} [labels]
+ * @property {{level: number, row: number, column: number, y_up: boolean, points: boolean}} [labels]
  */
 
 /** @typedef {{name: string, code?: string}} Tile */

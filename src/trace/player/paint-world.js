@@ -91,7 +91,7 @@ function paintBorder(picture, panel) {
 function paintName(picture, panel) {
   const { left, top, right } = picture.pixelBox(panel.box());
   if (right - left < 36) return;
-  const name = panel.world.faces[panel.face]?.name ?? `level ${panel.face + panel.world.origin}`;
+  const name = panel.world.faces[panel.face]?.name ?? `level ${picture.board.level(panel.face)}`;
   const pixels = right - left < 90 ? 9 : 11;
   const { layout } = picture;
   const crowned = layout.seams
@@ -113,14 +113,14 @@ function paintCoordinates(picture, panel) {
   const room = 8 * Math.max(...ends.map((end) => String(end).length)) + 4;
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((count) => count * pen.size >= room) ?? 1000;
   const colour = css(palette.faint);
-  for (let row = cells.top; row <= cells.bottom; row++) {
+  const toMultiple = (/** @type {number} */ number) => Math.ceil(number / every) * every - number;
+  const firstRow = cells.top + toMultiple(panel.world.labels?.y_up ? -ends[0] : ends[0]);
+  for (let row = firstRow; row <= cells.bottom; row += every) {
     const [number] = board.numbers([row, cells.left]);
-    if (number % every !== 0) continue;
     pen.text(String(number), [left - 7, picture.centre([row, cells.left])[1]], colour, 10, "right");
   }
-  for (let column = cells.left; column <= cells.right; column++) {
+  for (let column = cells.left + toMultiple(ends[1]); column <= cells.right; column += every) {
     const [, number] = board.numbers([cells.top, column]);
-    if (number % every !== 0) continue;
     pen.text(String(number), [picture.centre([cells.top, column])[0], top - 11], colour, 10, "center");
   }
 }

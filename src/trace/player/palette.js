@@ -135,8 +135,8 @@ export class LayerStyle {
     for (const { name, code } of layer.tiles ?? []) {
       if (name === layer.empty) continue;
       const [, variant, value] = /^(.*?)(?:\((.*)\))?$/su.exec(name) ?? [];
-      const isWall = code === "#" || variant === "Wall";
-      const look = this.variants.get(variant) ?? (isWall ? filled(palette.wall) : palette.wash(taken.symbols++));
+      const plain = code === "#" || variant === "Wall" ? palette.wall : code === " " ? palette.page : undefined;
+      const look = this.variants.get(variant) ?? (plain ? filled(plain) : palette.wash(taken.symbols++));
       this.variants.set(variant, look);
       this.tiles.set(name, value === undefined ? look : { ...look, text: ARROWS.get(value) ?? value });
     }

@@ -115,7 +115,7 @@ fn code_text(code: &Code) -> String {
 fn world(rt: &Runtime, declared: &program::World) -> World {
     let face = |(index, area): (usize, &Area)| Face {
         name: match declared.lattice {
-            Lattice::Cubic => format!("level {}", index as i64 + declared.origin),
+            Lattice::Cubic => format!("level {}", rt.numbers_of(area.corner)[0]),
             _ => rt.board.face_names.get(index).cloned().unwrap_or_default(),
         },
         rows: area.rows,
@@ -125,9 +125,10 @@ fn world(rt: &Runtime, declared: &program::World) -> World {
         |flags: [bool; 4]| SIDES.into_iter().zip(flags).filter(|it| it.1).map(|it| it.0).collect();
     let [rows_wrap, columns_wrap, levels_wrap] = declared.wraps;
     let mut wraps: Vec<_> = sides([rows_wrap, columns_wrap, rows_wrap, columns_wrap]);
-    let (program, [_, row, column]) = (&rt.schema.program, rt.numbers_of(rt.board.faces[0].corner));
+    let (program, [level, row, column]) =
+        (&rt.schema.program, rt.numbers_of(rt.board.faces[0].corner));
     let labels =
-        Labels { row, column, y_up: program.row_sign() < 0, points: program.names_points() };
+        Labels { level, row, column, y_up: program.row_sign() < 0, points: program.names_points() };
     let (lattice, east_rows) = match declared.lattice {
         Lattice::Square => ("square", None),
         Lattice::Hex { east_parity } => {

@@ -122,7 +122,7 @@ impl Board {
     pub fn face_name(&self, face: i32) -> String {
         match &self.start.world {
             Some(world) if self.is_endless() && world.lattice == "cubic" => {
-                format!("level {}", i64::from(face) + world.origin)
+                format!("level {}", world.level(face))
             }
             Some(world) if world.faces.len() > 1 => world.faces[face as usize].name.clone(),
             _ => String::new(),
@@ -193,7 +193,7 @@ impl Board {
         let is_point = world.labels.is_some_and(|labels| labels.points);
         let flat =
             if is_point { format!("x: {column}, y: {row}") } else { format!("{row}, {column}") };
-        match (world.lattice, i64::from(face) + world.origin) {
+        match (world.lattice, world.level(face)) {
             ("cubic", level) if is_point => format!("({flat}, z: {level})"),
             ("cubic", level) => format!("({level}, {flat})"),
             _ if world.faces.len() > 1 => {
@@ -206,6 +206,13 @@ impl Board {
 
     pub fn turns(&self, piece: &PieceName) -> bool {
         self.start.kinds.iter().any(|kind| kind.name == piece.kind && kind.turns)
+    }
+}
+
+impl World {
+    /// The number that the rules file gives a level.
+    fn level(&self, face: i32) -> i64 {
+        i64::from(face) + self.labels.map_or(self.origin, |labels| labels.level)
     }
 }
 

@@ -81,11 +81,16 @@ impl World {
         }
         let is_read = dice.below(4) == 0;
         let size = if is_read { "R x C".into() } else { format!("{rows} x {columns}") };
-        let can_hold = matches!(layout, Flat | Hex) && !edge.starts_with("wrap") && !is_read;
+        let can_hold = layout != Faces && !edge.starts_with("wrap") && !is_read;
         let is_holding = can_hold && dice.below(4) == 0;
         let origin = dice.pick(if is_holding { &[-3, -1, 2] } else { &[0, 0, 1] });
         let [bottom, right] = [rows, columns].map(|count| origin + count - 1);
-        let held = format!("holding [cell({bottom}, {origin}), point({right}, {origin})]");
+        let held = match layout {
+            Levels => format!(
+                "holding [cell({origin}, {bottom}, {origin}), point({right}, {origin}, {origin} + 1)]"
+            ),
+            _ => format!("holding [cell({bottom}, {origin}), point({right}, {origin})]"),
+        };
         let size = if is_holding { held } else { size };
         let mut declaration = match layout {
             Flat => format!("world {size}"),
@@ -93,6 +98,7 @@ impl World {
                 let (parity, side) = (dice.pick(&["odd", "even"]), dice.pick(&["east", "west"]));
                 format!("world hex {size}, {parity} rows {side}")
             }
+            Levels if is_holding => format!("world cubic {size}"),
             Levels => format!("world 2 x {size}"),
             Faces => format!("world {{ one: {size}; two: {size}{} }}", joins(dice)),
         };
