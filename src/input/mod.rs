@@ -5,8 +5,8 @@
 //! with the trait [`Supply`], which has three implementations:
 //!
 //! - `read` takes the values from a text.
-//! - `draw` makes them up and writes the text. It records its choices on a `tape`, and can replay
-//!   one.
+//! - `draw` makes them up and writes the text. It records its choices on a `tape`, and can
+//!   `replay` one.
 //! - `transcribe` reads a text onto a tape.
 //!
 //! Above them, `trial` runs the set-up once, and `validate` does so on a text. `sample` repeats it
@@ -14,12 +14,14 @@
 //! Those two keep to the `conventions` of the judge. `cases` says what stands round the cases.
 
 mod cases;
+mod codebook;
 mod conventions;
 mod draw;
 mod failures;
 mod messages;
 pub(crate) mod nets;
 mod read;
+mod replay;
 mod room;
 mod sample;
 mod shrink;

@@ -32,9 +32,10 @@ pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
 use super::messages::{bad_setting, beyond_limits, undrawable};
 use super::nets::Net;
+use super::replay::Replay;
 use super::room::Shortage;
 use super::spec::{Domain, Extent, FormSpec, Limits, Role};
-use super::tape::{Cut, Entry, Number, Pick, Picks, Replay, Tape};
+use super::tape::{Cut, Entry, Number, Pick, Picks, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
 

@@ -158,3 +158,30 @@ fn shrunk(source: &str, input: &str, culprit: char) -> Option<String> {
     };
     on_large_stack(work).unwrap()
 }
+
+#[test]
+fn what_is_left_of_a_permutation_keeps_its_order() {
+    let source = "input { N: 1..99; xs: N distinct values of 1..N }\nrun { print xs }";
+    let puzzle = Puzzle::compile(source).unwrap();
+    // Few permutations rise and fall like this one, so a fresh draw is no way to find it.
+    let pattern = [3, 7, 1, 5, 8, 2, 6, 4];
+    let has_pattern = |text: &str| {
+        let xs: Vec<i64> = text.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
+        let rank = |part: &[i64], x| part.iter().filter(|&&other| other <= x).count();
+        xs.windows(8).any(|part| part.iter().map(|&x| rank(part, x)).eq(pattern))
+    };
+    let work = |_| {
+        let mut inputs = puzzle.inputs(Settings::default());
+        let text = "14\n13 2 8 5 12 1 9 14 4 11 7 3 10 6\n";
+        let (sample, mut best) = (inputs.sample_of(Arc::new(text.into())).unwrap(), String::new());
+        inputs.shrink(sample, 1, &mut |texts| match has_pattern(texts[0]) {
+            true => {
+                best = texts[0].into();
+                Verdict::Fails(0)
+            }
+            false => Verdict::AllPass,
+        });
+        Ok(best)
+    };
+    assert_eq!(on_large_stack(work).unwrap(), "8\n3 7 1 5 8 2 6 4\n");
+}
