@@ -76,6 +76,8 @@ fn a_bound_on_the_cost_leaves_the_preferred_way() {
     holds_to_reference("", &format!("{goal}; bound 2 - int(goal_is_near())"), "it.moves");
     let bound = "bound min(price(k) for k in 0..2) + 2 - int(goal_is_near())";
     holds_to_reference("cost price(k) + 1", &format!("{goal}; {bound}"), "it.moves");
+    let uneven = "bound min(price(k) for k in 0..2) * (at % 2)";
+    holds_to_reference("cost price(k)", &format!("{goal}; {uneven}"), "it.moves");
 }
 
 /// The states alone would take several times the memory that `output` allows.

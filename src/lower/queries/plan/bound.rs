@@ -27,10 +27,10 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Jumps if this much more would cost more than `within` or the present round allows.
+    /// Jumps if this much more is more than the search allows, for now or for good.
     pub(super) fn jump_unless_affordable(&mut self, more: Word, too_dear: Label) {
         let affords =
-            self.ir.call_infallible("plan_affords", [more], |rt, [more]| rt.plan_affords(more));
+            self.ir.call_runtime("plan_affords", [more], |rt, [more]| rt.plan_affords(more));
         self.ir.jump_unless(affords, too_dear);
     }
 

@@ -6,8 +6,15 @@ use crate::lower::Lowerer;
 use crate::lower::emit::Val;
 
 impl Lowerer<'_> {
-    /// Makes the present state the best if it meets the goal and betters the objective.
-    pub(super) fn judge(&mut self, it: &Planning<'_>, at: Arrival, done: Label) {
+    /// Makes the present state the best if it meets the goal and betters the objective. It jumps to
+    /// `done` if that ends the search, and otherwise to any `at_goal` if the state meets the goal.
+    pub(super) fn judge(
+        &mut self,
+        it: &Planning<'_>,
+        at: Arrival,
+        done: Label,
+        at_goal: Option<Label>,
+    ) {
         self.block(|l, passed_over| {
             l.scoped(|l| {
                 if let Some(items) = &it.each {
@@ -20,8 +27,8 @@ impl Lowerer<'_> {
                 let keys = it.plan.objective.as_ref().map(|(_, objective)| l.value(objective));
                 let keys = keys.unwrap_or_default();
                 l.when(it.best.found, |l| {
-                    l.jump_unless_ahead(it, &keys, passed_over, |l| {
-                        match it.options.may_backtrack() {
+                    l.jump_unless_ahead(it, &keys, at_goal.unwrap_or(passed_over), |l| {
+                        match it.options.may_backtrack() || it.options.is_guided() {
                             true => l.ir.call_infallible(
                                 "wins_plan_tie",
                                 [at.choice],
@@ -38,6 +45,7 @@ impl Lowerer<'_> {
                         rt.note_plan_best(choice)
                     });
                 l.ir.jump_if(is_over, done);
+                l.ir.jump(at_goal.unwrap_or(passed_over));
             });
         });
     }

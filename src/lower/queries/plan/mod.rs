@@ -109,7 +109,7 @@ impl Lowerer<'_> {
     fn try_every_state(&mut self, it: &Planning<'_>, done: Label) {
         let choice = STAYING.into();
         if !it.options.weighted {
-            self.judge(it, Arrival { length: 0.into(), cost: 0.into(), choice }, done);
+            self.judge(it, Arrival { length: 0.into(), cost: 0.into(), choice }, done, None);
         }
         self.emit_loop(TripCount::Unbounded, |l, _| {
             let scope = Arc::clone(&it.scope);
@@ -117,10 +117,11 @@ impl Lowerer<'_> {
                 l.ir.call_runtime("next_plan_state", [], move |rt, []| rt.next_plan_state(&scope));
             l.ir.jump_unless(more, done);
             let (length, cost) = (extra_result(l.ir, 0), extra_result(l.ir, 1));
-            if it.options.weighted {
-                l.judge(it, Arrival { length, cost, choice }, done);
-            }
             l.block(|l, next| {
+                if it.options.weighted {
+                    let at_goal = it.plan.objective.is_none().then_some(next);
+                    l.judge(it, Arrival { length, cost, choice }, done, at_goal);
+                }
                 // No step can follow a state at a limit, so no clause is worked out.
                 for limit in it.limits_on_length() {
                     l.ir.jump_unless(l.ir.lt(length, limit), next);
@@ -202,7 +203,7 @@ impl Lowerer<'_> {
             l.ir.jump_unless(is_new, known);
         });
         if !it.options.weighted {
-            self.judge(it, at, done);
+            self.judge(it, at, done, None);
         }
     }
 

@@ -32,16 +32,17 @@ impl BestWay {
     }
 }
 
-/// Whether Dijkstra's algorithm would find one way before another that is as long. Both are given
-/// from their ends. It takes states by cost, and then in the order of their parents and of the
-/// moves from those. So the last costs that differ decide, or else the first choices that do.
+/// Whether Dijkstra's algorithm would find one way before another. Both are given from their ends.
+/// It takes the start first, and other states by cost, and then in the order of their parents and of
+/// the moves from those. So the last costs that differ decide, or else the lengths, or else the
+/// first choices that differ.
 pub(super) fn precedes(way: impl Iterator<Item = Edge>, other: impl Iterator<Item = Edge>) -> bool {
-    let mut by_choice = Ordering::Equal;
+    let mut order = Ordering::Equal;
     for (own, other) in way.zip(other) {
         if own.cost != other.cost {
             return own.cost < other.cost;
         }
-        by_choice = own.choice.cmp(&other.choice).then(by_choice);
+        order = (own.length, own.choice).cmp(&(other.length, other.choice)).then(order);
     }
-    by_choice.is_lt()
+    order.is_lt()
 }

@@ -4,10 +4,11 @@
 //! While a plan runs the journal is suspended, and a step is taken back by restoring a snapshot.
 //! `states` keeps the snapshots, which `delta` packs. `search` chooses between breadth first and
 //! depth first, for which it has a `stack`, and `rounds` limits the cost that it looks as far as.
-//! `best` holds the way to the winner so far.
+//! `guide` is the queue of A*, and `best` holds the way to the winner so far.
 
 mod best;
 mod delta;
+mod guide;
 mod options;
 mod rounds;
 mod search;
@@ -121,8 +122,9 @@ impl Runtime {
     }
 
     /// Whether to go on with a way that will cost at least this much more than the current one.
-    pub fn plan_affords(&mut self, more: i64) -> bool {
-        self.plan().search.affords(more)
+    pub fn plan_affords(&mut self, more: i64) -> Fallible<bool> {
+        let (plan, heap) = self.plan_and_heap();
+        plan.search.affords(&mut heap.memory, more)
     }
 
     /// Whether the state after a move wins a tie with the best so far. The `choice` may be

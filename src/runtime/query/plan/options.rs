@@ -18,7 +18,7 @@ impl PlanOptions {
     /// Whether it may go depth first. Its ways must be of limited length, and it must not meet a
     /// state, and perhaps an error, that lies further than breadth first would look.
     pub fn may_backtrack(self) -> bool {
-        self.staged || self.has_objective && self.has_within && !self.weighted
+        self.staged && !self.is_guided() || self.has_objective && self.has_within && !self.weighted
     }
 
     /// Whether it does so from the start. With stages and no costs that repeats no work, and a
@@ -29,13 +29,19 @@ impl PlanOptions {
     }
 
     /// Whether a way may have to take the place of one that is as dear and was found before it.
-    /// Without costs, the ways of one length are found in the same order whatever the search.
+    /// Without costs, depth first finds the ways of one length in the same order as breadth first.
     pub(super) fn compares_ways(self) -> bool {
-        self.weighted && self.staged && self.is_replayed
+        self.is_guided() || self.weighted && self.staged && self.is_replayed
     }
 
     /// Whether it may look for its goal in [rounds](super::rounds).
     pub fn has_rounds(self) -> bool {
-        !self.has_objective && if self.staged { self.weighted } else { self.has_bound }
+        self.staged && self.weighted && !self.has_objective && !self.has_bound
+    }
+
+    /// Whether its bound [guides](super::guide) it to its goal. With stages and no costs, all goals
+    /// are as near.
+    pub fn is_guided(self) -> bool {
+        self.has_bound && !self.has_objective && (self.weighted || !self.staged)
     }
 }

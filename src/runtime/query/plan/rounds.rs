@@ -1,72 +1,44 @@
-//! Iterative deepening: a plan may look for its goal in rounds, each with a limit on the cost.
-//!
-//! That is how a depth-first search finds the cheapest goal, and how a `bound` steers a search
-//! without changing the order in which the ways that it leaves are found.
+//! Iterative deepening: depth first finds the cheapest goal in rounds, each with a limit on the
+//! cost. No goal is cheaper than the limit, so any that a round finds is among the cheapest.
 
-/// Depth-first rounds are given up once they have taken this many times the work of the last.
+/// Rounds are given up once they have taken this many times the work of the last.
 const MOST_OVERHEAD: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct Rounds {
-    /// The most that a way may cost in any round, and in this one.
-    within: i64,
-    limit: i64,
-    /// No goal is cheaper than this.
-    floor: i64,
+    /// The most that a way may cost in this round. There is none before the first, or after they
+    /// have been given up.
+    limit: Option<i64>,
     /// The least cost that this round has turned away.
     least_refused: Option<i64>,
-    /// How far the limit of a breadth-first round rises, at least.
-    stride: i64,
-    /// The work of the last round, and of all the depth-first ones.
+    /// The work of the last round, and of them all.
     last_work: u64,
-    depth_first_work: u64,
+    work: u64,
 }
 
 impl Rounds {
-    pub fn new(within: i64, is_limited: bool) -> Self {
-        Self { within, limit: if is_limited { 0 } else { i64::MAX }, stride: 1, ..Self::default() }
-    }
-
-    /// Whether this round goes on with a way that will cost at least so much.
+    /// Whether this round goes on with a way of this cost.
     pub fn affords(&mut self, cost: i64) -> bool {
-        if self.limit < cost && cost <= self.within {
+        let is_refused = self.limit.is_some_and(|limit| limit < cost);
+        if is_refused {
             self.least_refused = Some(self.least_refused.map_or(cost, |least| least.min(cost)));
         }
-        cost <= self.limit.min(self.within)
+        !is_refused
     }
 
-    /// Starts a round whose limit no goal is cheaper than, given one such cost. Any goal that the
-    /// round finds is then among the cheapest, in whatever order it looks.
-    pub fn start_tight(&mut self, floor: i64) {
-        self.floor = self.floor.max(floor);
-        (self.limit, self.least_refused) = (self.floor, None);
-    }
-
-    /// Starts a round that is the last, since it has no limit.
-    pub fn start_unlimited(&mut self) {
-        (self.limit, self.least_refused) = (i64::MAX, None);
+    pub fn start(&mut self, limit: Option<i64>) {
+        (self.limit, self.least_refused) = (limit, None);
     }
 
     /// Starts the round after one that found no goal in so much work, unless it turned nothing away.
-    pub fn start_next(&mut self, work: u64, is_depth_first: bool) -> bool {
-        let (Some(floor), limit) = (self.least_refused, self.limit) else { return false };
-        self.start_tight(floor);
-        if is_depth_first {
-            self.depth_first_work += work;
-        } else {
-            // Breadth first finds the cheapest goal under any limit, so the limit rises ever faster
-            // until the work doubles from round to round.
-            if work < 2 * self.last_work {
-                self.stride = self.stride.saturating_mul(2);
-            }
-            self.limit = self.limit.max(limit.saturating_add(self.stride));
-        }
-        self.last_work = work;
-        true
+    pub fn start_next(&mut self, work: u64) -> bool {
+        self.start(self.least_refused);
+        (self.last_work, self.work) = (work, self.work + work);
+        self.limit.is_some()
     }
 
-    /// Whether the depth-first rounds grow so slowly that most of their work is done over again.
+    /// Whether they grow so slowly that most of their work is done over again.
     pub fn are_wasteful(&self) -> bool {
-        self.depth_first_work > MOST_OVERHEAD * self.last_work
+        self.work > MOST_OVERHEAD * self.last_work
     }
 }

@@ -3,14 +3,15 @@
 //! The result is defined breadth first, or by Dijkstra's algorithm if steps have costs, and that
 //! keeps every state. A plan that may backtrack goes depth first if its states seldom recur, and
 //! turns back to breadth first for good if it finds itself doing much work twice. Either change
-//! starts again from the first state, and keeps the best so far. Out of order, ties are settled by
-//! [`precedes`].
+//! starts again from the first state, and keeps the best so far. A plan with a goal and a bound goes
+//! by A*. Out of order, ties are settled by [`precedes`].
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::PlanOptions;
 use super::best::{BestWay, precedes};
+use super::guide::Guide;
 use super::rounds::Rounds;
 use super::stack::{Sample, Stack, Turn};
 use super::states::{Edge, Extent, NodeId, START, States};
@@ -30,6 +31,8 @@ const FEW_REVISITS: u64 = if cfg!(test) { 4 } else { 256 };
 pub(super) struct Search {
     pub states: States,
     options: PlanOptions,
+    /// The most that a way may cost.
+    within: i64,
     /// The extent of the states when they held only the start.
     at_start: Extent,
     is_depth_first: bool,
@@ -39,6 +42,7 @@ pub(super) struct Search {
     /// and a node. An entry whose cost is no longer its node's is stale.
     waiting: BinaryHeap<Reverse<(i64, u32, NodeId)>>,
     stack: Stack,
+    guide: Guide,
     rounds: Rounds,
     /// The node that steps are being tried from.
     current: NodeId,
@@ -71,7 +75,7 @@ impl Search {
         self.best.set(None);
         self.is_depth_first = options.starts_depth_first();
         self.is_sampling = options.may_backtrack() && !self.is_depth_first;
-        self.rounds = Rounds::new(within, options.has_rounds() && options.has_bound);
+        (self.within, self.rounds) = (within, Rounds::default());
         self.restart(heap);
         Ok(())
     }
@@ -80,6 +84,7 @@ impl Search {
         self.forget(heap, self.at_start);
         self.waiting.clear();
         self.stack.clear();
+        self.guide.clear();
         (self.current, self.counts) = (START, Counts::default());
     }
 
@@ -107,20 +112,23 @@ impl Search {
                 self.counts.repeats += 1;
                 return Ok(false);
             }
-            // In these cases the node is still waiting for its visit.
+            // In these cases the node is sure to be still waiting for its visit.
             Some(known)
-                if !self.is_depth_first || self.states.edge(known).parent == self.current =>
+                if self.is_in_order()
+                    || self.is_depth_first && self.states.edge(known).parent == self.current =>
             {
                 self.states.reroute(known, edge);
                 known
             }
             Some(known) => {
                 self.counts.revisits += 1;
-                self.states.unlist(known);
+                self.states.supersede(known);
                 self.states.add_sought(memory, edge)?
             }
         };
-        if self.options.weighted && !self.is_depth_first {
+        if self.options.is_guided() {
+            self.guide.push(memory, cost, cost, node)?;
+        } else if self.options.weighted && !self.is_depth_first {
             memory.charge_heap(&self.waiting)?;
             self.counts.offers += 1;
             self.waiting.push(Reverse((cost, self.counts.offers, node)));
@@ -131,9 +139,14 @@ impl Search {
     fn is_better(&self, new: Edge, known: Edge) -> bool {
         new.cost < known.cost
             || new.cost == known.cost
-                && self.is_depth_first
+                && !self.is_in_order()
                 && self.options.compares_ways()
                 && precedes(self.states.way(new), self.states.way(known))
+    }
+
+    /// Whether it takes the states in the order that defines the result.
+    fn is_in_order(&self) -> bool {
+        !self.is_depth_first && !self.options.is_guided()
     }
 
     /// Makes another node the current one, unless the search is over.
@@ -167,6 +180,12 @@ impl Search {
                 }
             }
         }
+        if self.options.is_guided() {
+            // Without costs, the states that are as far as the goal have been judged already.
+            let last =
+                self.best.cost().map(|cost| (cost, cost - i64::from(!self.options.weighted)));
+            return self.guide.pop(&self.states, last);
+        }
         if !self.options.weighted {
             return Some(self.current + 1).filter(|node| *node < self.states.count());
         }
@@ -176,10 +195,10 @@ impl Search {
     }
 
     fn start_next_round(&mut self, heap: &mut Heap) -> bool {
-        if self.has_goal() || !self.rounds.start_next(self.counts.work, self.is_depth_first) {
+        if self.has_goal() || !self.rounds.start_next(self.counts.work) {
             return false;
         }
-        if self.is_depth_first && self.rounds.are_wasteful() {
+        if self.rounds.are_wasteful() {
             self.give_up_depth_first();
         }
         self.restart(heap);
@@ -195,11 +214,14 @@ impl Search {
             if sample.is_full() && !sample.recurs_often() {
                 self.is_depth_first = true;
                 if self.options.has_rounds() {
-                    self.rounds.start_tight(self.states.cost(self.current));
+                    self.rounds.start(Some(self.states.cost(self.current)));
                 }
                 self.restart(heap);
             }
-        } else if revisits > FEW_REVISITS + work / STATES_PER_REVISIT && !self.has_goal() {
+        } else if self.is_depth_first
+            && revisits > FEW_REVISITS + work / STATES_PER_REVISIT
+            && !self.has_goal()
+        {
             self.give_up_depth_first();
             self.restart(heap);
         }
@@ -207,9 +229,7 @@ impl Search {
 
     fn give_up_depth_first(&mut self) {
         self.is_depth_first = false;
-        if !self.options.has_bound {
-            self.rounds.start_unlimited();
-        }
+        self.rounds.start(None);
     }
 
     /// Whether it looks only for a goal, and has found one.
@@ -217,8 +237,17 @@ impl Search {
         !self.options.has_objective && self.best.cost().is_some()
     }
 
-    pub fn affords(&mut self, more: i64) -> bool {
-        self.rounds.affords(self.states.cost(self.current).saturating_add(more))
+    /// Whether to go on now with a way that will cost at least this much more than the current one.
+    pub fn affords(&mut self, memory: &mut Memory, more: i64) -> Fallible<bool> {
+        let cost = self.states.cost(self.current);
+        let estimate = cost.saturating_add(more);
+        if estimate > self.within {
+            return Ok(false);
+        }
+        if self.options.is_guided() && !self.guide.is_due(estimate) {
+            return self.guide.push(memory, estimate, cost, self.current).map(|()| false);
+        }
+        Ok(self.rounds.affords(estimate))
     }
 
     /// The last move of the way to a state that is judged. With costs that is the current state.
@@ -248,8 +277,9 @@ impl Search {
 
     /// Says whether no other state can be better.
     pub fn note_best(&mut self, choice: i64) -> bool {
-        self.best.set(Some(self.edge_of(choice)));
-        self.has_goal() && !(self.is_depth_first && self.options.compares_ways())
+        let edge = self.edge_of(choice);
+        self.best.set(Some(edge));
+        self.has_goal() && (self.is_in_order() || !self.options.compares_ways() || edge.length == 0)
     }
 
     pub fn best_choice(&mut self, moves: usize) -> i64 {

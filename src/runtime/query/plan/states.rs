@@ -2,6 +2,7 @@
 //! are worth recognising. The newest nodes can be forgotten again.
 
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -35,7 +36,9 @@ struct Node {
     /// Where its snapshot starts. It ends where the next node's starts.
     offset: usize,
     /// The hash of a node that has been listed, whose snapshot is packed.
-    hash: Option<u32>,
+    hash: Option<NonZeroU32>,
+    /// Whether another node has a better way to its state.
+    is_superseded: bool,
 }
 
 /// How much the states held at some time.
@@ -69,12 +72,12 @@ pub(super) struct States {
     base: Vec<u8>,
     /// The snapshot that was last looked up, packed, and its hash.
     sought: Vec<u8>,
-    sought_hash: u32,
+    sought_hash: Option<NonZeroU32>,
 }
 
 /// The table wants entropy in the high bits too.
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+fn widened(hash: NonZeroU32) -> u64 {
+    u64::from(hash.get()) << 32 | u64::from(hash.get())
 }
 
 impl States {
@@ -136,7 +139,8 @@ impl States {
         delta::pack(&self.base, snapshot, &mut self.sought);
         let stage = if self.staged { length } else { 0 };
         let hash = FixedState::default().hash_one((stage, &self.sought)) as u32;
-        self.sought_hash = hash;
+        let hash = NonZeroU32::new(hash).unwrap_or(NonZeroU32::MIN);
+        self.sought_hash = Some(hash);
         let is_same = |node: &NodeId| {
             self.nodes[*node as usize].hash == Some(hash)
                 && (!self.staged || self.length(*node) == length)
@@ -149,7 +153,7 @@ impl States {
     pub fn add_sought(&mut self, memory: &mut Memory, edge: Edge) -> Fallible<NodeId> {
         let (node, sought) = (self.count(), std::mem::take(&mut self.sought));
         self.add_unlisted(memory, &sought, edge)?;
-        (self.sought, self.nodes[node as usize].hash) = (sought, Some(self.sought_hash));
+        (self.sought, self.nodes[node as usize].hash) = (sought, self.sought_hash);
         let (before, nodes) = (self.listed.allocation_size(), &self.nodes);
         let hash_of = |node: &NodeId| nodes[*node as usize].hash.map_or(0, widened);
         self.listed.insert_unique(hash_of(&node), node, hash_of);
@@ -165,12 +169,27 @@ impl States {
     ) -> Fallible<()> {
         memory.reserve(&mut self.snapshots, snapshot.len())?;
         memory.reserve(&mut self.nodes, 1)?;
-        self.nodes.push(Node { edge, offset: self.snapshots.len(), hash: None });
+        self.nodes.push(Node {
+            edge,
+            offset: self.snapshots.len(),
+            hash: None,
+            is_superseded: false,
+        });
         self.snapshots.extend_from_slice(snapshot);
         Ok(())
     }
 
-    pub fn unlist(&mut self, node: NodeId) {
+    /// Makes way for a better node of the same state.
+    pub fn supersede(&mut self, node: NodeId) {
+        self.unlist(node);
+        self.nodes[node as usize].is_superseded = true;
+    }
+
+    pub fn is_superseded(&self, node: NodeId) -> bool {
+        self.nodes[node as usize].is_superseded
+    }
+
+    fn unlist(&mut self, node: NodeId) {
         if let Some(hash) = self.nodes[node as usize].hash
             && let Ok(entry) = self.listed.find_entry(widened(hash), |other| *other == node)
         {
