@@ -80,6 +80,32 @@ fn a_bound_on_the_cost_leaves_the_preferred_way() {
     holds_to_reference("cost price(k)", &format!("{goal}; {uneven}"), "it.moves");
 }
 
+/// Every state is reached by many ways of one length, and the uneven bound takes them out of order.
+#[test]
+fn a_bound_leaves_the_preferred_one_of_many_long_ways() {
+    let moves = |bound: &str| {
+        let source = format!(
+            "var x = 0
+            var y = 0
+            plan cross() {{
+              step for k in 0..1 {{
+                if (k + x * y / 3) % 2 == 0 {{ x += 1 }} else {{ y += 1 }}
+                ensure x <= 20 and y <= 20 and (x * x + 3 * y) % 11 != 7
+              }}
+              goal when x == 20 and y == 20
+              {bound}
+            }}
+            run {{ print cross().moves }}"
+        );
+        output(&source, "")
+    };
+    let preferred = moves("");
+    assert_eq!(preferred.split(' ').count(), 40);
+    for bound in ["40 - x - y", "20 - y", "(40 - x - y) * int((x + 2 * y) % 5 == 0)"] {
+        assert_eq!(moves(&format!("bound {bound}")), preferred, "{bound}");
+    }
+}
+
 /// The states alone would take several times the memory that `output` allows.
 #[test]
 fn a_tree_of_states_is_not_kept() {

@@ -4,8 +4,10 @@
 //! While a plan runs the journal is suspended, and a step is taken back by restoring a snapshot.
 //! `states` keeps the snapshots, which `delta` packs. `search` chooses between breadth first and
 //! depth first, for which it has a `stack`, and `rounds` limits the cost that it looks as far as.
-//! `guide` is the queue of A*, and `best` holds the way to the winner so far.
+//! `guide` is the queue of A*, whose ties `ancestors` settles, and `best` holds the way to the
+//! winner so far.
 
+mod ancestors;
 mod best;
 mod delta;
 mod guide;

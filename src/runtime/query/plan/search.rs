@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::PlanOptions;
+use super::ancestors::Ancestors;
 use super::best::{BestWay, precedes};
 use super::guide::Guide;
 use super::rounds::Rounds;
@@ -43,6 +44,8 @@ pub(super) struct Search {
     waiting: BinaryHeap<Reverse<(i64, u32, NodeId)>>,
     stack: Stack,
     guide: Guide,
+    /// Kept only by A* without costs.
+    ancestors: Ancestors,
     rounds: Rounds,
     /// The node that steps are being tried from.
     current: NodeId,
@@ -85,6 +88,7 @@ impl Search {
         self.waiting.clear();
         self.stack.clear();
         self.guide.clear();
+        self.ancestors.clear();
         (self.current, self.counts) = (START, Counts::default());
     }
 
@@ -128,6 +132,9 @@ impl Search {
         };
         if self.options.is_guided() {
             self.guide.push(memory, cost, cost, node)?;
+            if !self.options.weighted {
+                self.ancestors.push(memory, &self.states, self.current)?;
+            }
         } else if self.options.weighted && !self.is_depth_first {
             memory.charge_heap(&self.waiting)?;
             self.counts.offers += 1;
@@ -137,11 +144,13 @@ impl Search {
     }
 
     fn is_better(&self, new: Edge, known: Edge) -> bool {
-        new.cost < known.cost
-            || new.cost == known.cost
-                && !self.is_in_order()
-                && self.options.compares_ways()
-                && precedes(self.states.way(new), self.states.way(known))
+        if new.cost != known.cost || self.is_in_order() || !self.options.compares_ways() {
+            new.cost < known.cost
+        } else if self.options.weighted {
+            precedes(self.states.way(new), self.states.way(known))
+        } else {
+            self.ancestors.precedes(&self.states, new, known)
+        }
     }
 
     /// Whether it takes the states in the order that defines the result.
