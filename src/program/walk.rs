@@ -266,9 +266,9 @@ impl Program {
         self.finds_from(block.iter().map(Node::Stmt), test)
     }
 
-    /// Whether an expression may `pick` or shuffle, and so have another value each time.
-    pub fn leaves_to_chance(&self, expr: &Expr) -> bool {
-        self.finds_from([Node::Expr(expr)], |node| {
+    /// Whether some code may `pick` or shuffle, and so go another way each time.
+    pub fn leaves_to_chance<'a>(&self, code: impl IntoIterator<Item = Node<'a>>) -> bool {
+        self.finds_from(code, |node| {
             let Node::Expr(Expr { kind, .. }) = node else { return false };
             matches!(kind, ExprKind::Builtin(Builtin::Pick | Builtin::Sized | Builtin::Shuffled, _))
         })

@@ -268,6 +268,15 @@ fn packed_codes_that_would_run_together_are_kept_apart() {
 }
 
 #[test]
+fn times_skips_no_lap_that_leaves_something_to_chance() {
+    let heads = |ending: &str| {
+        let tosses = format!("var s = 0; repeat s += pick(0..1) {ending} 1000; s");
+        draw_from(&format!("input {{ n: int }}\ngenerate n {{ {tosses} }}"), 5, &[])
+    };
+    assert_eq!(heads("times"), heads("within"));
+}
+
+#[test]
 fn a_separator_is_written_with_its_spaces() {
     let declarations = "input { xs: 3 values of 7..7 separated by \", \" }";
     assert_eq!(draw_from(declarations, 1, &[]), ["7, 7, 7\n"]);

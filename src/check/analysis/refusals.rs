@@ -35,8 +35,8 @@ impl<'p> Analyzer<'p> {
                 });
             }
             if let Body::Plan(plan) = &function.body {
-                let labelled =
-                    plan.steps.iter().filter(|_| program.wanted_moves(function).is_some());
+                let gives_moves = program.wanted_moves(function).is_some();
+                let labelled = plan.steps.iter().filter(|_| gives_moves);
                 let labels = labelled.filter_map(|step| step.label.as_ref());
                 for given in plan.objective.iter().map(|(_, best)| best).chain(labels) {
                     plan.steps.iter().any(|step| self.refuse_undone_pieces(given, &step.body));
@@ -54,6 +54,14 @@ impl<'p> Analyzer<'p> {
                         "in a plan",
                         "a plan only tries its steps out; `rulesim trace` shows the ones it chose",
                     );
+                    if gives_moves || plan.bound.is_some() {
+                        self.forbid(
+                            RestrictedAction::Pick,
+                            root,
+                            "in a plan with a `bound` or `.moves`",
+                            "its winning moves are made again, and must go the same way; draw first, and pass the result in",
+                        );
+                    }
                 });
             }
         }

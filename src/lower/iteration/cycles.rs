@@ -56,6 +56,11 @@ impl Lowerer<'_> {
         if compared.iter().any(|write| self.defers(*write)) {
             return None;
         }
+        // Nor does it show what a generator will draw, so no lap is sure to come again.
+        let code = repeat.body.iter().map(Node::Stmt).chain(keys.iter().map(Node::Expr));
+        if matches!(repeat.until, Until::Times(_)) && self.program.leaves_to_chance(code) {
+            return None;
+        }
         let counters = self.program.counters(repeat);
         compared.retain(|write| !counters.contains(write));
         if !keys.is_empty() {

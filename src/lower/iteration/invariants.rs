@@ -103,7 +103,7 @@ impl Lowerer<'_> {
         if self.mode == Mode::Trace
             || !self.is_costly(expr)
             || !self.iteration.loop_scopes.iter().any(|it| it.repeats)
-            || self.mode == Mode::Generate && self.program.leaves_to_chance(expr)
+            || self.mode == Mode::Generate && self.program.leaves_to_chance([Node::Expr(expr)])
         {
             return None;
         }

@@ -21,8 +21,8 @@ pub(crate) struct SnapshotScope {
 pub(super) enum Purpose {
     /// For a plan. A collection is held as its handle, interned in this set.
     Restoring(Handle),
-    /// For `until stable`. A collection is held item by item, and removed pieces and the order of
-    /// arrival are left out.
+    /// For `until stable`, `until repeated` and `times`. A collection is held item by item, and
+    /// removed pieces and the order of arrival are left out.
     Comparing,
 }
 
