@@ -38,6 +38,7 @@ use std::sync::Arc;
 pub(crate) use self::cases::Cases;
 pub(crate) use self::conventions::UNUSUAL;
 pub(crate) use self::draw::{Setting, Size};
+pub(crate) use self::read::DISTINCT_VALUE_SIZE;
 pub(crate) use self::sample::{Sampler, Undrawn};
 pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::{PendingPlacement, Source};

@@ -1,10 +1,11 @@
-//! `gen` keeps to `distinct` by construction. Every draw here is also held to `validate`.
+//! `gen` keeps to `distinct` by construction, and a run keeps to its memory limit. Every draw here
+//! is also held to `validate`.
 
 use std::collections::BTreeSet;
 
 use crate::generating::{draw_from, numbers};
 use crate::reading::with_form;
-use crate::support::assert_has;
+use crate::support::{Scratch, assert_has};
 
 const BOARD: &str = "world 4 x 4\nlayer heat: int\npiece Ant {}";
 
@@ -64,4 +65,21 @@ fn a_line_is_drawn_again_if_its_generator_repeats_a_value() {
     let whole = "input { xs: distinct values of int }\ngenerate xs = [7, 7]";
     let ran = with_form([whole, "0", "", ""]).run(&["gen", "form.rules"]);
     assert_has(&ran.failure(), "a generator gives `xs` the same value twice");
+}
+
+#[test]
+fn the_values_that_are_kept_count_toward_the_memory_limit() {
+    let input = (0..200_000).map(|number| format!("{number} ")).collect::<String>();
+    for declarations in [
+        "input { xs: distinct values of int }",
+        "input { xs: grid of distinct int }\nworld as read\nlayer xs: int",
+    ] {
+        let run = |declarations: &str| {
+            let scratch = Scratch::new();
+            scratch.write("it.rules", format!("{declarations}\nrun {{ print 1 }}"));
+            scratch.run_on(&["run", "--max-memory", "9M", "it.rules"], input.clone())
+        };
+        assert_eq!(run(&declarations.replace("distinct ", "")).success(), "1\n");
+        assert_has(&run(declarations).failure(), "memory-limit");
+    }
 }

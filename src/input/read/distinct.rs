@@ -10,6 +10,9 @@ use crate::input::messages::quoted;
 use crate::input::spec::{FormId, FormSpec};
 use crate::limits::MAX_DISTINCT_VALUES;
 
+/// The bytes that a table takes for a value of one number, with its spare buckets.
+pub(crate) const DISTINCT_VALUE_SIZE: usize = 2 * size_of::<(Key, Span)>();
+
 #[derive(Debug, Default)]
 pub(super) struct SeenValues {
     /// The numbers that stand for all that the forms which are being read have given so far.
@@ -26,6 +29,8 @@ struct Table {
     /// How many lists the form lies in.
     depth: usize,
     first: HashMap<Key, Span>,
+    /// The bytes that `first` takes.
+    size: usize,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -33,6 +38,15 @@ enum Key {
     /// The usual case, which needs no allocation.
     One(i64),
     Many(Box<[i64]>),
+}
+
+impl Key {
+    fn size_in_table(&self) -> usize {
+        match self {
+            Self::One(_) => DISTINCT_VALUE_SIZE,
+            Self::Many(words) => DISTINCT_VALUE_SIZE + size_of_val(&**words),
+        }
+    }
 }
 
 impl SeenValues {
@@ -57,16 +71,21 @@ impl SeenValues {
         self.tables.retain(|table| table.depth <= depth);
     }
 
-    fn table(&mut self, form: FormId, depth: usize) -> &mut HashMap<Key, Span> {
+    fn table(&mut self, form: FormId, depth: usize) -> &mut Table {
         let index = self.tables.iter().position(|table| table.form == form).unwrap_or_else(|| {
-            self.tables.push(Table { form, depth, first: HashMap::default() });
+            self.tables.push(Table { form, depth, first: HashMap::default(), size: 0 });
             self.tables.len() - 1
         });
-        &mut self.tables[index].first
+        &mut self.tables[index]
     }
 }
 
 impl Reader {
+    /// The bytes that are kept to find repeats.
+    pub fn distinct_size(&self) -> usize {
+        self.seen.tables.iter().map(|table| table.size).sum()
+    }
+
     /// Ends the form that was begun last, and compares what it has read.
     pub(super) fn compare_form(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         let Some((first_word, start)) = self.seen.open.pop() else { return Ok(()) };
@@ -95,11 +114,12 @@ impl Reader {
 
     fn refuse_repeat(&mut self, spec: &FormSpec, key: Key, span: Span) -> Result<(), Diagnostic> {
         let table = self.seen.table(spec.id, self.lists.len());
-        let is_full = table.len() == MAX_DISTINCT_VALUES;
-        let first = match table.entry(key) {
+        let is_full = table.first.len() == MAX_DISTINCT_VALUES;
+        let first = match table.first.entry(key) {
             Entry::Occupied(first) => *first.get(),
             Entry::Vacant(_) if is_full => return Err(too_many(spec, span)),
             Entry::Vacant(entry) => {
+                table.size += entry.key().size_in_table();
                 entry.insert(span);
                 return Ok(());
             }

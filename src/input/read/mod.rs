@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use self::cases::CaseProgress;
 pub(super) use self::cases::starts_with_sentinel;
+pub(crate) use self::distinct::DISTINCT_VALUE_SIZE;
 use self::distinct::SeenValues;
 pub(super) use self::explain::input_span;
 use self::layout::{Layout, Repeat};

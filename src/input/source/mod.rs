@@ -107,6 +107,11 @@ impl Source {
         }
     }
 
+    /// The bytes that a reader keeps to find the repeats of `distinct` forms.
+    pub fn distinct_size(&mut self) -> usize {
+        self.reader().map_or(0, |reader| reader.distinct_size())
+    }
+
     fn reader(&mut self) -> Option<&mut Reader> {
         match &mut self.mode {
             Mode::Reading(reader) => Some(reader),

@@ -19,8 +19,7 @@ impl Lowerer<'_> {
             rt.input.supply().begin_distinct(id)
         });
         let value = read(self);
-        self.ir
-            .call_runtime("end_distinct", [], move |rt, []| rt.input.supply().end_distinct(&spec));
+        self.ir.call_runtime("end_distinct", [], move |rt, []| rt.end_distinct(&spec));
         value
     }
 

@@ -5,7 +5,8 @@ use std::mem;
 use super::ranges::RangeSchema;
 use crate::diagnostic::Diagnostic;
 use crate::input::{
-    Extent, GridFace, GridSpec, Limits, PendingPlacement, PerDomain, Placed, Quota,
+    DISTINCT_VALUE_SIZE, Extent, GridFace, GridSpec, Limits, PendingPlacement, PerDomain, Placed,
+    Quota,
 };
 use crate::program::{Lattice, LayerId};
 use crate::runtime::heap::Handle;
@@ -140,6 +141,10 @@ impl Runtime {
             quotas: schema.quotas.get(self.input.domain()).clone(),
             most_pieces: self.heap.memory.room() / PENDING_SIZE,
         };
+        if schema.grid.spec.is_distinct {
+            let size = face.extent.into_iter().fold(DISTINCT_VALUE_SIZE, usize::saturating_mul);
+            self.heap.memory.afford(size.saturating_add(self.input.distinct_size()))?;
+        }
         let painted = if arguments.is_painted {
             self.force_painted_grid(schema, arguments, region)?
         } else {

@@ -38,6 +38,12 @@ impl Runtime {
         self.numbered_cell([if is_flat { face } else { level }, row, column])
     }
 
+    /// Ends a `distinct` form. What the reader keeps of its values counts toward the memory limit.
+    pub fn end_distinct(&mut self, spec: &FormSpec) -> Fallible<()> {
+        self.input.supply().end_distinct(spec)?;
+        self.heap.memory.afford(self.input.distinct_size())
+    }
+
     /// The levels, rows and columns of the first face, which are 0 until there is a world.
     pub fn first_extent(&self) -> Extent {
         let Some(face) = self.board.faces.first() else { return [0; 3] };
@@ -80,5 +86,17 @@ impl Runtime {
             highest,
         );
         self.rebuild_piece_list(kind)
+    }
+
+    /// It is an error if a grid's code gives a piece the number that an earlier one got in its turn.
+    /// This comes after [`Self::finish_labels`].
+    pub fn refuse_shared_number(&self, kind: KindId, declared: Span) -> Fallible<()> {
+        let mut last = None;
+        let mut numbers = self.on_board(kind).map(|piece| self.word(piece + record::NUMBER));
+        let Some(number) = numbers.find(|&it| last.replace(it) == Some(it)) else { return Ok(()) };
+        let message = format!("the input has `{} {number}` twice", self.schema.program[kind].name);
+        Err(Diagnostic::error("repeated-piece", message)
+            .at(declared, "this gives the number again")
+            .help("pieces that are read with no number count from 1; make them another kind"))
     }
 }
