@@ -55,6 +55,17 @@ fn each_number_stands_exactly_once() {
 }
 
 #[test]
+fn a_code_cannot_take_the_number_of_an_earlier_piece() {
+    let rules =
+        "input { Ant: 1 lines of cell; hill: grid placing { 1..1: Ant with number = code } }
+        world 1 x 2\nlayer hill: int\npiece Ant {}\nrun { print Ant }";
+    let refusal = with_rules(rules).run_on(&["run", "p"], "0 0\n0 1\n").failure();
+    assert_has(&refusal, "the input has `Ant 1` twice");
+    let apart = with_rules(&rules.replace("1..1", "2..2"));
+    assert_eq!(apart.run_on(&["run", "p"], "0 0\n0 2\n").success(), "Ant 1 Ant 2\n");
+}
+
+#[test]
 fn numbered_pieces_are_drawn_at_every_size() {
     for size in ["small", "mid", "max"] {
         let drawn = draw(&with_rules(SHARKS), "p.rules", 10, &["--size", size]);

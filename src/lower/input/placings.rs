@@ -47,7 +47,11 @@ impl Lowerer<'_> {
         });
         for placing in &grid.placing {
             if placing.range().is_some_and(|range| range.numbers_pieces) {
-                self.sort_by_number(placing.placement.kind);
+                let (kind, span) = (placing.placement.kind, placing.span);
+                self.sort_by_number(kind);
+                self.ir.call_runtime("refuse_shared_number", [], move |rt, []| {
+                    rt.refuse_shared_number(kind, span)
+                });
             }
         }
     }
