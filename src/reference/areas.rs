@@ -93,7 +93,7 @@ impl World {
     }
 
     pub fn row_of(&self, area: Area, row: i64) -> Flow<Area> {
-        let corner = self.wrapped(Cell { row, ..area.corner });
+        let corner = self.wrapped(Cell { row: self.renumbered(row), ..area.corner });
         self.line_of(area, Area::new(corner, 1, area.cols))
     }
 

@@ -3,6 +3,7 @@
 use super::geometry::{self, Cell, Dir, EAST, NORTH, SOUTH, coordinates, offset, parts};
 use super::wrap;
 use crate::diagnostic::Diagnostic;
+use crate::input::Limits;
 use crate::program::Lattice;
 use crate::runtime::heap::Handle;
 use crate::runtime::{Fallible, Runtime};
@@ -144,24 +145,27 @@ impl Runtime {
 
     /// How far from an area's corner the row or the column with this number lies.
     fn line_of(&self, area: Area, axis: usize, number: i64) -> Fallible<i64> {
-        let [_, row, column] = coordinates(self.board.lattice, area.corner);
-        let (name, first, lines, period) = match axis {
-            wrap::ROWS => ("row", row, area.rows, self.board.faces[0].rows),
-            _ => ("column", column, area.columns, self.board.faces[0].columns),
+        let ([_, top, left], [_, rows, columns]) =
+            (self.numbers_of(area.corner), self.axes_of(area, 1));
+        // There may be no world yet, unless it wraps.
+        let torus = self.board.faces.first().filter(|_| self.board.wraps[axis]);
+        let (name, first, covered, sign, period) = match axis {
+            wrap::ROWS => {
+                ("row", top, rows, self.schema.program.row_sign(), torus.map(|it| it.rows))
+            }
+            _ => ("column", left, columns, 1, torus.map(|it| it.columns)),
         };
-        let line = match self.board.wraps[axis] {
-            true => (number % period - first).rem_euclid(period),
-            false => number.saturating_sub(first),
+        let line = match period {
+            Some(period) => ((number % period - first) * sign).rem_euclid(period),
+            None => number.saturating_sub(first).saturating_mul(sign),
         };
-        if (0..lines).contains(&line) {
+        let Limits { low, high } = covered;
+        if (0..=high - low).contains(&line) {
             return Ok(line);
         }
-        let help = match lines {
-            0 => "it is empty".to_owned(),
-            _ => format!(
-                "it covers the {name}s {first} to {}, as the world numbers them",
-                first + lines - 1
-            ),
+        let help = match covered.is_empty() {
+            true => "it is empty".to_owned(),
+            false => format!("it covers the {name}s {low} to {high}, as the world numbers them"),
         };
         let message = format!("this area has no {name} {number}");
         Err(Diagnostic::error("index-out-of-range", message).help(help))

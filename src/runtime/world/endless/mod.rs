@@ -81,7 +81,7 @@ impl Runtime {
     /// Makes the board of an endless world, with no chunk claimed.
     pub(super) fn finish_endless_world(&mut self, world: &World) -> Fallible<()> {
         let board = &mut self.board;
-        (board.lattice, board.wraps, board.is_endless) = (world.lattice, world.wraps, true);
+        (board.wraps, board.is_endless) = (world.wraps, true);
         (board.stride, board.slots) = (CHUNK_SLOTS, FIRST_SLOTS);
         self.board.flags = self.slot_table(1)?;
         if self.schema.program.uses.fences {
