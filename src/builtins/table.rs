@@ -110,7 +110,7 @@ builtins! {
         Lanes "lanes(d: dir): [[cell]]" "Each line of the world that heads `d`, one of the `sides` or `diagonals`. The one on the traveller's left comes first."
     }
     "Areas" {
-        World "world: area" "Every cell, in reading order, without the margin. With several faces or levels it can be listed and tested with `in`, but is no rectangle."
+        World "world: area" "Every cell, in reading order, without the margin. With several faces or levels it can be listed and tested with `in`, but is no rectangle. If it is endless it cannot be listed: see `world.given`."
         Given "world.given: area" "The cells that were declared or read, which in an endless world are not all. With several levels it is no rectangle."
         Rect "rect(corner: cell, rows: int, cols: int): area" "The rectangle with that north-west corner. It may reach outside the world; on a torus its cells wrap."
         Bounds "bounds(cells: [cell]): area" "The smallest rectangle that holds the cells, which are on one face."

@@ -28,7 +28,7 @@ impl Runtime {
         let is_outside = |cell: &Cell| body.binary_search(cell).is_err();
         let landing = body.iter().map(|cell| cell + offset);
         let entered = landing.clone().filter(is_outside);
-        let left = body.iter().copied().filter(|cell| is_outside(&(cell - offset)));
+        let left = body.iter().copied().filter(|cell| is_outside(&cell.wrapping_sub(offset)));
         let from = self.claim_all(body.iter().copied().chain(entered))?;
         let to = self.claim_all(landing.chain(left))?;
         self.permute(layer, &from, &to)
@@ -52,7 +52,7 @@ impl Runtime {
             // The test goes through the whole layer, so it is made ever more rarely.
             let is_due = distance as u64 >= LONG_FALL && (distance as u64).is_power_of_two();
             if is_due && self.board.is_endless && self.falls_freely(layer, &front, dir) {
-                return self.free_fall(dir, limit);
+                return self.free_fall(body, dir, limit);
             }
         }
         Ok(distance)

@@ -4,7 +4,6 @@ use super::heap::Handle;
 use super::schema::{LayerInfo, LayoutId};
 use super::world::{Slot, geometry};
 use super::{Fallible, Runtime};
-use crate::diagnostic::Diagnostic;
 use crate::program::{LayerId, finds_the_default};
 
 impl Runtime {
@@ -25,11 +24,9 @@ impl Runtime {
     }
 
     /// It is an error if `find` seeks the default in an endless world. `sought` is a list.
-    pub fn refuse_default(&self, layer: LayerId, sought: Handle) -> Result<(), Diagnostic> {
-        let info = self.schema.layers[layer.index()];
-        let width = self.heap.layout(info.layout).words.len();
-        let is_default = |at| self.heap.compare_at(info.layout, width, at, info.default_at).is_eq();
-        if self.heap.ascending(sought).any(is_default) {
+    pub fn refuse_default(&self, layer: LayerId, sought: Handle) -> Fallible<()> {
+        // Slot 0 of an endless world holds the default.
+        if self.holds_any(layer, 0, sought) {
             return Err(finds_the_default(&self.schema.program[layer]));
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::generating::draw;
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_has};
 
 /// Prints the edge of the cube, how many cells a search reaches, and the lengths of all the rays.
 const CUBE: &str = "input { map: packed grid }
@@ -78,4 +78,22 @@ fn distinct_points_are_drawn_before_the_world_that_holds_them() {
             assert_eq!(BTreeSet::from_iter(spots.lines()).len(), 60);
         }
     }
+}
+
+#[test]
+fn a_slide_past_the_last_level_does_not_come_round() {
+    let scratch = with_rules(
+        "world 1 x 1 x 1, endless\nlayer rock: bool\n\
+         run { rock[world.given] = true; slide(rock, used(rock), up, limit: 65536) }",
+    );
+    assert_has(&scratch.run_on(&["run", "it.rules"], "").failure(), "nothing stops this");
+}
+
+#[test]
+fn tiles_named_point_can_fill_a_face() {
+    let scratch = with_rules(
+        "input { map: grid of point on top, bottom }\nworld { top: 1 x 2; bottom: 1 x 1 }\n\
+         tiles point { Open = '.', Wall = '#' }\nlayer map: point\nrun { print map[world] }",
+    );
+    assert_eq!(scratch.run_on(&["run", "it.rules"], ". #\n#\n").success(), ". # #\n");
 }

@@ -109,9 +109,21 @@ impl Runtime {
             && self.used_slots(layer).all(|slot| Some(along(self.cell_of(slot))) <= rearmost)
     }
 
-    /// How far a body slides that nothing stops: to its limit, if a cell can be so far away.
-    pub(in crate::runtime) fn free_fall(&self, dir: Dir, limit: i64) -> Fallible<i64> {
-        if limit < geometry::COORDINATE_LIMIT {
+    /// How far a body slides that nothing stops: to its limit, if its cells can be so far away.
+    pub(in crate::runtime) fn free_fall(
+        &self,
+        body: &[Cell],
+        dir: Dir,
+        limit: i64,
+    ) -> Fallible<i64> {
+        let step = parts(dir);
+        let can_land = |cell: &Cell| {
+            let at = parts(*cell);
+            let [level, row, column] =
+                [0, 1, 2].map(|axis| step[axis].saturating_mul(limit).saturating_add(at[axis]));
+            geometry::checked_offset(level, row, column).is_ok()
+        };
+        if body.iter().all(can_land) {
             return Ok(limit);
         }
         let message =
