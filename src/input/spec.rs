@@ -75,6 +75,8 @@ pub(crate) struct GridSpec {
     pub placings: Vec<PlacingSpec>,
     /// If the grid is to be the net of a cube, the symbol of its blanks.
     pub net_blank: Option<i64>,
+    /// Whether it is a map with blanks, to which spaces at the end of a row add no columns.
+    pub is_outline: bool,
     /// Whether a blank line parts its levels or faces.
     pub is_separated: bool,
     /// For each placing, the symbol that its code would be if it placed nothing.
@@ -110,6 +112,7 @@ impl GridSpec {
             codebook,
             placings: Vec::new(),
             net_blank: None,
+            is_outline: false,
             is_separated: false,
             shared: Vec::new(),
         }

@@ -25,7 +25,8 @@ impl Interpreter<'_> {
             widths.push(match (grid.cell.packed, self.has_space_as_code(grid)) {
                 (false, _) => line.split_whitespace().count(),
                 (true, false) => line.trim().chars().count(),
-                (true, true) => line.trim_end().chars().count(),
+                (true, true) if self.program.has_joins() => line.trim_end().chars().count(),
+                (true, true) => line.chars().count(),
             });
         }
         let (tall, wide) = self.scale(grid)?;

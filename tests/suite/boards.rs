@@ -44,9 +44,9 @@ fn a_drawn_net_keeps_to_its_size_and_is_cut_from_what_is_painted() {
 }
 
 #[test]
-fn spaces_at_the_ends_of_ragged_rows_change_nothing() {
+fn spaces_at_the_ends_of_the_rows_of_a_map_change_nothing() {
     let scratch = with_rules(
-        "input { map: packed grid; n: int }\nworld as read\n\
+        "input { map: packed grid; n: int }\nworld as read, wrap over blanks\n\
          tiles Paper { Open = '.', Blank = ' ' }\nlayer map: Paper\n\
          run { print world.rows, world.cols, find_all(Open), n }",
     );
@@ -57,6 +57,16 @@ fn spaces_at_the_ends_of_ragged_rows_change_nothing() {
         assert_eq!(printed, "3 3 0 2 1 0 1 2 2 0 7\n", "{text:?}");
         scratch.write("it.in", text).run(&["validate", "it.rules", "it.in"]).success();
     }
+}
+
+#[test]
+fn in_any_other_world_they_are_cells() {
+    let scratch = with_rules(
+        "input { room: packed grid }\nworld as read\n\
+         tiles Ground { Wall = '#', Floor = ' ' }\nlayer room: Ground\n\
+         run { print world.cols, count(find_all(Floor)) }",
+    );
+    assert_eq!(scratch.run_on(&["run", "it.rules"], "#  \n##\n").success(), "3 3\n");
 }
 
 #[test]

@@ -23,8 +23,8 @@ impl Reader {
             let margin = self.margin(grid);
             let line = first_line(self.scanner.rest());
             if has_space_code(grid) {
-                // Editors cut and add spaces at the end of a line, so those do not count.
-                let cells = line.trim_end_matches(is_blank).chars().filter(|&it| !is_invisible(it));
+                let line = if grid.is_outline { line.trim_end_matches(is_blank) } else { line };
+                let cells = line.chars().filter(|&it| !is_invisible(it));
                 widths = vec![widths.pop().unwrap_or(0).max(margin + cells.count())];
             } else if rows < 3 {
                 widths.push(count_values(line, packed));

@@ -20,7 +20,8 @@ impl Lowerer<'_> {
         let (named, grid) = self.program.grids().next().expect("the checker demands a grid");
         let around = Surroundings { packed: named.form.packed, ..Surroundings::default() };
         let spec = self.form_spec(&named.name, named.span, &around);
-        let described = describe(self.program, spec, grid).0;
+        let mut described = describe(self.program, spec, grid).0;
+        described.is_outline = self.program.has_joins();
         let is_drawn = self.mode == Mode::Generate;
         let assumed =
             if is_drawn { self.program.size_constraints(grid) } else { PerDomain::default() };
