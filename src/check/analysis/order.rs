@@ -299,16 +299,20 @@ impl<'p> Analyzer<'p> {
         for &position in order {
             traversal::generators(&program.setup[position], &mut |item, generator| {
                 traversal::generator_code(generator, &mut |root| {
-                    let globals = self.global_reads(root);
-                    let world = providers.world.filter(|_| self.waits_for_world(root));
-                    let Some(need) = globals
-                        .filter_map(|it| providers.of_resource(it))
-                        .chain(world)
-                        .find(|&need| !done[need])
-                    else {
-                        return;
+                    let is_late = |need: Option<usize>| need.is_some_and(|need| !done[need]);
+                    let mut globals = self.global_reads(root);
+                    let (name, span) = match globals.find(|&it| is_late(providers.of_resource(it)))
+                    {
+                        Some(Resource::Global(id)) => {
+                            (format!("`{}`", program[id].name), program[id].span)
+                        }
+                        _ => match providers.world {
+                            Some(world) if !done[world] && self.waits_for_world(root) => {
+                                self.step_name(world)
+                            }
+                            _ => return,
+                        },
                     };
-                    let (name, span) = self.step_name(need);
                     let message = format!(
                         "the generator of `{}` needs {name}, which is not known until later",
                         item.name
