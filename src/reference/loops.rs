@@ -1,13 +1,13 @@
 //! "Loops": `for` and `repeat`.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use super::Interpreter;
 use super::errors::{Exit, Flow, failure_as};
+use super::laps::{Laps, MOST_PASSES};
 use super::state::Board;
 use super::values::Value;
-use crate::program::{Clauses, Expr, ExprKind, Likeness, Repeat, Stmt, Until};
+use crate::program::{Clauses, Expr, Repeat, Stmt, Until};
 
 impl Interpreter<'_> {
     pub(super) fn for_loop(&mut self, clauses: &Clauses, body: &[Stmt], all: bool) -> Flow {
@@ -24,10 +24,29 @@ impl Interpreter<'_> {
 
     pub(super) fn repeat(&mut self, repeat: &Repeat) -> Flow<Value> {
         let limit = self.evaluate_if_given(repeat.within.as_ref())?.map(|limit| limit.int());
+        let mut laps = match &repeat.until {
+            Until::Times(likeness) if limit > Some(MOST_PASSES) => {
+                Some(Laps::new(likeness, self.program.counters(repeat)))
+            }
+            _ => None,
+        };
+        let passes = self.passes(repeat, limit, laps.as_mut())?;
+        laps.map_or(Ok(()), |laps| self.add_gains(laps))?;
+        Ok(passes)
+    }
+
+    fn passes(
+        &mut self,
+        repeat: &Repeat,
+        limit: Option<i64>,
+        mut laps: Option<&mut Laps>,
+    ) -> Flow<Value> {
+        let named = repeat.until.likeness().into_iter().flat_map(|likeness| &likeness.adding);
+        let adding: Vec<_> = named.filter_map(Expr::store).collect();
         let mut passes = 0_i64;
         let mut seen = BTreeSet::new();
         if let Until::Repeated(likeness) = &repeat.until {
-            seen.insert(self.loop_state(likeness)?);
+            seen.insert(self.loop_state(likeness, &adding)?);
         }
         while limit.is_none_or(|limit| passes < limit) {
             self.spend(1)?;
@@ -45,52 +64,19 @@ impl Interpreter<'_> {
                 Until::Stable if looks_the_same(&before, &self.state.board) => {
                     return Ok((passes - 1).into());
                 }
-                Until::Repeated(likeness) if !seen.insert(self.loop_state(likeness)?) => {
+                Until::Repeated(likeness) if !seen.insert(self.loop_state(likeness, &adding)?) => {
                     return Ok(passes.into());
                 }
-                // `times` means that every pass is run. An engine skips laps only to save time.
                 _ => {}
+            }
+            if let (Some(laps), Some(limit)) = (&mut laps, limit) {
+                passes += self.skip_laps(laps, passes, limit - passes)?;
             }
         }
         Ok(match repeat.until {
             Until::Failure | Until::Times(_) => passes.into(),
             Until::Holds(_) | Until::Stable | Until::Repeated(_) => Value::None,
         })
-    }
-
-    /// What `until repeated` compares.
-    fn loop_state(&mut self, likeness: &Likeness) -> Flow<(Board, Vec<Value>)> {
-        self.spend(1 + self.state.locals.len())?;
-        if likeness.keys.is_empty() {
-            return Ok(self.whole_state(&likeness.adding));
-        }
-        let keys = self.scoped(|this| this.evaluate_all(&likeness.keys))?;
-        let layers = keys.iter().filter_map(|key| match key {
-            Value::Layer(layer) => Some(self.state.board.layers[layer.index()].clone()),
-            _ => None,
-        });
-        Ok((Board { layers: layers.collect(), ..Board::default() }, keys))
-    }
-
-    /// The board and the locals. "Removed pieces do not count, and the order of arrival does only
-    /// if the file asks what is on a cell."
-    fn whole_state(&self, adding: &[Expr]) -> (Board, Vec<Value>) {
-        let mut state = self.state.clone();
-        for (roster, kind) in state.board.rosters.iter_mut().zip(&self.program.kinds) {
-            let roster = Rc::make_mut(roster);
-            roster.all.retain(|piece| piece.body.is_some());
-            roster.occupants.retain(|_, _| kind.looked_up);
-        }
-        for counter in adding {
-            match counter.kind {
-                ExprKind::Local(id) => state.locals[self.local_index(id)].value = Value::None,
-                ExprKind::Global(id) => {
-                    Rc::make_mut(&mut state.board.variables)[id.index()] = Value::None
-                }
-                _ => unreachable!("`adding` names variables"),
-            }
-        }
-        (state.board, state.locals.into_iter().map(|local| local.value).collect())
     }
 }
 

@@ -17,6 +17,7 @@ mod folding;
 mod frontier;
 mod grids;
 mod input;
+mod laps;
 mod layers;
 mod lines;
 mod lists;
@@ -49,7 +50,7 @@ use errors::{ErrorCode, Exit};
 use input::Reader;
 use layers::Background;
 use pieces::PieceId;
-use state::State;
+use state::{Board, State};
 use values::Value;
 use world::World;
 
@@ -104,6 +105,8 @@ struct Interpreter<'a> {
 
     fuel: u64,
     call_depth: usize,
+    /// The calls of each `memo def` that are under way: its name, the arguments and the board.
+    memo_calls: BTreeSet<(String, Vec<Value>, Board)>,
     /// Where the native stack stood when the run began.
     stack_base: usize,
     /// The errors met in work that an engine is free to skip or to put off.
@@ -126,6 +129,7 @@ impl<'a> Interpreter<'a> {
             being_placed: Vec::new(),
             fuel,
             call_depth: 0,
+            memo_calls: BTreeSet::new(),
             stack_base: errors::stack_position(),
             possible_errors: BTreeSet::new(),
         }

@@ -97,10 +97,15 @@ impl Interpreter<'_> {
 
     /// A rule or a priority gives `Value::None`.
     pub(super) fn call(&mut self, function: &Function, arguments: Vec<Value>) -> Flow<Value> {
-        // A `memo def` is a plain `def` here. The stack runs out long before its own limit.
+        // A `memo def` remembers nothing here, and the stack runs out long before its own limit.
         let depth = usize::from(!(function.is_memo && function.recursive));
         require(self.call_depth + depth <= CALL_DEPTH, "too-deep")?;
         self.require_stack()?;
+        let memo_call = (depth == 0)
+            .then(|| (function.name.clone(), arguments.clone(), self.state.board.clone()));
+        if let Some(call) = &memo_call {
+            require(self.memo_calls.insert(call.clone()), "too-deep")?;
+        }
         let callers_locals = mem::take(&mut self.state.locals);
         self.call_depth += depth;
         function.params.iter().zip(arguments).for_each(|(&id, value)| self.declare(id, value));
@@ -116,6 +121,9 @@ impl Interpreter<'_> {
             Body::Plan(plan) => self.plan(plan, function),
         };
         self.call_depth -= depth;
+        if let Some(call) = &memo_call {
+            self.memo_calls.remove(call);
+        }
         self.state.locals = callers_locals;
         result
     }

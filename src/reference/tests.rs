@@ -19,8 +19,10 @@ const GOLDEN_FUEL: u64 = 200_000;
 /// More than any example needs.
 const EXAMPLE_FUEL: u64 = 10_000_000;
 
-/// The reference runs every pass of a `times` loop, and in part 2 of these there are billions.
-const FIRST_PART_ONLY: [&str; 2] = ["aoc-2022-17", "aoc-2023-14"];
+/// The run-time errors that an engine finds by seeing that the work would never end, or would not
+/// fit. The reference just does the work.
+const RUNAWAYS: [&str; 5] =
+    ["endless-print-far", "endless-ray", "endless-search", "slide-without-end", "too-many-ways"];
 
 /// The files that have this extension in a folder of the project, in order.
 fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
@@ -55,16 +57,10 @@ fn every_golden_file_of_ordinary_size_agrees() {
     for (puzzles, golden) in [("rules", "tests/golden"), ("examples", "examples")] {
         for rules in files(puzzles, "rules") {
             let name = rules.file_stem().unwrap().to_str().unwrap();
-            let (source, lines) = match FIRST_PART_ONLY.contains(&name) {
-                true => (read(&rules).replace("\nparts 2\n", "\nparts 1\n"), 1),
-                false => (read(&rules), usize::MAX),
-            };
-            let answer = |input: &Path| -> String {
-                read(&input.with_extension("out")).split_inclusive('\n').take(lines).collect()
-            };
-            let (puzzle, inputs) = (compile(&source), files(Path::new(golden).join(name), "in"));
+            let puzzle = compile(&read(&rules));
+            let inputs = files(Path::new(golden).join(name), "in");
             let mut agrees = |input: &Path, fuel| match run(puzzle.program(), &read(input), fuel) {
-                Ok(output) if output == answer(input) => true,
+                Ok(output) if output == read(&input.with_extension("out")) => true,
                 Err(Halt::OutOfFuel) => false,
                 other => {
                     faults.push(format!("{} gives {other:?}", input.display()));
@@ -161,8 +157,17 @@ fn every_run_time_error_has_the_code_of_its_snapshot() {
     let mut faults = Vec::new();
     for rules in files("tests/diagnostics/run", "rules") {
         let input = fs::read_to_string(rules.with_extension("in")).unwrap_or_default();
-        let outcome = outcome(&read(&rules), &input);
-        if !is_error(&outcome, &read(&rules.with_extension("stderr"))) {
+        let message = read(&rules.with_extension("stderr"));
+        let is_runaway = RUNAWAYS.iter().any(|name| rules.file_stem() == Some(name.as_ref()));
+        let fuel = if is_runaway { GOLDEN_FUEL } else { EXAMPLE_FUEL };
+        let outcome = run(compile(&read(&rules)).program(), &input, fuel);
+        let agrees = match outcome {
+            Err(Halt::OutOfFuel) => is_runaway,
+            // "A bound that is false may lose the best state", and then nothing shows it.
+            Err(Halt::Unspecified) => message.contains("error[wrong-bound]"),
+            _ => is_error(&outcome, &message),
+        };
+        if !agrees {
             faults.push(format!("{} gives {outcome:?}", rules.display()));
         }
     }
