@@ -11,7 +11,7 @@ use super::values::Value;
 use crate::program::{Likeness, Resource};
 
 /// Up to here `times` runs every pass, so that the engines' skipping is held to no skipping at all.
-pub(super) const MOST_PASSES: i64 = 10_000_000;
+pub(super) const MOST_PASSES: i64 = 1000;
 
 /// The board, and the locals or the keys.
 pub(super) type LoopState = (Board, Vec<Value>);
@@ -21,8 +21,8 @@ pub(super) struct Laps<'p> {
     likeness: &'p Likeness,
     /// Each variable that adds up, with what it gains in the laps that were skipped.
     gains: Vec<(Resource, i128)>,
-    /// The passes and the counters at each state. With the state go the length of the output and
-    /// the numbers of pieces ever placed, so that no lap which adds to those is skipped.
+    /// The passes and the counters at each state. With the state go the length of the output and,
+    /// if there are no keys, how many pieces were ever placed: no lap that adds to those is skipped.
     seen: BTreeMap<(LoopState, Vec<usize>), (i64, Vec<i64>)>,
 }
 
@@ -40,8 +40,10 @@ impl Interpreter<'_> {
         let state = self.skippable(|this| this.loop_state(laps.likeness, &counters))?;
         let Ok(state) = state else { return Ok(0) };
         let placed = self.state.board.rosters.iter().map(|roster| roster.all.len());
+        let placed = placed.filter(|_| laps.likeness.keys.is_empty());
         let lengths = placed.chain([self.output.len()]).collect();
-        let counts: Vec<_> = counters.iter().map(|&it| variable(&mut self.state, it).int()).collect();
+        let counts: Vec<_> =
+            counters.iter().map(|&it| variable(&mut self.state, it).int()).collect();
         let Some((start, earlier)) = laps.seen.insert((state, lengths), (passes, counts.clone()))
         else {
             return Ok(0);

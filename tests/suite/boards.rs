@@ -91,6 +91,22 @@ fn distinct_points_are_drawn_before_the_world_that_holds_them() {
 }
 
 #[test]
+fn a_slide_goes_as_far_as_cells_can_be_named() {
+    let scratch = with_rules(
+        "world 1 x 1 x 1, endless
+        layer ore: int
+        run {
+          ore[cell(-16000, 1, 9)] = 6
+          slide(ore, used(ore), up, limit: 32000)
+          slide(ore, used(ore), west, limit: 4000000)
+          slide(ore, used(ore), east, limit: 7000000)
+          print used(ore)
+        }",
+    );
+    assert_eq!(scratch.run_on(&["run", "it.rules"], "").success(), "16000 1 3000009\n");
+}
+
+#[test]
 fn a_slide_past_the_last_level_does_not_come_round() {
     let scratch = with_rules(
         "world 1 x 1 x 1, endless\nlayer rock: bool\n\
