@@ -218,7 +218,7 @@ builtins! {
     sugar:
     "Aggregates" {
         Count "count(items: [T]): int" "How many items a comprehension gives: `count(c for c in world if heat[c] > 0)`."
-        Sum "sum(items: [int]): int" "The total, or 0 of nothing."
+        Sum "sum(items: [int]): int" "The total, or 0 of nothing. It adds directions too, and then gives a `dir`."
         Min "min(items: [T]): T?" "The least item, or with `by` the item with the least keys. A tie goes to the first."
         Max "max(items: [T]): T?" "The greatest item, or with `by` the item with the greatest keys. A tie goes to the first."
         First "first(items: [T]): T?" "The first item."

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::Interpreter;
+use super::cells::Dir;
 use super::errors::{ErrorCode, Exit, Flow, in_item, require};
 use super::numbers::add;
 use super::pieces::PieceId;
@@ -128,8 +129,11 @@ impl<'a> Interpreter<'a> {
         let has_keys = !of.clauses.by.is_empty();
         let is = |truth| move |item: &Value| item.bool() == truth;
         Ok(match aggregate {
-            Aggregate::Count => self.total(of, |_| 1)?.into(),
-            Aggregate::Sum => self.total(of, Value::int)?.into(),
+            Aggregate::Count => self.total(of, 0, |count, _| add(count, 1))?.into(),
+            Aggregate::Sum if of.item.ty == Type::Dir => {
+                self.total(of, Dir::HERE, |sum, item| sum.plus(item.dir()).within_limits())?.into()
+            }
+            Aggregate::Sum => self.total(of, 0, |sum, item| add(sum, item.int()))?.into(),
             Aggregate::Min | Aggregate::First if has_keys => self.best(of, Ordering::is_lt)?,
             Aggregate::Max if has_keys => self.best(of, Ordering::is_gt)?,
             Aggregate::Last if has_keys => self.best(of, Ordering::is_ge)?,
@@ -166,11 +170,15 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Adds up what each item is worth. Order makes no difference, so any keys may be skipped.
-    fn total(&mut self, of: &Comprehension, worth: fn(&Value) -> i64) -> Flow<i64> {
-        let mut total = 0;
+    fn total<T: Copy>(
+        &mut self,
+        of: &Comprehension,
+        mut total: T,
+        plus: fn(T, Value) -> Flow<T>,
+    ) -> Flow<T> {
         self.each_as_written(&of.clauses, &mut |this, _| {
             _ = this.skippable(|this| this.evaluate_all(&of.clauses.by))?;
-            total = add(total, worth(&this.evaluate(&of.item)?))?;
+            total = plus(total, this.evaluate(&of.item)?)?;
             Ok(())
         })?;
         Ok(total)

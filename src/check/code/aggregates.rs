@@ -151,6 +151,7 @@ impl<'a> Checker<'a> {
                         .help(help),
                 )
             }
+            Aggregate::Sum if *item.ty.plain() == Type::Dir => self.coerce(item, &Type::Dir),
             Aggregate::Sum => self.coerce(item, &Type::Int),
             Aggregate::Any | Aggregate::All => self.truth(item),
             Aggregate::Min | Aggregate::Max | Aggregate::Sorted if clauses.by.is_empty() => {
@@ -161,6 +162,7 @@ impl<'a> Checker<'a> {
             _ => item.unwrapped(),
         };
         let ty = match aggregate {
+            Aggregate::Sum if item.ty == Type::Dir => Type::Dir,
             Aggregate::Count | Aggregate::Sum => Type::Int,
             Aggregate::Any | Aggregate::All => Type::Bool,
             _ if item.is_unknown() => return self.unknown(span),

@@ -24,6 +24,9 @@ impl Lowerer<'_> {
                 self.nest(&it.clauses.list, pass, &mut |l| {
                     let item = l.value(&it.item);
                     let sum = match aggregate {
+                        Aggregate::Sum if *ty == Type::Dir => {
+                            l.world.check_packed(l.ir.add(total, item.word()))
+                        }
                         Aggregate::Sum => l.ir.checked(CheckedOp::Add, total, item.word()),
                         _ => l.ir.add(total, 1),
                     };
