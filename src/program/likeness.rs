@@ -58,11 +58,6 @@ impl Program {
     /// Whether this is an `int` variable that some code only adds to or subtracts from, and never
     /// looks at. Its value then has no bearing on what the code does.
     pub fn is_tally(&self, variable: Resource, code: &[Stmt]) -> bool {
-        let is_int = match variable {
-            Resource::Local(local) => self[local].ty == Type::Int,
-            Resource::Global(global) => self[global].ty == Type::Int,
-            _ => false,
-        };
         let does_more_than_add = |node: Node<'_>| match node {
             Node::Expr(expr) => expr.store() == Some(variable),
             Node::Stmt(Stmt { kind: StmtKind::Assign { place, operator, .. }, .. }) => {
@@ -71,7 +66,15 @@ impl Program {
             }
             Node::Stmt(_) => false,
         };
-        is_int && !self.finds_with_blocked(code, does_more_than_add)
+        self.is_int_variable(variable) && !self.finds_with_blocked(code, does_more_than_add)
+    }
+
+    pub fn is_int_variable(&self, resource: Resource) -> bool {
+        match resource {
+            Resource::Local(local) => self[local].ty == Type::Int,
+            Resource::Global(global) => self[global].ty == Type::Int,
+            _ => false,
+        }
     }
 
     /// Whether some code can learn a piece's number, as such or within a text.

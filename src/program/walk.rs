@@ -274,7 +274,8 @@ impl Program {
         })
     }
 
-    fn finds_from<'a>(
+    /// As [`Self::finds`], from any nodes.
+    pub fn finds_from<'a>(
         &self,
         roots: impl IntoIterator<Item = Node<'a>>,
         mut test: impl FnMut(Node<'_>) -> bool,

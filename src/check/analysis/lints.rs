@@ -5,8 +5,8 @@ use crate::builtins::Builtin;
 use crate::check::messages::keyword;
 use crate::diagnostic::Diagnostic;
 use crate::program::{
-    Alternative, Body, Expr, ExprKind, Lattice, Node, Pattern, Place, Root, Setup, Stmt, StmtKind,
-    Variable,
+    Alternative, Body, Expr, ExprKind, Lattice, Node, Pattern, Place, Plan, Resource, Root, Sense,
+    Setup, Stmt, StmtKind, Variable,
 };
 
 impl Analyzer<'_> {
@@ -23,9 +23,13 @@ impl Analyzer<'_> {
             if let Body::Priority(alternatives) = &function.body {
                 self.lint_priority(alternatives);
             }
+            if let Body::Plan(plan) = &function.body {
+                self.lint_bound(plan);
+            }
         }
         self.lint_variables();
         self.lint_cycles();
+        self.lint_lost_gains();
         self.lint_search_in_one_cell();
         self.lint_flat_directions();
     }
@@ -65,6 +69,27 @@ impl Analyzer<'_> {
                     .at(keyword(first.span, &first.name), "this always fires")
                     .help(format!("say with `when` what `{}` needs", first.name));
             self.found.push(warning);
+        }
+    }
+
+    /// A score that the steps add to is no bound on itself, and would prune them all at the start.
+    fn lint_bound(&mut self, plan: &Plan) {
+        let (Some((sense, score)), Some(bound)) = (&plan.objective, &plan.bound) else { return };
+        let ExprKind::Global(id) = score.kind else { return };
+        let gain = if *sense == Sense::Maximize { Builtin::Add } else { Builtin::Subtract };
+        let gains = |node: Node<'_>| {
+            matches!(node, Node::Stmt(Stmt { kind: StmtKind::Assign { place, operator, .. }, .. })
+                if place.root.resource() == Resource::Global(id) && *operator == Some(gain))
+        };
+        if bound.value.store() == score.store()
+            && plan.steps.iter().any(|step| self.program.finds(&step.body, gains))
+        {
+            let message = format!("the steps can take `{}` past this bound", self.program[id].name);
+            let help = "a bound is the best that the value could yet become, so allow for what the \
+                        steps that are left may gain";
+            self.found.push(
+                Diagnostic::warning("wrong-bound", message).at(bound.value.span, "").help(help),
+            );
         }
     }
 

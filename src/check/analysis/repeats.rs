@@ -33,6 +33,35 @@ impl Analyzer<'_> {
         });
     }
 
+    /// Warns of a number that a `times` loop changes and other code reads, though it is neither a
+    /// key of the loop's `alike` nor a counter.
+    pub(super) fn lint_lost_gains(&mut self) {
+        let program = self.program;
+        each_cycle(program, |repeat, likeness, span| {
+            if likeness.keys.is_empty() || !matches!(repeat.until, Until::Times(_)) {
+                return;
+            }
+            let (counters, mut writes) =
+                (program.counters(repeat), program.effects_of(&repeat.body).writes);
+            writes.retain(|it| !counters.contains(it) && !is_key(&likeness.keys, *it));
+            for variable in writes.into_iter().filter(|it| program.is_int_variable(*it)) {
+                let Some(read) = read_outside(program, repeat, variable) else { continue };
+                let name = resource_name(program, variable);
+                let message = format!("the laps that are skipped leave {name} as it is");
+                let help = format!(
+                    "if it grows from lap to lap, name it in `adding`; if {name} comes round, \
+                     make it a key of `alike`"
+                );
+                self.found.push(
+                    Diagnostic::warning("lost-gain", message)
+                        .at(keyword(span, "repeat"), "this changes it")
+                        .at(read, "this reads it")
+                        .help(help),
+                );
+            }
+        });
+    }
+
     /// Warns of a count that only goes one way, and so keeps a loop's state from coming round.
     pub(super) fn lint_cycles(&mut self) {
         let program = self.program;
@@ -68,6 +97,31 @@ fn each_cycle(program: &Program, mut check: impl FnMut(&Repeat, &Likeness, Span)
             check(repeat, likeness, *span);
         }
     });
+}
+
+fn is_key(keys: &[Expr], variable: Resource) -> bool {
+    keys.iter().any(|key| match &key.kind {
+        ExprKind::Compound(members) | ExprKind::Collection(members) => is_key(members, variable),
+        _ => key.store() == Some(variable),
+    })
+}
+
+/// A place where a variable is read by code that a loop does not lead to.
+fn read_outside(program: &Program, repeat: &Repeat, variable: Resource) -> Option<Span> {
+    let read = |node: Node<'_>| match node {
+        Node::Expr(expr) if expr.store() == Some(variable) => Some(expr.span),
+        _ => None,
+    };
+    let code = repeat.body.iter().map(Node::Stmt).chain(repeat.until.operands().map(Node::Expr));
+    let (mut inside, mut outside) = (Vec::new(), None);
+    program.finds_from(code, |node| {
+        inside.extend(read(node));
+        false
+    });
+    traversal::everything(program, &mut |node| {
+        outside = outside.or(read(node).filter(|span| !inside.contains(span)));
+    });
+    outside
 }
 
 fn advice(program: &Program, repeat: &Repeat, count: Resource) -> String {
