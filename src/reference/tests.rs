@@ -21,8 +21,14 @@ const EXAMPLE_FUEL: u64 = 10_000_000;
 
 /// The run-time errors that an engine finds by seeing that the work would never end, or would not
 /// fit. The reference just does the work.
-const RUNAWAYS: [&str; 5] =
-    ["endless-print-far", "endless-ray", "endless-search", "slide-without-end", "too-many-ways"];
+const RUNAWAYS: [&str; 6] = [
+    "endless-print-far",
+    "endless-ray",
+    "endless-search",
+    "endless-spiral",
+    "slide-without-end",
+    "too-many-ways",
+];
 
 /// The files that have this extension in a folder of the project, in order.
 fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
     pub fn builtin(&mut self, call: &Expr, builtin: Builtin, arguments: &[Expr]) -> Val {
         match builtin {
             _ if is_lazy(builtin) => self.collect(call),
-            Builtin::Spiral if self.program.is_endless() => self.collect(call),
+            Builtin::Spiral if self.program.is_endless() => self.whole_spiral(arguments),
             Builtin::Used => self.used(arguments),
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),

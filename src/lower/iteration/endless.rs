@@ -8,6 +8,7 @@ use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Expr, Lattice};
 use crate::runtime::context;
+use crate::runtime::heap::EMPTY;
 use crate::runtime::world::geometry::{self, BIAS, FACE_SHIFT, GUARD};
 
 impl<'p> Lowerer<'p> {
@@ -35,6 +36,14 @@ impl<'p> Lowerer<'p> {
                 l.ir.set(cell, to.word());
             });
         });
+    }
+
+    /// `spiral` where the whole list is needed, which is an error.
+    pub fn whole_spiral(&mut self, arguments: &[Expr]) -> Val {
+        self.each_in_spiral(arguments, &mut |l, _| {
+            l.ir.trap("endless_spiral", &[], |_, _| endless_spiral())
+        });
+        Val::of(EMPTY)
     }
 
     /// `spiral`, which the checker allows only where all its cells exist.
@@ -68,5 +77,12 @@ fn endless_ray() -> Diagnostic {
     Diagnostic::error("too-far", "this ray never meets an edge, since the world is endless").help(
         "go through it only as far as is needed, as in `first(c for c in ray(...) if TEST)`, \
          `for c in ray(...) while TEST` or `take(ray(...), n)`",
+    )
+}
+
+fn endless_spiral() -> Diagnostic {
+    Diagnostic::error("too-far", "this spiral never ends, since the world is endless").help(
+        "go through it only as far as is needed, as in `first(c for c in spiral(...) if TEST)` or \
+         `take(spiral(...), n)`",
     )
 }
