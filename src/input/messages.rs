@@ -36,8 +36,11 @@ pub(super) fn not_a_number(spec: &FormSpec, token: &str, span: Span) -> Diagnost
         .at_input(span, "not a whole number")
         .at(spec.span, "declared here");
     let between = |mark: char| token.split(mark).any(digits) && token.contains(mark);
-    if between(',') || between(';') {
-        error.help("put only spaces between numbers, and nothing between the digits of one")
+    if let Some(mark) = [',', ';'].into_iter().find(|&mark| between(mark)) {
+        error.help(format!(
+            "put only spaces between numbers, and nothing between the digits of one; or declare \
+             the mark, with `\"{mark}\"` between two items or `split by \"{mark}\"` after a cell"
+        ))
     } else if between('.') {
         error.help("write it without a decimal point")
     } else {

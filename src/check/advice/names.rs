@@ -95,6 +95,9 @@ impl Advisor<'_> {
             _ if self.scope.sees_number && text == "facing" => Some(
                 "`blocked` sees a piece's fields and `number`; test its heading with `when`, in the rule that moves it".into(),
             ),
+            _ if text == "value" && self.scope.find("code").is_some() => {
+                Some("did you mean `code`?".into())
+            }
             (Some(kind), _) => {
                 Some(format!("it is a field of `{}`: write `PIECE.{text}`", kind.name))
             }

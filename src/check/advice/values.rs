@@ -55,6 +55,9 @@ fn conversion_help(from: &Type, to: &Type) -> Option<&'static str> {
         (Type::Layer, _) => "`LAYER[c]` is one cell of a layer, and `LAYER[world]` lists them all",
         (one, Type::List(item)) if one == &**item => "put it in brackets to make a list of one",
         (one, Type::Set(item)) if one == &**item => "put it in braces to make a set of one",
+        (Type::List(item), one @ Type::List(_)) if one == &**item => {
+            "make one list of them, as in `[x for xs in LISTS for x in xs]`, or take one with `[0]`"
+        }
         (Type::List(item), one) if one == &**item => {
             "take one item with `first(...)` or `[0]`, or go through them with `for`"
         }

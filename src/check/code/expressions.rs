@@ -3,6 +3,7 @@
 //! A `hint` is the type that the surroundings would like, or `Unknown`. It only settles what an
 //! expression leaves open, such as the items of `[]`; the caller converts the result.
 
+use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::state::{Context, Exit, Pure, PureKind};
@@ -32,7 +33,14 @@ impl<'a> Checker<'a> {
         if value.ty != Type::Unit {
             return value;
         }
-        let help = "`try ACTION else ...` tells whether it fired, and `true after ACTION` whether it would";
+        let help = match value.kind {
+            ExprKind::Builtin(Builtin::Slide, _) => {
+                "it never fails; to see where the cells have gone, look at the layer afterwards"
+            }
+            _ => {
+                "`try ACTION else ...` tells whether it fired, and `true after ACTION` whether it would"
+            }
+        };
         self.refuse(
             error("no-value", value.span, "this is an action, and gives no value").help(help),
         )

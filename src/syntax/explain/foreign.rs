@@ -19,6 +19,7 @@ pub(super) fn explain(site: &Site) -> Option<Diagnostic> {
         .or_else(|| bracketed_subject(site))
         .or_else(|| foreign_operator(site))
         .or_else(|| foreign_block(site))
+        .or_else(|| ending_before_body(site))
         .or_else(|| foreign_loop(site))
         .or_else(|| bare_tuple(site))
         .or_else(|| foreign_signature(site))
@@ -153,6 +154,23 @@ fn foreign_block(site: &Site) -> Option<Diagnostic> {
         _ => "put the body between `{` and `}`; indentation means nothing",
     };
     error_here(site, "missing-braces", "a block is written in braces, with no colon", help)
+}
+
+/// Recognises `repeat until TEST { ... }`, and the like with `times` and `within`.
+fn ending_before_body(site: &Site) -> Option<Diagnostic> {
+    let clause = site.previous();
+    let operand = match clause {
+        _ if site.word(site.at.checked_sub(2)?) != "repeat" => return None,
+        "until" if site.found() == "stable" => return None,
+        "until" if site.found() == "repeated" => "repeated",
+        "until" => "CONDITION",
+        "times" | "within" => "N",
+        _ => return None,
+    };
+    let message = format!("the `{clause}` of a `repeat` comes after its body");
+    let error = Diagnostic::error("foreign-loop", message);
+    let help = format!("write `repeat {{ ... }} {clause} {operand}`");
+    Some(error.at(site.tokens[site.at - 1].span, "").help(help))
 }
 
 fn foreign_loop(site: &Site) -> Option<Diagnostic> {
