@@ -5,7 +5,7 @@ use super::cells::{Cell, Dir};
 use super::errors::{Exit, Flow, ensure};
 use super::pieces::PieceId;
 use super::poses::{Body, Pose, Turning, turns_bodily};
-use super::world::Arrival;
+use super::world::{Arrival, NOWHERE};
 
 /// What `move` is told.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,9 +18,11 @@ pub(super) enum MoveOperand {
 pub(super) type Destination = (PieceId, Option<Pose>);
 
 impl Interpreter<'_> {
-    /// Fails if a fence stands in the way of any cell that takes the step.
+    /// Fails if a fence stands in the way of any cell that takes the step, or if a join has cut off
+    /// the anchor's.
     pub(super) fn ensure_unfenced(&self, body: &Body, operand: MoveOperand) -> Flow {
         let MoveOperand::By(dir) = operand else { return Ok(()) };
+        ensure(self.world.step(body.at(), dir).cell != NOWHERE)?;
         let is_fenced =
             |part: &Arrival| self.is_fenced(part.cell, self.world.turned(dir, part.rotation));
         ensure(!self.world.leading(body).iter().any(is_fenced))

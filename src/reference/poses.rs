@@ -91,15 +91,22 @@ impl World {
         let cols = (0..offset.col.abs()).map(|_| Dir::flat(0, offset.col.signum()));
         rows.chain(cols).fold(Arrival { cell: anchor, rotation: 0 }, |so_far, side| {
             let side = self.turned(side, so_far.rotation);
-            let Arrival { cell, rotation } = self.step(so_far.cell, side);
-            let cell = if cell == NOWHERE { self.add(so_far.cell, side) } else { cell };
+            let Arrival { cell, rotation } = self.step_unhindered(so_far.cell, side);
             Arrival { cell, rotation: so_far.rotation + rotation }
         })
     }
 
+    /// As `step`, but it goes straight on where a join has cut the step off.
+    fn step_unhindered(&self, from: Cell, dir: Dir) -> Arrival {
+        match self.step(from, dir) {
+            Arrival { cell: NOWHERE, .. } => Arrival { cell: self.add(from, dir), rotation: 0 },
+            arrival => arrival,
+        }
+    }
+
     /// A chain faces the way that it went. Any other piece turns only as a seam turns it.
     pub fn stepped(&self, pose: &Pose, dir: Dir) -> Pose {
-        let Arrival { cell, rotation } = self.step(pose.body.at(), dir);
+        let Arrival { cell, rotation } = self.step_unhindered(pose.body.at(), dir);
         let facing = match pose.body {
             Body::Rigid { .. } => pose.facing,
             Body::Chain(_) => dir,
