@@ -87,7 +87,7 @@ impl Frontier {
 
     /// The node of a state. If it has none, the state is entered under the next node's number, and
     /// the caller must push that node.
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, memory: &mut Memory, plane: u32, slot: Slot) -> Fallible<Option<u32>> {
         let next = self.nodes.len() as u32;
         let Some(table) = self.tables.get(plane as usize) else {
