@@ -87,6 +87,7 @@ pub(crate) mod kind_header {
     /// The head of the list of removed pieces that a variable may still hold, linked likewise.
     pub const REMOVED: i64 = 48;
     /// For `Lookup::Linked`, the address of 32 bits for each slot: the first piece on it.
+    /// Only the words before this are ever logged, since an endless world's tables move for good.
     pub const TABLE: i64 = 56;
     pub const WORDS: usize = 8;
 }

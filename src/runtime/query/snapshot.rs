@@ -327,7 +327,7 @@ impl Runtime {
             let info = &self.schema.kinds[kind.index()];
             let (kind_at, shape, fields, layout) =
                 (info.header_at, info.shape, info.fields_start, info.layout);
-            self.log_bytes(kind_at, kind_header::WORDS as i64 * WORD_SIZE)?;
+            self.log_bytes(kind_at, kind_header::TABLE)?;
             self.set_word(kind_at + kind_header::FREE, 0);
             for piece in self.records(kind).to_vec() {
                 self.log_values(piece + fields, layout, 1)?;
