@@ -79,6 +79,12 @@ impl<'p> Lowerer<'p> {
             {
                 self.each_of_value(source, pass, visit);
             }
+            // An endless ray cannot be stored, but what is taken of it can.
+            ExprKind::Builtin(Builtin::Take, _)
+                if self.program.is_endless() && pass.disturbs(&[Resource::Topology]) =>
+            {
+                self.each_of_value(source, pass, visit);
+            }
             ExprKind::Builtin(Builtin::Spiral, arguments) if self.program.is_endless() => {
                 self.each_in_spiral(arguments, visit);
             }
