@@ -69,7 +69,13 @@ impl Interpreter<'_> {
         };
         let body = match self.program[id.kind].shape {
             Shape::Single | Shape::Picture(_) => ensure(is_rigid).map(|()| turned)?,
-            Shape::Rect(..) => ensure(is_rigid).map(|()| self.anchored_north_west(turned))?,
+            Shape::Rect(..) => {
+                let body = self.anchored_north_west(turned);
+                let [mut covered, mut images] = [world.covered(&body), images];
+                covered.sort();
+                images.sort();
+                ensure(covered == images).map(|()| body)?
+            }
             Shape::Cells if is_rigid => turned,
             Shape::Cells => {
                 // At a join a cell may touch itself, and nothing can part it from that.
