@@ -97,7 +97,7 @@ impl World {
     }
 
     /// As `step`, but it goes straight on where a join has cut the step off.
-    fn step_unhindered(&self, from: Cell, dir: Dir) -> Arrival {
+    pub fn step_unhindered(&self, from: Cell, dir: Dir) -> Arrival {
         match self.step(from, dir) {
             Arrival { cell: NOWHERE, .. } => Arrival { cell: self.add(from, dir), rotation: 0 },
             arrival => arrival,

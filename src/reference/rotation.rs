@@ -65,7 +65,8 @@ impl Interpreter<'_> {
         let turned = world.turned_body(&pose.body.moved_to(image(&pose.body.at())), rotation);
         let is_rigid = world.covered(&turned) == images;
         let touch = |cells: &[Cell], from: usize, to: usize| {
-            world.side_toward(cells[from], cells[to]).is_some()
+            let leads_there = |side| world.step_unhindered(cells[from], side).cell == cells[to];
+            world.sides().into_iter().any(leads_there)
         };
         let body = match self.program[id.kind].shape {
             Shape::Single | Shape::Picture(_) => ensure(is_rigid).map(|()| turned)?,
