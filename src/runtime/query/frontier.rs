@@ -76,6 +76,7 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
+    #[inline]
     fn is_weighted(&self) -> bool {
         self.options.is_some_and(|it| it.weighted)
     }
@@ -266,7 +267,7 @@ impl Runtime {
     }
 
     /// The plane of some carried values in the frontier with this index. It may be a new one.
-    #[inline]
+    #[inline(always)]
     fn plane_of(&mut self, index: usize, carried: &[i64]) -> Fallible<u32> {
         let it = &mut self.queries.frontiers[index];
         let plane = if carried.is_empty() { 0 } else { self.heap.place_of(it.values, carried)? };
