@@ -5,11 +5,8 @@ use include_dir::{Dir, include_dir};
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 static GOLDEN: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/golden");
 
-/// The names that mean the bundled puzzle even beside a user's file of that name, as they did in the
-/// first release. The list is closed: every other name yields to the file.
-const RESERVED_NAMES: &str = "baby-shark blizzard block-groups borders bricks cameras dice dust \
-    escape fire fireballs forest heater hex-lights knights laboratory marbles maze-runner merge-2048 \
-    reindeer rudolph seating snake tail tetromino tomatoes turrets vacuum wall-break warehouse";
+/// The names that win over a user's file, one to a line.
+const RESERVED_NAMES: &str = include_str!("../reserved-names.txt");
 
 /// A file's name within its folder, and its content.
 pub(crate) type File = (&'static str, &'static [u8]);
@@ -24,7 +21,7 @@ pub(crate) fn puzzle(name: &str) -> Option<File> {
 }
 
 pub(crate) fn wins_over_a_file(name: &str) -> bool {
-    RESERVED_NAMES.split(' ').any(|reserved| reserved == name)
+    RESERVED_NAMES.lines().any(|reserved| reserved == name)
 }
 
 /// The files in a puzzle's folder of inputs and answers, in the order of their names.
