@@ -169,7 +169,7 @@ impl<'a> Interpreter<'a> {
         Ok(items)
     }
 
-    /// Adds up what each item is worth. Order makes no difference, so any keys may be skipped.
+    /// Adds each item to a total. Order makes no difference, so any keys may be skipped.
     fn total<T: Copy>(
         &mut self,
         of: &Comprehension,
