@@ -1,4 +1,4 @@
-"""What the benchmarks share: where things are, how to build them, and how to print a table."""
+"""What the benchmarks share: where things are, how to build and time them, and tables."""
 
 import argparse
 import hashlib
@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 BENCHES = Path(__file__).resolve().parent
@@ -17,9 +18,9 @@ BUILT = ROOT / "target" / "benches"
 COMPILERS = {".c": ["cc", "-O2"], ".cpp": ["g++", "-std=c++17", "-O2"]}
 
 
-def argument_parser(description: str | None) -> argparse.ArgumentParser:
+def argument_parser(description: str | None, names: str = "puzzles") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("puzzles", nargs="*", help="default: all of them")
+    parser.add_argument(names, nargs="*", help="default: all of them")
     parser.add_argument("--bin", type=Path, help="the rulesim to measure; default: cargo ship's")
     return parser
 
@@ -60,6 +61,34 @@ def build(name: str, text: str) -> list[str]:
 
 def build_file(source: Path) -> list[str]:
     return build(source.name, source.read_text())
+
+
+@dataclass(frozen=True)
+class Usage:
+    cpu_ms: float
+    peak_mib: float
+
+
+class Launcher:
+    """Runs whole processes under measure.c."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.report = scratch / "report"
+        self.measure = build_file(BENCHES / "measure.c")
+
+    def run(
+        self, command: list[str], input_file: Path, stdout: int = subprocess.PIPE
+    ) -> tuple[subprocess.CompletedProcess[str], Usage]:
+        self.report.unlink(missing_ok=True)
+        with input_file.open("rb") as stdin:
+            launch = [*self.measure, str(self.report), *command]
+            done = subprocess.run(
+                launch, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, text=True
+            )
+        if not self.report.exists():
+            sys.exit(f"cannot measure {' '.join(command)}:\n{done.stderr}")
+        micros, kib = map(int, self.report.read_text().split())
+        return done, Usage(micros / 1000, kib / 1024)
 
 
 def print_row(*cells: object) -> None:

@@ -6,14 +6,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean, median
 
 import harness
 import inputs
-from harness import print_header, print_row
+from harness import Usage, print_header, print_row
 
 # A contender that has used this much CPU time on an input is not run on it again.
 ENOUGH_MS = 5000
@@ -77,12 +76,6 @@ SCALINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Usage:
-    cpu_ms: float
-    peak_mib: float
-
-
 class Bench:
     """Runs whole processes on workloads, and holds each to the answer of the C++ solution."""
 
@@ -90,8 +83,7 @@ class Bench:
         self.rulesim = rulesim
         self.runs = runs
         self.input = scratch / "input"
-        self.report = scratch / "report"
-        self.launcher = harness.build_file(harness.BENCHES / "measure.c")
+        self.launcher = harness.Launcher(scratch)
 
     def command(self, contender: str, puzzle: str) -> list[str]:
         if contender == "rulesim":
@@ -102,13 +94,10 @@ class Bench:
         return [python, str(harness.SOLUTIONS / f"{puzzle}.py")]
 
     def run_once(self, command: list[str]) -> tuple[list[str], Usage]:
-        with self.input.open("rb") as stdin:
-            launch = [*self.launcher, str(self.report), *command]
-            done = subprocess.run(launch, stdin=stdin, capture_output=True, text=True)
+        done, usage = self.launcher.run(command, self.input)
         if done.returncode != 0:
             sys.exit(f"{' '.join(command)} failed with status {done.returncode}:\n{done.stderr}")
-        micros, kib = map(int, self.report.read_text().split())
-        return done.stdout.split(), Usage(micros / 1000, kib / 1024)
+        return done.stdout.split(), usage
 
     def measure(self, workload: Workload, contenders: list[str]) -> list[Usage]:
         """The median usage of each. They take turns, so that a busy spell slows them all."""
