@@ -37,6 +37,8 @@ mod program;
 
 mod ir;
 
+mod vector;
+
 mod input;
 
 mod runtime;

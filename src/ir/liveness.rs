@@ -2,20 +2,20 @@
 
 use super::{Function, Label, Reg, Stmt, walk};
 
-impl Function {
-    /// The registers that the code may read before it writes them, whatever follows it.
-    #[cfg(feature = "cranelift")]
-    pub fn inputs_of(&self, body: &[Stmt]) -> Vec<Reg> {
-        Liveness::new(self, false).before(body, RegSet::empty(self)).registers()
-    }
+/// The registers that some code may read before it writes them, whatever follows it. It has no more
+/// than so many.
+pub(crate) fn inputs_of(body: &[Stmt], registers: u32) -> Vec<Reg> {
+    Liveness::new(registers, false).before(body, RegSet::empty(registers)).registers()
+}
 
+impl Function {
     /// The registers whose values must outlast some `Call`.
     pub fn live_across_calls(&self) -> Vec<Reg> {
         if !has_call(&self.body) {
             return Vec::new();
         }
-        let mut liveness = Liveness::new(self, true);
-        liveness.before(&self.body, RegSet::empty(self));
+        let mut liveness = Liveness::new(self.registers, true);
+        liveness.before(&self.body, RegSet::empty(self.registers));
         liveness.across_calls.registers()
     }
 }
@@ -36,8 +36,8 @@ struct Liveness {
 }
 
 impl Liveness {
-    fn new(function: &Function, collecting: bool) -> Self {
-        let empty = RegSet::empty(function);
+    fn new(registers: u32, collecting: bool) -> Self {
+        let empty = RegSet::empty(registers);
         Self { across_calls: empty.clone(), empty, labels: Vec::new(), collecting }
     }
 
@@ -83,8 +83,8 @@ impl Liveness {
 }
 
 impl RegSet {
-    fn empty(function: &Function) -> Self {
-        Self(vec![0; function.registers.div_ceil(u64::BITS) as usize])
+    fn empty(registers: u32) -> Self {
+        Self(vec![0; registers.div_ceil(u64::BITS) as usize])
     }
 
     fn add(&mut self, reg: Reg) {

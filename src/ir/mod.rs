@@ -11,7 +11,8 @@ mod usage;
 mod visit;
 
 pub(crate) use builder::{Builder, FrameId, Location, Structured, Totals};
-pub(crate) use optimize::optimize;
+pub(crate) use liveness::inputs_of;
+pub(crate) use optimize::{Range, optimize};
 pub(crate) use usage::Usage;
 pub(crate) use visit::{walk, walk_mut};
 

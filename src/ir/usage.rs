@@ -27,7 +27,6 @@ impl Usage {
     }
 
     /// Counts only the uses inside one part of a function.
-    #[cfg(feature = "cranelift")]
     pub fn within(body: &[Stmt], registers: u32) -> Self {
         Self::new(body, 0, registers)
     }

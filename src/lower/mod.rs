@@ -106,6 +106,7 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         locals: code::Locals::new(program),
         instances: code::Instances::default(),
         togethers: code::Togethers::default(),
+        marks: Vec::new(),
         iteration: iteration::State::default(),
         input: input::State::default(),
     };
@@ -143,6 +144,8 @@ struct Lowerer<'p> {
     /// The functions that calls have asked for, each specialised to its callers.
     instances: code::Instances,
     togethers: code::Togethers,
+    /// The first `cx.marks` of these are open.
+    marks: Vec<emit::journal::Mark>,
     iteration: iteration::State,
     input: input::State,
 }

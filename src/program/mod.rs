@@ -9,6 +9,7 @@ pub(crate) mod guarantees;
 mod input;
 mod likeness;
 mod operands;
+mod places;
 mod probes;
 mod query;
 mod topology;

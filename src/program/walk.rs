@@ -177,6 +177,20 @@ fn condition_locals(condition: &Expr, locals: &mut Vec<LocalId>) {
     }
 }
 
+impl Stmt {
+    /// The locals that it binds for the statements after it.
+    pub fn bound_locals(&self) -> Vec<LocalId> {
+        let mut locals = Vec::new();
+        match &self.kind {
+            StmtKind::Let(pattern, _) => pattern.list_locals(&mut locals),
+            StmtKind::Require(condition) => condition_locals(condition, &mut locals),
+            StmtKind::Assume(it) => condition_locals(&it.condition, &mut locals),
+            _ => {}
+        }
+        locals
+    }
+}
+
 impl Clauses {
     /// The locals that they bind for the body.
     pub fn locals(&self) -> Vec<LocalId> {

@@ -60,5 +60,14 @@ pub(crate) const PASSES: Addr = 280;
 /// changes once the world is made.
 pub(crate) const FIRST_CELL: Addr = 288;
 
+/// The address of the journal's entries. The next two words are the position after the last, and
+/// the position at which its room ends.
+pub(crate) const JOURNAL: Addr = 296;
+pub(crate) const JOURNAL_TOP: Addr = 304;
+pub(crate) const JOURNAL_END: Addr = 312;
+/// The position of the newest mark of the journal, or 0 if nothing is being logged.
+pub(crate) const JOURNAL_MARK: Addr = 320;
+/// Whether some entry of the journal may own something, and so cannot just be dropped.
+pub(crate) const JOURNAL_OWNS: Addr = 328;
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 296;
+pub(crate) const END: Addr = 336;

@@ -1,15 +1,13 @@
-//! Layers, and the bulk actions on them.
+//! Layers: making them, reading and writing a slot, and letting all their values fall.
 
 use std::ops::Range;
 
 use super::heap::Handle;
-use super::memory::size_of_items;
 use super::schema::LayerInfo;
-use super::world::geometry::{self, Dir, Turn};
-use super::world::{Area, Lane, Slot};
+use super::world::geometry::Dir;
+use super::world::{Lane, Slot};
 use super::{Addr, Fallible, Runtime};
-use crate::diagnostic::Diagnostic;
-use crate::program::{Lattice, LayerId};
+use crate::program::LayerId;
 
 impl Runtime {
     /// Makes a layer that holds `default` everywhere.
@@ -18,7 +16,7 @@ impl Runtime {
         let base = self.slot_table(info.size)?;
         self.set_word(info.base_at, base);
         if info.shadowed {
-            let tables = [self.slot_table(info.size)?, self.slot_table(1)?];
+            let tables = [self.slot_table(info.size)?, self.slot_table(info.words())?];
             self.heap.memory.set_words(info.shadow_at, &tables);
         }
         self.heap.overwrite(info.default_at, info.layout, default);
@@ -80,25 +78,6 @@ impl Runtime {
         if size == 1 { self.write_byte(at, raw) } else { self.write_word(at, raw) }
     }
 
-    /// Moves the value on each slot of `from` to the corresponding slot of `to`. The two lists hold
-    /// the same slots, so no reference count changes.
-    pub(super) fn permute(&mut self, layer: LayerId, from: &[Slot], to: &[Slot]) -> Fallible<()> {
-        let info = self.schema.layers[layer.index()];
-        if self.board.is_endless {
-            to.iter().try_for_each(|slot| self.note_written(layer, *slot))?;
-        }
-        let mut values = self.heap.memory.scratch(from.len())?;
-        for word in (0..info.size).step_by(size_of::<i64>()) {
-            let base = self.word(info.base_at) + word;
-            values.clear();
-            values.extend(from.iter().map(|slot| self.raw(base + slot * info.size, info.size)));
-            for (slot, value) in to.iter().zip(&values) {
-                self.write_raw(base + slot * info.size, info.size, *value)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Lets the values of a layer fall in a direction, up to the edge or a value that is `fixed`.
     pub fn settle(&mut self, layer: LayerId, toward: Dir, fixed: Handle) -> Fallible<()> {
         if self.board.is_endless {
@@ -135,119 +114,14 @@ impl Runtime {
                 if self.heap.ascending(fixed).any(|value| holds(self, slot, value)) {
                     free = slot + lane.step;
                 } else if !holds(self, slot, info.default_at) {
-                    for word in (0..info.size).step_by(size_of::<i64>()).filter(|_| slot != free) {
-                        let [a, b] = [slot, free].map(|slot| base + slot * info.size + word);
-                        let (falling, empty) = (self.raw(a, info.size), self.raw(b, info.size));
-                        self.write_raw(b, info.size, falling)?;
-                        self.write_raw(a, info.size, empty)?;
+                    if slot != free {
+                        self.permute(layer, &[slot, free], &[free, slot])?;
                     }
                     free += lane.step;
                 }
             }
         }
         Ok(())
-    }
-
-    pub fn shift(&mut self, layer: LayerId, cells: Handle, by: i64) -> Fallible<()> {
-        self.claim_each(|rt| Ok(rt.heap.contents(cells).collect()))?;
-        let from = self.distinct_slots(self.heap.contents(cells))?;
-        let mut to = from.clone();
-        to.rotate_left(by.checked_rem_euclid(from.len() as i64).unwrap_or(0) as usize);
-        self.permute(layer, &from, &to)
-    }
-
-    /// Moves the values of an area `by` times toward `dir`, as if the area were a torus.
-    pub fn shift_area(&mut self, layer: LayerId, area: Area, dir: Dir, by: i64) -> Fallible<()> {
-        let [0, down, across] = geometry::parts(dir) else {
-            let message = format!("an area is flat, and cannot shift {}", self.dir_text(dir));
-            return Err(Diagnostic::error("not-flat", message));
-        };
-        let moved = |place: i64, step: i64, size: i64| (place + by % size * step).rem_euclid(size);
-        self.rearrange(&[layer], area, |row, column| {
-            (moved(row, down, area.rows), moved(column, across, area.columns))
-        })
-    }
-
-    /// Turns some layers within an area.
-    pub fn rotate_layers(&mut self, layers: &[LayerId], area: Area, turn: Turn) -> Fallible<()> {
-        self.check_rotation(area, turn)?;
-        self.rearrange(layers, area, |row, column| turned_place(area, turn, row, column))
-    }
-
-    pub fn flip(&mut self, layer: LayerId, area: Area, side: Dir) -> Fallible<()> {
-        match geometry::side_index(Lattice::Square, side) {
-            Some(0 | 2) => {
-                self.rearrange(&[layer], area, |row, column| (area.rows - 1 - row, column))
-            }
-            Some(_) => {
-                self.rearrange(&[layer], area, |row, column| (row, area.columns - 1 - column))
-            }
-            None => Err(self.not_a_side(side)),
-        }
-    }
-
-    pub(super) fn check_rotation(&self, area: Area, turn: Turn) -> Fallible<()> {
-        if turn % 2 != 0 && area.rows != area.columns {
-            let (rows, columns) = (area.rows, area.columns);
-            let message = format!("an area of {rows} x {columns} cannot take a quarter turn");
-            return Err(Diagnostic::error("not-square", message).help("only a square can"));
-        }
-        Ok(())
-    }
-
-    /// Moves each value of an area to the row and column that `place` gives, on each of the layers.
-    fn rearrange(
-        &mut self,
-        layers: &[LayerId],
-        area: Area,
-        place: impl Fn(i64, i64) -> (i64, i64),
-    ) -> Fallible<()> {
-        // Three vectors are needed: the source slots, the target slots and the values.
-        self.heap.memory.afford(size_of_items(area.rows * area.columns, 3 * size_of::<Slot>()))?;
-        self.claim_each(|rt| rt.area_cells(area))?;
-        let from = self.distinct_slots(self.area_cells(area)?.into_iter())?;
-        let places =
-            (0..area.rows).flat_map(|row| (0..area.columns).map(move |column| (row, column)));
-        let places = places.map(|(row, column)| place(row, column));
-        let to: Vec<Slot> =
-            places.map(|(row, column)| from[(row * area.columns + column) as usize]).collect();
-        layers.iter().try_for_each(|layer| self.permute(*layer, &from, &to))
-    }
-
-    /// The slots of the cells. It is an error if one is outside the world, or comes twice.
-    pub(super) fn distinct_slots(
-        &self,
-        cells: impl ExactSizeIterator<Item = i64>,
-    ) -> Fallible<Vec<Slot>> {
-        let mut slots = self.heap.memory.scratch(cells.len())?;
-        for cell in cells {
-            slots.push(self.inside(cell)?);
-        }
-        let (low, high) = (slots.iter().min().unwrap_or(&0), slots.iter().max().unwrap_or(&0));
-        const BITS: usize = u64::BITS as usize;
-        let mut seen = vec![0_u64; (high - low) as usize / BITS + 1];
-        for slot in &slots {
-            let index = (slot - low) as usize;
-            let (word, bit) = (&mut seen[index / BITS], 1 << (index % BITS));
-            if *word & bit != 0 {
-                let message =
-                    format!("{} is among the cells twice", self.cell_text(self.cell_of(*slot)));
-                return Err(Diagnostic::error("repeated-cell", message));
-            }
-            *word |= bit;
-        }
-        Ok(slots)
-    }
-}
-
-/// The row and column, counted from an area's corner, to which turning the area takes a cell.
-pub(super) fn turned_place(area: Area, turn: Turn, row: i64, column: i64) -> (i64, i64) {
-    let (bottom, right) = (area.rows - 1, area.columns - 1);
-    match turn.rem_euclid(4) {
-        0 => (row, column),
-        1 => (column, bottom - row),
-        2 => (bottom - row, right - column),
-        _ => (right - column, row),
     }
 }
 

@@ -254,6 +254,20 @@ impl Memory {
         }
     }
 
+    /// So many consecutive words, with one test of their bounds.
+    #[inline]
+    pub fn array_of<const N: usize>(&self, at: Addr) -> [i64; N] {
+        let words = self.bytes(at, N * size_of::<i64>()).as_chunks().0;
+        std::array::from_fn(|index| i64::from_le_bytes(words[index]))
+    }
+
+    /// The same for fields of 32 bits.
+    #[inline]
+    pub fn halves<const N: usize>(&self, at: Addr) -> [i64; N] {
+        let halves = self.bytes(at, N * size_of::<u32>()).as_chunks().0;
+        std::array::from_fn(|index| u32::from_le_bytes(halves[index]).into())
+    }
+
     /// This and its twin avoid `copy_from_slice`, which is a call in a build without LTO.
     #[inline]
     fn array<const N: usize>(&self, at: Addr) -> [u8; N] {

@@ -6,8 +6,9 @@
 //!
 //! 1. [`schema`] and [`context`] say how values become words, and where things lie in `memory`.
 //!    Start reading there.
-//! 2. [`heap`] holds the collections, and `journal` undoes writes.
-//! 3. [`world`] is the board, with `layers`, whose values fall in `sliding`, and [`pieces`] on it.
+//! 2. [`heap`] holds the collections, and [`journal`] undoes writes.
+//! 3. [`world`] is the board, with [`pieces`] and `layers` on it. The values of those move in
+//!    `rearranging`, fall in `sliding`, and are found by [`selection`].
 //! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches, plans
 //!    and cycles. [`memo`] keeps the results of `memo def`s.
 //! 5. [`loading`] fills the state from the input, `show` prints it, [`observer`] lets a trace
@@ -16,7 +17,7 @@
 pub(crate) mod context;
 mod coverage;
 pub(crate) mod heap;
-mod journal;
+pub(crate) mod journal;
 mod layers;
 pub(crate) mod loading;
 pub(crate) mod memo;
@@ -25,7 +26,9 @@ pub(crate) mod observer;
 pub(crate) mod pieces;
 pub(crate) mod places;
 pub(crate) mod query;
+mod rearranging;
 pub(crate) mod schema;
+pub(crate) mod selection;
 mod show;
 mod sliding;
 mod symbols;
@@ -40,6 +43,7 @@ pub(crate) use show::Style;
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
 use crate::ir::{Host, WORD_SIZE};
+use crate::vector::Vectorizer;
 use heap::Heap;
 use memory::Charge;
 use schema::Schema;
@@ -65,6 +69,9 @@ pub(crate) struct Runtime {
     pub output: String,
     pub coverage: coverage::Coverage,
     pub observer: Option<Box<dyn observer::Observer>>,
+    pub vectorizer: Vectorizer,
+    /// A buffer for the values of a layer that are being moved.
+    layer_scratch: Vec<u8>,
     /// What the output and the call stack count for toward the memory limit.
     output_charge: Charge,
     stack_charge: Charge,
@@ -83,6 +90,8 @@ impl Runtime {
             output: String::new(),
             coverage: coverage::Coverage::new(schema.probes),
             observer: None,
+            vectorizer: Vectorizer::default(),
+            layer_scratch: Vec::new(),
             output_charge: Charge::default(),
             stack_charge: Charge::default(),
             journal: journal::Journal::default(),
@@ -104,9 +113,11 @@ impl Runtime {
         self.board = world::Board::default();
         self.board.lattice = schema.lattice;
         self.journal = journal::Journal::default();
+        self.layer_scratch = Vec::new();
         self.pieces = pieces::Pieces::new(schema.kinds.len());
         self.together = together::Pending::default();
         self.queries = query::Queries::default();
+        self.set_word(context::JOURNAL_TOP, journal::FIRST_POSITION);
         self.set_word(context::CASE_OR_PART, round);
         if let crate::program::Repetition::Cases { count: Some(count), .. } =
             schema.program.repetition

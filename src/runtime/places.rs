@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::heap::Handle;
+use smallvec::SmallVec;
+
+use super::heap::{Handle, Heap};
 use super::schema::{Layout, LayoutId, WordKind};
 use super::{Addr, Fallible, Runtime, Style, WORD_SIZE};
 use crate::diagnostic::Diagnostic;
@@ -21,7 +23,15 @@ pub(crate) enum Projection {
     Key(LayoutId, Arc<Type>, Option<Vec<i64>>),
 }
 
+/// The steps from a variable, a field or a cell to a part of its value.
+pub(crate) type Path = Arc<[Projection]>;
+
 impl Projection {
+    /// How many bytes on it leads, unless it leads into a collection.
+    pub fn offset(&self) -> Option<i64> {
+        if let Self::Member(offset) = self { Some(*offset) } else { None }
+    }
+
     /// The kinds of the words that it consumes from the keys.
     pub fn key_kinds<'a>(&self, layouts: &'a [Layout]) -> &'a [WordKind] {
         match self {
@@ -34,23 +44,66 @@ impl Projection {
     }
 }
 
-/// What `+=` or `-=` does to a collection: add to a list, add to a set or a map, or take from one.
+/// What an assignment does to a collection in place: add to either end of a list, add to a set or a
+/// map, or take from one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Append,
+    Prepend,
     Insert,
     Delete,
 }
 
+/// The words of one item of a collection.
+type Item = SmallVec<[i64; 8]>;
+
 impl Runtime {
-    /// The address of a part of the value at `at`, with every collection on the way unshared. Only
-    /// the first collection's handle is logged, since after that the copy is newer than any mark.
+    /// Copy on write: gives a collection that may be changed in place, equal to the one whose
+    /// handle is at `at`. If that is shared, a copy takes its place, which needs no undoing.
+    #[inline]
+    pub fn unshare(&mut self, at: Addr, layout: LayoutId) -> Fallible<Handle> {
+        let object = self.word(at);
+        if self.is_sole_owner(object) {
+            return Ok(object);
+        }
+        self.replace_collection(at, |heap| heap.duplicate(layout, object, 0))
+    }
+
+    /// Keeps the items from `start` up to `end` of the list whose handle is at `at`.
+    pub fn keep(&mut self, at: Addr, start: i64, end: i64) -> Fallible<()> {
+        let list = self.word(at);
+        if self.is_sole_owner(list) {
+            self.heap.keep(list, start, end);
+            return Ok(());
+        }
+        self.replace_collection(at, |heap| heap.slice(list, start, end)).map(drop)
+    }
+
+    #[inline]
+    fn is_sole_owner(&mut self, object: Handle) -> bool {
+        self.heap.take_over(object);
+        self.heap.owners(object) == 1
+    }
+
+    /// Puts the temporary that `make` gives in the place of the collection at `at`.
+    fn replace_collection(
+        &mut self,
+        at: Addr,
+        make: impl FnOnce(&mut Heap) -> Fallible<Handle>,
+    ) -> Fallible<Handle> {
+        let mark = self.heap.pool_top();
+        let new = make(&mut self.heap)?;
+        self.heap.overwrite(at, LayoutId::HANDLES, &[new]);
+        self.heap.release_to(mark);
+        Ok(new)
+    }
+
+    /// The address of a part of the value at `at`, with every collection on the way unshared.
     pub fn place_for_writing(
         &mut self,
         mut at: Addr,
         projections: &[Projection],
         mut keys: &[i64],
-        mut logged: bool,
     ) -> Fallible<Addr> {
         for projection in projections {
             let (key, rest) = keys.split_at(self.key_width(projection));
@@ -58,14 +111,17 @@ impl Runtime {
             at = match projection {
                 Projection::Member(offset) => at + offset,
                 Projection::Index(layout) => {
-                    let list = self.unshare(at, *layout, std::mem::take(&mut logged))?;
+                    let list = self.unshare(at, *layout)?;
                     self.heap.checked_item_at(list, key[0])?
                 }
                 Projection::Key(layout, ty, fresh) => {
-                    let map = self.unshare(at, *layout, std::mem::take(&mut logged))?;
+                    let map = self.unshare(at, *layout)?;
                     let entry = match (self.heap.find(map, key)?, fresh) {
                         (Some(entry), _) => entry,
-                        (None, Some(fresh)) => self.heap.entry(map, &[key, fresh].concat())?,
+                        (None, Some(fresh)) => {
+                            let entry: Item = key.iter().chain(fresh).copied().collect();
+                            self.heap.entry(map, &entry)?
+                        }
                         (None, None) => return Err(missing_key(self.no_entry_text(ty, key))),
                     };
                     entry + key.len() as i64 * WORD_SIZE
@@ -137,6 +193,7 @@ impl Runtime {
     pub fn edit_one(&mut self, target: Handle, edit: Edit, item: &[i64]) -> Fallible<()> {
         match edit {
             Edit::Append => self.heap.push(target, item),
+            Edit::Prepend => self.heap.push_all_in_front(target, item, 1),
             Edit::Insert => self.heap.insert(target, item),
             Edit::Delete => self.heap.delete(target, item),
         }
@@ -144,14 +201,28 @@ impl Runtime {
 
     /// Adds or removes all the items of another collection. The target must not be shared.
     pub fn edit(&mut self, target: Handle, edit: Edit, items: Handle) -> Fallible<()> {
-        if edit == Edit::Append {
-            return self.heap.append(target, items, 0, self.heap.len(items));
+        match edit {
+            Edit::Append => self.heap.append(target, items, 0, self.heap.len(items)),
+            Edit::Prepend => self.heap.prepend(target, items),
+            _ => self.each_item(items, |rt, item| rt.edit_one(target, edit, item)),
         }
-        let mut words = self.heap.memory.scratch(self.heap.contents(items).len())?;
-        words.extend(self.heap.contents(items));
-        words
-            .chunks(self.heap.width(items).max(1))
-            .try_for_each(|item| self.edit_one(target, edit, item))
+    }
+
+    /// Visits the words of each item of a collection, which must stay as it is meanwhile.
+    #[inline]
+    pub(super) fn each_item(
+        &mut self,
+        items: Handle,
+        mut visit: impl FnMut(&mut Self, &[i64]) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let (data, width) = (self.heap.data(items), self.heap.width(items));
+        let mut item = Item::from_elem(0, width);
+        for index in 0..self.heap.len(items) {
+            let words = self.heap.memory.words(data + index * width as i64 * WORD_SIZE, width);
+            item.iter_mut().zip(words).for_each(|(to, word)| *to = word);
+            visit(self, &item)?;
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::heap::Handle;
-use super::places::{Edit, Projection};
+use super::journal::Intent;
+use super::places::{Edit, Path};
 use super::schema::LayoutId;
 use super::world::endless::Relocations;
 use super::world::geometry;
@@ -15,11 +16,10 @@ use super::{Addr, Fallible, Runtime, Style, WORD_SIZE, context};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{LayerId, Resource, Type};
 
-/// The marks that say how a shadow has been written: with `=`, or with `+=` or `-=`. 0 is not at
-/// all.
-pub(crate) mod written {
-    pub const SET: i64 = 1;
-    pub const ADDED: i64 = 2;
+/// The mark that says how a word of a shadow has been written: whether by adding, and at what depth
+/// of its value. 0 is not at all.
+pub(crate) fn mark_of(update: Update, depth: usize) -> i64 {
+    (2 * depth as i64 + 2 + i64::from(update == Update::Add)).min(u8::MAX.into())
 }
 
 /// What is known before the run of an assignment inside a `together`.
@@ -28,7 +28,7 @@ pub(crate) struct Assignment {
     /// The variable, field or layer that is assigned, in whole or in part.
     pub resource: Resource,
     /// The path from the resource to the part that is assigned.
-    pub projections: Vec<Projection>,
+    pub projections: Path,
     pub update: Update,
     pub ty: Type,
     /// The layout of that part.
@@ -163,14 +163,10 @@ impl Runtime {
     fn check_agreement(&self, a: &Write, b: &Write, words: &[i64]) -> Fallible<()> {
         let [x, y] = [a, b].map(|write| self.operand(write, &words[write.words.clone()]));
         let (first, second) = (&a.assignment, &b.assignment);
-        let place = || {
-            let part = if first.projections.is_empty() { "" } else { "a part of " };
-            format!("{part}{}", self.place_text(first.resource, a.holder))
-        };
-        let error = if first.projections.len() != second.projections.len() {
-            conflict(format!("{} is written both whole and in part at once", place()))
-        } else if first.update != second.update {
-            mixed_writes(&place())
+        let depths = [first, second].map(|it| it.projections.len());
+        let place = || self.part_text(first.resource, a.holder, depths[0]);
+        let error = if depths[0] != depths[1] || first.update != second.update {
+            self.clash(first.resource, a.holder, depths)
         } else if first.update == Update::Set
             && self.heap.compare(first.value, x.iter().copied(), y.iter().copied()).is_ne()
         {
@@ -186,8 +182,27 @@ impl Runtime {
         })
     }
 
+    /// The error for two writes to one word of a shadow that have different marks.
+    pub fn clash_of_marks(&self, resource: Resource, holder: i64, marks: [i64; 2]) -> Diagnostic {
+        self.clash(resource, holder, marks.map(|mark| mark as usize / 2 - 1))
+    }
+
+    /// The error for two writes, at these depths of one value, that are not of one kind.
+    fn clash(&self, resource: Resource, holder: i64, [a, b]: [usize; 2]) -> Diagnostic {
+        let place = self.part_text(resource, holder, a.min(b));
+        conflict(match a == b {
+            true => format!("{place} is changed in two different ways at once"),
+            false => format!("{place} is written both whole and in part at once"),
+        })
+    }
+
+    pub fn part_text(&self, resource: Resource, holder: i64, depth: usize) -> String {
+        let part = if depth == 0 { "" } else { "a part of " };
+        format!("{part}{}", self.place_text(resource, holder))
+    }
+
     /// Names a variable, the field of a piece, or the slot of a layer.
-    pub fn place_text(&self, resource: Resource, holder: i64) -> String {
+    fn place_text(&self, resource: Resource, holder: i64) -> String {
         let program = &self.schema.program;
         match resource {
             Resource::Local(local) => format!("`{}`", program[local].name),
@@ -226,15 +241,17 @@ impl Runtime {
         if let Resource::Layer(layer) = write.assignment.resource {
             self.note_written(layer, write.holder)?;
         }
-        let at = self.place_for_writing(write.root, projections, words, *logged)?;
-        let logged = *logged
-            && projections.iter().all(|projection| matches!(projection, Projection::Member(_)));
-        if let Update::Edit(edit, layout) = *update {
-            let target = self.unshare(at, layout, logged)?;
-            return self.edit(target, edit, operand[0]);
+        if *logged {
+            let intent = match *update {
+                Update::Edit(edit, layout) => Intent::EditAll(layout, edit, operand[0]),
+                _ => Intent::Overwrite(*value),
+            };
+            self.log_change(write.root, projections, words, intent)?;
         }
-        if logged {
-            self.log_values(at, *value, 1)?;
+        let at = self.place_for_writing(write.root, projections, words)?;
+        if let Update::Edit(edit, layout) = *update {
+            let target = self.unshare(at, layout)?;
+            return self.edit(target, edit, operand[0]);
         }
         match update {
             Update::Add => self.set_word(at, sum(self, self.word(at))?),
@@ -252,7 +269,8 @@ impl Runtime {
             slots * info.size as usize,
         );
         if marks {
-            self.heap.memory.bytes_mut(self.word(info.shadow_at + WORD_SIZE), slots).fill(0);
+            let marks = self.word(info.shadow_at + WORD_SIZE);
+            self.heap.memory.bytes_mut(marks, slots * info.words() as usize).fill(0);
         }
     }
 
@@ -272,10 +290,6 @@ impl Runtime {
         }
         Ok(())
     }
-}
-
-pub(crate) fn mixed_writes(place: &str) -> Diagnostic {
-    conflict(format!("{place} is changed in two different ways at once"))
 }
 
 fn conflict(message: String) -> Diagnostic {

@@ -2,24 +2,15 @@
 
 use super::heap::Handle;
 use super::schema::{LayerInfo, LayoutId};
-use super::world::{Slot, geometry};
+use super::world::Slot;
 use super::{Fallible, Runtime};
 use crate::program::{LayerId, finds_the_default};
 
 impl Runtime {
-    /// The cells in use, in reading order.
+    /// The cells in use of an endless world, in reading order.
     pub fn used(&mut self, layer: LayerId) -> Fallible<Handle> {
-        let mut cells: Vec<i64> = if self.board.is_endless {
-            self.tidy_chunks(layer.into())?;
-            self.used_slots(layer).collect()
-        } else {
-            let pitch = geometry::pitch(self.board.lattice);
-            let in_row = |(first, count): (Slot, i64)| (0..count).map(move |i| first + i * pitch);
-            let slots = self.board.rows().flat_map(in_row);
-            let used = slots.filter(|slot| !self.holds_default(layer, *slot));
-            used.take(self.heap.memory.room() / size_of::<Slot>() + 1).collect()
-        };
-        cells.iter_mut().for_each(|slot| *slot = self.cell_of(*slot));
+        self.tidy_chunks(layer.into())?;
+        let cells: Vec<i64> = self.used_slots(layer).map(|slot| self.cell_of(slot)).collect();
         self.heap.list_of(LayoutId::WORDS, &cells)
     }
 

@@ -1,7 +1,7 @@
 //! Cuts a hot loop out of its function, as a function of its own that the JIT can compile.
 
 use crate::engine::vm::frozen_word;
-use crate::ir::{Function, Label, Op, Reg, Stmt, Usage, Word, walk, walk_mut};
+use crate::ir::{self, Function, Label, Op, Reg, Stmt, Usage, Word, walk, walk_mut};
 
 pub(super) struct Outlined {
     /// Its first result says how the loop ended. If that is an index into `labels`, the loop broke
@@ -25,7 +25,7 @@ pub(super) fn outline(whole: &Function, label: Label, memory: Option<&mut [u8]>)
         }
     });
     let (everywhere, inside) = (Usage::of(whole), Usage::within(&body, whole.registers));
-    let mut inputs = whole.inputs_of(&body);
+    let mut inputs = ir::inputs_of(&body, whole.registers);
     let is_output = |&reg: &Reg| {
         let read_later = everywhere.reads(reg) > inside.reads(reg) || inputs.contains(&reg);
         inside.writes(reg) > 0 && read_later

@@ -136,6 +136,11 @@ impl<H> Builder<H> {
         Reg(self.registers.replace(self.registers.get() + 1))
     }
 
+    /// The register that will be given out next. They are given out in order.
+    pub fn next_register(&self) -> Reg {
+        Reg(self.registers.get())
+    }
+
     /// A new register that starts as this word.
     pub fn variable(&self, word: impl Into<Word>) -> Reg {
         let register = self.register();

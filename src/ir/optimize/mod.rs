@@ -11,6 +11,8 @@ mod range;
 mod simplify;
 mod sink;
 
+pub(crate) use range::Range;
+
 use super::{Function, Reg, Usage, walk_mut};
 use loops::LoopWrites;
 

@@ -4,7 +4,7 @@ use crate::ir::{BinaryOp, CheckedOp, Width};
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Range {
+pub(crate) struct Range {
     pub low: i64,
     pub high: i64,
 }

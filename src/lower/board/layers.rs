@@ -60,7 +60,7 @@ impl Lowerer<'_> {
         self.values.frozen_value(at, self.values.width(&self.program[layer].ty))
     }
 
-    /// `used(layer)`. For `find`, the checker adds the list of what is sought.
+    /// `used(layer)` in an endless world. For `find`, the checker adds the list of what is sought.
     pub fn used(&mut self, arguments: &[Expr]) -> Val {
         let ExprKind::Layer(layer) = arguments[0].kind else { unreachable!("it takes a layer") };
         if let Some(sought) = arguments.get(1) {

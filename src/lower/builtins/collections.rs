@@ -16,6 +16,9 @@ impl Lowerer<'_> {
         let edit = edit_of(operator).expect("each operator on collections is an edit");
         let (words, layout) = (Val::joined(values).words, self.values.item_layout(result));
         self.ir.call_allocating_variadic("edited_copy", &words, move |rt, words| {
+            if edit == Edit::Append {
+                return rt.heap.concatenated(layout, words[0], words[1]);
+            }
             let more = if edit == Edit::Delete { 0 } else { rt.heap.len(words[1]) };
             let copy = rt.heap.duplicate(layout, words[0], more)?;
             rt.edit(copy, edit, words[1]).map(|()| copy)

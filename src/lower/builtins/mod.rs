@@ -22,9 +22,11 @@ pub(super) use optional::may_give_none;
 impl Lowerer<'_> {
     pub fn builtin(&mut self, call: &Expr, builtin: Builtin, arguments: &[Expr]) -> Val {
         match builtin {
+            Builtin::Take | Builtin::Drop if self.is_stored(call) => self.cut(builtin, arguments),
             _ if is_lazy(builtin) => self.collect(call),
             Builtin::Spiral if self.program.is_endless() => self.whole_spiral(arguments),
-            Builtin::Used => self.used(arguments),
+            Builtin::Used if self.program.is_endless() => self.used(arguments),
+            Builtin::Used => self.collect(call),
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
             Builtin::Pick => self.pick(&arguments[0], Role::Value),

@@ -11,6 +11,8 @@ use crate::lower::emit::{Binding, Known, Val};
 use crate::lower::iteration::Pass;
 use crate::program::Stmt;
 use crate::program::{Expr, ExprKind, LayerId, Place, Resource, Type};
+use crate::runtime::journal::Intent;
+use crate::runtime::places::Edit;
 
 /// The right side of an assignment, with the operator of one such as `+=`.
 pub(super) struct Change {
@@ -23,26 +25,52 @@ impl Lowerer<'_> {
     pub(super) fn assign(&mut self, place: &Place, operator: Option<Builtin>, value: &Expr) {
         let target = self.at(place.span, |l| l.target(place));
         let is_direct = !self.defers(target.resource) && !matches!(target.ty, Type::Optional(_));
-        // `xs += [x]` adds its items one by one, and never makes the list on the right.
-        if let (Some(edit), ExprKind::Collection(items)) = (operator.and_then(edit_of), &value.kind)
+        let edit = match operator {
+            Some(operator) => edit_of(operator).map(|edit| (edit, value)),
+            None => spelt_out_edit(place, value),
+        };
+        if is_direct && let Some((edit, items)) = edit {
+            return self.edit_in_place(&target, edit, items);
+        }
+        if let ExprKind::Builtin(cut @ (Builtin::Take | Builtin::Drop), arguments) = &value.kind
             && is_direct
+            && operator.is_none()
+            && place.is_read_by(&arguments[0])
         {
-            let (items, layout) =
-                (self.values_before_writes(items, true), self.values.item_layout(&target.ty));
-            if let Resource::Layer(layer) = target.resource {
-                self.world.note_written(layer, target.holder);
-            }
-            let (at, logged) = self.resolve(&target);
-            let collection = self.unshare(at, layout, logged);
-            return items
-                .iter()
-                .for_each(|item| self.values.edit_one(collection, layout, edit, item));
+            return self.cut_in_place(&target, *cut, &arguments[1]);
         }
         let mut new = self.value(value);
         if operator.is_some() || target.offset().is_none() {
             new = self.values.retain(&value.ty, new);
         }
         self.apply_change(&target, Change { operator, value: new, ty: value.ty.clone() });
+    }
+
+    /// Adds items to the collection at a target, or takes them out.
+    fn edit_in_place(&mut self, target: &Target, edit: Edit, items: &Expr) {
+        let layout = self.values.item_layout(&target.ty);
+        // `xs += [x]` adds its items one by one, and never makes the list on the right.
+        if let ExprKind::Collection(items) = &items.kind
+            && !items.is_empty()
+            && (edit != Edit::Prepend || items.len() == 1)
+        {
+            for item in self.values_before_writes(items, true) {
+                self.log_change(target, &item.words, move |item| {
+                    Intent::EditOne(layout, edit, item)
+                });
+                let at = self.resolve(target);
+                let collection = self.unshare(at, layout);
+                self.values.edit_one(collection, layout, edit, &item);
+            }
+            return;
+        }
+        let items = self.retained(items).word();
+        self.log_change(target, &[items], move |items| Intent::EditAll(layout, edit, items[0]));
+        let at = self.resolve(target);
+        let collection = self.unshare(at, layout);
+        self.ir.call_runtime("edit", [collection, items], move |rt, [to, items]| {
+            rt.edit(to, edit, items)
+        });
     }
 
     fn apply_change(&mut self, target: &Target, change: Change) {
@@ -59,12 +87,10 @@ impl Lowerer<'_> {
                 .changed_value(&target.ty, change, |_| Val::from_words(registers.iter().copied()));
             return self.values.set_registers(registers, &new);
         }
-        if let Resource::Layer(layer) = target.resource {
-            self.world.note_written(layer, target.holder);
-        }
         if let Resource::Layer(layer) = target.resource
             && self.schema().layers[layer.index()].xor_encoded
         {
+            self.world.note_written(layer, target.holder);
             let new =
                 self.changed_value(&target.ty, change, |l| l.layer_value(layer, target.holder));
             return self.store_logged(
@@ -72,23 +98,18 @@ impl Lowerer<'_> {
                 self.xor_with_default(layer, new.word()),
             );
         }
-        let (at, logged) = self.resolve(target);
-        if let Some(edit) = change.operator.and_then(edit_of).filter(|_| width == 1) {
-            let layout = self.values.item_layout(&target.ty);
-            let collection = self.unshare(at, layout, logged);
-            self.ir.call_runtime(
-                "edit",
-                [collection, change.value.word()],
-                move |rt, [to, items]| rt.edit(to, edit, items),
-            );
-            return;
-        }
-        let new = self.changed_value(&target.ty, change, |l| l.values.load_value(at, width));
         let layout = self.values.layout_of(&target.ty);
-        if logged {
-            self.ir.call_runtime("log_values", [self.ir.address_of(at)], move |rt, [at]| {
-                rt.log_values(at, layout, 1)
-            });
+        let is_plain = target.offset().is_some()
+            && !self.schema().has_handles(&target.ty)
+            && !matches!(target.resource, Resource::Local(_));
+        if !is_plain {
+            self.log_change(target, &[], move |_| Intent::Overwrite(layout));
+        }
+        let at = self.resolve(target);
+        let new = self.changed_value(&target.ty, change, |l| l.values.load_value(at, width));
+        if is_plain {
+            let words = new.words.iter().enumerate();
+            return words.for_each(|(index, word)| self.store_logged(at.words_on(index), *word));
         }
         self.values.store_value(at, layout, &new);
     }
@@ -138,5 +159,15 @@ impl Lowerer<'_> {
                     .help("`take(values, n)` keeps the first n")
             });
         });
+    }
+}
+
+/// The edit and the items of an assignment such as `xs = xs + [x]` or `xs = [x] + xs`.
+fn spelt_out_edit<'e>(place: &Place, value: &'e Expr) -> Option<(Edit, &'e Expr)> {
+    let ExprKind::Builtin(operator, operands) = &value.kind else { return None };
+    match edit_of(*operator)? {
+        edit if place.is_read_by(&operands[0]) => Some((edit, &operands[1])),
+        Edit::Append if place.is_read_by(&operands[1]) => Some((Edit::Prepend, &operands[0])),
+        _ => None,
     }
 }

@@ -14,8 +14,8 @@ use crate::runtime::world::shape_of;
 
 impl Lowerer<'_> {
     pub fn value(&mut self, expr: &Expr) -> Val {
-        if let Some(scope) = self.invariant_in(expr) {
-            return self.cached(scope, expr);
+        if let Some(invariance) = self.invariant_in(expr) {
+            return self.cached(invariance, expr);
         }
         self.at(expr.span, |l| match jumps_on_none(expr) {
             true => l.tagged(&expr.ty, |l, exit| l.unwrapped(expr, exit)),

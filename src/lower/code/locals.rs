@@ -104,8 +104,8 @@ impl Lowerer<'_> {
                 }
             }
             Pattern::List(patterns, span) => {
-                let (list, ty) = (self.materialize(value), ty.item_type());
-                let items = self.stored_sequence(&list, ty);
+                let ty = ty.item_type();
+                let items = self.items_of_list(&value, ty);
                 self.at(*span, |l| l.check_length(items.length, patterns.len() as i64));
                 for (index, pattern) in (0_i64..).zip(patterns) {
                     let item = self.item_of(&items, index.into());

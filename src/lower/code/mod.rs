@@ -13,15 +13,16 @@
 mod assign;
 mod calls;
 mod conditions;
+mod cutting;
 mod entry;
 mod expressions;
 mod failure;
+mod lifetimes;
 mod locals;
 mod memos;
 mod optionals;
 mod places;
 mod statements;
-mod supplies;
 mod tiles;
 mod together;
 mod undo;

@@ -5,7 +5,8 @@ use crate::lower::Lowerer;
 use crate::lower::emit::{Binding, Known, Val};
 use crate::program::{LayerId, PathStep, Place, Resource, Root, Type};
 use crate::runtime::heap::header;
-use crate::runtime::places::Projection;
+use crate::runtime::journal::Intent;
+use crate::runtime::places::{Path, Projection};
 use crate::runtime::schema::LayoutId;
 
 /// Leads from an optional to the value in it.
@@ -37,11 +38,7 @@ impl Target {
 
     /// How many bytes into its root it lies, unless it is inside a collection.
     pub fn offset(&self) -> Option<i64> {
-        let offset = |projection: &Projection| match projection {
-            Projection::Member(offset) => Some(*offset),
-            _ => None,
-        };
-        self.projections.iter().map(offset).sum()
+        self.projections.iter().map(Projection::offset).sum()
     }
 }
 
@@ -105,39 +102,64 @@ impl Lowerer<'_> {
         target
     }
 
-    /// Where the root of a target lies in memory, and whether a write there must be logged.
-    pub(super) fn root_address(&mut self, target: &Target) -> (Address, bool) {
-        let at = match target.resource {
+    /// Where the root of a target lies in memory.
+    pub(super) fn root_address(&self, target: &Target) -> Address {
+        match target.resource {
             Resource::Global(global) => field(self.schema().globals[global.index()].at, 0),
             Resource::Field(kind, index) => {
                 field(target.holder, self.schema().kinds[kind.index()].fields[index])
             }
             Resource::Layer(layer) => self.layer_address(layer, target.holder),
-            Resource::Local(local) => {
-                let Binding::Boxed { object, at, .. } = *self.locals.get(local) else {
-                    unreachable!("a variable in registers has no address")
-                };
-                let logged = self.locals.marks_at(local) != self.cx.marks;
-                if logged {
-                    self.ir.call_runtime("log_box", [object], |rt, [object]| rt.log_box(object));
-                }
-                return (field(at, 0), logged);
-            }
+            Resource::Local(local) => match *self.locals.get(local) {
+                Binding::Boxed { at, .. } => field(at, 0),
+                _ => unreachable!("a variable in registers has no address"),
+            },
             _ => unreachable!("nothing else is assigned"),
-        };
-        (at, self.cx.journaled)
+        }
     }
 
-    /// Like [`root_address`](Self::root_address), for the target itself. Each collection on the
-    /// path is copied first if it is shared, so that it can be changed in place.
-    pub(super) fn resolve(&mut self, target: &Target) -> (Address, bool) {
-        let (mut at, mut logged) = self.root_address(target);
+    /// Says whether a write to a target must be logged. If so, a local is kept alive for the undo.
+    pub(super) fn prepare_to_log(&mut self, target: &Target) -> bool {
+        let Resource::Local(local) = target.resource else { return self.cx.journaled };
+        let logged = self.locals.marks_at(local) != self.cx.marks;
+        if logged && let Binding::Boxed { object, .. } = *self.locals.get(local) {
+            self.ir.call_runtime("log_box", [object], |rt, [object]| rt.log_box(object));
+        }
+        logged
+    }
+
+    /// Logs a change to a target, if it may have to be undone. `intent` is given the operands.
+    pub(super) fn log_change(
+        &mut self,
+        target: &Target,
+        operands: &[Word],
+        intent: impl Fn(&[i64]) -> Intent + Send + Sync + 'static,
+    ) {
+        if !self.prepare_to_log(target) {
+            return;
+        }
+        let (path, keys): (Path, _) = (target.projections[..].into(), target.keys.words.len());
+        let root = self.ir.address_of(self.root_address(target));
+        let args = [&[root], &target.keys.words[..], operands].concat();
+        self.ir.call_variadic("log_change", &args, move |rt, words| {
+            let (keys, operands) = words[1..].split_at(keys);
+            rt.log_change(words[0], &path, keys, intent(operands))
+        });
+    }
+
+    /// The address of a target that is about to be written. Each collection on the path is copied
+    /// first if it is shared, so that it can be changed in place.
+    pub(super) fn resolve(&mut self, target: &Target) -> Address {
+        if let Resource::Layer(layer) = target.resource {
+            self.world.note_written(layer, target.holder);
+        }
+        let mut at = self.root_address(target);
         let mut keys = &target.keys.words[..];
         for projection in &target.projections {
             at = match projection {
                 Projection::Member(offset) => Address { offset: at.offset + *offset as i32, ..at },
                 Projection::Index(layout) => {
-                    let list = self.unshare(at, *layout, std::mem::take(&mut logged));
+                    let list = self.unshare(at, *layout);
                     let index = keys[0];
                     keys = &keys[1..];
                     self.values.check_index(index, self.values.length(list));
@@ -149,34 +171,28 @@ impl Lowerer<'_> {
                 }
                 Projection::Key(layout, ..) => {
                     let (key, rest) = keys.split_at(self.schema().layouts[layout.0 as usize].key);
-                    let (projections, logs) = ([projection.clone()], std::mem::take(&mut logged));
+                    let projections = [projection.clone()];
                     keys = rest;
                     let args = [&[self.ir.address_of(at)], key].concat();
                     field(
                         self.ir.call_variadic("place_for_writing", &args, move |rt, words| {
-                            rt.place_for_writing(words[0], &projections, &words[1..], logs)
+                            rt.place_for_writing(words[0], &projections, &words[1..])
                         }),
                         0,
                     )
                 }
             };
         }
-        (at, logged)
+        at
     }
 
     /// The collection at an address, which is replaced by a copy first if it is shared.
-    pub(super) fn unshare(&mut self, at: Address, layout: LayoutId, logged: bool) -> Word {
-        let copy = |l: &mut Self| {
-            l.ir.call_runtime("unshare", [l.ir.address_of(at)], move |rt, [at]| {
-                rt.unshare(at, layout, logged)
-            })
-        };
-        if self.cx.journaled {
-            return copy(self);
-        }
+    pub(super) fn unshare(&mut self, at: Address, layout: LayoutId) -> Word {
         let collection = self.ir.variable(self.ir.load(at));
         self.when(self.ir.ne(self.ir.load(field_u32(collection, header::OWNERS)), 1), |l| {
-            let own = copy(l);
+            let own = l.ir.call_runtime("unshare", [l.ir.address_of(at)], move |rt, [at]| {
+                rt.unshare(at, layout)
+            });
             l.ir.set(collection, own);
         });
         collection.into()

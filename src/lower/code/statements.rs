@@ -13,7 +13,10 @@ use crate::runtime::world::Area;
 impl Lowerer<'_> {
     /// A block, whose locals end with it. A trace shows its statements one by one.
     pub fn statements(&mut self, block: &[Stmt]) {
-        self.scoped(|l| l.observe_statements(block));
+        self.scoped(|l| match l.is_tracing() {
+            true => l.observe_statements(block),
+            false => l.statements_with_releases(block),
+        });
     }
 
     /// Statements whose locals stay in scope. A trace does not show them one by one.
@@ -98,6 +101,7 @@ impl Lowerer<'_> {
         let parts: Vec<_> =
             values.iter().map(|it| (layer(it), it.ty.clone(), self.values.width(&it.ty))).collect();
         self.ir.call_variadic("print", &words, move |rt, mut words| {
+            rt.log_output()?;
             for (index, (layer, ty, width)) in parts.iter().enumerate() {
                 rt.print(if index > 0 { " " } else { "" })?;
                 match layer {

@@ -5,7 +5,8 @@
 
 use crate::ir::{Address, Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Binding, Val};
+use crate::lower::emit::journal::{self, Mark};
+use crate::lower::emit::{Binding, Val, pool_top, release_to};
 use crate::lower::observe::ActivityStart;
 use crate::program::{Effects, Expr, Resource, Stmt};
 
@@ -13,8 +14,8 @@ use crate::program::{Effects, Expr, Resource, Stmt};
 struct Checkpoint {
     /// The `var`s that live in registers, and what they held.
     saved: Vec<(Binding, Val)>,
-    /// Whether it opened a mark of the journal.
-    marked: bool,
+    /// The mark of the journal that it opened, if any.
+    mark: Option<Mark>,
 }
 
 impl Lowerer<'_> {
@@ -29,11 +30,16 @@ impl Lowerer<'_> {
     ) -> Reg {
         let checkpoint =
             self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
-        let cause = self.catching(checkpoint.marked, |l| {
+        let (temporaries, retained) = (pool_top(self.ir), self.values.retained());
+        let cause = self.catching(checkpoint.mark.is_some(), |l| {
             l.with_undone_writes(&effects.writes, |l| l.observed(activity, |l| l.statements(body)));
-            l.commit_down_to(l.cx.marks - u32::from(checkpoint.marked));
+            l.commit_down_to(l.cx.marks - u32::from(checkpoint.mark.is_some()));
             l.ir.jump(fired);
         });
+        // A collection that is still retained would have to be copied to undo a change to it.
+        if checkpoint.mark.is_some() && self.values.retained() != retained {
+            release_to(self.ir, temporaries);
+        }
         self.roll_back(&checkpoint);
         cause
     }
@@ -44,7 +50,7 @@ impl Lowerer<'_> {
         let checkpoint = self.checkpoint(&writes);
         let result = self.values.phi(&value.ty);
         self.block(|l, done| {
-            let cause = l.catching(checkpoint.marked, |l| {
+            let cause = l.catching(checkpoint.mark.is_some(), |l| {
                 l.cx.outermost = false;
                 l.with_undone_writes(&writes, |l| {
                     l.scoped(|l| {
@@ -65,44 +71,40 @@ impl Lowerer<'_> {
 
     /// Closes the marks of the journal that a jump is about to leave, and keeps their writes.
     pub(super) fn commit_down_to(&mut self, marks: u32) {
-        for _ in marks..self.cx.marks {
-            self.ir.call_infallible("commit", [], |rt, []| rt.commit());
-        }
+        let left = self.marks.iter().take(self.cx.marks as usize).skip(marks as usize);
+        left.rev().for_each(|mark| mark.commit(self.ir));
     }
 
     /// Writes one word of the state, and logs it if it may have to be undone.
     pub fn store_logged(&mut self, address: Address, word: impl Into<Word>) {
         if self.cx.journaled {
-            let width = address.width;
-            self.ir.call_runtime("log", [self.ir.address_of(address)], move |rt, [at]| {
-                rt.log(at, width)
-            });
+            journal::log(self.ir, address);
         }
         self.ir.store(address, word);
     }
 
     fn checkpoint(&mut self, writes: &[Resource]) -> Checkpoint {
-        let mut checkpoint = Checkpoint { saved: Vec::new(), marked: false };
+        let (mut saved, mut needs_mark) = (Vec::new(), false);
         for resource in writes {
             match *resource {
                 Resource::Local(local) if !self.defers(*resource) => match self.locals.get(local) {
                     binding @ Binding::Registers(_) => {
-                        checkpoint.saved.push((binding.clone(), self.values.read_variable(binding)))
+                        saved.push((binding.clone(), self.values.read_variable(binding)));
                     }
-                    _ => checkpoint.marked = true,
+                    _ => needs_mark = true,
                 },
-                _ => checkpoint.marked = true,
+                _ => needs_mark = true,
             }
         }
-        if checkpoint.marked {
-            self.ir.call_infallible("mark", [], |rt, []| rt.mark());
-        }
-        checkpoint
+        let mark = needs_mark.then(|| Mark::open(self.ir, self.cx.journaled));
+        self.marks.truncate(self.cx.marks as usize);
+        self.marks.extend(mark);
+        Checkpoint { saved, mark }
     }
 
     fn roll_back(&mut self, checkpoint: &Checkpoint) {
-        if checkpoint.marked {
-            self.ir.call_infallible("undo", [], |rt, []| rt.undo());
+        if let Some(mark) = checkpoint.mark {
+            mark.undo(self.ir);
         }
         for (binding, value) in &checkpoint.saved {
             self.values.write_variable(binding, value);

@@ -23,7 +23,17 @@ pub(in crate::lower) enum TripCount {
 pub(in crate::lower) trait Loops: Structured<Host = Runtime> {
     /// A loop, which ends by a jump to its label. Each pass releases the last one's temporaries.
     fn emit_loop(&mut self, trips: TripCount, pass: impl FnOnce(&mut Self, Label)) {
-        let (label, before) = (self.ir().label(), self.ir().totals());
+        self.emit_loop_since(self.ir().totals(), trips, pass);
+    }
+
+    /// The same for a pass that adds statements which were captured after `before` was read.
+    fn emit_loop_since(
+        &mut self,
+        before: Totals,
+        trips: TripCount,
+        pass: impl FnOnce(&mut Self, Label),
+    ) {
+        let label = self.ir().label();
         let (body, ()) = self.capture(|this| pass(this, label));
         finish_loop(self.ir(), label, body, trips, before);
     }
@@ -54,13 +64,19 @@ pub(in crate::lower) trait Loops: Structured<Host = Runtime> {
     fn with_temporaries<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.ir().totals();
         let (body, result) = self.capture(build);
-        let ir = self.ir();
-        let mark = has_allocated(ir, before).then(|| pool_top(ir));
-        ir.append(body);
-        if let Some(mark) = mark {
-            release_to(ir, mark);
+        if has_allocated(self.ir(), before) {
+            self.releasing(body)
+        } else {
+            self.ir().append(body)
         }
         result
+    }
+
+    /// Adds captured statements, and releases their temporaries after them.
+    fn releasing(&mut self, body: Vec<ir::Stmt>) {
+        let mark = pool_top(self.ir());
+        self.ir().append(body);
+        release_to(self.ir(), mark);
     }
 
     /// Like [`with_temporaries`](Self::with_temporaries), but the collections in the result stay.
@@ -110,11 +126,11 @@ fn has_allocated(ir: &Builder, since: Totals) -> bool {
     ir.totals().allocating_calls != since.allocating_calls
 }
 
-fn pool_top(ir: &Builder) -> Word {
+pub(in crate::lower) fn pool_top(ir: &Builder) -> Word {
     ir.load(field(context::POOL_TOP, 0))
 }
 
-fn release_to(mut ir: &Builder, mark: Word) {
+pub(in crate::lower) fn release_to(mut ir: &Builder, mark: Word) {
     ir.when(ir.ne(pool_top(ir), mark), |ir| {
         ir.call_infallible("release_to", [mark], |rt, [mark]| rt.heap.release_to(mark));
     });

@@ -4,10 +4,12 @@
 //! - [`Val`] is a value as words, with what is known of it.
 //! - [`ValueEmitter`] loads, stores and compares values, variables and collections.
 //! - [`WorldEmitter`] does the arithmetic of cells, slots and directions.
+//! - [`journal`] opens and closes marks, and logs words.
 //! - [`Loops`] makes the loops and scopes that release temporaries.
 //!
 //! Closures name an emitter `e`.
 
+pub(super) mod journal;
 mod loops;
 mod val;
 mod values;
@@ -17,7 +19,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{self, CheckedOp, Word, nth_word};
 use crate::runtime::together::overflow;
 use crate::runtime::{Runtime, context};
-pub(super) use loops::{Loops, TripCount};
+pub(super) use loops::{Loops, TripCount, pool_top, release_to};
 pub(super) use val::{CellSlot, Hint, Known, Val, ViewId};
 pub(super) use values::{Best, Binding, Order, ValueEmitter, edit_of};
 pub(super) use world::WorldEmitter;

@@ -1,8 +1,9 @@
 //! Aggregates of comprehensions: `count`, `sum`, `any`, `min` and the like, and the collections.
 
 use super::pass::{APPEND_WEIGHT, Pass};
+use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CheckedOp, Label, Structured, Word};
+use crate::ir::{CheckedOp, Label, Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::{Order, Val};
@@ -131,6 +132,12 @@ impl Lowerer<'_> {
         {
             return end;
         }
+        if let Some(table) = stored_source(it).and_then(table_by_key) {
+            let greatest = matches!(aggregate, Aggregate::Max | Aggregate::Last);
+            if it.item.ty == *ty && !matches!(ty, Type::Optional(_)) {
+                return self.extreme_key(table, greatest, ty, empty);
+            }
+        }
         let (pass, by) = (self.pass_of(it), &it.clauses.by);
         // The items of `first` and `last` may be optional, and the result is no more so than they.
         let item_type = &it.item.ty;
@@ -156,6 +163,16 @@ impl Lowerer<'_> {
         } else {
             self.unwrap(&chosen, IfNone::Jump(empty))
         }
+    }
+
+    /// The least or the greatest item of a set or a map, which is found without sorting.
+    fn extreme_key(&mut self, table: &Expr, greatest: bool, ty: &Type, empty: Label) -> Val {
+        let table = self.word(table);
+        self.ir.jump_unless(self.values.length(table), empty);
+        let entry = self.ir.call_runtime("extreme_entry", [table], move |rt, [table]| {
+            rt.heap.extreme_entry(table, greatest)
+        });
+        self.values.load_value(field(entry, 0), self.values.width(ty))
     }
 
     fn best_item(&mut self, it: &Comprehension, order: Order, empty: Label) -> Val {
@@ -237,4 +254,14 @@ fn stored_source(it: &Comprehension) -> Option<&Expr> {
         }
         _ => None,
     }
+}
+
+/// The set or the map whose keys, or whose entries, a list is.
+fn table_by_key(list: &Expr) -> Option<&Expr> {
+    let table = match &list.kind {
+        ExprKind::ToList(table) => table,
+        ExprKind::Builtin(Builtin::Keys, arguments) => &arguments[0],
+        _ => return None,
+    };
+    matches!(table.ty, Type::Set(_) | Type::Map(..)).then_some(table)
 }

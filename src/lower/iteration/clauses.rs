@@ -109,8 +109,13 @@ impl<'p> Lowerer<'p> {
                         });
                     });
                 };
-                match source.kind {
-                    ExprKind::Pieces(kind) => l.each_on_board(kind, started.is_some(), &mut visit),
+                match (&source.kind, l.selection((pattern, source), rest, pass)) {
+                    (ExprKind::Pieces(kind), _) => {
+                        l.each_on_board(*kind, started.is_some(), &mut visit)
+                    }
+                    (_, selection @ Some(_)) => {
+                        l.sweep([0.into(); 2], 1.into(), selection, &mut visit)
+                    }
                     _ => l.each_or_view(source, inner, &mut visit),
                 }
             })

@@ -1,10 +1,11 @@
-//! Works out once a costly expression that is the same on every pass of a loop.
+//! Works out once a costly expression that is the same on every pass of a loop, or on every call
+//! of a function.
 //!
 //! It is not hoisted, but cached where it is first needed, so no error comes sooner than it would
 //! have. Plain arithmetic is left to the IR's optimiser.
 
 use crate::builtins::Builtin;
-use crate::ir::{self, Reg, Structured};
+use crate::ir::{self, Reg, Structured, field};
 use crate::lower::emit::{Binding, Val};
 use crate::lower::{Lowerer, Mode};
 use crate::program::{Aggregate, Body, Clause, Expr, ExprKind, Node, Resource, Type};
@@ -27,6 +28,13 @@ pub(super) struct LoopScope {
 /// An index into the enclosing scopes.
 #[derive(Clone, Copy)]
 pub(in crate::lower) struct LoopScopeId(usize);
+
+/// For how long an expression keeps its value.
+#[derive(Clone, Copy)]
+pub(in crate::lower) enum Invariance {
+    Loop(LoopScopeId),
+    Run,
+}
 
 #[derive(Clone)]
 struct Cached {
@@ -97,12 +105,14 @@ impl Lowerer<'_> {
         self.iteration.loop_scopes.extend(hidden);
     }
 
-    /// The outermost loop throughout which an expression keeps its value, if it is worth caching.
-    pub fn invariant_in(&self, expr: &Expr) -> Option<LoopScopeId> {
+    /// The longest time for which an expression keeps its value, if it is worth caching.
+    pub fn invariant_in(&self, expr: &Expr) -> Option<Invariance> {
+        let may_recur =
+            self.iteration.is_in_callee || self.iteration.loop_scopes.iter().any(|it| it.repeats);
         // A trace shows each search, and a generator picks anew each time.
         if self.mode == Mode::Trace
+            || !may_recur
             || !self.is_costly(expr)
-            || !self.iteration.loop_scopes.iter().any(|it| it.repeats)
             || self.mode == Mode::Generate && self.program.leaves_to_chance([Node::Expr(expr)])
         {
             return None;
@@ -121,6 +131,9 @@ impl Lowerer<'_> {
                 })
             );
         });
+        if needed == 0 && !is_constant && self.is_constant_of_run(expr) {
+            return Some(Invariance::Run);
+        }
         let outward = self
             .iteration
             .loop_scopes
@@ -134,12 +147,28 @@ impl Lowerer<'_> {
         let unwritten = outward
             .take_while(|(_, it)| !it.writes.iter().any(|write| effects.reads.contains(write)));
         let outermost = unwritten.filter(|(_, it)| it.repeats).last()?;
-        (effects.writes.is_empty() && !effects.may_fail).then_some(LoopScopeId(outermost.0))
+        (effects.writes.is_empty() && !effects.may_fail).then_some(Invariance::Loop(LoopScopeId(outermost.0)))
+    }
+
+    /// Whether an expression of a called function, which uses no locals, reads only constants.
+    /// While an input is drawn, even those may change.
+    fn is_constant_of_run(&self, expr: &Expr) -> bool {
+        if !self.iteration.is_in_callee || self.mode == Mode::Generate {
+            return false;
+        }
+        let is_constant =
+            |read: &Resource| matches!(*read, Resource::Global(it) if !self.program[it].mutable);
+        let effects = self.program.effects_of_expr(expr);
+        effects.reads.iter().all(is_constant) && effects.writes.is_empty() && !effects.may_fail
     }
 
     fn is_costly(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Aggregate(..) | ExprKind::ToList(_) | ExprKind::After(..) => true,
+            // A flat list of constants is made only once anyway, and any other is quick to make.
+            ExprKind::Collection(items) => items.first().is_some_and(|item| {
+                !matches!(expr.ty, Type::List(_)) || self.schema().has_handles(&item.ty)
+            }),
             ExprKind::Call(function, _) => match self.program[*function].body {
                 Body::Rule(_) | Body::Priority(_) => false,
                 _ => {
@@ -191,8 +220,36 @@ impl Lowerer<'_> {
             && self.invariant_in(source).is_some()
     }
 
-    /// The value of an expression, which is worked out the first time that it is needed in a scope.
-    pub fn cached(&mut self, LoopScopeId(scope): LoopScopeId, expr: &Expr) -> Val {
+    /// The value of an expression, which is worked out the first time that it is needed.
+    pub fn cached(&mut self, invariance: Invariance, expr: &Expr) -> Val {
+        match invariance {
+            Invariance::Loop(scope) => self.cached_in_loop(scope, expr),
+            Invariance::Run => self.cached_for_run(expr),
+        }
+    }
+
+    /// The value lies in static words, after one that says whether it is there yet.
+    fn cached_for_run(&mut self, expr: &Expr) -> Val {
+        let (width, layout) = (self.values.width(&expr.ty), self.values.layout_of(&expr.ty));
+        let known = field(self.values.reserve_static(1 + width), 0);
+        self.unless(self.ir.load(known), |l| {
+            let computed = l.uncached(expr);
+            l.values.store_value(known.words_on(1), layout, &computed);
+            l.ir.store(known, 1);
+        });
+        self.values.load_value(known.words_on(1), width).borrowed(false)
+    }
+
+    /// With nothing around it that recurs, `value` does not come back here for the same expression.
+    fn uncached(&mut self, expr: &Expr) -> Val {
+        let scopes = std::mem::take(&mut self.iteration.loop_scopes);
+        let is_in_callee = std::mem::take(&mut self.iteration.is_in_callee);
+        let value = self.value(expr);
+        (self.iteration.loop_scopes, self.iteration.is_in_callee) = (scopes, is_in_callee);
+        value
+    }
+
+    fn cached_in_loop(&mut self, LoopScopeId(scope): LoopScopeId, expr: &Expr) -> Val {
         let address = std::ptr::from_ref(expr).addr();
         let known =
             self.iteration.loop_scopes[scope].cached.iter().find(|it| it.expr == address).cloned();
@@ -205,14 +262,11 @@ impl Lowerer<'_> {
             self.iteration.loop_scopes[scope].cached.push(cached.clone());
             cached
         });
-        // With no scopes around it, `value` does not come back here for the same expression.
-        let outer = std::mem::take(&mut self.iteration.loop_scopes);
         self.unless(known, |l| {
-            let computed = l.value(expr);
+            let computed = l.uncached(expr);
             l.values.write_variable(&value, &computed);
             l.ir.set(known, 1);
         });
-        self.iteration.loop_scopes = outer;
         self.values.read_variable(&value).borrowed(false)
     }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{CheckedOp, Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
-use crate::program::{Expr, ExprKind, Type};
+use crate::program::{Expr, Type};
 use crate::runtime::heap::Choice;
 
 /// Whether [`Lowerer::each_of_builtin`] has an arm for a built-in.
@@ -93,10 +93,7 @@ impl<'p> Lowerer<'p> {
             }),
             Builtin::Pairwise => {
                 let items = self.stable_sequence(source, pass);
-                // A range is not stored, so memory sets no bound to its length.
-                let is_range = matches!(items.store, Storage::Numbers { .. });
-                let trips = if is_range { TripCount::Unbounded } else { TripCount::Bounded };
-                self.stride_up(1.into(), items.length, 1.into(), trips, |l, index| {
+                self.stride_up(1.into(), items.length, 1.into(), items.trips(), |l, index| {
                     visit(
                         l,
                         Val::joined([
@@ -147,15 +144,6 @@ impl<'p> Lowerer<'p> {
             });
         });
         number
-    }
-
-    /// A source as a sequence, which stays as it is whatever the pass does.
-    fn stable_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> Sequence {
-        if pass.is_read_only() || matches!(source.kind, ExprKind::Range(..)) {
-            return self.sequence(source);
-        }
-        let list = self.stable_source(source, pass);
-        self.stored_sequence(&list, source.ty.item_type())
     }
 
     /// `chunks` of a given size, or without one the `runs` of equal items.
@@ -212,6 +200,10 @@ impl<'p> Lowerer<'p> {
     ) {
         let items = self.stable_source(&arguments[0], pass).word();
 
+        let ty = arguments[0].ty.item_type();
+        let is_viewed = choice != Choice::Product && !self.schema().has_handles(ty);
+        let layout = self.values.layout_of(ty);
+        let buffer = is_viewed.then(|| self.view_buffer(layout));
         let mut of_size = |l: &mut Self, size: Word| {
             let indices =
                 l.ir.call_allocating("first_choice", [items, size], move |rt, [items, size]| {
@@ -220,11 +212,17 @@ impl<'p> Lowerer<'p> {
             l.when(indices, |l| {
                 l.emit_loop(TripCount::Unbounded, |l, done| {
                     let args = [items, size, indices];
-                    let chosen =
-                        l.ir.call_allocating("chosen", args, move |rt, [items, size, indices]| {
+                    let chosen = match buffer {
+                        Some(buffer) => {
+                            let [data, indices] = [items, indices].map(|it| l.values.data(it));
+                            let store = Storage::Chosen { data, indices, ty: ty.clone() };
+                            l.view(Sequence { length: size, store }, buffer)
+                        }
+                        None => Val::of(l.ir.call_allocating("chosen", args, move |rt, [items, size, indices]| {
                             rt.heap.chosen(choice, items, size, indices)
-                        });
-                    visit(l, Val::of(chosen));
+                        })),
+                    };
+                    visit(l, chosen);
                     let more = l.ir.call_infallible(
                         "next_choice",
                         args,

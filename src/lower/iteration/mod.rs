@@ -19,13 +19,18 @@ mod lazy;
 mod loops;
 mod pass;
 mod pieces;
+mod rows;
+mod selections;
 mod sequences;
+mod short_lists;
+mod slices;
 mod sources;
 mod sweeps;
 mod views;
 
 use super::Lowerer;
 use crate::lower::emit::Val;
+use crate::program::Resource;
 pub(super) use lazy::is_lazy;
 pub(super) use pass::Pass;
 pub(super) use sequences::{Sequence, Storage};
@@ -41,9 +46,19 @@ pub(super) struct State {
     views: Vec<views::View>,
     /// How many of the enclosing loops hold pieces. While any does, no piece's record is reused.
     piece_cursors: u32,
+    /// Whether this is a function other than the entry, which may be called many times.
+    pub is_in_callee: bool,
+    /// How many kernels have been made for the vectoriser.
+    kernels: usize,
 }
 
 impl Lowerer<'_> {
+    /// Whether a pass changes any of these while its loop runs. What a `together` puts off does not
+    /// show until that ends.
+    fn disturbs(&self, pass: Pass<'_>, reads: &[Resource]) -> bool {
+        pass.writes().iter().any(|write| reads.contains(write) && !self.defers(*write))
+    }
+
     /// Lowers a loop, which may hold pieces that no local names.
     fn with_piece_cursor(&mut self, holds_pieces: bool, lower: impl FnOnce(&mut Self)) {
         self.iteration.piece_cursors += u32::from(holds_pieces);

@@ -1,9 +1,10 @@
 //! Lists whose items can be had by index, whether or not they are stored.
 
+use super::pass::Pass;
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Width, Word, element, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Known, Val};
+use crate::lower::emit::{Known, TripCount, Val};
 use crate::program::{Expr, ExprKind, Type};
 use crate::runtime::pieces::record;
 
@@ -18,6 +19,8 @@ pub(in crate::lower) struct Sequence {
 pub(in crate::lower) enum Storage {
     /// A stored list, whose first item is at `data`.
     Items { data: Word, ty: Type, borrowed: bool },
+    /// The items of a stored list at some indices. Each is the address of the first.
+    Chosen { data: Word, indices: Word, ty: Type },
     /// A range.
     Numbers { first: Word },
     /// The cells of this chain, from its head.
@@ -29,7 +32,34 @@ pub(in crate::lower) enum Storage {
     Placement { corner: [Word; 2], offsets: [Word; 2] },
 }
 
+impl Sequence {
+    /// A range is not stored, so memory sets no bound to its length.
+    pub(super) fn trips(&self) -> TripCount {
+        match self.store {
+            Storage::Numbers { .. } => TripCount::Unbounded,
+            _ => TripCount::Bounded,
+        }
+    }
+}
+
 impl Lowerer<'_> {
+    /// A source as a sequence, which stays as it is whatever the pass does.
+    pub(super) fn stable_sequence(&mut self, source: &Expr, pass: Pass<'_>) -> Sequence {
+        match &source.kind {
+            ExprKind::Builtin(cut @ (Builtin::Take | Builtin::Drop), arguments)
+                if self.is_stored(source) =>
+            {
+                self.cut_sequence(*cut, arguments, pass)
+            }
+            ExprKind::Range(..) => self.sequence(source),
+            _ if pass.is_read_only() => self.sequence(source),
+            _ => {
+                let list = self.stable_source(source, pass);
+                self.stored_sequence(&list, source.ty.item_type())
+            }
+        }
+    }
+
     pub fn sequence(&mut self, list: &Expr) -> Sequence {
         let list = self.skip_chain(list);
         if let Some(view) = self.view_in(list) {
@@ -47,6 +77,11 @@ impl Lowerer<'_> {
                 let [slot, length] =
                     [record::SLOT, record::LENGTH].map(|word| self.ir.load(field(chain, word)));
                 Sequence { length: self.ir.select(slot, length, 0), store: Storage::Chain(chain) }
+            }
+            ExprKind::Builtin(cut @ (Builtin::Take | Builtin::Drop), arguments)
+                if self.is_stored(list) =>
+            {
+                self.cut_sequence(*cut, arguments, Pass::LIGHT)
             }
             _ => {
                 let value = self.value(list);
@@ -69,6 +104,9 @@ impl Lowerer<'_> {
         match &sequence.store {
             Storage::Items { data, ty, borrowed } => {
                 self.values.item(*data, index, ty).borrowed(*borrowed)
+            }
+            Storage::Chosen { data, indices, ty } => {
+                self.values.item(*data, self.ir.load(element(*indices, index, Width::I64)), ty)
             }
             Storage::Numbers { first } => Val::of(self.ir.add(*first, index)),
             Storage::Chain(chain) => Val::of(self.ir.load(self.world.link_address(*chain, index))),

@@ -46,7 +46,7 @@ impl<'p> Lowerer<'p> {
             return self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
         }
         let is_stale = |l: &Self| {
-            !pass.is_read_only() && pass.disturbs(&l.program.effects_of_expr(source).reads)
+            !pass.is_read_only() && l.disturbs(pass, &l.program.effects_of_expr(source).reads)
         };
         match &source.kind {
             ExprKind::Range(low, high, inclusive) => {
@@ -63,21 +63,23 @@ impl<'p> Lowerer<'p> {
                 let items = self.values_before_writes(items, !pass.is_read_only());
                 self.each_of_literal(&source.ty, items, pass, visit);
             }
-            ExprKind::Builtin(
-                builtin @ (Builtin::Sides
-                | Builtin::Diagonals
-                | Builtin::Compass
-                | Builtin::Touching),
-                _,
-            ) => {
-                let dirs =
-                    self.world.directions(*builtin).iter().map(|dir| Val::of(*dir)).collect();
+            _ if let Some(dirs) = self.named_directions(source) => {
                 self.each_of_literal(&source.ty, dirs, pass, visit);
+            }
+            _ if let Some(words) = self.short_list_words(source) => {
+                self.each_of_short_list(source, words, visit);
             }
             ExprKind::Builtin(Builtin::Neighbors | Builtin::Ray, _)
                 if pass.disturbs(&[Resource::Topology]) =>
             {
                 self.each_of_value(source, pass, visit);
+            }
+            ExprKind::Builtin(Builtin::Take | Builtin::Drop, _) if self.is_stored(source) => {
+                let items = self.stable_sequence(source, pass);
+                self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
+            }
+            ExprKind::Builtin(Builtin::Reversed, list) => {
+                self.each_reversed(&list[0], pass, visit);
             }
             // An endless ray cannot be stored, but what is taken of it can.
             ExprKind::Builtin(Builtin::Take, _)
@@ -97,6 +99,12 @@ impl<'p> Lowerer<'p> {
             ExprKind::Builtin(Builtin::Cells, piece) if self.program.is_chain(&piece[0].ty) => {
                 let cells = self.sequence(source);
                 self.count_up(0, cells.length, |l, index| visit(l, l.item_of(&cells, index)));
+            }
+            ExprKind::Builtin(Builtin::Used, arguments) if !self.program.is_endless() => {
+                let ExprKind::Layer(layer) = arguments[0].kind else {
+                    unreachable!("it takes a layer")
+                };
+                self.each_used(layer, visit);
             }
             ExprKind::Pieces(kind) => self.each_on_board(*kind, false, visit),
             ExprKind::PiecesOn(kind, cell) => {
@@ -240,7 +248,10 @@ impl<'p> Lowerer<'p> {
             ExprKind::ToList(_)
             | ExprKind::PiecesOn(..)
             | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
-            ExprKind::Builtin(builtin, _) if is_lazy(*builtin) => self.count_items(list),
+            ExprKind::Builtin(Builtin::Used, _) => self.count_items(list),
+            ExprKind::Builtin(builtin, _) if is_lazy(*builtin) && !self.is_stored(list) => {
+                self.count_items(list)
+            }
             ExprKind::Call(function, _) if self.should_fuse(*function) => self.count_items(list),
             _ => self.sequence(list).length,
         }

@@ -2,6 +2,7 @@
 
 use super::Visit;
 use super::pass::Pass;
+use super::rows::{Selection, Sweep};
 use super::sequences::{Sequence, Storage};
 use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
@@ -33,25 +34,16 @@ impl<'p> Lowerer<'p> {
 
     /// Goes through every `step`th row and column of each face, in reading order. It leaves out the
     /// last `short[0]` rows and the last `short[1]` columns.
-    fn sweep(&mut self, short: [Word; 2], step: Word, visit: Visit<'_, 'p>) {
-        let pitch = pitch(self.world.lattice());
-        self.each_face(|l, [corner, first, rows, columns]| {
-            let width = l.ir.mul(l.ir.sub(columns, short[1]), pitch);
-            l.stride_up(0.into(), l.ir.sub(rows, short[0]), step, TripCount::Bounded, |l, row| {
-                let (cell, shift) = l.world.row_start(corner, row);
-                let start =
-                    l.ir.add(l.ir.add(first, l.ir.mul(row, l.ir.frozen(context::STRIDE))), shift);
-                let to_cell = l.ir.sub(cell, start);
-                l.stride_up(
-                    start,
-                    l.ir.add(start, width),
-                    l.ir.mul(step, pitch),
-                    TripCount::Bounded,
-                    |l, slot| {
-                        visit(l, Val::cell(l.ir.add(slot, to_cell), slot, Known::Inside));
-                    },
-                );
-            });
+    pub(super) fn sweep(
+        &mut self,
+        short: [Word; 2],
+        step: Word,
+        selection: Option<Selection>,
+        visit: Visit<'_, 'p>,
+    ) {
+        self.each_face(|l, [corner, first_slot, rows, columns]| {
+            let (rows, columns) = (l.ir.sub(rows, short[0]), l.ir.sub(columns, short[1]));
+            l.sweep_face(Sweep { corner, first_slot, rows, columns, step, selection }, visit);
         });
     }
 
@@ -59,7 +51,7 @@ impl<'p> Lowerer<'p> {
         if self.program.is_endless() {
             return self.each_given(visit);
         }
-        self.sweep([0.into(); 2], 1.into(), visit);
+        self.sweep([0.into(); 2], 1.into(), None, visit);
     }
 
     pub(super) fn each_in_area(&mut self, area: &Val, visit: Visit<'_, 'p>) {
@@ -83,7 +75,7 @@ impl<'p> Lowerer<'p> {
     /// Every square of a size, or with `tiling` only those that tile the world without overlap.
     pub(super) fn each_square(&mut self, size: Word, tiling: bool, visit: Visit<'_, 'p>) {
         let step = if tiling { size } else { 1.into() };
-        self.sweep([self.ir.sub(size, 1); 2], step, &mut |l, corner| {
+        self.sweep([self.ir.sub(size, 1); 2], step, None, &mut |l, corner| {
             visit(l, Val::from_words([corner.word(), size, size]))
         });
     }
@@ -106,7 +98,7 @@ impl<'p> Lowerer<'p> {
             );
         });
         let offsets = [dirs, self.values.data(slots)];
-        self.sweep(short, 1.into(), &mut |l, corner| {
+        self.sweep(short, 1.into(), None, &mut |l, corner| {
             let corner = [corner.word(), l.world.slot_or_error(&corner, Known::Inside)];
             let placement =
                 l.view(Sequence { length, store: Storage::Placement { corner, offsets } }, buffer);

@@ -7,7 +7,7 @@ use super::sequences::Sequence;
 use crate::ir::{Reg, Structured, Word, field, field_u32};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Binding, Hint, Loops, Val, ViewId};
-use crate::program::{Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Type};
 use crate::runtime::heap::{EMPTY, header};
 use crate::runtime::schema::{LayoutId, WordKind};
 
@@ -51,6 +51,14 @@ impl Lowerer<'_> {
             return None;
         };
         Some(self.iteration.views[view.0].items.clone())
+    }
+
+    /// The items of a list, which may be a view.
+    pub fn items_of_list(&self, list: &Val, ty: &Type) -> Sequence {
+        match list.hint {
+            Hint::View(view) => self.iteration.views[view.0].items.clone(),
+            _ => self.stored_sequence(list, ty),
+        }
     }
 
     /// Stores a view, so that any code can read it. Any other value is given back as it is.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::ordering::Order;
 use super::{Handle, Heap, header};
 use crate::runtime::pieces::record;
 use crate::runtime::schema::{LayoutId, WordKind};
@@ -67,7 +68,7 @@ impl Heap {
     /// The addresses of the items of a list in its own order, or of a set or a map by key.
     pub fn ascending(&self, object: Handle) -> impl Iterator<Item = Addr> + '_ {
         let key = self.layout(self.layout_id(object)).key;
-        let shuffled = self.memory.u32_at(object + header::UNSORTED) != 0;
+        let shuffled = self.order(object) != Order::Sorted;
         let order = shuffled.then(|| self.order_by(object, key));
         (0..self.len(object)).map(move |index| {
             self.item_at(object, order.as_ref().map_or(index, |order| order[index as usize].into()))
@@ -92,9 +93,10 @@ impl Heap {
     /// Sorts in place by the first `key` words, keeping ties in their order.
     pub fn sort(&mut self, object: Handle, key: usize) -> Fallible<()> {
         let (width, data) = (self.width(object), self.data(object));
-        let is_plain = self.layout(self.layout_id(object)).plain;
-        if is_plain && key == 1 && self.len(object) <= INSERTION_SORT_LIMIT {
-            self.insertion_sort(object);
+        let kinds = &self.layout(self.layout_id(object)).words[..key];
+        let is_plain = kinds.iter().all(|kind| *kind == WordKind::Plain);
+        if is_plain && key > 0 && self.len(object) <= INSERTION_SORT_LIMIT {
+            self.insertion_sort(object, key);
             return Ok(());
         }
         let mut words = self.memory.scratch(self.contents(object).len())?;
@@ -113,14 +115,20 @@ impl Heap {
         Ok(())
     }
 
-    /// Sorts plain items by their first word, without allocating.
-    fn insertion_sort(&mut self, object: Handle) {
+    /// Sorts items by their first `key` words, which are plain, without allocating.
+    fn insertion_sort(&mut self, object: Handle, key: usize) {
         let (width, length) = (self.width(object), self.len(object) as usize);
         let bytes = self.memory.bytes_mut(self.data(object), length * width * size_of::<i64>());
         let words = bytes.as_chunks_mut::<8>().0;
-        for next in (width..words.len()).step_by(width) {
-            let mut at = next;
-            while at > 0 && i64::from_le_bytes(words[at]) < i64::from_le_bytes(words[at - width]) {
+        let precedes = |words: &[[u8; 8]], a: usize, b: usize| {
+            let differing = (0..key).find(|word| words[a + word] != words[b + word]);
+            differing.is_some_and(|word| {
+                i64::from_le_bytes(words[a + word]) < i64::from_le_bytes(words[b + word])
+            })
+        };
+        for next in 1..length {
+            let mut at = next * width;
+            while at > 0 && precedes(words, at, at - width) {
                 (at..at + width).for_each(|word| words.swap(word, word - width));
                 at -= width;
             }
@@ -156,7 +164,7 @@ impl Heap {
 
 /// A folded multiply. The constants are the fractional digits of pi and of the golden ratio.
 #[inline]
-fn mix(hash: u64, word: u64) -> u64 {
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
     let product =
         u128::from(hash.rotate_left(23) ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64

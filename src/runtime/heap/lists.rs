@@ -25,9 +25,15 @@ impl Heap {
     /// Adds one item to an object, which must not be shared.
     #[inline]
     pub fn push(&mut self, list: Handle, words: &[i64]) -> Fallible<()> {
-        self.reserve(list, 1)?;
+        self.push_all(list, words, 1)
+    }
+
+    /// The same for `count` items, whose words these are.
+    #[inline(always)]
+    pub fn push_all(&mut self, list: Handle, words: &[i64], count: i64) -> Fallible<()> {
+        self.reserve(list, count)?;
         self.memory.set_words(self.item_at(list, self.len(list)), words);
-        self.commit_items(list, 1);
+        self.commit_items(list, count);
         Ok(())
     }
 
@@ -54,7 +60,7 @@ impl Heap {
     pub fn duplicate(&mut self, layout: LayoutId, object: Handle, more: i64) -> Fallible<Handle> {
         let copy = self.create(layout, self.len(object) + more)?;
         self.append(copy, object, 0, self.len(object))?;
-        self.memory.set_u32(copy + header::UNSORTED, self.memory.u32_at(object + header::UNSORTED));
+        self.set_order(copy, self.order(object));
         Ok(copy)
     }
 
@@ -64,18 +70,10 @@ impl Heap {
             return Ok(EMPTY);
         }
         let result = self.create(self.layout_id(list), length.saturating_mul(times))?;
-        (0..times).try_for_each(|_| self.append(result, list, 0, length))?;
-        Ok(result)
-    }
-
-    /// The items from `start` up to `end`, as far as there are any.
-    pub fn slice(&mut self, list: Handle, start: i64, end: i64) -> Fallible<Handle> {
-        let (start, end) = (start.max(0), end.min(self.len(list)));
-        if start >= end {
-            return Ok(EMPTY);
+        self.append(result, list, 0, length)?;
+        while let missing @ 1.. = length * times - self.len(result) {
+            self.append(result, result, 0, missing.min(self.len(result)))?;
         }
-        let result = self.create(self.layout_id(list), end - start)?;
-        self.append(result, list, start, end - start)?;
         Ok(result)
     }
 

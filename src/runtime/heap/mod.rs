@@ -4,18 +4,19 @@
 //! the pool of temporaries, a stack that lowered code cuts back on each pass of a loop, so a
 //! failure needs no clean-up code.
 //!
-//! This file has the object header and the counting. `lists`, `tables` (sets and maps), `text`,
-//! `choices` and `tails` are the operations, and `compare` orders and hashes any value.
+//! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
+//! their `ordering`, `text` and `choices` are the operations, and `compare` orders and hashes any
+//! value.
 
 mod choices;
 mod compare;
 mod lists;
+mod ordering;
+mod slices;
 mod tables;
-mod tails;
 mod text;
 
 pub(crate) use choices::Choice;
-pub(super) use tails::SHORT_LIST;
 
 use super::memory::{Memory, size_of_items};
 use super::schema::{Layout, LayoutId, WordKind};
@@ -28,7 +29,7 @@ pub(crate) type Handle = i64;
 /// for every type, no new object may take its layout from it.
 pub(crate) const EMPTY: Handle = 0;
 
-/// The offsets of the fields of an object's header. Those before `EPOCH` are 32 bits each.
+/// The offsets of the fields of an object's header. Those before `LOGGED_AT` are 32 bits each.
 pub(crate) mod header {
     /// The reference count, plus [`BORROWS`](super::BORROWS) if the items are another list's.
     pub const OWNERS: i64 = 0;
@@ -37,28 +38,28 @@ pub(crate) mod header {
     pub const DATA: i64 = 8;
     pub const CAPACITY: i64 = 12;
     pub const LAYOUT: i64 = 16;
-    /// Whether the entries of a set or a map may be out of the order of their keys.
-    pub const UNSORTED: i64 = 20;
+    /// How the entries of a set or a map lie: see `ordering`.
+    pub const ORDER: i64 = 20;
     /// The hash index of a set or a map, if it has one now, and how many buckets that has.
     pub const INDEX: i64 = 24;
     pub const BUCKETS: i64 = 28;
-    /// The heap's epoch when the object was made.
-    pub const EPOCH: i64 = 32;
+    /// Where the journal may have logged the collection that this one is a copy of.
+    pub const LOGGED_AT: i64 = 32;
     /// A short list keeps its items here.
     pub const INLINE: i64 = 40;
     /// Any other has these words instead: the address and the size of the block that holds its
-    /// items. `DATA` lies past the block's start once items have been taken from the front.
+    /// items. There may be room in the block before `DATA`, which `CAPACITY` leaves out.
     pub const BLOCK: i64 = 40;
     pub const BLOCK_SIZE: i64 = 48;
-    /// Or, if it borrows its items, the list that they belong to.
-    pub const LENDER: i64 = 40;
+    /// Or, if it is a slice, the list that its items belong to.
+    pub const STORE: i64 = 40;
     /// Only in a search record, which has no inline items: a list that is equal for two reaches
     /// exactly when they are equal. It is `EMPTY` in a program that compares no reaches.
     pub const CANONICAL_FORM: i64 = 56;
     pub const SIZE: usize = 64;
 }
 
-/// A flag in the reference count of a list that borrows its items: see `tails`. Such a list thus
+/// A flag in the reference count of a list that borrows its items: see `slices`. Such a list thus
 /// never seems to have one owner, and so is never written in place.
 const BORROWS: i64 = 1 << 31;
 
@@ -66,9 +67,6 @@ const ASCII_CHARACTERS: usize = 128;
 
 pub(crate) struct Heap {
     pub memory: Memory,
-    /// Goes up with each mark of the journal, which can thus tell the objects that are older than
-    /// it.
-    pub epoch: i64,
     /// Search records that nothing refers to, kept so that their tables can be used again.
     pub spare_searches: Vec<Handle>,
     layouts: Vec<Layout>,
@@ -83,7 +81,6 @@ impl Heap {
         let memory = Memory::new(memory_limit);
         Self {
             memory,
-            epoch: 0,
             spare_searches: vec![],
             layouts,
             pool: vec![],
@@ -92,7 +89,7 @@ impl Heap {
     }
 
     pub fn reset(&mut self, reserved: Addr) -> Fallible<()> {
-        (self.epoch, self.characters) = (0, [0; ASCII_CHARACTERS]);
+        self.characters = [0; ASCII_CHARACTERS];
         self.spare_searches.clear();
         // The pool is charged as it grows, so it keeps no room from an earlier run.
         self.pool = Vec::new();
@@ -143,11 +140,10 @@ impl Heap {
     #[inline]
     pub fn create(&mut self, layout: LayoutId, capacity: i64) -> Fallible<Handle> {
         let object = self.memory.block(header::SIZE)?;
-        let room = (header::SIZE - header::INLINE as usize) / size_of::<i64>();
-        let inline = room.checked_div(self.layout(layout).words.len()).unwrap_or(room) as i64;
+        let inline = self.layout(layout).inline_items;
         let data = object + header::INLINE;
-        // These are the fields of `header` up to `EPOCH`, two to a word.
-        self.memory.set_words(object, &[0, data | inline << 32, layout.0.into(), 0, self.epoch]);
+        // These are the fields of `header` up to `LOGGED_AT`, two to a word.
+        self.memory.set_words(object, &[0, data | inline << 32, layout.0.into(), 0, 0]);
         self.add_temporary(object)?;
         if capacity > inline {
             self.enlarge(object, capacity)?;
@@ -159,25 +155,36 @@ impl Heap {
     #[inline]
     pub fn reserve(&mut self, object: Handle, more: i64) -> Fallible<()> {
         let needed = self.len(object).saturating_add(more);
-        if needed > self.memory.u32_at(object + header::CAPACITY) {
+        if needed > self.capacity(object) {
             self.enlarge(object, needed)?;
         }
         Ok(())
     }
 
+    #[inline]
+    fn capacity(&self, object: Handle) -> i64 {
+        self.memory.u32_at(object + header::CAPACITY)
+    }
+
     fn enlarge(&mut self, object: Handle, capacity: i64) -> Fallible<()> {
-        let item = self.width(object).max(1) * size_of::<i64>();
         // A queue that has crept to the end of its block may need no larger one. Room to spare
         // keeps it from moving again at once.
-        let least = if self.has_crept(object) { 2 * self.len(object) } else { 0 };
-        let size = size_of_items(capacity.max(least), item);
-        let data = self.memory.block(size)?;
+        let least = if self.room_in_front(object) > 0 { 2 * self.len(object) } else { 0 };
+        self.relocate(object, 0, capacity.max(least))
+    }
+
+    /// Moves the items to a new block, with room for `front` more before them.
+    fn relocate(&mut self, object: Handle, front: i64, capacity: i64) -> Fallible<()> {
+        let item = self.width(object).max(1) * size_of::<i64>();
+        let size = size_of_items(capacity.saturating_add(front), item);
+        let block = self.memory.block(size)?;
+        let data = block + front * item as i64;
         self.memory.copy(self.data(object), data, self.len(object) as usize * item);
         self.free_data(object);
+        let capacity = Memory::block_size(size) as u32 / item as u32 - front as u32;
         self.memory.set_u32(object + header::DATA, data);
-        self.memory.set_word(object + header::BLOCK, data);
-        self.memory.set_word(object + header::BLOCK_SIZE, size as i64);
-        self.memory.set_u32(object + header::CAPACITY, (Memory::block_size(size) / item) as i64);
+        self.memory.set_u32(object + header::CAPACITY, capacity.into());
+        self.memory.set_words(object + header::BLOCK, &[block, size as i64]);
         Ok(())
     }
 
@@ -223,8 +230,8 @@ impl Heap {
             self.overwrite(object + header::CANONICAL_FORM, LayoutId::HANDLES, &[EMPTY]);
             return self.spare_searches.push(object);
         }
-        if let Some(lender) = self.lender(object) {
-            self.release(lender);
+        if let Some(store) = self.store(object) {
+            self.release(store);
         } else {
             self.each_handle(layout, self.data(object), self.len(object), Self::release);
             self.drop_index(object);
@@ -242,9 +249,18 @@ impl Heap {
         count: i64,
         act: fn(&mut Self, Handle),
     ) {
-        if !self.layout(layout).has_handles {
-            return;
+        if self.layout(layout).has_handles {
+            self.visit_handles(layout, at, count, act);
         }
+    }
+
+    fn visit_handles(
+        &mut self,
+        layout: LayoutId,
+        at: Addr,
+        count: i64,
+        act: fn(&mut Self, Handle),
+    ) {
         let width = self.layout(layout).words.len();
         for word in 0..width {
             if self.layout(layout).words[word] == WordKind::Handle {
@@ -292,13 +308,21 @@ impl Heap {
     }
 
     /// Replaces a value and adjusts the reference counts, without logging it in the journal.
+    #[inline]
     pub fn overwrite(&mut self, at: Addr, layout: LayoutId, words: &[i64]) {
+        if self.layout(layout).has_handles {
+            self.exchange_references(at, layout, words);
+        }
+        self.memory.set_words(at, words);
+    }
+
+    /// Retains the collections among some words, and releases those of the value at an address.
+    fn exchange_references(&mut self, at: Addr, layout: LayoutId, words: &[i64]) {
         for (index, &word) in words.iter().enumerate() {
             if self.layout(layout).words[index] == WordKind::Handle {
                 self.retain(word);
             }
         }
         self.each_handle(layout, at, 1, Self::release);
-        self.memory.set_words(at, words);
     }
 }

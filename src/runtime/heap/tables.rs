@@ -1,102 +1,170 @@
-//! Sets and maps. Each is a list of entries with an open-addressing hash index, and is sorted by
-//! key only when something iterates over it.
+//! Sets and maps. Each is a list of entries with an open-addressing hash index, which is built when
+//! it is first needed. The entries are put in an [`Order`] only when something asks for one.
 
+use super::compare::mix;
+use super::ordering::Order;
 use super::{EMPTY, Handle, Heap, header};
-use crate::runtime::schema::{LayoutId, WordKind};
+use crate::runtime::schema::LayoutId;
 use crate::runtime::{Addr, Fallible, U32_SIZE, WORD_SIZE};
 
 /// A table this short is searched without an index.
-const MOST_UNINDEXED: i64 = 6;
+const MOST_UNINDEXED: i64 = 8;
 /// An index is built with at least this many buckets for each entry, and is dropped, to be
 /// built larger, once it is half full.
 const BUCKETS_PER_ENTRY: usize = 3;
+const FEWEST_BUCKETS: usize = if cfg!(test) { 1 } else { 128 };
+
+/// The header of a set or a map, read once for a whole operation.
+#[derive(Clone, Copy)]
+pub(super) struct Table {
+    pub length: i64,
+    pub layout: LayoutId,
+    /// The words of a key.
+    pub key: usize,
+    data: Addr,
+    entry_size: i64,
+    /// Whether keys are equal only if their words are.
+    has_flat_keys: bool,
+    index: Addr,
+    /// 0 if there is no index.
+    buckets: i64,
+}
+
+impl Table {
+    #[inline]
+    pub fn entry_at(self, position: i64) -> Addr {
+        self.data + position * self.entry_size
+    }
+
+    /// The address of a bucket, which holds the position of an entry plus one, or 0.
+    #[inline]
+    fn bucket_at(self, bucket: i64) -> Addr {
+        self.index + (bucket & (self.buckets - 1)) * U32_SIZE
+    }
+}
+
+/// Where a search for a key ends: at its entry's position, if any, and at a bucket, if any.
+struct Probe {
+    position: Option<i64>,
+    bucket: i64,
+}
 
 impl Heap {
+    #[inline(always)]
+    pub(super) fn table(&self, object: Handle) -> Table {
+        let [_, length, data, _, layout, _, index, buckets] = self.memory.halves(object);
+        let id = LayoutId(layout as u32);
+        let layout = self.layout(id);
+        let (key, entry_size) = (layout.key, layout.words.len() as i64 * WORD_SIZE);
+        let has_flat_keys = layout.has_flat_keys;
+        Table { length, layout: id, key, data, entry_size, has_flat_keys, index, buckets }
+    }
+
     /// The address of the entry with this key.
     #[inline]
-    pub fn find(&mut self, table: Handle, key: &[i64]) -> Fallible<Option<Addr>> {
-        Ok(self.position(table, key)?.map(|index| self.item_at(table, index)))
+    pub fn find(&mut self, object: Handle, key: &[i64]) -> Fallible<Option<Addr>> {
+        let table = self.searchable(object)?;
+        Ok(self.probe(table, key).position.map(|position| table.entry_at(position)))
     }
 
     /// The address of the entry that has the key of `entry`. If there is none, `entry` is added.
     /// The table must not be shared.
-    pub fn entry(&mut self, table: Handle, entry: &[i64]) -> Fallible<Addr> {
-        let index = self.place_of(table, entry)?;
-        Ok(self.item_at(table, index))
+    #[inline]
+    pub fn entry(&mut self, object: Handle, entry: &[i64]) -> Fallible<Addr> {
+        let position = self.place_of(object, entry)?;
+        Ok(self.item_at(object, position))
     }
 
-    /// As [`Self::entry`], but gives an index, which is valid until the table is sorted or loses an
-    /// entry.
+    /// As [`Self::entry`], but gives a position. Until the table is put in an order or loses an
+    /// entry, the positions count the entries as they were added.
     #[inline]
-    pub fn place_of(&mut self, table: Handle, entry: &[i64]) -> Fallible<i64> {
-        let key = &entry[..self.layout(self.layout_id(table)).key];
-        if let Some(found) = self.position(table, key)? {
-            return Ok(found);
+    pub fn place_of(&mut self, object: Handle, entry: &[i64]) -> Fallible<i64> {
+        let (mut table, order) = (self.table(object), self.order(object));
+        let key = &entry[..table.key];
+        let stays_sorted = order == Order::Sorted && self.follows_all(table, key);
+        // Keys that come in ascending order need no index.
+        if !stays_sorted || table.buckets > 0 {
+            table = self.searchable(object)?;
+            match self.probe(table, key) {
+                Probe { position: Some(found), .. } => return Ok(found),
+                _ if table.buckets < 2 * (table.length + 1) => self.drop_index(object),
+                Probe { bucket, .. } => {
+                    self.memory.set_u32(table.bucket_at(bucket), table.length + 1);
+                }
+            }
         }
-        let index = self.len(table);
-        self.push(table, entry)?;
-        self.memory.set_u32(table + header::UNSORTED, (index > 0).into());
-        match self.buckets(table) {
-            0 => {}
-            buckets if buckets < 2 * (index + 1) => self.drop_index(table),
-            _ => self.add_to_index(table, index),
-        }
-        Ok(index)
+        self.push(object, entry)?;
+        Ok(if stays_sorted { table.length } else { self.reorder(object, order, table.length) })
+    }
+
+    /// Whether a key is sure to come after all those of a sorted table.
+    #[inline]
+    fn follows_all(&self, table: Table, key: &[i64]) -> bool {
+        table.length == 0
+            || self.layout(table.layout).has_plain_keys
+                && self
+                    .memory
+                    .words(table.entry_at(table.length - 1), key.len())
+                    .lt(key.iter().copied())
     }
 
     /// Adds an entry, or replaces the one with its key.
-    pub fn insert(&mut self, table: Handle, entry: &[i64]) -> Fallible<()> {
-        let (at, layout) = (self.entry(table, entry)?, self.layout_id(table));
-        if entry.len() > self.layout(layout).key {
-            self.overwrite(at, layout, entry);
+    #[inline]
+    pub fn insert(&mut self, object: Handle, entry: &[i64]) -> Fallible<()> {
+        let (length, layout) = (self.len(object), self.layout_id(object));
+        let position = self.place_of(object, entry)?;
+        if self.len(object) == length && entry.len() > self.layout(layout).key {
+            self.overwrite(self.item_at(object, position), layout, entry);
         }
         Ok(())
     }
 
     /// Takes out the entry with this key, if there is one. The last entry takes its place.
-    pub fn delete(&mut self, table: Handle, key: &[i64]) -> Fallible<()> {
-        let Some(index) = self.position(table, key)? else { return Ok(()) };
-        let (last, indexed) = (self.len(table) - 1, self.buckets(table) > 0);
-        if indexed {
-            self.remove_from_index(table, index);
-            if index != last {
-                let bucket = self.bucket_of(table, last);
-                self.set_bucket(table, bucket, index + 1);
-            }
+    pub fn delete(&mut self, object: Handle, key: &[i64]) -> Fallible<()> {
+        let table = self.searchable(object)?;
+        let Probe { position: Some(position), bucket } = self.probe(table, key) else {
+            return Ok(());
+        };
+        let (at, last) = (table.entry_at(position), table.length - 1);
+        if table.buckets > 0 {
+            self.empty_bucket(table, bucket);
         }
-        self.each_handle(self.layout_id(table), self.item_at(table, index), 1, Self::release);
-        self.memory.copy(
-            self.item_at(table, last),
-            self.item_at(table, index),
-            self.width(table) * size_of::<i64>(),
-        );
-        self.memory.set_u32(table + header::LENGTH, last);
-        if index != last {
-            self.memory.set_u32(table + header::UNSORTED, 1);
+        self.each_handle(table.layout, at, 1, Self::release);
+        self.memory.set_u32(object + header::LENGTH, last);
+        if position != last {
+            if table.buckets > 0 {
+                self.memory.set_u32(table.bucket_at(self.bucket_of(table, last)), position + 1);
+            }
+            self.memory.copy(table.entry_at(last), at, table.entry_size as usize);
+            self.reorder(object, self.order(object), position);
         }
         Ok(())
     }
 
     /// Takes out all but the first `length` entries.
-    pub fn truncate_table(&mut self, table: Handle, length: i64) {
-        for last in (length..self.len(table)).rev() {
-            if self.buckets(table) > 0 {
-                self.remove_from_index(table, last);
+    pub fn truncate_table(&mut self, object: Handle, length: i64) {
+        let table = self.table(object);
+        for last in (length..table.length).rev() {
+            if table.buckets > 0 {
+                self.empty_bucket(table, self.bucket_of(table, last));
             }
-            self.each_handle(self.layout_id(table), self.item_at(table, last), 1, Self::release);
-            self.memory.set_u32(table + header::LENGTH, last);
+            self.each_handle(table.layout, table.entry_at(last), 1, Self::release);
+            self.memory.set_u32(object + header::LENGTH, last);
         }
     }
 
-    /// Sorts the entries by key. This does not change the table's value, so it may be shared.
-    #[inline]
-    pub fn put_in_order(&mut self, table: Handle) -> Fallible<()> {
-        if self.memory.u32_at(table + header::UNSORTED) != 0 {
-            self.sort(table, self.layout(self.layout_id(table)).key)?;
-            self.drop_index(table);
-            self.memory.set_u32(table + header::UNSORTED, 0);
+    pub(super) fn swap_entries(&mut self, table: Table, a: i64, b: i64) {
+        if table.buckets > 0 {
+            let [of_a, of_b] = [a, b].map(|it| table.bucket_at(self.bucket_of(table, it)));
+            self.memory.set_u32(of_a, b + 1);
+            self.memory.set_u32(of_b, a + 1);
         }
-        Ok(())
+        for offset in (0..table.entry_size).step_by(size_of::<i64>()) {
+            let [a, b] = [a, b].map(|position| table.entry_at(position) + offset);
+            let (of_a, of_b) = (self.memory.word(a), self.memory.word(b));
+            self.memory.set_word(a, of_b);
+            self.memory.set_word(b, of_a);
+        }
     }
 
     /// The object in the set `known` that equals `object`, which is added if there is none. Only
@@ -110,109 +178,127 @@ impl Heap {
         Ok(self.memory.word(entry + WORD_SIZE))
     }
 
-    #[inline]
-    fn position(&mut self, table: Handle, key: &[i64]) -> Fallible<Option<i64>> {
-        let (layout, length) = (self.layout_id(table), self.len(table));
-        if length > MOST_UNINDEXED && self.buckets(table) == 0 {
-            self.build_index(table)?;
+    /// The table, with an index if it needs one.
+    #[inline(always)]
+    fn searchable(&mut self, object: Handle) -> Fallible<Table> {
+        let table = self.table(object);
+        if table.buckets == 0 && table.length > MOST_UNINDEXED {
+            return self.build_index(object);
         }
-        let (data, size) = (self.data(table), self.width(table) as i64 * WORD_SIZE);
-        let is_word = matches!((key, &self.layout(layout).words[..]), ([_], [WordKind::Plain, ..]));
-        let matches = |index: &i64| {
-            if is_word {
-                return self.memory.word(data + index * size) == key[0];
-            }
-            let entry = self.memory.words(data + index * size, key.len());
-            self.compare(layout, entry, key.iter().copied()).is_eq()
-        };
-        if self.buckets(table) == 0 {
-            return Ok((0..length).find(matches));
-        }
-        let home = self.hash(layout, key.iter().copied());
-        let entries = self.probe(table, home).map(|bucket| self.bucket(table, bucket) - 1);
-        Ok(entries.take_while(|index| *index >= 0).find(matches))
+        Ok(table)
     }
 
-    fn build_index(&mut self, table: Handle) -> Fallible<()> {
-        let buckets = (self.len(table) as usize * BUCKETS_PER_ENTRY).next_power_of_two();
+    #[inline(always)]
+    fn probe(&self, table: Table, key: &[i64]) -> Probe {
+        let stored = |at: Addr| self.memory.words(at, key.len());
+        let wanted = || key.iter().copied();
+        match (key, table.has_flat_keys) {
+            (&[word], true) => {
+                self.probe_by(table, || mix(0, word as u64), |at| self.memory.word(at) == word)
+            }
+            (_, true) => self.probe_by(table, || flat_hash(wanted()), |at| stored(at).eq(wanted())),
+            (_, false) => self.probe_by(
+                table,
+                || self.hash(table.layout, wanted()),
+                |at| self.compare(table.layout, stored(at), wanted()).is_eq(),
+            ),
+        }
+    }
+
+    /// Linear probing. It ends, since an index is never full.
+    #[inline(always)]
+    fn probe_by(
+        &self,
+        table: Table,
+        hash: impl FnOnce() -> u64,
+        matches: impl Fn(Addr) -> bool,
+    ) -> Probe {
+        if table.buckets == 0 {
+            let position = (0..table.length).find(|position| matches(table.entry_at(*position)));
+            return Probe { position, bucket: 0 };
+        }
+        let mut bucket = hash() as i64 & (table.buckets - 1);
+        loop {
+            match self.memory.u32_at(table.bucket_at(bucket)) {
+                0 => return Probe { position: None, bucket },
+                held if matches(table.entry_at(held - 1)) => {
+                    return Probe { position: Some(held - 1), bucket };
+                }
+                _ => bucket += 1,
+            }
+        }
+    }
+
+    fn build_index(&mut self, object: Handle) -> Fallible<Table> {
+        let buckets =
+            (self.len(object) as usize * BUCKETS_PER_ENTRY).max(FEWEST_BUCKETS).next_power_of_two();
         let index = self.memory.block(buckets * size_of::<u32>())?;
         self.memory.bytes_mut(index, buckets * size_of::<u32>()).fill(0);
-        self.memory.set_u32(table + header::INDEX, index);
-        self.memory.set_u32(table + header::BUCKETS, buckets as i64);
-        (0..self.len(table)).for_each(|entry| self.add_to_index(table, entry));
-        Ok(())
+        self.memory.set_u32(object + header::INDEX, index);
+        self.memory.set_u32(object + header::BUCKETS, buckets as i64);
+        let table = self.table(object);
+        for position in 0..table.length {
+            let bucket = self.find_bucket(table, position, 0);
+            self.memory.set_u32(table.bucket_at(bucket), position + 1);
+        }
+        Ok(table)
     }
 
     #[inline]
-    pub(super) fn drop_index(&mut self, table: Handle) {
-        let buckets = self.buckets(table);
+    pub(super) fn drop_index(&mut self, object: Handle) {
+        let buckets = self.memory.u32_at(object + header::BUCKETS);
         if buckets != 0 {
-            self.memory.free_block(
-                self.memory.u32_at(table + header::INDEX),
-                buckets as usize * size_of::<u32>(),
-            );
-            self.memory.set_u32(table + header::BUCKETS, 0);
+            let index = self.memory.u32_at(object + header::INDEX);
+            self.memory.free_block(index, buckets as usize * size_of::<u32>());
+            self.memory.set_u32(object + header::BUCKETS, 0);
         }
     }
 
-    fn add_to_index(&mut self, table: Handle, index: i64) {
-        let bucket = self.find_bucket(table, index, 0);
-        self.set_bucket(table, bucket, index + 1);
-    }
-
-    /// Empties an entry's bucket, and shifts later buckets back so that no probe sequence has a
-    /// gap.
-    fn remove_from_index(&mut self, table: Handle, index: i64) {
-        let mask = self.buckets(table) - 1;
-        let mut gap = self.bucket_of(table, index);
-        for bucket in self.probe(table, gap as u64 + 1) {
-            let held = self.bucket(table, bucket);
+    /// Empties a bucket, and shifts later ones back so that no probe sequence has a gap.
+    fn empty_bucket(&mut self, table: Table, mut gap: i64) {
+        let mask = table.buckets - 1;
+        for bucket in gap + 1.. {
+            let held = self.memory.u32_at(table.bucket_at(bucket));
             if held == 0 {
                 break;
             }
-            let home = self.entry_hash(table, held - 1) as i64 & mask;
-            if (bucket - home) & mask >= (bucket - gap) & mask {
-                self.set_bucket(table, gap, held);
+            if (bucket - self.home(table, held - 1)) & mask >= (bucket - gap) & mask {
+                self.memory.set_u32(table.bucket_at(gap), held);
                 gap = bucket;
             }
         }
-        self.set_bucket(table, gap, 0);
-    }
-
-    fn bucket_of(&self, table: Handle, index: i64) -> i64 {
-        self.find_bucket(table, index, index + 1)
-    }
-
-    /// The first bucket that holds `held`, in the probe sequence of the entry at `index`.
-    fn find_bucket(&self, table: Handle, index: i64, held: i64) -> i64 {
-        let mut buckets = self.probe(table, self.entry_hash(table, index));
-        buckets.find(|bucket| self.bucket(table, *bucket) == held).unwrap_or_default()
-    }
-
-    fn entry_hash(&self, table: Handle, index: i64) -> u64 {
-        let layout = self.layout_id(table);
-        self.hash(layout, self.memory.words(self.item_at(table, index), self.layout(layout).key))
-    }
-
-    /// The buckets in the order of linear probing from `home`.
-    #[inline]
-    fn probe(&self, table: Handle, home: u64) -> impl Iterator<Item = i64> + use<> {
-        let buckets = self.buckets(table);
-        (0..buckets).map(move |step| (home as i64).wrapping_add(step) & (buckets - 1))
+        self.memory.set_u32(table.bucket_at(gap), 0);
     }
 
     #[inline]
-    fn buckets(&self, table: Handle) -> i64 {
-        self.memory.u32_at(table + header::BUCKETS)
+    fn bucket_of(&self, table: Table, position: i64) -> i64 {
+        self.find_bucket(table, position, position + 1)
     }
 
-    /// The index of the entry in a bucket plus one, or 0 if the bucket is empty.
-    #[inline]
-    fn bucket(&self, table: Handle, bucket: i64) -> i64 {
-        self.memory.u32_at(self.memory.u32_at(table + header::INDEX) + bucket * U32_SIZE)
+    /// The first bucket that holds `held`, in the probe sequence of an entry.
+    #[inline(always)]
+    fn find_bucket(&self, table: Table, position: i64, held: i64) -> i64 {
+        let mut bucket = self.home(table, position);
+        while self.memory.u32_at(table.bucket_at(bucket)) != held {
+            bucket += 1;
+        }
+        bucket
     }
 
-    fn set_bucket(&mut self, table: Handle, bucket: i64, held: i64) {
-        self.memory.set_u32(self.memory.u32_at(table + header::INDEX) + bucket * U32_SIZE, held);
+    /// The bucket at which the probe sequence of an entry starts.
+    #[inline(always)]
+    fn home(&self, table: Table, position: i64) -> i64 {
+        let at = table.entry_at(position);
+        let hash = match (table.key, table.has_flat_keys) {
+            (1, true) => mix(0, self.memory.word(at) as u64),
+            (words, true) => flat_hash(self.memory.words(at, words)),
+            (words, false) => self.hash(table.layout, self.memory.words(at, words)),
+        };
+        hash as i64 & (table.buckets - 1)
     }
+}
+
+#[inline]
+fn flat_hash(words: impl Iterator<Item = i64>) -> u64 {
+    words.fold(0, |hash, word| mix(hash, word as u64))
 }

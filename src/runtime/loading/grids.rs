@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::ranges::RangeSchema;
 use crate::diagnostic::Diagnostic;
 use crate::input::{
@@ -216,12 +218,12 @@ impl Runtime {
         schema: &GridSchema,
         arguments: GridArguments,
         symbol: i64,
-    ) -> Fallible<Vec<i64>> {
+    ) -> Fallible<SmallVec<[i64; 4]>> {
         let info = self.schema.layers[schema.layer.index()];
         let at = match schema.meaning {
-            SymbolMeaning::Itself => return Ok(vec![symbol]),
+            SymbolMeaning::Itself => return Ok(smallvec![symbol]),
             _ if symbol == BLANK => info.default_at,
-            SymbolMeaning::Character => return Ok(vec![self.heap.character(symbol)?]),
+            SymbolMeaning::Character => return Ok(smallvec![self.heap.character(symbol)?]),
             SymbolMeaning::Index(first) => self.heap.item_at(arguments.values, symbol - first),
         };
         Ok(self.heap.memory.words(at, self.heap.layout(info.layout).words.len()).collect())

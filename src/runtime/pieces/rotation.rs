@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::stage::Change;
 use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
 use crate::program::{KindId, Lattice};
-use crate::runtime::layers::turned_place;
+use crate::runtime::rearranging::turned_place;
 use crate::runtime::schema::{LayoutId, ShapeKind};
 use crate::runtime::world::geometry::{Cell, Turn, offset, sides, turned};
 use crate::runtime::world::{Area, flag};

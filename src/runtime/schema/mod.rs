@@ -44,8 +44,12 @@ pub(crate) struct Layout {
     pub words: Box<[WordKind]>,
     /// How many of the words, from the first, are the key of a set or a map. In a list it is 0.
     pub key: usize,
-    /// Whether every word is `Plain`, so that items compare word by word as numbers.
-    pub plain: bool,
+    /// Whether the words of the key are all `Plain`, so that they order as numbers.
+    pub has_plain_keys: bool,
+    /// Whether they are all `Plain` or `Piece`, so that keys are equal only if their words are.
+    pub has_flat_keys: bool,
+    /// How many items fit in a collection's header.
+    pub inline_items: i64,
     pub has_handles: bool,
 }
 
@@ -81,7 +85,7 @@ pub(crate) struct LayerInfo {
     /// Holds the value that is read outside the world.
     pub outside_at: Addr,
     /// Holds two addresses: that of the shadow copy which a `together` writes, and that of a byte
-    /// for each slot, which says how the slot was written (see `together::written`).
+    /// for each of its words, which says how that was written (see `together::mark_of`).
     pub shadow_at: Addr,
     /// Whether any `together` needs the shadow copy.
     pub shadowed: bool,
@@ -90,6 +94,13 @@ pub(crate) struct LayerInfo {
     pub size: i64,
     /// Whether a slot holds its value xor the default, so that zeroed memory reads as the default.
     pub xor_encoded: bool,
+}
+
+impl LayerInfo {
+    /// How many words a value has.
+    pub fn words(self) -> i64 {
+        (self.size + WORD_SIZE - 1) / WORD_SIZE
+    }
 }
 
 /// How the pieces of a kind on a cell are found.

@@ -2,15 +2,23 @@
 
 use super::{Layout, LayoutId, PLAIN_NONE, Schema, WordKind};
 use crate::program::Type;
+use crate::runtime::heap::header;
 
 impl Schema {
     /// Interns a layout.
     pub fn layout(&mut self, words: Vec<WordKind>, key: usize) -> LayoutId {
         let known = self.layouts.iter().position(|old| *old.words == *words && old.key == key);
         LayoutId(known.unwrap_or_else(|| {
-            let plain = words.iter().all(|kind| *kind == WordKind::Plain);
-            let has_handles = words.contains(&WordKind::Handle);
-            self.layouts.push(Layout { words: words.into(), key, plain, has_handles });
+            let is_flat = |kind: &WordKind| matches!(kind, WordKind::Plain | WordKind::Piece);
+            let room = (header::SIZE - header::INLINE as usize) / size_of::<i64>();
+            self.layouts.push(Layout {
+                key,
+                has_plain_keys: words[..key].iter().all(|kind| *kind == WordKind::Plain),
+                has_flat_keys: words[..key].iter().all(is_flat),
+                inline_items: room.checked_div(words.len()).unwrap_or(room) as i64,
+                has_handles: words.contains(&WordKind::Handle),
+                words: words.into(),
+            });
             self.layouts.len() - 1
         }) as u32)
     }

@@ -25,7 +25,7 @@ pub(in crate::lower) struct Togethers(Vec<Vec<(Resource, Shadow)>>);
 enum Shadow {
     /// In a static word. The next word says whether it has been set or added to.
     Word(Addr),
-    /// In a copy of the layer. With `marks`, a byte for each slot says how it has been written,
+    /// In a copy of the layer. With `marks`, a byte for each word says how it has been written,
     /// which is needed only if something is done besides adding.
     Layer { marks: bool },
     /// In the runtime's list of deferred writes.
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
             }
             Resource::Layer(layer)
                 if is_simple
-                    && self.schema().layers[layer.index()].xor_encoded
+                    && !self.schema().has_handles(&self.program[layer].ty)
                     && !self.program.is_endless()
                     && sweeps_world(self.program, body) =>
             {
@@ -137,7 +137,10 @@ impl Lowerer<'_> {
 /// Whether the code goes through the whole world, so that copying a layer adds little to its cost.
 fn sweeps_world(program: &Program, body: &[Stmt]) -> bool {
     let is_world = |node: Node<'_>| {
-        matches!(node, Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::World, _), .. }))
+        matches!(
+            node,
+            Node::Expr(Expr { kind: ExprKind::Builtin(Builtin::World | Builtin::Used, _), .. })
+        )
     };
     program.finds(body, |node| {
         let Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) = node else {

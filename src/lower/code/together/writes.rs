@@ -11,8 +11,16 @@ use crate::lower::code::places::{PAST_TAG, Target};
 use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
 use crate::lower::emit::edit_of;
-use crate::program::{Resource, Type};
-use crate::runtime::together::{Assignment, Update, mixed_writes, written};
+use crate::program::{LayerId, Resource, Type};
+use crate::runtime::together::{Assignment, Update, mark_of};
+
+/// Where the words of a target wait in a shadow, each xor `default`. `mark` is where it is noted how
+/// the first has been written, so that a clash is found.
+struct ShadowPlace {
+    at: Address,
+    mark: Option<Address>,
+    default: Word,
+}
 
 impl Lowerer<'_> {
     pub(in crate::lower::code) fn defer_change(&mut self, target: &Target, change: Change) {
@@ -40,82 +48,77 @@ impl Lowerer<'_> {
         };
         match (shadow, target.resource) {
             (Shadow::Word(at), _) => {
-                self.write_shadow(
-                    field(at, 0),
-                    Some(nth_word(at, 1)),
-                    0.into(),
-                    target,
-                    update,
-                    operand.word(),
-                );
+                let word = ShadowPlace { at: field(at, 0), mark: Some(nth_word(at, 1)), default: 0.into() };
+                self.write_shadow(word, target, update, &operand);
             }
             (Shadow::Layer { marks }, Resource::Layer(layer)) => {
-                let info = self.schema().layers[layer.index()];
-                let at = Address {
-                    base: self.ir.frozen(info.shadow_at),
-                    ..self.layer_address(layer, target.holder)
-                };
-                let mark = marks.then(|| {
-                    element(self.ir.frozen(info.shadow_at + WORD_SIZE), target.holder, Width::U8)
-                });
-                self.write_shadow(
-                    at,
-                    mark,
-                    self.xor_with_default(layer, 0.into()),
-                    target,
-                    update,
-                    operand.word(),
-                );
+                let place = self.place_in_shadow(layer, target, marks);
+                self.write_shadow(place, target, update, &operand);
             }
             _ => self.list_write(target, shadow, update, &operand),
         }
     }
 
-    /// Writes a word of a shadow, which holds its value xor `default`. `mark` is where it is noted
-    /// how the word has been written, so that a clash is found.
-    fn write_shadow(
-        &mut self,
-        at: Address,
-        mark: Option<Address>,
-        default: Word,
-        target: &Target,
-        update: Update,
-        operand: Word,
-    ) {
-        let old = self.ir.xor(self.ir.load(at), default);
-        if let Some(mark) = mark {
-            let (how, before) = (
-                if update == Update::Add { written::ADDED } else { written::SET },
-                self.ir.load(mark),
-            );
+    fn place_in_shadow(&self, layer: LayerId, target: &Target, marks: bool) -> ShadowPlace {
+        let info = self.schema().layers[layer.index()];
+        let word = (target.offset().unwrap_or(0) / WORD_SIZE) as usize;
+        let base = self.ir.frozen(info.shadow_at);
+        let mark = marks.then(|| {
+            let first = self.ir.mul(target.holder, info.words());
+            let mark = element(self.ir.frozen(info.shadow_at + WORD_SIZE), first, Width::U8);
+            Address { offset: word as i32, ..mark }
+        });
+        ShadowPlace {
+            at: Address { base, ..self.layer_address(layer, target.holder) }.words_on(word),
+            mark,
+            default: if info.xor_encoded { self.xor_with_default(layer, 0.into()) } else { 0.into() },
+        }
+    }
+
+    fn write_shadow(&mut self, place: ShadowPlace, target: &Target, update: Update, operand: &Val) {
+        let ShadowPlace { at, mark, default } = place;
+        let stored = self.values.load_value(at, operand.words.len());
+        let old = Val::from_words(stored.words.iter().map(|word| self.ir.xor(*word, default)));
+        if let Some(first) = mark {
+            self.mark_written(first, target, update, [&old, operand]);
+        }
+        for (index, (&old, &operand)) in old.words.iter().zip(&operand.words).enumerate() {
+            let new = match update {
+                Update::Add => self.ir.checked(CheckedOp::Add, old, operand),
+                _ => operand,
+            };
+            self.store_logged(at.words_on(index), self.ir.xor(new, default));
+        }
+    }
+
+    /// Notes how each word of a target is written. It is an error if that clashes with an earlier
+    /// write, which has left the old value.
+    fn mark_written(&mut self, first: Address, target: &Target, update: Update, [old, new]: [&Val; 2]) {
+        let (resource, how) = (target.resource, mark_of(update, target.projections.len()));
+        for word in 0..new.words.len() as i32 {
+            let mark = Address { offset: first.offset + word, ..first };
+            let before = self.ir.load(mark);
             self.when(before, |l| {
-                let (resource, ty) = (target.resource, target.ty.clone());
                 l.when(l.ir.ne(before, how), |l| {
-                    l.ir.trap("mixed_writes", &[target.holder], move |rt, holder| {
-                        mixed_writes(&rt.place_text(resource, holder[0]))
-                    })
+                    l.ir.trap("mixed_writes", &[target.holder, before], move |rt, words| {
+                        rt.clash_of_marks(resource, words[0], [words[1], how])
+                    });
                 });
-                if update == Update::Set {
-                    l.when(l.ir.ne(old, operand), |l| {
-                        l.ir.trap(
-                            "disagreement",
-                            &[old, operand, target.holder],
-                            move |rt, words| {
-                                let place = rt.place_text(resource, words[2]);
-                                rt.disagreement(&place, &ty, &words[..1], &words[1..2])
-                            },
-                        );
+                if update == Update::Set && word == 0 {
+                    let ty = target.ty.clone();
+                    let same = l.values.equal(&l.values.word_kinds(&ty), old, new);
+                    let args = Val::joined([&Val::of(target.holder), old, new]).words;
+                    let depth = target.projections.len();
+                    l.unless(same, |l| {
+                        l.ir.trap("disagreement", &args, move |rt, words| {
+                            let (old, new) = words[1..].split_at(words.len() / 2);
+                            rt.disagreement(&rt.part_text(resource, words[0], depth), &ty, old, new)
+                        });
                     });
                 }
             });
             self.store_logged(mark, how);
         }
-        let new = if update == Update::Add {
-            self.ir.checked(CheckedOp::Add, old, operand)
-        } else {
-            operand
-        };
-        self.store_logged(at, self.ir.xor(new, default));
     }
 
     /// Adds a write to the runtime's list.
@@ -130,7 +133,7 @@ impl Lowerer<'_> {
             Shadow::Spilled(at) => (at.into(), false),
             _ if xor_encoded.is_some() => (target.holder, true),
             _ => {
-                let (at, logged) = self.root_address(target);
+                let (at, logged) = (self.root_address(target), self.prepare_to_log(target));
                 // The write is made outside the `together`, where a mark may be open.
                 (self.ir.address_of(at), logged || !matches!(target.resource, Resource::Local(_)))
             }
@@ -142,7 +145,7 @@ impl Lowerer<'_> {
         kinds.extend(self.values.word_kinds(&target.ty));
         let assignment = Arc::new(Assignment {
             resource: target.resource,
-            projections: target.projections.clone(),
+            projections: target.projections[..].into(),
             update,
             ty: target.ty.clone(),
             value: self.values.layout_of(&target.ty),
@@ -173,7 +176,10 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
-        let (root, projections) = (self.root_address(target).0, target.projections.clone());
+        let (root, projections) = (self.root_address(target), target.projections.clone());
+        if let Some(offset) = target.offset() {
+            return self.values.load_value(root.words_on((offset / WORD_SIZE) as usize), width);
+        }
         let args = [&[self.ir.address_of(root)], &target.keys.words[..]].concat();
         let at = self.ir.call_variadic("place_for_reading", &args, move |rt, words| {
             Ok(rt.place_for_reading(words[0], &projections, &words[1..])?.unwrap_or(0))

@@ -22,6 +22,7 @@ pub(in crate::lower) use variables::Binding;
 pub(in crate::lower) struct ValueEmitter<'p> {
     ir: &'p Builder,
     schema: Schema,
+    retained: u32,
 }
 
 impl Structured for ValueEmitter<'_> {
@@ -34,7 +35,7 @@ impl Structured for ValueEmitter<'_> {
 
 impl<'p> ValueEmitter<'p> {
     pub fn new(ir: &'p Builder, schema: Schema) -> Self {
-        Self { ir, schema }
+        Self { ir, schema, retained: 0 }
     }
 
     pub fn schema(&self) -> &Schema {
@@ -139,10 +140,16 @@ impl<'p> ValueEmitter<'p> {
         }
     }
 
+    /// How many values have been retained so far.
+    pub fn retained(&self) -> u32 {
+        self.retained
+    }
+
     /// Makes the pool of temporaries an owner of a borrowed value's collections, so that no
     /// assignment can free them, or change them in place, while the value is in use.
     pub fn retain(&mut self, ty: &Type, value: Val) -> Val {
         if value.borrowed && self.schema.has_handles(ty) {
+            self.retained += 1;
             for (kind, word) in self.schema.words(ty).into_iter().zip(&value.words) {
                 if kind == WordKind::Handle {
                     self.ir.call_allocating("add_temporary", [*word], |rt, [object]| {

@@ -37,8 +37,6 @@ pub(super) struct Plan {
     current: Vec<u8>,
     offered: Vec<u8>,
     buffers_charge: Charge,
-    /// What `resume_journal` needs when the plan ends.
-    suspended: usize,
 }
 
 impl Runtime {
@@ -59,16 +57,13 @@ impl Runtime {
         options: PlanOptions,
         within: i64,
     ) -> Fallible<()> {
-        self.mark();
-        self.log_scope(scope)?;
-        let (suspended, interned) =
-            (self.suspend_journal(), self.heap.create(LayoutId::INTERNED, 0)?);
+        self.suspend_journal(|rt| rt.log_scope(scope))?;
+        let interned = self.heap.create(LayoutId::INTERNED, 0)?;
         self.queries.running += 1;
         if self.queries.plans.len() < self.queries.running {
             self.queries.plans.push(Plan::default());
         }
-        let plan = self.plan();
-        (plan.suspended, plan.search.states.interned) = (suspended, interned);
+        self.plan().search.states.interned = interned;
         self.snapshot_offer(scope)?;
         let (plan, heap) = self.plan_and_heap();
         plan.search.open(heap, options, within, &plan.offered)
@@ -160,10 +155,7 @@ impl Runtime {
     /// Leaves the state exactly as the plan found it.
     pub fn close_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         self.restore_plan_start(scope)?;
-        let suspended = self.plan().suspended;
         self.queries.running -= 1;
-        self.resume_journal(suspended);
-        self.undo();
-        Ok(())
+        self.resume_journal()
     }
 }

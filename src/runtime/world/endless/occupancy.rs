@@ -4,7 +4,7 @@
 //! become blank, so it costs what is in use now, and not all that has ever been. An unlisted chunk
 //! holds the very words of the default. Unlisting is logged, since an undo may bring values back.
 
-use super::{CHUNK_SLOTS, Chunks, header};
+use super::{CHUNK_SLOTS, header};
 use crate::program::LayerId;
 use crate::runtime::memory::Memory;
 use crate::runtime::schema::{LayerInfo, Schema, WordKind};
@@ -13,7 +13,7 @@ use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// A table whose chunks are listed: that of a layer, or after those, that of the fences.
 #[derive(Clone, Copy)]
-pub(crate) struct Table(u32);
+pub(crate) struct Table(pub(in crate::runtime) u32);
 
 impl From<LayerId> for Table {
     fn from(layer: LayerId) -> Self {
@@ -41,17 +41,6 @@ impl Table {
     }
 }
 
-impl Chunks {
-    /// Lists the chunk of a slot, unless it is listed.
-    pub(in crate::runtime) fn list(&mut self, memory: &mut Memory, table: Table, slot: Slot) {
-        let flag = table.flag_at(memory, slot);
-        if memory.byte(flag) == 0 {
-            memory.set_byte(flag, 1);
-            self.listed[table.0 as usize].push((slot & -CHUNK_SLOTS) as u32);
-        }
-    }
-}
-
 impl Runtime {
     pub(super) fn start_occupancy(&mut self) -> Fallible<()> {
         for table in Table::all(&self.schema) {
@@ -71,9 +60,22 @@ impl Runtime {
 
     fn list_chunk(&mut self, table: Table, slot: Slot) -> Fallible<()> {
         let (chunks, memory) = (&mut self.board.chunks, &mut self.heap.memory);
-        memory.reserve(&mut chunks.listed[table.0 as usize], 1)?;
-        chunks.list(memory, table, slot);
+        let flag = table.flag_at(memory, slot);
+        if memory.byte(flag) == 0 {
+            memory.push(&mut chunks.listed[table.0 as usize], (slot & -CHUNK_SLOTS) as u32)?;
+            memory.set_byte(flag, 1);
+        }
         Ok(())
+    }
+
+    /// Follows an undo that has gone back to before a chunk was unlisted. One that is still blank
+    /// stays unlisted, though an undo to an outer mark may yet fill it.
+    pub(in crate::runtime) fn relist(&mut self, table: Table, first: Slot) -> Fallible<()> {
+        if self.is_blank(table, first) {
+            self.log_listing(table, first)
+        } else {
+            self.list_chunk(table, first)
+        }
     }
 
     /// The first slots of the listed chunks.

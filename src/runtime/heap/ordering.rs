@@ -1,0 +1,107 @@
+//! The order in which the entries of a set or a map lie. It is no part of the value, so a table
+//! may be reordered while it is shared.
+//!
+//! Going through a table sorts it. Asking for its least or greatest key makes it a binary heap,
+//! which later edits keep up, so that a set serves as a priority queue.
+
+use std::cmp::Ordering;
+
+use super::tables::Table;
+use super::{Handle, Heap, header};
+use crate::runtime::{Addr, Fallible};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    /// Ascending by key. A list counts as this too.
+    Sorted,
+    Unsorted,
+    LeastFirst,
+    GreatestFirst,
+}
+
+impl Heap {
+    #[inline]
+    pub(super) fn order(&self, object: Handle) -> Order {
+        use Order::*;
+        let orders = [Sorted, Unsorted, LeastFirst, GreatestFirst];
+        orders[self.memory.u32_at(object + header::ORDER) as usize % orders.len()]
+    }
+
+    #[inline]
+    pub(super) fn set_order(&mut self, object: Handle, order: Order) {
+        self.memory.set_u32(object + header::ORDER, order as i64);
+    }
+
+    /// Sorts the entries by key.
+    #[inline]
+    pub fn put_in_order(&mut self, object: Handle) -> Fallible<()> {
+        if self.order(object) != Order::Sorted {
+            self.sort(object, self.layout(self.layout_id(object)).key)?;
+            self.drop_index(object);
+            self.set_order(object, Order::Sorted);
+        }
+        Ok(())
+    }
+
+    /// The address of the entry with the least or the greatest key. The table must not be empty.
+    pub fn extreme_entry(&mut self, object: Handle, greatest: bool) -> Fallible<Addr> {
+        let wanted = if greatest { Order::GreatestFirst } else { Order::LeastFirst };
+        match self.order(object) {
+            Order::Unsorted => {
+                self.drop_index(object);
+                self.set_order(object, wanted);
+                let table = self.table(object);
+                (0..table.length / 2).rev().for_each(|it| _ = self.sift_down(table, wanted, it));
+            }
+            order if order == wanted => {}
+            // Both ends are in demand, or the table is sorted already.
+            _ => {
+                self.put_in_order(object)?;
+                return Ok(self.item_at(object, if greatest { self.len(object) - 1 } else { 0 }));
+            }
+        }
+        Ok(self.data(object))
+    }
+
+    /// Follows a new entry at a position of a table that was in this order, and gives where it ends
+    /// up.
+    #[inline]
+    pub(super) fn reorder(&mut self, object: Handle, order: Order, position: i64) -> i64 {
+        if let Order::Sorted | Order::Unsorted = order {
+            self.set_order(object, Order::Unsorted);
+            return position;
+        }
+        let table = self.table(object);
+        let position = self.sift_up(table, order, position);
+        self.sift_down(table, order, position)
+    }
+
+    fn sift_up(&mut self, table: Table, order: Order, mut position: i64) -> i64 {
+        while position > 0 && self.outranks(table, order, position, (position - 1) / 2) {
+            self.swap_entries(table, position, (position - 1) / 2);
+            position = (position - 1) / 2;
+        }
+        position
+    }
+
+    fn sift_down(&mut self, table: Table, order: Order, mut position: i64) -> i64 {
+        loop {
+            let children = 2 * position + 1..table.length.min(2 * position + 3);
+            let top = children.fold(position, |top, child| {
+                if self.outranks(table, order, child, top) { child } else { top }
+            });
+            if top == position {
+                return position;
+            }
+            self.swap_entries(table, position, top);
+            position = top;
+        }
+    }
+
+    /// Whether one entry belongs nearer the top of the heap than another.
+    #[inline]
+    fn outranks(&self, table: Table, order: Order, a: i64, b: i64) -> bool {
+        let first = if order == Order::LeastFirst { Ordering::Less } else { Ordering::Greater };
+        self.compare_at(table.layout, table.key, table.entry_at(a), table.entry_at(b)) == first
+    }
+}
