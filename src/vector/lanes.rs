@@ -1,4 +1,6 @@
 //! The loops over the lanes of a strip. They are plain Rust, which the compiler vectorises.
+//!
+//! Those of the steps are inlined into a caller that is [`vectorized`]. A mask is 0 or 1 in each lane.
 
 use crate::ir::{BinaryOp, Range};
 
@@ -38,7 +40,7 @@ lane!(i32, u32, u64);
 /// Runs code that has been compiled for the widest vectors that this processor has. The closure
 /// must be inlined.
 #[inline(always)]
-fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
@@ -53,135 +55,139 @@ fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// No result may overflow a lane. There is no loop for a shift or for `MulHigh`.
+#[inline(always)]
 pub(super) fn binary<L: Lane>(op: BinaryOp, to: &mut [L], a: &[L], b: &[L]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            macro_rules! loops {
+    macro_rules! loops {
         ($($op:ident)*) => {
             match op {
-                $(BinaryOp::$op => for (to, (&a, &b)) in to.iter_mut().zip(a.iter().zip(b)) {
-                    *to = L::wrap(BinaryOp::$op.apply(a.into(), b.into()));
-                })*
+                $(BinaryOp::$op => update(to, a, b, |_, a, b| BinaryOp::$op.apply(a, b)),)*
                 _ => unreachable!("{op:?} has no loop"),
             }
         };
     }
-            loops!(Add Sub Mul And Or Xor Min Max Eq Ne Lt Le Below)
-        },
-    )
+    loops!(Add Sub Mul And Or Xor Min Max Eq Ne Lt Le Below)
 }
 
+#[inline(always)]
 pub(super) fn select<L: Lane>(to: &mut [L], test: &[L], a: &[L], b: &[L]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for ((to, &test), (&a, &b)) in to.iter_mut().zip(test).zip(a.iter().zip(b)) {
-                *to = if test != L::default() { a } else { b };
-            }
-        },
-    )
+    for ((to, &test), (&a, &b)) in to.iter_mut().zip(test).zip(a.iter().zip(b)) {
+        *to = if test != L::default() { a } else { b };
+    }
+}
+
+#[inline(always)]
+pub(super) fn restrict<L: Lane>(to: &mut [L], mask: &[L], test: &[L], truth: bool) {
+    match truth {
+        true => update(to, mask, test, |_, mask, test| if test != 0 { mask } else { 0 }),
+        false => update(to, mask, test, |_, mask, test| if test == 0 { mask } else { 0 }),
+    }
 }
 
 /// Writes only the lanes of the mask.
+#[inline(always)]
 pub(super) fn blend<L: Lane>(to: &mut [L], mask: &[L], from: &[L]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for (to, (&mask, &from)) in to.iter_mut().zip(mask.iter().zip(from)) {
-                *to = std::hint::select_unpredictable(mask != L::default(), from, *to);
-            }
-        },
-    )
+    update(to, mask, from, |old, mask, new| old ^ (old ^ new) & -mask);
 }
 
-/// Makes the mask of the lanes of `outer` in which `test` is not zero, and counts them.
-pub(super) fn restrict<L: Lane>(to: &mut [L], outer: &[L], test: &[L]) -> i64 {
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut count = L::default();
-            for (to, (&outer, &test)) in to.iter_mut().zip(outer.iter().zip(test)) {
-                *to = L::wrap(outer.into() & i64::from(test != L::default()));
-                count = L::wrap(count.into() + (*to).into());
-            }
-            count.into()
-        },
-    )
+#[inline(always)]
+pub(super) fn add_masked<L: Lane>(to: &mut [L], mask: &[L], more: &[L]) {
+    update(to, mask, more, |old, mask, more| old + mask * more);
 }
 
 /// Rounds down. The divisor is at least 2, and the method is that of `engine::reciprocal`.
+#[inline(always)]
 pub(super) fn divide<L: Lane>(to: &mut [L], dividends: &[L], divisor: i64) {
-    vectorized(
-        #[inline(always)]
-        || {
-            let shift = (divisor - 1).ilog2();
-            let factor = L::wrap(((1_u64 << (L::BITS + shift)) / divisor as u64 + 1) as i64);
-            for (to, &dividend) in to.iter_mut().zip(dividends) {
-                let flip = dividend.into() >> L::BITS;
-                *to = L::wrap(L::wrap(dividend.into() ^ flip).scale(factor, shift).into() ^ flip);
-            }
-        },
-    )
+    let shift = (divisor - 1).ilog2();
+    let factor = L::wrap(((1_u64 << (L::BITS + shift)) / divisor as u64 + 1) as i64);
+    update(to, dividends, dividends, |_, dividend, _| {
+        let flip = dividend >> L::BITS;
+        L::wrap(dividend ^ flip).scale(factor, shift).into() ^ flip
+    });
 }
 
+#[inline(always)]
 pub(super) fn masked_sum<L: Lane>(mask: &[L], lanes: &[L]) -> i64 {
-    vectorized(
-        #[inline(always)]
-        || {
-            let masked = |(&mask, &lane): (&L, &L)| L::wrap(lane.into() & -mask.into()).into();
-            mask.iter().zip(lanes).map(masked).sum()
-        },
-    )
+    let mut sum = 0;
+    for (&mask, &lane) in mask.iter().zip(lanes) {
+        sum += L::wrap(mask.into() * lane.into()).into();
+    }
+    sum
 }
 
-/// Reads numbers of `N` bytes, each `step` of those after the last, and gives their bounds. Any
-/// that does not fit a lane is clamped, and the bounds then say only that.
-pub(super) fn load<L: Lane, const N: usize>(to: &mut [L], from: &[[u8; N]], step: usize) -> Range {
+/// The mask must be short enough for a lane to hold its count.
+#[inline(always)]
+pub(super) fn count<L: Lane>(mask: &[L]) -> i64 {
+    let mut count = L::default();
+    for &lane in mask {
+        count = L::wrap(count.into() + lane.into());
+    }
+    count.into()
+}
+
+/// Gives each lane a function of itself and of two others. The compiler sees that words which come
+/// from lanes and go back to them need not be words.
+#[inline(always)]
+fn update<L: Lane>(to: &mut [L], a: &[L], b: &[L], new: impl Fn(i64, i64, i64) -> i64) {
+    for (to, (&a, &b)) in to.iter_mut().zip(a.iter().zip(b)) {
+        *to = L::wrap(new((*to).into(), a.into(), b.into()));
+    }
+}
+
+/// Reads numbers of `N` bytes, each `step` of those after the last. It gives bounds that take no
+/// more bits than the numbers do. Unless it `clamps`, one that does not fit a lane wraps.
+pub(super) fn load<L: Lane, const N: usize>(
+    to: &mut [L],
+    from: &[[u8; N]],
+    step: usize,
+    clamps: bool,
+) -> Range {
+    #[inline(always)]
+    fn convert<'a, L: Lane, const N: usize>(
+        to: &mut [L],
+        from: impl Iterator<Item = &'a [u8; N]>,
+        narrow: impl Fn(i64) -> i64,
+    ) -> i64 {
+        let mut bits = 0;
+        for (to, from) in to.iter_mut().zip(from) {
+            *to = L::wrap(narrow(widen(from)));
+            bits |= widen(from);
+        }
+        bits
+    }
+    let clamp = |number: i64| number.clamp(L::RANGE.low, L::RANGE.high);
     vectorized(
         #[inline(always)]
         || {
-            let mut excess = 0;
-            let mut narrow = |(to, from): (&mut L, &[u8; N])| {
-                *to = L::wrap(widen(from));
-                excess |= widen(from).wrapping_sub(L::RANGE.low) >> L::BITS;
+            let bits = match (step, clamps) {
+                (1, false) => convert(to, from.iter(), |number| number),
+                (1, true) => convert(to, from.iter(), clamp),
+                _ => convert(to, from.iter().step_by(step), clamp),
             };
-            match step {
-                1 => to.iter_mut().zip(from).for_each(&mut narrow),
-                _ => to.iter_mut().zip(from.iter().step_by(step)).for_each(&mut narrow),
+            if bits >= 0 {
+                return Range::new(0, bits);
             }
-            if excess != 0 {
-                let clamp = |(to, from): (&mut L, &[u8; N])| {
-                    *to = L::wrap(widen(from).clamp(L::RANGE.low, L::RANGE.high));
-                };
-                match step {
-                    1 => to.iter_mut().zip(from).for_each(clamp),
-                    _ => to.iter_mut().zip(from.iter().step_by(step)).for_each(clamp),
-                }
-                return Range::ANY;
-            }
-            let zero = L::default();
-            let (low, high) =
-                to.iter().fold((zero, zero), |(low, high), &it| (low.min(it), high.max(it)));
-            Range::new(low.into(), high.into())
+            let magnitudes =
+                from.iter().step_by(step).map(|it| widen(it) ^ widen(it) >> (i64::BITS - 1));
+            let bits = magnitudes.fold(0, |bits, magnitude| bits | magnitude);
+            Range::new(!bits, bits)
         },
     )
 }
 
 /// The inverse of [`load`].
 pub(super) fn store<L: Lane, const N: usize>(to: &mut [[u8; N]], step: usize, from: &[L]) {
+    let bytes = |lane: L| *lane.into().to_le_bytes().first_chunk().expect("a word is the widest");
     vectorized(
         #[inline(always)]
-        || {
-            let write = |(to, &from): (&mut [u8; N], &L)| {
-                to.copy_from_slice(&from.into().to_le_bytes()[..N]);
-            };
-            match step {
-                1 => to.iter_mut().zip(from).for_each(write),
-                _ => to.iter_mut().step_by(step).zip(from).for_each(write),
+        || match step {
+            1 => {
+                for (to, &from) in to.iter_mut().zip(from) {
+                    *to = bytes(from);
+                }
             }
+            _ => to.iter_mut().step_by(step).zip(from).for_each(|(to, &from)| *to = bytes(from)),
         },
-    )
+    );
 }
 
 #[inline(always)]

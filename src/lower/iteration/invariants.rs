@@ -147,7 +147,8 @@ impl Lowerer<'_> {
         let unwritten = outward
             .take_while(|(_, it)| !it.writes.iter().any(|write| effects.reads.contains(write)));
         let outermost = unwritten.filter(|(_, it)| it.repeats).last()?;
-        (effects.writes.is_empty() && !effects.may_fail).then_some(Invariance::Loop(LoopScopeId(outermost.0)))
+        (effects.writes.is_empty() && !effects.may_fail)
+            .then_some(Invariance::Loop(LoopScopeId(outermost.0)))
     }
 
     /// Whether an expression of a called function, which uses no locals, reads only constants.
@@ -182,6 +183,12 @@ impl Lowerer<'_> {
             ) => false,
             ExprKind::Builtin(Builtin::Count, items) => {
                 self.is_costly(&items[0]) && !matches!(items[0].kind, ExprKind::ToList(_))
+            }
+            // Division by a constant is a multiplication.
+            ExprKind::Builtin(Builtin::Divide | Builtin::Remainder, operands)
+                if matches!(operands[1].kind, ExprKind::Int(_)) =>
+            {
+                false
             }
             ExprKind::Builtin(
                 Builtin::Bounds | Builtin::Divide | Builtin::Remainder | Builtin::Power,

@@ -218,9 +218,13 @@ impl<'p> Lowerer<'p> {
                             let store = Storage::Chosen { data, indices, ty: ty.clone() };
                             l.view(Sequence { length: size, store }, buffer)
                         }
-                        None => Val::of(l.ir.call_allocating("chosen", args, move |rt, [items, size, indices]| {
-                            rt.heap.chosen(choice, items, size, indices)
-                        })),
+                        None => Val::of(l.ir.call_allocating(
+                            "chosen",
+                            args,
+                            move |rt, [items, size, indices]| {
+                                rt.heap.chosen(choice, items, size, indices)
+                            },
+                        )),
                     };
                     visit(l, chosen);
                     let more = l.ir.call_infallible(

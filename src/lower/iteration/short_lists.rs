@@ -36,7 +36,8 @@ impl<'p> Lowerer<'p> {
     /// The items of `sides`, `diagonals`, `compass` or `touching`.
     pub(super) fn named_directions(&self, list: &Expr) -> Option<Vec<Val>> {
         use Builtin::{Compass, Diagonals, Sides, Touching};
-        let ExprKind::Builtin(name @ (Sides | Diagonals | Compass | Touching), _) = list.kind else {
+        let ExprKind::Builtin(name @ (Sides | Diagonals | Compass | Touching), _) = list.kind
+        else {
             return None;
         };
         Some(self.world.directions(name).iter().map(|dir| Val::of(*dir)).collect())

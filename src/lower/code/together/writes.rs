@@ -48,7 +48,11 @@ impl Lowerer<'_> {
         };
         match (shadow, target.resource) {
             (Shadow::Word(at), _) => {
-                let word = ShadowPlace { at: field(at, 0), mark: Some(nth_word(at, 1)), default: 0.into() };
+                let word = ShadowPlace {
+                    at: field(at, 0),
+                    mark: Some(nth_word(at, 1)),
+                    default: 0.into(),
+                };
                 self.write_shadow(word, target, update, &operand);
             }
             (Shadow::Layer { marks }, Resource::Layer(layer)) => {
@@ -71,7 +75,11 @@ impl Lowerer<'_> {
         ShadowPlace {
             at: Address { base, ..self.layer_address(layer, target.holder) }.words_on(word),
             mark,
-            default: if info.xor_encoded { self.xor_with_default(layer, 0.into()) } else { 0.into() },
+            default: if info.xor_encoded {
+                self.xor_with_default(layer, 0.into())
+            } else {
+                0.into()
+            },
         }
     }
 
@@ -93,7 +101,13 @@ impl Lowerer<'_> {
 
     /// Notes how each word of a target is written. It is an error if that clashes with an earlier
     /// write, which has left the old value.
-    fn mark_written(&mut self, first: Address, target: &Target, update: Update, [old, new]: [&Val; 2]) {
+    fn mark_written(
+        &mut self,
+        first: Address,
+        target: &Target,
+        update: Update,
+        [old, new]: [&Val; 2],
+    ) {
         let (resource, how) = (target.resource, mark_of(update, target.projections.len()));
         for word in 0..new.words.len() as i32 {
             let mark = Address { offset: first.offset + word, ..first };
