@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                         [subject, slot],
                         |rt, [record, slot]| rt.reach_path(record, slot),
                     ),
-                    _ => self.reach_distance(subject, slot, distance),
+                    _ => self.reach_distance(subject, distance),
                 })
             }
             Builtin::ToInt => {

@@ -47,7 +47,7 @@ struct Cached {
 
 impl Lowerer<'_> {
     /// Lowers a loop with these writes. Its passes are lowered with [`in_pass`](Self::in_pass).
-    pub(super) fn loop_scope<T>(
+    pub fn loop_scope<T>(
         &mut self,
         writes: &[Resource],
         lower: impl FnOnce(&mut Self, LoopScopeId) -> T,
@@ -70,11 +70,7 @@ impl Lowerer<'_> {
         result
     }
 
-    pub(super) fn in_pass<T>(
-        &mut self,
-        scope: LoopScopeId,
-        lower: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    pub fn in_pass<T>(&mut self, scope: LoopScopeId, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.iteration.loop_scopes[scope.0].repeats = true;
         let result = lower(self);
         self.iteration.loop_scopes[scope.0].repeats = false;

@@ -15,9 +15,9 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn observe_ways(&mut self, record: Word) {
+    pub fn observe_ways(&mut self) {
         if self.is_tracing() {
-            self.ir.call_runtime("signal_ways", [record], |rt, [record]| rt.signal_ways(record));
+            self.ir.call_runtime("signal_ways", [], |rt, []| rt.signal_ways());
         }
     }
 

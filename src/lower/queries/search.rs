@@ -1,11 +1,12 @@
 //! Searches, and the plain breadth-first search for those whose state is just a cell and whose
 //! steps all cost the same.
 
+use super::frontier::Found;
 use super::tables::SearchTables;
 use crate::ir::{Structured, Width, Word, element, field, field_u32};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
-use crate::lower::emit::{Known, Order, Val, extra_result};
+use crate::lower::emit::{Known, Order, Val};
 use crate::lower::iteration::Pass;
 use crate::program::Search;
 use crate::runtime::query::search_record;
@@ -24,7 +25,7 @@ impl Lowerer<'_> {
     /// The result of a search with no goal.
     pub fn reach(&mut self, search: &Search) -> Val {
         let tables = if self.needs_frontier(search) {
-            self.search_frontier(search).0
+            self.search_frontier(search).record
         } else {
             self.flood(search)
         };
@@ -46,6 +47,7 @@ impl Lowerer<'_> {
                 l.ir.sub(tables.stamp(l.ir, last), tables.base),
             );
         });
+        self.ir.store(field_u32(tables.object, search_record::IS_FINISHED), 1);
         tables.object
     }
 
@@ -54,18 +56,10 @@ impl Lowerer<'_> {
     pub fn route(&mut self, search: &Search, name: &str, exit: IfNone) -> Val {
         let cause = self.cause(format!("`{name}` finds no way to its goal"));
         if self.needs_frontier(search) {
-            let (tables, end, cost) = self.search_frontier(search);
+            let Found { end, route, .. } = self.search_frontier(search);
             self.unless(end, |l| l.exit_with_none(exit, cause));
-            self.ir
-                .call_allocating("return_route", [tables], |rt, [tables]| rt.return_route(tables));
-            let [length, path, cells] = [0, 1, 2].map(|word| extra_result(self.ir, word));
-            return Val::from_words([
-                self.world.cell_at(end, Known::Walkable).word(),
-                length,
-                cost,
-                path,
-                cells,
-            ]);
+            let end = self.world.cell_at(end, Known::Walkable).word();
+            return Val::from_words([end].into_iter().chain(route));
         }
         let (tables, end) = self.breadth_first(search);
         self.unless(end, |l| l.exit_with_none(exit, cause));

@@ -1,6 +1,6 @@
 //! The starts, the carried values and the distances of searches whose states the runtime keeps.
 
-use crate::ir::{CheckedOp, Label, Structured, Word, field};
+use crate::ir::{Address, CheckedOp, Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Known, Val};
 use crate::lower::iteration::Pass;
@@ -32,10 +32,10 @@ impl Lowerer<'_> {
     }
 
     /// Binds what is carried to the values at an address, and gives how many words those are.
-    pub(super) fn bind_carried(&mut self, search: &Search, address: Word) -> usize {
+    pub(super) fn bind_carried(&mut self, search: &Search, at: Address) -> usize {
         let carried = self.carried_type(search);
         let width = self.values.width(&carried);
-        let values = self.values.load_value(field(address, 0), width).borrowed(false);
+        let values = self.values.load_value(at, width).borrowed(false);
         for (index, (local, _)) in search.carry.iter().enumerate() {
             self.bind_fixed(*local, self.values.member(&carried, &values, index).1);
         }

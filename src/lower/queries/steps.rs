@@ -59,27 +59,41 @@ impl<'p> Lowerer<'p> {
                 if let Some(local) = step.from {
                     l.bind_fixed(local, from.clone());
                 }
-                let sides = Expr {
-                    kind: ExprKind::Builtin(Builtin::Sides, Vec::new()),
-                    ty: Type::list(Type::Dir),
-                    span: step.span,
-                };
-                let dirs = match &step.way {
-                    Way::Stay => return visit(l, from.clone(), Val::of(0)),
-                    Way::In(cells) => {
-                        return l.each(cells, pass, &mut |l, to| visit(l, to, Val::of(0)));
-                    }
-                    Way::Via(dirs) => dirs,
-                    Way::Sides => &sides,
-                };
-                if l.program.has_seams() {
-                    return l.each_step(from, dirs, pass, &mut visit);
-                }
-                l.each(dirs, pass, &mut |l, dir| {
-                    let to = l.world.shifted(from, &dir);
-                    visit(l, to, dir);
+                // What is costly and does not depend on the target is worked out once for them all.
+                l.loop_scope(&[], |l, scope| {
+                    l.each_way(step, from, pass, &mut |l, to, heading| {
+                        l.in_pass(scope, |l| visit(l, to, heading))
+                    })
                 });
             });
+        });
+    }
+
+    /// Goes through the cells that a step points to, each with the heading there. They may not exist.
+    fn each_way(
+        &mut self,
+        step: &Step,
+        from: &Val,
+        pass: Pass<'_>,
+        visit: &mut dyn FnMut(&mut Self, Val, Val),
+    ) {
+        let sides = Expr {
+            kind: ExprKind::Builtin(Builtin::Sides, Vec::new()),
+            ty: Type::list(Type::Dir),
+            span: step.span,
+        };
+        let dirs = match &step.way {
+            Way::Stay => return visit(self, from.clone(), Val::of(0)),
+            Way::In(cells) => return self.each(cells, pass, &mut |l, to| visit(l, to, Val::of(0))),
+            Way::Via(dirs) => dirs,
+            Way::Sides => &sides,
+        };
+        if self.program.has_seams() {
+            return self.each_step(from, dirs, pass, visit);
+        }
+        self.each(dirs, pass, &mut |l, dir| {
+            let to = l.world.shifted(from, &dir);
+            visit(l, to, dir);
         });
     }
 

@@ -24,7 +24,7 @@ pub(super) struct SearchTables {
 impl SearchTables {
     /// The tables of a search that has reached nothing.
     pub fn open(ir: &Builder, program: &Program) -> Self {
-        let object = ir.call_allocating("open_search", [], |rt, []| rt.open_search(true));
+        let object = ir.call_allocating("open_search", [], |rt, []| rt.open_search());
         let [table, queue, base] =
             [search_record::TABLE, search_record::QUEUE, search_record::BASE]
                 .map(|word| ir.load(field_u32(object, word)));

@@ -3,11 +3,13 @@
 //!
 //! Where the distance matters to a step, a goal or a key, a state carries it as its last word.
 
-use crate::ir::{Structured, WORD_SIZE, Word, field};
+use super::offers::{Frontier, Offer};
+use crate::ir::{Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::{Known, Loops, TripCount, Val, extra_result};
-use crate::program::{AllWays, Distinct, Expr, Search, Step, Type, WaysResult};
+use crate::program::{AllWays, Distinct, Expr, ExprKind, Search, Step, Type, WaysResult};
+use crate::runtime::query::layout::{FrontierOptions, plane};
 use crate::runtime::query::{Measure, Task, WaysOptions};
 use crate::runtime::schema::LayoutId;
 
@@ -15,7 +17,7 @@ use crate::runtime::schema::LayoutId;
 #[derive(Clone, Copy)]
 struct Ways<'a> {
     search: &'a Search,
-    record: Word,
+    frontier: Frontier,
     within: Option<Word>,
 }
 
@@ -28,10 +30,8 @@ struct Current {
 
 impl Lowerer<'_> {
     pub fn count_ways(&mut self, search: &Search, ways: &AllWays) -> Val {
-        let record = self.walk_ways(search, ways);
-        Val::of(
-            self.ir.call_infallible("close_count", [record], |rt, [record]| rt.close_count(record)),
-        )
+        self.walk_ways(search, ways);
+        Val::of(self.ir.call_infallible("close_count", [], |rt, []| rt.close_count()))
     }
 
     /// Gives the members of a route, or takes the exit if there is no way.
@@ -43,30 +43,32 @@ impl Lowerer<'_> {
         exit: IfNone,
     ) -> Val {
         let cause = self.cause(format!("`{name}` finds no way"));
-        let record = self.walk_ways(search, ways);
+        self.walk_ways(search, ways);
         let is_found = self.at(ways.span, |l| {
-            l.ir.call_allocating("close_longest", [record], |rt, [record]| rt.close_longest(record))
+            l.ir.call_allocating("close_longest", [], |rt, []| rt.close_longest())
         });
         self.unless(is_found, |l| l.exit_with_none(exit, cause));
         Val::from_words([0, 1, 2, 3, 4].map(|word| extra_result(self.ir, word)))
     }
 
-    /// Gives the record of the finished search.
-    fn walk_ways(&mut self, search: &Search, ways: &AllWays) -> Word {
+    fn walk_ways(&mut self, search: &Search, ways: &AllWays) {
         let carried = search.carry.iter().map(|(local, _)| self.program[*local].ty.clone());
         let carried = carried.chain(search.tracks_distance().then_some(Type::Int)).collect();
         let it = self.open_ways(search, ways, carried);
         let do_task = |l: &mut Self, done| {
             let task = l.at(ways.span, |l| {
-                l.ir.call_runtime("next_way_task", [it.record], |rt, [record]| {
-                    rt.next_way_task(record).map(|task| task as i64)
+                l.ir.call_runtime("next_way_task", [], |rt, []| {
+                    rt.next_way_task().map(|task| task as i64)
                 })
             });
             l.ir.jump_if(l.ir.eq(task, Task::Finish as i64), done);
             l.when(l.ir.ne(task, Task::Pause as i64), |l| {
                 let current = l.bind_way_state(search);
+                if states_are_keys(search, &ways.distinct) {
+                    return l.expand_way_state(it, &current);
+                }
                 let wants_keys = l.ir.eq(task, Task::Keys as i64);
-                l.when(wants_keys, |l| l.give_way_keys(it, &ways.distinct, &current));
+                l.when(wants_keys, |l| l.give_way_keys(&ways.distinct, &current));
                 l.unless(wants_keys, |l| l.expand_way_state(it, &current));
             });
         };
@@ -75,8 +77,7 @@ impl Lowerer<'_> {
                 l.emit_loop(TripCount::Unbounded, |l, done| l.scoped(|l| do_task(l, done)))
             })
         });
-        self.observe_ways(it.record);
-        it.record
+        self.observe_ways();
     }
 
     /// Begins the search, and gives it its starts.
@@ -94,18 +95,24 @@ impl Lowerer<'_> {
         };
         let options = WaysOptions {
             measure,
-            carried: (!carried.is_empty()).then(|| self.set_of_tuples(carried)),
-            keys: self.set_of_tuples(types(&ways.distinct.by)),
+            frontier: FrontierOptions {
+                carried: (!carried.is_empty()).then(|| self.set_of_tuples(carried)),
+                weighted: search.has_costs() && measure == Measure::Longest,
+                ..FrontierOptions::default()
+            },
+            keys: (!states_are_keys(search, &ways.distinct))
+                .then(|| self.set_of_tuples(types(&ways.distinct.by))),
+            has_goal: search.goal.is_some(),
             goal_keys: goal_keys.map(|keys| self.set_of_tuples(types(keys))),
         };
         let within = search.within.as_ref().map(|limit| self.word(limit));
         let modulus = modulus.map(|modulus| self.word(modulus));
-        let record = self.at(ways.span, |l| {
+        let at = self.at(ways.span, |l| {
             l.ir.call_allocating_variadic("open_ways", modulus.as_slice(), move |rt, words| {
                 rt.open_ways(options, words.first().copied())
             })
         });
-        let it = Ways { search, record, within };
+        let it = Ways { search, frontier: self.opened_frontier(options.frontier, at), within };
         self.each_start(search, &|l, slot, carried| {
             l.add_way_step(it, slot, [0.into(); 2], carried)
         });
@@ -118,41 +125,32 @@ impl Lowerer<'_> {
 
     /// Binds what is carried in the state that the runtime has just named.
     fn bind_way_state(&mut self, search: &Search) -> Current {
-        let [slot, values] = [0, 1].map(|word| extra_result(self.ir, word));
+        let [slot, plane] = [0, 1].map(|word| extra_result(self.ir, word));
+        let values = field(plane, plane::VALUES);
         let width = self.bind_carried(search, values);
         let distance = match search.tracks_distance() {
-            true => self.ir.load(field(values, width as i64 * WORD_SIZE)),
+            true => self.ir.load(values.words_on(width)),
             false => 0.into(),
         };
         Current { cell: self.world.cell_at(slot, Known::Walkable), distance }
     }
 
-    fn give_way_keys(&mut self, it: Ways<'_>, distinct: &Distinct, current: &Current) {
+    fn give_way_keys(&mut self, distinct: &Distinct, current: &Current) {
         self.scoped(|l| {
             l.bind_fixed(distinct.cell, current.cell.clone());
             if let Some(arrival) = distinct.arrival {
                 l.bind_fixed(arrival, Val::of(current.distance));
             }
             let keys = Val::joined(&l.values_of(&distinct.by));
-            let arguments = Val::joined([&Val::of(it.record), &keys]);
-            l.ir.call_variadic("set_way_keys", &arguments.words, |rt, words| {
-                rt.set_way_keys(words[0], &words[1..])
-            });
+            l.ir.call_variadic("set_way_keys", &keys.words, |rt, keys| rt.set_way_keys(keys));
         });
     }
 
     fn expand_way_state(&mut self, it: Ways<'_>, current: &Current) {
-        let note_goal = |l: &mut Self, keys: Val| {
-            let arguments = Val::joined([&Val::of(it.record), &keys]);
-            l.ir.call_variadic("note_way_goal", &arguments.words, |rt, words| {
-                rt.note_way_goal(words[0], &words[1..])
+        if let Some(goal) = &it.search.goal {
+            self.at_goal(goal, &current.cell, current.distance, |l, keys, _| {
+                l.ir.call_variadic("note_way_goal", &keys.words, |rt, keys| rt.note_way_goal(keys));
             });
-        };
-        match &it.search.goal {
-            Some(goal) => {
-                self.at_goal(goal, &current.cell, current.distance, |l, keys, _| note_goal(l, keys))
-            }
-            None => note_goal(self, Val::default()),
         }
         // Without costs, a step from the limit would end beyond it.
         let limit = it.within.filter(|_| !it.search.has_costs());
@@ -172,9 +170,19 @@ impl Lowerer<'_> {
 
     fn add_way_step(&mut self, it: Ways<'_>, to: Word, [cost, distance]: [Word; 2], carried: &Val) {
         let held = Val::from_words(it.search.tracks_distance().then_some(distance));
-        let arguments = Val::joined([&Val::from_words([it.record, to, cost]), carried, &held]);
-        self.ir.call_variadic("add_way_step", &arguments.words, |rt, words| {
-            rt.add_way_step(words[0], words[1], words[2], &words[3..])
-        });
+        let plane = self.plane_of(it.frontier, &Val::joined([carried, &held]));
+        let way = Offer { slot: to, plane, cost, length: 0.into(), parent: None };
+        self.push_offer(it.frontier, way, 0.into());
     }
+}
+
+/// Whether the keys are just the parts of a state, so that no two states have the same.
+fn states_are_keys(search: &Search, distinct: &Distinct) -> bool {
+    let local = |key: &Expr| if let ExprKind::Local(local) = key.kind { Some(local) } else { None };
+    let Some(keys) = distinct.by.iter().map(local).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    keys.contains(&distinct.cell)
+        && search.carry.iter().all(|(local, _)| keys.contains(local))
+        && (!search.tracks_distance() || distinct.arrival.is_some_and(|it| keys.contains(&it)))
 }

@@ -1,7 +1,7 @@
 //! The working memory of searches and plans. Their loops are lowered code, which calls in here.
 //!
-//! Every search has a [`search_record`], and that is all a plain breadth-first search needs. One
-//! with costs or carried values also has a `frontier`, and so does one over all `ways`. A `plan`
+//! A plain breadth-first search needs only a [`search_record`], which then serves as its `reach`.
+//! One with costs or carried values has a `frontier`, and so does one over all `ways`. A `plan`
 //! searches over whole states, each kept as a `snapshot`. A loop that looks for a cycle compares
 //! its `loop_state`s, with a `history` for `until repeated` and as `laps` for `times`.
 
@@ -11,23 +11,28 @@ mod history;
 mod laps;
 mod loop_state;
 mod plan;
+mod reach;
 pub(crate) mod search_record;
+mod slot_map;
 mod snapshot;
 mod ways;
 
-pub(crate) use frontier::FrontierOptions;
+pub(crate) use frontier::layout;
 pub(crate) use laps::LapPolicy;
 pub(crate) use loop_state::LoopState;
 pub(crate) use plan::{PlanOptions, STAYING};
+pub(crate) use slot_map::HASH_MULTIPLIER;
 pub(crate) use snapshot::SnapshotScope;
 pub(crate) use ways::{Measure, Task, WaysOptions};
 
+use super::heap::Handle;
 use super::memory::Charge;
 
 #[derive(Default)]
 pub(super) struct Queries {
-    /// One for each search record that has needed one.
-    frontiers: Vec<frontier::Frontier>,
+    /// The search records that have tables, in the order in which they got them.
+    table_holders: Vec<Handle>,
+    frontiers: frontier::Frontiers,
     /// What goes with each frontier in a search over all ways.
     ways: Vec<ways::Ways>,
     /// The first `running` are in use, the innermost last. The others are kept to reuse their

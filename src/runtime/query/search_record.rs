@@ -2,168 +2,188 @@
 //!
 //! It is a heap object, counted like a collection, and is kept for the next search when nothing
 //! refers to it. Its table is never cleared: each search numbers its entries from a higher base, so
-//! a search costs only what it visits. The constants here are the offsets of its fields.
+//! a search costs only what it visits. The constants here are the offsets of its fields, which have
+//! 32 bits but for `DEPTH`.
+//!
+//! Where many reaches are kept, a new search takes the tables of a small one. That is left
+//! *compact*, with hash tables in proportion to what it reached.
 
-use foldhash::HashMap;
-
-use super::frontier::Frontier;
-
+use super::slot_map::SlotMap;
 use crate::runtime::heap::{Handle, header};
+use crate::runtime::memory::{Memory, size_of_items};
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Slot;
-use crate::runtime::world::geometry::Cell;
 use crate::runtime::{Fallible, Runtime, U32_SIZE};
 
-/// How many cells were reached. This field and the next four are 32 bits each.
+/// How many cells were reached.
 pub(crate) const LENGTH: i64 = header::LENGTH;
 /// The address of the slots of those cells in the order in which they were reached, 32 bits each.
+/// It changes when the record is made compact.
 pub(crate) const QUEUE: i64 = header::DATA;
-/// The address of 32 bits for each slot: `BASE` plus its distance, or less if it was not reached.
+/// The address of a *stamp* for each slot: `BASE` plus its distance, or less if it was not reached.
+/// It is 0 in a compact record.
 pub(crate) const TABLE: i64 = header::CAPACITY;
-/// The address of 32 bits for each slot: the slot that it was reached from, or 0 for a start.
+/// The address of 32 bits for each slot: the slot that it was reached from, or 0 for a start. In a
+/// compact record it is a `SlotMap`.
 pub(crate) const PARENTS: i64 = header::INDEX;
 pub(crate) const BASE: i64 = header::BUCKETS;
 /// The greatest distance that was reached.
 pub(crate) const DEPTH: i64 = 32;
-/// Whether the search used a frontier. The table then holds indices into the queue in place of
-/// distances, and `PARENTS` is unused.
-pub(crate) const USES_FRONTIER: i64 = 40;
-/// One more than the index of its frontier, or 0 if it has never had one.
-pub(super) const FRONTIER: i64 = 48;
+/// If the search used a frontier, a list of two words for each cell: its distance and its first
+/// node. A stamp then holds an index into this in place of a distance, and `PARENTS` is unused.
+pub(crate) const ARRIVALS: i64 = 40;
+/// A list of the words of that frontier's nodes, if the program asks for paths.
+pub(super) const NODES: i64 = 44;
+/// In a compact record, the address of a `SlotMap` of the stamps.
+const STAMPS: i64 = 48;
+/// Whether the search has ended and left a reach. Until then its code holds on to its tables.
+pub(crate) const IS_FINISHED: i64 = 52;
+
+/// No record is made compact until so many have tables, with so many slots among them.
+const FEW_TABLES: usize = if cfg!(test) { 1 } else { 4 };
+const FEW_SLOTS: i64 = if cfg!(test) { 0 } else { 1 << 18 };
+/// A reach keeps its tables if it has used one slot in so many.
+const CROWDED: i64 = if cfg!(test) { 1 } else { 8 };
+/// How many of the records that last got tables are asked to give them up.
+const CANDIDATES: usize = 8;
 
 impl Runtime {
-    /// A temporary search record that has reached nothing, with its tables if they are asked for.
+    /// A temporary search record that has reached nothing.
     #[inline]
-    pub fn open_search(&mut self, tables: bool) -> Fallible<Handle> {
-        let memory = &mut self.heap.memory;
-        let search = match self.heap.spare_searches.pop() {
+    pub fn open_search(&mut self) -> Fallible<Handle> {
+        let search = match self.spare_search() {
             Some(search) => search,
-            None => memory.zeroed(header::SIZE)?,
+            None => self.new_search()?,
         };
-        memory.set_u32(search + header::LAYOUT, LayoutId::SEARCH.0.into());
+        let memory = &mut self.heap.memory;
         let mut base = memory.u32_at(search + BASE) + memory.u32_at(search + LENGTH) + 1;
         // The other half of the range is more than there can be slots.
         if base > (u32::MAX / 2).into() {
-            let table = memory.u32_at(search + TABLE);
-            memory
-                .bytes_mut(
-                    table,
-                    if table == 0 { 0 } else { self.board.slots as usize * size_of::<u32>() },
-                )
-                .fill(0);
+            let size = self.board.slots as usize * size_of::<u32>();
+            memory.bytes_mut(memory.u32_at(search + TABLE), size).fill(0);
             base = 1;
         }
         memory.set_u32(search + BASE, base);
         memory.set_u32(search + LENGTH, 0);
-        memory.set_words(search + DEPTH, &[0, 0]);
-        if tables && memory.u32_at(search + TABLE) == 0 {
-            for field in [TABLE, QUEUE, PARENTS] {
-                if field != PARENTS || self.schema.keeps_paths {
-                    let table = self.slot_table(U32_SIZE)?;
-                    self.heap.memory.set_u32(search + field, table);
-                    self.grow_with_world(search + field, U32_SIZE);
-                }
-            }
-        }
+        // These are the fields from `DEPTH` to `IS_FINISHED`.
+        memory.set_words(search + DEPTH, &[0; 3]);
         self.heap.add_temporary(search)?;
         Ok(search)
     }
 
-    /// A slot's entry in the table less the base, if the slot was reached.
+    /// A record with tables that nothing refers to. Compact ones are freed on the way.
     #[inline]
-    pub(super) fn table_entry(&self, search: Handle, slot: Slot) -> Option<i64> {
-        let memory = &self.heap.memory;
-        Some(
-            memory.u32_at(memory.u32_at(search + TABLE) + slot * U32_SIZE)
-                - memory.u32_at(search + BASE),
-        )
-        .filter(|entry| *entry >= 0)
-    }
-
-    /// The distance of a slot, if it was reached.
-    pub fn reach_distance(&self, search: Handle, slot: Slot) -> Option<i64> {
-        let entry = self.table_entry(search, slot)?;
-        Some(self.used_frontier(search).map_or(entry, |it| it.cost(it.first_node(entry))))
-    }
-
-    /// The slots that were reached, nearest first.
-    pub fn reached_slots(&self, search: Handle) -> impl Iterator<Item = Slot> + '_ {
-        let memory = &self.heap.memory;
-        (0..memory.u32_at(search + LENGTH))
-            .map(move |index| memory.u32_at(memory.u32_at(search + QUEUE) + index * U32_SIZE))
-    }
-
-    /// Gives a finished search its [`header::CANONICAL_FORM`]: each cell in order, with its
-    /// distance and the path to it. Paths share their prefixes, so each distinct prefix is numbered
-    /// and written only once, as in a trie, and the list is no longer than the search was.
-    pub fn make_reach_comparable(&mut self, search: Handle) -> Fallible<()> {
-        let (mut words, mut prefix_of_state, mut prefix_after_step) =
-            (Vec::new(), HashMap::default(), HashMap::default());
-        for slot in self.reached_slots(search) {
-            let (mut prefix, mut rest) = (0, Vec::new());
-            for (node, slot) in self.path_back(search, self.first_state(search, slot).0) {
-                if let Some(known) = prefix_of_state.get(&node) {
-                    prefix = *known;
-                    break;
-                }
-                rest.push((node, slot));
+    fn spare_search(&mut self) -> Option<Handle> {
+        loop {
+            let search = self.heap.spare_searches.pop()?;
+            for list in [ARRIVALS, NODES] {
+                self.heap.release(self.heap.memory.u32_at(search + list));
             }
-            for (node, slot) in rest.into_iter().rev() {
-                let (before, next) = (prefix, prefix_after_step.len() as i64 + 1);
-                prefix = *prefix_after_step.entry((before, slot)).or_insert_with(|| {
-                    words.extend([before, slot]);
-                    next
-                });
-                prefix_of_state.insert(node, prefix);
+            if self.heap.memory.u32_at(search + TABLE) != 0 {
+                return Some(search);
             }
-            words.extend([-prefix, self.reach_distance(search, slot).unwrap_or_default()]);
-            // The two hash tables take several times the room of the words.
-            self.heap.memory.afford(4 * size_of_val(&words[..]))?;
-        }
-        let canonical_form = self.heap.list_of(LayoutId::WORDS, &words)?;
-        self.heap.overwrite(search + header::CANONICAL_FORM, LayoutId::HANDLES, &[canonical_form]);
-        Ok(())
-    }
-
-    fn used_frontier(&self, search: Handle) -> Option<&Frontier> {
-        (self.word(search + USES_FRONTIER) != 0).then(|| self.frontier(search))
-    }
-
-    /// The first state on a slot that was reached, and how many steps lead to it. A state is a node
-    /// of the frontier, or the slot itself in a search that has none.
-    fn first_state(&self, search: Handle, slot: Slot) -> (u32, i64) {
-        let entry = self.table_entry(search, slot).unwrap_or_default();
-        match self.used_frontier(search) {
-            Some(it) => (it.first_node(entry), it.length(it.first_node(entry))),
-            None => (slot as u32, entry),
+            free_compact(&mut self.heap.memory, search);
         }
     }
 
-    /// The states on the preferred path to one, each with its slot, from that one back to a start.
-    fn path_back(&self, search: Handle, last: u32) -> impl Iterator<Item = (u32, Slot)> {
-        let (frontier, memory) = (self.used_frontier(search), &self.heap.memory);
-        let parents = memory.u32_at(search + PARENTS);
-        let parent = move |&state: &u32| match frontier {
-            Some(it) => it.parent(state),
-            None => Some(memory.u32_at(parents + Slot::from(state) * U32_SIZE) as u32)
-                .filter(|slot| *slot != 0),
+    /// A record with the tables of a small reach, or else with new ones.
+    fn new_search(&mut self) -> Fallible<Handle> {
+        let search = self.heap.memory.block(header::SIZE)?;
+        self.heap.memory.bytes_mut(search, header::SIZE).fill(0);
+        self.heap.memory.set_u32(search + header::LAYOUT, LayoutId::SEARCH.0.into());
+        let tables = [TABLE, QUEUE, PARENTS].into_iter();
+        let tables = tables.take(if self.schema.keeps_paths { 3 } else { 2 });
+        if let Some(donor) = self.take_donor() {
+            tables.for_each(|field| self.move_growing_table(donor + field, search + field));
+            for field in [TABLE, QUEUE, PARENTS, BASE, LENGTH] {
+                self.heap.memory.copy(donor + field, search + field, size_of::<u32>());
+            }
+            make_compact(&mut self.heap.memory, donor)?;
+        } else {
+            for field in tables {
+                let table = self.slot_table(U32_SIZE)?;
+                self.heap.memory.set_u32(search + field, table);
+                self.grow_with_world(search + field, U32_SIZE);
+            }
+        }
+        self.heap.memory.push(&mut self.queries.table_holders, search)?;
+        Ok(search)
+    }
+
+    /// A reach that is to give up its tables. The latest go first, so that those which last longest,
+    /// such as the top-level ones, stay quick to ask.
+    fn take_donor(&mut self) -> Option<Handle> {
+        let (holders, memory) = (&mut self.queries.table_holders, &self.heap.memory);
+        // The tables of an endless world may be small now, but they all grow with it.
+        let are_small =
+            holders.len() as i64 * self.board.slots < FEW_SLOTS && !self.board.is_endless;
+        if holders.len() < FEW_TABLES || are_small {
+            return None;
+        }
+        let is_small = |search: Handle| {
+            memory.u32_at(search + IS_FINISHED) != 0
+                && memory.u32_at(search + LENGTH) * CROWDED < self.board.slots
         };
-        let states = std::iter::successors(Some(last), parent);
-        states.map(move |state| (state, frontier.map_or(state.into(), |it| it.slot(state))))
+        let place = (0..holders.len()).rev().take(CANDIDATES).find(|it| is_small(holders[*it]))?;
+        Some(holders.remove(place))
     }
 
-    /// The cells of the preferred path to a slot that was reached.
-    pub fn reach_path(&mut self, search: Handle, slot: Slot) -> Fallible<Handle> {
-        let (state, length) = self.first_state(search, slot);
-        self.path_to(search, state, length)
+    /// A slot's stamp, whether or not the record is compact.
+    #[inline]
+    pub fn reach_stamp(&self, search: Handle, slot: Slot) -> i64 {
+        let memory = &self.heap.memory;
+        match memory.u32_at(search + TABLE) {
+            0 => map_at(memory, search, STAMPS).get(memory, slot),
+            table => memory.u32_at(table + slot * U32_SIZE),
+        }
     }
+}
 
-    /// The cells of the preferred path to a state, which has `length` steps.
-    pub(super) fn path_to(&mut self, search: Handle, state: u32, length: i64) -> Fallible<Handle> {
-        self.heap.afford_copy(length)?;
-        let mut cells: Vec<Cell> =
-            self.path_back(search, state).map(|(_, slot)| self.cell_of(slot)).collect();
-        cells.reverse();
-        self.heap.list_of(LayoutId::WORDS, &cells)
+/// The slot from which a search without a frontier reached this one, unless this is a start.
+pub(super) fn parent_slot(memory: &Memory, search: Handle, slot: Slot) -> Option<Slot> {
+    let parent = match memory.u32_at(search + TABLE) {
+        0 => map_at(memory, search, PARENTS).get(memory, slot),
+        _ => memory.u32_at(memory.u32_at(search + PARENTS) + slot * U32_SIZE),
+    };
+    (parent != 0).then_some(parent)
+}
+
+/// The map that a field of a compact record points to.
+#[inline]
+fn map_at(memory: &Memory, search: Handle, field: i64) -> SlotMap {
+    SlotMap::at(memory.u32_at(search + field), memory.u32_at(search + LENGTH))
+}
+
+/// Replaces a record's tables by copies of the entries that it has used.
+fn make_compact(memory: &mut Memory, search: Handle) -> Fallible<()> {
+    let [length, queue, table, parents, arrivals] =
+        [LENGTH, QUEUE, TABLE, PARENTS, ARRIVALS].map(|field| memory.u32_at(search + field));
+    let mut copy_to_map = |table| -> Fallible<_> {
+        let map = SlotMap::new(memory, length)?;
+        for index in 0..length {
+            let slot = memory.u32_at(queue + index * U32_SIZE);
+            map.insert(memory, slot, memory.u32_at(table + slot * U32_SIZE));
+        }
+        Ok(map.at)
+    };
+    let stamps = copy_to_map(table)?;
+    let parents = if parents != 0 && arrivals == 0 { copy_to_map(parents)? } else { 0 };
+    let size = size_of_items(length, size_of::<u32>());
+    let slots = memory.block(size)?;
+    memory.copy(queue, slots, size);
+    for (field, value) in [(TABLE, 0), (STAMPS, stamps), (PARENTS, parents), (QUEUE, slots)] {
+        memory.set_u32(search + field, value);
     }
+    Ok(())
+}
+
+fn free_compact(memory: &mut Memory, search: Handle) {
+    for map in [STAMPS, PARENTS].map(|field| map_at(memory, search, field)) {
+        if map.at != 0 {
+            map.free(memory);
+        }
+    }
+    let size = size_of_items(memory.u32_at(search + LENGTH), size_of::<u32>());
+    memory.free_block(memory.u32_at(search + QUEUE), size);
+    memory.free_block(search, header::SIZE);
 }

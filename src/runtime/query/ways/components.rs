@@ -3,7 +3,7 @@
 //! The components are those of the graph of *keys*, in which all the nodes with one key count as
 //! one. A cycle there is what it takes for a way to meet a key again.
 
-use super::graph::{Graph, NodeId, SOURCE};
+use super::graph::{EdgeId, Graph, NodeId, SOURCE};
 use crate::graph::each_component;
 use crate::runtime::Fallible;
 use crate::runtime::memory::Memory;
@@ -48,6 +48,10 @@ impl Graph {
         if has_cycles {
             memory.reserve(&mut self.original_targets, self.targets.len())?;
             self.original_targets.extend(&self.targets);
+            for edge in self.costs.len()..self.targets.len() {
+                let cost = self.cost(edge as EdgeId);
+                memory.push(&mut self.costs, cost)?;
+            }
             self.cut_useless_edges(&components);
             self.contract_corridors(|key| by_key.with(key as usize).nth(1).is_some());
         }

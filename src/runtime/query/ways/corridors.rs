@@ -40,9 +40,7 @@ impl Graph {
                 });
                 self.targets[edge as usize] =
                     if self.node(end).is_in_corridor { fork } else { end };
-                if let Some(total) = self.costs.get_mut(edge as usize) {
-                    *total = cost;
-                }
+                self.costs[edge as usize] = cost;
             }
         }
     }

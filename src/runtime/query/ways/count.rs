@@ -57,6 +57,7 @@ fn too_many() -> Diagnostic {
 }
 
 impl Tally for Count {
+    #[inline]
     fn open_root(&mut self, memory: &mut Memory, _depth: usize) -> Fallible<()> {
         memory.push(&mut self.outer, std::mem::take(&mut self.ways))
     }
@@ -66,6 +67,7 @@ impl Tally for Count {
         self.add(1)
     }
 
+    #[inline]
     fn add_ways_through(
         &mut self,
         _heap: &mut Heap,
@@ -76,6 +78,7 @@ impl Tally for Count {
         self.add(self.ways_from(graph.target(edge)).unwrap_or(0))
     }
 
+    #[inline]
     fn close_root(&mut self, memory: &mut Memory, root: NodeId) -> Fallible<()> {
         memory.lengthen(&mut self.closed, root as usize + 1, None)?;
         self.closed[root as usize] = Some(self.ways);

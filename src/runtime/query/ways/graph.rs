@@ -35,7 +35,8 @@ pub(super) struct Graph {
     /// Where each edge leads. An edge is cut by leading it back to its own node, which no way can
     /// repeat.
     pub targets: Vec<NodeId>,
-    /// What each edge costs. It is empty where ways are only counted.
+    /// What each edge costs. Until corridors are contracted, it is empty unless steps have
+    /// costs that matter.
     pub costs: Vec<u64>,
     /// What `targets` held before any edge was cut or contracted. It is empty until then.
     pub original_targets: Vec<NodeId>,
@@ -73,7 +74,8 @@ impl Graph {
 
     #[inline]
     pub fn cost(&self, edge: EdgeId) -> u64 {
-        self.costs.get(edge as usize).copied().unwrap_or(0)
+        let is_step = || edge >= self.node(SOURCE).edges.end;
+        self.costs.get(edge as usize).copied().unwrap_or_else(|| is_step().into())
     }
 
     /// The edges from a node that a way might take: those that lead to another key.
@@ -92,13 +94,22 @@ impl Graph {
         self.ids().flat_map(|node| self.successors(node)).all(|next| self.node(next).is_expanded)
     }
 
-    /// Makes a node the one that [`add_edge`](Self::add_edge) adds to.
-    pub fn start_expanding(&mut self, node: NodeId) {
-        let (node, first) = (&mut self.nodes[node as usize], self.targets.len() as EdgeId);
-        (node.edges, node.is_expanded) = (first..first, true);
+    /// Adds a node whose key is its own number, until it is given another.
+    #[inline]
+    pub fn add_node(&mut self, memory: &mut Memory) -> Fallible<NodeId> {
+        let node = self.ids().end;
+        memory.push(&mut self.nodes, Node { key: node, ..Node::default() })?;
+        Ok(node)
     }
 
-    /// Adds an edge from the node that is being expanded. It may lead to the next new node.
+    /// Makes a node the one that [`add_edge`](Self::add_edge) adds to.
+    #[inline]
+    pub fn start_expanding(&mut self, node: NodeId, goal: Option<u32>) {
+        let (node, first) = (&mut self.nodes[node as usize], self.targets.len() as EdgeId);
+        (node.edges, node.goal, node.is_expanded) = (first..first, goal, true);
+    }
+
+    /// Adds an edge from the node that is being expanded.
     #[inline]
     pub fn add_edge(
         &mut self,
@@ -106,9 +117,6 @@ impl Graph {
         [from, to]: [NodeId; 2],
         cost: Option<u64>,
     ) -> Fallible<()> {
-        if to as usize == self.nodes.len() {
-            memory.push(&mut self.nodes, Node::default())?;
-        }
         self.nodes[from as usize].edges.end += 1;
         memory.push(&mut self.targets, to)?;
         cost.map_or(Ok(()), |cost| memory.push(&mut self.costs, cost))

@@ -83,6 +83,7 @@ impl Longest {
 
     /// Makes the way so far the root's best. Only the frames that are new since the last best are
     /// copied, so a way that gets better with each step does not cost the square of its length.
+    #[inline]
     fn save(&mut self, memory: &mut Memory, way: &mut [Frame], best: Best) -> Fallible<()> {
         let steps = &mut way[self.root.depth + 1..];
         let saved = steps.iter().rposition(|frame| frame.is_saved).map_or(0, |last| last + 1);
@@ -101,6 +102,7 @@ fn distance(way: &[Frame]) -> u64 {
 }
 
 impl Tally for Longest {
+    #[inline]
     fn open_root(&mut self, memory: &mut Memory, depth: usize) -> Fallible<()> {
         let root = OpenRoot { depth, trail: self.open_trails.len(), best: None };
         memory.push(&mut self.outer, std::mem::replace(&mut self.root, root))
@@ -112,6 +114,7 @@ impl Tally for Longest {
         if self.is_better(heap, best) { self.save(&mut heap.memory, way, best) } else { Ok(()) }
     }
 
+    #[inline]
     fn add_ways_through(
         &mut self,
         heap: &mut Heap,
@@ -130,6 +133,7 @@ impl Tally for Longest {
         Ok(())
     }
 
+    #[inline]
     fn close_root(&mut self, memory: &mut Memory, root: NodeId) -> Fallible<()> {
         let OpenRoot { trail, best, .. } = self.root;
         let start = self.closed_trails.len() as u32;

@@ -5,25 +5,30 @@ use std::collections::VecDeque;
 use super::Measure;
 use super::graph::{NodeId, SOURCE};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::heap::Handle;
 use crate::runtime::observer::Signal;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::geometry::Cell;
 use crate::runtime::{Fallible, Runtime};
 
 impl Runtime {
-    /// Ends a search. Its record is released, so that the next one reuses all of its buffers.
-    pub fn close_count(&mut self, search: Handle) -> i64 {
-        let (count, mark) = (self.ways(search).count.total(), self.ways(search).pool_mark);
-        self.heap.release_to(mark);
+    /// Ends the innermost search, and releases what it has made.
+    fn close_ways(&mut self) {
+        self.heap.release_to(self.ways().pool_mark);
+        self.close_frontier(self.ways().graph.ids().end.into());
+    }
+
+    /// Ends a search, and gives its count.
+    pub fn close_count(&mut self) -> i64 {
+        let count = self.ways().count.total();
+        self.close_ways();
         count
     }
 
-    /// Ends a search in the same way, and says whether it found a way. The members of that route
-    /// are the extra results.
-    pub fn close_longest(&mut self, search: Handle) -> Fallible<bool> {
-        let (cost, mut cells) = (self.ways(search).longest.cost(), self.longest_path(search)?);
-        self.heap.release_to(self.ways(search).pool_mark);
+    /// Ends a search, and says whether it found a way. The members of that route are the extra
+    /// results.
+    pub fn close_longest(&mut self) -> Fallible<bool> {
+        let (cost, mut cells) = (self.ways().longest.cost(), self.longest_path()?);
+        self.close_ways();
         let Some(cost) = cost else { return Ok(false) };
         let cost = i64::try_from(cost).map_err(|_| {
             Diagnostic::error("overflow", "the cost of the longest way does not fit in 64 bits")
@@ -39,43 +44,43 @@ impl Runtime {
 
     /// Tells the observer the cells of the longest way, each with the steps that lead to it. For a
     /// count, they are the cells that any way comes to, each with its fewest steps from a start.
-    pub fn signal_ways(&mut self, search: Handle) -> Fallible<()> {
+    pub fn signal_ways(&mut self) -> Fallible<()> {
         if !self.wants_reasons() {
             return Ok(());
         }
-        let cells = match self.ways(search).measure {
-            Measure::Count => self.nearest_first(search)?,
-            Measure::Longest => self.longest_path(search)?.into_iter().zip(0..).collect(),
+        let cells = match self.ways().options.measure {
+            Measure::Count => self.nearest_first()?,
+            Measure::Longest => self.longest_path()?.into_iter().zip(0..).collect(),
         };
         self.notify(Signal::Walked(&cells))
     }
 
-    fn cell_of_node(&self, search: Handle, node: NodeId) -> Cell {
-        self.cell_of(self.frontier(search).slot(node - 1))
+    fn cell_of_node(&self, node: NodeId) -> Cell {
+        self.cell_of(self.ways().states[node as usize - 1][0].into())
     }
 
     /// It is empty if there is no way.
-    fn longest_path(&self, search: Handle) -> Fallible<Vec<Cell>> {
-        let (it, mut fork) = (self.ways(search), SOURCE);
+    fn longest_path(&self) -> Fallible<Vec<Cell>> {
+        let (it, mut fork) = (self.ways(), SOURCE);
         let mut cells = self.heap.memory.scratch(it.graph.keys)?;
         for edge in it.longest.edges() {
             let nodes = it.graph.steps_of(fork, edge).map(|step| it.graph.original_target(step));
-            cells.extend(nodes.map(|node| self.cell_of_node(search, node)));
+            cells.extend(nodes.map(|node| self.cell_of_node(node)));
             fork = it.graph.target(edge);
         }
         Ok(cells)
     }
 
     /// The cell of each expanded node and its distance, by a breadth-first search.
-    fn nearest_first(&self, search: Handle) -> Fallible<Vec<(Cell, i64)>> {
-        let graph = &self.ways(search).graph;
+    fn nearest_first(&self) -> Fallible<Vec<(Cell, i64)>> {
+        let graph = &self.ways().graph;
         let mut cells = self.heap.memory.scratch(graph.nodes.len())?;
         let mut is_waiting: Vec<bool> = graph.nodes.iter().map(|node| node.is_expanded).collect();
         let mut queue = VecDeque::from([(SOURCE, 0)]);
         while let Some((node, distance)) = queue.pop_front() {
             for next in graph.node(node).edges.clone().map(|edge| graph.original_target(edge)) {
                 if std::mem::take(&mut is_waiting[next as usize]) {
-                    cells.push((self.cell_of_node(search, next), distance));
+                    cells.push((self.cell_of_node(next), distance));
                     queue.push_back((next, distance + 1));
                 }
             }

@@ -39,6 +39,7 @@ pub(super) trait Tally {
 }
 
 /// One node of the way that is being tried.
+#[derive(Default)]
 pub(super) struct Frame {
     /// The edge that led to it.
     pub edge: EdgeId,
@@ -64,14 +65,24 @@ pub(super) struct Walk {
     way: Vec<Frame>,
     /// Whether each key is on the way. All are false between walks.
     pub is_taken: Vec<bool>,
+    /// Whether no two nodes share a key, and the survey has met no cycle longer than one edge.
+    pub is_acyclic: bool,
+    /// While that holds, the nodes that the survey has left, each after all that it leads to.
+    postorder: Vec<NodeId>,
 }
 
 impl Walk {
+    pub fn reset(&mut self, has_unique_keys: bool) {
+        self.is_acyclic = has_unique_keys;
+        self.postorder.clear();
+    }
+
     /// Goes along ways only as far as they lead to nodes that are not expanded, and gives the next
     /// such node. `expanded` is the last that it gave, or at first the source.
     ///
     /// This gathers most graphs whole, and yet expands no node that no way reaches. Such a node's
     /// steps might end in an error, or lead on to new states for ever.
+    #[inline]
     pub fn survey(
         &mut self,
         memory: &mut Memory,
@@ -80,17 +91,42 @@ impl Walk {
     ) -> Fallible<Option<NodeId>> {
         self.enter(memory, graph, expanded, 0, 0)?;
         while let Some(last) = self.way.last_mut() {
-            let found = last.untried.by_ref().map(|edge| graph.target(edge)).find(|&next| {
+            for next in last.untried.by_ref().map(|edge| graph.target(edge)) {
                 let node = graph.node(next);
-                !node.is_expanded && !self.is_taken[node.key as usize]
-            });
-            if found.is_some() {
-                return Ok(found);
+                if self.is_taken[node.key as usize] {
+                    self.is_acyclic &= next == last.node;
+                } else if !node.is_expanded {
+                    return Ok(Some(next));
+                }
+            }
+            if self.is_acyclic {
+                memory.push(&mut self.postorder, last.node)?;
             }
             self.is_taken[last.key as usize] = false;
             self.way.pop();
         }
         Ok(None)
+    }
+
+    /// Tallies an acyclic graph, in which every node is a root.
+    pub fn tally_backwards(
+        &self,
+        heap: &mut Heap,
+        graph: &Graph,
+        tally: &mut impl Tally,
+    ) -> Fallible<()> {
+        let way = &mut [Frame::default()];
+        for &root in &self.postorder {
+            tally.open_root(&mut heap.memory, 0)?;
+            if let Some(goal) = graph.node(root).goal {
+                tally.add_way(heap, way, goal)?;
+            }
+            for edge in graph.node(root).edges.clone().filter(|edge| graph.target(*edge) != root) {
+                tally.add_ways_through(heap, graph, way, edge)?;
+            }
+            tally.close_root(&mut heap.memory, root)?;
+        }
+        Ok(())
     }
 
     /// Makes the source the first root.

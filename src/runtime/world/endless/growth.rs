@@ -39,6 +39,13 @@ impl Runtime {
         }
     }
 
+    /// Notes that the address of such a table is now kept at another holder.
+    pub fn move_growing_table(&mut self, from: Addr, to: Addr) {
+        if let Some(table) = self.board.chunks.growing.iter_mut().rfind(|it| it.holder == from) {
+            table.holder = to;
+        }
+    }
+
     /// Notes all the tables but those of searches.
     pub(super) fn note_board_tables(&mut self) {
         let schema = &self.schema;

@@ -15,6 +15,9 @@ source [binds always] => for $let list cell$ in $groups$
 groups => $call regions$
 bool => ($spot$ in $reach$)
 int => $reach$.depth
+report [acts prints often] => print [(count(kept), kept.depth, [(kept.distance(near) ?? -1, \
+  kept.path(near) ?? []) for near in kept], $spot$ in kept) for kept in [$reach$, $reach$, $reach$]]
+report [acts prints] => print [(near, count($reach$)) for near in $reach$]
 maybe int => $reach$.distance($spot$)
 maybe list cell => $reach$.path($cell$)
 maybe int => $maybe route$.length
@@ -28,6 +31,11 @@ int [always] => $variable route$.cost
 
 flood => search $signature$) { from $starts$; $steps$$keep 0$$bound$ }
 hunt => search $signature$) { from $starts$; $steps$; $goal$$keep 0$$bound$ }
+report [acts prints finite often] => print $call late$.cost ?? -1
+late [always] => search $signature$) { from $some cell$; carry parity in 0..3; \
+  step here_now -> next_one; goal last_one at turns when turns > $size$ + 1 and parity > 0 }
+late [always] => search $signature$) { from $some cell$; step here_now -> next_one cost 2; \
+  step here_now -> next_one cost 1; goal last_one at turns when turns > $size$ + 1 }
 tally => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; count ways }
 tally [finite] => search $signature$) { count ways modulo $size$ + 1; from $starts$; $way-steps$$keep 0$ }
 longest => search $signature$) { from $starts$; $way-steps$$end$$distinct$$keep 0$$bound$; \
@@ -44,6 +52,7 @@ end [always often] => ; goal $new cell$ when $1$ == $some cell$
 end [always] => ; goal $new cell$ when $bool$
 end => ; goal $new cell$ at $new int$ when $2$ == $size$
 distinct [always often] =>
+distinct => ; distinct $new cell$ at $new int$ by $2$, $1$
 distinct [always] => ; distinct $new cell$ by $key$
 distinct [always] => ; distinct $new cell$ by $1$.row, $1$.col % 2
 distinct => ; distinct $new cell$ at $new int$ by $1$, min($2$, 2)
