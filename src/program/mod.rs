@@ -135,6 +135,8 @@ pub(crate) struct Uses {
     /// Whether a reach is part of some state that is compared, so that it must be made comparable.
     pub compared_reaches: bool,
     pub fences: bool,
+    /// Whether it turns an area with the pieces on it.
+    pub rotation: bool,
     /// Whether it reads or makes a cell from an x and a y.
     pub points: bool,
 }
@@ -269,6 +271,8 @@ pub(crate) struct Kind {
     pub blocked: Option<(LocalId, Expr)>,
     /// Whether the file asks what is on a cell, by `Kind[c]` or `Kind.on(c)`.
     pub looked_up: bool,
+    /// Whether it asks how many are on a cell, by `count(Kind.on(c))`.
+    pub counted_on_cells: bool,
     /// Whether the file lists the removed pieces too, by `Kind.all`.
     pub listed_whole: bool,
 }

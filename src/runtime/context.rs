@@ -44,8 +44,8 @@ pub(crate) const SOLIDS: Addr = 184;
 /// Eight words for the results of a service other than the one that it returns.
 pub(crate) const EXTRA_RESULTS: Addr = 192;
 
-/// How many writes, and how many moves, the current `together` has deferred. They lie in the linear
-/// memory so that undoing a failed action drops what it deferred.
+/// How many writes, and how many moves of chains, the current `together` has deferred. They lie in
+/// the linear memory so that undoing a failed action drops what it deferred.
 pub(crate) const PENDING_WRITES: Addr = 256;
 pub(crate) const PENDING_MOVES: Addr = 264;
 

@@ -114,7 +114,7 @@ impl Runtime {
         self.board.lattice = schema.lattice;
         self.journal = journal::Journal::default();
         self.layer_scratch = Vec::new();
-        self.pieces = pieces::Pieces::new(schema.kinds.len());
+        self.pieces = pieces::Pieces::default();
         self.together = together::Pending::default();
         self.queries = query::Queries::default();
         self.set_word(context::JOURNAL_TOP, journal::FIRST_POSITION);

@@ -71,7 +71,6 @@ struct Write {
 impl Runtime {
     pub fn begin_together(&mut self) {
         self.set_word(context::PENDING_WRITES, 0);
-        self.set_word(context::PENDING_MOVES, 0);
         self.together.words.clear();
         while let Some(object) = self.together.held.pop() {
             self.heap.release(object);

@@ -129,6 +129,9 @@ impl<'a> Checker<'a> {
                 *inner
             }
             _ if aggregate == Aggregate::Count => {
+                if let ExprKind::PiecesOn(kind, _) = list.kind {
+                    self.program.kinds[kind.index()].counted_on_cells = true;
+                }
                 return Expr::builtin(Builtin::Count, vec![list], Type::Int, span);
             }
             _ => self.each_of(list),

@@ -150,6 +150,7 @@ impl<'a> Checker<'a> {
     fn note_builtin_use(&mut self, call: &Expr) {
         match &call.kind {
             ExprKind::Builtin(Builtin::ReachPath, _) => self.program.uses.paths = true,
+            ExprKind::Builtin(Builtin::Rotate, _) => self.program.uses.rotation = true,
             ExprKind::Builtin(Builtin::Fence | Builtin::Unfence, _) => {
                 self.program.uses.fences = true
             }

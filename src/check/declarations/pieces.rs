@@ -28,6 +28,7 @@ impl<'a> Checker<'a> {
             this,
             blocked: None,
             looked_up: false,
+            counted_on_cells: false,
             listed_whole: false,
         });
         self.sources.kinds.push(FieldDecls::default());

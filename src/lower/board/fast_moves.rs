@@ -4,17 +4,13 @@
 //! near a seam, or where the reason for a failure is wanted.
 
 use super::moves::Motion;
-use crate::ir::{Label, Structured, Width, Word, element, field};
+use crate::ir::{Label, Structured, Word, field};
 use crate::lower::context::OnFail;
-use crate::lower::emit::{Known, Val};
+use crate::lower::emit::{Hint, Known, Val};
 use crate::lower::{Lowerer, Mode};
-use crate::program::{KindId, Shape};
+use crate::program::KindId;
 use crate::runtime::pieces::{kind_header, record};
 use crate::runtime::schema::{Lookup, ShapeKind};
-use crate::runtime::world::geometry::Dir;
-
-/// A picture with more cells than this is left to the runtime, since the code grows with each.
-const LARGEST_PICTURE: usize = 9;
 
 pub(super) struct Mover {
     pub piece: Word,
@@ -25,25 +21,26 @@ pub(super) struct Mover {
 
 /// A move that is being spelt out, and its exits.
 #[derive(Clone, Copy)]
-struct FastMove {
-    piece: Word,
-    kind: KindId,
+pub(super) struct FastMove {
+    pub piece: Word,
+    pub kind: KindId,
     /// Where to go if the move is sure to fail.
-    refused: Label,
+    pub refused: Label,
     /// Where to go if a solid piece is in the way.
-    crowded: Label,
+    pub crowded: Label,
+    /// Where to go if it leaves the board.
+    pub off_board: Label,
     /// Where to go if only the runtime can tell.
-    unsure: Label,
+    pub unsure: Label,
 }
 
 impl Lowerer<'_> {
-    /// Tries the fast move, and falls back on `stage` wherever that cannot tell.
-    pub(super) fn move_or_stage(
+    /// Tries the `fast` code, and falls back on `stage` wherever that cannot tell.
+    pub(super) fn fast_or_staged(
         &mut self,
         Mover { piece, kind, pushes }: Mover,
-        motion: Motion,
-        operand: &Val,
         failure: &'static str,
+        fast: impl FnOnce(&mut Self, FastMove),
         stage: impl FnOnce(&mut Self),
     ) {
         // Only the runtime records what was in the way, which an error or a trace would show.
@@ -51,7 +48,8 @@ impl Lowerer<'_> {
         let cause = self.obstacle_cause(failure);
         let fast_move = |l: &mut Self, refused, unsure| {
             let crowded = if pushes { unsure } else { refused };
-            l.fast_move(FastMove { piece, kind, refused, crowded, unsure }, motion, operand);
+            let off_board = if l.program[kind].falls_off { unsure } else { refused };
+            fast(l, FastMove { piece, kind, refused, crowded, off_board, unsure });
         };
         self.or_else(
             |l, unsure| match is_silent {
@@ -62,35 +60,24 @@ impl Lowerer<'_> {
         );
     }
 
-    pub(super) fn has_fast_move(&self, kind: KindId, motion: Motion, operand: &Val) -> bool {
-        let (info, shape) = (&self.schema().kinds[kind.index()], &self.program[kind].shape);
+    pub(super) fn has_fast_move(&self, kind: KindId, motion: Motion) -> bool {
+        let info = &self.schema().kinds[kind.index()];
         match (motion, info.shape) {
             (Motion::Face, ShapeKind::Picture) => false,
-            (Motion::Turn | Motion::Face, _) => shape.turns_in_place(),
-            (Motion::By | Motion::To, ShapeKind::Single) | (Motion::By, ShapeKind::Chain) => {
-                info.shape == ShapeKind::Single || info.lookup == Lookup::Solid
-            }
-            (Motion::By, ShapeKind::Picture) => {
-                let is_small = matches!(shape, Shape::Picture(picture) if picture.cells.len() <= LARGEST_PICTURE);
-                let is_fixed = operand.word().as_const().is_some() && self.world.is_unit(operand);
-                is_small
-                    && is_fixed
-                    && shape.turns_in_place()
-                    && !self.program.has_seams()
-                    && !self.program.is_endless()
-                    && info.lookup != Lookup::Scanned
-            }
+            (Motion::Turn | Motion::Face, _) => self.program[kind].shape.turns_in_place(),
+            (Motion::By | Motion::To, ShapeKind::Single) => true,
+            (Motion::By, ShapeKind::Chain) => info.lookup == Lookup::Solid,
+            (Motion::By, _) => self.can_slide(kind),
             _ => false,
         }
     }
 
-    fn fast_move(&mut self, it: FastMove, motion: Motion, operand: &Val) {
+    pub(super) fn fast_move(&mut self, it: FastMove, motion: Motion, operand: &Val) {
         let slot = self.ir.load(field(it.piece, record::SLOT));
         self.ir.jump_unless(slot, it.refused);
         let from = Val::cell(self.ir.load(field(it.piece, record::AT)), slot, Known::Standable);
         let (shape, facing) =
             (self.schema().kinds[it.kind.index()].shape, field(it.piece, record::FACING));
-        let off_board = if self.program[it.kind].falls_off { it.unsure } else { it.refused };
         let to = match motion {
             Motion::Face => return self.store_logged(facing, operand.word()),
             Motion::Turn => {
@@ -98,18 +85,16 @@ impl Lowerer<'_> {
                 return self.store_logged(facing, turned.word());
             }
             Motion::To => operand.clone(),
-            _ if shape == ShapeKind::Picture => {
-                return self.slide_picture(it, &from, slot, operand, off_board);
+            _ if !matches!(shape, ShapeKind::Single | ShapeKind::Chain) => {
+                return self.slide(it, &from, slot, operand);
             }
             _ => {
-                self.world.jump_if_at_seam(slot, it.unsure);
-                self.world.jump_if_fenced(slot, operand.word(), it.refused);
+                self.jump_unless_plain_step(it, slot, operand);
                 let to = self.world.shifted(&from, operand);
-                self.world.wrapped(to)
+                self.across_wraps(it, to)
             }
         };
-        let to = self.world.with_slot(&to, Known::Standable, off_board);
-        let new = self.world.slot_or_jump(&to, Known::Standable, off_board);
+        let (to, new) = self.standing_room(it, &to);
         if shape == ShapeKind::Chain {
             self.advance_chain(it, &to, new, operand.word());
         } else {
@@ -117,16 +102,52 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Takes an exit if a step from a slot may meet a join or a fence.
+    pub(super) fn jump_unless_plain_step(&self, it: FastMove, slot: Word, dir: &Val) {
+        self.world.jump_if_at_seam(slot, it.unsure);
+        self.world.jump_if_fenced(slot, dir.word(), it.refused);
+    }
+
+    /// Brings the end of a step back across the edges that wrap. One that crosses none keeps its
+    /// slot.
+    pub(super) fn across_wraps(&mut self, it: FastMove, to: Val) -> Val {
+        if !self.program.wraps() || !matches!(to.hint, Hint::Cell(_)) {
+            return self.world.wrapped(to);
+        }
+        let (cell, slot) = (self.ir.variable(to.word()), self.ir.register());
+        self.or_else(
+            |l, beyond| l.ir.set(slot, l.world.slot_or_jump(&to, Known::Inside, beyond)),
+            |l| {
+                let wrapped = l.world.wrapped(Val::of(to.word()));
+                l.ir.set(slot, l.standing_room(it, &wrapped).1);
+                l.ir.set(cell, wrapped.word());
+            },
+        );
+        Val::cell(cell.into(), slot.into(), Known::Standable)
+    }
+
+    /// A cell and its slot, or an exit if no piece can stand there.
+    pub(super) fn standing_room(&mut self, it: FastMove, cell: &Val) -> (Val, Word) {
+        let cell = self.world.with_slot(cell, Known::Standable, it.off_board);
+        let slot = self.world.slot_or_jump(&cell, Known::Standable, it.off_board);
+        (cell, slot)
+    }
+
+    /// Jumps if a solid piece other than this one is on a slot.
+    pub(super) fn jump_if_taken(&mut self, slot: Word, piece: Word, taken: Label) {
+        let other = self.ir.load(self.world.solid_address(slot));
+        self.when(other, |l| l.ir.jump_if(l.ir.ne(other, piece), taken));
+    }
+
     /// Moves a piece of one cell.
     fn relocate(&mut self, it: FastMove, old: Word, to: &Val, new: Word) {
         let lookup = self.schema().kinds[it.kind.index()].lookup;
         if lookup == Lookup::Solid {
-            let other = self.ir.load(self.world.solid_address(new));
-            self.when(other, |l| l.ir.jump_if(l.ir.ne(other, it.piece), it.crowded));
+            self.jump_if_taken(new, it.piece, it.crowded);
         }
         self.jump_if_blocked(it.piece, it.kind, to, it.refused);
         if lookup == Lookup::Linked {
-            self.relink(it, old, new);
+            self.relink(it.piece, it.kind, old, new);
         }
         if lookup == Lookup::Solid {
             self.store_logged(self.world.solid_address(old), 0);
@@ -135,99 +156,69 @@ impl Lowerer<'_> {
         self.set_anchor(it.piece, to.word(), new);
     }
 
-    /// Takes a piece out of the list of those on one slot, and puts it last in that of another.
-    /// This is the twin of `Runtime::lift` and `Runtime::set_down`.
-    fn relink(&mut self, FastMove { piece, kind, .. }: FastMove, old: Word, new: Word) {
-        let table =
-            self.world.table(self.schema().kinds[kind.index()].header_at + kind_header::TABLE);
-        let [old, new] = [old, new].map(|slot| element(table, slot, Width::U32));
-        let [later, earlier] = [record::NEXT_ON_CELL, record::PREVIOUS_ON_CELL]
-            .map(|word| self.ir.load(field(piece, word)));
-        let first = self.ir.load(old);
+    /// Takes a piece out of the line on one slot, and puts it last in that of another. This is the
+    /// twin of `Runtime::lift` and `Runtime::set_down`. One that is alone on both keeps its links.
+    pub(super) fn relink(&mut self, piece: Word, kind: KindId, old: Word, new: Word) {
+        if self.schema().kinds[kind.index()].counts_lines {
+            for (slot, change) in [(old, -1), (new, 1)] {
+                let length = self.kind_entry(kind, kind_header::LINE_LENGTHS, slot);
+                self.store_logged(length, self.ir.add(self.ir.load(length), change));
+            }
+        }
+        let [old, new] = [old, new].map(|slot| self.kind_entry(kind, kind_header::TABLE, slot));
+        let next = |piece: Word| field(piece, record::NEXT_ON_CELL);
+        let previous = |piece: Word| field(piece, record::PREVIOUS_ON_CELL);
+        let earlier = self.ir.load(previous(piece));
         self.if_else(
-            self.ir.eq(first, piece),
-            |l| l.store_logged(old, later),
-            |l| l.store_logged(field(earlier, record::NEXT_ON_CELL), later),
+            self.ir.eq(earlier, piece),
+            |l| l.store_logged(old, 0),
+            |l| {
+                let (first, later) = (l.ir.load(old), l.ir.load(next(piece)));
+                l.if_else(
+                    l.ir.eq(first, piece),
+                    |l| l.store_logged(old, later),
+                    |l| l.store_logged(next(earlier), later),
+                );
+                l.store_logged(previous(l.ir.select(later, later, first)), earlier);
+                l.store_logged(next(piece), 0);
+                l.store_logged(previous(piece), piece);
+            },
         );
-        self.store_logged(
-            field(self.ir.select(later, later, first), record::PREVIOUS_ON_CELL),
-            earlier,
-        );
-        self.store_logged(field(piece, record::NEXT_ON_CELL), 0);
         let first = self.ir.load(new);
         self.if_else(
             first,
             |l| {
-                let last = l.ir.load(field(first, record::PREVIOUS_ON_CELL));
-                l.store_logged(field(last, record::NEXT_ON_CELL), piece);
-                l.store_logged(field(piece, record::PREVIOUS_ON_CELL), last);
-                l.store_logged(field(first, record::PREVIOUS_ON_CELL), piece);
+                let last = l.ir.load(previous(first));
+                l.store_logged(next(last), piece);
+                l.store_logged(previous(piece), last);
+                l.store_logged(previous(first), piece);
             },
-            |l| {
-                l.store_logged(field(piece, record::PREVIOUS_ON_CELL), piece);
-                l.store_logged(new, piece);
-            },
+            |l| l.store_logged(new, piece),
         );
     }
 
-    fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
+    pub(super) fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
         self.store_logged(field(piece, record::AT), cell);
         self.store_logged(field(piece, record::SLOT), slot);
     }
 
     /// Moves a solid chain one step. Its head may enter the cell that its tail is leaving.
     fn advance_chain(&mut self, it: FastMove, head: &Val, slot: Word, dir: Word) {
-        let chain = it.piece;
-        let tail = self.ir.load(
-            self.world
-                .link_address(chain, self.ir.sub(self.ir.load(field(chain, record::LENGTH)), 1)),
-        );
+        let (chain, ring) = (it.piece, self.world.ring(it.piece));
+        let last = self.ir.sub(self.ir.load(field(chain, record::LENGTH)), 1);
+        let tail = self.ir.load(self.world.link_address(ring, last));
         self.when(self.ir.load(self.world.solid_address(slot)), |l| {
             l.ir.jump_if(l.ir.ne(head.word(), tail), it.crowded)
         });
         self.jump_if_blocked(chain, it.kind, head, it.refused);
         let vacated = self.world.slot_or_jump(&Val::of(tail), Known::Standable, it.unsure);
-        let link = self.world.link_address(chain, (-1).into());
+        let link = self.world.link_address(ring, (-1).into());
         self.store_logged(self.world.solid_address(vacated), 0);
         self.store_logged(self.world.solid_address(slot), chain);
+        self.ir.store(self.kind_entry(it.kind, kind_header::TABLE, slot), link.index);
         self.store_logged(link, head.word());
         self.store_logged(field(chain, record::HEAD), link.index);
         self.store_logged(field(chain, record::FACING), dir);
         self.set_anchor(chain, head.word(), slot);
-    }
-
-    /// Moves a picture that covers the same cells whichever way it faces. Only the cells that it
-    /// newly enters can meet an edge or a solid piece.
-    fn slide_picture(&mut self, it: FastMove, from: &Val, slot: Word, dir: &Val, off_board: Label) {
-        let (info, step) =
-            (&self.schema().kinds[it.kind.index()], dir.word().as_const().unwrap_or(0));
-        let (form, solid) = (info.offsets_by_facing[0].clone(), info.lookup == Lookup::Solid);
-        let at = |l: &Self, offset: Dir| l.world.slot_beyond(slot, &Val::of(offset));
-        let leading: Vec<Dir> =
-            form.iter().map(|cell| cell + step).filter(|cell| !form.contains(cell)).collect();
-        for &offset in &leading {
-            let cell =
-                Val::cell(self.ir.add(from.word(), offset), at(self, offset), Known::InTables);
-            self.world.slot_or_jump(&cell, Known::Standable, off_board);
-        }
-        for &offset in leading.iter().filter(|_| solid) {
-            self.ir.jump_if(self.ir.load(self.world.solid_address(at(self, offset))), it.crowded);
-        }
-        if self.program[it.kind].blocked.is_some() {
-            for offset in form.iter().map(|cell| cell + step) {
-                let cell =
-                    Val::cell(self.ir.add(from.word(), offset), at(self, offset), Known::Standable);
-                self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
-            }
-        }
-        if solid {
-            for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {
-                self.store_logged(self.world.solid_address(at(self, offset)), 0);
-            }
-            leading.iter().for_each(|offset| {
-                self.store_logged(self.world.solid_address(at(self, *offset)), it.piece)
-            });
-        }
-        self.set_anchor(it.piece, self.ir.add(from.word(), step), at(self, step));
     }
 }

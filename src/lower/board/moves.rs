@@ -32,7 +32,7 @@ impl Motion {
         if *operand == Type::Turn { Self::Turn } else { Self::Face }
     }
 
-    fn action(self, operand: i64) -> Action {
+    pub(super) fn action(self, operand: i64) -> Action {
         match self {
             Self::By => Action::By(operand),
             Self::To => Action::To(operand),
@@ -42,7 +42,7 @@ impl Motion {
         }
     }
 
-    fn failure(self) -> &'static str {
+    pub(super) fn failure(self) -> &'static str {
         match self {
             Self::By | Self::To => "the piece cannot move",
             Self::Turn | Self::Face => "the piece cannot turn",
@@ -61,55 +61,43 @@ impl Lowerer<'_> {
     pub fn move_piece(&mut self, subject: &Expr, motion: Motion, operand: &Expr) {
         let (piece, operand) = (self.word(subject), self.value(operand));
         let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
-        let args = [piece, operand.word()];
         if self.cx.together.is_some() {
-            return self.defer_motion(&kinds, motion, args);
+            return self.defer_motion(&kinds, piece, motion, &operand);
         }
+        let args = [piece, operand.word()];
         let stage = |l: &mut Self| {
             l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| {
                 rt.stage(piece, motion.action(operand))
             });
         };
-        let kind = match kinds[..] {
-            [kind] if self.has_fast_move(kind, motion, &operand) => kind,
-            _ => return stage(self),
-        };
-        self.move_or_stage(
-            Mover { piece, kind, pushes: false },
-            motion,
-            &operand,
-            motion.failure(),
-            stage,
-        );
+        match kinds[..] {
+            [kind] if self.has_fast_move(kind, motion) => self.fast_or_staged(
+                Mover { piece, kind, pushes: false },
+                motion.failure(),
+                |l, it| l.fast_move(it, motion, &operand),
+                stage,
+            ),
+            _ => stage(self),
+        }
     }
 
     /// `move pieces by dir`
     pub fn move_all(&mut self, pieces: &Expr, dir: &Expr) {
-        let (list, dir) = (self.word(pieces), self.word(dir));
+        let (list, dir) = (self.word(pieces), self.value(dir));
         let kinds: Vec<KindId> = self.program.kinds_of(pieces.ty.item_type()).collect();
         if self.cx.together.is_none() {
             return self.stage_and_perform(
                 CANNOT_MOVE_ALL,
                 &kinds,
-                [list, dir],
+                [list, dir.word()],
                 |rt, [list, dir]| rt.stage_all(list, dir),
             );
         }
         let list = self.stored_sequence(&Val::of(list), pieces.ty.item_type());
         self.count_up(0, list.length, |l, index| {
             let piece = l.item_of(&list, index).word();
-            l.defer_motion(&kinds, Motion::By, [piece, dir]);
+            l.defer_motion(&kinds, piece, Motion::By, &dir);
         });
-    }
-
-    /// Tests an action in a `together`, and puts it off. The arguments are a piece and the operand.
-    fn defer_motion(&mut self, kinds: &[KindId], motion: Motion, args: [Word; 2]) {
-        let fits = self.ir.call_runtime("stage_later", args, move |rt, [piece, operand]| {
-            rt.stage_later(piece, motion.action(operand))
-        });
-        self.fail_unless(fits, motion.failure());
-        self.check_blocked(motion.failure(), kinds);
-        self.ir.call_runtime("defer", [], |rt, []| rt.defer());
     }
 
     /// A push whose list of pieces is not used. With nothing in its way it is just a move.
@@ -118,13 +106,12 @@ impl Lowerer<'_> {
         let push = |l: &mut Self| l.push(&subject.ty, [piece, dir.word()]);
         match subject.ty {
             Type::Piece(Some(kind))
-                if self.program[kind].solid && self.has_fast_move(kind, Motion::By, &dir) =>
+                if self.program[kind].solid && self.has_fast_move(kind, Motion::By) =>
             {
-                self.move_or_stage(
+                self.fast_or_staged(
                     Mover { piece, kind, pushes: true },
-                    Motion::By,
-                    &dir,
                     CANNOT_PUSH,
+                    |l, it| l.fast_move(it, Motion::By, &dir),
                     push,
                 );
             }
@@ -148,37 +135,57 @@ impl Lowerer<'_> {
         args: [Word; N],
         stage: impl Fn(&mut Runtime, [i64; N]) -> Fallible<bool> + Send + Sync + 'static,
     ) {
-        let at_once = kinds.iter().all(|kind| self.program[*kind].blocked.is_none());
-        let fits = self.ir.call_runtime("stage", args, move |rt, words| {
-            let fits = stage(rt, words)?;
-            if fits && at_once {
-                rt.perform()?;
-            }
-            Ok(fits)
-        });
-        self.fail_unless(fits, failure);
-        if !at_once {
-            self.check_blocked(failure, kinds);
-            self.ir.call_runtime("perform", [], |rt, []| rt.perform());
+        if self.blocked_kinds(kinds).is_empty() {
+            return self.stage_and_test(failure, kinds, args, move |rt, words| {
+                Ok(stage(rt, words)? && rt.perform().map(|()| true)?)
+            });
         }
+        self.stage_and_test(failure, kinds, args, stage);
+        self.ir.call_runtime("perform", [], |rt, []| rt.perform());
     }
 
-    /// Fails if `blocked` bars any staged cell of a piece of these kinds.
-    pub fn check_blocked(&mut self, failure: &'static str, kinds: &[KindId]) {
-        let tested_kinds: Vec<KindId> =
-            kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect();
+    /// Has `stage` stage pieces of these kinds, and tests their `blocked`; or fails.
+    pub(super) fn stage_and_test<const N: usize>(
+        &mut self,
+        failure: &'static str,
+        kinds: &[KindId],
+        args: [Word; N],
+        stage: impl Fn(&mut Runtime, [i64; N]) -> Fallible<bool> + Send + Sync + 'static,
+    ) {
+        let tested_kinds = self.blocked_kinds(kinds);
         if tested_kinds.is_empty() {
-            return;
+            let fits = self.ir.call_runtime("stage", args, stage);
+            return self.fail_unless(fits, failure);
         }
-        let tests =
-            self.ir.call_runtime("staged_cells_to_test", [], |rt, []| rt.staged_cells_to_test());
+        let tests = self.ir.call_runtime("stage", args, move |rt, words| {
+            if stage(rt, words)? { rt.staged_cells_to_test() } else { Ok(0) }
+        });
+        self.fail_unless(tests, failure);
+        self.test_cells(failure, &tested_kinds, tests);
+    }
+
+    /// Fails if `blocked` bars any cell on which a piece stands.
+    pub fn check_blocked(&mut self, failure: &'static str, piece: Word, kind: KindId) {
+        self.stage_and_test(failure, &[kind], [piece], |rt, [piece]| {
+            rt.stage_standing(piece);
+            Ok(true)
+        });
+    }
+
+    /// Those of the kinds that have a `blocked`.
+    fn blocked_kinds(&self, kinds: &[KindId]) -> Vec<KindId> {
+        kinds.iter().copied().filter(|kind| self.program[*kind].blocked.is_some()).collect()
+    }
+
+    /// Fails if `blocked` bars any cell in the list from `Runtime::staged_cells_to_test`.
+    fn test_cells(&mut self, failure: &'static str, kinds: &[KindId], tests: Word) {
         let (cause, data) = (self.obstacle_cause(failure), self.values.data(tests));
         let (end, step) = (self.values.length(tests), Word::Const(TEST_WORDS as i64));
         self.stride_up(0.into(), end, step, TripCount::Bounded, |l, index| {
             let test = l.values.load_value(l.values.item_address(data, index, 1), TEST_WORDS).words;
             let (piece, cell) = (test[0], Val::cell(test[1], test[2], Known::Standable));
             l.or_else(
-                |l, barred| l.jump_if_blocked_among(piece, &tested_kinds, &cell, barred),
+                |l, barred| l.jump_if_blocked_among(piece, kinds, &cell, barred),
                 |l| {
                     l.ir.call_infallible("obstruct", [cell.word()], |rt, [cell]| {
                         rt.obstruct(Obstacle::Blocked(cell))

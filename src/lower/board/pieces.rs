@@ -1,12 +1,11 @@
 //! Asks about pieces, and places them.
 
-use crate::ir::{Label, Structured, Width, Word, element, field};
+use crate::ir::{Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
-use crate::lower::emit::{Hint, Known, Val};
-use crate::program::{Expr, ExprKind, KindId, Lattice, Placement, Resource, Shape};
-use crate::runtime::pieces::{Position, kind_header, record};
-use crate::runtime::schema::Lookup;
+use crate::lower::emit::{Known, Val};
+use crate::program::{KindId, Lattice, Placement, Resource, Shape};
+use crate::runtime::pieces::{Position, record};
 use crate::runtime::world::geometry::sides;
 
 impl Lowerer<'_> {
@@ -42,58 +41,6 @@ impl Lowerer<'_> {
             self.ir.select(self.ir.eq(facing, *side), form[index], rest)
         });
         Val::of(self.ir.add(anchor, offset))
-    }
-
-    /// An optional piece as one word, which is 0 for `none`.
-    pub fn piece_or_zero(&mut self, optional: &Expr) -> Word {
-        let piece = self.ir.variable(0);
-        self.block(|l, absent| {
-            let found = match &optional.kind {
-                ExprKind::PieceAt(kind, cell)
-                    if l.program[*kind].solid && l.program.solid_kinds().count() == 1 =>
-                {
-                    let cell = l.value(cell);
-                    let slot = l.any_slot(&cell, absent);
-                    l.ir.load(l.world.solid_address(slot))
-                }
-                _ => l.unwrapped(optional, IfNone::Jump(absent)).word(),
-            };
-            l.ir.set(piece, found);
-        });
-        piece.into()
-    }
-
-    /// A slot at which to look for a piece, or a jump if none can be on the cell. A slot of the
-    /// padding will do, since no piece is ever there.
-    fn any_slot(&mut self, cell: &Val, vacant: Label) -> Word {
-        match cell.hint {
-            Hint::Cell(hint) => hint.slot,
-            _ => self.world.slot_to_read(cell, Known::Standable, vacant),
-        }
-    }
-
-    /// The piece of a kind that came to a cell first, or a jump if there is none.
-    pub fn first_piece_on(&mut self, kind: KindId, cell: &Val, vacant: Label) -> Word {
-        let info = &self.schema().kinds[kind.index()];
-        let (lookup, header) = (info.lookup, info.header_at);
-        if lookup == Lookup::Scanned {
-            let pieces =
-                self.ir.call_allocating("scan_pieces", [cell.word()], move |rt, [cell]| {
-                    rt.scan_pieces(kind, cell)
-                });
-            self.ir.jump_unless(self.values.length(pieces), vacant);
-            return self.ir.load(field(self.values.data(pieces), 0));
-        }
-        let slot = self.any_slot(cell, vacant);
-        let piece = self.ir.load(match lookup {
-            Lookup::Solid => self.world.solid_address(slot),
-            _ => element(self.world.table(header + kind_header::TABLE), slot, Width::U32),
-        });
-        self.ir.jump_unless(piece, vacant);
-        if lookup == Lookup::Solid && self.program.solid_kinds().count() > 1 {
-            self.ir.jump_unless(self.world.is_kind(piece, kind), vacant);
-        }
-        piece
     }
 
     /// Places a piece and gives it, or fails. Without `tested`, its `blocked` is left for the

@@ -54,7 +54,16 @@ impl Lowerer<'_> {
     }
 
     fn index_of(&mut self, list: &Expr, item: &Expr, exit: IfNone) -> Val {
-        let (wanted, index) = (self.value(item), self.ir.variable(0));
+        const ABSENT: &str = "the item is not in the list";
+        let (wanted, list) = (self.value(item), self.skip_chain(list));
+        if let Some((chain, kind)) = self.solid_with_cells(list)
+            && self.program.is_chain(&chain.ty)
+        {
+            let (chain, cause) = (self.word(chain), self.cause(ABSENT));
+            let index = |l: &mut Self, absent| l.index_in_chain(chain, kind, &wanted, absent);
+            return Val::of(self.or_none(exit, cause, index));
+        }
+        let index = self.ir.variable(0);
         let kinds = self.values.word_kinds(&item.ty);
         self.block(|l, found| {
             l.each(list, Pass::LIGHT, &mut |l, item| {
@@ -62,7 +71,7 @@ impl Lowerer<'_> {
                 l.ir.jump_if(same, found);
                 l.ir.increase(index, 1);
             });
-            let cause = l.cause("the item is not in the list");
+            let cause = l.cause(ABSENT);
             l.exit_with_none(exit, cause);
         });
         Val::of(index)

@@ -158,6 +158,12 @@ impl Lowerer<'_> {
                 }
             }
             (_, Type::List(_)) => {
+                let collection = self.skip_chain(collection);
+                if let Some((piece, _)) = self.solid_with_cells(collection) {
+                    let piece = self.word(piece);
+                    self.slot_under(piece, &wanted, missing);
+                    return;
+                }
                 let kinds = self.values.word_kinds(&item.ty);
                 return self.block(|l, found| {
                     l.each(collection, Pass::LIGHT, &mut |l, candidate| {

@@ -95,11 +95,8 @@ impl Lowerer<'_> {
             let span: Span = test.span;
             self.each_on_board(kind, false, &mut |l, piece| {
                 l.block(|l, fits| {
-                    l.ir.call_infallible("stage_standing", [piece.word()], |rt, [piece]| {
-                        rt.stage_standing(piece)
-                    });
                     l.catching(false, |l| {
-                        l.check_blocked("the piece does not fit", &[kind]);
+                        l.check_blocked("the piece does not fit", piece.word(), kind);
                         l.ir.jump(fits);
                     });
                     l.ir.call_runtime(

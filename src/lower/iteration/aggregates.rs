@@ -220,6 +220,9 @@ impl Lowerer<'_> {
 
     fn last(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
         if let Some(list) = stored_source(it) {
+            if let ExprKind::Pieces(kind) = list.kind {
+                return self.newest_piece(kind, empty);
+            }
             let items = self.sequence(list);
             self.ir.jump_unless(items.length, empty);
             return self.item_of(&items, self.ir.sub(items.length, 1));

@@ -5,8 +5,8 @@ use crate::ir::{Label, Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Effects, Expr, ExprKind, KindId, Node, Resource, Stmt, Type};
-use crate::runtime::pieces::{kind_header, record};
-use crate::runtime::schema::Lookup;
+use crate::runtime::pieces::{cover, kind_header, record};
+use crate::runtime::schema::{Lookup, ShapeKind};
 
 impl<'p> Lowerer<'p> {
     /// The pieces of a kind, in the order of their numbers. `changing` says that a pass may place
@@ -28,29 +28,48 @@ impl<'p> Lowerer<'p> {
         });
     }
 
+    /// `last(Kind)`, or a jump if there is none.
+    pub(super) fn newest_piece(&mut self, kind: KindId, none: Label) -> Val {
+        let header = self.schema().kinds[kind.index()].header_at;
+        let piece = self.ir.load(field(header, kind_header::LAST));
+        self.ir.jump_unless(piece, none);
+        Val::of(piece)
+    }
+
     /// The pieces of a kind on a cell, in the order of their arrival.
     pub(super) fn each_piece_on(&mut self, kind: KindId, cell: &Val, visit: Visit<'_, 'p>) {
-        let lookup = self.schema().kinds[kind.index()].lookup;
-        if lookup == Lookup::Scanned {
-            let pieces =
-                self.ir.call_allocating("scan_pieces", [cell.word()], move |rt, [cell]| {
-                    rt.scan_pieces(kind, cell)
-                });
-            return self.each_stored(pieces, &Type::Piece(Some(kind)), visit);
-        }
+        let info = &self.schema().kinds[kind.index()];
+        let (lookup, shape) = (info.lookup, info.shape);
         self.block(|l, vacant| {
-            let first = l.first_piece_on(kind, cell, vacant);
-            match lookup {
-                Lookup::Solid => visit(l, Val::of(first)),
-                _ => l.follow_links(first, record::NEXT_ON_CELL, |l, piece, _| {
+            if lookup == Lookup::Solid {
+                let piece = l.first_piece_on(kind, cell, vacant);
+                return visit(l, Val::of(piece));
+            }
+            let first = l.first_in_line(kind, cell, vacant);
+            match shape {
+                ShapeKind::Single => l.follow_links(first, record::NEXT_ON_CELL, |l, piece, _| {
                     visit(l, Val::of(piece))
+                }),
+                ShapeKind::Chain => {
+                    let chains = l.ir.call_allocating("chains_in_line", [first], |rt, [first]| {
+                        rt.chains_in_line(first)
+                    });
+                    l.each_stored(chains, &Type::Piece(Some(kind)), visit);
+                }
+                _ => l.follow_links(first, cover::NEXT, |l, at, _| {
+                    visit(l, Val::of(l.ir.load(field(at, cover::PIECE))))
                 }),
             }
         });
     }
 
-    /// Goes along a linked list of pieces. `link` is the word of a record that leads to the next.
-    fn follow_links(&mut self, first: Word, link: i64, visit: impl FnOnce(&mut Self, Word, Label)) {
+    /// Goes along a linked list. `link` is the word of each member that leads to the next.
+    pub fn follow_links(
+        &mut self,
+        first: Word,
+        link: i64,
+        visit: impl FnOnce(&mut Self, Word, Label),
+    ) {
         let piece = self.ir.variable(first);
         self.emit_loop(TripCount::Bounded, |l, done| {
             l.ir.jump_unless(piece, done);

@@ -4,9 +4,9 @@ use super::pass::Pass;
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Width, Word, element, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Known, TripCount, Val};
+use crate::lower::emit::{Known, Ring, TripCount, Val};
 use crate::program::{Expr, ExprKind, Type};
-use crate::runtime::pieces::record;
+use crate::runtime::pieces::{kind_header, record};
 
 #[derive(Clone)]
 pub(in crate::lower) struct Sequence {
@@ -23,8 +23,8 @@ pub(in crate::lower) enum Storage {
     Chosen { data: Word, indices: Word, ty: Type },
     /// A range.
     Numbers { first: Word },
-    /// The cells of this chain, from its head.
-    Chain(Word),
+    /// The cells of a chain, from its head.
+    Chain(Ring),
     /// The cells whose slots are in this queue of a search.
     Queue(Word),
     /// The cells of a shape that lies in the world. Each pair is a cell's two forms, as a value and
@@ -76,7 +76,15 @@ impl Lowerer<'_> {
                 let chain = self.word(&piece[0]);
                 let [slot, length] =
                     [record::SLOT, record::LENGTH].map(|word| self.ir.load(field(chain, word)));
-                Sequence { length: self.ir.select(slot, length, 0), store: Storage::Chain(chain) }
+                let store = Storage::Chain(self.world.ring(chain));
+                Sequence { length: self.ir.select(slot, length, 0), store }
+            }
+            ExprKind::AllPieces(kind) => {
+                let header = self.schema().kinds[kind.index()].header_at;
+                let [data, length] = [kind_header::RECORDS, kind_header::USED]
+                    .map(|word| self.ir.load(field(header, word)));
+                let ty = Type::Piece(Some(*kind));
+                Sequence { length, store: Storage::Items { data, ty, borrowed: false } }
             }
             ExprKind::Builtin(cut @ (Builtin::Take | Builtin::Drop), arguments)
                 if self.is_stored(list) =>
@@ -109,7 +117,7 @@ impl Lowerer<'_> {
                 self.values.item(*data, self.ir.load(element(*indices, index, Width::I64)), ty)
             }
             Storage::Numbers { first } => Val::of(self.ir.add(*first, index)),
-            Storage::Chain(chain) => Val::of(self.ir.load(self.world.link_address(*chain, index))),
+            Storage::Chain(ring) => Val::of(self.ir.load(self.world.link_address(*ring, index))),
             Storage::Queue(queue) => self
                 .world
                 .cell_at(self.ir.load(element(*queue, index, Width::U32)), Known::Walkable),

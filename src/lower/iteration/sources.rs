@@ -97,9 +97,15 @@ impl<'p> Lowerer<'p> {
                 self.each_of_value(source, pass, visit)
             }
             ExprKind::Builtin(Builtin::Cells, piece) if self.program.is_chain(&piece[0].ty) => {
-                let cells = self.sequence(source);
-                self.count_up(0, cells.length, |l, index| visit(l, l.item_of(&cells, index)));
+                self.each_in_sequence(source, visit)
             }
+            ExprKind::Builtin(Builtin::Cells, piece)
+                if let Some(kind) = self.kind_with_form(&piece[0].ty) =>
+            {
+                let piece = self.word(&piece[0]);
+                self.each_rigid_cell(piece, kind, visit);
+            }
+            ExprKind::AllPieces(_) => self.each_in_sequence(source, visit),
             ExprKind::Builtin(Builtin::Used, arguments) if !self.program.is_endless() => {
                 let ExprKind::Layer(layer) = arguments[0].kind else {
                     unreachable!("it takes a layer")
@@ -128,6 +134,11 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.each_of_value(source, pass, visit),
         }
+    }
+
+    fn each_in_sequence(&mut self, source: &Expr, visit: Visit<'_, 'p>) {
+        let items = self.sequence(source);
+        self.count_up(0, items.length, |l, index| visit(l, l.item_of(&items, index)));
     }
 
     /// The value of a source, retained if the pass may assign anything.
@@ -234,6 +245,9 @@ impl<'p> Lowerer<'p> {
         match &list.kind {
             ExprKind::Pieces(kind) => {
                 self.ir.load(field(self.schema().kinds[kind.index()].header_at, kind_header::COUNT))
+            }
+            ExprKind::PiecesOn(kind, cell) if self.schema().kinds[kind.index()].counts_lines => {
+                self.line_length(*kind, cell)
             }
             ExprKind::ToList(inner) if inner.ty != Type::World => {
                 let whole = self.value(inner);

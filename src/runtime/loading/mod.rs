@@ -57,10 +57,10 @@ impl Runtime {
             self.word(self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER);
         let mark = self.input.mark();
         let number = self.input.supply().bounded_int(spec, Limits::new(1, highest))?;
-        let (records, has_it) =
-            (self.records(kind), |it: &&Piece| self.word(**it + record::NUMBER) == number);
-        let in_turn = records.get(number as usize - 1).filter(has_it);
-        if let Some(&piece) = in_turn.or_else(|| records.iter().find(has_it)) {
+        let has_it = |piece: &Piece| self.word(piece + record::NUMBER) == number;
+        let index = number as usize - 1;
+        let in_turn = (index < self.records_used(kind)).then(|| self.record_at(kind, index));
+        if let Some(piece) = in_turn.filter(has_it).or_else(|| self.records(kind).find(has_it)) {
             return Ok(piece);
         }
         let message = format!("no {} has the number {number}", self.schema.program[kind].name);
@@ -79,12 +79,13 @@ impl Runtime {
     /// Once the input has given the pieces of a kind their numbers, sorts its list by them, and has
     /// later pieces go on from the highest.
     pub fn finish_labels(&mut self, kind: KindId) -> Fallible<()> {
-        let numbers = self.records(kind).iter().map(|piece| self.word(piece + record::NUMBER));
+        let numbers = self.records(kind).map(|piece| self.word(piece + record::NUMBER));
         let highest = numbers.max().unwrap_or(0).max(0);
         self.set_word(
             self.schema.kinds[kind.index()].header_at + kind_header::HIGHEST_NUMBER,
             highest,
         );
+        self.sort_records(kind);
         self.rebuild_piece_list(kind)
     }
 

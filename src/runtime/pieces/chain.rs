@@ -1,13 +1,13 @@
 //! Chains, whose cells lie in a ring buffer, so that a move costs the same at any length.
 
-use super::{Obstacle, Piece, record};
+use super::{Obstacle, Piece, cover, record};
 use crate::runtime::schema::Lookup;
 use crate::runtime::world::Slot;
 use crate::runtime::world::geometry::{self, Cell, Dir};
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// The cells that the smallest ring buffer holds. Every size is a power of two.
-const SMALLEST_RING: usize = 8;
+const SMALLEST_RING: usize = if cfg!(test) { 2 } else { 8 };
 
 impl Runtime {
     #[inline]
@@ -17,7 +17,7 @@ impl Runtime {
 
     /// The position in the ring buffer of the cell that is `index` behind the head.
     #[inline]
-    fn ring_place(&self, chain: Piece, index: i64) -> i64 {
+    pub(super) fn ring_place(&self, chain: Piece, index: i64) -> i64 {
         (self.word(chain + record::HEAD) + index * self.word(chain + record::RING_STEP))
             & self.word(chain + record::MASK)
     }
@@ -27,28 +27,61 @@ impl Runtime {
         self.word(chain + record::RING) + self.ring_place(chain, index) * WORD_SIZE
     }
 
+    /// The address just after the ring buffer.
+    #[inline]
+    pub(super) fn ring_end(&self, chain: Piece) -> Addr {
+        self.word(chain + record::RING) + (self.word(chain + record::MASK) + 1) * WORD_SIZE
+    }
+
+    /// The bytes that a chain has for each place in its ring buffer, with any cover.
+    fn link_size(&self, chain: Piece) -> i64 {
+        WORD_SIZE + if self.info(chain).lookup == Lookup::Covers { cover::SIZE } else { 0 }
+    }
+
+    /// Logs all of a chain's ring buffer, with any covers.
+    pub(in crate::runtime) fn log_ring(&mut self, chain: Piece) -> Fallible<()> {
+        let size = (self.word(chain + record::MASK) + 1) * self.link_size(chain);
+        self.log_bytes(self.word(chain + record::RING), size)
+    }
+
+    #[inline]
+    pub(super) fn chain_cell(&self, chain: Piece, index: i64) -> Cell {
+        self.word(self.link_at(chain, index))
+    }
+
     #[inline]
     pub(super) fn chain_tail(&self, chain: Piece) -> Cell {
-        self.word(self.link_at(chain, self.chain_length(chain) - 1))
+        self.chain_cell(chain, self.chain_length(chain) - 1)
+    }
+
+    /// The index of a cell of a solid chain. The hints of all its cells are renewed on the way.
+    pub fn find_link(&mut self, chain: Piece, cell: Cell) -> i64 {
+        self.with_slots(chain, |rt, slots| {
+            (0..).zip(slots).for_each(|(index, slot)| rt.hint_link(chain, index, *slot))
+        });
+        self.chain_cells(chain).take_while(|link| *link != cell).count() as i64
+    }
+
+    /// Notes where in its ring buffer a solid chain has the cell of a slot.
+    #[inline]
+    fn hint_link(&mut self, chain: Piece, index: i64, slot: Slot) {
+        let (at, place) = (self.entry_at(self.kind_of(chain), slot), self.ring_place(chain, index));
+        self.heap.memory.set_u32(at, place);
     }
 
     /// The cells of a chain, from head to tail.
     pub(super) fn chain_cells(&self, chain: Piece) -> impl Iterator<Item = Cell> + '_ {
-        (0..self.chain_length(chain)).map(move |index| self.word(self.link_at(chain, index)))
+        (0..self.chain_length(chain)).map(move |index| self.chain_cell(chain, index))
     }
 
     /// Gives a chain these cells, without touching the tables.
     pub(in crate::runtime) fn lay_chain(&mut self, chain: Piece, cells: &[Cell]) -> Fallible<()> {
         let length = cells.len() as i64;
         if length > self.word(chain + record::MASK) {
-            let size = (cells.len() + 1).next_power_of_two().max(SMALLEST_RING) as i64;
-            let ring = match self.pieces.rings.get(&(chain, size)) {
-                Some(ring) => *ring,
-                None => self.heap.memory.zeroed(size as usize * size_of::<i64>())?,
-            };
-            self.pieces.rings.insert((chain, size), ring);
+            let size = (cells.len() + 1).next_power_of_two().max(SMALLEST_RING);
+            let ring = self.block_for(chain, size, self.link_size(chain))?;
             self.write_word(chain + record::RING, ring)?;
-            self.write_word(chain + record::MASK, size - 1)?;
+            self.write_word(chain + record::MASK, size as i64 - 1)?;
         }
         let ring = self.word(chain + record::RING);
         for (index, cell) in cells.iter().enumerate() {
@@ -59,39 +92,49 @@ impl Runtime {
         self.write_word(chain + record::LENGTH, length)
     }
 
-    /// Gives a chain a new head, and unless it grows drops its tail. Lowering's `advance_chain` is
-    /// its twin for a solid chain.
+    /// Gives a chain a new head. Lowering's `advance_chain` is the twin of this and
+    /// [`Self::drop_tail`] for a solid chain.
     #[inline]
-    pub(super) fn advance(
-        &mut self,
-        chain: Piece,
-        head: Cell,
-        slot: Slot,
-        grows: bool,
-    ) -> Fallible<()> {
-        if !grows {
-            self.drop_tail(chain)?;
-        } else if self.chain_length(chain) > self.word(chain + record::MASK) {
-            let cells: Vec<Cell> = self.chain_cells(chain).collect();
-            self.lay_chain(chain, &cells)?;
+    pub(super) fn add_head(&mut self, chain: Piece, head: Cell, slot: Slot) -> Fallible<()> {
+        if self.chain_length(chain) > self.word(chain + record::MASK) {
+            self.enlarge_ring(chain)?;
         }
         self.write_word(self.link_at(chain, -1), head)?;
         self.write_word(chain + record::HEAD, self.ring_place(chain, -1))?;
         self.write_word(chain + record::LENGTH, self.chain_length(chain) + 1)?;
         match self.info(chain).lookup {
-            Lookup::Solid => self.write_half(self.solid_at(slot), chain),
-            _ => self.set_timestamp(chain),
+            Lookup::Solid => {
+                self.hint_link(chain, 0, slot);
+                self.write_half(self.solid_at(slot), chain)
+            }
+            Lookup::Covers => {
+                self.lay_cover(chain, 0, slot)?;
+                self.set_timestamp(chain)
+            }
+            Lookup::Never | Lookup::Linked => Ok(()),
         }
     }
 
+    #[cold]
+    fn enlarge_ring(&mut self, chain: Piece) -> Fallible<()> {
+        let cells: Vec<Cell> = self.chain_cells(chain).collect();
+        self.lift(chain)?;
+        self.lay_chain(chain, &cells)?;
+        self.set_down(chain)
+    }
+
     #[inline]
-    fn drop_tail(&mut self, chain: Piece) -> Fallible<()> {
-        if self.info(chain).lookup == Lookup::Solid
-            && let Some(slot) = self.board.slot(self.chain_tail(chain))
-        {
-            self.write_half(self.solid_at(slot), 0)?;
+    pub(super) fn drop_tail(&mut self, chain: Piece) -> Fallible<()> {
+        let last = self.chain_length(chain) - 1;
+        match self.info(chain).lookup {
+            Lookup::Solid => {
+                let slot = self.board.slot(self.chain_tail(chain)).unwrap_or_default();
+                self.write_half(self.solid_at(slot), 0)?;
+            }
+            Lookup::Covers => self.lift_cover(chain, last)?,
+            Lookup::Never | Lookup::Linked => {}
         }
-        self.write_word(chain + record::LENGTH, self.chain_length(chain) - 1)
+        self.write_word(chain + record::LENGTH, last)
     }
 
     pub fn shrink(&mut self, chain: Piece) -> Fallible<bool> {
@@ -109,7 +152,7 @@ impl Runtime {
         let (length, head) = (self.chain_length(chain), self.chain_tail(chain));
         let facing = match length {
             1 => -self.word(chain + record::FACING),
-            _ => self.away_from(head, self.word(self.link_at(chain, length - 2))),
+            _ => self.away_from(head, self.chain_cell(chain, length - 2)),
         };
         self.write_word(chain + record::HEAD, self.ring_place(chain, length - 1))?;
         self.write_word(chain + record::RING_STEP, -self.word(chain + record::RING_STEP))?;

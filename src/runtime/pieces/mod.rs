@@ -2,21 +2,25 @@
 //!
 //! A piece is the address of its [`record`]. Whatever changes where pieces stand goes in three
 //! phases. First `moves`, `placing` or `rotation` works the change out on the `stage`, writing
-//! nothing that a rule can see. Then lowered code tests the staged cells against `blocked`. Last,
-//! [`Runtime::perform`] makes the change. A failure before that leaves an [`Obstacle`] to explain
-//! it. `deferred` holds the moves of a `together`, `registry` says which pieces exist,
-//! and `lookup` which stand on a cell.
+//! nothing that a rule can see, and `room` says whether the solid pieces fit. Then lowered code
+//! tests the staged cells against `blocked`. Last, [`Runtime::perform`] makes the change. A failure
+//! before that leaves an [`Obstacle`] to explain it. `deferred` holds the moves of a `together`,
+//! `registry` says which pieces exist, and `lookup` and `covers` which stand on a cell.
 
 mod chain;
+mod covers;
 mod deferred;
 mod lookup;
 mod moves;
 mod obstacle;
 mod placing;
 mod registry;
+mod room;
 mod rotation;
 mod stage;
 
+pub(crate) use covers::cover;
+pub(crate) use deferred::{acted, intent};
 pub(crate) use moves::Action;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use placing::Position;
@@ -24,7 +28,7 @@ pub(crate) use placing::Position;
 use foldhash::HashMap;
 
 use super::heap::Handle;
-
+use super::memory::size_of_items;
 use super::schema::{KindInfo, LayoutId, ShapeKind};
 use super::world::geometry::{Cell, Dir, Turn, offset, parts, side_index, turned};
 use super::{Addr, Fallible, Runtime};
@@ -46,30 +50,30 @@ pub(crate) mod record {
     /// on from it.
     pub const NEXT: i64 = 40;
     pub const PREVIOUS: i64 = 48;
-    /// For `Lookup::Linked`, its neighbours in the list of the pieces on its cell, in order of
-    /// arrival. The last piece's next is 0, and the first piece's previous is the last.
+    /// For `Lookup::Linked`, its neighbours in the line on its slot.
     pub const NEXT_ON_CELL: i64 = 56;
     pub const PREVIOUS_ON_CELL: i64 = 64;
+    /// For a rigid piece with `Lookup::Covers`, the same words hold the address of its covers, and
+    /// how many it has. A chain's covers follow its ring buffer, one for each place.
+    pub const COVERS: i64 = NEXT_ON_CELL;
+    pub const COVER_COUNT: i64 = PREVIOUS_ON_CELL;
     /// The value of `context::CLOCK` when it last arrived on a cell, or was removed.
     pub const TIMESTAMP: i64 = 72;
     /// The serial number of the last stage that it was on.
     pub const STAGE_SERIAL: i64 = 80;
-    /// One more than the index of its latest deferred move. It may be left from an earlier
-    /// `together`.
-    pub const LAST_DEFERRED: i64 = 88;
     /// How far its `FORM` has turned.
-    pub const SPIN: i64 = 96;
+    pub const SPIN: i64 = 88;
     /// A rectangle's rows and columns as an offset, or the list of the offsets of its cells.
-    pub const FORM: i64 = 104;
+    pub const FORM: i64 = 96;
 
     /// A chain has these words in place of `FORM`. Its cells lie in a ring buffer at `RING`, where
     /// cell `i` is word `(HEAD + i * RING_STEP) & MASK`. `RING_STEP` is 1 or -1.
-    pub const RING: i64 = 104;
-    pub const MASK: i64 = 112;
-    pub const HEAD: i64 = 120;
-    pub const LENGTH: i64 = 128;
-    pub const RING_STEP: i64 = 136;
-    pub const CHAIN_END: i64 = 144;
+    pub const RING: i64 = 96;
+    pub const MASK: i64 = 104;
+    pub const HEAD: i64 = 112;
+    pub const LENGTH: i64 = 120;
+    pub const RING_STEP: i64 = 128;
+    pub const CHAIN_END: i64 = 136;
 }
 
 /// The offsets of the words that each kind of piece has, from `KindInfo::header_at`.
@@ -80,16 +84,30 @@ pub(crate) mod kind_header {
     pub const COUNT: i64 = 16;
     /// The highest number that a piece of the kind has been given.
     pub const HIGHEST_NUMBER: i64 = 24;
-    /// How many of `Pieces::records` are in use, or are on one of the two lists below.
+    /// How many of its `RECORDS` are in use, or are on one of the two lists below.
     pub const USED: i64 = 32;
     /// The head of the list of records that can be reused. It is linked through `PREVIOUS`.
     pub const FREE: i64 = 40;
     /// The head of the list of removed pieces that a variable may still hold, linked likewise.
     pub const REMOVED: i64 = 48;
-    /// For `Lookup::Linked`, the address of 32 bits for each slot: the first piece on it.
-    /// Only the words before this are ever logged, since an endless world's tables move for good.
+    /// The address of 32 bits for each slot: the first member of the line on it. For a solid chain
+    /// it is the place in the ring buffer at which the slot's cell was last seen, which is only a
+    /// hint. A plan logs only the words before this, since tables move for good.
     pub const TABLE: i64 = 56;
-    pub const WORDS: usize = 8;
+    /// If the kind `counts_lines`, the address of 32 bits for each slot: how long its line is.
+    pub const LINE_LENGTHS: i64 = 64;
+    /// The address of a word for each record that the kind has had, and how many those are. Undoing
+    /// a placement leaves its record for the next. Unless records are reused, which `Kind.all`
+    /// forbids, they are in order of number.
+    pub const RECORDS: i64 = 72;
+    pub const RECORD_COUNT: i64 = 80;
+    /// Goes up by `acted::END` as each `together` starts, so that no intent need be reset.
+    pub const INTENT_BASE: i64 = 88;
+    /// The list of its pieces that have an intent: the first, and the address of the link that the
+    /// next will be written to. That link is set to 0 only when the `together` ends.
+    pub const FIRST_INTENT: i64 = 96;
+    pub const INTENTS_END: i64 = 104;
+    pub const WORDS: usize = 14;
 }
 
 /// A rectangle's spin packs two counts of quarter turns. `spin % SEAM_SPIN` counts the turns of
@@ -107,26 +125,20 @@ pub(crate) struct Pose {
 
 #[derive(Default)]
 pub(super) struct Pieces {
-    /// Every record that each kind has had. Undoing a placement leaves its record for the next.
-    records: Vec<Vec<Piece>>,
-    /// The ring buffer of each size that each chain has had. Undoing its growth leaves the larger
-    /// one here for the next time.
-    rings: HashMap<(Piece, i64), Addr>,
+    /// The block of each size that each record has had, for its ring buffer or its covers. Undoing
+    /// a chain's growth leaves the larger one here for the next time.
+    blocks: HashMap<(Piece, usize), Addr>,
     stage: stage::Stage,
-    /// The moves of the current `together`. Only the first `context::PENDING_MOVES` are live.
-    deferred: Vec<deferred::Deferred>,
-    /// The move that `stage_later` has staged, and that `defer` adds unless `blocked` forbids it.
-    proposed: Option<deferred::Deferred>,
-
+    /// The steps of chains in the current `together`. Only the first `context::PENDING_MOVES` are
+    /// live.
+    heads: Vec<deferred::Head>,
+    /// What `stage_later` has staged, and `defer` makes a piece's intent unless `blocked` forbids it.
+    proposed: Option<deferred::Intent>,
     obstacle: Obstacle,
     /// A buffer of cells or slots, kept only to save allocating it.
     scratch: Vec<i64>,
-}
-
-impl Pieces {
-    pub fn new(kinds: usize) -> Self {
-        Self { records: vec![Vec::new(); kinds], ..Self::default() }
-    }
+    /// A buffer of the pieces that move at once, kept likewise.
+    movers: Vec<Piece>,
 }
 
 impl Runtime {
@@ -138,6 +150,24 @@ impl Runtime {
     #[inline]
     fn info(&self, piece: Piece) -> &KindInfo {
         &self.schema.kinds[self.kind_of(piece).index()]
+    }
+
+    /// Like `write_word`, but logs nothing if the word stays the same.
+    #[inline]
+    fn update_word(&mut self, at: Addr, value: i64) -> Fallible<()> {
+        if self.word(at) == value { Ok(()) } else { self.write_word(at, value) }
+    }
+
+    /// A block for `capacity` items, which is always the same one for the same record.
+    fn block_for(&mut self, piece: Piece, capacity: usize, item_size: i64) -> Fallible<Addr> {
+        let (blocks, memory) = (&mut self.pieces.blocks, &mut self.heap.memory);
+        if let Some(&block) = blocks.get(&(piece, capacity)) {
+            return Ok(block);
+        }
+        memory.charge_table::<((Piece, usize), Addr)>(blocks.len(), blocks.capacity())?;
+        let block = memory.zeroed(size_of_items(capacity as i64, item_size as usize))?;
+        blocks.insert((piece, capacity), block);
+        Ok(block)
     }
 
     #[inline]

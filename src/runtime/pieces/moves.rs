@@ -48,7 +48,7 @@ impl Runtime {
             }
             self.charge_stage(0)?;
         }
-        Ok(self.stage_has_room())
+        Ok(self.stage_has_room_to_slide())
     }
 
     /// Stages a piece, and every solid piece in its way, and says whether they all fit.
@@ -70,14 +70,17 @@ impl Runtime {
             }
             index += 1;
         }
-        Ok(self.stage_has_room())
+        Ok(self.stage_has_room_to_slide())
     }
 
     /// Stages one piece of a push, and records the heading with which it enters each of its cells.
     fn stage_pushed(&mut self, piece: Piece, dir: Dir) -> Fallible<bool> {
         let (pose, links) = (self.pose(piece), self.links(piece));
         let fits = self.stage_action(piece, pose, Action::By(dir), Some(&links))?;
-        let heading = self.cross(pose.at, dir).map_or(dir, |(_, heading)| heading);
+        let heading = match self.board.joins.is_empty() {
+            true => dir,
+            false => self.cross(pose.at, dir).map_or(dir, |(_, heading)| heading),
+        };
         let mut headings = std::mem::take(&mut self.pieces.stage.headings);
         if fits
             && !self.board.joins.is_empty()
@@ -112,7 +115,7 @@ impl Runtime {
     }
 
     /// The cells of a chain from head to tail. For any other piece it is empty.
-    pub(super) fn links(&self, piece: Piece) -> Vec<Cell> {
+    fn links(&self, piece: Piece) -> Vec<Cell> {
         match self.info(piece).shape {
             ShapeKind::Chain => self.chain_cells(piece).collect(),
             _ => Vec::new(),

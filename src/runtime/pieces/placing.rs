@@ -94,25 +94,21 @@ impl Runtime {
             }
             Position::Along(list) => {
                 self.charge_stage(self.heap.len(list) as usize)?;
-                let cells: Vec<Cell> = self.heap.contents(list).collect();
-                match cells[..] {
-                    [] => {
-                        return Err(Diagnostic::error(
-                            "no-cells",
-                            "a piece needs at least one cell",
-                        ));
-                    }
-                    [head, second, ..] if shape == ShapeKind::Chain => {
-                        natural = self.away_from(head, second)
-                    }
-                    _ => {}
+                let mut cells = std::mem::take(&mut self.pieces.stage.cells);
+                cells.extend(self.heap.contents(list));
+                let Some(&first) = cells.first() else {
+                    return Err(Diagnostic::error("no-cells", "a piece needs at least one cell"));
+                };
+                if let (ShapeKind::Chain, Some(&second)) = (shape, cells.get(1)) {
+                    natural = self.away_from(first, second);
                 }
                 cells.iter().try_for_each(|cell| self.claim(*cell))?;
-                match shape {
-                    ShapeKind::Chain => self.pieces.stage.cells.extend(&cells),
-                    _ => self.set_offsets(piece, &cells)?,
+                if shape != ShapeKind::Chain {
+                    self.set_offsets(piece, &mut cells)?;
+                    cells.clear();
                 }
-                cells[0]
+                self.pieces.stage.cells = cells;
+                first
             }
         };
         let pose =
@@ -125,20 +121,31 @@ impl Runtime {
         Ok(stands && self.stage_has_room())
     }
 
-    /// Gives a piece of `shape cells` the offsets of these cells from the first.
-    pub(super) fn set_offsets(&mut self, piece: Piece, cells: &[Cell]) -> Fallible<()> {
+    /// Gives a piece of `shape cells` the offsets of these cells from the first. It uses the vector
+    /// to work them out.
+    pub(super) fn set_offsets(&mut self, piece: Piece, cells: &mut Vec<Cell>) -> Fallible<()> {
+        let first = cells[0];
         if self.board.lattice != Lattice::Cubic
-            && cells.iter().any(|cell| parts(cell - cells[0])[0] != 0)
+            && cells.iter().any(|cell| parts(cell - first)[0] != 0)
         {
             return Err(Diagnostic::error("several-faces", "the cells lie on more than one face"));
         }
-        let mut seen = foldhash::HashSet::default();
-        let distinct: Vec<Cell> = cells.iter().copied().filter(|cell| seen.insert(*cell)).collect();
+        if may_repeat(cells) {
+            let mut seen = foldhash::HashSet::default();
+            cells.retain(|cell| seen.insert(*cell));
+        }
+        self.board.replace_with_offsets(cells);
         let mark = self.heap.pool_top();
-        let form =
-            self.heap.list_of(LayoutId::WORDS, &self.board.offsets_across_wraps(&distinct))?;
+        let form = self.heap.list_of(LayoutId::WORDS, cells)?;
         self.heap.overwrite(piece + record::FORM, LayoutId::HANDLES, &[form]);
         self.heap.release_to(mark);
         Ok(())
     }
+}
+
+/// Gives `false` if it is quick to see that the cells all differ.
+fn may_repeat(cells: &[Cell]) -> bool {
+    const FEW: usize = 16;
+    let repeats = |index: usize| cells[..index].contains(&cells[index]);
+    !cells.is_sorted_by(|a, b| a < b) && (cells.len() > FEW || (1..cells.len()).any(repeats))
 }

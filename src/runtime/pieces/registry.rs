@@ -3,16 +3,17 @@
 use super::{Obstacle, Piece, kind_header, record};
 use crate::program::KindId;
 use crate::runtime::heap::Handle;
+use crate::runtime::memory::size_of_items;
 use crate::runtime::schema::LayoutId;
-use crate::runtime::{Addr, Fallible, Runtime};
+use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 impl Runtime {
     #[inline]
-    fn kind_word(&self, kind: KindId, word: i64) -> Addr {
+    pub(super) fn kind_word(&self, kind: KindId, word: i64) -> Addr {
         self.schema.kinds[kind.index()].header_at + word
     }
 
-    /// The pieces of a linked list, following the word of their records at offset `link`.
+    /// The members of a linked list, following the word of each at offset `link`.
     pub(super) fn linked(&self, first: Piece, link: i64) -> impl Iterator<Item = Piece> + '_ {
         let present = |piece: Piece| (piece != 0).then_some(piece);
         std::iter::successors(present(first), move |piece| present(self.word(piece + link)))
@@ -25,15 +26,33 @@ impl Runtime {
 
     /// Every record of a kind that has been given out, whether or not its piece is still on the
     /// board.
-    pub fn records(&self, kind: KindId) -> &[Piece] {
-        &self.pieces.records[kind.index()]
-            [..self.word(self.kind_word(kind, kind_header::USED)) as usize]
+    pub fn records(&self, kind: KindId) -> impl Iterator<Item = Piece> + '_ {
+        let table = self.word(self.kind_word(kind, kind_header::RECORDS));
+        self.heap.memory.words(table, self.records_used(kind))
+    }
+
+    #[inline]
+    pub fn records_used(&self, kind: KindId) -> usize {
+        self.word(self.kind_word(kind, kind_header::USED)) as usize
+    }
+
+    /// The record of a kind that has this index.
+    #[inline]
+    pub fn record_at(&self, kind: KindId, index: usize) -> Piece {
+        self.word(self.word(self.kind_word(kind, kind_header::RECORDS)) + index as i64 * WORD_SIZE)
     }
 
     pub fn all_pieces(&mut self, kind: KindId) -> Fallible<Handle> {
-        let mut pieces = self.records(kind).to_vec();
-        pieces.sort_by_key(|piece| self.word(piece + record::NUMBER));
+        let pieces: Vec<Piece> = self.records(kind).collect();
         self.heap.list_of(LayoutId::PIECES, &pieces)
+    }
+
+    /// Puts the records of a kind in order of number, after the input has given the numbers.
+    pub fn sort_records(&mut self, kind: KindId) {
+        let mut pieces: Vec<Piece> = self.records(kind).collect();
+        pieces.sort_by_key(|piece| self.word(piece + record::NUMBER));
+        let table = self.word(self.kind_word(kind, kind_header::RECORDS));
+        self.heap.memory.set_words(table, &pieces);
     }
 
     /// The record that the next piece of a kind will have.
@@ -43,15 +62,28 @@ impl Runtime {
         if free != 0 {
             return Ok(free);
         }
-        let used = self.word(self.kind_word(kind, kind_header::USED)) as usize;
-        let records = &mut self.pieces.records[kind.index()];
-        if used == records.len() {
-            let piece = self.heap.memory.zeroed(self.schema.kinds[kind.index()].size)?;
-            self.heap.memory.set_word(piece + record::KIND, kind.0.into());
-            self.heap.memory.reserve(records, 1)?;
-            records.push(piece);
+        let used = self.word(self.kind_word(kind, kind_header::USED));
+        if used == self.word(self.kind_word(kind, kind_header::RECORD_COUNT)) {
+            self.make_record(kind)?;
         }
-        Ok(records[used])
+        Ok(self.record_at(kind, used as usize))
+    }
+
+    fn make_record(&mut self, kind: KindId) -> Fallible<()> {
+        let [table_at, count_at] = [kind_header::RECORDS, kind_header::RECORD_COUNT]
+            .map(|word| self.kind_word(kind, word));
+        let (count, memory) = (self.word(count_at), &mut self.heap.memory);
+        // The table is full at each power of two. Lowered code may go on reading the old one.
+        if count.count_ones() <= 1 {
+            let table = memory.zeroed(size_of_items((2 * count).max(1), size_of::<Piece>()))?;
+            memory.copy(memory.word(table_at), table, count as usize * size_of::<Piece>());
+            memory.set_word(table_at, table);
+        }
+        let piece = memory.zeroed(self.schema.kinds[kind.index()].size)?;
+        memory.set_word(piece + record::KIND, kind.0.into());
+        memory.set_word(memory.word(table_at) + count * WORD_SIZE, piece);
+        memory.set_word(count_at, count + 1);
+        Ok(())
     }
 
     /// Claims the spare record, and puts its piece last in the list of its kind.
@@ -85,8 +117,7 @@ impl Runtime {
 
     /// Lists the pieces on the board anew, after their numbers or their records were rewritten.
     pub fn rebuild_piece_list(&mut self, kind: KindId) -> Fallible<()> {
-        let mut pieces = self.records(kind).to_vec();
-        pieces.retain(|piece| self.is_placed(*piece));
+        let mut pieces: Vec<Piece> = self.records(kind).filter(|it| self.is_placed(*it)).collect();
         pieces.sort_by_key(|piece| self.word(piece + record::NUMBER));
         let kind_at = self.kind_word(kind, 0);
         for word in [kind_header::FIRST, kind_header::LAST, kind_header::COUNT] {
@@ -116,7 +147,7 @@ impl Runtime {
     /// Moves a piece from the list of its kind to that of the removed. It must be out of the
     /// tables.
     #[inline]
-    pub(super) fn unregister(&mut self, piece: Piece) -> Fallible<()> {
+    pub fn unregister(&mut self, piece: Piece) -> Fallible<()> {
         let kind_at = self.info(piece).header_at;
         let (next, previous) =
             (self.word(piece + record::NEXT), self.word(piece + record::PREVIOUS));

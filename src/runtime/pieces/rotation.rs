@@ -3,42 +3,41 @@
 use foldhash::HashMap;
 
 use super::stage::Change;
-use super::{Obstacle, Piece, Pose, SEAM_SPIN, record};
+use super::{Obstacle, Piece, Pose, SEAM_SPIN, kind_header, record};
 use crate::program::{KindId, Lattice};
 use crate::runtime::rearranging::turned_place;
-use crate::runtime::schema::{LayoutId, ShapeKind};
+use crate::runtime::schema::{LayoutId, Lookup, ShapeKind};
 use crate::runtime::world::geometry::{Cell, Turn, offset, sides, turned};
 use crate::runtime::world::{Area, flag};
 use crate::runtime::{Fallible, Runtime};
 
+/// A piece within the area. They are set down in this order, so each cell keeps its order of arrival.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Carried {
+    rank: usize,
+    kind: KindId,
+    number: i64,
+    piece: Piece,
+}
+
 impl Runtime {
     /// Turns the pieces within an area, unless one lies only partly there or would be torn.
     pub fn rotate_pieces(&mut self, area: Area, turn: Turn) -> Fallible<bool> {
-        /// Stands for the arrival rank of a piece that is partly inside, and sorts first.
-        const STRADDLES: i64 = -1;
         self.check_rotation(area, turn)?;
-        self.clear_stage();
-        let kinds = (0..self.schema.kinds.len() as u32).map(KindId);
-        let mut pieces = Vec::new();
-        for piece in kinds.flat_map(|kind| self.on_board(kind)) {
-            // How many of its cells lie outside the area, and how many inside.
-            let mut counts = [0; 2];
-            self.each_cell(piece, |cell| {
-                counts[usize::from(self.place_in_area(area, cell).is_some())] += 1
-            });
-            match counts {
-                [_, 0] => {}
-                [0, _] => pieces.push((self.arrival_rank(piece), piece)),
-                _ => pieces.push((STRADDLES, piece)),
+        let mut carried = Vec::new();
+        for kind in (0..self.schema.kinds.len() as u32).map(KindId) {
+            if let Err(piece) = self.find_carried(kind, area, &mut carried) {
+                return Ok(self.obstruct(Obstacle::Straddles(piece)));
             }
         }
-        pieces.sort_by_key(|(rank, _)| *rank);
-        if let Some(&(STRADDLES, piece)) = pieces.first() {
-            return Ok(self.obstruct(Obstacle::Straddles(piece)));
+        if carried.is_empty() {
+            return Ok(true);
         }
-        let mut reshaped = Vec::new();
-        for (_, piece) in pieces {
-            let (mut cells, mut images) = (Vec::new(), Vec::new());
+        carried.sort_unstable();
+        self.clear_stage();
+        let (mut cells, mut images, mut reshaped) = (Vec::new(), Vec::new(), Vec::new());
+        for Carried { piece, .. } in carried {
+            cells.clear();
             self.each_cell(piece, |cell| cells.push(cell));
             for &cell in &cells {
                 let image = self.image_in(area, turn, cell);
@@ -68,16 +67,81 @@ impl Runtime {
                 return Ok(self.obstruct(Obstacle::Straddles(piece)));
             }
             self.charge_stage(images.len())?;
-            self.pieces.stage.cells.extend(images);
+            self.pieces.stage.cells.append(&mut images);
             self.stage_cells(piece, pose, Change::Shifts, 0);
         }
         self.lift_staged()?;
-        for (piece, cells) in reshaped {
+        for (piece, mut cells) in reshaped {
             self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?;
-            self.set_offsets(piece, &cells)?;
+            self.set_offsets(piece, &mut cells)?;
         }
         self.land_staged()?;
         Ok(true)
+    }
+
+    /// Adds the pieces of a kind within an area to `carried`. The error is the first piece that lies
+    /// only partly there.
+    fn find_carried(
+        &mut self,
+        kind: KindId,
+        area: Area,
+        carried: &mut Vec<Carried>,
+    ) -> Result<(), Piece> {
+        let mut pieces = std::mem::take(&mut self.pieces.scratch);
+        self.find_pieces_in(kind, area, &mut pieces);
+        let straddler = pieces.iter().copied().find(|piece| self.cells_in(area, *piece).1 > 0);
+        let mut carry = |(rank, piece): (usize, Piece)| {
+            carried.push(Carried { rank, kind, number: self.word(piece + record::NUMBER), piece })
+        };
+        let info = &self.schema.kinds[kind.index()];
+        if !info.shows_arrivals {
+            pieces.iter().for_each(|piece| carry((0, *piece)));
+        } else if info.lookup == Lookup::Linked {
+            let is_first =
+                |it: &&Piece| self.first_in_line(kind, self.word(*it + record::SLOT)) == **it;
+            for first in pieces.iter().filter(is_first) {
+                self.linked(*first, record::NEXT_ON_CELL).enumerate().for_each(&mut carry);
+            }
+        } else {
+            pieces.sort_unstable_by_key(|piece| self.word(piece + record::TIMESTAMP));
+            pieces.iter().copied().enumerate().for_each(carry);
+        }
+        self.pieces.scratch = pieces;
+        straddler.map_or(Ok(()), Err)
+    }
+
+    /// Fills `pieces` with those of a kind that have a cell in an area, by number. It goes through
+    /// the pieces or through the area, whichever is less work.
+    fn find_pieces_in(&self, kind: KindId, area: Area, pieces: &mut Vec<Piece>) {
+        pieces.clear();
+        let (count, size) =
+            (self.word(self.kind_word(kind, kind_header::COUNT)), area.rows * area.columns);
+        let are_small = self.schema.kinds[kind.index()].shape == ShapeKind::Single;
+        if count == 0 || are_small && count <= size || size > self.board.slots {
+            return pieces.extend(self.on_board(kind).filter(|it| self.cells_in(area, *it).0 > 0));
+        }
+        for row in 0..area.rows {
+            for column in 0..area.columns {
+                let cell = self.board.wrap(area.cell(self.board.lattice, row, column));
+                if let Some(slot) = self.board.slot(cell)
+                    && self.place_in_area(area, cell).is_some()
+                {
+                    self.find_pieces_on(kind, slot, pieces);
+                }
+            }
+        }
+        pieces.sort_unstable_by_key(|piece| (self.word(piece + record::NUMBER), *piece));
+        pieces.dedup();
+    }
+
+    /// How many cells of a piece lie inside an area, and how many outside.
+    fn cells_in(&self, area: Area, piece: Piece) -> (usize, usize) {
+        let (mut inside, mut outside) = (0, 0);
+        self.each_cell(piece, |cell| match self.place_in_area(area, cell) {
+            Some(_) => inside += 1,
+            None => outside += 1,
+        });
+        (inside, outside)
     }
 
     /// The cell to which turning an area takes one of its cells.

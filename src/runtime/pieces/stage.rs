@@ -1,6 +1,5 @@
 //! The stage: moves that are worked out in full before any of them is made.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Obstacle, Piece, Pose, record};
@@ -49,6 +48,9 @@ pub(super) enum Change {
     Pivots,
     /// A chain takes the one staged cell for its head, and unless it grows gives up its tail.
     Advances { grows: bool },
+    /// A chain takes the staged cells for its first ones, and gives up as many at its tail, but
+    /// not all that it has. It does not count as staged, since it stays on its other cells.
+    Follows,
     /// It falls off the board, and is removed.
     Falls,
 }
@@ -83,11 +85,15 @@ impl Runtime {
     /// In an endless world, claims the cells of a pose before it is staged; of a chain, the head.
     #[inline]
     pub(super) fn claim_pose(&mut self, piece: Piece, pose: Pose) -> Fallible<()> {
-        self.claim_each(|rt| {
-            let mut cells = Vec::new();
-            rt.each_rigid_cell(piece, pose, |cell| cells.push(cell));
-            Ok(cells)
-        })
+        if !self.board.is_endless {
+            return Ok(());
+        }
+        let mut cells = std::mem::take(&mut self.pieces.scratch);
+        cells.clear();
+        self.each_rigid_cell(piece, pose, |cell| cells.push(cell));
+        let claimed = cells.iter().try_for_each(|cell| self.claim(*cell));
+        self.pieces.scratch = cells;
+        claimed
     }
 
     /// Stages a piece that is no chain, if it can stand in the pose.
@@ -122,7 +128,9 @@ impl Runtime {
                 return self.obstruct(Obstacle::Outside(cell));
             }
         }
-        self.set_word(piece + record::STAGE_SERIAL, self.pieces.stage.serial);
+        if change != Change::Follows {
+            self.set_word(piece + record::STAGE_SERIAL, self.pieces.stage.serial);
+        }
         let cells = start..self.pieces.stage.cells.len();
         self.pieces.stage.moves.push(Move {
             piece,
@@ -134,62 +142,8 @@ impl Runtime {
         true
     }
 
-    /// Whether every staged solid piece has its cells to itself, once all have moved.
-    #[inline]
-    pub(super) fn stage_has_room(&mut self) -> bool {
-        let stage = &self.pieces.stage;
-        let solids = stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid);
-        let mut clash = None;
-        for it in solids {
-            for index in it.cells.clone() {
-                let (cell, other) = (stage.cells[index], self.solid_on(stage.slots[index]));
-                let vacated = other == 0
-                    || match it.change {
-                        Change::Advances { grows } => {
-                            other == it.piece && !grows && cell == self.chain_tail(other)
-                        }
-                        _ => self.is_staged(other),
-                    };
-                if !vacated {
-                    clash = clash.or(Some(Obstacle::Taken(cell, other)));
-                }
-            }
-        }
-        let may_overlap =
-            |it: &Move| it.cells.len() > 1 && self.info(it.piece).shape == ShapeKind::Chain;
-        if clash.is_none() && (stage.moves.len() > 1 || stage.moves.iter().any(may_overlap)) {
-            let mut cells = std::mem::take(&mut self.pieces.scratch);
-            let stage = &self.pieces.stage;
-            cells.clear();
-            for it in stage.moves.iter().filter(|it| self.info(it.piece).lookup == Lookup::Solid) {
-                let own = &stage.cells[it.cells.clone()];
-                // A rigid piece may reach round a small world to its own cells, which is no clash.
-                if own.len() > 1
-                    && self.board.has_seams()
-                    && self.info(it.piece).shape != ShapeKind::Chain
-                {
-                    cells.extend(own.iter().collect::<BTreeSet<_>>());
-                } else {
-                    cells.extend(own);
-                }
-            }
-            cells.sort_unstable();
-            clash = cells
-                .windows(2)
-                .find(|two| two[0] == two[1])
-                .map(|two| Obstacle::Contested(two[0]));
-            self.pieces.scratch = cells;
-        }
-        clash.is_none_or(|obstacle| self.obstruct(obstacle))
-    }
-
-    #[inline]
-    pub(super) fn solid_on(&self, slot: Slot) -> Piece {
-        self.heap.memory.u32_at(self.solid_at(slot))
-    }
-
     /// A list with three words for each staged cell that `blocked` must allow: the piece, the cell
-    /// and its slot. The next call overwrites it.
+    /// and its slot. Its handle is never 0, and the next call overwrites it.
     #[inline]
     pub fn staged_cells_to_test(&mut self) -> Fallible<Handle> {
         const WORDS_PER_TEST: i64 = 3;
@@ -242,10 +196,13 @@ impl Runtime {
     #[inline]
     pub(super) fn lift_staged(&mut self) -> Fallible<()> {
         for index in 0..self.pieces.stage.moves.len() {
-            if let Move { piece, change: Change::Shifts | Change::Falls, .. } =
-                self.pieces.stage.moves[index]
-            {
-                self.lift(piece)?;
+            let Move { piece, change, ref cells, .. } = self.pieces.stage.moves[index];
+            match change {
+                Change::Shifts | Change::Falls => self.lift(piece)?,
+                Change::Advances { grows: false } | Change::Follows => {
+                    cells.clone().try_for_each(|_| self.drop_tail(piece))?
+                }
+                Change::Enters | Change::Pivots | Change::Advances { grows: true } => {}
             }
         }
         Ok(())
@@ -263,27 +220,34 @@ impl Runtime {
         if change == Change::Falls {
             return self.unregister(piece);
         }
-        for (word, value) in [(record::FACING, pose.facing), (record::SPIN, pose.spin)] {
-            if self.word(piece + word) != value {
-                self.write_word(piece + word, value)?;
-            }
-        }
+        self.update_word(piece + record::FACING, pose.facing)?;
+        self.update_word(piece + record::SPIN, pose.spin)?;
         if change == Change::Pivots {
             return Ok(());
         }
         let slot = self.board.slot(pose.at).unwrap_or_default();
         self.write_word(piece + record::AT, pose.at)?;
         self.write_word(piece + record::SLOT, slot)?;
-        if let Change::Advances { grows } = change {
-            return self.advance(piece, pose.at, slot, grows);
+        if matches!(change, Change::Advances { .. } | Change::Follows) {
+            return cells.rev().try_for_each(|index| {
+                let Stage { cells, slots, .. } = &self.pieces.stage;
+                self.add_head(piece, cells[index], slots[index])
+            });
         }
         if self.info(piece).shape == ShapeKind::Chain {
-            let cells = self.pieces.stage.cells[cells].to_vec();
-            self.lay_chain(piece, &cells)?;
+            let staged = std::mem::take(&mut self.pieces.stage.cells);
+            self.lay_chain(piece, &staged[cells.clone()])?;
+            self.pieces.stage.cells = staged;
         }
         if change == Change::Enters {
             self.register(piece)?;
         }
-        self.set_down(piece)
+        if self.info(piece).lookup != Lookup::Solid {
+            return self.set_down(piece);
+        }
+        // This does what `set_down` would, with the slots that are at hand.
+        cells.into_iter().try_for_each(|index| {
+            self.write_half(self.solid_at(self.pieces.stage.slots[index]), piece)
+        })
     }
 }

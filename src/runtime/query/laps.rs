@@ -152,8 +152,8 @@ impl Runtime {
             put(&mut bytes, self.word(self.highest_number_at(kind)));
             let info = &self.schema.kinds[kind.index()];
             let (fields, layout) = (info.fields_start, info.layout);
-            for index in 0..self.records(kind).len() {
-                let piece = self.records(kind)[index];
+            for index in 0..self.records_used(kind) {
+                let piece = self.record_at(kind, index);
                 if !self.is_placed(piece) {
                     put(&mut bytes, self.word(piece + record::NUMBER));
                     self.save_value(piece + fields, layout, &mut bytes)?;

@@ -36,12 +36,13 @@ impl Runtime {
     /// Appends the order in which the pieces of a kind stand on each cell, if a rule can see it.
     #[inline]
     fn save_arrivals(&self, kind: KindId, out: &mut Vec<u8>) {
-        match self.schema.kinds[kind.index()].lookup {
-            Lookup::Never | Lookup::Solid => {}
+        let info = &self.schema.kinds[kind.index()];
+        match info.lookup {
+            _ if !info.shows_arrivals => {}
             Lookup::Linked => {
                 self.on_board(kind).for_each(|it| put(out, self.word(it + record::NEXT_ON_CELL)))
             }
-            Lookup::Scanned => {
+            _ => {
                 let mut covered = Vec::new();
                 for piece in self.on_board(kind) {
                     let arrival = self.word(piece + record::TIMESTAMP);

@@ -4,7 +4,7 @@
 use crate::program::{GlobalId, KindId, LayerId};
 use crate::runtime::heap::{Handle, header};
 use crate::runtime::pieces::{Piece, kind_header, record};
-use crate::runtime::schema::{LayoutId, Lookup, PLAIN_NONE, ShapeKind, WordKind};
+use crate::runtime::schema::{LayoutId, PLAIN_NONE, ShapeKind, WordKind};
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// What a snapshot covers.
@@ -49,10 +49,17 @@ const NO_CELL: i64 = i64::MIN;
 /// The words of a record that say what its piece is, besides its shape and its fields.
 const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
 
+#[inline]
 pub(super) fn put(out: &mut Vec<u8>, word: i64) {
     out.extend_from_slice(&word.to_le_bytes());
 }
 
+#[inline]
+fn put_all<const N: usize>(out: &mut Vec<u8>, words: [i64; N]) {
+    out.extend_from_slice(words.map(i64::to_le_bytes).as_flattened());
+}
+
+#[inline]
 pub(super) fn take(bytes: &mut &[u8]) -> i64 {
     let Some((word, rest)) = bytes.split_first_chunk() else { return 0 };
     *bytes = rest;
@@ -115,8 +122,8 @@ impl Runtime {
             } else {
                 put(out, self.word(kind_at + kind_header::USED));
                 put(out, self.word(kind_at + kind_header::HIGHEST_NUMBER));
-                for index in 0..self.records(kind).len() {
-                    self.save_piece(self.records(kind)[index], purpose, out)?;
+                for index in 0..self.records_used(kind) {
+                    self.save_piece(self.record_at(kind, index), purpose, out)?;
                 }
             }
         }
@@ -125,23 +132,28 @@ impl Runtime {
 
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (shape, lookup, kind_at) = (info.shape, info.lookup, info.header_at);
+        let (shape, ranked, kind_at) = (info.shape, info.shows_arrivals, info.header_at);
         let fields = Values::one(piece + info.fields_start, info.layout, kind_at);
         if purpose == Purpose::Comparing {
             // Only what a rule can observe counts. The spin is left out, as the cells already show
             // it.
-            [record::NUMBER, record::AT, record::FACING]
-                .into_iter()
-                .for_each(|word| put(out, self.word(piece + word)));
-            self.each_cell(piece, |cell| put(out, cell));
-            put(out, NO_CELL);
+            let [number, at, facing] =
+                [record::NUMBER, record::AT, record::FACING].map(|word| self.word(piece + word));
+            if shape == ShapeKind::Single {
+                put_all(out, [number, at, facing, at, NO_CELL]);
+            } else {
+                put_all(out, [number, at, facing]);
+                self.each_cell(piece, |cell| put(out, cell));
+                put(out, NO_CELL);
+            }
             return self.save_values(fields, purpose, out);
         }
         let placed = self.is_placed(piece);
-        for word in POSE {
-            put(out, if placed || word != record::AT { self.word(piece + word) } else { 0 });
-        }
-        if matches!(lookup, Lookup::Linked | Lookup::Scanned) {
+        put_all(
+            out,
+            POSE.map(|word| if placed || word != record::AT { self.word(piece + word) } else { 0 }),
+        );
+        if ranked {
             put(out, if placed { self.arrival_rank(piece) } else { 0 });
         }
         match shape {
@@ -173,6 +185,26 @@ impl Runtime {
 
     #[inline]
     pub(super) fn save_values(
+        &mut self,
+        values: Values,
+        purpose: Purpose,
+        out: &mut Vec<u8>,
+    ) -> Fallible<()> {
+        let layout = self.heap.layout(values.layout);
+        if !layout.words.iter().all(|word| matches!(word, WordKind::Plain | WordKind::Piece)) {
+            return self.save_mixed_values(values, purpose, out);
+        }
+        match values.count as usize * layout.words.len() {
+            0 => {}
+            1 => put(out, self.word(values.at)),
+            words => {
+                out.extend_from_slice(self.heap.memory.bytes(values.at, words * size_of::<i64>()))
+            }
+        }
+        Ok(())
+    }
+
+    fn save_mixed_values(
         &mut self,
         values: Values,
         purpose: Purpose,
@@ -245,14 +277,14 @@ impl Runtime {
         let info = &self.schema.kinds[kind.index()];
         let (kind_at, shape, fields, layout) =
             (info.header_at, info.shape, info.fields_start, info.layout);
-        let ranked = matches!(info.lookup, Lookup::Linked | Lookup::Scanned);
+        let ranked = info.shows_arrivals;
         let used = take(bytes);
         let mut same_piece_list = used == self.word(kind_at + kind_header::USED);
         self.set_word(kind_at + kind_header::USED, used);
         self.set_word(kind_at + kind_header::HIGHEST_NUMBER, take(bytes));
         let mut latecomers = Vec::new();
         for index in 0..used as usize {
-            let piece = self.records(kind)[index];
+            let piece = self.record_at(kind, index);
             let was_placed = self.is_placed(piece);
             POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
             same_piece_list &= was_placed == self.is_placed(piece);
@@ -295,10 +327,11 @@ impl Runtime {
         count: i64,
         bytes: &mut &[u8],
     ) {
-        let width = self.heap.layout(layout).words.len();
+        let (width, has_handles) =
+            (self.heap.layout(layout).words.len(), self.heap.layout(layout).has_handles);
         for index in 0..count as usize * width {
             let (at, word) = (at + index as i64 * WORD_SIZE, take(bytes));
-            if self.heap.layout(layout).words[index % width] == WordKind::Handle {
+            if has_handles && self.heap.layout(layout).words[index % width] == WordKind::Handle {
                 self.heap.retain(word);
                 self.heap.release(self.word(at));
             }
@@ -329,7 +362,9 @@ impl Runtime {
                 (info.header_at, info.shape, info.fields_start, info.layout);
             self.log_bytes(kind_at, kind_header::TABLE)?;
             self.set_word(kind_at + kind_header::FREE, 0);
-            for piece in self.records(kind).to_vec() {
+            for index in 0..self.records_used(kind) {
+                let piece = self.record_at(kind, index);
+                self.log_lines(piece)?;
                 self.log_values(piece + fields, layout, 1)?;
                 self.log_bytes(
                     piece,
@@ -339,12 +374,7 @@ impl Runtime {
                     ShapeKind::Cells => {
                         self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?
                     }
-                    ShapeKind::Chain => {
-                        self.log_bytes(
-                            self.word(piece + record::RING),
-                            (self.word(piece + record::MASK) + 1) * WORD_SIZE,
-                        )?;
-                    }
+                    ShapeKind::Chain => self.log_ring(piece)?,
                     _ => {}
                 }
             }

@@ -106,15 +106,15 @@ impl LayerInfo {
 /// How the pieces of a kind on a cell are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
-    /// The program never asks, so nothing is kept.
+    /// The program never asks, and rotates no area, so nothing is kept.
     Never,
     /// In the table that all solid kinds share.
     Solid,
     /// In a table of the kind's own, where each slot has a linked list of pieces in order of
     /// arrival.
     Linked,
-    /// By testing every piece of the kind.
-    Scanned,
+    /// Likewise, but each piece has several cells, and a cover stands for it in the list of each.
+    Covers,
 }
 
 /// A kind's shape, without the details.
@@ -132,6 +132,10 @@ pub(crate) struct KindInfo {
     /// The address of its `pieces::kind_header` words.
     pub header_at: Addr,
     pub lookup: Lookup,
+    /// Whether a rule can see the order in which its pieces arrived on a cell.
+    pub shows_arrivals: bool,
+    /// Whether it keeps the number of its pieces on each slot.
+    pub counts_lines: bool,
     pub shape: ShapeKind,
     pub has_blocked: bool,
     pub falls_off: bool,
@@ -140,6 +144,8 @@ pub(crate) struct KindInfo {
     /// The layout of all the fields together.
     pub layout: LayoutId,
     pub fields_start: i64,
+    /// Where its `pieces::intent` starts in a record, if `size` leaves room for one.
+    pub intent_start: i64,
     /// The bytes of one record.
     pub size: usize,
     /// A picture's offsets when it faces north, east, south and west.
@@ -302,14 +308,20 @@ impl Schema {
             }
             _ => Vec::new(),
         });
+        let fields_end = fields_start + words.len() as i64 * WORD_SIZE;
         KindInfo {
             header_at: self.reserve(super::pieces::kind_header::WORDS),
             lookup: match kind.shape {
                 _ if kind.solid => Lookup::Solid,
-                _ if !kind.looked_up => Lookup::Never,
+                _ if !kind.looked_up && !self.program.uses.rotation => Lookup::Never,
                 Shape::Single => Lookup::Linked,
-                _ => Lookup::Scanned,
+                _ => Lookup::Covers,
             },
+            shows_arrivals: kind.looked_up && !kind.solid,
+            // A chain is in a line once for each time that it crosses the cell.
+            counts_lines: kind.counted_on_cells
+                && !kind.solid
+                && !matches!(kind.shape, Shape::Chain),
             shape: match kind.shape {
                 Shape::Single => ShapeKind::Single,
                 Shape::Picture(_) => ShapeKind::Picture,
@@ -320,7 +332,8 @@ impl Schema {
             has_blocked: kind.blocked.is_some(),
             falls_off: kind.falls_off,
             fields,
-            size: fields_start as usize + words.len() * size_of::<i64>(),
+            intent_start: fields_end,
+            size: fields_end as usize,
             layout: self.layout(words, 0),
             fields_start,
             offsets_by_facing,

@@ -133,7 +133,11 @@ pub(crate) fn coordinates(lattice: Lattice, cell: Cell) -> [i64; 3] {
     [face, row, column >> (pitch(lattice) - 1)]
 }
 
+#[inline]
 pub(crate) fn turned(lattice: Lattice, dir: Dir, turn: Turn) -> Dir {
+    if turn == 0 {
+        return dir;
+    }
     let [face, mut row, mut column] = parts(dir);
     for _ in 0..turn.rem_euclid(full_turn(lattice)) {
         (row, column) = match lattice {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::geometry::{Cell, Dir, offset, parts, pitch, sides};
+use super::geometry::{Cell, offset, parts, pitch, sides};
 use super::{Board, wrap};
 
 /// Indices into what [`parts`] gives.
@@ -17,10 +17,11 @@ const ROW: usize = 1;
 const COLUMN: usize = 2;
 
 impl Board {
-    /// The offset of each cell from the first. The cells are distinct.
-    pub fn offsets_across_wraps(&self, cells: &[Cell]) -> Vec<Dir> {
+    /// Replaces each cell with its offset from the first. The cells are distinct.
+    pub fn replace_with_offsets(&self, cells: &mut [Cell]) {
         if !self.wraps[wrap::ROWS] && !self.wraps[wrap::COLUMNS] {
-            return cells.iter().map(|cell| cell - cells[0]).collect();
+            let first = cells[0];
+            return cells.iter_mut().for_each(|cell| *cell -= first);
         }
         let mut offsets: Vec<[i64; 3]> = cells.iter().map(|cell| parts(cell - cells[0])).collect();
         let face = self.faces[0];
@@ -33,7 +34,9 @@ impl Board {
                 }
             }
         }
-        offsets.into_iter().map(|[level, row, column]| offset(level, row, column)).collect()
+        for (cell, [level, row, column]) in cells.iter_mut().zip(offsets) {
+            *cell = offset(level, row, column);
+        }
     }
 
     /// Chooses where to cut an axis, and gives how many rows north, or columns west, of the first

@@ -51,9 +51,13 @@ impl Lowerer<'_> {
             .iter()
             .map(|resource| (*resource, self.copy_to_shadow(*resource, body)))
             .collect();
-        let moves = writes.iter().any(|resource| matches!(resource, Resource::Pieces(_)));
-        let lists =
-            shadows.iter().any(|(_, shadow)| matches!(shadow, Shadow::Listed | Shadow::Spilled(_)));
+        let moved_kind =
+            |it: &Resource| if let Resource::Pieces(kind) = it { Some(*kind) } else { None };
+        let moved: Vec<_> = writes.iter().filter_map(moved_kind).collect();
+        self.begin_deferred_moves(&moved);
+        let lists = shadows.iter().any(|(resource, shadow)| {
+            matches!(shadow, Shadow::Listed | Shadow::Spilled(_)) && moved_kind(resource).is_none()
+        });
         if lists {
             self.ir.call_infallible("begin_together", [], |rt, []| rt.begin_together());
         }
@@ -63,10 +67,7 @@ impl Lowerer<'_> {
             Context { together, exits: None, outermost: false, journaled: false, ..self.cx },
             |l| l.statements(body),
         );
-        if moves {
-            let fits = self.ir.call_runtime("perform_deferred", [], |rt, []| rt.perform_deferred());
-            self.fail_unless(fits, "the pieces cannot all move at once");
-        }
+        self.perform_deferred_moves(&moved);
         if lists {
             self.ir.call_runtime("finish_writes", [], |rt, []| rt.finish_writes());
         }

@@ -8,7 +8,8 @@ mod variables;
 use super::Builder;
 use super::val::Val;
 use crate::ir::{Address, Structured, WORD_SIZE, Word};
-use crate::program::{LayerId, Type};
+use crate::program::{KindId, LayerId, Type};
+use crate::runtime::pieces::intent;
 use crate::runtime::schema::{Cause, LayoutId, Schema, WordKind};
 use crate::runtime::{Addr, Runtime};
 pub(in crate::lower) use best::{Best, Order};
@@ -82,6 +83,12 @@ impl<'p> ValueEmitter<'p> {
     /// Has the runtime make the copy of a layer to which a `together` writes.
     pub fn reserve_shadow(&mut self, layer: LayerId) {
         self.schema.layers[layer.index()].shadowed = true;
+    }
+
+    /// Makes room in the records of a kind for the moves that a `together` puts off.
+    pub fn reserve_intent(&mut self, kind: KindId) {
+        let info = &mut self.schema.kinds[kind.index()];
+        info.size = info.intent_start as usize + intent::SIZE;
     }
 
     /// Gives the number by which a failure or the tag of a `none` names its cause. It is never 0.

@@ -92,10 +92,13 @@ impl WorldEmitter<'_> {
         let lattice = self.lattice;
         let word = match (dir.word().as_const(), turn.as_const()) {
             (Some(dir), Some(turn)) => geometry::turned(lattice, dir, turn).into(),
-            // A quarter turn, right (1) or left (3), swaps the row and the column and negates one.
-            (_, Some(turn @ (1 | 3))) if pitch(lattice) == 1 => {
-                let ([level, row, column], sign) = (self.unpack(dir.word()), 2 - turn);
-                self.pack([level, self.ir.mul(column, sign), self.ir.mul(row, -sign)])
+            // A quarter turn swaps the row and the column and negates one. A half negates both.
+            _ if pitch(lattice) == 1 => {
+                let ([level, row, column], ir) = (self.unpack(dir.word()), self.ir);
+                let (is_quarter, sign) = (ir.and(turn, 1), ir.sub(1, ir.and(turn, 2)));
+                let new_row = ir.mul(ir.select(is_quarter, column, row), sign);
+                let new_column = ir.mul(ir.select(is_quarter, ir.sub(0, row), column), sign);
+                self.pack([level, new_row, new_column])
             }
             _ => self.ir.call_infallible("turned", [dir.word(), turn], move |_, [dir, turn]| {
                 geometry::turned(lattice, dir, turn)

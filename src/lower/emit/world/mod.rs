@@ -29,6 +29,15 @@ pub(in crate::lower) struct WorldEmitter<'p> {
     pub is_before_world: bool,
 }
 
+/// The ring buffer of a chain's cells, as its record describes it until the chain next changes.
+#[derive(Clone, Copy)]
+pub(in crate::lower) struct Ring {
+    start: Word,
+    mask: Word,
+    head: Word,
+    step: Word,
+}
+
 impl Structured for WorldEmitter<'_> {
     type Host = Runtime;
 
@@ -84,12 +93,22 @@ impl<'p> WorldEmitter<'p> {
         element(self.table(context::SOLIDS), slot, Width::U32)
     }
 
-    /// The address of a chain's cell, counted from its head. The cells are kept in a ring buffer.
-    pub fn link_address(&self, chain: Word, index: Word) -> Address {
-        let [ring, mask, head, sense] =
+    pub fn ring(&self, chain: Word) -> Ring {
+        let [start, mask, head, step] =
             [record::RING, record::MASK, record::HEAD, record::RING_STEP]
                 .map(|word| self.ir.load(field(chain, word)));
-        element(ring, self.ir.and(self.ir.add(head, self.ir.mul(index, sense)), mask), Width::I64)
+        Ring { start, mask, head, step }
+    }
+
+    /// The address of a chain's cell, counted from its head.
+    pub fn link_address(&self, ring: Ring, index: Word) -> Address {
+        let place = self.ir.and(self.ir.add(ring.head, self.ir.mul(index, ring.step)), ring.mask);
+        element(ring.start, place, Width::I64)
+    }
+
+    /// How far behind a chain's head a place in its ring buffer is.
+    pub fn index_at(&self, ring: Ring, place: Word) -> Word {
+        self.ir.and(self.ir.mul(self.ir.sub(place, ring.head), ring.step), ring.mask)
     }
 
     pub fn is_kind(&self, piece: Word, kind: KindId) -> Word {

@@ -156,6 +156,9 @@ impl Generator {
             // A program that never asks this may be lowered without a table of who stands where.
             if self.one_in(3) {
                 parts.push(format!("[(c, p.number) for c in world for p in {kind}.on(c)]"));
+                parts.extend(
+                    self.one_in(2).then(|| format!("[count({kind}.on(c)) for c in world]")),
+                );
             }
         }
         if self.flags.contains(&"fences") {

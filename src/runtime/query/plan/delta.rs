@@ -44,9 +44,15 @@ pub(super) fn unpack(base: &[u8], packed: &[u8], out: &mut Vec<u8>) {
         at += gap * WORD;
         entries = rest;
         if gap < LONG_GAP {
-            let (difference, rest) = rest.split_at(usize::from(head % (1 << WIDTH_BITS)) + 1);
-            out[at..].iter_mut().zip(difference).for_each(|(byte, other)| *byte ^= other);
-            (at, entries) = (at + WORD, rest);
+            let width = usize::from(head % (1 << WIDTH_BITS)) + 1;
+            // To read a whole word and mask it is much quicker than to read just its bytes.
+            let difference = match rest.first_chunk() {
+                Some(word) => u64::from_le_bytes(*word) & u64::MAX >> (8 * (WORD - width)),
+                None => rest[..width].iter().rfold(0, |word, byte| word << 8 | u64::from(*byte)),
+            };
+            let word = out[at..].first_chunk_mut().expect("a snapshot has whole words");
+            *word = (u64::from_le_bytes(*word) ^ difference).to_le_bytes();
+            (at, entries) = (at + WORD, &rest[width..]);
         }
     }
 }

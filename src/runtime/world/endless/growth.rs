@@ -50,7 +50,10 @@ impl Runtime {
     pub(super) fn note_board_tables(&mut self) {
         let schema = &self.schema;
         let board = [(context::FLAGS, 1), (context::FENCES, 1), (context::SOLIDS, U32_SIZE)];
-        let kinds = schema.kinds.iter().map(|it| (it.header_at + kind_header::TABLE, U32_SIZE));
+        let kinds = schema.kinds.iter().flat_map(|it| {
+            [kind_header::TABLE, kind_header::LINE_LENGTHS]
+                .map(|word| (it.header_at + word, U32_SIZE))
+        });
         let layers = schema.layers.iter().map(|it| (it.base_at, it.size));
         let by_slot = board.into_iter().chain(kinds).chain(layers);
         let listed = Table::all(schema).map(|table| (table.listed_at(), 1));

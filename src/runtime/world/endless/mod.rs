@@ -129,7 +129,12 @@ impl Runtime {
     /// does nothing.
     #[inline]
     pub fn claim(&mut self, cell: Cell) -> Fallible<()> {
-        if self.board.is_endless { self.claim_chunk(cell).map(drop) } else { Ok(()) }
+        let key = cell >> CHUNK_SHIFT;
+        let is_cached = |at: Addr| self.word(at) == key && self.word(at + WORD_SIZE) != 0;
+        if !self.board.is_endless || is_cached(cache_entry(key)) {
+            return Ok(());
+        }
+        self.claim_chunk(cell).map(drop)
     }
 
     /// Claims each cell of a list.

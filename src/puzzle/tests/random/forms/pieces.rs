@@ -8,6 +8,8 @@ maybe K [leaf always] => first($kind K$)
 maybe K [leaf always] => last($kind K$)
 maybe K => $kind K$[$spot$]
 K => $kind K$.all[0]
+int => count($kind K$.on($spot$))
+int => count($kind K$.all)
 piece [leaf always pieces] => upcast($K$)
 into piece [always] => $K$
 list piece [leaf always pieces] => everyone()
@@ -24,6 +26,9 @@ list spot [often] => $P$.cells
 dir [often] => $P$.facing
 int => $P$.number
 bool => $P$.placed
+bool => ($spot$ in $K$.cells)
+maybe int => index($local Worm$.cells, $spot$)
+list int [often] => [index($local Worm$.cells, link) ?? -1 for link in $1$.cells]
 bool => ($piece$ is $kind K$)
 bool => (if $kind K$[$spot$] { true } else { false })
 
@@ -69,6 +74,10 @@ simple [acts sequence fails] => let $let list P$ = $list P$; remove $1$
 compound [always pieces] => $subject$ { $statements$ }
 compound [pieces] => for $let P$ in $list P$ { $pass$ }
 compound [acts sequence places fails] => let $let K$ = $placement K$; $statements$
+compound [acts sequence fails often] => together $ban sequence jumps$for $let K$ in $list K$ { try { $actions$ } }
+compound [acts sequence fails often] => together $ban sequence jumps$for $let K$ in reversed($kind K$) { try move $1$ to $some cell$ }
+compound [acts sequence fails squares often] => if let $let K$ = first($kind K$) { rotate(bounds($1$.cells), around) }
+compound [acts sequence fails often] => for $let Worm$ in $kind Worm$ { try grow($1$, $side$); try move $1$ by $side$ }
 compound [always] => if $local piece$ is $kind K$ { let $new K$: $2$ = $1$; $statements$ }
 compound [always] => match $local piece$ { $kind K$: { $statements$ }; _: { $statements$ } }
 
