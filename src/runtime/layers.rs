@@ -90,7 +90,7 @@ impl Runtime {
             "not-a-side" => self.not_a_side(toward),
             _ => error,
         })?;
-        if info.xor_encoded && !self.journaling() {
+        if info.xor_encoded && !self.logs_writes() {
             let default = self.word(info.default_at);
             let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
             let bytes = self.heap.memory.bytes_mut(base, (self.board.slots * info.size) as usize);

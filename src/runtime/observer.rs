@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::heap::Handle;
 use super::world::geometry::Cell;
-use super::{Fallible, Runtime};
+use super::{Addr, Fallible, Runtime};
 use crate::diagnostic::Span;
 use crate::program::{LayerId, Type};
 
@@ -15,6 +15,10 @@ pub(crate) trait Observer: Any + Send {
 
     /// Whether the run should spend time working out the facts that explain the innermost activity.
     fn wants_reasons(&self) -> bool;
+
+    /// A mark of the journal is about to be opened. Gives the observer's position among the writes,
+    /// which [`Signal::Undone`] hands back.
+    fn before_mark(&mut self, is_outermost: bool) -> usize;
 }
 
 #[derive(Clone, Copy)]
@@ -31,8 +35,14 @@ pub(crate) enum Signal<'a> {
     Succeed,
     /// The innermost activity has failed. Nothing is undone yet.
     Fail,
-    /// The value of a `var` that `run` declares.
-    Variable(&'a str, Value<'a>),
+    /// So many bytes at this address are about to be written.
+    Write(Addr, i64),
+    /// The writes since the observer was at this position have been undone.
+    Undone(usize),
+    /// The tables of an endless world have moved. This gives the new address for an old one.
+    Relocated(&'a (dyn Fn(Addr) -> Addr + Sync)),
+    /// The value of a `var` that `run` declares, and its address unless it is in registers.
+    Variable(&'a str, Value<'a>, Option<Addr>),
     /// The value of a part of a condition, or of a key that breaks a tie.
     Fact(Span, Value<'a>),
     /// The facts just given are why this condition does not hold.
@@ -115,6 +125,27 @@ impl Runtime {
         let told = observer.observe(self, signal);
         self.observer = Some(observer);
         told
+    }
+
+    /// Whether a write of the state must pass the `log` methods, for the journal or for a trace.
+    #[inline]
+    pub fn logs_writes(&self) -> bool {
+        self.journaling() || self.observer.is_some()
+    }
+
+    #[inline(always)]
+    pub fn signal_write(&mut self, at: Addr, size: i64) -> Fallible<()> {
+        if self.observer.is_some() { self.notify_of_write(at, size) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn notify_of_write(&mut self, at: Addr, size: i64) -> Fallible<()> {
+        self.notify(Signal::Write(at, size))
+    }
+
+    pub fn signal_mark(&mut self) -> i64 {
+        let is_outermost = !self.journaling();
+        self.observer.as_mut().map_or(0, |observer| observer.before_mark(is_outermost) as i64)
     }
 
     pub fn wants_reasons(&self) -> bool {

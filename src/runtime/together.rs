@@ -278,7 +278,7 @@ impl Runtime {
         let info = self.schema.layers[layer.index()];
         let (base, shadow, size) =
             (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);
-        if !self.journaling() {
+        if !self.logs_writes() {
             self.heap.memory.copy(shadow, base, size as usize);
             return Ok(());
         }

@@ -154,6 +154,7 @@ impl Lowerer<'_> {
             self.world.note_written(layer, target.holder);
         }
         let mut at = self.root_address(target);
+        self.observe_write(at);
         let mut keys = &target.keys.words[..];
         for projection in &target.projections {
             at = match projection {

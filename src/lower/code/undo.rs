@@ -16,6 +16,8 @@ struct Checkpoint {
     saved: Vec<(Binding, Val)>,
     /// The mark of the journal that it opened, if any.
     mark: Option<Mark>,
+    /// Where a trace's log of writes stood at that mark.
+    traced: Option<Word>,
 }
 
 impl Lowerer<'_> {
@@ -80,6 +82,7 @@ impl Lowerer<'_> {
         if self.cx.journaled {
             journal::log(self.ir, address);
         }
+        self.observe_write(address);
         self.ir.store(address, word);
     }
 
@@ -96,15 +99,17 @@ impl Lowerer<'_> {
                 _ => needs_mark = true,
             }
         }
+        let traced = if needs_mark { self.observe_mark() } else { None };
         let mark = needs_mark.then(|| Mark::open(self.ir, self.cx.journaled));
         self.marks.truncate(self.cx.marks as usize);
         self.marks.extend(mark);
-        Checkpoint { saved, mark }
+        Checkpoint { saved, mark, traced }
     }
 
     fn roll_back(&mut self, checkpoint: &Checkpoint) {
         if let Some(mark) = checkpoint.mark {
             mark.undo(self.ir);
+            self.observe_undo(checkpoint.traced);
         }
         for (binding, value) in &checkpoint.saved {
             self.values.write_variable(binding, value);

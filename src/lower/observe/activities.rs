@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::{Context, OnFail, Watch};
-use crate::lower::emit::Val;
+use crate::lower::emit::{Binding, Val};
 use crate::program::{Body, Expr, FormKind, Function, LocalId, Stmt, Type};
 use crate::runtime::observer::{Activity, Role, Signal, Value};
 
@@ -148,8 +148,15 @@ impl Lowerer<'_> {
         let shown = |local: &LocalId| program[*local].mutable && !program[*local].name.is_empty();
         for local in self.locals.in_scope().filter(shown).collect::<Vec<_>>() {
             let (variable, value) = (program[local].clone(), self.local(local));
-            self.ir.call_variadic("signal_variable", &value.words, move |rt, words| {
-                rt.notify(Signal::Variable(&variable.name, Value { ty: &variable.ty, words }))
+            let at = match *self.locals.get(local) {
+                Binding::Boxed { at, .. } => at,
+                Binding::Fixed(_) | Binding::Registers(_) => 0.into(),
+            };
+            let args = [&[at], &value.words[..]].concat();
+            self.ir.call_variadic("signal_variable", &args, move |rt, words| {
+                let value = Value { ty: &variable.ty, words: &words[1..] };
+                let at = Some(words[0]).filter(|at| *at != 0);
+                rt.notify(Signal::Variable(&variable.name, value, at))
             });
         }
     }

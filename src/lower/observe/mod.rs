@@ -12,5 +12,6 @@ mod conditions;
 mod coverage;
 mod queries;
 mod statements;
+mod writes;
 
 pub(super) use activities::ActivityStart;

@@ -42,7 +42,11 @@ impl Lowerer<'_> {
             false => Role::Statement,
         };
         let activity = self.activity(role, "", self.ir.span(), &[]);
-        self.observed(Some(activity), |l| l.statements_in_scope(parts));
+        let depth = self.locals.depth();
+        self.observed(Some(activity), |l| {
+            l.statements_in_scope(parts);
+            l.observe_declarations(depth);
+        });
     }
 
     fn observe_compound(&mut self, stmt: &Stmt) {

@@ -11,6 +11,7 @@ mod state;
 mod ways;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
@@ -21,6 +22,7 @@ use crate::engine::Tier;
 use crate::input::Source;
 use crate::lower::Mode;
 use crate::reference::{self, Halt};
+use crate::trace::{self, Focus, Format, Options, Subject};
 
 /// Far more than any of these tests needs, unless it leaks.
 const MEMORY_LIMIT: usize = 256 << 10;
@@ -52,6 +54,7 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
         let [untraced, traced] =
             [&interpreted, &traced].map(|it| it.as_ref().map_err(Diagnostic::code));
         assert_eq!(untraced, traced, "a trace changes the outcome of\n{source}");
+        record_first_steps(&puzzle, source, input, memory_limit, &stop);
         let expected = reference::run(puzzle.program(), input, FUEL);
         let expected = expected.as_ref().map_err(|halt| match halt {
             Halt::Error(code) => *code,
@@ -60,6 +63,25 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
         assert_eq!(untraced, expected, "the reference disagrees on\n{source}");
         interpreted
     })
+}
+
+/// Traces the start of a run. In tests the recorder compares the whole state after each step, and
+/// panics if it finds a change whose write was not signalled.
+fn record_first_steps(
+    puzzle: &Puzzle,
+    source: &str,
+    input: &str,
+    memory_limit: usize,
+    stop: &Arc<AtomicBool>,
+) {
+    const DEPTHS: [usize; 3] = [1, 2, usize::MAX];
+    let focus = Focus::Depth(DEPTHS[source.len() % DEPTHS.len()]);
+    let options = Options { format: Format::Json, focus, steps: 1..=300, ..Options::replay() };
+    let settings = Settings { tier: Tier::Vm, memory_limit, ..Settings::default() };
+    trace::trace(Subject { puzzle, name: "", source }, settings, &options, |runner| {
+        runner.stop = Arc::clone(stop);
+        runner.run(Source::reading(Arc::new(input.into())))
+    });
 }
 
 /// What a program prints, which must run to its end.

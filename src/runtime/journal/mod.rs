@@ -193,6 +193,7 @@ impl Runtime {
     /// Logs what is at an address that is about to be written.
     #[inline(always)]
     pub fn log(&mut self, at: Addr, width: Width) -> Fallible<()> {
+        self.signal_write(at, width as i64)?;
         if self.journaling() { self.log_plain(at, width) } else { Ok(()) }
     }
 
@@ -204,9 +205,11 @@ impl Runtime {
     /// Logs `count` consecutive values that are about to be written.
     pub fn log_values(&mut self, at: Addr, layout: LayoutId, count: i64) -> Fallible<()> {
         let width = self.heap.layout(layout).words.len();
+        let size = count * width as i64 * WORD_SIZE;
         if !self.heap.layout(layout).has_handles || !self.journaling() {
-            return self.log_bytes(at, count * width as i64 * WORD_SIZE);
+            return self.log_bytes(at, size);
         }
+        self.signal_write(at, size)?;
         for index in 0..count as usize * width {
             let at = at + index as i64 * WORD_SIZE;
             if self.heap.layout(layout).words[index % width] == WordKind::Handle {
@@ -222,6 +225,7 @@ impl Runtime {
     /// Logs the aligned words that hold these bytes, among which there is no handle.
     #[inline]
     pub(super) fn log_bytes(&mut self, at: Addr, size: i64) -> Fallible<()> {
+        self.signal_write(at, size)?;
         if !self.journaling() {
             return Ok(());
         }

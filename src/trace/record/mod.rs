@@ -1,7 +1,8 @@
 //! Turns the signals of a run into events.
 //!
 //! A step's changes are found by comparing the state with a `snapshot` when the step ends, so the
-//! recorder knows nothing of how any statement works.
+//! recorder knows nothing of how any statement works. Only the parts that `writes` lists are
+//! compared.
 //!
 //! [`Recorder::observe`] dispatches each signal. `frames` decides which activities are steps, and
 //! `steps` follows each from its start to its end. `notes`, `reasons` and `queries` gather what
@@ -17,6 +18,7 @@ mod reasons;
 mod snapshot;
 mod start;
 mod steps;
+mod writes;
 
 use std::mem;
 
@@ -27,13 +29,14 @@ use crate::diagnostic::{Diagnostic, Origin};
 use crate::puzzle::Settings;
 use crate::runtime::observer::{Observer, Role, Signal};
 use crate::runtime::{Fallible, Runtime};
-use describe::{SourceText, bindings, state_text, value_text};
+use describe::{SourceText, bindings, value_text};
 use frames::{Frame, Frames, Treatment};
 use queries::QueryLog;
 use reasons::Facts;
 use snapshot::Snapshot;
 use start::StartBuilder;
 use steps::{Failure, Step};
+use writes::{WriteLog, Written};
 
 pub(super) struct Recorder {
     sink: EventSink,
@@ -43,6 +46,7 @@ pub(super) struct Recorder {
     frames: Frames,
     /// The state as the events so far have left it, while a case is running.
     shown: Option<Snapshot>,
+    writes: WriteLog,
     /// Whether the state may have changed in steps that were not shown.
     has_unshown_changes: bool,
     step: Step,
@@ -68,9 +72,13 @@ impl Observer for Recorder {
             Signal::Enter(activity, words) => self.enter(rt, activity, words)?,
             Signal::Succeed => self.succeed(rt)?,
             Signal::Fail => self.fail(rt)?,
-            Signal::Variable(name, value) => {
+            Signal::Write(at, size) => self.writes.add(at, size),
+            Signal::Undone(position) => self.writes.rewind(rt, position),
+            Signal::Relocated(moved) => self.writes.relocate(moved),
+            Signal::Variable(name, value, at) => {
                 if let Some(shown) = &mut self.shown {
-                    shown.set_local(name, state_text(rt, value));
+                    let is_written = at.is_none_or(|at| self.writes.is_pending(at));
+                    shown.set_local(rt, name, value, at, is_written);
                 }
             }
             Signal::Outcome(value) if self.top_is(Role::After) => {
@@ -91,7 +99,7 @@ impl Observer for Recorder {
             Signal::PlanMoved(step, words) => {
                 if let Some(shown) = &self.shown {
                     let call = self.source_text.call(step, bindings(rt, step, words));
-                    self.query_log.add_move(rt, shown, call);
+                    self.query_log.add_move(rt, shown, &self.writes.peek(), call);
                 }
             }
             Signal::Outcome(value) => {
@@ -112,6 +120,14 @@ impl Observer for Recorder {
             _ => self.is_explaining(),
         }
     }
+
+    fn before_mark(&mut self, is_outermost: bool) -> usize {
+        // A plan sets aside the marks around it, which may yet be undone.
+        if is_outermost && !self.frames.is_hiding() {
+            self.writes.forget_compared();
+        }
+        self.writes.position()
+    }
 }
 
 impl Recorder {
@@ -123,6 +139,7 @@ impl Recorder {
             start_builder: StartBuilder::new(settings),
             frames: Frames::new(options.focus.clone()),
             shown: None,
+            writes: WriteLog::default(),
             has_unshown_changes: false,
             step: Step::default(),
             facts: Facts::default(),
@@ -163,13 +180,14 @@ impl Recorder {
 
     fn changes(&mut self, rt: &Runtime) -> Changes {
         self.has_unshown_changes = false;
-        self.shown.as_mut().map(|shown| shown.update(rt)).unwrap_or_default()
+        let written = self.writes.take(rt);
+        self.shown.as_mut().map(|shown| shown.update(rt, &written)).unwrap_or_default()
     }
 
     fn start(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
         let mut start = self.start_builder.start(rt).map_err(|message| self.sink.cut(message))?;
-        self.shown = Some(Snapshot::empty(rt));
-        start.changes = self.changes(rt);
+        (self.writes, self.has_unshown_changes) = (WriteLog::default(), false);
+        start.changes = self.shown.insert(Snapshot::empty(rt)).update(rt, &Written::everything());
         self.sink.start(start)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::describe::{cell, counted, value_text};
 use super::snapshot::Snapshot;
+use super::writes::Written;
 use crate::program::Type;
 use crate::runtime::Runtime;
 use crate::runtime::heap::Handle;
@@ -46,9 +47,10 @@ impl QueryLog {
         self.candidates.push((goal, keys));
     }
 
-    /// Adds a move of a plan, which has led to the state that the runtime is in.
-    pub fn add_move(&mut self, rt: &Runtime, shown: &Snapshot, call: Call) {
-        let changes = self.replayed.get_or_insert_with(|| shown.clone()).update(rt);
+    /// Adds a move of a plan, which has led to the state that the runtime is in. That differs
+    /// from the state that is `shown` only in what is `written`.
+    pub fn add_move(&mut self, rt: &Runtime, shown: &Snapshot, written: &Written, call: Call) {
+        let changes = self.replayed.get_or_insert_with(|| shown.clone()).update(rt, written);
         self.moves.push(Move { call, changes });
     }
 

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
-
 use super::describe::{cell, layer_value, state_text};
+use super::writes::Written;
 use crate::program::{KindId, LayerId, Shape, Variable};
 use crate::runtime::observer::Value as Words;
 use crate::runtime::pieces::{Piece as Record, record};
-use crate::runtime::schema::{LayoutId, WordKind};
+use crate::runtime::schema::{LayerInfo, LayoutId, WordKind};
 use crate::runtime::world::geometry::{self, dir_name};
 use crate::runtime::world::{Slot, flag};
 use crate::runtime::{Addr, Runtime};
@@ -19,11 +18,10 @@ use crate::trace::event::{
 #[derive(Clone)]
 pub(super) struct Snapshot {
     layers: Vec<LayerCopy>,
-    /// For each kind, the pieces that are on the board, in order of number.
-    pieces: Vec<Vec<PieceCopy>>,
+    /// For each kind, the pieces that are on the board.
+    pieces: Vec<BTreeMap<Record, Piece>>,
     variables: BTreeMap<String, String>,
-    /// The latest values of the `var`s of `run`. They live in registers, so the run signals them.
-    locals: Vec<Binding>,
+    locals: Vec<Local>,
     fences: Vec<u8>,
     /// Where the output of this case begins in the run's output.
     output_start: usize,
@@ -35,85 +33,113 @@ enum LayerCopy {
     /// A copy of the layer's table, for values that are equal exactly when their bytes are.
     Bytes(Vec<u8>),
     Values(Vec<Value>),
-    /// In an endless world, the values on the slots that are in use.
-    Used(BTreeMap<Slot, Value>),
 }
 
+/// A `var` of `run`, as the run last signalled it.
 #[derive(Clone)]
-struct PieceCopy {
-    number: i64,
-    fingerprint: Fingerprint,
-    piece: Box<Piece>,
+struct Local {
+    binding: Binding,
+    /// Its address, while it is known not to have been written since.
+    unchanged_at: Option<Addr>,
 }
-
-/// Words that change whenever a piece does. It is empty if its fields allow no such words.
-type Fingerprint = SmallVec<[i64; 6]>;
 
 impl Snapshot {
     /// The state with every layer at its default, no pieces and no variables.
     pub fn empty(rt: &Runtime) -> Self {
-        let slots = rt.board.slots as usize;
-        let layers =
-            (0..rt.schema.layers.len() as u32).map(|id| LayerCopy::blank(rt, LayerId(id), slots));
+        let layer = |info: &LayerInfo| match is_self_contained(rt, info.layout) {
+            true => LayerCopy::Bytes(Vec::new()),
+            false => LayerCopy::Values(Vec::new()),
+        };
         Self {
-            layers: layers.collect(),
-            pieces: vec![Vec::new(); rt.schema.kinds.len()],
+            layers: rt.schema.layers.iter().map(layer).collect(),
+            pieces: vec![BTreeMap::new(); rt.schema.kinds.len()],
             variables: BTreeMap::new(),
             locals: Vec::new(),
-            fences: vec![0; if rt.board.fences == 0 { 0 } else { slots }],
+            fences: Vec::new(),
             output_start: rt.output.len(),
             output: String::new(),
         }
     }
 
-    pub fn set_local(&mut self, name: &str, value: String) {
-        match self.locals.iter_mut().find(|local| local.name == name) {
-            Some(local) => local.value = value,
-            None => self.locals.push(Binding { name: name.into(), value }),
+    /// Takes the value of a `var` of `run`. `is_written` says whether it may have been written since
+    /// the last update.
+    pub fn set_local(
+        &mut self,
+        rt: &Runtime,
+        name: &str,
+        value: Words,
+        at: Option<Addr>,
+        is_written: bool,
+    ) {
+        let text = || state_text(rt, value);
+        match self.locals.iter_mut().find(|local| local.binding.name == name) {
+            Some(local) if !is_written && local.unchanged_at == at => {
+                #[cfg(test)]
+                assert_eq!(local.binding.value, text(), "a write to `{name}` was not signalled");
+            }
+            Some(local) => (local.binding.value, local.unchanged_at) = (text(), at),
+            None => {
+                let binding = Binding { name: name.into(), value: text() };
+                self.locals.push(Local { binding, unchanged_at: at });
+            }
         }
     }
 
-    /// Becomes a copy of the state as it is, and gives the difference.
-    pub fn update(&mut self, rt: &Runtime) -> Changes {
+    /// Becomes a copy of the state as it is, and gives the difference. That must lie within what is
+    /// `written`.
+    pub fn update(&mut self, rt: &Runtime, written: &Written) -> Changes {
+        for local in &mut self.locals {
+            local.unchanged_at.take_if(|at| written.has_variable(*at));
+        }
+        let changes = self.compare(rt, written);
+        #[cfg(test)]
+        {
+            let missed = self.compare(rt, &Written::everything());
+            assert!(missed.is_empty(), "a write was not signalled: {missed:?}");
+        }
+        changes
+    }
+
+    fn compare(&mut self, rt: &Runtime, written: &Written) -> Changes {
         let mut changes = Changes::default();
         for (id, copy) in (0..).map(LayerId).zip(&mut self.layers) {
-            let strips = copy.update(rt, id);
+            let strips = copy.update(rt, id, written);
             if !strips.is_empty() {
                 let layer = rt.schema.program[id].name.clone();
                 changes.layers.push(LayerChange { layer, strips });
             }
         }
         for (kind, copies) in (0..).map(KindId).zip(&mut self.pieces) {
-            update_pieces(rt, kind, copies, &mut changes);
+            update_pieces(rt, kind, copies, written, &mut changes);
         }
-        changes.variables = self.update_variables(rt);
-        changes.fences = self.update_fences(rt);
-        (changes.unprinted, changes.printed) = self.update_output(rt);
+        changes.variables = self.update_variables(rt, written);
+        changes.fences = self.update_fences(rt, written);
+        (changes.unprinted, changes.printed) = self.update_output(rt, written);
         changes
     }
 
-    fn update_variables(&mut self, rt: &Runtime) -> Vec<Binding> {
-        let shadowed = |name: &str| self.locals.iter().any(|local| local.name == name);
-        let mut now = globals(rt, true);
-        now.retain(|global| !shadowed(&global.name));
-        now.extend(self.locals.iter().cloned());
-        now.retain(|it| self.variables.get(&it.name) != Some(&it.value));
+    fn update_variables(&mut self, rt: &Runtime, written: &Written) -> Vec<Binding> {
+        let locals = self.locals.iter().map(|local| &local.binding);
+        let shadowed = |name: &str| locals.clone().any(|local| local.name == name);
+        let globals = named_globals(rt)
+            .filter(|(it, at)| it.mutable && written.has_variable(*at) && !shadowed(&it.name));
+        let is_new = |it: &Binding| self.variables.get(&it.name) != Some(&it.value);
+        let mut now: Vec<_> = globals.map(|(it, at)| binding(rt, it, at)).filter(is_new).collect();
+        now.extend(locals.filter(|it| is_new(it)).cloned());
         self.variables.extend(now.iter().map(|it| (it.name.clone(), it.value.clone())));
         now
     }
 
-    fn update_fences(&mut self, rt: &Runtime) -> Vec<Fence> {
-        if !self.fences.is_empty() {
-            self.fences.resize(rt.board.slots as usize, 0);
-        }
-        let (now, lattice) =
-            (rt.heap.memory.bytes(rt.board.fences, self.fences.len()), rt.board.lattice);
+    fn update_fences(&mut self, rt: &Runtime, written: &Written) -> Vec<Fence> {
+        let (slots, lattice) = (rt.board.slots, rt.board.lattice);
         let mut fences = Vec::new();
-        if now == self.fences {
+        if rt.board.fences == 0 {
             return fences;
         }
-        for (slot, (old, &new)) in (0..).zip(self.fences.iter_mut().zip(now)) {
-            let flipped = std::mem::replace(old, new) ^ new;
+        self.fences.resize(slots as usize, 0);
+        for slot in written.entries(rt.board.fences, 1, slots) {
+            let new = rt.heap.memory.byte(rt.board.fences + slot) as u8;
+            let flipped = std::mem::replace(&mut self.fences[slot as usize], new) ^ new;
             for (bit, &side) in geometry::sides(lattice).iter().enumerate() {
                 if flipped >> bit & 1 != 0 && rt.flags(slot) & flag::WALKABLE != 0 {
                     let (at, side) =
@@ -127,12 +153,14 @@ impl Snapshot {
     }
 
     /// What has gone from the end of the output, and what has come.
-    fn update_output(&mut self, rt: &Runtime) -> (String, String) {
+    fn update_output(&mut self, rt: &Runtime, written: &Written) -> (String, String) {
         let now = &rt.output[self.output_start..];
+        let sure = written.output_start.saturating_sub(self.output_start).min(self.output.len());
+        let (old, new) = (&self.output[sure..], &now[sure..]);
         let mut kept = self.output.len();
-        if !now.starts_with(&self.output) {
-            let lines = self.output.split_inclusive('\n').zip(now.split_inclusive('\n'));
-            kept = lines.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();
+        if !new.starts_with(old) {
+            let lines = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
+            kept = lines.take_while(|(old, new)| old == new).fold(sure, |at, it| at + it.0.len());
         }
         let gone = self.output.split_off(kept);
         self.output += &now[kept..];
@@ -141,144 +169,85 @@ impl Snapshot {
 }
 
 impl LayerCopy {
-    /// So many slots of a layer, each at its default.
-    fn blank(rt: &Runtime, id: LayerId, slots: usize) -> Self {
-        let (info, default) = (&rt.schema.layers[id.index()], default_words(rt, id));
-        if rt.board.is_endless && !is_self_contained(rt, info.layout) {
-            Self::Used(BTreeMap::new())
-        } else if info.xor_encoded && is_self_contained(rt, info.layout) {
-            Self::Bytes(vec![0; slots * info.size as usize])
-        } else if is_self_contained(rt, info.layout) {
-            let bytes: Vec<u8> = default.iter().flat_map(|word| word.to_le_bytes()).collect();
-            Self::Bytes(bytes.repeat(slots))
-        } else {
-            Self::Values(vec![layer_value(rt, id, &default); slots])
+    /// Gives the default to the slots that it lacks: all at first, and those that an endless world
+    /// adds.
+    fn lengthen(&mut self, rt: &Runtime, id: LayerId) {
+        let (info, slots) = (rt.schema.layers[id.index()], rt.board.slots as usize);
+        let size = info.size as usize;
+        match self {
+            Self::Bytes(bytes) if info.xor_encoded => bytes.resize(slots * size, 0),
+            Self::Bytes(bytes) => {
+                let default = rt.heap.memory.bytes(info.default_at, size);
+                bytes.extend(default.iter().cycle().take(slots * size - bytes.len()));
+            }
+            Self::Values(values) if values.len() < slots => {
+                values.resize(slots, layer_value(rt, id, &default_words(rt, id)))
+            }
+            Self::Values(_) => {}
         }
     }
 
-    fn update(&mut self, rt: &Runtime, id: LayerId) -> Vec<Strip> {
-        let (info, pitch) = (rt.schema.layers[id.index()], geometry::pitch(rt.board.lattice));
+    fn update(&mut self, rt: &Runtime, id: LayerId, written: &Written) -> Vec<Strip> {
+        self.lengthen(rt, id);
+        let info = rt.schema.layers[id.index()];
+        let (table, size) = (rt.word(info.base_at), info.size as usize);
         let value = |slot| layer_value(rt, id, &rt.layer_value(id, slot));
-        let slots =
-            |(first, count): (Slot, i64)| (0..count).map(move |column| first + column * pitch);
+        let update_slot = |slot: Slot| match self {
+            Self::Bytes(bytes) => {
+                let old = &mut bytes[slot as usize * size..][..size];
+                let new = rt.heap.memory.bytes(table + slot * info.size, size);
+                (old != new).then(|| {
+                    old.copy_from_slice(new);
+                    (rt.cell_of(slot), value(slot))
+                })
+            }
+            Self::Values(values) => {
+                let (old, new) = (&mut values[slot as usize], value(slot));
+                (*old != new).then(|| {
+                    *old = new.clone();
+                    (rt.cell_of(slot), new)
+                })
+            }
+        };
+        let slots = written.entries(table, info.size, rt.board.slots);
+        let mut changed: Vec<_> = slots.filter_map(update_slot).collect();
+        // The slots of an endless world are handed out in no order.
+        changed.sort_unstable_by_key(|(at, _)| *at);
         let mut strips = Vec::new();
-        let mut changed =
-            |slot, value| Strip::append(&mut strips, cell(rt, rt.cell_of(slot)), value);
-        match self {
-            Self::Bytes(old) if rt.board.is_endless => {
-                let size = info.size as usize;
-                if let Self::Bytes(more) =
-                    Self::blank(rt, id, rt.board.slots as usize - old.len() / size)
-                {
-                    old.extend(more);
-                }
-                let now = rt.heap.memory.bytes(rt.word(info.base_at), old.len());
-                let slots = differing_slots(old, now, size);
-                in_reading_order(rt, slots).for_each(|slot| changed(slot, value(slot)));
-            }
-            Self::Used(old) => {
-                let now: BTreeMap<_, _> = rt.used_slots(id).map(|it| (it, value(it))).collect();
-                let vacated = old.keys().filter(|slot| !now.contains_key(slot));
-                let written = now.keys().filter(|slot| old.get(slot) != now.get(slot));
-                let slots = vacated.chain(written).copied().collect();
-                in_reading_order(rt, slots).for_each(|slot| changed(slot, value(slot)));
-                *old = now;
-            }
-            Self::Bytes(old) => {
-                let now = rt.heap.memory.bytes(rt.word(info.base_at), old.len());
-                let differs = |first: Slot, count: i64| {
-                    let bytes =
-                        (first * info.size) as usize..((first + count) * info.size) as usize;
-                    old[bytes.clone()] != now[bytes]
-                };
-                if old != now {
-                    let rows =
-                        rt.board.rows().filter(|&(first, count)| differs(first, count * pitch));
-                    for slot in rows.flat_map(slots).filter(|slot| differs(*slot, 1)) {
-                        changed(slot, value(slot));
-                    }
-                    old.copy_from_slice(now);
-                }
-            }
-            Self::Values(old) => {
-                for slot in rt.board.rows().flat_map(slots) {
-                    let new = value(slot);
-                    if old[slot as usize] != new {
-                        old[slot as usize] = new.clone();
-                        changed(slot, new);
-                    }
-                }
-            }
-        }
+        changed.into_iter().for_each(|(at, value)| Strip::append(&mut strips, cell(rt, at), value));
         strips
     }
 }
 
-/// Brings a copy of a table up to date, and gives the slots that have changed. Each has `size` bytes.
-fn differing_slots(old: &mut [u8], now: &[u8], size: usize) -> Vec<Slot> {
-    /// How many slots are compared at once.
-    const BLOCK: usize = 512;
-    let mut slots = Vec::new();
-    let blocks = old.chunks_mut(BLOCK * size).zip(now.chunks(BLOCK * size)).enumerate();
-    for (block, (old, now)) in blocks.filter(|(_, (old, now))| old != now) {
-        let values = ((block * BLOCK) as Slot..).zip(old.chunks(size).zip(now.chunks(size)));
-        slots.extend(values.filter(|(_, (old, now))| old != now).map(|(slot, _)| slot));
-        old.copy_from_slice(now);
+/// Compares the pieces whose records are written. A number may have passed to another record.
+fn update_pieces(
+    rt: &Runtime,
+    kind: KindId,
+    copies: &mut BTreeMap<Record, Piece>,
+    written: &Written,
+    changes: &mut Changes,
+) {
+    let (records, size) = (rt.records(kind), rt.schema.kinds[kind.index()].size as Addr);
+    let (mut earlier, mut present) = (BTreeMap::new(), Vec::new());
+    for part in written.within(0..Addr::MAX) {
+        let starts = part.start - size + 1..part.end;
+        let taken = copies.extract_if(starts.clone(), |_, _| true);
+        earlier.extend(taken.map(|(_, piece)| (piece.name.number, piece)));
+        let later = &records[records.partition_point(|at| *at < starts.start)..];
+        let placed =
+            later.iter().take_while(|at| **at < starts.end).filter(|at| rt.is_placed(**at));
+        present.extend(placed.map(|&at| (rt.word(at + record::NUMBER), at)));
     }
-    slots
-}
-
-/// The slots of an endless world are handed out in no order.
-fn in_reading_order(rt: &Runtime, mut slots: Vec<Slot>) -> impl Iterator<Item = Slot> + use<> {
-    slots.sort_unstable_by_key(|slot| rt.cell_of(*slot));
-    slots.into_iter()
-}
-
-fn update_pieces(rt: &Runtime, kind: KindId, copies: &mut Vec<PieceCopy>, changes: &mut Changes) {
-    let mut earlier =
-        std::mem::replace(copies, Vec::with_capacity(copies.len())).into_iter().peekable();
-    let mut fingerprint = Fingerprint::new();
-    for at in rt.on_board(kind) {
-        let number = rt.word(at + record::NUMBER);
-        while let Some(gone) = earlier.next_if(|copy| copy.number < number) {
-            changes.removed.push(gone.piece.name);
+    present.sort_unstable();
+    present.dedup();
+    for (number, at) in present {
+        let piece = describe(rt, kind, at);
+        if earlier.remove(&number).is_none_or(|old| old != piece) {
+            changes.pieces.push(piece.clone());
         }
-        take_fingerprint(rt, kind, at, &mut fingerprint);
-        match earlier.next_if(|copy| copy.number == number) {
-            Some(copy) if !fingerprint.is_empty() && copy.fingerprint.iter().eq(&fingerprint) => {
-                copies.push(copy)
-            }
-            copy => {
-                let piece = describe(rt, kind, at);
-                if copy.is_none_or(|copy| *copy.piece != piece) {
-                    changes.pieces.push(piece.clone());
-                }
-                copies.push(PieceCopy {
-                    number,
-                    fingerprint: fingerprint.clone(),
-                    piece: piece.into(),
-                });
-            }
-        }
+        copies.insert(at, piece);
     }
-    changes.removed.extend(earlier.map(|gone| gone.piece.name));
-}
-
-/// Fills `words` with a piece's fingerprint, which saves describing every piece at every step.
-fn take_fingerprint(rt: &Runtime, kind: KindId, piece: Record, words: &mut Fingerprint) {
-    let info = &rt.schema.kinds[kind.index()];
-    words.clear();
-    if !is_self_contained(rt, info.layout) {
-        return;
-    }
-    let pose = rt.pose(piece);
-    words.extend([pose.at, pose.facing]);
-    words.extend(
-        rt.heap.memory.words(piece + info.fields_start, rt.heap.layout(info.layout).words.len()),
-    );
-    if !matches!(rt.schema.program[kind].shape, Shape::Single | Shape::Picture(_)) {
-        rt.each_cell(piece, |cell| words.push(cell));
-    }
+    changes.removed.extend(earlier.into_values().map(|gone| gone.name));
 }
 
 fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
@@ -301,11 +270,16 @@ fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
     }
 }
 
-/// The top-level `var`s if `mutable`, and otherwise the constants and the named inputs.
-pub(super) fn globals(rt: &Runtime, mutable: bool) -> Vec<Binding> {
-    let all = rt.schema.program.globals.iter().zip(&rt.schema.globals);
-    let chosen = all.filter(|(global, _)| global.mutable == mutable && !global.name.is_empty());
-    chosen.map(|(global, place)| binding(rt, global, place.at)).collect()
+/// The top-level variables that the file names, each with its address.
+fn named_globals(rt: &Runtime) -> impl Iterator<Item = (&Variable, Addr)> {
+    let addresses = rt.schema.globals.iter().map(|place| place.at);
+    rt.schema.program.globals.iter().zip(addresses).filter(|(global, _)| !global.name.is_empty())
+}
+
+/// The top-level `let`s and the named inputs.
+pub(super) fn constants(rt: &Runtime) -> Vec<Binding> {
+    let fixed = named_globals(rt).filter(|(global, _)| !global.mutable);
+    fixed.map(|(global, at)| binding(rt, global, at)).collect()
 }
 
 fn binding(rt: &Runtime, variable: &Variable, at: Addr) -> Binding {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::describe::{cell, layer_value};
-use super::snapshot::{default_words, globals};
+use super::snapshot::{constants, default_words};
 use crate::builtins::Builtin;
 use crate::limits::MAX_TRACED_CELLS;
 use crate::program::{
@@ -69,7 +69,7 @@ impl StartBuilder {
         self.cases += i64::from(part.is_none_or(|part| part == first_part));
         let has_cases =
             self.settings.multi || matches!(program.repetition, Repetition::Cases { .. });
-        let mut constants = globals(rt, false);
+        let mut constants = constants(rt);
         if let Some(Extent::Faces(faces)) = program.world.as_ref().map(|world| &world.extent) {
             constants.retain(|it| faces.iter().all(|face| program[face.global].name != it.name));
         }

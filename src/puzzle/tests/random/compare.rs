@@ -9,7 +9,7 @@ use super::program::Case;
 use crate::engine::Tier;
 use crate::input::Source;
 use crate::lower::Mode;
-use crate::puzzle::tests::described;
+use crate::puzzle::tests::{described, record_first_steps};
 use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::reference::{self, Halt};
 
@@ -103,6 +103,10 @@ pub(super) fn judge(case: &Case, ways: &[Way], stopwatch: &Stopwatch) -> Verdict
     let (mut fast, mut traced) = (None, None);
     for &way @ Way(mode, tier) in ways {
         let ran = stopwatch.time(|| {
+            if mode == Mode::Trace {
+                let Case { source, input, .. } = case;
+                record_first_steps(&puzzle, source, input, MEMORY_LIMIT, &stopwatch.stop);
+            }
             let lowered = if mode == Mode::Run { &mut fast } else { &mut traced };
             let lowered = lowered.get_or_insert_with(|| puzzle.lower(mode));
             let settings = Settings { tier, memory_limit: MEMORY_LIMIT, ..Settings::default() };

@@ -5,6 +5,7 @@
 
 use super::{CHUNK_SLOTS, Table};
 use crate::runtime::memory::size_of_items;
+use crate::runtime::observer::Signal;
 use crate::runtime::pieces::kind_header;
 use crate::runtime::{Addr, Fallible, Runtime, U32_SIZE, WORD_SIZE, context};
 
@@ -94,6 +95,6 @@ impl Runtime {
                 self.fill_with_default(info, slots..2 * slots);
             }
         }
-        Ok(())
+        self.notify(Signal::Relocated(&|at| relocations.apply(at)))
     }
 }
