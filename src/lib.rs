@@ -20,7 +20,7 @@
     allow(
         dead_code,
         unused_imports,
-        reason = "tracing, reports, drawn inputs and the editor's analysis are built for every \
+        reason = "tracing, profiles, reports, drawn inputs and the editor's analysis are built for every \
                   platform, though only the commands call them; a build with `cli` finds dead code"
     )
 )]
@@ -60,6 +60,7 @@ mod puzzle;
 mod bundled;
 mod report;
 
+mod profile;
 mod trace;
 
 #[cfg(feature = "cli")]

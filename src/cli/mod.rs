@@ -14,6 +14,7 @@ mod lsp;
 mod man;
 mod new;
 mod options;
+mod profile;
 mod replay;
 mod run;
 mod shell;

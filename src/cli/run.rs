@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::dump_ir::{self, Stage};
 use super::load::{Input, Rules};
 use super::options::RunOptions;
-use super::{Outcome, console};
+use super::{Outcome, console, profile};
 use crate::lower::Mode;
 use crate::puzzle::{Runner, Runs};
 
@@ -14,7 +14,8 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   rulesim run maze.rules input.txt
   rulesim run maze.rules < input.txt
-  rulesim run maze.rules --multi --timeout 5 cases.txt";
+  rulesim run maze.rules --multi --timeout 5 cases.txt
+  rulesim run maze.rules --profile large.txt";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,6 +25,9 @@ pub(super) struct Args {
     input: Option<PathBuf>,
     #[command(flatten)]
     options: RunOptions,
+    /// Also say which rules and lines took the time, on standard error
+    #[arg(long)]
+    profile: bool,
     /// Print the compiled puzzle, and read no input
     #[arg(long, hide = true, value_name = "STAGE")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "optimized")]
@@ -36,6 +40,9 @@ pub(super) fn run(args: Args) -> Outcome {
     let puzzle = ManuallyDrop::new(rules.compile()?);
     if let Some(stage) = args.dump_ir {
         return console::print(dump_ir::listing(&puzzle, stage));
+    }
+    if args.profile {
+        return profile::run(&rules, &puzzle, args.input.as_deref(), &args.options);
     }
     let input = ManuallyDrop::new(Input::open(args.input.as_deref())?);
     let lowered = ManuallyDrop::new(puzzle.lower(Mode::Run));

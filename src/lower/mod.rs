@@ -19,7 +19,7 @@
 //! | [`iteration`] | loops, comprehensions, and every source of items |
 //! | [`board`] | the world, layers, pieces and their moves |
 //! | [`input`] | the `input` declaration, with its assumptions and generators |
-//! | [`observe`] | the code that only watches a run, for a trace or for coverage |
+//! | [`observe`] | the code that only watches a run, for a trace, a profile or coverage |
 //! | [`queries`] | searches, regions and plans |
 //! | [`builtins`] | the built-ins |
 //! | [`code`] | expressions, statements, calls and failure |
@@ -41,9 +41,11 @@ mod code;
 
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Module, SiteId, Structured};
-use crate::program::{CostModel, Probe, Probes, Program};
+pub(crate) use observe::Region;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{self, Label, Location, Module, SiteId, Structured};
+use crate::program::{CostModel, FunctionId, Probe, Probes, Program};
 use crate::runtime::Runtime;
 use crate::runtime::schema::Schema;
 use context::Context;
@@ -61,6 +63,8 @@ pub(crate) enum Mode {
     Cover,
     /// A run that reports each step to an observer.
     Trace,
+    /// The code of a plain run, with the regions that a profile times marked out.
+    Profile,
 }
 
 pub(crate) struct Lowered {
@@ -70,6 +74,9 @@ pub(crate) struct Lowered {
     pub probes: Vec<Probe>,
     pub schema: Arc<Schema>,
     sites: Sites,
+    regions: observe::Regions,
+    /// The source of each function of the module after the entry.
+    instances: Vec<FunctionId>,
 }
 
 impl Lowered {
@@ -85,6 +92,25 @@ impl Lowered {
     /// Says where in the source a run halted, and which calls led there.
     pub fn locate(&self, diagnostic: Diagnostic, sites: &[SiteId]) -> Diagnostic {
         self.sites.locate(&self.schema.program, diagnostic, sites)
+    }
+
+    /// The region that a block of the module is, if it is one.
+    pub fn region(&self, block: Label) -> Option<Region> {
+        self.regions.by_label.get(&block).copied()
+    }
+
+    /// The source of a function of the module. The entry has none.
+    pub fn function_of(&self, function: ir::FunctionId) -> Option<FunctionId> {
+        function.0.checked_sub(1).map(|index| self.instances[index as usize])
+    }
+
+    pub fn location(&self, site: SiteId) -> Location {
+        self.sites.location(site)
+    }
+
+    /// The innermost inlined function that a location is in, and its span.
+    pub fn source_of(&self, location: Location) -> (Option<FunctionId>, Span) {
+        self.sites.source_of(&self.schema.program, location)
     }
 }
 
@@ -109,8 +135,10 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         marks: Vec::new(),
         iteration: iteration::State::default(),
         input: input::State::default(),
+        regions: observe::Regions::default(),
     };
     let functions = lowerer.all_functions();
+    let (regions, instances) = (lowerer.regions, lowerer.instances.functions());
     let (mut schema, frames) = (lowerer.values.into_schema(), lowerer.frames);
     schema.probes = probes.list.len();
     let (services, locations) = ir.finish();
@@ -120,6 +148,8 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
         probes: probes.list,
         schema: Arc::new(schema),
         sites: Sites::new(locations, frames),
+        regions,
+        instances,
     }
 }
 
@@ -148,6 +178,7 @@ struct Lowerer<'p> {
     marks: Vec<emit::journal::Mark>,
     iteration: iteration::State,
     input: input::State,
+    regions: observe::Regions,
 }
 
 impl Structured for Lowerer<'_> {
@@ -155,6 +186,11 @@ impl Structured for Lowerer<'_> {
 
     fn ir(&self) -> &Builder {
         self.ir
+    }
+
+    fn at_location<T>(&mut self, location: Location, build: impl FnOnce(&mut Self) -> T) -> T {
+        let mut ir = self.ir;
+        ir.at_location(location, |_| self.in_region(Region::Code(location), build))
     }
 }
 

@@ -44,9 +44,24 @@ impl Sites {
         Self { locations, frames }
     }
 
+    pub fn location(&self, site: SiteId) -> Location {
+        self.locations[site.0 as usize]
+    }
+
+    /// The innermost inlined function that a location is in, and its span. Code of that function that
+    /// has no span of its own has that of its name.
+    pub fn source_of(&self, program: &Program, location: Location) -> (Option<FunctionId>, Span) {
+        let call = self.frames.calls_to(location).next();
+        let span = match call {
+            Some(call) if call.from.span == location.span => program[call.function].span,
+            _ => location.span,
+        };
+        (call.map(|call| call.function), span)
+    }
+
     /// The innermost plain `def` that has called itself on the way to a halt.
     pub fn recursing_def<'p>(&self, program: &'p Program, sites: &[SiteId]) -> Option<&'p str> {
-        let locations = sites.iter().map(|site| self.locations[site.0 as usize]);
+        let locations = sites.iter().map(|site| self.location(*site));
         let mut is_running = vec![false; program.functions.len()];
         let repeated = locations
             .flat_map(|location| self.frames.calls_to(location))
@@ -57,7 +72,7 @@ impl Sites {
 
     /// Gives an error its call stack, and a label in the source unless it has one.
     pub fn locate(&self, program: &Program, mut error: Diagnostic, sites: &[SiteId]) -> Diagnostic {
-        let locations = sites.iter().map(|site| self.locations[site.0 as usize]);
+        let locations = sites.iter().map(|site| self.location(*site));
         let labels = &error.details().labels;
         if let Some(Location { span, .. }) = locations.clone().next()
             && span != Span::default()

@@ -24,6 +24,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The text, cut to `longest` characters and an ellipsis if it is longer.
+pub(crate) fn shortened(text: String, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
 /// Adds to an error's help the input that led to it, for when the user has no file of that.
 pub(crate) fn with_input(mut error: Diagnostic, heading: &str, input: &str) -> Diagnostic {
     let help = error.details_mut().help.take().map(|help| help + "\n").unwrap_or_default();

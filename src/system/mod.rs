@@ -2,4 +2,5 @@
 
 pub(crate) mod files;
 pub(crate) mod native;
+pub(crate) mod sampler;
 pub(crate) mod watchdog;

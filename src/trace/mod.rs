@@ -113,14 +113,6 @@ pub(crate) fn trace(
     traced
 }
 
-/// The text, cut to `longest` characters and an ellipsis if it is longer.
-fn shortened(text: String, longest: usize) -> String {
-    match text.char_indices().nth(longest) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
-}
-
 /// Puts events into one format.
 trait Writer: Send {
     fn write(&mut self, event: &Event, out: &mut String);

@@ -127,3 +127,20 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr.as_slice()), (Some(0), &[][..]));
 }
+
+#[test]
+fn a_profile_goes_to_standard_error() {
+    let ran = with_rules(DOUBLE).run_on(&["run", "p.rules", "--profile"], "4");
+    assert_has(&ran.stderr, "The run took ");
+    assert_has(&ran.stderr, "reading the input");
+    assert_eq!(ran.success(), "8\n");
+}
+
+#[test]
+fn a_run_that_times_out_still_has_its_profile() {
+    let scratch = with_rules("var n = 0\nrun { repeat { n = 1 - n } }\n");
+    let errors =
+        scratch.run_on(&["run", "p.rules", "--profile", "--timeout", "0.05"], "").failure();
+    assert_has(&errors, "error[time-limit]");
+    assert_has(&errors, "The run took ");
+}

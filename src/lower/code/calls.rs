@@ -35,6 +35,11 @@ impl Instances {
         ir::FunctionId(index as u32 + 1)
     }
 
+    /// The function of each instance, in order.
+    pub fn functions(&self) -> Vec<FunctionId> {
+        self.0.iter().map(|instance| instance.function).collect()
+    }
+
     fn get(&self, id: ir::FunctionId) -> Option<Instance> {
         self.0.get(id.0 as usize - 1).copied()
     }

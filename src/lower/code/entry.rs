@@ -2,7 +2,7 @@
 
 use crate::ir::{self, Structured, field};
 use crate::lower::emit::{Loops, Val};
-use crate::lower::{Lowerer, Mode};
+use crate::lower::{Lowerer, Mode, Region};
 use crate::program::{GlobalId, Setup};
 
 pub(in crate::lower) const ENTRY: ir::FunctionId = ir::FunctionId(0);
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
             if l.mode == Mode::Generate {
                 l.play_for_assumptions();
             } else {
-                l.observe_run(&l.program.run);
+                l.in_region(Region::Run, |l| l.observe_run(&l.program.run));
             }
             Vec::new()
         })
@@ -54,9 +54,10 @@ impl Lowerer<'_> {
                 let value = self.value(value);
                 self.set_global(*global, &value);
             }
-            Setup::Read(_) | Setup::EndLine | Setup::Assume(_) | Setup::Fit => {
-                self.input_step(step)
+            Setup::Read(_) | Setup::EndLine => {
+                self.in_region(Region::Input, |l| l.input_step(step))
             }
+            Setup::Assume(_) | Setup::Fit => self.input_step(step),
         }
     }
 

@@ -3,11 +3,11 @@
 use crate::builtins::FOREVER;
 use crate::diagnostic::Span;
 use crate::program::{LayerId, Type};
+use crate::report::shortened;
 use crate::runtime::observer::{Activity, Role, Value};
 use crate::runtime::world::geometry;
 use crate::runtime::{Runtime, Style};
 use crate::trace::event::{self, Binding, Call, CallSort};
-use crate::trace::shortened;
 
 // Code and values are cut short after this many characters.
 const LONGEST_CODE: usize = 72;

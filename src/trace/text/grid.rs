@@ -6,9 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::board::{Board, Extent};
 use super::window::{WindowSize, left_out};
-use crate::report::{Colors, printable};
+use crate::report::{Colors, printable, shortened};
 use crate::trace::event::{Cell, Changes, Kind, LayerSort, Piece, Search, Value};
-use crate::trace::shortened;
 
 pub(super) const EMPTY: &str = "·";
 /// Grids stand side by side up to this many columns.

@@ -9,6 +9,7 @@ use super::program::Case;
 use crate::engine::Tier;
 use crate::input::Source;
 use crate::lower::Mode;
+use crate::profile;
 use crate::puzzle::tests::{described, record_first_steps};
 use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::reference::{self, Halt};
@@ -20,9 +21,10 @@ const MEMORY_LIMIT: usize = 64 << 20;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Way(Mode, Tier);
 
-pub(super) const WAYS: [Way; 5] = [
+pub(super) const WAYS: [Way; 6] = [
     Way(Mode::Run, Tier::Vm),
     Way(Mode::Trace, Tier::Vm),
+    Way(Mode::Profile, Tier::Vm),
     Way(Mode::Run, Tier::Templates),
     Way(Mode::Run, Tier::Jit),
     Way(Mode::Run, Tier::Eager { uses_jit: true }),
@@ -100,15 +102,18 @@ pub(super) fn judge(case: &Case, ways: &[Way], stopwatch: &Stopwatch) -> Verdict
         Ok(Err(Halt::OutOfFuel | Halt::Unspecified)) => return Verdict::Skipped,
         Err(panic) => panic,
     };
-    let (mut fast, mut traced) = (None, None);
+    let (mut fast, mut traced, mut profiled) = (None, None, None);
     for &way @ Way(mode, tier) in ways {
         let ran = stopwatch.time(|| {
-            if mode == Mode::Trace {
-                let Case { source, input, .. } = case;
-                record_first_steps(&puzzle, source, input, MEMORY_LIMIT, &stopwatch.stop);
-            }
-            let lowered = if mode == Mode::Run { &mut fast } else { &mut traced };
-            let lowered = lowered.get_or_insert_with(|| puzzle.lower(mode));
+            let lowered = match mode {
+                Mode::Trace => {
+                    let Case { source, input, .. } = case;
+                    record_first_steps(&puzzle, source, input, MEMORY_LIMIT, &stopwatch.stop);
+                    traced.insert(puzzle.lower(mode))
+                }
+                Mode::Profile => profiled.insert(profile::lower(&puzzle, &case.source).0),
+                _ => fast.get_or_insert_with(|| puzzle.lower(mode)),
+            };
             let settings = Settings { tier, memory_limit: MEMORY_LIMIT, ..Settings::default() };
             let mut runner = Runner::new(&puzzle, lowered, settings, Runs::One);
             runner.stop = Arc::clone(&stopwatch.stop);
