@@ -383,7 +383,7 @@ pub(super) struct Move {
 }
 
 /// The row and the column are as the world numbers them; faces and levels count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Cell {
     pub face: i32,
     pub row: i32,

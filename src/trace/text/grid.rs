@@ -1,7 +1,11 @@
 //! Draws the faces of a board in characters, side by side as far as they fit.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::iter::repeat_n;
 
+use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::board::{Board, Extent};
@@ -19,7 +23,7 @@ const LONGEST_CELL: usize = 20;
 const WINDOW: WindowSize = [9, 60, 60];
 
 /// Gives the text of a cell, and whether it is highlighted.
-type Content<'a> = &'a dyn Fn(Cell) -> (String, bool);
+type Content<'a> = &'a dyn Fn(Cell) -> (Cow<'a, str>, bool);
 
 /// A rectangle of text. Every line is `width` columns wide, not counting its colour codes.
 struct Block {
@@ -34,13 +38,15 @@ pub(super) fn draw_board(
     vacated: &[Cell],
     colors: Colors,
 ) -> Vec<String> {
-    let labels = piece_labels(board);
+    let (occupied, labels) = piece_labels(board);
     let arrived = changes.pieces.iter().flat_map(|piece| &piece.cells);
     let moved: BTreeSet<Cell> = vacated.iter().chain(arrived).copied().collect();
     let mut shown = board.filled_cells();
     let strips = changes.layers.iter().flat_map(|it| &it.strips);
     shown.extend(strips.flat_map(|it| it.cells()).map(|(cell, _)| cell));
-    shown.extend(labels.keys().chain(&moved).copied().chain(changes.fences.iter().map(|it| it.at)));
+    shown.extend(
+        occupied.iter().chain(&moved).copied().chain(changes.fences.iter().map(|it| it.at)),
+    );
     let written = changes.layers.iter().flat_map(|it| &it.strips).map(|strip| strip.at);
     let focus = changes.pieces.iter().map(|piece| piece.at).chain(written).next();
     let window = board.is_endless().then(|| board.window(&shown, focus, WINDOW));
@@ -61,18 +67,18 @@ pub(super) fn draw_board(
             let marked = written.contains(&cell) || place == 0 && moved.contains(&cell);
             let value = layer.and_then(|layer| Some((&layers[layer], board.value(layer, cell)?)));
             let text = match (labels.get(&cell).filter(|_| place == 0), value) {
-                (Some(label), _) => label.clone(),
+                (Some(label), _) => Cow::from(label),
                 (None, Some((layer, value))) if *value != layer.empty => {
-                    printable(&shortened(layer.drawn(value), LONGEST_CELL))
+                    printable(&shortened(layer.drawn(value), LONGEST_CELL)).into()
                 }
                 _ if board.contains(cell) => EMPTY.into(),
-                _ => String::new(),
+                _ => "".into(),
             };
             (text, marked)
         };
         let title = if order.len() > 1 { name } else { "" };
         let extents = window.clone().unwrap_or_else(|| {
-            let pieces = labels.keys().chain(&moved).copied().filter(|_| place == 0);
+            let pieces = occupied.iter().chain(&moved).copied().filter(|_| place == 0);
             board.extents(pieces).into_iter().map(|it| it.cropped(shown.iter().copied())).collect()
         });
         blocks.extend(extents.iter().map(|extent| block(board, extent, title, &content, colors)));
@@ -91,9 +97,9 @@ pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec
     let route: BTreeSet<Cell> = search.route.iter().flat_map(|it| &it.path).copied().collect();
     let content = |cell| {
         let text = match reached.get(&cell) {
-            Some(value) => value.to_string(),
+            Some(value) => Cow::from(value.to_string()),
             None if board.contains(cell) => EMPTY.into(),
-            None => String::new(),
+            None => "".into(),
         };
         (text, route.contains(&cell))
     };
@@ -116,24 +122,30 @@ pub(super) fn initials<'a>(kind: &'a str, kinds: &[Kind]) -> &'a str {
     starts.find(|start| !shared(start)).unwrap_or(kind)
 }
 
-/// The label of each cell that has a piece: the first piece there, and how many more there are.
-fn piece_labels(board: &Board) -> BTreeMap<Cell, String> {
-    let mut occupants: BTreeMap<Cell, (&Piece, usize)> = BTreeMap::new();
-    for piece in board.pieces.values() {
-        for cell in &piece.cells {
-            occupants.entry(*cell).and_modify(|(_, more)| *more += 1).or_insert((piece, 0));
+/// The cells that have a piece, in order, and the label of each: the first piece there, and how many
+/// more there are.
+fn piece_labels(board: &Board) -> (Vec<Cell>, HashMap<Cell, String>) {
+    /// Enough for nearly any label.
+    const USUAL_LENGTH: usize = 16;
+    let pieces = board.pieces.values();
+    let mut occupants: Vec<(Cell, &Piece)> =
+        pieces.flat_map(|piece| piece.cells.iter().map(move |cell| (*cell, piece))).collect();
+    occupants.sort_by_key(|(cell, _)| *cell);
+    let label = |occupants: &[(Cell, &Piece)]| {
+        let ((cell, piece), more) = (occupants[0], occupants.len() - 1);
+        let mut label = String::with_capacity(USUAL_LENGTH);
+        label += initials(&piece.name.kind, &board.start.kinds);
+        _ = write!(label, "{}", piece.name.number);
+        match piece.marks.iter().find(|mark| mark.at == cell) {
+            _ if more > 0 => _ = write!(label, "+{more}"),
+            Some(mark) => label.extend(mark.name.chars().take(1)),
+            None if cell == piece.at && board.turns(&piece.name) => label += arrow(&piece.facing),
+            None => {}
         }
-    }
-    let label = |cell: Cell, piece: &Piece, more: usize| {
-        let suffix = match piece.marks.iter().find(|mark| mark.at == cell) {
-            _ if more > 0 => format!("+{more}"),
-            Some(mark) => mark.name.chars().take(1).collect(),
-            None if cell == piece.at && board.turns(&piece.name) => arrow(&piece.facing).into(),
-            None => String::new(),
-        };
-        format!("{}{}{suffix}", initials(&piece.name.kind, &board.start.kinds), piece.name.number)
+        (cell, label)
     };
-    occupants.into_iter().map(|(cell, (piece, more))| (cell, label(cell, piece, more))).collect()
+    let labels: Vec<_> = occupants.chunk_by(|a, b| a.0 == b.0).map(label).collect();
+    (labels.iter().map(|(cell, _)| *cell).collect(), labels.into_iter().collect())
 }
 
 fn arrow(facing: &str) -> &'static str {
@@ -154,9 +166,13 @@ fn arrow(facing: &str) -> &'static str {
 fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: Colors) -> Block {
     let Extent { face, rows, columns } = extent;
     let cell = |row, column| Cell { face: *face, row, column };
+    let measured = |cell| {
+        let (text, marked) = content(cell);
+        (text.width(), text, marked)
+    };
     let table: Vec<Vec<_>> = rows
         .clone()
-        .map(|row| columns.clone().map(|column| content(cell(row, column))).collect())
+        .map(|row| columns.clone().map(|column| measured(cell(row, column))).collect())
         .collect();
     let ends = [
         board.numbers(*rows.start(), *columns.start()),
@@ -167,7 +183,7 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
     let east_parity =
         board.start.world.as_ref().and_then(|it| it.east_rows).map(|it| i32::from(it == "odd"));
     let fenced = !board.fences.is_empty();
-    let widest = table.iter().flatten().map(|(text, _)| text.width()).max().unwrap_or(0);
+    let widest = table.iter().flatten().map(|(width, ..)| *width).max().unwrap_or(0);
     let mut inner = widest.max(column_digits);
     // A hex row is set in by half a cell, so the cell's whole width must be even.
     inner += usize::from(east_parity.is_some() && (inner + usize::from(fenced)) % 2 == 1);
@@ -197,11 +213,13 @@ fn block(board: &Board, extent: &Extent, layer: &str, content: Content, colors: 
         let has_fence = |column, side| board.fences.contains(&(cell(row, column), side));
         let [number, _] = board.numbers(row, 0);
         let mut line = colors.cyan(&format!("{number:>width$} {:indent$}", "", width = gutter - 1));
-        for (column, (text, marked)) in columns.clone().zip(contents) {
-            let text = if text.is_empty() { " " } else { text };
-            line += &" ".repeat(inner.saturating_sub(text.width()));
-            line +=
-                &if *marked { colors.yellow(&format!("[{text}]")) } else { format!(" {text} ") };
+        for (column, (width, text, marked)) in columns.clone().zip(contents) {
+            let (width, text) = if text.is_empty() { (1, " ") } else { (*width, &**text) };
+            line.extend(repeat_n(' ', inner.saturating_sub(width)));
+            match marked {
+                true => line += &colors.yellow(&format!("[{text}]")),
+                false => line.extend([" ", text, " "]),
+            }
             if fenced {
                 line.push(if has_fence(column, "east") { '│' } else { ' ' });
             }
