@@ -8,9 +8,8 @@ use std::time::Duration;
 use super::{Profile, Task};
 use crate::report::{printable, shortened};
 
-/// The most rules, and the most lines, that are listed. One with less than `LEAST_SHARE` is not.
+/// The most rules, and the most lines, that are listed. One whose share rounds to 0% is not.
 const MOST_ROWS: usize = 10;
-const LEAST_SHARE: f64 = 0.01;
 /// A line is cut short after this many characters.
 const LONGEST_LINE: usize = 80;
 /// A shorter run has too few samples to go by.
@@ -49,7 +48,7 @@ impl Profile {
                 rest += time;
             }
         }
-        if share(rest, total) >= LEAST_SHARE {
+        if percent(rest, total) > 0 {
             row(rest, "all the rest");
         }
     }
@@ -88,15 +87,15 @@ fn heaviest_first<T>(times: BTreeMap<T, Duration>) -> impl Iterator<Item = (T, D
 }
 
 fn is_listed(rank: usize, time: Duration, total: Duration) -> bool {
-    rank < MOST_ROWS && share(time, total) >= LEAST_SHARE
+    rank < MOST_ROWS && percent(time, total) > 0
 }
 
-fn share(time: Duration, total: Duration) -> f64 {
-    if total.is_zero() { 0.0 } else { time.div_duration_f64(total) }
+fn percent(time: Duration, total: Duration) -> u32 {
+    if total.is_zero() { 0 } else { (100.0 * time.div_duration_f64(total)).round() as u32 }
 }
 
 fn share_text(time: Duration, total: Duration) -> String {
-    format!("{:>4.0}%", 100.0 * share(time, total))
+    format!("{:>4}%", percent(time, total))
 }
 
 fn time_text(time: Duration) -> String {

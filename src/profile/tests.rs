@@ -1,5 +1,7 @@
 //! These tests read no clock. A run takes a sample of 1 ms at each `%` and at each `print`.
 
+use std::sync::OnceLock;
+
 use super::*;
 use crate::input::Source;
 use crate::ir::{CheckedOp, Service, Stmt};
@@ -12,7 +14,7 @@ fn profiled(source: &'static str, input: &'static str) -> Arc<Profile> {
     let run = move || {
         let puzzle = Puzzle::check(source).unwrap();
         let mut lowered = puzzle.lower_unoptimized(Mode::Profile);
-        let shared = Arc::<std::sync::OnceLock<Arc<Profile>>>::default();
+        let shared = Arc::<OnceLock<Arc<Profile>>>::default();
         let sampler = |name| {
             let shared = Arc::clone(&shared);
             Service::new(name, move |_, _| {
@@ -125,7 +127,7 @@ fn the_step_and_the_goal_of_a_search_have_their_own_time() {
         world 1 x N
         search walk() {
           from cell(0, 0)
-          step to c when all((i + 1) % 2 == 0 for i in 1..N)
+          step a -> b when all((i + 1) % 2 == 0 for i in 1..N)
           goal c when any((i + 1) % 2 == 1 for i in 1..N)
         }
         run { let _ = walk() }";

@@ -1,7 +1,7 @@
 //! Marks out the code that a profile times.
 //!
-//! A *region* is a block of IR that nothing jumps out of by its own label, and that stands for some
-//! part of the source. The code is otherwise that of a plain run.
+//! A *region* is a block of IR that stands for some part of the source. Nothing jumps to its label, so
+//! the profile dissolves it again. The code is otherwise that of a plain run.
 
 use foldhash::HashMap;
 
