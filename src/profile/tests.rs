@@ -127,8 +127,8 @@ fn the_step_and_the_goal_of_a_search_have_their_own_time() {
         world 1 x N
         search walk() {
           from cell(0, 0)
-          step a -> b when all((i + 1) % 2 == 0 for i in 1..N)
-          goal c when any((i + 1) % 2 == 1 for i in 1..N)
+          step a -> b when all((i + b.col) % 2 == 0 for i in 1..N)
+          goal c when any((i + c.col) % 2 == 1 for i in 1..N)
         }
         run { let _ = walk() }";
     assert_eq!(samples_by_line(source, "3"), [(5, 6), (6, 9)]);

@@ -138,7 +138,7 @@ fn a_profile_goes_to_standard_error() {
 
 #[test]
 fn a_run_that_times_out_still_has_its_profile() {
-    let scratch = with_rules("var n = 0\nrun { repeat { n = 1 - n } }\n");
+    let scratch = with_rules("var n = 0\nrun { repeat { n = 1 - n } until n == 2 }\n");
     let errors =
         scratch.run_on(&["run", "p.rules", "--profile", "--timeout", "0.05"], "").failure();
     assert_has(&errors, "error[time-limit]");

@@ -10,7 +10,7 @@ use crate::lower::{Lowerer, Mode};
 
 /// Code of fewer IR statements than this is left to the region around it, since noting where the
 /// run is would take longer than running it.
-const SMALLEST_REGION: usize = if cfg!(test) { 2 } else { 60 };
+const SMALLEST_REGION: usize = if cfg!(test) { 1 } else { 60 };
 
 #[derive(Clone, Copy)]
 pub(crate) enum Region {
