@@ -135,11 +135,11 @@ fn the_step_and_the_goal_of_a_search_have_their_own_time() {
 }
 
 #[test]
-fn a_quick_sweep_is_one_place() {
+fn a_quick_loop_is_one_place() {
     let source = "world 2 x 3
         layer height: int
         run {
-          for c in world {
+          for c in rect(cell(0, 0), 2, 3) {
             height[c] = (height[c] + 1) % 5
           }
         }";
