@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::DEFAULT_TIMEOUT;
 
 /// Zeroed pages cost nothing until they are touched, except on Windows, which commits them.
-const FIRST_RESERVATION: usize = if cfg!(windows) { 16 << 20 } else { 128 << 20 };
+const FIRST_RESERVATION: usize = if cfg!(windows) { 16 << 20 } else { 512 << 20 };
 /// What to start with where the process may not have that much address space.
 const SMALL_RESERVATION: usize = FIRST_RESERVATION / 16;
 /// Memory past this much is taken in huge pages, which cost a tenth as much to fill.

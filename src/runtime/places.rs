@@ -204,6 +204,9 @@ impl Runtime {
         match edit {
             Edit::Append => self.heap.append(target, items, 0, self.heap.len(items)),
             Edit::Prepend => self.heap.prepend(target, items),
+            Edit::Delete if self.heap.len(items) > self.heap.len(target) / 4 + 1 => {
+                self.heap.delete_all(target, items)
+            }
             _ => self.each_item(items, |rt, item| rt.edit_one(target, edit, item)),
         }
     }

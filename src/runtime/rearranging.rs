@@ -123,8 +123,10 @@ impl Runtime {
         mapping: Mapping,
     ) -> Fallible<()> {
         let (info, stride) = (self.schema.layers[layer.index()], self.board.stride);
-        (0..area.rows)
-            .try_for_each(|row| self.log_slots(info, first + row * stride, area.columns))?;
+        if self.logs_writes() {
+            (0..area.rows)
+                .try_for_each(|row| self.log_slots(info, first + row * stride, area.columns))?;
+        }
         let memory = &mut self.heap.memory;
         let needed = size_of_items(area.rows * area.columns, info.size.min(8) as usize);
         memory.lengthen(&mut self.layer_scratch, needed, 0)?;
@@ -177,7 +179,9 @@ impl Runtime {
         if self.board.is_endless {
             to.iter().try_for_each(|slot| self.note_written(layer, *slot))?;
         }
-        to.iter().try_for_each(|slot| self.log_slots(info, *slot, 1))?;
+        if self.logs_writes() {
+            to.iter().try_for_each(|slot| self.log_slots(info, *slot, 1))?;
+        }
         let memory = &mut self.heap.memory;
         let needed = from.len() * info.size.min(8) as usize;
         memory.lengthen(&mut self.layer_scratch, needed, 0)?;

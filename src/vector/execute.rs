@@ -123,26 +123,17 @@ impl<L: Lane> Buffers<L> {
         chunk: ops::Range<usize>,
         counts: bool,
     ) -> Result<i64, Setback> {
-        let place = |entry: Entry| {
-            let start =
-                chunk.start + (entry.shift - tape.windows()[entry.window].shifts.start()) as usize;
-            start..start + chunk.len()
-        };
         let mut statements = 0;
         for step in &tape.steps {
             // What the step writes is taken out meanwhile. It is none of its operands.
             let (mut own, lanes) = match step.formula {
                 Formula::Store(entry, _) | Formula::AddTo(entry, _) => {
-                    (take(&mut self.windows[entry.window]), place(entry))
+                    (take(&mut self.windows[entry.window]), place(entry, tape, &chunk))
                 }
                 _ => (take(&mut self.chunks[step.buffer]), 0..chunk.len()),
             };
             let to = &mut own[lanes];
-            let of = |operand: Operand| match operand {
-                Operand::AllLanes => &self.all_lanes[chunk.clone()],
-                Operand::Buffer(buffer) => &self.chunks[buffer][..chunk.len()],
-                Operand::Window(entry) => &self.windows[entry.window][place(entry)],
-            };
+            let of = |operand: Operand| self.lanes_of(operand, tape, &chunk);
             let mut limit = None;
             match step.formula {
                 Formula::AllLanes | Formula::Splat(_) => unreachable!("these need no step"),
@@ -177,6 +168,22 @@ impl<L: Lane> Buffers<L> {
         }
         Ok(statements)
     }
+
+    #[inline(always)]
+    fn lanes_of(&self, operand: Operand, tape: &Tape, chunk: &ops::Range<usize>) -> &[L] {
+        match operand {
+            Operand::AllLanes => &self.all_lanes[chunk.clone()],
+            Operand::Buffer(buffer) => &self.chunks[buffer][..chunk.len()],
+            Operand::Window(entry) => &self.windows[entry.window][place(entry, tape, chunk)],
+        }
+    }
+}
+
+/// Where the entries of a chunk's lanes are in their window.
+#[inline(always)]
+fn place(entry: Entry, tape: &Tape, chunk: &ops::Range<usize>) -> ops::Range<usize> {
+    let offset = (entry.shift - tape.windows()[entry.window].shifts.start()) as usize;
+    chunk.start + offset..chunk.end + offset
 }
 
 impl Window {

@@ -12,8 +12,8 @@ pub(super) trait Lane: Copy + Default + Ord + Into<i64> {
     /// Keeps the low bits.
     fn wrap(word: i64) -> Self;
 
-    /// The upper half of the unsigned product, shifted right.
-    fn scale(self, factor: Self, shift: u32) -> Self;
+    /// Divides by way of a reciprocal, and rounds down.
+    fn divide(self, factor: Self, shift: u32) -> Self;
 }
 
 macro_rules! lane {
@@ -27,9 +27,11 @@ macro_rules! lane {
             }
 
             #[inline(always)]
-            fn scale(self, factor: Self, shift: u32) -> Self {
-                let [a, b] = [self as $unsigned as $double, factor as $unsigned as $double];
-                (((a * b) >> Self::BITS) as $unsigned >> (shift % Self::BITS)) as Self
+            fn divide(self, factor: Self, shift: u32) -> Self {
+                let flip = self >> (Self::BITS - 1);
+                let (a, b) =
+                    ((self ^ flip) as $unsigned as $double, factor as $unsigned as $double);
+                (((a * b) >> Self::BITS) as $unsigned >> (shift % Self::BITS)) as Self ^ flip
             }
         }
     };
@@ -99,10 +101,9 @@ pub(super) fn add_masked<L: Lane>(to: &mut [L], mask: &[L], more: &[L]) {
 pub(super) fn divide<L: Lane>(to: &mut [L], dividends: &[L], divisor: i64) {
     let shift = (divisor - 1).ilog2();
     let factor = L::wrap(((1_u64 << (L::BITS + shift)) / divisor as u64 + 1) as i64);
-    update(to, dividends, dividends, |_, dividend, _| {
-        let flip = dividend >> L::BITS;
-        L::wrap(dividend ^ flip).scale(factor, shift).into() ^ flip
-    });
+    for (to, dividend) in to.iter_mut().zip(dividends) {
+        *to = dividend.divide(factor, shift);
+    }
 }
 
 #[inline(always)]

@@ -42,7 +42,7 @@ pub(super) struct Tape {
     pub constants: Vec<i64>,
     pub buffers: usize,
     pub needs_wide_lanes: bool,
-    /// How many statements every lane is taken to run, besides those of the steps' masks.
+    /// How many statements every lane runs, besides those of the steps' masks.
     pub common_statements: i64,
     /// How many statements the ordinary loop would run for 256 slots, when that was last counted.
     pub density: i64,
@@ -60,6 +60,7 @@ impl Tape {
             return Err(Declined);
         }
         let last_uses = last_uses(&trace.graph);
+        weigh_live_masks(&mut trace.graph, &last_uses);
         let widest = widest_range(&trace.graph, &last_uses);
         let mut tape = Self {
             steps: Vec::new(),
@@ -117,8 +118,7 @@ impl Tape {
         for (index, &Node { formula, statements, .. }) in nodes.iter().enumerate() {
             match formula {
                 Formula::AllLanes => self.common_statements += statements,
-                // Nothing says how many lanes such a mask has.
-                _ if last_uses[index].is_none() => self.common_statements += statements / 4,
+                _ if last_uses[index].is_none() => {}
                 Formula::Splat(_) => {}
                 Formula::Load(entry, _) if windows[entry.window].writes == 0 => {
                     places[index] = Operand::Window(entry);
@@ -170,6 +170,17 @@ fn last_uses(graph: &Graph) -> Vec<Option<usize>> {
         }
     }
     last_uses
+}
+
+/// Puts the statements of each mask that is never worked out down to the one that it is part of,
+/// of whose lanes it is taken to have half.
+fn weigh_live_masks(graph: &mut Graph, last_uses: &[Option<usize>]) {
+    for index in (0..graph.nodes.len()).rev().filter(|index| last_uses[*index].is_none()) {
+        let Node { formula, statements, .. } = graph.nodes[index];
+        if let Some(outer) = formula.operands().first() {
+            graph.nodes[outer.0].statements += statements / 2;
+        }
+    }
 }
 
 /// What a lane must be able to hold. A window is clamped to that, which changes no test against

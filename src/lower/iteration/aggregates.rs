@@ -48,7 +48,8 @@ impl Lowerer<'_> {
             _ => {
                 let layout = self.values.item_layout(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
-                let collection = self.values.new_collection(layout);
+                let growing = self.values.start_growing(layout);
+                let collection = growing.collection;
                 self.clauses(&it.clauses, pass.heavier_by(APPEND_WEIGHT), &mut |l| {
                     let item = l.value(&it.item);
                     l.values.edit_one(collection, layout, edit, &item);
@@ -58,7 +59,7 @@ impl Lowerer<'_> {
                         rt.heap.sort(list, rt.heap.width(list))
                     });
                 }
-                Val::of(collection)
+                self.values.finish_growing(growing)
             }
         }
     }

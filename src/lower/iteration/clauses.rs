@@ -152,13 +152,15 @@ impl<'p> Lowerer<'p> {
         let piece_types = at_risk.iter().map(|(_, ty, _)| *ty);
         let row = Type::Tuple(key_types.chain(local_types).chain(piece_types).cloned().collect());
         let layout = self.values.layout_of(&row);
-        let rows = self.values.new_collection(layout);
+        let growing = self.values.start_growing(layout);
+        let rows = growing.collection;
         self.nest_with_pieces(&clauses.list, Pass::HEAVY, &mut |l, pieces| {
             let mut parts = l.values_of(&clauses.by);
             parts.extend(locals.iter().map(|local| l.local(*local)));
             parts.extend(at_risk.iter().map(|(index, ..)| Val::of(pieces[*index])));
             l.values.edit_one(rows, layout, Edit::Append, &Val::joined(&parts));
         });
+        self.values.finish_growing(growing);
         self.ir.call_runtime("sort", [rows], move |rt, [rows]| rt.heap.sort(rows, key_width));
         let mut visit = |l: &mut Self, values: Val| {
             l.block(|l, next| {

@@ -217,26 +217,23 @@ impl<'p> Lowerer<'p> {
     /// Stores the items of a source.
     pub fn collect(&mut self, source: &Expr) -> Val {
         let layout = self.values.item_layout(&source.ty);
-        let list = match source.kind {
+        if let ExprKind::Range(..) = source.kind {
             // Reserving at once refuses a range that cannot fit before any memory is touched.
-            ExprKind::Range(..) => {
-                let numbers = self.sequence(source);
-                let list = self.ir.call_allocating(
-                    "new_collection",
-                    [numbers.length],
-                    move |rt, [length]| rt.heap.create(layout, length),
-                );
-                self.count_up(0, numbers.length, |l, index| {
-                    l.values.edit_one(list, layout, Edit::Append, &l.item_of(&numbers, index));
+            let numbers = self.sequence(source);
+            let list =
+                self.ir.call_allocating("new_collection", [numbers.length], move |rt, [length]| {
+                    rt.heap.create(layout, length)
                 });
-                return Val::of(list);
-            }
-            _ => self.values.new_collection(layout),
-        };
+            self.count_up(0, numbers.length, |l, index| {
+                l.values.edit_one(list, layout, Edit::Append, &l.item_of(&numbers, index));
+            });
+            return Val::of(list);
+        }
+        let growing = self.values.start_growing(layout);
         self.each(source, Pass::reading(APPEND_WEIGHT), &mut |l, item| {
-            l.values.edit_one(list, layout, Edit::Append, &item)
+            l.values.edit_one(growing.collection, layout, Edit::Append, &item)
         });
-        Val::of(list)
+        self.values.finish_growing(growing)
     }
 
     /// How many items a list has. It is not stored if that can be helped.

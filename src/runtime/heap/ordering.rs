@@ -19,12 +19,19 @@ pub(super) enum Order {
     GreatestFirst,
 }
 
+impl Order {
+    /// The inverse of a cast to a number.
+    #[inline]
+    pub fn numbered(number: i64) -> Self {
+        let orders = [Self::Sorted, Self::Unsorted, Self::LeastFirst, Self::GreatestFirst];
+        orders[number as usize % orders.len()]
+    }
+}
+
 impl Heap {
     #[inline]
     pub(super) fn order(&self, object: Handle) -> Order {
-        use Order::*;
-        let orders = [Sorted, Unsorted, LeastFirst, GreatestFirst];
-        orders[self.memory.u32_at(object + header::ORDER) as usize % orders.len()]
+        Order::numbered(self.memory.u32_at(object + header::ORDER))
     }
 
     #[inline]
@@ -71,7 +78,11 @@ impl Heap {
             self.set_order(object, Order::Unsorted);
             return position;
         }
-        let table = self.table(object);
+        self.sift(self.table(object), order, position)
+    }
+
+    #[inline(never)]
+    fn sift(&mut self, table: Table, order: Order, position: i64) -> i64 {
         let position = self.sift_up(table, order, position);
         self.sift_down(table, order, position)
     }

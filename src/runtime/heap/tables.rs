@@ -22,6 +22,8 @@ pub(super) struct Table {
     /// The words of a key.
     pub key: usize,
     data: Addr,
+    capacity: i64,
+    order: Order,
     entry_size: i64,
     /// Whether keys are equal only if their words are.
     has_flat_keys: bool,
@@ -31,6 +33,11 @@ pub(super) struct Table {
 }
 
 impl Table {
+    #[inline]
+    fn lacks_index(self) -> bool {
+        self.buckets == 0 && self.length > MOST_UNINDEXED
+    }
+
     #[inline]
     pub fn entry_at(self, position: i64) -> Addr {
         self.data + position * self.entry_size
@@ -52,12 +59,24 @@ struct Probe {
 impl Heap {
     #[inline(always)]
     pub(super) fn table(&self, object: Handle) -> Table {
-        let [_, length, data, _, layout, _, index, buckets] = self.memory.halves(object);
+        let [_, length, data, capacity, layout, order, index, buckets] = self.memory.halves(object);
+        let order = Order::numbered(order);
         let id = LayoutId(layout as u32);
         let layout = self.layout(id);
         let (key, entry_size) = (layout.key, layout.words.len() as i64 * WORD_SIZE);
         let has_flat_keys = layout.has_flat_keys;
-        Table { length, layout: id, key, data, entry_size, has_flat_keys, index, buckets }
+        Table {
+            length,
+            layout: id,
+            key,
+            data,
+            capacity,
+            order,
+            entry_size,
+            has_flat_keys,
+            index,
+            buckets,
+        }
     }
 
     /// The address of the entry with this key.
@@ -79,12 +98,23 @@ impl Heap {
     /// entry, the positions count the entries as they were added.
     #[inline]
     pub fn place_of(&mut self, object: Handle, entry: &[i64]) -> Fallible<i64> {
-        let (mut table, order) = (self.table(object), self.order(object));
+        match *entry {
+            // A set of numbers or of cells is the commonest table, and gets code of its own.
+            [word] => self.find_or_add(object, &[word]),
+            _ => self.find_or_add(object, entry),
+        }
+    }
+
+    #[inline(always)]
+    fn find_or_add(&mut self, object: Handle, entry: &[i64]) -> Fallible<i64> {
+        let mut table = self.table(object);
         let key = &entry[..table.key];
-        let stays_sorted = order == Order::Sorted && self.follows_all(table, key);
+        let stays_sorted = table.order == Order::Sorted && self.follows_all(table, key);
         // Keys that come in ascending order need no index.
         if !stays_sorted || table.buckets > 0 {
-            table = self.searchable(object)?;
+            if table.lacks_index() {
+                table = self.build_index(object)?;
+            }
             match self.probe(table, key) {
                 Probe { position: Some(found), .. } => return Ok(found),
                 _ if table.buckets < 2 * (table.length + 1) => self.drop_index(object),
@@ -93,8 +123,17 @@ impl Heap {
                 }
             }
         }
-        self.push(object, entry)?;
-        Ok(if stays_sorted { table.length } else { self.reorder(object, order, table.length) })
+        if table.length < table.capacity && !self.layout(table.layout).has_handles {
+            self.memory.set_words(table.entry_at(table.length), entry);
+            self.memory.set_u32(object + header::LENGTH, table.length + 1);
+        } else {
+            self.push(object, entry)?;
+        }
+        Ok(if stays_sorted {
+            table.length
+        } else {
+            self.reorder(object, table.order, table.length)
+        })
     }
 
     /// Whether a key is sure to come after all those of a sorted table.
@@ -111,9 +150,8 @@ impl Heap {
     /// Adds an entry, or replaces the one with its key.
     #[inline]
     pub fn insert(&mut self, object: Handle, entry: &[i64]) -> Fallible<()> {
-        let (length, layout) = (self.len(object), self.layout_id(object));
-        let position = self.place_of(object, entry)?;
-        if self.len(object) == length && entry.len() > self.layout(layout).key {
+        let (position, layout) = (self.place_of(object, entry)?, self.layout_id(object));
+        if entry.len() > self.layout(layout).key {
             self.overwrite(self.item_at(object, position), layout, entry);
         }
         Ok(())
@@ -136,7 +174,39 @@ impl Heap {
                 self.memory.set_u32(table.bucket_at(self.bucket_of(table, last)), position + 1);
             }
             self.memory.copy(table.entry_at(last), at, table.entry_size as usize);
-            self.reorder(object, self.order(object), position);
+            self.reorder(object, table.order, position);
+        }
+        Ok(())
+    }
+
+    /// Takes out the entries whose keys are the items of a list. It goes through the whole table
+    /// once, which is faster than [`Self::delete`] for more than a few of its entries.
+    pub fn delete_all(&mut self, object: Handle, keys: Handle) -> Fallible<()> {
+        let (table, keys) = (self.searchable(object)?, self.table(keys));
+        let mut is_deleted = self.memory.scratch(table.length as usize)?;
+        is_deleted.resize(table.length as usize, false);
+        let mut key = vec![0; table.key];
+        for position in 0..keys.length {
+            let words = self.memory.words(keys.entry_at(position), table.key);
+            key.iter_mut().zip(words).for_each(|(to, word)| *to = word);
+            if let Some(found) = self.probe(table, &key).position {
+                is_deleted[found as usize] = true;
+            }
+        }
+        let mut kept = 0;
+        for (position, is_deleted) in (0..).zip(is_deleted) {
+            let at = table.entry_at(position);
+            if is_deleted {
+                self.each_handle(table.layout, at, 1, Self::release);
+            } else {
+                self.memory.copy(at, table.entry_at(kept), table.entry_size as usize);
+                kept += 1;
+            }
+        }
+        self.memory.set_u32(object + header::LENGTH, kept);
+        self.drop_index(object);
+        if table.order != Order::Sorted {
+            self.set_order(object, Order::Unsorted);
         }
         Ok(())
     }
@@ -182,10 +252,7 @@ impl Heap {
     #[inline(always)]
     fn searchable(&mut self, object: Handle) -> Fallible<Table> {
         let table = self.table(object);
-        if table.buckets == 0 && table.length > MOST_UNINDEXED {
-            return self.build_index(object);
-        }
-        Ok(table)
+        if table.lacks_index() { self.build_index(object) } else { Ok(table) }
     }
 
     #[inline(always)]
@@ -230,8 +297,10 @@ impl Heap {
     }
 
     fn build_index(&mut self, object: Handle) -> Fallible<Table> {
-        let buckets =
-            (self.len(object) as usize * BUCKETS_PER_ENTRY).max(FEWEST_BUCKETS).next_power_of_two();
+        let Table { length, capacity, .. } = self.table(object);
+        // A table that was given room in advance is likely to fill it.
+        let buckets = (length as usize * BUCKETS_PER_ENTRY).max(2 * capacity as usize);
+        let buckets = buckets.max(FEWEST_BUCKETS).next_power_of_two();
         let index = self.memory.block(buckets * size_of::<u32>())?;
         self.memory.bytes_mut(index, buckets * size_of::<u32>()).fill(0);
         self.memory.set_u32(object + header::INDEX, index);

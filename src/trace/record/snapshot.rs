@@ -1,6 +1,6 @@
 //! A copy of the state, which says what has changed since it was taken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::describe::{cell, layer_value, state_text};
 use super::writes::Written;
@@ -18,8 +18,7 @@ use crate::trace::event::{
 #[derive(Clone)]
 pub(super) struct Snapshot {
     layers: Vec<LayerCopy>,
-    /// For each kind, the pieces that are on the board.
-    pieces: Vec<BTreeMap<Record, Piece>>,
+    pieces: Vec<KindCopy>,
     variables: BTreeMap<String, String>,
     locals: Vec<Local>,
     fences: Vec<u8>,
@@ -52,7 +51,7 @@ impl Snapshot {
         };
         Self {
             layers: rt.schema.layers.iter().map(layer).collect(),
-            pieces: vec![BTreeMap::new(); rt.schema.kinds.len()],
+            pieces: vec![KindCopy::default(); rt.schema.kinds.len()],
             variables: BTreeMap::new(),
             locals: Vec::new(),
             fences: Vec::new(),
@@ -219,23 +218,29 @@ impl LayerCopy {
     }
 }
 
+#[derive(Clone, Default)]
+struct KindCopy {
+    /// Every record that has been given out.
+    records: BTreeSet<Record>,
+    on_board: BTreeMap<Record, Piece>,
+}
+
 /// Compares the pieces whose records are written. A number may have passed to another record.
 fn update_pieces(
     rt: &Runtime,
     kind: KindId,
-    copies: &mut BTreeMap<Record, Piece>,
+    KindCopy { records, on_board: copies }: &mut KindCopy,
     written: &Written,
     changes: &mut Changes,
 ) {
-    let (records, size) = (rt.records(kind), rt.schema.kinds[kind.index()].size as Addr);
+    records.extend((records.len()..rt.records_used(kind)).map(|index| rt.record_at(kind, index)));
+    let size = rt.schema.kinds[kind.index()].size as Addr;
     let (mut earlier, mut present) = (BTreeMap::new(), Vec::new());
     for part in written.within(0..Addr::MAX) {
         let starts = part.start - size + 1..part.end;
         let taken = copies.extract_if(starts.clone(), |_, _| true);
         earlier.extend(taken.map(|(_, piece)| (piece.name.number, piece)));
-        let later = &records[records.partition_point(|at| *at < starts.start)..];
-        let placed =
-            later.iter().take_while(|at| **at < starts.end).filter(|at| rt.is_placed(**at));
+        let placed = records.range(starts).filter(|at| rt.is_placed(**at));
         present.extend(placed.map(|&at| (rt.word(at + record::NUMBER), at)));
     }
     present.sort_unstable();

@@ -2,9 +2,10 @@
 
 use super::ValueEmitter;
 use crate::builtins::Builtin;
-use crate::ir::{Address, Structured, Width, Word, element, field_u32};
+use crate::ir::{Address, Structured, Width, Word, element, field, field_u32};
 use crate::lower::emit::Val;
 use crate::program::Type;
+use crate::runtime::Addr;
 use crate::runtime::heap::{EMPTY, Heap, header};
 use crate::runtime::places::Edit;
 use crate::runtime::schema::{Constant, LayoutId};
@@ -14,6 +15,17 @@ use crate::runtime::schema::{Constant, LayoutId};
 const CONSTANTS_SEARCHED: usize = 32;
 /// A full list grows by its own length, and by at least this many items.
 const LEAST_GROWTH: i64 = 8;
+
+/// A collection is given room in advance for no more items than this. The copying that growth
+/// costs matters less from there on than memory that may not be needed.
+const MOST_EXPECTED_ITEMS: i64 = 1 << 12;
+
+#[derive(Clone, Copy)]
+pub(in crate::lower) struct Growing {
+    pub collection: Word,
+    /// The address of the length that this code last gave.
+    last_length: Addr,
+}
 
 impl ValueEmitter<'_> {
     pub fn length(&self, collection: Word) -> Word {
@@ -70,6 +82,21 @@ impl ValueEmitter<'_> {
 
     pub fn new_collection(&mut self, layout: LayoutId) -> Word {
         self.ir.call_allocating("new_collection", [], move |rt, []| rt.heap.create(layout, 0))
+    }
+
+    /// A collection that is about to be filled by a loop, which [`Self::finish_growing`] must
+    /// follow. It has room for as many items as this code made the last time.
+    pub fn start_growing(&mut self, layout: LayoutId) -> Growing {
+        let last_length = self.schema.reserve(1);
+        let collection = self.ir.call_allocating("new_collection", [], move |rt, []| {
+            rt.heap.create(layout, rt.word(last_length).min(MOST_EXPECTED_ITEMS))
+        });
+        Growing { collection, last_length }
+    }
+
+    pub fn finish_growing(&self, Growing { collection, last_length }: Growing) -> Val {
+        self.ir.store(field(last_length, 0), self.length(collection));
+        Val::of(collection)
     }
 
     /// A list, a set or a map of these items.
