@@ -2,7 +2,8 @@
 //!
 //! A memo has a *version*, which stands for the state of all that it reads. A write to any of that
 //! gives it a version that it has never had, and the journal undoes that along with the write. Its
-//! table holds the results for one version, and is emptied when it is asked in another.
+//! table holds the results for one version, and is emptied when it is asked in another. One that
+//! takes just a cell may have a table of the board instead, which lowered code keeps.
 
 use super::heap::{EMPTY, Handle};
 use super::query::SnapshotScope;
@@ -19,7 +20,9 @@ pub(crate) mod memo_header {
     /// The handle of the table, and the version that its results are for.
     pub const TABLE: i64 = 16;
     pub const TABLE_VERSION: i64 = 24;
-    pub const WORDS: usize = 4;
+    /// The address of its table of the board, if it has one yet.
+    pub const BY_SLOT: i64 = 32;
+    pub const WORDS: usize = 5;
 }
 
 #[derive(Debug)]
@@ -75,7 +78,7 @@ impl Runtime {
 
     /// A call has led to itself with nothing changed, so it could only go on for ever.
     #[cold]
-    fn circular_call(&self, memo: usize, mut words: &[i64]) -> Diagnostic {
+    pub fn circular_call(&self, memo: usize, mut words: &[i64]) -> Diagnostic {
         let program = &self.schema.program;
         let function = &program[self.schema.memos[memo].function];
         let arguments = function.params.iter().map(|param| {

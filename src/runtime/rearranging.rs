@@ -202,22 +202,22 @@ impl Runtime {
         &self,
         cells: impl ExactSizeIterator<Item = i64>,
     ) -> Fallible<Vec<Slot>> {
-        const BITS: usize = u64::BITS as usize;
+        /// A table of the slots in between is used if there are at most this many for each cell.
+        const SPREAD: usize = 256;
         let mut slots = self.heap.memory.scratch(cells.len())?;
-        let (mut low, mut high) = (Slot::MAX, 0);
+        let (mut low, mut high, plain) = (Slot::MAX, 0, self.board.plain_face());
         for cell in cells {
-            let slot = self.inside(cell)?;
+            let slot = match plain.and_then(|face| face.slot(cell)) {
+                Some(slot) => slot,
+                None => self.inside(cell)?,
+            };
             (low, high) = (low.min(slot), high.max(slot));
             slots.push(slot);
         }
-        let words = (high - low.min(high)) as usize / BITS + 1;
-        let repeated = if words <= slots.len() * 8 {
-            let mut seen = vec![0_u64; words];
-            slots.iter().find(|slot| {
-                let index = (*slot - low) as usize;
-                let (word, bit) = (&mut seen[index / BITS], 1 << (index % BITS));
-                std::mem::replace(word, *word | bit) & bit != 0
-            })
+        let between = (high - low.min(high)) as usize + 1;
+        let repeated = if between <= slots.len() * SPREAD {
+            let mut seen = vec![false; between];
+            slots.iter().find(|slot| std::mem::replace(&mut seen[(*slot - low) as usize], true))
         } else {
             // A few cells that lie far apart should not cost what lies between them.
             let mut seen = foldhash::HashSet::default();

@@ -10,8 +10,8 @@ use super::tape::{Operand, Tape};
 use super::{Column, Rows};
 use crate::ir::{Range, Width};
 
-/// The buffers of a chunk of this many lanes stay in the nearest cache.
-const CHUNK: usize = if cfg!(test) { 8 } else { 512 };
+/// The buffers of a chunk of this many bytes stay in the nearest cache.
+const CHUNK_SIZE: usize = if cfg!(test) { 12 } else { 2048 };
 /// The lanes of each mask are counted on one strip in this many.
 const COUNTING_INTERVAL: u64 = 32;
 
@@ -34,6 +34,8 @@ pub(super) struct Buffers<L> {
 }
 
 impl<L: Lane> Buffers<L> {
+    const CHUNK: usize = CHUNK_SIZE / size_of::<L>();
+
     pub fn execute(
         &mut self,
         tape: &mut Tape,
@@ -51,8 +53,8 @@ impl<L: Lane> Buffers<L> {
             #[inline(always)]
             || {
                 let mut statements = tape.common_statements * strip.count * strip.width;
-                for start in (0..strip.lanes()).step_by(CHUNK) {
-                    let chunk = start..strip.lanes().min(start + CHUNK);
+                for start in (0..strip.lanes()).step_by(Self::CHUNK) {
+                    let chunk = start..strip.lanes().min(start + Self::CHUNK);
                     statements += self.run_steps(tape, chunk, counts)?;
                 }
                 Ok(statements)
@@ -109,7 +111,8 @@ impl<L: Lane> Buffers<L> {
         for row in self.all_lanes.chunks_mut(strip.stride as usize) {
             row[strip.width as usize..].fill(L::default());
         }
-        self.chunks.resize_with(self.chunks.len().max(tape.buffers), || vec![L::default(); CHUNK]);
+        self.chunks
+            .resize_with(self.chunks.len().max(tape.buffers), || vec![L::default(); Self::CHUNK]);
         self.chunks.iter_mut().zip(&tape.constants).for_each(|(to, it)| to.fill(L::wrap(*it)));
         self.gains.clear();
         self.gains.resize(inputs, 0);
@@ -133,26 +136,36 @@ impl<L: Lane> Buffers<L> {
                 _ => (take(&mut self.chunks[step.buffer]), 0..chunk.len()),
             };
             let to = &mut own[lanes];
-            let of = |operand: Operand| self.lanes_of(operand, tape, &chunk);
+            let from = Sources {
+                all_lanes: &self.all_lanes,
+                windows: &self.windows,
+                chunks: &self.chunks,
+                tape,
+                chunk: &chunk,
+            };
             let mut limit = None;
             match step.formula {
                 Formula::AllLanes | Formula::Splat(_) => unreachable!("these need no step"),
-                Formula::Load(entry, _) => to.copy_from_slice(of(Operand::Window(entry))),
-                Formula::Binary(op, [a, b]) => lanes::binary(op, to, of(a), of(b)),
-                Formula::Quotient(a, divisor) => lanes::divide(to, of(a), divisor),
-                Formula::Select([test, a, b]) => lanes::select(to, of(test), of(a), of(b)),
+                Formula::Load(entry, _) => to.copy_from_slice(from.of(Operand::Window(entry))),
+                Formula::Binary(op, [a, b]) => lanes::binary(op, to, from.of(a), from.of(b)),
+                Formula::Quotient(a, divisor) => lanes::divide(to, from.of(a), divisor),
+                Formula::Select([test, a, b]) => {
+                    lanes::select(to, from.of(test), from.of(a), from.of(b))
+                }
                 Formula::Restrict([mask, test], truth) => {
-                    lanes::restrict(to, of(mask), of(test), truth)
+                    lanes::restrict(to, from.of(mask), from.of(test), truth)
                 }
-                Formula::Store(_, [mask, value]) => lanes::blend(to, of(mask), of(value)),
-                Formula::AddTo(_, [mask, value]) => lanes::add_masked(to, of(mask), of(value)),
+                Formula::Store(_, [mask, value]) => lanes::blend(to, from.of(mask), from.of(value)),
+                Formula::AddTo(_, [mask, value]) => {
+                    lanes::add_masked(to, from.of(mask), from.of(value))
+                }
                 Formula::Sum(input, [mask, value]) => {
-                    self.gains[input] += lanes::masked_sum(of(mask), of(value));
+                    self.gains[input] += lanes::masked_sum(from.of(mask), from.of(value));
                 }
-                Formula::Forbid(mask, why) => limit = (lanes::count(of(mask)) > 0).then_some(why),
+                Formula::Forbid(mask, why) => limit = lanes::any(from.of(mask)).then_some(why),
             }
             if counts && step.statements > 0 {
-                statements += step.statements * lanes::count(to);
+                statements += step.statements * lanes::masked_sum(to, to);
             }
             match step.formula {
                 Formula::Store(entry, _) | Formula::AddTo(entry, _) => {
@@ -168,13 +181,26 @@ impl<L: Lane> Buffers<L> {
         }
         Ok(statements)
     }
+}
 
+/// The lanes that the steps read in one chunk.
+struct Sources<'a, L> {
+    all_lanes: &'a [L],
+    windows: &'a [Vec<L>],
+    chunks: &'a [Vec<L>],
+    tape: &'a Tape,
+    chunk: &'a ops::Range<usize>,
+}
+
+impl<L> Sources<'_, L> {
     #[inline(always)]
-    fn lanes_of(&self, operand: Operand, tape: &Tape, chunk: &ops::Range<usize>) -> &[L] {
+    fn of(&self, operand: Operand) -> &[L] {
         match operand {
-            Operand::AllLanes => &self.all_lanes[chunk.clone()],
-            Operand::Buffer(buffer) => &self.chunks[buffer][..chunk.len()],
-            Operand::Window(entry) => &self.windows[entry.window][place(entry, tape, chunk)],
+            Operand::AllLanes => &self.all_lanes[self.chunk.clone()],
+            Operand::Buffer(buffer) => &self.chunks[buffer][..self.chunk.len()],
+            Operand::Window(entry) => {
+                &self.windows[entry.window][place(entry, self.tape, self.chunk)]
+            }
         }
     }
 }

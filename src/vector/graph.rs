@@ -176,6 +176,11 @@ impl Graph {
         if a == b {
             return Some(a);
         }
+        if (a, b) == (Number::Uniform(1), Number::Uniform(0))
+            && self.nodes[test.0].range == Range::BOOLEAN
+        {
+            return Some(Number::Varying(test));
+        }
         let range = self.range(a).union(self.range(b));
         let operands = [test, self.node_of(a)?, self.node_of(b)?];
         self.number(Formula::Select(operands), range)

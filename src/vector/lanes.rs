@@ -36,6 +36,7 @@ macro_rules! lane {
         }
     };
 }
+lane!(i8, u8, u16);
 lane!(i16, u16, u32);
 lane!(i32, u32, u64);
 
@@ -93,7 +94,7 @@ pub(super) fn blend<L: Lane>(to: &mut [L], mask: &[L], from: &[L]) {
 
 #[inline(always)]
 pub(super) fn add_masked<L: Lane>(to: &mut [L], mask: &[L], more: &[L]) {
-    update(to, mask, more, |old, mask, more| old + mask * more);
+    update(to, mask, more, |old, mask, more| old + (more & -mask));
 }
 
 /// Rounds down. The divisor is at least 2, and the method is that of `engine::reciprocal`.
@@ -110,19 +111,18 @@ pub(super) fn divide<L: Lane>(to: &mut [L], dividends: &[L], divisor: i64) {
 pub(super) fn masked_sum<L: Lane>(mask: &[L], lanes: &[L]) -> i64 {
     let mut sum = 0;
     for (&mask, &lane) in mask.iter().zip(lanes) {
-        sum += L::wrap(mask.into() * lane.into()).into();
+        sum += L::wrap(lane.into() & -mask.into()).into();
     }
     sum
 }
 
-/// The mask must be short enough for a lane to hold its count.
 #[inline(always)]
-pub(super) fn count<L: Lane>(mask: &[L]) -> i64 {
-    let mut count = L::default();
+pub(super) fn any<L: Lane>(mask: &[L]) -> bool {
+    let mut greatest = L::default();
     for &lane in mask {
-        count = L::wrap(count.into() + lane.into());
+        greatest = greatest.max(lane);
     }
-    count.into()
+    greatest != L::default()
 }
 
 /// Gives each lane a function of itself and of two others. The compiler sees that words which come

@@ -3,8 +3,8 @@
 //! The loop goes through the *slots* of some rows, and its body, a [`Kernel`], reads and writes
 //! tables that have an entry for each slot. A *strip* is a few of those rows, and each of its slots
 //! is a *lane*. `trace` follows all the body's paths at once, and turns its branches into masks. That
-//! gives a `graph` of formulas, from which `tape` makes a list of short loops over 16-bit or 32-bit
-//! lanes. `execute` runs those on a strip, and `lanes` has the loops.
+//! gives a `graph` of formulas, from which `tape` makes a list of short loops over lanes of 8, 16 or 32
+//! bits. `execute` runs those on a strip, and `lanes` has the loops.
 //!
 //! This is speculation. A tape holds only while the values that it was made for are the same, and
 //! while the tables keep within bounds that rule overflow out; else another is made. Nothing is
@@ -83,8 +83,7 @@ type Speculation<T> = Result<T, Declined>;
 #[derive(Default)]
 pub(crate) struct Vectorizer {
     histories: Vec<History>,
-    narrow: Buffers<i16>,
-    wide: Buffers<i32>,
+    buffers: (Buffers<i8>, Buffers<i16>, Buffers<i32>),
 }
 
 struct History {
@@ -149,9 +148,10 @@ impl Vectorizer {
                     tape.insert(new)
                 }
             };
-            let outcome = match current.needs_wide_lanes {
-                false => self.narrow.execute(current, memory, strip, inputs),
-                true => self.wide.execute(current, memory, strip, inputs),
+            let outcome = match current.lane_size() {
+                1 => self.buffers.0.execute(current, memory, strip, inputs),
+                2 => self.buffers.1.execute(current, memory, strip, inputs),
+                _ => self.buffers.2.execute(current, memory, strip, inputs),
             };
             match outcome {
                 Ok(()) => return Ok(current.saving(strip) > overhead),

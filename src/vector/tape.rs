@@ -41,7 +41,8 @@ pub(super) struct Tape {
     /// The first buffers hold these constants.
     pub constants: Vec<i64>,
     pub buffers: usize,
-    pub needs_wide_lanes: bool,
+    /// What a lane must be able to hold.
+    widest: Range,
     /// How many statements every lane runs, besides those of the steps' masks.
     pub common_statements: i64,
     /// How many statements the ordinary loop would run for 256 slots, when that was last counted.
@@ -66,7 +67,7 @@ impl Tape {
             steps: Vec::new(),
             constants: Vec::new(),
             buffers: 0,
-            needs_wide_lanes: !widest.is_within(i16::RANGE),
+            widest,
             common_statements: 0,
             density: 0,
             strips: 0,
@@ -93,15 +94,20 @@ impl Tape {
         self.trace.totals.iter().all(|index| ROOMY_TOTALS.contains(inputs[*index]))
     }
 
+    /// The bytes of the narrowest lanes that will do.
+    pub fn lane_size(&self) -> usize {
+        1 << [i8::RANGE, i16::RANGE].into_iter().filter(|it| !self.widest.is_within(*it)).count()
+    }
+
     pub fn cost_of_making(&self) -> i64 {
         self.trace.steps * COST_OF_STEP
     }
 
     /// How much less a strip costs than in the ordinary loop.
     pub fn saving(&self, strip: Rows) -> i64 {
-        let lane_size = if self.needs_wide_lanes { size_of::<i32>() } else { size_of::<i16>() };
         let copies = self.windows().iter().map(|it| it.column.entry_size << it.writes.min(1));
-        let cost = (self.steps.len() * lane_size) as i64 + copies.sum::<i64>() * COST_OF_COPYING;
+        let cost =
+            (self.steps.len() * self.lane_size()) as i64 + copies.sum::<i64>() * COST_OF_COPYING;
         strip.lanes() as i64 * (self.density * COST_OF_STATEMENT / 256 - cost)
     }
 

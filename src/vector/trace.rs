@@ -11,6 +11,9 @@ use crate::ir::{Address, BinaryOp, CheckedOp, Label, Op, Range, Reg, Stmt, Width
 /// A trace may take this many statements, so that an inner loop cannot go on for ever.
 const MOST_STEPS: i64 = 10_000;
 
+/// What a table of bytes is first expected to hold. Most have only a few values.
+const SMALL_BYTES: Range = Range::new(0, 15);
+
 /// A graph, and the values that it was made for.
 pub(super) struct Trace {
     pub graph: Graph,
@@ -299,7 +302,7 @@ impl Tracer<'_> {
         let (width, entry_size) = (address.width, scale * address.width as i64);
         let bytes = offset.checked_mul(width as i64)?.checked_add(address.offset.into())?;
         let column = Column { table, entry_size, field: bytes.rem_euclid(entry_size), width };
-        let least = if width == Width::U8 { Range::loaded(width) } else { Range::BOOLEAN };
+        let least = if width == Width::U8 { SMALL_BYTES } else { Range::BOOLEAN };
         let expected = self.expectations.bounds.iter().find(|known| known.0 == column);
         let expected = expected.map_or(least, |known| known.1);
         Some(self.trace.graph.entry(column, bytes.div_euclid(entry_size), expected))

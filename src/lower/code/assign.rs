@@ -65,11 +65,15 @@ impl Lowerer<'_> {
             return;
         }
         let items = self.retained(items).word();
-        self.log_change(target, &[items], move |items| Intent::EditAll(layout, edit, items[0]));
-        let at = self.resolve(target);
-        let collection = self.unshare(at, layout);
-        self.ir.call_runtime("edit", [collection, items], move |rt, [to, items]| {
-            rt.edit(to, edit, items)
+        // With no items there is nothing to do, unless the path may lack an entry or an item.
+        let has_work = if target.offset().is_some() { self.values.length(items) } else { 1.into() };
+        self.when(has_work, |l| {
+            l.log_change(target, &[items], move |items| Intent::EditAll(layout, edit, items[0]));
+            let at = l.resolve(target);
+            let collection = l.unshare(at, layout);
+            l.ir.call_runtime("edit", [collection, items], move |rt, [to, items]| {
+                rt.edit(to, edit, items)
+            });
         });
     }
 

@@ -94,7 +94,7 @@ impl Lowerer<'_> {
             self.outdate_memos(|_| true);
         }
         let args = Val::joined(&arguments).words;
-        self.recall_or(id, &args, |l| l.call_instance(id, &args))
+        self.recall_or(id, &args, &|l| l.call_instance(id, &args))
     }
 
     fn call_instance(&mut self, id: FunctionId, args: &[Word]) -> Val {

@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 l.covering(step, |l| {
                     l.numbered_step(index, step, |l| l.with_temporaries(|l| l.set_up(step)))
                 });
-                l.forget_memos();
+                l.outdate_all_memos();
             }
             l.cx.reads_input = false;
             l.end_of_input();

@@ -1,25 +1,93 @@
 //! `memo def`: a call asks the runtime for its result first, and a write outdates the results that
 //! may depend on it.
 
-use crate::ir::{Word, field};
+use crate::ir::{Label, Structured, WORD_SIZE, Word, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::Val;
-use crate::program::{Expr, ExprKind, FunctionId, Resource, Stmt, StmtKind};
-use crate::runtime::memo::memo_header;
+use crate::lower::emit::{Known, Val};
+use crate::program::{Expr, ExprKind, FunctionId, Resource, Stmt, StmtKind, Type};
+use crate::runtime::memo::{MemoInfo, memo_header};
 
-impl Lowerer<'_> {
+/// Lowers the call itself.
+type Call<'a, 'p> = &'a dyn Fn(&mut Lowerer<'p>) -> Val;
+
+impl<'p> Lowerer<'p> {
     /// The result of a call with these arguments. `call` makes the call, and is lowered to run only
     /// if the function does not remember the result.
     pub(super) fn recall_or(
         &mut self,
         id: FunctionId,
         arguments: &[Word],
-        call: impl FnOnce(&mut Self) -> Val,
+        call: Call<'_, 'p>,
     ) -> Val {
         let Some(memo) = self.schema().memos.iter().position(|memo| memo.function == id) else {
             return call(self);
         };
-        let ty = &self.program[id].result;
+        if self.is_by_slot(memo) {
+            let ty = &self.program[id].result;
+            return self.choose(
+                ty,
+                |l, outside| l.recall_by_slot(memo, arguments[0], outside, call),
+                |l| l.recall_by_key(memo, arguments, call),
+            );
+        }
+        self.recall_by_key(memo, arguments, call)
+    }
+
+    /// Whether a memo keeps its results for the cells of the world in a table of the board. It must
+    /// read a layer, or it might be called before there is a board.
+    fn is_by_slot(&self, memo: usize) -> bool {
+        let MemoInfo { function, reads, .. } = &self.schema().memos[memo];
+        let (program, function) = (self.program, &self.program[*function]);
+        matches!(function.params[..], [param] if program[param].ty == Type::Cell)
+            && reads.iter().any(|read| matches!(read, Resource::Layer(_)))
+            && !self.schema().has_handles(&function.result)
+            && !program.is_endless()
+    }
+
+    /// An entry of the table has a stamp, and then the result. It jumps if the cell is not in the
+    /// world.
+    fn recall_by_slot(
+        &mut self,
+        memo: usize,
+        cell: Word,
+        outside: Label,
+        call: Call<'_, 'p>,
+    ) -> Val {
+        let MemoInfo { function, header_at, .. } = self.schema().memos[memo];
+        let (ty, slot) = (
+            &self.program[function].result,
+            self.world.slot_or_jump(&Val::of(cell), Known::Inside, outside),
+        );
+        let (width, layout) = (self.values.width(ty), self.values.layout_of(ty));
+        let table = field(header_at, memo_header::BY_SLOT);
+        self.unless(self.ir.load(table), |l| {
+            let size = (1 + width as i64) * WORD_SIZE;
+            l.ir.store(
+                table,
+                l.ir.call_runtime("slot_table", [], move |rt, []| rt.slot_table(size)),
+            );
+        });
+        let stamp = self.values.item_address(self.ir.load(table), slot, 1 + width);
+        // The stamp is twice the version plus this. Zero is no stamp at all.
+        let (running, done) = (1, 2);
+        let stamp_of = |l: &Self, state: i64| {
+            l.ir.add(l.ir.shl(l.ir.load(field(header_at, memo_header::VERSION)), 1), state)
+        };
+        let found = self.ir.load(stamp);
+        self.when(self.ir.ne(found, stamp_of(self, done)), |l| {
+            l.when(l.ir.eq(found, stamp_of(l, running)), |l| {
+                l.ir.trap("circular_call", &[cell], move |rt, cell| rt.circular_call(memo, cell));
+            });
+            l.ir.store(stamp, stamp_of(l, running));
+            let result = call(l);
+            l.values.store_value(stamp.words_on(1), layout, &result);
+            l.ir.store(stamp, stamp_of(l, done));
+        });
+        self.values.load_value(stamp.words_on(1), width)
+    }
+
+    fn recall_by_key(&mut self, memo: usize, arguments: &[Word], call: Call<'_, 'p>) -> Val {
+        let ty = &self.program[self.schema().memos[memo].function].result;
         let entry = |is_done: i64, result: &Val| {
             [arguments, &[Word::Const(is_done)], &result.words[..]].concat()
         };
@@ -62,19 +130,21 @@ impl Lowerer<'_> {
 
     /// Gives a new version to each memo that reads something which has changed.
     pub fn outdate_memos(&mut self, has_changed: impl Fn(&Resource) -> bool) {
-        let outdated = self.schema().memos.iter().filter(|it| it.reads.iter().any(&has_changed));
+        self.give_new_versions(|memo| memo.reads.iter().any(&has_changed));
+    }
+
+    /// The same for every memo, also for one that reads nothing.
+    pub(super) fn outdate_all_memos(&mut self) {
+        self.give_new_versions(|_| true);
+    }
+
+    fn give_new_versions(&mut self, is_outdated: impl Fn(&&MemoInfo) -> bool) {
+        let outdated = self.schema().memos.iter().filter(is_outdated);
         for header in outdated.map(|memo| memo.header_at).collect::<Vec<_>>() {
             let last = field(header, memo_header::LAST_VERSION);
             let version = self.ir.add(self.ir.load(last), 1);
             self.ir.store(last, version);
             self.store_logged(field(header, memo_header::VERSION), version);
-        }
-    }
-
-    /// Empties every memo's table, also of one that reads nothing.
-    pub(super) fn forget_memos(&mut self) {
-        for header in self.schema().memos.iter().map(|memo| memo.header_at).collect::<Vec<_>>() {
-            self.ir.store(field(header, memo_header::TABLE_VERSION), -1);
         }
     }
 }

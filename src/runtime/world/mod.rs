@@ -97,7 +97,33 @@ pub(crate) struct Board {
     lane_lists: Vec<(Dir, Handle)>,
 }
 
+/// A face whose cells are one slot apart in each row, and so are quick to find.
+#[derive(Clone, Copy)]
+pub(super) struct PlainFace {
+    area: Area,
+    first_slot: Slot,
+    stride: i64,
+}
+
+impl PlainFace {
+    /// The slot of a cell that is on the face.
+    #[inline]
+    pub fn slot(self, cell: Cell) -> Option<Slot> {
+        let from_corner = cell.wrapping_sub(self.area.corner);
+        let (row, column) = (from_corner >> ROW_SHIFT, from_corner & PART_MASK);
+        ((0..self.area.rows).contains(&row) && column < self.area.columns)
+            .then(|| self.first_slot + row * self.stride + column)
+    }
+}
+
 impl Board {
+    /// The first face, unless the world is endless or of hexagons.
+    pub(super) fn plain_face(&self) -> Option<PlainFace> {
+        let is_plain = !self.is_endless && geometry::pitch(self.lattice) == 1;
+        let area = *self.faces.first().filter(|_| is_plain)?;
+        Some(PlainFace { area, first_slot: self.slot(area.corner)?, stride: self.stride })
+    }
+
     /// The slot of a cell that is in the world or its padding, or whose chunk has been claimed.
     #[inline]
     pub fn slot(&self, cell: Cell) -> Option<Slot> {

@@ -35,6 +35,7 @@ mod geometry;
 mod pieces;
 mod queries;
 mod statements;
+mod sweeps;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,6 +57,7 @@ pub(super) static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
         pieces::FORMS,
         statements::FORMS,
         queries::FORMS,
+        sweeps::FORMS,
     ];
     let lines = tables.into_iter().flat_map(str::lines).filter(|line| !line.is_empty());
     lines.map(Form::parse).collect()

@@ -70,6 +70,21 @@ assignment [always] => $place list T$ += [$T$]
 assignment => $place list T$ += take($items T$, 2)
 assignment [overwrites] => $place list T$ = drop($1$, $size$)
 assignment [overwrites] => $place list T$ = [$T$] + take($1$, $small$)
+assignment [overwrites] => $place list T$ = take($1$, count($1$) - $small$)
+assignment [overwrites] => $place list T$ = $1$ + $list T$
+assignment [overwrites] => $place list T$ = $list T$ + $1$
+assignment [overwrites] => $place list T$ = [$T$] + $1$
+assignment [overwrites] => $place set O$ = $1$ - $items O$
+assignment [sequence] => $place list T$ += [$T$] * 7; try { $1$ = drop($1$, $size$); \
+  $1$ = [$T$] + $1$; $1$ += [$T$]; $1$[0] = $into T$; $1$ = take($1$, 6); $report$; ensure $bool$ }
+assignment [sequence] => $place list T$ += [$T$] * 7; let $fresh$ = drop($1$, 1) + [$T$]; \
+  $1$ = ([$T$] + $3$) + [$T$]; $place list T$ = [$T$] + take($3$, 6) + $3$
+assignment [sequence] => $place set int$ += [7 * it % 13 for it in 1..11]; \
+  try { $1$ -= [min($1$) ?? 0]; $1$ += [$int$]; $1$ -= [$small$]; $place int$ = first($1$) ?? 0; \
+  $1$ -= [max($1$) ?? 0]; $report$; ensure $bool$ }
+assignment [sequence] => $place map int list T$ += {it * 5 % 12: [$T$] for it in 1..9}; \
+  try { $1$[$small$] += [$T$]; $1$ -= [last(keys($1$)) ?? 0]; $1$[$int$] = [$T$]; $report$; \
+  ensure $bool$ }
 assignment [overwrites often] => if count($place list T$) > 0 { $1$[$int$ % count($1$)] = $into T$ }
 assignment [fails sequence] => take from $place list T$
 assignment [fails sequence] => $place T$ = take from $place list T$
