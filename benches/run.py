@@ -11,8 +11,8 @@ from random import Random
 from statistics import geometric_mean, median
 
 import harness
-import inputs
 from harness import Usage, print_header, print_row
+from inputs import classics, drills, exams, grids
 
 # A contender that has used this much CPU time on an input is not run on it again.
 ENOUGH_MS = 5000
@@ -24,38 +24,41 @@ RIVALS = ["C++", "PyPy", "CPython"]
 class Workload:
     """A puzzle's input, named by the function that draws it and that function's sizes."""
 
-    def __init__(self, recipe: Callable[..., inputs.Lines], **sizes: int) -> None:
+    def __init__(self, recipe: Callable[..., grids.Lines], **sizes: int) -> None:
         self.puzzle = recipe.__name__.replace("_", "-")
         self.recipe = recipe
         self.sizes = sizes
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {size:,}" for name, size in self.sizes.items())
+        return ", ".join(f"{name} {size:,}" for name, size in self.sizes.items()) or "one size"
 
     def text(self) -> str:
-        return inputs.text(self.recipe(Random(self.puzzle), **self.sizes))
+        return grids.text(self.recipe(Random(self.puzzle), **self.sizes))
 
     def tenfold(self, size: str) -> "Workload":
         return Workload(self.recipe, **{**self.sizes, size: 10 * self.sizes[size]})
 
 
+# The headline is the geometric mean over these, whose rules were written with no thought of speed.
+UNTUNED = [Workload(recipe, **sizes) for recipe, sizes in exams.AT_LIMITS + drills.AT_LIMITS]
+
 RACES = {
-    "At the judges' limits": [
-        Workload(inputs.forest, side=70, golems=1000),
-        Workload(inputs.escape, side=20, cube=10, anomalies=10),
-        Workload(inputs.tail, side=20, teams=5, rounds=1000),
-        Workload(inputs.tomatoes, side=100, levels=100),
-        Workload(inputs.wall_break, rows=1000, cols=1000),
-        Workload(inputs.dust, rows=50, cols=50, rounds=1000),
-        Workload(inputs.laboratory, side=8),
-        Workload(inputs.fireballs, side=50, rounds=1000),
-        Workload(inputs.reindeer, side=141),
-        Workload(inputs.bricks, cases=50),
+    "Beside Python, at the judges' limits": [
+        Workload(classics.forest, side=70, golems=1000),
+        Workload(classics.escape, side=20, cube=10, anomalies=10),
+        Workload(classics.tail, side=20, teams=5, rounds=1000),
+        Workload(classics.tomatoes, side=100, levels=100),
+        Workload(classics.wall_break, rows=1000, cols=1000),
+        Workload(classics.dust, rows=50, cols=50, rounds=1000),
+        Workload(classics.laboratory, side=8),
+        Workload(classics.fireballs, side=50, rounds=1000),
+        Workload(classics.reindeer, side=141),
+        Workload(classics.bricks, cases=50),
     ],
-    "Beyond the limits": [
-        Workload(inputs.forest, side=400, golems=100_000),
-        Workload(inputs.escape, side=1200, cube=500, anomalies=500),
-        Workload(inputs.tail, side=200, teams=50, rounds=200_000),
+    "Beside Python, beyond the limits": [
+        Workload(classics.forest, side=400, golems=100_000),
+        Workload(classics.escape, side=1200, cube=500, anomalies=500),
+        Workload(classics.tail, side=200, teams=50, rounds=200_000),
     ],
 }
 
@@ -63,15 +66,15 @@ RACES = {
 # Cranelift, whose 3 MiB would otherwise pass for growth.
 SCALINGS = {
     "Ten times the rounds": [
-        (Workload(inputs.forest, side=70, golems=200_000), "golems"),
-        (Workload(inputs.tail, side=20, teams=5, rounds=2_000_000), "rounds"),
-        (Workload(inputs.dust, rows=50, cols=50, rounds=15_000), "rounds"),
-        (Workload(inputs.fireballs, side=50, rounds=10_000), "rounds"),
+        (Workload(classics.forest, side=70, golems=200_000), "golems"),
+        (Workload(classics.tail, side=20, teams=5, rounds=2_000_000), "rounds"),
+        (Workload(classics.dust, rows=50, cols=50, rounds=15_000), "rounds"),
+        (Workload(classics.fireballs, side=50, rounds=10_000), "rounds"),
     ],
     "Ten times the cells": [
-        (Workload(inputs.tomatoes, side=100, levels=100), "levels"),
-        (Workload(inputs.wall_break, rows=1000, cols=1000), "rows"),
-        (Workload(inputs.dust, rows=50, cols=50, rounds=1000), "rows"),
+        (Workload(classics.tomatoes, side=100, levels=100), "levels"),
+        (Workload(classics.wall_break, rows=1000, cols=1000), "rows"),
+        (Workload(classics.dust, rows=50, cols=50, rounds=1000), "rows"),
     ],
 }
 
@@ -119,9 +122,9 @@ class Bench:
         ]
 
 
-def race(bench: Bench, title: str, workloads: list[Workload]) -> None:
-    contenders = ["rulesim", *RIVALS]
-    ratio_names = [f"rulesim / {rival}" for rival in RIVALS]
+def race(bench: Bench, title: str, workloads: list[Workload], rivals: list[str]) -> None:
+    contenders = ["rulesim", *rivals]
+    ratio_names = [f"rulesim / {rival}" for rival in rivals]
     print_header(f"{title}: CPU time in ms", ["Puzzle", "Input"], contenders + ratio_names)
     results, ratios = [], []
     for workload in workloads:
@@ -151,7 +154,7 @@ def scale(bench: Bench, title: str, scalings: list[tuple[Workload, str]]) -> Non
 
 def start_up(bench: Bench) -> None:
     """Each command does what the one before it does, and one stage more."""
-    workload = Workload(inputs.forest, side=5, golems=1)
+    workload = Workload(classics.forest, side=5, golems=1)
     bench.input.write_text(workload.text())
     run = bench.command("rulesim", workload.puzzle)
     commands = {
@@ -184,12 +187,12 @@ def describe_machine(rulesim: str) -> None:
 def main() -> None:
     parser = harness.argument_parser(__doc__)
     parser.add_argument("--runs", type=int, default=7, help="runs of each program on each input")
-    tables = ["races", "scaling", "start-up"]
+    tables = ["headline", "races", "scaling", "start-up"]
     parser.add_argument("--only", choices=tables, help="one kind of table alone")
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")
-    known = [workload.puzzle for workloads in RACES.values() for workload in workloads]
+    known = [one.puzzle for workloads in [UNTUNED, *RACES.values()] for one in workloads]
     harness.require_known(args.puzzles, known)
     wanted = args.puzzles or known
 
@@ -197,10 +200,13 @@ def main() -> None:
     describe_machine(rulesim)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(rulesim, args.runs, Path(scratch))
+        untuned = [workload for workload in UNTUNED if workload.puzzle in wanted]
+        if untuned and args.only in (None, "headline"):
+            race(bench, "The headline, at the judges' limits", untuned, ["C++"])
         for title, workloads in RACES.items():
             entered = [workload for workload in workloads if workload.puzzle in wanted]
             if entered and args.only in (None, "races"):
-                race(bench, title, entered)
+                race(bench, title, entered, RIVALS)
         for title, scalings in SCALINGS.items():
             scaled = [scaling for scaling in scalings if scaling[0].puzzle in wanted]
             if scaled and args.only in (None, "scaling"):
