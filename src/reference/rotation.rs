@@ -11,10 +11,14 @@ use super::pieces::PieceId;
 use super::poses::Body;
 use crate::program::{LayerId, Shape};
 
+fn require_room_to_turn(area: Area, turn: Turn) -> Flow {
+    let is_quarter = matches!(turn, Turn::Left | Turn::Right);
+    require(!is_quarter || area.rows == area.cols, "not-square")
+}
+
 impl Interpreter<'_> {
     fn rotation_of(&mut self, area: Area, turn: Turn) -> Flow<Permutation> {
-        let is_quarter = matches!(turn, Turn::Left | Turn::Right);
-        require(!is_quarter || area.rows == area.cols, "not-square")?;
+        require_room_to_turn(area, turn)?;
         let (bottom, right) = (area.rows - 1, area.cols - 1);
         self.permutation_of(area, |(row, col)| match turn {
             Turn::Straight => (row, col),
@@ -31,6 +35,8 @@ impl Interpreter<'_> {
 
     /// The pieces keep their order of arrival, and are not held to `blocked`. Fences stay.
     pub(super) fn rotate(&mut self, area: Area, turn: Turn) -> Flow {
+        require_room_to_turn(area, turn)?;
+        self.ensure_none_straddles(area)?;
         let permutation = self.rotation_of(area, turn)?;
         for layer in 0..self.program.layers.len() {
             self.permute(LayerId(layer as u32), &permutation)?;
@@ -41,12 +47,24 @@ impl Interpreter<'_> {
             for id in self.pieces_of(kind)? {
                 let cells = self.cells_of_piece(id);
                 if cells.iter().any(|cell| images.contains_key(cell)) {
-                    ensure(cells.iter().all(|cell| images.contains_key(cell)))?;
                     self.carry_round(id, image, self.world.rotation(turn))?;
                 }
             }
             let occupants = &mut self.roster_mut(kind).occupants;
             *occupants = occupants.iter().map(|(cell, ids)| (image(cell), ids.clone())).collect();
+        }
+        Ok(())
+    }
+
+    /// This failure comes before the error for an area that reaches outside the world.
+    fn ensure_none_straddles(&mut self, area: Area) -> Flow {
+        let within = self.list_area(area)?;
+        for kind in self.kinds() {
+            for id in self.pieces_of(kind)? {
+                let cells = self.cells_of_piece(id);
+                let inside = cells.iter().filter(|cell| within.contains(cell)).count();
+                ensure(inside == 0 || inside == cells.len())?;
+            }
         }
         Ok(())
     }
