@@ -232,12 +232,12 @@ fn work_in_progress_that_outgrows_memory() {
     for rules in [
         "world 1 x 2000, wrap\npiece Snake { shape chain }\n\
          run { let s = place Snake along [cell(0, 0)]\n\
-         together { for _ in 1..100000 { move s by east } } }",
+         together { for _ in 1..1000000 { move s by east } } }",
         &format!("{slabs} together {{ for slab in Slab {{ move slab by east }} }} }}"),
         &format!("{slabs} rotate(rect(cell(0, 0), 100, 100), right) }}"),
         "world 600 x 600\npiece Slab { shape rect(600, 600) }\nrun { place Slab at cell(0, 0) }",
         "world 1 x 200000\nlayer sand: bool\nrun { settle(sand, south) }",
-        "world 450 x 450\nlayer sand: bool\nrun { rotate(world, right) }",
+        "world 600 x 600\nlayer sand: int\nrun { rotate(world, right) }",
         "world { a: 1 x 50000; b: 1 x 50000; join a.edge(north) to b.edge(south) }\nrun { }",
         "run { for _ in 1..60000 { print 10 ** 18, 10 ** 18 }; print count([0] * 200000) }",
     ] {

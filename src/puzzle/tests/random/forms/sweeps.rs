@@ -45,6 +45,7 @@ lane [leaf always] => $layer int$[$some cell$]
 lane [leaf always] => sum($layer int$[neighbors($local cell$, touching)])
 lane [leaf always] => count($fresh$ for $1$ in neighbors($local cell$) if $layer int$[$1$] > 1)
 lane [leaf always] => (first($layer int$[$fresh$] for $2$ in ray($local cell$, $side$) if $1$[$2$] > 2) ?? 0)
+lane [always] => $call relief cell$
 lane [always] => ($lane$ + $lane$)
 lane [always] => ($lane$ - $lane$)
 lane [always] => ($lane$ * $lane$)
