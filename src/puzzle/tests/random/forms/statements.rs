@@ -82,6 +82,8 @@ assignment [sequence] => $place list T$ += [$T$] * 7; let $fresh$ = drop($1$, 1)
 assignment [sequence] => $place set int$ += [7 * it % 13 for it in 1..11]; \
   try { $1$ -= [min($1$) ?? 0]; $1$ += [$int$]; $1$ -= [$small$]; $place int$ = first($1$) ?? 0; \
   $1$ -= [max($1$) ?? 0]; $report$; ensure $bool$ }
+statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9}; \
+  for _ in 1..6 { print min($1$) ?? 0; $1$ -= [min($1$) ?? 0]; $1$ += [$int$] }
 assignment [sequence] => $place map int list T$ += {it * 5 % 12: [$T$] for it in 1..9}; \
   try { $1$[$small$] += [$T$]; $1$ -= [last(keys($1$)) ?? 0]; $1$[$int$] = [$T$]; $report$; \
   ensure $bool$ }

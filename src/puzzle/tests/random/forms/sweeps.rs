@@ -6,6 +6,16 @@
 pub(super) const FORMS: &str = "
 compound [acts prints sequence finite often] => $daub$; $sweep$; print state()
 statements [acts prints sequence finite often] => $daub$; $daub$; $sweep$; $sweep$; print state()
+statements [acts prints sequence finite often] => \
+  for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * 3) % 5 * 5 ** $small$ - 9 }; \
+  together for $1$ in world for $fresh$ in neighbors($1$) if $2$[$4$] > $small$ \
+    { $2$[$4$] += $2$[$1$] / ($size$ + 2); $2$[$1$] -= $2$[$4$] % 3 }; \
+  for $1$ in world if $2$[$1$] % 3 == 0 { $2$[$1$] = $2$[$1$] * $size$ + 1 }; print state()
+statements [acts prints sequence finite] => \
+  together for $fresh$ in world if $1$.row != $small$ { $layer record T$[$1$] = $record T$ }; \
+  together for $1$ in world if $1$.col != $small$ { $layer maybe int$[$1$] = $small$ }; print state()
+statements [acts prints sequence finite] => \
+  for $fresh$ in 1..3 for $new cell$ in world { print $call relief cell$; $daub$ }
 
 daub [always often] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * $size$) % 5 }
 daub [always] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 3 - $1$.col * 5) % 7 * 90 - 200 }
@@ -45,7 +55,6 @@ lane [leaf always] => $layer int$[$some cell$]
 lane [leaf always] => sum($layer int$[neighbors($local cell$, touching)])
 lane [leaf always] => count($fresh$ for $1$ in neighbors($local cell$) if $layer int$[$1$] > 1)
 lane [leaf always] => (first($layer int$[$fresh$] for $2$ in ray($local cell$, $side$) if $1$[$2$] > 2) ?? 0)
-lane [always] => $call relief cell$
 lane [always] => ($lane$ + $lane$)
 lane [always] => ($lane$ - $lane$)
 lane [always] => ($lane$ * $lane$)
