@@ -9,6 +9,9 @@ use super::{Fallible, Runtime};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, LayerId};
 
+/// So many consecutive values are quicker to copy at once than one by one.
+const LONG_RUN: usize = if cfg!(test) { 2 } else { 6 };
+
 /// Where each value of an area goes: that of its corner to `corner`, and each other one from there
 /// by `down` for each row and by `across` for each column, as if the area were a torus. All are
 /// a row and a column, counted from the area's corner.
@@ -242,8 +245,12 @@ fn rearrange<const N: usize>(
     let (index, columns) =
         (|(row, column)| row * steps[0] + column * steps[1], area.columns as usize);
     for row in 0..area.rows {
-        let mut from = index((row, 0));
-        for item in &mut copy[row as usize * columns..][..columns] {
+        let (mut from, items) = (index((row, 0)), &mut copy[row as usize * columns..][..columns]);
+        if steps[1] == 1 && columns >= LONG_RUN {
+            items.copy_from_slice(&block[from as usize..][..columns]);
+            continue;
+        }
+        for item in items {
             *item = block[from as usize];
             from += steps[1];
         }
@@ -256,6 +263,10 @@ fn rearrange<const N: usize>(
         let (first, second) = copy[row as usize * columns..][..columns].split_at(seam);
         for (column, run) in [(0, first), (seam as i64, second)] {
             let mut to = index(mapping.place(area, row, column));
+            if step == 1 && run.len() >= LONG_RUN {
+                block[to as usize..][..run.len()].copy_from_slice(run);
+                continue;
+            }
             for item in run {
                 block[to as usize] = *item;
                 to += step;

@@ -10,7 +10,9 @@ use crate::puzzle::tests::Dice;
 const MAX_LENGTH: usize = 3_000;
 /// How many statements of `run` are drawn freely, after those that fill the state.
 const EPISODES: usize = 2;
-const PICTURES: [&str; 4] = ["| @ T", "| T . | # @", "| . T . | # @ #", "| @ . T"];
+/// The last covers the same cells whichever way it faces.
+const PICTURES: [&str; 5] =
+    ["| @ T", "| T . | # @", "| . T . | # @ #", "| @ . T", "| . T . | # @ # | . # ."];
 
 /// A rules file, and its input.
 pub(super) struct Case {

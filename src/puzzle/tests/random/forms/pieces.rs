@@ -77,6 +77,7 @@ compound [acts sequence places fails] => let $let K$ = $placement K$; $statement
 compound [acts sequence fails often] => together $ban sequence jumps$for $let K$ in $list K$ { try { $actions$ } }
 compound [acts sequence fails often] => together $ban sequence jumps$for $let K$ in reversed($kind K$) { try move $1$ to $some cell$ }
 compound [acts sequence fails squares often] => if let $let K$ = first($kind K$) { rotate(bounds($1$.cells), around) }
+compound [acts sequence always] => for $let Glyph$ in $kind Glyph$ { try move $1$ by $side$ }
 compound [acts sequence fails often] => for $let Worm$ in $kind Worm$ { try grow($1$, $side$); try move $1$ by $side$ }
 compound [always] => if $local piece$ is $kind K$ { let $new K$: $2$ = $1$; $statements$ }
 compound [always] => match $local piece$ { $kind K$: { $statements$ }; _: { $statements$ } }

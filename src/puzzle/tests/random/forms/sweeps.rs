@@ -6,16 +6,15 @@
 pub(super) const FORMS: &str = "
 compound [acts prints sequence finite often] => $daub$; $sweep$; print state()
 statements [acts prints sequence finite often] => $daub$; $daub$; $sweep$; $sweep$; print state()
-statements [acts prints sequence finite often] => \
+compound [acts prints sequence finite always] => \
   for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * 3) % 5 * 5 ** $small$ - 9 }; \
   together for $1$ in world for $fresh$ in neighbors($1$) if $2$[$4$] > $small$ \
     { $2$[$4$] += $2$[$1$] / ($size$ + 2); $2$[$1$] -= $2$[$4$] % 3 }; \
   for $1$ in world if $2$[$1$] % 3 == 0 { $2$[$1$] = $2$[$1$] * $size$ + 1 }; print state()
-statements [acts prints sequence finite] => \
-  together for $fresh$ in world if $1$.row != $small$ { $layer record T$[$1$] = $record T$ }; \
-  together for $1$ in world if $1$.col != $small$ { $layer maybe int$[$1$] = $small$ }; print state()
-statements [acts prints sequence finite] => \
-  for $fresh$ in 1..3 for $new cell$ in world { print $call relief cell$; $daub$ }
+compound [acts prints sequence finite always] => \
+  together for $fresh$ in world if $1$.row != $small$ { $layer T$[$1$] = $T$ }; print state()
+compound [acts prints sequence finite] => \
+  for $new cell$ in world { print $call relief cell$; $daub$; print $2$ }
 
 daub [always often] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * $size$) % 5 }
 daub [always] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 3 - $1$.col * 5) % 7 * 90 - 200 }
