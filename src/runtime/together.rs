@@ -240,6 +240,7 @@ impl Runtime {
         if let Resource::Layer(layer) = write.assignment.resource {
             self.note_written(layer, write.holder)?;
         }
+        self.signal_write(write.root, WORD_SIZE)?;
         if *logged {
             let intent = match *update {
                 Update::Edit(edit, layout) => Intent::EditAll(layout, edit, operand[0]),

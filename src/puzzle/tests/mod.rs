@@ -65,8 +65,8 @@ fn outcome(source: &str, input: &str, memory_limit: usize) -> Result<String, Dia
     })
 }
 
-/// Traces the start of a run. In tests the recorder compares the whole state after each step, and
-/// panics if it finds a change whose write was not signalled.
+/// Traces the start of a run, at several depths. In tests the recorder compares the whole state
+/// after each step, and panics if it finds a change whose write was not signalled.
 fn record_first_steps(
     puzzle: &Puzzle,
     source: &str,
@@ -74,14 +74,14 @@ fn record_first_steps(
     memory_limit: usize,
     stop: &Arc<AtomicBool>,
 ) {
-    const DEPTHS: [usize; 3] = [1, 2, usize::MAX];
-    let focus = Focus::Depth(DEPTHS[source.len() % DEPTHS.len()]);
-    let options = Options { format: Format::Json, focus, steps: 1..=300, ..Options::replay() };
-    let settings = Settings { tier: Tier::Vm, memory_limit, ..Settings::default() };
-    trace::trace(Subject { puzzle, name: "", source }, settings, &options, |runner| {
-        runner.stop = Arc::clone(stop);
-        runner.run(Source::reading(Arc::new(input.into())))
-    });
+    for focus in [1, 2, usize::MAX].map(Focus::Depth) {
+        let options = Options { format: Format::Json, focus, steps: 1..=300, ..Options::replay() };
+        let settings = Settings { tier: Tier::Vm, memory_limit, ..Settings::default() };
+        trace::trace(Subject { puzzle, name: "", source }, settings, &options, |runner| {
+            runner.stop = Arc::clone(stop);
+            runner.run(Source::reading(Arc::new(input.into())))
+        });
+    }
 }
 
 /// What a program prints, which must run to its end.

@@ -148,7 +148,6 @@ impl Lowerer<'_> {
             _ if xor_encoded.is_some() => (target.holder, true),
             _ => {
                 let (at, logged) = (self.root_address(target), self.prepare_to_log(target));
-                self.observe_write(at);
                 // The write is made outside the `together`, where a mark may be open.
                 (self.ir.address_of(at), logged || !matches!(target.resource, Resource::Local(_)))
             }
