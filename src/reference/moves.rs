@@ -87,11 +87,17 @@ impl Interpreter<'_> {
         let shape = &self.program[id.kind].shape;
         let turned = self.world.turned_pose(&self.pose(id)?, shape, turning)?;
         if !turns_bodily(shape) {
-            self.piece_mut(id).facing = turned.facing;
+            self.pivot(id, turned);
             return Ok(());
         }
         ensure(self.world.holds_body(&turned.body))?;
         self.travel(vec![(id, Some(turned))])
+    }
+
+    /// Gives a piece a pose that covers the same cells. The marks of a picture go round.
+    pub(super) fn pivot(&mut self, id: PieceId, pose: Pose) {
+        let piece = self.piece_mut(id);
+        (piece.facing, piece.body) = (pose.facing, Some(pose.body));
     }
 
     /// Gives the pieces that moved: the subject, then those that it touches, and so on.

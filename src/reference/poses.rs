@@ -46,10 +46,13 @@ impl Body {
     }
 }
 
-/// Whether `turn` moves the cells of such a piece, as well as its heading.
+/// Whether `turn` takes such a piece to cells, and does not only turn it where it stands.
 pub(super) fn turns_bodily(shape: &Shape) -> bool {
     match shape {
-        Shape::Picture(_) | Shape::Cells => true,
+        Shape::Picture(picture) => {
+            picture.cells.iter().any(|&(row, col)| !picture.cells.contains(&(col, -row)))
+        }
+        Shape::Cells => true,
         Shape::Single | Shape::Rect(..) | Shape::Chain => false,
     }
 }
@@ -121,7 +124,7 @@ impl World {
             Turning::ToFace(dir) => dir,
         };
         let rotation = match turning {
-            _ if !turns_bodily(shape) => 0,
+            _ if !matches!(shape, Shape::Picture(_) | Shape::Cells) => 0,
             Turning::By(rotation) => rotation,
             Turning::ToFace(dir) => self.rotation_between(pose.facing, dir)?,
         };

@@ -70,7 +70,7 @@ impl Interpreter<'_> {
             if motion.latest_move.is_some() || turns_bodily(&self.program[id.kind].shape) {
                 destinations.push((id, self.world.holds_body(&pose.body).then_some(pose)));
             } else {
-                self.piece_mut(id).facing = pose.facing;
+                self.pivot(id, pose);
             }
         }
         self.relocate(destinations)?;
