@@ -119,19 +119,22 @@ pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
     let ir = emit::new_builder(matches!(mode, Mode::Generate | Mode::Cover));
     let is_tracing = mode == Mode::Trace;
     let probes = if mode == Mode::Cover { program.probes() } else { Probes::default() };
+    let schema = Schema::new(program, program.uses.paths || is_tracing);
+    let loans = code::Loans::of(program, &|ty| schema.has_handles(ty));
     let mut lowerer = Lowerer {
         program,
         mode,
         probes: &probes,
         costs: CostModel::new(program, is_tracing),
         ir: &ir,
-        values: ValueEmitter::new(&ir, Schema::new(program, program.uses.paths || is_tracing)),
+        values: ValueEmitter::new(&ir, schema),
         world: WorldEmitter::new(&ir, program),
         cx: Context::default(),
         frames: Frames::default(),
         locals: code::Locals::new(program),
         instances: code::Instances::default(),
         togethers: code::Togethers::default(),
+        loans,
         marks: Vec::new(),
         iteration: iteration::State::default(),
         input: input::State::default(),
@@ -174,6 +177,7 @@ struct Lowerer<'p> {
     /// The functions that calls have asked for, each specialised to its callers.
     instances: code::Instances,
     togethers: code::Togethers,
+    loans: code::Loans,
     /// The first `cx.marks` of these are open.
     marks: Vec<emit::journal::Mark>,
     iteration: iteration::State,

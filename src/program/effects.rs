@@ -36,6 +36,8 @@ pub(crate) struct Effects {
     pub fails_after_write: bool,
     /// Whether it contains an `after` or a `plan`, which write and then undo their writes.
     pub undoes_writes: bool,
+    /// What its `after`s write, its own `var`s included. Ascending, and each once.
+    pub supposes: Vec<Resource>,
 }
 
 impl Program {
@@ -158,13 +160,21 @@ struct Analysis<'p> {
     fitted: Vec<KindId>,
     /// Whether this is inside an `after` or a `plan`.
     is_undone: bool,
+    /// Whether this is inside the action of an `after`.
+    is_supposed: bool,
 }
 
 impl<'p> Analysis<'p> {
     fn of(program: &'p Program, code: impl FnOnce(&mut Self) -> Summary) -> Effects {
         let effects = Effects::default();
-        let mut analysis =
-            Self { program, effects, own: Vec::new(), fitted: Vec::new(), is_undone: false };
+        let mut analysis = Self {
+            program,
+            effects,
+            own: Vec::new(),
+            fitted: Vec::new(),
+            is_undone: false,
+            is_supposed: false,
+        };
         let Summary { may_fail, fails_after_write, .. } = code(&mut analysis);
         Effects { may_fail, fails_after_write, ..analysis.effects }
     }
@@ -183,6 +193,9 @@ impl<'p> Analysis<'p> {
     }
 
     fn write(&mut self, resource: Resource) -> Summary {
+        if self.is_supposed {
+            insert(&mut self.effects.supposes, resource);
+        }
         if !self.is_state(resource) {
             return Summary::NONE;
         }
@@ -371,7 +384,9 @@ impl<'p> Analysis<'p> {
     fn expr(&mut self, expr: &Expr) -> Summary {
         match &expr.kind {
             ExprKind::After(value, action) => {
+                let outer = std::mem::replace(&mut self.is_supposed, true);
                 self.undone(|analysis| analysis.block(action));
+                self.is_supposed = outer;
                 self.expr(value)
             }
             ExprKind::Repeat(repeat) => {
@@ -451,6 +466,7 @@ impl<'p> Analysis<'p> {
     fn call(&mut self, callee: &Effects) -> Summary {
         let Effects { may_fail, fails_after_write, .. } = *callee;
         self.effects.undoes_writes |= callee.undoes_writes;
+        callee.supposes.iter().for_each(|it| _ = insert(&mut self.effects.supposes, *it));
         callee.reads.iter().for_each(|&resource| self.read(resource));
         let failures = Summary { may_fail, fails_after_write, ..Summary::NONE };
         callee.writes.iter().fold(failures, |summary, &resource| summary.or(self.write(resource)))

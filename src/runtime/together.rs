@@ -39,6 +39,8 @@ pub(crate) struct Assignment {
     pub xor_encoded: Option<LayerId>,
     /// Whether the journal must be able to undo a write to the resource.
     pub logged: bool,
+    /// Whether its collections may be on loan, as [`Runtime::log_change`] means it.
+    pub is_lent: bool,
     pub span: Span,
 }
 
@@ -246,7 +248,7 @@ impl Runtime {
                 Update::Edit(edit, layout) => Intent::EditAll(layout, edit, operand[0]),
                 _ => Intent::Overwrite(*value),
             };
-            self.log_change(write.root, projections, words, intent)?;
+            self.log_change(write.root, projections, words, intent, write.assignment.is_lent)?;
         }
         let at = self.place_for_writing(write.root, projections, words)?;
         if let Update::Edit(edit, layout) = *update {

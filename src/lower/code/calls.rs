@@ -90,6 +90,7 @@ impl Lowerer<'_> {
         if self.should_inline(id) {
             return self.inline(id, arguments, |l| l.body(id));
         }
+        self.loans.before_supposing(&function.effects.supposes);
         if self.cx.reads_input {
             self.outdate_memos(|_| true);
         }

@@ -31,6 +31,7 @@ impl Lowerer<'_> {
                 l.outdate_all_memos();
             }
             l.cx.reads_input = false;
+            l.loans.is_setting_up = false;
             l.end_of_input();
             l.cx.outermost = true;
             if l.mode == Mode::Generate {

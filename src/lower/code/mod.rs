@@ -18,6 +18,7 @@ mod entry;
 mod expressions;
 mod failure;
 mod lifetimes;
+mod loans;
 mod locals;
 mod memos;
 mod optionals;
@@ -29,5 +30,6 @@ mod undo;
 
 pub(super) use calls::Instances;
 pub(super) use entry::ENTRY;
+pub(super) use loans::Loans;
 pub(super) use locals::Locals;
 pub(super) use together::Togethers;

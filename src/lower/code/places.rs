@@ -141,9 +141,10 @@ impl Lowerer<'_> {
         let (path, keys): (Path, _) = (target.projections[..].into(), target.keys.words.len());
         let root = self.ir.address_of(self.root_address(target));
         let args = [&[root], &target.keys.words[..], operands].concat();
+        let is_lent = self.loans.includes(target.resource);
         self.ir.call_variadic("log_change", &args, move |rt, words| {
             let (keys, operands) = words[1..].split_at(keys);
-            rt.log_change(words[0], &path, keys, intent(operands))
+            rt.log_change(words[0], &path, keys, intent(operands), is_lent)
         });
     }
 

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
     /// `value after action`
     pub fn after(&mut self, value: &Expr, action: &[Stmt]) -> Val {
         let writes = self.program.effects_of(action).writes;
+        self.loans.before_supposing(&writes);
         let checkpoint = self.checkpoint(&writes);
         let result = self.values.phi(&value.ty);
         self.block(|l, done| {

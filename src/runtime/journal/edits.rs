@@ -76,13 +76,15 @@ struct Place<'a> {
 
 impl Runtime {
     /// Logs a change that is about to be made to a part of the value at `root`. If the path leads
-    /// nowhere, the change will end in an error, and nothing is logged.
+    /// nowhere, the change will end in an error, and nothing is logged. If the value `is_lent`, other
+    /// code may hold its collections without owning them, so they are logged whole and stay intact.
     pub fn log_change(
         &mut self,
         root: Addr,
         path: &Path,
         keys: &[i64],
         intent: Intent,
+        is_lent: bool,
     ) -> Fallible<()> {
         if !self.journaling() {
             return Ok(());
@@ -121,6 +123,7 @@ impl Runtime {
                 size += self.heap.len(self.word(at));
             }
         }
+        let size = if is_lent { 0 } else { size };
         match (outermost, intent) {
             (None, Intent::Overwrite(layout)) => return self.log_values(at, layout, 1),
             (Some((whole, layout)), _) if self.log_whole(whole, layout, size)? => return Ok(()),

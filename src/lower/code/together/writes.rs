@@ -166,6 +166,7 @@ impl Lowerer<'_> {
             operands: self.values.layout_of_words(kinds),
             xor_encoded,
             logged,
+            is_lent: self.loans.includes(target.resource),
             span: self.ir.span(),
         });
         let args = [&[root, target.holder], &target.keys.words[..], &operand.words[..]].concat();

@@ -84,6 +84,8 @@ assignment [sequence] => $place set int$ += [7 * it % 13 for it in 1..11]; \
   $1$ -= [max($1$) ?? 0]; $report$; ensure $bool$ }
 statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9}; \
   for _ in 1..6 { print min($1$) ?? 0; $1$ -= [min($1$) ?? 0]; $1$ += [$int$] }
+statements [acts prints sequence] => $global list int$ += [$small$] * 5; \
+  print [($fresh$ + sum($1$)) after { $1$[4] = 77; $1$ += [$small$] * 9 } for $3$ in $1$]
 assignment [sequence] => $place map int list T$ += {it * 5 % 12: [$T$] for it in 1..9}; \
   try { $1$[$small$] += [$T$]; $1$ -= [last(keys($1$)) ?? 0]; $1$[$int$] = [$T$]; $report$; \
   ensure $bool$ }

@@ -12,7 +12,7 @@ compound [acts prints sequence finite always] => \
     { $2$[$4$] += $2$[$1$] / ($size$ + 2); $2$[$1$] -= $2$[$4$] % 3 }; \
   for $1$ in world if $2$[$1$] % 3 == 0 { $2$[$1$] = $2$[$1$] * $size$ + 1 }; print state()
 compound [acts prints sequence finite always] => \
-  together for $fresh$ in world if $1$.row != $small$ { $layer T$[$1$] = $T$ }; print state()
+  together $ban sequence jumps$for $fresh$ in world if $1$.row != $small$ { $layer T$[$1$] = $T$ }; print state()
 compound [acts prints sequence finite] => \
   for $new cell$ in world { print $call relief cell$; $daub$; print $2$ }
 
@@ -26,15 +26,15 @@ sweep [always] => for $new cell$ in world if $lanes$ { $layer int$[$1$] += $lane
 sweep [always] => for $new cell$ in used($layer T$) { $layer int$[$1$] -= $lane$ }
 sweep [always] => for $new cell$ in world { $layer bool$[$1$] = $lanes$ }
 sweep [always] => for $new cell$ in world for $fresh$ in neighbors($1$) { $layer int$[$2$] += $lane$ }
-sweep [always] => together for $new cell$ in world if $lanes$ { $layer int$[$1$] = $lane$ }
-sweep [always often] => together for $new cell$ in world for $new cell$ in neighbors($1$) if $lanes$ \
+sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes$ { $layer int$[$1$] = $lane$ }
+sweep [always often] => together $ban sequence jumps$for $new cell$ in world for $new cell$ in neighbors($1$) if $lanes$ \
   { $layer int$[$2$] += $lane$; $4$[$1$] -= $lane$ }
-sweep [always] => together for $new cell$ in world if $lanes$ for $fresh$ in neighbors($1$) \
+sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes$ for $fresh$ in neighbors($1$) \
   { $layer T$[$3$] = $T$ }
-sweep [always] => together for $new cell$ in world if $lanes$ for $fresh$ in neighbors($1$) \
+sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes$ for $fresh$ in neighbors($1$) \
   { $layer record T$[$3$].n += $lane$ }
-sweep [always] => together for $new cell$ in world if $lanes$ { $layer maybe int$[$1$] = $lane$ }
-sweep [always] => together for $new cell$ in world { if $lanes$ { $layer record T$[$1$].n = 1 }; \
+sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes$ { $layer maybe int$[$1$] = $lane$ }
+sweep [always] => together $ban sequence jumps$for $new cell$ in world { if $lanes$ { $layer record T$[$1$].n = 1 }; \
   if $lanes$ { $3$[$1$] = $record T$ } }
 sweep [always often] => print sum($fresh$ for $new cell$ in world let $1$ = $lane$)
 sweep [always] => print count($new cell$ for $1$ in world if $lanes$)
