@@ -62,8 +62,8 @@ RACES = {
     ],
 }
 
-# Each with the size that is made ten times as large. The rounds start high enough to wake
-# Cranelift, whose 3 MiB would otherwise pass for growth.
+# Each with the size that is made ten times as large. Cranelift takes 4 MiB once it wakes, which
+# is no growth.
 SCALINGS = {
     "Ten times the rounds": [
         (Workload(classics.forest, side=70, golems=200_000), "golems"),

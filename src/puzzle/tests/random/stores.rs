@@ -87,7 +87,10 @@ impl Generator {
     }
 
     pub fn store_declaration(&mut self, Store { name, role, ty }: &Store) -> String {
-        let typed = format!("{name}: {} = {}", self.spelt(ty), self.constant(ty));
+        // Most real layers of numbers start at 0, and those are stored as they are.
+        let is_plain = role[0] == "layer" && ty[..] == ["int"] && self.one_in(2);
+        let start = if is_plain { "0".into() } else { self.constant(ty) };
+        let typed = format!("{name}: {} = {start}", self.spelt(ty));
         match role[0] {
             "global" => format!("var {typed}"),
             "constant" => format!("let {typed}"),

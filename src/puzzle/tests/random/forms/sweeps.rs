@@ -13,8 +13,8 @@ compound [acts prints sequence finite always] => \
   for $1$ in world if $2$[$1$] % 3 == 0 { $2$[$1$] = $2$[$1$] * $size$ + 1 }; print state()
 compound [acts prints sequence finite always] => \
   together $ban sequence jumps$for $fresh$ in world if $1$.row != $small$ { $layer T$[$1$] = $T$ }; print state()
-compound [acts prints sequence finite] => \
-  for $new cell$ in world { print $call relief cell$; $daub$; print $2$ }
+compound [acts prints sequence finite always] => \
+  print $call relief cell$; for $fresh$ in world { $layer int$[$2$] += 1 }; print $1$
 
 daub [always often] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * $size$) % 5 }
 daub [always] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 3 - $1$.col * 5) % 7 * 90 - 200 }
