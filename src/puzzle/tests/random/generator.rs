@@ -117,6 +117,7 @@ impl Generator {
         let is_spent = self.tried > SOFT_BUDGET;
         let wants_leaf = match sort[0] {
             "statement" => is_spent || self.dice.below(NESTING) < self.context.nesting,
+            "lane" | "lanes" => !self.one_in(3),
             head if sorts::is_type(head) => {
                 is_spent || self.context.depth >= self.max_depth || self.one_in(3)
             }
