@@ -98,9 +98,11 @@ impl Interpreter<'_> {
             Shape::Cells if is_rigid => turned,
             Shape::Cells => {
                 // At a join a cell may touch itself, and nothing can part it from that.
-                let mut pairs = world.touching(&cells).into_iter();
+                let all = || 0..cells.len();
+                let pairs = all().flat_map(|from| all().map(move |to| (from, to)));
+                let mut pairs = pairs.filter(|&(from, to)| touch(&cells, from, to));
                 ensure(
-                    pairs.all(|(from, _, to)| cells[from] == cells[to] || touch(&images, from, to)),
+                    pairs.all(|(from, to)| cells[from] == cells[to] || touch(&images, from, to)),
                 )?;
                 world.body_along(&images)?
             }

@@ -41,6 +41,11 @@ impl Generator {
         if !self.is_banned("ground") {
             self.declare("ground", vec!["layer", "Ground"]);
         }
+        // Most sweeps need a layer of numbers.
+        if self.one_in(4) {
+            let name = self.fresh("l");
+            self.declare(&name, vec!["layer", "int"]);
+        }
         for _ in 0..1 + self.dice.below(2) {
             let role = match self.dice.below(12) {
                 0..3 if !kinds.is_empty() => vec!["field", self.dice.pick(kinds)],
