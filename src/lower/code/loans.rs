@@ -19,12 +19,12 @@ pub(in crate::lower) struct Loans {
 impl Loans {
     pub fn of(program: &Program, has_handles: &dyn Fn(&Type) -> bool) -> Self {
         let mut search = Search { program, has_handles, lent: BTreeSet::new() };
-        for function in &program.functions {
-            // The parts of a query or a priority work on each other's values.
-            if !function.effects.supposes.is_empty() {
-                function.body.children(&mut |part| search.note(part, &function.effects));
-            }
-            function.body.children(&mut |part| search.within(part));
+        for function in program.functions.iter().filter(|it| !it.effects.supposes.is_empty()) {
+            function.body.children(&mut |part| {
+                // The parts of a query or a priority work on each other's values.
+                search.note(part, &function.effects);
+                search.within(part);
+            });
         }
         program.run.iter().for_each(|stmt| search.within(Node::Stmt(stmt)));
         for kind in &program.kinds {
