@@ -1,5 +1,11 @@
 // The events of a trace, as docs/tracing.md defines them, and how the page stores them.
 
+/** @typedef {import("player/start.js").Start} Start */
+/** @typedef {import("player/start.js").World} World */
+/** @typedef {import("player/start.js").Layer} Layer */
+/** @typedef {import("player/start.js").Tile} Tile */
+/** @typedef {import("player/start.js").Kind} Kind */
+
 /** @typedef {[row: number, column: number, face?: number]} Cell */
 /** @typedef {number | string} Value */
 /** @typedef {[first: number, last: number]} Lines */
@@ -9,24 +15,6 @@
 /** @typedef {{first: Cell, last: Cell, side: Side}} Edge */
 /** @typedef {{at: Cell, side: string, standing: boolean}} Fence */
 /** @typedef {{name: string, rows: number, columns: number}} Face */
-
-/**
- * @typedef {object} World
- * @property {"square" | "hex" | "cubic"} lattice
- * @property {number} origin
- * @property {Face[]} faces
- * @property {number} margin
- * @property {"odd" | "even"} [east_rows]
- * @property {string[]} [wraps]
- * @property {string[]} [open]
- * @property {string[]} [endless]
- * @property {[Edge, Edge][]} [joins]
- * @property {{level: number, row: number, column: number, y_up: boolean, points: boolean}} [labels]
- */
-
-/** @typedef {{name: string, code?: string}} Tile */
-/** @typedef {{name: string, type: "tiles" | "int" | "other", empty: Value, tiles?: Tile[]}} Layer */
-/** @typedef {{name: string, chain: boolean, turns: boolean}} Kind */
 
 /**
  * @typedef {object} Piece
@@ -62,18 +50,6 @@
 /** @typedef {FiredNote | FailedNote | SearchNote | PlanNote | Remark} Note */
 
 /** @typedef {{event: "header", version: number, puzzle: string, source: string}} Header */
-
-/**
- * @typedef {object} Start
- * @property {"start"} event
- * @property {number} [case]
- * @property {number} [part]
- * @property {World} [world]
- * @property {Layer[]} layers
- * @property {Kind[]} kinds
- * @property {Binding[]} constants
- * @property {Changes} changes
- */
 
 /** @typedef {Call & {within?: Call[], called_at?: number, loops?: Binding[], notes?: Note[]}} Action */
 /** @typedef {Action & {event: "step", step: number, alternative?: Call, changes: Changes}} Step */

@@ -1,0 +1,107 @@
+//! The `start` event: the world, the layers and the kinds of piece that the other events speak of.
+
+use serde::Serialize;
+
+use super::{Binding, Cell, Changes, Value};
+
+/// The state of a case or a part once its input has been read.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(in crate::trace) struct Start {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<World>,
+    pub layers: Vec<Layer>,
+    pub kinds: Vec<Kind>,
+    pub constants: Vec<Binding>,
+    pub changes: Changes,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct World {
+    pub lattice: &'static str,
+    pub origin: i64,
+    pub faces: Vec<Face>,
+    pub margin: u32,
+    /// On a hex grid, which rows are shifted east: `odd` or `even`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub east_rows: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wraps: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endless: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joins: Vec<[Edge; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Labels>,
+}
+
+/// What the rules file calls the cells, if that is not their rows and columns in the trace.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(in crate::trace) struct Labels {
+    /// The file's numbers for the first face, and for the row and the column `origin` of the trace.
+    pub level: i64,
+    pub row: i64,
+    pub column: i64,
+    /// Whether the file's rows rise toward the north.
+    pub y_up: bool,
+    /// Whether the file speaks of x and y.
+    pub points: bool,
+}
+
+/// A face, or a level.
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct Face {
+    pub name: String,
+    pub rows: i64,
+    pub columns: i64,
+}
+
+/// One side of a straight run of cells. In a join, the two `first` cells meet.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(in crate::trace) struct Edge {
+    pub first: Cell,
+    pub last: Cell,
+    pub side: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct Layer {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub sort: LayerSort,
+    /// The layer's default value.
+    pub empty: Value,
+    /// In a layer of tiles, every tile. In any other, each value that the input has a code for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tiles: Vec<Tile>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::trace) enum LayerSort {
+    Tiles,
+    Int,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct Tile {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct Kind {
+    pub name: String,
+    pub chain: bool,
+    /// Whether the file cares which way its pieces face.
+    pub turns: bool,
+}
