@@ -1,68 +1,22 @@
-// Drives pages that rulesim has written, in a real browser. `run` sets RULESIM and CHROMIUM.
+// Drives the replay player in a real browser.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-const folder = mkdtempSync(join(tmpdir(), "rulesim-player-"));
-let browser;
-
-before(async () => {
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-});
-
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** Writes a replay, opens it, and holds the page to making no request and logging nothing. */
-async function withReplay(args, drive, { status = 0, ...options } = {}) {
-  const file = join(folder, "replay.html");
-  const written = spawnSync(process.env.RULESIM, ["replay", ...args, "-o", file], { encoding: "utf8" });
-  assert.equal(written.status, status, written.stderr);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true, ...options });
-  const problems = [];
-  page.on("console", (message) => problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
-  try {
-    await page.goto(pathToFileURL(file).href);
-    await page.waitForSelector(".row");
-    await painted(page);
-    await drive(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(problems, []);
-  }
-}
-
-function painted(page) {
-  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-}
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-  await painted(page);
-}
-
-const fixture = (name) => [`tests/traces/${name}.rules`, `tests/traces/${name}.in`];
-const forest = ["forest", "tests/traces/forest.in"];
-const frame = async (page) => Number(await page.inputValue("#scrubber"));
-const lastFrame = async (page) => Number(await page.getAttribute("#scrubber", "max"));
-const picture = (page) => page.evaluate(() => document.getElementById("board").toDataURL());
-
-async function hoverOverMiddle(page, across = 0, down = 0) {
-  const { x, y, width, height } = await page.locator("#board").boundingBox();
-  await page.mouse.move(x + width / 2 + across, y + height / 2 + down);
-  return page.innerText("#tooltip");
-}
+import {
+  fixture,
+  folder,
+  forest,
+  frame,
+  hoverOverMiddle,
+  lastFrame,
+  painted,
+  picture,
+  press,
+  withReplay,
+} from "./browser.js";
 
 test("a cycle has a row, which says what was skipped", () =>
   withReplay(fixture("cycles"), async (page) => {

@@ -1,11 +1,12 @@
 // Reads the trace that the page holds, and ties the parts of the player together.
 
-import { showHeading, showReasons, showState } from "player/details.js";
+import { showState } from "player/details.js";
 import { find } from "player/dom.js";
 import { allNotes, unpackEvents } from "player/events.js";
 import { showLegend } from "player/legend.js";
 import { LayerStyle, Palette } from "player/palette.js";
 import { Overlay } from "player/picture.js";
+import { showHeading, showReasons } from "player/reasons.js";
 import { Source } from "player/source.js";
 import { Stage } from "player/stage.js";
 import { frameLabel, StepList } from "player/steps.js";

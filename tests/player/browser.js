@@ -1,0 +1,70 @@
+// Opens pages that rulesim has written, in a real browser. `run` sets RULESIM and CHROMIUM.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const folder = mkdtempSync(join(tmpdir(), "rulesim-player-"));
+let browser;
+
+before(async () => {
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Writes a replay, and opens it as `withPage` does. */
+export async function withReplay(args, drive, { status = 0, ...options } = {}) {
+  const file = join(folder, "replay.html");
+  const written = spawnSync(process.env.RULESIM, ["replay", ...args, "-o", file], { encoding: "utf8" });
+  assert.equal(written.status, status, written.stderr);
+  await withPage(file, drive, options);
+}
+
+/** Opens a page, and holds it to making no request and logging nothing. */
+export async function withPage(file, drive, { ready = ".row", ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true, ...options });
+  const problems = [];
+  page.on("console", (message) => problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
+  try {
+    await page.goto(pathToFileURL(file).href);
+    await page.waitForSelector(ready);
+    await painted(page);
+    await drive(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(problems, []);
+  }
+}
+
+export function painted(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await painted(page);
+}
+
+export const fixture = (name) => [`tests/traces/${name}.rules`, `tests/traces/${name}.in`];
+export const forest = ["forest", "tests/traces/forest.in"];
+export const frame = async (page) => Number(await page.inputValue("#scrubber"));
+export const lastFrame = async (page) => Number(await page.getAttribute("#scrubber", "max"));
+export const picture = (page) => page.evaluate(() => document.getElementById("board").toDataURL());
+
+export async function hoverOverMiddle(page, across = 0, down = 0) {
+  const { x, y, width, height } = await page.locator("#board").boundingBox();
+  await page.mouse.move(x + width / 2 + across, y + height / 2 + down);
+  return page.innerText("#tooltip");
+}
