@@ -114,12 +114,12 @@ impl Lowerer<'_> {
     ) -> Option<ActivityStart> {
         let (counter, span) = (counter?, self.ir.span());
         self.ir.increase(counter, 1);
-        let activity = self.activity(Role::Pass, "", span, &clauses.locals());
-        Some(if activity.activity.bindings.is_empty() {
-            numbered_pass(span, counter.into())
-        } else {
-            activity
-        })
+        let mut activity = self.activity(Role::Pass, "", span, &clauses.locals());
+        if activity.activity.bindings.is_empty() {
+            return Some(numbered_pass(span, counter.into()));
+        }
+        activity.words.push(counter.into());
+        Some(activity)
     }
 
     /// The step in which a loop's counters get what its skipped laps add.

@@ -205,6 +205,9 @@ pub(super) struct Action {
     /// The variables of the loops that it is inside.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub loops: Vec<Binding>,
+    /// The number, from 1, of the pass of the outermost of those loops.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Note>,
 }

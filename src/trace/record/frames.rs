@@ -14,6 +14,8 @@ pub(super) struct Frame {
     pub bindings: Vec<Binding>,
     /// How many steps there had been when it started.
     pub steps_before: u64,
+    /// If it is a pass of a loop, its number.
+    pub pass: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +117,11 @@ impl Frames {
     pub fn loops(&self) -> Vec<Binding> {
         let passes = self.shown().filter(|frame| frame.activity.role == Role::Pass);
         passes.flat_map(|frame| frame.bindings.iter().cloned()).collect()
+    }
+
+    /// The number of the outermost pass that is open.
+    pub fn round(&self) -> Option<u64> {
+        self.shown().find_map(|frame| frame.pass)
     }
 
     fn shown(&self) -> impl Iterator<Item = &Frame> {

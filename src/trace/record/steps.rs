@@ -71,8 +71,9 @@ impl Recorder {
             Treatment::Unnoted => is_alternative && self.sink.is_recording(),
         };
         let bindings = if is_shown { bindings(rt, activity, words) } else { Vec::new() };
+        let pass = words.last().filter(|_| activity.role == Role::Pass).map(|it| *it as u64);
         let (activity, steps_before) = (Arc::clone(activity), self.sink.steps());
-        self.frames.push(Frame { activity, treatment, bindings, steps_before });
+        self.frames.push(Frame { activity, treatment, bindings, steps_before, pass });
         Ok(())
     }
 
@@ -242,6 +243,7 @@ impl Recorder {
             within: self.frames.calls(&self.source_text),
             called_at: caller.map(|caller| self.source_text.line(caller.activity.span)),
             loops: self.frames.loops(),
+            round: self.frames.round(),
             notes: mem::take(&mut self.step).notes.finish(),
         }
     }

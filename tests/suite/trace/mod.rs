@@ -103,6 +103,24 @@ fn steps_keep_their_numbers_with_reasons_and_in_a_range() {
 }
 
 #[test]
+fn a_round_is_a_pass_of_the_outermost_loop() {
+    let rules = "
+        var n = 0
+        rule bump() { n += 1 }
+        rule twice() { for i in 1..2 { bump() } }
+        run { bump(); for x in [7, 5] { twice() }; repeat { bump() } until n == 7 }";
+    let scratch = Scratch::new();
+    scratch.write("rounds.rules", rules);
+    let rounds = |flags: &[&str]| -> Value {
+        let events = events(&scratch, &[&["rounds.rules"], flags].concat());
+        steps(&events).iter().map(|step| step["round"].clone()).collect()
+    };
+    assert_eq!(rounds(&[]), json!([null, 1, 2, 1, 2]));
+    assert_eq!(rounds(&["--depth", "3"]), json!([null, 1, 1, 2, 2, 1, 2]));
+    assert_eq!(rounds(&["--after", "bump"]), json!([null, 1, 1, 2, 2, 1, 2]));
+}
+
+#[test]
 fn a_range_stops_an_endless_run() {
     let scratch = Scratch::new();
     scratch
