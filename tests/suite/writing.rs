@@ -67,6 +67,29 @@ fn a_command_that_cannot_write_a_file_leaves_none() {
     }
 }
 
+#[test]
+fn a_page_is_not_written_under_the_name_of_another_format() {
+    let scratch = Scratch::new();
+    scratch.write("echo.rules", ECHO).write("1.in", "1\n");
+    let replay = |page| scratch.run(&["replay", "echo.rules", "1.in", "-o", page]);
+    for (name, message) in [
+        ("a.svg", "an HTML page, not a .svg file; name it `a.html`, and take a screenshot of it"),
+        ("a.html.PNG", "not a .png file"),
+        ("a.mp4", "record it"),
+        ("a.json", "`rulesim trace --format json`"),
+        ("a.txt", "`rulesim trace` for text"),
+        ("a.zip", "name it `a.html`\n"),
+    ] {
+        let ran = replay(name);
+        assert_has(&ran.stderr, message);
+        assert_eq!((ran.code, scratch.path(name).exists()), (Some(2), false), "{name}");
+    }
+    for name in ["page", "svg", "a.HTM", "a.svg.html", "run.2", "forest.replay"] {
+        replay(name).success();
+        assert_has(&scratch.read(name), "<!doctype html>");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_page_is_written_through_links_to_a_file_that_is_not_there_yet() {
