@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before } from "node:test";
+import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
@@ -24,21 +24,48 @@ after(async () => {
 
 /** Writes a replay, and opens it as `withPage` does. */
 export async function withReplay(args, drive, { status = 0, ...options } = {}) {
+  await withPage(writeReplay(args, status), drive, options);
+}
+
+export function writeReplay(args, status = 0) {
   const file = join(folder, "replay.html");
   const written = spawnSync(process.env.RULESIM, ["replay", ...args, "-o", file], { encoding: "utf8" });
   assert.equal(written.status, status, written.stderr);
-  await withPage(file, drive, options);
+  return file;
+}
+
+/** The arguments of `replay` for some rules and their input. */
+export function program(rules, input = "") {
+  const files = ["program.rules", "program.in"].map((name) => join(folder, name));
+  writeFileSync(files[0], rules);
+  writeFileSync(files[1], input);
+  return files;
+}
+
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** Makes a test for each size of screen, whose options it is given. */
+export function testAtBothSizes(name, body) {
+  test(`${name}, on a desktop`, () => body(DESKTOP));
+  test(`${name}, on a phone`, () => body(PHONE));
+}
+
+/** Brings a pane into view, where there is room for only one: `why`, `steps`, `rules` or `values`. */
+export async function showPane(page, name) {
+  if (await page.isVisible("#tabs")) await page.click(`#tabs [value=${name}]`);
+  await painted(page);
 }
 
 /** Opens a page, and holds it to making no request and logging nothing. */
-export async function withPage(file, drive, { ready = ".row", ...options } = {}) {
+export async function withPage(file, drive, { ready = "#position:not(:empty)", address = "", ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true, ...options });
   const problems = [];
   page.on("console", (message) => problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
   try {
-    await page.goto(pathToFileURL(file).href);
+    await page.goto(pathToFileURL(file).href + address);
     await page.waitForSelector(ready);
     await painted(page);
     await drive(page);
@@ -61,6 +88,7 @@ export const fixture = (name) => [`tests/traces/${name}.rules`, `tests/traces/${
 export const forest = ["forest", "tests/traces/forest.in"];
 export const frame = async (page) => Number(await page.inputValue("#scrubber"));
 export const lastFrame = async (page) => Number(await page.getAttribute("#scrubber", "max"));
+export const box = (page, selector) => page.locator(selector).boundingBox();
 export const picture = (page) => page.evaluate(() => document.getElementById("board").toDataURL());
 
 export async function hoverOverMiddle(page, across = 0, down = 0) {

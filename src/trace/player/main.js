@@ -1,19 +1,27 @@
 // Reads the trace that the page holds, and ties the parts of the player together.
 
-import { showState } from "player/details.js";
-import { find } from "player/dom.js";
+import { AddressBar, Addresses } from "player/address.js";
+import { Appearance } from "player/appearance.js";
+import { Caption } from "player/caption.js";
+import { Details } from "player/details.js";
+import { find, keepingFocus } from "player/dom.js";
 import { allNotes, unpackEvents } from "player/events.js";
+import { GoTo } from "player/goto.js";
+import { listenForKeys } from "player/keys.js";
 import { showLegend } from "player/legend.js";
 import { LayerStyle, Palette } from "player/palette.js";
+import { arrangePanes } from "player/panes.js";
 import { Overlay } from "player/picture.js";
 import { showHeading, showReasons } from "player/reasons.js";
+import { Rounds } from "player/rounds.js";
 import { Source } from "player/source.js";
 import { Stage } from "player/stage.js";
-import { frameLabel, StepList } from "player/steps.js";
+import { StepList } from "player/steps.js";
 import { Timeline } from "player/timeline.js";
 import { Transport } from "player/transport.js";
 
 /** @import { Header, SearchNote, TraceEvent } from "player/events.js" */
+/** @import { Shortcuts } from "player/keys.js" */
 
 class Player {
   /**
@@ -33,51 +41,59 @@ class Player {
     this.overlay = undefined;
     this.stage = new Stage();
     this.source = new Source(header.source);
-    this.transport = new Transport(frames, (index) => this.show(index));
-    this.steps = new StepList(frames, (index) => this.transport.go(index));
-    this.help = find("help", HTMLDialogElement);
+    this.details = new Details();
+    this.caption = new Caption();
+    this.appearance = new Appearance(() => this.redraw());
+    this.rounds = new Rounds(frames);
+    const addresses = new Addresses(frames);
+    const go = (/** @type {number} */ index) => this.transport.go(index);
+    const addressBar = new AddressBar(addresses, go);
+    /** @type {Transport} */
+    this.transport = new Transport(
+      frames,
+      (index) => this.show(index),
+      (index) => addressBar.show(index),
+    );
+    this.steps = new StepList(frames, this.rounds, go);
+    this.goTo = new GoTo(frames, addresses, this.rounds, go);
+    // Columns of step numbers are as wide as the largest, so nothing shifts as they grow.
+    find("player", HTMLElement).style.setProperty("--digits", String(String(addresses.lastStep).length));
+    arrangePanes();
     this.restyle();
 
     const { event: ending } = frames[frames.length - 1];
     if (ending.event === "cut") showNotice(ending.message);
     if (ending.event === "error") showNotice(`The run ends in an error: ${ending.message}`);
-    find("theme", HTMLButtonElement).addEventListener("click", () => this.switchTheme());
-    find("keys", HTMLButtonElement).addEventListener("click", () => this.help.showModal());
-    this.help.addEventListener("click", () => this.help.close());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.recolour());
-    window.addEventListener("keydown", (event) => this.press(event));
-    window.addEventListener("hashchange", () => this.followAddress());
-    this.followAddress();
+    find("keys", HTMLButtonElement).addEventListener("click", showHelp);
+    for (const dialog of document.querySelectorAll("dialog")) {
+      // What a dialog holds covers it, so a click on the dialog itself is one on its backdrop.
+      dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+      dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
+    }
+    listenForKeys((event) => this.keys(event));
+    addressBar.follow();
   }
 
-  /** An address that ends in `#12` opens at step 12. */
-  followAddress() {
-    const wanted = Number(location.hash.slice(1));
-    this.transport.go(this.timeline.frames.findIndex(({ event }) => event.event === "step" && event.step === wanted));
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || this.help.open) return;
-    // A control that the keyboard has reached keeps the keys that work it.
-    const focused = (/** @type {string} */ selector) =>
-      event.target instanceof Element && event.target.matches(selector);
-    if (event.key === " " && focused("select, :is(button, [type=checkbox]):focus-visible")) return;
-    if (event.key.startsWith("Arrow") && focused("select, .spread")) return;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      ...this.transport.keys(event),
-      "+": () => this.stage.zoom(1.5),
-      "=": () => this.stage.zoom(1.5),
-      "-": () => this.stage.zoom(1 / 1.5),
-      0: () => this.stage.fit(),
-      t: () => this.switchTheme(),
-      "?": () => this.help.showModal(),
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {Shortcuts}
+   */
+  keys(event) {
+    const ofThePage = { ...this.appearance.keys(), "?": showHelp };
+    // While something else is shown in the player's place, the keys that scroll are left to it.
+    if (find("player", HTMLElement).clientWidth === 0) return ofThePage;
+    const { transport, rounds } = this;
+    const toRound = (/** @type {1 | -1} */ way) =>
+      transport.go(rounds.nextStart(transport.index, way) ?? transport.index);
+    return {
+      ...ofThePage,
+      ...transport.keys(event),
+      ...this.stage.keys(event),
+      "<": () => toRound(-1),
+      ">": () => toRound(1),
+      g: () => this.goTo.open("step"),
+      r: () => this.goTo.open("round"),
     };
-    const action = actions[event.key];
-    if (action === undefined) return;
-    event.preventDefault();
-    action();
   }
 
   /** @param {number} index */
@@ -86,11 +102,12 @@ class Player {
     this.frame = this.timeline.seek(index);
     if (this.frame.scene !== scene) this.restyle();
     const { event } = this.frame;
-    find("position", HTMLElement).textContent =
-      event.event === "step" ? `Step ${event.step} of ${this.timeline.lastStep}` : positionName(event);
+    this.goTo.show(index);
     showHeading(this.frame);
-    showState(this.frame);
+    this.details.show(this.frame);
     this.showSearch(allNotes("notes" in event ? event.notes : []).findLast((note) => "reached" in note));
+    find("reasons", HTMLElement).scrollTop = 0;
+    this.caption.refresh();
     this.steps.show(index);
     this.source.show(this.frame);
   }
@@ -98,11 +115,13 @@ class Player {
   /** @param {SearchNote | undefined} note */
   showSearch(note) {
     this.overlay = note === undefined ? undefined : new Overlay(note, this.frame.scene.board);
-    showReasons(this.frame, {
-      overlay: this.overlay,
-      choose: (other) => this.showSearch(other),
-      repaint: () => this.paint(),
-    });
+    keepingFocus(find("reasons", HTMLElement), () =>
+      showReasons(this.frame, {
+        overlay: this.overlay,
+        choose: (other) => this.showSearch(other),
+        repaint: () => this.paint(),
+      }),
+    );
     this.paint();
   }
 
@@ -123,28 +142,17 @@ class Player {
     showLegend(this.frame.scene, this.styles, this.palette, this.hidden, () => this.paint());
   }
 
-  switchTheme() {
-    const { style } = document.documentElement;
-    const dark =
-      style.colorScheme === "" ? matchMedia("(prefers-color-scheme: dark)").matches : style.colorScheme === "dark";
-    style.colorScheme = dark ? "light" : "dark";
-    this.recolour();
-  }
-
-  recolour() {
+  /** Follows a change of theme, or of the size of text. */
+  redraw() {
     this.palette = new Palette();
     this.restyle();
     this.paint();
+    this.steps.measure();
   }
 }
 
-/**
- * @param {import("player/timeline.js").Frame["event"]} event
- * @returns {string}
- */
-function positionName(event) {
-  if (event.event === "failure") return "A failure";
-  return event.event === "move" ? "In a plan" : frameLabel(event)[1];
+function showHelp() {
+  find("help", HTMLDialogElement).showModal();
 }
 
 /** @param {string} text */
@@ -160,7 +168,8 @@ async function open() {
   if (header.event !== "header") throw new Error("the trace has no header");
   document.title = `${header.puzzle} · rulesim replay`;
   find("puzzle", HTMLElement).textContent = header.puzzle;
-  find("summary", HTMLElement).textContent = /^\s*##\s*(.*)/.exec(header.source)?.[1] ?? "";
+  const summary = find("summary", HTMLElement);
+  summary.title = summary.textContent = /^\s*##\s*(.*)/.exec(header.source)?.[1] ?? "";
   return new Player(header, events);
 }
 

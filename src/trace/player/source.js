@@ -67,6 +67,7 @@ export class Source {
     this.pane.replaceChildren(listing);
     /** @type {HTMLElement[]} */
     this.lit = [];
+    new ResizeObserver(() => this.reveal()).observe(this.pane);
   }
 
   /** @param {Frame} frame */
@@ -78,6 +79,11 @@ export class Source {
       line.className = `line ${how}`;
       return [line];
     });
+    this.reveal();
+  }
+
+  /** Scrolls to the lines that are lit, unless they are in view. */
+  reveal() {
     const line = this.lit.at(-1);
     if (line === undefined) return;
     const { scrollTop, clientHeight } = this.pane;

@@ -1,7 +1,8 @@
-// The canvas: fits the board to it, zooms and pans, and says what is under the pointer.
+// The canvas: fits the board to it, zooms and pans, and keeps track of the cell that is being read.
 
-import { blankContext, clamp, element, find } from "player/dom.js";
-import { bindingsText, pieceName } from "player/events.js";
+import { isLaidOut, nearestCell, nextCell } from "player/cursor.js";
+import { blankContext, clamp, find, textScale } from "player/dom.js";
+import { listenForGestures } from "player/gestures.js";
 import { Layout } from "player/layout.js";
 import { paintCells } from "player/paint-cells.js";
 import { paintPieces } from "player/paint-pieces.js";
@@ -10,47 +11,81 @@ import { paintWorld } from "player/paint-world.js";
 import { css } from "player/palette.js";
 import { Pen } from "player/pen.js";
 import { Picture } from "player/picture.js";
+import { Tooltip } from "player/tooltip.js";
 
 /** @import { Cell } from "player/events.js" */
+/** @import { Shortcuts } from "player/keys.js" */
 /** @import { Point } from "player/layout.js" */
 /** @import { Subject } from "player/picture.js" */
 
-const PADDING = 32;
+/** In pixels, at the usual size of text. */
+const PADDING = 28;
 const LARGEST_FITTED_CELL = 84;
 const LARGEST_CELL = 160;
+
+const ZOOM_STEP = 1.5;
+/** The share of the canvas by which a key pans. */
+const PAN_STEP = 0.25;
+
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Stage {
   constructor() {
     this.canvas = find("board", HTMLCanvasElement);
-    this.tooltip = find("tooltip", HTMLElement);
-    this.highlight = find("highlight", HTMLCanvasElement);
+    this.tooltip = new Tooltip();
     /** @type {Subject | undefined} */
     this.subject = undefined;
     /** @type {Picture | undefined} */
     this.picture = undefined;
     /** @type {Layout | undefined} */
     this.layout = undefined;
-    /** @type {Point | undefined} */
+    /** @type {Point | undefined} Where the mouse is. */
     this.pointer = undefined;
-    /** @type {{size: number, offset: Point} | undefined} Nothing while the board is fitted to the canvas. */
+    /** @type {Cell | undefined} The cell that was tapped, or that the keyboard has reached. */
+    this.cursor = undefined;
+    /** @type {{size: number, centre: Point} | undefined} Nothing while the board is fitted to the canvas. */
     this.camera = undefined;
-    this.fittedSize = 1;
-    new ResizeObserver(() => this.fit()).observe(this.canvas);
-    this.canvas.addEventListener("pointermove", (event) => this.movePointer(event));
-    this.canvas.addEventListener("pointerdown", (event) => this.movePointer(event));
-    this.canvas.addEventListener("pointerleave", () => {
-      this.pointer = undefined;
-      this.describe();
+    new ResizeObserver(() => (this.camera === undefined ? this.fit() : this.paint())).observe(this.canvas);
+    listenForGestures(this.canvas, {
+      hover: (point) => {
+        this.pointer = point;
+        this.describe();
+      },
+      tap: (point) => {
+        const cell = this.cellAt(point);
+        this.read(String(cell) === String(this.cursor) ? undefined : cell);
+      },
+      drag: (from, to, factor) => this.drag(from, to, factor),
     });
     this.canvas.addEventListener("dblclick", () => this.fit());
-    this.canvas.addEventListener(
-      "wheel",
-      (event) => {
-        event.preventDefault();
-        this.zoom(Math.exp(-clamp(event.deltaY, -120, 120) / 400), [event.offsetX, event.offsetY]);
-      },
-      { passive: false },
-    );
+    // Only the keyboard gives the board the focus, so the arrows go on stepping after a click on it.
+    this.canvas.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      window.focus();
+    });
+    this.canvas.addEventListener("focus", () => this.read(this.cursor ?? this.middleCell()));
+    this.canvas.addEventListener("blur", () => this.read(undefined));
+    find("zoom-in", HTMLButtonElement).addEventListener("click", () => this.zoom(ZOOM_STEP));
+    find("zoom-out", HTMLButtonElement).addEventListener("click", () => this.zoom(1 / ZOOM_STEP));
+    find("fit", HTMLButtonElement).addEventListener("click", () => this.fit());
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {Shortcuts}
+   */
+  keys({ target, shiftKey }) {
+    const arrows = Object.entries(target === this.canvas ? ARROWS : {});
+    return {
+      ...Object.fromEntries(arrows.map(([key, way]) => [key, () => (shiftKey ? this.pan(way) : this.walk(way, 1))])),
+      "+": () => this.zoom(ZOOM_STEP),
+      "=": () => this.zoom(ZOOM_STEP),
+      "-": () => this.zoom(1 / ZOOM_STEP),
+      0: () => this.fit(),
+      b: () => (target === this.canvas ? this.canvas.blur() : this.canvas.focus({ preventScroll: true })),
+    };
   }
 
   /** @param {Subject} subject */
@@ -65,134 +100,149 @@ export class Stage {
     this.paint();
   }
 
+  /** @returns {Point} */
+  middle() {
+    return [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    const about = (this.cursor && this.picture?.centre(this.cursor)) ?? this.middle();
+    this.drag(about, about, factor);
+  }
+
   /**
+   * Carries one point of the canvas to another, and zooms about it.
+   * @param {Point} from
+   * @param {Point} to
    * @param {number} factor
-   * @param {Point} about
    */
-  zoom(factor, [x, y] = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2]) {
-    if (this.picture === undefined) return;
-    const { pen, offset } = this.picture;
-    const size = Math.min(pen.size * factor, LARGEST_CELL);
-    const scale = size / pen.size;
-    this.camera =
-      size > this.fittedSize ? { size, offset: [x + (offset[0] - x) * scale, y + (offset[1] - y) * scale] } : undefined;
+  drag(from, to, factor) {
+    if (this.picture === undefined || (this.camera === undefined && factor <= 1)) return;
+    const size = Math.min(this.picture.pen.size * factor, LARGEST_CELL * textScale());
+    const [[x, y], middle] = [unproject(this.picture, from), this.middle()];
+    this.camera = { size, centre: [x + (middle[0] - to[0]) / size, y + (middle[1] - to[1]) / size] };
     this.paint();
   }
 
-  /** @param {PointerEvent} event */
-  movePointer(event) {
-    const earlier = this.pointer;
-    this.pointer = [event.offsetX, event.offsetY];
-    if (event.buttons === 1 && this.camera !== undefined && earlier !== undefined) {
-      this.camera.offset[0] += event.offsetX - earlier[0];
-      this.camera.offset[1] += event.offsetY - earlier[1];
-      this.paint();
-    } else {
-      this.describe();
-    }
+  /**
+   * Moves the view, and the cursor with it.
+   * @param {Point} way
+   */
+  pan(way) {
+    if (this.picture === undefined) return;
+    const { size } = this.picture.pen;
+    const span = way[0] === 0 ? this.canvas.clientHeight : this.canvas.clientWidth;
+    const cells = Math.ceil((span * PAN_STEP) / size);
+    this.drag([way[0] * cells * size, way[1] * cells * size], [0, 0], 1);
+    this.walk(way, cells);
+  }
+
+  /**
+   * Moves the cursor, and the view if the cursor would leave it.
+   * @param {Point} way
+   * @param {number} cells
+   */
+  walk(way, cells) {
+    const { picture } = this;
+    let cell = this.cursor;
+    if (picture === undefined || cell === undefined) return;
+    for (let moved = 0; moved < cells; moved++) cell = nextCell(picture.layout, cell, way);
+    const [[x, y], [halfWidth, halfHeight]] = [picture.centre(cell), this.middle()];
+    const margin = Math.min(picture.pen.size * 1.5, halfWidth, halfHeight);
+    this.drag([x, y], [clamp(x, margin, 2 * halfWidth - margin), clamp(y, margin, 2 * halfHeight - margin)], 1);
+    this.read(cell);
+  }
+
+  /** @param {Cell | undefined} cell */
+  read(cell) {
+    this.cursor = cell;
+    this.pointer = undefined;
+    this.describe();
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {Cell | undefined}
+   */
+  cellAt(point) {
+    return this.picture?.layout.cellAt(unproject(this.picture, point));
+  }
+
+  /** @returns {Cell | undefined} */
+  middleCell() {
+    return this.picture && nearestCell(this.picture.layout, unproject(this.picture, this.middle()));
   }
 
   paint() {
     const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight];
+    this.picture = undefined;
     if (this.subject === undefined || width === 0 || height === 0) return;
     const context = blankContext(this.canvas, width, height);
     const { scene } = this.subject.frame;
     const { world } = scene.board.start;
-    if (world === undefined || world.faces.length === 0) {
-      this.picture = undefined;
-      new Pen(context, 1, false).text(
-        "There is no board to show.",
-        [width / 2, height / 2],
-        css(this.subject.palette.faint),
-        14,
-        "center",
-      );
-      return;
+    const scale = textScale();
+    const isBoardless = world === undefined || world.faces.length === 0;
+    find("zoom", HTMLElement).hidden = isBoardless;
+    if (isBoardless) {
+      const colour = css(this.subject.palette.faint);
+      new Pen(context, 1, false).text("There is no board to show.", this.middle(), colour, 14 * scale, "center");
+      return this.describe();
     }
     if (this.layout?.extents !== scene.extents) this.layout = new Layout(scene, world, width / height);
-    const { left, top, right, bottom } = this.layout.box;
-    const room = Math.min((width - 2 * PADDING) / (right - left), (height - 2 * PADDING) / (bottom - top));
-    // Whole pixels keep the grid's lines sharp.
-    this.fittedSize = clamp(room >= 12 ? Math.floor(room) : room, 0.01, LARGEST_FITTED_CELL);
-    const size = this.camera?.size ?? this.fittedSize;
-    const offset = this.camera?.offset ?? [
-      Math.round((width - (left + right) * size) / 2) + 0.5,
-      Math.round((height - (top + bottom) * size) / 2) + 4.5,
-    ];
-    const pen = new Pen(context, size, world.lattice === "hex");
-    this.picture = new Picture(this.subject, this.layout, pen, offset, {
-      left: 0,
-      top: 0,
-      right: width,
-      bottom: height,
-    });
+    const { size, offset } = this.aim(this.layout, scale);
+    const pen = new Pen(context, size, world.lattice === "hex", scale);
+    const box = { left: 0, top: 0, right: width, bottom: height };
+    this.picture = new Picture(this.subject, this.layout, pen, offset, box);
     for (const paint of [paintCells, paintChanges, paintWorld, paintPieces, paintSearch, paintObstacles])
       paint(this.picture);
+    // Another case has other cells, and the view of an endless world moves on.
+    if (this.cursor === undefined || !isLaidOut(this.layout, this.cursor))
+      this.cursor = document.activeElement === this.canvas ? this.middleCell() : undefined;
     this.describe();
   }
 
+  /**
+   * Settles the camera, which is never farther out than fits the board, and never looks past its edge.
+   * @param {Layout} layout
+   * @param {number} scale Of text.
+   * @returns {{size: number, offset: Point}} Pixels to a cell, and where the layout's origin is on the canvas.
+   */
+  aim({ box: { left, top, right, bottom } }, scale) {
+    const [[x, y], padding] = [this.middle(), PADDING * scale];
+    const room = 2 * Math.min((x - padding) / (right - left), (y - 0.75 * padding) / (bottom - top));
+    // Whole pixels keep the grid's lines sharp.
+    const fitted = clamp(room >= 12 ? Math.floor(room) : room, 0.01, LARGEST_FITTED_CELL * scale);
+    if (this.camera !== undefined && this.camera.size <= fitted) this.camera = undefined;
+    this.canvas.classList.toggle("zoomed", this.camera !== undefined);
+    for (const id of ["zoom-out", "fit"]) find(id, HTMLElement).setAttribute("aria-disabled", String(!this.camera));
+    if (this.camera === undefined) {
+      // The numbers of the columns are above the board, so it sits a little low.
+      const corner = [x - ((left + right) * fitted) / 2, y - ((top + bottom) * fitted) / 2 + 0.2 * padding];
+      return { size: fitted, offset: [Math.round(corner[0]) + 0.5, Math.round(corner[1]) + 0.5] };
+    }
+    const { size, centre } = this.camera;
+    this.camera.centre = [clamp(centre[0], left, right), clamp(centre[1], top, bottom)];
+    return { size, offset: [x - this.camera.centre[0] * size, y - this.camera.centre[1] * size] };
+  }
+
   describe() {
-    const { picture, pointer, tooltip } = this;
-    const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight];
-    const context = blankContext(this.highlight, width, height);
-    tooltip.hidden = true;
-    if (picture === undefined || pointer === undefined) return;
-    const { size, hex } = picture.pen;
-    const cell = picture.layout.cellAt([
-      (pointer[0] - picture.offset[0]) / size,
-      (pointer[1] - picture.offset[1]) / size,
-    ]);
-    if (cell === undefined) return;
-    const pen = new Pen(context, size, hex);
-    context.beginPath();
-    pen.cell(picture.centre(cell), 0);
-    pen.stroke(css(picture.palette.accent), 2);
-    tooltip.replaceChildren(
-      element("b", "", picture.board.cellName(cell)),
-      ...factsAbout(picture, cell).map(([name, value]) =>
-        element("div", "", element("span", "faint", name), ` ${value}`),
-      ),
-    );
-    tooltip.hidden = false;
-    const [x, y] = pointer;
-    tooltip.style.left = `${x + 16 + tooltip.offsetWidth > width ? Math.max(0, x - 12 - tooltip.offsetWidth) : x + 16}px`;
-    tooltip.style.top = `${clamp(y + 16, 0, height - tooltip.offsetHeight)}px`;
+    const { picture, pointer, cursor } = this;
+    const cell = (pointer && this.cellAt(pointer)) ?? cursor;
+    let words = "";
+    if (picture === undefined || cell === undefined) this.tooltip.clear();
+    else words = this.tooltip.show(picture, cell);
+    // A screen reader is told of the cursor's cell, and not of all that the mouse passes over.
+    const reading = find("reading", HTMLElement);
+    if (cell === cursor && reading.textContent !== words) reading.textContent = words;
   }
 }
 
 /**
  * @param {Picture} picture
- * @param {Cell} cell
- * @returns {[string, string][]}
+ * @param {Point} pixel
+ * @returns {Point} In the layout's units.
  */
-function factsAbout({ board, subject: { frame, overlay } }, cell) {
-  /** @type {[string, string][]} */
-  const facts = [];
-  const slot = board.slot(cell);
-  const strips = frame.event.event === "start" ? [] : frame.patch.strips;
-  for (const [name, values] of board.inWorld(cell) ? board.layers : []) {
-    const change = strips.find(
-      (each) => each.layer === name && each.slot <= slot && slot < each.slot + each.strip.values.length,
-    );
-    facts.push([name, `${change === undefined ? "" : `${change.strip.values[slot - change.slot]} → `}${values[slot]}`]);
-  }
-  const isHere = (/** @type {Cell} */ [row, column, face = 0]) =>
-    row === cell[0] && column === cell[1] && face === cell[2];
-  for (const piece of board.pieces.values()) {
-    if (!piece.cells.some(isHere)) continue;
-    const turns = board.start.kinds.some(({ name, turns }) => name === piece.kind && turns);
-    const marks = (piece.marks ?? []).filter(({ at }) => isHere(at)).map(({ name }) => `its ${name}`);
-    const parts = [
-      `at ${board.cellName(piece.at)}`,
-      turns ? `facing ${piece.facing}` : "",
-      bindingsText(piece.fields),
-      ...marks,
-    ];
-    facts.push([pieceName(piece), parts.filter((part) => part !== "").join(", ")]);
-  }
-  const reached = overlay?.at(slot);
-  if (overlay !== undefined && reached !== undefined) {
-    facts.push([overlay.note.name, `${overlay.note.note === "regions" ? "region" : "distance"} ${reached}`]);
-  }
-  return facts;
+function unproject({ offset, pen }, [x, y]) {
+  return [(x - offset[0]) / pen.size, (y - offset[1]) / pen.size];
 }

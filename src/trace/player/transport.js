@@ -2,16 +2,19 @@
 
 import { clamp, find } from "player/dom.js";
 
+/** @import { Shortcuts } from "player/keys.js" */
 /** @import { Frame } from "player/timeline.js" */
 
 export class Transport {
   /**
    * @param {Frame[]} frames
    * @param {(index: number) => void} show Called at most once for each paint of the screen.
+   * @param {(index: number) => void} rest Called when it pauses at a frame, as opposed to playing through it.
    */
-  constructor(frames, show) {
+  constructor(frames, show, rest) {
     this.frames = frames;
     this.show = show;
+    this.rest = rest;
     this.last = frames.length - 1;
     this.index = 0;
     this.shown = -1;
@@ -35,7 +38,7 @@ export class Transport {
 
   /**
    * @param {KeyboardEvent} event
-   * @returns {Record<string, () => void>}
+   * @returns {Shortcuts}
    */
   keys({ shiftKey }) {
     const stride = shiftKey ? 10 : 1;
@@ -46,6 +49,8 @@ export class Transport {
       ArrowUp: back,
       ArrowRight: forward,
       ArrowDown: forward,
+      ",": back,
+      ".": forward,
       PageUp: () => this.go(this.index - 100),
       PageDown: () => this.go(this.index + 100),
       Home: () => this.go(0),
@@ -107,11 +112,14 @@ export class Transport {
     }
     const playing = this.due !== undefined;
     this.playButton.classList.toggle("playing", playing);
-    this.playButton.ariaLabel = playing ? "Pause" : "Play";
+    this.playButton.setAttribute("aria-label", playing ? "Pause" : "Play");
+    find("position", HTMLElement).setAttribute("aria-live", playing ? "off" : "polite");
     if (playing) this.schedule();
+    else this.rest(this.index);
     if (this.shown === this.index) return;
     this.shown = this.index;
     this.scrubber.value = String(this.index);
+    this.scrubber.style.setProperty("--played", String(this.index / Math.max(1, this.last)));
     this.show(this.index);
   }
 }

@@ -1,0 +1,100 @@
+// Gives every frame an address, and keeps the page's own in step with the frame that is shown.
+
+/** @import { Frame } from "player/timeline.js" */
+
+/** Milliseconds between two rewrites of the page's address. Browsers refuse a page that is much quicker. */
+const REWRITE_INTERVAL = 350;
+
+/** `12` is step 12, and `12+3` the third frame after it, of whatever sort. `0` is the start. */
+export class Addresses {
+  /** @param {Frame[]} frames */
+  constructor(frames) {
+    /** @type {Map<number, number>} The index of each step's frame. */
+    this.steps = new Map();
+    frames.forEach(({ event }, index) => event.event === "step" && this.steps.set(event.step, index));
+    const [first = 1] = this.steps.keys();
+    this.firstStep = first;
+    // The start stands for the last step that `--steps` left out, so what follows keeps its address.
+    let latest = first - 1;
+    /** The last step at or before each frame. */
+    this.bases = frames.map(({ event }) => (latest = event.event === "step" ? event.step : latest));
+    this.lastStep = latest;
+  }
+
+  /**
+   * @param {number} index
+   * @returns {string}
+   */
+  of(index) {
+    if (index === 0) return "0";
+    const base = this.bases[index];
+    const past = index - (this.steps.get(base) ?? 0);
+    return past === 0 ? String(base) : `${base}+${past}`;
+  }
+
+  /**
+   * @param {string} address
+   * @returns {number | undefined} The index of its frame, if there is one.
+   */
+  find(address) {
+    const match = /^(\d+)(?:\+(\d+))?$/.exec(address);
+    if (match === null) return undefined;
+    const [base, past] = [Number(match[1]), Number(match[2] ?? 0)];
+    if (past === 0) return base === 0 ? 0 : this.steps.get(base);
+    const index = (this.steps.get(base) ?? 0) + past;
+    return this.bases[index] === base ? index : undefined;
+  }
+}
+
+/** The part of the page's address after `#`. It is rewritten in place, so it adds nothing to the history. */
+export class AddressBar {
+  /**
+   * @param {Addresses} addresses
+   * @param {(index: number) => void} go
+   */
+  constructor(addresses, go) {
+    this.addresses = addresses;
+    this.go = go;
+    /** The fragment as it was last read or written. */
+    this.fragment = "";
+    /** @type {number | undefined} A frame whose address is yet to be written. */
+    this.waiting = undefined;
+    this.resting = false;
+    window.addEventListener("hashchange", () => this.follow());
+  }
+
+  /** @returns {number} The frame that the page's address names, or else the start. */
+  named() {
+    return this.addresses.find(location.hash.slice(1)) ?? 0;
+  }
+
+  follow() {
+    this.fragment = location.hash;
+    this.waiting = undefined;
+    this.go(this.named());
+  }
+
+  /** @param {number} index */
+  show(index) {
+    this.waiting = index;
+    if (!this.resting) this.write();
+  }
+
+  write() {
+    const index = this.waiting;
+    this.waiting = undefined;
+    // Two addresses are left alone: one that opens this frame already, and one that is about to be followed.
+    this.resting = index !== undefined && index !== this.named() && location.hash === this.fragment;
+    if (index === undefined || !this.resting) return;
+    // In a frame, a bare `#12` would be relative to the page around it.
+    const [page] = location.href.split("#");
+    try {
+      history.replaceState(history.state, "", `${page}#${this.addresses.of(index)}`);
+    } catch (error) {
+      // Some browsers let no sandboxed frame change its address, which no one sees there.
+      if (!(error instanceof DOMException && error.name === "SecurityError")) throw error;
+    }
+    this.fragment = location.hash;
+    setTimeout(() => this.write(), REWRITE_INTERVAL);
+  }
+}
