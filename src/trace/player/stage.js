@@ -210,7 +210,10 @@ export class Stage {
    */
   aim({ box: { left, top, right, bottom } }, scale) {
     const [[x, y], padding] = [this.middle(), PADDING * scale];
-    const room = 2 * Math.min((x - padding) / (right - left), (y - 0.75 * padding) / (bottom - top));
+    const fit = (/** @type {number} */ pixels, /** @type {number} */ cells) =>
+      2 * Math.min((x - pixels) / (right - left + 2 * cells), (y - pixels) / (bottom - top + 2 * cells));
+    // A cell that was in the way may lie just outside the world.
+    const room = Math.min(fit(padding, 0), fit(0.2 * padding, this.subject?.frame.scene.signs.blocked ? 0.8 : 0));
     // Whole pixels keep the grid's lines sharp.
     const fitted = clamp(room >= 12 ? Math.floor(room) : room, 0.01, LARGEST_FITTED_CELL * scale);
     if (this.camera !== undefined && this.camera.size <= fitted) this.camera = undefined;
