@@ -21,6 +21,10 @@ pub(super) struct Context {
     /// than statements, so no call made here may rely on what a `memo def` remembers.
     pub reads_input: bool,
     pub watch: Watch,
+    /// Whether a trace may explain the values that this code works out.
+    pub explains: bool,
+    /// In a loop that may keep the best of its what-ifs, how many locals were in scope before it.
+    pub outside_trials: Option<usize>,
 }
 
 /// What a failure does.

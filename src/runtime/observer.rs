@@ -7,7 +7,7 @@ use super::heap::Handle;
 use super::world::geometry::Cell;
 use super::{Addr, Fallible, Runtime};
 use crate::diagnostic::Span;
-use crate::program::{LayerId, Type};
+use crate::program::{Aggregate, LayerId, Type};
 
 pub(crate) trait Observer: Any + Send {
     /// Receives a signal. Returning an error ends the run.
@@ -16,9 +16,23 @@ pub(crate) trait Observer: Any + Send {
     /// Whether the run should spend time working out the facts that explain the innermost activity.
     fn wants_reasons(&self) -> bool;
 
+    /// Whether the run should spend time on this. A yes to an aggregate binds it to signal its end.
+    fn wants(&mut self, topic: Topic) -> bool;
+
     /// A mark of the journal is about to be opened. Gives the observer's position among the writes,
     /// which [`Signal::Undone`] hands back.
     fn before_mark(&mut self, is_outermost: bool) -> usize;
+}
+
+/// Work that only an explanation needs.
+#[derive(Clone, Copy)]
+pub(crate) enum Topic<'a> {
+    /// The items and the result of an aggregate that is about to start.
+    Aggregate(&'a Arc<AggregateSite>),
+    /// A [`Role::Example`] or a [`Role::SetUp`].
+    Example,
+    /// Working out again what a `memo def` may remember.
+    Recomputation,
 }
 
 #[derive(Clone, Copy)]
@@ -54,11 +68,53 @@ pub(crate) enum Signal<'a> {
     Walked(&'a [(Cell, i64)]),
     /// The facts just given are the keys of one of a search's nearest goals.
     Candidate(Cell),
-    /// A plan that has found its best way is going over it, and has just made this move.
-    PlanMoved(&'a Activity, &'a [i64]),
+    /// The states along the route that a search has found. Each has its distance, and the address
+    /// of the values that it carries, which are the activity's bindings.
+    Carried(&'a Activity, &'a [(i64, Addr)]),
+    /// Starts or ends code that is not to be explained, since an example will stand for it.
+    Hush(bool),
+    /// An item of the innermost aggregate that is wanted: the values of its locals, and what it adds
+    /// or the first word of its first key.
+    Item(&'a [i64], i64),
+    /// That aggregate has ended with this count or sum.
+    Total(i64),
+    /// It has ended, and is one that a single item decides.
+    Chose(Choice<'a>),
+    /// A `memo def` has worked out the result for these arguments.
+    Remembered(&'a Activity, &'a [i64], Value<'a>),
+    /// The action of an `after` has succeeded, and its value comes next.
+    Supposed,
+    /// A loop starts that may keep the best of its what-ifs in a variable.
+    Trials,
+    /// Such a loop has given this variable a new value.
+    Kept(&'a str),
     /// The result of the innermost activity, which is a query or an `after`.
     Outcome(Value<'a>),
     Cycle(Cycle),
+}
+
+/// An aggregate in the source.
+#[derive(Debug)]
+pub(crate) struct AggregateSite {
+    /// `Last` stands for the last item of a `sorted`.
+    pub aggregate: Aggregate,
+    pub span: Span,
+    /// Whether it is mere arithmetic, with no `by`, what-if or search to decide it.
+    pub is_plain: bool,
+    pub has_by: bool,
+    /// What it ranks its items by. Without `by`, that is the item.
+    pub keys: Vec<(Span, Type)>,
+    /// The locals of its clauses. Those that the checker made have no names.
+    pub locals: Vec<(String, Type)>,
+}
+
+/// An item is given as the words of its keys, and then those of its locals.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<'a> {
+    pub winner: Option<&'a [i64]>,
+    pub runner_up: Option<&'a [i64]>,
+    /// How many keys the two share before one parts them.
+    pub tied_keys: usize,
 }
 
 /// A loop's state has come round.
@@ -98,8 +154,10 @@ pub(crate) enum Role {
     Alternative,
     /// A statement that changes the state or prints.
     Action,
-    /// A `let`, a `when`, or a loop that a trace shows as a single step.
+    /// A `let`, a `when`, or a loop over cells that calls no rule.
     Statement,
+    /// Any other loop that a trace shows as a single step.
+    Loop,
     /// A `together`, whose writes take effect only when it ends.
     Together,
     /// A search, regions or a plan.
@@ -112,6 +170,12 @@ pub(crate) enum Role {
     Group,
     /// Code that runs only to explain a condition, and that an untraced run would not execute.
     Explanation,
+    /// One item of an aggregate, worked out again to be shown.
+    Example,
+    /// The value of a top-level `let`, worked out again to be shown.
+    SetUp,
+    /// A move of a plan's best way, made again once the search is over.
+    PlanMove,
 }
 
 impl Role {
@@ -147,6 +211,10 @@ impl Runtime {
     pub fn signal_mark(&mut self) -> i64 {
         let is_outermost = !self.journaling();
         self.observer.as_mut().map_or(0, |observer| observer.before_mark(is_outermost) as i64)
+    }
+
+    pub fn wants(&mut self, topic: Topic) -> bool {
+        self.observer.as_mut().is_some_and(|observer| observer.wants(topic))
     }
 
     pub fn wants_reasons(&self) -> bool {

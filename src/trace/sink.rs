@@ -57,6 +57,11 @@ impl EventSink {
         self.steps + 1 >= *self.wanted.start()
     }
 
+    /// Whether a quarter of the room is used. The rest is kept for the steps themselves.
+    pub fn is_crowded(&self) -> bool {
+        self.text.len() > self.max_size / 4
+    }
+
     pub fn has_shown_a_step(&self) -> bool {
         self.last_shown.is_some()
     }

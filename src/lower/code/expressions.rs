@@ -6,7 +6,7 @@ use crate::ir::{Label, Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
-use crate::program::{Expr, ExprKind, GlobalId, Type};
+use crate::program::{Expr, ExprKind, GlobalId, Node, Type};
 use crate::runtime::Style;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::geometry::offset;
@@ -157,7 +157,9 @@ impl Lowerer<'_> {
                 self.push(&piece.ty, args);
                 Val::of(self.ir.call_allocating("staged_pieces", [], |rt, []| rt.staged_pieces()))
             }
-            ExprKind::Repeat(repeat) => self.repeat(repeat, &expr.ty),
+            ExprKind::Repeat(repeat) => {
+                self.observe_trials(Node::Expr(expr), |l| l.repeat(repeat, &expr.ty))
+            }
             ExprKind::Chain { .. } | ExprKind::PieceAt(..) | ExprKind::Mark(..) => {
                 unreachable!("`value` lowers these as jumps")
             }

@@ -22,8 +22,17 @@ impl<'p> Lowerer<'p> {
         let Some(memo) = self.schema().memos.iter().position(|memo| memo.function == id) else {
             return call(self);
         };
+        let work_out = |l: &mut Self| {
+            let result = call(l);
+            l.observe_memo(id, arguments, &result);
+            result
+        };
+        self.observe_recall(id, |l| l.recall(memo, arguments, &work_out), call)
+    }
+
+    fn recall(&mut self, memo: usize, arguments: &[Word], call: Call<'_, 'p>) -> Val {
         if self.is_by_slot(memo) {
-            let ty = &self.program[id].result;
+            let ty = &self.program[self.schema().memos[memo].function].result;
             return self.choose(
                 ty,
                 |l, outside| l.recall_by_slot(memo, arguments[0], outside, call),
@@ -134,7 +143,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The same for every memo, also for one that reads nothing.
-    pub(super) fn outdate_all_memos(&mut self) {
+    pub fn outdate_all_memos(&mut self) {
         self.give_new_versions(|_| true);
     }
 

@@ -6,7 +6,7 @@ use crate::lower::Lowerer;
 use crate::lower::board::Motion;
 use crate::lower::context::{Context, LoopExits, Watch};
 use crate::lower::emit::Val;
-use crate::program::{Expr, ExprKind, Stmt, StmtKind};
+use crate::program::{Expr, ExprKind, Node, Stmt, StmtKind};
 use crate::runtime::STOP;
 use crate::runtime::world::Area;
 
@@ -33,6 +33,9 @@ impl Lowerer<'_> {
                 let value = self.retained(expr);
                 self.bind_pattern(pattern, &expr.ty, value);
             }
+            StmtKind::Assign { place, operator: None, value } => {
+                self.observe_assignment(place, |l| l.assign(place, None, value))
+            }
             StmtKind::Assign { place, operator, value } => self.assign(place, *operator, value),
             StmtKind::Spread { layer, cells, values } => self.spread(stmt, *layer, cells, values),
             StmtKind::Do(Expr { kind: ExprKind::Push(piece, dir), .. }) => {
@@ -50,7 +53,9 @@ impl Lowerer<'_> {
                 },
                 |l| l.take_branch(otherwise),
             ),
-            StmtKind::For { clauses, body, all } => self.for_loop(clauses, body, *all),
+            StmtKind::For { clauses, body, all } => {
+                self.observe_trials(Node::Stmt(stmt), |l| l.for_loop(clauses, body, *all))
+            }
             StmtKind::Try(body, otherwise) => self.block(|l, fired| {
                 let activity = l.try_activity();
                 l.attempt(body, &l.program.effects_of(body), activity, fired);

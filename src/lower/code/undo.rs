@@ -58,6 +58,7 @@ impl Lowerer<'_> {
                 l.with_undone_writes(&writes, |l| {
                     l.scoped(|l| {
                         l.observe_statements(action);
+                        l.observe_supposed();
                         let seen = l.retained(value);
                         l.values.set_phi(&result, &seen);
                     })

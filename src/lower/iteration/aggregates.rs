@@ -17,41 +17,26 @@ const FOLD_WEIGHT: u32 = 2;
 impl Lowerer<'_> {
     /// Any aggregate but those of [`select_item`](Self::select_item).
     pub fn aggregate(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type) -> Val {
+        use Aggregate::{All, Any, Count, Sum};
+        if let (Count | Sum | Any | All, Some(list)) = (aggregate, stored_source(it))
+            && let Some(value) = self.observe_through(list, |l, it| l.aggregate(aggregate, it, ty))
+        {
+            return value;
+        }
         let pass = self.pass_of(it);
         match aggregate {
-            Aggregate::Count if counts_a_comparison(it) => Val::of(self.count_without_branch(it)),
-            Aggregate::Count | Aggregate::Sum => {
-                let total = self.ir.variable(0);
-                self.nest(&it.clauses.list, pass, &mut |l| {
-                    let item = l.value(&it.item);
-                    let sum = match aggregate {
-                        Aggregate::Sum if *ty == Type::Dir => {
-                            l.world.check_packed(l.ir.add(total, item.word()))
-                        }
-                        Aggregate::Sum => l.ir.checked(CheckedOp::Add, total, item.word()),
-                        _ => l.ir.add(total, 1),
-                    };
-                    l.ir.set(total, sum);
-                });
-                Val::of(total)
+            Count if counts_a_comparison(it) && !self.cx.explains => {
+                Val::of(self.count_without_branch(it))
             }
-            Aggregate::Any | Aggregate::All => {
-                let witness = aggregate == Aggregate::Any;
-                let truth = self.ir.variable(i64::from(witness));
-                self.block(|l, found| {
-                    l.clauses(&it.clauses, pass, &mut |l| l.branch(&it.item, witness, found));
-                    l.ir.set(truth, i64::from(!witness));
-                });
-                Val::of(truth)
-            }
+            Count | Sum => Val::of(self.total(aggregate, it, ty)),
+            Any | All => Val::of(self.any_or_all(aggregate, it)),
             Aggregate::Only => self.only(it),
             _ => {
                 let layout = self.values.item_layout(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
                 let growing = self.values.start_growing(layout);
                 let collection = growing.collection;
-                self.clauses(&it.clauses, pass.heavier_by(APPEND_WEIGHT), &mut |l| {
-                    let item = l.value(&it.item);
+                self.observe_items(it, pass.heavier_by(APPEND_WEIGHT), &mut |l, item| {
                     l.values.edit_one(collection, layout, edit, &item);
                 });
                 if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
@@ -62,6 +47,47 @@ impl Lowerer<'_> {
                 self.values.finish_growing(growing)
             }
         }
+    }
+
+    /// `count` or `sum`
+    fn total(&mut self, aggregate: Aggregate, it: &Comprehension, ty: &Type) -> Word {
+        let (total, survey) = (self.ir.variable(0), self.open_total(aggregate, it));
+        self.survey(survey.as_ref(), &it.clauses.list, self.pass_of(it), &mut |l| {
+            let item = l.value(&it.item);
+            let term = if aggregate == Aggregate::Sum { item.word() } else { 1.into() };
+            let sum = match aggregate {
+                Aggregate::Sum if *ty == Type::Dir => l.world.check_packed(l.ir.add(total, term)),
+                Aggregate::Sum => l.ir.checked(CheckedOp::Add, total, term),
+                _ => l.ir.add(total, term),
+            };
+            l.ir.set(total, sum);
+            l.observe_term(survey.as_ref(), term);
+        });
+        self.close_total(survey, total.into());
+        total.into()
+    }
+
+    fn any_or_all(&mut self, aggregate: Aggregate, it: &Comprehension) -> Word {
+        let (pass, witness) = (self.pass_of(it), aggregate == Aggregate::Any);
+        let truth = self.ir.variable(i64::from(witness));
+        let is_unordered = it.clauses.by.is_empty();
+        let contest =
+            is_unordered.then(|| self.open_contest(aggregate, it, &[], Order::Least)).flatten();
+        self.block(|l, found| {
+            let test = &mut |l: &mut Self| {
+                l.observe_turn(contest.as_ref());
+                l.branch(&it.item, witness, found)
+            };
+            match &contest {
+                Some(contest) => l.survey(Some(&contest.survey), &it.clauses.list, pass, test),
+                None => l.clauses(&it.clauses, pass, test),
+            }
+            l.ir.set(truth, i64::from(!witness));
+        });
+        if contest.is_some() {
+            self.close_contest(contest.as_ref(), self.ir.eq(truth, i64::from(witness)));
+        }
+        truth.into()
     }
 
     /// Counts by adding up the last test as 0 or 1, which then costs no branch.
@@ -133,6 +159,12 @@ impl Lowerer<'_> {
         {
             return end;
         }
+        let select = |l: &mut Self, it: &_| l.select_item(aggregate, it, ty, empty);
+        if let Some(list) = stored_source(it).filter(|_| aggregate != Aggregate::Last)
+            && let Some(item) = self.observe_through(list, select)
+        {
+            return item;
+        }
         if let Some(table) = stored_source(it).and_then(table_by_key) {
             let greatest = matches!(aggregate, Aggregate::Max | Aggregate::Last);
             if it.item.ty == *ty && !matches!(ty, Type::Optional(_)) {
@@ -143,16 +175,7 @@ impl Lowerer<'_> {
         // The items of `first` and `last` may be optional, and the result is no more so than they.
         let item_type = &it.item.ty;
         let chosen = if aggregate == Aggregate::First && by.is_empty() {
-            let first = self.values.phi(item_type);
-            self.block(|l, found| {
-                l.nest(&it.clauses.list, pass, &mut |l| {
-                    let item = l.value(&it.item);
-                    l.values.set_phi(&first, &item);
-                    l.ir.jump(found);
-                });
-                l.ir.jump(empty);
-            });
-            first.val()
+            self.first(it, pass, empty)
         } else if aggregate == Aggregate::Last {
             self.last(it, pass, empty)
         } else {
@@ -164,6 +187,24 @@ impl Lowerer<'_> {
         } else {
             self.unwrap(&chosen, IfNone::Jump(empty))
         }
+    }
+
+    fn first(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
+        let first = self.values.phi(&it.item.ty);
+        let contest = self.open_contest(Aggregate::First, it, &[], Order::Least);
+        let (contest, survey) = (contest.as_ref(), contest.as_ref().map(|it| &it.survey));
+        self.block(|l, found| {
+            l.survey(survey, &it.clauses.list, pass, &mut |l| {
+                let item = l.value(&it.item);
+                l.values.set_phi(&first, &item);
+                l.observe_turn(contest);
+                l.ir.jump(found);
+            });
+            l.close_empty_contest(contest);
+            l.ir.jump(empty);
+        });
+        self.close_contest(contest, 1);
+        first.val()
     }
 
     /// The least or the greatest item of a set or a map, which is found without sorting.
@@ -181,13 +222,22 @@ impl Lowerer<'_> {
         let keys = if by.is_empty() { std::slice::from_ref(&it.item) } else { by };
         let best = self.values.new_best(keys.iter().map(|key| &key.ty), order);
         let chosen = (!by.is_empty()).then(|| self.values.zeroed_variable(ty));
-        self.nest(&it.clauses.list, pass, &mut |l| {
+        let aggregate = match order {
+            Order::Least => Aggregate::Min,
+            Order::Greatest => Aggregate::Max,
+            Order::LastGreatest => Aggregate::Last,
+        };
+        let contest = self.open_contest(aggregate, it, keys, order);
+        let (contest, survey) = (contest.as_ref(), contest.as_ref().map(|it| &it.survey));
+        self.survey(survey, &it.clauses.list, pass, &mut |l| {
             l.block(|l, worse| {
                 let first = l.value(&keys[0]);
                 if keys.len() > 1 {
+                    l.observe_first_key(contest, &first);
                     l.values.jump_if_first_key_loses(&best, &first, worse);
                 }
                 let keys = Val::joined([&first, &Val::joined(&l.values_of(&keys[1..]))]);
+                l.observe_keys(contest, &keys);
                 l.values.update_best(&best, &keys, worse);
                 if let Some(chosen) = &chosen {
                     let item = l.value(&it.item);
@@ -195,6 +245,7 @@ impl Lowerer<'_> {
                 }
             });
         });
+        self.close_contest(contest, best.found);
         self.ir.jump_unless(best.found, empty);
         self.values.read_variable(chosen.as_ref().unwrap_or(&best.keys))
     }

@@ -41,7 +41,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Runs the body for each binding of the clauses, in the order in which they come.
-    pub(super) fn nest(&mut self, clauses: &[Clause], pass: Pass<'_>, body: Body<'_, 'p>) {
+    pub fn nest(&mut self, clauses: &[Clause], pass: Pass<'_>, body: Body<'_, 'p>) {
         self.nest_with_pieces(clauses, pass, &mut |l, _| body(l));
     }
 

@@ -119,10 +119,7 @@ impl<'p> Lowerer<'p> {
             }
             ExprKind::Aggregate(Aggregate::List, it) => {
                 let pass = pass.heavier_by(self.costs.weight(Node::Expr(&it.item)));
-                self.clauses(&it.clauses, pass, &mut |l| {
-                    let item = l.value(&it.item);
-                    visit(l, item);
-                });
+                self.observe_items(it, pass, visit);
             }
             ExprKind::Call(function, arguments) if self.should_fuse(*function) => {
                 let arguments = self.values_of(arguments);
@@ -239,6 +236,10 @@ impl<'p> Lowerer<'p> {
     /// How many items a list has. It is not stored if that can be helped.
     pub fn count(&mut self, list: &Expr) -> Word {
         let list = self.skip_chain(list);
+        let count_each = |l: &mut Self, it: &_| l.aggregate(Aggregate::Count, it, &Type::Int);
+        if let Some(count) = self.observe_through(list, count_each) {
+            return count.word();
+        }
         match &list.kind {
             ExprKind::Pieces(kind) => {
                 self.ir.load(field(self.schema().kinds[kind.index()].header_at, kind_header::COUNT))

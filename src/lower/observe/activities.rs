@@ -7,8 +7,8 @@ use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::{Context, OnFail, Watch};
 use crate::lower::emit::{Binding, Val};
-use crate::program::{Body, Expr, FormKind, Function, LocalId, Stmt, Type};
-use crate::runtime::observer::{Activity, Role, Signal, Value};
+use crate::program::{Body, FormKind, Function, LocalId, Stmt, Type};
+use crate::runtime::observer::{Activity, Role, Signal, Topic, Value};
 
 /// An activity that is about to start, and the words of the values that it is shown with.
 pub(in crate::lower) struct ActivityStart {
@@ -31,6 +31,8 @@ impl Lowerer<'_> {
             }
         }
         self.signal(Signal::Start);
+        self.observe_set_up();
+        self.cx.explains = true;
         self.watching(Watch { on: true, in_run: true, ..Watch::default() }, |l| {
             l.scoped(|l| {
                 l.observe_statements(run);
@@ -46,8 +48,12 @@ impl Lowerer<'_> {
         function: &Function,
         lower: impl FnOnce(&mut Self) -> Val,
     ) -> Val {
+        if !self.is_tracing() {
+            return lower(self);
+        }
+        self.cx.explains =
+            matches!(function.body, Body::Def(_) | Body::Rule(_) | Body::Priority(_));
         let (role, last) = match &function.body {
-            _ if !self.is_tracing() => return lower(self),
             Body::Def(_) => return lower(self),
             Body::Rule(block) => (Role::Rule, block.last().map(|it| it.span)),
             Body::Priority(alternatives) => (Role::Priority, alternatives.last().map(|it| it.span)),
@@ -61,21 +67,6 @@ impl Lowerer<'_> {
                 if role == Role::Query {
                     l.signal_outcome(&function.result, &result);
                 }
-                result
-            })
-        })
-    }
-
-    /// Lowers `value after action`.
-    pub fn observe_after(&mut self, whole: &Expr, value: &Expr, action: &[Stmt]) -> Val {
-        if !self.is_tracing() {
-            return self.after(value, action);
-        }
-        let activity = self.activity(Role::After, "", whole.span, &[]);
-        self.watching(Watch { on: true, ..Watch::default() }, |l| {
-            l.observed(Some(activity), |l| {
-                let result = l.after(value, action);
-                l.signal_outcome(&whole.ty, &result);
                 result
             })
         })
@@ -115,7 +106,7 @@ impl Lowerer<'_> {
         )
     }
 
-    fn watching<T>(&mut self, watch: Watch, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn watching<T>(&mut self, watch: Watch, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.within(Context { watch, ..self.cx }, lower)
     }
 
@@ -136,6 +127,16 @@ impl Lowerer<'_> {
             activity: Arc::new(Activity { role, name: name.into(), span, bindings }),
             words,
         }
+    }
+
+    /// A function's name and parameters, for a signal that comes with their values.
+    pub(super) fn signature(&self, function: &Function) -> Activity {
+        let bindings = self.named_types(function.params.iter().copied());
+        Activity { role: Role::Query, name: function.name.clone(), span: function.span, bindings }
+    }
+
+    pub(super) fn named_types(&self, locals: impl Iterator<Item = LocalId>) -> Vec<(String, Type)> {
+        locals.map(|it| (self.program[it].name.clone(), self.program[it].ty.clone())).collect()
     }
 
     /// Sends the values of the `var`s of `run`. They live in registers, so the observer cannot read
@@ -161,7 +162,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn signal_outcome(&mut self, ty: &Type, value: &Val) {
+    pub(super) fn signal_outcome(&mut self, ty: &Type, value: &Val) {
         let ty = ty.clone();
         self.ir.call_variadic("signal_outcome", &value.words, move |rt, words| {
             rt.notify(Signal::Outcome(Value { ty: &ty, words }))
@@ -174,6 +175,10 @@ impl Lowerer<'_> {
         self.ir.call_variadic("signal_fact", &value.words, move |rt, words| {
             rt.notify(Signal::Fact(span, Value { ty: &ty, words }))
         });
+    }
+
+    pub(super) fn wants(&mut self, topic: Topic<'static>) -> Word {
+        self.ir.call_infallible("wants", [], move |rt, []| rt.wants(topic))
     }
 
     pub(super) fn signal(&mut self, signal: Signal<'static>) {

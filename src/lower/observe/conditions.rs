@@ -5,7 +5,7 @@
 
 use crate::ir::Structured;
 use crate::lower::Lowerer;
-use crate::lower::context::UNMET;
+use crate::lower::context::{Context, UNMET};
 use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Comprehension, Expr, ExprKind};
 use crate::runtime::observer::{Role, Signal};
@@ -28,7 +28,9 @@ impl Lowerer<'_> {
                 let wanted = l.ir.call_infallible("wants_reasons", [], |rt, []| rt.wants_reasons());
                 l.when(wanted, |l| {
                     let aside = l.activity(Role::Explanation, "", named, &[]);
-                    l.observed(Some(aside), |l| l.explain(condition, false));
+                    l.within(Context { explains: false, ..l.cx }, |l| {
+                        l.observed(Some(aside), |l| l.explain(condition, false))
+                    });
                     l.signal(Signal::ConditionFailed(named));
                 });
                 l.fail(cause);

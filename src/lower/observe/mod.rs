@@ -5,14 +5,17 @@
 //! coverage, each probe counts how often it fires. For a profile, `regions` marks out what is timed.
 //!
 //! The other groups call the `observe` methods, `observed` with one of the `activity` methods, and
-//! those of `coverage`. In any other mode these add nothing to the code.
+//! those of `aggregates`, `choices` and `coverage`. In any other mode these add nothing to the code.
 
 mod activities;
+mod aggregates;
+mod choices;
 mod conditions;
 mod coverage;
 mod queries;
 mod regions;
 mod statements;
+mod values;
 mod writes;
 
 pub(super) use activities::ActivityStart;

@@ -2,9 +2,10 @@
 
 use crate::ir::Word;
 use crate::lower::Lowerer;
+use crate::lower::context::Context;
 use crate::lower::emit::Val;
-use crate::program::{Goal, Plan, PlanStep};
-use crate::runtime::observer::{Role, Signal};
+use crate::program::{Goal, Plan, PlanStep, Search};
+use crate::runtime::observer::{Activity, Role, Signal};
 
 impl Lowerer<'_> {
     pub fn observe_search(&mut self, record: Word) {
@@ -15,9 +16,26 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn observe_ways(&mut self) {
+    /// A search with a frontier is about to leave the state of this node, which lies in this plane.
+    pub fn observe_state(&mut self, search: &Search, node: Word, plane: Word) {
+        if self.carried(search).is_some() && search.goal.is_some() {
+            self.ir.call_runtime("note_plane", [node, plane], |rt, [node, plane]| {
+                rt.note_plane(node, plane)
+            });
+        }
+    }
+
+    /// Such a search has taken its last state.
+    pub fn observe_route(&mut self, search: &Search) {
+        if let Some(carried) = self.carried(search) {
+            self.ir.call_runtime("signal_route", [], move |rt, []| rt.signal_route(&carried));
+        }
+    }
+
+    pub fn observe_ways(&mut self, search: &Search) {
         if self.is_tracing() {
-            self.ir.call_runtime("signal_ways", [], |rt, []| rt.signal_ways());
+            let carried = self.carried(search);
+            self.ir.call_runtime("signal_ways", [], move |rt, []| rt.signal_ways(carried.as_ref()));
         }
     }
 
@@ -33,19 +51,27 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A plan has made one of the moves of its best way.
-    pub fn observe_move(&mut self, plan: &Plan, step: &PlanStep) {
+    /// Lowers one of the moves of a plan's best way.
+    pub fn observe_move(&mut self, plan: &Plan, step: &PlanStep, make: impl FnOnce(&mut Self)) {
         if !self.is_tracing() {
-            return;
+            return make(self);
         }
         let mut locals = Vec::new();
         plan.each.iter().for_each(|(pattern, _)| pattern.list_locals(&mut locals));
         locals.extend(step.clauses.locals());
         let span =
             step.body.iter().map(|stmt| stmt.span).reduce(|a, b| a.to(b)).unwrap_or(step.span);
-        let activity = self.activity(Role::Statement, "", span, &locals);
-        self.ir.call_variadic("signal_plan_moved", &activity.words, move |rt, words| {
-            rt.notify(Signal::PlanMoved(&activity.activity, words))
-        });
+        let activity = self.activity(Role::PlanMove, "", span, &locals);
+        self.within(Context { explains: true, ..self.cx }, |l| l.observed(Some(activity), make));
+    }
+
+    /// The names and the types of what a search carries, if a trace may show that along its route.
+    fn carried(&self, search: &Search) -> Option<Activity> {
+        (self.is_tracing() && !search.carry.is_empty()).then(|| Activity {
+            role: Role::Query,
+            name: String::new(),
+            span: search.from.span,
+            bindings: self.named_types(search.carry.iter().map(|(local, _)| *local)),
+        })
     }
 }

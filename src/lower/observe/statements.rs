@@ -66,16 +66,15 @@ impl Lowerer<'_> {
             }
             StmtKind::If(..) | StmtKind::Try(..) => None,
             StmtKind::Together(_) => Some(Role::Together),
-            _ if self.is_one_step(stmt) => Some(Role::Statement),
-            _ => Some(Role::Group),
+            _ => Some(self.role_of_loop(stmt)),
         };
         let activity = role.map(|role| self.activity(role, "", stmt.span, &[]));
         self.observed(activity, |l| l.statement(stmt));
     }
 
-    /// Whether a trace shows a loop as one step, as it does a statement that writes many cells. Any
-    /// other loop is shown as a sequence of rounds.
-    fn is_one_step(&self, repetition: &Stmt) -> bool {
+    /// A trace shows some loops as one step, as it does a statement that writes many cells. Any other
+    /// is shown as a sequence of rounds.
+    fn role_of_loop(&self, repetition: &Stmt) -> Role {
         let mut calls_rule = false;
         Node::Stmt(repetition).walk(&mut |node| {
             calls_rule |= matches!(node, Node::Stmt(stmt) if self.calls_rule(stmt));
@@ -83,7 +82,11 @@ impl Lowerer<'_> {
         let over_cells = matches!(&repetition.kind, StmtKind::For { clauses, .. }
             if clauses.sources().take(1).all(|source| *source.ty.item_type() == Type::Cell));
         let Watch { in_run, in_loop, .. } = self.cx.watch;
-        !calls_rule && (!in_run || in_loop || over_cells)
+        match (calls_rule, over_cells) {
+            (false, true) => Role::Statement,
+            (false, false) if !in_run || in_loop => Role::Loop,
+            _ => Role::Group,
+        }
     }
 
     fn calls_rule(&self, stmt: &Stmt) -> bool {

@@ -61,6 +61,7 @@ impl Lowerer<'_> {
         });
         let visit_next = |l: &mut Self, done| {
             let current = l.next_state(it, done);
+            l.observe_state(search, current.node, current.plane.at);
             if let Some((goal, best)) = &goal {
                 l.test_goal(it, &current, goal, best, done);
             }
@@ -80,6 +81,7 @@ impl Lowerer<'_> {
         self.in_loop(&[], |l| {
             l.emit_loop(TripCount::Unbounded, |l, done| l.scoped(|l| visit_next(l, done)))
         });
+        self.observe_route(search);
         let record = self.ir.call_allocating("finish_search", [it.next.into()], |rt, [taken]| {
             rt.finish_search(taken)
         });

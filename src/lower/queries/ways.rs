@@ -77,7 +77,7 @@ impl Lowerer<'_> {
                 l.emit_loop(TripCount::Unbounded, |l, done| l.scoped(|l| do_task(l, done)))
             })
         });
-        self.observe_ways();
+        self.observe_ways(search);
     }
 
     /// Begins the search, and gives it its starts.

@@ -1,12 +1,14 @@
 //! The events of a trace. Their JSON form is a stored format, which `docs/tracing.md` defines:
 //! a field may be added, but none may change its meaning without a new [`VERSION`].
 
+mod notes;
 mod start;
 
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+pub(super) use notes::*;
 pub(super) use start::*;
 
 pub(super) const VERSION: u32 = 1;
@@ -20,6 +22,8 @@ pub(super) enum Event {
         source: String,
     },
     Start(Box<Start>),
+    /// How a top-level `let` or `var` came by its value.
+    Setup(Attempt),
     /// Something that succeeded. If it is a priority, `alternative` is the one that fired.
     Step {
         step: u64,
@@ -81,6 +85,8 @@ pub(super) struct Changes {
     pub pieces: Vec<Piece>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<PieceName>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub last_states: Vec<LastState>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<Binding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -146,6 +152,17 @@ pub(super) struct Piece {
     pub facing: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Binding>,
+}
+
+/// What a piece that is removed had become by then, if that differs from what was last shown.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct LastState {
+    #[serde(flatten)]
+    pub name: PieceName,
+    pub at: Cell,
+    pub facing: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Binding>,
 }
@@ -219,72 +236,6 @@ pub(super) struct Reason {
     /// The cell that was in the way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<Cell>,
-}
-
-/// Something that happened within a step, and helps to explain it.
-#[derive(Debug, Serialize)]
-#[serde(tag = "note", rename_all = "snake_case")]
-pub(super) enum Note {
-    Fired(Attempt),
-    /// It fired, but was undone when something that encloses it failed.
-    Undone(Attempt),
-    Failed {
-        #[serde(flatten)]
-        attempt: Attempt,
-        reason: Reason,
-    },
-    Search(Search),
-    Regions(Search),
-    Plan {
-        #[serde(flatten)]
-        call: Call,
-        text: String,
-        moves: Vec<Move>,
-    },
-    Remark {
-        text: String,
-    },
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Attempt {
-    #[serde(flatten)]
-    pub call: Call,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<Note>,
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Search {
-    #[serde(flatten)]
-    pub call: Call,
-    pub text: String,
-    /// The distance of each cell, or the number of its region.
-    pub reached: Vec<Strip>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub route: Option<Route>,
-    /// The result of `count ways`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ways: Option<Value>,
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct Route {
-    pub path: Vec<Cell>,
-    pub length: i64,
-    pub cost: i64,
-    /// Says why this goal was chosen over others that were as near.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tie_break: Option<String>,
-}
-
-/// A step of a plan's best solution, which the run never really takes. The changes of the first are
-/// relative to the board as the last event left it.
-#[derive(Debug, Serialize)]
-pub(super) struct Move {
-    #[serde(flatten)]
-    pub call: Call,
-    pub changes: Changes,
 }
 
 /// The row and the column are as the world numbers them; faces and levels count from 0.

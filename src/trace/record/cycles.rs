@@ -16,7 +16,7 @@ impl Recorder {
         }
         let text = described(cycle);
         if self.frames.top().is_some_and(|frame| !matches!(frame.treatment, Treatment::Open(_))) {
-            if self.step.explained {
+            if self.is_explained() && !self.frames.scope.is_hushed {
                 self.step.notes.add_cycle(text);
             }
             return Ok(());

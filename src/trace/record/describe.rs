@@ -57,18 +57,37 @@ impl SourceText {
             _ => CallSort::Statement,
         };
         let name = if name.is_empty() { self.code(*span) } else { name.clone() };
-        let end = Span { start: span.end.saturating_sub(1).max(span.start), ..*span };
-        Call { sort, name, arguments, lines: [self.line(*span), self.line(end)] }
+        Call { sort, name, arguments, lines: self.lines(*span) }
+    }
+
+    /// A statement or an expression, which is named by its code.
+    pub fn statement(&self, span: Span) -> Call {
+        let (name, lines) = (self.code(span), self.lines(span));
+        Call { sort: CallSort::Statement, name, arguments: Vec::new(), lines }
+    }
+
+    fn lines(&self, span: Span) -> [u32; 2] {
+        let end = Span { start: span.end.saturating_sub(1).max(span.start), ..span };
+        [self.line(span), self.line(end)]
     }
 }
 
-pub(super) fn bindings(rt: &Runtime, activity: &Activity, mut words: &[i64]) -> Vec<Binding> {
-    let bound = activity.bindings.iter().map(|(name, ty)| {
+pub(super) fn bindings(rt: &Runtime, activity: &Activity, words: &[i64]) -> Vec<Binding> {
+    let bound = activity.bindings.iter().zip(values(rt, &activity.bindings, words));
+    bound.map(|((name, _), it)| Binding { name: name.clone(), value: value_text(rt, it) }).collect()
+}
+
+/// Cuts some words into the values of these labelled types.
+pub(super) fn values<'a, Label>(
+    rt: &'a Runtime,
+    types: &'a [(Label, Type)],
+    mut words: &'a [i64],
+) -> impl Iterator<Item = Value<'a>> {
+    types.iter().map(move |(_, ty)| {
         let (own, rest) = words.split_at(rt.schema.width(ty));
         words = rest;
-        Binding { name: name.clone(), value: value_text(rt, Value { ty, words: own }) }
-    });
-    bound.collect()
+        Value { ty, words: own }
+    })
 }
 
 /// A value in a heading or a sentence.

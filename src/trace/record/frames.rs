@@ -16,6 +16,26 @@ pub(super) struct Frame {
     pub steps_before: u64,
     /// If it is a pass of a loop, its number.
     pub pass: Option<u64>,
+    /// Whether it is an `after` or a plan whose moves are being recorded.
+    pub has_moves: bool,
+    /// How many notes were waiting for the next step when it started.
+    pub notes_before: usize,
+}
+
+/// What the code that runs now lies within.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope {
+    /// Whether it works out one of many items of an aggregate, so that nothing in it is noted.
+    pub is_hushed: bool,
+    /// The number of the innermost example, or 0.
+    pub example: usize,
+    /// Whether it is in a loop that is told pass by pass.
+    pub in_round: bool,
+    /// Whether it is in any loop. Within a what-if, only the loops of that count.
+    pub in_pass: bool,
+    /// Whether it is in a what-if or a plan's move that is being recorded.
+    pub is_imagined: bool,
+    pub in_query: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,18 +49,26 @@ pub(super) enum Treatment {
     Noted,
     /// It lies within a step, and nothing is said of it.
     Unnoted,
+    /// It lies within a what-if, and what it does is shown as moves.
+    OpenToMoves,
+    /// It is one move of a what-if if it changes anything, and is otherwise noted.
+    Move,
 }
 
 pub(super) struct Frames {
     focus: Focus,
-    open: Vec<Frame>,
+    /// Each has the scope around it.
+    open: Vec<(Frame, Scope)>,
+    pub scope: Scope,
+    /// How many examples there have been.
+    examples: usize,
     /// How many activities are running inside one that hides them: see [`Frames::is_hiding`].
     hidden: usize,
 }
 
 impl Frames {
     pub fn new(focus: Focus) -> Self {
-        Self { focus, open: Vec::new(), hidden: 0 }
+        Self { focus, open: Vec::new(), scope: Scope::default(), examples: 0, hidden: 0 }
     }
 
     /// Whether every change is made by some step.
@@ -50,17 +78,24 @@ impl Frames {
 
     /// The innermost activity, unless that is hidden.
     pub fn top(&self) -> Option<&Frame> {
-        self.open.last().filter(|_| self.hidden == 0)
+        self.last().filter(|_| self.hidden == 0)
     }
 
     /// Whether the code that runs now is inside a query, an explanation or an `after` that is not
-    /// opened.
+    /// shown.
     pub fn is_hiding(&self) -> bool {
-        self.open.last().is_some_and(|frame| match frame.activity.role {
+        self.last().is_some_and(|frame| match frame.activity.role {
             Role::Query | Role::Explanation => true,
-            Role::After => !matches!(frame.treatment, Treatment::Open(_)),
+            Role::After => !frame.has_moves && !matches!(frame.treatment, Treatment::Open(_)),
             _ => false,
         })
+    }
+
+    /// Notes that the innermost activity has moves, and says whether that is news.
+    pub fn begin_moves(&mut self) -> bool {
+        self.open
+            .last_mut()
+            .is_some_and(|(frame, _)| !std::mem::replace(&mut frame.has_moves, true))
     }
 
     pub fn push_hidden(&mut self) {
@@ -68,7 +103,21 @@ impl Frames {
     }
 
     pub fn push(&mut self, frame: Frame) {
-        self.open.push(frame);
+        let (outer, scope) = (self.scope, &mut self.scope);
+        let is_open = matches!(frame.treatment, Treatment::Open(_));
+        scope.is_hushed &= !is_open && frame.treatment != Treatment::Step;
+        match frame.activity.role {
+            Role::Pass => (scope.in_pass, scope.in_round) = (true, scope.in_round || is_open),
+            Role::Query => scope.in_query = true,
+            Role::After if frame.has_moves => (scope.is_imagined, scope.in_pass) = (true, false),
+            Role::PlanMove => scope.is_imagined = true,
+            Role::Example | Role::SetUp => {
+                self.examples += 1;
+                scope.example = self.examples;
+            }
+            _ => {}
+        }
+        self.open.push((frame, outer));
     }
 
     /// Gives nothing for a hidden activity.
@@ -77,18 +126,21 @@ impl Frames {
             self.hidden -= 1;
             return None;
         }
-        self.open.pop()
+        let (frame, outer) = self.open.pop()?;
+        self.scope = outer;
+        Some(frame)
     }
 
     /// How to treat an activity that starts now, or `None` if it lies within a step.
     pub fn treatment_for(&self, activity: &Activity) -> Option<Treatment> {
-        let parent = self.open.last();
+        let parent = self.last();
         let Treatment::Open(depth) = parent.map_or(Treatment::Open(0), |frame| frame.treatment)
         else {
             return None;
         };
-        let in_statement =
-            parent.is_some_and(|it| matches!(it.activity.role, Role::Action | Role::Statement));
+        let in_statement = parent.is_some_and(|it| {
+            matches!(it.activity.role, Role::Action | Role::Statement | Role::Loop)
+        });
         Some(match (&self.focus, activity.role) {
             (_, Role::Explanation) => Treatment::Unnoted,
             (Focus::Rules(names), Role::Rule | Role::Priority | Role::Query)
@@ -107,6 +159,24 @@ impl Frames {
         })
     }
 
+    /// How to treat an activity that starts now, if it is a part of a what-if's action. Rules and
+    /// loops are opened down to the first loop, whose passes are made of moves.
+    pub fn treatment_in_what_if(&self, activity: &Activity) -> Option<Treatment> {
+        self.last().filter(|it| it.has_moves || it.treatment == Treatment::OpenToMoves)?;
+        match activity.role {
+            Role::Query | Role::After | Role::Explanation => None,
+            Role::Pass | Role::Group => Some(Treatment::OpenToMoves),
+            Role::Rule | Role::Loop if !self.scope.in_pass => Some(Treatment::OpenToMoves),
+            _ => Some(Treatment::Move),
+        }
+    }
+
+    /// The variables of the loops that are open in the innermost what-if.
+    pub fn loops_in_what_if(&self) -> Vec<Binding> {
+        let first = self.open.iter().rposition(|(frame, _)| frame.has_moves).unwrap_or(0);
+        loops(self.open[first..].iter().map(|(frame, _)| frame))
+    }
+
     /// The named activities that are open, the outermost first.
     pub fn calls(&self, source_text: &SourceText) -> Vec<Call> {
         let named = self.shown().filter(|frame| !frame.activity.name.is_empty());
@@ -115,8 +185,7 @@ impl Frames {
 
     /// The variables of the loops that are open.
     pub fn loops(&self) -> Vec<Binding> {
-        let passes = self.shown().filter(|frame| frame.activity.role == Role::Pass);
-        passes.flat_map(|frame| frame.bindings.iter().cloned()).collect()
+        loops(self.shown())
     }
 
     /// The number of the outermost pass that is open.
@@ -124,9 +193,17 @@ impl Frames {
         self.shown().find_map(|frame| frame.pass)
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Frame> {
-        self.open
-            .iter()
-            .take_while(|frame| matches!(frame.treatment, Treatment::Open(_) | Treatment::Step))
+    fn last(&self) -> Option<&Frame> {
+        self.open.last().map(|(frame, _)| frame)
     }
+
+    fn shown(&self) -> impl Iterator<Item = &Frame> {
+        let frames = self.open.iter().map(|(frame, _)| frame);
+        frames.take_while(|frame| matches!(frame.treatment, Treatment::Open(_) | Treatment::Step))
+    }
+}
+
+fn loops<'a>(frames: impl Iterator<Item = &'a Frame>) -> Vec<Binding> {
+    let passes = frames.filter(|frame| frame.activity.role == Role::Pass);
+    passes.flat_map(|frame| frame.bindings.iter().cloned()).collect()
 }

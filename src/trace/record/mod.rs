@@ -7,17 +7,23 @@
 //! [`Recorder::observe`] dispatches each signal. `frames` decides which activities are steps, and
 //! `steps` follows each from its start to its end. `notes`, `reasons` and `queries` gather what
 //! explains a step, `start` describes a case, `cycles` tells of a loop that comes round, and
-//! `describe` puts code and values into words.
+//! `describe` puts code and values into words. `what_ifs` records moves that are taken back, and
+//! `values` chooses the `aggregates` and `memos` to explain, whose cells `places` finds.
 
+mod aggregates;
 mod cycles;
 mod describe;
 mod frames;
+mod memos;
 mod notes;
+mod places;
 mod queries;
 mod reasons;
 mod snapshot;
 mod start;
 mod steps;
+mod values;
+mod what_ifs;
 mod writes;
 
 use std::mem;
@@ -27,15 +33,17 @@ use super::sink::{EventSink, SinkClosed};
 use super::{Options, Traced};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::puzzle::Settings;
-use crate::runtime::observer::{Observer, Role, Signal};
+use crate::runtime::observer::{Observer, Role, Signal, Topic, Value};
 use crate::runtime::{Fallible, Runtime};
-use describe::{SourceText, bindings, value_text};
+use aggregates::AggregateLog;
+use describe::{SourceText, value_text};
 use frames::{Frame, Frames, Treatment};
 use queries::QueryLog;
 use reasons::Facts;
 use snapshot::Snapshot;
 use start::StartBuilder;
 use steps::{Failure, Step};
+use what_ifs::Imagining;
 use writes::{WriteLog, Written};
 
 pub(super) struct Recorder {
@@ -52,6 +60,12 @@ pub(super) struct Recorder {
     step: Step,
     facts: Facts,
     query_log: QueryLog,
+    /// The aggregates that are being explained, and the what-ifs and plans that are being recorded.
+    /// The innermost of each is last.
+    aggregates: Vec<AggregateLog>,
+    imaginings: Vec<Imagining>,
+    /// How much has been spent on what-ifs that may not be kept.
+    work_on_trials: usize,
     /// The value of the latest `after`.
     last_after_value: String,
     /// The failure that is on its way out through the open activities.
@@ -66,6 +80,11 @@ impl Observer for Recorder {
             Signal::Codes(layer, values) => self.start_builder.learn_codes(rt, layer, values),
             Signal::Start => self.start(rt)?,
             Signal::Finish => self.finish(rt)?,
+            Signal::Enter(activity, words)
+                if activity.role == Role::PlanMove && self.wants_reasons() =>
+            {
+                self.enter(rt, activity, words)?
+            }
             Signal::Enter(..) if self.shown.is_none() || self.frames.is_hiding() => {
                 self.frames.push_hidden()
             }
@@ -85,6 +104,29 @@ impl Observer for Recorder {
                 self.last_after_value = value_text(rt, value);
             }
             Signal::Cycle(cycle) => self.cycle(rt, cycle)?,
+            Signal::Hush(is_hushed) => self.frames.scope.is_hushed = is_hushed,
+            Signal::Item(locals, amount) => self
+                .aggregates
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.add_item(rt, locals, amount)),
+            Signal::Total(total) => {
+                self.note_aggregate(|it, log| log.total(rt, &it.source_text, total))
+            }
+            Signal::Chose(choice) => {
+                self.note_aggregate(|it, log| log.choice(rt, &it.source_text, choice))
+            }
+            Signal::Remembered(memo, arguments, result) => {
+                self.note_memo(rt, memo, arguments, result)
+            }
+            Signal::Supposed => self.suppose(rt),
+            Signal::Trials | Signal::Kept(_) if self.frames.is_hiding() || !self.is_explained() => {
+            }
+            Signal::Trials => self.step.notes.begin_trials(self.frames.scope.example),
+            Signal::Kept(variable) => {
+                let trials = self.step.notes.trials(self.frames.scope.example);
+                trials.into_iter().for_each(|trials| trials.keep(variable));
+            }
             _ if !self.wants_reasons() => {}
             Signal::Fact(span, value) => {
                 self.facts.add(self.source_text.code(span), value_text(rt, value))
@@ -96,18 +138,8 @@ impl Observer for Recorder {
             Signal::Searched(search) => self.query_log.add_search(rt, search),
             Signal::Walked(cells) => self.query_log.add_ways(cells),
             Signal::Candidate(cell) => self.query_log.add_candidate(cell, self.facts.take()),
-            Signal::PlanMoved(step, words) => {
-                if let Some(shown) = &self.shown {
-                    let call = self.source_text.call(step, bindings(rt, step, words));
-                    self.query_log.add_move(rt, shown, &self.writes.peek(), call);
-                }
-            }
-            Signal::Outcome(value) => {
-                if let Some(frame) = self.frames.top() {
-                    let call = self.source_text.call(&frame.activity, frame.bindings.clone());
-                    self.step.notes.add(mem::take(&mut self.query_log).note(rt, call, value));
-                }
-            }
+            Signal::Carried(carried, states) => self.query_log.add_route(rt, carried, states),
+            Signal::Outcome(value) => self.note_query(rt, value),
         }
         Ok(())
     }
@@ -115,15 +147,19 @@ impl Observer for Recorder {
     fn wants_reasons(&self) -> bool {
         let Some(Frame { activity, treatment, .. }) = self.frames.top() else { return false };
         match (activity.role, treatment) {
-            (Role::Query, Treatment::Step | Treatment::Noted) => self.step.explained,
+            (Role::Query, Treatment::Step | Treatment::Noted) => self.is_explained(),
             (Role::Query | Role::After, _) => false,
             _ => self.is_explaining(),
         }
     }
 
+    fn wants(&mut self, topic: Topic) -> bool {
+        self.wants_topic(topic)
+    }
+
     fn before_mark(&mut self, is_outermost: bool) -> usize {
         // A plan sets aside the marks around it, which may yet be undone.
-        if is_outermost && !self.frames.is_hiding() {
+        if is_outermost && !self.frames.is_hiding() && !self.frames.scope.in_query {
             self.writes.forget_compared();
         }
         self.writes.position()
@@ -144,6 +180,9 @@ impl Recorder {
             step: Step::default(),
             facts: Facts::default(),
             query_log: QueryLog::default(),
+            aggregates: Vec::new(),
+            imaginings: Vec::new(),
+            work_on_trials: 0,
             last_after_value: String::new(),
             failure: None,
             undoing: None,
@@ -178,6 +217,13 @@ impl Recorder {
         self.frames.top().is_some_and(|frame| frame.activity.role == role)
     }
 
+    fn note_query(&mut self, rt: &Runtime, result: Value) {
+        let Some(query) = self.frames.top() else { return };
+        let call = self.source_text.call(&query.activity, query.bindings.clone());
+        let moves = if query.has_moves { self.finish_plan() } else { Vec::new() };
+        self.step.notes.add(mem::take(&mut self.query_log).note(rt, call, result, moves));
+    }
+
     fn changes(&mut self, rt: &Runtime) -> Changes {
         self.has_unshown_changes = false;
         let written = self.writes.take(rt);
@@ -198,7 +244,7 @@ impl Recorder {
         self.write_undo(rt)?;
         self.has_unshown_changes = true;
         self.write_skipped_changes(rt)?;
-        self.shown = None;
+        (self.shown, self.step) = (None, Step::default());
         Ok(())
     }
 

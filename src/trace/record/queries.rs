@@ -1,16 +1,15 @@
 //! Makes the note for a query: what a search reached and chose, or the moves of a plan.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
-use super::describe::{cell, counted, value_text};
-use super::snapshot::Snapshot;
-use super::writes::Written;
+use super::describe::{bindings, cell, counted, value_text};
 use crate::program::Type;
-use crate::runtime::Runtime;
 use crate::runtime::heap::Handle;
-use crate::runtime::observer::Value;
+use crate::runtime::observer::{Activity, Value};
 use crate::runtime::world::geometry::Cell;
-use crate::trace::event::{self, Binding, Call, Move, Note, Route, Search, Strip};
+use crate::runtime::{Addr, Runtime};
+use crate::trace::event::{self, Binding, Call, Carried, Move, Note, Route, Search, Strip};
 
 /// Beyond this many, the goals that lost a tie are only counted.
 const MOST_RIVALS: usize = 4;
@@ -24,9 +23,9 @@ pub(super) struct QueryLog {
     is_over_all_ways: bool,
     /// The nearest goals, each with its keys.
     candidates: Vec<(Cell, Vec<Binding>)>,
-    /// The state as the moves so far have left it.
-    replayed: Option<Snapshot>,
-    moves: Vec<Move>,
+    /// In a search with `carry`, the distance at each cell of the route, and what changes there.
+    distances: Vec<event::Value>,
+    carried: Vec<Carried>,
 }
 
 impl QueryLog {
@@ -47,15 +46,21 @@ impl QueryLog {
         self.candidates.push((goal, keys));
     }
 
-    /// Adds a move of a plan, which has led to the state that the runtime is in. That differs
-    /// from the state that is `shown` only in what is `written`.
-    pub fn add_move(&mut self, rt: &Runtime, shown: &Snapshot, written: &Written, call: Call) {
-        let changes = self.replayed.get_or_insert_with(|| shown.clone()).update(rt, written);
-        self.moves.push(Move { call, changes });
+    /// Each state is its distance, and the address of the values of `carried`.
+    pub fn add_route(&mut self, rt: &Runtime, carried: &Activity, states: &[(i64, Addr)]) {
+        let width = carried.bindings.iter().map(|(_, ty)| rt.schema.width(ty)).sum();
+        let mut held = Vec::new();
+        for (index, &(distance, at)) in states.iter().enumerate() {
+            let now = bindings(rt, carried, &rt.heap.memory.words(at, width).collect::<Vec<_>>());
+            let values: Vec<_> = now.iter().filter(|it| !held.contains(*it)).cloned().collect();
+            self.carried.extend((!values.is_empty()).then_some(Carried { index, values }));
+            self.distances.push(event::Value::number(distance));
+            held = now;
+        }
     }
 
-    /// The note for the query, given its result.
-    pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value) -> Note {
+    /// The note for the query, given its result and, if it is a plan, its moves.
+    pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value, moves: Vec<Move>) -> Note {
         let Value { ty, words } = outcome;
         let found = !matches!(ty, Type::Optional(_)) || words[0] == 0;
         let cells = counted(self.reached.len() as i64, "cell");
@@ -63,7 +68,7 @@ impl QueryLog {
             Type::Outcome(best, _) => {
                 let text =
                     if found { plan_text(rt, best, &words[1..]) } else { "finds no way".into() };
-                return Note::Plan { call, text, moves: self.moves };
+                return Note::Plan { call, text, moves };
             }
             Type::List(_) => {
                 for (number, region) in (1..).zip(rt.heap.contents(words[0])) {
@@ -86,7 +91,9 @@ impl QueryLog {
                 let price =
                     if cost == length { String::new() } else { format!(" at a cost of {cost}") };
                 let path = rt.heap.contents(path).map(|at| cell(rt, at)).collect();
-                let route = Route { path, length, cost, tie_break: self.tie_break(rt, end) };
+                let tie_break = self.tie_break(rt, end);
+                let (distances, carried) = (take(&mut self.distances), take(&mut self.carried));
+                let route = Route { path, length, cost, tie_break, distances, carried };
                 let text = match self.is_over_all_ways {
                     true => format!("the longest way ends at {goal} after {steps}{price}"),
                     false => format!("finds {goal} in {steps}{price}, having reached {cells}"),

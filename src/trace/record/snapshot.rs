@@ -1,6 +1,6 @@
 //! A copy of the state, which says what has changed since it was taken.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::describe::{cell, layer_value, state_text};
 use super::writes::Written;
@@ -12,7 +12,7 @@ use crate::runtime::world::geometry::{self, dir_name};
 use crate::runtime::world::{Slot, flag};
 use crate::runtime::{Addr, Runtime};
 use crate::trace::event::{
-    Binding, Changes, Fence, LayerChange, Mark, Piece, PieceName, Strip, Value,
+    Binding, Changes, Fence, LastState, LayerChange, Mark, Piece, PieceName, Strip, Value,
 };
 
 #[derive(Clone)]
@@ -58,6 +58,13 @@ impl Snapshot {
             output_start: rt.output.len(),
             output: String::new(),
         }
+    }
+
+    /// About what it costs to clone, where a cell of a layer costs 1.
+    pub fn size(&self, rt: &Runtime) -> usize {
+        const PIECE_SIZE: usize = 100;
+        let pieces: usize = self.pieces.iter().map(|kind| kind.on_board.len()).sum();
+        self.layers.len() * rt.board.slots as usize + pieces * PIECE_SIZE + self.output.len()
     }
 
     /// Takes the value of a `var` of `run`. `is_written` says whether it may have been written since
@@ -220,8 +227,8 @@ impl LayerCopy {
 
 #[derive(Clone, Default)]
 struct KindCopy {
-    /// Every record that has been given out.
-    records: BTreeSet<Record>,
+    /// Every record that has been given out, and its index among them.
+    records: BTreeMap<Record, usize>,
     on_board: BTreeMap<Record, Piece>,
 }
 
@@ -233,26 +240,45 @@ fn update_pieces(
     written: &Written,
     changes: &mut Changes,
 ) {
-    records.extend((records.len()..rt.records_used(kind)).map(|index| rt.record_at(kind, index)));
+    let used = rt.records_used(kind);
+    records.extend((records.len()..used).map(|index| (rt.record_at(kind, index), index)));
     let size = rt.schema.kinds[kind.index()].size as Addr;
     let (mut earlier, mut present) = (BTreeMap::new(), Vec::new());
     for part in written.within(0..Addr::MAX) {
         let starts = part.start - size + 1..part.end;
         let taken = copies.extract_if(starts.clone(), |_, _| true);
-        earlier.extend(taken.map(|(_, piece)| (piece.name.number, piece)));
-        let placed = records.range(starts).filter(|at| rt.is_placed(**at));
+        earlier.extend(taken.map(|(at, piece)| (piece.name.number, (at, piece))));
+        let placed = records.range(starts).map(|(at, _)| at).filter(|at| rt.is_placed(**at));
         present.extend(placed.map(|&at| (rt.word(at + record::NUMBER), at)));
     }
     present.sort_unstable();
     present.dedup();
     for (number, at) in present {
         let piece = describe(rt, kind, at);
-        if earlier.remove(&number).is_none_or(|old| old != piece) {
+        if earlier.remove(&number).is_none_or(|(_, old)| old != piece) {
             changes.pieces.push(piece.clone());
         }
         copies.insert(at, piece);
     }
-    changes.removed.extend(earlier.into_values().map(|gone| gone.name));
+    for (number, (at, gone)) in earlier {
+        // The record is no longer the piece's if it has been reused, or if its placing was undone.
+        if records[&at] < used && !rt.is_placed(at) && rt.word(at + record::NUMBER) == number {
+            changes.last_states.extend(last_state(rt, kind, at, &gone));
+        }
+        changes.removed.push(gone.name);
+    }
+}
+
+fn last_state(rt: &Runtime, kind: KindId, piece: Record, shown: &Piece) -> Option<LastState> {
+    let (pose, fields) = (rt.pose(piece), fields(rt, kind, piece));
+    let (at, facing) = (cell(rt, pose.at), rt.dir_text(pose.facing));
+    let has_changed = at != shown.at || facing != shown.facing || fields != shown.fields;
+    has_changed.then(|| LastState { name: shown.name.clone(), at, facing, fields })
+}
+
+fn fields(rt: &Runtime, kind: KindId, piece: Record) -> Vec<Binding> {
+    let fields = rt.schema.program[kind].fields.iter().zip(&rt.schema.kinds[kind.index()].fields);
+    fields.map(|(field, offset)| binding(rt, field, piece + offset)).collect()
 }
 
 fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
@@ -264,13 +290,12 @@ fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
         _ => &[],
     };
     let mark = |(name, index): &(String, usize)| Mark { name: name.clone(), at: cells[*index] };
-    let fields = kind.fields.iter().zip(&rt.schema.kinds[id.index()].fields);
     Piece {
         name: PieceName { kind: kind.name.clone(), number: rt.word(piece + record::NUMBER) },
         at: cell(rt, pose.at),
         facing: rt.dir_text(pose.facing),
         marks: marks.iter().map(mark).collect(),
-        fields: fields.map(|(field, offset)| binding(rt, field, piece + offset)).collect(),
+        fields: fields(rt, id, piece),
         cells,
     }
 }

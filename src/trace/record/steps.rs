@@ -9,20 +9,32 @@ use super::notes::Notes;
 use super::{Recorder, reasons};
 use crate::runtime::Runtime;
 use crate::runtime::observer::{Activity, Role};
-use crate::trace::event::{Action, Attempt, Call, Event, Note, Reason};
+use crate::trace::event::{Action, Attempt, Call, Event, Note, Reason, WhatIf};
 use crate::trace::sink::SinkClosed;
 
-/// What is known so far of the step in progress.
+/// What is known so far of the step in progress. Between steps, it holds the notes that wait for the
+/// next: those of conditions, and of statements that are no steps.
 #[derive(Default)]
 pub(super) struct Step {
     /// Whether its notes are wanted.
     pub explained: bool,
     pub notes: Notes,
+    /// How many of its first notes were waiting for it.
+    inherited: usize,
+    /// How much it has spent on moves, and how many examples it has asked for.
+    pub work: usize,
+    pub examples: usize,
     /// Whether it has done or tried an action, a rule or a query. A statement that has not is no
     /// step.
     eventful: bool,
     /// If the step is a priority, the alternative that fired.
     alternative: Option<Call>,
+}
+
+impl Step {
+    fn inheriting(notes: Vec<Note>) -> Self {
+        Self { inherited: notes.len(), notes: Notes::starting_with(notes), ..Self::default() }
+    }
 }
 
 /// A failure on its way out through the open activities.
@@ -48,10 +60,11 @@ impl Recorder {
         self.failure = None;
         self.write_undo(rt)?;
         let is_alternative = self.is_alternative_of_step(activity);
-        let treatment = self
-            .frames
-            .treatment_for(activity)
-            .unwrap_or_else(|| self.treatment_in_step(is_alternative));
+        let (role, notes_before) = (activity.role, self.step.notes.own_count());
+        if role == Role::PlanMove && self.frames.begin_moves() {
+            self.start_imagining();
+        }
+        let treatment = self.treatment_of(activity, is_alternative);
         let is_shown = match treatment {
             Treatment::Open(_) if !self.frames.steps_cover_all_changes() => true,
             Treatment::Open(_) => {
@@ -60,21 +73,56 @@ impl Recorder {
             }
             Treatment::Step => {
                 self.write_skipped_changes(rt)?;
-                self.step = Step { explained: self.is_explaining(), ..Step::default() };
-                self.step.notes.open();
+                let waiting = Step::inheriting(self.step.notes.take(rt));
+                self.step = Step { explained: self.is_explaining(), ..waiting };
                 self.sink.is_recording()
             }
-            Treatment::Noted => {
+            Treatment::Noted | Treatment::Move => {
                 self.step.notes.open();
-                activity.role != Role::Pass
+                !matches!(role, Role::Pass | Role::After)
             }
-            Treatment::Unnoted => is_alternative && self.sink.is_recording(),
+            Treatment::OpenToMoves => role == Role::Pass,
+            Treatment::Unnoted => {
+                role == Role::PlanMove || is_alternative && self.sink.is_recording()
+            }
         };
-        let bindings = if is_shown { bindings(rt, activity, words) } else { Vec::new() };
-        let pass = words.last().filter(|_| activity.role == Role::Pass).map(|it| *it as u64);
-        let (activity, steps_before) = (Arc::clone(activity), self.sink.steps());
-        self.frames.push(Frame { activity, treatment, bindings, steps_before, pass });
+        let has_moves = role == Role::After && self.wants_what_if(activity, treatment);
+        if has_moves {
+            self.start_what_if(rt);
+        }
+        self.frames.push(Frame {
+            activity: Arc::clone(activity),
+            treatment,
+            bindings: if is_shown || has_moves {
+                bindings(rt, activity, words)
+            } else {
+                Vec::new()
+            },
+            steps_before: self.sink.steps(),
+            pass: words.last().filter(|_| role == Role::Pass).map(|number| *number as u64),
+            has_moves,
+            notes_before,
+        });
         Ok(())
+    }
+
+    fn treatment_of(&self, activity: &Activity, is_alternative: bool) -> Treatment {
+        match activity.role {
+            Role::Example | Role::SetUp => Treatment::Noted,
+            Role::PlanMove if self.has_room_to_explain() => Treatment::Noted,
+            Role::PlanMove => Treatment::Unnoted,
+            _ => match self.frames.treatment_in_what_if(activity) {
+                Some(treatment) if self.has_room_to_explain() => treatment,
+                Some(_) => Treatment::Unnoted,
+                None => (self.frames.treatment_for(activity))
+                    .unwrap_or_else(|| self.treatment_in_step(is_alternative)),
+            },
+        }
+    }
+
+    /// Whether the notes of the step or the example in progress are wanted.
+    pub(super) fn is_explained(&self) -> bool {
+        self.step.explained || self.frames.scope.example != 0
     }
 
     /// Whether this is an alternative of the priority that is the step in progress.
@@ -84,7 +132,8 @@ impl Recorder {
     }
 
     fn treatment_in_step(&self, is_alternative: bool) -> Treatment {
-        let is_wanted = self.step.explained
+        let is_wanted = self.is_explained()
+            && !self.frames.scope.is_hushed
             && self.frames.top().is_some_and(|outer| outer.treatment != Treatment::Unnoted);
         if is_wanted && (is_alternative || !self.step.notes.is_full()) {
             Treatment::Noted
@@ -95,7 +144,11 @@ impl Recorder {
 
     pub(super) fn succeed(&mut self, rt: &Runtime) -> Result<(), SinkClosed> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
-        self.failure = None;
+        let failure = self.failure.take();
+        if frame.activity.role == Role::After && frame.has_moves {
+            self.finish_what_if(rt, &frame, failure.as_ref().map(|it| it.reason.text.as_str()));
+        }
+        self.drop_waiting_notes(rt, &frame);
         let (role, had_steps) = (frame.activity.role, self.sink.steps() > frame.steps_before);
         if role == Role::After && had_steps {
             let code = self.source_text.code(frame.activity.span);
@@ -118,7 +171,17 @@ impl Recorder {
                 if self.step.eventful {
                     return self.write_step(rt, frame);
                 }
-                self.step = Step::default();
+                self.step.explained = false;
+                Ok(())
+            }
+            _ if role == Role::SetUp => self.write_set_up(rt, frame),
+            _ if role == Role::PlanMove => {
+                self.end_plan_move(rt, frame);
+                Ok(())
+            }
+            Treatment::OpenToMoves => Ok(()),
+            Treatment::Move => {
+                self.end_move(rt, frame);
                 Ok(())
             }
             Treatment::Noted | Treatment::Unnoted => {
@@ -129,8 +192,63 @@ impl Recorder {
         }
     }
 
+    /// Notes do not wait beyond the end of the pass or the what-if that they were taken in.
+    fn drop_waiting_notes(&mut self, rt: &Runtime, frame: &Frame) {
+        if let (Role::Pass | Role::After, Treatment::Open(_)) =
+            (frame.activity.role, frame.treatment)
+        {
+            let mut notes = self.step.notes.take(rt);
+            notes.truncate(if self.sink.steps() > frame.steps_before {
+                0
+            } else {
+                frame.notes_before
+            });
+            self.step = Step::inheriting(notes);
+        }
+    }
+
+    fn write_set_up(&mut self, rt: &Runtime, frame: Frame) -> Result<(), SinkClosed> {
+        self.step.notes.close_and_hoist();
+        let notes = mem::take(&mut self.step).notes.finish(rt);
+        let call = self.source_text.statement(frame.activity.span);
+        if notes.is_empty() {
+            Ok(())
+        } else {
+            self.sink.write(&Event::Setup(Attempt { call, notes }))
+        }
+    }
+
+    fn end_move(&mut self, rt: &Runtime, frame: Frame) {
+        let changes = self.imagined_changes(rt);
+        if changes.is_empty() {
+            return self.note_fired(frame);
+        }
+        self.step.notes.close_and_hoist();
+        let call = self.source_text.call(&frame.activity, frame.bindings);
+        self.add_move(rt, call, self.frames.loops_in_what_if(), changes);
+    }
+
+    fn end_plan_move(&mut self, rt: &Runtime, frame: Frame) {
+        match frame.treatment {
+            Treatment::Noted => self.step.notes.close_and_hoist(),
+            _ => self.step.notes = Notes::of_a_move(),
+        }
+        self.step.notes.open_up_sole_rule();
+        let changes = self.imagined_changes(rt);
+        self.add_move(
+            rt,
+            self.source_text.call(&frame.activity, frame.bindings),
+            Vec::new(),
+            changes,
+        );
+    }
+
     /// Updates the step in progress, now that it or an activity in it has succeeded.
     fn account_for(&mut self, Frame { activity, bindings, .. }: &Frame) {
+        // An example repeats what has been accounted for.
+        if self.frames.scope.example != 0 {
+            return;
+        }
         let role = activity.role;
         self.step.eventful |=
             role.is_rule() || matches!(role, Role::Action | Role::Query | Role::After);
@@ -146,15 +264,20 @@ impl Recorder {
         let role = frame.activity.role;
         let has_note = role.is_rule() || role == Role::Alternative;
         match frame.treatment {
-            Treatment::Noted if has_note => {
+            Treatment::Noted | Treatment::Move if has_note => {
                 let attempt = self.attempt(frame);
                 self.step.notes.add(Note::Fired(attempt));
             }
-            Treatment::Noted => self.step.notes.close_and_hoist(),
-            _ if self.step.explained && (has_note || role == Role::Query) => {
-                self.step.notes.count_dropped()
-            }
+            Treatment::Noted | Treatment::Move => self.step.notes.close_and_hoist(),
+            _ if has_note || role == Role::Query => self.count_dropped(),
             _ => {}
+        }
+    }
+
+    /// Counts a note that there was no room for. What is hushed was not meant to have one.
+    fn count_dropped(&mut self) {
+        if self.is_explained() && !self.frames.scope.is_hushed {
+            self.step.notes.count_dropped();
         }
     }
 
@@ -168,11 +291,12 @@ impl Recorder {
             Some(failure) => failure,
             None => reasons::of_action(rt, source_text, &frame.activity).into(),
         };
-        self.step.eventful |= role == Role::Action;
+        self.step.eventful |= role == Role::Action && self.frames.scope.example == 0;
         if self.sink.steps() > frame.steps_before {
             self.undoing = Some((frame.steps_before + 1, failure.reason.text.clone()));
         }
-        failure.reported |= self.report_failure(frame, &failure)?;
+        self.drop_waiting_notes(rt, &frame);
+        failure.reported |= self.report_failure(rt, frame, &failure)?;
         self.failure = Some(failure);
         Ok(())
     }
@@ -181,12 +305,13 @@ impl Recorder {
     /// is now accounted for.
     fn report_failure(
         &mut self,
+        rt: &Runtime,
         frame: Frame,
         Failure { reason, reported }: &Failure,
     ) -> Result<bool, SinkClosed> {
         let is_named = !matches!(frame.activity.role, Role::Pass | Role::Group);
         let is_unreported = is_named && !reported;
-        if let Treatment::Step | Treatment::Noted = frame.treatment {
+        if let Treatment::Step | Treatment::Noted | Treatment::Move = frame.treatment {
             self.step.notes.undo();
             if is_named && *reported {
                 self.step.notes.absorb_failure();
@@ -197,21 +322,22 @@ impl Recorder {
                 return Ok(false);
             }
             Treatment::Open(_) | Treatment::Step if self.is_explaining() => {
-                let action = self.action(frame);
+                let action = self.action(rt, frame);
                 self.sink.write(&Event::Failure { action, reason: reason.clone() })?;
             }
             Treatment::Open(_) | Treatment::Step => self.step = Step::default(),
-            Treatment::Noted if is_named => {
+            Treatment::OpenToMoves => return Ok(false),
+            Treatment::Noted | Treatment::Move if is_named => {
                 let attempt = self.attempt(frame);
                 self.step.notes.add(Note::Failed { attempt, reason: reason.clone() });
             }
-            Treatment::Noted => {
+            Treatment::Noted | Treatment::Move => {
                 self.step.notes.close_and_hoist();
                 return Ok(false);
             }
             Treatment::Unnoted => {
-                if is_unreported && self.step.explained {
-                    self.step.notes.count_dropped();
+                if is_unreported {
+                    self.count_dropped();
                 }
                 return Ok(false);
             }
@@ -231,12 +357,16 @@ impl Recorder {
             return Ok(());
         }
         let (alternative, changes) = (self.step.alternative.take(), self.changes(rt));
-        let action = self.action(frame);
+        let inherited = self.step.inherited;
+        let mut action = self.action(rt, frame);
+        if self.frames.scope.in_round && changes.is_empty() {
+            self.step = Step::inheriting(put_off_what_ifs(&mut action.notes, inherited));
+        }
         self.sink.step(|step| Event::Step { step, action, alternative, changes })
     }
 
     /// Ends the step in progress, and describes it from its frame and its notes.
-    fn action(&mut self, frame: Frame) -> Action {
+    fn action(&mut self, rt: &Runtime, frame: Frame) -> Action {
         let caller = self.frames.top().filter(|_| frame.activity.role.is_rule());
         Action {
             call: self.source_text.call(&frame.activity, frame.bindings),
@@ -244,7 +374,24 @@ impl Recorder {
             called_at: caller.map(|caller| self.source_text.line(caller.activity.span)),
             loops: self.frames.loops(),
             round: self.frames.round(),
-            notes: mem::take(&mut self.step).notes.finish(),
+            notes: mem::take(&mut self.step).notes.finish(rt),
         }
     }
+}
+
+/// Takes the what-ifs out of the notes of a step that changed nothing, so that a loop shows only those
+/// that lead to a change. The step's own, after the `inherited`, leave their results as remarks.
+fn put_off_what_ifs(notes: &mut Vec<Note>, inherited: usize) -> Vec<Note> {
+    let mut what_ifs = Vec::new();
+    for (index, note) in mem::take(notes).into_iter().enumerate() {
+        let Note::WhatIf(WhatIf { call, text, .. }) = &note else {
+            notes.push(note);
+            continue;
+        };
+        if index >= inherited {
+            notes.push(Note::Remark { text: format!("`{}` {text}", call.name) });
+        }
+        what_ifs.push(note);
+    }
+    what_ifs
 }

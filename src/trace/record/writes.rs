@@ -51,6 +51,10 @@ impl WriteLog {
         self.pending.get(index).is_some_and(|bits| bits & bit != 0)
     }
 
+    pub fn pending_words(&self) -> usize {
+        self.words.len() - self.compared
+    }
+
     /// Drops what has been compared, once no undo can bring it back.
     pub fn forget_compared(&mut self) {
         self.words.drain(..std::mem::take(&mut self.compared));

@@ -1,27 +1,25 @@
 //! Writes a trace as text: for each step a heading, the reasons, the board and what changed.
-//! `board` keeps the state that the events add up to, and `grid` draws it. `codes` is the format of
-//! `--layer`.
+//! `board` keeps the state that the events add up to, and `grid` draws it. `notes` writes the
+//! reasons, and `codes` is the format of `--layer`.
 
 mod board;
 mod codes;
 mod grid;
+mod notes;
 mod window;
 
 pub(super) use codes::LayerCodes;
 
 use super::Writer;
-use super::event::{
-    Action, Attempt, Binding, Call, Cell, Changes, Event, Move, Note, Piece, Search, Start,
-};
+use super::event::{Action, Attempt, Binding, Call, Cell, Changes, Event, Piece, PieceName, Start};
 use crate::report::{Colors, printable};
 use board::Board;
+use notes::{Drawn, failed_for};
 
 /// Beyond this many in one step, changed pieces are only counted.
 const MOST_PIECES_LISTED: usize = 12;
-/// Beyond this many in one step, searches are shown without their grids.
-const MOST_SEARCHES_DRAWN: usize = 3;
-/// Of a longer route only the two ends are shown.
-const MOST_ROUTE_CELLS: usize = 40;
+/// Once one event has taken this many bytes, its moves are shown without their boards.
+const MOST_BYTES_DRAWN: usize = 4 << 20;
 
 pub(super) struct TextWriter {
     board: Board,
@@ -37,10 +35,14 @@ impl TextWriter {
 impl Writer for TextWriter {
     fn write(&mut self, event: &Event, out: &mut String) {
         let (board, colors) = (&mut self.board, self.colors);
-        let mut printer = EventPrinter { out, colors, indent: 0, searches_drawn: 0 };
+        let mut printer = EventPrinter::new(out, colors);
         match event {
             Event::Header { .. } | Event::End { .. } => {}
             Event::Start(start) => *board = printer.start(start),
+            Event::Setup(Attempt { call, notes }) => {
+                printer.heading(&format!("set-up: {call}"), "");
+                printer.notes(board, notes);
+            }
             Event::Skip { changes } => board.apply(changes),
             Event::Step { step, action, alternative, changes } => {
                 let chosen = alternative.as_ref().map(|it| format!(": {it}"));
@@ -80,10 +82,20 @@ struct EventPrinter<'a> {
     out: &'a mut String,
     colors: Colors,
     indent: usize,
-    searches_drawn: usize,
+    drawn: Drawn,
+    /// The length of `out` before the event.
+    start: usize,
 }
 
-impl EventPrinter<'_> {
+impl<'a> EventPrinter<'a> {
+    fn new(out: &'a mut String, colors: Colors) -> Self {
+        Self { start: out.len(), out, colors, indent: 0, drawn: Drawn::default() }
+    }
+
+    fn has_room_to_draw(&self) -> bool {
+        self.out.len() - self.start < MOST_BYTES_DRAWN
+    }
+
     /// Writes a line as it is, so the text must already be safe for a terminal.
     fn raw(&mut self, line: &str) {
         *self.out += (" ".repeat(self.indent) + line).trim_end();
@@ -151,88 +163,6 @@ impl EventPrinter<'_> {
         self.notes(board, notes);
     }
 
-    fn notes(&mut self, board: &Board, notes: &[Note]) {
-        let colors = self.colors;
-        for note in notes {
-            match note {
-                Note::Fired(attempt) => self.attempt(board, &colors.green("✓"), attempt, ""),
-                Note::Undone(attempt) => {
-                    self.attempt(board, "↶", attempt, ": fired, and was undone")
-                }
-                Note::Failed { attempt, reason } => {
-                    self.failure(board, attempt, &reason.text, true);
-                }
-                Note::Search(search) | Note::Regions(search) => self.search(board, search),
-                Note::Plan { call, text, moves } => {
-                    self.marked_line(&colors.cyan("◇"), &format!("{call}: {text}"));
-                    self.moves(board, moves);
-                }
-                Note::Remark { text } => self.marked_line("…", text),
-            }
-        }
-    }
-
-    fn attempt(&mut self, board: &Board, sign: &str, attempt: &Attempt, outcome: &str) {
-        self.marked_line(sign, &format!("{}{outcome}", attempt.call));
-        self.indent += 2;
-        self.notes(board, &attempt.notes);
-        self.indent -= 2;
-    }
-
-    /// Writes a failed attempt. A failure passes outward with one reason, which is written only for
-    /// the outermost attempt.
-    fn failure(&mut self, board: &Board, attempt: &Attempt, reason: &str, is_unreported: bool) {
-        let outcome = if is_unreported { format!(": {reason}") } else { String::new() };
-        self.marked_line(&self.colors.red("✗"), &format!("{}{outcome}", attempt.call));
-        self.indent += 2;
-        match attempt.notes.split_last() {
-            Some((last @ Note::Failed { attempt: inner, .. }, earlier))
-                if failed_for(last, reason) =>
-            {
-                self.notes(board, earlier);
-                let is_echo = inner.call.name == attempt.call.name
-                    && inner.call.arguments.is_empty()
-                    && inner.notes.is_empty();
-                if !is_echo {
-                    self.failure(board, inner, reason, false);
-                }
-            }
-            _ => self.notes(board, &attempt.notes),
-        }
-        self.indent -= 2;
-    }
-
-    fn search(&mut self, board: &Board, search: &Search) {
-        self.marked_line(&self.colors.cyan("◎"), &format!("{}: {}", search.call, search.text));
-        self.indent += 2;
-        if let Some(route) = &search.route {
-            let mut cells: Vec<_> = route.path.iter().map(|cell| board.cell_name(*cell)).collect();
-            if cells.len() > MOST_ROUTE_CELLS {
-                let kept = MOST_ROUTE_CELLS / 2;
-                cells.splice(kept..cells.len() - kept, ["…".into()]);
-            }
-            self.line(&format!("route: {}", cells.join(" → ")));
-            route.tie_break.iter().for_each(|text| self.line(text));
-        }
-        if self.searches_drawn < MOST_SEARCHES_DRAWN && !search.reached.is_empty() {
-            self.searches_drawn += 1;
-            grid::draw_search(board, search, self.colors).iter().for_each(|line| self.raw(line));
-        }
-        self.indent -= 2;
-    }
-
-    fn moves(&mut self, board: &Board, moves: &[Move]) {
-        let mut replayed = board.clone();
-        self.indent += 2;
-        for (number, Move { call, changes }) in (1..).zip(moves) {
-            self.line(&format!("move {number}: {call}"));
-            self.indent += 2;
-            self.changes(&mut replayed, changes);
-            self.indent -= 2;
-        }
-        self.indent -= 2;
-    }
-
     fn changes(&mut self, board: &mut Board, changes: &Changes) {
         let touched = changes.removed.iter().chain(changes.pieces.iter().map(|piece| &piece.name));
         let vacated: Vec<Cell> = touched
@@ -241,7 +171,7 @@ impl EventPrinter<'_> {
             .collect();
         let lines_below = self.change_lines(board, changes);
         board.apply(changes);
-        if changes.touch_the_board() {
+        if changes.touch_the_board() && (self.indent <= 2 || self.has_room_to_draw()) {
             grid::draw_board(board, changes, &vacated, self.colors)
                 .iter()
                 .for_each(|line| self.raw(line));
@@ -252,7 +182,7 @@ impl EventPrinter<'_> {
     /// Lines that describe the changes which a grid does not show in full.
     fn change_lines(&self, before: &Board, changes: &Changes) -> Vec<String> {
         let pieces = changes.pieces.iter().map(|piece| piece_change(before, piece));
-        let removed = changes.removed.iter().map(|name| format!("{name}: removed"));
+        let removed = changes.removed.iter().map(|name| removal(before, changes, name));
         let mut lines: Vec<_> = pieces.chain(removed).take(MOST_PIECES_LISTED).collect();
         let unlisted = changes.pieces.len() + changes.removed.len() - lines.len();
         if unlisted > 0 {
@@ -270,10 +200,6 @@ impl EventPrinter<'_> {
     }
 }
 
-fn failed_for(note: &Note, text: &str) -> bool {
-    matches!(note, Note::Failed { reason, .. } if reason.text == text)
-}
-
 /// The calls that enclose a step, each written as `outer(a = 1) › `.
 fn path(within: &[Call]) -> String {
     within.iter().map(|call| format!("{call} › ")).collect()
@@ -284,6 +210,15 @@ fn bracketed(loops: &[Binding], call: Option<&Call>) -> String {
     let is_new = |binding: &&Binding| call.is_none_or(|call| !call.arguments.contains(binding));
     let loops: Vec<_> = loops.iter().filter(is_new).cloned().collect();
     if loops.is_empty() { String::new() } else { format!("[{}]", Binding::list(&loops)) }
+}
+
+fn removal(before: &Board, changes: &Changes, name: &PieceName) -> String {
+    let last = changes.last_states.iter().find(|last| last.name == *name);
+    let Some((last, old)) = last.zip(before.pieces.get(name)) else {
+        return format!("{name}: removed");
+    };
+    let (facing, fields) = (last.facing.clone(), last.fields.clone());
+    piece_change(before, &Piece { at: last.at, facing, fields, ..old.clone() }) + ", then removed"
 }
 
 fn piece_change(before: &Board, piece: &Piece) -> String {

@@ -75,7 +75,6 @@ impl Lowerer<'_> {
             let label = self.value(label);
             self.values.edit_one(list, layout, Edit::Append, &label);
         }
-        self.catching(false, |l| l.statements(&step.body));
-        self.observe_move(it.plan, step);
+        self.observe_move(it.plan, step, |l| _ = l.catching(false, |l| l.statements(&step.body)));
     }
 }

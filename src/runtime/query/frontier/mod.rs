@@ -67,6 +67,8 @@ pub(super) struct Frontier {
     /// The nodes of the best goals so far, if parents are kept.
     goals: Vec<i64>,
     arrivals: Arrivals,
+    /// In a trace, the plane of each node that has been taken.
+    node_planes: Vec<u32>,
 }
 
 impl Frontier {

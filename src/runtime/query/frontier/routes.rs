@@ -1,9 +1,10 @@
 //! The best ways to a goal, which are followed back through the parents of the nodes.
 
 use super::Frontier;
-use super::layout::node;
+use super::layout::{node, plane};
 use crate::runtime::heap::Handle;
 use crate::runtime::memory::Memory;
+use crate::runtime::observer::{Activity, Signal};
 use crate::runtime::query::reach::Tree;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Slot;
@@ -50,6 +51,32 @@ impl Runtime {
     pub fn note_tie(&mut self, node: i64, parent: i64, cost: i64) -> Fallible<()> {
         let tie = Tie { node: node as u32, parent: parent as u32, cost };
         self.heap.memory.push(&mut self.queries.frontiers.innermost_mut().ties, tie)
+    }
+
+    /// Notes the plane of a node, for [`signal_route`](Self::signal_route).
+    pub fn note_plane(&mut self, node: i64, plane: Addr) -> Fallible<()> {
+        let planes = &mut self.queries.frontiers.innermost_mut().node_planes;
+        let index = (node / node::SIZE) as usize;
+        while planes.len() <= index {
+            self.heap.memory.push(planes, 0)?;
+        }
+        planes[index] = plane as u32;
+        Ok(())
+    }
+
+    /// Tells the observer the states along the route to the best goal, if there is one.
+    pub fn signal_route(&mut self, carried: &Activity) -> Fallible<()> {
+        let (it, memory) = (self.queries.frontiers.innermost(), &self.heap.memory);
+        let Some(&goal) = it.goals.first().filter(|_| self.wants_reasons()) else { return Ok(()) };
+        let nodes = it.nodes(memory);
+        let state = |node: i64| {
+            let plane = Addr::from(it.node_planes[(node / node::SIZE) as usize]);
+            (nodes.cost(memory, node), plane + plane::VALUES)
+        };
+        let way_back = std::iter::successors(Some(goal), |node| nodes.parent(memory, *node));
+        let mut states: Vec<_> = way_back.map(state).collect();
+        states.reverse();
+        self.notify(Signal::Carried(carried, &states))
     }
 
     /// The path and the cells of the route to the best goal. Each is 0 if the program never uses it,

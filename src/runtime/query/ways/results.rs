@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::Measure;
 use super::graph::{NodeId, SOURCE};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::observer::Signal;
+use crate::runtime::observer::{Activity, Signal};
+use crate::runtime::query::layout::plane;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::geometry::Cell;
 use crate::runtime::{Fallible, Runtime};
@@ -44,7 +45,8 @@ impl Runtime {
 
     /// Tells the observer the cells of the longest way, each with the steps that lead to it. For a
     /// count, they are the cells that any way comes to, each with its fewest steps from a start.
-    pub fn signal_ways(&mut self) -> Fallible<()> {
+    /// It also tells what the longest way carries.
+    pub fn signal_ways(&mut self, carried: Option<&Activity>) -> Fallible<()> {
         if !self.wants_reasons() {
             return Ok(());
         }
@@ -52,6 +54,11 @@ impl Runtime {
             Measure::Count => self.nearest_first()?,
             Measure::Longest => self.longest_path()?.into_iter().zip(0..).collect(),
         };
+        if let Some(carried) = carried.filter(|_| self.ways().options.measure == Measure::Longest) {
+            let plane = |node: NodeId| i64::from(self.ways().states[node as usize - 1][1]);
+            let values = self.along_longest(|node| plane(node) + plane::VALUES)?;
+            self.notify(Signal::Carried(carried, &(0..).zip(values).collect::<Vec<_>>()))?;
+        }
         self.notify(Signal::Walked(&cells))
     }
 
@@ -59,16 +66,20 @@ impl Runtime {
         self.cell_of(self.ways().states[node as usize - 1][0].into())
     }
 
-    /// It is empty if there is no way.
     fn longest_path(&self) -> Fallible<Vec<Cell>> {
+        self.along_longest(|node| self.cell_of_node(node))
+    }
+
+    /// A word for each node of the longest way. It is empty if there is no way.
+    fn along_longest(&self, word_of: impl Fn(NodeId) -> i64) -> Fallible<Vec<i64>> {
         let (it, mut fork) = (self.ways(), SOURCE);
-        let mut cells = self.heap.memory.scratch(it.graph.keys)?;
+        let mut words = self.heap.memory.scratch(it.graph.keys)?;
         for edge in it.longest.edges() {
             let nodes = it.graph.steps_of(fork, edge).map(|step| it.graph.original_target(step));
-            cells.extend(nodes.map(|node| self.cell_of_node(node)));
+            words.extend(nodes.map(&word_of));
             fork = it.graph.target(edge);
         }
-        Ok(cells)
+        Ok(words)
     }
 
     /// The cell of each expanded node and its distance, by a breadth-first search.
