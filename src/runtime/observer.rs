@@ -73,7 +73,9 @@ pub(crate) enum Signal<'a> {
     Carried(&'a Activity, &'a [(i64, Addr)]),
     /// Starts or ends code that is not to be explained, since an example will stand for it.
     Hush(bool),
-    /// An item of the innermost aggregate that is wanted: the values of its locals, and what it adds
+    /// The locals from outside it that the innermost aggregate which is wanted uses.
+    Arguments(&'a Activity, &'a [i64]),
+    /// An item of that aggregate: the values of its locals, and what it adds
     /// or the first word of its first key.
     Item(&'a [i64], i64),
     /// That aggregate has ended with this count or sum.
@@ -176,11 +178,18 @@ pub(crate) enum Role {
     SetUp,
     /// A move of a plan's best way, made again once the search is over.
     PlanMove,
+    /// A plan's objective, worked out again after those moves.
+    Objective,
 }
 
 impl Role {
     pub fn is_rule(self) -> bool {
         matches!(self, Self::Rule | Self::Priority)
+    }
+
+    /// Whether it is a part of a plan that a trace shows, though the search is hidden.
+    pub fn replays_plan(self) -> bool {
+        matches!(self, Self::PlanMove | Self::Objective)
     }
 }
 

@@ -43,7 +43,9 @@ impl Lowerer<'_> {
             (ExprKind::In(item, collection), _) => {
                 self.test(when, to, |l, missing| l.contains(collection, item, missing))
             }
-            (ExprKind::Aggregate(aggregate @ (Aggregate::Any | Aggregate::All), it), _) => {
+            (ExprKind::Aggregate(aggregate @ (Aggregate::Any | Aggregate::All), it), _)
+                if !self.cx.explains =>
+            {
                 // Both stop at a witness: a true item for `any`, and a false one for `all`.
                 let witness = *aggregate == Aggregate::Any;
                 self.test(when != witness, to, |l, found| {

@@ -43,7 +43,12 @@ impl Lowerer<'_> {
             }
             StmtKind::Do(expr) => drop(self.value(expr)),
             StmtKind::Require(condition) => self.require_condition(condition),
-            StmtKind::Assume(assumption) => self.assume_in_play(assumption),
+            StmtKind::Assume(assumption) => {
+                // No answer depends on it, so a trace does not explain it.
+                self.within(Context { explains: false, ..self.cx }, |l| {
+                    l.assume_in_play(assumption)
+                })
+            }
             StmtKind::If(condition, then, otherwise) => self.or_else(
                 |l, untrue| {
                     l.scoped(|l| {

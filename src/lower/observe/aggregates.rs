@@ -6,13 +6,14 @@
 
 use std::sync::Arc;
 
+use super::ActivityStart;
 use crate::ir::{Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::Context;
 use crate::lower::emit::Val;
 use crate::lower::iteration::{Pass, Visit};
 use crate::program::{Aggregate, Body, Clause, Comprehension, Expr, ExprKind, LocalId, Node, Type};
-use crate::runtime::observer::{AggregateSite, Signal, Topic};
+use crate::runtime::observer::{AggregateSite, Role, Signal, Topic};
 
 /// A count, a sum or a list of what-ifs shows so many of its items.
 const EXAMPLES_OF_A_TOTAL: i64 = 3;
@@ -132,7 +133,18 @@ impl<'p> Lowerer<'p> {
         let wanted = self.ir.call_infallible("wants_aggregate", [], move |rt, []| {
             rt.wants(Topic::Aggregate(&site))
         });
-        Survey { it, wanted, locals: it.clauses.locals(), hushes, examples: self.ir.variable(0) }
+        let clauses = it.clauses.list.iter().map(Clause::expr);
+        let code = clauses.chain(&it.clauses.by).chain([&it.item]).map(Node::Expr);
+        let (mut used, locals) = (self.locals_used(code), it.clauses.locals());
+        used.retain(|local| !locals.contains(local));
+        self.when(wanted, |l| {
+            let ActivityStart { activity, words } =
+                l.activity(Role::Statement, "", l.ir.span(), &used);
+            l.ir.call_variadic("signal_arguments", &words, move |rt, words| {
+                rt.notify(Signal::Arguments(&activity, words))
+            });
+        });
+        Survey { it, wanted, locals, hushes, examples: self.ir.variable(0) }
     }
 
     pub(super) fn site(

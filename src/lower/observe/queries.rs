@@ -1,6 +1,6 @@
 //! Tells the observer what a search reached and chose, and the course that a plan found.
 
-use crate::ir::Word;
+use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::Context;
 use crate::lower::emit::Val;
@@ -63,6 +63,28 @@ impl Lowerer<'_> {
             step.body.iter().map(|stmt| stmt.span).reduce(|a, b| a.to(b)).unwrap_or(step.span);
         let activity = self.activity(Role::PlanMove, "", span, &locals);
         self.within(Context { explains: true, ..self.cx }, |l| l.observed(Some(activity), make));
+    }
+
+    /// Works out a plan's objective again, once its best way has been gone over, if it `found` one.
+    pub fn observe_objective(&mut self, plan: &Plan, found: Word) {
+        let Some((_, objective)) = plan.objective.as_ref().filter(|_| self.is_tracing()) else {
+            return;
+        };
+        self.block(|l, end| {
+            l.ir.jump_unless(found, end);
+            l.ir.jump_unless(
+                l.ir.call_infallible("wants_reasons", [], |rt, []| rt.wants_reasons()),
+                end,
+            );
+            l.scoped(|l| {
+                // The objective may use what the goal binds.
+                plan.goal.iter().for_each(|goal| l.branch(goal, false, end));
+                let activity = l.activity(Role::Objective, "", objective.span, &[]);
+                l.within(Context { explains: true, ..l.cx }, |l| {
+                    l.observed(Some(activity), |l| l.value(objective))
+                });
+            });
+        });
     }
 
     /// The names and the types of what a search carries, if a trace may show that along its route.

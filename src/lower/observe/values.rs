@@ -18,16 +18,7 @@ impl Lowerer<'_> {
         if !self.is_tracing() {
             return self.after(value, action);
         }
-        let mut used: Vec<LocalId> = Vec::new();
-        Node::Expr(whole).walk(&mut |node| {
-            if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node
-                && self.locals.depth_with(*local) > 0
-                && !used.contains(local)
-            {
-                used.push(*local);
-            }
-        });
-        used.sort_by_key(|local| self.locals.depth_with(*local));
+        let used = self.locals_used([Node::Expr(whole)]);
         let activity = self.activity(Role::After, "", whole.span, &used);
         self.watching(Watch { on: true, ..Watch::default() }, |l| {
             l.observed(Some(activity), |l| {
@@ -36,6 +27,22 @@ impl Lowerer<'_> {
                 result
             })
         })
+    }
+
+    /// The named locals in scope that some code reads, in the order in which they were bound.
+    pub(super) fn locals_used<'a>(&self, code: impl IntoIterator<Item = Node<'a>>) -> Vec<LocalId> {
+        let mut used = Vec::new();
+        for root in code {
+            root.walk(&mut |node| {
+                if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
+                    used.push(*local);
+                }
+            });
+        }
+        used.retain(|it| self.locals.depth_with(*it) > 0 && !self.program[*it].name.is_empty());
+        used.sort_by_key(|local| self.locals.depth_with(*local));
+        used.dedup();
+        used
     }
 
     /// The action of an `after` has succeeded, and its value comes next.

@@ -23,6 +23,9 @@ pub(in crate::trace) enum Note {
         call: Call,
         text: String,
         moves: Vec<Move>,
+        /// How its objective is worked out after the last move.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        notes: Vec<Note>,
     },
     WhatIf(WhatIf),
     Aggregate(Finding),

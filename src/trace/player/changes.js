@@ -1,27 +1,29 @@
 // Says in words what a frame changed on the board.
 
+import { pieceName } from "player/events.js";
+
 /** @import { Board } from "player/board.js" */
 /** @import { Piece } from "player/events.js" */
 /** @import { Frame } from "player/timeline.js" */
-
-/** Beyond this many in one frame, pieces are only counted. */
-const MOST_PIECES_TOLD = 12;
 
 /**
  * @param {Frame} frame One that has been applied, so that its patch holds the earlier values.
  * @returns {[subject: string, change: string][]}
  */
-export function changesInWords({ patch, scene: { board } }) {
+export function changesInWords({ event, patch, scene: { board } }) {
   /** @type {Map<string, number>} */
   const written = new Map();
   for (const { layer, strip } of patch.strips) written.set(layer, (written.get(layer) ?? 0) + strip.values.length);
   /** @type {[string, string][]} */
   const told = [...written].map(([layer, count]) => [layer, count === 1 ? "1 cell changes" : `${count} cells change`]);
-  for (const [name, earlier] of patch.pieces.slice(0, MOST_PIECES_TOLD)) {
-    const piece = board.pieces.get(name);
-    told.push([name, piece === undefined ? "removed" : pieceChange(board, earlier, piece)]);
+  const lastStates = "changes" in event ? (event.changes.last_states ?? []) : [];
+  const lastOf = new Map(lastStates.map((last) => [pieceName(last), last]));
+  for (const [name, earlier] of patch.pieces) {
+    const [piece, last] = [board.pieces.get(name), lastOf.get(name)];
+    if (piece !== undefined) told.push([name, pieceChange(board, earlier, piece)]);
+    else if (earlier === undefined || last === undefined) told.push([name, "removed"]);
+    else told.push([name, `${pieceChange(board, earlier, { ...earlier, ...last })}, then removed`]);
   }
-  if (patch.pieces.length > MOST_PIECES_TOLD) told.push(["", `and ${patch.pieces.length - MOST_PIECES_TOLD} more`]);
   return told;
 }
 

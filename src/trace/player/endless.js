@@ -2,7 +2,7 @@
 
 import { Board } from "player/board.js";
 import { clamp } from "player/dom.js";
-import { allNotes } from "player/events.js";
+import { allNotes, stripsOf } from "player/events.js";
 
 /** @import { Cell, Changes, Note, Start, Strip } from "player/events.js" */
 /** @import { Box } from "player/layout.js" */
@@ -82,14 +82,14 @@ export class EndlessBoard extends Board {
   }
 
   /**
-   * Gives a slot to each cell that an event changes or a search of it reaches, and moves the focus there.
+   * Gives a slot to each cell that an event changes or a note of it has a value for, and moves the focus there.
    * @param {Changes} changes
    * @param {Note[] | undefined} notes
    */
   admit(changes, notes) {
     const written = (changes.layers ?? []).flatMap(({ strips }) => strips);
     const searches = allNotes(notes).filter((note) => "reached" in note);
-    for (const { at, values } of [...written, ...searches.flatMap(({ reached }) => reached)]) {
+    for (const { at, values } of [...written, ...allNotes(notes).flatMap(stripsOf)]) {
       values.forEach((_, index) => this.claim([at[0], at[1] + index, at[2] ?? 0]));
     }
     for (const { cells } of changes.pieces ?? []) cells.forEach((cell) => this.claim(cell));

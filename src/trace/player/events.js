@@ -27,11 +27,14 @@
  * @property {Binding[]} [fields]
  */
 
+/** @typedef {Pick<Piece, "kind" | "number" | "at" | "facing" | "fields">} LastState */
+
 /**
  * @typedef {object} Changes
  * @property {{layer: string, strips: Strip[]}[]} [layers]
  * @property {Piece[]} [pieces]
  * @property {{kind: string, number: number}[]} [removed]
+ * @property {LastState[]} [last_states]
  * @property {Binding[]} [variables]
  * @property {Fence[]} [fences]
  * @property {string} [unprinted]
@@ -40,18 +43,23 @@
 
 /** @typedef {{type: "rule" | "alternative" | "query" | "statement", name: string, lines: Lines, arguments?: Binding[]}} Call */
 /** @typedef {{text: string, line: number, cell?: Cell}} Reason */
-/** @typedef {{path: Cell[], length: number, cost: number, tie_break?: string}} Route */
-/** @typedef {Call & {changes: Changes}} Move */
+/** @typedef {{index: number, values: Binding[]}} Carried */
+/** @typedef {{path: Cell[], length: number, cost: number, tie_break?: string, distances?: Value[], carried?: Carried[]}} Route */
+/** @typedef {Call & {loops?: Binding[], notes?: Note[], changes: Changes}} Move */
 /** @typedef {Call & {note: "fired" | "undone", notes?: Note[]}} FiredNote */
 /** @typedef {Call & {note: "failed", reason: Reason, notes?: Note[]}} FailedNote */
 /** @typedef {Call & {note: "search" | "regions", text: string, reached: Strip[], route?: Route, ways?: number | string}} SearchNote */
-/** @typedef {Call & {note: "plan", text: string, moves: Move[]}} PlanNote */
+/** @typedef {Call & {note: "plan", text: string, moves: Move[], notes?: Note[]}} PlanNote */
+/** @typedef {Call & {note: "what_if", text: string, before?: Changes, moves: Move[], notes?: Note[]}} WhatIfNote */
+/** @typedef {Call & {note: "aggregate" | "memo", text: string, tie_break?: string, chosen?: Cell[], values?: Strip[]}} Finding */
 /** @typedef {{note: "remark", text: string}} Remark */
-/** @typedef {FiredNote | FailedNote | SearchNote | PlanNote | Remark} Note */
+/** @typedef {FiredNote | FailedNote | SearchNote | PlanNote | WhatIfNote | Finding | Remark} Note */
+/** @typedef {SearchNote | Finding} DrawnNote One that can be laid over the board. */
 
 /** @typedef {{event: "header", version: number, puzzle: string, source: string}} Header */
 
-/** @typedef {Call & {within?: Call[], called_at?: number, loops?: Binding[], notes?: Note[]}} Action */
+/** @typedef {Call & {within?: Call[], called_at?: number, loops?: Binding[], round?: number, notes?: Note[]}} Action */
+/** @typedef {Call & {event: "setup", notes: Note[]}} Setup */
 /** @typedef {Action & {event: "step", step: number, alternative?: Call, changes: Changes}} Step */
 /** @typedef {Action & {event: "failure", reason: Reason}} Failure */
 /** @typedef {{event: "undo", steps: [number, number], text: string, changes: Changes}} Undo */
@@ -60,7 +68,7 @@
 /** @typedef {{event: "cut", message: string}} Cut */
 /** @typedef {{event: "error", code: string, message: string, line?: number, within?: Call[], loops?: Binding[], changes: Changes}} Fault */
 /** @typedef {{event: "end", steps: number, finished: boolean}} End */
-/** @typedef {Header | Start | Step | Failure | Undo | Cycle | Skip | Cut | Fault | End} TraceEvent */
+/** @typedef {Header | Start | Setup | Step | Failure | Undo | Cycle | Skip | Cut | Fault | End} TraceEvent */
 
 /**
  * Reads JSON Lines that were compressed with zlib and written in Base64.
@@ -77,12 +85,46 @@ export async function unpackEvents(stored) {
 }
 
 /**
- * Every note of a tree, each before those that it holds.
+ * Every note of a tree, each before those that it holds. Those within a plan or a what-if speak of another board,
+ * and are left out.
  * @param {Note[] | undefined} notes
  * @returns {Note[]}
  */
 export function allNotes(notes) {
-  return (notes ?? []).flatMap((note) => [note, ...("notes" in note ? allNotes(note.notes) : [])]);
+  return (notes ?? []).flatMap((note) => [
+    note,
+    ...("notes" in note && !("moves" in note) ? allNotes(note.notes) : []),
+  ]);
+}
+
+/**
+ * @param {Note} note
+ * @returns {note is Finding}
+ */
+export function isFinding(note) {
+  return note.note === "aggregate" || note.note === "memo";
+}
+
+/**
+ * @param {Note} note
+ * @returns {Strip[]} The values that it lays over the board.
+ */
+export function stripsOf(note) {
+  if ("reached" in note) return note.reached;
+  return isFinding(note) ? (note.values ?? []) : [];
+}
+
+/**
+ * The note that the board shows until the reader chooses another: the last search, or else the first choice among
+ * cells, or else the last note that has any. Once pieces have moved, the numbers on their old cells would mislead.
+ * @param {{event: string, notes?: Note[], changes?: Changes}} event
+ * @returns {DrawnNote | undefined}
+ */
+export function firstDrawn(event) {
+  const notes = allNotes(event.notes);
+  const movesPieces = event.changes?.pieces !== undefined || event.changes?.removed !== undefined;
+  const findings = notes.filter(isFinding).filter(({ values }) => values !== undefined && !movesPieces);
+  return notes.findLast((note) => "reached" in note) ?? findings.find(({ chosen }) => chosen) ?? findings.at(-1);
 }
 
 /**

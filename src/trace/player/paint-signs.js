@@ -1,13 +1,19 @@
-// Paints what a step has to say: the cells that it changed, a search's distances and route, and what was in the way.
+// Paints what a step has to say: the cells that it changed, a search's distances and route, the cells that were
+// chosen, and what was in the way.
 
-import { obstacles } from "player/events.js";
+import { allNotes, bindingsText, isFinding, obstacles } from "player/events.js";
 import { HINGE } from "player/layout.js";
 import { reachLook, SMALLEST_DRAWN_CELL } from "player/paint-cells.js";
 import { css } from "player/palette.js";
 
 /** @import { Route } from "player/events.js" */
 /** @import { Point } from "player/layout.js" */
-/** @import { Overlay, Picture } from "player/picture.js" */
+/** @import { Overlay } from "player/overlay.js" */
+/** @import { Picture } from "player/picture.js" */
+
+/** A route whose carried values change more often than this would be hidden by their tags. */
+const MOST_TAGS = 8;
+const LONGEST_TAG = 28;
 
 /** @param {Picture} picture */
 export function paintChanges(picture) {
@@ -27,12 +33,61 @@ export function paintChanges(picture) {
 /** @param {Picture} picture */
 export function paintSearch(picture) {
   const { overlay } = picture.subject;
-  if (overlay === undefined) return;
-  const { route } = overlay.note;
-  const routed = route !== undefined && overlay.limit === overlay.most;
-  if (picture.pen.size >= 15)
-    paintDistances(picture, overlay, new Set(routed ? route.path.map((cell) => picture.board.slot(cell)) : []));
-  if (routed) paintRoute(picture, route);
+  const route = overlay?.shownRoute();
+  paintChosen(picture);
+  if (route !== undefined) paintRoute(picture, route);
+  if (overlay !== undefined && picture.pen.size >= 15)
+    paintDistances(picture, overlay, new Set(route?.path.map((cell) => picture.board.slot(cell))));
+  if (route !== undefined && picture.pen.size >= 26) paintCarried(picture, route);
+}
+
+/**
+ * Outlines the cells of each item that won a `min` or a `max`, or decided some other aggregate.
+ * @param {Picture} picture
+ */
+function paintChosen(picture) {
+  const { pen, palette, board } = picture;
+  const { event } = picture.subject.frame;
+  const findings = allNotes("notes" in event ? event.notes : []).filter(isFinding);
+  const width = Math.max(1.5, Math.min(4, pen.size * 0.08));
+  pen.context.beginPath();
+  for (const cell of findings.flatMap(({ chosen }) => chosen ?? [])) {
+    if (board.hasFace(cell)) pen.cell(picture.centre(cell), width / 2);
+  }
+  pen.stroke(css(palette.cell), width + 2);
+  pen.stroke(css(palette.route), width);
+}
+
+/**
+ * Tags each cell of a route at which what it carries changes.
+ * @param {Picture} picture
+ * @param {Route} route
+ */
+function paintCarried(picture, { path, carried = [] }) {
+  const { pen, palette, board } = picture;
+  if (carried.length > MOST_TAGS) return;
+  for (const { index, values } of carried.filter(({ index }) => board.hasFace(path[index]))) {
+    const [[x, y], text] = [picture.centre(path[index]), bindingsText(values)];
+    const short = text.length > LONGEST_TAG ? `${text.slice(0, LONGEST_TAG - 1)}…` : text;
+    paintTag(picture, short, [x, y + pen.size * 0.42], 7, { fill: css(palette.ink), ink: css(palette.cell) });
+  }
+}
+
+/**
+ * Writes a text on a badge that is as wide as it needs.
+ * @param {Picture} picture
+ * @param {string} text
+ * @param {Point} centre
+ * @param {number} radius
+ * @param {{fill: string, ink: string}} look
+ */
+function paintTag({ pen }, text, [x, y], radius, { fill, ink }) {
+  const pixels = Math.floor(radius * 1.45);
+  const half = Math.max(radius, 0.29 * pixels * text.length + radius / 2);
+  pen.context.beginPath();
+  pen.context.roundRect(x - half, y - radius, 2 * half, 2 * radius, radius);
+  pen.fill(fill);
+  pen.text(text, [x, y], ink, pixels, "center");
 }
 
 /**
@@ -47,14 +102,16 @@ function paintDistances(picture, overlay, onRoute) {
   const covered = new Set([...board.pieces.values()].flatMap(({ cells }) => cells.map((cell) => board.slot(cell))));
   for (const panel of picture.panels) {
     picture.eachCell(panel, (_, [x, y], slot) => {
-      const [text, look] = [String(overlay.at(slot)), reachLook(picture, slot)];
-      if (look === undefined) return;
+      const [text, look] = [overlay.label(slot), reachLook(picture, slot)];
+      if (text === undefined || look === undefined) return;
       const isWritten = subject.styles.some((style) => style.text(board.layer(style.layer.name)[slot]) !== undefined);
       if (!amidNumbers && !covered.has(slot) && !isWritten && !onRoute.has(slot)) {
         pen.fitText(text, [x, y], look.ink, Math.max(8, pen.size * 0.36));
       } else if (pen.size >= 26) {
         const [corner, radius] = [pen.size * (pen.hex ? 0.22 : 0.3), Math.max(6, Math.min(10, pen.size * 0.17))];
-        pen.badge(text, [x - corner, y - corner], radius, look);
+        if (text.length <= 2) pen.badge(text, [x - corner, y - corner], radius, look);
+        else if (text.length * radius < 1.2 * pen.size)
+          paintTag(picture, text, [x - corner / 2, y - corner], radius * 0.85, look);
       }
     });
   }

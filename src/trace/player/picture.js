@@ -2,44 +2,12 @@
 
 import { overlap } from "player/layout.js";
 
-/** @import { Cell, SearchNote } from "player/events.js" */
+/** @import { Cell } from "player/events.js" */
 /** @import { Box, Layout, Panel, Point } from "player/layout.js" */
+/** @import { Overlay } from "player/overlay.js" */
 /** @import { LayerStyle, Palette } from "player/palette.js" */
 /** @import { Pen } from "player/pen.js" */
 /** @import { Frame } from "player/timeline.js" */
-/** @import { Board } from "player/board.js" */
-
-/** What a search reached, spread over the board's slots. */
-export class Overlay {
-  /**
-   * @param {SearchNote} note
-   * @param {Board} board
-   */
-  constructor(note, board) {
-    this.note = note;
-    /** The distance of each cell, or the number of its region; -1 if it was not reached. */
-    this.values = new Float64Array(board.slots).fill(-1);
-    this.most = 0;
-    for (const { slot: first, strip } of note.reached.flatMap((reached) => board.runs(reached))) {
-      if (first < 0) continue;
-      strip.values.forEach((value, index) => {
-        this.values[first + index] = Number(value);
-        this.most = Math.max(this.most, Number(value));
-      });
-    }
-    /** Cells beyond this value are not shown, so that the search can be watched as it spreads. */
-    this.limit = this.most;
-  }
-
-  /**
-   * @param {number} slot
-   * @returns {number | undefined}
-   */
-  at(slot) {
-    const value = this.values[slot];
-    return value >= 0 && value <= this.limit ? value : undefined;
-  }
-}
 
 /**
  * @typedef {object} Subject

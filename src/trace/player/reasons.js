@@ -1,20 +1,39 @@
 // Says in words what a frame is, and why it happened.
 
 import { changesInWords } from "player/changes.js";
-import { element, find } from "player/dom.js";
-import { callText } from "player/events.js";
+import { element, find, folded } from "player/dom.js";
+import { bindingsText, callText, isFinding, stripsOf } from "player/events.js";
 import { frameLabel } from "player/steps.js";
 
-/** @import { Call, Note, SearchNote } from "player/events.js" */
-/** @import { Overlay } from "player/picture.js" */
+/** @import { Call, DrawnNote, Note, Route } from "player/events.js" */
+/** @import { Board } from "player/board.js" */
+/** @import { Imagined } from "player/imagined.js" */
+/** @import { Overlay } from "player/overlay.js" */
 /** @import { Frame } from "player/timeline.js" */
 
-const SIGNS = { fired: "✓", failed: "✗", undone: "↶", search: "◎", regions: "◎", plan: "◇", remark: "…", change: "→" };
+const SIGNS = {
+  fired: "✓",
+  failed: "✗",
+  undone: "↶",
+  search: "◎",
+  regions: "◎",
+  plan: "◇",
+  what_if: "◇",
+  aggregate: "★",
+  memo: "★",
+  remark: "…",
+  change: "→",
+};
+/** Beyond this many in one frame, changes are folded away. */
+const CHANGES_SHOWN = 12;
+/** The same for the changes to what a route carries. */
+const CARRIED_SHOWN = 6;
+const LONGEST_CODE = 32;
 
 /**
  * @typedef {object} Searches
- * @property {Overlay | undefined} overlay The search that the board shows.
- * @property {(note: SearchNote | undefined) => void} choose
+ * @property {Overlay | undefined} overlay The note that the board shows.
+ * @property {(note: DrawnNote | undefined) => void} choose
  * @property {() => void} repaint
  */
 
@@ -32,8 +51,8 @@ export function showHeading({ event }) {
     const verdict = event.event === "failure" ? [element("span", "verdict", "✗ failed")] : [];
     heading.replaceChildren(element("h2", "", path, callText(event)), ...verdict, ...chips(loops));
   } else if (event.event === "move") {
-    const verdict = element("span", "verdict", `◇ move ${event.number} of ${event.plan.moves.length} in the plan`);
-    heading.replaceChildren(element("h2", "", event.name), verdict, ...chips(event.arguments));
+    const verdict = element("span", "verdict", `◇ ${event.progress}`);
+    heading.replaceChildren(element("h2", "", event.name), verdict, ...chips(event.arguments), ...chips(event.loops));
   } else {
     const loops = event.event === "error" ? chips(event.loops) : [];
     heading.replaceChildren(element("h2", "", frameLabel(event)[1]), ...loops);
@@ -45,21 +64,19 @@ export function showHeading({ event }) {
  * @param {Searches} searches
  */
 export function showReasons(frame, searches) {
-  const { event } = frame;
+  const { event, scene } = frame;
+  const noteItems = (/** @type {Note[] | undefined} */ notes) =>
+    (notes ?? []).map((note) => noteItem(note, searches, scene.board));
   /** @type {HTMLElement[]} */
   const items = [];
-  if (event.event === "step" || event.event === "failure") {
-    items.push(...(event.notes ?? []).map((note) => noteItem(note, searches)));
+  if (event.event === "setup") {
+    items.push(...noteItems(event.notes));
+  } else if (event.event === "step" || event.event === "failure") {
+    items.push(...noteItems(event.notes));
     if (event.event === "failure") items.push(item("failed", event.name, event.reason.text));
     else if (items.length === 0 && event.type === "rule") items.push(item("fired", event.name, ""));
   } else if (event.event === "move") {
-    items.push(
-      item(
-        "plan",
-        event.plan.name,
-        `${event.plan.text}. Its moves are imagined, and the board is put back after them.`,
-      ),
-    );
+    items.push(...noteItems(event.notes), ...setting(event));
   } else if (event.event === "start") {
     items.push(item("remark", "", "The input has been read, and no rule has run yet."));
   } else if (event.event === "undo") {
@@ -71,8 +88,30 @@ export function showReasons(frame, searches) {
   } else {
     items.push(item("failed", (event.within ?? []).map(callText).join(" › "), event.message));
   }
-  if (event.event !== "start") items.push(...changesInWords(frame).map((words) => item("change", ...words)));
+  if (event.event !== "start") {
+    items.push(...folded(changesInWords(frame), CHANGES_SHOWN, (words) => item("change", ...words)));
+  }
   find("reasons", HTMLElement).replaceChildren(...items);
+}
+
+/**
+ * @param {Imagined} event
+ * @returns {HTMLElement[]} What the frame is a part of.
+ */
+function setting({ whole, cause }) {
+  const name = whole.note === "plan" ? whole.name : callText(whole);
+  const told = item(whole.note, name, `${whole.text}. Its moves are imagined, and the board is put back after them.`);
+  return cause === undefined ? [told] : [item("aggregate", noteName(cause), cause.text), told];
+}
+
+/**
+ * @param {Note & Call} note
+ * @returns {string} The code of an aggregate is cut short, since its line is lit in the rules.
+ */
+function noteName(note) {
+  if (note.note === "memo") return note.name;
+  const isLong = note.note === "aggregate" && note.name.length > LONGEST_CODE;
+  return callText(isLong ? { ...note, name: `${note.name.slice(0, LONGEST_CODE - 1).trimEnd()}…` } : note);
 }
 
 /**
@@ -89,11 +128,12 @@ function item(kind, name, text) {
 /**
  * @param {Note} note
  * @param {Searches} searches
+ * @param {Board} board
  * @param {string} [told] The reason that the note round it gives, which is not given again.
  * @returns {HTMLElement}
  */
-function noteItem(note, searches, told = "") {
-  if (note.note === "remark") return item("remark", "", note.text);
+function noteItem(note, searches, board, told = "") {
+  if (note.note === "remark") return remarkItem(note.text);
   const text =
     "reason" in note
       ? note.reason.text
@@ -102,21 +142,56 @@ function noteItem(note, searches, told = "") {
         : note.note === "undone"
           ? "fired, and was undone"
           : "";
-  const made = item(note.note, callText(note), text === told ? "" : text);
+  const made = item(note.note, noteName(note), text === told ? "" : text);
   const words = made.children[1];
-  if ("reached" in note) words.append(...searchControls(note, searches));
-  if ("notes" in note) {
-    words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches, text))));
+  const route = "route" in note ? note.route : undefined;
+  const tieBreak = isFinding(note) ? note.tie_break : route?.tie_break;
+  if (tieBreak !== undefined) words.append(element("div", "tie-break", tieBreak));
+  if (route?.carried !== undefined) words.append(carriedList(route, board));
+  if ("reached" in note || (isFinding(note) && stripsOf(note).length > 0)) words.append(controlsOf(note, searches));
+  if ("moves" in note) {
+    if (note.moves.length > 0) words.append(element("div", "faint", "Its moves come just before this in the list."));
+  } else if ("notes" in note) {
+    words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches, board, text))));
   }
   return made;
 }
 
 /**
- * @param {SearchNote} note
- * @param {Searches} searches
- * @returns {HTMLElement[]}
+ * A remark that counts the notes past a step's limit cannot open on them, so it opens on the way to see them.
+ * @param {string} text
+ * @returns {HTMLElement}
  */
-function searchControls(note, { overlay, choose, repaint }) {
+function remarkItem(text) {
+  const made = item("remark", "", text);
+  if (/^and \d+ more$/.test(text)) {
+    const advice =
+      "These were counted, and are not in this page. Write it again with --after and the name of a rule or a " +
+      "search, or with a greater --depth, to make them steps of their own.";
+    made.children[1].replaceChildren(element("details", "", element("summary", "more", text), advice));
+  }
+  return made;
+}
+
+/**
+ * @param {Route} route
+ * @param {Board} board
+ * @returns {HTMLElement} Each place at which what the route carries changes.
+ */
+function carriedList({ path, distances = [], carried = [] }, board) {
+  const places = folded(carried, CARRIED_SHOWN, ({ index, values }) => {
+    const place = element("span", "faint", `at ${distances[index]}, on ${board.cellName(path[index])}`);
+    return element("li", "", place, element("div", "", bindingsText(values)));
+  });
+  return element("ul", "carried", ...places);
+}
+
+/**
+ * @param {DrawnNote} note
+ * @param {Searches} searches
+ * @returns {HTMLElement}
+ */
+function controlsOf(note, { overlay, choose, repaint }) {
   const shown = overlay?.note === note;
   const button = element("button", "small", shown ? "Hide" : "Show");
   button.addEventListener("click", () => choose(shown ? undefined : note));
@@ -132,6 +207,5 @@ function searchControls(note, { overlay, choose, repaint }) {
     });
     controls.append(slider, label);
   }
-  const tieBreak = note.route?.tie_break;
-  return tieBreak === undefined ? [controls] : [element("div", "faint", tieBreak), controls];
+  return controls;
 }

@@ -3,17 +3,17 @@
 import { Board } from "player/board.js";
 import { EndlessBoard } from "player/endless.js";
 import { allNotes, obstacles } from "player/events.js";
+import { imaginedFrames } from "player/imagined.js";
 
 /** @import { Patch } from "player/board.js" */
-/** @import { Cell, Changes, Cut, Cycle, Failure, Fault, Move, PlanNote, Start, Step, TraceEvent, Undo } from "player/events.js" */
-
-/** @typedef {Move & {event: "move", plan: PlanNote, number: number}} PlanMove */
+/** @import { Cell, Changes, Cut, Cycle, Failure, Fault, Note, Setup, Start, Step, TraceEvent, Undo } from "player/events.js" */
+/** @import { Imagined } from "player/imagined.js" */
 
 /**
  * @typedef {object} Frame
- * @property {Start | Step | Failure | Undo | Cycle | PlanMove | Cut | Fault} event
+ * @property {Start | Setup | Step | Failure | Undo | Cycle | Imagined | Cut | Fault} event
  * @property {Scene} scene
- * @property {Patch[]} before Unmarked changes that come first: skipped steps, or a plan taken back.
+ * @property {Patch[]} before Unmarked changes that come first: skipped steps, or moves taken back.
  * @property {Patch} patch What the frame itself changed.
  * @property {Cell} [focus] In an endless world, the cell that the view follows.
  */
@@ -46,7 +46,7 @@ export class Scene {
 
   /**
    * @param {Changes} changes
-   * @param {import("player/events.js").Note[]} [notes]
+   * @param {Note[]} [notes]
    * @returns {Patch}
    */
   admit(changes, notes) {
@@ -107,9 +107,10 @@ export class Timeline {
       case "skip":
         this.pending.push(this.scene.admit(event.changes));
         break;
+      case "setup":
       case "step":
       case "failure":
-        for (const note of allNotes(event.notes)) if (note.note === "plan") this.addMoves(note);
+        this.addImagined(event.notes);
         this.add(event, event.event === "step" ? event.changes : {});
         if (event.event === "step") this.lastStep = event.step;
         break;
@@ -126,14 +127,21 @@ export class Timeline {
   }
 
   /**
-   * A plan's moves are only imagined, so the frame after them takes them back.
-   * @param {PlanNote} plan
+   * Adds the frames of the plans and the what-ifs among some notes. Their moves are only imagined, so the frame after
+   * them takes them back.
+   * @param {Note[] | undefined} notes
    */
-  addMoves(plan) {
-    const patches = plan.moves.map((move, index) =>
-      this.add({ ...move, event: "move", plan, number: index + 1 }, move.changes),
-    );
-    this.pending = this.pending.concat(patches.reverse());
+  addImagined(notes) {
+    allNotes(notes).forEach((note, index, all) => {
+      if (!("moves" in note)) return;
+      const patches = "before" in note && note.before !== undefined ? [this.scene.admit(note.before)] : [];
+      this.pending = this.pending.concat(patches);
+      for (const event of imaginedFrames(note, all[index - 1])) {
+        this.addImagined(event.notes);
+        patches.push(this.add(event, event.changes));
+      }
+      this.pending = this.pending.concat(patches.reverse());
+    });
   }
 
   /**

@@ -7,14 +7,16 @@ use super::places::{CellValues, drawn_cell, has_cells, list_cells};
 use crate::program::{Aggregate, Type};
 use crate::runtime::Runtime;
 use crate::runtime::observer::{AggregateSite, Choice};
-use crate::trace::event::{Cell, Finding};
+use crate::trace::event::{Binding, Call, Cell, Finding};
 
-/// A count or a sum lists so many of its items.
+/// A count or a sum lists so many of its items, or fewer if their text reaches this length.
 const MOST_TERMS: usize = 8;
+const LONGEST_TERMS: usize = 80;
 
 /// What an aggregate in progress has signalled so far.
 pub(super) struct AggregateLog {
     site: Arc<AggregateSite>,
+    pub arguments: Vec<Binding>,
     items: i64,
     /// The first items of a count, or the first terms of a sum.
     terms: Vec<String>,
@@ -37,7 +39,15 @@ impl AggregateLog {
     /// The note points at no cells if there are more than `most_cells`.
     pub fn new(site: &Arc<AggregateSite>, most_cells: usize) -> Self {
         let (site, values) = (Arc::clone(site), CellValues::new(most_cells));
-        Self { site, items: 0, terms: Vec::new(), place: None, values, most_cells }
+        Self {
+            site,
+            arguments: Vec::new(),
+            items: 0,
+            terms: Vec::new(),
+            place: None,
+            values,
+            most_cells,
+        }
     }
 
     pub fn add_item(&mut self, rt: &Runtime, locals: &[i64], amount: i64) {
@@ -54,7 +64,9 @@ impl AggregateLog {
         {
             self.values.add(rt, place, amount, merge);
         }
-        if self.terms.len() < MOST_TERMS {
+        if self.terms.len() < MOST_TERMS
+            && self.terms.iter().map(String::len).sum::<usize>() < LONGEST_TERMS
+        {
             match self.site.aggregate {
                 Aggregate::Count => self.terms.push(self.names(rt, locals)[1].clone()),
                 Aggregate::Sum => self.terms.push(amount.to_string()),
@@ -86,8 +98,9 @@ impl AggregateLog {
     }
 
     fn finding(&self, rt: &Runtime, source_text: &SourceText, text: String) -> Finding {
-        let (call, values) = (source_text.statement(self.site.span), self.values.strips(rt));
-        Finding { call, text, tie_break: None, chosen: Vec::new(), values }
+        let call =
+            Call { arguments: self.arguments.clone(), ..source_text.statement(self.site.span) };
+        Finding { call, text, tie_break: None, chosen: Vec::new(), values: self.values.strips(rt) }
     }
 
     fn undecided_text(&self) -> String {

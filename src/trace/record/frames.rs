@@ -110,7 +110,7 @@ impl Frames {
             Role::Pass => (scope.in_pass, scope.in_round) = (true, scope.in_round || is_open),
             Role::Query => scope.in_query = true,
             Role::After if frame.has_moves => (scope.is_imagined, scope.in_pass) = (true, false),
-            Role::PlanMove => scope.is_imagined = true,
+            Role::PlanMove | Role::Objective => scope.is_imagined = true,
             Role::Example | Role::SetUp => {
                 self.examples += 1;
                 scope.example = self.examples;

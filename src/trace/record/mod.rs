@@ -36,9 +36,9 @@ use crate::puzzle::Settings;
 use crate::runtime::observer::{Observer, Role, Signal, Topic, Value};
 use crate::runtime::{Fallible, Runtime};
 use aggregates::AggregateLog;
-use describe::{SourceText, value_text};
+use describe::{SourceText, bindings, value_text};
 use frames::{Frame, Frames, Treatment};
-use queries::QueryLog;
+use queries::{BestWay, QueryLog};
 use reasons::Facts;
 use snapshot::Snapshot;
 use start::StartBuilder;
@@ -81,7 +81,7 @@ impl Observer for Recorder {
             Signal::Start => self.start(rt)?,
             Signal::Finish => self.finish(rt)?,
             Signal::Enter(activity, words)
-                if activity.role == Role::PlanMove && self.wants_reasons() =>
+                if activity.role.replays_plan() && self.wants_reasons() =>
             {
                 self.enter(rt, activity, words)?
             }
@@ -105,6 +105,11 @@ impl Observer for Recorder {
             }
             Signal::Cycle(cycle) => self.cycle(rt, cycle)?,
             Signal::Hush(is_hushed) => self.frames.scope.is_hushed = is_hushed,
+            Signal::Arguments(used, words) => self
+                .aggregates
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.arguments = bindings(rt, used, words)),
             Signal::Item(locals, amount) => self
                 .aggregates
                 .last_mut()
@@ -220,8 +225,8 @@ impl Recorder {
     fn note_query(&mut self, rt: &Runtime, result: Value) {
         let Some(query) = self.frames.top() else { return };
         let call = self.source_text.call(&query.activity, query.bindings.clone());
-        let moves = if query.has_moves { self.finish_plan() } else { Vec::new() };
-        self.step.notes.add(mem::take(&mut self.query_log).note(rt, call, result, moves));
+        let best_way = if query.has_moves { self.finish_plan(rt) } else { BestWay::default() };
+        self.step.notes.add(mem::take(&mut self.query_log).note(rt, call, result, best_way));
     }
 
     fn changes(&mut self, rt: &Runtime) -> Changes {

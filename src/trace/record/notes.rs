@@ -5,7 +5,7 @@ use super::memos::MemoLog;
 use super::what_ifs::Trials;
 use crate::diagnostic::Span;
 use crate::runtime::Runtime;
-use crate::trace::event::{Attempt, CallSort, Note, Strip};
+use crate::trace::event::{Attempt, Call, CallSort, Note, Strip};
 
 /// Beyond this many in one step, or in one move, notes are only counted.
 const MOST_NOTES: usize = 60;
@@ -17,7 +17,7 @@ const MOST_CYCLES: usize = 5;
 /// Aggregates have room of their own for this many notes.
 const MOST_FINDINGS: usize = 30;
 /// Code that is come to more often than this is taken to be the body of a loop.
-const MOST_VISITS: usize = 3;
+const MOST_VISITS: usize = 4;
 
 /// The notes of a step or a move, and a list for each activity that is running within it.
 #[derive(Default)]
@@ -90,9 +90,10 @@ impl Notes {
     pub fn drop_findings(&mut self, span: Span, source_text: &SourceText) {
         // A loop may come here very often, and only its first excess finds anything to drop.
         if self.visits.iter().any(|((own, _), count)| *own == span && *count == MOST_VISITS + 1) {
-            let call = source_text.statement(span);
+            let Call { name, lines, .. } = source_text.statement(span);
+            let is_there = |call: &Call| call.name == name && call.lines == lines;
             for notes in self.open.iter_mut().chain([&mut self.own]) {
-                notes.retain(|note| !matches!(note, Note::Aggregate(it) if it.call == call));
+                notes.retain(|note| !matches!(note, Note::Aggregate(it) if is_there(&it.call)));
             }
         }
     }

@@ -28,6 +28,13 @@ pub(super) struct QueryLog {
     carried: Vec<Carried>,
 }
 
+/// The moves that a plan chose, and the notes on its objective after them.
+#[derive(Default)]
+pub(super) struct BestWay {
+    pub moves: Vec<Move>,
+    pub notes: Vec<Note>,
+}
+
 impl QueryLog {
     pub fn add_search(&mut self, rt: &Runtime, search: Handle) {
         let distance = |slot| Some((rt.cell_of(slot), rt.reach_distance(search, slot)?));
@@ -59,8 +66,8 @@ impl QueryLog {
         }
     }
 
-    /// The note for the query, given its result and, if it is a plan, its moves.
-    pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value, moves: Vec<Move>) -> Note {
+    /// The note for the query, given its result and, if it is a plan, its best way.
+    pub fn note(mut self, rt: &Runtime, call: Call, outcome: Value, best_way: BestWay) -> Note {
         let Value { ty, words } = outcome;
         let found = !matches!(ty, Type::Optional(_)) || words[0] == 0;
         let cells = counted(self.reached.len() as i64, "cell");
@@ -68,7 +75,8 @@ impl QueryLog {
             Type::Outcome(best, _) => {
                 let text =
                     if found { plan_text(rt, best, &words[1..]) } else { "finds no way".into() };
-                return Note::Plan { call, text, moves };
+                let BestWay { moves, notes } = best_way;
+                return Note::Plan { call, text, moves, notes };
             }
             Type::List(_) => {
                 for (number, region) in (1..).zip(rt.heap.contents(words[0])) {

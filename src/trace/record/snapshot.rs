@@ -60,11 +60,16 @@ impl Snapshot {
         }
     }
 
-    /// About what it costs to clone, where a cell of a layer costs 1.
-    pub fn size(&self, rt: &Runtime) -> usize {
+    /// About what it costs to clone, where a value that must be copied by itself costs 1.
+    pub fn size(&self) -> usize {
         const PIECE_SIZE: usize = 100;
-        let pieces: usize = self.pieces.iter().map(|kind| kind.on_board.len()).sum();
-        self.layers.len() * rt.board.slots as usize + pieces * PIECE_SIZE + self.output.len()
+        const BYTES_PER_UNIT: usize = 128;
+        let layers = self.layers.iter().map(|layer| match layer {
+            LayerCopy::Bytes(bytes) => bytes.len() / BYTES_PER_UNIT,
+            LayerCopy::Values(values) => values.len(),
+        });
+        let pieces = self.pieces.iter().map(|kind| kind.records.len() * PIECE_SIZE);
+        layers.chain(pieces).sum::<usize>() + self.output.len() / BYTES_PER_UNIT
     }
 
     /// Takes the value of a `var` of `run`. `is_written` says whether it may have been written since

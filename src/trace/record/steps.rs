@@ -61,7 +61,7 @@ impl Recorder {
         self.write_undo(rt)?;
         let is_alternative = self.is_alternative_of_step(activity);
         let (role, notes_before) = (activity.role, self.step.notes.own_count());
-        if role == Role::PlanMove && self.frames.begin_moves() {
+        if role.replays_plan() && self.frames.begin_moves() {
             self.start_imagining();
         }
         let treatment = self.treatment_of(activity, is_alternative);
@@ -109,8 +109,8 @@ impl Recorder {
     fn treatment_of(&self, activity: &Activity, is_alternative: bool) -> Treatment {
         match activity.role {
             Role::Example | Role::SetUp => Treatment::Noted,
-            Role::PlanMove if self.has_room_to_explain() => Treatment::Noted,
-            Role::PlanMove => Treatment::Unnoted,
+            Role::PlanMove | Role::Objective if self.has_room_to_explain() => Treatment::Noted,
+            Role::PlanMove | Role::Objective => Treatment::Unnoted,
             _ => match self.frames.treatment_in_what_if(activity) {
                 Some(treatment) if self.has_room_to_explain() => treatment,
                 Some(_) => Treatment::Unnoted,

@@ -89,7 +89,7 @@ impl Recorder {
     fn is_near_answer(&self) -> bool {
         let (Some(top), scope) = (self.frames.top(), self.frames.scope) else { return true };
         match (top.activity.role, top.treatment) {
-            (Role::Example | Role::SetUp, _) => true,
+            (Role::Example | Role::SetUp | Role::Objective, _) => true,
             (Role::After, _) => top.has_moves,
             (Role::Action | Role::Statement, Treatment::Open(_) | Treatment::Step) => true,
             (Role::Action | Role::Statement, _) => !scope.in_pass && !scope.is_imagined,

@@ -8,12 +8,13 @@ use std::mem;
 use super::Recorder;
 use super::frames::{Frame, Treatment};
 use super::notes::Notes;
+use super::queries::BestWay;
 use super::snapshot::Snapshot;
 use crate::runtime::Runtime;
 use crate::runtime::observer::Activity;
 use crate::trace::event::{Binding, Call, Changes, Move, Note, WhatIf};
 
-// The work of recording is counted in units of one cell that is copied or changes.
+// The work of recording is counted in units of one cell that changes.
 const MOVE_WORK: usize = 2_000;
 const NOTE_WORK: usize = 100;
 const PIECE_WORK: usize = 100;
@@ -129,7 +130,7 @@ impl Recorder {
         let what_if = WhatIf { call, text, before, moves, notes };
         let example = self.frames.scope.example;
         if example == 0 {
-            self.work_on_trials += it.state.size(rt) + self.step.work - it.work_before;
+            self.work_on_trials += it.state.size() + self.step.work - it.work_before;
         }
         match self.step.notes.trials(example) {
             Some(trials) => {
@@ -141,10 +142,11 @@ impl Recorder {
         }
     }
 
-    pub(super) fn finish_plan(&mut self) -> Vec<Move> {
-        let Some(it) = self.imaginings.pop() else { return Vec::new() };
-        self.step.notes = it.outer_notes;
-        it.moves
+    pub(super) fn finish_plan(&mut self, rt: &Runtime) -> BestWay {
+        let Some(it) = self.imaginings.pop() else { return BestWay::default() };
+        let notes = mem::replace(&mut self.step.notes, it.outer_notes);
+        self.step.work += notes.count() * NOTE_WORK + notes.cells();
+        BestWay { moves: it.moves, notes: notes.finish(rt) }
     }
 
     fn innermost(&mut self) -> &mut Imagining {

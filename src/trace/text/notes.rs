@@ -35,11 +35,14 @@ impl EventPrinter<'_> {
                     self.failure(board, attempt, &reason.text, true);
                 }
                 Note::Search(search) | Note::Regions(search) => self.search(board, search),
-                Note::Plan { call, text, moves } => {
-                    self.marked_line(&colors.cyan("◇"), &format!("{call}: {text}"));
-                    self.moves(&mut board.clone(), moves);
+                Note::Plan { call, text, moves, notes } => {
+                    self.imagined(board.clone(), &format!("{call}: {text}"), moves, notes)
                 }
-                Note::WhatIf(what_if) => self.what_if(board, what_if),
+                Note::WhatIf(WhatIf { call, text, before, moves, notes }) => {
+                    let mut board = board.clone();
+                    board.apply(before);
+                    self.imagined(board, &format!("{call}: {text}"), moves, notes)
+                }
                 Note::Aggregate(finding) | Note::Memo(finding) => self.finding(board, finding),
                 Note::Remark { text } => self.marked_line("…", text),
             }
@@ -95,12 +98,16 @@ impl EventPrinter<'_> {
 
     fn finding(&mut self, board: &Board, finding: &Finding) {
         let Finding { call, text, tie_break, chosen, values } = finding;
-        self.marked_line(&self.colors.cyan("★"), &format!("{}: {text}", call.name));
+        // A memo's note is on all its calls, so it has no parentheses.
+        let title = if call.arguments.is_empty() { call.name.clone() } else { call.to_string() };
+        self.marked_line(&self.colors.cyan("★"), &format!("{title}: {text}"));
         self.indent += 2;
         tie_break.iter().for_each(|text| self.line(text));
         let marked = chosen.iter().map(|cell| (*cell, Value::Text("*".into())));
         let values: BTreeMap<_, _> = marked.chain(cells(values)).collect();
-        if self.drawn.findings < MOST_FINDINGS_DRAWN && values.len() > 1 {
+        // After a search, an aggregate mostly goes over the cells that have just been drawn.
+        let Drawn { searches, findings } = self.drawn;
+        if searches == 0 && findings < MOST_FINDINGS_DRAWN && values.len() > 1 {
             self.drawn.findings += 1;
             self.grid(board, call, values, chosen);
         }
@@ -119,25 +126,18 @@ impl EventPrinter<'_> {
         grid::draw_search(board, &search, self.colors).iter().for_each(|line| self.raw(line));
     }
 
-    fn what_if(&mut self, board: &Board, WhatIf { call, text, before, moves, notes }: &WhatIf) {
-        self.marked_line(&self.colors.cyan("◇"), &format!("{call}: {text}"));
-        let mut imagined = board.clone();
-        imagined.apply(before);
-        self.moves(&mut imagined, moves);
-        self.indent += 2;
-        self.notes_apart(&imagined, notes);
-        self.indent -= 2;
-    }
-
-    fn moves(&mut self, imagined: &mut Board, moves: &[Move]) {
+    /// Writes the moves of a what-if or a plan, and then the notes on the state that they lead to.
+    fn imagined(&mut self, mut board: Board, title: &str, moves: &[Move], last_notes: &[Note]) {
+        self.marked_line(&self.colors.cyan("◇"), title);
         self.indent += 2;
         for (number, Move { call, loops, notes, changes }) in (1..).zip(moves) {
             self.line(&format!("move {number}: {call}  {}", bracketed(loops, Some(call))));
             self.indent += 2;
-            self.notes_apart(imagined, notes);
-            self.changes(imagined, changes);
+            self.notes_apart(&board, notes);
+            self.changes(&mut board, changes);
             self.indent -= 2;
         }
+        self.notes_apart(&board, last_notes);
         self.indent -= 2;
     }
 

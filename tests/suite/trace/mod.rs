@@ -2,6 +2,7 @@
 //!
 //! `BLESS=1` writes the expected texts in `tests/traces/`.
 
+mod explanations;
 mod rebuild;
 
 use std::{env, fs};

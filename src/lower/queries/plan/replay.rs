@@ -31,6 +31,7 @@ impl Lowerer<'_> {
         });
         if it.options.is_replayed {
             self.in_loop(writes, |l| l.make_best_moves(it, labels));
+            self.observe_objective(it.plan, it.best.found.into());
         }
         match plan.result.plain() {
             Type::Outcome(_, moves) if **moves == Type::Unit => Val::default(),
