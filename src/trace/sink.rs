@@ -16,8 +16,8 @@ pub(super) struct EventSink {
     last_shown: Option<u64>,
     /// The start of the current case, which is held back until something in that case is shown.
     start: Option<Box<Start>>,
-    /// Whether any case has got past its input.
-    started: bool,
+    /// How many cases or parts have got past their input.
+    starts: u64,
     halt: Option<Halt>,
 }
 
@@ -45,7 +45,7 @@ impl EventSink {
         writer.write(&Event::Header { version: VERSION, puzzle, source }, &mut text);
         let (wanted, max_size) = (options.steps.clone(), options.max_size);
         let (last_shown, start, halt) = (None, None, None);
-        Self { writer, text, wanted, max_size, steps: 0, last_shown, start, started: false, halt }
+        Self { writer, text, wanted, max_size, steps: 0, last_shown, start, starts: 0, halt }
     }
 
     pub fn steps(&self) -> u64 {
@@ -62,6 +62,10 @@ impl EventSink {
         self.text.len() > self.max_size / 4
     }
 
+    pub fn is_past_first_case(&self) -> bool {
+        self.starts > 1
+    }
+
     pub fn has_shown_a_step(&self) -> bool {
         self.last_shown.is_some()
     }
@@ -71,7 +75,8 @@ impl EventSink {
     }
 
     pub fn start(&mut self, start: Start) -> Result<(), SinkClosed> {
-        (self.start, self.started) = (Some(Box::new(start)), true);
+        self.start = Some(Box::new(start));
+        self.starts += 1;
         if self.is_recording() { self.write_start() } else { Ok(()) }
     }
 
@@ -139,7 +144,7 @@ impl EventSink {
             diagnostics.push(Diagnostic::warning("no-steps", message));
         }
         self.writer.write(&Event::End { steps: self.steps, finished }, &mut self.text);
-        Traced { text: (self.started || !failed).then_some(self.text), diagnostics }
+        Traced { text: (self.starts > 0 || !failed).then_some(self.text), diagnostics }
     }
 }
 

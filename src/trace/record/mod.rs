@@ -8,7 +8,8 @@
 //! `steps` follows each from its start to its end. `notes`, `reasons` and `queries` gather what
 //! explains a step, `start` describes a case, `cycles` tells of a loop that comes round, and
 //! `describe` puts code and values into words. `what_ifs` records moves that are taken back, and
-//! `values` chooses the `aggregates` and `memos` to explain, whose cells `places` finds.
+//! `trials` picks among those of a loop. `values` chooses the `aggregates` and `memos` to explain,
+//! whose cells `places` finds.
 
 mod aggregates;
 mod cycles;
@@ -22,6 +23,7 @@ mod reasons;
 mod snapshot;
 mod start;
 mod steps;
+mod trials;
 mod values;
 mod what_ifs;
 mod writes;

@@ -2,7 +2,7 @@
 
 use super::describe::{SourceText, counted};
 use super::memos::MemoLog;
-use super::what_ifs::Trials;
+use super::trials::Trials;
 use crate::diagnostic::Span;
 use crate::runtime::Runtime;
 use crate::trace::event::{Attempt, Call, CallSort, Note, Strip};

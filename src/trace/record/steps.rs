@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::describe::bindings;
 use super::frames::{Frame, Treatment};
 use super::notes::Notes;
+use super::trials::put_off_what_ifs;
 use super::{Recorder, reasons};
 use crate::runtime::Runtime;
 use crate::runtime::observer::{Activity, Role};
-use crate::trace::event::{Action, Attempt, Call, Event, Note, Reason, WhatIf};
+use crate::trace::event::{Action, Attempt, Call, Event, Note, Reason};
 use crate::trace::sink::SinkClosed;
 
 /// What is known so far of the step in progress. Between steps, it holds the notes that wait for the
@@ -218,31 +219,6 @@ impl Recorder {
         }
     }
 
-    fn end_move(&mut self, rt: &Runtime, frame: Frame) {
-        let changes = self.imagined_changes(rt);
-        if changes.is_empty() {
-            return self.note_fired(frame);
-        }
-        self.step.notes.close_and_hoist();
-        let call = self.source_text.call(&frame.activity, frame.bindings);
-        self.add_move(rt, call, self.frames.loops_in_what_if(), changes);
-    }
-
-    fn end_plan_move(&mut self, rt: &Runtime, frame: Frame) {
-        match frame.treatment {
-            Treatment::Noted => self.step.notes.close_and_hoist(),
-            _ => self.step.notes = Notes::of_a_move(),
-        }
-        self.step.notes.open_up_sole_rule();
-        let changes = self.imagined_changes(rt);
-        self.add_move(
-            rt,
-            self.source_text.call(&frame.activity, frame.bindings),
-            Vec::new(),
-            changes,
-        );
-    }
-
     /// Updates the step in progress, now that it or an activity in it has succeeded.
     fn account_for(&mut self, Frame { activity, bindings, .. }: &Frame) {
         // An example repeats what has been accounted for.
@@ -260,7 +236,7 @@ impl Recorder {
         }
     }
 
-    fn note_fired(&mut self, frame: Frame) {
+    pub(super) fn note_fired(&mut self, frame: Frame) {
         let role = frame.activity.role;
         let has_note = role.is_rule() || role == Role::Alternative;
         match frame.treatment {
@@ -377,21 +353,4 @@ impl Recorder {
             notes: mem::take(&mut self.step).notes.finish(rt),
         }
     }
-}
-
-/// Takes the what-ifs out of the notes of a step that changed nothing, so that a loop shows only those
-/// that lead to a change. The step's own, after the `inherited`, leave their results as remarks.
-fn put_off_what_ifs(notes: &mut Vec<Note>, inherited: usize) -> Vec<Note> {
-    let mut what_ifs = Vec::new();
-    for (index, note) in mem::take(notes).into_iter().enumerate() {
-        let Note::WhatIf(WhatIf { call, text, .. }) = &note else {
-            notes.push(note);
-            continue;
-        };
-        if index >= inherited {
-            notes.push(Note::Remark { text: format!("`{}` {text}", call.name) });
-        }
-        what_ifs.push(note);
-    }
-    what_ifs
 }

@@ -42,8 +42,10 @@ pub(super) struct Imagining {
 }
 
 impl Recorder {
+    /// Rounds and cases may be very many, so the later ones go unexplained before the trace is cut.
     pub(super) fn has_room_to_explain(&self) -> bool {
-        let is_crowded = self.frames.scope.in_round && self.sink.is_crowded();
+        let is_one_of_many = self.frames.scope.in_round || self.sink.is_past_first_case();
+        let is_crowded = is_one_of_many && self.sink.is_crowded();
         !is_crowded && self.step.work < MOST_WORK_IN_A_STEP
     }
 
@@ -80,7 +82,7 @@ impl Recorder {
     }
 
     /// What has changed since the last move.
-    pub(super) fn imagined_changes(&mut self, rt: &Runtime) -> Changes {
+    fn imagined_changes(&mut self, rt: &Runtime) -> Changes {
         let written = self.writes.peek();
         let changes = self.innermost().state.update(rt, &written);
         let strips = changes.layers.iter().flat_map(|layer| &layer.strips);
@@ -91,14 +93,33 @@ impl Recorder {
         changes
     }
 
+    pub(super) fn end_move(&mut self, rt: &Runtime, frame: Frame) {
+        let changes = self.imagined_changes(rt);
+        if changes.is_empty() {
+            return self.note_fired(frame);
+        }
+        self.step.notes.close_and_hoist();
+        let call = self.source_text.call(&frame.activity, frame.bindings);
+        self.add_move(rt, call, self.frames.loops_in_what_if(), changes);
+    }
+
+    pub(super) fn end_plan_move(&mut self, rt: &Runtime, frame: Frame) {
+        match frame.treatment {
+            Treatment::Noted => self.step.notes.close_and_hoist(),
+            _ => self.step.notes = Notes::of_a_move(),
+        }
+        self.step.notes.open_up_sole_rule();
+        let changes = self.imagined_changes(rt);
+        self.add_move(
+            rt,
+            self.source_text.call(&frame.activity, frame.bindings),
+            Vec::new(),
+            changes,
+        );
+    }
+
     /// The notes since the last move go with this one.
-    pub(super) fn add_move(
-        &mut self,
-        rt: &Runtime,
-        call: Call,
-        loops: Vec<Binding>,
-        changes: Changes,
-    ) {
+    fn add_move(&mut self, rt: &Runtime, call: Call, loops: Vec<Binding>, changes: Changes) {
         let notes = mem::replace(&mut self.step.notes, Notes::of_a_move());
         self.step.work += MOVE_WORK + notes.count() * NOTE_WORK + notes.cells();
         self.innermost().moves.push(Move { call, loops, notes: notes.finish(rt), changes });
@@ -151,53 +172,5 @@ impl Recorder {
 
     fn innermost(&mut self) -> &mut Imagining {
         self.imaginings.last_mut().expect("a move is made only in a what-if or a plan")
-    }
-}
-
-/// The what-ifs of a loop that may keep the best of them in a variable.
-#[derive(Default)]
-pub(super) struct Trials {
-    /// The example that the loop is in, or 0.
-    pub example: usize,
-    /// It stands for them all, if none changes a variable.
-    first: Option<WhatIf>,
-    latest: Option<WhatIf>,
-    /// Whether the latest has been kept already, and a second variable may yet change for it.
-    is_kept: bool,
-    /// For each variable, the last what-if that was followed by a change to it.
-    kept: Vec<(String, WhatIf)>,
-}
-
-impl Trials {
-    pub fn new(example: usize) -> Self {
-        Self { example, ..Self::default() }
-    }
-
-    /// Another what-if begins, which may not be recorded.
-    fn forget_latest(&mut self) {
-        let latest = self.latest.take();
-        (self.first, self.is_kept) = (self.first.take().or(latest), false);
-    }
-
-    fn add(&mut self, what_if: WhatIf) {
-        self.latest = Some(what_if);
-    }
-
-    pub fn keep(&mut self, variable: &str) {
-        if !mem::replace(&mut self.is_kept, true) {
-            self.kept.retain(|(name, _)| name != variable);
-            self.kept.extend(self.latest.take().map(|what_if| (variable.into(), what_if)));
-        }
-    }
-
-    pub fn into_notes(self) -> Vec<Note> {
-        if self.kept.is_empty() {
-            return self.first.or(self.latest).map(Note::WhatIf).into_iter().collect();
-        }
-        let note = |(name, what_if): (String, WhatIf)| {
-            let text = format!("{}, and is the last to change `{name}`", what_if.text);
-            Note::WhatIf(WhatIf { text, ..what_if })
-        };
-        self.kept.into_iter().map(note).collect()
     }
 }
