@@ -31,6 +31,7 @@ impl Lowerer<'_> {
         });
         if it.options.is_replayed {
             self.in_loop(writes, |l| l.make_best_moves(it, labels));
+            self.observe_objective(it.plan, it.best.found.into());
         }
         match plan.result.plain() {
             Type::Outcome(_, moves) if **moves == Type::Unit => Val::default(),
@@ -75,7 +76,6 @@ impl Lowerer<'_> {
             let label = self.value(label);
             self.values.edit_one(list, layout, Edit::Append, &label);
         }
-        self.catching(false, |l| l.statements(&step.body));
-        self.observe_move(it.plan, step);
+        self.observe_move(it.plan, step, |l| _ = l.catching(false, |l| l.statements(&step.body)));
     }
 }
