@@ -23,6 +23,9 @@ pub(crate) const MAX_NESTING: usize = 128;
 /// expressions included. Each is a level of the tree, and so of every pass that walks it.
 pub(crate) const MAX_CHAIN_LENGTH: usize = 256;
 
+/// The things that a `legend` gives a look, each of which a trace goes through for every piece.
+pub(crate) const MAX_LEGEND_SUBJECTS: usize = 1000;
+
 /// The syntax errors reported for one file. Any more would mostly repeat them.
 pub(crate) const MAX_SYNTAX_ERRORS: usize = 20;
 

@@ -150,6 +150,8 @@ builtins! {
     }
     "Layers" {
         Used "used(layer: layer<T>): [cell]" "The cells that do not hold the layer's default, in reading order."
+        Board "board(): text" "The board with its pieces, in the input's codes: see [Printing the board](boards.md)."
+        BoardOver "board(layer: layer<T>): text" "The same with this layer under the pieces."
         Settle "settle(layer: layer<T>, d: dir, fixed: [T] = [])" "Gravity: values slide toward `d` over cells that hold the default, keeping their order. Those in `fixed` stay, and hold up what is behind them."
         SettleArea "settle(layer: layer<T>, a: area, d: dir, fixed: [T] = [])" "The same within an area, whose edge holds the values up."
         Slide "slide(layer: layer<T>, cells: [cell], d: dir, limit: int = forever)" "Moves the values on the cells toward `d` as one body, until one would leave the world or meet another value, and by at most `limit` steps."

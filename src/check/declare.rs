@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
 
     /// Refuses a second of the declarations that a file may have only once.
     fn refuse_repeats(&mut self, file: &ast::File) {
-        let mut first: [Option<Span>; 4] = [None; 4];
+        let mut first: [Option<Span>; 5] = [None; 5];
         for declaration in &file.declarations {
             let (position, word, what) = match declaration.kind {
                 ast::DeclarationKind::Run(_) => (0, "run", "one `run` block"),
@@ -45,6 +45,7 @@ impl<'a> Checker<'a> {
                 ast::DeclarationKind::Cases { .. }
                 | ast::DeclarationKind::UncountedCases { .. }
                 | ast::DeclarationKind::Parts(_) => (3, "cases", "either `cases` or `parts`, once"),
+                ast::DeclarationKind::Legend(_) => (4, "legend", "one `legend`"),
                 _ => continue,
             };
             let span = keyword(declaration.span, word);
@@ -99,7 +100,7 @@ impl<'a> Checker<'a> {
     fn declare_unreadable(&mut self, keyword: Option<&ast::Name>, name: Option<&'a ast::Name>) {
         self.errors.note_syntax_error();
         match (keyword.map(|word| word.text.as_str()), name) {
-            (Some("run" | "assume" | "usually" | "generate" | "parts"), _) => {}
+            (Some("run" | "assume" | "usually" | "generate" | "parts" | "legend"), _) => {}
             (
                 Some(
                     "rule" | "def" | "priority" | "search" | "regions" | "plan" | "let" | "var"

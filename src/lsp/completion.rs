@@ -4,6 +4,7 @@ use gen_lsp_types::{CompletionItem, CompletionItemKind, MarkupContent, MarkupKin
 
 use super::repair::repaired;
 use crate::check::{self, Symbol, SymbolKind};
+use crate::program::Color;
 use crate::syntax::keywords;
 use crate::syntax::tokens::{Token, TokenKind, is_name_character, tokenize};
 
@@ -31,12 +32,17 @@ pub(super) fn completions(text: &str, cursor: usize) -> Vec<CompletionItem> {
         return words.iter().map(|word| keyword(word)).collect();
     }
 
+    if blocks == ["legend"] && previous == Some(":") {
+        return Color::NAMES.map(|name| item(name, CompletionItemKind::Color, None)).into();
+    }
+
     let (file, at) = repaired(text, start..end);
     let index = check::check_for_editor(&file).index;
     let mut items: Vec<_> = if text[..start].ends_with('.') && !text[..start].ends_with("..") {
         index.members_at(at - 1).iter().map(name).collect()
     } else {
-        let holds_code = !matches!(blocks[..], ["input" | "record" | "tiles" | "world", ..]);
+        let holds_code =
+            !matches!(blocks[..], ["input" | "legend" | "record" | "tiles" | "world", ..]);
         let words = if opens_line && holds_code { keywords::STATEMENTS } else { &[] };
         index.in_scope(at).into_iter().map(name).chain(words.iter().map(|it| keyword(it))).collect()
     };

@@ -23,7 +23,7 @@ impl Outliner<'_> {
         let word = self.text[start..].split(|letter: char| !letter.is_ascii_alphabetic()).next()?;
         let keyword = Name { text: word.into(), span: Span::new(start, start + word.len()) };
         let (name, kind) = match &declaration.kind {
-            Input(_) | World(_) | Run(_) => (&keyword, SymbolKind::Module),
+            Input(_) | World(_) | Run(_) | Legend(_) => (&keyword, SymbolKind::Module),
             Tiles(tiles) => (&tiles.name, SymbolKind::Enum),
             Layer(layer) => (&layer.name, SymbolKind::Array),
             Piece(piece) => (&piece.name, SymbolKind::Class),

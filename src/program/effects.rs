@@ -505,6 +505,15 @@ impl<'p> Analysis<'p> {
                         summary.or(self.update(layer))
                     });
             }
+            Builtin::Board | Builtin::BoardOver => {
+                let layers = (0..program.layers.len() as u32).filter(|_| arguments.is_empty());
+                layers.for_each(|layer| self.read(Resource::Layer(LayerId(layer))));
+                for kind in program.kinds_of(&Type::Piece(None)) {
+                    self.read(Resource::Pieces(kind));
+                    (0..program[kind].fields.len())
+                        .for_each(|it| self.read(Resource::Field(kind, it)));
+                }
+            }
             Builtin::Fence | Builtin::Unfence => return self.update(Resource::Topology),
             Builtin::Pick | Builtin::Sized => return Summary::FAILS,
             _ => debug_assert!(

@@ -82,7 +82,7 @@ impl Program {
         self.finds_with_blocked(code, |node| {
             let Node::Expr(Expr { kind, ty, .. }) = node else { return false };
             match kind {
-                ExprKind::Builtin(Builtin::Number, _) => true,
+                ExprKind::Builtin(Builtin::Number | Builtin::Board | Builtin::BoardOver, _) => true,
                 ExprKind::Builtin(_, parts) | ExprKind::Format(parts) if *ty == Type::Text => {
                     parts.iter().any(|part| self.holds_pieces(&part.ty, None))
                 }

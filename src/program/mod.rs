@@ -3,10 +3,12 @@
 //! Names are resolved to ids, every conversion is spelt out, and sugar is gone.
 
 mod code;
+mod codes;
 mod cost;
 mod effects;
 pub(crate) mod guarantees;
 mod input;
+mod legend;
 mod likeness;
 mod operands;
 mod places;
@@ -17,9 +19,11 @@ mod types;
 mod walk;
 
 pub(crate) use code::*;
+pub(crate) use codes::*;
 pub(crate) use cost::*;
 pub(crate) use effects::*;
 pub(crate) use input::*;
+pub(crate) use legend::*;
 pub(crate) use likeness::*;
 pub(crate) use probes::*;
 pub(crate) use query::*;
@@ -47,6 +51,9 @@ pub(crate) struct Program {
     pub uses: Uses,
     /// The types of the `.moves` that the file asks for.
     pub move_lists: Vec<Type>,
+    pub legend: Legend,
+    /// See [`Program::codes_of`].
+    kind_codes: std::sync::OnceLock<Vec<KindCodes>>,
 }
 
 macro_rules! ids {
@@ -139,6 +146,8 @@ pub(crate) struct Uses {
     pub rotation: bool,
     /// Whether it reads or makes a cell from an x and a y.
     pub points: bool,
+    /// Whether it calls `board`.
+    pub board: bool,
 }
 
 #[derive(Debug)]

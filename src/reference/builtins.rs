@@ -178,6 +178,8 @@ impl Interpreter<'_> {
 
             // Layers
             Used => self.used(a.layer(), b)?.into(),
+            Board => self.show_board(self.program.board_layer())?.into(),
+            BoardOver => self.show_board(Some(a.layer()))?.into(),
             Settle => self.settle(a.layer(), b.dir(), c.list()).map(done)?,
             SettleArea => self.settle_area(a.layer(), b.area(), c.dir(), d.list()).map(done)?,
             Slide => self.slide(a.layer(), &b.cells(), c.dir(), d.int()).map(done)?,

@@ -69,14 +69,14 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// The faces or levels of a layer that `print` writes: in an endless world, those of the
-    /// smallest box that holds the given cells and those in use.
-    pub(super) fn printed_faces(&self, layer: LayerId) -> Vec<Area> {
+    /// The faces or levels that `print` writes: in an endless world, those of the smallest box that
+    /// holds the given cells and those in use.
+    pub(super) fn faces_holding(&self, used: Vec<Cell>) -> Vec<Area> {
         if !self.world.is_endless() {
             return self.world.faces.clone();
         }
         let mut cells = self.world.cells();
-        cells.extend(self.state.board.layers[layer.index()].keys());
+        cells.extend(used);
         let levels = cells.iter().map(|cell| cell.level);
         let levels = levels.clone().min().unwrap_or(0)..=levels.max().unwrap_or(0);
         let bounds_on = |level| {

@@ -85,7 +85,7 @@ impl Interpreter<'_> {
         let value = match self.placing_for(grid, token)? {
             None => meaning.ok_or(UNCLEAN)?,
             Some(placing) => {
-                self.place_by_code(placing, covered.corner)?;
+                self.place_by_code(placing, covered.corner, token)?;
                 let under = self.value_under_piece(grid, meaning)?;
                 under.unwrap_or_else(|| self.backgrounds[grid.layer.index()].default.clone())
             }
@@ -125,11 +125,12 @@ impl Interpreter<'_> {
         Ok(self.evaluate(&range.low)?.int()..=self.evaluate(&range.high)?.int())
     }
 
-    fn place_by_code(&mut self, placing: &Placing, cell: Cell) -> Flow {
+    fn place_by_code(&mut self, placing: &Placing, cell: Cell, token: &str) -> Flow {
         self.declare(placing.cell, cell.into());
         let numbering = placing.range().filter(|range| range.numbers_pieces);
         let number = numbering.map(|range| self.local(range.code).int());
         let piece = self.place_from_input(&placing.placement, number)?;
+        self.codes_read.insert(piece.piece(), (placing.span, token.into()));
         if let Some(name) = placing.name {
             require(self.global(name) == Value::None, "repeated-piece")?;
             *self.global_mut(name) = piece;

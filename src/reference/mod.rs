@@ -7,6 +7,7 @@
 
 mod areas;
 mod assignments;
+mod boards;
 mod builtins;
 mod cells;
 mod comprehensions;
@@ -43,7 +44,7 @@ mod values;
 mod ways;
 mod world;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{panic, thread};
 
 use errors::{ErrorCode, Exit};
@@ -102,6 +103,8 @@ struct Interpreter<'a> {
     state: State,
     /// Pieces that have their fields, for `blocked` to read, but are not yet among `Kind.all`.
     being_placed: Vec<PieceId>,
+    /// The entry of `placing` and the code that each piece was read from.
+    codes_read: BTreeMap<PieceId, (Span, String)>,
 
     fuel: u64,
     call_depth: usize,
@@ -127,6 +130,7 @@ impl<'a> Interpreter<'a> {
             backgrounds: Vec::new(),
             state: State::default(),
             being_placed: Vec::new(),
+            codes_read: BTreeMap::new(),
             fuel,
             call_depth: 0,
             memo_calls: BTreeSet::new(),

@@ -118,7 +118,8 @@ impl Interpreter<'_> {
     fn show_layer(&mut self, layer: LayerId) -> Flow<String> {
         let between = if self.is_packed(layer) { "" } else { " " };
         let mut faces = Vec::new();
-        for face in self.printed_faces(layer) {
+        let used = self.state.board.layers[layer.index()].keys().copied();
+        for face in self.faces_holding(used.collect()) {
             let cells = self.list_area(face)?.into_iter();
             let values: Vec<_> = cells.map(|it| self.read_layer(layer, it)).collect::<Flow<_>>()?;
             let rows = values.chunks(face.cols as usize).map(|row| self.show_all(row, between));

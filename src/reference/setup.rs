@@ -52,6 +52,7 @@ impl Interpreter<'_> {
         self.spend(1)?;
         self.world = program.world.as_ref().map(World::new).unwrap_or_default();
         self.backgrounds.clear();
+        self.codes_read.clear();
         self.distinct = vec![Vec::new()];
         self.constants = vec![Value::None; program.globals.len()];
         if let Some((name, count)) = cases {

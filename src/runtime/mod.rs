@@ -11,9 +11,10 @@
 //!    `rearranging`, fall in `sliding`, and are found by [`selection`].
 //! 4. [`places`] and [`together`] carry out assignments, and [`query`] serves searches, plans
 //!    and cycles. [`memo`] keeps the results of `memo def`s.
-//! 5. [`loading`] fills the state from the input, `show` prints it, [`observer`] lets a trace
-//!    watch it, and `coverage` counts what fires.
+//! 5. [`loading`] fills the state from the input, `show` prints it, and [`codes`] writes the
+//!    board as the input would. [`observer`] lets a trace watch it, and `coverage` counts what fires.
 
+pub(crate) mod codes;
 pub(crate) mod context;
 mod coverage;
 pub(crate) mod heap;
@@ -79,6 +80,7 @@ pub(crate) struct Runtime {
     pieces: pieces::Pieces,
     together: together::Pending,
     queries: query::Queries,
+    codes_read: codes::CodesRead,
 }
 
 impl Runtime {
@@ -98,6 +100,7 @@ impl Runtime {
             pieces: pieces::Pieces::default(),
             together: together::Pending::default(),
             queries: query::Queries::default(),
+            codes_read: codes::CodesRead::new(),
             schema,
         }
     }
@@ -117,6 +120,7 @@ impl Runtime {
         self.pieces = pieces::Pieces::default();
         self.together = together::Pending::default();
         self.queries = query::Queries::default();
+        self.codes_read.clear();
         self.set_word(context::JOURNAL_TOP, journal::FIRST_POSITION);
         self.set_word(context::CASE_OR_PART, round);
         if let crate::program::Repetition::Cases { count: Some(count), .. } =

@@ -1,9 +1,9 @@
 //! The words that open declarations and statements, and how each construct is written.
 
 pub(crate) const DECLARATIONS: &[&str] = &[
-    "assume", "cases", "def", "generate", "input", "layer", "let", "memo", "parts", "piece",
-    "plan", "priority", "record", "regions", "rule", "run", "search", "shape", "tiles", "usually",
-    "var", "world",
+    "assume", "cases", "def", "generate", "input", "layer", "legend", "let", "memo", "parts",
+    "piece", "plan", "priority", "record", "regions", "rule", "run", "search", "shape", "tiles",
+    "usually", "var", "world",
 ];
 
 pub(crate) const STATEMENTS: &[&str] = &[
@@ -47,6 +47,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "input" => "`input { N: 1..100, M: int }`",
         "join" => "`join a.edge(east) to b.edge(west)`",
         "layer" => "`layer height: int = 0` or `layer room: Ground, outside Wall`",
+        "legend" => "`legend { Lava: red; Crate: brown '$'; Snake.head: 'H' }`",
         "let" => "`let NAME = VALUE` or `let NAME: TYPE = VALUE`",
         "longest" => "`longest way`",
         "mark" => "`mark door = 'D'`",

@@ -110,8 +110,9 @@ pub(super) fn continuation(text: &str, tokens: &[Token], index: usize) -> Option
         // with it, so that it causes only one error.
         indented
     } else {
-        // A file may have `usually` as a name, and go on with it after an operator.
-        let is_declaration = word != "usually" && opens_declaration(text, &tokens[next..]);
+        // A file may have these as names, and go on with one after an operator.
+        let is_declaration =
+            !matches!(word, "usually" | "legend") && opens_declaration(text, &tokens[next..]);
         leaves_line_open(text, last) && !is_declaration || matches!(word, "{" | "else")
     };
     continues.then_some(next)

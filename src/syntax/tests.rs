@@ -97,6 +97,10 @@ fn keywords_are_names_where_they_open_nothing() {
         "def f() = if a and\nusually { 1 } else { 2 }",
         "def f() = if a and usually { 1 } else { 2 }",
     );
+    assert_same(
+        "def f() = if a and\nlegend { 1 } else { 2 }",
+        "def f() = if a and legend { 1 } else { 2 }",
+    );
     assert_same("def f() = 1 +\nmemo not in xs", "def f() = 1 + memo not in xs");
     assert_same("run { repeat f()\nalike = 1 }", "run { repeat f(); alike = 1 }");
     assert!(matches!(statement("move for by north"), StatementKind::MoveBy { .. }));

@@ -118,6 +118,8 @@ fn completion_fits_the_place_even_in_an_unfinished_line() {
         ("search s() {\n  from cell(0, 0)\n  step a -> b when b.‸\n}".into(), "row", "room"),
         ("search s() {\n  ‸\n}".into(), "carry", "print"),
         ("def f(n: int) = max(‸".into(), "n", "print"),
+        ("legend { Wall: ‸ }".into(), "red", "room"),
+        ("legend { ‸ }".into(), "Wall", "print"),
         ("la‸".into(), "layer", "room"),
     ] {
         let items = editor.ask("completion", &format!("{BOARD}{code}"));

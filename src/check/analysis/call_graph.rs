@@ -133,7 +133,7 @@ fn uses_world(expr: &Expr) -> bool {
         ExprKind::TakeFrom(ref list) if matches!(list.root, Root::Layer(..)) => true,
         ExprKind::Builtin(World | Given | Next | Neighbors | Ray | Spiral | Lanes, _) => true,
         ExprKind::Builtin(Squares | Blocks | Placements | Stamp, _) => true,
-        ExprKind::Builtin(Rotate | Fence | Unfence, _) => true,
+        ExprKind::Builtin(Rotate | Fence | Unfence | Board, _) => true,
         _ => expr.ty.holds(&is_in_world),
     }
 }

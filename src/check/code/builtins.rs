@@ -150,6 +150,13 @@ impl<'a> Checker<'a> {
     fn note_builtin_use(&mut self, call: &Expr) {
         match &call.kind {
             ExprKind::Builtin(Builtin::ReachPath, _) => self.program.uses.paths = true,
+            ExprKind::Builtin(Builtin::Board | Builtin::BoardOver, arguments) => {
+                self.program.uses.board = true;
+                self.require_world("`board`", call.span);
+                if let [Expr { kind: ExprKind::Layer(layer), span, .. }] = arguments[..] {
+                    self.require_data(&self.program[layer].ty.clone(), "be printed", span);
+                }
+            }
             ExprKind::Builtin(Builtin::Rotate, _) => self.program.uses.rotation = true,
             ExprKind::Builtin(Builtin::Fence | Builtin::Unfence, _) => {
                 self.program.uses.fences = true

@@ -18,7 +18,7 @@ impl<'a> Checker<'a> {
                 self.sources.constants.get(id)?.kind.clone()
             }
             ExprKind::Builtin(
-                Builtin::Case | Builtin::Part | Builtin::World | Builtin::Given,
+                Builtin::Case | Builtin::Part | Builtin::World | Builtin::Given | Builtin::Board,
                 _,
             ) => return None,
             ExprKind::Builtin(Builtin::Forever, _) => ExprKind::Int(FOREVER),

@@ -1,5 +1,6 @@
 //! Declares locals and temporaries, and tracks the context that code is checked in.
 
+use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::build::MAX_COPIED_TEXT;
 use crate::check::messages::error;
@@ -88,6 +89,7 @@ impl<'a> Checker<'a> {
         match &expr.kind {
             ExprKind::Int(_) | ExprKind::None => true,
             ExprKind::Text(text) => text.len() <= MAX_COPIED_TEXT,
+            ExprKind::Builtin(Builtin::Board, _) => false,
             ExprKind::Builtin(_, arguments) => arguments.is_empty(),
             ExprKind::Local(id) => !self.program[*id].mutable,
             ExprKind::Global(id) => !self.program[*id].mutable,

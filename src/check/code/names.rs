@@ -82,7 +82,11 @@ impl<'a> Checker<'a> {
 
     /// The type and the variant that a tile's name stands for. If several types have such a tile,
     /// the hint decides. `None` means that an error has been reported.
-    pub(super) fn tile_named(&mut self, name: &ast::Name, hint: &Type) -> Option<(TilesId, usize)> {
+    pub(in crate::check) fn tile_named(
+        &mut self,
+        name: &ast::Name,
+        hint: &Type,
+    ) -> Option<(TilesId, usize)> {
         let mut found = self.sources.tiles.iter().zip(0..).filter_map(|(tiles, id)| {
             Some((TilesId(id), tiles.tiles.iter().position(|tile| tile.name.text == name.text)?))
         });

@@ -17,6 +17,7 @@ mod grids;
 mod input;
 mod labels;
 mod later_fields;
+mod legend;
 mod packed;
 mod pictures;
 mod pieces;
@@ -30,7 +31,7 @@ mod world;
 
 use crate::check::Checker;
 use crate::check::build::MAX_COPIED_TEXT;
-use crate::check::messages::error;
+use crate::check::messages::{error, keyword};
 use crate::check::state::{Entity, GlobalSource, Task};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_PARTS, MAX_TYPE_DEPTH};
@@ -52,6 +53,9 @@ impl<'a> Checker<'a> {
             match &declaration.kind {
                 ast::DeclarationKind::Generate(generator) => self.define_generator(generator),
                 ast::DeclarationKind::World(world) => self.define_folds(&world.options),
+                ast::DeclarationKind::Legend(lines) => {
+                    self.define_legend(lines, keyword(declaration.span, "legend"))
+                }
                 _ => {}
             }
         }

@@ -5,6 +5,7 @@
 //! `apply` for the operator of an assignment such as `+=`.
 
 mod actions;
+mod board;
 mod collections;
 mod numbers;
 mod optional;
@@ -27,6 +28,7 @@ impl Lowerer<'_> {
             Builtin::Spiral if self.program.is_endless() => self.whole_spiral(arguments),
             Builtin::Used if self.program.is_endless() => self.used(arguments),
             Builtin::Used => self.collect(call),
+            Builtin::Board | Builtin::BoardOver => self.board_text(arguments),
             Builtin::Count => Val::of(self.count(&arguments[0])),
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
             Builtin::Pick => self.pick(&arguments[0], Role::Value),

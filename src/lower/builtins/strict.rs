@@ -189,7 +189,7 @@ impl Lowerer<'_> {
             | RotateLayer | Flip | Fence | Unfence => {
                 unreachable!("`{name}` changes the board, so it belongs in `actions.rs`")
             }
-            Count | Tally | MultiplyAll | Pick | Sized | Shuffled | Used => {
+            Count | Tally | MultiplyAll | Pick | Sized | Shuffled | Used | Board | BoardOver => {
                 unreachable!("`{name}` lowers its own argument, so `builtin` has an arm for it")
             }
         };

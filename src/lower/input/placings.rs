@@ -39,6 +39,7 @@ impl Lowerer<'_> {
                     if placing.range().is_some_and(|range| range.numbers_pieces) {
                         l.ir.store(field(piece, record::NUMBER), code);
                     }
+                    l.note_code_read(placing, piece.into(), code);
                     if let Some(name) = placing.name {
                         l.set_global(name, &Val::of(piece));
                     }

@@ -70,6 +70,7 @@ pub(crate) enum DeclarationKind {
     Global(Global),
     Run(Block),
     Generate(Generate),
+    Legend(Vec<LegendLine>),
     /// A declaration that could not be read, with its opening word (`rule`) and its name if it got
     /// that far. It may have declared more names than this one.
     Error {
@@ -452,4 +453,21 @@ pub(crate) enum TypeKind {
     Map(Box<Type>, Box<Type>),
     Tuple(Vec<Type>),
     Optional(Box<Type>),
+}
+
+/// `SUBJECT, SUBJECT: COLOUR SYMBOL`, with at least one of the last two.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LegendLine {
+    pub subjects: Vec<LegendSubject>,
+    pub color: Option<Name>,
+    pub symbol: Option<Expr>,
+}
+
+/// `WHAT facing DIRECTION with FIELD = VALUE`
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LegendSubject {
+    pub what: Expr,
+    pub facing: Option<Expr>,
+    pub fields: Vec<(Name, Expr)>,
+    pub span: Span,
 }

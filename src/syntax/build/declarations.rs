@@ -51,6 +51,7 @@ impl Builder<'_> {
                 ty: self.optional(&mut parts, Rule::type_name, Self::type_name)?,
                 value: self.expression(parts.one())?,
             }),
+            Rule::legend => DeclarationKind::Legend(self.each(parts, Self::legend_line)?),
             Rule::run => DeclarationKind::Run(self.body(parts.one())?),
             Rule::generate => DeclarationKind::Generate(Generate {
                 item: self.name(parts.one()),
@@ -179,6 +180,27 @@ impl Builder<'_> {
             cells: Parts::of(row).filter_map(cell).collect(),
         };
         Picture { span: self.span(&pair), rows: Parts::of(pair).map(row).collect() }
+    }
+
+    fn legend_line(&mut self, pair: Pair) -> Built<LegendLine> {
+        let mut parts = Parts::of(pair);
+        let subjects = std::iter::from_fn(|| parts.next_if(Rule::legend_subject));
+        Ok(LegendLine {
+            subjects: self.each(subjects, Self::legend_subject)?,
+            color: parts.next_if(Rule::name).map(|name| self.name(name)),
+            symbol: self.optional(&mut parts, Rule::symbol, Self::phrase)?,
+        })
+    }
+
+    fn legend_subject(&mut self, pair: Pair) -> Built<LegendSubject> {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        Ok(LegendSubject {
+            what: self.expression(parts.one())?,
+            facing: self.optional(&mut parts, Rule::facing, Self::phrase)?,
+            fields: self.each(parts, Self::name_and_expression)?,
+            span,
+        })
     }
 
     fn alternative(&mut self, pair: Pair) -> Built<Alternative> {

@@ -158,6 +158,9 @@ fn wanted(site: &Site) -> String {
     {
         return items.to_owned();
     }
+    if site.word(0) == "legend" && site.previous() == ":" {
+        return "a colour or a symbol".to_owned();
+    }
     // Unless a name follows them, the grammar takes these keywords for names themselves.
     match site.previous() {
         _ if site.at != site.head + 1 || !site.after_value() => {}
@@ -211,6 +214,7 @@ fn items_of_declaration(site: &Site) -> Option<&'static str> {
         ("regions", 1) => "`from` or `step`",
         ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize`, `bound` or `within`",
         ("piece", 1) => "a field, `solid`, `shape`, `mark`, `blocked` or `falls off`",
+        ("legend", 1) => "a tile, a kind of piece, a named piece or a layer",
         ("priority", 1) => "the name of an alternative",
         ("world", _) => "a face or `join`",
         _ if site.expects("|") => "a row of the picture, which starts with `|`",

@@ -85,7 +85,8 @@ impl Roles {
             | Rule::input_lines
             | Rule::world_items
             | Rule::placings
-            | Rule::codes => {
+            | Rule::codes
+            | Rule::legend => {
                 self.items.extend(starts());
             }
             Rule::input => self.anchors.extend(starts().map(|brace| (brace, start))),
@@ -109,6 +110,7 @@ impl Roles {
             | Rule::code
             | Rule::placing
             | Rule::face
+            | Rule::legend_line
             | Rule::input_item => {
                 self.labels.extend(node.after_parts(":").take(1).map(|colon| (start, colon)));
             }

@@ -1,5 +1,7 @@
 //! What is done to a whole layer of an endless world, and so must go by its cells in use.
 
+use std::ops::RangeInclusive;
+
 use super::CHUNK_SLOTS;
 use crate::diagnostic::Diagnostic;
 use crate::program::LayerId;
@@ -17,32 +19,44 @@ impl Runtime {
         slots.filter(move |slot| !self.holds_default(layer, *slot))
     }
 
-    /// A layer as a grid, over the smallest box that holds the given cells and those in use.
-    pub(in crate::runtime) fn endless_layer_text(&self, layer: LayerId) -> Fallible<String> {
+    /// The levels, rows and columns of the smallest box that holds the given cells and these. It is an
+    /// error if there is not this much memory for each of its cells.
+    pub(in crate::runtime) fn enclosing_box(
+        &self,
+        cells: impl Iterator<Item = Cell>,
+        cell_size: usize,
+        remedy: &str,
+    ) -> Fallible<[RangeInclusive<i64>; 3]> {
         let (lattice, given) = (self.board.lattice, self.board.faces[0]);
         let mut low = coordinates(lattice, given.corner);
         let sizes = [self.board.faces.len() as i64, given.rows, given.columns];
         let mut high = [0, 1, 2].map(|axis| low[axis] + sizes[axis] - 1);
-        for cell in self.used_slots(layer).map(|slot| coordinates(lattice, self.cell_of(slot))) {
+        for cell in cells.map(|cell| coordinates(lattice, cell)) {
             low = [0, 1, 2].map(|axis| low[axis].min(cell[axis]));
             high = [0, 1, 2].map(|axis| high[axis].max(cell[axis]));
         }
         let [levels, rows, columns] = [0, 1, 2].map(|axis| high[axis] - low[axis] + 1);
-        self.heap.memory.afford(size_of_items(levels * rows * columns, 1)).map_err(|error| {
-            let name = &self.schema.program[layer].name;
-            error.help(format!(
-                "the cells in use spread over {rows} x {columns}; `used({name})` lists only those"
-            ))
+        let count = levels.saturating_mul(rows * columns);
+        self.heap.memory.afford(size_of_items(count, cell_size)).map_err(|error| {
+            error.help(format!("the cells in use spread over {rows} x {columns}; {remedy}"))
         })?;
+        Ok([0, 1, 2].map(|axis| low[axis]..=high[axis]))
+    }
+
+    /// A layer as a grid, over the smallest box that holds the given cells and those in use.
+    pub(in crate::runtime) fn endless_layer_text(&self, layer: LayerId) -> Fallible<String> {
+        let used = self.used_slots(layer).map(|slot| self.cell_of(slot));
+        let remedy = format!("`used({})` lists only those", self.schema.program[layer].name);
+        let [levels, rows, columns] = self.enclosing_box(used, 1, &remedy)?;
 
         let (ty, mut text) = (&self.schema.program[layer].ty, String::new());
         let between = if self.is_packed(layer) { "" } else { " " };
-        for level in low[0]..=high[0] {
-            text += if level > low[0] { "\n" } else { "" };
-            for row in low[1]..=high[1] {
-                for column in low[2]..=high[2] {
-                    text += if column > low[2] { between } else { "" };
-                    let cell = geometry::cell(lattice, level, row, column)?;
+        for level in levels.clone() {
+            text += if level > *levels.start() { "\n" } else { "" };
+            for row in rows.clone() {
+                for column in columns.clone() {
+                    text += if column > *columns.start() { between } else { "" };
+                    let cell = geometry::cell(self.board.lattice, level, row, column)?;
                     let value = self.layer_value(layer, self.board.slot(cell).unwrap_or(0));
                     self.write_shown(&mut text, ty, &value, Style::Output);
                 }

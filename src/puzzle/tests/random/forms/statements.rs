@@ -28,6 +28,8 @@ report [acts prints always] => print $shown T$
 report [acts prints] => print state()
 report [acts prints] => print $layer int$
 report [acts prints ground] => print ground
+report [acts prints] => print board($layer int$)
+report [acts prints pieces] => print board()
 report [acts always] => tally += $int$ % 5 + 1
 
 store T [always] => $var T$
