@@ -18,7 +18,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   rulesim trace maze.rules input.txt
   rulesim trace maze.rules input.txt --why --steps 10..20
-  rulesim trace maze.rules input.txt --after walk --layer floor | diff - my-prints.txt";
+  rulesim trace maze.rules input.txt --after walk --board | diff - my-prints.txt";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,7 +27,10 @@ pub(super) struct Args {
     /// Say what was tried and why it failed, and what each search found
     #[arg(long)]
     why: bool,
-    /// Print only this layer after each step, in the input's codes
+    /// Print only the board with its pieces after each step, in the input's codes
+    #[arg(long, conflicts_with_all = ["why", "format"])]
+    board: bool,
+    /// Print only this layer after each step, in the input's codes; with --board, under the pieces
     #[arg(long, value_name = "NAME", conflicts_with_all = ["why", "format"])]
     layer: Option<String>,
     /// Text to read, or one JSON event a line [default: text]
@@ -66,13 +69,18 @@ pub(super) struct Selection {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let format = |program: &Program| match (&args.layer, args.format) {
-        (Some(name), _) => {
-            let names: Vec<_> = program.layers.iter().map(|layer| layer.name.as_str()).collect();
-            Ok(Format::Layer(LayerId(position(name, &names, "layer")? as u32)))
+    let format = |program: &Program| {
+        let names: Vec<_> = program.layers.iter().map(|layer| layer.name.as_str()).collect();
+        let layer = args.layer.as_ref().map(|name| position(name, &names, "layer")).transpose()?;
+        match (layer.map(|index| LayerId(index as u32)), args.format) {
+            _ if args.board && program.world.is_none() => {
+                Err(Failure::Usage("the file has no world, and so no board to print".into()))
+            }
+            (layer, _) if args.board => Ok(Format::Board(layer.or(program.board_layer()))),
+            (Some(layer), _) => Ok(Format::Layer(layer)),
+            (None, Some(FormatName::Json)) => Ok(Format::Json),
+            (None, _) => Ok(Format::Text(console::output_colors())),
         }
-        (None, Some(FormatName::Json)) => Ok(Format::Json),
-        (None, _) => Ok(Format::Text(console::output_colors())),
     };
     args.selection.trace(args.why, format, console::print)
 }

@@ -3,9 +3,11 @@
 //! A traced run sends signals to the recorder in `record`, which turns them into the events of
 //! `event`. Start reading with those. The `sink` keeps the events that were asked for and hands
 //! them to a [`Writer`], so each format is made from the events alone: `text` for a terminal, and
-//! JSON Lines, which `page` embeds with the scripts in `player/`.
+//! JSON Lines, which `page` embeds with the scripts in `player/`. `looks` gives the events
+//! their colours and symbols.
 
 mod event;
+mod looks;
 mod page;
 mod record;
 mod sink;
@@ -49,6 +51,8 @@ pub(crate) enum Format {
     Text(Colors),
     /// One layer after each step, in the input's codes.
     Layer(LayerId),
+    /// The same with the pieces on it. A file may have no layer.
+    Board(Option<LayerId>),
     Json,
     Page,
 }
@@ -93,6 +97,7 @@ pub(crate) fn trace(
     let writer: Box<dyn Writer> = match options.format {
         Format::Text(colors) => Box::new(text::TextWriter::new(colors)),
         Format::Layer(layer) => Box::new(text::LayerCodes::new(layer.index())),
+        Format::Board(layer) => Box::new(text::LayerCodes::with_pieces(layer.map(LayerId::index))),
         Format::Json | Format::Page => Box::new(JsonLines),
     };
     let sink = EventSink::new(writer, subject, options);

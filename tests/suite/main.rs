@@ -16,6 +16,7 @@ mod golden;
 mod habits;
 mod ir;
 mod layers;
+mod legend;
 mod library;
 mod limits;
 mod lsp;

@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::{Binding, Cell, Changes, Value};
+use crate::program::Color;
+use crate::runtime::codes::{PieceCodes, ValueCodes};
 
 /// The state of a case or a part once its input has been read.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -81,6 +83,14 @@ pub(in crate::trace) struct Layer {
     pub tiles: Vec<Tile>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub packed: bool,
+    /// The default is the ground unless it is here, and any other value is drawn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub looks: Vec<ValueLook>,
+    /// The value that `looks` makes the ground, if any is.
+    #[serde(skip)]
+    pub ground: Option<Value>,
+    #[serde(skip)]
+    pub codes: ValueCodes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -104,4 +114,75 @@ pub(in crate::trace) struct Kind {
     pub chain: bool,
     /// Whether the file cares which way its pieces face.
     pub turns: bool,
+    /// A key to its pieces, unless none has a look of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub looks: Vec<KindLook>,
+}
+
+/// What is missing here is for the reader to choose.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(in crate::trace) struct Look {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+}
+
+impl Look {
+    pub fn new(color: Option<Color>, symbol: Option<String>) -> Self {
+        Self { color: color.map(Color::name), symbol }
+    }
+
+    /// Fills in what is missing.
+    pub fn or(self, fallback: Self) -> Self {
+        Self { color: self.color.or(fallback.color), symbol: self.symbol.or(fallback.symbol) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(in crate::trace) struct ValueLook {
+    /// Without one, this is the look of every value but the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    #[serde(flatten)]
+    pub look: Look,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::trace) enum Role {
+    /// What an empty cell holds.
+    Ground,
+    Wall,
+    /// A cell that is no part of the map.
+    Void,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(in crate::trace) struct KindLook {
+    /// Which pieces look so, in words. It is empty for all the others.
+    pub name: String,
+    #[serde(flatten)]
+    pub look: Look,
+}
+
+/// How one piece looks, as it now is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(in crate::trace) struct PieceLook {
+    #[serde(flatten)]
+    pub look: Look,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<PartLook>,
+    #[serde(skip)]
+    pub codes: PieceCodes,
+}
+
+/// A cell of a piece that differs from the others.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(in crate::trace) struct PartLook {
+    pub at: Cell,
+    #[serde(flatten)]
+    pub look: Look,
 }

@@ -2,13 +2,19 @@
 
 import { blankContext, element, find } from "player/dom.js";
 import { pieceLook } from "player/paint-pieces.js";
-import { css } from "player/palette.js";
+import { css, splitTile } from "player/palette.js";
 import { Pen } from "player/pen.js";
 
+/** @import { Value } from "player/events.js" */
 /** @import { LayerStyle, Look, Palette } from "player/palette.js" */
+/** @import { Kind, Start, StatedLook } from "player/start.js" */
 /** @import { Scene } from "player/timeline.js" */
 
 const SWATCH = 18;
+/** A tile with more values than this has one entry for them all. */
+const MOST_VALUES_LISTED = 6;
+/** @type {Map<Value, string>} */
+const OPPOSITES = new Map(Object.entries({ false: "true", true: "false" }));
 /** @type {[number, number]} */
 const MIDDLE = [SWATCH / 2, SWATCH / 2];
 
@@ -31,15 +37,7 @@ export function showLegend({ board: { start }, signs }, styles, palette, hidden,
     return element("div", "group", element("label", "", box, name), ...entries);
   };
   const groups = styles.map((style) => group(style.layer.name, ...layerEntries(style, palette)));
-  for (const { name } of start.kinds) {
-    const look = pieceLook(palette, start, { kind: name, number: 1 });
-    groups.push(
-      group(
-        name,
-        entry("", (pen) => pen.badge(look.text, MIDDLE, 8.5, look)),
-      ),
-    );
-  }
+  groups.push(...start.kinds.map((kind) => group(kind.name, ...kindEntries(kind, start, palette))));
   groups.push(element("div", "group", ...signEntries(signs, palette)));
   find("legend", HTMLElement).replaceChildren(...groups);
 }
@@ -56,26 +54,75 @@ function entry(label, draw) {
 }
 
 /**
+ * @param {Kind} kind
+ * @param {Start} start
+ * @param {Palette} palette
+ * @returns {HTMLElement[]}
+ */
+function kindEntries({ name: kind, chain, looks = [{ name: "" }] }, start, palette) {
+  const disc = (/** @type {StatedLook & {name: string}} */ stated, radius = 8.5) => {
+    const look = pieceLook(palette, start, { kind, number: 1, ...stated });
+    return entry(stated.name, (pen) => pen.badge(look.text, MIDDLE, radius, look));
+  };
+  if (!chain || looks.length > 1) return looks.map((look) => disc(look));
+  return [disc({ ...looks[0], name: "head" }), disc({ ...looks[0], name: "tail", symbol: "" }, 4)];
+}
+
+/**
  * @param {LayerStyle} style
  * @param {Palette} palette
  * @returns {HTMLElement[]}
  */
-function layerEntries({ layer, range, ramp, variants, other }, palette) {
-  const swatch = (/** @type {string} */ label, /** @type {Look} */ look) =>
-    entry(label, (pen) => {
-      pen.fillCell(MIDDLE, look.fill, 0);
+function layerEntries(style, palette) {
+  const { layer, range, ramp, looks, other, ground, groundLook } = style;
+  const swatch = (/** @type {Value} */ label, /** @type {Look} */ look) =>
+    entry(String(label), (pen) => {
+      pen.fillCell(MIDDLE, look.fill, 0.5);
+      pen.stroke(css(palette.faint, 0.5), 1);
       pen.symbol(MIDDLE, look);
     });
-  const empty = entry(String(layer.empty), (pen) => {
-    pen.fillCell(MIDDLE, css(palette.cell), 0.5);
-    pen.stroke(css(palette.faint, 0.5), 1);
-  });
-  if (layer.type === "tiles") return [empty, ...[...variants].map(([name, look]) => swatch(name, look))];
-  if (layer.type === "other") return [empty, swatch(layer.empty === "false" ? "true" : "other", other)];
-  if (range.least > range.most) return [empty];
+  const blank = groundLook ?? { rgb: palette.cell, fill: css(palette.cell), ink: "" };
+  const entries = ground === undefined ? [] : [swatch(ground, blank)];
+  /** @type {Map<Value, [Value, Look][]>} */
+  const variants = new Map();
+  for (const [value, look] of looks) {
+    const variant = layer.type === "tiles" ? splitTile(String(value)).variant : value;
+    if (!variants.has(variant)) variants.set(variant, []);
+    variants.get(variant)?.push([value, look]);
+  }
+  for (const [variant, values] of variants) {
+    const isBrief = values.length > MOST_VALUES_LISTED || values.every(([, look]) => isLike(look, values[0][1]));
+    if (isBrief && values.length > 1) entries.push(swatch(variant, values[0][1]));
+    else entries.push(...values.map(([value, look]) => swatch(value, look)));
+  }
+  if (layer.type === "other" && !looks.has(OPPOSITES.get(layer.empty) ?? "")) {
+    entries.push(swatch(OPPOSITES.get(layer.empty) ?? (entries.length > 0 ? "other" : "any"), other));
+  }
+  if (layer.type !== "int" || range.least > range.most || namesAll(looks, range)) return entries;
+  const only = range.least === range.most ? style.look(range.least) : undefined;
+  if (only !== undefined) return [...entries, swatch(range.least, only)];
   const scale = element("span", "scale");
   scale.style.background = `linear-gradient(to right, ${ramp.map(({ fill }) => fill).join(", ")})`;
-  return [empty, element("span", "entry range", String(range.least), scale, String(range.most))];
+  return [...entries, element("span", "entry range", String(range.least), scale, String(range.most))];
+}
+
+/**
+ * @param {Look} a
+ * @param {Look} b
+ * @returns {boolean} Whether they differ only in a number or an arrow, which speaks for itself.
+ */
+function isLike(a, b) {
+  return a.fill === b.fill && [a, b].every(({ glyph = "" }) => /^[-\d←-↙]+$/u.test(glyph));
+}
+
+/**
+ * @param {Map<Value, Look>} looks
+ * @param {{least: number, most: number}} range
+ * @returns {boolean} Whether each number of the range has a look of its own.
+ */
+function namesAll(looks, { least, most }) {
+  const within = [...looks.keys()].filter((value) => typeof value === "number" && value >= least && value <= most);
+  return within.length > most - least;
 }
 
 /**

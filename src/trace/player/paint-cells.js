@@ -2,7 +2,8 @@
 
 import { along, css, mix } from "player/palette.js";
 
-/** @import { Cell } from "player/events.js" */
+/** @import { Board } from "player/board.js" */
+/** @import { Cell, Value } from "player/events.js" */
 /** @import { Panel, Point } from "player/layout.js" */
 /** @import { LayerStyle, Look } from "player/palette.js" */
 /** @import { Picture } from "player/picture.js" */
@@ -32,6 +33,29 @@ export function reachLook({ subject: { overlay }, palette }, slot) {
 }
 
 /**
+ * @param {Board} board
+ * @param {LayerStyle} style
+ * @param {number} slot
+ * @returns {Value}
+ */
+function valueAt(board, { layer }, slot) {
+  return board.layer(layer.name)[slot];
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Cell} cell
+ * @param {number} slot
+ * @returns {LayerStyle[]} Those of the layers that have something to show on a cell.
+ */
+function shownAt({ board, subject }, cell, slot) {
+  return subject.styles.filter((style) => {
+    const value = valueAt(board, style, slot);
+    return value !== style.ground && (value !== style.layer.empty || board.inWorld(cell));
+  });
+}
+
+/**
  * @param {Picture} picture
  * @param {Panel} panel
  */
@@ -39,6 +63,8 @@ function paintDrawn(picture, panel) {
   const { pen, board, palette, subject } = picture;
   const inset = pen.size < 9 ? 0.25 : 0.5;
   const [ground, outside] = [css(palette.cell), css(mix(palette.page, palette.grid, 0.45))];
+  // A tinted ground could be taken for what a search has reached.
+  const tinted = subject.styles.filter(({ groundLook }) => groundLook !== undefined && subject.overlay === undefined);
   if (!panel.hex) paintGround(picture, panel);
   picture.eachCell(panel, (cell, centre, slot) => {
     if (!board.inWorld(cell)) {
@@ -48,17 +74,21 @@ function paintDrawn(picture, panel) {
       pen.fillCell(centre, ground, inset);
     }
     if (slot < 0) return;
-    const shown = subject.styles.filter((style) => board.layer(style.layer.name)[slot] !== style.layer.empty);
+    for (const style of board.inWorld(cell) ? tinted : []) {
+      const tint = style.groundLook?.fill;
+      if (tint !== undefined && valueAt(board, style, slot) === style.ground) pen.fillCell(centre, tint, inset);
+    }
+    const shown = shownAt(picture, cell, slot);
     const reach = reachLook(picture, slot);
     if (reach !== undefined) pen.fillCell(centre, reach.fill, inset);
-    if (reach !== undefined && shown.every((style) => style.text(board.layer(style.layer.name)[slot]) === undefined)) {
+    if (reach !== undefined && shown.every((style) => style.text(valueAt(board, style, slot)) === undefined)) {
       // The distance takes the middle of the cell, and what lies there shrinks to a corner.
       return paintToken(picture, shown, centre, slot);
     }
     shown.forEach((style, index) => {
       // Layers that share a cell, with each other or with a search, lie one within another.
       const depth = index + (reach === undefined ? 0 : 1);
-      const look = style.look(board.layer(style.layer.name)[slot]);
+      const look = style.look(valueAt(board, style, slot));
       if (look !== undefined) pen.fillCell(centre, look.fill, inset + Math.min(depth, 3) * pen.size * 0.11);
     });
     if (shown.length > 0) labelCell(picture, shown, centre, slot);
@@ -90,7 +120,7 @@ function paintGround(picture, panel) {
  * @param {string} [colour]
  */
 function labelCell({ pen, board }, shown, [x, y], slot, colour) {
-  const values = shown.map((style) => board.layer(style.layer.name)[slot]);
+  const values = shown.map((style) => valueAt(board, style, slot));
   const topmost = shown[shown.length - 1].look(values[shown.length - 1]);
   const labelled = shown.flatMap((style, index) => {
     const [look, text] = [style.look(values[index]), style.text(values[index])];
@@ -101,7 +131,9 @@ function labelCell({ pen, board }, shown, [x, y], slot, colour) {
     /** @type {Point} */
     const at = [x, y + (index - (labelled.length - 1) / 2) * height];
     const ink = colour ?? topmost?.ink ?? look.ink;
-    if (text === undefined || !pen.fitText(text, at, ink, height)) pen.symbol(at, { ...look, ink });
+    const written = labelled.length > 1 ? (text ?? look.glyph) : look.glyph === undefined ? text : undefined;
+    if (written === undefined) pen.symbol(at, { ...look, ink });
+    else if (!pen.fitText(written, at, ink, height)) pen.symbol(at, { ...look, ink, glyph: undefined });
   });
 }
 
@@ -113,8 +145,10 @@ function labelCell({ pen, board }, shown, [x, y], slot, colour) {
  */
 function paintToken({ pen, board }, shown, centre, slot) {
   const topmost = shown.at(-1);
-  const look = topmost?.look(board.layer(topmost.layer.name)[slot]);
-  if (look !== undefined) pen.token(centre, look);
+  if (topmost === undefined) return;
+  const value = valueAt(board, topmost, slot);
+  const look = topmost.look(value);
+  if (look !== undefined) pen.token(centre, { ...look, glyph: look.glyph ?? topmost.text(value) });
 }
 
 /**
@@ -125,9 +159,9 @@ function paintToken({ pen, board }, shown, centre, slot) {
  * @param {boolean} labelled Whether the piece writes there itself, and leaves only a corner.
  */
 export function paintCovered(picture, cell, ink, labelled) {
-  const { pen, board, subject } = picture;
+  const { pen, board } = picture;
   const slot = board.slot(cell);
-  const shown = subject.styles.filter(({ layer }) => slot >= 0 && board.layer(layer.name)[slot] !== layer.empty);
+  const shown = slot < 0 ? [] : shownAt(picture, cell, slot);
   if (shown.length === 0) return;
   if (labelled) return paintToken(picture, shown, picture.centre(cell), slot);
   pen.context.globalAlpha = 0.45;
@@ -146,13 +180,14 @@ function paintBitmap(picture, panel) {
   const isEndless = panel.world.endless !== undefined;
   const image = new ImageData(columns, rows);
   const layers = subject.styles.map((style) => ({ style, values: board.layer(style.layer.name) })).reverse();
+  const ground = subject.styles.find(({ groundLook }) => groundLook)?.groundLook?.rgb ?? palette.cell;
   for (let row = 0, byte = 0; row < rows; row++) {
     const first = board.slot([cells.top + row, cells.left, panel.face]);
     for (let column = 0; column < columns; column++, byte += 4) {
       const slot = isEndless ? board.slot([cells.top + row, cells.left + column, panel.face]) : first + column;
       let look = reachLook(picture, slot);
       for (const { style, values } of layers) look ??= style.look(values[slot]);
-      const rgb = look?.rgb ?? palette.cell;
+      const rgb = look?.rgb ?? ground;
       image.data[byte] = rgb[0];
       image.data[byte + 1] = rgb[1];
       image.data[byte + 2] = rgb[2];

@@ -9,22 +9,46 @@ import { css, mix } from "player/palette.js";
 /** @import { Look, Palette } from "player/palette.js" */
 /** @import { Pen } from "player/pen.js" */
 /** @import { Picture } from "player/picture.js" */
+/** @import { StatedLook } from "player/start.js" */
 
 /** Below this many pixels to a cell there may be hundreds of pieces, and their corners cannot be seen. */
 const SMALLEST_ROUNDED = 12;
+/** Below this many pixels to a cell, a piece of one cell has no room to show what it hides. */
+const SMALLEST_WITH_TOKEN = 36;
+// Those of the ends of a chain, in cells.
+const HEAD_RADIUS = 0.43;
+const TAIL_RADIUS = 0.19;
 
 /**
- * Kinds differ in colour and in letter. Where there is one kind, its pieces differ in colour, and
- * need no letter unless a layer has numbers too.
+ * Unless the trace says how a piece looks, kinds differ in colour and in letter. Where there is one kind, its
+ * pieces differ in colour, and need no letter unless a layer has numbers too.
  * @param {Palette} palette
  * @param {Start} start
- * @param {{kind: string, number: number}} piece
+ * @param {{kind: string, number: number} & StatedLook} piece
  * @returns {Look & {text: string}}
  */
-export function pieceLook(palette, { kinds, layers }, { kind, number }) {
-  const hue = palette.hue(kinds.length === 1 ? number - 1 : kinds.findIndex(({ name }) => name === kind));
+export function pieceLook(palette, start, { kind, number, color, symbol }) {
+  const { kinds, layers } = start;
+  const index = kinds.length === 1 ? number - 1 : kinds.findIndex(({ name }) => name === kind);
   const lettered = kinds.length > 1 || layers.some(({ type }) => type === "int");
-  return { ...hue, text: (lettered ? initials(kind, kinds) : "") + number };
+  return {
+    ...(palette.colour(color) ?? palette.hue(index, namedColours(start))),
+    text: symbol ?? (lettered ? initials(kind, kinds) : "") + number,
+  };
+}
+
+/** @type {WeakMap<Start, (string | undefined)[]>} */
+const NAMED = new WeakMap();
+
+/**
+ * @param {Start} start
+ * @returns {(string | undefined)[]} The colours that its kinds and layers have by name.
+ */
+function namedColours(start) {
+  const all = () => [...start.kinds, ...start.layers].flatMap(({ looks = [] }) => looks.map(({ color }) => color));
+  const colours = NAMED.get(start) ?? [...new Set(all())];
+  NAMED.set(start, colours);
+  return colours;
 }
 
 /**
@@ -96,9 +120,7 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
   const body = faded ? mix(look.rgb, palette.cell, 0.68) : look.rgb;
   const ink = faded ? css(palette.faint) : look.ink;
   const rim = lit ? Math.max(1.25, Math.min(2.5, size * 0.07)) : Math.min(1, size * 0.06);
-  const outline = css(lit ? palette.ink : mix(body, [0, 0, 0], 0.25));
-  const trace = () => (kind?.chain ? chainPath(picture, points) : bodyPath(picture, points, size));
-  const width = size * (kind?.chain ? 0.5 : points.length === 1 ? 0.78 : 0.44);
+  const outline = css(lit ? palette.ink : mix(body, piece.color === "black" ? palette.ink : [0, 0, 0], 0.25));
   /** @type {[colour: string, grow: number][]} */
   const coats = [
     [outline, 2 * rim],
@@ -107,38 +129,41 @@ function paintPiece(picture, piece, { lit, faded, place, of }) {
   const plain = size < SMALLEST_ROUNDED && !lit && !pen.hex && !kind?.chain && points.length > 1;
   if (plain) paintPlainBody(picture, points, size, css(body));
   for (const [colour, grow] of plain ? [] : coats) {
-    trace();
-    if (!kind?.chain) pen.fill(colour);
-    pen.stroke(colour, width + grow);
-    if (!kind?.chain) continue;
-    pen.context.beginPath();
-    for (const point of points) pen.polygon(point, size * (point === points[0] ? 0.43 : 0.3) + grow / 2, 0);
-    pen.fill(colour);
+    if (kind?.chain) {
+      paintChain(picture, points, size, colour, grow);
+    } else {
+      bodyPath(picture, points, size);
+      pen.fill(colour);
+      pen.stroke(colour, size * (points.length === 1 ? 0.78 : 0.44) + grow);
+    }
   }
   const marks = piece.marks ?? [];
   const labelled = new Set([piece.at, ...marks.map(({ at }) => at)].map(String));
   for (const cell of kind?.chain ? [] : piece.cells)
-    if (points.length > 1) paintCovered(picture, cell, ink, labelled.has(String(cell)));
+    if (points.length > 1 || (place === of - 1 && pen.size >= SMALLEST_WITH_TOKEN))
+      paintCovered(picture, cell, ink, labelled.has(String(cell)));
   // Where there is little room, a mark says well enough which way a piece faces.
   const angle =
     kind?.turns && size >= (marks.length > 0 ? 30 : 12)
       ? picture.layout.panelOf(piece.at).angle(piece.facing)
       : undefined;
-  if (angle !== undefined) paintFacing(pen, anchor, size, angle, ink);
-  if (
-    !pen.fitText(
-      look.text,
-      anchor,
-      ink,
-      size * (angle === undefined ? 0.5 : 0.36),
-      size * (points.length > 2 ? 0.95 : 0.7),
-    )
-  ) {
-    if (board.start.kinds.length > 1)
-      pen.fitText(initials(piece.kind, board.start.kinds), anchor, ink, size * 0.6, size);
+  const parts = new Map((piece.parts ?? []).map((part) => [String(part.at), part]));
+  const head = kind?.chain ? parts.get(String(piece.at)) : undefined;
+  const headLook = faded ? undefined : palette.colour(head?.color);
+  if (headLook !== undefined) pen.badge("", anchor, size * HEAD_RADIUS, headLook);
+  const headInk = headLook?.ink ?? ink;
+  if (angle !== undefined) paintFacing(pen, anchor, size, angle, headInk);
+  const [height, width] = [size * (angle === undefined ? 0.5 : 0.36), size * (points.length > 2 ? 0.95 : 0.7)];
+  if (!pen.fitText(head?.symbol ?? look.text, anchor, headInk, height, width) && board.start.kinds.length > 1)
+    pen.fitText(initials(piece.kind, board.start.kinds), anchor, headInk, size * 0.6, size);
+  for (const cell of kind?.chain ? piece.cells.slice(1) : []) {
+    const { color, symbol = piece.symbol ?? "" } = parts.get(String(cell)) ?? {};
+    const own = faded ? undefined : palette.colour(color);
+    if (symbol !== "" || own) pen.badge(symbol, picture.centre(cell), size * 0.24, own ?? { fill: css(body), ink });
   }
   for (const { name, at } of marks) {
-    pen.badge([...name][0].toUpperCase(), picture.centre(at), size * 0.29, { fill: ink, ink: css(body) });
+    const { color, symbol = [...name][0].toUpperCase() } = parts.get(String(at)) ?? {};
+    pen.badge(symbol, picture.centre(at), size * 0.29, palette.colour(color) ?? { fill: ink, ink: css(body) });
   }
 }
 
@@ -204,16 +229,30 @@ function bodyPath({ pen }, points, size) {
 }
 
 /**
+ * Beads on a string. The head is the largest, and the chain tapers to its tail.
  * @param {Picture} picture
- * @param {Point[]} points
+ * @param {Point[]} points From the head.
+ * @param {number} size
+ * @param {string} colour
+ * @param {number} grow In pixels.
  */
-function chainPath(picture, points) {
-  const { context } = picture.pen;
-  context.beginPath();
+function paintChain(picture, points, size, colour, grow) {
+  const { pen } = picture;
+  const last = points.length - 1;
+  for (const isTail of [false, true]) {
+    pen.context.beginPath();
+    for (let index = 1; index <= last; index++) {
+      const isLinked = picture.within(points[index], points[index - 1], Math.SQRT2);
+      if (isLinked && isTail === (index === last)) pen.line(points[index - 1], points[index]);
+    }
+    pen.stroke(colour, size * (isTail ? 0.2 : 0.46) + grow);
+  }
+  pen.context.beginPath();
   points.forEach((point, index) => {
-    if (index > 0 && picture.within(point, points[index - 1], Math.SQRT2)) context.lineTo(...point);
-    else context.moveTo(...point);
+    const radius = index === 0 ? HEAD_RADIUS : index === last ? TAIL_RADIUS : 0.31;
+    pen.polygon(point, size * radius + grow / 2, 0);
   });
+  pen.fill(colour);
 }
 
 /**

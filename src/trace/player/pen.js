@@ -7,6 +7,10 @@ import { HEX_RADIUS } from "player/layout.js";
 
 const FONT = "system-ui, sans-serif";
 const SMALLEST_TEXT = 7;
+const LARGEST_TEXT = 20;
+const LARGEST_GLYPH = 32;
+/** Characters that are about twice as wide as a digit. */
+const WIDE = /[\p{Script=Hangul}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 
 /** The corners of each symbol, and whether it is filled. No corners make a circle. */
 const SYMBOLS = [
@@ -18,6 +22,14 @@ const SYMBOLS = [
   { corners: 3, solid: false },
   { corners: 5, solid: true },
 ];
+
+/**
+ * @param {string} text
+ * @returns {number} Its width in digits. An emoji has a length of two already.
+ */
+function columns(text) {
+  return text.length + (text.match(WIDE)?.length ?? 0);
+}
 
 export class Pen {
   /**
@@ -105,7 +117,8 @@ export class Pen {
    * @param {Point} centre
    * @param {Look} look
    */
-  symbol(centre, { symbol, ink }) {
+  symbol(centre, { symbol, glyph, ink }) {
+    if (glyph !== undefined && this.fitGlyph(glyph, centre, ink)) return;
     if (symbol === undefined || this.size < 7) return;
     const { corners, solid } = SYMBOLS[symbol % SYMBOLS.length];
     const radius = Math.min(this.size * 0.17, 4 + this.size * 0.06) * (corners === 0 ? 1 : 1.3);
@@ -113,6 +126,20 @@ export class Pen {
     this.polygon(centre, radius, corners);
     if (solid) this.fill(ink);
     else this.stroke(ink, Math.max(1, radius * 0.36));
+  }
+
+  /**
+   * Writes a sign of a character or so, which may be larger than a number is.
+   * @param {string} glyph
+   * @param {Point} centre
+   * @param {string} colour
+   * @returns {boolean} Whether it was written.
+   */
+  fitGlyph(glyph, centre, colour) {
+    const pixels = Math.floor(Math.min(this.size * 0.62, LARGEST_GLYPH));
+    if (columns(glyph) > 2 || pixels <= LARGEST_TEXT) return this.fitText(glyph, centre, colour, pixels);
+    this.text(glyph, centre, colour, pixels, "center");
+    return true;
   }
 
   /**
@@ -125,7 +152,7 @@ export class Pen {
    * @returns {boolean} Whether it was written.
    */
   fitText(text, centre, colour, height, width = this.size * 0.86) {
-    const pixels = Math.floor(Math.min(height, 20, width / (0.62 * text.length)));
+    const pixels = Math.floor(Math.min(height, LARGEST_TEXT, width / (0.62 * columns(text))));
     if (pixels >= SMALLEST_TEXT) this.text(text, centre, colour, pixels, "center");
     return pixels >= SMALLEST_TEXT;
   }
@@ -168,7 +195,12 @@ export class Pen {
     if (this.size < 9) return;
     const [corner, small] = [this.size * (this.hex ? 0.24 : 0.32), new Pen(this.context, this.size * 0.32, this.hex)];
     small.fillCell([x + corner, y + corner], look.fill, 0);
-    new Pen(this.context, this.size * 0.5, this.hex).symbol([x + corner, y + corner], look);
+    new Pen(this.context, this.size * (look.glyph === undefined ? 0.5 : 0.36), this.hex).symbol(
+      [x + corner, y + corner],
+      look,
+    );
+    // The smaller pen may have set a font of its own.
+    this.font = "";
   }
 
   /**

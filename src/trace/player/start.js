@@ -17,8 +17,20 @@
  */
 
 /** @typedef {{name: string, code?: string}} Tile */
-/** @typedef {{name: string, type: "tiles" | "int" | "other", empty: Value, tiles?: Tile[]}} Layer */
-/** @typedef {{name: string, chain: boolean, turns: boolean}} Kind */
+
+/** @typedef {{color?: string, symbol?: string}} StatedLook What the trace says of how something looks. */
+/** @typedef {StatedLook & {value?: Value, role?: "ground" | "wall" | "void"}} ValueLook */
+
+/**
+ * @typedef {object} Layer
+ * @property {string} name
+ * @property {"tiles" | "int" | "other"} type
+ * @property {Value} empty
+ * @property {Tile[]} [tiles]
+ * @property {ValueLook[]} [looks]
+ */
+
+/** @typedef {{name: string, chain: boolean, turns: boolean, looks?: (StatedLook & {name: string})[]}} Kind */
 
 /**
  * @typedef {object} Start

@@ -11,6 +11,7 @@ use crate::program::{
     Repetition, StmtKind, Type,
 };
 use crate::puzzle::Settings;
+use crate::runtime::codes::ValueCodes;
 use crate::runtime::heap::Handle;
 use crate::runtime::world::Area;
 use crate::runtime::world::geometry::dir_name;
@@ -18,6 +19,7 @@ use crate::runtime::{Runtime, context};
 use crate::trace::event::{
     Cell, Changes, Edge, Face, Kind, Labels, Layer, LayerSort, Start, Tile, World,
 };
+use crate::trace::looks;
 
 const SIDES: [&str; 4] = ["north", "east", "south", "west"];
 
@@ -27,11 +29,13 @@ pub(super) struct StartBuilder {
     cases: i64,
     /// For a layer that is not of tiles, the values that the input has codes for.
     coded: BTreeMap<LayerId, Vec<Tile>>,
+    /// How a layer whose grid has `codes` is written on a printed board.
+    value_codes: BTreeMap<LayerId, ValueCodes>,
 }
 
 impl StartBuilder {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, cases: 0, coded: BTreeMap::new() }
+        Self { settings, cases: 0, coded: BTreeMap::new(), value_codes: BTreeMap::new() }
     }
 
     /// Notes the values that a layer's grid has codes for, which are known only once set-up has
@@ -47,11 +51,12 @@ impl StartBuilder {
             let words: Vec<i64> = rt.heap.memory.words(at, rt.heap.width(list)).collect();
             let code = match codes {
                 Codes::From(first) => Some((first + index).to_string()),
-                Codes::Listed(codes) => codes.get(index as usize).map(code_text),
+                Codes::Listed(codes) => codes.get(index as usize).map(Code::to_string),
             };
             Tile { name: layer_value(rt, layer, &words).to_string(), code }
         });
         self.coded.insert(layer, tiles.collect());
+        self.value_codes.insert(layer, rt.value_codes(layer, Some(list)));
     }
 
     /// The start of the next case or part, without its changes; or why it cannot be shown.
@@ -89,11 +94,11 @@ impl StartBuilder {
     fn layer(&self, rt: &Runtime, id: LayerId) -> Layer {
         let program = &rt.schema.program;
         let coded = || self.coded.get(&id).cloned().unwrap_or_default();
-        let (sort, tiles) = match program[id].ty {
+        let (sort, tiles): (_, Vec<Tile>) = match program[id].ty {
             Type::Tile(tiles) => {
                 let tile = |(place, code): (i64, &Option<Code>)| Tile {
                     name: layer_value(rt, id, &[place]).to_string(),
-                    code: code.as_ref().map(code_text),
+                    code: code.as_ref().map(Code::to_string),
                 };
                 (LayerSort::Tiles, (0..).zip(&program[tiles].codes).map(tile).collect())
             }
@@ -101,14 +106,17 @@ impl StartBuilder {
             _ => (LayerSort::Other, coded()),
         };
         let empty = layer_value(rt, id, &default_words(rt, id));
-        Layer { name: program[id].name.clone(), sort, empty, tiles, packed: rt.is_packed(id) }
-    }
-}
-
-fn code_text(code: &Code) -> String {
-    match code {
-        Code::Int(number) => number.to_string(),
-        Code::Text(text) => text.clone(),
+        let codes = self.value_codes.get(&id).cloned().unwrap_or_else(|| rt.value_codes(id, None));
+        let looks = match program[id].ty {
+            Type::Tile(own) => {
+                let names: Vec<_> = tiles.iter().map(|tile| tile.name.as_str()).collect();
+                looks::of_tiles(program, (id, own), &names, &empty, &codes)
+            }
+            _ => looks::of_values(program, id, &empty),
+        };
+        let (name, packed) = (program[id].name.clone(), rt.is_packed(id));
+        let ground = looks::ground(&looks, &empty);
+        Layer { name, sort, empty, tiles, packed, looks, ground, codes }
     }
 }
 
@@ -201,14 +209,12 @@ fn kinds(program: &Program) -> Vec<Kind> {
             }
         }
     };
-    program.run.iter().for_each(|stmt| Node::Stmt(stmt).walk(&mut visit));
-    for function in &program.functions {
-        function.body.children(&mut |node| node.walk(&mut visit));
-    }
+    program.walk_rules(&mut visit);
     let kind = |(id, kind): (KindId, &program::Kind)| Kind {
         name: kind.name.clone(),
         chain: matches!(kind.shape, program::Shape::Chain),
         turns: turning.contains(&id),
+        looks: looks::of_kind(program, id),
     };
     (0..).map(KindId).zip(&program.kinds).map(kind).collect()
 }

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use crate::trace::event::{Cell, Changes, Layer, Piece, PieceName, Start, Value, World};
+use super::grid::EMPTY;
+use crate::trace::event::{
+    Cell, Changes, Layer, LayerSort, Piece, PieceName, Start, Tile, Value, World,
+};
 
 /// If a side is longer than this, a drawing leaves out its empty ends.
 const LONGEST_WHOLE_SIDE: i32 = 40;
@@ -221,12 +224,17 @@ impl Layer {
     pub(super) fn code(&self, value: &Value) -> String {
         let name = value.to_string();
         let tile = self.tiles.iter().find(|tile| tile.name == name);
-        tile.and_then(|tile| tile.code.clone()).unwrap_or(name)
+        tile.and_then(|tile| tile.code.clone()).unwrap_or_else(|| self.codes.unquoted(&name).into())
+    }
+
+    /// Whether a cell that holds the value is drawn as an empty one.
+    pub(super) fn is_ground(&self, value: &Value) -> bool {
+        self.ground.as_ref() == Some(value)
     }
 
     /// For a layer of bools that the input has no codes for: the value that is not the default, and
     /// the letter that it is drawn as.
-    pub(super) fn lettered_truth(&self) -> Option<(&'static str, &'static str)> {
+    fn lettered_truth(&self) -> Option<(&'static str, &'static str)> {
         match &self.empty {
             Value::Text(empty) if self.tiles.is_empty() && &**empty == "false" => {
                 Some(("true", "T"))
@@ -238,8 +246,37 @@ impl Layer {
         }
     }
 
+    /// The text of a value that is not the ground: its code, or else its symbol, or else its name.
     pub(super) fn drawn(&self, value: &Value) -> String {
+        let name = value.to_string();
+        if self.tiles.iter().any(|tile| tile.name == name && tile.code.is_some()) {
+            return self.codes.code(&name).into();
+        }
         let code = self.code(value);
-        self.lettered_truth().filter(|it| it.0 == code).map_or(code, |it| it.1.into())
+        let own = self.looks.iter().find(|it| it.value.as_ref() == Some(value));
+        let general = self.looks.iter().find(|it| it.value.is_none() && *value != self.empty);
+        let symbol = own.into_iter().chain(general).find_map(|it| it.look.symbol.clone());
+        let letter = self.lettered_truth().filter(|it| it.0 == code).map(|it| it.1.into());
+        symbol.filter(|_| self.sort != LayerSort::Int).or(letter).unwrap_or(code)
+    }
+
+    /// A line that says what the layer's signs stand for, unless they all speak for themselves.
+    pub(super) fn key(&self) -> Option<String> {
+        let ground = self.ground.as_ref().map(Value::to_string);
+        let drawn = |name: &str| self.drawn(&Value::Text(name.into()));
+        let tiles = self.tiles.iter().map(|Tile { name, code }| match code {
+            Some(_) => (self.codes.code(name).into_owned(), name.as_str()),
+            None => (drawn(name), name.as_str()),
+        });
+        let truth = self.lettered_truth().map(|(truth, _)| (drawn(truth), truth));
+        let others = tiles
+            .chain(truth)
+            .filter(|(sign, name)| sign != name && Some(*name) != ground.as_deref());
+        let signs = ground.iter().map(|name| (EMPTY.into(), name.as_str())).chain(others);
+        let signs = signs.map(|(sign, name): (String, _)| {
+            format!("{} is {name}", if sign == " " { "a space" } else { &sign })
+        });
+        let signs: Vec<_> = signs.collect();
+        (!signs.is_empty()).then(|| format!("{}: {}", self.name, signs.join(", ")))
     }
 }

@@ -10,8 +10,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::board::{Board, Extent};
 use super::window::{WindowSize, left_out};
+use crate::program::initials;
 use crate::report::{Colors, printable, shortened};
-use crate::trace::event::{Cell, Changes, Kind, LayerSort, Piece, Search, Value};
+use crate::trace::event::{Cell, Changes, LayerSort, Piece, Search, Value};
 
 pub(super) const EMPTY: &str = "·";
 /// Grids stand side by side up to this many columns.
@@ -68,7 +69,7 @@ pub(super) fn draw_board(
             let value = layer.and_then(|layer| Some((&layers[layer], board.value(layer, cell)?)));
             let text = match (labels.get(&cell).filter(|_| place == 0), value) {
                 (Some(label), _) => Cow::from(label),
-                (None, Some((layer, value))) if *value != layer.empty => {
+                (None, Some((layer, value))) if !layer.is_ground(value) => {
                     printable(&shortened(layer.drawn(value), LONGEST_CELL)).into()
                 }
                 _ if board.contains(cell) => EMPTY.into(),
@@ -115,32 +116,36 @@ pub(super) fn draw_search(board: &Board, search: &Search, colors: Colors) -> Vec
     flow(extents.map(|extent| block(board, &extent, "", &content, colors)).collect())
 }
 
-/// The shortest prefix of a kind's name that no other kind's name starts with.
-pub(super) fn initials<'a>(kind: &'a str, kinds: &[Kind]) -> &'a str {
-    let mut starts = kind.char_indices().map(|(at, letter)| &kind[..at + letter.len_utf8()]);
-    let shared = |start: &str| kinds.iter().any(|it| it.name != kind && it.name.starts_with(start));
-    starts.find(|start| !shared(start)).unwrap_or(kind)
-}
-
-/// The cells that have a piece, in order, and the label of each: the first piece there, and how many
-/// more there are.
+/// The cells that have a piece, in order, and the label of each: the piece that is on top, and how
+/// many more there are.
 fn piece_labels(board: &Board) -> (Vec<Cell>, HashMap<Cell, String>) {
     /// Enough for nearly any label.
     const USUAL_LENGTH: usize = 16;
-    let pieces = board.pieces.values();
+    let (pieces, kinds) = (board.pieces.values(), &board.start.kinds);
     let mut occupants: Vec<(Cell, &Piece)> =
         pieces.flat_map(|piece| piece.cells.iter().map(move |cell| (*cell, piece))).collect();
-    occupants.sort_by_key(|(cell, _)| *cell);
+    occupants.sort_by_key(|(cell, piece)| (*cell, piece.look.codes.rank));
     let label = |occupants: &[(Cell, &Piece)]| {
         let ((cell, piece), more) = (occupants[0], occupants.len() - 1);
         let mut label = String::with_capacity(USUAL_LENGTH);
-        label += initials(&piece.name.kind, &board.start.kinds);
-        _ = write!(label, "{}", piece.name.number);
+        let part = piece.look.parts.iter().find(|part| part.at == cell);
+        let own = part.and_then(|part| part.look.symbol.as_ref());
+        match own.or(piece.look.look.symbol.as_ref()) {
+            Some(symbol) => label += &printable(symbol),
+            None => {
+                label += initials(&piece.name.kind, kinds.iter().map(|kind| kind.name.as_str()));
+                _ = write!(label, "{}", piece.name.number);
+            }
+        }
+        let is_chain = piece.cells.len() > 1
+            && kinds.iter().any(|kind| kind.chain && kind.name == piece.name.kind);
         match piece.marks.iter().find(|mark| mark.at == cell) {
             _ if more > 0 => _ = write!(label, "+{more}"),
-            Some(mark) => label.extend(mark.name.chars().take(1)),
-            None if cell == piece.at && board.turns(&piece.name) => label += arrow(&piece.facing),
-            None => {}
+            Some(mark) if own.is_none() => label.extend(mark.name.chars().take(1)),
+            _ if cell == piece.at && board.turns(&piece.name) => label += arrow(&piece.facing),
+            _ if is_chain && own.is_none() && cell == piece.at => label.push('h'),
+            _ if is_chain && own.is_none() && piece.cells.last() == Some(&cell) => label.push('t'),
+            _ => {}
         }
         (cell, label)
     };
