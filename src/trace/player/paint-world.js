@@ -40,7 +40,7 @@ export function paintWorld(picture) {
  * @returns {number} The size of the letters that pair the edges of a seam.
  */
 function badgeRadius({ pen }) {
-  return Math.min(8, Math.max(6, pen.size * 0.35));
+  return Math.min(8 * pen.textScale, Math.max(6, pen.size * 0.35));
 }
 
 /**
@@ -92,7 +92,7 @@ function paintName(picture, panel) {
   const { left, top, right } = picture.pixelBox(panel.box());
   if (right - left < 36) return;
   const name = panel.world.faces[panel.face]?.name ?? `level ${picture.board.level(panel.face)}`;
-  const pixels = right - left < 90 ? 9 : 11;
+  const pixels = Math.min(11 * picture.pen.textScale, Math.max(9, (right - left) / 8));
   const { layout } = picture;
   const crowned = layout.seams
     .flat()
@@ -110,18 +110,19 @@ function paintCoordinates(picture, panel) {
   const { left, top } = picture.pixelBox(panel.box());
   const cells = panel.inner();
   const ends = [...board.numbers([cells.top, cells.left]), ...board.numbers([cells.bottom, cells.right])];
-  const room = 8 * Math.max(...ends.map((end) => String(end).length)) + 4;
+  const pixels = 10 * pen.textScale;
+  const room = pixels * (0.8 * Math.max(...ends.map((end) => String(end).length)) + 0.4);
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((count) => count * pen.size >= room) ?? 1000;
   const colour = css(palette.faint);
   const toMultiple = (/** @type {number} */ number) => Math.ceil(number / every) * every - number;
   const firstRow = cells.top + toMultiple(panel.world.labels?.y_up ? -ends[0] : ends[0]);
   for (let row = firstRow; row <= cells.bottom; row += every) {
     const [number] = board.numbers([row, cells.left]);
-    pen.text(String(number), [left - 7, picture.centre([row, cells.left])[1]], colour, 10, "right");
+    pen.text(String(number), [left - 7, picture.centre([row, cells.left])[1]], colour, pixels, "right");
   }
   for (let column = cells.left + toMultiple(ends[1]); column <= cells.right; column += every) {
     const [, number] = board.numbers([cells.top, column]);
-    pen.text(String(number), [picture.centre([cells.top, column])[0], top - 11], colour, 10, "center");
+    pen.text(String(number), [picture.centre([cells.top, column])[0], top - 1.1 * pixels], colour, pixels, "center");
   }
 }
 

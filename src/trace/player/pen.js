@@ -9,6 +9,8 @@ const FONT = "system-ui, sans-serif";
 const SMALLEST_TEXT = 7;
 const LARGEST_TEXT = 20;
 const LARGEST_GLYPH = 32;
+/** Larger text fills more of its cell, but past this factor two lines would touch. */
+const MOST_GROWTH = 1.3;
 /** Characters that are about twice as wide as a digit. */
 const WIDE = /[\p{Script=Hangul}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 
@@ -36,11 +38,13 @@ export class Pen {
    * @param {CanvasRenderingContext2D} context
    * @param {number} size Pixels to a cell.
    * @param {boolean} hex
+   * @param {number} textScale The reader's size of text, as a multiple of the usual.
    */
-  constructor(context, size, hex) {
+  constructor(context, size, hex, textScale = 1) {
     this.context = context;
     this.size = size;
     this.hex = hex;
+    this.textScale = textScale;
     this.font = "";
   }
 
@@ -136,7 +140,7 @@ export class Pen {
    * @returns {boolean} Whether it was written.
    */
   fitGlyph(glyph, centre, colour) {
-    const pixels = Math.floor(Math.min(this.size * 0.62, LARGEST_GLYPH));
+    const pixels = Math.floor(Math.min(this.size * 0.62, LARGEST_GLYPH * this.textScale));
     if (columns(glyph) > 2 || pixels <= LARGEST_TEXT) return this.fitText(glyph, centre, colour, pixels);
     this.text(glyph, centre, colour, pixels, "center");
     return true;
@@ -152,7 +156,8 @@ export class Pen {
    * @returns {boolean} Whether it was written.
    */
   fitText(text, centre, colour, height, width = this.size * 0.86) {
-    const pixels = Math.floor(Math.min(height, LARGEST_TEXT, width / (0.62 * columns(text))));
+    const grown = Math.min(height * Math.min(this.textScale, MOST_GROWTH), LARGEST_TEXT * this.textScale);
+    const pixels = Math.floor(Math.min(grown, width / (0.62 * columns(text))));
     if (pixels >= SMALLEST_TEXT) this.text(text, centre, colour, pixels, "center");
     return pixels >= SMALLEST_TEXT;
   }
