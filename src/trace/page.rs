@@ -18,7 +18,14 @@ pub(super) fn page(json_lines: &str) -> String {
     let trace =
         miniz_oxide::deflate::compress_to_vec_zlib(json_lines.as_bytes(), COMPRESSION_LEVEL);
     text("page.html")
-        .replace("{{style}}", text("style.css"))
+        .replace("{{style}}", &{
+            let mut sheets: Vec<_> = PLAYER
+                .files()
+                .filter(|it| it.path().extension().is_some_and(|it| it == "css"))
+                .collect();
+            sheets.sort_by_key(|it| it.path());
+            sheets.iter().filter_map(|it| it.contents_utf8()).collect::<String>()
+        })
         .replace("{{modules}}", &import_map())
         .replace("{{trace}}", &BASE64.encode(trace))
 }

@@ -154,6 +154,8 @@ pub(super) struct Piece {
     pub marks: Vec<Mark>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Binding>,
+    #[serde(flatten)]
+    pub look: PieceLook,
 }
 
 /// What a piece that is removed had become by then, if that differs from what was last shown.

@@ -25,6 +25,9 @@
  * @property {string} facing
  * @property {{name: string, at: Cell}[]} [marks]
  * @property {Binding[]} [fields]
+ * @property {string} [color]
+ * @property {string} [symbol]
+ * @property {{at: Cell, color?: string, symbol?: string}[]} [parts]
  */
 
 /** @typedef {Pick<Piece, "kind" | "number" | "at" | "facing" | "fields">} LastState */

@@ -5,13 +5,13 @@ import { Appearance } from "player/appearance.js";
 import { Caption } from "player/caption.js";
 import { Details } from "player/details.js";
 import { find, keepingFocus } from "player/dom.js";
-import { allNotes, unpackEvents } from "player/events.js";
+import { firstDrawn, unpackEvents } from "player/events.js";
 import { GoTo } from "player/goto.js";
 import { listenForKeys } from "player/keys.js";
 import { showLegend } from "player/legend.js";
+import { Overlay } from "player/overlay.js";
 import { LayerStyle, Palette } from "player/palette.js";
 import { arrangePanes } from "player/panes.js";
-import { Overlay } from "player/picture.js";
 import { showHeading, showReasons } from "player/reasons.js";
 import { Rounds } from "player/rounds.js";
 import { Source } from "player/source.js";
@@ -20,7 +20,7 @@ import { StepList } from "player/steps.js";
 import { Timeline } from "player/timeline.js";
 import { Transport } from "player/transport.js";
 
-/** @import { Header, SearchNote, TraceEvent } from "player/events.js" */
+/** @import { DrawnNote, Header, TraceEvent } from "player/events.js" */
 /** @import { Shortcuts } from "player/keys.js" */
 
 class Player {
@@ -105,14 +105,14 @@ class Player {
     this.goTo.show(index);
     showHeading(this.frame);
     this.details.show(this.frame);
-    this.showSearch(allNotes("notes" in event ? event.notes : []).findLast((note) => "reached" in note));
+    this.showSearch(firstDrawn(event));
     find("reasons", HTMLElement).scrollTop = 0;
     this.caption.refresh();
     this.steps.show(index);
     this.source.show(this.frame);
   }
 
-  /** @param {SearchNote | undefined} note */
+  /** @param {DrawnNote | undefined} note */
   showSearch(note) {
     this.overlay = note === undefined ? undefined : new Overlay(note, this.frame.scene.board);
     keepingFocus(find("reasons", HTMLElement), () =>

@@ -27,7 +27,7 @@ export class Rounds {
       let round;
       if (event.event === "step" || event.event === "failure") round = this.admit(event, scene);
       else if (SEQUELS.has(event.event)) round = this.byFrame.at(-1);
-      else if (event.event !== "start") return;
+      else if (event.event !== "start" && event.event !== "setup") return;
       while (this.byFrame.length <= index) this.byFrame.push(round);
     });
   }

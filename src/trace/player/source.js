@@ -7,7 +7,7 @@ import { allNotes } from "player/events.js";
 
 /** Keywords are contextual, so only those that open a line or are followed by an operand are coloured. */
 const KEYWORDS =
-  "adding|after|alike|and|assume|blocked|bound|break|by|carry|cases|continue|count ways|def|distinct|else|endless|ensure|facing|fold|for|from|generate|goal|holding|if|in|input|is|join|layer|let|longest way|mark|match|maximize|memo|minimize|modulo|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|take(?= +from)|tiles|times|to|together|try|turn|until|usually|var|when|while|within|world";
+  "adding|after|alike|and|assume|blocked|bound|break|by|carry|cases|continue|count ways|def|distinct|else|endless|ensure|facing|fold|for|from|generate|goal|holding|if|in|input|is|join|layer|legend|let|longest way|mark|match|maximize|memo|minimize|modulo|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|take(?= +from)|tiles|times|to|together|try|turn|until|usually|var|when|while|within|world";
 const TOKEN = new RegExp(
   String.raw`(?<picture>^\s*\|.*)|(?<comment>#.*)|(?<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')` +
     String.raw`|(?<![\p{L}\p{N}_])(?:(?<literal>\d[\d_]*)|(?<!\w\.)(?<keyword>${KEYWORDS})(?=$| (?![-+*/<>=!]=? )))`,
@@ -41,12 +41,10 @@ function litLines(event) {
   if (event.event === "start" || event.event === "undo" || event.event === "cut") return [];
   /** @type {[number, string][]} */
   const lit = [];
-  if (event.event !== "move") {
-    if (event.called_at !== undefined) lit.push([event.called_at, "calling"]);
-    for (const note of allNotes(event.notes)) {
-      if (note.note === "failed") lit.push([note.reason.line, "failed"]);
-      else if ("text" in note && "lines" in note) lit.push([note.lines[0], "calling"]);
-    }
+  if ("called_at" in event && event.called_at !== undefined) lit.push([event.called_at, "calling"]);
+  for (const note of allNotes(event.notes)) {
+    if (note.note === "failed") lit.push([note.reason.line, "failed"]);
+    else if ("text" in note && "lines" in note) lit.push([note.lines[0], "calling"]);
   }
   if (event.event === "failure") return [...lit, [event.reason.line, "failed"]];
   const [first, last] = (event.event === "step" ? (event.alternative ?? event) : event).lines;

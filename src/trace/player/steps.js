@@ -40,7 +40,9 @@ export function frameLabel(event) {
     case "failure":
       return ["✗", event.name, argumentValues(event)];
     case "move":
-      return ["◇", `${event.plan.name} ${event.number}`, argumentValues(event) || event.name];
+      return ["◇", event.title, event.type === "rule" ? event.name : argumentValues(event) || event.name];
+    case "setup":
+      return ["=", event.name, ""];
     case "undo": {
       const [first, last] = event.steps;
       return ["↶", first === last ? `Undo step ${first}` : `Undo steps ${first}–${last}`, ""];

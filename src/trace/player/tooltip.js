@@ -81,9 +81,5 @@ function factsAbout({ board, subject: { frame, overlay } }, cell) {
     ];
     facts.push([pieceName(piece), parts.filter((part) => part !== "").join(", ")]);
   }
-  const reached = overlay?.at(slot);
-  if (overlay !== undefined && reached !== undefined) {
-    facts.push([overlay.note.name, `${overlay.note.note === "regions" ? "region" : "distance"} ${reached}`]);
-  }
-  return facts;
+  return [...facts, ...(overlay?.facts(slot) ?? [])];
 }

@@ -14,6 +14,7 @@ use crate::runtime::{Addr, Runtime};
 use crate::trace::event::{
     Binding, Changes, Fence, LastState, LayerChange, Mark, Piece, PieceName, Strip, Value,
 };
+use crate::trace::looks;
 
 #[derive(Clone)]
 pub(super) struct Snapshot {
@@ -301,6 +302,7 @@ fn describe(rt: &Runtime, id: KindId, piece: Record) -> Piece {
         facing: rt.dir_text(pose.facing),
         marks: marks.iter().map(mark).collect(),
         fields: fields(rt, id, piece),
+        look: looks::of_piece(rt, piece, &cells),
         cells,
     }
 }

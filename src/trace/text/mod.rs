@@ -131,21 +131,7 @@ impl<'a> EventPrinter<'a> {
         for line in grid::draw_board(&board, &Changes::default(), &[], self.colors) {
             self.raw(&line);
         }
-        for layer in &start.layers {
-            let coded = layer.tiles.iter().filter(|tile| tile.name != layer.empty.to_string());
-            let codes = coded
-                .filter_map(|tile| Some(format!(", {} is {}", tile.code.as_ref()?, tile.name)));
-            let truth =
-                layer.lettered_truth().map(|(truth, letter)| format!(", {letter} is {truth}"));
-            let codes = codes.chain(truth);
-            self.line(&format!(
-                "{}: {} is {}{}",
-                layer.name,
-                grid::EMPTY,
-                layer.empty,
-                codes.collect::<String>()
-            ));
-        }
+        start.layers.iter().filter_map(|layer| layer.key()).for_each(|key| self.line(&key));
         let lines_below =
             Changes { layers: Vec::new(), fences: Vec::new(), ..start.changes.clone() };
         self.change_lines(&Board::empty(start), &lines_below)
