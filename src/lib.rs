@@ -63,6 +63,8 @@ mod report;
 mod profile;
 mod trace;
 
+mod difference;
+
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod system;

@@ -36,6 +36,8 @@ pub(crate) struct Run {
     pub read_stdin: bool,
     /// Whether it read its input by any means, or may have on a system that cannot tell.
     pub read_input: bool,
+    /// The report of its variables, if it was watched and is in Python.
+    pub variables: Vec<u8>,
 }
 
 /// A run that failed its test. If the fault is in the rules, the run has only its input.

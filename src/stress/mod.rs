@@ -22,6 +22,7 @@ mod tally;
 mod tester;
 mod toolchain;
 mod triage;
+mod watching;
 
 pub(crate) use fault::{Fault, Finding, Run};
 pub(crate) use output::{Answers, Reading, ends_with_answer};
@@ -42,10 +43,13 @@ use progress::Progress;
 use search::Search;
 
 use crate::diagnostic::Diagnostic;
+use crate::difference::Difference;
 use crate::lower::Lowered;
 use crate::puzzle::{Puzzle, Settings};
+use crate::trace::Subject;
 
 pub(crate) struct Stress<'a> {
+    pub subject: Subject<'a>,
     pub puzzle: &'a Puzzle,
     /// The puzzle, lowered with coverage probes.
     pub lowered: &'a Lowered,
@@ -100,6 +104,8 @@ pub(crate) struct Counterexample {
     pub repeats: bool,
     /// An error in the rules that shrinking met on the way, with the text that led to it.
     pub stray_error: Option<(Diagnostic, String)>,
+    /// Where the solution's state first leaves that of the rules, if that is known.
+    pub first_difference: Option<Difference>,
 }
 
 impl Stress<'_> {

@@ -1,8 +1,10 @@
 //! Spreads numbered tests over threads, and gives the first that fails as if they had run in order.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::mem;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 use std::time::Duration;
 
@@ -94,6 +96,32 @@ impl<'a> WorkerPool<'a> {
         let first =
             results.into_iter().min_by_key(|result| result.last).expect("a pool has a worker");
         Ok(BatchOutcome { passed: first.last, finding: first.finding?, fired, slowest })
+    }
+}
+
+impl<'a> WorkerPool<'a> {
+    /// Tries 0, 1, 2 and so on, and gives the first so many results in their order. A try gives
+    /// `None` once there is nothing left to try, and `Some(None)` if it has no result.
+    pub fn gather<T: Send + 'a>(
+        &self,
+        wanted: usize,
+        attempt: impl Fn(&mut Tester, usize) -> Option<Option<T>> + Send + Sync + 'a,
+    ) -> Vec<T> {
+        let results = Arc::new(Mutex::new(BTreeMap::new()));
+        let gathered = Arc::clone(&results);
+        // No try ends in an error.
+        _ = self.run_until_failure(move |tester, index| {
+            let lock = || gathered.lock().expect("no holder panics");
+            // Only earlier tries count, so that the results do not depend on the threads' speed.
+            let has_enough = lock().range(..index).count() >= wanted;
+            let Some(result) = (!has_enough).then(|| attempt(tester, index)).flatten() else {
+                return Ok(Verdict::Untested);
+            };
+            lock().extend(result.map(|result| (index, result)));
+            Ok(Verdict::Passed)
+        });
+        let results = mem::take(&mut *results.lock().expect("no holder panics"));
+        results.into_values().take(wanted).collect()
     }
 }
 

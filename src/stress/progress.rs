@@ -58,6 +58,10 @@ impl Progress {
         self.line().message = "running the failure once more".into();
     }
 
+    pub fn watching(&self) {
+        self.line().message = "watching the solution, to find its first difference".into();
+    }
+
     fn line(&self) -> MutexGuard<'_, Line> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -12,9 +12,10 @@ use super::tally::Tally;
 use super::tester::{TestOptions, Verdict};
 use super::triage::{Diagnosis, Triage};
 use super::{
-    Conclusion, Counterexample, Ending, Fault, Finding, Origin, Shrinking, Stress, shrink,
+    Conclusion, Counterexample, Ending, Fault, Finding, Origin, Shrinking, Stress, shrink, watching,
 };
 use crate::diagnostic::Diagnostic;
+use crate::difference::Difference;
 use crate::input::Size;
 use crate::system::watchdog;
 
@@ -56,7 +57,8 @@ impl<'s, 'a> Search<'s, 'a> {
             if let Diagnosis::Adapted = self.triage.diagnose(&found.0, self.passed().count())? {
                 continue;
             }
-            if let Some(example) = self.counterexample(&found, outcome.slowest)? {
+            if let Some(mut example) = self.counterexample(&found, outcome.slowest)? {
+                example.first_difference = self.first_difference(&example);
                 return Ok(self.conclude(outcome, Some(example)));
             }
             self.overruns.push(found);
@@ -134,6 +136,12 @@ impl<'s, 'a> Search<'s, 'a> {
                 Shrinking::NotValid => false,
             };
         Ok((!is_slowness).then_some(example))
+    }
+
+    fn first_difference(&self, example: &Counterexample) -> Option<Difference> {
+        let Self { stress, pool, progress, triage, .. } = self;
+        let Finding { fault: Fault::WrongAnswer, run } = &example.finding else { return None };
+        watching::first_difference(stress, pool, progress, &triage.habits, run)
     }
 
     fn origin(&self, index: usize) -> Option<Origin> {

@@ -84,7 +84,15 @@ pub(super) fn minimize(
     };
     let shrunk_from = (finding.run.input != found.run.input).then(|| found.run.input.len());
     let origin = origin.clone();
-    Ok(Counterexample { finding, origin, shrunk_from, shrinking, repeats, stray_error })
+    Ok(Counterexample {
+        finding,
+        origin,
+        shrunk_from,
+        shrinking,
+        repeats,
+        stray_error,
+        first_difference: None,
+    })
 }
 
 fn shrink(

@@ -12,6 +12,7 @@ use crate::input::{Size, Undrawn};
 use crate::puzzle::{Inputs, NO_SUCH_PART, Runner, Runs};
 use crate::report;
 use crate::system::watchdog;
+use crate::trace::history::Detail;
 
 /// A solution may print this many bytes, plus `OUTPUT_FACTOR` times the length of the right answer.
 const SPARE_OUTPUT: usize = 1 << 20;
@@ -40,6 +41,8 @@ pub(super) struct TestOptions {
     /// which an ordinary run skips.
     pub tests_set_up: bool,
     pub habits: Arc<Habits>,
+    /// How closely the solution's variables are watched, if at all.
+    pub watch: Option<Detail>,
 }
 
 impl TestOptions {
@@ -51,6 +54,7 @@ impl TestOptions {
             errors: StderrPolicy::Discard,
             tests_set_up: true,
             habits,
+            watch: None,
         }
     }
 }
@@ -145,7 +149,7 @@ impl<'a> Tester<'a> {
             output: spare + OUTPUT_FACTOR * expected.len(),
             errors: options.errors,
         };
-        let finished = self.stress.solution.run(&self.run_folder, &input, limits)?;
+        let finished = self.stress.solution.run(&self.run_folder, &input, limits, options.watch)?;
         let abort = match finished.termination {
             Termination::Interrupted => return Ok(None),
             Termination::TimedOut => Some(Fault::Timeout(limits.time)),
@@ -162,6 +166,7 @@ impl<'a> Tester<'a> {
             time: finished.time,
             read_stdin: finished.read_stdin,
             read_input: finished.read_input,
+            variables: finished.variables,
         }))
     }
 }

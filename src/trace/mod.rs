@@ -4,21 +4,26 @@
 //! `event`. Start reading with those. The `sink` keeps the events that were asked for and hands
 //! them to a [`Writer`], so each format is made from the events alone: `text` for a terminal, and
 //! JSON Lines, which `page` embeds with the scripts in `player/`. `looks` gives the events
-//! their colours and symbols.
+//! their colours and symbols. A `history` is another view of the same signals, for `difference`.
 
-mod event;
+pub(crate) mod event;
+pub(crate) mod history;
 mod looks;
 mod page;
 mod record;
+mod searches;
 mod sink;
 mod text;
+
+pub(crate) use page::page;
+pub(crate) use text::{Board, Excerpt};
 
 use std::any::Any;
 use std::ops::RangeInclusive;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::DEFAULT_TRACE_BYTES;
-use crate::lower::Mode;
+use crate::lower::{Lowered, Mode};
 use crate::program::LayerId;
 use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::report::Colors;
@@ -100,9 +105,38 @@ pub(crate) fn trace(
         Format::Board(layer) => Box::new(text::LayerCodes::with_pieces(layer.map(LayerId::index))),
         Format::Json | Format::Page => Box::new(JsonLines),
     };
-    let sink = EventSink::new(writer, subject, options);
     let lowered = subject.puzzle.lower(Mode::Trace);
-    let mut runner = Runner::new(subject.puzzle, &lowered, settings, Runs::One);
+    let mut traced = record(subject, &lowered, settings, options, writer, run);
+    if let Format::Page = options.format {
+        traced.text = traced.text.map(|events| page(&events, None));
+    }
+    traced
+}
+
+/// The text of the steps of the default replay that explain one activation.
+pub(crate) fn excerpt(
+    subject: Subject,
+    lowered: &Lowered,
+    settings: Settings,
+    wanted: &Excerpt,
+    run: impl FnOnce(&mut Runner) -> Result<(), Diagnostic>,
+) -> String {
+    let options = Options { steps: wanted.steps(), ..Options::replay() };
+    let writer = Box::new(text::ExcerptWriter::new(wanted.clone()));
+    record(subject, lowered, settings, &options, writer, run).text.unwrap_or_default()
+}
+
+/// Hands the events of a run to a writer, whatever the format of the options.
+fn record(
+    subject: Subject,
+    lowered: &Lowered,
+    settings: Settings,
+    options: &Options,
+    writer: Box<dyn Writer>,
+    run: impl FnOnce(&mut Runner) -> Result<(), Diagnostic>,
+) -> Traced {
+    let sink = EventSink::new(writer, subject, options);
+    let mut runner = Runner::new(subject.puzzle, lowered, settings, Runs::One);
     let recorder = Recorder::new(sink, subject.source, options, settings);
     runner.runtime.observer = Some(Box::new(recorder));
 
@@ -112,9 +146,6 @@ pub(crate) fn trace(
     let recorder = recorder.and_then(|any| any.downcast::<Recorder>().ok());
     let mut traced = recorder.expect("a run keeps its observer").close(&runner.runtime, ran.err());
     traced.diagnostics.splice(..0, runner.runtime.input.take_findings());
-    if let Format::Page = options.format {
-        traced.text = traced.text.as_deref().map(page::page);
-    }
     traced
 }
 

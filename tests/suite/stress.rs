@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::{Ran, Scratch, assert_has, project, rulesim};
+use crate::support::{Ran, Scratch, assert_has, project, rulesim, stored_in};
 
 /// The least input that sets off a fault.
 pub const SMALLEST: &str = "1\n500\n";
@@ -65,7 +65,9 @@ fn a_wrong_answer_is_shrunk_shown_and_saved() {
     assert_eq!(scratch.read("found/counterexample.in"), SMALLEST);
     assert_eq!(scratch.read("found/counterexample.out"), "500\n");
     scratch.run(&["replay", "sum.rules", "found/counterexample.in", "-o", "page.html"]).success();
-    assert!(scratch.read("found/counterexample.html") == scratch.read("page.html"));
+    let page = scratch.read("found/counterexample.html");
+    assert_eq!(stored_in(&page, "trace"), stored_in(&scratch.read("page.html"), "trace"));
+    assert_has(&stored_in(&page, "stored-verdict"), r#""actual":"501"#);
 
     assert_has(&report, "Reproduce:   rulesim stress sum.rules --seed 1 --out found --input found");
     let again = ["--input", "found/counterexample.in"];

@@ -105,3 +105,13 @@ impl Scratch {
         Ran::of(rulesim().current_dir(self.0.path()).args(args).write_stdin(input))
     }
 }
+
+/// The text that a page holds, packed, in the element with this id.
+pub fn stored_in(page: &str, id: &str) -> String {
+    use base64::Engine as _;
+    let (_, rest) =
+        page.split_once(&format!(r#"id="{id}" type="application/octet-stream">"#)).unwrap();
+    let packed = base64::engine::general_purpose::STANDARD.decode(rest.split('<').next().unwrap());
+    String::from_utf8(miniz_oxide::inflate::decompress_to_vec_zlib(&packed.unwrap()).unwrap())
+        .unwrap()
+}

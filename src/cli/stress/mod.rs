@@ -1,6 +1,7 @@
 //! `rulesim stress`: finds and shrinks an input that a solution gets wrong.
 
 mod notes;
+mod page;
 mod rerun;
 mod save;
 mod summary;
@@ -24,6 +25,7 @@ use crate::lower::Mode;
 use crate::puzzle::{Puzzle, Settings};
 use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Stress};
 use crate::system::watchdog;
+use crate::trace::Subject;
 
 /// Several times what a judge allows, yet short enough to wait for.
 const SOLUTION_TIME: Duration = Duration::from_secs(5);
@@ -116,6 +118,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
     }
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let mut stress = Stress {
+        subject: Subject { puzzle: &puzzle, name: rules.stem(), source: &rules.text },
         puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
         settings: args.settings(&puzzle)?,

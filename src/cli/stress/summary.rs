@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::super::load::Rules;
 use super::super::{Failure, Outcome, console};
-use super::{Args, notes, rerun, save};
+use super::{Args, notes, page, rerun, save};
 use crate::diagnostic::Diagnostic;
 use crate::puzzle::Settings;
 use crate::report::{self, Document, counted, printable, quoted};
@@ -15,7 +15,7 @@ use crate::stress::{
     Answers, Conclusion, Counterexample, Ending, Fault, Finding, Origin, Run, Shrinking, Stress,
 };
 use crate::system::watchdog;
-use crate::trace::{self, Options, Subject};
+use crate::trace::{self, Format, Options};
 
 /// Answers longer than this are shown by their difference as well.
 const SHORT_ANSWER: usize = 5;
@@ -117,7 +117,14 @@ impl Summary<'_> {
         if let Some(errors) = run.end_of_errors() {
             section("End of standard error:", quoted(&errors));
         }
-        self.finish(text, self.save("counterexample", &run.input, Some(&run.expected)))
+        let (source, first_difference) =
+            (self.stress.solution.source(), example.first_difference.as_ref());
+        if let Some(difference) = first_difference {
+            section("First difference:", difference.text(source, colors));
+        }
+        let verdict = page::verdict(&example.finding, [expected, actual], source, first_difference);
+        let page = self.page(&run.input, Some(&verdict));
+        self.finish(text, self.save("counterexample", &run.input, Some(&run.expected), page))
     }
 
     /// Prints the report of a failure, with its notes and what to do next.
@@ -139,7 +146,7 @@ impl Summary<'_> {
 
     fn rules_error(&self, example: &Counterexample, error: &Diagnostic) -> Outcome {
         let Finding { fault, run: Run { input, .. } } = &example.finding;
-        let saved = self.save("unanswered", input, None);
+        let saved = self.save("unanswered", input, None, self.page(input, None));
         let name = saved.as_ref().map_or("input".into(), |paths| paths[0].display().to_string());
         self.rules.report(std::slice::from_ref(error), Some(Document { name: &name, text: input }));
         let headline = match (example.shrinking, &example.origin) {
@@ -154,31 +161,33 @@ impl Summary<'_> {
         saved.map_err(Failure::from).and(Err(Failure::Reported))
     }
 
-    /// Saves the input, its answer, and a replay of the rules on it.
+    /// Saves the input, its answer and its page.
     fn save(
         &self,
         name: &str,
         input: &Arc<String>,
         answer: Option<&str>,
+        page: Option<String>,
     ) -> Result<Vec<PathBuf>, Diagnostic> {
         let pair = [("in", Some(input.as_str())), ("out", answer)];
         let mut contents: Vec<_> =
             pair.into_iter().filter_map(|(ending, text)| Some((ending, text?))).collect();
-        let page = self.replay(input);
         contents.extend(page.as_deref().map(|page| ("html", page)));
         save::save(self.folder(), name, &contents)
     }
 
-    /// There is none if the rules cannot read the input, or the user has interrupted.
-    fn replay(&self, input: &Arc<String>) -> Option<String> {
+    /// A replay of the rules on the input, after the verdict if there is one. There is no page if
+    /// the rules cannot read the input, or the user has interrupted.
+    fn page(&self, input: &Arc<String>, verdict: Option<&str>) -> Option<String> {
         if watchdog::interrupted() {
             return None;
         }
-        let Stress { puzzle, settings, .. } = *self.stress;
-        let subject = Subject { puzzle, name: self.rules.stem(), source: &self.rules.text };
+        let Stress { subject, settings, .. } = *self.stress;
         let settings = Settings { timeout: settings.timeout.min(REPLAY_TIME), ..settings };
-        trace::trace(subject, settings, &Options::replay(), |runner| watchdog::run(runner, input))
-            .text
+        let options = Options { format: Format::Json, ..Options::replay() };
+        let traced =
+            trace::trace(subject, settings, &options, |runner| watchdog::run(runner, input));
+        Some(trace::page(&traced.text?, verdict))
     }
 
     /// The first path is that of the input.

@@ -22,7 +22,7 @@ use crate::system::native::ProcessTree;
 use crate::system::watchdog;
 
 /// How many bytes of standard error are kept.
-const KEPT_STDERR: usize = 64 << 10;
+pub(super) const KEPT_STDERR: usize = 64 << 10;
 /// How often a program is measured. Most runs end before the first sample, which on Windows has to
 /// list every thread of the system.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -72,6 +72,8 @@ pub(super) struct Finished {
     pub read_stdin: bool,
     /// Whether it read the input by any means: standard input, a file or an argument.
     pub read_input: bool,
+    /// The report of its variables, if it was watched.
+    pub variables: Vec<u8>,
 }
 
 impl Finished {
@@ -113,6 +115,7 @@ pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Fi
             time,
             read_stdin: false,
             read_input: false,
+            variables: Vec::new(),
         })
     };
     watchdog::watch(move || lock(&watched).enforce(), collect)

@@ -16,11 +16,16 @@ use super::temporary_folder;
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::system::files;
+use crate::trace::history::Detail;
 
 /// The input is always here, and this file is also standard input.
 pub(in crate::stress) const INPUT_FILE: &str = "input.txt";
 /// Where a launcher lists the names that were opened and are not served, one on each line.
 const OPENED_FILE: &str = ".opened";
+/// Where the launcher of a Python solution reports its variables.
+const WATCHED_FILE: &str = ".watched";
+/// A longer report is cut, and so not used.
+const LONGEST_REPORT: usize = 32 << 20;
 
 /// A temporary folder that holds one run of the solution after another.
 pub(in crate::stress) struct RunFolder {
@@ -99,6 +104,17 @@ impl Layout<'_> {
         let lines = self.files.iter().map(|it| format!("{}\t{}\n", it.name, it.path.display()));
         let opened = self.folder.root.join(OPENED_FILE);
         [("RULESIM_SERVED", lines.collect::<String>().into()), ("RULESIM_OPENED", opened.into())]
+    }
+
+    pub fn watcher_env(&self, detail: Detail) -> [(&'static str, OsString); 2] {
+        let detail = if detail == Detail::Full { "full" } else { "brief" };
+        let report = self.folder.root.join(WATCHED_FILE);
+        [("RULESIM_WATCH", detail.into()), ("RULESIM_WATCHED", report.into())]
+    }
+
+    /// It is empty if there is none.
+    pub fn watcher_report(&self) -> Vec<u8> {
+        files::read(&self.folder.root.join(WATCHED_FILE), LONGEST_REPORT).unwrap_or_default()
     }
 
     /// The names that a launcher has listed.

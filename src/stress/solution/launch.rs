@@ -26,6 +26,8 @@ pub(in crate::stress) struct Launch {
     pub aliases: Vec<(String, String)>,
     /// What the user should know of how it was built.
     pub notes: Vec<String>,
+    /// The path of its source as the user wrote it, and the text.
+    pub source: Option<(String, String)>,
     /// Hold what was built, for as long as it is needed.
     pub folders: Vec<TempDir>,
 }

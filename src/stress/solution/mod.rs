@@ -26,7 +26,9 @@ use tempfile::TempDir;
 
 use super::process::{self, Finished, ResourceLimits, Termination};
 use crate::diagnostic::Diagnostic;
+use crate::report::Document;
 use crate::system::files;
+use crate::trace::history::Detail;
 
 /// A program that many threads may run at once.
 pub(crate) struct Solution {
@@ -59,11 +61,12 @@ impl Solution {
         run_folder: &RunFolder,
         input: &str,
         limits: ResourceLimits,
+        watch: Option<Detail>,
     ) -> Result<Finished, Diagnostic> {
         loop {
             let served = self.learned().served.clone();
             let layout = run_folder.prepare(input, &served)?;
-            let mut finished = self.run_in(&layout, &served, limits)?;
+            let mut finished = self.run_in(&layout, &served, limits, watch)?;
             if finished.termination == Termination::Interrupted {
                 return Ok(finished);
             }
@@ -92,6 +95,7 @@ impl Solution {
         layout: &Layout,
         served: &ServedFiles,
         limits: ResourceLimits,
+        watch: Option<Detail>,
     ) -> Result<Finished, Diagnostic> {
         let unreadable = |error| files::cannot_read(&layout.input, &error);
         // Unlike a pipe, a file never blocks its writer, and the solution can map or measure it as
@@ -99,11 +103,13 @@ impl Solution {
         let mut stdin = File::open(&layout.input).map_err(unreadable)?;
         let mut command = self.launch.to_command();
         command.args(served.as_argument.then_some(&layout.input)).envs(layout.launcher_env());
+        command.envs(watch.into_iter().flat_map(|detail| layout.watcher_env(detail)));
         command.current_dir(&layout.working).stdin(stdin.try_clone().map_err(unreadable)?);
         let mut finished =
             process::run(command, limits).map_err(|error| self.launch.cannot_start(&error))?;
         finished.read_stdin = stdin.stream_position().map_err(unreadable)? > 0;
         finished.read_input = finished.read_stdin || layout.input_was_read();
+        finished.variables = watch.map(|_| layout.watcher_report()).unwrap_or_default();
         let errors = String::from_utf8_lossy(&finished.errors);
         let errors = errors.replace(&layout.working.join("").display().to_string(), "");
         finished.errors = unalias(errors, &self.launch.aliases).into();
@@ -158,6 +164,11 @@ impl Solution {
     pub(crate) fn missing(&self, said: &str) -> Option<Diagnostic> {
         let unserved = self.launch.unserved.as_ref().filter(|_| !self.learned().has_read_input);
         complaints::set_up_problem(said).or_else(|| unserved.map(|it| complaints::unservable(it)))
+    }
+
+    /// There is none for a program that is already built.
+    pub(crate) fn source(&self) -> Option<Document<'_>> {
+        self.launch.source.as_ref().map(|(name, text)| Document { name, text })
     }
 
     /// What the user should be told once about how it was built and run.

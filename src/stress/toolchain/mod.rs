@@ -53,6 +53,7 @@ pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnost
     let source = Source::read(path)?;
     let mut workspace = Workspace::new(path)?;
     let command = build_in(&mut workspace, &source)?;
+    workspace.launch.source = Some((path.display().to_string(), source.text));
     Ok(workspace.into_solution([&command, args].concat()))
 }
 

@@ -36,9 +36,11 @@ fn compile_python(
 ) -> Result<(String, Vec<OsString>), Diagnostic> {
     let compiler = workspace.write("compile.py", include_str!("support/compile.py"))?;
     let launcher = workspace.write("launch.py", include_str!("support/launch.py"))?;
+    workspace.write("probes.py", include_str!("support/probes.py"))?;
+    workspace.write("watch.py", include_str!("support/watch.py"))?;
     let text = workspace.write("solution.txt", &source.text)?;
     let (path, code) = (source.folder().join(source.file_name()), workspace.path("solution.code"));
-    let mut args = words![compiler, &launcher, text, &path, &code];
+    let mut args = words![compiler, text, &path, &code];
     args.extend(workspace.launch.user_folders.iter().map(OsString::from));
     let interpreter = workspace.run(python, &args)?;
     Ok((interpreter, words!["-B", "-X", "utf8", launcher.with_extension("pyc"), code, path]))
@@ -87,6 +89,7 @@ pub(super) fn through_launcher(
             // If this fails, as under Python 2, the command runs as it was given.
             let python = PYTHON.at(interpreter.into());
             let (_, launcher) = compile_python(workspace, &source, &python).ok()?;
+            workspace.launch.source = Some((source.file_name(), source.text));
             Some([interpreter, &launcher, args].concat())
         }
         _ => None,

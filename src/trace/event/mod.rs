@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-pub(super) use notes::*;
-pub(super) use start::*;
+pub(crate) use notes::*;
+pub(crate) use start::*;
 
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(super) enum Event {
+pub(crate) enum Event {
     Header {
         version: u32,
         puzzle: String,
@@ -78,7 +78,7 @@ pub(super) enum Event {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Changes {
+pub(crate) struct Changes {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<LayerChange>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -111,14 +111,14 @@ impl Changes {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct LayerChange {
+pub(crate) struct LayerChange {
     pub layer: String,
     pub strips: Vec<Strip>,
 }
 
 /// The values of a run of cells that starts at `at` and goes east.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Strip {
+pub(crate) struct Strip {
     pub at: Cell,
     pub values: Vec<Value>,
 }
@@ -138,13 +138,13 @@ impl Strip {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(super) struct PieceName {
+pub(crate) struct PieceName {
     pub kind: String,
     pub number: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     #[serde(flatten)]
     pub name: PieceName,
     pub at: Cell,
@@ -160,7 +160,7 @@ pub(super) struct Piece {
 
 /// What a piece that is removed had become by then, if that differs from what was last shown.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct LastState {
+pub(crate) struct LastState {
     #[serde(flatten)]
     pub name: PieceName,
     pub at: Cell,
@@ -170,28 +170,28 @@ pub(super) struct LastState {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     pub name: String,
     pub at: Cell,
 }
 
 /// One side of one cell. A fence between two cells is listed for each.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Fence {
+pub(crate) struct Fence {
     pub at: Cell,
     pub side: &'static str,
     pub standing: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Binding {
+pub(crate) struct Binding {
     pub name: String,
     pub value: String,
 }
 
 /// A rule, an alternative, a query or a statement, with the first and last of its lines.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Call {
+pub(crate) struct Call {
     #[serde(rename = "type")]
     pub sort: CallSort,
     /// For a statement, the start of its code.
@@ -203,7 +203,7 @@ pub(super) struct Call {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum CallSort {
+pub(crate) enum CallSort {
     Rule,
     Alternative,
     Query,
@@ -212,7 +212,7 @@ pub(super) enum CallSort {
 
 /// What a step and a failure share.
 #[derive(Debug, Serialize)]
-pub(super) struct Action {
+pub(crate) struct Action {
     #[serde(flatten)]
     pub call: Call,
     /// The rules and alternatives that it is a part of, the outermost first.
@@ -232,7 +232,7 @@ pub(super) struct Action {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Reason {
+pub(crate) struct Reason {
     pub text: String,
     pub line: u32,
     /// The cell that was in the way.
@@ -242,7 +242,7 @@ pub(super) struct Reason {
 
 /// The row and the column are as the world numbers them; faces and levels count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub face: i32,
     pub row: i32,
     pub column: i32,
@@ -265,7 +265,7 @@ impl Serialize for Cell {
 
 /// What a layer holds on a cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Value {
+pub(crate) enum Value {
     /// A number that any reader of JSON can hold exactly. A larger one is given as text.
     Number(i64),
     Text(Arc<str>),

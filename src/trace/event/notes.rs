@@ -7,7 +7,7 @@ use super::{Binding, Call, Cell, Changes, Reason, Strip, Value};
 /// Something that happened within a step, and helps to explain it.
 #[derive(Debug, Serialize)]
 #[serde(tag = "note", rename_all = "snake_case")]
-pub(in crate::trace) enum Note {
+pub(crate) enum Note {
     Fired(Attempt),
     /// It fired, but was undone when something that encloses it failed.
     Undone(Attempt),
@@ -36,7 +36,7 @@ pub(in crate::trace) enum Note {
 }
 
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct Attempt {
+pub(crate) struct Attempt {
     #[serde(flatten)]
     pub call: Call,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -44,7 +44,7 @@ pub(in crate::trace) struct Attempt {
 }
 
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct Search {
+pub(crate) struct Search {
     #[serde(flatten)]
     pub call: Call,
     pub text: String,
@@ -58,7 +58,7 @@ pub(in crate::trace) struct Search {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub(in crate::trace) struct Route {
+pub(crate) struct Route {
     pub path: Vec<Cell>,
     pub length: i64,
     pub cost: i64,
@@ -75,14 +75,14 @@ pub(in crate::trace) struct Route {
 
 /// The carried values that are new at a cell of a route's path. At the first, all are.
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct Carried {
+pub(crate) struct Carried {
     pub index: usize,
     pub values: Vec<Binding>,
 }
 
 /// What an aggregate came to, or the results that a `memo def` worked out.
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct Finding {
+pub(crate) struct Finding {
     #[serde(flatten)]
     pub call: Call,
     pub text: String,
@@ -99,7 +99,7 @@ pub(in crate::trace) struct Finding {
 
 /// One `after`, move by move.
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct WhatIf {
+pub(crate) struct WhatIf {
     #[serde(flatten)]
     pub call: Call,
     pub text: String,
@@ -115,7 +115,7 @@ pub(in crate::trace) struct WhatIf {
 /// A step of a what-if or of a plan's best solution, which the run never really takes. The changes of
 /// a plan's first are relative to the state before whatever holds its note.
 #[derive(Debug, Serialize)]
-pub(in crate::trace) struct Move {
+pub(crate) struct Move {
     #[serde(flatten)]
     pub call: Call,
     /// The variables of the what-if's loops that it is inside.

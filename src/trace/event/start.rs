@@ -8,7 +8,7 @@ use crate::runtime::codes::{PieceCodes, ValueCodes};
 
 /// The state of a case or a part once its input has been read.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(in crate::trace) struct Start {
+pub(crate) struct Start {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub(in crate::trace) struct Start {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct World {
+pub(crate) struct World {
     pub lattice: &'static str,
     pub origin: i64,
     pub faces: Vec<Face>,
@@ -44,7 +44,7 @@ pub(in crate::trace) struct World {
 
 /// What the rules file calls the cells, if that is not their rows and columns in the trace.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(in crate::trace) struct Labels {
+pub(crate) struct Labels {
     /// The file's numbers for the first face, and for the row and the column `origin` of the trace.
     pub level: i64,
     pub row: i64,
@@ -57,7 +57,7 @@ pub(in crate::trace) struct Labels {
 
 /// A face, or a level.
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct Face {
+pub(crate) struct Face {
     pub name: String,
     pub rows: i64,
     pub columns: i64,
@@ -65,14 +65,14 @@ pub(in crate::trace) struct Face {
 
 /// One side of a straight run of cells. In a join, the two `first` cells meet.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(in crate::trace) struct Edge {
+pub(crate) struct Edge {
     pub first: Cell,
     pub last: Cell,
     pub side: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct Layer {
+pub(crate) struct Layer {
     pub name: String,
     #[serde(rename = "type")]
     pub sort: LayerSort,
@@ -95,21 +95,21 @@ pub(in crate::trace) struct Layer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::trace) enum LayerSort {
+pub(crate) enum LayerSort {
     Tiles,
     Int,
     Other,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct Tile {
+pub(crate) struct Tile {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct Kind {
+pub(crate) struct Kind {
     pub name: String,
     pub chain: bool,
     /// Whether the file cares which way its pieces face.
@@ -121,7 +121,7 @@ pub(in crate::trace) struct Kind {
 
 /// What is missing here is for the reader to choose.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub(in crate::trace) struct Look {
+pub(crate) struct Look {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,7 +140,7 @@ impl Look {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(in crate::trace) struct ValueLook {
+pub(crate) struct ValueLook {
     /// Without one, this is the look of every value but the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Value>,
@@ -152,7 +152,7 @@ pub(in crate::trace) struct ValueLook {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::trace) enum Role {
+pub(crate) enum Role {
     /// What an empty cell holds.
     Ground,
     Wall,
@@ -161,7 +161,7 @@ pub(in crate::trace) enum Role {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(in crate::trace) struct KindLook {
+pub(crate) struct KindLook {
     /// Which pieces look so, in words. It is empty for all the others.
     pub name: String,
     #[serde(flatten)]
@@ -170,7 +170,7 @@ pub(in crate::trace) struct KindLook {
 
 /// How one piece looks, as it now is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub(in crate::trace) struct PieceLook {
+pub(crate) struct PieceLook {
     #[serde(flatten)]
     pub look: Look,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -181,7 +181,7 @@ pub(in crate::trace) struct PieceLook {
 
 /// A cell of a piece that differs from the others.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(in crate::trace) struct PartLook {
+pub(crate) struct PartLook {
     pub at: Cell,
     #[serde(flatten)]
     pub look: Look,

@@ -74,16 +74,24 @@
 /** @typedef {Header | Start | Setup | Step | Failure | Undo | Cycle | Skip | Cut | Fault | End} TraceEvent */
 
 /**
- * Reads JSON Lines that were compressed with zlib and written in Base64.
+ * Reads a text that was compressed with zlib and written in Base64.
  * @param {string} stored
- * @returns {Promise<TraceEvent[]>}
+ * @returns {Promise<string>}
  */
-export async function unpackEvents(stored) {
+export function unpack(stored) {
   const binary = atob(stored.trim());
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const lines = (await new Response(inflated).text()).split("\n");
+  return new Response(inflated).text();
+}
+
+/**
+ * @param {string} stored JSON Lines, as `unpack` reads them.
+ * @returns {Promise<TraceEvent[]>}
+ */
+export async function unpackEvents(stored) {
+  const lines = (await unpack(stored)).split("\n");
   return lines.filter((line) => line !== "").map((line) => JSON.parse(line));
 }
 

@@ -5,7 +5,7 @@ import { Appearance } from "player/appearance.js";
 import { Caption } from "player/caption.js";
 import { Details } from "player/details.js";
 import { find, keepingFocus } from "player/dom.js";
-import { firstDrawn, unpackEvents } from "player/events.js";
+import { firstDrawn, unpack, unpackEvents } from "player/events.js";
 import { GoTo } from "player/goto.js";
 import { listenForKeys } from "player/keys.js";
 import { showLegend } from "player/legend.js";
@@ -19,6 +19,7 @@ import { Stage } from "player/stage.js";
 import { StepList } from "player/steps.js";
 import { Timeline } from "player/timeline.js";
 import { Transport } from "player/transport.js";
+import { showVerdict } from "player/verdict.js";
 
 /** @import { DrawnNote, Header, TraceEvent } from "player/events.js" */
 /** @import { Shortcuts } from "player/keys.js" */
@@ -170,6 +171,8 @@ async function open() {
   find("puzzle", HTMLElement).textContent = header.puzzle;
   const summary = find("summary", HTMLElement);
   summary.title = summary.textContent = /^\s*##\s*(.*)/.exec(header.source)?.[1] ?? "";
+  const verdict = find("stored-verdict", HTMLElement).textContent ?? "";
+  if (verdict !== "") showVerdict(JSON.parse(await unpack(verdict)), header.puzzle);
   return new Player(header, events);
 }
 

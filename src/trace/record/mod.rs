@@ -15,6 +15,7 @@ mod aggregates;
 mod cycles;
 mod describe;
 mod frames;
+mod historian;
 mod memos;
 mod notes;
 mod places;
@@ -27,6 +28,8 @@ mod trials;
 mod values;
 mod what_ifs;
 mod writes;
+
+pub(super) use historian::Historian;
 
 use std::mem;
 

@@ -12,7 +12,7 @@ use crate::trace::event::{
 const LONGEST_WHOLE_SIDE: i32 = 40;
 
 #[derive(Clone, Default)]
-pub(super) struct Board {
+pub(crate) struct Board {
     pub start: Start,
     /// For each layer and each face, the values in reading order.
     layers: Vec<Vec<Vec<Value>>>,
@@ -25,7 +25,7 @@ pub(super) struct Board {
 
 /// The rows and columns of one face that are drawn.
 #[derive(Clone)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub face: i32,
     pub rows: RangeInclusive<i32>,
     pub columns: RangeInclusive<i32>,

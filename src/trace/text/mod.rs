@@ -1,19 +1,22 @@
 //! Writes a trace as text: for each step a heading, the reasons, the board and what changed.
 //! `board` keeps the state that the events add up to, and `grid` draws it. `notes` writes the
-//! reasons, and `codes` is the format of `--layer`.
+//! reasons, and `codes` is the format of `--layer`. An `excerpt` has only the reasons for one step.
 
 mod board;
 mod codes;
+mod excerpt;
 mod grid;
 mod notes;
 mod window;
 
+pub(crate) use board::Board;
 pub(super) use codes::LayerCodes;
+pub(crate) use excerpt::Excerpt;
+pub(super) use excerpt::ExcerptWriter;
 
 use super::Writer;
 use super::event::{Action, Attempt, Binding, Call, Cell, Changes, Event, Piece, PieceName, Start};
 use crate::report::{Colors, printable};
-use board::Board;
 use notes::{Drawn, failed_for};
 
 /// Beyond this many in one step, changed pieces are only counted.

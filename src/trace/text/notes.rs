@@ -21,6 +21,13 @@ pub(super) struct Drawn {
     findings: usize,
 }
 
+impl Drawn {
+    /// Leaves room for the grids of searches alone.
+    pub fn without_findings() -> Self {
+        Self { searches: 0, findings: MOST_FINDINGS_DRAWN }
+    }
+}
+
 impl EventPrinter<'_> {
     /// `board` is the state before the step or the move that has these notes.
     pub(super) fn notes(&mut self, board: &Board, notes: &[Note]) {

@@ -1,6 +1,7 @@
 //! `rulesim stress` on a source in each language but Rust. These need that language's tools, so
 //! they run only when asked for: `cargo test --test suite toolchains -- --ignored`.
 
+mod differences;
 mod files;
 mod habits;
 mod judge;

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
-use crate::support::{ENGINES, Ran, Scratch, assert_has, files_under, project, rulesim};
+use crate::support::{ENGINES, Ran, Scratch, assert_has, files_under, project, rulesim, stored_in};
 
 const FOREST: [&str; 2] = ["forest", "tests/traces/forest.in"];
 
@@ -232,11 +232,7 @@ fn replay(args: &[&str]) -> (Ran, Option<String>) {
 }
 
 fn stored_events(page: &str) -> String {
-    use base64::Engine as _;
-    let (_, rest) = page.split_once(r#"type="application/octet-stream">"#).unwrap();
-    let packed = base64::engine::general_purpose::STANDARD.decode(rest.split('<').next().unwrap());
-    String::from_utf8(miniz_oxide::inflate::decompress_to_vec_zlib(&packed.unwrap()).unwrap())
-        .unwrap()
+    stored_in(page, "trace")
 }
 
 #[test]

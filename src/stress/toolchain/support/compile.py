@@ -1,8 +1,9 @@
 """Compiles a solution and its launcher once, and prints the interpreter's own path.
 
-Usage: compile.py LAUNCHER TEXT SOURCE CODE FOLDER...
+Usage: compile.py TEXT SOURCE CODE FOLDER...
 
-TEXT holds the source in UTF-8. The folders are the user's, nearest first.
+TEXT holds the source in UTF-8. The folders are the user's, nearest first. The solution is compiled
+a second time with probes, as CODE.watched.
 """
 
 import ast
@@ -10,6 +11,8 @@ import marshal
 import os
 import py_compile
 import sys
+
+OWN_FOLDER = os.path.dirname(__file__)
 
 
 def needed_names(tree):
@@ -41,8 +44,10 @@ def forgive_stray_imports(tree):
 
 
 def main():
-    launcher, text_path, source, code_path, *folders = sys.argv[1:]
-    py_compile.compile(launcher, launcher + "c", doraise=True)
+    text_path, source, code_path, *folders = sys.argv[1:]
+    for name, compiled in ("launch.py", "launch.pyc"), ("watch.py", "rulesim_watch.pyc"):
+        paths = (os.path.join(OWN_FOLDER, it) for it in (name, compiled))
+        py_compile.compile(*paths, doraise=True)
     with open(text_path, encoding="utf-8") as file:
         text = file.read()
     sys.tracebacklimit = 0
@@ -57,8 +62,19 @@ def main():
     for _ in range(levels):
         root, name = os.path.split(root)
         package.insert(0, name)
+    context = (text, ".".join(package) or None, [root] + folders)
     with open(code_path, "wb") as file:
-        marshal.dump((code, text, ".".join(package) or None, [root] + folders), file)
+        marshal.dump((code, None) + context, file)
+    sys.path.insert(0, OWN_FOLDER)
+    from probes import instrument
+
+    try:
+        probed = instrument(tree)
+        code = compile(tree, source, "exec")
+    except (SyntaxError, RecursionError):  # The probes nest its blocks too deep.
+        probed = None
+    with open(code_path + ".watched", "wb") as file:
+        marshal.dump((code, probed) + context, file)
     sys.stdout.buffer.write(sys.executable.encode())
 
 

@@ -4,6 +4,8 @@ Usage: launch.py CODE SOURCE ARGUMENT...
 
 RULESIM_SERVED has a line for each name that is served: the name, a tab and a path. Any other name
 that is read is added to the file RULESIM_OPENED. The twin of this file is launch.cjs.
+
+If RULESIM_WATCH is `brief` or `full`, watch.py writes its report to the file RULESIM_WATCHED.
 """
 
 import builtins
@@ -92,15 +94,30 @@ def run_in_thread():
         raise errors[0]
 
 
-with real_open(sys.argv[1], "rb") as compiled:
-    code, text, package, folders = marshal.loads(compiled.read())
+def start_watching():
+    sys.path[0] = os.path.dirname(report.__code__.co_filename)
+    import rulesim_watch
+
+    def write(report):
+        with real_open(os.environ["RULESIM_WATCHED"], "w", encoding="utf-8") as file:
+            file.write(report)
+
+    rulesim_watch.start(probes, vars(main), watching == "full", write)
+    sys.setrecursionlimit(sys.getrecursionlimit() + 50)
+
+
+watching = os.environ.get("RULESIM_WATCH")
+with real_open(sys.argv[1] + (".watched" if watching else ""), "rb") as compiled:
+    code, probes, text, package, folders = marshal.loads(compiled.read())
 del sys.argv[:2]
 source = sys.argv[0]
-sys.path[0] = os.path.dirname(source)
-sys.path.extend(folders)
 launcher = sys.modules["__main__"]  # Keeps this module alive once it has been replaced.
 main = sys.modules["__main__"] = type(sys)("__main__")
 vars(main).update(__file__=source, __package__=package, __builtins__=builtins)
+if probes:
+    start_watching()  # Before the user's folder can hide a module that this imports.
+sys.path[0] = os.path.dirname(source)
+sys.path.extend(folders)
 builtins.open = io.open = Open()
 os.stat = Stat()
 sys.excepthook = report

@@ -1,0 +1,186 @@
+//! How a solution writes the truth: a formula for each class of true value, found by a vote of runs.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
+
+use super::table::{Datum, Shape};
+
+/// The most attributes that one view may be made from.
+pub(super) const MOST_ATTRIBUTES: usize = 4;
+/// A formula is taken if it holds at first in this many runs, and in this share of those that have
+/// its class. It must also hold at so many visits for each run in which it comes to fail.
+const LEAST_RUNS: usize = 2;
+const LEAST_SHARE: f64 = 0.5;
+const LEAST_VISITS_PER_FAILURE: usize = 1;
+
+/// What some attributes hold for one key.
+pub(super) type Facts = [Datum; MOST_ATTRIBUTES];
+
+/// A hash of some facts that takes in only the sign of each number. An empty cell, a ruin or a piece
+/// that has left may so each be written in a way of its own. A single number has just one class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Class(u64);
+
+impl Class {
+    pub fn of(facts: &Facts, shape: Shape) -> Self {
+        let mut hasher = FixedState::default().build_hasher();
+        for datum in facts {
+            match datum {
+                Datum::Absent => hasher.write_i64(2),
+                Datum::Unknown => hasher.write_i64(3),
+                Datum::Number(_) if shape == Shape::Single => hasher.write_i64(1),
+                Datum::Number(number) => hasher.write_i64(number.signum()),
+                Datum::Word(word) => word.hash(&mut hasher),
+            }
+        }
+        Self(hasher.finish())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Formula {
+    /// The number in this one of the facts, or its negative, plus a constant.
+    Linear {
+        fact: usize,
+        is_negated: bool,
+        constant: i64,
+    },
+    /// The number plus a constant, but never below 0.
+    Floored {
+        fact: usize,
+        constant: i64,
+    },
+    Constant(Datum),
+}
+
+impl Formula {
+    /// Each formula that gives this value for these facts.
+    fn all_giving(value: Datum, facts: &Facts) -> Vec<Self> {
+        let mut found = vec![Self::Constant(value)];
+        for (fact, datum) in facts.iter().enumerate() {
+            let Some((value, number)) = value.number().zip(datum.number()) else { continue };
+            let linear = |is_negated, constant| Self::Linear { fact, is_negated, constant };
+            let constant = value.wrapping_sub(number);
+            found.extend([linear(false, constant), linear(true, value.wrapping_add(number))]);
+            found.extend((constant < 0 && value >= 0).then_some(Self::Floored { fact, constant }));
+        }
+        found
+    }
+
+    fn apply(self, facts: &Facts) -> Datum {
+        match self {
+            Self::Constant(datum) => datum,
+            Self::Floored { fact, constant } => {
+                Datum::Number(constant.wrapping_add(facts[fact].number().unwrap_or(0)).max(0))
+            }
+            Self::Linear { fact, is_negated, constant } => {
+                let number = facts[fact].number().unwrap_or(0);
+                let term = if is_negated { number.wrapping_neg() } else { number };
+                Datum::Number(constant.wrapping_add(term))
+            }
+        }
+    }
+}
+
+/// How long each formula holds in one run, for each class that the run has.
+#[derive(Default)]
+pub(super) struct Ballot(BTreeMap<Class, Votes>);
+
+struct Votes {
+    /// The latest visit that had the class, and how many before it did.
+    visit: usize,
+    earlier_visits: usize,
+    standing: Vec<Formula>,
+    /// Each with the number of visits at which it held.
+    fallen: Vec<(Formula, usize)>,
+}
+
+impl Ballot {
+    /// The visits must come in order.
+    pub fn add(&mut self, visit: usize, class: Class, facts: &Facts, value: Datum) {
+        let votes = self.0.entry(class).or_insert_with(|| {
+            let standing = Formula::all_giving(value, facts);
+            Votes { visit, earlier_visits: 0, standing, fallen: Vec::new() }
+        });
+        votes.earlier_visits += usize::from(std::mem::replace(&mut votes.visit, visit) != visit);
+        let fallen = votes.standing.extract_if(.., |formula| formula.apply(facts) != value);
+        votes.fallen.extend(fallen.map(|formula| (formula, votes.earlier_visits)));
+    }
+}
+
+/// A class that is not here may be written as anything.
+#[derive(Clone, Debug)]
+pub(super) struct Coding {
+    shape: Shape,
+    entries: BTreeMap<Class, Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    /// All that did equally well. A value is wrong only if none of them gives it.
+    formulas: Vec<Formula>,
+}
+
+/// What a formula has got from all the ballots.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Support {
+    visits: usize,
+    /// The runs in which it held at first, and those in which it held to the end.
+    opened: usize,
+    held: usize,
+}
+
+impl Coding {
+    pub fn elect(ballots: &[Ballot], shape: Shape) -> Self {
+        let mut tally: BTreeMap<Class, (usize, BTreeMap<Formula, Support>)> = BTreeMap::new();
+        for (class, votes) in ballots.iter().flat_map(|ballot| &ballot.0) {
+            let (runs, supports) = tally.entry(*class).or_default();
+            *runs += 1;
+            let standing = votes.standing.iter().map(|it| (*it, votes.earlier_visits + 1, 1));
+            let fallen = votes.fallen.iter().map(|(formula, visits)| (*formula, *visits, 0));
+            for (formula, visits, held) in standing.chain(fallen).filter(|it| it.1 > 0) {
+                let support = supports.entry(formula).or_default();
+                support.visits += visits;
+                support.opened += 1;
+                support.held += held;
+            }
+        }
+        let entries = tally.into_iter().filter_map(|(class, (runs, supports))| {
+            let best = *supports.values().max()?;
+            let formulas = supports.into_iter().filter(|it| it.1 == best).map(|it| it.0).collect();
+            let broken = runs - best.held;
+            let is_taken = best.opened >= LEAST_RUNS
+                && best.opened as f64 >= LEAST_SHARE * runs as f64
+                && best.visits >= LEAST_VISITS_PER_FAILURE * broken;
+            is_taken.then_some((class, Entry { formulas }))
+        });
+        Self { shape, entries: entries.collect() }
+    }
+
+    pub fn entry(&self, class: Class) -> Option<&Entry> {
+        self.entries.get(&class)
+    }
+
+    /// What the solution should hold, if that is known.
+    pub fn expected(&self, facts: &Facts) -> Option<Datum> {
+        self.entry(Class::of(facts, self.shape)).map(|entry| entry.formulas[0].apply(facts))
+    }
+
+    /// Whether the solution may hold a value, if that is known.
+    pub fn allows(&self, facts: &Facts, value: Datum) -> Option<bool> {
+        self.entry(Class::of(facts, self.shape)).map(|entry| entry.allows(facts, value))
+    }
+}
+
+impl Entry {
+    pub fn allows(&self, facts: &Facts, value: Datum) -> bool {
+        self.formulas.iter().any(|formula| formula.apply(facts) == value)
+    }
+
+    /// Whether it writes different numbers differently.
+    pub fn is_linear(&self) -> bool {
+        !self.formulas.iter().any(|formula| matches!(formula, Formula::Constant(_)))
+    }
+}

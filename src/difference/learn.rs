@@ -1,0 +1,282 @@
+//! Finds a solution's mirrors, from runs in which its answer is right.
+//!
+//! Every view might mirror every domain of its shape, at every pair of points. The pairs whose
+//! pulses agree are tried on a few short runs, and only the best of those on all.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::coding::MOST_ATTRIBUTES;
+use super::mirror::{Anchor, Mirror, Pair, Pairing, Placement, Record, Turn};
+use super::pulse::{LEAST_COINCIDING, Pulse, pulses};
+use super::recording::{Origin, View};
+use super::table::{Shape, Table};
+use super::truth::{Attribute, COUNT, DISTANCE, Domain, PLACED};
+use crate::trace::history::Time;
+
+/// A mirror must follow changes at this many visits, in this many runs.
+const LEAST_VISITS: usize = 8;
+const LEAST_CONFIRMED: usize = 4;
+/// How many short runs the candidates are tried on, and how many of them go on to all the runs.
+const SHORT_RUNS: usize = 8;
+const MOST_FINALISTS: usize = 2;
+/// So many pairs of a candidate and an attribute are tried, the likeliest candidates first.
+const FITS_SCREENED: usize = 160;
+/// How many of a view's changes a placement is tried on.
+const CHANGES_TRIED: usize = 60;
+
+/// The mirrors of each view that has any, the best first.
+pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<Vec<Mirror>>> {
+    let domains: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.domains.keys()).collect();
+    let points: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.points.keys()).collect();
+    let targets = domains.into_iter().filter(|domain| !is_one_of_many(domain, runs));
+    let targets: Vec<_> = targets.map(|domain| Target::new(domain, runs, &points)).collect();
+
+    let views: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.views.keys()).collect();
+    let mut learnt: Vec<Vec<Mirror>> = Vec::new();
+    for view in views {
+        if must_stop() {
+            return None;
+        }
+        if is_temporary(view, runs) || is_told_better(view, &learnt) {
+            continue;
+        }
+        let points: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.points(view)).collect();
+        let tables: Vec<_> = runs.iter().map(|run| vec![run.seen.table(view)]).collect();
+        let own = pulses(&points, &tables, |run, point| runs[run].seen.point(point));
+        let targets = targets.iter().filter(|target| target.domain.shape() == view.shape);
+        let found = targets.map(|target| best_of(target.mirrors(view, &own, runs)));
+        let best = found.min_by_key(|it| Reverse(it.first().map(|it| merit(it))));
+        learnt.extend(best.filter(|mirrors| !mirrors.is_empty()));
+    }
+    Some(learnt)
+}
+
+/// Whether this is a value of the first piece of a kind that has others.
+fn is_one_of_many(domain: &Domain, runs: &[Pair]) -> bool {
+    let Domain::Value(Attribute { source, aspect }) = domain else { return false };
+    let pieces = Domain::Pieces(source.clone());
+    aspect != COUNT && runs.iter().any(|run| run.truth.keys(&pieces).len() > 1)
+}
+
+fn is_temporary(view: &View, runs: &[Pair]) -> bool {
+    let Origin::Variable { function, .. } = &view.origin else { return false };
+    runs.iter().any(|run| run.seen.inner_functions.contains(function))
+}
+
+/// Whether this adds up by cell a part of some pieces that are known by their numbers.
+fn is_told_better(view: &View, learnt: &[Vec<Mirror>]) -> bool {
+    let mut pairings = learnt.iter().map(|mirrors| &mirrors[0].pairing);
+    view.is_sum_by_cell()
+        && pairings
+            .any(|it| it.view.origin == view.origin && matches!(it.domain, Domain::Pieces(_)))
+}
+
+/// A domain that views are tried against.
+struct Target<'a> {
+    domain: &'a Domain,
+    attributes: Vec<&'a Attribute>,
+    pulses: Vec<Pulse<'a>>,
+    short_runs: Vec<Pair<'a>>,
+}
+
+impl<'a> Target<'a> {
+    fn new(domain: &'a Domain, runs: &[Pair<'a>], points: &BTreeSet<&'a String>) -> Self {
+        let tables: Vec<_> = runs.iter().map(|run| run.truth.tables(domain).collect()).collect();
+        let pulses = pulses(points, &tables, |run, point| runs[run].truth.points.get(point));
+
+        // What never changes can only be the background of a grid.
+        let all =
+            runs.iter().filter_map(|run| run.truth.domains.get(domain)).flat_map(BTreeMap::iter);
+        let used =
+            all.filter(|(_, it)| domain.shape() == Shape::Grid || it.times().any(|time| time > 0));
+        let attributes: BTreeSet<_> = used.map(|(attribute, _)| attribute).collect();
+
+        let mut short_runs = runs.to_vec();
+        short_runs.sort_by_cached_key(|run| {
+            let times: Vec<Time> = run.truth.tables(domain).flat_map(Table::times).collect();
+            let is_dull = BTreeSet::from_iter(&times).len() < 5;
+            (is_dull, times.len() + run.truth.keys(domain).len())
+        });
+        short_runs.truncate(SHORT_RUNS);
+        Self { domain, attributes: attributes.into_iter().collect(), pulses, short_runs }
+    }
+
+    /// One choice of attributes and placement, at each anchor at which it holds.
+    fn mirrors(&self, view: &View, own_pulses: &[Pulse], runs: &[Pair]) -> Vec<Mirror> {
+        if self.attributes.iter().any(|it| it.aspect == DISTANCE) {
+            return Vec::from_iter(self.mirror_of_search(view, runs));
+        }
+        let candidates = self.candidates(view, own_pulses, runs);
+        let mut screened: Vec<Mirror> = Vec::new();
+        for candidate in candidates.iter().take(FITS_SCREENED / self.attributes.len().clamp(1, 20))
+        {
+            screened.extend(self.explain(candidate, &self.short_runs, 2));
+        }
+        screened.retain(|it| it.record.visits >= it.record.refuted.max(2));
+        screened.sort_by_key(|mirror| Reverse(merit(mirror)));
+        let finalists = screened.iter().take(MOST_FINALISTS);
+        let finalists = finalists.filter_map(|it| self.explain(&it.pairing, runs, MOST_ATTRIBUTES));
+        let best = finalists.filter(is_convincing).min_by_key(|it| Reverse(merit(it)));
+        let Some(Mirror { pairing: best, .. }) = best else { return Vec::new() };
+
+        let at_end = Pairing { anchor: Anchor::end(), earliest: Anchor::end(), ..best.clone() };
+        let likely = candidates.into_iter().filter(|it| it.placement == best.placement);
+        let likely = likely.map(|it| Pairing { attributes: best.attributes.clone(), ..it });
+        let likely = likely.filter(|it| {
+            let Record { visits, refuted, healed, .. } = it.clone().fit(&self.short_runs).record;
+            it.anchor == best.anchor || visits > refuted && healed < 3
+        });
+        likely.chain([at_end]).map(|it| it.fit(runs)).filter(is_convincing).collect()
+    }
+
+    /// A search is compared once, by what the view holds when the solution ends.
+    fn mirror_of_search(&self, view: &View, runs: &[Pair]) -> Option<Mirror> {
+        let placements = Placement::all(Shape::Grid).into_iter();
+        let usual = placements
+            .filter(|it| it.turn != Turn::UpsideDown && [[0, 0], [1, 1]].contains(&it.offset));
+        let fitted = usual.filter_map(|placement| {
+            let (view, domain) = (view.clone(), self.domain.clone());
+            let (anchor, earliest) = (Anchor::end(), Anchor::end());
+            let pairing =
+                Pairing { view, domain, attributes: Vec::new(), anchor, earliest, placement };
+            self.explain(&pairing, runs, 2)
+        });
+        let fitted = fitted.filter(|it| it.subject().aspect == DISTANCE && is_convincing(it));
+        fitted.min_by_key(|it| Reverse(merit(it)))
+    }
+
+    /// The anchors and placements at which the view changes when and where the truth does, the
+    /// likeliest first.
+    fn candidates(&self, view: &View, own_pulses: &[Pulse], runs: &[Pair]) -> Vec<Pairing> {
+        let mut found = Vec::new();
+        for (own, truth) in
+            own_pulses.iter().flat_map(|own| self.pulses.iter().map(move |it| (own, it)))
+        {
+            let is_likely = own.changes_with(truth)
+                && (view.shape != Shape::Single || truth.changes_with(own))
+                && own.is_in_step_with(truth);
+            if !is_likely {
+                continue;
+            }
+            let anchor = |in_rules: &str, in_solution: &str| Anchor {
+                in_rules: in_rules.into(),
+                in_solution: in_solution.into(),
+            };
+            found.extend(self.placements(truth, own, runs).into_iter().map(|placement| {
+                (
+                    own.likeness(truth),
+                    Pairing {
+                        view: view.clone(),
+                        domain: self.domain.clone(),
+                        attributes: Vec::new(),
+                        anchor: anchor(truth.latest, own.latest),
+                        earliest: anchor(truth.earliest, own.earliest),
+                        placement,
+                    },
+                )
+            }));
+        }
+        found.sort_by_key(|(likeness, _)| Reverse(*likeness));
+        found.into_iter().map(|(_, pairing)| pairing).collect()
+    }
+
+    /// The one or two under which the most changes of the view are at keys that the truth changed.
+    fn placements(&self, truth: &Pulse, own: &Pulse, runs: &[Pair]) -> Vec<Placement> {
+        let mut changes = Vec::new();
+        for (run, (truth, own)) in runs.iter().zip(truth.runs.iter().zip(&own.runs)) {
+            let size = run.truth.size(self.domain);
+            let comparable = &own.changes[..own.changes.partition_point(|it| it.0 < truth.seen)];
+            // The early ones, since a mistake may have struck later.
+            let early = comparable.iter().take(CHANGES_TRIED).step_by(3).take(4);
+            changes.extend(early.map(|change| (change, &truth.changes, size)));
+        }
+        let mut most_misses = (changes.len() as f64 * (1.0 - LEAST_COINCIDING)) as usize;
+        let mut found = Vec::new();
+        for placement in Placement::all(self.domain.shape()) {
+            let misses = changes.iter().filter(|((visit, key), true_changes, size)| {
+                true_changes.binary_search(&(*visit, placement.true_key(*key, *size))).is_err()
+            });
+            let misses = misses.take(most_misses + 1).count();
+            if misses <= most_misses {
+                found.push((misses, placement));
+                most_misses = most_misses.min(misses + changes.len() / 20);
+            }
+        }
+        found.retain(|(misses, _)| *misses <= most_misses);
+        found.sort_by_key(|(misses, _)| *misses);
+        found.into_iter().take(2).map(|(_, placement)| placement).collect()
+    }
+
+    /// Takes the attribute that explains the view best, and for a grid up to so many more as help.
+    fn explain(&self, pairing: &Pairing, runs: &[Pair], most: usize) -> Option<Mirror> {
+        // What a solution keeps of a piece that has left is its own affair.
+        let placed = match self.domain {
+            Domain::Pieces(kind) => Some(Attribute::new(kind, PLACED)),
+            _ => None,
+        };
+        let mut best: Option<Mirror> = None;
+        for _ in 0..if self.domain.shape() == Shape::Grid { most } else { 1 } {
+            let taken = best.as_ref().map_or(&[][..], |it| &it.pairing.attributes);
+            let is_new =
+                |it: &&&Attribute| taken.is_empty() || it.is_plain() && !taken.contains(it);
+            let widened = self.attributes.iter().filter(is_new).map(|added| {
+                let more = [*added].into_iter().chain(placed.iter().filter(|it| it != added));
+                let attributes = taken.iter().chain(more).cloned().collect();
+                Pairing { attributes, ..pairing.clone() }.fit(runs)
+            });
+            let widened = widened.min_by_key(|mirror| Reverse(merit(mirror)));
+            // Any attribute helps a little, by splitting a class in which a mistake shows.
+            let old = best
+                .as_ref()
+                .map_or(Record { samples: usize::MAX, ..Record::default() }, |it| it.record);
+            let is_better = |Mirror { record: new, .. }: &Mirror| {
+                new.followed > old.followed + old.followed / 10
+                    || new.followed >= old.followed && 2 * new.uncovered() < old.uncovered()
+            };
+            let Some(better) = widened.filter(is_better) else { break };
+            let record = best.insert(better).record;
+            if record.uncovered() == 0 && record.refuted == 0 {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// A mirror may fail in some runs, since a mistake need not reach the answer. But what a mistake
+/// has changed mostly stays wrong, whereas a variable that only resembles the truth comes right.
+fn is_convincing(mirror: &Mirror) -> bool {
+    let Record { visits, confirmed, refuted, healed, .. } = mirror.record;
+    let is_steady = match mirror.pairing.view.shape {
+        // A single value is so little that many a temporary mirrors one nearly always.
+        Shape::Single => healed <= 1 && 4 * refuted <= confirmed,
+        Shape::List | Shape::Grid => healed <= confirmed / 4 && refuted <= visits,
+    };
+    is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED
+}
+
+/// Each further attribute costs a tenth. With enough of them, a board that is seen after a rule can
+/// be explained by the truth before it.
+fn merit(Mirror { pairing, record, .. }: &Mirror) -> (usize, usize) {
+    (record.followed * (11 - pairing.attributes.len()), record.covered)
+}
+
+/// The best of a view's mirrors first, and then each that fails no more often and has other points.
+/// One that shares a point with a better one holds only in rounds in which little happens.
+fn best_of(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
+    mirrors.sort_by_key(|mirror| (Reverse(merit(mirror)), mirror.record.refuted));
+    let mut kept: Vec<Mirror> = Vec::new();
+    for mirror in mirrors {
+        let anchor = &mirror.pairing.anchor;
+        let is_taken = kept.iter().map(|better| &better.pairing.anchor).any(|better| {
+            better.in_solution == anchor.in_solution || better.in_rules == anchor.in_rules
+        });
+        let is_worse =
+            kept.first().is_some_and(|best| mirror.record.refuted > best.record.refuted + 2);
+        if !is_taken && !is_worse {
+            kept.push(mirror);
+        }
+    }
+    kept
+}

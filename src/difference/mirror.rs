@@ -1,0 +1,348 @@
+//! A mirror: the claim that a view of a solution holds the truth, in a coding of its own, whenever
+//! the solution and the rules have passed two points equally often.
+
+use std::collections::BTreeSet;
+
+use super::coding::{Ballot, Class, Coding, Facts, MOST_ATTRIBUTES};
+use super::recording::{Recording, View};
+use super::table::{Datum, END, Key, Series, Shape, Table};
+use super::truth::{Attribute, Domain, Truth};
+use super::watched::{MOST_ITEMS, MOST_PADDING};
+use crate::trace::history::Time;
+
+/// The rules and the solution on one case.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub truth: &'a Truth,
+    pub seen: &'a Recording,
+    /// The cases that come before it in the run.
+    pub earlier: &'a [Truth],
+}
+
+/// The two points that are passed in step.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Anchor {
+    pub in_rules: String,
+    pub in_solution: String,
+}
+
+impl Anchor {
+    pub fn end() -> Self {
+        Self { in_rules: END.into(), in_solution: END.into() }
+    }
+
+    /// The times of the visits to the two points, for as long as both have them.
+    pub fn visits<'a>(&self, pair: Pair<'a>) -> (&'a [Time], &'a [Time]) {
+        let skipped = pair.earlier.iter().map(|case| case.visits(&self.in_rules).len()).sum();
+        let in_rules = pair.truth.visits(&self.in_rules);
+        let in_solution = pair.seen.visits(&self.in_solution).get(skipped..).unwrap_or_default();
+        let both = in_rules.len().min(in_solution.len());
+        (&in_rules[..both], &in_solution[..both])
+    }
+
+    /// Whether the two points were passed equally often in every run.
+    pub fn is_exact(&self, runs: &[Pair]) -> bool {
+        runs.iter().all(|Pair { truth, seen, .. }| {
+            let in_rules = truth.points.get(&self.in_rules).and_then(|it| it.count);
+            let in_solution = seen.point(&self.in_solution).and_then(|it| it.count);
+            in_rules.zip(in_solution).is_none_or(|(one, other)| one == other)
+        })
+    }
+}
+
+/// Where a view keeps each true key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Placement {
+    pub turn: Turn,
+    pub offset: Key,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Turn {
+    None,
+    Transposed,
+    UpsideDown,
+    /// Numbered from 1 and taken modulo the size, so that the last row and column come first.
+    Wrapped,
+}
+
+impl Placement {
+    /// Those that are tried, the plainest first.
+    pub fn all(shape: Shape) -> Vec<Self> {
+        let unturned = |offset| Self { turn: Turn::None, offset };
+        match shape {
+            Shape::Single => vec![unturned([0, 0])],
+            Shape::List => [[0, 0], [0, -1], [0, 1]].map(unturned).into(),
+            Shape::Grid => {
+                let paddings = || 0..=MOST_PADDING;
+                let offsets = paddings().flat_map(|row| paddings().map(move |it| [row, it]));
+                let turns = [Turn::None, Turn::Transposed, Turn::UpsideDown].into_iter();
+                let padded =
+                    turns.flat_map(|turn| offsets.clone().map(move |offset| Self { turn, offset }));
+                padded.chain([Self { turn: Turn::Wrapped, offset: [0, 0] }]).collect()
+            }
+        }
+    }
+
+    /// The view's key for a true one, on a face of this size.
+    pub fn place(self, key: Key, size: Key) -> Key {
+        let [row, column] = self.turn.apply(key, size, 1);
+        [row + self.offset[0], column + self.offset[1]]
+    }
+
+    pub fn true_key(self, key: Key, size: Key) -> Key {
+        let unmoved = [key[0].wrapping_sub(self.offset[0]), key[1].wrapping_sub(self.offset[1])];
+        self.turn.apply(unmoved, size, -1)
+    }
+}
+
+impl Turn {
+    /// Does the turn, or with a sign of -1 undoes it.
+    fn apply(self, [row, column]: Key, [rows, columns]: Key, sign: i32) -> Key {
+        let wrapped = |number: i32, size: i32| number.wrapping_add(sign).rem_euclid(size.max(1));
+        match self {
+            Self::None => [row, column],
+            Self::Transposed => [column, row],
+            Self::UpsideDown => [(rows - 1).wrapping_sub(row), column],
+            Self::Wrapped => [wrapped(row, rows), wrapped(column, columns)],
+        }
+    }
+}
+
+/// What is compared with what.
+#[derive(Clone, Debug)]
+pub(super) struct Pairing {
+    pub view: View,
+    pub domain: Domain,
+    pub attributes: Vec<Attribute>,
+    /// The last points before either side changes again, and the first after it has changed.
+    pub anchor: Anchor,
+    pub earliest: Anchor,
+    pub placement: Placement,
+}
+
+/// One key at one visit. It stands for the later visits too, up to the key's next sample.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub visit: usize,
+    pub key: Key,
+    pub facts: Facts,
+    pub class: Class,
+    /// The facts at the visit before, or at the start.
+    pub earlier: Facts,
+    pub value: Datum,
+}
+
+/// The tables of a pairing on one case.
+pub(super) struct Tables<'a> {
+    attributes: Vec<&'a Table>,
+    view: &'a Table,
+    placement: Placement,
+    size: Key,
+}
+
+impl<'a> Tables<'a> {
+    pub fn facts(&self, key: Key, time: Time) -> Facts {
+        std::array::from_fn(|index| {
+            self.attributes.get(index).map_or(Datum::Absent, |table| table.get(key, time))
+        })
+    }
+
+    /// When any of the facts of a key change, after one time and up to another.
+    pub fn changes(&self, key: Key, after: Time, until: Time) -> Vec<Time> {
+        let mut times = Vec::new();
+        for table in &self.attributes {
+            times.extend(table.series(key).during(after, until).iter().map(|it| it.0));
+        }
+        times.sort_unstable();
+        times.dedup();
+        times
+    }
+
+    pub fn view_key(&self, key: Key) -> Key {
+        self.placement.place(key, self.size)
+    }
+
+    /// What the view holds for a true key.
+    pub fn values(&self, key: Key) -> Series<'a> {
+        self.view.series(self.view_key(key))
+    }
+}
+
+impl Pairing {
+    pub fn tables<'a>(&self, Pair { truth, seen, .. }: Pair<'a>) -> Tables<'a> {
+        Tables {
+            attributes: self.attributes.iter().map(|it| truth.table(&self.domain, it)).collect(),
+            view: seen.table(&self.view),
+            placement: self.placement,
+            size: truth.size(&self.domain),
+        }
+    }
+
+    /// Each key at the first visit, and at each at which either side has changed it, in the
+    /// order of the visits.
+    pub fn samples(&self, pair: Pair) -> Vec<Sample> {
+        let (in_rules, in_solution) = self.anchor.visits(pair);
+        let (tables, mut samples, mut visits) = (self.tables(pair), Vec::new(), Vec::new());
+        let mut series: Vec<Series> = Vec::new();
+        for &key in pair.truth.keys(&self.domain) {
+            if tables.view_key(key).iter().any(|number| *number >= MOST_ITEMS) {
+                continue;
+            }
+            let values = tables.values(key);
+            series.clear();
+            series.extend(tables.attributes.iter().map(|table| table.series(key)));
+            let facts_at = |time| {
+                let mut facts = [Datum::Absent; MOST_ATTRIBUTES];
+                facts.iter_mut().zip(&series).for_each(|(fact, series)| *fact = series.at(time));
+                facts
+            };
+            visits.clear();
+            visits.push(0);
+            visits.extend(values.first_seen_at(in_solution));
+            visits.extend(series.iter().flat_map(|it| it.first_seen_at(in_rules)));
+            visits.sort_unstable();
+            visits.dedup();
+            let mut earlier = facts_at(0);
+            for &visit in visits.iter().take_while(|visit| **visit < in_rules.len()) {
+                let (facts, value) = (facts_at(in_rules[visit]), values.at(in_solution[visit]));
+                if facts[0] == Datum::Unknown {
+                    continue;
+                }
+                samples.push(Sample {
+                    visit,
+                    key,
+                    facts,
+                    class: Class::of(&facts, self.view.shape),
+                    earlier,
+                    value,
+                });
+                earlier = facts;
+            }
+        }
+        samples.sort_by_cached_key(|sample| sample.visit);
+        samples
+    }
+
+    /// Finds the coding that suits the runs best, and how well it does.
+    pub fn fit(self, runs: &[Pair]) -> Mirror {
+        let samples: Vec<_> = runs.iter().map(|pair| self.samples(*pair)).collect();
+        let mut coding = elect(self.view.shape, samples.iter().map(Vec::as_slice));
+        // Once a mistake has struck, all that follows is wrong, and should not count against the
+        // classes that it had nothing to do with.
+        let failures: Vec<_> = samples.iter().map(|it| first_wrong(&coding, it)).collect();
+        if failures.iter().any(Option::is_some) {
+            coding = elect(
+                self.view.shape,
+                samples.iter().zip(failures).map(|(samples, failure)| {
+                    &samples
+                        [..samples.partition_point(|it| failure.is_none_or(|at| it.visit <= at))]
+                }),
+            );
+        }
+        let mut record = Record::default();
+        samples.iter().for_each(|samples| record.add(&coding, self.view.shape, samples));
+        Mirror { pairing: self, coding, record }
+    }
+}
+
+fn elect<'a>(shape: Shape, runs: impl Iterator<Item = &'a [Sample]>) -> Coding {
+    let ballot = |samples: &[Sample]| {
+        let mut ballot = Ballot::default();
+        samples.iter().for_each(|it| ballot.add(it.visit, it.class, &it.facts, it.value));
+        ballot
+    };
+    Coding::elect(&runs.map(ballot).collect::<Vec<_>>(), shape)
+}
+
+/// The first visit at which a sample is wrong.
+pub(super) fn first_wrong(coding: &Coding, samples: &[Sample]) -> Option<usize> {
+    samples.iter().find(|sample| sample.is_wrong(coding)).map(|sample| sample.visit)
+}
+
+impl Sample {
+    pub fn is_wrong(&self, coding: &Coding) -> bool {
+        coding.entry(self.class).is_some_and(|entry| !entry.allows(&self.facts, self.value))
+    }
+
+    /// Whether the truth has changed, and the coding foretold that the view would change with it.
+    fn is_followed(&self, coding: &Coding, shape: Shape) -> bool {
+        // The start is no visit, so the coding is not known to hold for all of its facts.
+        let compared = if self.visit == 0 { 1 } else { MOST_ATTRIBUTES };
+        let has_changed = self.facts[..compared] != self.earlier[..compared];
+        let Some(entry) = coding.entry(self.class).filter(|_| has_changed) else {
+            return false;
+        };
+        // Many a value is one thing in the first round and another ever after.
+        let is_step = shape != Shape::Grid
+            && self.facts[0] != self.earlier[0]
+            && !matches!(self.earlier[0], Datum::Word(_));
+        (entry.is_linear() || !is_step)
+            && coding.allows(&self.earlier, self.value).map_or(entry.is_linear(), |same| !same)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mirror {
+    pub pairing: Pairing,
+    pub coding: Coding,
+    pub record: Record,
+}
+
+impl Mirror {
+    /// The attribute that explains its view best.
+    pub fn subject(&self) -> &Attribute {
+        &self.pairing.attributes[0]
+    }
+}
+
+/// How a mirror did on the runs that it was learnt from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Record {
+    /// How many changes of the truth the view followed before it was first wrong, at how many
+    /// visits, and in how many runs.
+    pub followed: usize,
+    pub visits: usize,
+    pub confirmed: usize,
+    /// The runs in which it was wrong at some visit, and those of them in which it came right again.
+    pub refuted: usize,
+    pub healed: usize,
+    /// How many samples there were before that, and for how many the coding has a formula.
+    pub samples: usize,
+    pub covered: usize,
+}
+
+impl Record {
+    pub fn uncovered(&self) -> usize {
+        self.samples - self.covered
+    }
+
+    fn add(&mut self, coding: &Coding, shape: Shape, samples: &[Sample]) {
+        let failure = first_wrong(coding, samples);
+        let (sound, rest) =
+            samples.split_at(samples.partition_point(|it| failure.is_none_or(|at| it.visit < at)));
+        let followed_before = self.followed;
+        for visit in sound.chunk_by(|a, b| a.visit == b.visit) {
+            let followed = visit.iter().filter(|sample| sample.is_followed(coding, shape)).count();
+            self.followed += followed;
+            self.visits += usize::from(followed > 0);
+        }
+        self.confirmed += usize::from(self.followed > followed_before);
+        self.samples += sound.len();
+        self.covered += sound.iter().filter(|it| coding.entry(it.class).is_some()).count();
+        self.refuted += usize::from(failure.is_some());
+
+        let mut wrong = BTreeSet::new();
+        let mut visits = rest.chunk_by(|a, b| a.visit == b.visit);
+        self.healed += usize::from(visits.any(|visit| {
+            for sample in visit {
+                _ = if sample.is_wrong(coding) {
+                    wrong.insert(sample.key)
+                } else {
+                    wrong.remove(&sample.key)
+                };
+            }
+            wrong.is_empty()
+        }));
+    }
+}

@@ -1,0 +1,128 @@
+//! Holds the mirrors to a counterexample, and finds where each view first leaves the truth.
+
+use super::mirror::{Mirror, Pair, Record, Sample};
+use super::table::END;
+use crate::trace::history::Time;
+
+/// A time of the rules, and the solution's time that goes with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment {
+    pub in_rules: Time,
+    pub in_solution: Time,
+}
+
+/// How far a view's word is taken, by how often it failed in runs whose answer was right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Trust {
+    /// It may well fail for harmless reasons, but a mistake that strikes often looks the same.
+    Low,
+    Fair,
+    High,
+}
+
+impl Trust {
+    /// The trials are those of one view's mirrors, the best first.
+    pub fn of(trials: &[Trial]) -> Self {
+        let Mirror { pairing, record: Record { confirmed, refuted, .. }, .. } = trials[0].mirror;
+        // A variable that holds the state does so at several points. A temporary may at one.
+        let is_fleeting =
+            trials.len() == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
+        match refuted {
+            0 | 1 => Self::High,
+            _ if 3 * refuted <= *confirmed && !is_fleeting => Self::Fair,
+            _ => Self::Low,
+        }
+    }
+}
+
+/// A mirror as it does on one case.
+pub(super) struct Trial<'a> {
+    pub mirror: &'a Mirror,
+    /// Each visit up to the first at which the view is wrong.
+    pub agreements: Vec<Moment>,
+    /// That visit, and the samples that are wrong at it.
+    pub failure: Option<(Moment, Vec<Sample>)>,
+}
+
+pub(super) struct Mismatch<'a> {
+    pub mirror: &'a Mirror,
+    pub trust: Trust,
+    /// How many mirrors its view has.
+    pub mirrors: usize,
+    /// When the view was last seen to be right, and first seen to be wrong.
+    pub since: Moment,
+    pub at: Moment,
+    /// The solution's times at which the view itself, and this mirror of it, were last right.
+    pub view_since: Time,
+    pub mirror_since: Time,
+    pub wrong: &'a [Sample],
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(mirror: &'a Mirror, pair: Pair) -> Self {
+        let mut wrong = mirror.pairing.samples(pair);
+        wrong.retain(|sample| sample.is_wrong(&mirror.coding));
+        let first = wrong.iter().map(|sample| sample.visit).min();
+        wrong.retain(|sample| Some(sample.visit) == first);
+        let (in_rules, in_solution) = mirror.pairing.anchor.visits(pair);
+        let moment =
+            |visit: usize| Moment { in_rules: in_rules[visit], in_solution: in_solution[visit] };
+        let agreements = (0..first.unwrap_or(in_rules.len())).map(moment).collect();
+        Self { mirror, agreements, failure: first.map(|visit| (moment(visit), wrong)) }
+    }
+
+    /// The moments at which the two sides were in step, as far as this view shows.
+    pub fn in_step(&self, pair: Pair) -> Vec<Moment> {
+        let (in_rules, in_solution) = self.mirror.pairing.earliest.visits(pair);
+        let earliest = in_rules.iter().zip(in_solution).zip(&self.agreements);
+        let earliest =
+            earliest.map(|((&in_rules, &in_solution), _)| Moment { in_rules, in_solution });
+        let is_sure = self.mirror.record.refuted <= 1 && self.mirror.pairing.view.is_variable();
+        earliest.chain(self.agreements.iter().copied()).filter(|_| is_sure).collect()
+    }
+
+    /// Whether it sees nothing wrong at its first visit from this time on.
+    pub fn clears(&self, time: Time) -> bool {
+        self.agreements.last().is_some_and(|it| it.in_rules >= time)
+    }
+}
+
+/// The first mismatch of one view, given the trials of its mirrors with the best first, and those of
+/// every view.
+pub(super) fn first_mismatch<'a>(
+    trials: &'a [Trial<'a>],
+    all: &[Vec<Trial>],
+) -> Option<Mismatch<'a>> {
+    let failures = trials.iter().enumerate().filter_map(|(rank, trial)| {
+        let (at, wrong) = trial.failure.as_ref()?;
+        // Midway through a round, a solution may be free to differ in ways that were never seen.
+        let is_harmless = trials[..rank].iter().any(|better| better.clears(at.in_rules));
+        (!is_harmless).then_some((trial, *at, wrong))
+    });
+    let (trial, at, wrong) = failures.min_by_key(|(_, at, _)| at.in_rules)?;
+    let mirror = trial.mirror;
+    // A view that is looked at seldom, such as a spare copy, is as late as its twins show.
+    let is_twin = |it: &&Trial| {
+        let other = &it.mirror.pairing;
+        let is_alike =
+            other.domain == mirror.pairing.domain && it.mirror.subject() == mirror.subject();
+        other.view == mirror.pairing.view
+            || is_alike && other.view.shares_clock(&mirror.pairing.view)
+    };
+    let last_right = |trials: &mut dyn Iterator<Item = &Trial>| {
+        let agreements = trials.flat_map(|trial| &trial.agreements);
+        let earlier =
+            agreements.filter(|it| it.in_rules < at.in_rules && it.in_solution < at.in_solution);
+        earlier.max().copied().unwrap_or_default()
+    };
+    Some(Mismatch {
+        mirror,
+        trust: Trust::of(trials),
+        mirrors: trials.len(),
+        since: last_right(&mut all.iter().flatten().filter(is_twin)),
+        at,
+        view_since: last_right(&mut trials.iter()).in_solution,
+        mirror_since: trial.agreements.last().map_or(0, |it| it.in_solution),
+        wrong,
+    })
+}

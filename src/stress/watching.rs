@@ -1,0 +1,159 @@
+//! Watches a solution on its counterexample and on inputs that it gets right, for `difference`.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::habits::Habits;
+use super::pool::WorkerPool;
+use super::process::{KEPT_STDERR, StderrPolicy};
+use super::progress::Progress;
+use super::tester::{TestOptions, Tester};
+use super::{Answers, Origin, Run, Stress, Text};
+use crate::difference::{self, Difference, Example, Recording, Truth};
+use crate::input::Size;
+use crate::lower::{Lowered, Mode};
+use crate::puzzle::{Runner, Settings};
+use crate::report;
+use crate::system::watchdog;
+use crate::trace::history::{self, Detail};
+use crate::trace::{self, Excerpt};
+
+/// How many right answers are learnt from, and how many inputs are tried for them at most.
+const EXAMPLES: usize = 32;
+const MOST_INPUTS: usize = 90;
+/// No input is started after this long, and learning is given up after as long again.
+const BUDGET: Duration = Duration::from_secs(20);
+/// So many of the inputs are from files, the shortest first. They meet the rules' rare cases.
+const GIVEN_INPUTS: usize = 12;
+/// Of the others, one in this many is of middle size.
+const MID_EVERY: usize = 5;
+/// A longer input takes long to watch, and shows no more.
+const LONGEST_INPUT: usize = 2_000;
+/// Added to the time limit of a solution that is watched. `watch.py` stops looking before then.
+const WATCHING_TIME: Duration = Duration::from_secs(5);
+const RULES_TIME: Duration = Duration::from_secs(5);
+
+/// There is none if the solution's state cannot be seen, or the match is unsure.
+pub(super) fn first_difference<'a>(
+    stress: &'a Stress<'a>,
+    pool: &WorkerPool<'a>,
+    progress: &Progress,
+    habits: &Arc<Habits>,
+    failed: &Run,
+) -> Option<Difference> {
+    progress.watching();
+    let Answers { expected, actual } = habits.reading.answers(&failed.expected, &failed.output);
+    let watcher = Arc::new(Watcher::new(stress, habits));
+    let (run, wrong) = watcher.counterexample(pool, failed)?;
+    let is_same = habits.reading.answers(&run.expected, &run.output).actual == actual;
+    if !is_same || wrong.seen.is_empty() {
+        return None;
+    }
+    let right = watcher.right_answers(pool);
+    let lines = expected.lines().zip(actual.lines());
+    // Where only a part of the answer is compared, its lines are not those that the rules print.
+    let right_lines = report::same_answer(&expected, &failed.expected)
+        .then(|| lines.take_while(|(one, other)| report::same_answer(one, other)).count());
+    let start = Instant::now();
+    let must_stop = || watchdog::interrupted() || start.elapsed() > BUDGET;
+    let mut found = difference::first_difference(&right, &wrong, right_lines, must_stop)?;
+    found.reasons =
+        found.excerpt.as_ref().map(|it| watcher.excerpt(&failed.input, it)).unwrap_or_default();
+    Some(found)
+}
+
+struct Watcher<'a> {
+    stress: &'a Stress<'a>,
+    /// The puzzle, lowered for a trace.
+    lowered: Lowered,
+    options: TestOptions,
+}
+
+impl<'a> Watcher<'a> {
+    fn new(stress: &'a Stress<'a>, habits: &Arc<Habits>) -> Self {
+        let searching = TestOptions::searching(stress, Arc::clone(habits));
+        let options = TestOptions {
+            rules_time: searching.rules_time.min(RULES_TIME),
+            solution_time: searching.solution_time + WATCHING_TIME,
+            errors: StderrPolicy::KeepStart,
+            tests_set_up: false,
+            ..searching
+        };
+        Self { stress, lowered: stress.puzzle.lower(Mode::Trace), options }
+    }
+
+    fn counterexample(
+        self: &Arc<Self>,
+        pool: &WorkerPool<'a>,
+        failed: &Run,
+    ) -> Option<(Run, Example)> {
+        let (watcher, failed) = (Arc::clone(self), failed.clone());
+        let watched = pool.gather(1, move |tester, index| {
+            (index == 0).then(|| {
+                let cases = watcher.truth(&failed.input, Detail::Full);
+                cases.iter().find(|case| case.has_changes())?;
+                let run =
+                    watcher.run(tester, &failed.input, failed.expected.clone(), Detail::Full)?;
+                let example = example(&run, cases);
+                Some((run, example))
+            })
+        });
+        watched.into_iter().next()
+    }
+
+    fn right_answers(self: &Arc<Self>, pool: &WorkerPool<'a>) -> Vec<Example> {
+        let (watcher, origins, start) = (Arc::clone(self), self.origins(), Instant::now());
+        pool.gather(EXAMPLES, move |tester, index| {
+            let origin = origins.get(index).filter(|_| start.elapsed() < BUDGET)?;
+            Some(watcher.right_answer(tester, origin))
+        })
+    }
+
+    fn right_answer(&self, tester: &mut Tester, origin: &Origin) -> Option<Example> {
+        let input = tester.make(origin, &self.options).ok()?.ok()?;
+        if input.len() > LONGEST_INPUT {
+            return None;
+        }
+        let expected = tester.answer(&input, &self.options).ok()?;
+        let run = self.run(tester, &input, expected, Detail::Brief)?;
+        let is_right = self.options.habits.fault_in(&run).is_none();
+        is_right.then(|| example(&run, self.truth(&input, Detail::Brief)))
+    }
+
+    fn origins(&self) -> Vec<Origin> {
+        let schedule = &self.stress.schedule;
+        let given = schedule.given.iter().take(GIVEN_INPUTS).cloned().map(Origin::Given);
+        let made = (1..).map(|number: usize| {
+            let is_mid = number.is_multiple_of(MID_EVERY) && schedule.largest != Size::Small;
+            schedule.made(number as u64, if is_mid { Size::Mid } else { Size::Small })
+        });
+        given.chain(made).take(MOST_INPUTS).collect()
+    }
+
+    fn settings(&self) -> Settings {
+        Settings { timeout: self.options.rules_time, ..self.stress.settings }
+    }
+
+    fn truth(&self, input: &Text, detail: Detail) -> Vec<Truth> {
+        let run = |runner: &mut Runner| watchdog::run(runner, input);
+        let subject = self.stress.subject;
+        Truth::of_cases(history::histories(subject, &self.lowered, self.settings(), detail, run))
+    }
+
+    fn excerpt(&self, input: &Text, wanted: &Excerpt) -> String {
+        let run = |runner: &mut Runner| watchdog::run(runner, input);
+        trace::excerpt(self.stress.subject, &self.lowered, self.settings(), wanted, run)
+    }
+
+    fn run(&self, tester: &Tester, input: &Text, expected: String, detail: Detail) -> Option<Run> {
+        let options = TestOptions { watch: Some(detail), ..self.options.clone() };
+        tester.run_solution(Arc::clone(input), expected, &options).ok()?
+    }
+}
+
+fn example(run: &Run, cases: Vec<Truth>) -> Example {
+    let mut seen = Recording::default();
+    seen.add_variables(&run.variables, &cases);
+    seen.add_prints(&run.output, &run.errors, run.errors.len() < KEPT_STDERR, &cases);
+    Example { cases, seen }
+}
