@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::attribute::{DISTANCE, Domain};
 use super::coding::Class;
 use super::mirror::{Mirror, Pair, Sample};
 use super::mismatch::{Mismatch, Moment, Trust};
 use super::table::{Datum, Key};
-use super::truth::{DISTANCE, Domain};
 use crate::trace::history::{Activation, History, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::attribute::Domain;
 use super::blame::{Blame, Cause};
 use super::evidence::Evidence;
 use super::mirror::{Mirror, Pair};
 use super::mismatch::{Mismatch, Moment};
 use super::recording::{Origin, View};
 use super::table::{Datum, Key, Shape};
-use super::truth::Domain;
 use crate::trace::Board;
 
 /// Of a larger board, this many rows and columns round the first wrong cell are kept.
@@ -82,7 +82,7 @@ impl Boards {
             };
             Comparison { expected: expected.to_string(), actual: actual.to_string(), differs }
         };
-        let (board, origin) = (Board::empty(&truth.history.start), truth.origin());
+        let (board, origin) = (Board::empty(&truth.history.start), truth.history.origin());
         let face = match pairing.domain {
             Domain::Cells(face) => board.face_name(face),
             _ => String::new(),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::attribute::{Attribute, COLUMN, COUNT, Domain, ROW};
 use super::blame::{self, Blame, Cause, Writers};
 use super::mirror::{Pair, Record};
 use super::mismatch::{self, Mismatch, Trial, Trust};
 use super::table::Shape;
-use super::truth::{Attribute, COLUMN, COUNT, Domain, ROW};
 use crate::trace::history::{History, Time};
 
 pub(super) type Blamed<'a> = (Mismatch<'a>, Option<Blame>);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::attribute::{Attribute, COUNT, Domain, PLACED};
 use super::blame::{Blame, Cause};
 use super::boards::Boards;
 use super::columns::WHOLE;
@@ -12,7 +13,6 @@ use super::mirror::{Pair, Sample};
 use super::mismatch::Mismatch;
 use super::recording::Origin;
 use super::table::{Datum, Shape};
-use super::truth::{Attribute, COUNT, Domain, PLACED};
 use super::writes::Writes;
 use crate::trace::Excerpt;
 use crate::trace::event::Binding;

@@ -6,12 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::attribute::{Attribute, COUNT, DISTANCE, Domain, PLACED};
+use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
-use super::mirror::{Anchor, Mirror, Pair, Pairing, Placement, Record, Turn};
-use super::pulse::{LEAST_COINCIDING, Pulse, pulses};
+use super::mirror::{Anchor, Mirror, Pair, Pairing, Record};
+use super::placement::{Placement, Turn};
+use super::pulse::{Pulse, pulses};
 use super::recording::{Origin, View};
 use super::table::{Shape, Table};
-use super::truth::{Attribute, COUNT, DISTANCE, Domain, PLACED};
 use crate::trace::history::Time;
 
 /// A mirror must follow changes at this many visits, in this many runs.
@@ -22,8 +24,6 @@ const SHORT_RUNS: usize = 8;
 const MOST_FINALISTS: usize = 2;
 /// So many pairs of a candidate and an attribute are tried, the likeliest candidates first.
 const FITS_SCREENED: usize = 160;
-/// How many of a view's changes a placement is tried on.
-const CHANGES_TRIED: usize = 60;
 
 /// The mirrors of each view that has any, the best first.
 pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<Vec<Mirror>>> {
@@ -46,7 +46,7 @@ pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<V
         let own = pulses(&points, &tables, |run, point| runs[run].seen.point(point));
         let targets = targets.iter().filter(|target| target.domain.shape() == view.shape);
         let found = targets.map(|target| best_of(target.mirrors(view, &own, runs)));
-        let best = found.min_by_key(|it| Reverse(it.first().map(|it| merit(it))));
+        let best = found.min_by_key(|it| Reverse(it.first().map(merit)));
         learnt.extend(best.filter(|mirrors| !mirrors.is_empty()));
     }
     Some(learnt)
@@ -107,7 +107,7 @@ impl<'a> Target<'a> {
         if self.attributes.iter().any(|it| it.aspect == DISTANCE) {
             return Vec::from_iter(self.mirror_of_search(view, runs));
         }
-        let candidates = self.candidates(view, own_pulses, runs);
+        let candidates = candidates(view, own_pulses, self.domain, &self.pulses, runs);
         let mut screened: Vec<Mirror> = Vec::new();
         for candidate in candidates.iter().take(FITS_SCREENED / self.attributes.len().clamp(1, 20))
         {
@@ -144,68 +144,6 @@ impl<'a> Target<'a> {
         });
         let fitted = fitted.filter(|it| it.subject().aspect == DISTANCE && is_convincing(it));
         fitted.min_by_key(|it| Reverse(merit(it)))
-    }
-
-    /// The anchors and placements at which the view changes when and where the truth does, the
-    /// likeliest first.
-    fn candidates(&self, view: &View, own_pulses: &[Pulse], runs: &[Pair]) -> Vec<Pairing> {
-        let mut found = Vec::new();
-        for (own, truth) in
-            own_pulses.iter().flat_map(|own| self.pulses.iter().map(move |it| (own, it)))
-        {
-            let is_likely = own.changes_with(truth)
-                && (view.shape != Shape::Single || truth.changes_with(own))
-                && own.is_in_step_with(truth);
-            if !is_likely {
-                continue;
-            }
-            let anchor = |in_rules: &str, in_solution: &str| Anchor {
-                in_rules: in_rules.into(),
-                in_solution: in_solution.into(),
-            };
-            found.extend(self.placements(truth, own, runs).into_iter().map(|placement| {
-                (
-                    own.likeness(truth),
-                    Pairing {
-                        view: view.clone(),
-                        domain: self.domain.clone(),
-                        attributes: Vec::new(),
-                        anchor: anchor(truth.latest, own.latest),
-                        earliest: anchor(truth.earliest, own.earliest),
-                        placement,
-                    },
-                )
-            }));
-        }
-        found.sort_by_key(|(likeness, _)| Reverse(*likeness));
-        found.into_iter().map(|(_, pairing)| pairing).collect()
-    }
-
-    /// The one or two under which the most changes of the view are at keys that the truth changed.
-    fn placements(&self, truth: &Pulse, own: &Pulse, runs: &[Pair]) -> Vec<Placement> {
-        let mut changes = Vec::new();
-        for (run, (truth, own)) in runs.iter().zip(truth.runs.iter().zip(&own.runs)) {
-            let size = run.truth.size(self.domain);
-            let comparable = &own.changes[..own.changes.partition_point(|it| it.0 < truth.seen)];
-            // The early ones, since a mistake may have struck later.
-            let early = comparable.iter().take(CHANGES_TRIED).step_by(3).take(4);
-            changes.extend(early.map(|change| (change, &truth.changes, size)));
-        }
-        let mut most_misses = (changes.len() as f64 * (1.0 - LEAST_COINCIDING)) as usize;
-        let mut found = Vec::new();
-        for placement in Placement::all(self.domain.shape()) {
-            let misses = changes.iter().filter(|((visit, key), true_changes, size)| {
-                true_changes.binary_search(&(*visit, placement.true_key(*key, *size))).is_err()
-            });
-            let misses = misses.take(most_misses + 1).count();
-            if misses <= most_misses {
-                found.push((misses, placement));
-                most_misses = most_misses.min(misses + changes.len() / 20);
-            }
-        }
-        found.retain(|(misses, _)| *misses <= most_misses);
-        found.sort_by_key(|(misses, _)| *misses);
-        found.into_iter().take(2).map(|(_, placement)| placement).collect()
     }
 
     /// Takes the attribute that explains the view best, and for a grid up to so many more as help.

@@ -3,11 +3,13 @@
 
 use std::collections::BTreeSet;
 
+use super::attribute::{Attribute, Domain};
 use super::coding::{Ballot, Class, Coding, Facts, MOST_ATTRIBUTES};
+use super::placement::Placement;
 use super::recording::{Recording, View};
 use super::table::{Datum, END, Key, Series, Shape, Table};
-use super::truth::{Attribute, Domain, Truth};
-use super::watched::{MOST_ITEMS, MOST_PADDING};
+use super::truth::Truth;
+use super::watched::MOST_ITEMS;
 use crate::trace::history::Time;
 
 /// The rules and the solution on one case.
@@ -47,65 +49,6 @@ impl Anchor {
             let in_solution = seen.point(&self.in_solution).and_then(|it| it.count);
             in_rules.zip(in_solution).is_none_or(|(one, other)| one == other)
         })
-    }
-}
-
-/// Where a view keeps each true key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Placement {
-    pub turn: Turn,
-    pub offset: Key,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Turn {
-    None,
-    Transposed,
-    UpsideDown,
-    /// Numbered from 1 and taken modulo the size, so that the last row and column come first.
-    Wrapped,
-}
-
-impl Placement {
-    /// Those that are tried, the plainest first.
-    pub fn all(shape: Shape) -> Vec<Self> {
-        let unturned = |offset| Self { turn: Turn::None, offset };
-        match shape {
-            Shape::Single => vec![unturned([0, 0])],
-            Shape::List => [[0, 0], [0, -1], [0, 1]].map(unturned).into(),
-            Shape::Grid => {
-                let paddings = || 0..=MOST_PADDING;
-                let offsets = paddings().flat_map(|row| paddings().map(move |it| [row, it]));
-                let turns = [Turn::None, Turn::Transposed, Turn::UpsideDown].into_iter();
-                let padded =
-                    turns.flat_map(|turn| offsets.clone().map(move |offset| Self { turn, offset }));
-                padded.chain([Self { turn: Turn::Wrapped, offset: [0, 0] }]).collect()
-            }
-        }
-    }
-
-    /// The view's key for a true one, on a face of this size.
-    pub fn place(self, key: Key, size: Key) -> Key {
-        let [row, column] = self.turn.apply(key, size, 1);
-        [row + self.offset[0], column + self.offset[1]]
-    }
-
-    pub fn true_key(self, key: Key, size: Key) -> Key {
-        let unmoved = [key[0].wrapping_sub(self.offset[0]), key[1].wrapping_sub(self.offset[1])];
-        self.turn.apply(unmoved, size, -1)
-    }
-}
-
-impl Turn {
-    /// Does the turn, or with a sign of -1 undoes it.
-    fn apply(self, [row, column]: Key, [rows, columns]: Key, sign: i32) -> Key {
-        let wrapped = |number: i32, size: i32| number.wrapping_add(sign).rem_euclid(size.max(1));
-        match self {
-            Self::None => [row, column],
-            Self::Transposed => [column, row],
-            Self::UpsideDown => [(rows - 1).wrapping_sub(row), column],
-            Self::Wrapped => [wrapped(row, rows), wrapped(column, columns)],
-        }
     }
 }
 

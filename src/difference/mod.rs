@@ -1,16 +1,19 @@
 //! Finds the first moment at which a solution's state leaves that of the rules.
 //!
 //! Both are first put into `table`s. The rules' history becomes the `truth`, and a `recording` of
-//! the solution has its `watched` variables and its `printed` boards. From runs in which the answer
-//! is right, `learn` finds each `mirror`: a view of the solution that holds the truth, in a `coding`
-//! of its own, at points that the two pass in step. On the counterexample, each view's first
-//! `mismatch` gets its `blame`. The `evidence` decides among those, and the `finding` says the result,
-//! with the two `boards` and the lines of the solution's `writes`.
+//! the solution has its `watched` variables and its `printed` boards. Start reading at `mirror`: a
+//! view of the solution that holds some `attribute`s of the truth, in a `placement` and a `coding`
+//! of its own, at points that the two pass in step. `learn` finds the mirrors, from runs in which
+//! the answer is right. On the counterexample, each view's first `mismatch` gets its `blame`. The
+//! `evidence` decides among those, and the `finding` says the result, with the two `boards` and the
+//! lines of the solution's `writes`.
 //!
 //! Nothing here starts a program: `stress` makes the runs.
 
+mod attribute;
 mod blame;
 mod boards;
+mod candidates;
 mod coding;
 mod columns;
 mod evidence;
@@ -18,10 +21,12 @@ mod finding;
 mod learn;
 mod mirror;
 mod mismatch;
+mod placement;
 mod printed;
 mod pulse;
 mod recording;
 mod table;
+mod tabulate;
 mod text;
 mod truth;
 mod watched;
@@ -48,7 +53,8 @@ impl Example {
 }
 
 /// `right` are examples that the solution answers rightly, and `right_lines` is how many lines at
-/// the start of its wrong answer are right, if that is known. There is no difference where the match is unsure, or if it `must_stop` while it learns.
+/// the start of its wrong answer are right, if that is known. There is no difference where the
+/// match is unsure, or if it `must_stop` while it learns.
 pub(crate) fn first_difference(
     right: &[Example],
     wrong: &Example,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::placement::MOST_PADDING;
 use super::recording::{Origin, Recording, Stream, View};
 use super::table::{Datum, Key, Shape, Table, Visits};
 use super::truth::Truth;
-use super::watched::MOST_PADDING;
 use crate::trace::history::Time;
 
 /// A round may print this many boards that no label tells apart.

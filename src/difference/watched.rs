@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::columns::{Column, WHOLE, columns, parts, plain};
+use super::placement::MOST_PADDING;
 use super::recording::{Origin, Recording, View};
 use super::table::{Datum, END, Key, ONLY, Shape, Table, Visits};
 use super::truth::Truth;
@@ -14,8 +15,6 @@ use crate::trace::history::Time;
 
 /// The watcher sees only so many items of a collection.
 pub(super) const MOST_ITEMS: i32 = 128;
-/// The most rows or columns that a solution's grid may have before the world's.
-pub(super) const MOST_PADDING: i32 = 4;
 /// The first items of a list are also single values, since it may be a position or a die.
 const FIRST_ITEMS: i32 = 7;
 /// A position may start at any of the first so many parts of a record.

@@ -105,7 +105,7 @@ pub(crate) struct Counterexample {
     /// An error in the rules that shrinking met on the way, with the text that led to it.
     pub stray_error: Option<(Diagnostic, String)>,
     /// Where the solution's state first leaves that of the rules, if that is known.
-    pub first_difference: Option<Difference>,
+    pub first_difference: Option<Box<Difference>>,
 }
 
 impl Stress<'_> {

@@ -58,7 +58,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 continue;
             }
             if let Some(mut example) = self.counterexample(&found, outcome.slowest)? {
-                example.first_difference = self.first_difference(&example);
+                example.first_difference = self.first_difference(&example).map(Box::new);
                 return Ok(self.conclude(outcome, Some(example)));
             }
             self.overruns.push(found);

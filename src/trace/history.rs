@@ -113,6 +113,11 @@ impl Activation {
 }
 
 impl History {
+    /// The number that a trace gives the first row and the first column.
+    pub fn origin(&self) -> i32 {
+        self.start.world.as_ref().map_or(0, |world| world.origin as i32)
+    }
+
     /// An activation and those that it is a part of, the innermost first.
     pub fn lineage(&self, index: usize) -> impl Iterator<Item = &Activation> {
         let indices = std::iter::successors(Some(index), |it| self.activations[*it].parent);

@@ -118,7 +118,7 @@ impl Summary<'_> {
             section("End of standard error:", quoted(&errors));
         }
         let (source, first_difference) =
-            (self.stress.solution.source(), example.first_difference.as_ref());
+            (self.stress.solution.source(), example.first_difference.as_deref());
         if let Some(difference) = first_difference {
             section("First difference:", difference.text(source, colors));
         }
