@@ -64,6 +64,8 @@ pub(super) const NUMBER: &str = "number";
 pub(super) const COUNT: &str = "count";
 /// Which of its cells a piece has there: a mark, an end of a chain, or its anchor.
 pub(super) const PART: &str = "part";
+/// How far along a chain a cell is, from 1.
+pub(super) const RANK: &str = "rank";
 /// How far a search finds a cell to be.
 pub(super) const DISTANCE: &str = "distance";
 /// Ends the aspect of a countdown to the round that another attribute holds.

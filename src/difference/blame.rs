@@ -76,6 +76,9 @@ pub(super) fn blame(
     if mismatch.mirror.subject().aspect == DISTANCE {
         return search(mismatch, pair);
     }
+    if mismatch.wrong.iter().all(|it| may_be_older(mismatch, it, pair)) {
+        return None;
+    }
     let missed = mismatch.wrong.iter().filter_map(|it| first_missed(mismatch, it.key, pair)).min();
     if let Some(time) = missed {
         return Some(Blame { time, cause: Cause::Missed(history.writer_at(time)?) });
@@ -97,8 +100,18 @@ pub(super) fn blame(
     }
     let end = last.end?;
     let is_idle = pair.truth.change_times().all(|time| !(last.start..=end).contains(&time));
-    let has_stopped = since >= end || is_idle && since >= last.start;
+    let has_stopped = since >= end
+        || is_idle
+            && history.rounds().all(|(index, it)| index == last_index || it.end <= Some(since));
     has_stopped.then_some(Blame { time: since.min(end), cause: Cause::Overrun(last_index) })
+}
+
+/// Whether a wrong value has only come to light, because the cell's class has become one that is
+/// compared.
+fn may_be_older(mismatch: &Mismatch, sample: &Sample, pair: Pair) -> bool {
+    let Mismatch { mirror, since, .. } = mismatch;
+    let earlier = mirror.pairing.tables(pair).facts(sample.key, since.in_rules);
+    sample.visit > 0 && earlier[0] == sample.facts[0] && mirror.coding.expected(&earlier).is_none()
 }
 
 /// The least distance at which the solution and a search disagree, by the count of either.

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::attribute::Domain;
 use super::blame::{Blame, Cause};
+use super::columns::WHOLE;
 use super::evidence::Evidence;
 use super::mirror::{Mirror, Pair};
 use super::mismatch::{Mismatch, Moment};
-use super::recording::{Origin, View};
+use super::recording::{Form, Origin, View};
 use super::table::{Datum, Key, Shape};
 use crate::trace::Board;
 
@@ -44,7 +45,10 @@ impl Boards {
         let rank = |mirror: &Mirror| {
             let view = &mirror.pairing.view;
             let all = evidence.trials.iter().flatten().filter(|it| it.mirror.pairing.view == *view);
-            (view.code.ends_with(')'), Reverse((all.count(), mirror.record.followed)))
+            (
+                !matches!(&view.form, Form::Code(code) if !code.ends_with(')')),
+                Reverse((all.count(), mirror.record.followed)),
+            )
         };
         let wrong = mismatches.iter().filter(|it| is_grid(it.mirror));
         if let Some(mismatch) = wrong.min_by_key(|it| rank(it.mirror)) {
@@ -106,18 +110,17 @@ pub(super) fn window(whole: Range<i32>, centre: i32, most: i32) -> Range<i32> {
 }
 
 fn title(view: &View, at: Moment) -> String {
-    match &view.origin {
-        Origin::Printed(stream) => format!("line {} of {stream}", at.in_solution),
-        Origin::Variable { name, .. } if view.code.starts_with("sum(1") => {
-            format!("`{name}`, counted by cell")
-        }
-        Origin::Variable { name, .. } if view.is_sum_by_cell() => {
-            let part = view.code["sum(".len()..].split(' ').next().unwrap_or_default();
-            format!("`{part}` for `x` in `{name}`, added up by cell")
-        }
-        Origin::Variable { .. } => {
-            let whole = view.code.strip_suffix("[r][c]").or(view.code.strip_suffix("[r, c]"));
-            format!("`{}`", whole.unwrap_or(&view.code))
+    let name = match &view.origin {
+        Origin::Printed(stream) => return format!("line {} of {stream}", at.in_solution),
+        Origin::Variable { name, .. } => name,
+    };
+    match &view.form {
+        Form::Count { .. } => format!("`{name}`, counted by cell"),
+        Form::Sum { part, .. } => format!("`{part}` for `x` in `{name}`, added up by cell"),
+        Form::Rank { .. } => format!("`{name}`, numbered in order"),
+        Form::Code(code) => {
+            let whole = code.strip_suffix("[r][c]").or(code.strip_suffix("[r, c]"));
+            format!("`{}`", whole.unwrap_or(code).replace(WHOLE, name))
         }
     }
 }

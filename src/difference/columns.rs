@@ -13,6 +13,11 @@ pub(super) type Column = (String, Datum);
 /// The name of the column that is the value itself.
 pub(super) const WHOLE: &str = "{}";
 
+/// Whether some code is that of the least positive item of a list, which only a search may mirror.
+pub(super) fn is_least(code: &str) -> bool {
+    code.starts_with("min(")
+}
+
 /// A plain value itself; else its fields, its items, its length and its sums.
 pub(super) fn columns(value: &Value) -> Vec<Column> {
     let mut found = parts(value);

@@ -54,10 +54,9 @@ impl<'a> Evidence<'a> {
     /// `right_lines` is how many lines at the start of the solution's answer are right.
     pub fn verdict(&self, right_lines: Option<usize>) -> Option<Blame> {
         let misprint = right_lines.and_then(|lines| self.misprint(lines));
-        let first = self.mismatches.iter().find_map(|(it, blame)| Some((it, (*blame)?)));
-        let first =
-            first.filter(|(_, blame)| misprint.is_none_or(|print| blame.time <= print.time));
-        let Some((mismatch, blame)) = first else {
+        let first = self.mismatches.iter().find_map(|(_, blame)| *blame);
+        let first = first.filter(|blame| misprint.is_none_or(|print| blame.time <= print.time));
+        let Some(blame) = first else {
             return misprint.filter(|print| self.agrees_until(print.time));
         };
         // A view that went wrong in an earlier round, at a moment that cannot be named, leaves this
@@ -65,8 +64,10 @@ impl<'a> Evidence<'a> {
         let round = blame.cause.activation().and_then(|it| self.pair.truth.history.round_of(it));
         let start = round.map_or(blame.time, |round| round.start);
         let is_preceded = self.mismatches.iter().any(|(it, _)| it.at.in_rules < start);
-        let is_blind =
-            !is_of_board(mismatch) && self.unmirrored(blame.time).any(|it| self.is_main(it));
+        let end = round.and_then(|round| round.end).unwrap_or(blame.time);
+        let is_on_board = |(it, blame): &Blamed| is_of_board(it) && time_of(it, *blame) <= end;
+        let is_blind = !self.mismatches.iter().any(is_on_board)
+            && self.unmirrored(blame.time).any(|it| self.is_main(it));
         (!is_preceded && !is_blind).then_some(blame)
     }
 

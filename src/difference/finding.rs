@@ -11,7 +11,7 @@ use super::columns::WHOLE;
 use super::evidence::Evidence;
 use super::mirror::{Pair, Sample};
 use super::mismatch::Mismatch;
-use super::recording::Origin;
+use super::recording::{Form, Origin, View};
 use super::table::{Datum, Shape};
 use super::writes::Writes;
 use crate::trace::Excerpt;
@@ -225,11 +225,13 @@ fn subject(mismatch: &Mismatch, sample: &Sample) -> String {
 fn sentence(subject: &str, mismatch: &Mismatch, sample: &Sample, pair: Pair) -> String {
     let pairing = &mismatch.mirror.pairing;
     let index = pairing.tables(pair).view_key(sample.key)[1];
-    let code = pairing.view.code.replace("[i]", &format!("[{index}]"));
-    let place = match &pairing.view.origin {
-        Origin::Variable { function, .. } if !function.is_empty() => format!(" in `{function}`"),
-        _ => String::new(),
+    let View { origin: Origin::Variable { function, name }, form: Form::Code(code), .. } =
+        &pairing.view
+    else {
+        unreachable!("only a grid is made in another way")
     };
+    let code = code.replace("[i]", &format!("[{index}]")).replace(WHOLE, name);
+    let place = if function.is_empty() { String::new() } else { format!(" in `{function}`") };
     let text =
         |datum: Datum| if datum == Datum::Absent { "missing".into() } else { datum.to_string() };
     let expected = text(mismatch.mirror.coding.expected(&sample.facts).unwrap_or_default());

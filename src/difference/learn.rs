@@ -6,13 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attribute::{Attribute, COUNT, DISTANCE, Domain, PLACED};
+use super::attribute::{Attribute, COUNT, DISTANCE, Domain, PLACED, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
+use super::columns::is_least;
 use super::mirror::{Anchor, Mirror, Pair, Pairing, Record};
 use super::placement::{Placement, Turn};
 use super::pulse::{Pulse, pulses};
-use super::recording::{Origin, View};
+use super::recording::{Form, Origin, View};
 use super::table::{Shape, Table};
 use crate::trace::history::Time;
 
@@ -67,7 +68,7 @@ fn is_temporary(view: &View, runs: &[Pair]) -> bool {
 /// Whether this adds up by cell a part of some pieces that are known by their numbers.
 fn is_told_better(view: &View, learnt: &[Vec<Mirror>]) -> bool {
     let mut pairings = learnt.iter().map(|mirrors| &mirrors[0].pairing);
-    view.is_sum_by_cell()
+    matches!(view.form, Form::Sum { .. })
         && pairings
             .any(|it| it.view.origin == view.origin && matches!(it.domain, Domain::Pieces(_)))
 }
@@ -88,8 +89,10 @@ impl<'a> Target<'a> {
         // What never changes can only be the background of a grid.
         let all =
             runs.iter().filter_map(|run| run.truth.domains.get(domain)).flat_map(BTreeMap::iter);
-        let used =
-            all.filter(|(_, it)| domain.shape() == Shape::Grid || it.times().any(|time| time > 0));
+        let used = all.filter(|(attribute, it)| {
+            !is_least(&attribute.aspect)
+                && (domain.shape() == Shape::Grid || it.times().any(|time| time > 0))
+        });
         let attributes: BTreeSet<_> = used.map(|(attribute, _)| attribute).collect();
 
         let mut short_runs = runs.to_vec();
@@ -107,6 +110,9 @@ impl<'a> Target<'a> {
         if self.attributes.iter().any(|it| it.aspect == DISTANCE) {
             return Vec::from_iter(self.mirror_of_search(view, runs));
         }
+        if matches!(&view.form, Form::Code(code) if is_least(code)) {
+            return Vec::new();
+        }
         let candidates = candidates(view, own_pulses, self.domain, &self.pulses, runs);
         let mut screened: Vec<Mirror> = Vec::new();
         for candidate in candidates.iter().take(FITS_SCREENED / self.attributes.len().clamp(1, 20))
@@ -117,7 +123,10 @@ impl<'a> Target<'a> {
         screened.sort_by_key(|mirror| Reverse(merit(mirror)));
         let finalists = screened.iter().take(MOST_FINALISTS);
         let finalists = finalists.filter_map(|it| self.explain(&it.pairing, runs, MOST_ATTRIBUTES));
-        let best = finalists.filter(is_convincing).min_by_key(|it| Reverse(merit(it)));
+        let is_apt =
+            |it: &Mirror| !matches!(view.form, Form::Rank { .. }) || it.subject().aspect == RANK;
+        let best =
+            finalists.filter(is_convincing).filter(is_apt).min_by_key(|it| Reverse(merit(it)));
         let Some(Mirror { pairing: best, .. }) = best else { return Vec::new() };
 
         let at_end = Pairing { anchor: Anchor::end(), earliest: Anchor::end(), ..best.clone() };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::placement::MOST_PADDING;
-use super::recording::{Origin, Recording, Stream, View};
+use super::recording::{Form, Origin, Recording, Stream, View};
 use super::table::{Datum, Key, Shape, Table, Visits};
 use super::truth::Truth;
 use crate::trace::history::Time;
@@ -59,7 +59,11 @@ impl Recording {
                     let code = format!("{stream} {label:?} {stride} {skipped}");
                     let count = is_whole.then_some(times.len());
                     self.prints.insert(code.clone(), Visits { times, count });
-                    let view = View { shape: Shape::Grid, origin: Origin::Printed(stream), code };
+                    let view = View {
+                        shape: Shape::Grid,
+                        origin: Origin::Printed(stream),
+                        form: Form::Code(code),
+                    };
                     self.views.insert(view, table);
                 }
             }

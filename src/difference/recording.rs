@@ -11,9 +11,28 @@ use crate::trace::history::Time;
 pub(super) struct View {
     pub shape: Shape,
     pub origin: Origin,
-    /// The Python code that gives a value, with `i`, or `r` and `c`, for its key; or, for boards,
-    /// what tells the series from the others.
-    pub code: String,
+    pub form: Form,
+}
+
+/// How a table is made from a variable.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    /// This Python code gives a value. It has `{}` for the variable, and `i`, or `r` and `c`, for the
+    /// key. For printed boards it is what tells the series from the others.
+    Code(String),
+    /// Of the items whose position, which this code gives, is each cell: how many there are, or the
+    /// sum of a part of them.
+    Count {
+        position: String,
+    },
+    Sum {
+        position: String,
+        part: String,
+    },
+    /// How far along a list of positions each cell is, from 1.
+    Rank {
+        position: String,
+    },
 }
 
 impl View {
@@ -24,11 +43,6 @@ impl View {
     /// Whether its times can be compared with those of the other.
     pub fn shares_clock(&self, other: &Self) -> bool {
         self.is_variable() && other.is_variable() || self.origin == other.origin
-    }
-
-    /// Whether it adds up some part of the items that are on each cell.
-    pub fn is_sum_by_cell(&self) -> bool {
-        self.code.starts_with("sum(x") && self.code.ends_with("== (r, c))")
     }
 }
 
@@ -77,7 +91,12 @@ impl Recording {
     pub(super) fn points(&self, view: &View) -> impl Iterator<Item = &String> {
         let (probes, prints) = match view.origin {
             Origin::Variable { .. } => (Some(self.probes.keys()), None),
-            Origin::Printed(_) => (None, self.prints.get_key_value(&view.code)),
+            Origin::Printed(_) => (
+                None,
+                self.prints
+                    .iter()
+                    .find(|it| matches!(&view.form, Form::Code(code) if code == it.0)),
+            ),
         };
         probes.into_iter().flatten().chain(prints.map(|(point, _)| point))
     }

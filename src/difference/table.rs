@@ -110,6 +110,11 @@ impl Table {
         self.changes.iter().filter(|(_, changes)| !changes.is_empty()).map(|(key, _)| *key)
     }
 
+    /// Every value that a key has been set to.
+    pub fn values(&self) -> impl Iterator<Item = Datum> {
+        self.changes.values().flatten().map(|(_, datum)| *datum)
+    }
+
     /// The time of every change, in no order.
     pub fn times(&self) -> impl Iterator<Item = Time> {
         self.changes.values().flatten().map(|(time, _)| *time)

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::attribute::{
-    Attribute, COLUMN, COUNT, COUNTDOWN, DISTANCE, Domain, FACING, NUMBER, PART, PLACED, ROW,
+    Attribute, COLUMN, COUNT, COUNTDOWN, DISTANCE, Domain, FACING, NUMBER, PART, PLACED, RANK, ROW,
 };
 use super::columns::{self, WHOLE, columns};
 use super::table::{Datum, Key, ONLY, Shape, Table};
@@ -159,7 +159,7 @@ impl<'a> Builder<'a> {
         let declared = kinds.find(|it| it.name == *kind);
         let (is_chain, turns) = declared.map_or((false, false), |it| (it.chain, it.turns));
         let shown = |datum| if sign > 0 { datum } else { Datum::Absent };
-        for cell in &piece.cells {
+        for (rank, cell) in (1..).zip(&piece.cells) {
             let (domain, key) = (Domain::Cells(cell.face), self.key(*cell));
             self.table(domain.clone(), kind, COUNT).add(key, time, sign);
             self.table(domain.clone(), kind, NUMBER).add(key, time, sign * piece.name.number);
@@ -168,6 +168,9 @@ impl<'a> Builder<'a> {
                     let amount = number.wrapping_mul(sign);
                     self.table(domain.clone(), kind, &field.name).add(key, time, amount);
                 }
+            }
+            if is_chain {
+                self.table(domain.clone(), kind, RANK).add(key, time, sign * rank);
             }
             if turns {
                 let facing = shown(Datum::of_text(&piece.facing));
@@ -231,7 +234,7 @@ impl<'a> Builder<'a> {
             self.domains.iter_mut().filter(|it| it.0.shape() != Shape::Single).map(|it| it.1)
         {
             let is_numeric =
-                |it: &Attribute| ![ROW, COLUMN, NUMBER, COUNT].contains(&it.aspect.as_str());
+                |it: &Attribute| ![ROW, COLUMN, NUMBER, COUNT, RANK].contains(&it.aspect.as_str());
             let countdowns =
                 tables.iter().filter(|it| is_numeric(it.0)).filter_map(|(attribute, table)| {
                     let aspect = format!("{}{COUNTDOWN}", attribute.aspect);

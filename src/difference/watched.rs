@@ -1,14 +1,14 @@
 //! Reads the report of a Python solution's variables, which `stress/toolchain/support/watch.py`
 //! writes, and sees each variable in every way in which it might mirror the rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::columns::{Column, WHOLE, columns, parts, plain};
 use super::placement::MOST_PADDING;
-use super::recording::{Origin, Recording, View};
+use super::recording::{Form, Origin, Recording, View};
 use super::table::{Datum, END, Key, ONLY, Shape, Table, Visits};
 use super::truth::Truth;
 use crate::trace::history::Time;
@@ -70,14 +70,15 @@ impl Recording {
             }
         }
         for ((function, name), variable) in variables {
-            let origin = Origin::Variable { function, name: name.clone() };
-            for ((shape, code), table) in variable.tables {
-                let view = View { shape, origin: origin.clone(), code: code.replace(WHOLE, &name) };
-                self.views.insert(view, table);
+            let origin = Origin::Variable { function, name };
+            for ((shape, form), table) in variable.into_tables() {
+                self.views.insert(View { shape, origin: origin.clone(), form }, table);
             }
         }
     }
 }
+
+type Tables = BTreeMap<(Shape, Form), Table>;
 
 /// How much of a grid can lie on the world.
 #[derive(Clone, Copy)]
@@ -101,11 +102,22 @@ impl Bounds {
 struct Variable {
     /// By their keys in JSON.
     items: BTreeMap<String, Value>,
-    /// By their code, with `{}` for the variable.
-    tables: BTreeMap<(Shape, String), Table>,
+    tables: Tables,
 }
 
 impl Variable {
+    /// Where a cell's list may have any length, the item at an index is just one among others.
+    fn into_tables(mut self) -> Tables {
+        let lengths = self.tables.get(&(Shape::Grid, Form::Code("len({}[r][c])".into())));
+        let lengths = lengths.into_iter().flat_map(Table::values).filter_map(Datum::number);
+        if lengths.filter(|length| *length > 0).collect::<BTreeSet<_>>().len() > 1 {
+            let is_item =
+                |form: &Form| matches!(form, Form::Code(it) if it.starts_with("{}[r][c]["));
+            self.tables.retain(|(_, form), _| !is_item(form));
+        }
+        self.tables
+    }
+
     fn set(&mut self, time: Time, key: &Value, item: Option<Value>, bounds: Bounds) {
         let old = self.items.remove(&key.to_string());
         for (item, sign) in [(old.as_ref(), -1), (item.as_ref(), 1)] {
@@ -115,7 +127,8 @@ impl Variable {
         }
         self.items.extend(item.map(|item| (key.to_string(), item)));
         if !key.is_null() {
-            let length = self.tables.entry((Shape::Single, "len({})".into())).or_default();
+            let length =
+                self.tables.entry((Shape::Single, Form::Code("len({})".into()))).or_default();
             length.default = Datum::Number(0);
             length.set(ONLY, time, Datum::Number(self.items.len() as i64));
         }
@@ -124,7 +137,7 @@ impl Variable {
 
 /// Enters one item of a variable in the tables, or with a sign of -1 takes it out.
 struct Writer<'a> {
-    tables: &'a mut BTreeMap<(Shape, String), Table>,
+    tables: &'a mut Tables,
     time: Time,
     sign: i64,
     bounds: Bounds,
@@ -132,18 +145,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write_item(&mut self, key: &Value, item: &Value) {
-        let number = |value: &Value| i32::try_from(value.as_i64()?).ok();
-        match (key, number(key)) {
-            (Value::Null, _) => self.write(Shape::Single, WHOLE, ONLY, columns(item)),
-            (Value::Array(pair), _) if pair.len() == 2 => {
-                if let (Some(row), Some(column)) = (number(&pair[0]), number(&pair[1])) {
-                    self.write(Shape::Grid, "{}[r, c]", [row, column], columns(item));
-                }
-            }
+        match (position(key), number(key)) {
+            _ if key.is_null() => self.write(Shape::Single, WHOLE, ONLY, columns(item)),
+            (Some(cell), _) => self.write(Shape::Grid, "{}[r, c]", cell, columns(item)),
             (_, Some(index)) => {
                 self.write(Shape::List, "{}[i]", [0, index], columns(item));
                 self.write_row("{}[r][c]", index, item);
                 self.write_position(item);
+                self.write_chain(index, item);
                 if (0..FIRST_ITEMS).contains(&index) {
                     let code = format!("{{}}[{index}]");
                     let single = plain(item).map(|datum| (WHOLE.into(), datum));
@@ -160,7 +169,8 @@ impl Writer<'_> {
 
     fn write(&mut self, shape: Shape, code: &str, key: Key, columns: Vec<Column>) {
         for (name, datum) in columns {
-            let table = self.tables.entry((shape, name.replace(WHOLE, code))).or_default();
+            let table =
+                self.tables.entry((shape, Form::Code(name.replace(WHOLE, code)))).or_default();
             table.set(key, self.time, if self.sign > 0 { datum } else { Datum::Absent });
         }
     }
@@ -174,7 +184,7 @@ impl Writer<'_> {
             _ => return,
         };
         if let Some(values) = values {
-            let table = self.tables.entry((Shape::Grid, code.into())).or_default();
+            let table = self.tables.entry((Shape::Grid, Form::Code(code.into()))).or_default();
             for (key, datum) in keys.zip(values) {
                 table.set(key, self.time, if self.sign > 0 { datum } else { Datum::Absent });
             }
@@ -206,13 +216,42 @@ impl Writer<'_> {
                 continue;
             };
             let others = numbers.iter().filter(|(code, _)| code != row_code && code != column_code);
-            for (code, amount) in others.map(|it| (it.0.as_str(), it.1)).chain([("1", 1)]) {
-                let place = format!("({row_code}, {column_code}) == (r, c)");
-                let code = format!("sum({code} for x in {{}} if {place})");
-                let table = self.tables.entry((Shape::Grid, code)).or_default();
-                table.add([row, column], self.time, amount.wrapping_mul(self.sign));
+            let position = format!("{row_code}, {column_code}");
+            let sums = others.map(|(part, amount)| {
+                (Form::Sum { position: position.clone(), part: part.clone() }, *amount)
+            });
+            for (form, amount) in sums.chain([(Form::Count { position: position.clone() }, 1)]) {
+                self.add(form, [row, column], amount);
             }
         }
+    }
+
+    /// Sees a list of positions as a chain, and a list of such lists as several chains or shapes.
+    fn write_chain(&mut self, index: i32, item: &Value) {
+        if let Some(key) = position(item) {
+            self.add(Form::Rank { position: "x".into() }, key, i64::from(index) + 1);
+        }
+        let positions = item.as_array().into_iter().flatten().map_while(position);
+        for (rank, key) in (1..).zip(positions) {
+            self.add(Form::Rank { position: "x[j]".into() }, key, rank);
+            self.add(Form::Count { position: "x[j]".into() }, key, 1);
+        }
+    }
+
+    fn add(&mut self, form: Form, key: Key, amount: i64) {
+        let table = self.tables.entry((Shape::Grid, form)).or_default();
+        table.add(key, self.time, amount.wrapping_mul(self.sign));
+    }
+}
+
+fn number(value: &Value) -> Option<i32> {
+    i32::try_from(value.as_i64()?).ok()
+}
+
+fn position(value: &Value) -> Option<Key> {
+    match &value.as_array()?[..] {
+        [row, column] => Some([number(row)?, number(column)?]),
+        _ => None,
     }
 }
 

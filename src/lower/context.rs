@@ -1,5 +1,6 @@
 //! What the code being lowered lies within, and where it goes on a failure, a `break` or a `none`.
 
+use crate::diagnostic::Span;
 use crate::ir::Location;
 use crate::ir::{Label, Reg};
 
@@ -63,6 +64,8 @@ pub(super) struct Watch {
     pub in_loop: bool,
     /// How many activities a `break` or a `continue` here leaves, and so must close.
     pub open: u32,
+    /// In a `for` with several sources: the first, and the register that counts its items.
+    pub rounds: Option<(Span, Reg)>,
 }
 
 /// What a `none` does.

@@ -43,8 +43,8 @@ pub(crate) enum Signal<'a> {
     Start,
     /// `run` has ended. If a `stop` ended it, some activities are still open.
     Finish,
-    /// An activity starts. The words are the values of its bindings. Those of a pass end with its
-    /// number, from 1.
+    /// An activity starts. The words are the values of its bindings. Those of a pass end with the
+    /// number of its round, from 1.
     Enter(&'a Arc<Activity>, &'a [i64]),
     /// The innermost activity has succeeded.
     Succeed,

@@ -43,7 +43,7 @@ pub(crate) struct Activation {
     /// `None` if the history stops before it ends.
     pub end: Option<Time>,
     pub has_failed: bool,
-    /// If it is a pass of a loop, its number.
+    /// If it is a pass of a loop, the number of its round.
     pub pass: Option<u64>,
     /// Its name, its arguments and its lines, in a full history.
     pub call: Option<Call>,

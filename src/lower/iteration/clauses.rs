@@ -95,6 +95,7 @@ impl<'p> Lowerer<'p> {
         self.loop_scope(pass.writes(), |l, scope| {
             l.block(|l, end| {
                 let mut visit = |l: &mut Self, item: Val| {
+                    l.count_round(source);
                     l.block(|l, next| {
                         let piece = visited.map(|(word, _)| item.words[word]);
                         if let (Some(piece), Some(started)) = (piece, started) {

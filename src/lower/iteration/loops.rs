@@ -23,6 +23,16 @@ impl Lowerer<'_> {
     pub fn for_loop(&mut self, clauses: &Clauses, body: &[Stmt], all: bool) {
         let on_fail = if all { self.cx.on_fail } else { OnFail::ErrorInLoop };
         let counter = self.pass_counter();
+        self.counting_rounds(clauses, |l| l.passes_of_for(clauses, body, on_fail, counter));
+    }
+
+    fn passes_of_for(
+        &mut self,
+        clauses: &Clauses,
+        body: &[Stmt],
+        on_fail: OnFail,
+        counter: Option<Reg>,
+    ) {
         self.block(|l, done| {
             l.loop_over(clauses, body, l.costs.weight_of_block(body), &mut |l, effects| {
                 l.recycle_pieces(body, effects);

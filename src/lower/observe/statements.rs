@@ -109,6 +109,22 @@ impl Lowerer<'_> {
         self.cx.watch.on.then(|| self.ir.variable(0))
     }
 
+    /// Lowers a `for`. If it has several sources, as in `for turn in 1..K for p in Player`, a round
+    /// is an item of the first, and takes many passes.
+    pub fn counting_rounds(&mut self, clauses: &Clauses, lower: impl FnOnce(&mut Self)) {
+        let mut sources = clauses.sources();
+        let first = sources.next().filter(|_| sources.next().is_some() && clauses.by.is_empty());
+        let rounds = first.filter(|_| self.cx.watch.on).map(|it| (it.span, self.ir.variable(0)));
+        self.watching(Watch { rounds, ..self.cx.watch }, lower);
+    }
+
+    /// Comes at each item of a source.
+    pub fn count_round(&mut self, source: &Expr) {
+        if let Some((_, rounds)) = self.cx.watch.rounds.filter(|it| it.0 == source.span) {
+            self.ir.increase(rounds, 1);
+        }
+    }
+
     /// A pass is known by the loop's variables, or if it has none by its number.
     pub fn for_activity(
         &mut self,
@@ -121,7 +137,7 @@ impl Lowerer<'_> {
         if activity.activity.bindings.is_empty() {
             return Some(numbered_pass(span, counter.into()));
         }
-        activity.words.push(counter.into());
+        activity.words.push(self.cx.watch.rounds.map_or(counter, |it| it.1).into());
         Some(activity)
     }
 

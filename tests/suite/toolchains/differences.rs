@@ -152,6 +152,13 @@ fn plausible_mistakes_in_bundled_puzzles() {
     let dust = found("dust", ("after[r][c] -= share", "after[r][c] -= share - (share == 3)"));
     assert_has(&dust, "after[r][c] -= share - (share == 3)\n");
 
+    let tail = found(
+        "tail",
+        ("teams.append(team)", "teams.append(team if len(team) != 5 else deque(reversed(team)))"),
+    );
+    assert!(tail.starts_with("`form_team`, in round 1 "), "{tail}");
+    assert_has(&tail, "Yours: `team");
+
     // The exits go wrong at one golem, and the score only at a later one.
     let forest = found("forest", ("c + 1, (way + 1) % 4", "c + 1, (way - 1) % 4"));
     assert!(forest.starts_with("`descend`, in round "), "{forest}");

@@ -122,6 +122,18 @@ fn a_round_is_a_pass_of_the_outermost_loop() {
 }
 
 #[test]
+fn a_round_of_a_loop_with_several_sources_is_an_item_of_the_first() {
+    let rules = "
+        var n = 0
+        run { for turn in [4, 5, 6] if turn != 5 for i in 1..2 { for j in 1..2 for k in 1..2 { n += 1 } } }";
+    let scratch = Scratch::new();
+    scratch.write("rounds.rules", rules);
+    let events = events(&scratch, &["rounds.rules"]);
+    let rounds: Value = steps(&events).iter().map(|step| step["round"].clone()).collect();
+    assert_eq!(rounds, json!([1, 1, 3, 3]));
+}
+
+#[test]
 fn a_range_stops_an_endless_run() {
     let scratch = Scratch::new();
     scratch
