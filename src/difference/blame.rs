@@ -93,16 +93,16 @@ pub(super) fn blame(
     }
     let suspect = suspect(mismatch, history, narrow, Some(writers))
         .or_else(|| suspect(mismatch, history, narrow, None))
-        .or_else(|| suspect(mismatch, history, [since, until], Some(writers)));
+        .or_else(|| suspect(mismatch, history, [since, until], Some(writers)))
+        .or_else(|| idle_loop(history, [since, until], writers));
     if let Some(index) = suspect {
         let time = history.activations[index].end?.min(until);
         return Some(Blame { time, cause: Cause::Extra(index) });
     }
     let end = last.end?;
-    let is_idle = pair.truth.change_times().all(|time| !(last.start..=end).contains(&time));
-    let has_stopped = since >= end
-        || is_idle
-            && history.rounds().all(|(index, it)| index == last_index || it.end <= Some(since));
+    let has_stopped = until > last.start
+        && pair.truth.change_times().all(|time| !(since + 1..=end).contains(&time))
+        && history.rounds().all(|(index, it)| index == last_index || it.start <= since);
     has_stopped.then_some(Blame { time: since.min(end), cause: Cause::Overrun(last_index) })
 }
 
@@ -178,6 +178,18 @@ fn first_missed(mismatch: &Mismatch, key: Key, pair: Pair) -> Option<Time> {
         }
     }
     missed
+}
+
+/// A loop within a round that is all that runs between two times, and that makes no pass although it
+/// is known to write the view's attributes.
+fn idle_loop(history: &History, [since, until]: [Time; 2], writers: &Writers) -> Option<usize> {
+    let mut between =
+        history.activations.iter().enumerate().filter(|(_, it)| (since..until).contains(&it.start));
+    let (index, only) =
+        between.find(|(_, it)| it.pass.is_none() && writers.0.contains(&place(it)))?;
+    let is_alone = between.all(|(_, it)| !writers.0.contains(&place(it)));
+    (is_alone && !only.is_named() && only.round.is_some() && only.end == Some(only.start + 1))
+        .then_some(index)
 }
 
 /// The innermost rule or statement that alone, between two times, is known to write the view's

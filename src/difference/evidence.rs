@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, COLUMN, COUNT, Domain, ROW};
+use super::attribute::{Attribute, COLUMN, COUNT, DISTANCE, Domain, ROW};
 use super::blame::{self, Blame, Cause, Writers};
-use super::mirror::{Pair, Record};
+use super::mirror::{Pair, Pairing, Record};
 use super::mismatch::{self, Mismatch, Trial, Trust};
+use super::recording::Form;
 use super::table::Shape;
 use crate::trace::history::{History, Time};
 
@@ -54,7 +55,8 @@ impl<'a> Evidence<'a> {
     /// `right_lines` is how many lines at the start of the solution's answer are right.
     pub fn verdict(&self, right_lines: Option<usize>) -> Option<Blame> {
         let misprint = right_lines.and_then(|lines| self.misprint(lines));
-        let first = self.mismatches.iter().find_map(|(_, blame)| *blame);
+        let deciding = self.mismatches.iter().filter(|(it, _)| !is_echo(it, self.trials));
+        let first = deciding.clone().find_map(|(_, blame)| *blame);
         let first = first.filter(|blame| misprint.is_none_or(|print| blame.time <= print.time));
         let Some(blame) = first else {
             return misprint.filter(|print| self.agrees_until(print.time));
@@ -63,9 +65,10 @@ impl<'a> Evidence<'a> {
         // one in doubt. So does a board that nothing mirrors, if only a counter is seen to be wrong.
         let round = blame.cause.activation().and_then(|it| self.pair.truth.history.round_of(it));
         let start = round.map_or(blame.time, |round| round.start);
-        let is_preceded = self.mismatches.iter().any(|(it, _)| it.at.in_rules < start);
+        let is_preceded = deciding.clone().any(|(it, _)| it.at.in_rules < start);
         let end = round.and_then(|round| round.end).unwrap_or(blame.time);
-        let is_on_board = |(it, blame): &Blamed| is_of_board(it) && time_of(it, *blame) <= end;
+        let is_on_board =
+            |(it, blame): &Blamed| it.mirror.is_of_board() && time_of(it, *blame) <= end;
         let is_blind = !self.mismatches.iter().any(is_on_board)
             && self.unmirrored(blame.time).any(|it| self.is_main(it));
         (!is_preceded && !is_blind).then_some(blame)
@@ -96,7 +99,12 @@ impl<'a> Evidence<'a> {
             let last_change = times.filter(|it| *it < time).max().unwrap_or(0);
             !self.trials.iter().flatten().any(|trial| {
                 let has_visit = trial.clears(last_change) || trial.failure.is_some();
-                has_visit && trial.mirror.pairing.attributes.iter().any(|it| it.tells_of(attribute))
+                let Pairing { attributes, domain: own, .. } = &trial.mirror.pairing;
+                // Whatever a grid holds of a kind shows where its pieces are.
+                let shows_cells = |it: &Attribute| {
+                    own == *domain && attribute.aspect == COUNT && it.source == attribute.source
+                };
+                has_visit && attributes.iter().any(|it| it.tells_of(attribute) || shows_cells(it))
             })
         })
     }
@@ -114,8 +122,8 @@ fn time_of(mismatch: &Mismatch, blame: Option<Blame>) -> Time {
 }
 
 /// A view that often fails is heard only where no better one can tell. It may fill a gap in which a
-/// better one has gone wrong. Or it may be the best there is of its part of the state, and then it must
-/// hold that at several points and in many runs, and the board must not stay right for long after it.
+/// better one has gone wrong. Or it may be the best there is of its part of the state. Then it must
+/// hold that at several points, and the board must not stay right for long after it.
 fn is_heard(
     (mismatch, blame): &Blamed,
     all: &[Blamed],
@@ -130,28 +138,34 @@ fn is_heard(
             && other.mirror.subject().tells_of(subject)
             && blame.is_some_and(|it| gap.contains(&it.time))
     });
-    let is_outdone = trials
-        .iter()
-        .any(|it| Trust::of(it) > Trust::Low && it[0].mirror.subject().tells_of(subject));
-    let board_wrong_at =
-        better.filter(|it| is_of_board(&it.0)).map(|it| time_of(&it.0, it.1)).min();
-    let is_borne_out = board_wrong_at.is_none_or(|later| {
-        let is_soon = |time| {
-            history.rounds().filter(|(_, it)| (time..later).contains(&it.start)).count() <= 1
-        };
-        let Record { confirmed, refuted, .. } = mismatch.mirror.record;
-        mismatch.mirrors > 2
-            && 3 * refuted <= 2 * confirmed
-            && blame.is_some_and(|it| is_soon(it.time))
+    let is_outdone = trials.iter().any(|it| {
+        let other = it[0].mirror;
+        Trust::of(it) > Trust::Low && other.subject().tells_of(subject) && other.is_of_board()
     });
-    mismatch.trust > Trust::Low || fills_gap || !is_outdone && is_borne_out
+    let Record { confirmed, refuted, samples, covered, .. } = mismatch.mirror.record;
+    let is_lasting = mismatch.mirrors > 2
+        || !mismatch.mirror.pairing.view.is_variable()
+        || subject.aspect == DISTANCE;
+    let board_wrong_at =
+        better.filter(|it| it.0.mirror.is_of_board()).map(|it| time_of(&it.0, it.1)).min();
+    let is_borne_out = board_wrong_at.is_none_or(|later| {
+        let rounds_after =
+            |time| history.rounds().filter(|(_, it)| (time..later).contains(&it.start)).count();
+        3 * refuted <= 2 * confirmed && blame.is_some_and(|it| rounds_after(it.time) <= 1)
+    });
+    let is_credible = is_lasting && 2 * covered > samples && is_borne_out;
+    mismatch.trust > Trust::Low || fills_gap || !is_outdone && is_credible
 }
 
-/// Whether it is of cells or pieces, and not just a counter.
-fn is_of_board(mismatch: &Mismatch) -> bool {
-    match &mismatch.mirror.pairing.domain {
-        Domain::Cells(_) | Domain::Pieces(_) => true,
-        Domain::Value(attribute) => [ROW, COLUMN].contains(&attribute.aspect.as_str()),
-        Domain::Items(_) => false,
-    }
+/// Whether it only counts by cell the items of a list whose pieces are mirrored by number. Such a list
+/// often keeps a piece that has left, so the count may show a difference but not decide one.
+fn is_echo(mismatch: &Mismatch, trials: &[Vec<Trial>]) -> bool {
+    let view = &mismatch.mirror.pairing.view;
+    let is_by_number = |it: &Vec<Trial>| {
+        let (pairing, aspect) = (&it[0].mirror.pairing, it[0].mirror.subject().aspect.as_str());
+        pairing.view.origin == view.origin
+            && [ROW, COLUMN].contains(&aspect)
+            && Trust::of(it) > Trust::Low
+    };
+    matches!(view.form, Form::Count { .. }) && trials.iter().any(is_by_number)
 }

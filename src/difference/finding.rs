@@ -58,7 +58,8 @@ impl Difference {
         let excerpt = excerpt(blame, history, boards.is_none());
         let has_failed =
             blame.cause.activation().is_some_and(|it| history.lineage(it).any(|it| it.has_failed));
-        let address = match excerpt.as_ref().map_or(0, |it| it.step) {
+        let before = blame.cause.activation().map_or(0, |it| history.activations[it].steps_before);
+        let address = match excerpt.as_ref().map_or(before, |it| it.step) {
             step if has_failed => format!("{}+1", step.saturating_sub(1)),
             step => step.to_string(),
         };
@@ -159,7 +160,9 @@ fn explanation(cause: Cause, history: &History) -> String {
         Cause::Missed(_) => format!("The first change that you lack is made by {code}."),
         Cause::Extra(_) => format!("You make a change that is not made by {code}."),
         Cause::Overrun(_) => "The rules stop here, and your solution plays on.".into(),
-        Cause::Answer(_) => format!("Your state is right up to {code}, but not what you print."),
+        Cause::Answer(_) => {
+            format!("All that was matched is right up to {code}, but not what you print.")
+        }
         Cause::Search { .. } => {
             "At every shorter distance, you reach the cells that it does.".into()
         }

@@ -39,7 +39,10 @@ pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<V
         if must_stop() {
             return None;
         }
-        if is_temporary(view, runs) || is_told_better(view, &learnt) {
+        if is_temporary(view, runs)
+            || is_one_item_of_many(view, runs)
+            || is_told_better(view, &learnt)
+        {
             continue;
         }
         let points: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.points(view)).collect();
@@ -63,6 +66,12 @@ fn is_one_of_many(domain: &Domain, runs: &[Pair]) -> bool {
 fn is_temporary(view: &View, runs: &[Pair]) -> bool {
     let Origin::Variable { function, .. } = &view.origin else { return false };
     runs.iter().any(|run| run.seen.inner_functions.contains(function))
+}
+
+/// Where a cell's list may have any length, the item at an index is no field of the cell.
+fn is_one_item_of_many(view: &View, runs: &[Pair]) -> bool {
+    matches!(&view.form, Form::Code(code) if code.starts_with("{}[r][c]["))
+        && runs.iter().any(|run| run.seen.ragged.contains(&view.origin))
 }
 
 /// Whether this adds up by cell a part of some pieces that are known by their numbers.
@@ -195,10 +204,15 @@ impl<'a> Target<'a> {
 /// has changed mostly stays wrong, whereas a variable that only resembles the truth comes right.
 fn is_convincing(mirror: &Mirror) -> bool {
     let Record { visits, confirmed, refuted, healed, .. } = mirror.record;
-    let is_steady = match mirror.pairing.view.shape {
-        // A single value is so little that many a temporary mirrors one nearly always.
-        Shape::Single => healed <= 1 && 4 * refuted <= confirmed,
-        Shape::List | Shape::Grid => healed <= confirmed / 4 && refuted <= visits,
+    let is_steady = match mirror.pairing.domain {
+        // A counter is so little that many a temporary mirrors one nearly always.
+        _ if mirror.subject().aspect == COUNT && mirror.pairing.view.shape == Shape::Single => {
+            let is_length =
+                matches!(&mirror.pairing.view.form, Form::Code(it) if it.starts_with("len("));
+            healed <= 1 && if is_length { 4 * refuted <= confirmed } else { refuted == 0 }
+        }
+        Domain::Value(_) if !mirror.is_of_board() => healed <= 1 && 4 * refuted <= confirmed,
+        _ => healed <= confirmed / 4 && refuted <= visits,
     };
     is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, Domain};
+use super::attribute::{Attribute, COLUMN, Domain, ROW};
 use super::coding::{Ballot, Class, Coding, Facts, MOST_ATTRIBUTES};
 use super::placement::Placement;
 use super::recording::{Recording, View};
@@ -233,6 +233,15 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
+    /// Whether it is of cells or pieces, and not just a counter.
+    pub fn is_of_board(&self) -> bool {
+        match &self.pairing.domain {
+            Domain::Cells(_) | Domain::Pieces(_) => true,
+            Domain::Value(attribute) => [ROW, COLUMN].contains(&attribute.aspect.as_str()),
+            Domain::Items(_) => false,
+        }
+    }
+
     /// The attribute that explains its view best.
     pub fn subject(&self) -> &Attribute {
         &self.pairing.attributes[0]

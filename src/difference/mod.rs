@@ -44,6 +44,7 @@ use mismatch::Trial;
 pub(crate) struct Example {
     pub cases: Vec<Truth>,
     pub seen: Recording,
+    pub is_right: bool,
 }
 
 impl Example {
@@ -52,17 +53,21 @@ impl Example {
     }
 }
 
-/// `right` are examples that the solution answers rightly, and `right_lines` is how many lines at
-/// the start of its wrong answer are right, if that is known. There is no difference where the
-/// match is unsure, or if it `must_stop` while it learns.
+/// Learns from `examples`, which should have right answers if the solution gives any. `right_lines`
+/// is how many lines at the start of its wrong answer are right, if that is known. There is no
+/// difference where the match is unsure, or if it `must_stop` while it learns.
 pub(crate) fn first_difference(
-    right: &[Example],
+    examples: &[Example],
     wrong: &Example,
     right_lines: Option<usize>,
     must_stop: impl Fn() -> bool,
 ) -> Option<Difference> {
-    let runs: Vec<_> = right.iter().filter_map(|example| example.pair(0)).collect();
+    let runs: Vec<_> = examples.iter().filter_map(|example| example.pair(0)).collect();
     let mut mirrors = learn::learn(&runs, must_stop)?;
+    if examples.iter().any(|example| !example.is_right) {
+        // A mistake that strikes in every run would pass for the solution's way of doing things.
+        mirrors.retain(|view| view[0].record.refuted == 0);
+    }
     for case in 0..wrong.cases.len() {
         let pair = wrong.pair(case)?;
         if case == 1 {

@@ -75,6 +75,8 @@ pub(crate) struct Recording {
     pub(super) prints: BTreeMap<String, Visits>,
     /// The functions that were called more than once a case. Their locals hold no lasting state.
     pub(super) inner_functions: BTreeSet<String>,
+    /// The grids whose cells hold lists of several lengths.
+    pub(super) ragged: BTreeSet<Origin>,
     /// For each time from 1, the line that had just run, for as long as every line was followed.
     pub(super) lines: Vec<Option<u32>>,
 }

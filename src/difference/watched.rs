@@ -71,7 +71,8 @@ impl Recording {
         }
         for ((function, name), variable) in variables {
             let origin = Origin::Variable { function, name };
-            for ((shape, form), table) in variable.into_tables() {
+            self.ragged.extend(variable.is_ragged().then(|| origin.clone()));
+            for ((shape, form), table) in variable.tables {
                 self.views.insert(View { shape, origin: origin.clone(), form }, table);
             }
         }
@@ -106,16 +107,11 @@ struct Variable {
 }
 
 impl Variable {
-    /// Where a cell's list may have any length, the item at an index is just one among others.
-    fn into_tables(mut self) -> Tables {
+    /// Whether it is a grid of lists that are not all of one length.
+    fn is_ragged(&self) -> bool {
         let lengths = self.tables.get(&(Shape::Grid, Form::Code("len({}[r][c])".into())));
         let lengths = lengths.into_iter().flat_map(Table::values).filter_map(Datum::number);
-        if lengths.filter(|length| *length > 0).collect::<BTreeSet<_>>().len() > 1 {
-            let is_item =
-                |form: &Form| matches!(form, Form::Code(it) if it.starts_with("{}[r][c]["));
-            self.tables.retain(|(_, form), _| !is_item(form));
-        }
-        self.tables
+        lengths.filter(|length| *length > 0).collect::<BTreeSet<_>>().len() > 1
     }
 
     fn set(&mut self, time: Time, key: &Value, item: Option<Value>, bounds: Bounds) {

@@ -8,7 +8,7 @@ use super::pool::WorkerPool;
 use super::process::{KEPT_STDERR, StderrPolicy};
 use super::progress::Progress;
 use super::tester::{TestOptions, Tester};
-use super::{Answers, Origin, Run, Stress, Text};
+use super::{Answers, Fault, Origin, Run, Stress, Text};
 use crate::difference::{self, Difference, Example, Recording, Truth};
 use crate::input::Size;
 use crate::lower::{Lowered, Mode};
@@ -21,8 +21,10 @@ use crate::trace::{self, Excerpt};
 /// How many right answers are learnt from, and how many inputs are tried for them at most.
 const EXAMPLES: usize = 32;
 const MOST_INPUTS: usize = 90;
+/// With fewer right answers than this, wrong ones are learnt from too.
+const LEAST_EXAMPLES: usize = 8;
 /// No input is started after this long, and learning is given up after as long again.
-const BUDGET: Duration = Duration::from_secs(20);
+const BUDGET: Duration = Duration::from_secs(15);
 /// So many of the inputs are from files, the shortest first. They meet the rules' rare cases.
 const GIVEN_INPUTS: usize = 12;
 /// Of the others, one in this many is of middle size.
@@ -49,17 +51,27 @@ pub(super) fn first_difference<'a>(
     if !is_same || wrong.seen.is_empty() {
         return None;
     }
-    let right = watcher.right_answers(pool);
+    let mut examples = watcher.examples(pool, Answered::Rightly);
+    if examples.len() < LEAST_EXAMPLES {
+        // The state may be right all the same, and only what is printed wrong.
+        examples = watcher.examples(pool, Answered::Anyhow);
+    }
     let lines = expected.lines().zip(actual.lines());
     // Where only a part of the answer is compared, its lines are not those that the rules print.
     let right_lines = report::same_answer(&expected, &failed.expected)
         .then(|| lines.take_while(|(one, other)| report::same_answer(one, other)).count());
     let start = Instant::now();
     let must_stop = || watchdog::interrupted() || start.elapsed() > BUDGET;
-    let mut found = difference::first_difference(&right, &wrong, right_lines, must_stop)?;
+    let mut found = difference::first_difference(&examples, &wrong, right_lines, must_stop)?;
     found.reasons =
         found.excerpt.as_ref().map(|it| watcher.excerpt(&failed.input, it)).unwrap_or_default();
     Some(found)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answered {
+    Rightly,
+    Anyhow,
 }
 
 struct Watcher<'a> {
@@ -94,30 +106,34 @@ impl<'a> Watcher<'a> {
                 cases.iter().find(|case| case.has_changes())?;
                 let run =
                     watcher.run(tester, &failed.input, failed.expected.clone(), Detail::Full)?;
-                let example = example(&run, cases);
+                let example = example_of(&run, cases, false);
                 Some((run, example))
             })
         });
         watched.into_iter().next()
     }
 
-    fn right_answers(self: &Arc<Self>, pool: &WorkerPool<'a>) -> Vec<Example> {
+    fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>, wanted: Answered) -> Vec<Example> {
         let (watcher, origins, start) = (Arc::clone(self), self.origins(), Instant::now());
         pool.gather(EXAMPLES, move |tester, index| {
             let origin = origins.get(index).filter(|_| start.elapsed() < BUDGET)?;
-            Some(watcher.right_answer(tester, origin))
+            Some(watcher.example(tester, origin, wanted))
         })
     }
 
-    fn right_answer(&self, tester: &mut Tester, origin: &Origin) -> Option<Example> {
+    fn example(&self, tester: &mut Tester, origin: &Origin, wanted: Answered) -> Option<Example> {
         let input = tester.make(origin, &self.options).ok()?.ok()?;
         if input.len() > LONGEST_INPUT {
             return None;
         }
         let expected = tester.answer(&input, &self.options).ok()?;
         let run = self.run(tester, &input, expected, Detail::Brief)?;
-        let is_right = self.options.habits.fault_in(&run).is_none();
-        is_right.then(|| example(&run, self.truth(&input, Detail::Brief)))
+        let is_right = match self.options.habits.fault_in(&run) {
+            None => true,
+            Some(Fault::WrongAnswer) if wanted == Answered::Anyhow => false,
+            Some(_) => return None,
+        };
+        Some(example_of(&run, self.truth(&input, Detail::Brief), is_right))
     }
 
     fn origins(&self) -> Vec<Origin> {
@@ -151,9 +167,9 @@ impl<'a> Watcher<'a> {
     }
 }
 
-fn example(run: &Run, cases: Vec<Truth>) -> Example {
+fn example_of(run: &Run, cases: Vec<Truth>, is_right: bool) -> Example {
     let mut seen = Recording::default();
     seen.add_variables(&run.variables, &cases);
     seen.add_prints(&run.output, &run.errors, run.errors.len() < KEPT_STDERR, &cases);
-    Example { cases, seen }
+    Example { cases, seen, is_right }
 }

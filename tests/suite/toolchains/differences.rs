@@ -119,8 +119,10 @@ fn mistakes_outside_the_rounds_in_python() {
     let found = herd("tables.py", "t < rounds:", "t < rounds + (rounds == 3 and m == 3):");
     assert_names(&found, "the end of `for _ in 1..T { … }`, at round 3");
 
-    let found = herd("tables.py", "100 - it for", "min(100 - it, 6) for");
-    assert_has(&found, "`print [sheep.fed for sheep in Sheep]`, after round ");
+    for wrong in ["min(100 - it, 6) for", "101 - it for"] {
+        let found = herd("tables.py", "100 - it for", wrong);
+        assert_has(&found, "`print [sheep.fed for sheep in Sheep]`, after round ");
+    }
 }
 
 #[test]
