@@ -25,7 +25,7 @@ function counterexample(right, wrong) {
   return { file: join(out, "counterexample.html"), input: read("in"), expected: read("out") };
 }
 
-const regrown = counterexample("[sheep.c] = 0", "[sheep.c] = int(t == 2)");
+const regrown = counterexample("[sheep.c] = 0", "[sheep.c] = int(t == 2 and sheep.r == 3)");
 const ready = "#verdict .outcome";
 const cardText = (page, title) => page.innerText(`#verdict [aria-label="${title}"]`);
 
@@ -54,7 +54,7 @@ testAtBothSizes("the first difference has both boards and the line that wrote th
       assert.deepEqual(await page.locator(".boards figcaption").allInnerTexts(), ["The rules", "Yours: farm.field"]);
       assert.deepEqual(await page.locator(".boards td.right").allTextContents(), ["0 differs"]);
       assert.deepEqual(await page.locator(".boards td.wrong").allTextContents(), ["1 differs"]);
-      assert.match(await page.innerText(".own-source .wrong"), /\[sheep\.c\] = int\(t == 2\)$/);
+      assert.match(await page.innerText(".own-source .wrong"), /\[sheep\.c\] = int\(t == 2 and sheep\.r == 3\)$/);
       assert.match(await cardText(page, "Why the rules did so"), /graze\(sheep = Sheep 1\)/);
     },
     { ready, ...size },
