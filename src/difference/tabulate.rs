@@ -218,9 +218,12 @@ impl<'a> Builder<'a> {
         let (domain, key) = (Domain::Pieces(kind.clone()), [0, piece.name.number as i32]);
         let placed = if is_placed { Datum::of_text("yes") } else { Datum::Absent };
         self.table(domain.clone(), kind, PLACED).set(key, time, placed);
-        for (aspect, datum) in aspects.into_iter().filter(|_| is_placed) {
+        for (aspect, datum) in aspects {
+            // A piece that has left keeps its fields. A solution need not have made its last move.
+            let is_lost = !is_placed && [ROW, COLUMN, FACING].contains(&aspect.as_str());
+            let datum = if is_lost { Datum::Absent } else { datum };
             self.table(domain.clone(), kind, &aspect).set(key, time, datum);
-            if piece.name.number == 1 {
+            if piece.name.number == 1 && is_placed {
                 self.set_single(kind, &aspect, datum);
             }
         }
@@ -275,4 +278,36 @@ fn countdown(deadlines: &Table, rounds: &[(Time, i64)]) -> Option<Table> {
         }
     }
     is_used.then_some(left)
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::lower::Mode;
+    use crate::puzzle::{Puzzle, Settings};
+    use crate::system::watchdog;
+    use crate::trace::Subject;
+    use crate::trace::history::{Detail, histories};
+
+    #[test]
+    fn a_piece_has_no_undone_moves_and_no_place_once_it_has_left() {
+        let source = "
+            world 1 x 3
+            piece Pawn { worth: int = 2 }
+            run {
+              let pawn = place Pawn at cell(0, 0)
+              move pawn by east
+              try { move pawn by east; move pawn by east }
+              remove pawn
+            }";
+        let puzzle = Puzzle::compile(source).unwrap();
+        let (subject, input) = (Subject { puzzle: &puzzle, name: "", source }, Default::default());
+        let run = |runner: &mut crate::puzzle::Runner| watchdog::run(runner, &input);
+        let lowered = puzzle.lower(Mode::Trace);
+        let all = histories(subject, &lowered, Settings::default(), Detail::Brief, run);
+        let pawns = &tabulate(&all[0])[&Domain::Pieces("Pawn".into())];
+        let values = |aspect| Vec::from_iter(pawns[&Attribute::new("Pawn", aspect)].values());
+        assert_eq!(values(COLUMN), [Datum::Number(0), Datum::Number(1), Datum::Absent]);
+        assert_eq!(values("worth"), [Datum::Number(2)]);
+    }
 }
