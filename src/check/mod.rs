@@ -78,6 +78,8 @@ struct Checker<'a> {
     setup: Vec<Setup>,
     /// The statements that say `when` rather than `ensure`, which the program does not tell apart.
     guards: HashSet<Span>,
+    /// The first `board()` that names no layer. Its layer is known only once the input is complete.
+    bare_board: Option<Span>,
     errors: Errors<'a>,
     names: Names<'a>,
     sources: Sources<'a>,
@@ -90,6 +92,10 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn finish(self) -> Checked {
+        // Only the first layer can be the board's without having been read from a grid.
+        let first_layer = self.program.layers.first().zip(self.bare_board);
+        let unprintable =
+            first_layer.and_then(|(it, span)| self.not_data(&it.ty, "be printed", span));
         let Self { mut program, mut errors, names, sources, setup, guards, .. } = self;
         let index = IndexBuilder { program: &program, names: &names, sources: &sources }
             .build(self.mentions);
@@ -97,7 +103,9 @@ impl<'a> Checker<'a> {
             let (input, declared) = (self.inputs.into_steps(), sources.functions.len());
             let found =
                 analysis::analyze(&mut program, analysis::Parts { input, setup, guards, declared });
-            found.into_iter().for_each(|diagnostic| errors.report(diagnostic));
+            let unprintable =
+                unprintable.filter(|_| program.board_layer().is_some_and(|it| it.index() == 0));
+            found.into_iter().chain(unprintable).for_each(|diagnostic| errors.report(diagnostic));
         }
         Checked { program, diagnostics: errors.into_sorted(), index }
     }

@@ -7,7 +7,7 @@ use crate::check::advice::Expected;
 use crate::check::messages::error;
 use crate::check::state::{Entity, Referent};
 use crate::check::types::{AS_KEY, named_type};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{MAX_TYPE_DEPTH, MAX_TYPE_WIDTH};
 use crate::program::{ROUTE_MEMBERS, RecordId, Type};
 use crate::syntax::ast;
@@ -115,7 +115,17 @@ impl<'a> Checker<'a> {
     /// Refuses a type that holds the result of a search or a plan, which can only be asked about.
     /// `usage` completes the sentence "a reach cannot ...".
     pub(in crate::check) fn require_data(&mut self, ty: &Type, usage: &str, span: Span) {
-        let Some(result) = self.search_result(ty) else { return };
+        self.not_data(ty, usage, span).into_iter().for_each(|mistake| self.report(mistake));
+    }
+
+    /// The mistake, if a type holds the result of a search.
+    pub(in crate::check) fn not_data(
+        &self,
+        ty: &Type,
+        usage: &str,
+        span: Span,
+    ) -> Option<Diagnostic> {
+        let result = self.search_result(ty)?;
         let help = match result {
             Type::Reach => {
                 "list its cells with `[c for c in REACH]`, or ask for `.depth` or `.distance(c)`"
@@ -124,7 +134,7 @@ impl<'a> Checker<'a> {
             _ => "ask for its `.length`, `.cost`, `.best` or `.moves`",
         };
         let message = format!("{} cannot {usage}", self.program.describe_type(&result));
-        self.report(error("type-mismatch", span, message).help(help));
+        Some(error("type-mismatch", span, message).help(help))
     }
 
     fn search_result(&self, ty: &Type) -> Option<Type> {

@@ -155,6 +155,8 @@ impl<'a> Checker<'a> {
                 self.require_world("`board`", call.span);
                 if let [Expr { kind: ExprKind::Layer(layer), span, .. }] = arguments[..] {
                     self.require_data(&self.program[layer].ty.clone(), "be printed", span);
+                } else {
+                    self.bare_board.get_or_insert(call.span);
                 }
             }
             ExprKind::Builtin(Builtin::Rotate, _) => self.program.uses.rotation = true,
