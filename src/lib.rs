@@ -56,7 +56,7 @@ mod reference;
 
 mod puzzle;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", playground))]
 mod bundled;
 mod report;
 
@@ -65,19 +65,22 @@ mod trace;
 
 mod difference;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", playground))]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod system;
 
 mod lsp;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", playground))]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod stress;
 
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
+
+#[cfg(playground)]
+mod playground;
 
 #[cfg(any(fuzzing, all(test, feature = "cli")))]
 mod fuzz;

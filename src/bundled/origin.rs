@@ -1,10 +1,11 @@
 //! Where a puzzle was set: a judge, and the puzzle's id there.
 
 /// A site that sets puzzles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Judge {
     /// Baekjoon Online Judge
-    #[value(alias = "baekjoon")]
+    #[cfg_attr(feature = "cli", value(alias = "baekjoon"))]
     Boj,
     /// Codetree
     Codetree,

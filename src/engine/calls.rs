@@ -1,11 +1,10 @@
 //! The VM's outer loop: calls, returns, and the ways into and out of Cranelift's code.
 
-use std::sync::atomic::Ordering;
-
 use super::vm::{CallId, Event, Pc, Role};
 use super::{Cause, Engine, Halt, Run};
 use crate::ir::{FunctionId, Host, Module};
 use crate::limits::{CALL_DEPTH, MEMO_CALL_DEPTH};
+use crate::platform;
 
 /// The calls that the VM is in the middle of. It lives on the heap.
 #[derive(Default)]
@@ -46,7 +45,7 @@ impl<H: Host> Run<'_, '_, H> {
     /// Checks the stop flag and the depth, for a call that `depth_left` already counts.
     pub(super) fn check_call(&self) -> Result<(), Halt> {
         let cause = match self.engine.stack.depth_left {
-            _ if self.stop.load(Ordering::Relaxed) => Cause::Stopped,
+            _ if platform::is_raised(self.stop) => Cause::Stopped,
             ..0 => Cause::TooDeep,
             _ if self.engine.stack.frames.len() > MEMO_CALL_DEPTH => Cause::TooDeep,
             _ => return Ok(()),

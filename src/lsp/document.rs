@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::syntax::tokens::{TokenKind, tokenize};
 use crate::syntax::{self, ast, keywords};
 
-pub(super) struct Document {
+pub(crate) struct Document {
     uri: Uri,
     text: String,
     file: ast::File,

@@ -10,5 +10,7 @@ mod repair;
 #[cfg(feature = "cli")]
 mod server;
 
+#[cfg(playground)]
+pub(crate) use document::Document;
 #[cfg(feature = "cli")]
 pub(crate) use server::serve;

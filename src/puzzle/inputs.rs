@@ -3,7 +3,7 @@
 
 use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::runner::within;
 use super::{Puzzle, Runner, Runs, Settings};
@@ -11,6 +11,7 @@ use crate::check::reads_of_step;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Cases, Domain, Sampler, SetUp, Source, WORLD_SIDES};
 use crate::lower::Mode;
+use crate::platform;
 use crate::program::{Assumption, Extent, FormKind, Framing, Item, Repetition, Resource, Setup};
 
 /// The code of the error of a `find` that has no cell, or several.
@@ -88,7 +89,7 @@ impl SetUp for Runner<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+        platform::is_raised(&self.stop)
     }
 
     fn is_demand(&self, step: usize, error: &Diagnostic) -> bool {

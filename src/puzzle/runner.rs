@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::Puzzle;
@@ -12,11 +12,18 @@ use crate::input::{Cases, Source};
 use crate::ir::SiteId;
 use crate::limits::{CALL_DEPTH, DEFAULT_MEMORY, DEFAULT_TIMEOUT, MEMO_CALL_DEPTH};
 use crate::lower::Lowered;
+use crate::platform;
 use crate::program::Repetition;
 use crate::runtime::{Runtime, STOP, context};
 
 /// Starting a case or a part takes about as long as this many passes of a loop.
 const WORK_OF_START: u64 = 2_000;
+
+const MORE_TIME: &str = if cfg!(playground) {
+    "if the run is only long, raise the time limit"
+} else {
+    "if the run is only long, raise `--timeout`"
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -154,7 +161,7 @@ impl<'a> Runner<'a> {
     /// Runs the lowered code once, from a fresh state, for one of so many cases or parts.
     pub(super) fn enter(&mut self, round: i64, rounds: i64) -> Result<(), Diagnostic> {
         // Code with no loop never looks at the flag, and there may be very many cases of it.
-        if self.stop.load(Ordering::Relaxed) {
+        if platform::is_raised(&self.stop) {
             return Err(out_of_time(self.settings.timeout));
         }
         self.runtime.begin(round, rounds)?;
@@ -180,12 +187,12 @@ impl<'a> Runner<'a> {
         match self.lowered.recursing_def(sites) {
             Some(name) => error.help(format!(
                 "if `{name}` is asked the same again and again, write `memo def {name}`; \
-                 if the run is only long, raise `--timeout`"
+                 {MORE_TIME}"
             )),
-            None if self.runtime.awaits_cycle() => error.help(
+            None if self.runtime.awaits_cycle() => error.help(format!(
                 "the state of a `repeat` has not come round; name what matters in `alike`, and \
-                 what counts on in `adding`; if the run is only long, raise `--timeout`",
-            ),
+                 what counts on in `adding`; {MORE_TIME}",
+            )),
             None => error,
         }
     }
@@ -221,7 +228,7 @@ pub(crate) const OUT_OF_TIME: &str = "time-limit";
 pub(crate) fn out_of_time(limit: Duration) -> Diagnostic {
     let message = format!("the run did not end within the limit of {} s", limit.as_secs_f64());
     Diagnostic::error(OUT_OF_TIME, message)
-        .help("see that every loop can end; if the run is only long, raise `--timeout`")
+        .help(format!("see that every loop can end; {MORE_TIME}"))
 }
 
 /// Says which of several cases or parts an error is in. Their number may not be known yet.

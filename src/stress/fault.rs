@@ -1,16 +1,16 @@
 //! A run of the solution, and the ways in which a test can fail.
 
-use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::{Text, process};
+use super::Text;
+use super::exit::Exit;
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::report;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Fault {
     WrongAnswer,
-    Crash(ExitStatus),
+    Crash(Exit),
     Timeout(Duration),
     /// The solution used more than this many bytes.
     Memory(usize),
@@ -78,7 +78,7 @@ impl Fault {
     pub fn headline(&self) -> String {
         match self {
             Self::WrongAnswer => "Wrong answer".into(),
-            Self::Crash(status) => format!("Crash: the solution {}", process::describe(*status)),
+            Self::Crash(exit) => format!("Crash: the solution {exit}"),
             Self::Timeout(limit) => {
                 format!("Time-out: the solution did not end within {} s", limit.as_secs_f64())
             }

@@ -2,7 +2,9 @@
 
 use std::process::{Command, Stdio};
 
-use super::process::{self, ResourceLimits, StderrPolicy, Termination};
+use super::execution::{ResourceLimits, StderrPolicy, Termination};
+use super::exit::Exit;
+use super::process;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{DEFAULT_MEMORY, DEFAULT_TIMEOUT, MAX_INPUT_BYTES};
 use crate::{report, text};
@@ -14,17 +16,6 @@ const LIMITS: ResourceLimits = ResourceLimits {
     errors: StderrPolicy::KeepEnd,
 };
 
-/// The shell command: the template with `{seed}` and `{size}` filled in. If it has no `{seed}`, the
-/// seed is added as the last argument.
-pub(super) fn command_line(template: &str, seed: u64, size: &str) -> String {
-    let line = template.trim_end().replace("{size}", size);
-    if line.contains("{seed}") {
-        line.replace("{seed}", &seed.to_string())
-    } else {
-        format!("{line} {seed}")
-    }
-}
-
 pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
     let failed =
         |how: &str| Diagnostic::error("generator-failed", format!("the generator `{line}` {how}"));
@@ -33,8 +24,8 @@ pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
     let finished =
         process::run(command, LIMITS).map_err(|error| failed(&format!("cannot start: {error}")))?;
     let failure = match finished.termination {
-        Termination::Exited(status) if status.success() => return text::decode(finished.output),
-        Termination::Exited(status) => failed(&process::describe(status)),
+        Termination::Exited(Exit::SUCCESS) => return text::decode(finished.output),
+        Termination::Exited(exit) => failed(&exit.to_string()),
         Termination::TimedOut => failed(&format!("did not end in {} s", LIMITS.time.as_secs())),
         Termination::OutOfMemory => failed(&format!("used more than {} MiB", LIMITS.memory >> 20)),
         Termination::TooMuchOutput => {

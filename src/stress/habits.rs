@@ -1,17 +1,16 @@
 //! What a solution does on every input that a judge would refuse, but that says nothing of whether
 //! its answers are right. `stress` overlooks these habits, and tells the user so.
 
-use std::process::ExitStatus;
-
+use super::exit::Exit;
 use super::output::{self, Learned, Printed, Reading};
-use super::{Fault, Run, process};
+use super::{Fault, Run};
 
 /// The default overlooks nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Habits {
     pub reading: Reading,
     /// The code other than 0 with which it exits once it has printed its answer.
-    exit: Option<ExitStatus>,
+    exit: Option<Exit>,
 }
 
 /// What some runs say of the solution that made them.
@@ -29,7 +28,7 @@ impl Habits {
         with_exit.filter(|it| it.works).unwrap_or_else(|| Self::assess_with(None, runs))
     }
 
-    fn assess_with(exit: Option<ExitStatus>, runs: &[Run]) -> Assessment {
+    fn assess_with(exit: Option<Exit>, runs: &[Run]) -> Assessment {
         let printed = Self { exit, ..Self::default() }.printed(runs);
         let Learned { reading, is_convincing, is_well_formed } = output::learn(&printed);
         let works = is_convincing && 2 * printed.len() >= runs.len();
@@ -44,8 +43,7 @@ impl Habits {
 
     /// Tells the user what is overlooked, with examples from these runs.
     pub(super) fn notes(&self, runs: &[Run]) -> Vec<String> {
-        let exit = self.exit.map(|status| {
-            let how = process::describe(status);
+        let exit = self.exit.map(|how| {
             format!("the solution {how} after each answer. A judge calls that a run-time error.")
         });
         self.reading.notes(&self.printed(runs)).into_iter().chain(exit).collect()
@@ -64,9 +62,9 @@ impl Habits {
 }
 
 /// The exit code of every run, if that is the same and is not 0. A signal is never a habit.
-fn common_exit(runs: &[Run]) -> Option<ExitStatus> {
+fn common_exit(runs: &[Run]) -> Option<Exit> {
     let exit_of = |run: &Run| match run.abort {
-        Some(Fault::Crash(status)) if status.code().is_some_and(|code| code > 0) => Some(status),
+        Some(Fault::Crash(exit @ Exit::Code(1..))) => Some(exit),
         _ => None,
     };
     let first = exit_of(runs.first()?)?;

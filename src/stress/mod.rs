@@ -4,15 +4,22 @@
 //! `pool` of threads go through the inputs of the `schedule`, whose draws `steering` chooses. Each
 //! thread's `tester` runs the rules and, through `process`, the solution. A `fault` goes first to
 //! `triage`, which may put it down to the solution's `habits`, such as the form of its `output`. If
-//! it stands, it goes to `shrink`.
+//! it stands, it goes to `shrink`, and then to `watching` for its first difference.
+//!
+//! Whatever leads to a run of the solution is `async`, since in a browser that happens in another
+//! worker. The program blocks instead.
 
+mod execution;
+mod exit;
 mod fault;
+#[cfg(feature = "cli")]
 mod generator;
 mod habits;
+mod notes;
 mod output;
 mod pool;
+#[cfg(feature = "cli")]
 mod process;
-mod progress;
 mod schedule;
 mod search;
 mod shrink;
@@ -20,37 +27,38 @@ mod solution;
 mod steering;
 mod tally;
 mod tester;
+#[cfg(feature = "cli")]
 mod toolchain;
 mod triage;
+mod verdict;
 mod watching;
 
 pub(crate) use fault::{Fault, Finding, Run};
-pub(crate) use output::{Answers, Reading, ends_with_answer};
+pub(crate) use output::{Answers, Reading};
 pub(crate) use schedule::{Given, Origin, Schedule, Tried};
 pub(crate) use shrink::Shrinking;
 pub(crate) use solution::Solution;
 #[cfg(test)]
 pub(crate) use tally::without_case_number;
+#[cfg(feature = "cli")]
 pub(crate) use toolchain::{adopt, build};
 pub(crate) use triage::READS_CASE_COUNT;
 
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use pool::WorkerPool;
-use progress::Progress;
 use search::Search;
+use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::difference::Difference;
 use crate::lower::Lowered;
-use crate::puzzle::{Puzzle, Settings};
+use crate::puzzle::Settings;
 use crate::trace::Subject;
 
 pub(crate) struct Stress<'a> {
     pub subject: Subject<'a>,
-    pub puzzle: &'a Puzzle,
     /// The puzzle, lowered with coverage probes.
     pub lowered: &'a Lowered,
     pub settings: Settings,
@@ -60,6 +68,27 @@ pub(crate) struct Stress<'a> {
     pub schedule: Schedule,
     /// How many threads test inputs.
     pub jobs: usize,
+    /// Is told of each step of the work.
+    pub progress: &'a (dyn Fn(Stage) + Sync),
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "stage", rename_all = "camelCase")]
+pub(crate) enum Stage {
+    /// Inputs are counted from 1. `done` is the share of the search that is over.
+    Searching {
+        input: usize,
+        done: f64,
+    },
+    /// Other inputs are tried, to tell a mistake from a habit.
+    Diagnosing,
+    Shrinking {
+        bytes: usize,
+    },
+    /// The shrunk input is run once more.
+    Confirming,
+    /// The first difference is sought.
+    Watching,
 }
 
 pub(crate) struct Conclusion {
@@ -72,7 +101,7 @@ pub(crate) struct Conclusion {
     /// How the answer was found in the solution's output.
     pub reading: Reading,
     /// What the user should know of how the solution was run and read.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     pub ending: Ending,
 }
 
@@ -108,15 +137,19 @@ pub(crate) struct Counterexample {
     pub first_difference: Option<Box<Difference>>,
 }
 
+/// An interruption ends the work early, with what has been found so far.
 impl Stress<'_> {
-    /// An interruption ends the work early, with what has been found so far.
+    #[cfg(feature = "cli")]
     pub fn run(&self) -> Result<Conclusion, Diagnostic> {
-        Progress::during(|progress| {
-            thread::scope(|scope| {
-                let pool = WorkerPool::start(scope, self)?;
-                Search::new(self, &pool, progress).run()
-            })
+        std::thread::scope(|scope| {
+            let pool = WorkerPool::start(scope, self)?;
+            crate::platform::block_on(Search::new(self, &pool).run())
         })
+    }
+
+    #[cfg(playground)]
+    pub async fn run(&self) -> Result<Conclusion, Diagnostic> {
+        Search::new(self, &WorkerPool::new(self)).run().await
     }
 }
 

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Text, generator};
+use super::Text;
 use crate::input::Size;
+use crate::puzzle::{Puzzle, Settings};
+use crate::system::watchdog;
 
 /// Without `--runs`, the search ends after this many inputs or this long, whichever comes first.
 const DEFAULT_RUNS: usize = 10_000;
@@ -19,6 +21,27 @@ pub(super) const SEED_LIMIT: u64 = 1 << 31;
 pub(crate) struct Given {
     pub name: String,
     pub text: Text,
+}
+
+impl Given {
+    /// Those of a puzzle's golden inputs that the judge might give, the shortest first. Any other
+    /// would prove nothing against a solution.
+    pub fn of_golden(golden: Vec<Self>, puzzle: &Puzzle, settings: Settings) -> Vec<Self> {
+        let mut inputs = puzzle.inputs(settings);
+        // An input on which the rules end in an error is kept, so that the search reports it.
+        let mut is_valid = |text: &Text| {
+            watchdog::limit(settings.timeout, inputs.stop(), || inputs.is_in_domain(text))
+                .unwrap_or(true)
+        };
+        let usable = golden.into_iter().filter_map(|Self { name, text }| {
+            let as_one_case = settings.multi.then(|| Text::new(format!("1\n{text}")));
+            let valid = [text].into_iter().chain(as_one_case).find(&mut is_valid);
+            valid.map(|text| Self { name, text })
+        });
+        let mut given: Vec<_> = usable.collect();
+        given.sort_by_key(|given| given.text.len());
+        given
+    }
 }
 
 pub(crate) struct Schedule {
@@ -60,11 +83,21 @@ impl Schedule {
     }
 
     /// The input that the generator makes for this seed and size, or else the one that is drawn.
-    pub(super) fn made(&self, seed: u64, size: Size) -> Origin {
+    fn made(&self, seed: u64, size: Size) -> Origin {
         match &self.generator {
-            Some(template) => Origin::Command(generator::command_line(template, seed, name(size))),
+            Some(template) => Origin::Command(command_line(template, seed, name(size))),
             None => Origin::Drawn { seed, size },
         }
+    }
+
+    /// Inputs to try a solution on outside the search: the first `given` of the files, and then
+    /// small made ones, of which one in `mid_every` is of middle size.
+    pub(super) fn samples(&self, given: usize, mid_every: u64) -> impl Iterator<Item = Origin> {
+        let made = (1..).map(move |seed: u64| {
+            let is_mid = seed.is_multiple_of(mid_every) && self.largest != Size::Small;
+            self.made(seed, if is_mid { Size::Mid } else { Size::Small })
+        });
+        self.given.iter().take(given).cloned().map(Origin::Given).chain(made)
     }
 
     /// The share of the search that is over when this input starts.
@@ -74,6 +107,17 @@ impl Schedule {
             Some(runs) => by_count(runs),
             None => by_count(DEFAULT_RUNS).max(elapsed.div_duration_f64(DEFAULT_TIME)),
         }
+    }
+}
+
+/// The shell command: the template with `{seed}` and `{size}` filled in. If it has no `{seed}`, the
+/// seed is added as the last argument.
+fn command_line(template: &str, seed: u64, size: &str) -> String {
+    let line = template.trim_end().replace("{size}", size);
+    if line.contains("{seed}") {
+        line.replace("{seed}", &seed.to_string())
+    } else {
+        format!("{line} {seed}")
     }
 }
 

@@ -3,21 +3,21 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::pool::{BatchOutcome, WorkerPool};
-use super::progress::Progress;
 use super::steering::Steering;
 use super::tally::Tally;
 use super::tester::{TestOptions, Verdict};
 use super::triage::{Diagnosis, Triage};
 use super::{
-    Conclusion, Counterexample, Ending, Fault, Finding, Origin, Shrinking, Stress, shrink, watching,
+    Conclusion, Counterexample, Ending, Fault, Finding, Origin, Shrinking, Stage, Stress, shrink,
+    watching,
 };
 use crate::diagnostic::Diagnostic;
 use crate::difference::Difference;
 use crate::input::Size;
-use crate::system::watchdog;
+use crate::system::{Instant, watchdog};
 
 /// The search ends once this many inputs have been too large for the solution.
 const MOST_OVERRUNS: usize = 3;
@@ -25,7 +25,6 @@ const MOST_OVERRUNS: usize = 3;
 pub(super) struct Search<'s, 'a> {
     stress: &'a Stress<'a>,
     pool: &'s WorkerPool<'a>,
-    progress: &'a Progress,
     triage: Triage<'s, 'a>,
     steering: Arc<Steering<'a>>,
     /// The answers of the inputs that were made, and answered rightly.
@@ -41,24 +40,26 @@ pub(super) struct Search<'s, 'a> {
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    pub fn new(stress: &'a Stress<'a>, pool: &'s WorkerPool<'a>, progress: &'a Progress) -> Self {
-        let triage = Triage::new(stress, pool, progress);
+    pub fn new(stress: &'a Stress<'a>, pool: &'s WorkerPool<'a>) -> Self {
+        let triage = Triage::new(stress, pool);
         let steering = Arc::new(Steering::new(&stress.schedule));
         let (tally, next, spent, overruns, skipped) = Default::default();
-        Self { stress, pool, progress, triage, steering, tally, next, spent, overruns, skipped }
+        Self { stress, pool, triage, steering, tally, next, spent, overruns, skipped }
     }
 
-    pub fn run(mut self) -> Result<Conclusion, Diagnostic> {
+    pub async fn run(mut self) -> Result<Conclusion, Diagnostic> {
         loop {
-            let mut outcome = self.resume()?;
+            let mut outcome = self.resume().await?;
             let Some(found) = outcome.finding.take().zip(self.origin(self.next)) else {
                 return Ok(self.conclude(outcome, None));
             };
-            if let Diagnosis::Adapted = self.triage.diagnose(&found.0, self.passed().count())? {
+            if let Diagnosis::Adapted =
+                self.triage.diagnose(&found.0, self.passed().count()).await?
+            {
                 continue;
             }
-            if let Some(mut example) = self.counterexample(&found, outcome.slowest)? {
-                example.first_difference = self.first_difference(&example).map(Box::new);
+            if let Some(mut example) = self.counterexample(&found, outcome.slowest).await? {
+                example.first_difference = self.first_difference(&example).await.map(Box::new);
                 return Ok(self.conclude(outcome, Some(example)));
             }
             self.overruns.push(found);
@@ -71,35 +72,40 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Tries inputs up to the next that fails.
-    fn resume(&mut self) -> Result<BatchOutcome, Diagnostic> {
-        let Self { stress, progress, next: first, spent, .. } = *self;
+    async fn resume(&mut self) -> Result<BatchOutcome, Diagnostic> {
+        let Self { stress, next: first, spent, .. } = *self;
         let options = TestOptions::searching(stress, Arc::clone(&self.triage.habits));
         let too_long = self.overruns.last().map_or(usize::MAX, |(it, _)| it.run.input.len() / 2);
         let (skipped, start) = (Arc::clone(&self.skipped), Instant::now());
         let (steering, tally) = (Arc::clone(&self.steering), Arc::clone(&self.tally));
-        let outcome = self.pool.run_until_failure(move |tester, offset| {
-            let (index, elapsed) = (first + offset, spent + start.elapsed());
-            let Some(origin) = stress.schedule.origin(index, elapsed) else {
-                return Ok(Verdict::Untested);
-            };
-            progress.searching(index, stress.schedule.done(index, elapsed));
-            let origin = steering.steer(index, origin, tester, &options);
-            let input = match tester.make(&origin, &options)? {
-                Ok(input) => input,
-                Err(verdict) => return Ok(verdict),
-            };
-            if input.len() >= too_long {
-                skipped.lock().expect("no holder panics").insert(index);
-                return Ok(Verdict::Passed);
-            }
-            // A draw has been through the set-up already.
-            let tests_set_up = !matches!(origin, Origin::Drawn { .. });
-            let verdict = tester.test(input, &TestOptions { tests_set_up, ..options.clone() })?;
-            if matches!(verdict, Verdict::Passed) && !matches!(origin, Origin::Given(_)) {
-                tally.lock().expect("no holder panics").add(tester.runner.last_answer());
-            }
-            Ok(verdict)
-        })?;
+        let outcome = self
+            .pool
+            .run_until_failure(async move |tester, offset| {
+                let (index, elapsed) = (first + offset, spent + start.elapsed());
+                let Some(origin) = stress.schedule.origin(index, elapsed) else {
+                    return Ok(Verdict::Untested);
+                };
+                let done = stress.schedule.done(index, elapsed);
+                (stress.progress)(Stage::Searching { input: index + 1, done });
+                let origin = steering.steer(index, origin, tester, &options);
+                let input = match tester.make(&origin, &options)? {
+                    Ok(input) => input,
+                    Err(verdict) => return Ok(verdict),
+                };
+                if input.len() >= too_long {
+                    skipped.lock().expect("no holder panics").insert(index);
+                    return Ok(Verdict::Passed);
+                }
+                // A draw has been through the set-up already.
+                let tests_set_up = !matches!(origin, Origin::Drawn { .. });
+                let verdict =
+                    tester.test(input, &TestOptions { tests_set_up, ..options.clone() }).await?;
+                if matches!(verdict, Verdict::Passed) && !matches!(origin, Origin::Given(_)) {
+                    tally.lock().expect("no holder panics").add(tester.runner.last_answer());
+                }
+                Ok(verdict)
+            })
+            .await?;
         self.next += outcome.passed;
         self.spent += start.elapsed();
         Ok(outcome)
@@ -107,7 +113,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Shrinks a failure that stands. There is no counterexample if the input is merely too large
     /// for the solution to finish, or to print all its debug lines for.
-    fn counterexample(
+    async fn counterexample(
         &self,
         found: &(Finding, Origin),
         slowest: Duration,
@@ -125,8 +131,7 @@ impl<'s, 'a> Search<'s, 'a> {
             return Ok(None);
         }
         let options = TestOptions::searching(self.stress, Arc::clone(&self.triage.habits));
-        let example =
-            shrink::minimize(self.stress, self.pool, self.progress, found, options, slowest)?;
+        let example = shrink::minimize(self.stress, self.pool, found, options, slowest).await?;
         // An endless loop survives shrinking to the end, whereas slowness fades with the input.
         let is_slowness = matches!(fault, Fault::Timeout(_))
             && match example.shrinking {
@@ -138,10 +143,10 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok((!is_slowness).then_some(example))
     }
 
-    fn first_difference(&self, example: &Counterexample) -> Option<Difference> {
-        let Self { stress, pool, progress, triage, .. } = self;
+    async fn first_difference(&self, example: &Counterexample) -> Option<Difference> {
+        let Self { stress, pool, triage, .. } = self;
         let Finding { fault: Fault::WrongAnswer, run } = &example.finding else { return None };
-        watching::first_difference(stress, pool, progress, &triage.habits, run)
+        watching::first_difference(stress, pool, &triage.habits, run).await
     }
 
     fn origin(&self, index: usize) -> Option<Origin> {

@@ -3,17 +3,17 @@
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::execution::StderrPolicy;
 use super::pool::{BatchOutcome, WorkerPool};
-use super::process::StderrPolicy;
-use super::progress::Progress;
 use super::tester::{TestOptions, Verdict};
-use super::{Counterexample, Fault, Finding, Origin, Stress, Text};
+use super::{Counterexample, Fault, Finding, Origin, Stage, Stress, Text};
 use crate::diagnostic::Diagnostic;
 use crate::input::{self, Undrawn, is_refusal};
 use crate::puzzle::{NOT_ONE, OUT_OF_TIME};
-use crate::system::watchdog;
+use crate::system::Instant;
+use crate::system::watchdog::{self, Watch};
 
 /// How long shrinking may take in all.
 const BUDGET: Duration = Duration::from_secs(60);
@@ -42,10 +42,9 @@ type StrayError = Arc<OnceLock<(Diagnostic, String)>>;
 
 /// Shrinks the input of a finding, and confirms the result. `searching` are the options that it was
 /// found with, and `slowest` is the longest that the solution has taken over a right answer.
-pub(super) fn minimize(
-    stress: &Stress,
-    pool: &WorkerPool,
-    progress: &Progress,
+pub(super) async fn minimize(
+    stress: &Stress<'_>,
+    pool: &WorkerPool<'_>,
     (found, origin): &(Finding, Origin),
     searching: TestOptions,
     slowest: Duration,
@@ -65,15 +64,15 @@ pub(super) fn minimize(
         ..full.clone()
     };
     let stray = StrayError::default();
-    let (small, shrinking) = shrink(stress, pool, progress, (found, origin), &quick, &stray)?;
+    let (small, shrinking) = shrink(stress, pool, (found, origin), &quick, &stray).await?;
     let stray_error = stray.get().cloned();
     let (finding, shrinking, repeats) = if matches!(found.fault, Fault::Rules(_)) {
         (small, shrinking, true)
     } else {
         // One more run, with all its time, gets standard error and shows whether the fault repeats.
-        progress.confirming();
+        (stress.progress)(Stage::Confirming);
         let texts = vec![Arc::clone(&small.run.input)];
-        let again = first_similar_failure(pool, texts, &found.fault, &full, &stray)?.finding;
+        let again = first_similar_failure(pool, texts, &found.fault, &full, &stray).await?.finding;
         match (again, &found.fault) {
             (Some(finding), _) => (finding, shrinking, true),
             (None, Fault::Timeout(_)) if small.run.input != found.run.input => {
@@ -95,10 +94,9 @@ pub(super) fn minimize(
     })
 }
 
-fn shrink(
-    stress: &Stress,
-    pool: &WorkerPool,
-    progress: &Progress,
+async fn shrink(
+    stress: &Stress<'_>,
+    pool: &WorkerPool<'_>,
     (found, origin): (&Finding, &Origin),
     options: &TestOptions,
     stray: &StrayError,
@@ -107,7 +105,7 @@ fn shrink(
     if matches!(&found.fault, Fault::Rules(error) if error.code() == OUT_OF_TIME) {
         return Ok((best, Shrinking::NotWorthwhile));
     }
-    let mut inputs = stress.puzzle.inputs(stress.settings);
+    let mut inputs = stress.subject.puzzle.inputs(stress.settings);
     let stop = inputs.stop();
     let sample = watchdog::limit(stress.settings.timeout, inputs.stop(), || match *origin {
         Origin::Drawn { seed, size } => match inputs.draw(seed, size, &[]) {
@@ -122,13 +120,13 @@ fn shrink(
     };
 
     let mut outcome = Ok(());
-    let mut judge = |texts: &[&str]| {
-        progress.shrinking(best.run.input.len());
+    let judge = async |texts: &[&str]| {
+        (stress.progress)(Stage::Shrinking { bytes: best.run.input.len() });
         if is_stopped() {
             return input::Verdict::Stop;
         }
         let texts = texts.iter().map(|&text| Arc::new(text.to_owned())).collect();
-        match first_similar_failure(pool, texts, &found.fault, options, stray) {
+        match first_similar_failure(pool, texts, &found.fault, options, stray).await {
             Ok(BatchOutcome { finding: Some(finding), passed, .. }) => {
                 best = finding;
                 input::Verdict::Fails(passed)
@@ -143,33 +141,32 @@ fn shrink(
     // A run of the solution that is under way when the budget ends may take its own time.
     let (start, flag) = (Instant::now(), Arc::clone(&stop));
     let budget = if matches!(found.fault, Fault::Timeout(_)) { TIMEOUT_BUDGET } else { BUDGET };
-    let check = move || {
+    let watch = Watch::start(move || {
         flag.store(start.elapsed() >= budget || watchdog::interrupted(), Ordering::Relaxed);
         Ok(())
-    };
-    if let Some((error, text)) =
-        watchdog::watch(check, || inputs.shrink(sample, stress.jobs, &mut judge))
-    {
+    });
+    if let Some((error, text)) = inputs.shrink(sample, stress.jobs, judge).await {
         note_stray(stray, &error, &text);
     }
+    drop(watch);
     outcome?;
     Ok((best, if is_stopped() { Shrinking::CutShort } else { Shrinking::Finished }))
 }
 
 /// Tests the texts up to the first with a fault like this one. Any other fault counts as a pass.
-fn first_similar_failure(
-    pool: &WorkerPool,
+async fn first_similar_failure(
+    pool: &WorkerPool<'_>,
     texts: Vec<Text>,
     fault: &Fault,
     options: &TestOptions,
     stray: &StrayError,
 ) -> Result<BatchOutcome, Diagnostic> {
     let (fault, options, stray) = (fault.clone(), options.clone(), Arc::clone(stray));
-    pool.run_until_failure(move |tester, index| {
+    pool.run_until_failure(async move |tester, index| {
         let Some(text) = texts.get(index) else {
             return Ok(Verdict::Untested);
         };
-        Ok(match tester.test(Arc::clone(text), &options)? {
+        Ok(match tester.test(Arc::clone(text), &options).await? {
             Verdict::Failed(finding) if !finding.fault.is_like(&fault) => {
                 if let Fault::Rules(error) = &finding.fault {
                     note_stray(&stray, error, text);
@@ -179,6 +176,7 @@ fn first_similar_failure(
             verdict => verdict,
         })
     })
+    .await
 }
 
 /// Keeps an error in the rules for the report, unless shrinking itself may have caused it: it gives

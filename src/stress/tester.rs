@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::execution::{ResourceLimits, StderrPolicy, Termination};
+use super::exit::Exit;
 use super::habits::Habits;
-use super::process::{ResourceLimits, StderrPolicy, Termination};
 use super::solution::RunFolder;
-use super::{Fault, Finding, Origin, Run, Stress, Text, generator};
+use super::{Fault, Finding, Origin, Run, Stress, Text};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Size, Undrawn};
 use crate::puzzle::{Inputs, NO_SUCH_PART, Runner, Runs};
@@ -68,7 +69,8 @@ pub(super) enum Verdict {
 
 impl<'a> Tester<'a> {
     pub fn new(stress: &'a Stress<'a>, run_folder: RunFolder) -> Self {
-        let runner = Runner::new(stress.puzzle, stress.lowered, stress.settings, Runs::Many);
+        let runner =
+            Runner::new(stress.subject.puzzle, stress.lowered, stress.settings, Runs::Many);
         Self { stress, runner, inputs: None, run_folder, slowest: Duration::ZERO }
     }
 
@@ -81,7 +83,10 @@ impl<'a> Tester<'a> {
     ) -> Result<Result<Text, Verdict>, Diagnostic> {
         let (seed, size) = match origin {
             Origin::Given(given) => return Ok(Ok(Arc::clone(&given.text))),
-            Origin::Command(line) => return Ok(Ok(Arc::new(generator::generate(line)?))),
+            #[cfg(feature = "cli")]
+            Origin::Command(line) => return Ok(Ok(Arc::new(super::generator::generate(line)?))),
+            #[cfg(playground)]
+            Origin::Command(_) => unreachable!("a browser's schedule has no generator"),
             Origin::Drawn { seed, size } => (*seed, *size),
         };
         match self.set_up(options, |inputs| inputs.draw(seed, size, &[])) {
@@ -101,18 +106,22 @@ impl<'a> Tester<'a> {
 
     /// Does some work that runs the set-up alone, within the time that the rules have.
     fn set_up<T>(&mut self, options: &TestOptions, work: impl FnOnce(&mut Inputs) -> T) -> T {
-        let Stress { puzzle, settings, .. } = self.stress;
-        let inputs = self.inputs.get_or_insert_with(|| puzzle.inputs(*settings));
+        let Stress { subject, settings, .. } = self.stress;
+        let inputs = self.inputs.get_or_insert_with(|| subject.puzzle.inputs(*settings));
         watchdog::limit(options.rules_time, inputs.stop(), || work(inputs))
     }
 
-    pub fn test(&mut self, input: Text, options: &TestOptions) -> Result<Verdict, Diagnostic> {
+    pub async fn test(
+        &mut self,
+        input: Text,
+        options: &TestOptions,
+    ) -> Result<Verdict, Diagnostic> {
         let expected = match self.answer(&input, options) {
             Ok(expected) => expected,
             Err(error) if error.code() == NO_SUCH_PART => return Err(error),
             Err(error) => return Ok(rules_failed(input, error)),
         };
-        let Some(run) = self.run_solution(input, expected, options)? else {
+        let Some(run) = self.run_solution(input, expected, options).await? else {
             return Ok(Verdict::Untested);
         };
         if let Some(fault) = options.habits.fault_in(&run) {
@@ -133,7 +142,7 @@ impl<'a> Tester<'a> {
     }
 
     /// There is no run if the user interrupts.
-    pub fn run_solution(
+    pub async fn run_solution(
         &self,
         input: Text,
         expected: String,
@@ -149,13 +158,15 @@ impl<'a> Tester<'a> {
             output: spare + OUTPUT_FACTOR * expected.len(),
             errors: options.errors,
         };
-        let finished = self.stress.solution.run(&self.run_folder, &input, limits, options.watch)?;
+        let finished =
+            self.stress.solution.run(&self.run_folder, &input, limits, options.watch).await?;
         let abort = match finished.termination {
             Termination::Interrupted => return Ok(None),
             Termination::TimedOut => Some(Fault::Timeout(limits.time)),
             Termination::OutOfMemory => Some(Fault::Memory(limits.memory)),
             Termination::TooMuchOutput => Some(Fault::TooMuchOutput(limits.output)),
-            Termination::Exited(status) => (!status.success()).then_some(Fault::Crash(status)),
+            Termination::Exited(Exit::SUCCESS) => None,
+            Termination::Exited(exit) => Some(Fault::Crash(exit)),
         };
         Ok(Some(Run {
             input,

@@ -1,20 +1,18 @@
 //! Watches a solution on its counterexample and on inputs that it gets right, for `difference`.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::execution::{KEPT_STDERR, StderrPolicy};
 use super::habits::Habits;
-use super::pool::WorkerPool;
-use super::process::{KEPT_STDERR, StderrPolicy};
-use super::progress::Progress;
+use super::pool::{Attempt, WorkerPool};
 use super::tester::{TestOptions, Tester};
-use super::{Answers, Fault, Origin, Run, Stress, Text};
+use super::{Answers, Fault, Origin, Run, Stage, Stress, Text};
 use crate::difference::{self, Difference, Example, Recording, Truth};
-use crate::input::Size;
 use crate::lower::{Lowered, Mode};
 use crate::puzzle::{Runner, Settings};
 use crate::report;
-use crate::system::watchdog;
+use crate::system::{Instant, watchdog};
 use crate::trace::history::{self, Detail};
 use crate::trace::{self, Excerpt};
 
@@ -28,7 +26,7 @@ const BUDGET: Duration = Duration::from_secs(15);
 /// So many of the inputs are from files, the shortest first. They meet the rules' rare cases.
 const GIVEN_INPUTS: usize = 12;
 /// Of the others, one in this many is of middle size.
-const MID_EVERY: usize = 5;
+const MID_EVERY: u64 = 5;
 /// A longer input takes long to watch, and shows no more.
 const LONGEST_INPUT: usize = 2_000;
 /// Added to the time limit of a solution that is watched. `watch.py` stops looking before then.
@@ -36,25 +34,24 @@ const WATCHING_TIME: Duration = Duration::from_secs(5);
 const RULES_TIME: Duration = Duration::from_secs(5);
 
 /// There is none if the solution's state cannot be seen, or the match is unsure.
-pub(super) fn first_difference<'a>(
+pub(super) async fn first_difference<'a>(
     stress: &'a Stress<'a>,
     pool: &WorkerPool<'a>,
-    progress: &Progress,
     habits: &Arc<Habits>,
     failed: &Run,
 ) -> Option<Difference> {
-    progress.watching();
+    (stress.progress)(Stage::Watching);
     let Answers { expected, actual } = habits.reading.answers(&failed.expected, &failed.output);
     let watcher = Arc::new(Watcher::new(stress, habits));
-    let (run, wrong) = watcher.counterexample(pool, failed)?;
+    let (run, wrong) = watcher.counterexample(pool, failed).await?;
     let is_same = habits.reading.answers(&run.expected, &run.output).actual == actual;
     if !is_same || wrong.seen.is_empty() {
         return None;
     }
-    let mut examples = watcher.examples(pool, Answered::Rightly);
+    let mut examples = watcher.examples(pool, Answered::Rightly).await;
     if examples.len() < LEAST_EXAMPLES {
         // The state may be right all the same, and only what is printed wrong.
-        examples = watcher.examples(pool, Answered::Anyhow);
+        examples = watcher.examples(pool, Answered::Anyhow).await;
     }
     let lines = expected.lines().zip(actual.lines());
     // Where only a part of the answer is compared, its lines are not those that the rules print.
@@ -91,59 +88,61 @@ impl<'a> Watcher<'a> {
             tests_set_up: false,
             ..searching
         };
-        Self { stress, lowered: stress.puzzle.lower(Mode::Trace), options }
+        Self { stress, lowered: stress.subject.puzzle.lower(Mode::Trace), options }
     }
 
-    fn counterexample(
+    async fn counterexample(
         self: &Arc<Self>,
         pool: &WorkerPool<'a>,
         failed: &Run,
     ) -> Option<(Run, Example)> {
         let (watcher, failed) = (Arc::clone(self), failed.clone());
-        let watched = pool.gather(1, move |tester, index| {
-            (index == 0).then(|| {
-                let cases = watcher.truth(&failed.input, Detail::Full);
-                cases.iter().find(|case| case.has_changes())?;
-                let run =
-                    watcher.run(tester, &failed.input, failed.expected.clone(), Detail::Full)?;
-                let example = example_of(&run, cases, false);
-                Some((run, example))
+        let watched = pool.gather(1, async move |tester, index| match index {
+            0 => Ok(Attempt::Made(watcher.in_full(tester, &failed).await)),
+            _ => Ok(Attempt::NothingLeft),
+        });
+        watched.await.ok()?.pop()
+    }
+
+    async fn in_full(&self, tester: &Tester<'a>, failed: &Run) -> Option<(Run, Example)> {
+        let cases = self.truth(&failed.input, Detail::Full);
+        cases.iter().find(|case| case.has_changes())?;
+        let run = self.run(tester, &failed.input, failed.expected.clone(), Detail::Full).await?;
+        let example = example_of(&run, cases, false);
+        Some((run, example))
+    }
+
+    async fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>, wanted: Answered) -> Vec<Example> {
+        let origins = self.stress.schedule.samples(GIVEN_INPUTS, MID_EVERY);
+        let origins: Vec<_> = origins.take(MOST_INPUTS).collect();
+        let (watcher, start) = (Arc::clone(self), Instant::now());
+        let examples = pool.gather(EXAMPLES, async move |tester, index| {
+            Ok(match origins.get(index).filter(|_| start.elapsed() < BUDGET) {
+                Some(origin) => Attempt::Made(watcher.example(tester, origin, wanted).await),
+                None => Attempt::NothingLeft,
             })
         });
-        watched.into_iter().next()
+        examples.await.unwrap_or_default()
     }
 
-    fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>, wanted: Answered) -> Vec<Example> {
-        let (watcher, origins, start) = (Arc::clone(self), self.origins(), Instant::now());
-        pool.gather(EXAMPLES, move |tester, index| {
-            let origin = origins.get(index).filter(|_| start.elapsed() < BUDGET)?;
-            Some(watcher.example(tester, origin, wanted))
-        })
-    }
-
-    fn example(&self, tester: &mut Tester, origin: &Origin, wanted: Answered) -> Option<Example> {
+    async fn example(
+        &self,
+        tester: &mut Tester<'a>,
+        origin: &Origin,
+        wanted: Answered,
+    ) -> Option<Example> {
         let input = tester.make(origin, &self.options).ok()?.ok()?;
         if input.len() > LONGEST_INPUT {
             return None;
         }
         let expected = tester.answer(&input, &self.options).ok()?;
-        let run = self.run(tester, &input, expected, Detail::Brief)?;
+        let run = self.run(tester, &input, expected, Detail::Brief).await?;
         let is_right = match self.options.habits.fault_in(&run) {
             None => true,
             Some(Fault::WrongAnswer) if wanted == Answered::Anyhow => false,
             Some(_) => return None,
         };
         Some(example_of(&run, self.truth(&input, Detail::Brief), is_right))
-    }
-
-    fn origins(&self) -> Vec<Origin> {
-        let schedule = &self.stress.schedule;
-        let given = schedule.given.iter().take(GIVEN_INPUTS).cloned().map(Origin::Given);
-        let made = (1..).map(|number: usize| {
-            let is_mid = number.is_multiple_of(MID_EVERY) && schedule.largest != Size::Small;
-            schedule.made(number as u64, if is_mid { Size::Mid } else { Size::Small })
-        });
-        given.chain(made).take(MOST_INPUTS).collect()
     }
 
     fn settings(&self) -> Settings {
@@ -161,9 +160,15 @@ impl<'a> Watcher<'a> {
         trace::excerpt(self.stress.subject, &self.lowered, self.settings(), wanted, run)
     }
 
-    fn run(&self, tester: &Tester, input: &Text, expected: String, detail: Detail) -> Option<Run> {
+    async fn run(
+        &self,
+        tester: &Tester<'a>,
+        input: &Text,
+        expected: String,
+        detail: Detail,
+    ) -> Option<Run> {
         let options = TestOptions { watch: Some(detail), ..self.options.clone() };
-        tester.run_solution(Arc::clone(input), expected, &options).ok()?
+        tester.run_solution(Arc::clone(input), expected, &options).await.ok()?
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError
 use std::thread;
 use std::time::Duration;
 
-use super::native::{self, ThreadClock};
+use super::ThreadClock;
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
 use crate::puzzle::{self, Runner};
@@ -39,17 +39,37 @@ pub(crate) fn patrol() -> Option<Diagnostic> {
     }
 }
 
+/// Runs each check once. A browser has no thread to patrol, and calls this from within the work.
+#[cfg(playground)]
+pub(crate) fn look() {
+    checks().iter().for_each(|check| _ = check());
+}
+
+/// A check that is called now and then, until this is dropped.
+pub(crate) struct Watch(Check);
+
+impl Watch {
+    pub fn start(check: impl Fn() -> Result<(), Diagnostic> + Send + Sync + 'static) -> Self {
+        let check: Check = Arc::new(check);
+        checks().push(Arc::clone(&check));
+        ADDED.notify_one();
+        Self(check)
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        checks().retain(|other| !Arc::ptr_eq(other, &self.0));
+    }
+}
+
 /// Does the work, and calls `check` now and then meanwhile, but never after it returns.
 pub(crate) fn watch<T>(
     check: impl Fn() -> Result<(), Diagnostic> + Send + Sync + 'static,
     work: impl FnOnce() -> T,
 ) -> T {
-    let check: Check = Arc::new(check);
-    checks().push(Arc::clone(&check));
-    ADDED.notify_one();
-    let result = work();
-    checks().retain(|other| !Arc::ptr_eq(other, &check));
-    result
+    let _watch = Watch::start(check);
+    work()
 }
 
 /// Does the work, and raises the flag if the time runs out or the user interrupts. The time is the
@@ -77,8 +97,9 @@ pub(crate) fn run(runner: &mut Runner, input: &Arc<String>) -> Result<(), Diagno
 }
 
 /// From now on Ctrl-C and its like do not end the process, but ask its work to wind up.
+#[cfg(feature = "cli")]
 pub(crate) fn catch_interrupts() {
-    native::catch_interrupts(&INTERRUPTED);
+    super::native::catch_interrupts(&INTERRUPTED);
 }
 
 /// Asks all work to wind up, as Ctrl-C does.

@@ -36,7 +36,7 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Diagnostic> {
 
 /// Like [`decode`], and also gives all that it forgave.
 pub(crate) fn decode_with_quirks(bytes: Vec<u8>) -> Result<(String, Vec<Quirk>), Diagnostic> {
-    let (mut text, mut quirks) = match String::from_utf8(bytes) {
+    let (text, quirks) = match String::from_utf8(bytes) {
         Ok(text) => (text, Vec::new()),
         Err(error) => {
             let (text, encoding, is_malformed) = guess(error.as_bytes()).decode(error.as_bytes());
@@ -51,6 +51,14 @@ pub(crate) fn decode_with_quirks(bytes: Vec<u8>) -> Result<(String, Vec<Quirk>),
             (text.into_owned(), vec![Quirk::Encoding(encoding)])
         }
     };
+    tidy(text, quirks)
+}
+
+/// Does the rest of [`decode`] to a text that is decoded already, and adds to its quirks.
+pub(crate) fn tidy(
+    mut text: String,
+    mut quirks: Vec<Quirk>,
+) -> Result<(String, Vec<Quirk>), Diagnostic> {
     refuse_nul(&text)?;
     if text.starts_with(BYTE_ORDER_MARK) {
         text.remove(0);

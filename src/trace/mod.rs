@@ -15,6 +15,8 @@ mod searches;
 mod sink;
 mod text;
 
+#[cfg(playground)]
+pub(crate) use page::packed;
 pub(crate) use page::page;
 pub(crate) use text::{Board, Excerpt};
 
@@ -107,7 +109,8 @@ pub(crate) fn trace(
     };
     let lowered = subject.puzzle.lower(Mode::Trace);
     let mut traced = record(subject, &lowered, settings, options, writer, run);
-    if let Format::Page = options.format {
+    // The playground has the player as a file of its own, and would download it twice.
+    if matches!(options.format, Format::Page) && !cfg!(playground) {
         traced.text = traced.text.map(|events| page(&events, None));
     }
     traced

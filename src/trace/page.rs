@@ -21,7 +21,7 @@ pub(crate) fn page(json_lines: &str, verdict: Option<&str>) -> String {
 }
 
 /// In Base64, nothing that a user wrote is ever parsed as markup.
-fn packed(text: &str) -> String {
+pub(crate) fn packed(text: &str) -> String {
     BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), COMPRESSION_LEVEL))
 }
 

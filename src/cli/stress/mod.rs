@@ -1,7 +1,7 @@
 //! `rulesim stress`: finds and shrinks an input that a solution gets wrong.
 
 mod notes;
-mod page;
+mod progress;
 mod rerun;
 mod save;
 mod summary;
@@ -9,12 +9,12 @@ mod summary;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use clap::ArgGroup;
 
+use self::progress::Progress;
 use self::summary::Summary;
 use super::golden::Folder;
 use super::load::{Input, Rules};
@@ -117,17 +117,18 @@ pub(super) fn run(mut args: Args) -> Outcome {
         return Err(Failure::Interrupted);
     }
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let progress = Progress::default();
     let mut stress = Stress {
         subject: Subject { puzzle: &puzzle, name: rules.stem(), source: &rules.text },
-        puzzle: &puzzle,
         lowered: &puzzle.lower(Mode::Cover),
         settings: args.settings(&puzzle)?,
         solution: &solution?,
         time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
         schedule,
         jobs: args.jobs.map_or_else(cores, usize::from),
+        progress: &|stage| progress.report(stage),
     };
-    let mut outcome = stress.run();
+    let mut outcome = progress.during(|| stress.run());
     // Inputs of the user's own making cannot be given a count of cases, so then the error stands.
     let adds_multi = outcome.as_ref().is_err_and(|error| error.code() == READS_CASE_COUNT)
         && args.input.is_empty()
@@ -135,7 +136,7 @@ pub(super) fn run(mut args: Args) -> Outcome {
     if adds_multi {
         (args.options.multi, stress.settings.multi) = (true, true);
         stress.schedule.given = given_inputs(&args, &rules, &puzzle)?;
-        outcome = stress.run();
+        outcome = progress.during(|| stress.run());
     }
     let conclusion = &outcome.map_err(|problem| {
         rules.report(&[problem], None);
@@ -153,22 +154,11 @@ fn given_inputs(args: &Args, rules: &Rules, puzzle: &Puzzle) -> Outcome<Vec<Give
     if args.no_golden || !given.is_empty() {
         return Ok(given);
     }
-    let settings = args.settings(puzzle)?;
-    let mut inputs = puzzle.inputs(settings);
-    // An input on which the rules end in an error is kept, so that the search reports it.
-    let mut is_valid = |text: &Arc<String>| {
-        watchdog::limit(settings.timeout, inputs.stop(), || inputs.is_in_domain(text))
-            .unwrap_or(true)
-    };
     for folder in Folder::of(rules) {
         for case in folder.cases()? {
             let Input { name, text, .. } = folder.input(&case)?;
-            let as_one_case = args.options.multi.then(|| Arc::new(format!("1\n{text}")));
-            // An input that the judge would never give proves nothing against a solution.
-            let valid = [text].into_iter().chain(as_one_case).find(&mut is_valid);
-            given.extend(valid.map(|text| Given { name, text }));
+            given.push(Given { name, text });
         }
     }
-    given.sort_by_key(|given| given.text.len());
-    Ok(given)
+    Ok(Given::of_golden(given, puzzle, args.settings(puzzle)?))
 }

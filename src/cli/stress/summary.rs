@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::super::load::Rules;
 use super::super::{Failure, Outcome, console};
-use super::{Args, notes, page, rerun, save};
+use super::{Args, notes, rerun, save};
 use crate::diagnostic::Diagnostic;
 use crate::puzzle::Settings;
 use crate::report::{self, Document, counted, printable, quoted};
@@ -93,9 +93,9 @@ impl Summary<'_> {
 
     fn counterexample(&self, example: &Counterexample) -> Outcome {
         let Finding { fault, run } = &example.finding;
-        let Conclusion { tried, reading, .. } = self.conclusion;
+        let reading = &self.conclusion.reading;
         let colors = console::output_colors();
-        let history = history(example, tried.total());
+        let history = example.history(self.conclusion);
         let mut text = format!("{}\n{history}\n", colors.red(&fault.headline()));
         let mut section = |title: &str, body: String| {
             _ = write!(text, "\n{}\n{body}", colors.bold(title));
@@ -117,13 +117,11 @@ impl Summary<'_> {
         if let Some(errors) = run.end_of_errors() {
             section("End of standard error:", quoted(&errors));
         }
-        let (source, first_difference) =
-            (self.stress.solution.source(), example.first_difference.as_deref());
-        if let Some(difference) = first_difference {
-            section("First difference:", difference.text(source, colors));
+        if let Some(difference) = &example.first_difference {
+            section("First difference:", difference.text(self.stress.solution.source(), colors));
         }
-        let verdict = page::verdict(&example.finding, [expected, actual], source, first_difference);
-        let page = self.page(&run.input, Some(&verdict));
+        let verdict = example.verdict(self.stress, self.conclusion, &notes::all(self));
+        let page = self.page(&run.input, verdict.as_deref());
         self.finish(text, self.save("counterexample", &run.input, Some(&run.expected), page))
     }
 
@@ -202,14 +200,4 @@ impl Summary<'_> {
         }
         printable(&steps)
     }
-}
-
-fn history(example: &Counterexample, passed: usize) -> String {
-    let size = example.finding.run.input.len();
-    let shrunk = match example.shrunk_from {
-        Some(from) if from > size => format!(", and shrunk from {from} bytes to {size}"),
-        Some(_) => ", and shrunk to simpler values".into(),
-        None => String::new(),
-    };
-    printable(&format!("Found on run {}, in {}{shrunk}.", passed + 1, example.origin))
 }

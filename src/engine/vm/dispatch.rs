@@ -1,7 +1,5 @@
 //! The VM's inner loop.
 
-use std::sync::atomic::Ordering;
-
 use super::bytecode::{
     CallId, FrozenGroupId, Instruction, MemOperand, Pc, RegList, ServiceCall, ServiceCallId,
 };
@@ -9,6 +7,7 @@ use super::registers::MaskedRegisters;
 use crate::engine::tiering::RegionId;
 use crate::engine::{Cause, Engine, Halt, Run};
 use crate::ir::{BinaryOp, CheckedOp, Host, Width};
+use crate::platform;
 
 /// What the inner loop leaves to its caller.
 pub(crate) enum Event {
@@ -168,7 +167,7 @@ impl<H: Host> Run<'_, '_, H> {
                 Instruction::JumpUnlessBelow(a, b, to) => jump!(to, if r[a] as u64 >= r[b] as u64),
                 Instruction::JumpBack(head, region) => jump_back!(head, region),
                 Instruction::PollAndJumpBack(head, region, site) => {
-                    if self.stop.load(Ordering::Relaxed) {
+                    if platform::is_raised(self.stop) {
                         break Yield::Halt(Halt::at(Cause::Stopped, site));
                     }
                     jump_back!(head, region);

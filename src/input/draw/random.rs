@@ -8,6 +8,7 @@ use crate::input::spec::{Limits, Role};
 /// How large an input to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(playground, derive(serde::Deserialize), serde(rename_all = "camelCase"))]
 pub(crate) enum Size {
     /// Small enough to work through on paper
     Small,

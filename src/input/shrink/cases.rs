@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::edits::{ALL_PASSES, SIZE_PASSES};
-use super::{Shrinker, Stopped, Verdict};
+use super::{Judge, Shrinker, Stopped, Verdict};
 use crate::input::sample::{Case, Sample};
 use crate::input::tape::Cut;
 use crate::input::trial::SetUp;
 
-impl<S: SetUp> Shrinker<'_, S> {
+impl<S: SetUp, J: Judge> Shrinker<'_, S, J> {
     pub(super) fn fewest_cases(&self) -> usize {
         let fewest = self.sampler.cases.as_ref().map_or(1, |cases| cases.drawable().low.max(1));
         fewest.try_into().unwrap_or(usize::MAX)
@@ -17,7 +17,7 @@ impl<S: SetUp> Shrinker<'_, S> {
 
     /// Tries each case alone, and then the input without each, since a failure may need an earlier
     /// case.
-    pub(super) fn drop_cases(&mut self) -> Result<(), Stopped> {
+    pub(super) async fn drop_cases(&mut self) -> Result<(), Stopped> {
         for is_alone in [true, false] {
             while self.best.cases.len() > self.fewest_cases() {
                 let without = |shrinker: &mut Self, index: usize| {
@@ -25,7 +25,7 @@ impl<S: SetUp> Shrinker<'_, S> {
                     let case = cases.remove(index);
                     shrinker.arranged(if is_alone { vec![case] } else { cases })
                 };
-                if !self.first_failing(&mut (0..self.best.cases.len()), without)? {
+                if !self.first_failing(&mut (0..self.best.cases.len()), without).await? {
                     break;
                 }
             }
@@ -34,18 +34,18 @@ impl<S: SetUp> Shrinker<'_, S> {
     }
 
     /// Tries each case first among the simplest ones, and then the simplest in place of each.
-    pub(super) fn hollow_out_cases(&mut self) -> Result<(), Stopped> {
+    pub(super) async fn hollow_out_cases(&mut self) -> Result<(), Stopped> {
         let count = self.best.cases.len();
         if count < 2 || count > self.fewest_cases() {
             return Ok(());
         }
-        let simplest = self.simplest_case()?;
+        let simplest = self.simplest_case().await?;
         let alone = |shrinker: &mut Self, index: usize| {
             let mut cases = vec![Arc::clone(&simplest); count];
             cases[0] = Arc::clone(&shrinker.best.cases[index]);
             shrinker.arranged_if_smaller(cases)
         };
-        if self.first_failing(&mut (0..count), alone)? {
+        if self.first_failing(&mut (0..count), alone).await? {
             return Ok(());
         }
         let without = |shrinker: &mut Self, index: usize| {
@@ -54,24 +54,30 @@ impl<S: SetUp> Shrinker<'_, S> {
             shrinker.arranged_if_smaller(cases)
         };
         let mut indices = 0..count;
-        while self.first_failing(&mut indices, without)? {}
+        while self.first_failing(&mut indices, without).await? {}
         Ok(())
     }
 
     /// Shrinks the smallest case by itself, for as long as it stays valid. No solution is run.
-    fn simplest_case(&mut self) -> Result<Arc<Case>, Stopped> {
+    async fn simplest_case(&mut self) -> Result<Arc<Case>, Stopped> {
         let smallest = self.best.cases.iter().min_by_key(|case| case.size()).ok_or(Stopped)?;
         let smallest = Arc::clone(smallest);
         let cases = self.sampler.cases.take();
-        let simplest = self.arranged(vec![Arc::clone(&smallest)]).map(|alone| {
-            let mut always_fails = |_: &[&str]| Verdict::Fails(0);
-            let mut shrinker = Shrinker::new(self.sampler, alone, 1, &mut always_fails);
-            shrinker.edit_to_a_fixed_point(&SIZE_PASSES)?;
-            shrinker.edit_to_a_fixed_point(&ALL_PASSES)?;
-            Ok(shrinker.best.cases.swap_remove(0))
-        });
+        let simplest = match self.arranged(vec![Arc::clone(&smallest)]) {
+            Some(alone) => {
+                let always_fails = async |_: &[&str]| Verdict::Fails(0);
+                Shrinker::new(self.sampler, alone, 1, always_fails).into_first_case().await
+            }
+            None => Ok(smallest),
+        };
         self.sampler.cases = cases;
-        simplest.unwrap_or(Ok(smallest))
+        simplest
+    }
+
+    async fn into_first_case(mut self) -> Result<Arc<Case>, Stopped> {
+        self.edit_to_a_fixed_point(&SIZE_PASSES).await?;
+        self.edit_to_a_fixed_point(&ALL_PASSES).await?;
+        Ok(self.best.cases.swap_remove(0))
     }
 
     fn arranged_if_smaller(&mut self, cases: Vec<Arc<Case>>) -> Option<Sample> {

@@ -25,8 +25,11 @@ const FRESH_TRIALS: usize = 200;
 /// the solution.
 const TRIALS_FOR_EACH_VALUE: usize = 3;
 
-/// Says which of some inputs is the first to fail in the way that matters.
-pub(crate) type Judge<'a> = &'a mut dyn FnMut(&[&str]) -> Verdict;
+/// Says which of some inputs is the first to fail in the way that matters. In a browser it has to
+/// await the solution.
+pub(crate) trait Judge: AsyncFnMut(&[&str]) -> Verdict {}
+
+impl<F: AsyncFnMut(&[&str]) -> Verdict> Judge for F {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -39,9 +42,9 @@ pub(crate) enum Verdict {
 
 struct Stopped;
 
-struct Shrinker<'a, S> {
+struct Shrinker<'a, S, J> {
     sampler: &'a mut Sampler<S>,
-    judge: Judge<'a>,
+    judge: J,
     /// How many candidates the judge is given at once.
     batch: usize,
     /// How many more inputs may be judged.
@@ -62,20 +65,20 @@ impl<S: SetUp> Sampler<S> {
     /// Gives the judge ever smaller inputs, `batch` at a time. The last that it finds to fail is
     /// the result. If the set-up of a candidate ends in an unrelated error, this returns that error
     /// and the text.
-    pub fn shrink(
+    pub async fn shrink(
         &mut self,
         sample: Sample,
         batch: usize,
-        judge: Judge<'_>,
+        judge: impl Judge,
     ) -> Option<(Diagnostic, String)> {
         let mut shrinker = Shrinker::new(self, sample, batch, judge);
-        _ = shrinker.run();
+        _ = shrinker.run().await;
         shrinker.stray_error
     }
 }
 
-impl<'a, S: SetUp> Shrinker<'a, S> {
-    fn new(sampler: &'a mut Sampler<S>, sample: Sample, batch: usize, judge: Judge<'a>) -> Self {
+impl<'a, S: SetUp, J: Judge> Shrinker<'a, S, J> {
+    fn new(sampler: &'a mut Sampler<S>, sample: Sample, batch: usize, judge: J) -> Self {
         let (trial, tolerated) = sampler.examine(&sample.shared_text());
         Self {
             seeks_error: trial.validity().is_err(),
@@ -91,35 +94,35 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
     }
 
     /// Lowers the sizes first, since each that falls saves many edits of the values.
-    fn run(&mut self) -> Result<(), Stopped> {
-        self.lower_sizes()?;
+    async fn run(&mut self) -> Result<(), Stopped> {
+        self.lower_sizes().await?;
         // Edits get stuck where a size and its contents must change together, and a fresh draw may
         // not.
         let (mut seeds, mut trials) = (0..FRESH_DRAWS / self.fewest_cases() as u64, FRESH_TRIALS);
         loop {
             self.budget = trials.min(TRIALS_FOR_EACH_VALUE * self.best.values());
-            let found = self.first_failing(&mut seeds, Self::fresh)?;
+            let found = self.first_failing(&mut seeds, Self::fresh).await?;
             trials = std::mem::replace(&mut self.budget, usize::MAX);
             if !found {
-                return self.edit_to_a_fixed_point(&ALL_PASSES);
+                return self.edit_to_a_fixed_point(&ALL_PASSES).await;
             }
-            self.lower_sizes()?;
+            self.lower_sizes().await?;
         }
     }
 
     /// Drops cases and lowers sizes. Then, where that is sound, it switches from editing the picks
     /// of generators to editing the values that they made.
-    fn lower_sizes(&mut self) -> Result<(), Stopped> {
-        self.drop_cases()?;
-        self.hollow_out_cases()?;
-        self.edit_to_a_fixed_point(&SIZE_PASSES)?;
+    async fn lower_sizes(&mut self) -> Result<(), Stopped> {
+        self.drop_cases().await?;
+        self.hollow_out_cases().await?;
+        self.edit_to_a_fixed_point(&SIZE_PASSES).await?;
         if self.best.follows_generators
             && self.sampler.may_edit_generated
             && let Some(plain) = self.sampler.sample_of(self.best.shared_text())
         {
             self.best = plain;
-            self.hollow_out_cases()?;
-            self.edit_to_a_fixed_point(&SIZE_PASSES)?;
+            self.hollow_out_cases().await?;
+            self.edit_to_a_fixed_point(&SIZE_PASSES).await?;
         }
         Ok(())
     }
@@ -132,12 +135,12 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
         (fresh.values() < self.best.values()).then_some(fresh)
     }
 
-    fn edit_to_a_fixed_point(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
+    async fn edit_to_a_fixed_point(&mut self, passes: &[Pass]) -> Result<(), Stopped> {
         loop {
             let mut progress = false;
             for case in 0..self.best.cases.len() {
                 for &pass in passes {
-                    progress |= self.run_pass(case, pass)?;
+                    progress |= self.run_pass(case, pass).await?;
                 }
             }
             if !progress {
@@ -147,7 +150,7 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
     }
 
     /// Works along the tape, staying at an entry for as long as some edit of it helps.
-    fn run_pass(&mut self, case: usize, pass: Pass) -> Result<bool, Stopped> {
+    async fn run_pass(&mut self, case: usize, pass: Pass) -> Result<bool, Stopped> {
         let (mut entry, mut done, mut progress) = (0, 0, false);
         while entry < self.best.cases[case].tape.entries.len() {
             let edits = pass(&self.best.cases[case].tape, entry);
@@ -155,7 +158,7 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
             // of passes comes back to those before it.
             let mut indices = done..edits.len();
             let edited = |shrinker: &mut Self, index: usize| shrinker.edited(case, &edits[index]);
-            if self.first_failing(&mut indices, edited)? {
+            if self.first_failing(&mut indices, edited).await? {
                 let resumes = edits[indices.start - 1].is_one_of_many();
                 (done, progress) = (if resumes { indices.start - 1 } else { 0 }, true);
             } else {
@@ -188,7 +191,7 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
 
     /// Makes a candidate for each key, and takes the first that fails as the new best. Says whether
     /// there was one, and leaves `keys` just after its key.
-    fn first_failing<K: Copy>(
+    async fn first_failing<K: Copy>(
         &mut self,
         keys: &mut (impl Iterator<Item = K> + Clone),
         mut candidate: impl FnMut(&mut Self, K) -> Option<Sample>,
@@ -211,7 +214,8 @@ impl<'a, S: SetUp> Shrinker<'a, S> {
                 }
             }
             let texts: Vec<&str> = batch.iter().map(|(sample, ..)| sample.text()).collect();
-            let verdict = if texts.is_empty() { Verdict::AllPass } else { (self.judge)(&texts) };
+            let verdict =
+                if texts.is_empty() { Verdict::AllPass } else { (self.judge)(&texts).await };
             let passed = match verdict {
                 Verdict::Stop => return Err(Stopped),
                 Verdict::Fails(index) => index,

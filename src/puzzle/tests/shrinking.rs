@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::input::{Size, Verdict};
+use crate::platform::block_on;
 use crate::puzzle::{Puzzle, Settings, on_large_stack};
 
 /// Shrinks the first draws that fail, each of which must give the same for any size of batch.
@@ -19,14 +20,14 @@ fn least(declarations: &str, fails: fn(&[i64]) -> bool) -> Vec<String> {
         let shrunk = failing.into_iter().map(|sample| {
             let [alone, together] = [1, 5].map(|batch| {
                 let mut best = sample.text().to_owned();
-                inputs.shrink(sample.clone(), batch, &mut |texts| {
+                block_on(inputs.shrink(sample.clone(), batch, async |texts: &[&str]| {
                     let Some(first) = texts.iter().position(|text| fails(text)) else {
                         return Verdict::AllPass;
                     };
                     best = texts[first].to_owned();
                     assert_eq!(umpire.validate(Arc::new(best.clone())).breaches, []);
                     Verdict::Fails(first)
-                });
+                }));
                 best
             });
             assert_eq!(alone, together);
@@ -143,19 +144,22 @@ fn an_input_from_elsewhere_is_shrunk_only_if_it_is_valid() {
 /// Shrinks an input that was not drawn, and that fails for as long as it holds the `culprit`.
 fn shrunk(source: &str, input: &str, culprit: char) -> Option<String> {
     let puzzle = Puzzle::compile(source).unwrap();
-    let work = |_| {
-        let mut inputs = puzzle.inputs(Settings::default());
-        let Some(sample) = inputs.sample_of(Arc::new(input.into())) else { return Ok(None) };
-        let mut best = String::new();
-        inputs.shrink(sample, 1, &mut |texts| match texts[0].contains(culprit) {
-            true => {
-                best = texts[0].into();
-                Verdict::Fails(0)
-            }
-            false => Verdict::AllPass,
-        });
-        Ok(Some(best))
-    };
+    let work =
+        |_| {
+            let mut inputs = puzzle.inputs(Settings::default());
+            let Some(sample) = inputs.sample_of(Arc::new(input.into())) else { return Ok(None) };
+            let mut best = String::new();
+            block_on(inputs.shrink(sample, 1, async |texts: &[&str]| {
+                match texts[0].contains(culprit) {
+                    true => {
+                        best = texts[0].into();
+                        Verdict::Fails(0)
+                    }
+                    false => Verdict::AllPass,
+                }
+            }));
+            Ok(Some(best))
+        };
     on_large_stack(work).unwrap()
 }
 
@@ -174,13 +178,13 @@ fn what_is_left_of_a_permutation_keeps_its_order() {
         let mut inputs = puzzle.inputs(Settings::default());
         let text = "14\n13 2 8 5 12 1 9 14 4 11 7 3 10 6\n";
         let (sample, mut best) = (inputs.sample_of(Arc::new(text.into())).unwrap(), String::new());
-        inputs.shrink(sample, 1, &mut |texts| match has_pattern(texts[0]) {
+        block_on(inputs.shrink(sample, 1, async |texts: &[&str]| match has_pattern(texts[0]) {
             true => {
                 best = texts[0].into();
                 Verdict::Fails(0)
             }
             false => Verdict::AllPass,
-        });
+        }));
         Ok(best)
     };
     assert_eq!(on_large_stack(work).unwrap(), "8\n3 7 1 5 8 2 6 4\n");

@@ -58,7 +58,7 @@ impl Meter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stress::process::StderrPolicy;
+    use crate::stress::execution::StderrPolicy;
 
     const INTERVAL: Duration = Duration::from_millis(50);
 

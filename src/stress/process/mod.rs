@@ -3,10 +3,8 @@
 
 mod meter;
 mod stack;
-mod status;
 
 pub(super) use stack::{JAVA_STACK_FLAG, LINKED_STACK, NODE_STACK_FLAG, enlarge_stack};
-pub(super) use status::describe;
 
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
@@ -16,13 +14,13 @@ use std::time::{Duration, Instant};
 
 use meter::Meter;
 
+use super::execution::{Finished, KEPT_STDERR, ResourceLimits, StderrPolicy, Termination};
+use super::exit::Exit;
 use crate::diagnostic::Diagnostic;
 use crate::system::files;
 use crate::system::native::ProcessTree;
 use crate::system::watchdog;
 
-/// How many bytes of standard error are kept.
-pub(super) const KEPT_STDERR: usize = 64 << 10;
 /// How often a program is measured. Most runs end before the first sample, which on Windows has to
 /// list every thread of the system.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -32,55 +30,6 @@ const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 /// How long the pipes may stay open once every process of the tree has been sent a kill.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 const CLOSING_TIME_IF_INTERRUPTED: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy)]
-pub(super) struct ResourceLimits {
-    /// The CPU time of the program and all that it starts. It also sets how long they may be idle.
-    pub time: Duration,
-    /// Resident bytes of any one process.
-    pub memory: usize,
-    /// Bytes of standard output.
-    pub output: usize,
-    pub errors: StderrPolicy,
-}
-
-/// What becomes of standard error. Keeping it costs a thread.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StderrPolicy {
-    Discard,
-    KeepStart,
-    KeepEnd,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Termination {
-    Exited(ExitStatus),
-    /// It used up its CPU time or, if `Finished::time` is under the limit, was idle for too long.
-    TimedOut,
-    OutOfMemory,
-    TooMuchOutput,
-    Interrupted,
-}
-
-pub(super) struct Finished {
-    pub termination: Termination,
-    pub output: Vec<u8>,
-    pub errors: Vec<u8>,
-    /// The CPU time of the program and all that it started, or the wall-clock time if that is less.
-    pub time: Duration,
-    /// Whether it read any of standard input. Only `Solution::run` finds this out, and the next.
-    pub read_stdin: bool,
-    /// Whether it read the input by any means: standard input, a file or an argument.
-    pub read_input: bool,
-    /// The report of its variables, if it was watched.
-    pub variables: Vec<u8>,
-}
-
-impl Finished {
-    pub fn succeeded(&self) -> bool {
-        matches!(self.termination, Termination::Exited(status) if status.success())
-    }
-}
 
 pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Finished> {
     command.stdout(Stdio::piped());
@@ -206,7 +155,7 @@ impl Running {
             self.tree.kill();
             self.meter.record(usage, Duration::ZERO, self.start.elapsed());
             self.status = Some(status);
-            if status::is_console_interrupt(status) {
+            if Exit::from(status).is_console_interrupt() {
                 watchdog::interrupt();
             }
         }
@@ -226,7 +175,9 @@ impl Running {
         if watchdog::interrupted() {
             return Termination::Interrupted;
         }
-        self.killed_for.or(self.meter.excess(self.limits)).unwrap_or(Termination::Exited(status))
+        self.killed_for
+            .or(self.meter.excess(self.limits))
+            .unwrap_or(Termination::Exited(status.into()))
     }
 }
 

@@ -30,7 +30,11 @@ const MISSING_FILE_CUES: [&str; 8] = [
     "not find",
 ];
 
-const NOT_INSTALLED: &str = "install it, or put it beside the source or in a folder above that";
+const NOT_INSTALLED: &str = if cfg!(playground) {
+    "a browser has only the standard library, so use `rulesim stress` on your own computer"
+} else {
+    "install it, or put it beside the source or in a folder above that"
+};
 const WRONG_VERSION: &str = "run it with the version that it was built for";
 
 /// What a runtime prints when it cannot load a program, the problem, and what to do about it.

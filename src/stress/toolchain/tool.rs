@@ -9,7 +9,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
-use crate::stress::process::{self, ResourceLimits, StderrPolicy, Termination};
+use crate::stress::execution::{ResourceLimits, StderrPolicy, Termination};
+use crate::stress::process;
 use crate::stress::solution::{absolute, unalias};
 use crate::system::files;
 

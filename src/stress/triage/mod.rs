@@ -14,8 +14,7 @@ use std::sync::Arc;
 use super::habits::{Assessment, Habits};
 use super::output;
 use super::pool::WorkerPool;
-use super::progress::Progress;
-use super::{Fault, Finding, Run, Stress};
+use super::{Fault, Finding, Run, Stage, Stress};
 use crate::diagnostic::Diagnostic;
 use crate::program::Repetition;
 use crate::system::watchdog;
@@ -36,7 +35,6 @@ pub(super) enum Diagnosis {
 pub(super) struct Triage<'t, 'a> {
     stress: &'a Stress<'a>,
     pool: &'t WorkerPool<'a>,
-    progress: &'t Progress,
     pub habits: Arc<Habits>,
     /// The runs of the trial and the failures since. It is empty until a trial is needed.
     runs: Vec<Run>,
@@ -45,19 +43,23 @@ pub(super) struct Triage<'t, 'a> {
 }
 
 impl<'t, 'a> Triage<'t, 'a> {
-    pub fn new(stress: &'a Stress<'a>, pool: &'t WorkerPool<'a>, progress: &'t Progress) -> Self {
+    pub fn new(stress: &'a Stress<'a>, pool: &'t WorkerPool<'a>) -> Self {
         let (habits, runs) = Default::default();
-        Self { stress, pool, progress, habits, runs, takes_argument: false, adaptations: 0 }
+        Self { stress, pool, habits, runs, takes_argument: false, adaptations: 0 }
     }
 
     /// `passed` inputs were answered rightly before this one. An error says that the solution cannot
     /// be tested as it is set up.
-    pub fn diagnose(&mut self, finding: &Finding, passed: usize) -> Result<Diagnosis, Diagnostic> {
+    pub async fn diagnose(
+        &mut self,
+        finding: &Finding,
+        passed: usize,
+    ) -> Result<Diagnosis, Diagnostic> {
         if self.adaptations == MOST_ADAPTATIONS || self.is_plain_mistake(finding, passed) {
             return Ok(Diagnosis::Mistake);
         }
-        self.progress.diagnosing();
-        let is_adapted = self.adapt(finding, passed)?;
+        (self.stress.progress)(Stage::Diagnosing);
+        let is_adapted = self.adapt(finding, passed).await?;
         self.adaptations += usize::from(is_adapted);
         // After an interruption the evidence is incomplete. The search ends as soon as it goes on.
         Ok(if is_adapted || watchdog::interrupted() {
@@ -96,9 +98,9 @@ impl<'t, 'a> Triage<'t, 'a> {
     }
 
     /// Whether anything has changed that may cure the failure.
-    fn adapt(&mut self, finding: &Finding, passed: usize) -> Result<bool, Diagnostic> {
+    async fn adapt(&mut self, finding: &Finding, passed: usize) -> Result<bool, Diagnostic> {
         let solution = self.stress.solution;
-        let run = self.with_errors(finding)?;
+        let run = self.with_errors(finding).await?;
         if solution.serve_missing_file(&run.all_printed()) {
             self.runs.clear();
             return Ok(true);
@@ -113,17 +115,17 @@ impl<'t, 'a> Triage<'t, 'a> {
         }
 
         if self.runs.is_empty() {
-            self.runs = trial::run(self.stress, self.pool, Layout::AsDeclared)?;
+            self.runs = trial::run(self.stress, self.pool, Layout::AsDeclared).await?;
         }
         if self.runs.iter().all(|other| other.input != run.input) {
             self.runs.push(run);
         }
         let Assessment { habits, works, is_well_formed } = Habits::assess(&self.runs);
         if !works && !watchdog::interrupted() {
-            if self.try_argument()? {
+            if self.try_argument().await? {
                 return Ok(true);
             }
-            self.try_case_count()?;
+            self.try_case_count().await?;
             unusable::check(solution, &self.runs, &habits, is_well_formed)?;
         }
         let is_new = habits != *self.habits && !watchdog::interrupted();
@@ -134,16 +136,16 @@ impl<'t, 'a> Triage<'t, 'a> {
     }
 
     /// The failed run, made again to hear its standard error, which a search discards.
-    fn with_errors(&self, Finding { fault, run }: &Finding) -> Result<Run, Diagnostic> {
+    async fn with_errors(&self, Finding { fault, run }: &Finding) -> Result<Run, Diagnostic> {
         let again = match fault {
             Fault::Timeout(_) => None,
-            _ => trial::run_on(self.stress, self.pool, &run.input)?,
+            _ => trial::run_on(self.stress, self.pool, &run.input).await?,
         };
         Ok(Run { errors: again.map(|again| again.errors).unwrap_or_default(), ..run.clone() })
     }
 
     /// Gives the solution its input's file name as an argument, and keeps to that if it helps.
-    fn try_argument(&mut self) -> Result<bool, Diagnostic> {
+    async fn try_argument(&mut self) -> Result<bool, Diagnostic> {
         // One that lacks an argument would give up at once.
         let needs_none = |run: &Run| run.read_stdin || matches!(run.abort, Some(Fault::Timeout(_)));
         if self.takes_argument || self.runs.iter().any(needs_none) {
@@ -151,7 +153,7 @@ impl<'t, 'a> Triage<'t, 'a> {
         }
         let solution = self.stress.solution;
         solution.pass_input_as_argument(true);
-        let runs = trial::run(self.stress, self.pool, Layout::AsDeclared)?;
+        let runs = trial::run(self.stress, self.pool, Layout::AsDeclared).await?;
         let complete = |runs: &[Run]| runs.iter().filter(|run| run.abort.is_none()).count();
         // Even a wrong solution shows that it wanted one, if only now it runs to its end.
         let is_cured = complete(&self.runs) == 0 && complete(&runs) > 0;
@@ -165,12 +167,13 @@ impl<'t, 'a> Triage<'t, 'a> {
     }
 
     /// Fails if the solution works once a count of cases comes before its input.
-    fn try_case_count(&self) -> Result<(), Diagnostic> {
-        let Stress { puzzle, settings, .. } = self.stress;
-        if settings.multi || matches!(puzzle.program().repetition, Repetition::Cases { .. }) {
+    async fn try_case_count(&self) -> Result<(), Diagnostic> {
+        let Stress { subject, settings, .. } = self.stress;
+        if settings.multi || matches!(subject.puzzle.program().repetition, Repetition::Cases { .. })
+        {
             return Ok(());
         }
-        let runs = trial::run(self.stress, self.pool, Layout::AfterCaseCount)?;
+        let runs = trial::run(self.stress, self.pool, Layout::AfterCaseCount).await?;
         if Habits::assess(&runs).works { Err(unusable::reads_case_count()) } else { Ok(()) }
     }
 }

@@ -6,12 +6,13 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use crate::stress::Stage;
 use crate::system::watchdog;
 
 const BAR_WIDTH: usize = 20;
 
-#[derive(Default)]
-pub(super) struct Progress(Mutex<Line>);
+#[derive(Clone, Default)]
+pub(super) struct Progress(Arc<Mutex<Line>>);
 
 #[derive(Default)]
 struct Line {
@@ -21,13 +22,12 @@ struct Line {
 }
 
 impl Progress {
-    /// Runs `work`, showing the messages that it sets, and then clears the line.
-    pub fn during<T>(work: impl FnOnce(&Self) -> T) -> T {
-        let progress = Arc::new(Self::default());
+    /// Runs `work`, showing the stages that are reported meanwhile, and then clears the line.
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
         if !io::stderr().is_terminal() {
-            return work(&progress);
+            return work();
         }
-        let (shown, start) = (Arc::clone(&progress), Instant::now());
+        let (shown, start) = (self.clone(), Instant::now());
         // Drawing by the clock keeps the line alive through one long run.
         let redraw = move || {
             let mut line = shown.line();
@@ -35,31 +35,24 @@ impl Progress {
             line.draw(text);
             Ok(())
         };
-        let result = watchdog::watch(redraw, || work(&progress));
-        progress.line().draw(String::new());
+        let result = watchdog::watch(redraw, work);
+        self.line().draw(String::new());
         result
     }
 
-    /// `done` is the share of the search that is over, from 0 to 1.
-    pub fn searching(&self, index: usize, done: f64) {
-        let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
-        self.line().message = format!("[{bar:BAR_WIDTH$}] trying input {}", index + 1);
-    }
-
-    pub fn diagnosing(&self) {
-        self.line().message = "trying other inputs, to tell a mistake from a habit".into();
-    }
-
-    pub fn shrinking(&self, bytes: usize) {
-        self.line().message = format!("shrinking a failure of {bytes} bytes; Ctrl-C keeps it");
-    }
-
-    pub fn confirming(&self) {
-        self.line().message = "running the failure once more".into();
-    }
-
-    pub fn watching(&self) {
-        self.line().message = "watching the solution, to find its first difference".into();
+    pub fn report(&self, stage: Stage) {
+        self.line().message = match stage {
+            Stage::Searching { input, done } => {
+                let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
+                format!("[{bar:BAR_WIDTH$}] trying input {input}")
+            }
+            Stage::Diagnosing => "trying other inputs, to tell a mistake from a habit".into(),
+            Stage::Shrinking { bytes } => {
+                format!("shrinking a failure of {bytes} bytes; Ctrl-C keeps it")
+            }
+            Stage::Confirming => "running the failure once more".into(),
+            Stage::Watching => "watching the solution, to find its first difference".into(),
+        };
     }
 
     fn line(&self) -> MutexGuard<'_, Line> {

@@ -1,35 +1,53 @@
 //! Says what the exit status of a process means.
 
-use std::process::ExitStatus;
+use std::fmt;
 
 /// Windows ends a process that faults with an `NTSTATUS` as its exit code.
 const STACK_OVERFLOW: u32 = 0xC000_00FD;
 const CONTROL_C_EXIT: u32 = 0xC000_013A;
 
-/// How a process ended, as the rest of a sentence whose subject is the process.
-pub(in crate::stress) fn describe(status: ExitStatus) -> String {
-    let explained = |what: String, meaning: Option<&str>| match meaning {
-        Some(meaning) => format!("{what} ({meaning})"),
-        None => what,
-    };
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Code(i32),
     #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return explained(format!("died of signal {signal}"), meaning_of_signal(signal));
-    }
-    match status.code() {
-        // A fault has the top bit set, and is known by its hexadecimal.
-        Some(code) if code < 0 => {
-            explained(format!("exited with code {code:#X}"), meaning_of_fault(code.cast_unsigned()))
-        }
-        Some(code) => format!("exited with code {code}"),
-        None => format!("ended with {status}"),
+    Signal(i32),
+}
+
+impl Exit {
+    pub const SUCCESS: Self = Self::Code(0);
+
+    /// Whether the console ended the process. Ctrl-Break reaches every process of a console, whatever
+    /// its group, and may end one before rulesim hears of it.
+    pub(super) fn is_console_interrupt(self) -> bool {
+        self == Self::Code(CONTROL_C_EXIT.cast_signed())
     }
 }
 
-/// Whether the console ended the process. Ctrl-Break reaches every process of a console, whatever
-/// its group, and may end one before rulesim hears of it.
-pub(super) fn is_console_interrupt(status: ExitStatus) -> bool {
-    status.code() == Some(CONTROL_C_EXIT.cast_signed())
+impl From<std::process::ExitStatus> for Exit {
+    fn from(status: std::process::ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signal(signal);
+        }
+        Self::Code(status.code().expect("a process ends with a code, or else by a signal"))
+    }
+}
+
+/// The rest of a sentence whose subject is the process.
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, meaning) = match *self {
+            #[cfg(unix)]
+            Self::Signal(signal) => (format!("died of signal {signal}"), meaning_of_signal(signal)),
+            // A fault has the top bit set, and is known by its hexadecimal.
+            Self::Code(code @ ..0) => {
+                (format!("exited with code {code:#X}"), meaning_of_fault(code.cast_unsigned()))
+            }
+            Self::Code(code) => (format!("exited with code {code}"), None),
+        };
+        f.write_str(&what)?;
+        meaning.map_or(Ok(()), |meaning| write!(f, " ({meaning})"))
+    }
 }
 
 #[cfg(unix)]
