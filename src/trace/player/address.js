@@ -1,5 +1,6 @@
 // Gives every frame an address, and keeps the page's own in step with the frame that is shown.
 
+/** @import { Host } from "player/host.js" */
 /** @import { Frame } from "player/timeline.js" */
 
 /** Milliseconds between two rewrites of the page's address. Browsers refuse a page that is much quicker. */
@@ -44,32 +45,44 @@ export class Addresses {
     const index = (this.steps.get(base) ?? 0) + past;
     return this.bases[index] === base ? index : undefined;
   }
+
+  /**
+   * @param {string} address It may come from another run, which had other steps.
+   * @returns {number | undefined} Its frame, or else the step that it counts from, or the end if it is past that.
+   */
+  findNearest(address) {
+    const step = parseInt(address, 10);
+    return this.find(address) ?? (step > this.lastStep ? this.bases.length - 1 : this.steps.get(step));
+  }
 }
 
-/** The part of the page's address after `#`. It is rewritten in place, so it adds nothing to the history. */
+/** Keeps the host's address and the frame that is shown in step. */
 export class AddressBar {
   /**
    * @param {Addresses} addresses
+   * @param {Host} host
    * @param {(index: number) => void} go
    */
-  constructor(addresses, go) {
+  constructor(addresses, host, go) {
     this.addresses = addresses;
+    this.host = host;
     this.go = go;
-    /** The fragment as it was last read or written. */
-    this.fragment = "";
+    /** The address as it was last read or written. */
+    this.known = host.address();
     /** @type {number | undefined} A frame whose address is yet to be written. */
     this.waiting = undefined;
     this.resting = false;
-    window.addEventListener("hashchange", () => this.follow());
+    host.onNavigate(() => this.follow());
   }
 
-  /** @returns {number} The frame that the page's address names, or else the start. */
+  /** @returns {number} The frame that the host's address names, or else the start. */
   named() {
-    return this.addresses.find(location.hash.slice(1)) ?? 0;
+    const { addresses, host } = this;
+    return (host.isEmbedded ? addresses.findNearest(host.address()) : addresses.find(host.address())) ?? 0;
   }
 
   follow() {
-    this.fragment = location.hash;
+    this.known = this.host.address();
     this.waiting = undefined;
     this.go(this.named());
   }
@@ -77,24 +90,22 @@ export class AddressBar {
   /** @param {number} index */
   show(index) {
     this.waiting = index;
-    if (!this.resting) this.write();
+    if (!this.resting) this.writeWaiting();
   }
 
-  write() {
+  writeWaiting() {
     const index = this.waiting;
     this.waiting = undefined;
     // Two addresses are left alone: one that opens this frame already, and one that is about to be followed.
-    this.resting = index !== undefined && index !== this.named() && location.hash === this.fragment;
+    this.resting = index !== undefined && index !== this.named() && this.host.address() === this.known;
     if (index === undefined || !this.resting) return;
-    // In a frame, a bare `#12` would be relative to the page around it.
-    const [page] = location.href.split("#");
-    try {
-      history.replaceState(history.state, "", `${page}#${this.addresses.of(index)}`);
-    } catch (error) {
-      // Some browsers let no sandboxed frame change its address, which no one sees there.
-      if (!(error instanceof DOMException && error.name === "SecurityError")) throw error;
-    }
-    this.fragment = location.hash;
-    setTimeout(() => this.write(), REWRITE_INTERVAL);
+    this.write(index);
+    setTimeout(() => this.writeWaiting(), REWRITE_INTERVAL);
+  }
+
+  /** @param {number} index */
+  write(index) {
+    this.host.replaceAddress(this.addresses.of(index));
+    this.known = this.host.address();
   }
 }

@@ -7,11 +7,16 @@ import { clamp, find, textScale } from "player/dom.js";
 const TEXT_SCALES = [1, 1.25, 1.5, 1.75, 2];
 
 export class Appearance {
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /**
+   * @param {boolean} ownsTheme Not where the page around the player chooses it.
+   * @param {() => void} changed
+   */
+  constructor(ownsTheme, changed) {
+    this.ownsTheme = ownsTheme;
     this.changed = changed;
     this.prefersDark = matchMedia("(prefers-color-scheme: dark)");
     this.prefersDark.addEventListener("change", changed);
+    new MutationObserver(changed).observe(document.documentElement, { attributeFilter: ["data-theme"] });
     /** An index into `TEXT_SCALES`. */
     this.textSize = 0;
     find("theme", HTMLButtonElement).addEventListener("click", () => this.switchTheme());
@@ -21,14 +26,14 @@ export class Appearance {
 
   /** @returns {Shortcuts} */
   keys() {
-    return { t: () => this.switchTheme(), s: () => this.resizeText(-1), l: () => this.resizeText(1) };
+    const t = this.ownsTheme ? () => this.switchTheme() : undefined;
+    return { t, s: () => this.resizeText(-1), l: () => this.resizeText(1) };
   }
 
   switchTheme() {
     const { dataset } = document.documentElement;
     const dark = dataset.theme === undefined ? this.prefersDark.matches : dataset.theme === "dark";
     dataset.theme = dark ? "light" : "dark";
-    this.changed();
   }
 
   /** @param {1 | -1} way */

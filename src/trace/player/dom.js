@@ -60,7 +60,8 @@ export function folded(items, shown, listItem) {
  */
 export function keepingFocus(pane, rebuild) {
   const controls = () => [...pane.querySelectorAll("button")];
-  const focused = document.activeElement;
+  // In a frame, an element can stay active after the reader has gone on to the page around it.
+  const focused = document.hasFocus() ? document.activeElement : null;
   const place = controls().findIndex((control) => control === focused);
   rebuild();
   if (place >= 0) (controls()[place] ?? pane).focus({ preventScroll: true });

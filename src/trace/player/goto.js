@@ -63,7 +63,7 @@ export class GoTo {
     for (const field of Object.values(this.fields)) field.value = "";
     this.showRanges();
     this.dialog.showModal();
-    this.fields[loops.length === 0 ? "step" : unit].focus();
+    this.fields[loops.length === 0 ? "step" : unit].focus({ preventScroll: true });
   }
 
   showRanges() {
@@ -84,7 +84,7 @@ export class GoTo {
       this.go(found);
     } else {
       this.complain(field, found ?? `This replay has no such ${unit}: try ${field.placeholder}.`);
-      field.focus();
+      field.focus({ preventScroll: true });
       field.select();
     }
   }

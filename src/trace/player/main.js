@@ -1,12 +1,15 @@
-// Reads the trace that the page holds, and ties the parts of the player together.
+// Reads the trace that the host gives, and ties the parts of the player together.
 
 import { AddressBar, Addresses } from "player/address.js";
 import { Appearance } from "player/appearance.js";
+import { autoplay, tellingFrame } from "player/autoplay.js";
 import { Caption } from "player/caption.js";
 import { Details } from "player/details.js";
 import { find, keepingFocus } from "player/dom.js";
+import { embeddingHost } from "player/embedding.js";
 import { firstDrawn, unpack, unpackEvents } from "player/events.js";
 import { GoTo } from "player/goto.js";
+import { standaloneHost } from "player/host.js";
 import { listenForKeys } from "player/keys.js";
 import { showLegend } from "player/legend.js";
 import { Overlay } from "player/overlay.js";
@@ -22,14 +25,16 @@ import { Transport } from "player/transport.js";
 import { showVerdict } from "player/verdict.js";
 
 /** @import { DrawnNote, Header, TraceEvent } from "player/events.js" */
+/** @import { Host } from "player/host.js" */
 /** @import { Shortcuts } from "player/keys.js" */
 
 class Player {
   /**
    * @param {Header} header
    * @param {TraceEvent[]} events
+   * @param {Host} host
    */
-  constructor(header, events) {
+  constructor(header, events, host) {
     this.timeline = new Timeline(events);
     const { frames } = this.timeline;
     this.frame = frames[0];
@@ -44,11 +49,11 @@ class Player {
     this.source = new Source(header.source);
     this.details = new Details();
     this.caption = new Caption();
-    this.appearance = new Appearance(() => this.redraw());
+    this.appearance = new Appearance(!host.isEmbedded, () => this.redraw());
     this.rounds = new Rounds(frames);
     const addresses = new Addresses(frames);
     const go = (/** @type {number} */ index) => this.transport.go(index);
-    const addressBar = new AddressBar(addresses, go);
+    const addressBar = new AddressBar(addresses, host, go);
     /** @type {Transport} */
     this.transport = new Transport(
       frames,
@@ -65,14 +70,27 @@ class Player {
     const { event: ending } = frames[frames.length - 1];
     if (ending.event === "cut") showNotice(ending.message);
     if (ending.event === "error") showNotice(`The run ends in an error: ${ending.message}`);
-    find("keys", HTMLButtonElement).addEventListener("click", showHelp);
+    for (const id of ["keys", "board-help"]) find(id, HTMLButtonElement).addEventListener("click", showHelp);
     for (const dialog of document.querySelectorAll("dialog")) {
       // What a dialog holds covers it, so a click on the dialog itself is one on its backdrop.
       dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
       dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
     }
     listenForKeys((event) => this.keys(event));
-    addressBar.follow();
+    this.begin(host, addressBar);
+  }
+
+  /**
+   * @param {Host} host
+   * @param {AddressBar} addressBar
+   */
+  begin(host, addressBar) {
+    const { transport } = this;
+    const plays = host.play && transport.last > 0 && !find("player", HTMLElement).hidden;
+    const holdsStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const showsTelling = plays && holdsStill && host.address() === "";
+    transport.open(showsTelling ? tellingFrame(transport.frames) : addressBar.named());
+    if (plays && !holdsStill) autoplay(transport, () => addressBar.write(transport.index));
   }
 
   /**
@@ -163,20 +181,31 @@ function showNotice(text) {
   notice.hidden = false;
 }
 
-async function open() {
-  const events = await unpackEvents(find("trace", HTMLElement).textContent ?? "");
+/** @param {Host} host */
+async function open(host) {
+  const events = await unpackEvents(host.trace);
   const [header] = events;
   if (header.event !== "header") throw new Error("the trace has no header");
   document.title = `${header.puzzle} · rulesim replay`;
   find("puzzle", HTMLElement).textContent = header.puzzle;
   const summary = find("summary", HTMLElement);
   summary.title = summary.textContent = /^\s*##\s*(.*)/.exec(header.source)?.[1] ?? "";
-  const verdict = find("stored-verdict", HTMLElement).textContent ?? "";
-  if (verdict !== "") showVerdict(JSON.parse(await unpack(verdict)), header.puzzle);
-  return new Player(header, events);
+  if (host.verdict !== null) showVerdict(JSON.parse(await unpack(host.verdict)), header.puzzle, host);
+  return new Player(header, events, host);
 }
 
-open().catch((error) => {
-  showNotice(`This replay cannot be shown: ${error}`);
-  throw error;
-});
+async function main() {
+  const own = standaloneHost();
+  const host = own.trace === "" && window.parent !== window ? await embeddingHost() : own;
+  try {
+    await open(host);
+  } catch (error) {
+    showNotice(`This replay cannot be shown: ${error}`);
+    find("player", HTMLElement).hidden = true;
+    throw error;
+  } finally {
+    host.shown();
+  }
+}
+
+main();

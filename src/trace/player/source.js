@@ -2,17 +2,9 @@
 
 import { element, find } from "player/dom.js";
 import { allNotes } from "player/events.js";
+import { tokens } from "player/tokens.js";
 
 /** @import { Frame } from "player/timeline.js" */
-
-/** Keywords are contextual, so only those that open a line or are followed by an operand are coloured. */
-const KEYWORDS =
-  "adding|after|alike|and|assume|blocked|bound|break|by|carry|cases|continue|count ways|def|distinct|else|endless|ensure|facing|fold|for|from|generate|goal|holding|if|in|input|is|join|layer|legend|let|longest way|mark|match|maximize|memo|minimize|modulo|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|take(?= +from)|tiles|times|to|together|try|turn|until|usually|var|when|while|within|world";
-const TOKEN = new RegExp(
-  String.raw`(?<picture>^\s*\|.*)|(?<comment>#.*)|(?<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')` +
-    String.raw`|(?<![\p{L}\p{N}_])(?:(?<literal>\d[\d_]*)|(?<!\w\.)(?<keyword>${KEYWORDS})(?=$| (?![-+*/<>=!]=? )))`,
-  "gu",
-);
 
 /**
  * @param {string} line
@@ -21,10 +13,9 @@ const TOKEN = new RegExp(
 function coloured(line) {
   const code = element("code", "");
   let done = 0;
-  for (const match of line.matchAll(TOKEN)) {
-    const [kind] = Object.entries(match.groups ?? {}).find(([, text]) => text !== undefined) ?? [""];
-    code.append(line.slice(done, match.index), element("span", kind, match[0]));
-    done = match.index + match[0].length;
+  for (const { kind, from, to } of tokens(line)) {
+    code.append(line.slice(done, from), element("span", kind, line.slice(from, to)));
+    done = to;
   }
   code.append(line.slice(done));
   return code;

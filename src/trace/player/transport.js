@@ -5,6 +5,9 @@ import { clamp, find } from "player/dom.js";
 /** @import { Shortcuts } from "player/keys.js" */
 /** @import { Frame } from "player/timeline.js" */
 
+/** Milliseconds for which a loop stays on the last frame. */
+const PAUSE_AT_END = 2000;
+
 export class Transport {
   /**
    * @param {Frame[]} frames
@@ -21,6 +24,8 @@ export class Transport {
     this.scheduled = false;
     /** @type {number | undefined} While playing, the time at which the current frame was due. */
     this.due = undefined;
+    /** Whether playing goes on from the last frame to the first. */
+    this.isLooping = false;
     this.scrubber = find("scrubber", HTMLInputElement);
     this.speed = find("speed", HTMLSelectElement);
     this.playButton = find("play", HTMLButtonElement);
@@ -63,11 +68,30 @@ export class Transport {
   }
 
   /**
+   * Shows the first frame at once, since a hidden page is given no animation frames.
+   * @param {number} index
+   */
+  open(index) {
+    this.index = index;
+    this.draw();
+  }
+
+  /** @param {number} speed One of those in the menu. */
+  loop(speed) {
+    this.speed.value = String(speed);
+    this.isLooping = true;
+    this.due = performance.now();
+    this.draw();
+    this.schedule();
+  }
+
+  /**
    * Pauses at a frame.
    * @param {number} index
    */
   go(index) {
     this.due = undefined;
+    this.isLooping = false;
     this.index = clamp(index, 0, this.last);
     this.schedule();
   }
@@ -90,6 +114,7 @@ export class Transport {
   }
 
   toggle() {
+    this.isLooping = false;
     if (this.due === undefined && this.index === this.last) this.index = 0;
     this.due = this.due === undefined ? performance.now() : undefined;
     this.schedule();
@@ -102,20 +127,28 @@ export class Transport {
 
   tick() {
     this.scheduled = false;
-    if (this.due !== undefined) {
-      const period = 1000 / Number(this.speed.value);
-      // A page that was in the background carries on from where it was.
-      this.due = Math.max(this.due, performance.now() - Math.max(period, 250));
-      const passed = Math.floor((performance.now() - this.due) / period + 1e-6);
-      this.index = Math.min(this.index + passed, this.last);
-      this.due = this.index === this.last ? undefined : this.due + passed * period;
-    }
+    if (this.due !== undefined) this.advance(this.due);
+    if (this.due === undefined) this.rest(this.index);
+    else this.schedule();
+    this.draw();
+  }
+
+  /** @param {number} due */
+  advance(due) {
+    const wraps = this.isLooping && this.index === this.last;
+    const period = wraps ? PAUSE_AT_END : 1000 / Number(this.speed.value);
+    // A page that was in the background carries on from where it was.
+    const since = Math.max(due, performance.now() - Math.max(period, 250));
+    const passed = Math.floor((performance.now() - since) / period + 1e-6);
+    this.index = wraps && passed > 0 ? 0 : Math.min(this.index + passed, this.last);
+    this.due = this.index === this.last && !this.isLooping ? undefined : since + passed * period;
+  }
+
+  draw() {
     const playing = this.due !== undefined;
     this.playButton.classList.toggle("playing", playing);
     this.playButton.setAttribute("aria-label", playing ? "Pause" : "Play");
     find("position", HTMLElement).setAttribute("aria-live", playing ? "off" : "polite");
-    if (playing) this.schedule();
-    else this.rest(this.index);
     if (this.shown === this.index) return;
     this.shown = this.index;
     this.scrubber.value = String(this.index);

@@ -2,6 +2,8 @@
 
 import { element, find } from "player/dom.js";
 
+/** @import { Host } from "player/host.js" */
+
 /**
  * @typedef {object} Verdict
  * @property {string} headline
@@ -34,11 +36,12 @@ import { element, find } from "player/dom.js";
 const MOST_LINES = 2000;
 
 /**
- * Fills the verdict in, and shows it whenever the page's address names no step.
+ * Fills the verdict in, and shows it whenever the host's address names no step.
  * @param {Verdict} verdict
  * @param {string} puzzle
+ * @param {Host} host
  */
-export function showVerdict(verdict, puzzle) {
+export function showVerdict(verdict, puzzle, host) {
   const { headline, input, expected, actual, errors, source, difference } = verdict;
   document.title = `${puzzle} · rulesim counterexample`;
   const wrong = differingLines(expected, actual);
@@ -68,19 +71,24 @@ export function showVerdict(verdict, puzzle) {
   );
   find("to-replay", HTMLAnchorElement).href = `#${difference?.address ?? 0}`;
   find("views", HTMLElement).hidden = false;
-  window.addEventListener("hashchange", chooseView);
-  chooseView();
+  find("masthead", HTMLElement).classList.add("has-views");
+  host.onNavigate(() => chooseView(host.address(), true));
+  chooseView(host.address(), !host.isEmbedded);
 }
 
-function chooseView() {
-  const isReplay = /^#\d/.test(location.hash);
+/**
+ * @param {string} address
+ * @param {boolean} takesFocus
+ */
+function chooseView(address, takesFocus) {
+  const isReplay = /^\d/.test(address);
   const article = find("verdict", HTMLElement);
   article.hidden = isReplay;
   find("player", HTMLElement).hidden = !isReplay;
   find("to-verdict", HTMLElement).ariaCurrent = isReplay ? null : "page";
   find("to-replay", HTMLElement).ariaCurrent = isReplay ? "page" : null;
   if (isReplay) return;
-  article.focus({ preventScroll: true });
+  if (takesFocus) article.focus({ preventScroll: true });
   for (const pane of article.querySelectorAll(".text-lines")) {
     const marked = pane.querySelector(".wrong, .right");
     if (marked instanceof HTMLElement) pane.scrollTop = marked.offsetTop - pane.clientHeight / 3;
