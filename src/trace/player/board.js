@@ -1,6 +1,7 @@
 // The state of one case, and the patches that move it through time.
 
 import { pieceName } from "player/events.js";
+import { say } from "player/language.js";
 
 /** @import { Cell, Changes, Fence, Piece, Start, Strip, Value } from "player/events.js" */
 
@@ -110,7 +111,7 @@ export class Board {
     const [isPoint, level] = [this.start.world?.labels?.points, this.level(face)];
     const flat = isPoint ? `x: ${column}, y: ${row}` : `${row}, ${column}`;
     if (this.start.world?.lattice === "cubic") return isPoint ? `(${flat}, z: ${level})` : `(${level}, ${flat})`;
-    return `(${flat})${this.faces.length > 1 ? ` on ${this.faces[face].name}` : ""}`;
+    return this.faces.length > 1 ? say("onFace", { cell: `(${flat})`, face: this.faces[face].name }) : `(${flat})`;
   }
 
   /**

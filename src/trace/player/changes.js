@@ -1,6 +1,7 @@
 // Says in words what a frame changed on the board.
 
 import { pieceName } from "player/events.js";
+import { say } from "player/language.js";
 
 /** @import { Board } from "player/board.js" */
 /** @import { Piece } from "player/events.js" */
@@ -15,14 +16,17 @@ export function changesInWords({ event, patch, scene: { board } }) {
   const written = new Map();
   for (const { layer, strip } of patch.strips) written.set(layer, (written.get(layer) ?? 0) + strip.values.length);
   /** @type {[string, string][]} */
-  const told = [...written].map(([layer, count]) => [layer, count === 1 ? "1 cell changes" : `${count} cells change`]);
+  const told = [...written].map(([layer, count]) => [
+    layer,
+    count === 1 ? say("cellChanges") : say("cellsChange", { count }),
+  ]);
   const lastStates = "changes" in event ? (event.changes.last_states ?? []) : [];
   const lastOf = new Map(lastStates.map((last) => [pieceName(last), last]));
   for (const [name, earlier] of patch.pieces) {
     const [piece, last] = [board.pieces.get(name), lastOf.get(name)];
     if (piece !== undefined) told.push([name, pieceChange(board, earlier, piece)]);
-    else if (earlier === undefined || last === undefined) told.push([name, "removed"]);
-    else told.push([name, `${pieceChange(board, earlier, { ...earlier, ...last })}, then removed`]);
+    else if (earlier === undefined || last === undefined) told.push([name, say("removed")]);
+    else told.push([name, say("thenRemoved", { change: pieceChange(board, earlier, { ...earlier, ...last }) })]);
   }
   return told;
 }
@@ -34,13 +38,13 @@ export function changesInWords({ event, patch, scene: { board } }) {
  * @returns {string}
  */
 function pieceChange(board, earlier, piece) {
-  if (earlier === undefined) return `placed at ${board.cellName(piece.at)}`;
+  if (earlier === undefined) return say("placedAt", { cell: board.cellName(piece.at) });
   const aspects = [
     ["", board.cellName(earlier.at), board.cellName(piece.at)],
-    ["length ", earlier.cells.length, piece.cells.length],
-    ["facing ", earlier.facing, piece.facing],
+    [`${say("length")} `, earlier.cells.length, piece.cells.length],
+    [`${say("facing")} `, earlier.facing, piece.facing],
     ...(piece.fields ?? []).map(({ name, value }, index) => [`${name} `, earlier.fields?.[index].value, value]),
   ];
   const changed = aspects.filter(([, was, now]) => was !== now);
-  return changed.map(([aspect, was, now]) => `${aspect}${was} → ${now}`).join(", ") || "covers other cells";
+  return changed.map(([aspect, was, now]) => `${aspect}${was} → ${now}`).join(", ") || say("coversOtherCells");
 }

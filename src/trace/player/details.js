@@ -1,6 +1,7 @@
 // Shows the variables and the output so far.
 
 import { element, find } from "player/dom.js";
+import { say } from "player/language.js";
 
 /** @import { Binding } from "player/events.js" */
 /** @import { Frame, Scene } from "player/timeline.js" */
@@ -65,7 +66,7 @@ export class Details {
     const whole = this.scene?.board.output ?? "";
     const printed = whole.slice(-this.outputShown);
     this.earlier.hidden = printed.length === whole.length;
-    this.earlier.textContent = `${whole.length - printed.length} earlier characters`;
+    this.earlier.textContent = say("earlierCharacters", { count: whole.length - printed.length });
     if (printed === this.output.textContent) return;
     this.output.textContent = printed;
     find("printed", HTMLElement).hidden = printed === "";
@@ -84,8 +85,8 @@ function constant({ name, value }) {
     const button = element("button", "more");
     const setOpen = (/** @type {boolean} */ open) => {
       shown.textContent = open ? value : `${letters.slice(0, CONSTANT_SHOWN - 1).join("")}…`;
-      button.textContent = open ? "less" : "more";
-      button.setAttribute("aria-label", `Show ${button.textContent} of ${name}`);
+      button.textContent = say(open ? "less" : "more");
+      button.setAttribute("aria-label", say(open ? "showLess" : "showMore", { name }));
       button.setAttribute("aria-expanded", String(open));
     };
     button.addEventListener("click", () => setOpen(button.getAttribute("aria-expanded") === "false"));

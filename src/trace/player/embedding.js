@@ -1,6 +1,7 @@
 // Lets another page show the player in a sandboxed frame. docs/replays.md describes the messages.
 
 /** @import { Host } from "player/host.js" */
+/** @import { Language } from "player/language.js" */
 
 /** @typedef {"light" | "dark"} Theme */
 
@@ -9,7 +10,7 @@
  * @typedef {object} Opening
  * @property {string} trace
  * @property {string | null} verdict
- * @property {Host["language"]} language
+ * @property {Language} language
  * @property {Theme} theme
  * @property {boolean} play
  * @property {string} address

@@ -1,6 +1,7 @@
 // Says which step and round are shown, and asks for another to go to.
 
 import { find } from "player/dom.js";
+import { say } from "player/language.js";
 import { lastRound } from "player/rounds.js";
 import { frameLabel } from "player/steps.js";
 
@@ -47,10 +48,10 @@ export class GoTo {
   show(index) {
     this.index = index;
     const round = this.rounds.byFrame[index];
-    const step = `Step ${this.addresses.of(index)} of ${this.addresses.lastStep}`;
+    const step = say("stepOf", { step: this.addresses.of(index), last: this.addresses.lastStep });
     find("position", HTMLElement).textContent = step;
     find("round", HTMLElement).textContent =
-      round === undefined ? "" : `Round ${round.number} of ${lastRound(round.loop)}`;
+      round === undefined ? "" : say("roundOf", { round: round.number, last: lastRound(round.loop) });
     find("scrubber", HTMLElement).setAttribute("aria-valuetext", `${step}: ${frameLabel(this.frames[index].event)[1]}`);
   }
 
@@ -83,7 +84,7 @@ export class GoTo {
       this.dialog.close();
       this.go(found);
     } else {
-      this.complain(field, found ?? `This replay has no such ${unit}: try ${field.placeholder}.`);
+      this.complain(field, found ?? say(unit === "step" ? "noSuchStep" : "noSuchRound", { range: field.placeholder }));
       field.focus({ preventScroll: true });
       field.select();
     }
@@ -99,7 +100,7 @@ export class GoTo {
     const next = rounds.findIndex(({ number }) => number >= Number(text));
     if (rounds[next]?.number === Number(text)) return rounds[next].first;
     if (next <= 0) return undefined;
-    return `Round ${text} has no steps. The nearest that do are ${rounds[next - 1].number} and ${rounds[next].number}.`;
+    return say("emptyRound", { round: text, before: rounds[next - 1].number, after: rounds[next].number });
   }
 
   /**
@@ -118,7 +119,7 @@ export class GoTo {
  * @returns {string}
  */
 function range(first, last) {
-  return first === last ? String(first) : `${first} to ${last}`;
+  return first === last ? String(first) : say("range", { first, last });
 }
 
 /**
@@ -132,6 +133,10 @@ function loopNames(loops) {
     const { start } = scene.board;
     const sceneName = start.case === undefined && start.part === undefined ? undefined : frameLabel(start)[1];
     if (sceneName !== undefined && place === 1 && loops[index + 1]?.scene !== scene) return sceneName;
-    return `${sceneName === undefined ? "Loop" : `${sceneName}, loop`} ${place}${variable === undefined ? "" : ` (${variable})`}`;
+    const name =
+      sceneName === undefined
+        ? say("loop", { number: place })
+        : say("loopOfScene", { scene: sceneName, number: place });
+    return variable === undefined ? name : `${name} (${variable})`;
   });
 }

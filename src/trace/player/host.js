@@ -2,12 +2,14 @@
 
 import { find } from "player/dom.js";
 
+/** @import { Language } from "player/language.js" */
+
 /**
  * @typedef {object} Host
  * @property {boolean} isEmbedded
  * @property {string} trace Packed, as `unpack` reads it.
  * @property {string | null} verdict Packed too.
- * @property {"en" | "ko"} language
+ * @property {Language} language
  * @property {boolean} play Whether to play unasked.
  * @property {() => string} address What a page keeps after `#`.
  * @property {(address: string) => void} replaceAddress Adds nothing to the history, and calls no listener.

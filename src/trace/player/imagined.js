@@ -1,6 +1,7 @@
 // Lays a plan or a what-if out as frames: its moves, and then what is worked out from the board that they leave.
 
 import { allNotes } from "player/events.js";
+import { say } from "player/language.js";
 
 /** @import { Finding, Move, Note, PlanNote, WhatIfNote } from "player/events.js" */
 
@@ -22,23 +23,32 @@ import { allNotes } from "player/events.js";
  */
 export function imaginedFrames(whole, previous) {
   const isPlan = whole.note === "plan";
-  const [name, noun] = isPlan ? [whole.name, "plan"] : ["what-if", "what-if"];
+  const [name, noun] = isPlan ? [whole.name, say("plan")] : [say("whatIf"), say("whatIf")];
   const cause = !isPlan && previous?.note === "aggregate" && holds(previous, whole) ? previous : undefined;
   /** @type {Pick<Placing, "event" | "whole" | "cause">} */
   const shared = { event: "move", whole, cause };
   const frames = whole.moves.flatMap((move, index) => {
-    const [title, place] = [`${name} ${index + 1}`, `move ${index + 1} of ${whole.moves.length} in the ${noun}`];
+    const title = `${name} ${index + 1}`;
+    const place = say("moveIn", { number: index + 1, count: whole.moves.length, whole: noun });
     const made = { ...move, ...shared, title, progress: place };
     const search = allNotes(move.notes).findLast((note) => "reached" in note);
     if (search === undefined) return [made];
     // A search makes sense only on the board that it ran on, which the move may then change past recognition.
-    const looking = { ...made, changes: {}, title: `${title}: ${search.name}`, progress: `before ${place}` };
+    const looking = {
+      ...made,
+      changes: {},
+      title: `${title}: ${search.name}`,
+      progress: say("beforeMove", { move: place }),
+    };
     return [looking, { ...made, notes: [] }];
   });
   if (whole.notes === undefined) return frames;
   const { type, name: code, lines, arguments: bindings, notes } = whole;
   const ending = { type, name: code, lines, arguments: bindings, notes, changes: {} };
-  return [...frames, { ...ending, ...shared, title: `${name}: result`, progress: `the result of the ${noun}` }];
+  return [
+    ...frames,
+    { ...ending, ...shared, title: say("resultTitle", { name }), progress: say("resultOf", { whole: noun }) },
+  ];
 }
 
 /**

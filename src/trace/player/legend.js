@@ -1,6 +1,7 @@
 // The key under the board, whose names also hide and show their layers and pieces.
 
 import { blankContext, element, find } from "player/dom.js";
+import { say } from "player/language.js";
 import { pieceLook } from "player/paint-pieces.js";
 import { css, splitTile } from "player/palette.js";
 import { Pen } from "player/pen.js";
@@ -65,7 +66,7 @@ function kindEntries({ name: kind, chain, looks = [{ name: "" }] }, start, palet
     return entry(stated.name, (pen) => pen.badge(look.text, MIDDLE, radius, look));
   };
   if (!chain || looks.length > 1) return looks.map((look) => disc(look));
-  return [disc({ ...looks[0], name: "head" }), disc({ ...looks[0], name: "tail", symbol: "" }, 4)];
+  return [disc({ ...looks[0], name: say("head") }), disc({ ...looks[0], name: say("tail"), symbol: "" }, 4)];
 }
 
 /**
@@ -96,7 +97,7 @@ function layerEntries(style, palette) {
     else entries.push(...values.map(([value, look]) => swatch(value, look)));
   }
   if (layer.type === "other" && !looks.has(OPPOSITES.get(layer.empty) ?? "")) {
-    entries.push(swatch(OPPOSITES.get(layer.empty) ?? (entries.length > 0 ? "other" : "any"), other));
+    entries.push(swatch(OPPOSITES.get(layer.empty) ?? say(entries.length > 0 ? "otherValue" : "anyValue"), other));
   }
   if (layer.type !== "int" || range.least > range.most || namesAll(looks, range)) return entries;
   const only = range.least === range.most ? style.look(range.least) : undefined;
@@ -131,15 +132,15 @@ function namesAll(looks, { least, most }) {
  * @returns {HTMLElement[]}
  */
 function signEntries(signs, palette) {
-  const changed = entry("changed", (pen) => {
+  const changed = entry(say("changed"), (pen) => {
     pen.fillCell(MIDDLE, css(palette.cell), 0.5);
     pen.stroke(css(palette.faint, 0.5), 1);
     pen.changeMark(MIDDLE, css(palette.ink));
   });
-  const left = entry("was here", (pen) => {
+  const left = entry(say("wasHere"), (pen) => {
     pen.polygon(MIDDLE, 6, 0);
     pen.stroke(css(palette.faint), 1.25, [2, 3]);
   });
-  const blocked = entry("in the way", (pen) => pen.cross(MIDDLE, css(palette.bad), "transparent"));
+  const blocked = entry(say("inTheWay"), (pen) => pen.cross(MIDDLE, css(palette.bad), "transparent"));
   return [signs.changed ? [changed] : [], signs.left ? [left] : [], signs.blocked ? [blocked] : []].flat();
 }

@@ -11,6 +11,7 @@ import { firstDrawn, unpack, unpackEvents } from "player/events.js";
 import { GoTo } from "player/goto.js";
 import { standaloneHost } from "player/host.js";
 import { listenForKeys } from "player/keys.js";
+import { say, speak } from "player/language.js";
 import { showLegend } from "player/legend.js";
 import { Overlay } from "player/overlay.js";
 import { LayerStyle, Palette } from "player/palette.js";
@@ -69,7 +70,7 @@ class Player {
 
     const { event: ending } = frames[frames.length - 1];
     if (ending.event === "cut") showNotice(ending.message);
-    if (ending.event === "error") showNotice(`The run ends in an error: ${ending.message}`);
+    if (ending.event === "error") showNotice(say("endsInError", ending));
     for (const id of ["keys", "board-help"]) find(id, HTMLButtonElement).addEventListener("click", showHelp);
     for (const dialog of document.querySelectorAll("dialog")) {
       // What a dialog holds covers it, so a click on the dialog itself is one on its backdrop.
@@ -186,7 +187,7 @@ async function open(host) {
   const events = await unpackEvents(host.trace);
   const [header] = events;
   if (header.event !== "header") throw new Error("the trace has no header");
-  document.title = `${header.puzzle} · rulesim replay`;
+  document.title = say("replayTitle", header);
   find("puzzle", HTMLElement).textContent = header.puzzle;
   const summary = find("summary", HTMLElement);
   summary.title = summary.textContent = /^\s*##\s*(.*)/.exec(header.source)?.[1] ?? "";
@@ -198,9 +199,10 @@ async function main() {
   const own = standaloneHost();
   const host = own.trace === "" && window.parent !== window ? await embeddingHost() : own;
   try {
+    speak(host.language);
     await open(host);
   } catch (error) {
-    showNotice(`This replay cannot be shown: ${error}`);
+    showNotice(say("cannotShow", { error: String(error) }));
     find("player", HTMLElement).hidden = true;
     throw error;
   } finally {

@@ -1,6 +1,7 @@
 // What a note says of each cell, spread over the board's slots.
 
 import { bindingsText, isFinding, stripsOf } from "player/events.js";
+import { say } from "player/language.js";
 
 /** @import { Board } from "player/board.js" */
 /** @import { Binding, DrawnNote, Route, Strip, Value } from "player/events.js" */
@@ -95,12 +96,15 @@ export class Overlay {
    */
   facts(slot) {
     const { note, name } = this.note;
-    if (this.at(slot) === undefined) return [];
+    const number = this.at(slot);
+    if (number === undefined) return [];
     if (isFinding(this.note)) return [[name.replace(/\(.*/, "(…)"), String(this.amounts.get(slot))]];
     const visits = (this.visits.get(slot) ?? []).slice(0, MOST_VISITS_TOLD);
     return [
-      [name, `${note === "regions" ? "region" : "distance"} ${this.at(slot)}`],
-      ...visits.map(({ distance, carried }) => /** @type {[string, string]} */ ([`route at ${distance}`, carried])),
+      [name, say(note === "regions" ? "region" : "distance", { number })],
+      ...visits.map(
+        ({ distance, carried }) => /** @type {[string, string]} */ ([say("routeAt", { distance }), carried]),
+      ),
     ];
   }
 }

@@ -1,5 +1,6 @@
 // Paints the shape of the world: borders, names, coordinates, joins and fences.
 
+import { say } from "player/language.js";
 import { HEX_RADIUS, HINGE, SIDES } from "player/layout.js";
 import { css } from "player/palette.js";
 
@@ -91,7 +92,7 @@ function paintBorder(picture, panel) {
 function paintName(picture, panel) {
   const { left, top, right } = picture.pixelBox(panel.box());
   if (right - left < 36) return;
-  const name = panel.world.faces[panel.face]?.name ?? `level ${picture.board.level(panel.face)}`;
+  const name = panel.world.faces[panel.face]?.name ?? say("level", { number: picture.board.level(panel.face) });
   const pixels = Math.min(11 * picture.pen.textScale, Math.max(9, (right - left) / 8));
   const { layout } = picture;
   const crowned = layout.seams

@@ -1,8 +1,10 @@
 // Says in words what a frame is, and why it happened.
 
 import { changesInWords } from "player/changes.js";
-import { element, find, folded } from "player/dom.js";
+import { element, find } from "player/dom.js";
 import { bindingsText, callText, isFinding, stripsOf } from "player/events.js";
+import { folded } from "player/folding.js";
+import { say } from "player/language.js";
 import { frameLabel } from "player/steps.js";
 
 /** @import { Call, DrawnNote, Note, Route } from "player/events.js" */
@@ -48,7 +50,7 @@ export function showHeading({ event }) {
     const loops = event.loops?.filter(
       (it) => !event.arguments?.some(({ name, value }) => it.name === name && it.value === value),
     );
-    const verdict = event.event === "failure" ? [element("span", "verdict", "✗ failed")] : [];
+    const verdict = event.event === "failure" ? [element("span", "verdict", `✗ ${say("failed")}`)] : [];
     heading.replaceChildren(element("h2", "", path, callText(event)), ...verdict, ...chips(loops));
   } else if (event.event === "move") {
     const verdict = element("span", "verdict", `◇ ${event.progress}`);
@@ -78,7 +80,7 @@ export function showReasons(frame, searches) {
   } else if (event.event === "move") {
     items.push(...noteItems(event.notes), ...setting(event));
   } else if (event.event === "start") {
-    items.push(item("remark", "", "The input has been read, and no rule has run yet."));
+    items.push(item("remark", "", say("nothingRunYet")));
   } else if (event.event === "undo") {
     items.push(item("undone", "", event.text));
   } else if (event.event === "cycle") {
@@ -91,7 +93,9 @@ export function showReasons(frame, searches) {
   if (event.event !== "start") {
     items.push(...folded(changesInWords(frame), CHANGES_SHOWN, (words) => item("change", ...words)));
   }
-  find("reasons", HTMLElement).replaceChildren(...items);
+  const list = find("reasons", HTMLElement);
+  list.dataset.ifEmpty = say("nothingToExplain");
+  list.replaceChildren(...items);
 }
 
 /**
@@ -100,7 +104,7 @@ export function showReasons(frame, searches) {
  */
 function setting({ whole, cause }) {
   const name = whole.note === "plan" ? whole.name : callText(whole);
-  const told = item(whole.note, name, `${whole.text}. Its moves are imagined, and the board is put back after them.`);
+  const told = item(whole.note, name, say("imagined", whole));
   return cause === undefined ? [told] : [item("aggregate", noteName(cause), cause.text), told];
 }
 
@@ -135,13 +139,7 @@ function item(kind, name, text) {
 function noteItem(note, searches, board, told = "") {
   if (note.note === "remark") return remarkItem(note.text);
   const text =
-    "reason" in note
-      ? note.reason.text
-      : "text" in note
-        ? note.text
-        : note.note === "undone"
-          ? "fired, and was undone"
-          : "";
+    "reason" in note ? note.reason.text : "text" in note ? note.text : note.note === "undone" ? say("undone") : "";
   const made = item(note.note, noteName(note), text === told ? "" : text);
   const words = made.children[1];
   const route = "route" in note ? note.route : undefined;
@@ -150,7 +148,7 @@ function noteItem(note, searches, board, told = "") {
   if (route?.carried !== undefined) words.append(carriedList(route, board));
   if ("reached" in note || (isFinding(note) && stripsOf(note).length > 0)) words.append(controlsOf(note, searches));
   if ("moves" in note) {
-    if (note.moves.length > 0) words.append(element("div", "faint", "Its moves come just before this in the list."));
+    if (note.moves.length > 0) words.append(element("div", "faint", say("movesComeBefore")));
   } else if ("notes" in note) {
     words.append(element("ul", "", ...(note.notes ?? []).map((inner) => noteItem(inner, searches, board, text))));
   }
@@ -164,11 +162,10 @@ function noteItem(note, searches, board, told = "") {
  */
 function remarkItem(text) {
   const made = item("remark", "", text);
-  if (/^and \d+ more$/.test(text)) {
-    const advice =
-      "These were counted, and are not in this page. Write it again with --after and the name of a rule or a " +
-      "search, or with a greater --depth, to make them steps of their own.";
-    made.children[1].replaceChildren(element("details", "", element("summary", "more", text), advice));
+  const count = /^and (\d+) more$/.exec(text)?.[1];
+  if (count !== undefined) {
+    const summary = element("summary", "more", say("andMore", { count }));
+    made.children[1].replaceChildren(element("details", "", summary, say("onlyCounted")));
   }
   return made;
 }
@@ -180,7 +177,11 @@ function remarkItem(text) {
  */
 function carriedList({ path, distances = [], carried = [] }, board) {
   const places = folded(carried, CARRIED_SHOWN, ({ index, values }) => {
-    const place = element("span", "faint", `at ${distances[index]}, on ${board.cellName(path[index])}`);
+    const place = element(
+      "span",
+      "faint",
+      say("carriedAt", { distance: distances[index], cell: board.cellName(path[index]) }),
+    );
     return element("li", "", place, element("div", "", bindingsText(values)));
   });
   return element("ul", "carried", ...places);
@@ -193,16 +194,17 @@ function carriedList({ path, distances = [], carried = [] }, board) {
  */
 function controlsOf(note, { overlay, choose, repaint }) {
   const shown = overlay?.note === note;
-  const button = element("button", "small", shown ? "Hide" : "Show");
+  const button = element("button", "small", say(shown ? "hide" : "show"));
   button.addEventListener("click", () => choose(shown ? undefined : note));
   const controls = element("div", "controls", button);
   if (shown && note.note === "search" && overlay.most > 0) {
-    const [slider, label] = [element("input", "spread"), element("span", "faint", `within ${overlay.limit}`)];
-    Object.assign(slider, { type: "range", min: "0", max: String(overlay.most), ariaLabel: "Distance shown" });
+    const within = () => say("within", { distance: overlay.limit });
+    const [slider, label] = [element("input", "spread"), element("span", "faint", within())];
+    Object.assign(slider, { type: "range", min: "0", max: String(overlay.most), ariaLabel: say("distanceShown") });
     slider.value = String(overlay.limit);
     slider.addEventListener("input", () => {
       overlay.limit = slider.valueAsNumber;
-      label.textContent = `within ${overlay.limit}`;
+      label.textContent = within();
       repaint();
     });
     controls.append(slider, label);

@@ -3,6 +3,7 @@
 import { isLaidOut, nearestCell, nextCell } from "player/cursor.js";
 import { blankContext, clamp, find, textScale } from "player/dom.js";
 import { listenForGestures } from "player/gestures.js";
+import { say } from "player/language.js";
 import { Layout } from "player/layout.js";
 import { paintCells } from "player/paint-cells.js";
 import { paintPieces } from "player/paint-pieces.js";
@@ -186,7 +187,7 @@ export class Stage {
     find("zoom", HTMLElement).hidden = isBoardless;
     if (isBoardless) {
       const colour = css(this.subject.palette.faint);
-      new Pen(context, 1, false).text("There is no board to show.", this.middle(), colour, 14 * scale, "center");
+      new Pen(context, 1, false).text(say("noBoard"), this.middle(), colour, 14 * scale, "center");
       return this.describe();
     }
     if (this.layout?.extents !== scene.extents) this.layout = new Layout(scene, world, width / height);

@@ -2,6 +2,7 @@
 
 import { element, find } from "player/dom.js";
 import { bindingsText } from "player/events.js";
+import { say } from "player/language.js";
 
 /** @import { Call } from "player/events.js" */
 /** @import { Round, Rounds } from "player/rounds.js" */
@@ -26,8 +27,8 @@ function argumentValues(call) {
 export function frameLabel(event) {
   switch (event.event) {
     case "start":
-      if (event.case !== undefined) return ["", `Case ${event.case}`, ""];
-      return ["", event.part === undefined ? "Start" : `Part ${event.part}`, ""];
+      if (event.case !== undefined) return ["", say("case", { number: event.case }), ""];
+      return ["", event.part === undefined ? say("start") : say("part", { number: event.part }), ""];
     case "step":
       if (event.type === "statement") return [String(event.step), event.name, ""];
       return [
@@ -45,14 +46,16 @@ export function frameLabel(event) {
       return ["=", event.name, ""];
     case "undo": {
       const [first, last] = event.steps;
-      return ["↶", first === last ? `Undo step ${first}` : `Undo steps ${first}–${last}`, ""];
+      return ["↶", say(first === last ? "undoStep" : "undoSteps", { first, last }), ""];
     }
-    case "cycle":
-      return ["↻", event.laps === 0 ? "Repeated" : `Skip ${event.laps} laps`, `passes ${event.passes.join(" and ")}`];
+    case "cycle": {
+      const [first, second] = event.passes;
+      return ["↻", event.laps === 0 ? say("repeated") : say("skipLaps", event), say("passes", { first, second })];
+    }
     case "cut":
-      return ["…", "Cut short", ""];
+      return ["…", say("cutShort"), ""];
     default:
-      return ["!", "Error", event.code];
+      return ["!", say("error"), event.code];
   }
 }
 
@@ -141,7 +144,7 @@ export class StepList {
     if (alternative !== undefined) row.append(element("span", "alternative", alternative));
     row.id = `frame-${index}`;
     row.title = [name, detail, alternative].filter(Boolean).join(" · ");
-    const spoken = [round && `Round ${round.number}`, event.event === "failure" ? "failed" : sign, row.title];
+    const spoken = [round && say("numberedRound", round), event.event === "failure" ? say("failed") : sign, row.title];
     const aria = {
       label: spoken.filter(Boolean).join(", "),
       selected: index === this.current,
@@ -162,7 +165,7 @@ function roundHeading(round) {
   const heading = element(
     "div",
     "round",
-    element("b", "", round === undefined ? "After the loop" : `Round ${round.number}`),
+    element("b", "", round === undefined ? say("afterLoop") : say("numberedRound", round)),
   );
   // A variable that only counts the rounds would say the same again.
   if (round?.binding !== undefined && round.binding.value !== String(round.number)) {

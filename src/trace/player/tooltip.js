@@ -2,6 +2,7 @@
 
 import { blankContext, clamp, element, find } from "player/dom.js";
 import { bindingsText, pieceName } from "player/events.js";
+import { say } from "player/language.js";
 import { css } from "player/palette.js";
 import { Pen } from "player/pen.js";
 
@@ -72,10 +73,10 @@ function factsAbout({ board, subject: { frame, overlay } }, cell) {
   for (const piece of board.pieces.values()) {
     if (!piece.cells.some(isHere)) continue;
     const turns = board.start.kinds.some(({ name, turns }) => name === piece.kind && turns);
-    const marks = (piece.marks ?? []).filter(({ at }) => isHere(at)).map(({ name }) => `its ${name}`);
+    const marks = (piece.marks ?? []).filter(({ at }) => isHere(at)).map(({ name }) => say("itsMark", { mark: name }));
     const parts = [
-      `at ${board.cellName(piece.at)}`,
-      turns ? `facing ${piece.facing}` : "",
+      say("pieceAt", { cell: board.cellName(piece.at) }),
+      turns ? `${say("facing")} ${piece.facing}` : "",
       bindingsText(piece.fields),
       ...marks,
     ];

@@ -1,6 +1,7 @@
 // Play, pause, step, scrub and speed, by pointer and by key.
 
 import { clamp, find } from "player/dom.js";
+import { say } from "player/language.js";
 
 /** @import { Shortcuts } from "player/keys.js" */
 /** @import { Frame } from "player/timeline.js" */
@@ -28,6 +29,7 @@ export class Transport {
     this.isLooping = false;
     this.scrubber = find("scrubber", HTMLInputElement);
     this.speed = find("speed", HTMLSelectElement);
+    for (const option of this.speed.options) option.text = say("perSecond", { steps: option.value });
     this.playButton = find("play", HTMLButtonElement);
     this.scrubber.max = String(this.last);
     this.scrubber.addEventListener("input", () => this.go(this.scrubber.valueAsNumber));
@@ -147,7 +149,7 @@ export class Transport {
   draw() {
     const playing = this.due !== undefined;
     this.playButton.classList.toggle("playing", playing);
-    this.playButton.setAttribute("aria-label", playing ? "Pause" : "Play");
+    this.playButton.setAttribute("aria-label", say(playing ? "pause" : "play"));
     find("position", HTMLElement).setAttribute("aria-live", playing ? "off" : "polite");
     if (this.shown === this.index) return;
     this.shown = this.index;

@@ -1,12 +1,16 @@
 // The first screen of a counterexample's page: the input, the two answers, and the first difference.
 
 import { element, find } from "player/dom.js";
+import { language, quoting, say } from "player/language.js";
 
 /** @import { Host } from "player/host.js" */
 
 /**
  * @typedef {object} Verdict
  * @property {string} headline
+ * @property {"wrongAnswer" | "crash" | "timeout" | "memory" | "tooMuchOutput" | null} [fault] If the solution has one.
+ * @property {string[]} [notes] Sentences about the answers.
+ * @property {string} [history] How the input was found, in a sentence.
  * @property {string} input
  * @property {string} expected
  * @property {string} actual
@@ -42,20 +46,20 @@ const MOST_LINES = 2000;
  * @param {Host} host
  */
 export function showVerdict(verdict, puzzle, host) {
-  const { headline, input, expected, actual, errors, source, difference } = verdict;
-  document.title = `${puzzle} · rulesim counterexample`;
+  const { input, expected, actual, notes = [], history, errors, source, difference } = verdict;
+  document.title = say("counterexampleTitle", { puzzle });
   const wrong = differingLines(expected, actual);
   const answers = element(
     "div",
     "cards three",
-    card("Input", listing(input)),
-    card("Expected", listing(expected, wrong, "right")),
-    card("Yours", listing(actual, wrong, "wrong")),
+    card(say("input"), listing(input)),
+    card(say("expected"), listing(expected, wrong, "right")),
+    card(say("yours"), listing(actual, wrong, "wrong")),
   );
-  const replay = difference === null ? link("#0", "Watch the rules play this input") : toDifference(difference);
+  const replay = difference === null ? link("#0", say("watch")) : toDifference(difference);
   const details = [
-    ...(errors === null ? [] : [card("End of standard error", listing(errors))]),
-    ...(difference?.reasons ? [card("Why the rules did so", listing(difference.reasons))] : []),
+    ...(errors === null ? [] : [card(say("endOfErrors"), listing(errors))]),
+    ...(difference?.reasons ? [card(say("whyRulesDid"), listing(difference.reasons))] : []),
     ...(source === null ? [] : [sourceCard(source, difference?.writes ?? { lines: [], are_there: true })]),
   ];
   const article = find("verdict", HTMLElement);
@@ -63,8 +67,9 @@ export function showVerdict(verdict, puzzle, host) {
     element(
       "div",
       "sheet",
-      element("h2", "outcome", "✗ ", headline),
+      element("header", "", ...outcome(verdict), ...(history ? [sentence("p", "history faint", history)] : [])),
       answers,
+      ...notes.map((note) => sentence("p", "note", note)),
       replay,
       element("div", "cards", ...details),
     ),
@@ -74,6 +79,16 @@ export function showVerdict(verdict, puzzle, host) {
   find("masthead", HTMLElement).classList.add("has-views");
   host.onNavigate(() => chooseView(host.address(), true));
   chooseView(host.address(), !host.isEmbedded);
+}
+
+/**
+ * @param {Verdict} verdict
+ * @returns {HTMLElement[]} A heading. The headline is English, so in another language it only adds its details.
+ */
+function outcome({ headline, fault }) {
+  if (language === "en" || !fault) return [sentence("h2", "outcome", `✗ ${headline}`)];
+  const heading = element("h2", "outcome", `✗ ${say(fault)}`);
+  return fault === "wrongAnswer" ? [heading] : [heading, sentence("p", "", headline)];
 }
 
 /**
@@ -103,22 +118,20 @@ function toDifference({ headline, explanation, caveat, boards, values, address }
   const section = element(
     "section",
     "difference",
-    element("h3", "", "First difference"),
-    element("h2", "", ...withCode(headline)),
-    element("p", "", ...withCode(explanation)),
+    element("h3", "", say("firstDifference")),
+    sentence("h2", "", headline),
+    sentence("p", "", explanation),
   );
-  if (caveat !== null) section.append(element("p", "faint", ...withCode(caveat)));
+  if (caveat !== null) section.append(sentence("p", "faint", caveat));
   if (boards !== null) {
-    const own = board(boards, "actual", ["Yours: ", ...withCode(boards.title)]);
-    section.append(element("div", "boards", board(boards, "expected", ["The rules"]), own));
+    const own = board(boards, "actual", quoting("code", say("yourBoard", { name: boards.title })));
+    section.append(element("div", "boards", board(boards, "expected", [say("rulesBoard")]), own));
     if (boards.cells.flat().some((cell) => cell.expected === "?" && cell.actual !== "?")) {
-      section.append(
-        element("p", "faint", "A cell with ? is not compared: your solution is free to hold anything there."),
-      );
+      section.append(element("p", "faint", say("notCompared")));
     }
   }
-  section.append(element("ul", "", ...values.map((value) => element("li", "", ...withCode(value)))));
-  section.append(link(`#${address}`, "See this moment in the replay"));
+  section.append(element("ul", "", ...values.map((value) => sentence("li", "", value))));
+  section.append(link(`#${address}`, say("seeMoment")));
   return section;
 }
 
@@ -133,7 +146,12 @@ function board({ rows, columns, cells }, side, title) {
     Object.assign(element("th", "", String(number)), { scope });
   const cell = (/** @type {Comparison} */ comparison) =>
     comparison.differs
-      ? element("td", side === "actual" ? "wrong" : "right", comparison[side], element("span", "spoken", " differs"))
+      ? element(
+          "td",
+          side === "actual" ? "wrong" : "right",
+          comparison[side],
+          element("span", "spoken", ` ${say("differs")}`),
+        )
       : element("td", ["0", "·", "?"].includes(comparison[side]) ? "faint" : "", comparison[side]);
   const table = element(
     "table",
@@ -155,7 +173,7 @@ function sourceCard({ name, text }, { lines, are_there }) {
   pane.classList.add("numbered");
   const made = card(name, pane);
   made.classList.add("own-source");
-  const key = are_there ? "✎ wrote there" : "nothing wrote there, and ✎ wrote beside it";
+  const key = say(are_there ? "wroteThere" : "wroteBeside");
   if (lines.length > 0) made.firstElementChild?.append(` · ${key}`);
   return made;
 }
@@ -179,8 +197,9 @@ function card(title, body) {
 function listing(text, marked = new Set(), mark = "") {
   const lines = linesOf(text);
   const shown = lines.slice(0, MOST_LINES).map((line, index) => element("div", marked.has(index) ? mark : "", line));
-  if (lines.length === 0) shown.push(element("div", "faint", "(nothing)"));
-  if (lines.length > MOST_LINES) shown.push(element("div", "faint", `and ${lines.length - MOST_LINES} more lines`));
+  if (lines.length === 0) shown.push(element("div", "faint", say("nothing")));
+  if (lines.length > MOST_LINES)
+    shown.push(element("div", "faint", say("andMoreLines", { count: lines.length - MOST_LINES })));
   return scrolling(element("div", "text-lines", element("div", "", ...shown)));
 }
 
@@ -213,11 +232,13 @@ function differingLines(expected, actual) {
 }
 
 /**
- * @param {string} sentence
- * @returns {(Node | string)[]}
+ * @param {"h2" | "p" | "li"} tag
+ * @param {string} className
+ * @param {string} text One of the verdict's own sentences, which are always English.
+ * @returns {HTMLElement}
  */
-function withCode(sentence) {
-  return sentence.split("`").map((part, index) => (index % 2 === 0 ? part : element("code", "", part)));
+function sentence(tag, className, text) {
+  return Object.assign(element(tag, className, ...quoting("code", text)), { lang: "en" });
 }
 
 /**
