@@ -59,7 +59,12 @@ export async function showPane(page, name) {
 
 /** Opens a page, and holds it to making no request and logging nothing. */
 export async function withPage(file, drive, { ready = "#position:not(:empty)", address = "", ...options } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true, ...options });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 760 },
+    offline: true,
+    locale: "en-US",
+    ...options,
+  });
   const problems = [];
   page.on("console", (message) => problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));

@@ -1,31 +1,12 @@
 // Drives the page that `stress` writes for a counterexample.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 
-import { folder, painted, picture, press, testAtBothSizes, withPage } from "./browser.js";
+import { painted, picture, press, testAtBothSizes, withPage } from "./browser.js";
+import { amended, counterexample, MARKUP, regrowing } from "./pages.js";
 
-const MARKUP = "<img src=x onerror=alert(1)></script>{{trace}}";
-
-/** Stress-tests the solution of `herd.rules` that has objects, with this edit, and gives the page. */
-function counterexample(right, wrong) {
-  const out = mkdtempSync(join(folder, "stress-"));
-  const source = join(out, "<i>mine.py");
-  writeFileSync(
-    source,
-    `${readFileSync("tests/solutions/herd/objects.py", "utf8").replace(right, wrong)}# ${MARKUP}\n`,
-  );
-  const args = ["stress", "tests/solutions/herd/herd.rules", source, "--seed", "1", "--size", "mid", "--out", out];
-  const ran = spawnSync(process.env.RULESIM, args, { encoding: "utf8" });
-  assert.equal(ran.status, 1, ran.stdout + ran.stderr);
-  const read = (ending) => readFileSync(join(out, `counterexample.${ending}`), "utf8").trimEnd();
-  return { file: join(out, "counterexample.html"), input: read("in"), expected: read("out") };
-}
-
-const regrown = counterexample("[sheep.c] = 0", "[sheep.c] = int(t == 2 and sheep.r == 3)");
+const regrown = regrowing();
 const ready = "#verdict .outcome";
 const cardText = (page, title) => page.innerText(`#verdict [aria-label="${title}"]`);
 
@@ -102,6 +83,17 @@ test("a crash has a verdict too, and what the solution wrote stays text", () =>
       assert.equal(await page.locator("#verdict :is(img, i, .difference)").count(), 0);
       await page.click(".onward");
       await page.waitForSelector("#player");
+    },
+    { ready },
+  ));
+
+test("a verdict's notes and history are shown, as text", () =>
+  withPage(
+    amended(regrown.file, { notes: ["Only `n` differs.", MARKUP], history: "Found on run 26." }),
+    async (page) => {
+      assert.deepEqual(await page.locator(".note").allInnerTexts(), ["Only n differs.", MARKUP]);
+      assert.equal(await page.innerText(".note code"), "n");
+      assert.equal(await page.innerText(".history"), "Found on run 26.");
     },
     { ready },
   ));

@@ -30,8 +30,8 @@ export function autoplay(transport, takenOver) {
 }
 
 /**
- * The frame that stands for a replay which may not move: a step from the middle on that changes the board, and
- * shows a search if any does.
+ * The frame that stands for a replay which may not move: a step from the middle on that changes the board. One
+ * that shows a search is best, and then one of a rule.
  * @param {Frame[]} frames
  * @returns {number}
  */
@@ -40,6 +40,7 @@ export function tellingFrame(frames) {
     ({ event, patch }) => event.event === "step" && patch.strips.length + patch.pieces.length > 0,
   );
   const later = changing.slice(Math.floor(changing.length / 2));
-  const telling = later.find(({ event }) => firstDrawn(event) !== undefined) ?? later.at(0);
+  const isRule = (/** @type {Frame} */ { event }) => "type" in event && event.type === "rule";
+  const telling = later.find(({ event }) => firstDrawn(event) !== undefined) ?? later.find(isRule) ?? later.at(0);
   return telling === undefined ? frames.length - 1 : frames.indexOf(telling);
 }

@@ -92,7 +92,8 @@ function paintBorder(picture, panel) {
 function paintName(picture, panel) {
   const { left, top, right } = picture.pixelBox(panel.box());
   if (right - left < 36) return;
-  const name = panel.world.faces[panel.face]?.name ?? say("level", { number: picture.board.level(panel.face) });
+  const { world, face } = panel;
+  const name = world.lattice === "cubic" ? say("level", { number: picture.board.level(face) }) : world.faces[face].name;
   const pixels = Math.min(11 * picture.pen.textScale, Math.max(9, (right - left) / 8));
   const { layout } = picture;
   const crowned = layout.seams
