@@ -78,4 +78,5 @@ def main():
     sys.stdout.buffer.write(sys.executable.encode())
 
 
-main()
+if __name__ == "__main__":
+    main()
