@@ -1,4 +1,4 @@
-// What the core asks of a solution, and what it hears back. `src/stress/browser/` has the same types.
+// What the core asks of a solution, and what it hears back. `src/stress/solution/browser.rs` has the same types.
 
 export type Language = "python" | "javascript";
 

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -20,7 +19,6 @@ use crate::trace::history::Detail;
 pub(crate) struct Solution {
     name: String,
     text: String,
-    takes_argument: AtomicBool,
     notes: Mutex<BTreeSet<String>>,
 }
 
@@ -53,7 +51,7 @@ enum Ending {
 
 impl Solution {
     pub fn new(name: String, text: String) -> Self {
-        Self { name, text, takes_argument: false.into(), notes: Mutex::default() }
+        Self { name, text, notes: Mutex::default() }
     }
 
     pub(in crate::stress) async fn run(
@@ -65,7 +63,6 @@ impl Solution {
     ) -> Result<Finished, Diagnostic> {
         let request = json!({
             "input": input,
-            "argument": self.takes_argument.load(Ordering::Relaxed),
             "seconds": limits.time.as_secs_f64(),
             "outputLimit": limits.output,
             "errors": match limits.errors {
@@ -107,9 +104,8 @@ impl Solution {
         false
     }
 
-    pub fn pass_input_as_argument(&self, on: bool) {
-        self.takes_argument.store(on, Ordering::Relaxed);
-    }
+    /// The page finds out for itself whether the solution wants one.
+    pub fn pass_input_as_argument(&self, _on: bool) {}
 
     pub fn missing(&self, said: &str) -> Option<Diagnostic> {
         complaints::set_up_problem(said)

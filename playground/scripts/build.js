@@ -1,0 +1,100 @@
+// Builds the site into dist/.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { build } from "esbuild";
+
+const PLAYGROUND = join(import.meta.dirname, "..");
+const PROJECT = join(PLAYGROUND, "..");
+const PLAYER = join(PROJECT, "src/trace/player");
+const DIST = join(PLAYGROUND, "dist");
+const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+
+const WASM = "wasm32-unknown-unknown";
+/** As much as `Puzzle::compile` says that the deepest nesting needs. */
+const STACK_BYTES = 32 << 20;
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ * @returns {string} What it has printed.
+ */
+function run(program, args, env) {
+  return execFileSync(program, args, {
+    cwd: PROJECT,
+    env,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  }).trim();
+}
+
+/** @returns {NodeJS.ProcessEnv} With a Rust that builds for WebAssembly: the user's own, or else that of CI. */
+function withWasmToolchain() {
+  if (existsSync(run("rustc", ["--print", "target-libdir", "--target", WASM]))) return process.env;
+  console.error(`This Rust lacks a target, which \`rustup target add ${WASM}\` adds. Using .ci/toolchain instead.`);
+  return { ...process.env, PATH: [run(join(PROJECT, ".ci/toolchain"), []), process.env.PATH].join(delimiter) };
+}
+
+/** @returns {void} */
+function buildCore() {
+  const folder = join(PROJECT, "target/playground");
+  const library = ["--locked", "--lib", "--no-default-features", "--crate-type", "cdylib"];
+  const output = ["--profile", "playground", "--target", WASM, "--target-dir", folder];
+  const flags = ["--cfg", "playground", "-C", `link-arg=-zstack-size=${STACK_BYTES}`];
+  run("cargo", ["rustc", ...library, ...output, "--", ...flags], withWasmToolchain());
+  cpSync(join(folder, WASM, "playground/rulesim.wasm"), join(DIST, "rulesim.wasm"));
+}
+
+/**
+ * The page of `src/trace/page.rs`, with no trace in it.
+ * @returns {string}
+ */
+function playerPage() {
+  const names = (/** @type {string} */ ending) =>
+    readdirSync(PLAYER)
+      .filter((name) => name.endsWith(ending))
+      .sort();
+  const read = (/** @type {string} */ name) => readFileSync(join(PLAYER, name));
+  const imports = names(".js").map((name) => [
+    `player/${name}`,
+    `data:text/javascript,${encodeURIComponent(String(read(name)))}`,
+  ]);
+  /** @type {Record<string, string>} */
+  const blanks = {
+    style: names(".css").map(read).join(""),
+    modules: JSON.stringify({ imports: Object.fromEntries(imports) }),
+  };
+  return String(read("page.html")).replace(/\{\{(\w+)\}\}/g, (_, /** @type {string} */ name) => blanks[name] ?? "");
+}
+
+/** @returns {{puzzle: string, python: string}} The README's wrong solution, and the puzzle that it is tested on. */
+function demo() {
+  const readme = readFileSync(join(PROJECT, "README.md"), "utf8");
+  const [, python, puzzle] = /^```python.*?\n(.*?)^```.*?rulesim stress (\S+)/ms.exec(readme) ?? [];
+  if (!python || !puzzle) throw new Error("the README shows no wrong solution");
+  return { puzzle, python };
+}
+
+rmSync(DIST, { recursive: true, force: true });
+/** @type {import("esbuild").BuildOptions} */
+const options = {
+  absWorkingDir: PLAYGROUND,
+  outdir: DIST,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  charset: "utf8",
+  target: ["chrome111", "firefox121", "safari16.4"],
+  loader: { ".py": "text", ".rules": "text", ".in": "text" },
+  alias: { player: PLAYER },
+  define: { DEMO: JSON.stringify(demo()) },
+};
+await build({ ...options, entryPoints: ["src/main.ts", "src/style.css"], splitting: true });
+await build({ ...options, entryPoints: ["src/**/*-worker.ts"], entryNames: "[name]" });
+cpSync(join(PLAYGROUND, "src/index.html"), join(DIST, "index.html"));
+writeFileSync(join(DIST, "player.html"), playerPage());
+for (const name of PYODIDE_FILES) cpSync(join(PLAYGROUND, "node_modules/pyodide", name), join(DIST, "pyodide", name));
+buildCore();
