@@ -16,6 +16,7 @@ export interface Scope {
   dirname: string;
   /** Gives a module's namespace object. */
   load: (name: string) => object;
+  loadLater: (name: string) => Promise<object>;
   meta: object;
 }
 
@@ -84,7 +85,7 @@ function rewrite(source: string): { text: string; imports: string; isModule: boo
   const enter = ({ node }: { node: Node }): boolean => {
     const { name, from, to, firstChild } = node;
     if (name === "DynamicImport" && firstChild) {
-      replace(from, firstChild.to, `(async (name) => ${SCOPE}.load(name))`);
+      replace(from, firstChild.to, `${SCOPE}.loadLater`);
     } else if (name === "ImportMeta") {
       replace(from, to, `${SCOPE}.meta`);
       result.isModule = true;

@@ -19,6 +19,9 @@ const ABSENT_MODULES = `async_hooks child_process cluster constants crypto dgram
   http2 https inspector net punycode querystring repl stream string_decoder sys test tls tty v8 vm worker_threads
   zlib`.split(/\s+/);
 
+/** Of these, only the functions that solutions commonly use are here. */
+const PARTIAL_MODULES = ["fs", "fs/promises", "os", "path", "readline", "url", "util"];
+
 Object.assign(EventEmitter, { EventEmitter });
 
 export function createEnvironment(run: Run, loop: EventLoop): { globals: object; scope: Scope; process: Process } {
@@ -57,6 +60,7 @@ export function createEnvironment(run: Run, loop: EventLoop): { globals: object;
 
   function require(specifier: string): object {
     const name = specifier.replace(/^node:/, "");
+    if (PARTIAL_MODULES.includes(name)) return completed(modules[name], name, run);
     if (Object.hasOwn(modules, name)) return modules[name];
     const fail = (): never => {
       run.noteMissing(`the module \`${specifier}\``);
@@ -79,10 +83,26 @@ export function createEnvironment(run: Run, loop: EventLoop): { globals: object;
       filename,
       dirname: WORKING,
       load,
+      loadLater: (specifier) => Promise.resolve(specifier).then(load),
       meta: { url: `file://${filename}`, filename, dirname: WORKING, main: true },
     },
     process,
   };
+}
+
+/** Has a use of a function that the module lacks end with a note, since the solution may not be to blame. */
+function completed(module: object, name: string, run: Run): object {
+  const get = (_: object, key: string | symbol): unknown => {
+    // Promises and transpiled imports look for these, and must not find them.
+    if (key in module || typeof key === "symbol" || ["then", "default", "__esModule"].includes(key)) {
+      return Reflect.get(module, key);
+    }
+    return failingOnUse(() => {
+      run.noteMissing(`\`${name}.${key}\``);
+      throw new TypeError(`${name}.${key} is not a function`);
+    });
+  };
+  return new Proxy(module, { get });
 }
 
 /** Stands for a module and for all that is in it. */
