@@ -33,7 +33,7 @@ async function siteFiles() {
   });
   const pyodide = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
   return new Map([
-    ["index.html", '<link rel="icon" href="data:,">'],
+    ["index.html", `<meta http-equiv="Content-Security-Policy" content="default-src 'self'">`],
     ...outputFiles.map((file) => [basename(file.path), file.contents]),
     ...pyodide.map((name) => [`pyodide/${name}`, readFileSync(place(`node_modules/pyodide/${name}`))]),
   ]);
@@ -295,6 +295,17 @@ threading.stack_size(1 << 26)\nt = threading.Thread(target=lambda: print(f(20000
     assert.match(deep.notes.join(), /browser's stack/);
   });
 
+  test("flushes a stream of its own, and is not charged for a pause", async () => {
+    const source = `import os, sys, time
+class Out(list):
+    write = list.append
+    def flush(self): os.write(1, "".join(self).encode())
+sys.stdout = Out()
+time.sleep(60)
+print(1)`;
+    await prints(source, "1\n");
+  });
+
   test("has a judge's `sys.maxsize`", () => prints("import sys\nprint(sys.maxsize == 2**63 - 1)", "True\n"));
 
   test("names the line of an error", async () => {
@@ -338,8 +349,8 @@ threading.stack_size(1 << 26)\nt = threading.Thread(target=lambda: print(f(20000
   });
 
   test("is replaced when it cannot stop itself, and runs out of memory", async () => {
-    const source = "import time\ntime.sleep(int(input()))\nbytearray(3 << 29)";
-    const results = await each(source, ["60", "0"], { seconds: 0.5 });
+    const source = "sum(range(int(input())))\nbytearray(3 << 29)";
+    const results = await each(source, ["99999999999", "0"], { seconds: 0.5 });
     assert.deepEqual(endings(results), ["timedOut", "outOfMemory"]);
     assert.equal(results[0].readStdin, true);
   });

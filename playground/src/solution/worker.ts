@@ -1,6 +1,6 @@
 // The worker's end of `solution.ts`, for any language.
 
-import type { Finished, RunRequest } from "./contract";
+import type { RunRequest } from "./contract";
 import { BuildError, type Command, type Reply } from "./messages";
 import { INPUT_FILE } from "./names";
 import { Run } from "./run";
@@ -76,7 +76,7 @@ class Session {
   }
 
   private async execute(request: RunRequest, hasArgument: boolean): Promise<Extract<Reply, { kind: "finished" }>> {
-    const run = new Run(request, hasArgument ? [INPUT_FILE] : [], (finished: Finished) => {
+    const run = new Run(request, hasArgument ? [INPUT_FILE] : [], (finished) => {
       post({ kind: "progress", finished });
     });
     const isReusable = await this.runtime.execute(run);

@@ -20,6 +20,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections import deque
 from types import CodeType, ModuleType, TracebackType
@@ -34,6 +35,7 @@ WORKING = "/scratch/work"
 # A traceback shows no more than the innermost calls.
 MOST_FRAMES = 1000
 PARALLEL_PACKAGES = ("concurrent", "multiprocessing", "subprocess", "threading")
+WRITERS = (io.TextIOWrapper, io.BufferedWriter)
 # No solution's exit code is this large. runtime.ts has the same number.
 OUT_OF_MEMORY = 256
 
@@ -146,6 +148,7 @@ def imitate_process(arguments: list[str]) -> None:
     sys.stderr = sys.__stderr__ = standard_stream(2, "w")
     sys.stderr.reconfigure(line_buffering=True, errors="backslashreplace")
     sys.maxsize = 2**63 - 1  # Solutions use it for infinity.
+    time.sleep = lambda seconds: None  # A pause is not charged at home, and here it would be.
     threading.stack_size = lambda size=0: 0
     threading.Thread.start = start_thread
 
@@ -206,8 +209,8 @@ def missing(error: BaseException, place: TracebackType) -> str | None:
 def leave(code: int) -> NoReturn:
     """Ends the process with its files flushed. Nothing else needs clearing up."""
     atexit._run_exitfuncs()
-    for it in gc.get_objects():
-        if isinstance(it, (io.TextIOWrapper, io.BufferedWriter)):
-            with contextlib.suppress(OSError, ValueError):
-                it.flush()
+    files = [it for it in gc.get_objects() if isinstance(it, WRITERS)]
+    for file in [sys.stdout, *files]:
+        with contextlib.suppress(Exception):  # It may be closed.
+            file.flush()
     os._exit(code)
