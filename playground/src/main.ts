@@ -20,7 +20,7 @@ import { Viewer } from "./page/viewer";
 import { Desk } from "./work/desk";
 import { LinkError } from "./work/link";
 import { FIRST_PUZZLE, openSheet, type Sheet } from "./work/sheet";
-import { loadSettings } from "./work/storage";
+import { didSearchCrash, loadSettings } from "./work/storage";
 
 const library = new Core();
 const tabs = new Tabs();
@@ -69,6 +69,7 @@ async function start(): Promise<void> {
   };
   addEventListener("hashchange", () => void sheetAtAddress().then(open, fail));
   open(first);
+  if (didSearchCrash()) warn("crashed");
   for (const part of document.querySelectorAll("[inert]")) part.removeAttribute("inert");
 }
 

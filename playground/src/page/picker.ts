@@ -26,7 +26,9 @@ export class Picker {
       this.query.select();
       this.listed = this.search();
     });
-    this.query.addEventListener("input", () => (this.listed = this.search()));
+    this.query.addEventListener("input", () => {
+this.listed = this.search();
+});
     this.dialog.addEventListener("keydown", (event) => this.onKey(event));
     this.dialog.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("a")) this.dialog.close();

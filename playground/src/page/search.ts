@@ -8,6 +8,7 @@ import { Core } from "../core/core";
 import type { Language } from "../solution/contract";
 import { BuildError, Solution } from "../solution/solution";
 import type { Desk } from "../work/desk";
+import { markSearching } from "../work/storage";
 import type { SolutionLanguage } from "../work/work";
 import { commandAtHome, FILE_NAMES } from "./at-home";
 import { saying, type Blanks, type Phrase } from "./language";
@@ -60,6 +61,11 @@ export class Search {
     this.result.replaceChildren();
     this.viewer.closeCounterexample();
     const shown = await this.search(language, text, running).catch((error: unknown) => this.failure(error, running));
+    this.finish(running, shown);
+  }
+
+  /** A search that has been forgotten meanwhile shows nothing. */
+  private finish(running: Running, shown: HTMLElement[]): void {
     running.solution.abort();
     if (this.running !== running) return;
     this.setRunning(undefined);
@@ -138,6 +144,7 @@ export class Search {
 
   private setRunning(running: Running | undefined): void {
     this.running = running;
+    markSearching(running !== undefined);
     saying(this.button, running ? "stop" : "find");
     this.button.classList.toggle("primary", !running);
     find("searching", HTMLElement).hidden = !running;

@@ -6,6 +6,7 @@ import { workFrom, type Work } from "./work";
 const PREFIX = "rulesim/1/";
 const WORK = `${PREFIX}work/`;
 const SETTINGS = `${PREFIX}settings`;
+const SEARCHING = `${PREFIX}searching`;
 
 export interface Settings {
   language?: string;
@@ -46,6 +47,19 @@ export function loadSettings(): Settings {
 
 export function saveSettings(changes: Settings): void {
   write(SETTINGS, { ...loadSettings(), ...changes });
+}
+
+/** Leaves a mark in this tab while a solution runs. Only a crash ends a page without clearing it. */
+export function markSearching(isSearching: boolean): void {
+  attempt(() => (isSearching ? sessionStorage.setItem(SEARCHING, "") : sessionStorage.removeItem(SEARCHING)));
+}
+
+/** Whether the page before this one crashed in a search. It is asked once, at the start. */
+export function didSearchCrash(): boolean {
+  const isMarked = attempt(() => sessionStorage.getItem(SEARCHING) !== null) ?? false;
+  markSearching(false);
+  addEventListener("pagehide", () => markSearching(false));
+  return isMarked;
 }
 
 function read(key: string): unknown {
