@@ -57,8 +57,12 @@ export async function showPane(page, name) {
   await painted(page);
 }
 
-/** Opens a page, and holds it to making no request and logging nothing. */
-export async function withPage(file, drive, { ready = "#position:not(:empty)", address = "", ...options } = {}) {
+/** Opens a page, and holds it to making no request and logging nothing but so many `errors`. */
+export async function withPage(
+  file,
+  drive,
+  { ready = "#position:not(:empty)", address = "", errors = 0, ...options } = {},
+) {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 760 },
     offline: true,
@@ -76,7 +80,7 @@ export async function withPage(file, drive, { ready = "#position:not(:empty)", a
     await drive(page);
   } finally {
     await page.close();
-    assert.deepEqual(problems, []);
+    assert.equal(problems.length, errors, problems.join("\n"));
   }
 }
 

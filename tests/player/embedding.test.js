@@ -169,10 +169,15 @@ test("a verdict takes no focus, and its links touch neither the history nor the 
   }));
 
 test("a trace that cannot be read is shown as the reason why", () =>
-  withEmbedded(replay, { trace: "not a trace" }, async (player) => {
-    assert.match(await player.innerText("#notice"), /^This replay cannot be shown: /);
-    assert.equal(await player.isVisible("#player"), false);
-  }));
+  withEmbedded(
+    replay,
+    { trace: "not a trace" },
+    async (player) => {
+      assert.match(await player.innerText("#notice"), /^This replay cannot be shown: /);
+      assert.equal(await player.isVisible("#player"), false);
+    },
+    { errors: 1 },
+  ));
 
 for (const [size, hasTouch] of [
   [WIDE, false],

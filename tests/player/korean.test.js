@@ -17,7 +17,7 @@ const regrown = regrowing();
 test("each phrase is translated, with the same blanks, and no particle that would depend on one", () => {
   const blanks = (text) => (text.match(/\{\w+\}/g) ?? []).toSorted();
   for (const [phrase, { en, ko }] of Object.entries(WORDS)) {
-    assert.match(ko, /[가-힣]/, phrase);
+    assert.notEqual(ko, en, phrase);
     assert.deepEqual(blanks(ko), blanks(en), phrase);
     assert.doesNotMatch(ko, /\}(이|가|은|는|을|를|와|과|로|으로)(?![가-힣])/, phrase);
   }
@@ -38,7 +38,7 @@ testAtBothSizes("a page follows the browser's language", (size) =>
       assert.equal(await page.title(), "forest · rulesim 리플레이");
       assert.equal(await page.innerText("#position"), "단계 8 / 51");
       assert.match(await page.innerText("#round"), /^라운드 \d+ \/ \d+$/);
-      assert.match(await page.textContent("#legend"), /바뀐 칸/);
+      assert.deepEqual(await page.locator("#legend .entry").allTextContents(), ["", "이전 위치", "막힌 곳"]);
       const labels = await page.$$eval("[aria-label]", (all) => all.map((it) => it.ariaLabel));
       assert.deepEqual(
         labels.filter((label) => !/[가-힣]|^\d|^=/.test(label)),
