@@ -1,5 +1,5 @@
-//! Gathers the golden files for `src/bundled/`, and tells Cargo to watch the folders that are
-//! embedded, which `include_dir!` cannot do.
+//! Gathers the golden files and the headers for `src/bundled/`, and tells Cargo to watch the folders
+//! that are embedded, which `include_dir!` cannot do.
 #![allow(clippy::disallowed_macros, reason = "a build script speaks to Cargo by printing")]
 #![allow(clippy::disallowed_methods, reason = "a build script reads and writes files")]
 
@@ -11,6 +11,7 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={folder}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(out.join("headers"), headers()?)?;
     fs::write(out.join("golden-files"), golden_files()?)
 }
 
@@ -22,6 +23,20 @@ fn golden_files() -> io::Result<String> {
         for (file, path) in entries(&folder, is_golden_file)? {
             text += &format!("{puzzle}/{file}\n{}\0", fs::read_to_string(path)?);
         }
+    }
+    Ok(text)
+}
+
+/// `FILE`, a newline, the doc comment that opens it and a NUL, for each rules file.
+fn headers() -> io::Result<String> {
+    let mut text = String::new();
+    for (file, path) in
+        entries(Path::new("rules"), |path| path.extension().is_some_and(|it| it == "rules"))?
+    {
+        let source = fs::read_to_string(path)?;
+        let header: String =
+            source.split_inclusive('\n').take_while(|line| line.starts_with("##")).collect();
+        text += &format!("{file}\n{header}\0");
     }
     Ok(text)
 }

@@ -1,7 +1,7 @@
 // Builds the site into dist/.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import { build } from "esbuild";
@@ -43,7 +43,7 @@ function buildCore() {
   const folder = join(PROJECT, "target/playground");
   const library = ["--locked", "--lib", "--no-default-features", "--crate-type", "cdylib"];
   const output = ["--profile", "playground", "--target", WASM, "--target-dir", folder];
-  const flags = ["--cfg", "playground", "-C", `link-arg=-zstack-size=${STACK_BYTES}`];
+  const flags = ["--cfg", "playground", "-C", `link-args=-zstack-size=${STACK_BYTES} --compress-relocations`];
   run("cargo", ["rustc", ...library, ...output, "--", ...flags], withWasmToolchain());
   cpSync(join(folder, WASM, "playground/rulesim.wasm"), join(DIST, "rulesim.wasm"));
 }
@@ -53,10 +53,7 @@ function buildCore() {
  * @returns {string}
  */
 function playerPage() {
-  const names = (/** @type {string} */ ending) =>
-    readdirSync(PLAYER)
-      .filter((name) => name.endsWith(ending))
-      .sort();
+  const names = (/** @type {string} */ ending) => stems(PLAYER, ending).map((stem) => stem + ending);
   const read = (/** @type {string} */ name) => readFileSync(join(PLAYER, name));
   const imports = names(".js").map((name) => [
     `player/${name}`,
@@ -68,6 +65,30 @@ function playerPage() {
     modules: JSON.stringify({ imports: Object.fromEntries(imports) }),
   };
   return String(read("page.html")).replace(/\{\{(\w+)\}\}/g, (_, /** @type {string} */ name) => blanks[name] ?? "");
+}
+
+/**
+ * Writes a file for each puzzle, with its rules and its golden inputs.
+ * @returns {void}
+ */
+function writeLibrary() {
+  mkdirSync(join(DIST, "library"));
+  for (const puzzle of stems(join(PROJECT, "rules"), ".rules")) {
+    const golden = join(PROJECT, "tests/golden", puzzle);
+    const examples = stems(golden, ".in").map((name) => ({ name, input: readFileSync(join(golden, `${name}.in`), "utf8") }));
+    const rules = readFileSync(join(PROJECT, `rules/${puzzle}.rules`), "utf8");
+    writeFileSync(join(DIST, `library/${puzzle}.json`), JSON.stringify({ rules, examples }));
+  }
+}
+
+/**
+ * @param {string} folder
+ * @param {string} ending
+ * @returns {string[]} The names of the files with this ending, without it, in order.
+ */
+function stems(folder, ending) {
+  const names = readdirSync(folder).filter((name) => name.endsWith(ending) && !name.startsWith("."));
+  return names.sort().map((name) => name.slice(0, -ending.length));
 }
 
 /** @returns {{puzzle: string, python: string}} The README's wrong solution, and the puzzle that it is tested on. */
@@ -97,4 +118,5 @@ await build({ ...options, entryPoints: ["src/**/*-worker.ts"], entryNames: "[nam
 cpSync(join(PLAYGROUND, "src/index.html"), join(DIST, "index.html"));
 writeFileSync(join(DIST, "player.html"), playerPage());
 for (const name of PYODIDE_FILES) cpSync(join(PLAYGROUND, "node_modules/pyodide", name), join(DIST, "pyodide", name));
+writeLibrary();
 buildCore();

@@ -27,7 +27,7 @@ async function call(method, params) {
         window.core.onmessage = ({ data }) => resolve(JSON.stringify(data));
         window.core.postMessage({ request: JSON.parse(request) });
       }),
-    JSON.stringify({ method, params }),
+    JSON.stringify({ [method]: params }),
   );
   const { done, panic } = JSON.parse(reply);
   assert.equal(panic, undefined);

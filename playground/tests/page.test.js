@@ -77,7 +77,8 @@ test("the answer and the replay follow an edit, at the step where the reader was
   }));
 
 test("the editor has the language server's diagnostics, hover, completion and formatting", () =>
-  withPage("#new", async (page) => {
+  withPage("#forest", async (page) => {
+    await page.fill("#input", "");
     await paste(page, "rules", "## 걸음 수 😀\nvar steps=0\nrun{print stepz}\n");
     assert.equal(await page.textContent(".cm-lintRange-error"), "stepz");
     assert.match(await settled(page), /did you mean `steps`/);
@@ -86,7 +87,7 @@ test("the editor has the language server's diagnostics, hover, completion and fo
 
     await paste(page, "rules", "## How far it has come.\nvar steps = 7\n\nrun {");
     await page.keyboard.type("\nprint ste");
-    await page.click(".cm-completionLabel:text-is('steps')");
+    await page.click(".cm-completionLabel:has-text('steps')");
     await page.keyboard.type("\n}");
     assert.equal(await settled(page), "7");
     assert.ok((await page.locator("#rules-editor .cm-line").allTextContents()).includes("  print steps"));
@@ -96,8 +97,8 @@ test("the editor has the language server's diagnostics, hover, completion and fo
   }));
 
 test("rules that never end can be stopped, and else meet the time limit", () =>
-  withPage("#new", async (page) => {
-    await page.fill("#input", "", { force: true });
+  withPage("#forest", async (page) => {
+    await page.fill("#input", "");
     await paste(page, "rules", "var n = 0\nrun { while n < 2 { n = 1 - n } }\n");
     await page.click("#answer-stop");
     assert.match(await settled(page), /Stopped/);

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { paste, PHONE, playerShowing, projectFile, search, searched, served, settled, withPage } from "./site.js";
 
 const WRONG_PYTHON = /```python file=mine.py\n(.*?)```/s.exec(projectFile("README.md"))[1];
-const SUM = "input { N: 1..20, xs: N values of 1..99 }\nrun { print sum(xs) }\n";
+const SUM = "input {\n  N: 1..20\n  xs: N values of 1..99\n}\nrun { print sum(xs) }\n";
 const READ = 'const [n, ...xs] = require("fs").readFileSync(0, "utf8").trim().split(/\\s+/).map(Number);\n';
 
 async function withSum(source, drive, options) {

@@ -7,12 +7,14 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+#[cfg(not(playground))]
 use include_dir::{Dir, include_dir};
 
 pub(crate) use self::header::Header;
 pub(crate) use self::origin::{Judge, Origin};
 pub(crate) use self::search::{Match, known_as, with_words};
 
+#[cfg(not(playground))]
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 /// All of `tests/golden/`, as `build.rs` has joined it.
 static GOLDEN: &str = include_str!(concat!(env!("OUT_DIR"), "/golden-files"));
@@ -35,19 +37,29 @@ impl Bundled {
     pub fn header(self) -> Header<'static> {
         Header::of(self.source())
     }
+}
 
-    /// The source with that judge's limits. A file whose twins differ in their limits has a line such
-    /// as `let judge = "boj"`, which its limits refer to.
-    pub fn source_for(self, judge: Judge) -> String {
-        let line = |judge: Judge| format!("\nlet judge = \"{}\"", judge.key());
-        let first = self.header().origins().next().map_or(judge, |origin| origin.judge);
-        self.source().replacen(&line(first), &line(judge), 1)
-    }
+/// The source with that judge's limits. A file whose twins differ in their limits has a line such
+/// as `let judge = "boj"`, which its limits refer to.
+pub(crate) fn with_limits_of(judge: Judge, source: &str) -> String {
+    let line = |judge: Judge| format!("\nlet judge = \"{}\"", judge.key());
+    let first = Header::of(source).origins().next().map_or(judge, |origin| origin.judge);
+    source.replacen(&line(first), &line(judge), 1)
 }
 
 /// Every puzzle, in the order of their files' names.
+#[cfg(not(playground))]
 pub(crate) fn puzzles() -> impl Iterator<Item = Bundled> {
     puzzles_in(&RULES)
+}
+
+/// The playground has only each puzzle's header as its source, and downloads the rest at need.
+#[cfg(playground)]
+pub(crate) fn puzzles() -> impl Iterator<Item = Bundled> {
+    include_str!(concat!(env!("OUT_DIR"), "/headers")).split('\0').filter_map(|file| {
+        let (name, header) = file.split_once(".rules\n")?;
+        Some(Bundled { name, bytes: header.as_bytes() })
+    })
 }
 
 pub(crate) fn puzzle(name: &str) -> Option<Bundled> {
@@ -65,6 +77,7 @@ pub(crate) fn golden_files(puzzle: &str) -> impl Iterator<Item = (&'static str, 
 }
 
 /// Editors and file managers leave hidden files, such as `._maze.rules`, beside the real ones.
+#[cfg(not(playground))]
 fn puzzles_in(folder: &'static Dir) -> impl Iterator<Item = Bundled> {
     folder.files().filter_map(|file| {
         let name = file.path().to_str()?.strip_suffix(".rules")?;

@@ -56,7 +56,7 @@ impl Rules {
             let Match { puzzle, origin } = library::identify(puzzle)?;
             let mut rules = Self::bundled(puzzle);
             if let Some(origin) = origin {
-                rules.text = puzzle.source_for(origin.judge);
+                rules.text = bundled::with_limits_of(origin.judge, &rules.text);
             }
             Ok(rules)
         }

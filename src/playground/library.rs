@@ -1,8 +1,10 @@
 //! Finds and opens the bundled puzzles.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::bundled::{self, Bundled, Match, Origin};
+use crate::system::browser;
 
 /// A puzzle as one judge sets it. Twins are entries of their own, since their limits may differ.
 #[derive(Serialize)]
@@ -23,10 +25,18 @@ pub(super) struct Opened {
     examples: Vec<Example>,
 }
 
-#[derive(Serialize)]
+/// A golden input.
+#[derive(Deserialize, Serialize)]
 pub(super) struct Example {
-    pub name: &'static str,
-    pub input: &'static str,
+    pub name: String,
+    pub input: String,
+}
+
+/// What the site has of a puzzle, in a file of its own.
+#[derive(Deserialize)]
+pub(super) struct Files {
+    rules: String,
+    pub examples: Vec<Example>,
 }
 
 impl Entry {
@@ -69,18 +79,17 @@ pub(super) fn search(query: &str) -> Vec<Entry> {
     entries
 }
 
-pub(super) fn open(id: &str) -> Option<Opened> {
+pub(super) async fn open(id: &str) -> Option<Opened> {
     let by_name = |puzzle: Bundled| Match { puzzle, origin: puzzle.header().origins().next() };
     let Match { puzzle, origin } =
         bundled::puzzle(id).map(by_name).or_else(|| bundled::known_as(id).into_iter().next())?;
-    let rules =
-        origin.as_ref().map_or_else(|| puzzle.source().into(), |it| puzzle.source_for(it.judge));
-    let entry = Entry::new(puzzle, origin.as_ref());
-    Some(Opened { entry, rules, examples: examples(puzzle.name).collect() })
+    let Files { mut rules, examples } = load(puzzle).await;
+    if let Some(origin) = &origin {
+        rules = bundled::with_limits_of(origin.judge, &rules);
+    }
+    Some(Opened { entry: Entry::new(puzzle, origin.as_ref()), rules, examples })
 }
 
-/// The golden inputs of the bundled puzzle of this name, if there is one.
-pub(super) fn examples(puzzle: &str) -> impl Iterator<Item = Example> {
-    let files = bundled::golden_files(puzzle);
-    files.filter_map(|(file, input)| Some(Example { name: file.strip_suffix(".in")?, input }))
+pub(super) async fn load(puzzle: Bundled) -> Files {
+    browser::ask(&json!({ "load": puzzle.name })).await
 }

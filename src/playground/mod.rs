@@ -2,8 +2,8 @@
 //! `playground/src/core/contract.ts` describes them.
 //!
 //! It is built with `--cfg playground`, which is no Cargo feature, since nothing here is public.
-//! A request ends with a message `done`. Only a `stress` test sends others before that, and awaits
-//! a reply to each `run`.
+//! A request ends with a message `done`. Before that it may tell its `progress`, and await a reply to
+//! a `load` of a puzzle's files or a `run` of the solution.
 
 mod job;
 mod library;
@@ -32,7 +32,7 @@ enum Message {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "method", content = "params", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 enum Request {
     Search { query: String },
     Open { id: String },
@@ -95,7 +95,7 @@ async fn respond(request: Request) -> Value {
     let document = |rules| Document::new("playground:".into(), rules);
     match request {
         Request::Search { query } => json!(library::search(&query)),
-        Request::Open { id } => json!(library::open(&id)),
+        Request::Open { id } => json!(library::open(&id).await),
         Request::Answer { job, input } => json!(job.answer(input)),
         Request::Replay { job, input } => json!(job.replay(input)),
         Request::Draw { job, seed, size } => json!(job.draw(seed, size)),

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::job::{Job, Outcome};
 use super::library::{self, Example};
+use crate::bundled;
 use crate::input::Size;
 use crate::lower::Mode;
 use crate::report::{self, Document};
@@ -60,12 +61,16 @@ pub(super) async fn run(mut job: Job, seed: u64, source: Source) -> Outcome<Repo
         Ok(puzzle) => puzzle,
         Err(errors) => return job.outcome(None, &errors, None),
     };
+    let examples = match bundled::puzzle(&job.name) {
+        Some(bundled) => library::load(bundled).await.examples,
+        None => Vec::new(),
+    };
     let golden = |settings| {
-        let given = |Example { name, input }| Given {
+        let given = |Example { name, input }: &Example| Given {
             name: format!("the example {name}"),
-            text: Arc::new(input.into()),
+            text: Arc::new(input.clone()),
         };
-        Given::of_golden(library::examples(&job.name).map(given).collect(), &puzzle, settings)
+        Given::of_golden(examples.iter().map(given).collect(), &puzzle, settings)
     };
     let settings = job.settings();
     let mut stress = Stress {

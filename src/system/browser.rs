@@ -6,6 +6,7 @@ use std::future::poll_fn;
 use std::task::Poll;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 #[allow(unsafe_code, reason = "an import cannot be declared without it")]
@@ -27,9 +28,10 @@ pub(crate) fn send(message: &Value) {
 }
 
 /// Sends a message, and waits for the reply. Whoever [delivers](deliver) that must poll again.
-pub(crate) async fn ask(message: &Value) -> Value {
+pub(crate) async fn ask<Reply: DeserializeOwned>(message: &Value) -> Reply {
     send(message);
-    poll_fn(|_| REPLY.take().map_or(Poll::Pending, Poll::Ready)).await
+    let reply = poll_fn(|_| REPLY.take().map_or(Poll::Pending, Poll::Ready)).await;
+    serde_json::from_value(reply).expect("the page keeps to the contract")
 }
 
 pub(crate) fn deliver(reply: Value) {

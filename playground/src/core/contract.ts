@@ -104,7 +104,13 @@ export interface Methods {
   formatting: [{ rules: string }, { newText: string }[] | null];
 }
 
-export type ToCore = { request: { method: keyof Methods; params: unknown } } | { reply: Finished };
+/** A request is the name of one method, with its parameters. */
+export type ToCore = { request: Record<string, unknown> } | { reply: Finished | Omit<Opened, "entry"> };
 
 /** After a `panic` the core is of no more use. */
 export type FromCore = { done: unknown } | { progress: Stage } | { run: RunRequest } | { panic: string };
+
+/** Asks for the rules and the examples of the library's puzzle of this name. The worker itself replies. */
+export interface Load {
+  load: string;
+}

@@ -24,7 +24,7 @@ export class Core {
     params: Methods[Method][0],
     options: CallOptions = {},
   ): Promise<Methods[Method][1]> {
-    const result = this.queue.then(() => this.exchange({ request: { method, params } }, options));
+    const result = this.queue.then(() => this.exchange({ request: { [method]: params } }, options));
     this.queue = result.catch(() => undefined);
     return result as Promise<Methods[Method][1]>;
   }

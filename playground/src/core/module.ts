@@ -1,6 +1,6 @@
 // Passes messages in and out of the WebAssembly module's memory. `src/system/browser.rs` is the other side.
 
-import type { FromCore, ToCore } from "./contract";
+import type { FromCore, Load, ToCore } from "./contract";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -12,14 +12,14 @@ interface Exports {
 /** Gives the function that hands the core a message. The core calls `onMessage` before that returns. */
 export function instantiate(
   module: WebAssembly.Module,
-  onMessage: (message: FromCore) => void,
+  onMessage: (message: FromCore | Load) => void,
 ): (message: ToCore) => void {
   // An address comes as a signed number.
   const bytes = (start: number, length: number): Uint8Array => new Uint8Array(core.memory.buffer, start >>> 0, length);
   const worker = {
     now: (): number => performance.now(),
     post(start: number, length: number): void {
-      onMessage(JSON.parse(new TextDecoder().decode(bytes(start, length))) as FromCore);
+      onMessage(JSON.parse(new TextDecoder().decode(bytes(start, length))) as FromCore | Load);
     },
   };
   const core = new WebAssembly.Instance(module, { worker }).exports as unknown as Exports;

@@ -4,6 +4,7 @@ import starterInput from "../../../src/cli/starter/example.in";
 import starterRules from "../../../src/cli/starter/puzzle.rules";
 import type { Entry, Example } from "../core/contract";
 import type { Core } from "../core/core";
+import firstInput from "./first.in";
 import { isLink, unpackLink } from "./link";
 import { loadWork } from "./storage";
 import { BLANK, type Work } from "./work";
@@ -21,7 +22,7 @@ export interface Sheet {
 /** The README's wrong solution and its puzzle, which the build fills in. */
 declare const DEMO: { puzzle: string; python: string };
 
-/** What a first visit opens. */
+/** What a first visit opens, with `first.in`. */
 export const FIRST_PUZZLE = "forest";
 const OWN = "own:";
 /** An example that is to be watched should fit the screen, and yet have something happen. */
@@ -79,6 +80,7 @@ async function sheetOf(library: Core, id: string | null): Promise<Sheet> {
 
 function freshWork({ entry, examples }: Pick<Sheet, "entry" | "examples">): Work {
   const inputs = examples.map(({ input }) => input).sort((one, other) => one.length - other.length);
-  const input = inputs.findLast(({ length }) => length <= SHOWN_EXAMPLE_LENGTH) ?? inputs.at(0) ?? "";
+  const example = inputs.findLast(({ length }) => length <= SHOWN_EXAMPLE_LENGTH) ?? inputs.at(0) ?? "";
+  const input = entry?.name === FIRST_PUZZLE ? firstInput : example;
   return { ...BLANK, puzzle: entry?.id ?? null, input };
 }

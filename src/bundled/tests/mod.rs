@@ -13,7 +13,8 @@ use crate::puzzle::Puzzle;
 /// The puzzle for each of its judges whose limits differ, with the name that opens it.
 fn variants(puzzle: Bundled) -> Vec<(String, String)> {
     let header = puzzle.header();
-    let twins = header.origins().map(|it| (it.qualified_id(), puzzle.source_for(it.judge)));
+    let twins =
+        header.origins().map(|it| (it.qualified_id(), with_limits_of(it.judge, puzzle.source())));
     let twins = twins.filter(|(_, source)| source != puzzle.source());
     [(puzzle.name.into(), puzzle.source().into())].into_iter().chain(twins).collect()
 }

@@ -75,8 +75,7 @@ impl Solution {
                 Detail::Full => "full",
             }),
         });
-        let reply = browser::ask(&json!({ "run": request })).await;
-        let reply = Reply::deserialize(reply).expect("the page keeps to the contract");
+        let reply: Reply = browser::ask(&json!({ "run": request })).await;
         self.notes.lock().expect("no holder panics").extend(reply.notes);
         let termination = match reply.ending {
             Ending::Exited => Termination::Exited(Exit::Code(reply.code)),
