@@ -75,7 +75,10 @@ function writeLibrary() {
   mkdirSync(join(DIST, "library"));
   for (const puzzle of stems(join(PROJECT, "rules"), ".rules")) {
     const golden = join(PROJECT, "tests/golden", puzzle);
-    const examples = stems(golden, ".in").map((name) => ({ name, input: readFileSync(join(golden, `${name}.in`), "utf8") }));
+    const examples = stems(golden, ".in").map((name) => ({
+      name,
+      input: readFileSync(join(golden, `${name}.in`), "utf8"),
+    }));
     const rules = readFileSync(join(PROJECT, `rules/${puzzle}.rules`), "utf8");
     writeFileSync(join(DIST, `library/${puzzle}.json`), JSON.stringify({ rules, examples }));
   }

@@ -55,7 +55,7 @@ export function newContext(options = DESKTOP) {
 /** Opens the site at a fragment, and holds it to logging no error, asking nothing and reaching no other host. */
 export async function withPage(fragment, drive, options) {
   const context = await newContext(options);
-  context.setDefaultTimeout(Number(process.env.T ?? 120_000));
+  context.setDefaultTimeout(120_000);
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   context.on("weberror", (error) => problems.push(error.error().message));

@@ -39,6 +39,8 @@ export class Editor {
     private readonly onEdit: (text: string) => void,
   ) {
     this.view = new EditorView({ parent });
+    // A message that opens below the editor, or a phone's keyboard, must not hide the line being typed.
+    new ResizeObserver(() => this.view.hasFocus && this.view.dispatch({ scrollIntoView: true })).observe(parent);
     onLanguage(() => this.view.dispatch({ effects: this.phrases.reconfigure(phrases()) }));
   }
 
@@ -54,7 +56,6 @@ export class Editor {
       closeBrackets(),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
       this.phrases.of(phrases()),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-labelledby": this.labelledBy, "aria-describedby": "editor-keys" }),
       EditorView.updateListener.of(({ transactions, state }) => {
         if (transactions.some((it) => it.docChanged && !it.annotation(byPage))) this.onEdit(state.doc.toString());

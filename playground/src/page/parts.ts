@@ -22,8 +22,14 @@ export function listing(className: string, text: string): HTMLElement {
   return Object.assign(element("pre", className, text.trimEnd()), { tabIndex: 0 });
 }
 
+/** Errors come first. A problem's first line is a sentence, and the rest a drawing that must keep its lines. */
 export function problemList(problems: Problem[]): HTMLElement[] {
-  return problems.map(({ isError, text }) => listing(isError ? "problem error" : "problem", text));
+  const ordered = problems.toSorted((one, other) => Number(other.isError) - Number(one.isError));
+  return ordered.map(({ isError, text }) => {
+    const [message, ...rest] = text.trimEnd().split("\n");
+    const drawing = rest.length > 0 ? [listing("", rest.join("\n"))] : [];
+    return element("div", isError ? "problem error" : "problem", element("p", "", message), ...drawing);
+  });
 }
 
 export function reasonOf(error: unknown): string {

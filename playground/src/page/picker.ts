@@ -27,8 +27,8 @@ export class Picker {
       this.listed = this.search();
     });
     this.query.addEventListener("input", () => {
-this.listed = this.search();
-});
+      this.listed = this.search();
+    });
     this.dialog.addEventListener("keydown", (event) => this.onKey(event));
     this.dialog.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("a")) this.dialog.close();

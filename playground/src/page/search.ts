@@ -116,7 +116,7 @@ export class Search {
       this.tabs.show("input");
     });
     return [
-      element("div", "actions", paragraph("headline bad", report.ending), ...actions, use),
+      element("div", "actions", paragraph("headline bad", report.ending), element("div", "actions", ...actions, use)),
       listing("sample", input.length > SHOWN_INPUT ? `${input.slice(0, SHOWN_INPUT)}…` : input),
       ...problemList(problems),
       ...notes,
@@ -127,7 +127,7 @@ export class Search {
     if (solution.signal.aborted) return [paragraph("headline", "stopped")];
     if (!(error instanceof BuildError)) return [paragraph("failure", "failed", { reason: reasonOf(error) })];
     if (error.line !== undefined) this.selectLine(error.line);
-    return [paragraph("headline bad", "syntaxError"), listing("problem error", error.message)];
+    return [paragraph("headline bad", "syntaxError"), ...problemList([{ isError: true, text: error.message }])];
   }
 
   private stop({ solution, core }: Running): void {

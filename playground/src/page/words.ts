@@ -27,7 +27,10 @@ export const WORDS = {
     en: "This browser would not store your last edit: its storage is full or turned off. A reload would lose it.",
     ko: "브라우저 저장 공간이 가득 찼거나 꺼져 있어 마지막 수정을 저장하지 못했습니다. 새로 고치면 사라집니다.",
   },
-  crashed: { en: "The page crashed while your solution ran, most likely because that used up the memory. Look for a list that grows without end. Your work is kept.", ko: "풀이를 실행하다가 페이지가 멈췄습니다. 메모리를 다 쓴 것 같으니 끝없이 커지는 배열이 있는지 살펴보세요. 작업은 저장되어 있습니다." },
+  crashed: {
+    en: "The page crashed while your solution ran, most likely because that used up the memory. Look for a list that grows without end. Your work is kept.",
+    ko: "풀이를 실행하다가 페이지가 멈췄습니다. 메모리를 다 쓴 것 같으니 끝없이 커지는 배열이 있는지 살펴보세요. 작업은 저장되어 있습니다.",
+  },
   unknownPuzzle: {
     en: "There is no puzzle “{name}” in this browser.",
     ko: "이 브라우저에는 “{name}” 문제가 없습니다.",
