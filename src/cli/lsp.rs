@@ -19,5 +19,5 @@ pub(super) fn run(_: Args) -> Outcome {
     if io::stdin().is_terminal() {
         console::note("Waiting for an editor to speak on standard input. Ctrl-C ends this.");
     }
-    Ok(crate::lsp::serve()?)
+    Ok(crate::lsp::serve(io::stdin().lock(), io::stdout().lock())?)
 }

@@ -4,7 +4,7 @@ use gen_lsp_types::{
     self as lsp, DiagnosticSeverity, Location, MarkupContent, MarkupKind, Position, Uri,
 };
 
-use super::positions::Lines;
+use super::positions::{Encoding, Lines};
 use super::{completion, outline};
 use crate::check::{self, Index, Symbol};
 use crate::diagnostic::{Diagnostic, Label, Span};
@@ -14,6 +14,7 @@ use crate::syntax::{self, ast, keywords};
 pub(super) struct Document {
     uri: Uri,
     text: String,
+    encoding: Encoding,
     file: ast::File,
     index: Index,
     mistakes: Vec<Diagnostic>,
@@ -24,16 +25,22 @@ impl Document {
         let parsed = syntax::parse(&text);
         let checked = check::check_for_editor(&parsed.file);
         let mistakes = [parsed.diagnostics, checked.diagnostics].concat();
-        Self { uri, text, file: parsed.file, index: checked.index, mistakes }
+        let encoding = Encoding::default();
+        Self { uri, text, encoding, file: parsed.file, index: checked.index, mistakes }
+    }
+
+    /// Has the columns of questions and answers count other units than those of UTF-16.
+    pub(super) fn with_encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
     }
 
     pub fn diagnostics(&self) -> Vec<lsp::Diagnostic> {
-        let lines = Lines::of(&self.text);
+        let lines = self.lines();
         self.mistakes.iter().map(|mistake| self.diagnostic(&lines, mistake)).collect()
     }
 
     pub fn hover(&self, position: Position) -> Option<lsp::Hover> {
-        let lines = Lines::of(&self.text);
+        let lines = self.lines();
         let offset = lines.offset(position);
         let (span, value) = match self.index.symbol_at(offset as u32) {
             Some((span, symbol)) => {
@@ -52,16 +59,16 @@ impl Document {
     }
 
     pub fn completions(&self, position: Position) -> Vec<lsp::CompletionItem> {
-        completion::completions(&self.text, Lines::of(&self.text).offset(position))
+        completion::completions(&self.text, self.lines().offset(position))
     }
 
     pub fn definition(&self, position: Position) -> Option<Location> {
-        let lines = Lines::of(&self.text);
+        let lines = self.lines();
         Some(self.location(&lines, self.symbol_at(&lines, position)?.definition?))
     }
 
     pub fn references(&self, position: Position, with_definition: bool) -> Option<Vec<Location>> {
-        let lines = Lines::of(&self.text);
+        let lines = self.lines();
         let sought = self.symbol_at(&lines, position)?;
         let mut spans: Vec<_> = (self.index.mentions())
             .filter(|(_, symbol)| {
@@ -76,14 +83,18 @@ impl Document {
     }
 
     pub fn outline(&self) -> Vec<lsp::DocumentSymbol> {
-        outline::outline(&self.text, &self.file)
+        outline::outline(&self.text, self.lines(), &self.file)
     }
 
     /// One edit, of the whole text. A file with a syntax error is left alone.
     pub fn formatting(&self) -> Option<Vec<lsp::TextEdit>> {
         let new_text = syntax::format(&self.text).ok()?;
-        let range = Lines::of(&self.text).range(Span::new(0, self.text.len()));
+        let range = self.lines().range(Span::new(0, self.text.len()));
         Some(Vec::from_iter((new_text != self.text).then_some(lsp::TextEdit { range, new_text })))
+    }
+
+    fn lines(&self) -> Lines<'_> {
+        Lines::of(&self.text, self.encoding)
     }
 
     fn symbol_at(&self, lines: &Lines, position: Position) -> Option<&Symbol> {

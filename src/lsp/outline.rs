@@ -6,8 +6,8 @@ use super::positions::Lines;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Declaration, DeclarationKind, Field, File, InputItem, MemberKind, Name};
 
-pub(super) fn outline(text: &str, file: &File) -> Vec<DocumentSymbol> {
-    let outliner = Outliner { text, lines: Lines::of(text) };
+pub(super) fn outline(text: &str, lines: Lines, file: &File) -> Vec<DocumentSymbol> {
+    let outliner = Outliner { text, lines };
     file.declarations.iter().filter_map(|declaration| outliner.declaration(declaration)).collect()
 }
 

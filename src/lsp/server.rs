@@ -1,64 +1,17 @@
-//! Speaks the protocol with an editor, on standard input and output.
+//! Keeps an editor's open documents, and passes each request to the one that it is about.
 
 use std::collections::HashMap;
 
 use gen_lsp_types as lsp;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Notification, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::document::Document;
-use crate::diagnostic::Diagnostic;
 
-/// Serves the editor on standard input and output, until it asks for a shutdown.
-pub(crate) fn serve() -> Result<(), Diagnostic> {
-    let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start().map_err(broken)?;
-    connection.initialize_finish(id, capabilities()).map_err(broken)?;
-    let mut server = Server::default();
-    let mut shut_down = false;
-    for message in &connection.receiver {
-        let reply = match message {
-            Message::Request(request)
-                if connection.handle_shutdown(&request).map_err(broken)? =>
-            {
-                shut_down = true;
-                break;
-            }
-            Message::Request(request) => Some(server.answer(request).into()),
-            Message::Notification(notification) => {
-                server.handle_notification(notification).map(Message::from)
-            }
-            Message::Response(_) => None,
-        };
-        reply.map_or(Ok(()), |reply| connection.sender.send(reply)).map_err(broken)?;
-    }
-    drop(connection);
-    threads.join().map_err(broken)?;
-    if shut_down { Ok(()) } else { Err(broken("it left without asking for a shutdown")) }
-}
-
-fn capabilities() -> Value {
-    json!({
-        "serverInfo": { "name": "rulesim", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full },
-            "completionProvider": { "triggerCharacters": ["."] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-        },
-    })
-}
-
-fn broken(cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("lsp", format!("the connection to the editor broke: {cause}"))
-}
-
-#[derive(Default)]
-struct Server {
+pub(super) struct Server {
+    client: Client,
     documents: HashMap<lsp::Uri, Document>,
 }
 
@@ -74,24 +27,48 @@ struct RequestParams {
 }
 
 impl Server {
-    fn answer(&self, Request { id, method, params }: Request) -> Response {
-        use lsp::LspRequestMethod::*;
-        let answer: fn(&Document, &RequestParams) -> Value = match method.as_str().into() {
-            TextDocumentHover => |document, params| json!(document.hover(params.position)),
-            TextDocumentCompletion => {
-                |document, params| json!(document.completions(params.position))
-            }
-            TextDocumentDefinition => {
-                |document, params| json!(document.definition(params.position))
-            }
-            TextDocumentReferences => |document, params| {
-                json!(
-                    document
-                        .references(params.position, params.context["includeDeclaration"] == true)
-                )
+    pub fn new(client_capabilities: &Value) -> Self {
+        Self { client: Client::new(client_capabilities), documents: HashMap::new() }
+    }
+
+    /// The answer to `initialize`.
+    pub fn introduction(&self) -> Value {
+        json!({
+            "serverInfo": { "name": "rulesim", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": self.client.encoding.name(),
+                "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full },
+                "completionProvider": { "triggerCharacters": ["."] },
+                "hoverProvider": true,
+                "definitionProvider": true,
+                "referencesProvider": true,
+                "documentSymbolProvider": true,
+                "documentFormattingProvider": true,
             },
-            TextDocumentDocumentSymbol => |document, _| json!(document.outline()),
-            TextDocumentFormatting => |document, _| json!(document.formatting()),
+        })
+    }
+
+    pub fn answer(&self, Request { id, method, params }: Request) -> Response {
+        use lsp::LspRequestMethod::*;
+        let answer: fn(&Client, &Document, &RequestParams) -> Value = match method.as_str().into() {
+            TextDocumentHover => |client, document, params| {
+                json!(document.hover(params.position).map(|hover| client.hover(hover)))
+            },
+            TextDocumentCompletion => |client, document, params| {
+                let items = document.completions(params.position).into_iter();
+                items.map(|item| json!(client.completion(item))).collect()
+            },
+            TextDocumentDefinition => {
+                |_, document, params| json!(document.definition(params.position))
+            }
+            TextDocumentReferences => |_, document, params| {
+                let with_definition = params.context["includeDeclaration"] == true;
+                json!(document.references(params.position, with_definition))
+            },
+            TextDocumentDocumentSymbol => |client, document, params| {
+                client.outline(&params.text_document.uri, document.outline())
+            },
+            TextDocumentFormatting => |_, document, _| json!(document.formatting()),
             _ => {
                 let message = format!("rulesim does not answer {method}");
                 return Response::new_err(id, ErrorCode::MethodNotFound as i32, message);
@@ -100,14 +77,14 @@ impl Server {
         match serde_json::from_value::<RequestParams>(params) {
             Ok(params) => {
                 let document = self.documents.get(&params.text_document.uri);
-                Response::new_ok(id, document.map(|document| answer(document, &params)))
+                Response::new_ok(id, document.map(|it| answer(&self.client, it, &params)))
             }
             Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
         }
     }
 
     /// Follows a change to a document, and gives its diagnostics as they now are.
-    fn handle_notification(
+    pub fn handle_notification(
         &mut self,
         Notification { method, params }: Notification,
     ) -> Option<Notification> {
@@ -134,8 +111,10 @@ impl Server {
             _ => return None,
         };
         self.documents.remove(&uri);
-        self.documents.extend(text.map(|text| (uri.clone(), Document::new(uri.clone(), text))));
+        let open = |text| Document::new(uri.clone(), text).with_encoding(self.client.encoding);
+        self.documents.extend(text.map(|text| (uri.clone(), open(text))));
         let diagnostics = self.documents.get(&uri).map(Document::diagnostics).unwrap_or_default();
+        let diagnostics = diagnostics.into_iter().map(|it| self.client.diagnostic(it)).collect();
         let published = lsp::PublishDiagnosticsParams { uri, version, diagnostics };
         Some(Notification::new(TextDocumentPublishDiagnostics.to_string(), published))
     }

@@ -1,5 +1,6 @@
 //! `rulesim lsp`, over the protocol. In the texts, `‸` is the cursor.
 
+mod capabilities;
 mod editor;
 
 use std::fs;
@@ -36,6 +37,45 @@ fn a_session_ends_well_only_after_a_shutdown() {
     let mut editor = Editor::start();
     editor.notify("exit", Value::Null);
     assert_eq!(editor.exit_code(), Some(1));
+}
+
+#[test]
+fn a_request_out_of_turn_is_refused() {
+    let introduction = json!({ "capabilities": {} });
+    let mut editor = Editor::uninitialized();
+    assert_eq!(editor.request("shutdown", Value::Null).unwrap_err().code, -32002);
+    assert!(editor.request("initialize", introduction.clone()).is_ok());
+    assert_eq!(editor.request("initialize", introduction).unwrap_err().code, -32600);
+    assert!(editor.request("shutdown", Value::Null).is_ok());
+
+    // This would have diagnostics come before the next answer, if it were not dropped.
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    for method in ["textDocument/hover", "shutdown"] {
+        assert_eq!(editor.request(method, json!({})).unwrap_err().code, -32600);
+    }
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.exit_code(), Some(0));
+}
+
+#[test]
+fn a_lone_surrogate_takes_one_column() {
+    let mut editor = Editor::start();
+    let text = "run { print \"HALF\", totel }";
+    let document = json!({ "uri": URI, "languageId": "rulesim", "version": 1, "text": text });
+    let open = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    editor.send_raw(&open.to_string().replace("HALF", r"\ud83d"));
+    assert_eq!(each(&editor.diagnostics(), "range"), [&range(0, 17, 22)]);
+}
+
+#[test]
+fn a_malformed_message_is_refused_and_the_session_goes_on() {
+    let mut editor = Editor::start();
+    for (body, code) in [(r#"{"id": 1, "meth"#, -32700), ("", -32700), ("[1]", -32600)] {
+        editor.send_raw(body);
+        let reply = editor.receive_raw();
+        assert_eq!((reply.get("id"), &reply["error"]["code"]), (Some(&Value::Null), &json!(code)));
+    }
+    assert_eq!(editor.write("run {}"), json!([]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! An editor's side of the protocol, spoken to the real program.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use lsp_server::{Message, Notification, Request, ResponseError};
@@ -19,17 +19,35 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// An editor that can show all that the server has.
     pub fn start() -> Self {
+        let markdown = json!(["markdown", "plaintext"]);
+        let kinds = json!({ "valueSet": Vec::from_iter(1..=25) });
+        Self::with(json!({ "textDocument": {
+            "hover": { "contentFormat": markdown },
+            "completion": {
+                "completionItem": { "documentationFormat": markdown },
+                "completionItemKind": kinds,
+            },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "publishDiagnostics": { "relatedInformation": true },
+        }}))
+    }
+
+    pub fn with(capabilities: Value) -> Self {
+        let mut editor = Self::uninitialized();
+        let introduction = editor.request("initialize", json!({ "capabilities": capabilities }));
+        editor.capabilities = introduction.unwrap()["capabilities"].take();
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    pub fn uninitialized() -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulesim"));
         command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.stderr(Stdio::null()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor =
-            Self { server, replies, capabilities: Value::Null, version: 0, cursor: Value::Null };
-        let mut introduction = editor.request("initialize", json!({ "capabilities": {} })).unwrap();
-        editor.capabilities = introduction["capabilities"].take();
-        editor.notify("initialized", json!({}));
-        editor
+        Self { server, replies, capabilities: Value::Null, version: 0, cursor: Value::Null }
     }
 
     /// Opens or changes the document, and gives its diagnostics.
@@ -82,6 +100,17 @@ impl Editor {
 
     pub fn notify(&mut self, method: &str, params: Value) {
         self.send(Notification::new(method.into(), params).into());
+    }
+
+    pub fn send_raw(&mut self, body: &str) {
+        let server = self.server.stdin.as_mut().unwrap();
+        write!(server, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+
+    pub fn receive_raw(&mut self) -> Value {
+        let headers: Vec<_> = (&mut self.replies).lines().take(2).map(Result::unwrap).collect();
+        let length = headers[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        serde_json::from_reader((&mut self.replies).take(length)).unwrap()
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {
