@@ -14,7 +14,7 @@ struct Grammar;
 pub(super) enum ParseFailure {
     /// The text does not match the grammar.
     Mistake,
-    /// The parser ran short of stack, on nesting that has no brackets to count: `try try try ...`.
+    /// It nests too deep without brackets, as `try try try ...` does.
     TooDeep,
 }
 
@@ -22,7 +22,11 @@ pub(super) fn read(normalized: &str) -> Result<Pair<'_, Rule>, ParseFailure> {
     match Grammar::parse(Rule::declaration, normalized) {
         Ok(mut pairs) => pairs.next().ok_or(ParseFailure::Mistake),
         Err(error) => Err(match error.variant {
+            ErrorVariant::ParsingError { negatives, .. } if negatives.contains(&Rule::too_deep) => {
+                ParseFailure::TooDeep
+            }
             ErrorVariant::ParsingError { .. } => ParseFailure::Mistake,
+            // Pest has found the stack running out, as it can on some platforms.
             ErrorVariant::CustomError { .. } => ParseFailure::TooDeep,
         }),
     }

@@ -101,7 +101,7 @@ fn balanced_length(text: &str, tokens: &[Token]) -> Result<usize, usize> {
 }
 
 /// Where the declaration goes on after the line break at `index`, if it does.
-pub(super) fn continuation(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
+fn continuation(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
     let next = (index..tokens.len()).find(|&next| tokens[next].kind != TokenKind::Newline)?;
     let (last, word) = (tokens[index - 1], tokens[next].text(text));
     let indented = tokens[next].span.start > tokens[next - 1].span.end;

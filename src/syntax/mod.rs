@@ -7,7 +7,6 @@
 
 pub(crate) mod ast;
 mod build;
-mod depth;
 mod docs;
 mod explain;
 mod format;
@@ -82,7 +81,7 @@ fn declaration(
     chunk: Chunk,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<DeclarationKind> {
-    if let Some(fault) = chunk.fault.or_else(|| depth::runaway_nesting(docs.text, chunk.tokens)) {
+    if let Some(fault) = chunk.fault {
         diagnostics.push(fault);
         return None;
     }

@@ -1,8 +1,11 @@
 //! Tests of what the grammar accepts and the shape of what it builds.
 
 use super::ast::*;
+use super::grammar;
+use super::layout::normalize;
 use super::outline::outline;
 use super::parse;
+use super::tokens::tokenize;
 use crate::limits::{MAX_CHAIN_LENGTH, MAX_NESTING, MAX_SOURCE_BYTES, MAX_SYNTAX_ERRORS};
 
 /// The text of each bundled puzzle.
@@ -197,6 +200,47 @@ fn depth_without_brackets_is_refused_too() {
                 found == ["nested-too-deep"] || found == ["chain-too-long"],
                 "{link}: {found:?}"
             );
+        }
+    }
+}
+
+/// Each way in which the grammar recurses without a bracket: what comes before, opens a level,
+/// stands innermost, closes a level, and comes after.
+const RECURSIONS: [[&str; 5]; 18] = [
+    ["run { ", "try ", "f()", "", " }"],
+    ["run { ", "together ", "f()", "", " }"],
+    ["run { ", "repeat ", "f()", "", " }"],
+    ["run { ", "repeat until stable ", "f()", "", " }"],
+    ["run { ", "try print a, b else ", "f()", "", " }"],
+    ["run { ", "try for a in b\nfor c in d {} else ", "f()", "", " }"],
+    ["run { ", "try repeat f()\nalike a else ", "f()", "", " }"],
+    ["let a = ", "if ", "b", " {}", ""],
+    ["let a = ", "if let b = ", "c", " {}", ""],
+    ["let a = (", "if\n", "b", " {}", ")"],
+    ["run { ", "match\u{a0}", "b", " {}", " }"],
+    ["let a = [", "match\n", "b", " {}", "]"],
+    ["input { a: ", "packed ", "int", "", " }"],
+    ["input { a: ", "distinct ", "int", "", " }"],
+    ["input { a: ", "rest of ", "int", "", " }"],
+    ["input { a: ", "grid of ", "int", "", " }"],
+    ["input { a: ", "2 lines of ", "int", "", " }"],
+    ["world { ", "if a {} else ", "{}", "", " }"],
+];
+
+#[test]
+fn the_parser_counts_its_depth_rather_than_run_out_of_stack() {
+    for [before, open, inner, close, after] in RECURSIONS {
+        let text =
+            |depth| [before, &open.repeat(depth), inner, &close.repeat(depth), after].concat();
+        let parser_takes = |depth| {
+            let text = text(depth);
+            grammar::read(&normalize(&text, &tokenize(&text))).is_ok()
+        };
+        // The parser takes the first depth that the limit refuses, and only a few more.
+        let refused = (MAX_NESTING - 4..).find(|&depth| !codes(&text(depth)).is_empty()).unwrap();
+        assert!(parser_takes(refused) && !parser_takes(refused + 4), "{open}");
+        for depth in [refused, refused + 4, 5000] {
+            assert_eq!(codes(&text(depth)), ["nested-too-deep"], "{open}");
         }
     }
 }

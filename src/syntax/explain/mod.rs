@@ -13,7 +13,7 @@ mod site;
 
 pub(super) use self::brackets::imbalance;
 use self::site::Site;
-use super::grammar;
+use super::grammar::{self, ParseFailure};
 use super::layout::normalize;
 use super::tokens::Token;
 use crate::diagnostic::{Diagnostic, Span};
@@ -42,7 +42,7 @@ pub(super) fn mistakes(text: &str, tokens: &[Token]) -> Vec<Diagnostic> {
         };
         budget = left;
         tokens.drain(statement);
-        if grammar::read(&normalize(text, &tokens)).is_ok() {
+        if !matches!(grammar::read(&normalize(text, &tokens)), Err(ParseFailure::Mistake)) {
             return found;
         }
     }
