@@ -193,7 +193,8 @@ pub fn main() -> ! {
         usual_report(panic);
         console::note("This is a bug in rulesim, and no fault of your files.");
     }));
-    let command = Cli::parse().command;
+    // The shells of Windows leave it to a program to expand `*.rules`.
+    let command = Cli::parse_from(wild::args_os()).command;
     let started = puzzle::worker().spawn(|| {
         let outcome = panic::catch_unwind(|| command.run());
         let outcome = outcome.unwrap_or_else(|_| process::exit(PANICKED));

@@ -48,10 +48,10 @@ pub(super) fn run(args: Args) -> Outcome {
         new_files.create(path, text.as_bytes())?;
     }
     new_files.keep();
-    let (argument, rules) = (shell::path_argument(&rules), rules.display());
+    let test = shell::command(&["test".into(), shell::path_argument(&rules)]);
     let golden = format!(", with golden files in {}", folder.join("").display());
     let golden = if written.len() > 1 { golden.as_str() } else { "" };
-    console::note(&format!("Created {rules}{golden}\nTry it with: rulesim test {argument}"));
+    console::note(&format!("Created {}{golden}\nTry it with: {test}", rules.display()));
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::puzzle::{Runner, Runs};
 pub(super) const EXAMPLES: &str = "\
 Examples:
   rulesim run maze.rules input.txt
-  rulesim run maze.rules < input.txt
+  python3 gen.py | rulesim run maze.rules
   rulesim run maze.rules --multi --timeout 5 cases.txt
   rulesim run maze.rules --profile large.txt";
 

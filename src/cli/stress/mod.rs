@@ -35,7 +35,7 @@ Examples:
   rulesim stress maze.rules mine.py
   rulesim stress maze.rules Solution.java --multi --runs 500
   rulesim stress maze.rules -- pypy3 mine.py
-  rulesim stress maze.rules mine.cpp --gen 'python3 gen.py {seed}'
+  rulesim stress maze.rules mine.cpp --gen \"python3 gen.py {seed}\"
   rulesim stress maze.rules mine.cpp --input counterexample.in";
 
 #[derive(clap::Args)]

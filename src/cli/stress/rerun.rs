@@ -1,15 +1,12 @@
 //! Spells out the present command again, for the user to paste into a shell.
 
-use std::env;
-
-use crate::cli::shell::quoted;
+use crate::cli::shell;
 
 /// The command with this flag set to this value, in place of any value that it had, and with a
 /// switch added.
 pub(super) fn with(switch: Option<&str>, flag: &str, value: &str) -> String {
-    let words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let words = set_flag(words.collect(), switch, flag, value);
-    words.iter().fold("rulesim".into(), |line, word| format!("{line} {}", quoted(word)))
+    let words = wild::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    shell::command(&set_flag(words.collect(), switch, flag, value))
 }
 
 fn set_flag(mut words: Vec<String>, switch: Option<&str>, flag: &str, value: &str) -> Vec<String> {
