@@ -6,16 +6,14 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { newContext, PROJECT, projectFile, replaced, site } from "./site.js";
+import { blankPage, PROJECT, projectFile } from "./site.js";
 
 const PUZZLES = readdirSync(join(PROJECT, "tests/golden"));
 let page;
 
 async function call(method, params) {
   if (!page) {
-    replaced.set("blank.html", "<!doctype html>");
-    page = await (await newContext()).newPage();
-    await page.goto(`${site}blank.html`);
+    page = await blankPage();
     await page.evaluate(async () => {
       window.core = new Worker("core-worker.js", { type: "module" });
       window.core.postMessage({ module: await WebAssembly.compileStreaming(fetch("rulesim.wasm")) });
@@ -79,7 +77,7 @@ test("a puzzle is found by number or title, and a twin opens with its own judge'
 
 test("a run ends at its limits of time, memory and depth", async () => {
   for (const [rules, message, seconds] of [
-    ["var n = 0\nrun { while n < 2 { n = 1 - n } }", /did not end within the limit of 1 s/, 1],
+    ["var n = 0\nrun { repeat { n = 1 - n } until n > 1 }", /did not end within the limit of 1 s/, 1],
     ["def f(n: int) -> int = if n == 0 then 0 else f(n - 1) + f(n - 1)\nrun { print f(90) }", /limit of 1 s/, 1],
     ["def f(n: int) -> int = f(n + 1) + 1\nrun { print f(0) }", /nested deeper than the limit/],
     ["world 30000 x 30000\nlayer a: int = 1\nrun { print a[cell(5, 5)] }", /memory|too large/],
@@ -98,7 +96,7 @@ test("nesting runs up to its limit on the browser's stack, and gets a diagnostic
   ];
   for (const rules of nested(120)) assert.equal((await call("answer", { job: job(rules), input: "" })).value, "1\n");
   for (const rules of nested(20_000)) {
-    assert.match(errors(await call("answer", { job: job(rules), input: "" })), /too (deep|long)|nest/);
+    assert.match(errors(await call("answer", { job: job(rules), input: "" })), /chain-too-long|nested/);
   }
 });
 

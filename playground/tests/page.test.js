@@ -99,7 +99,7 @@ test("the editor has the language server's diagnostics, hover, completion and fo
 test("rules that never end can be stopped, and else meet the time limit", () =>
   withPage("#forest", async (page) => {
     await page.fill("#input", "");
-    await paste(page, "rules", "var n = 0\nrun { while n < 2 { n = 1 - n } }\n");
+    await paste(page, "rules", "var n = 0\nrun { repeat { n = 1 - n } until n > 1 }\n");
     await page.click("#answer-stop");
     assert.match(await settled(page), /Stopped/);
     await page.click("#answer-body button");

@@ -47,14 +47,17 @@ after(async () => {
   server?.close();
 });
 
-/** A browser with nothing stored in it. */
-export function newContext(options = DESKTOP) {
-  return browser.newContext(options);
+/** An empty page beside the site's files. */
+export async function blankPage() {
+  replaced.set("blank.html", '<!doctype html><link rel="icon" href="data:,">');
+  const page = await browser.newPage();
+  await page.goto(`${site}blank.html`);
+  return page;
 }
 
 /** Opens the site at a fragment, and holds it to logging no error, asking nothing and reaching no other host. */
-export async function withPage(fragment, drive, options) {
-  const context = await newContext(options);
+export async function withPage(fragment, drive, options = DESKTOP) {
+  const context = await browser.newContext(options);
   context.setDefaultTimeout(120_000);
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));

@@ -1,71 +1,27 @@
-// Runs Python and JavaScript solutions in Chromium, as the page does. CHROMIUM names the browser.
+// Runs Python and JavaScript solutions in their workers, as the page does.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { basename, extname } from "node:path";
-import { after, afterEach, before, describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { afterEach, describe, test } from "node:test";
 
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
 
-const TYPES = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".mjs": "text/javascript",
-  ".wasm": "application/wasm",
-};
-const requested = [];
-let browser, server, page;
+import { blankPage, PROJECT, replaced, served } from "./site.js";
 
-/** The files of a site that has only the workers, Pyodide and `solution.js`, by their paths. */
-async function siteFiles() {
-  const place = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-  const { outputFiles } = await build({
-    entryPoints: ["solution", "python-worker", "javascript-worker"].map((name) => place(`src/solution/${name}.ts`)),
-    bundle: true,
-    format: "esm",
-    loader: { ".py": "text" },
-    outdir: "dist",
-    write: false,
-  });
-  const pyodide = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
-  return new Map([
-    ["index.html", `<meta http-equiv="Content-Security-Policy" content="default-src 'self'">`],
-    ...outputFiles.map((file) => [basename(file.path), file.contents]),
-    ...pyodide.map((name) => [`pyodide/${name}`, readFileSync(place(`node_modules/pyodide/${name}`))]),
-  ]);
-}
+let page;
 
-before(async () => {
-  const files = await siteFiles();
-  server = createServer(({ url }, response) => {
-    requested.push(url);
-    const file = files.get(url.replace(/^\/(site|no-pyodide(?!\/pyodide))\//, ""));
-    response.writeHead(file ? 200 : 404, { "content-type": TYPES[extname(url)] ?? "text/plain" }).end(file);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  page = await open("site");
-});
-
-after(async () => {
-  await browser?.close();
-  server?.close();
-});
-
-async function open(folder) {
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/index.html`);
-  return page;
+/** A page of the site that can import `solution.js`. */
+async function open() {
+  const entryPoints = [join(PROJECT, "playground/src/solution/solution.ts")];
+  const { outputFiles } = await build({ entryPoints, bundle: true, format: "esm", write: false });
+  replaced.set("solution.js", outputFiles[0].contents);
+  return blankPage();
 }
 
 /** Gives the result for each input, or the error of the build. */
-function runEach(language, source, inputs, { on = page, abortAfter, ...limits } = {}) {
+async function runEach(language, source, inputs, { on, abortAfter, ...limits } = {}) {
   const request = { seconds: 20, outputLimit: 1 << 16, errors: "end", watch: null, ...limits };
-  return on.evaluate(
+  return (on ?? (page ??= await open())).evaluate(
     async ([language, source, inputs, request, abortAfter]) => {
       const { BuildError, Solution } = await import("./solution.js");
       const search = new AbortController();
@@ -103,7 +59,7 @@ function runnersFor(language) {
 }
 
 const endings = (results) => results.map((it) => it.ending);
-const pyodideLoads = () => requested.filter((url) => url === "/site/pyodide/pyodide.asm.wasm").length;
+const pyodideLoads = () => served.filter((name) => name === "pyodide/pyodide.asm.wasm").length;
 
 describe("JavaScript", () => {
   const { each, run, prints } = runnersFor("javascript");
@@ -356,7 +312,9 @@ print(1)`;
   });
 
   test("is no fault of the solution if it cannot be loaded", async () => {
-    const { isBuildError, message } = await each("print(1)", [], { on: await open("no-pyodide") });
+    replaced.set("pyodide/pyodide.mjs", null);
+    const { isBuildError, message } = await each("print(1)", [], { on: await open() });
+    replaced.delete("pyodide/pyodide.mjs");
     assert.equal(isBuildError, false);
     assert.match(message, /pyodide/);
   });
