@@ -85,7 +85,7 @@ test("the editor has the language server's diagnostics, hover, completion and fo
     await page.click("#format");
     await page.waitForSelector(".cm-line:text('var steps = 0')");
 
-    await paste(page, "rules", "## How far it has come.\nvar steps = 7\n\nrun {");
+    await paste(page, "rules", "## How far it has come.\nlet steps = 7\n\nrun {");
     await page.keyboard.type("\nprint ste");
     await page.click(".cm-completionLabel:has-text('steps')");
     await page.keyboard.type("\n}");
@@ -93,7 +93,7 @@ test("the editor has the language server's diagnostics, hover, completion and fo
     assert.ok((await page.locator("#rules-editor .cm-line").allTextContents()).includes("  print steps"));
     const { x, y } = await page.locator(".cm-line", { hasText: "print steps" }).boundingBox();
     await page.mouse.move(x + 90, y + 8);
-    assert.match(await page.textContent(".cm-tooltip-hover"), /var steps: int.*How far it has come/);
+    assert.match(await page.textContent(".cm-tooltip-hover"), /let steps: int.*How far it has come/);
   }));
 
 test("rules that never end can be stopped, and else meet the time limit", () =>

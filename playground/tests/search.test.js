@@ -62,9 +62,9 @@ test("a solution's endless loop can be stopped, and else is a counterexample", (
     await page.waitForSelector("#search-status:text('Trying input 1')");
     await page.click("#find");
     assert.match(await searched(page), /Stopped/);
-    await paste(page, "solution", `${READ}while (n > 3);\nconsole.log(xs.reduce((a, b) => a + b));`);
+    await paste(page, "solution", `${READ}while (n > 7);\nconsole.log(xs.reduce((a, b) => a + b));`);
     await search(page);
-    assert.equal(await page.textContent("#result .sample"), "4\n1 1 1 1");
+    assert.equal(await page.textContent("#result .sample"), "8\n1 1 1 1 1 1 1 1");
     await playerShowing(page, "Time-out");
   }));
 

@@ -59,6 +59,11 @@ export async function blankPage() {
 export async function withPage(fragment, drive, options = DESKTOP) {
   const context = await browser.newContext(options);
   context.setDefaultTimeout(120_000);
+  // The page takes the seed of each draw and each search from this.
+  await context.addInitScript(() => {
+    let state = 1;
+    Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  });
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   context.on("weberror", (error) => problems.push(error.error().message));

@@ -90,7 +90,8 @@ def use_python_cache() -> None:
     accelerator = sys.modules["_functools"]
     sys.modules["_functools"] = ModuleType("_functools")
     del sys.modules["functools"]
-    functools._lru_cache_wrapper = importlib.import_module("functools")._lru_cache_wrapper
+    wrapper = importlib.import_module("functools")._lru_cache_wrapper
+    vars(functools).update(_lru_cache_wrapper=wrapper)
     sys.modules.update(functools=functools, _functools=accelerator)
 
 
@@ -143,25 +144,25 @@ def imitate_process(arguments: list[str]) -> None:
     vars(main).update(__file__=f"{WORKING}/{SOURCE}", __builtins__=builtins)
     sys.modules["__main__"] = main
     sys.argv = [SOURCE, *arguments]
-    sys.stdin = sys.__stdin__ = standard_stream(0, "r")
-    sys.stdout = sys.__stdout__ = standard_stream(1, "w")
-    sys.stderr = sys.__stderr__ = standard_stream(2, "w")
-    sys.stderr.reconfigure(line_buffering=True, errors="backslashreplace")
+    stdin, stdout, stderr = standard_stream(0), standard_stream(1), standard_stream(2)
+    stderr.reconfigure(line_buffering=True, errors="backslashreplace")
+    sys.stdin, sys.stdout, sys.stderr = stdin, stdout, stderr
+    vars(sys).update(__stdin__=stdin, __stdout__=stdout, __stderr__=stderr)
     sys.maxsize = 2**63 - 1  # Solutions use it for infinity.
     time.sleep = lambda seconds: None  # A pause is not charged at home, and here it would be.
     threading.stack_size = lambda size=0: 0
-    threading.Thread.start = start_thread
+    threading.Thread.start = start_thread  # type: ignore[method-assign, assignment]
 
 
-def standard_stream(descriptor: int, mode: str) -> io.TextIOWrapper:
-    return open(descriptor, mode, encoding="utf-8", closefd=False)
+def standard_stream(descriptor: int) -> io.TextIOWrapper:
+    return open(descriptor, "w" if descriptor else "r", encoding="utf-8", closefd=False)
 
 
 def start_thread(thread: threading.Thread) -> None:
     """Runs a thread to its end at once, which serves one that is started for its large stack."""
     if sys._getframe(1).f_globals is not vars(main) or thread.daemon:
         real_start(thread)  # It may wait for work for ever, so let Pyodide refuse it.
-    thread.join = lambda timeout=None: None
+    vars(thread).update(join=lambda timeout=None: None)
     try:
         thread.run()
     except SystemExit:
