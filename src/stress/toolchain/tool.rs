@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::stress::process::{self, ResourceLimits, StderrPolicy, Termination};
 use crate::stress::solution::{absolute, unalias};
 use crate::system::files;
+use crate::text;
 
 const BUILD_LIMITS: ResourceLimits = ResourceLimits {
     time: Duration::from_secs(120),
@@ -112,19 +113,24 @@ impl Installed {
             ErrorKind::NotFound => self.tool.missing(source, &program.to_string()),
             _ => Diagnostic::error("cannot-start", format!("cannot start `{program}`: {error}")),
         })?;
-        let output = String::from_utf8_lossy(&finished.output).into_owned();
+        let output = decoded(&finished.output);
         if finished.succeeded() {
             return Ok(output);
         }
         let said = match finished.termination {
             Termination::TimedOut => format!("nothing in {} s", BUILD_LIMITS.time.as_secs()),
-            _ => output + &String::from_utf8_lossy(&finished.errors),
+            _ => output + &decoded(&finished.errors),
         };
         let said = crate::report::quoted(&unalias(said, aliases));
         let message = format!("`{}` does not build", source.display());
         let help = format!("`{program}` says:\n{}", said.trim_end());
         Err(Diagnostic::error("build-failed", message).help(help))
     }
+}
+
+/// On Windows a tool speaks in the system's code page, such as CP949.
+fn decoded(said: &[u8]) -> String {
+    text::decode(said.to_vec()).unwrap_or_else(|_| String::from_utf8_lossy(said).into())
 }
 
 #[cfg(unix)]

@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::stress::solution::{Launch, Solution, absolute, temporary_folder};
 use crate::system::files;
+use crate::system::native::path_for_tools;
 use crate::text;
 
 /// How many folders, from the source's own upwards, may be part of its project.
@@ -70,7 +71,7 @@ impl Workspace {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        path_for_tools(self.folder.path()).join(name)
     }
 
     pub fn executable(&self) -> PathBuf {

@@ -1,5 +1,6 @@
 //! What the standard library does not offer: the CPU time of a thread or a tree of processes, the
-//! limits that children inherit, and signals. `unix` and `windows` offer the same items.
+//! limits that children inherit, signals, and the short names of files. `unix` and `windows`
+//! offer the same items.
 //!
 //! This is the only `unsafe` outside the engine. Each block is one call on the system for which no
 //! established crate has a safe form.
@@ -15,9 +16,9 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub(crate) use unix::{ProcessTree, ThreadClock, catch_interrupts};
+pub(crate) use unix::{ProcessTree, ThreadClock, catch_interrupts, path_for_tools};
 #[cfg(windows)]
-pub(crate) use windows::{ProcessTree, ThreadClock, catch_interrupts};
+pub(crate) use windows::{ProcessTree, ThreadClock, catch_interrupts, path_for_tools};
 
 use std::time::Duration;
 

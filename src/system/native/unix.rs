@@ -1,6 +1,7 @@
 //! Process groups, resource limits and signals.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Once};
@@ -135,4 +136,9 @@ fn is_ignored(signal: libc::c_int) -> bool {
         libc::sigaction(signal, ptr::null(), &mut action);
         action.sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// A path to the same folder that compilers can open, which here is any.
+pub(crate) fn path_for_tools(folder: &Path) -> PathBuf {
+    folder.into()
 }

@@ -1,7 +1,10 @@
-//! Job objects, thread times and Ctrl-C.
+//! Job objects, thread times, Ctrl-C and short names.
 
+use std::ffi::OsString;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -12,6 +15,7 @@ use windows_sys::Wdk::System::SystemInformation::{
     NtQuerySystemInformation, SystemProcessInformation,
 };
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS, STATUS_INFO_LENGTH_MISMATCH};
+use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -225,6 +229,25 @@ fn duration(ticks: u64) -> Duration {
 
 fn succeeded(is_success: bool) -> io::Result<()> {
     if is_success { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// A path to the same folder that compilers can open. Many read their arguments in the system's code
+/// page, which may have no Korean, so a path that is not ASCII is spelt with its short names, such
+/// as `ABCD~1`. A disk that keeps none leaves it as it is.
+pub(crate) fn path_for_tools(folder: &Path) -> PathBuf {
+    const LONGEST_PATH: usize = 32_767;
+    if folder.as_os_str().is_ascii() {
+        return folder.into();
+    }
+    let long: Vec<_> = folder.as_os_str().encode_wide().chain([0]).collect();
+    let mut short = vec![0; LONGEST_PATH];
+    // SAFETY: `long` ends in a NUL, and the call writes no more than the length that it is given.
+    let length =
+        unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), LONGEST_PATH as u32) };
+    match length as usize {
+        length @ 1..LONGEST_PATH => OsString::from_wide(&short[..length]).into(),
+        _ => folder.into(),
+    }
 }
 
 /// From now on Ctrl-C and Ctrl-Break only raise the flag.

@@ -3,11 +3,13 @@
 mod habits;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use super::tool::{Installed, Tool};
 use super::workspace::{Built, Source, Workspace};
-use super::{LINKED_STACK, stack_flag};
+use super::{LINKED_STACK, lexer, stack_flag};
 use crate::diagnostic::Diagnostic;
+use crate::system::native::path_for_tools;
 
 // On macOS `gcc` and `g++` are Clang, and Homebrew's GCC has its version in its name.
 const C: Tool = Tool {
@@ -65,7 +67,9 @@ impl<'a> Compiler<'a> {
         source: &'a Source,
         file: &'static str,
     ) -> Result<Self, Diagnostic> {
-        let tool = tool.find(&source.path)?;
+        let mut tool = tool.find(&source.path)?;
+        // On Windows its own temporary files go here, since it may be unable to name the usual place.
+        tool.env.push(("TMP".into(), workspace.path("").into()));
         let is_gnu = !tool.is("cl") && !tool.is("clang-cl");
         let target =
             is_gnu.then(|| workspace.run(&tool, &["-dumpmachine".into()]).unwrap_or_default());
@@ -109,6 +113,17 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    /// The folder of the headers that the source names in quotes. GCC on Windows fails on a folder
+    /// whose name it cannot read, so the source's own is given only if it may be needed.
+    fn own_headers(&self, workspace: &Workspace) -> PathBuf {
+        let tokens = lexer::tokens(&self.source.text);
+        if tokens.windows(2).any(|pair| pair[0] == "include" && pair[1] != "<") {
+            path_for_tools(&self.source.folder())
+        } else {
+            workspace.path("include")
+        }
+    }
+
     fn args(&self, workspace: &Workspace, standard: &str) -> Vec<OsString> {
         let (beside, fallback) = (self.source.folder(), workspace.path("include"));
         let mut args = words!["-O2", "-w", "-DONLINE_JUDGE", "-DBOJ", workspace.path(self.file)];
@@ -127,7 +142,7 @@ impl<'a> Compiler<'a> {
         args.extend(words![
             format!("-std=gnu{standard}"),
             "-iquote",
-            beside,
+            self.own_headers(workspace),
             "-idirafter",
             fallback
         ]);

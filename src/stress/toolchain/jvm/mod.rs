@@ -145,7 +145,7 @@ fn command(
     class_path.push(if cfg!(windows) { ";." } else { ":." });
     let entry = if package.is_empty() { class.into() } else { format!("{package}.{class}") };
     let mut command = words![java, JAVA_STACK_FLAG, "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-    command.extend(words!["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]);
+    command.extend(["file", "stdout", "stderr"].map(|it| format!("-D{it}.encoding=UTF-8").into()));
     command.extend(words!["-DONLINE_JUDGE=1", "-DBOJ=1", "-cp", class_path, entry]);
     command
 }
