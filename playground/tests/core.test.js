@@ -78,7 +78,7 @@ test("a puzzle is found by number or title, and a twin opens with its own judge'
 test("a run ends at its limits of time, memory and depth", async () => {
   for (const [rules, message, seconds] of [
     ["var n = 0\nrun { repeat { n = 1 - n } until n > 1 }", /did not end within the limit of 1 s/, 1],
-    ["def f(n: int): int = if n == 0 then 0 else f(n - 1) + f(n - 1)\nrun { print f(90) }", /limit of 1 s/, 1],
+    ["def f(n: int): int = if n == 0 { 0 } else { f(n - 1) + f(n - 1) }\nrun { print f(90) }", /limit of 1 s/, 1],
     ["def f(n: int): int = f(n + 1) + 1\nrun { print f(0) }", /nested deeper than the limit/],
     ["world 30000 x 30000\nlayer a: int = 1\nrun { print a[cell(5, 5)] }", /memory|too large/],
   ]) {

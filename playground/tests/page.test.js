@@ -93,7 +93,7 @@ test("the editor has the language server's diagnostics, hover, completion and fo
     assert.ok((await page.locator("#rules-editor .cm-line").allTextContents()).includes("  print steps"));
     const { x, y } = await page.locator(".cm-line", { hasText: "print steps" }).boundingBox();
     await page.mouse.move(x + 90, y + 8);
-    assert.match(await page.textContent(".cm-tooltip-hover"), /let steps: int.*How far it has come/);
+    assert.match(await page.textContent(".cm-tooltip-hover"), /steps: int.*How far it has come/);
   }));
 
 test("rules that never end can be stopped, and else meet the time limit", () =>
