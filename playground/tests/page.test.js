@@ -45,9 +45,10 @@ test("the keyboard alone picks a puzzle, types an input and reaches the rules", 
     await page.focus("#input-tab");
     await page.keyboard.press("ArrowLeft");
     await page.focus("#rules-editor .cm-content");
+    assert.equal(await page.locator("#rules-editor :focus").count(), 1);
     await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");
-    assert.equal(await page.locator("#rules-editor .cm-focused").count(), 0);
+    assert.equal(await page.locator("#rules-editor :focus").count(), 0);
     assert.equal(await page.isVisible("#edited"), false);
   }));
 
