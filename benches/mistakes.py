@@ -1,5 +1,6 @@
-"""Sets `rulesim stress` on wrong solutions, and prints in Markdown what it caught, and how fast."""
+"""Sets `rulesim stress` or `judge` on wrong solutions, and prints in Markdown what it caught."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -100,16 +101,45 @@ def report_controls(rulesim: str, mistakes: list[Mistake], options: list[str]) -
         print_row(solution.name, f"{verdict.seconds:.2f}")
 
 
+def report_judge(rulesim: str, mistakes: list[Mistake], golden: bool) -> None:
+    """Marks the wrong solutions and the right ones on each default test set, without `stress`."""
+    print_header("Default test sets", ["Solution", "Mistake", "Verdict"], ["Failed", "Of"])
+    rights = [Mistake(it, "", []) for it in dict.fromkeys(one.solution for one in mistakes)]
+    rejected: list[Mistake] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for puzzle in dict.fromkeys(one.solution.stem for one in mistakes):
+            entries = [one for one in rights + mistakes if one.solution.stem == puzzle]
+            # The last word of a command is the script, or the program that has been built.
+            sources = [one.command()[-1] for one in entries]
+            rules = shutil.copy(harness.RULES / f"{puzzle}.rules", Path(scratch, "bare.rules"))
+            named = puzzle if golden else str(rules)
+            command = [rulesim, "judge", named, *sources, "--runs", "0", "--format", "json"]
+            done = subprocess.run(command, cwd=scratch, stdout=subprocess.PIPE, text=True)
+            for one, line in zip(entries, done.stdout.splitlines(), strict=True):
+                card = json.loads(line)
+                marks = [test["verdict"] for group in card["groups"] for test in group["tests"]]
+                failed = len(marks) - marks.count("accepted")
+                print_row(one.solution.name, one.name, card["verdict"], failed, len(marks))
+                rejected += [one] if card["verdict"] != "accepted" else []
+    wrong = sum(1 for one in rejected if one.edits)
+    print(f"\nRejected {wrong} of {len(mistakes)} wrong solutions ({wrong / len(mistakes):.0%}),")
+    print(f"and {len(rejected) - wrong} of {len(rights)} right ones.")
+
+
 def main() -> None:
     parser = harness.argument_parser(__doc__)
     parser.add_argument("--seed", help="passed on to stress")
     parser.add_argument(
         "--controls", action="store_true", help="stress the right solutions instead"
     )
+    parser.add_argument("--judge", action="store_true", help="use the default test sets instead")
+    parser.add_argument("--no-golden", action="store_true", help="with --judge: only drawn tests")
     args = parser.parse_args()
     table = read_table()
     harness.require_known(args.puzzles, (mistake.solution.stem for mistake in table))
     mistakes = [one for one in table if not args.puzzles or one.solution.stem in args.puzzles]
+    if args.judge:
+        return report_judge(harness.rulesim(args.bin), mistakes, golden=not args.no_golden)
     report = report_controls if args.controls else report_mistakes
     report(harness.rulesim(args.bin), mistakes, ["--seed", args.seed] if args.seed else [])
 

@@ -77,6 +77,13 @@ mod stress;
 
 #[cfg(feature = "cli")]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
+mod judge;
+
+#[cfg(feature = "cli")]
+mod package;
+
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "outside the core")]
 mod cli;
 
 #[cfg(playground)]

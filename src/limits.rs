@@ -5,6 +5,10 @@ use std::time::Duration;
 /// How much CPU time a run may take, unless `--timeout` says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// How much a solution may take, unless `--timeout` or a `tests` declaration says otherwise. That is
+/// several times what a judge allows, yet short enough to wait for.
+pub(crate) const SOLUTION_TIME: Duration = Duration::from_secs(5);
+
 /// The memory of a run, unless `--max-memory` says otherwise.
 pub(crate) const DEFAULT_MEMORY: usize = 2 << 30;
 
@@ -86,3 +90,9 @@ pub(crate) const MAX_ORIGIN: i64 = 100_000;
 pub(crate) const MAX_MARGIN: i64 = 1_000;
 pub(crate) const MAX_PARTS: i64 = 100;
 pub(crate) const MAX_FIXED_CASES: i64 = 1_000_000;
+
+/// What a `tests` declaration may ask for: the tests of one `draw`, the points of one group, and the
+/// time limit of a solution.
+pub(crate) const MAX_DRAWS: i64 = 1_000;
+pub(crate) const MAX_POINTS: i64 = 1_000_000;
+pub(crate) const MAX_TEST_TIME: Duration = Duration::from_secs(600);

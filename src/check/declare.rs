@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
 
     /// Refuses a second of the declarations that a file may have only once.
     fn refuse_repeats(&mut self, file: &ast::File) {
-        let mut first: [Option<Span>; 5] = [None; 5];
+        let mut first: [Option<Span>; 7] = [None; 7];
         for declaration in &file.declarations {
             let (position, word, what) = match declaration.kind {
                 ast::DeclarationKind::Run(_) => (0, "run", "one `run` block"),
@@ -46,6 +46,8 @@ impl<'a> Checker<'a> {
                 | ast::DeclarationKind::UncountedCases { .. }
                 | ast::DeclarationKind::Parts(_) => (3, "cases", "either `cases` or `parts`, once"),
                 ast::DeclarationKind::Legend(_) => (4, "legend", "one `legend`"),
+                ast::DeclarationKind::Accept(_) => (5, "accept", "one `accept` block"),
+                ast::DeclarationKind::Tests(_) => (6, "tests", "one `tests` block"),
                 _ => continue,
             };
             let span = keyword(declaration.span, word);
@@ -100,7 +102,13 @@ impl<'a> Checker<'a> {
     fn declare_unreadable(&mut self, keyword: Option<&ast::Name>, name: Option<&'a ast::Name>) {
         self.errors.note_syntax_error();
         match (keyword.map(|word| word.text.as_str()), name) {
-            (Some("run" | "assume" | "usually" | "generate" | "parts" | "legend"), _) => {}
+            (
+                Some(
+                    "run" | "assume" | "usually" | "generate" | "parts" | "legend" | "accept"
+                    | "tests",
+                ),
+                _,
+            ) => {}
             (
                 Some(
                     "rule" | "def" | "priority" | "search" | "regions" | "plan" | "let" | "var"

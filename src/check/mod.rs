@@ -48,20 +48,25 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(file: &ast::File) -> Checked {
-    run_passes(file, false)
+    run_passes(file, false, None)
+}
+
+/// Checks a file as if the limits and assumptions of this group of its `tests` were the input's.
+pub(crate) fn check_for_group(file: &ast::File, group: usize) -> Checked {
+    run_passes(file, false, Some(group))
 }
 
 /// Checks a file, and records what each name in it stands for.
 pub(crate) fn check_for_editor(file: &ast::File) -> Checked {
-    run_passes(file, true)
+    run_passes(file, true, None)
 }
 
 /// Checks the file again for as long as [`Inference`] has open types to settle.
-fn run_passes(file: &ast::File, wants_index: bool) -> Checked {
+fn run_passes(file: &ast::File, wants_index: bool, group: Option<usize>) -> Checked {
     let mut inference = Inference::default();
     loop {
         let mentions = Mentions::new(wants_index);
-        let mut checker = Checker { inference, mentions, ..Checker::default() };
+        let mut checker = Checker { inference, mentions, group, ..Checker::default() };
         checker.declare(file);
         checker.define(file);
         if !checker.inference.needs_another_pass() {
@@ -80,6 +85,8 @@ struct Checker<'a> {
     guards: HashSet<Span>,
     /// The first `board()` that names no layer. Its layer is known only once the input is complete.
     bare_board: Option<Span>,
+    /// The group of tests whose limits and assumptions are to hold.
+    group: Option<usize>,
     errors: Errors<'a>,
     names: Names<'a>,
     sources: Sources<'a>,

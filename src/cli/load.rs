@@ -8,7 +8,7 @@ use super::{Failure, Outcome, console, library};
 use crate::bundled::{self, Bundled, Match};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_INPUT_BYTES, MAX_SOURCE_BYTES};
-use crate::puzzle::{Puzzle, Runner};
+use crate::puzzle::{Acceptor, Puzzle, Refusal, Runner};
 use crate::report::{Document, Documents};
 use crate::system::{files, watchdog};
 use crate::text::{self, Quirk};
@@ -96,6 +96,19 @@ impl Rules {
         diagnostics.extend(error);
         self.report(&diagnostics, Some(input.document()));
         if failed { Err(Failure::Reported) } else { Ok(&runner.runtime.output) }
+    }
+
+    /// Has `accept` judge an answer, and shows any error that is not the answer's fault.
+    pub fn judge(
+        &self,
+        by: &mut Acceptor,
+        input: &Input,
+        answer: &str,
+    ) -> Outcome<Option<Refusal>> {
+        watchdog::judge(by, &input.text, answer).map_err(|error| {
+            self.report(&[error], Some(input.document()));
+            Failure::Reported
+        })
     }
 
     pub fn report(&self, diagnostics: &[Diagnostic], input: Option<Document>) {

@@ -7,6 +7,7 @@ mod dump_ir;
 mod fmt;
 mod generate;
 mod golden;
+mod judge;
 mod library;
 mod list;
 mod load;
@@ -14,9 +15,13 @@ mod lsp;
 mod man;
 mod new;
 mod options;
+mod pack;
 mod profile;
+mod progress;
 mod replay;
 mod run;
+mod save;
+mod setting;
 mod shell;
 mod show;
 mod stress;
@@ -79,6 +84,12 @@ enum Command {
     /// Write a page that plays a run in a browser
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
+    /// Mark solutions on a puzzle's test set
+    #[command(after_help = judge::EXAMPLES)]
+    Judge(judge::Args),
+    /// Write a problem package for DOMjudge or Kattis
+    #[command(after_help = pack::EXAMPLES)]
+    Pack(pack::Args),
     /// List the bundled puzzles, or search them
     #[command(after_help = list::EXAMPLES)]
     List(list::Args),
@@ -113,6 +124,8 @@ impl Command {
             Self::Gen(args) => generate::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Judge(args) => judge::run(args),
+            Self::Pack(args) => pack::run(args),
             Self::List(args) => list::run(args),
             Self::Show(args) => show::run(args),
             Self::New(args) => new::run(args),

@@ -1,6 +1,8 @@
 //! The flags that every command which runs a puzzle takes.
 
 use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::thread;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -18,15 +20,29 @@ pub(super) struct RunOptions {
     pub multi: bool,
     /// Keep to this part of the puzzle, or to this line of the answer if it declares no parts
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    part: Option<u32>,
+    pub part: Option<u32>,
     /// Stop a run after this many seconds of CPU time [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Stop a run that needs more memory, such as 512M; at most 4G [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = size)]
-    max_memory: Option<usize>,
+    pub max_memory: Option<usize>,
     #[arg(long, hide = true)]
     engine: Option<EngineName>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Jobs {
+    /// How many runs go on at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    pub fn count(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.jobs.map_or_else(cores, usize::from)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

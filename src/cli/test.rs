@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::golden::Folder;
-use super::load::Rules;
+use super::load::{Input, Rules};
 use super::options::RunOptions;
 use super::{Failure, Outcome, console, for_each};
 use crate::diagnostic::Diagnostic;
 use crate::lower::Mode;
-use crate::puzzle::{Runner, Runs};
-use crate::system::files;
+use crate::puzzle::{Acceptor, Runner, Runs};
+use crate::system::{files, watchdog};
 use crate::{bundled, report};
 
 pub(super) const EXAMPLES: &str = "\
@@ -94,10 +94,11 @@ fn test_puzzle(rules: &Rules, args: &Args) -> Outcome<Tally> {
     let puzzle = rules.compile()?;
     let lowered = puzzle.lower(if args.coverage { Mode::Cover } else { Mode::Run });
     let mut runner = Runner::new(&puzzle, &lowered, args.options.settings(&puzzle)?, Runs::Many);
+    let mut acceptor = puzzle.acceptor(runner.settings);
     let mut tally = Tally::default();
     for folder in &folders {
         for_each_case(folder, &mut tally, |case| {
-            test_case(rules, &mut runner, folder, case, args.bless)
+            test_case(rules, &mut runner, acceptor.as_mut(), folder, case, args.bless)
         })?;
     }
     if tally.passed + tally.failed + tally.blessed == 0 {
@@ -136,6 +137,7 @@ fn for_each_case(
 fn test_case(
     rules: &Rules,
     runner: &mut Runner,
+    mut acceptor: Option<&mut Acceptor>,
     folder: &Folder,
     case: &str,
     bless: bool,
@@ -150,16 +152,32 @@ fn test_case(
     let Ok(actual) = rules.run(runner, &input) else {
         return fail("the run ended in an error\n");
     };
+    if let Err(error) = watchdog::judge_own_answer(acceptor.as_deref_mut(), &input.text, actual) {
+        rules.report(&[error], Some(input.document()));
+        return fail("the answer of the rules was not accepted\n");
+    }
     let file = folder.answer_file(case);
     let expected = file.as_ref().map(|file| folder.read(file)).transpose()?;
+    let mut refused = None;
+    if let Some(Input { name, text, .. }) = &expected {
+        if agrees(text, actual, part) {
+            return Ok(Success::Passed);
+        }
+        if let Some(acceptor) = acceptor {
+            let Some(refusal) = rules.judge(acceptor, &input, text)? else {
+                return Ok(Success::Passed);
+            };
+            refused = Some(format!("{name} is refused: {}\n", refusal.summary(&rules.text, text)));
+        }
+    }
     match (expected, folder) {
-        (Some(expected), _) if agrees(&expected.text, actual, part) => Ok(Success::Passed),
         (_, Folder::Disk(folder)) if bless => {
             let path = folder.join(file.unwrap_or_else(|| format!("{case}.out")));
             files::replace(&path, actual.as_bytes())?;
             console::print(format!("{} {}\n", colors.yellow("wrote"), path.display()))?;
             Ok(Success::Blessed)
         }
+        _ if let Some(why) = refused => fail(&report::printable(&why)),
         (Some(expected), _) => {
             let difference = report::difference(&expected.text, actual, colors);
             fail(&format!("- expected, + actual\n{difference}"))

@@ -11,7 +11,7 @@
 //!
 //! Above them, `trial` runs the set-up once, and `validate` does so on a text. `sample` repeats it
 //! until it has a valid input, and `shrink` edits the tape of a failing input to make it smaller.
-//! Those two keep to the `conventions` of the judge. `cases` says what stands round the cases.
+//! `mutate` edits one at random. Those three keep to the `conventions` of the judge. `cases` says what stands round the cases.
 
 mod cases;
 mod codebook;
@@ -19,6 +19,7 @@ mod conventions;
 mod draw;
 mod failures;
 mod messages;
+mod mutate;
 pub(crate) mod nets;
 mod read;
 mod replay;
@@ -39,7 +40,7 @@ pub(crate) use self::cases::Cases;
 pub(crate) use self::conventions::UNUSUAL;
 pub(crate) use self::draw::{Setting, Size};
 pub(crate) use self::read::DISTINCT_VALUE_SIZE;
-pub(crate) use self::sample::{Sampler, Undrawn};
+pub(crate) use self::sample::{Sample, Sampler, Undrawn};
 pub(crate) use self::shrink::Verdict;
 pub(crate) use self::source::{PendingPlacement, Source};
 pub(crate) use self::spec::*;

@@ -79,4 +79,4 @@ pub(super) enum IfNone {
 }
 
 /// The cause with which a `when` or an `ensure` fails.
-pub(super) const UNMET: &str = "this condition does not hold";
+pub(crate) const UNMET: &str = "this condition does not hold";

@@ -41,6 +41,7 @@ mod code;
 
 use std::sync::Arc;
 
+pub(crate) use context::UNMET;
 pub(crate) use observe::Region;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -65,6 +66,17 @@ pub(crate) enum Mode {
     Trace,
     /// The code of a plain run, with the regions that a profile times marked out.
     Profile,
+    /// The set-up, and then `accept` in the place of `run`.
+    Accept,
+    /// A run that ends by working out one of the values that draws are steered by.
+    Score(usize),
+}
+
+impl Mode {
+    /// Whether the passes of loops are counted, to measure what draws and their runs cost.
+    fn counts_passes(self) -> bool {
+        matches!(self, Self::Generate | Self::Cover | Self::Score(_))
+    }
 }
 
 pub(crate) struct Lowered {
@@ -115,8 +127,7 @@ impl Lowered {
 }
 
 pub(crate) fn lower(program: &Arc<Program>, mode: Mode) -> Lowered {
-    // A stress test measures by the passes what its draws and their runs cost.
-    let ir = emit::new_builder(matches!(mode, Mode::Generate | Mode::Cover));
+    let ir = emit::new_builder(mode.counts_passes());
     let is_tracing = mode == Mode::Trace;
     let probes = if mode == Mode::Cover { program.probes() } else { Probes::default() };
     let schema = Schema::new(program, program.uses.paths || is_tracing);

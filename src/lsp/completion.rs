@@ -43,7 +43,12 @@ pub(super) fn completions(text: &str, cursor: usize) -> Vec<CompletionItem> {
     } else {
         let holds_code =
             !matches!(blocks[..], ["input" | "legend" | "record" | "tiles" | "world", ..]);
-        let words = if opens_line && holds_code { keywords::STATEMENTS } else { &[] };
+        let words = match blocks[..] {
+            _ if !opens_line || !holds_code => Vec::new(),
+            ["tests", ..] => vec!["assume", "draw", "files"],
+            ["accept", ..] => [&["answer"], keywords::STATEMENTS].concat(),
+            _ => keywords::STATEMENTS.to_vec(),
+        };
         index.in_scope(at).into_iter().map(name).chain(words.iter().map(|it| keyword(it))).collect()
     };
     // Overloads share a label, and so do a name and those that it shadows. The first of each is

@@ -4,7 +4,9 @@ use gen_lsp_types::{DocumentSymbol, SymbolKind};
 
 use super::positions::Lines;
 use crate::diagnostic::Span;
-use crate::syntax::ast::{Declaration, DeclarationKind, Field, File, InputItem, MemberKind, Name};
+use crate::syntax::ast::{
+    Declaration, DeclarationKind, Field, File, InputItem, MemberKind, Name, TestGroup, TestsItem,
+};
 
 pub(super) fn outline(text: &str, lines: Lines, file: &File) -> Vec<DocumentSymbol> {
     let outliner = Outliner { text, lines };
@@ -23,7 +25,9 @@ impl Outliner<'_> {
         let word = self.text[start..].split(|letter: char| !letter.is_ascii_alphabetic()).next()?;
         let keyword = Name { text: word.into(), span: Span::new(start, start + word.len()) };
         let (name, kind) = match &declaration.kind {
-            Input(_) | World(_) | Run(_) | Legend(_) => (&keyword, SymbolKind::Module),
+            Input(_) | World(_) | Run(_) | Legend(_) | Accept(_) | Tests(_) => {
+                (&keyword, SymbolKind::Module)
+            }
             Tiles(tiles) => (&tiles.name, SymbolKind::Enum),
             Layer(layer) => (&layer.name, SymbolKind::Array),
             Piece(piece) => (&piece.name, SymbolKind::Class),
@@ -70,6 +74,14 @@ impl Outliner<'_> {
                     MemberKind::Field(own) => Some(field(own)),
                     MemberKind::Mark { name, .. } => {
                         Some(self.symbol(name, SymbolKind::Property, member.span))
+                    }
+                    _ => None,
+                })
+                .collect(),
+            DeclarationKind::Tests(items) => (items.iter())
+                .filter_map(|item| match item {
+                    TestsItem::Group(TestGroup { name, .. }) => {
+                        Some(self.symbol(name, SymbolKind::Namespace, name.span))
                     }
                     _ => None,
                 })

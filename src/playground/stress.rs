@@ -79,6 +79,8 @@ pub(super) async fn run(mut job: Job, seed: u64, source: Source) -> Outcome<Repo
         settings,
         solution: &Solution::new(source.name, source.text),
         time_limit: settings.timeout,
+        memory_limit: settings.memory_limit,
+        watches: true,
         // A browser's speed says nothing of a judge's, so no input is drawn at the limits.
         schedule: Schedule {
             given: golden(settings),

@@ -1,6 +1,10 @@
 //! Typed statements and expressions.
 
-use super::{FunctionId, GlobalId, KindId, LayerId, Likeness, LocalId, Resource, TilesId, Type};
+use std::sync::Arc;
+
+use super::{
+    FunctionId, GlobalId, Item, KindId, LayerId, Likeness, LocalId, Resource, TilesId, Type,
+};
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
 
@@ -33,8 +37,10 @@ pub(crate) enum StmtKind {
     },
     /// Runs a call of a rule, a built-in action, a `Place`, a `Push` or a `Repeat` for its effect.
     Do(Expr),
-    /// `when` and `ensure`.
-    Require(Expr),
+    /// `when` and `ensure`, with the words for what must hold if the file has any.
+    Require(Expr, Option<String>),
+    /// `answer`: reads these lines of the answer that is being judged, and binds their locals.
+    Read(Arc<Vec<Vec<Item>>>),
     /// A guarantee about the play. A false one is the input's fault, and nothing catches it.
     Assume(Box<Assumption>),
     If(Expr, Block, Block),

@@ -323,8 +323,9 @@ impl<'p> Analysis<'p> {
                 self.write(resource)
             }
             StmtKind::Spread { layer, .. } => self.write(Resource::Layer(*layer)),
-            StmtKind::Require(_) => Summary::FAILS,
-            StmtKind::Print(_) => self.write(Resource::Output),
+            StmtKind::Require(..) => Summary::FAILS,
+            // Like printing, reading must be done where it is written, and as often.
+            StmtKind::Print(_) | StmtKind::Read(_) => self.write(Resource::Output),
             StmtKind::MoveBy(piece, _) | StmtKind::MoveTo(piece, _) | StmtKind::Turn(piece, _) => {
                 self.relocate(self.program.kinds_of(&piece.ty))
             }

@@ -238,8 +238,13 @@ impl Form {
     /// The named items of a record. Any other form has none.
     pub fn fields(&self) -> impl Iterator<Item = &Named> {
         let lines: &[_] = if let FormKind::Record { lines, .. } = &self.kind { lines } else { &[] };
-        lines.iter().flatten().filter_map(Item::named)
+        named_in(lines)
     }
+}
+
+/// The items of some lines that have a name.
+pub(crate) fn named_in(lines: &[Vec<Item>]) -> impl Iterator<Item = &Named> {
+    lines.iter().flatten().filter_map(Item::named)
 }
 
 impl Program {

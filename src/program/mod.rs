@@ -14,6 +14,7 @@ mod operands;
 mod places;
 mod probes;
 mod query;
+mod test_plan;
 mod topology;
 mod types;
 mod walk;
@@ -27,6 +28,7 @@ pub(crate) use legend::*;
 pub(crate) use likeness::*;
 pub(crate) use probes::*;
 pub(crate) use query::*;
+pub(crate) use test_plan::*;
 pub(crate) use topology::finds_the_default;
 pub(crate) use types::*;
 pub(crate) use walk::*;
@@ -48,6 +50,9 @@ pub(crate) struct Program {
     /// Runs before `run`, once for each case or part, each step after those that it depends on.
     pub setup: Vec<Setup>,
     pub run: Block,
+    /// Takes the place of `run` to read an answer, and to fail if that is not a right one.
+    pub accept: Option<Block>,
+    pub tests: TestPlan,
     pub uses: Uses,
     /// The types of the `.moves` that the file asks for.
     pub move_lists: Vec<Type>,

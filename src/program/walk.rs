@@ -1,8 +1,9 @@
 //! Visits the statements and expressions of typed code.
 
 use super::{
-    Body, Clause, Clauses, Expr, ExprKind, FunctionId, LocalId, PathStep, Pattern, Place,
-    Placement, Program, Root, Step, Stmt, StmtKind, Way,
+    Body, Build, Clause, Clauses, Count, Expr, ExprKind, Form, FormKind, FunctionId, LocalId,
+    PathStep, Pattern, Place, Placement, Program, Root, Step, Stmt, StmtKind, Target, Way,
+    named_in,
 };
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
@@ -51,7 +52,7 @@ fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
         StmtKind::Break | StmtKind::Continue | StmtKind::Stop | StmtKind::RemoveEvery(_) => {}
         StmtKind::Let(_, value)
         | StmtKind::Do(value)
-        | StmtKind::Require(value)
+        | StmtKind::Require(value, _)
         | StmtKind::Remove(value) => visit(Node::Expr(value)),
         StmtKind::Spread { cells: first, values: second, .. }
         | StmtKind::MoveBy(first, second)
@@ -78,6 +79,7 @@ fn stmt_children<'a>(stmt: &'a Stmt, visit: Visit<'_, 'a>) {
         }
         StmtKind::Together(body) => block(body, visit),
         StmtKind::Print(values) => exprs(values, visit),
+        StmtKind::Read(lines) => named_in(lines).for_each(|named| named.form.children(visit)),
         StmtKind::Fold { .. } => {}
         StmtKind::Join(sides) => exprs(sides.iter().flat_map(|(area, way)| [area, way]), visit),
     }
@@ -183,7 +185,13 @@ impl Stmt {
         let mut locals = Vec::new();
         match &self.kind {
             StmtKind::Let(pattern, _) => pattern.list_locals(&mut locals),
-            StmtKind::Require(condition) => condition_locals(condition, &mut locals),
+            StmtKind::Require(condition, _) => condition_locals(condition, &mut locals),
+            StmtKind::Read(lines) => {
+                locals.extend(named_in(lines).filter_map(|it| match it.target {
+                    Target::Local(local) => Some(local),
+                    Target::Global(_) | Target::Nothing => None,
+                }))
+            }
             StmtKind::Assume(it) => condition_locals(&it.condition, &mut locals),
             _ => {}
         }
@@ -221,6 +229,37 @@ impl Clauses {
 impl Placement {
     pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
         exprs([&self.at].into_iter().chain(&self.facing).chain(&self.fields), visit);
+    }
+}
+
+impl Form {
+    /// The pieces that this form itself places.
+    pub fn placements(&self) -> Vec<&Placement> {
+        match &self.kind {
+            FormKind::Record { build: Build::Piece(placement, _), .. } => vec![placement],
+            FormKind::Grid(grid) => grid.placing.iter().map(|placing| &placing.placement).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Visits the outermost nodes of this form and of those within it, but not their generators.
+    pub fn children<'a>(&'a self, visit: Visit<'_, 'a>) {
+        self.walk(&mut |form| {
+            form.placements().into_iter().for_each(|placement| placement.children(visit));
+            match &form.kind {
+                FormKind::Int(Some((low, high))) => exprs([low, high], visit),
+                FormKind::Cell(Some(only), _)
+                | FormKind::Codes { values: only, .. }
+                | FormKind::Record { build: Build::Value(only), .. }
+                | FormKind::Many { count: Count::Exactly(only), .. } => visit(Node::Expr(only)),
+                FormKind::Grid(grid) => {
+                    exprs(&grid.faces, visit);
+                    exprs(grid.scale.iter().flat_map(|(rows, columns)| [rows, columns]), visit);
+                    exprs(grid.code_ranges().flat_map(|range| [&range.low, &range.high]), visit);
+                }
+                _ => {}
+            }
+        });
     }
 }
 
@@ -275,6 +314,12 @@ impl Body {
 }
 
 impl Program {
+    /// The outermost nodes of `run`, `accept` and `tests`: all that may follow the set-up.
+    pub fn entry_code(&self) -> impl Iterator<Item = Node<'_>> {
+        let statements = self.run.iter().chain(self.accept.iter().flatten()).map(Node::Stmt);
+        statements.chain(self.tests.scores.iter().chain(&self.tests.conditions).map(Node::Expr))
+    }
+
     /// Whether the test holds of any node of the statements, or of a function that they lead to.
     pub fn finds(&self, block: &[Stmt], test: impl FnMut(Node<'_>) -> bool) -> bool {
         self.finds_from(block.iter().map(Node::Stmt), test)

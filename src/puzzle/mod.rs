@@ -1,10 +1,12 @@
 //! Compiles a rules file and runs it on an input. This is all of the public API.
 
+mod acceptor;
 mod inputs;
 mod runner;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use acceptor::{Acceptor, Refusal, WRONG_ANSWER};
 pub(crate) use inputs::{Inputs, NOT_ONE};
 pub(crate) use runner::{NO_SUCH_PART, OUT_OF_TIME, Runner, Runs, Settings, out_of_time};
 
@@ -37,6 +39,8 @@ pub struct Puzzle {
     warnings: Vec<Diagnostic>,
     /// The set-up with its generators, lowered when inputs are first drawn or validated.
     set_up: OnceLock<Lowered>,
+    /// The set-up with `accept`, lowered when an answer is first judged.
+    accept: OnceLock<Lowered>,
 }
 
 impl fmt::Debug for Puzzle {
@@ -91,8 +95,20 @@ impl Puzzle {
 
     /// [`compile`](Self::compile), for decoded text on a thread that has a large stack already.
     pub(crate) fn check(source: &str) -> Result<Self, Vec<Diagnostic>> {
+        Self::check_with(source, check::check)
+    }
+
+    /// The puzzle whose inputs are those that keep to the limits of this group of its `tests`.
+    pub(crate) fn of_group(source: &str, group: usize) -> Result<Self, Vec<Diagnostic>> {
+        Self::check_with(source, |file| check::check_for_group(file, group))
+    }
+
+    fn check_with(
+        source: &str,
+        check: impl FnOnce(&syntax::ast::File) -> check::Checked,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let parsed = syntax::parse(source);
-        let checked = check::check(&parsed.file);
+        let checked = check(&parsed.file);
         let mut diagnostics = parsed.diagnostics;
         // Beside a syntax error, a warning may be only its echo.
         let is_whole = diagnostics.is_empty();
@@ -105,6 +121,7 @@ impl Puzzle {
             program: Arc::new(checked.program),
             warnings: diagnostics,
             set_up: OnceLock::new(),
+            accept: OnceLock::new(),
         })
     }
 

@@ -104,7 +104,7 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, input: Source) -> Result<(), Diagnostic> {
         self.runtime.input = input;
         self.runtime.output.clear();
-        self.last_answer = 0;
+        (self.last_answer, self.runtime.score) = (0, 0);
         let declared = Cases::of(&self.runtime.schema.program, self.settings.multi);
         let cases = self.runtime.input.begin_cases(declared.as_ref())?;
         let mut case = 1;
@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
         self.runtime.coverage.hits.iter().map(|&hits| hits > 0).collect()
     }
 
-    fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {
+    pub(super) fn run_case(&mut self, case: i64, cases: i64) -> Result<(), Diagnostic> {
         let Repetition::Parts(parts) = *self.repetition else {
             let start = self.runtime.output.len();
             return self.enter(case, cases).and_then(|()| self.keep_chosen_line(start));

@@ -36,7 +36,8 @@ impl Interpreter<'_> {
                 self.spread(*layer, &cells.cells(), values.list())
             }
             StmtKind::Do(action) => self.evaluate(action).map(drop),
-            StmtKind::Require(test) => ensure(self.holds(test)?),
+            StmtKind::Require(test, _) => ensure(self.holds(test)?),
+            StmtKind::Read(_) => unreachable!("only `accept` reads an answer"),
             StmtKind::Assume(assumption) => self.assume(assumption),
             StmtKind::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };

@@ -108,7 +108,8 @@ impl Interpreter<'_> {
 
     /// A run leaves out an assumption that uses `after` or a plan.
     fn plays_the_rules(&self, condition: &Expr) -> bool {
-        let statement = Stmt { kind: StmtKind::Require(condition.clone()), span: condition.span };
+        let statement =
+            Stmt { kind: StmtKind::Require(condition.clone(), None), span: condition.span };
         self.program.finds(&[statement], |node| match node {
             Node::Expr(Expr { kind: ExprKind::Call(function, _), .. }) => {
                 matches!(self.program[*function].body, Body::Plan(_))

@@ -22,6 +22,26 @@ fn first_difference(expected: &str, actual: &str) -> usize {
     lines(expected).zip(lines(actual)).take_while(|(expected, actual)| expected == actual).count()
 }
 
+/// Says in one sentence where an answer first differs from the expected one.
+pub(crate) fn first_wrong_line(expected: &str, actual: &str) -> String {
+    const SHOWN: usize = 40;
+    let index = first_difference(expected, actual);
+    let [wanted, found] = [expected, actual].map(|text| lines(text).nth(index));
+    // A long line is shown from a little before the difference.
+    let same = wanted.unwrap_or("").chars().zip(found.unwrap_or("").chars());
+    let skipped = same.take_while(|(a, b)| a == b).count().saturating_sub(SHOWN / 2);
+    let shown = |line: &str| {
+        let rest = super::shortened(line.chars().skip(skipped).collect(), SHOWN);
+        format!("`{}{rest}`", if skipped > 0 { "…" } else { "" })
+    };
+    let number = index + 1;
+    match (wanted.map(shown), found.map(shown)) {
+        (Some(wanted), Some(found)) => format!("line {number} is {found}, and should be {wanted}"),
+        (Some(wanted), None) => format!("line {number} is missing, and should be {wanted}"),
+        (None, found) => format!("line {number}, {}, is one too many", found.unwrap_or_default()),
+    }
+}
+
 /// The lines round the first difference, indented: `-` for expected, `+` for actual.
 pub(crate) fn difference(expected: &str, actual: &str, colors: Colors) -> String {
     let skipped = first_difference(expected, actual).saturating_sub(CONTEXT);

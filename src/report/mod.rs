@@ -8,7 +8,7 @@ mod plain;
 mod stack;
 mod terminal;
 
-pub(crate) use answers::{difference, last_lines, quoted, same_answer};
+pub(crate) use answers::{difference, first_wrong_line, last_lines, quoted, same_answer};
 pub(crate) use coverage::coverage;
 pub(crate) use json::json;
 pub(crate) use plain::text;

@@ -68,6 +68,8 @@ pub(crate) struct Runtime {
     pub board: world::Board,
     pub input: Source,
     pub output: String,
+    /// The sum, over the cases and parts of an input, of the value that draws are steered by.
+    pub score: i128,
     pub coverage: coverage::Coverage,
     pub observer: Option<Box<dyn observer::Observer>>,
     pub vectorizer: Vectorizer,
@@ -90,6 +92,7 @@ impl Runtime {
             board: world::Board::default(),
             input: Source::default(),
             output: String::new(),
+            score: 0,
             coverage: coverage::Coverage::new(schema.probes),
             observer: None,
             vectorizer: Vectorizer::default(),

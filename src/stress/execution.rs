@@ -16,6 +16,8 @@ pub(super) struct ResourceLimits {
     /// Bytes of standard output.
     pub output: usize,
     pub errors: StderrPolicy,
+    /// Whether even a short run is sampled, so that its memory can be reported.
+    pub measures_memory: bool,
 }
 
 /// What becomes of standard error. Keeping it costs a thread.
@@ -33,6 +35,9 @@ pub(super) enum Termination {
     TimedOut,
     OutOfMemory,
     TooMuchOutput,
+    /// It has ended, but a process that left its group holds its output open.
+    #[cfg_attr(playground, allow(dead_code, reason = "a worker starts no process"))]
+    Runaway,
     Interrupted,
 }
 
@@ -42,6 +47,8 @@ pub(super) struct Finished {
     pub errors: Vec<u8>,
     /// The CPU time of the program and all that it started, or the wall-clock time if that is less.
     pub time: Duration,
+    /// The most resident bytes that any of its processes was seen to have.
+    pub memory: usize,
     /// Whether it read any of standard input. Only `Solution::run` finds this out, and the next.
     pub read_stdin: bool,
     /// Whether it read the input by any means: standard input, a file or an argument.

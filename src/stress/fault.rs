@@ -24,7 +24,7 @@ pub(crate) enum Fault {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Run {
     pub input: Text,
-    /// The answer of the rules.
+    /// The answer of the rules, or else the solution's if that is another right one.
     pub expected: String,
     pub output: String,
     /// The end of standard error, if that was kept.
@@ -33,6 +33,10 @@ pub(crate) struct Run {
     pub abort: Option<Fault>,
     /// Its CPU time.
     pub time: Duration,
+    /// The most bytes that it was seen to hold.
+    pub memory: usize,
+    /// Why `accept` has refused its answer.
+    pub refusal: Option<String>,
     pub read_stdin: bool,
     /// Whether it read its input by any means, or may have on a system that cannot tell.
     pub read_input: bool,

@@ -14,6 +14,7 @@ const LIMITS: ResourceLimits = ResourceLimits {
     memory: DEFAULT_MEMORY,
     output: MAX_INPUT_BYTES,
     errors: StderrPolicy::KeepEnd,
+    measures_memory: false,
 };
 
 pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
@@ -31,6 +32,7 @@ pub(super) fn generate(line: &str) -> Result<String, Diagnostic> {
         Termination::TooMuchOutput => {
             failed(&format!("printed more than {} MiB", LIMITS.output >> 20))
         }
+        Termination::Runaway => failed("left a process behind that holds its output open"),
         Termination::Interrupted => failed("was interrupted"),
     };
     let said = report::quoted(&String::from_utf8_lossy(&finished.errors));

@@ -4,7 +4,8 @@
 //! `pool` of threads go through the inputs of the `schedule`, whose draws `steering` chooses. Each
 //! thread's `tester` runs the rules and, through `process`, the solution. A `fault` goes first to
 //! `triage`, which may put it down to the solution's `habits`, such as the form of its `output`. If
-//! it stands, it goes to `shrink`, and then to `watching` for its first difference.
+//! it stands, it goes to `shrink`, and then to `watching` for its first difference. `marking`
+//! runs a solution on a fixed set of tests instead.
 //!
 //! Whatever leads to a run of the solution is `async`, since in a browser that happens in another
 //! worker. The program blocks instead.
@@ -15,7 +16,10 @@ mod fault;
 #[cfg(feature = "cli")]
 mod generator;
 mod habits;
+#[cfg(feature = "cli")]
+mod marking;
 mod notes;
+mod novelty;
 mod output;
 mod pool;
 #[cfg(feature = "cli")]
@@ -34,6 +38,10 @@ mod verdict;
 mod watching;
 
 pub(crate) use fault::{Fault, Finding, Run};
+#[cfg(feature = "cli")]
+pub(crate) use marking::{Mark, Test, Verdict};
+#[cfg(feature = "cli")]
+pub(crate) use novelty::{Novelty, Profile, WORK_PER_BYTE};
 pub(crate) use output::{Answers, Reading};
 pub(crate) use schedule::{Given, Origin, Schedule, Tried};
 pub(crate) use shrink::Shrinking;
@@ -41,7 +49,7 @@ pub(crate) use solution::Solution;
 #[cfg(test)]
 pub(crate) use tally::without_case_number;
 #[cfg(feature = "cli")]
-pub(crate) use toolchain::{adopt, build};
+pub(crate) use toolchain::{adopt, build, is_source, proper_file_name};
 pub(crate) use triage::READS_CASE_COUNT;
 
 use std::sync::Arc;
@@ -65,7 +73,11 @@ pub(crate) struct Stress<'a> {
     pub solution: &'a Solution,
     /// How much CPU time one run of the solution may take.
     pub time_limit: Duration,
+    /// How many bytes it may hold.
+    pub memory_limit: usize,
     pub schedule: Schedule,
+    /// Whether a counterexample's first difference is sought.
+    pub watches: bool,
     /// How many threads test inputs.
     pub jobs: usize,
     /// Is told of each step of the work.

@@ -85,7 +85,7 @@ impl Schedule {
     /// The input that the generator makes for this seed and size, or else the one that is drawn.
     fn made(&self, seed: u64, size: Size) -> Origin {
         match &self.generator {
-            Some(template) => Origin::Command(command_line(template, seed, name(size))),
+            Some(template) => Origin::Command(command_line(template, seed, size.name())),
             None => Origin::Drawn { seed, size },
         }
     }
@@ -135,19 +135,11 @@ fn size_of(run: usize, largest: Size) -> Size {
     }
 }
 
-fn name(size: Size) -> &'static str {
-    match size {
-        Size::Small => "small",
-        Size::Mid => "mid",
-        Size::Max => "max",
-    }
-}
-
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Given(given) => f.write_str(&given.name),
-            Self::Drawn { size, .. } => write!(f, "a drawn input of size {}", name(*size)),
+            Self::Drawn { size, .. } => write!(f, "a drawn input of size {}", size.name()),
             Self::Command(line) => write!(f, "the output of `{line}`"),
         }
     }
@@ -169,7 +161,7 @@ impl FromIterator<Origin> for Tried {
         for origin in origins {
             let kind = match origin {
                 Origin::Given(_) => "from files",
-                Origin::Drawn { size, .. } => name(size),
+                Origin::Drawn { size, .. } => size.name(),
                 Origin::Command(_) => "from the generator",
             };
             match counts.iter_mut().find(|(other, _)| *other == kind) {

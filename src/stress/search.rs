@@ -146,6 +146,10 @@ impl<'s, 'a> Search<'s, 'a> {
     async fn first_difference(&self, example: &Counterexample) -> Option<Difference> {
         let Self { stress, pool, triage, .. } = self;
         let Finding { fault: Fault::WrongAnswer, run } = &example.finding else { return None };
+        // Where many answers are right, a state that differs from the rules' need be no mistake.
+        if !stress.watches || run.refusal.is_some() {
+            return None;
+        }
         watching::first_difference(stress, pool, &triage.habits, run).await
     }
 

@@ -7,13 +7,11 @@
 //! time. So they follow from the seed, whichever threads make them and however fast.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use foldhash::HashMap;
-
+use super::novelty::{Novelty, Profile};
 use super::schedule::{OPENING_RUNS, SEED_LIMIT};
 use super::tester::{TestOptions, Tester};
 use super::{Origin, Schedule};
@@ -31,8 +29,6 @@ const BUDGET: u64 = 100_000_000;
 const HALF_RELEASED_AT: u64 = 150;
 /// A run gets no further candidate once it has taken this much.
 const WORK_PER_RUN: u64 = 3_000_000;
-/// The work of drawing, validating and reading a byte of input, most of which is in no counted loop.
-const WORK_PER_BYTE: u64 = 20;
 
 pub(super) struct Steering<'a> {
     schedule: &'a Schedule,
@@ -45,27 +41,11 @@ struct Choices {
     decided: usize,
     /// The seed of each of those that was steered.
     seeds: BTreeMap<usize, u64>,
-    /// How many of the chosen draws have had each feature.
-    seen: HashMap<Feature, u32>,
+    novelty: Novelty,
     spent_on_small: u64,
     spent_on_mid: u64,
     /// Whether a candidate has ended in an error, which will end the search too.
     has_met_error: bool,
-}
-
-/// Something that tells one run of the rules from another.
-#[derive(PartialEq, Eq, Hash)]
-enum Feature {
-    /// A probe fired a number of times that has this many bits: 0, 1, 2 to 3, 4 to 7 and so on.
-    Hits { probe: usize, bits: u32 },
-    /// The hash of the output.
-    Answer(u64),
-}
-
-/// What the rules did on one draw.
-struct Profile {
-    features: Vec<Feature>,
-    work: u64,
 }
 
 impl<'a> Steering<'a> {
@@ -149,7 +129,7 @@ impl Choices {
                 return seed;
             };
             *self.spent(size) += work;
-            let rarity = features.iter().map(|feature| self.rarity(feature)).sum();
+            let rarity = self.novelty.of(&features);
             let is_all_new = rarity == features.len() as f64;
             if rarity > best_rarity {
                 (best, best_rarity, best_features) = (seed, rarity, features);
@@ -158,16 +138,8 @@ impl Choices {
                 break;
             }
         }
-        for feature in best_features {
-            *self.seen.entry(feature).or_default() += 1;
-        }
+        self.novelty.note(&best_features);
         best
-    }
-
-    /// 1 for a new feature. It falls steeply, so that one rare feature outweighs many common ones.
-    fn rarity(&self, feature: &Feature) -> f64 {
-        let times = f64::from(self.seen.get(feature).map_or(1, |seen| seen + 1));
-        1.0 / (times * times)
     }
 }
 
@@ -182,22 +154,7 @@ fn profile(tester: &mut Tester, seed: u64, size: Size, options: &TestOptions) ->
     let answer = tester.answer(&input, &TestOptions { tests_set_up: false, ..options.clone() });
     let hits = mem::replace(&mut tester.runner.runtime.coverage.hits, covered);
 
-    let answer = Feature::Answer(fingerprint(&answer.ok()?));
-    let bucket = |(probe, hits): (usize, &u64)| Feature::Hits {
-        probe,
-        bits: u64::BITS - hits.leading_zeros(),
-    };
-    // A recursion makes no passes, but it fires probes.
-    let other_work = hits.iter().sum::<u64>() + WORK_PER_BYTE * input.len() as u64;
-    Some(Profile {
-        features: hits.iter().enumerate().map(bucket).chain([answer]).collect(),
-        work: tester.work() - work_before + other_work,
-    })
-}
-
-/// Stands for an answer, which may be too long to keep.
-pub(super) fn fingerprint(answer: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(answer)
+    Some(Profile::new(&input, &answer.ok()?, &hits, tester.work() - work_before))
 }
 
 #[cfg(test)]
@@ -209,7 +166,7 @@ mod tests {
         let mut choices = Choices::default();
         for run in 1..=runs {
             if choices.can_afford(run, Size::Small) {
-                let profile = |_| Some(Profile { features: vec![Feature::Answer(0)], work });
+                let profile = |_| Some(Profile::new("", "0", &[], work));
                 choices.choose(run, Size::Small, profile);
             }
         }

@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::steering::fingerprint;
+use super::novelty::fingerprint;
 use crate::report::{counted, quoted};
 
 /// Fewer inputs than this may well share an answer by chance.

@@ -10,7 +10,7 @@ use super::solution::RunFolder;
 use super::{Fault, Finding, Origin, Run, Stress, Text};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Size, Undrawn};
-use crate::puzzle::{Inputs, NO_SUCH_PART, Runner, Runs};
+use crate::puzzle::{Acceptor, Inputs, NO_SUCH_PART, Runner, Runs};
 use crate::report;
 use crate::system::watchdog;
 use crate::trace::history::Detail;
@@ -27,6 +27,7 @@ pub(super) struct Tester<'a> {
     pub runner: Runner<'a>,
     /// Draws and validates inputs. It is made when it is first needed.
     inputs: Option<Inputs<'a>>,
+    acceptor: Option<Acceptor<'a>>,
     run_folder: RunFolder,
     /// The longest that the solution has taken over a right answer.
     pub slowest: Duration,
@@ -44,6 +45,7 @@ pub(super) struct TestOptions {
     pub habits: Arc<Habits>,
     /// How closely the solution's variables are watched, if at all.
     pub watch: Option<Detail>,
+    pub measures_memory: bool,
 }
 
 impl TestOptions {
@@ -56,6 +58,7 @@ impl TestOptions {
             tests_set_up: true,
             habits,
             watch: None,
+            measures_memory: false,
         }
     }
 }
@@ -71,7 +74,8 @@ impl<'a> Tester<'a> {
     pub fn new(stress: &'a Stress<'a>, run_folder: RunFolder) -> Self {
         let runner =
             Runner::new(stress.subject.puzzle, stress.lowered, stress.settings, Runs::Many);
-        Self { stress, runner, inputs: None, run_folder, slowest: Duration::ZERO }
+        let acceptor = stress.subject.puzzle.acceptor(stress.settings);
+        Self { stress, runner, inputs: None, acceptor, run_folder, slowest: Duration::ZERO }
     }
 
     /// Makes the input that `origin` describes. If the rules end in an error on a draw, that is the
@@ -116,7 +120,10 @@ impl<'a> Tester<'a> {
         input: Text,
         options: &TestOptions,
     ) -> Result<Verdict, Diagnostic> {
-        let expected = match self.answer(&input, options) {
+        let answered = self.answer(&input, options).and_then(|answer| {
+            watchdog::judge_own_answer(self.acceptor.as_mut(), &input, &answer).map(|()| answer)
+        });
+        let expected = match answered {
             Ok(expected) => expected,
             Err(error) if error.code() == NO_SUCH_PART => return Err(error),
             Err(error) => return Ok(rules_failed(input, error)),
@@ -143,7 +150,7 @@ impl<'a> Tester<'a> {
 
     /// There is no run if the user interrupts.
     pub async fn run_solution(
-        &self,
+        &mut self,
         input: Text,
         expected: String,
         options: &TestOptions,
@@ -154,21 +161,23 @@ impl<'a> Tester<'a> {
         let spare = if options.habits.reading.skips_text() { DEBUG_OUTPUT } else { SPARE_OUTPUT };
         let limits = ResourceLimits {
             time: options.solution_time,
-            memory: self.stress.settings.memory_limit,
+            memory: self.stress.memory_limit,
             output: spare + OUTPUT_FACTOR * expected.len(),
             errors: options.errors,
+            measures_memory: options.measures_memory,
         };
         let finished =
             self.stress.solution.run(&self.run_folder, &input, limits, options.watch).await?;
         let abort = match finished.termination {
             Termination::Interrupted => return Ok(None),
+            Termination::Runaway => return Err(runaway()),
             Termination::TimedOut => Some(Fault::Timeout(limits.time)),
             Termination::OutOfMemory => Some(Fault::Memory(limits.memory)),
             Termination::TooMuchOutput => Some(Fault::TooMuchOutput(limits.output)),
             Termination::Exited(Exit::SUCCESS) => None,
             Termination::Exited(exit) => Some(Fault::Crash(exit)),
         };
-        Ok(Some(Run {
+        let mut run = Run {
             input,
             expected,
             output: String::from_utf8_lossy(&finished.output).into_owned(),
@@ -178,8 +187,37 @@ impl<'a> Tester<'a> {
             read_stdin: finished.read_stdin,
             read_input: finished.read_input,
             variables: finished.variables,
-        }))
+            memory: finished.memory,
+            refusal: None,
+        };
+        match self.judge(&mut run, &options.habits) {
+            Err(_) if watchdog::interrupted() => Ok(None),
+            judged => judged.map(|()| Some(run)),
+        }
     }
+
+    /// Asks `accept` about an answer that is not the rules' own. If it is right, it becomes the
+    /// expected one.
+    fn judge(&mut self, run: &mut Run, habits: &Habits) -> Result<(), Diagnostic> {
+        let Some(acceptor) = &mut self.acceptor else { return Ok(()) };
+        if !matches!(habits.fault_in(run), Some(Fault::WrongAnswer)) {
+            return Ok(());
+        }
+        let answer = habits.reading.answers(&run.expected, &run.output).actual;
+        match watchdog::judge(acceptor, &run.input, &answer)? {
+            Some(refusal) => {
+                run.refusal = Some(refusal.summary(self.stress.subject.source, &answer))
+            }
+            None => run.expected = answer,
+        }
+        Ok(())
+    }
+}
+
+fn runaway() -> Diagnostic {
+    let message = "the solution has started a process that outlives it, and holds its output open";
+    Diagnostic::error("runaway-process", message)
+        .help("that process left its group, as a daemon does, so it is still running")
 }
 
 /// The verdict on an input for which the rules end in an error, unless the user stopped them.

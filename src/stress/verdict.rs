@@ -29,6 +29,10 @@ impl Counterexample {
             Fault::TooMuchOutput(_) => "tooMuchOutput",
             Fault::Rules(_) => return None,
         };
+        let refusal = run.refusal.iter().map(|reason| {
+            format!("the expected answer is one of several right ones, and in this one, {reason}.")
+        });
+        let notes: Vec<_> = refusal.chain(notes.iter().cloned()).collect();
         let verdict = json!({
             "fault": kind,
             "headline": fault.headline(),

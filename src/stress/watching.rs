@@ -104,7 +104,7 @@ impl<'a> Watcher<'a> {
         watched.await.ok()?.pop()
     }
 
-    async fn in_full(&self, tester: &Tester<'a>, failed: &Run) -> Option<(Run, Example)> {
+    async fn in_full(&self, tester: &mut Tester<'a>, failed: &Run) -> Option<(Run, Example)> {
         let cases = self.truth(&failed.input, Detail::Full);
         cases.iter().find(|case| case.has_changes())?;
         let run = self.run(tester, &failed.input, failed.expected.clone(), Detail::Full).await?;
@@ -162,7 +162,7 @@ impl<'a> Watcher<'a> {
 
     async fn run(
         &self,
-        tester: &Tester<'a>,
+        tester: &mut Tester<'a>,
         input: &Text,
         expected: String,
         detail: Detail,

@@ -1,9 +1,9 @@
 //! The words that open declarations and statements, and how each construct is written.
 
 pub(crate) const DECLARATIONS: &[&str] = &[
-    "assume", "cases", "def", "generate", "input", "layer", "legend", "let", "memo", "parts",
-    "piece", "plan", "priority", "record", "regions", "rule", "run", "search", "shape", "tiles",
-    "usually", "var", "world",
+    "accept", "assume", "cases", "def", "generate", "input", "layer", "legend", "let", "memo",
+    "parts", "piece", "plan", "priority", "record", "regions", "rule", "run", "search", "shape",
+    "tests", "tiles", "usually", "var", "world",
 ];
 
 pub(crate) const STATEMENTS: &[&str] = &[
@@ -18,6 +18,7 @@ pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
         "piece" => &["blocked", "falls", "mark", "shape", "solid"],
         "search" => &["carry", "count", "distinct", "from", "goal", "longest", "step", "within"],
         "regions" => &["from", "step"],
+        "tests" => &["group", "memory", "time"],
         "plan" => &["bound", "each", "goal", "maximize", "minimize", "step", "within"],
         _ => return None,
     })
@@ -26,6 +27,7 @@ pub(crate) fn items_of(declaration: &str) -> Option<&'static [&'static str]> {
 /// Examples of the construct that `keyword` opens, in Markdown.
 pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
     Some(match keyword {
+        "accept" => "`accept { answer { N: int }; ensure CONDITION, \"what must hold\" }`",
         "adding" => "`repeat S times N adding VARIABLE, VARIABLE`",
         "alike" => "`repeat S times N alike KEY, KEY` or `repeat S until repeated alike KEY, KEY`",
         "assume" => "`assume N % 2 == 1, \"the board has a centre\"`",
@@ -36,13 +38,16 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         "count" => "`count ways` or `count ways modulo 1_000_000_007`",
         "def" => "`def twice(n: int) = 2 * n` or `def twice(n: int): int { ... }`",
         "distinct" => "in a search, `distinct c by letter[c]` or `distinct c at t by c, t`",
+        "draw" => "`draw 10`, `draw 5 max seed 7` or `draw 2 mid maximize VALUE`",
         "each" => "`each item in items`",
-        "ensure" => "`ensure CONDITION`",
+        "ensure" => "`ensure CONDITION` or `ensure CONDITION, \"what must hold\"`",
         "falls" => "`falls off`",
+        "files" => "`files \"maze/example.in\"`, or `files \"maze\"` for a whole folder",
         "for" => "`for c in world if CONDITION { ... }` or `for i in 0..<n { ... }`",
         "from" => "`from CELLS`, or in `regions`, `from s in CELLS if CONDITION`",
         "generate" => "`generate ITEM = VALUE` or `generate ITEM { ... }`",
         "goal" => "`goal c when CONDITION` in a search, or `goal when CONDITION` in a plan",
+        "group" => "`group small worth 30 { N: 1..10; draw 10 }`",
         "if" => "`if CONDITION { ... } else if CONDITION { ... } else { ... }`",
         "input" => "`input { N: 1..100, M: int }`",
         "join" => "`join a.edge(east) to b.edge(west)`",
@@ -81,6 +86,7 @@ pub(crate) fn usage(keyword: &str) -> Option<&'static str> {
         }
         "step" => "`step a -> b when CONDITION` in a search, or `step for d in sides: S` in a plan",
         "take" => "`let item = take from LIST`",
+        "tests" => "`tests { time 1500 ms; memory 256 MiB; group all worth 100 { draw 30 } }`",
         "tiles" => "`tiles Ground { Open = '.', Wall = '#' }`",
         "times" => "`repeat S times N`",
         "together" => "`together for c in world { ... }` or `together { ... }`",

@@ -111,8 +111,8 @@ fn continuation(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
         indented
     } else {
         // A file may have these as names, and go on with one after an operator.
-        let is_declaration =
-            !matches!(word, "usually" | "legend") && opens_declaration(text, &tokens[next..]);
+        let is_declaration = !matches!(word, "usually" | "legend" | "accept" | "tests")
+            && opens_declaration(text, &tokens[next..]);
         leaves_line_open(text, last) && !is_declaration || matches!(word, "{" | "else")
     };
     continues.then_some(next)

@@ -64,6 +64,15 @@ impl NewFiles {
         Ok(())
     }
 
+    /// As [`Self::create`], for a file that anyone may run.
+    pub fn create_program(&mut self, path: &Path, content: &[u8]) -> Result<(), Diagnostic> {
+        self.create(path, content)?;
+        #[cfg(unix)]
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .map_err(|error| cannot_write(path, &error))?;
+        Ok(())
+    }
+
     pub fn keep(mut self) {
         self.files.clear();
         self.folders.clear();

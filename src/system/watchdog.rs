@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::ThreadClock;
 use crate::diagnostic::Diagnostic;
 use crate::input::Source;
-use crate::puzzle::{self, Runner};
+use crate::puzzle::{self, Acceptor, Refusal, Runner};
 
 const INTERVAL: Duration = Duration::from_millis(20);
 /// The CPU time that work gets to end once it is told to. One step of a run, such as a sort, may
@@ -94,6 +94,26 @@ pub(crate) fn limit<T>(time: Duration, stop: Arc<AtomicBool>, work: impl FnOnce(
 pub(crate) fn run(runner: &mut Runner, input: &Arc<String>) -> Result<(), Diagnostic> {
     let (time, stop) = (runner.settings.timeout, Arc::clone(&runner.stop));
     limit(time, stop, || runner.run(Source::reading(Arc::clone(input))))
+}
+
+/// Judges an answer, within the time limit of the rules.
+pub(crate) fn judge(
+    acceptor: &mut Acceptor,
+    input: &Arc<String>,
+    answer: &str,
+) -> Result<Option<Refusal>, Diagnostic> {
+    let (time, stop) = (acceptor.settings().timeout, acceptor.stop());
+    limit(time, stop, || acceptor.judge(Arc::clone(input), Arc::new(answer.into())))
+}
+
+/// Demands that `accept`, if there is one, takes the answer that the rules have given.
+pub(crate) fn judge_own_answer(
+    acceptor: Option<&mut Acceptor>,
+    input: &Arc<String>,
+    answer: &str,
+) -> Result<(), Diagnostic> {
+    let refusal = acceptor.map(|it| judge(it, input, answer)).transpose()?.flatten();
+    refusal.map_or(Ok(()), |refusal| Err(refusal.of_own_answer(answer)))
 }
 
 /// From now on Ctrl-C and its like do not end the process, but ask its work to wind up.

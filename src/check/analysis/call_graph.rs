@@ -110,6 +110,7 @@ fn restricted_actions(stmt: &StmtKind) -> Option<(&'static str, &'static [Restri
         | StmtKind::Assign { .. }
         | StmtKind::Do(..)
         | StmtKind::Require(..)
+        | StmtKind::Read(..)
         | StmtKind::Assume(..)
         | StmtKind::If(..)
         | StmtKind::For { .. }

@@ -34,6 +34,7 @@ impl<'p> Analyzer<'p> {
     pub(super) fn check_failures(&mut self) {
         let program = self.program;
         self.check_transaction(&program.run, OnFailure::EndsRun);
+        program.accept.iter().for_each(|body| self.check_transaction(body, OnFailure::EndsRun));
         for function in &program.functions {
             match &function.body {
                 Body::Rule(body) => self.check_transaction(body, OnFailure::Caught),
@@ -85,7 +86,7 @@ impl<'p> Analyzer<'p> {
         let outer = transaction.done.len();
         for stmt in block {
             match &stmt.kind {
-                StmtKind::Require(_) if self.guards.contains(&stmt.span) => {
+                StmtKind::Require(..) if self.guards.contains(&stmt.span) => {
                     self.check_guard(stmt.span, on_failure, transaction)
                 }
                 StmtKind::If(_, then, otherwise) => {

@@ -1,20 +1,11 @@
 //! Finds the code of a program: in its functions, its steps of set-up and the forms of its input.
 
 use crate::program::{
-    Assumption, Build, Count, Expr, Extent, Face, Form, FormKind, Generator, Item, Kind, KindId,
-    Named, Node, Placement, Program, Resource, Setup, Shape, Visit,
+    Assumption, Expr, Extent, Face, Form, Generator, Item, Kind, KindId, Named, Node, Program,
+    Resource, Setup, Shape, Visit,
 };
 
 impl Form {
-    /// The pieces that this form itself places.
-    pub(super) fn placements(&self) -> Vec<&Placement> {
-        match &self.kind {
-            FormKind::Record { build: Build::Piece(placement, _), .. } => vec![placement],
-            FormKind::Grid(grid) => grid.placing.iter().map(|placing| &placing.placement).collect(),
-            _ => Vec::new(),
-        }
-    }
-
     pub(in crate::check) fn places_pieces(&self) -> bool {
         let mut places = false;
         self.walk(&mut |form| places |= !form.placements().is_empty());
@@ -25,23 +16,6 @@ impl Form {
         let mut places = false;
         self.walk(&mut |form| places |= form.placements().iter().any(|it| it.kind == kind));
         places
-    }
-
-    fn own_code<'p>(&'p self, visit: Visit<'_, 'p>) {
-        self.placements().into_iter().for_each(|placement| placement.children(visit));
-        match &self.kind {
-            FormKind::Int(Some((low, high))) => exprs([low, high], visit),
-            FormKind::Cell(Some(only), _)
-            | FormKind::Codes { values: only, .. }
-            | FormKind::Record { build: Build::Value(only), .. }
-            | FormKind::Many { count: Count::Exactly(only), .. } => visit(Node::Expr(only)),
-            FormKind::Grid(grid) => {
-                exprs(&grid.faces, visit);
-                exprs(grid.scale.iter().flat_map(|(rows, columns)| [rows, columns]), visit);
-                exprs(grid.code_ranges().flat_map(|range| [&range.low, &range.high]), visit);
-            }
-            _ => {}
-        }
     }
 }
 
@@ -57,7 +31,7 @@ fn exprs<'p>(exprs: impl IntoIterator<Item = &'p Expr>, visit: Visit<'_, 'p>) {
 /// Visits the outermost nodes of a step, but not its generators or the defaults of layers.
 pub(super) fn step_code<'p>(program: &'p Program, step: &'p Setup, visit: Visit<'_, 'p>) {
     match (step, program.world.as_ref().map(|world| &world.extent)) {
-        (Setup::Read(Item::Value(named)), _) => named.form.walk(&mut |form| form.own_code(visit)),
+        (Setup::Read(Item::Value(named)), _) => named.form.children(visit),
         (Setup::Init(_, value) | Setup::Assume(Assumption { condition: value, .. }), _) => {
             visit(Node::Expr(value))
         }
@@ -113,7 +87,7 @@ pub(super) fn generator_code<'p>(generator: &'p Generator, visit: Visit<'_, 'p>)
 
 /// Visits the outermost nodes of the code that is in neither a function nor a generator.
 pub(super) fn top_level<'p>(program: &'p Program, visit: Visit<'_, 'p>) {
-    program.run.iter().for_each(|stmt| visit(Node::Stmt(stmt)));
+    program.entry_code().for_each(&mut *visit);
     program.setup.iter().for_each(|step| step_code(program, step, visit));
     layer_code(program, visit);
     program.kinds.iter().for_each(|kind| kind_code(kind, visit));

@@ -9,14 +9,8 @@ use crate::syntax::ast;
 impl<'a> Checker<'a> {
     pub(in crate::check) fn assumption(&mut self, source: &'a ast::Assumption) -> Assumption {
         let condition = self.test(&source.condition);
-        let message = source.message.as_ref().and_then(|message| match &message.kind {
-            ast::ExprKind::Text(text) => Some(text.clone()),
-            _ => {
-                let help = "say in quotes what is assumed, with no `{...}`; join two conditions with `and`";
-                self.report(error("not-constant", message.span, "expected plain text").help(help));
-                None
-            }
-        });
+        let help = "say in quotes what is assumed, with no `{...}`; join two conditions with `and`";
+        let message = source.message.as_ref().and_then(|message| self.plain_text(message, help));
         Assumption { condition, message, is_convention: source.is_convention }
     }
 

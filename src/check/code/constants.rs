@@ -46,6 +46,19 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The text of a literal that holds no value in braces.
+    pub(in crate::check) fn plain_text(
+        &mut self,
+        source: &ast::Expr,
+        help: &str,
+    ) -> Option<String> {
+        let ast::ExprKind::Text(text) = &source.kind else {
+            self.report(error("not-constant", source.span, "expected plain text").help(help));
+            return None;
+        };
+        Some(text.clone())
+    }
+
     fn arithmetic(&mut self, builtin: Builtin, arguments: &[Expr]) -> Option<i64> {
         let operation: fn(i64, i64) -> Option<i64> = match builtin {
             Builtin::Negate => return self.fold_int(&arguments[0])?.checked_neg(),

@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         hint: &Type,
         span: Span,
     ) -> Expr {
-        let context = Context { pure: None, exit: Exit::Barred("`after`"), ..self.scope.context };
+        let context = Context { pure: None, exit: Exit::Barred("`after`"), ..self.catching() };
         let action = self.in_context(context, |checker| checker.block(action));
         let value = self.value(value, hint);
         if value.is_unknown() {

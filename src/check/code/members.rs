@@ -105,7 +105,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A property of a value that is not optional.
-    pub(super) fn property(&mut self, subject: Expr, name: &ast::Name, span: Span) -> Expr {
+    pub(in crate::check) fn property(
+        &mut self,
+        subject: Expr,
+        name: &ast::Name,
+        span: Span,
+    ) -> Expr {
         let subject = match subject.ty {
             Type::Unknown => return subject,
             Type::Record(id) => {

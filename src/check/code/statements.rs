@@ -30,9 +30,12 @@ impl<'a> Checker<'a> {
             }
             ast::StatementKind::When(condition) => {
                 self.guards.insert(span);
-                self.requirement(condition, span)
+                self.requirement(condition, None, span)
             }
-            ast::StatementKind::Ensure(condition) => self.requirement(condition, span),
+            ast::StatementKind::Ensure(condition, message) => {
+                self.requirement(condition, message.as_ref(), span)
+            }
+            ast::StatementKind::Answer(lines) => return self.answer(lines, span, out),
             ast::StatementKind::Assume(source) => self.assume_statement(source, span),
             ast::StatementKind::Try { body, otherwise } => {
                 let body = self.in_context(self.catching(), |checker| checker.block(body));
@@ -45,7 +48,8 @@ impl<'a> Checker<'a> {
                 self.for_loop(clauses, body, *all, span)
             }
             ast::StatementKind::Together(body) => {
-                let context = Context { exit: Exit::Barred("`together`"), ..self.scope.context };
+                let exit = Exit::Barred("`together`");
+                let context = Context { exit, may_read_answer: false, ..self.scope.context };
                 StmtKind::Together(self.in_context(context, |checker| checker.block(body)))
             }
             ast::StatementKind::MoveBy { piece, steps } => {
@@ -166,10 +170,18 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a `when` or an `ensure`.
-    fn requirement(&mut self, condition: &'a ast::Condition, span: Span) -> StmtKind {
+    fn requirement(
+        &mut self,
+        condition: &'a ast::Condition,
+        message: Option<&ast::Expr>,
+        span: Span,
+    ) -> StmtKind {
         let help = "choose between values with `if ... else ...`, and give `none` where there is no answer";
         self.forbid_failure_if_pure(span, help);
-        StmtKind::Require(self.condition(condition))
+        let help =
+            "say in quotes what must hold, with no `{...}`: the values compared are shown too";
+        let message = message.and_then(|message| self.plain_text(message, help));
+        StmtKind::Require(self.condition(condition), message)
     }
 
     /// Refuses what may fail, in pure code where nothing would catch that.
@@ -184,7 +196,8 @@ impl<'a> Checker<'a> {
     /// The present context, with failures caught.
     pub(super) fn catching(&self) -> Context {
         let context = self.scope.context;
-        Context { pure: context.pure.map(|pure| Pure { may_fail: true, ..pure }), ..context }
+        let pure = context.pure.map(|pure| Pure { may_fail: true, ..pure });
+        Context { pure, may_read_answer: false, ..context }
     }
 
     fn for_loop(

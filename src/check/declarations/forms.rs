@@ -16,8 +16,8 @@ use crate::syntax::ast;
 /// Where in the input a form stands.
 #[derive(Clone, Copy)]
 pub(super) struct FormContext<'a> {
-    /// The index of the item of `input` that it lies in.
-    pub item: usize,
+    /// The index of the item of `input` that it lies in. There is none in an `answer`.
+    pub item: Option<usize>,
     /// The name of the nearest item or field that it lies in.
     pub owner: &'a ast::Name,
     pub alias: Option<&'a ast::Name>,
@@ -25,6 +25,13 @@ pub(super) struct FormContext<'a> {
     pub kind: Option<KindId>,
     pub packed: bool,
     pub is_in_list: bool,
+}
+
+impl<'a> FormContext<'a> {
+    /// That of an item which stands directly in an `answer`.
+    pub fn of_answer(owner: &'a ast::Name) -> Self {
+        Self { item: None, owner, alias: None, kind: None, packed: false, is_in_list: false }
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -261,7 +268,7 @@ impl<'a> Checker<'a> {
         let mut item = self.list_item(of, context)?;
         item.distinct |= is_distinct;
         self.refuse_too_few_values(&count, &item, span);
-        Some(list_of(item, count, layout, span))
+        Some(item.repeated(count, layout, span))
     }
 
     fn list_item(&mut self, of: &'a ast::Form, context: FormContext<'a>) -> Option<Form> {
@@ -279,7 +286,7 @@ impl<'a> Checker<'a> {
             FormKind::Many { .. } | FormKind::Record { .. } | FormKind::Text => Layout::Lines,
             _ => Layout::Values(None),
         };
-        Some(list_of(item, Count::Rest, layout, span))
+        Some(item.repeated(Count::Rest, layout, span))
     }
 }
 
@@ -292,14 +299,12 @@ fn is_record(form: &ast::Form) -> bool {
     }
 }
 
-fn list_of(item: Form, count: Count, layout: Layout, span: Span) -> Form {
-    let ty = Type::list(item.ty.clone());
-    Form {
-        kind: FormKind::Many { count, layout, item: item.into() },
-        packed: false,
-        distinct: false,
-        ty,
-        span,
+impl Form {
+    /// A list of this form.
+    pub(super) fn repeated(self, count: Count, layout: Layout, span: Span) -> Self {
+        let ty = Type::list(self.ty.clone());
+        let kind = FormKind::Many { count, layout, item: self.into() };
+        Self { kind, packed: false, distinct: false, ty, span }
     }
 }
 

@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
         self.coerce(value, ty)
     }
 
-    fn unknown_item(&mut self, name: &ast::Name) {
+    pub(super) fn unknown_item(&mut self, name: &ast::Name) {
         if self.errors.names_may_be_missing() {
             return;
         }
@@ -184,7 +184,7 @@ impl<'a> Checker<'a> {
 }
 
 /// The field, anywhere within a form, that is read into this local.
-fn field_of(form: &mut Form, local: LocalId) -> Option<&mut Named> {
+pub(super) fn field_of(form: &mut Form, local: LocalId) -> Option<&mut Named> {
     match &mut form.kind {
         FormKind::Many { item, .. } => field_of(item, local),
         FormKind::Record { lines, .. } => lines.iter_mut().flatten().find_map(|item| {

@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
         Some(Form { kind, packed, distinct: false, ty: Type::Unit, span })
     }
 
-    fn grid_cell(
+    pub(super) fn grid_cell(
         &mut self,
         layer: LayerId,
         source: &'a ast::Grid,

@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
             return self.define_later_field(position, field);
         }
         let mut context = FormContext {
-            item: position,
+            item: Some(position),
             owner: name,
             alias,
             kind: None,

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         let Target::Global(id) = target else { return };
         let Some(pieces) = self.owner_of_field(owner, position) else { return };
         let context = FormContext {
-            item: position,
+            item: Some(position),
             owner: field,
             alias: None,
             kind: None,
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
         context: FormContext<'a>,
     ) {
         let owners = [Some(&self.program[kind].name), context.alias.map(|alias| &alias.text)];
-        let later = self.inputs.items[context.item..].iter();
+        let later = context.item.map_or(&[][..], |item| &self.inputs.items[item..]).iter();
         let later = later.filter(|item| owners.contains(&Some(&item.name.text)));
         for field in later.filter_map(|item| item.field) {
             let decl =

@@ -5,6 +5,7 @@
 //! `placings`, `later_fields` and `generators`. A method named `declare_...` belongs to the first
 //! phase, and one named `define_...` to this one.
 
+mod answers;
 mod cases;
 mod cell_forms;
 mod distinct;
@@ -14,6 +15,7 @@ mod functions;
 mod generators;
 mod geometry;
 mod grids;
+mod group_limits;
 mod input;
 mod labels;
 mod later_fields;
@@ -25,6 +27,7 @@ mod placings;
 mod plans;
 mod records;
 mod searches;
+mod test_set;
 mod tiles;
 mod ways;
 mod world;
@@ -56,6 +59,10 @@ impl<'a> Checker<'a> {
                 ast::DeclarationKind::Legend(lines) => {
                     self.define_legend(lines, keyword(declaration.span, "legend"))
                 }
+                ast::DeclarationKind::Accept(block) => {
+                    self.define_accept(block, keyword(declaration.span, "accept"))
+                }
+                ast::DeclarationKind::Tests(items) => self.define_tests(items),
                 _ => {}
             }
         }

@@ -56,8 +56,7 @@ impl<'a> Checker<'a> {
             }
             (None, Some(_)) => return None,
             (None, None) => {
-                let id =
-                    self.add_record(&format!("{UNNAMED_RECORD}{}", site.text), Some(context.item));
+                let id = self.add_record(&format!("{UNNAMED_RECORD}{}", site.text), context.item);
                 (self.read_record(id, site, given, span), Type::Record(id))
             }
         };
@@ -70,7 +69,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn field(
+    pub(super) fn field(
         &mut self,
         source: &'a ast::InputItem,
         record: Option<&'a ast::Name>,
@@ -119,12 +118,13 @@ impl<'a> Checker<'a> {
         let local =
             self.bind(name, form.as_ref().map_or(Type::Unknown, |form| form.ty.clone()), false);
         let owners = [Some(context.owner), context.alias, record];
-        self.inputs.field_sites.push(FieldSite {
-            item: context.item,
+        let visible = visible.unwrap_or_default();
+        self.inputs.field_sites.extend(context.item.map(|item| FieldSite {
+            item,
             owners,
             local,
-            visible: visible.unwrap_or_default(),
-        });
+            visible,
+        }));
         if name.text != "_" {
             given.push((name, self.read_local(local, name.span)));
         }
@@ -222,12 +222,8 @@ impl<'a> Checker<'a> {
         let (span, name) = (cell.span, ast::Name { text: "at".into(), span: cell.span });
         let local = self.new_local(&name, Type::Cell, false);
         let owners = [Some(context.owner), context.alias, None];
-        self.inputs.field_sites.push(FieldSite {
-            item: context.item,
-            owners,
-            local,
-            visible: Vec::new(),
-        });
+        let site = |item| FieldSite { item, owners, local, visible: Vec::new() };
+        self.inputs.field_sites.extend(context.item.map(site));
         let remedy = "read it too, as in `{ at: cell, FIELD: int }`";
         let placement = self.placement_on(kind, local, Vec::new(), context, remedy);
         let at = Named {

@@ -19,6 +19,8 @@ pub(in crate::check) struct Context {
     pub exit: Exit,
     /// Whether the code is in a `generate`, where a failure means that the input is drawn again.
     pub generating: bool,
+    /// Whether the code is in `accept`, and in nothing that could undo it.
+    pub may_read_answer: bool,
 }
 
 /// Code that may change nothing but its own variables.

@@ -1,34 +1,27 @@
 //! `rulesim stress`: finds and shrinks an input that a solution gets wrong.
 
 mod notes;
-mod progress;
 mod rerun;
-mod save;
 mod summary;
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
-use std::time::Duration;
 
 use clap::ArgGroup;
 
-use self::progress::Progress;
 use self::summary::Summary;
 use super::golden::Folder;
 use super::load::{Input, Rules};
-use super::options::{RunOptions, new_seed};
+use super::options::{Jobs, RunOptions, new_seed};
+use super::progress::Progress;
 use super::{Failure, Outcome};
 use crate::input::Size;
+use crate::limits::SOLUTION_TIME;
 use crate::lower::Mode;
 use crate::puzzle::{Puzzle, Settings};
 use crate::stress::{self, Given, READS_CASE_COUNT, Schedule, Stress};
 use crate::system::watchdog;
 use crate::trace::Subject;
-
-/// Several times what a judge allows, yet short enough to wait for.
-const SOLUTION_TIME: Duration = Duration::from_secs(5);
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -64,9 +57,8 @@ pub(super) struct Args {
     /// The largest size of input to make
     #[arg(long, default_value = "max")]
     size: Size,
-    /// How many runs go on at once [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Make inputs with this shell command, which gets a seed as `{seed}` or as its last argument
     #[arg(long = "gen", value_name = "COMMAND")]
     generator: Option<String>,
@@ -116,16 +108,18 @@ pub(super) fn run(mut args: Args) -> Outcome {
     if watchdog::interrupted() {
         return Err(Failure::Interrupted);
     }
-    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let progress = Progress::default();
+    let settings = args.settings(&puzzle)?;
     let mut stress = Stress {
         subject: Subject { puzzle: &puzzle, name: rules.stem(), source: &rules.text },
         lowered: &puzzle.lower(Mode::Cover),
-        settings: args.settings(&puzzle)?,
+        settings,
         solution: &solution?,
         time_limit: args.options.timeout.unwrap_or(SOLUTION_TIME),
+        memory_limit: settings.memory_limit,
+        watches: true,
         schedule,
-        jobs: args.jobs.map_or_else(cores, usize::from),
+        jobs: args.jobs.count(),
         progress: &|stage| progress.report(stage),
     };
     let mut outcome = progress.during(|| stress.run());

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::super::load::Rules;
-use super::super::{Failure, Outcome, console};
-use super::{Args, notes, rerun, save};
+use super::super::{Failure, Outcome, console, save};
+use super::{Args, notes, rerun};
 use crate::diagnostic::Diagnostic;
 use crate::puzzle::Settings;
 use crate::report::{self, Document, counted, printable, quoted};
@@ -102,9 +102,12 @@ impl Summary<'_> {
         };
         let Answers { expected, actual } = &reading.answers(&run.expected, &run.output);
         section("Input:", quoted(&run.input));
-        section("Expected:", quoted(expected));
+        let has_many = self.stress.subject.puzzle.program().accept.is_some();
+        section(if has_many { "One right answer:" } else { "Expected:" }, quoted(expected));
         section("Actual:", quoted(actual));
-        if matches!(fault, Fault::WrongAnswer) && expected.lines().count() > SHORT_ANSWER {
+        if let Some(reason) = &run.refusal {
+            section("Refused because:", format!("  {}\n", printable(reason)));
+        } else if matches!(fault, Fault::WrongAnswer) && expected.lines().count() > SHORT_ANSWER {
             let difference = report::difference(expected, actual, colors);
             section("Difference (- expected, + actual):", difference);
         }

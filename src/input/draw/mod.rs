@@ -28,7 +28,6 @@ use self::distinct::{DistinctForm, Repeat};
 use self::distributions::Distributions;
 use self::picks::ReplayedPicks;
 pub(super) use self::random::Random;
-pub(crate) use self::random::Size;
 pub(super) use self::write::Writer;
 use super::messages::{bad_setting, beyond_limits, undrawable};
 use super::nets::Net;
@@ -38,6 +37,7 @@ use super::spec::{Domain, Extent, FormSpec, Limits, Role};
 use super::tape::{Cut, Entry, Number, Pick, Picks, Tape};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_LINE_REDRAWS, MAX_PICKS, MAX_UNRECORDED_PICKS};
+pub(crate) use crate::program::Size;
 
 const DIGITS: Limits = Limits::new(0, 9);
 

@@ -4,19 +4,7 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::input::spec::{Limits, Role};
-
-/// How large an input to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[cfg_attr(playground, derive(serde::Deserialize), serde(rename_all = "camelCase"))]
-pub(crate) enum Size {
-    /// Small enough to work through on paper
-    Small,
-    /// Sides up to about 30, and lists up to about 300
-    Mid,
-    /// At the limits
-    Max,
-}
+use crate::program::Size;
 
 /// After this many restarts a small draw tries larger sizes too, since the assumptions may need
 /// room.

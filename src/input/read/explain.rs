@@ -15,8 +15,8 @@ impl Reader {
     /// Replaces an error by its likely cause, if that is a title or a count of cases in front of
     /// the input.
     pub fn explain(&self, error: Diagnostic) -> Diagnostic {
-        if self.scanner.text().is_empty() || matches!(error.code(), "title-in-front" | "case-count")
-        {
+        let is_explained = matches!(error.code(), "title-in-front" | "case-count");
+        if is_explained || self.is_answer || self.scanner.text().is_empty() {
             return error;
         }
         self.something_in_front(&error).unwrap_or_else(|| self.suggest_sentinel(error))

@@ -1,11 +1,12 @@
 //! Takes values from the text of an input: leniently for a run, or strictly to validate it.
 //!
 //! `supply` is the way in. `scan` finds the tokens, and `values` and `grid` make values of them.
-//! `cases` reads what stands round the cases, and `distinct` finds the values that repeat. `layout`
+//! `cases` and `answer` read what stands round the cases, and `distinct` finds the values that repeat. `layout`
 //! compares the lines of the text with the declared ones, and `strict` tests the spaces. When
 //! reading fails, `explain` looks for the cause. A breach is a fault that a strict reader notes and
 //! reads on past.
 
+mod answer;
 mod cases;
 mod distinct;
 mod explain;
@@ -37,6 +38,8 @@ pub(super) struct Reader {
     layout: Layout,
     lists: Vec<OpenList>,
     strict: bool,
+    /// Whether the text is an answer: see [`Self::of_answer`].
+    is_answer: bool,
     /// Warnings, or in a strict reader the breaches.
     findings: Vec<Diagnostic>,
     /// Whether a stand-in was given for a bad value, after which a false assumption means nothing.
@@ -214,7 +217,10 @@ impl Reader {
         if list.lines {
             return first || !self.take_blank_line(list.is_only_open_list);
         }
-        let same_line = self.scanner.breaks == 0 || (first && !self.layout.is_mid_line());
+        // In an answer, a blank line stands for an empty list.
+        let is_left_empty = self.is_answer && self.scanner.breaks > 1;
+        let starts_line = first && !self.layout.is_mid_line() && !is_left_empty;
+        let same_line = self.scanner.breaks == 0 || starts_line;
         let rest = self.scanner.rest();
         match &list.separator {
             Some(separator) if !first && !separator.trim().is_empty() => {

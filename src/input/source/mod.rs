@@ -10,7 +10,7 @@ use self::pieces::PlacedPiece;
 use super::conventions::{BrokenConventions, UNUSUAL};
 use super::draw::CaseGenerator;
 use super::read::{Reader, input_span};
-use super::spec::{CodeChoice, Domain};
+use super::spec::{CodeChoice, Domain, FormSpec};
 use super::tape::Tape;
 use super::transcribe::Transcriber;
 use super::{Cases, Supply};
@@ -51,6 +51,8 @@ enum Mode {
     Reading(Box<Reader>),
     Transcribing(Box<Transcriber>),
     Drawing(Box<CaseGenerator>),
+    /// Each case of the input is read from the first, and then its answer from the second.
+    Judging(Box<Reader>, Box<Reader>),
 }
 
 impl Default for Mode {
@@ -63,6 +65,11 @@ impl Source {
     /// Reads leniently: the text may be laid out in any way whose meaning is plain.
     pub fn reading(text: Arc<String>) -> Self {
         Self::new(Mode::Reading(Box::new(Reader::new(text, false))))
+    }
+
+    /// Reads an input, and an answer to it for `accept`.
+    pub fn judging(input: Arc<String>, answer: Arc<String>) -> Self {
+        Self::new(Mode::Judging(Reader::new(input, false).into(), Reader::of_answer(answer).into()))
     }
 
     /// Reads strictly, and collects every breach of the layout, the limits and the assumptions.
@@ -88,6 +95,8 @@ impl Source {
             Mode::Reading(reader) => &mut **reader,
             Mode::Transcribing(transcriber) => &mut **transcriber,
             Mode::Drawing(case_generator) => &mut **case_generator,
+            Mode::Judging(_, answer) if self.is_read => &mut **answer,
+            Mode::Judging(input, _) => &mut **input,
         }
     }
 
@@ -114,7 +123,7 @@ impl Source {
 
     fn reader(&mut self) -> Option<&mut Reader> {
         match &mut self.mode {
-            Mode::Reading(reader) => Some(reader),
+            Mode::Reading(reader) | Mode::Judging(reader, _) => Some(reader),
             Mode::Transcribing(transcriber) => Some(&mut transcriber.reader),
             Mode::Drawing(_) => None,
         }
@@ -177,9 +186,28 @@ impl Source {
 
     /// Ends a case. After the last, nothing may be left.
     pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        if let Some(reader) = self.reader() {
+            reader.finish().map_err(|error| reader.explain(error))?;
+        }
         self.is_read = true;
-        let Some(reader) = self.reader() else { return Ok(()) };
-        reader.finish().map_err(|error| reader.explain(error))
+        Ok(())
+    }
+
+    /// Whether the current case has been read, so that an error is no longer the input's.
+    pub fn is_read(&self) -> bool {
+        self.is_read
+    }
+
+    /// Takes the `#t` of a case from the answer that is being judged.
+    pub fn read_case_number(&mut self, case: i64) -> Result<(), Diagnostic> {
+        let Mode::Judging(_, answer) = &mut self.mode else { return Ok(()) };
+        answer.read_case_number(&FormSpec { name: format!("#{case}"), ..FormSpec::default() })
+    }
+
+    /// Demands that nothing is left of the answer that is being judged.
+    pub fn finish_answer(&mut self) -> Result<(), Diagnostic> {
+        let Mode::Judging(_, answer) = &mut self.mode else { return Ok(()) };
+        answer.finish()
     }
 
     /// Replaces an error that came up while the input was read by its likely cause, if there is

@@ -34,13 +34,25 @@ impl Lowerer<'_> {
             l.loans.is_setting_up = false;
             l.end_of_input();
             l.cx.outermost = true;
-            if l.mode == Mode::Generate {
-                l.play_for_assumptions();
-            } else {
-                l.in_region(Region::Run, |l| l.observe_run(&l.program.run));
+            match l.mode {
+                Mode::Generate => l.play_for_assumptions(),
+                Mode::Accept => l.statements(l.program.accept.as_deref().unwrap_or_default()),
+                _ => l.in_region(Region::Run, |l| l.observe_run(&l.program.run)),
             }
+            l.note_score();
             Vec::new()
         })
+    }
+
+    /// Comes wherever a run ends without an error.
+    pub(super) fn note_score(&mut self) {
+        if let Mode::Score(index) = self.mode {
+            let score = &self.program.tests.scores[index];
+            let score = self.at(score.span, |l| l.word(score));
+            self.ir.call_infallible("note_score", [score], |rt, [score]| {
+                rt.score += i128::from(score)
+            });
+        }
     }
 
     fn set_up(&mut self, step: &Setup) {

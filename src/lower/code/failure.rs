@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Label, Reg, Structured, Word};
-use crate::lower::Lowerer;
 use crate::lower::context::UNMET;
 use crate::lower::context::{Context, OnFail};
 use crate::lower::emit::Val;
+use crate::lower::{Lowerer, Mode};
 use crate::program::{Expr, ExprKind};
 use crate::runtime::schema::Cause;
 use crate::runtime::{Runtime, Style};
+
+const UNCAUGHT: &str = "uncaught-failure";
 
 impl Lowerer<'_> {
     /// Numbers a reason for a failure or a `none` at the current span.
@@ -33,8 +35,13 @@ impl Lowerer<'_> {
             return self.ir.jump(label);
         }
         let (span, help) = (self.ir.span(), help_for(self.cx.on_fail));
+        let label = if self.mode == Mode::Accept {
+            "this fails"
+        } else {
+            "this failed, and nothing catches it"
+        };
         self.ir.trap("uncaught_failure", &[cause], move |rt, words| {
-            uncaught(rt, words[0], span, help)
+            uncaught(rt, words[0], span, label, help)
         });
     }
 
@@ -64,28 +71,35 @@ impl Lowerer<'_> {
         cause
     }
 
-    /// `when` and `ensure`.
-    pub(super) fn require_condition(&mut self, condition: &Expr) {
+    /// `when` and `ensure`. `message` says what must hold.
+    pub(super) fn require_condition(&mut self, condition: &Expr, message: Option<&str>) {
+        let unmet = message.map_or(UNMET.into(), |it| format!("it does not hold that {it}").into());
         if let OnFail::Catch(..) = self.cx.on_fail {
-            let cause = self.cause(UNMET);
+            let cause = self.cause(unmet);
             return self.or_fail(cause, |l, failed| l.branch(condition, false, failed));
         }
         match &condition.kind {
             // The error names only the false part. The halves of `a < b < c` overlap, and stay
             // whole.
             ExprKind::And(a, b) if a.span.end <= b.span.start => {
-                self.require_condition(a);
-                self.require_condition(b);
+                self.require_condition(a, message);
+                self.require_condition(b, message);
             }
-            _ => {
-                self.or_else(|l, failed| l.branch(condition, false, failed), |l| l.unmet(condition))
-            }
+            _ => self.or_else(
+                |l, failed| l.branch(condition, false, failed),
+                |l| l.unmet(condition, unmet),
+            ),
         }
     }
 
-    fn unmet(&mut self, condition: &Expr) {
-        let message = format!("{UNMET}, and nothing catches the failure");
-        let error = Diagnostic::error("uncaught-failure", message).help(help_for(self.cx.on_fail));
+    fn unmet(&mut self, condition: &Expr, unmet: Cow<str>) {
+        // A failure in `accept` is the verdict on an answer, and no oversight in the rules.
+        let error = if self.mode == Mode::Accept {
+            Diagnostic::error(UNCAUGHT, unmet).at(condition.span, "")
+        } else {
+            let message = format!("{unmet}, and nothing catches the failure");
+            Diagnostic::error(UNCAUGHT, message).help(help_for(self.cx.on_fail))
+        };
         self.trap_with_operands("uncaught_failure", condition, error);
     }
 
@@ -120,11 +134,11 @@ fn help_for(on_fail: OnFail) -> &'static str {
     }
 }
 
-fn uncaught(rt: &Runtime, cause: i64, span: Span, help: &str) -> Diagnostic {
+fn uncaught(rt: &Runtime, cause: i64, span: Span, label: &str, help: &str) -> Diagnostic {
     let cause = rt.schema.cause(cause);
     let detail = if cause.obstructed { format!(": {}", rt.obstacle_text()) } else { String::new() };
-    let mut error = Diagnostic::error("uncaught-failure", format!("{}{detail}", cause.text));
-    error = error.at(cause.span, "this failed, and nothing catches it");
+    let mut error = Diagnostic::error(UNCAUGHT, format!("{}{detail}", cause.text));
+    error = error.at(cause.span, label);
     if cause.span != span {
         error = error.at(span, "in this call");
     }

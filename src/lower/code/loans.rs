@@ -26,7 +26,7 @@ impl Loans {
                 search.within(part);
             });
         }
-        program.run.iter().for_each(|stmt| search.within(Node::Stmt(stmt)));
+        program.entry_code().for_each(|node| search.within(node));
         for kind in &program.kinds {
             kind.blocked.iter().for_each(|(_, test)| search.within(Node::Expr(test)));
             if let Shape::Rect(rows, columns) = &kind.shape {

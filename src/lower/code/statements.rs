@@ -42,7 +42,10 @@ impl Lowerer<'_> {
                 self.push_for_effect(piece, dir)
             }
             StmtKind::Do(expr) => drop(self.value(expr)),
-            StmtKind::Require(condition) => self.require_condition(condition),
+            StmtKind::Require(condition, message) => {
+                self.require_condition(condition, message.as_deref())
+            }
+            StmtKind::Read(lines) => self.read_answer(lines),
             StmtKind::Assume(assumption) => {
                 // No answer depends on it, so a trace does not explain it.
                 self.within(Context { explains: false, ..self.cx }, |l| {
@@ -69,7 +72,10 @@ impl Lowerer<'_> {
             StmtKind::Together(body) => self.together(body),
             StmtKind::Break => self.leave(|exits| exits.done),
             StmtKind::Continue => self.leave(|exits| exits.next),
-            StmtKind::Stop => self.ir.trap("stop", &[], |_, _| Diagnostic::error(STOP, "")),
+            StmtKind::Stop => {
+                self.note_score();
+                self.ir.trap("stop", &[], |_, _| Diagnostic::error(STOP, ""))
+            }
             StmtKind::Print(values) => self.print(values),
             StmtKind::MoveBy(piece, dir) => self.move_piece(piece, Motion::By, dir),
             StmtKind::MoveAll(pieces, dir) => self.move_all(pieces, dir),

@@ -4,7 +4,7 @@
 //!
 //! The set-up calls `numbered_step`, `input_step`, `measure_world` and `end_of_input`. `pick` and
 //! `shuffled` are the built-ins of generators, and `note_failed_action` serves `after`.
-//! `assume_in_play` and `play_for_assumptions` test the guarantees that stand in rules.
+//! `read_answer` reads the same forms from an answer. `assume_in_play` and `play_for_assumptions` test the guarantees that stand in rules.
 
 mod assumptions;
 mod distinct;
@@ -63,6 +63,12 @@ impl Lowerer<'_> {
 
     pub fn end_of_input(&mut self) {
         self.ir.call_runtime("finish_input", [], |rt, []| rt.input.finish());
+    }
+
+    /// An `answer` statement, whose locals stay in scope.
+    pub fn read_answer(&mut self, lines: &[Vec<Item>]) {
+        self.read_fields(lines, &Surroundings::default());
+        self.end_line();
     }
 
     fn top_level_item(&mut self, item: &Item, around: Surroundings) {

@@ -85,7 +85,7 @@ impl<'p> Lowerer<'p> {
         if is_selection {
             ir::walk(body, &mut |stmt| calls |= matches!(stmt, ir::Stmt::Host { .. }));
         }
-        !calls && !matches!(self.mode, Mode::Generate | Mode::Cover | Mode::Trace)
+        !calls && !self.mode.counts_passes() && self.mode != Mode::Trace
     }
 
     /// Has the vectoriser do what it can from `row` on, and moves both rows on.

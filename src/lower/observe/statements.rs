@@ -51,7 +51,7 @@ impl Lowerer<'_> {
 
     fn observe_compound(&mut self, stmt: &Stmt) {
         let role = match &stmt.kind {
-            StmtKind::Require(condition) => {
+            StmtKind::Require(condition, _) => {
                 let activity = self.activity(Role::Statement, "", stmt.span, &[]);
                 return self.observed(Some(activity), |l| l.require_with_reasons(condition));
             }
@@ -176,7 +176,7 @@ fn is_simple(stmt: &Stmt) -> bool {
         StmtKind::For { body, .. } => body.first().is_some_and(|first| first.span == stmt.span),
         StmtKind::Together(body) => only_assigns(body),
         StmtKind::Do(value) | StmtKind::Let(_, value) => !matches!(value.kind, ExprKind::Repeat(_)),
-        StmtKind::Require(_)
+        StmtKind::Require(..)
         | StmtKind::If(..)
         | StmtKind::Try(..)
         | StmtKind::Break

@@ -35,12 +35,21 @@ impl Meter {
         // A sample misses a process that has ended and that nobody has waited for.
         self.cpu_time = self.cpu_time.max(usage.time);
         self.age = age;
-        self.peak_memory = self.peak_memory.max(usage.memory);
+        self.record_memory(usage.memory);
     }
 
     /// The time that counts against the limit.
     pub fn time(&self) -> Duration {
         self.cpu_time.min(self.age)
+    }
+
+    /// Takes in a sample of the memory alone.
+    pub fn record_memory(&mut self, bytes: usize) {
+        self.peak_memory = self.peak_memory.max(bytes);
+    }
+
+    pub fn peak_memory(&self) -> usize {
+        self.peak_memory
     }
 
     pub fn excess(&self, limits: ResourceLimits) -> Option<Termination> {
@@ -65,7 +74,7 @@ mod tests {
     /// How many samples pass before a limit of 1 s ends a program that uses `step` in each.
     fn samples_until_time_out(step: Duration, is_runnable: bool) -> Option<u32> {
         let (time, errors) = (Duration::from_secs(1), StderrPolicy::Discard);
-        let limits = ResourceLimits { time, memory: 0, output: 0, errors };
+        let limits = ResourceLimits { time, memory: 0, output: 0, errors, measures_memory: false };
         let mut meter = Meter::default();
         (1..10_000).find(|&count| {
             let usage = Usage { time: step * count, memory: 0, is_runnable };

@@ -8,6 +8,7 @@ pub(super) use stack::{JAVA_STACK_FLAG, LINKED_STACK, NODE_STACK_FLAG, enlarge_s
 
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,7 +17,6 @@ use meter::Meter;
 
 use super::execution::{Finished, KEPT_STDERR, ResourceLimits, StderrPolicy, Termination};
 use super::exit::Exit;
-use crate::diagnostic::Diagnostic;
 use crate::system::files;
 use crate::system::native::ProcessTree;
 use crate::system::watchdog;
@@ -45,29 +45,53 @@ pub(super) fn run(mut command: Command, limits: ResourceLimits) -> io::Result<Fi
     let running = Arc::new(Mutex::new(Running::new(tree, limits, start)));
     let watched = Arc::clone(&running);
     let collect = || {
-        let keep = |pipe| thread::Builder::new().spawn(move || drain(pipe, limits.errors));
-        let errors = stderr.map(keep).transpose();
-        let output = files::read_up_to(stdout, 0, limits.output);
+        let errors = stderr.map(|pipe| in_background(move || drain(pipe, limits.errors)));
+        let output = in_background(move || files::read_up_to(stdout, 0, limits.output))?;
+        let output = receive(&output, &running).unwrap_or(Ok(Vec::new()));
         // Output past the limit is never read, so the process may be blocked on the pipe. It is
         // killed, and however it then exits, the verdict is too much output.
         if !output.as_ref().is_ok_and(|output| output.len() <= limits.output) {
             lock(&running).end(Termination::TooMuchOutput);
         }
         let status = wait(&running)?;
-        let errors = errors?.and_then(|thread| thread.join().ok()).unwrap_or_default();
+        let errors = errors.transpose()?.and_then(|errors| receive(&errors, &running));
         let running = lock(&running);
-        let (termination, time) = (running.termination(status), running.meter.time());
         Ok(Finished {
-            termination,
+            termination: running.termination(status),
             output: output?,
-            errors,
-            time,
+            errors: errors.unwrap_or_default(),
+            time: running.meter.time(),
+            memory: running.meter.peak_memory(),
             read_stdin: false,
             read_input: false,
             variables: Vec::new(),
         })
     };
-    watchdog::watch(move || lock(&watched).enforce(), collect)
+    let enforce = move || {
+        lock(&watched).enforce();
+        Ok(())
+    };
+    watchdog::watch(enforce, collect)
+}
+
+/// Reads a pipe on a thread of its own, which can be left behind if the pipe is never closed.
+fn in_background<T: Send + 'static>(
+    read: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<Receiver<T>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(read()))?;
+    Ok(receiver)
+}
+
+/// Waits for what a pipe held, unless a runaway process keeps it open.
+fn receive<T>(pipe: &Receiver<T>, running: &Mutex<Running>) -> Option<T> {
+    loop {
+        let pause = lock(running).sample_memory();
+        match pipe.recv_timeout(pause) {
+            Err(RecvTimeoutError::Timeout) if !lock(running).is_runaway => {}
+            received => return received.ok(),
+        }
+    }
 }
 
 /// Reads to the end, so that the writer never blocks, and keeps a bounded part.
@@ -116,22 +140,37 @@ struct Running {
     killed_for: Option<Termination>,
     /// How long the run has gone on since the root exited.
     closing: Duration,
+    /// Whether that has been too long, so that some process must have escaped the kill.
+    is_runaway: bool,
 }
 
 impl Running {
     fn new(tree: ProcessTree, limits: ResourceLimits, start: Instant) -> Self {
         let (meter, last_sample, closing) = (Meter::default(), Instant::now(), Duration::ZERO);
-        Self { tree, limits, meter, start, last_sample, status: None, killed_for: None, closing }
+        let (status, killed_for, is_runaway) = (None, None, false);
+        Self { tree, limits, meter, start, last_sample, status, killed_for, closing, is_runaway }
+    }
+
+    /// Measures the memory if that is wanted, and says how long to wait before the next time. At its
+    /// exit, a Unix process is known to have been small only beside rulesim itself.
+    fn sample_memory(&mut self) -> Duration {
+        const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
+        const SAMPLES_IN_AGE: u32 = 16;
+        if !(cfg!(unix) && self.limits.measures_memory && self.status.is_none()) {
+            return SAMPLE_INTERVAL;
+        }
+        self.meter.record_memory(self.tree.usage().memory);
+        (self.start.elapsed() / SAMPLES_IN_AGE).clamp(SHORTEST_PAUSE, SAMPLE_INTERVAL)
     }
 
     /// Kills the tree if the user has interrupted, or it has passed a limit.
-    fn enforce(&mut self) -> Result<(), Diagnostic> {
+    fn enforce(&mut self) {
         let is_interrupted = watchdog::interrupted();
         if is_interrupted {
             self.end(Termination::Interrupted);
         }
         if self.last_sample.elapsed() < SAMPLE_INTERVAL {
-            return Ok(());
+            return;
         }
         let interval = self.last_sample.elapsed().min(LONGEST_INTERVAL);
         self.last_sample = Instant::now();
@@ -140,11 +179,11 @@ impl Running {
             if let Some(excess) = self.meter.excess(self.limits) {
                 self.end(excess);
             }
-            return Ok(());
+            return;
         }
         self.closing += interval;
         let allowed = if is_interrupted { CLOSING_TIME_IF_INTERRUPTED } else { CLOSING_TIME };
-        if self.closing < allowed { Ok(()) } else { Err(runaway()) }
+        self.is_runaway = self.closing >= allowed;
     }
 
     /// When the root exits the others are killed, since they might hold the pipes open.
@@ -176,13 +215,8 @@ impl Running {
             return Termination::Interrupted;
         }
         self.killed_for
+            .or(self.is_runaway.then_some(Termination::Runaway))
             .or(self.meter.excess(self.limits))
             .unwrap_or(Termination::Exited(status.into()))
     }
-}
-
-fn runaway() -> Diagnostic {
-    let message = "a program has started a process that outlives it, and holds its output open";
-    Diagnostic::error("runaway-process", message)
-        .help("that process left its group, as a daemon does, so it is still running")
 }

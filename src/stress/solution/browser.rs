@@ -89,6 +89,7 @@ impl Solution {
         };
         watchdog::look();
         Ok(Finished {
+            memory: 0,
             termination,
             output: reply.output.into(),
             errors: reply.errors.into(),

@@ -27,17 +27,17 @@ pub(crate) use command::adopt;
 use std::ffi::OsString;
 use std::path::Path;
 
-use workspace::{Source, Workspace};
+use workspace::{Built, Source, Workspace};
 
 use super::process::LINKED_STACK;
 use super::solution::{Solution, absolute};
 use crate::diagnostic::Diagnostic;
 use crate::system::files;
 
-/// The program gets `args` in every run.
-pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnostic> {
+/// How a source with this name is built, if it is in a known language.
+fn builder(path: &Path) -> Option<fn(&mut Workspace, &Source) -> Built> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let build_in = match extension.as_str() {
+    Some(match extension.as_str() {
         "c" => c::build_c,
         "cpp" | "cc" | "cxx" | "c++" => c::build_cpp,
         "cs" => csharp::build,
@@ -47,8 +47,26 @@ pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnost
         "kt" => jvm::build_kotlin,
         "py" => scripts::build_python,
         "rs" => rust::build,
-        _ if tool::is_program(path) => return adopt(&absolute(path), args),
-        _ => return files::read(path, 0).and(Err(unknown_language(path))),
+        _ => return None,
+    })
+}
+
+pub(crate) fn is_source(path: &Path) -> bool {
+    builder(path).is_some()
+}
+
+/// The name that a source must have for a compiler that is given it as it is, if its language cares.
+pub(crate) fn proper_file_name(path: &Path, text: &str) -> Option<String> {
+    let is_java = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
+    is_java.then(|| jvm::java_file_name(text))
+}
+
+/// The program gets `args` in every run.
+pub(crate) fn build(path: &Path, args: &[OsString]) -> Result<Solution, Diagnostic> {
+    let build_in = match builder(path) {
+        Some(build_in) => build_in,
+        None if tool::is_program(path) => return adopt(&absolute(path), args),
+        None => return files::read(path, 0).and(Err(unknown_language(path))),
     };
     let source = Source::read(path)?;
     let mut workspace = Workspace::new(path)?;

@@ -20,6 +20,7 @@ const BUILD_LIMITS: ResourceLimits = ResourceLimits {
     memory: usize::MAX,
     output: 1 << 20,
     errors: StderrPolicy::KeepStart,
+    measures_memory: false,
 };
 
 pub(super) struct Tool {
@@ -120,6 +121,7 @@ impl Installed {
         }
         let said = match finished.termination {
             Termination::TimedOut => format!("nothing in {} s", BUILD_LIMITS.time.as_secs()),
+            Termination::Runaway => "nothing, but left a process that holds its output open".into(),
             _ => output + &decoded(&finished.errors),
         };
         let said = crate::report::quoted(&unalias(said, aliases));

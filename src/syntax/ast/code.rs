@@ -33,7 +33,10 @@ pub(crate) enum StatementKind {
         value: Expr,
     },
     When(Condition),
-    Ensure(Condition),
+    /// With the text that says what must hold, if it has one.
+    Ensure(Condition, Option<Expr>),
+    /// `answer { LINES }`
+    Answer(Vec<super::InputLine>),
     Assume(Assumption),
     Try {
         body: Block,

@@ -5,9 +5,11 @@
 
 mod code;
 mod input;
+mod test_set;
 
 pub(crate) use code::*;
 pub(crate) use input::*;
+pub(crate) use test_set::*;
 
 use crate::diagnostic::Span;
 
@@ -71,6 +73,8 @@ pub(crate) enum DeclarationKind {
     Run(Block),
     Generate(Generate),
     Legend(Vec<LegendLine>),
+    Accept(Block),
+    Tests(Vec<TestsItem>),
     /// A declaration that could not be read, with its opening word (`rule`) and its name if it got
     /// that far. It may have declared more names than this one.
     Error {

@@ -53,6 +53,8 @@ impl Builder<'_> {
             }),
             Rule::legend => DeclarationKind::Legend(self.each(parts, Self::legend_line)?),
             Rule::run => DeclarationKind::Run(self.body(parts.one())?),
+            Rule::accept => DeclarationKind::Accept(self.body(parts.one())?),
+            Rule::tests => DeclarationKind::Tests(self.each(parts, Self::tests_item)?),
             Rule::generate => DeclarationKind::Generate(Generate {
                 item: self.name(parts.one()),
                 field: parts.next_if(Rule::name).map(|name| self.name(name)),

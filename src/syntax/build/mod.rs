@@ -8,6 +8,7 @@ mod input;
 mod operators;
 mod queries;
 mod statements;
+mod test_set;
 mod text;
 mod world;
 

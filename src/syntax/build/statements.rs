@@ -38,7 +38,11 @@ impl Builder<'_> {
                 value: self.value(parts.one())?,
             },
             Rule::when => StatementKind::When(self.condition(parts.one())?),
-            Rule::ensure => StatementKind::Ensure(self.condition(parts.one())?),
+            Rule::ensure => StatementKind::Ensure(
+                self.condition(parts.one())?,
+                parts.next().map(|text| self.primary(text, false)).transpose()?,
+            ),
+            Rule::answer => StatementKind::Answer(self.input_lines(parts.one())?),
             Rule::assume | Rule::usually => StatementKind::Assume(self.assumption(rule, parts)?),
             Rule::r#try => StatementKind::Try {
                 body: self.body(parts.one())?,

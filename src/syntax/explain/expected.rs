@@ -53,6 +53,11 @@ fn misplaced(site: &Site) -> Option<Diagnostic> {
         let help = "end the line above with it, or put the whole expression in parentheses";
         return fault(site.head, "leading-operator", message, help);
     }
+    if site.at == 0 && head == "answer" && site.word(1) == "{" {
+        let message = "`answer` stands inside `accept`".to_owned();
+        let help = "write `accept { answer { ... }; ensure CONDITION }`";
+        return fault(0, "expected-declaration", message, help);
+    }
     if site.at == 0 {
         let acts =
             STATEMENTS.contains(&head) || matches!(site.word(1), "(" | "[" | "." | "+=" | "-=");
@@ -215,6 +220,8 @@ fn items_of_declaration(site: &Site) -> Option<&'static str> {
         ("plan", 1) => "`step`, `each`, `goal`, `maximize`, `minimize`, `bound` or `within`",
         ("piece", 1) => "a field, `solid`, `shape`, `mark`, `blocked` or `falls off`",
         ("legend", 1) => "a tile, a kind of piece, a named piece or a layer",
+        ("tests", 1) => "`group`, `time` or `memory`",
+        ("tests", 2) => "`draw`, `files`, `assume` or a limit such as `N: 1..10`",
         ("priority", 1) => "the name of an alternative",
         ("world", _) => "a face or `join`",
         _ if site.expects("|") => "a row of the picture, which starts with `|`",
@@ -251,9 +258,14 @@ fn example(site: &Site) -> Option<&'static str> {
                     ":" | "=" | "try" | "else" | "repeat" | "together"
                 )
     };
-    let innermost =
-        (site.head..site.at).rev().filter(opens_phrase).find_map(|index| usage(site.word(index)));
-    let lists_items =
-        !matches!(site.word(0), "run" | "rule" | "def" | "memo" | "generate" | "let" | "var");
+    // Elsewhere these words are far more likely to be names.
+    let is_keyword =
+        |word: &&str| site.word(0) == "tests" || !matches!(*word, "draw" | "files" | "group");
+    let openers = (site.head..site.at).rev().filter(opens_phrase).map(|index| site.word(index));
+    let innermost = openers.filter(is_keyword).find_map(usage);
+    let lists_items = !matches!(
+        site.word(0),
+        "run" | "accept" | "rule" | "def" | "memo" | "generate" | "let" | "var"
+    );
     innermost.or_else(|| usage(site.word(0)).filter(|_| lists_items && site.openers.len() == 1))
 }

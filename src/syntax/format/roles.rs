@@ -86,10 +86,11 @@ impl Roles {
             | Rule::world_items
             | Rule::placings
             | Rule::codes
-            | Rule::legend => {
+            | Rule::legend
+            | Rule::tests => {
                 self.items.extend(starts());
             }
-            Rule::input => self.anchors.extend(starts().map(|brace| (brace, start))),
+            Rule::input | Rule::answer => self.anchors.extend(starts().map(|brace| (brace, start))),
             Rule::tiles
             | Rule::piece
             | Rule::record
@@ -99,6 +100,11 @@ impl Roles {
             | Rule::plan
             | Rule::r#match => {
                 self.items.extend(starts().skip(1));
+                self.anchors.extend(node.after_parts("{").take(1).map(|brace| (brace, start)));
+            }
+            Rule::test_group => {
+                let items = node.parts().skip(1).filter(|part| part.rule() != Rule::worth);
+                self.items.extend(items.map(|item| item.start()));
                 self.anchors.extend(node.after_parts("{").take(1).map(|brace| (brace, start)));
             }
             Rule::if_else | Rule::r#try | Rule::world_if => {

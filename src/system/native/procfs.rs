@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::param::clock_ticks_per_second;
 use rustix::process::Pid;
 
 use super::Usage;
@@ -11,7 +11,6 @@ use super::Usage;
 /// Fields of a `stat` file, numbered as in proc_pid_stat(5).
 const STATE: usize = 3;
 const OWN_AND_REAPED_TIMES: [usize; 4] = [14, 15, 16, 17];
-const RESIDENT_PAGES: usize = 24;
 
 /// A parent is read before its children, so one that is reaped meanwhile is never counted twice.
 pub(super) fn usage_of_tree(root: Pid) -> Usage {
@@ -21,7 +20,7 @@ pub(super) fn usage_of_tree(root: Pid) -> Usage {
         let number = |index| field(&stat, index).and_then(|it| it.parse().ok()).unwrap_or(0);
         let ticks: u64 = OWN_AND_REAPED_TIMES.into_iter().map(number).sum();
         let time = Duration::from_secs(ticks) / clock_ticks_per_second() as u32;
-        let memory = number(RESIDENT_PAGES) as usize * page_size();
+        let memory = peak_memory(&process).unwrap_or(0);
         let mut is_runnable = false;
         for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
         {
@@ -33,6 +32,14 @@ pub(super) fn usage_of_tree(root: Pid) -> Usage {
         usage.include(Usage { time, memory, is_runnable });
     }
     usage
+}
+
+/// The most bytes that a process has had resident since it started its present program.
+fn peak_memory(process: &str) -> Option<usize> {
+    let status = fs::read(format!("/proc/{process}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    let kibibytes = status.split_once("\nVmHWM:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<usize>().ok()? << 10)
 }
 
 /// The state comes after the program's name, which is in brackets and may hold any bytes.

@@ -66,8 +66,9 @@ impl ProcessTree {
         let mut own = libc::rusage::default();
         // SAFETY: the pointer is to a live value of the type that the call writes.
         unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut own) };
-        // A child's peak starts out as its parent's, so only the excess is surely its own.
-        let peak = usize::try_from(used.ru_maxrss - own.ru_maxrss).unwrap_or(0);
+        // A child's peak starts out as its parent's, so only one well above that is surely its own.
+        let is_own = used.ru_maxrss > own.ru_maxrss + own.ru_maxrss / 8;
+        let peak = if is_own { used.ru_maxrss as usize } else { 0 };
         let time = duration(used.ru_utime) + duration(used.ru_stime);
         let usage = Usage { time, memory: peak.saturating_mul(RESIDENT_UNIT), is_runnable: false };
         Ok(Some((ExitStatus::from_raw(status), usage)))

@@ -178,6 +178,7 @@ fn does_more_than_add(node: Node<'_>, layer: LayerId) -> bool {
         StmtKind::Let(..)
         | StmtKind::Do(..)
         | StmtKind::Require(..)
+        | StmtKind::Read(..)
         | StmtKind::Assume(..)
         | StmtKind::If(..)
         | StmtKind::For { .. }

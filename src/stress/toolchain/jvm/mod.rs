@@ -45,16 +45,17 @@ fn compile_java(
     // The compiler runs too briefly to gain from optimising itself.
     args.extend(words!["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
     for (index, file) in sources().enumerate() {
-        // Java wants a file named after its public class, whatever the user has called it.
-        let outline = Outline::of(&file.text);
-        let name = format!(
-            "{}.java",
-            outline.public.or(outline.classes.first().copied()).unwrap_or("Main")
-        );
+        let name = java_file_name(&file.text);
         let text = project::without_stray_imports(&file.text, &packages);
         args.push(copy(workspace, file, index, &name, &text)?);
     }
     workspace.run(javac, &args).map(drop)
+}
+
+/// Java wants a file named after its public class, whatever the user has called it.
+pub(super) fn java_file_name(text: &str) -> String {
+    let outline = Outline::of(text);
+    format!("{}.java", outline.public.unwrap_or_else(|| outline.entry()))
 }
 
 pub(super) fn build_kotlin(workspace: &mut Workspace, source: &Source) -> Built {

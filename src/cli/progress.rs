@@ -6,6 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::stress::Stage;
 use crate::system::watchdog;
 
@@ -16,8 +18,10 @@ pub(super) struct Progress(Arc<Mutex<Line>>);
 
 #[derive(Default)]
 struct Line {
+    /// What the work is on, if there are several things.
+    heading: String,
     message: String,
-    /// What is on the screen, in ASCII.
+    /// What is on the screen.
     drawn: String,
 }
 
@@ -31,7 +35,8 @@ impl Progress {
         // Drawing by the clock keeps the line alive through one long run.
         let redraw = move || {
             let mut line = shown.line();
-            let text = format!("{:3} s  {}", start.elapsed().as_secs(), line.message);
+            let text =
+                format!("{:3} s  {}{}", start.elapsed().as_secs(), line.heading, line.message);
             line.draw(text);
             Ok(())
         };
@@ -40,11 +45,24 @@ impl Progress {
         result
     }
 
+    pub fn begin(&self, heading: String) {
+        self.line().heading = heading;
+    }
+
+    pub fn say(&self, message: &str) {
+        message.clone_into(&mut self.line().message);
+    }
+
+    /// `done` is the share of the work that is over.
+    pub fn show_bar(&self, done: f64, message: &str) {
+        let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
+        self.say(&format!("[{bar:BAR_WIDTH$}] {message}"));
+    }
+
     pub fn report(&self, stage: Stage) {
         self.line().message = match stage {
             Stage::Searching { input, done } => {
-                let bar = "=".repeat((done * BAR_WIDTH as f64) as usize);
-                format!("[{bar:BAR_WIDTH$}] trying input {input}")
+                return self.show_bar(done, &format!("trying input {input}"));
             }
             Stage::Diagnosing => "trying other inputs, to tell a mistake from a habit".into(),
             Stage::Shrinking { bytes } => {
@@ -65,8 +83,8 @@ impl Line {
     /// line.
     fn draw(&mut self, text: String) {
         if text != self.drawn {
-            let width = self.drawn.len();
-            _ = io::stderr().write_all(format!("\r{text:width$}\r").as_bytes());
+            let padding = " ".repeat(self.drawn.width().saturating_sub(text.width()));
+            _ = io::stderr().write_all(format!("\r{text}{padding}\r").as_bytes());
             self.drawn = text;
         }
     }
