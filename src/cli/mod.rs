@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod draw;
 mod dump_ir;
 mod fmt;
 mod generate;
@@ -79,6 +80,9 @@ enum Command {
     /// Write a page that plays a run in a browser
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
+    /// Draw the board at a step, or a route, as an SVG figure
+    #[command(after_help = draw::EXAMPLES)]
+    Draw(draw::Args),
     /// List the bundled puzzles, or search them
     #[command(after_help = list::EXAMPLES)]
     List(list::Args),
@@ -113,6 +117,7 @@ impl Command {
             Self::Gen(args) => generate::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Draw(args) => draw::run(args),
             Self::List(args) => list::run(args),
             Self::Show(args) => show::run(args),
             Self::New(args) => new::run(args),

@@ -51,13 +51,8 @@ pub(super) struct Selection {
     pub puzzle: PathBuf,
     /// The input file; standard input if left out
     pub input: Option<PathBuf>,
-    /// Show only the calls of this rule, wherever they are; may be given again
-    #[arg(long, value_name = "RULE")]
-    after: Vec<String>,
-    /// 1 shows what `run` does, 2 what each of those rules does, and so on
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "after")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
-    depth: u16,
+    #[command(flatten)]
+    granularity: Granularity,
     /// Show only these steps: 7, 10..20, 100.. or ..50
     #[arg(long, value_name = "RANGE", value_parser = steps)]
     steps: Option<RangeInclusive<u64>>,
@@ -66,6 +61,18 @@ pub(super) struct Selection {
     max_size: Option<usize>,
     #[command(flatten)]
     options: RunOptions,
+}
+
+// What counts as a step.
+#[derive(clap::Args)]
+pub(super) struct Granularity {
+    /// Show only the calls of this rule, wherever they are; may be given again
+    #[arg(long, value_name = "RULE")]
+    after: Vec<String>,
+    /// 1 shows what `run` does, 2 what each of those rules does, and so on
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "after")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    depth: u16,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -97,7 +104,7 @@ impl Selection {
         let puzzle = rules.compile()?;
         let options = Options {
             format: format(puzzle.program())?,
-            focus: self.focus(puzzle.program())?,
+            focus: self.granularity.focus(puzzle.program())?,
             why,
             steps: self.steps.clone().unwrap_or(1..=u64::MAX),
             max_size: self.max_size.unwrap_or(DEFAULT_TRACE_BYTES),
@@ -116,8 +123,10 @@ impl Selection {
             Ok(())
         }
     }
+}
 
-    fn focus(&self, program: &Program) -> Outcome<Focus> {
+impl Granularity {
+    pub fn focus(&self, program: &Program) -> Outcome<Focus> {
         if self.after.is_empty() {
             return Ok(Focus::Depth(self.depth.into()));
         }
@@ -128,7 +137,7 @@ impl Selection {
     }
 }
 
-fn position(name: &str, names: &[&str], what: &str) -> Outcome<usize> {
+pub(super) fn position(name: &str, names: &[&str], what: &str) -> Outcome<usize> {
     names.iter().position(|known| *known == name).ok_or_else(|| {
         let known =
             if names.is_empty() { "none".into() } else { format!("`{}`", names.join("`, `")) };

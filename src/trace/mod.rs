@@ -5,8 +5,11 @@
 //! them to a [`Writer`], so each format is made from the events alone: `text` for a terminal, and
 //! JSON Lines, which `page` embeds with the scripts in `player/`. `looks` gives the events
 //! their colours and symbols. A `history` is another view of the same signals, for `difference`.
+//! A `figure` is one board of the run, drawn as SVG.
 
 pub(crate) mod event;
+#[cfg(feature = "cli")]
+pub(crate) mod figure;
 pub(crate) mod history;
 mod looks;
 mod page;
@@ -155,6 +158,11 @@ fn record(
 /// Puts events into one format.
 trait Writer: Send {
     fn write(&mut self, event: &Event, out: &mut String);
+
+    /// Whether it wants no more events, so that the run can be stopped.
+    fn has_enough(&self) -> bool {
+        false
+    }
 }
 
 struct JsonLines;

@@ -101,6 +101,10 @@ impl EventSink {
         self.write_start()?;
         let before = self.text.len();
         self.writer.write(event, &mut self.text);
+        if self.writer.has_enough() {
+            self.halt = Some(Halt::RangeShown);
+            return Err(SinkClosed);
+        }
         if self.text.len() <= self.max_size {
             return Ok(());
         }

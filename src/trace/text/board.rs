@@ -228,7 +228,7 @@ impl Layer {
     }
 
     /// Whether a cell that holds the value is drawn as an empty one.
-    pub(super) fn is_ground(&self, value: &Value) -> bool {
+    pub(in crate::trace) fn is_ground(&self, value: &Value) -> bool {
         self.ground.as_ref() == Some(value)
     }
 

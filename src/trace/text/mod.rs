@@ -10,6 +10,8 @@ mod notes;
 mod window;
 
 pub(crate) use board::Board;
+#[cfg(feature = "cli")]
+pub(super) use board::Extent;
 pub(super) use codes::LayerCodes;
 pub(crate) use excerpt::Excerpt;
 pub(super) use excerpt::ExcerptWriter;
