@@ -41,8 +41,10 @@ pub(crate) const DEFAULT_TRACE_BYTES: usize = 64 << 20;
 /// The cells of a world that can be traced.
 pub(crate) const MAX_TRACED_CELLS: i64 = 4_000_000;
 
-/// The cells of a figure, and those that its pieces and its route take up.
-pub(crate) const MAX_FIGURE_CELLS: i64 = 40_000;
+/// The cells of a figure, and the things that it draws: values, fences, cells of pieces, stops of a
+/// route, and the lines or the hexagons of its grid.
+pub(crate) const MAX_FIGURE_CELLS: i64 = 250_000;
+pub(crate) const MAX_FIGURE_MARKS: usize = 50_000;
 
 /// How many broken limits and assumptions `validate` lists for one input.
 pub(crate) const MAX_BREACHES: usize = 50;

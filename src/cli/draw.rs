@@ -6,7 +6,7 @@ use super::load::{Input, Rules};
 use super::options::RunOptions;
 use super::trace::{Granularity, position};
 use super::{Failure, Outcome, console};
-use crate::program::{Body, Function, Program};
+use crate::program::{Body, Function, Program, WaysResult};
 use crate::report::printable;
 use crate::system::{files, watchdog};
 use crate::trace::Subject;
@@ -66,15 +66,19 @@ pub(super) fn run(args: Args) -> Outcome {
 
 fn wanted_route(name: Option<String>, program: &Program) -> Outcome<WantedRoute> {
     let has_route = |function: &&Function| match &function.body {
-        Body::Search(search) => search.goal.is_some(),
+        Body::Search(search) => {
+            let result = search.ways.as_ref().map(|ways| &ways.result);
+            search.goal.is_some() && !matches!(result, Some(WaysResult::Count { .. }))
+        }
         body => matches!(body, Body::Plan(_)),
     };
     let names: Vec<_> = program.functions.iter().filter(has_route).map(|it| &*it.name).collect();
     match name {
         _ if names.is_empty() => Err(Failure::Usage(
-            "the file has no search with a `goal` and no plan, and so no route to draw".into(),
+            "there is no route to draw: the file has no plan, and no search for a way to a `goal`"
+                .into(),
         )),
-        Some(name) => position(&name, &names, "search with a goal").map(|_| WantedRoute::Of(name)),
+        Some(name) => position(&name, &names, "search for a route").map(|_| WantedRoute::Of(name)),
         None => Ok(WantedRoute::Any),
     }
 }

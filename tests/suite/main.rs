@@ -8,6 +8,7 @@ mod colors;
 mod commands;
 mod diagnostics;
 mod distinct;
+mod draw;
 mod editing;
 mod erring;
 mod fmt;

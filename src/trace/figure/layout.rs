@@ -50,11 +50,6 @@ impl Panel {
         [self.origin[0] + x * CELL, self.origin[1] + y * CELL]
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let Extent { face, rows, columns } = self.extent.clone();
-        rows.flat_map(move |row| columns.clone().map(move |column| Cell { face, row, column }))
-    }
-
     /// The room that some rows and columns take.
     pub fn bounds_of(&self, Extent { rows, columns, .. }: &Extent) -> Bounds {
         let (top, bottom) = (*rows.start(), *rows.end());

@@ -1,20 +1,24 @@
 //! Draws the board at one moment of a run as an SVG file, in the look of the player's light theme.
 //!
-//! `moment` reads the events and keeps the board that was asked for, and `routes` finds a route
-//! among their notes. The rest is the player's drawing in Rust: start with `picture`. Each file
-//! names its twin in `player/`, and `tests/player/figures.test.js` holds the two together.
+//! `picker` reads the events and keeps the `moment` that was asked for, and `routes` finds a route
+//! among their notes. The rest is the player's drawing in Rust: start with `picture`. A file
+//! names any twin that it has in `player/`, and `tests/player/figures.test.js` holds the two together.
 
+mod entries;
 mod layout;
 mod legend;
 mod moment;
 mod paint_cells;
 mod paint_pieces;
 mod paint_route;
+mod paint_stops;
 mod paint_world;
 mod palette;
 mod pen;
+mod picker;
 mod picture;
 mod routes;
+mod slides;
 mod style;
 mod svg;
 mod view;
@@ -26,7 +30,8 @@ use crate::diagnostic::Diagnostic;
 use crate::lower::Mode;
 use crate::program::Type;
 use crate::puzzle::{Runner, Settings};
-use moment::{Moment, MomentPicker, Picked};
+use moment::Moment;
+use picker::{MomentPicker, Picked};
 use view::View;
 
 /// What is to be drawn.

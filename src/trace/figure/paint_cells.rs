@@ -21,6 +21,10 @@ pub(super) struct Shown {
 }
 
 impl Shown {
+    pub fn has_text(&self) -> bool {
+        self.text.is_some()
+    }
+
     pub fn is_labelled(&self) -> bool {
         self.text.is_some() || self.look.shape.is_some()
     }
@@ -45,7 +49,7 @@ pub(super) fn paint(picture: &Picture, pen: &mut Pen) {
         *path = pen.cell(take(path), picture.centre(cell), inset);
     };
     let mut labels = Vec::new();
-    for cell in picture.cells() {
+    for cell in picture.view.cells() {
         if !picture.board.contains(cell) {
             fill(0, PALETTE.page.mix(PALETTE.grid, 0.45), cell, 2.0 * INSET);
         }
@@ -77,7 +81,7 @@ pub(super) fn paint(picture: &Picture, pen: &mut Pen) {
 fn paint_grid(picture: &Picture, pen: &mut Pen) {
     let mut grid = Path::default();
     if pen.is_hex {
-        for cell in picture.cells().filter(|cell| picture.board.contains(*cell)) {
+        for cell in picture.view.cells().filter(|cell| picture.board.contains(*cell)) {
             grid = pen.cell(grid, picture.centre(cell), 0.0);
         }
     } else {
@@ -118,7 +122,7 @@ pub(super) fn paint_token(picture: &Picture, pen: &mut Pen, cell: Cell) {
     }
 }
 
-/// The same in the middle of the cell, where the piece writes nothing itself.
+/// Writes a cell's values again, over something that hides them.
 pub(super) fn paint_covered(picture: &Picture, pen: &mut Pen, cell: Cell, ink: Rgb) {
     label(picture, pen, cell, &shown_at(picture, cell), ink);
 }

@@ -1,75 +1,106 @@
-//! Paints a route, how far along it each stop is, and what it carries. Its twin is `paintSearch`
-//! in `player/paint-signs.js`.
+//! Paints a route. Its twin is `paintRoute` in `player/paint-signs.js`.
 //!
 //! A reader of a figure cannot hide the route or point at a cell. So here a route goes round what
 //! is written on its cells, and a slide is a straight arrow and not an arc.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_2;
 
 use super::layout::{CELL, HINGE};
-use super::paint_cells::{Shown, shown_at};
-use super::palette::{PALETTE, Paint};
+use super::paint_cells::{Shown, paint_covered, shown_at};
+use super::paint_pieces::PieceStyle;
+use super::paint_stops::{paint_carried, paint_distances};
+use super::palette::{PALETTE, Rgb};
 use super::pen::Pen;
 use super::picture::{Picture, distance, within};
-use super::routes::Stop;
+use super::routes::Way;
+use super::slides::{slid_over, tread};
 use super::svg::{Path, Point};
-use crate::report::shortened;
-use crate::trace::event::{Cell, Role, Value};
+use crate::trace::event::Cell;
 
-/// A route whose carried values change more often than this would be hidden by their tags.
-const MOST_TAGS: usize = 8;
-const LONGEST_TAG: usize = 27;
 /// On a board whose cells are smaller than this many pixels, the stops are not numbered.
 const SMALLEST_NUMBERED: f64 = 24.0;
-/// Those of the rings round the end or a piece, and round a cell's label.
+const MOST_LANES: usize = 3;
+const LANE: f64 = 8.0;
+/// The radii of the rings round the end, a piece or a glyph, and round a number or a shape.
 const LARGE_RING: f64 = CELL * 0.44;
 const SMALL_RING: f64 = CELL * 0.33;
 
 pub(super) fn paint(picture: &Picture, pen: &mut Pen) {
     let Some(route) = picture.route else { return };
-    let paths = route.paths.iter();
-    let paths: Vec<Vec<_>> =
-        paths.map(|path| path.iter().filter(|it| picture.view.shows(it.cell)).collect()).collect();
     let is_detailed = CELL / picture.pixel >= SMALLEST_NUMBERED;
-    for path in &paths {
-        let cells: Vec<_> = path.iter().map(|stop| stop.cell).collect();
-        paint_line(picture, pen, &cells, is_detailed);
+    let mut stops = Vec::new();
+    for (index, way) in route.paths.iter().enumerate() {
+        let shown = way.stops.iter().filter(|it| picture.view.shows(it.cell));
+        let cells: Vec<_> = shown.clone().map(|stop| stop.cell).collect();
+        // The lines of several pieces lie side by side, so that one does not hide another.
+        let lanes = route.paths.len().min(MOST_LANES);
+        let shift = ((index % lanes) as f64 - (lanes - 1) as f64 / 2.0) * LANE;
+        paint_line(picture, pen, &cells, Line { color: color(picture, way), shift, is_detailed });
+        stops.extend(shown);
     }
     if is_detailed {
-        paint_distances(picture, pen, &paths.concat());
-        paint_carried(picture, pen, &paths.concat());
+        paint_carried(picture, pen, &stops);
+        paint_distances(picture, pen, &stops);
     }
 }
 
-fn paint_line(picture: &Picture, pen: &mut Pen, cells: &[Cell], is_detailed: bool) {
+/// Where a plan moves several pieces, the way of each has its colour.
+pub(super) fn color(picture: &Picture, way: &Way) -> Rgb {
+    let is_one_of_several = picture.route.is_some_and(|route| route.paths.len() > 1);
+    let name = way.piece.as_ref().filter(|_| is_one_of_several);
+    name.and_then(|name| picture.board.pieces.get(name)).map_or(PALETTE.route, |piece| {
+        let style = PieceStyle::new(&picture.board.start);
+        let (paint, _) = style.look(&piece.name.kind, piece.name.number, &piece.look.look);
+        paint.fill.mix(PALETTE.ink, 0.2)
+    })
+}
+
+struct Line {
+    color: Rgb,
+    /// How far south and east of the middles of the cells it runs.
+    shift: f64,
+    is_detailed: bool,
+}
+
+fn paint_line(picture: &Picture, pen: &mut Pen, cells: &[Cell], manner: Line) {
+    let Line { color, shift, is_detailed } = manner;
     let (Some(&first), Some(&last)) = (cells.first(), cells.last()) else { return };
-    let width = (2.0 * picture.pixel).max(5.0);
+    let width = (3.0 * picture.pixel).max(5.0);
     let pieces: BTreeSet<_> = picture.pieces.iter().map(|piece| piece.at).collect();
+    let has_glyph = |cell| shown_at(picture, cell).iter().any(|it| it.look.glyph.is_some());
+
     let ring = |cell: Cell| match cell {
-        _ if cell == last => LARGE_RING.max(4.0 * picture.pixel),
+        _ if cell == last => LARGE_RING.max(6.0 * picture.pixel),
         _ if !is_detailed => 0.0,
         _ if pieces.contains(&cell) => LARGE_RING,
+        _ if has_glyph(cell) => LARGE_RING,
         _ if shown_at(picture, cell).iter().any(Shown::is_labelled) => SMALL_RING,
         _ => 0.0,
     };
+    let gap = |cell| if ring(cell) > 0.0 { ring(cell) + width / 2.0 } else { 0.0 };
     let steps: Vec<_> = cells.windows(2).map(|it| [it[0], it[1]]).filter(|[a, b]| a != b).collect();
     let is_long = |&[from, to]: &[Cell; 2]| {
         let reach = if from.face == to.face { 1.5 } else { 1.0 + HINGE };
         let is_level = from.face == to.face || !picture.layout.hinges.is_empty();
         !is_level || !within(picture.centre(from), picture.centre(to), reach)
     };
-    let slides = steps.iter().any(is_long)
-        && steps.iter().filter(|it| is_long(it)).all(|it| is_slide(picture, *it));
+    let long_steps = steps.iter().filter(|it| is_long(it));
+    let passed: Option<Vec<_>> = long_steps.map(|it| slid_over(picture, *it)).collect();
+    let passed: BTreeSet<_> = passed.into_iter().flatten().flatten().collect();
+    let slides = !passed.is_empty();
 
     let (mut line, mut leaps, mut solids) = <(Path, Path, Path)>::default();
-    let mut trodden = BTreeSet::new();
+    let (mut trodden, mut landings) = (BTreeSet::new(), BTreeSet::new());
     for step in &steps {
-        let [from, to] = step.map(|cell| picture.centre(cell));
+        let [from, to] = step.map(|cell| picture.centre(cell).map(|it| it + shift));
         let is_leap = !slides && is_long(step);
+        if is_leap {
+            landings.extend(*step);
+        }
         // A slide back along an earlier one bends aside, so that both can be seen.
         let bow = match slides && !tread(&mut trodden, from, to) {
-            true => (0.7 * CELL / distance(from, to)).min(0.45),
+            true => (0.7 * CELL / distance(from, to)).min(0.7),
             false if is_leap => 0.3,
             false => 0.0,
         };
@@ -77,8 +108,7 @@ fn paint_line(picture: &Picture, pen: &mut Pen, cells: &[Cell], is_detailed: boo
             (from[0] + to[0]) / 2.0 - bow * (to[1] - from[1]),
             (from[1] + to[1]) / 2.0 + bow * (to[0] - from[0]),
         ];
-        let (start, end) =
-            (toward(from, control, ring(step[0])), toward(to, control, ring(step[1])));
+        let (start, end) = (toward(from, control, gap(step[0])), toward(to, control, gap(step[1])));
         match is_leap {
             true => leaps = leaps.curve(start, control, end),
             false if bow == 0.0 => line = line.line(start, end),
@@ -93,115 +123,43 @@ fn paint_line(picture: &Picture, pen: &mut Pen, cells: &[Cell], is_detailed: boo
         }
     }
     let (mut small_rings, mut end_ring) = <(Path, Path)>::default();
-    for cell in cells.iter().copied().collect::<BTreeSet<_>>() {
+    let stops: BTreeSet<_> = cells.iter().copied().collect();
+    for &cell in &stops {
         let (centre, radius) = (picture.centre(cell), ring(cell));
         if cell == last {
             end_ring = end_ring.circle(centre, radius);
         } else if radius > 0.0 {
             small_rings = small_rings.circle(centre, radius);
-        } else if cell == first || slides {
-            solids = solids.circle(centre, width * if cell == first { 1.4 } else { 1.0 });
+        } else if cell == first || slides || landings.contains(&cell) {
+            solids = solids
+                .circle(centre.map(|it| it + shift), width * if cell == first { 1.4 } else { 1.0 });
         }
     }
-    pen.canvas.dashed(&leaps, PALETTE.route, width * 0.7, Some([0.1, width * 1.6]));
+    pen.canvas.dashed(&leaps, color, width * 0.7, Some([0.1, width * 1.6]));
     pen.canvas.stroke(&line, PALETTE.cell, width + 2.0);
-    pen.canvas.stroke(&line, PALETTE.route, width);
-    pen.canvas.fill(&solids, PALETTE.route);
-    pen.canvas.stroke(&small_rings, PALETTE.route, width * 0.4);
-    pen.canvas.stroke(&end_ring, PALETTE.route, width * 0.8);
-}
-
-/// Whether a step of several cells can be taken to pass over those between its ends. The trace
-/// gives only the ends, so it must run straight, meet no wall and have no seam to go round by.
-fn is_slide(picture: &Picture, [from, to]: [Cell; 2]) -> bool {
-    let (world, board) = (picture.view.world, picture.board);
-    if from.face != to.face || !world.wraps.is_empty() || !world.joins.is_empty() {
-        return false;
+    pen.canvas.stroke(&line, color, width);
+    pen.canvas.fill(&solids, color);
+    for &cell in stops.union(&passed).filter(|it| is_detailed && !pieces.contains(it)) {
+        let shown = shown_at(picture, cell);
+        let (radius, paint) = match shown.last() {
+            // A number is written on white, since a route is hard to see among the shades of a ramp.
+            _ if stops.contains(&cell) && !has_glyph(cell) && shown.iter().any(Shown::has_text) => {
+                (ring(cell), PALETTE.cell.into())
+            }
+            Some(top) if passed.contains(&cell) && top.is_labelled() => {
+                (CELL * 0.26, top.look.paint)
+            }
+            _ => continue,
+        };
+        pen.canvas.fill(&Path::default().circle(picture.centre(cell), radius), paint.fill);
+        paint_covered(picture, pen, cell, paint.ink);
     }
-    // On a hex grid, columns are counted along an axis that leans with the rows.
-    let lean = |row: i32| match world.east_rows {
-        Some("odd") => row.div_euclid(2),
-        Some(_) => (row + 1).div_euclid(2),
-        None => 0,
-    };
-    let (down, across) =
-        (to.row - from.row, to.column - lean(to.row) - from.column + lean(from.row));
-    let is_diagonal = down == -across || down == across && world.east_rows.is_none();
-    let is_wall = |cell| {
-        board.start.layers.iter().enumerate().any(|(index, layer)| {
-            let mut walls =
-                layer.looks.iter().filter(|it| it.role.is_some_and(|it| it != Role::Ground));
-            walls.any(|wall| wall.value.as_ref() == board.value(index, cell))
-        })
-    };
-    let between = (1..down.abs().max(across.abs())).map(|count| {
-        let row = from.row + count * down.signum();
-        let column = from.column - lean(from.row) + count * across.signum() + lean(row);
-        Cell { row, column, ..from }
-    });
-    (down == 0 || across == 0 || is_diagonal) && !between.into_iter().any(is_wall)
-}
-
-/// Notes the edges between cells that a straight step crosses, and says whether all are new.
-fn tread(trodden: &mut BTreeSet<[i64; 2]>, from: Point, to: Point) -> bool {
-    let longest = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
-    let is_square = longest % CELL == 0.0;
-    let count = (if is_square { longest } else { distance(from, to) } / CELL).round().max(1.0);
-    let (before, shares) = (trodden.len(), (0..count as usize).map(|it| (it as f64 + 0.5) / count));
-    trodden
-        .extend(shares.map(|it| [0, 1].map(|i| (from[i] + (to[i] - from[i]) * it).round() as i64)));
-    trodden.len() == before + count as usize
+    pen.canvas.stroke(&small_rings, color, width * 0.5);
+    pen.canvas.stroke(&end_ring, color, width * 0.8);
 }
 
 /// The point that is so far from one toward another.
 fn toward(from: Point, to: Point, length: f64) -> Point {
     let share = (length / distance(from, to)).min(1.0);
     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
-}
-
-fn paint_distances(picture: &Picture, pen: &mut Pen, stops: &[&Stop]) {
-    let mut visits: BTreeMap<Cell, Vec<&Value>> = BTreeMap::new();
-    for (cell, distance) in stops.iter().filter_map(|it| Some((it.cell, it.distance.as_ref()?))) {
-        visits.entry(cell).or_default().push(distance);
-    }
-    let number =
-        |value: &Value| if let Value::Number(number) = value { *number as f64 } else { f64::MAX };
-    let most = visits.values().flatten().map(|it| number(it)).fold(1.0, f64::max);
-    let (corner, radius) = (CELL * if pen.is_hex { 0.24 } else { 0.31 }, CELL * 0.17);
-    for (cell, distances) in visits {
-        let text = match distances[..] {
-            [first, second] => format!("{first},{second}"),
-            [first, _, .., last] => format!("{first}…{last}"),
-            _ => distances[0].to_string(),
-        };
-        let ([x, y], paint) =
-            (picture.centre(cell), PALETTE.reach.along(number(distances[0]) / most));
-        match text.chars().count() {
-            ..=2 => pen.badge(&text, [x - corner, y - corner], radius, paint),
-            3..=7 => pen.tag(&text, [x - corner / 2.0, y - corner], radius * 0.85, paint),
-            _ => {}
-        }
-    }
-}
-
-/// Tags each cell at which what the route carries changes. Tags that would meet are stacked.
-fn paint_carried(picture: &Picture, pen: &mut Pen, stops: &[&Stop]) {
-    let tags: Vec<_> = stops.iter().filter_map(|it| Some((it.cell, it.carried.clone()?))).collect();
-    if tags.len() > MOST_TAGS {
-        return;
-    }
-    let (radius, mut placed) = (7.0 * picture.pixel, Vec::<(Point, f64)>::new());
-    for (cell, text) in tags {
-        let (text, [x, y]) = (shortened(text, LONGEST_TAG), picture.centre(cell));
-        let half = Pen::tag_width(&text, radius) / 2.0;
-        let mut y = y + CELL * 0.47;
-        while placed
-            .iter()
-            .any(|(at, other)| (at[0] - x).abs() < half + other && (at[1] - y).abs() < 2.0 * radius)
-        {
-            y += 2.0 * radius + 1.0;
-        }
-        placed.push(([x, y], half));
-        pen.tag(&text, [x, y], radius, Paint { fill: PALETTE.ink, ink: PALETTE.cell });
-    }
 }

@@ -49,10 +49,6 @@ impl Picture<'_> {
         let size = &world.faces[face as usize];
         Extent { face, rows: span(size.rows), columns: span(size.columns) }
     }
-
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.layout.panels.iter().flat_map(|panel| panel.cells())
-    }
 }
 
 pub(super) fn distance([x1, y1]: Point, [x2, y2]: Point) -> f64 {

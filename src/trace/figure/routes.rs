@@ -4,15 +4,23 @@ use std::collections::BTreeMap;
 
 use super::WantedRoute;
 use crate::trace::Board;
-use crate::trace::event::{Binding, Call, Cell, Changes, Move, Note, Route, Search, Strip, Value};
+use crate::trace::event::{
+    Binding, Call, Cell, Changes, Move, Note, PieceName, Route, Search, Strip, Value,
+};
 
 pub(super) struct Found {
     pub call: Call,
     pub step: u64,
     /// A search has one path, and a plan has one for each piece that it moves.
-    pub paths: Vec<Vec<Stop>>,
+    pub paths: Vec<Way>,
     /// The board that it was found on, if that lies within a what-if or a plan.
     pub imagined: Option<Board>,
+}
+
+pub(super) struct Way {
+    /// The piece that a plan takes along it.
+    pub piece: Option<PieceName>,
+    pub stops: Vec<Stop>,
 }
 
 pub(super) struct Stop {
@@ -50,14 +58,13 @@ pub(super) fn find(
     queries.sort_by_key(|(_, changes)| changes.is_empty());
     queries.into_iter().rev().find_map(|(note, changes)| {
         let imagine = || {
-            let mut board = before.clone();
+            let mut board = (!changes.is_empty()).then(|| before.clone())?;
             changes.iter().for_each(|changes| board.apply(changes));
-            (!changes.is_empty()).then_some(board)
+            Some(board)
         };
         let (call, paths, imagined) = match note {
             Note::Search(Search { call, reached, route: Some(route), .. }) => {
-                let imagined = if changes.is_empty() { None } else { imagine() };
-                (call, vec![stops(route, reached)], imagined)
+                (call, vec![Way { piece: None, stops: stops(route, reached) }], imagine())
             }
             Note::Plan { call, moves, .. } => {
                 let imagined = imagine();
@@ -69,13 +76,13 @@ pub(super) fn find(
     })
 }
 
-/// What the last search or plan came to, given that none has a route.
+/// What the last search or plan came to, in words that explain why it gave no route.
 pub(super) fn miss(notes: &[Note], wanted: &WantedRoute) -> Option<String> {
     match queries(notes, wanted).pop()?.0 {
         Note::Plan { call, text, moves, .. } if !moves.is_empty() => {
             Some(format!("`{call}` {text}, but moves no piece"))
         }
-        Note::Search(Search { call, text, .. }) | Note::Plan { call, text, .. } => {
+        Note::Search(Search { call, text, route: None, .. }) | Note::Plan { call, text, .. } => {
             Some(format!("`{call}` {text}"))
         }
         _ => None,
@@ -130,7 +137,7 @@ fn stops(route: &Route, reached: &[Strip]) -> Vec<Stop> {
 }
 
 /// Each stop is numbered by the move that brings the piece there.
-fn ways_of_pieces(moves: &[Move], board: &Board) -> Vec<Vec<Stop>> {
+fn ways_of_pieces(moves: &[Move], board: &Board) -> Vec<Way> {
     let stop = |cell, number| Stop { cell, distance: Some(Value::Number(number)), carried: None };
     let mut ways = BTreeMap::new();
     for (number, Move { changes, .. }) in (1..).zip(moves) {
@@ -143,5 +150,6 @@ fn ways_of_pieces(moves: &[Move], board: &Board) -> Vec<Vec<Stop>> {
             }
         }
     }
-    ways.into_values().filter(|way| way.len() > 1).collect()
+    ways.retain(|_, stops| stops.len() > 1);
+    ways.into_iter().map(|(name, stops)| Way { piece: Some(name.clone()), stops }).collect()
 }

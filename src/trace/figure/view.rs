@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 
 use super::moment::Moment;
 use crate::diagnostic::Diagnostic;
-use crate::limits::MAX_FIGURE_CELLS;
-use crate::trace::event::{Cell, World};
+use crate::limits::{MAX_FIGURE_CELLS, MAX_FIGURE_MARKS};
+use crate::trace::event::{Cell, Layer, Role, World};
 use crate::trace::text::{Board, Extent};
 
 /// Of a wider margin, only the part that holds something is drawn.
@@ -27,13 +27,11 @@ impl<'a> View<'a> {
         let board = moment.shown();
         let no_board = || Diagnostic::error("no-board", "the world has no cells to draw");
         let world = board.start.world.as_ref().ok_or_else(no_board)?;
-        let stops = moment.route.iter().flat_map(|it| &it.paths).flatten().map(|it| it.cell);
+        let stops =
+            moment.route.iter().flat_map(|it| &it.paths).flat_map(|it| &it.stops).map(|it| it.cell);
         let pieces = board.pieces.values().flat_map(|piece| piece.cells.iter().copied());
         let mut used: Vec<Cell> = stops.chain(pieces).collect();
-        if used.len() as i64 > MAX_FIGURE_CELLS {
-            let what = if moment.route.is_some() { "route and the pieces" } else { "pieces" };
-            return Err(over_the_limit(format!("the {what} take up {} cells", used.len())));
-        }
+        let placed = used.len() + board.fences.len();
         let extents = if board.is_endless() {
             used.extend(board.filled_cells());
             let focus = moment.route.as_ref().and(used.first().copied()).or(moment.focus);
@@ -49,7 +47,27 @@ impl<'a> View<'a> {
             _ => {}
         }
         let mut view = Self { world, extents, warning: None };
-        if board.is_endless() && !used.iter().all(|cell| view.shows(*cell)) {
+        let values = view.painted_values(board);
+        // A grid of squares is drawn by its lines, but each hexagon is a shape.
+        let grid = match world.lattice {
+            "hex" => view.cells().count(),
+            _ => view
+                .extents
+                .iter()
+                .map(|it| (length(&it.rows) + length(&it.columns)) as usize)
+                .sum(),
+        };
+        let marks = placed + values + grid;
+        if marks > MAX_FIGURE_MARKS {
+            let size = format!("the board has {marks} things to draw");
+            return Err(over_the_limit(size, MAX_FIGURE_MARKS));
+        }
+        let may_be_filled =
+            moment.step == 0 && !(board.start.layers.is_empty() && board.start.kinds.is_empty());
+        if placed + values == 0 && may_be_filled {
+            let warning = Diagnostic::warning("empty-figure", "the board is empty at the start");
+            view.warning = Some(warning.help("if `run` fills it, draw a later `--step`"));
+        } else if board.is_endless() && !used.iter().all(|cell| view.shows(*cell)) {
             let [levels, rows, _] = WINDOW;
             let message = format!(
                 "the cells in use span over {rows} rows or columns, or {levels} levels; \
@@ -58,6 +76,27 @@ impl<'a> View<'a> {
             view.warning = Some(Diagnostic::warning("figure-cropped", message));
         }
         Ok(view)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.extents.iter().flat_map(|Extent { face, rows, columns }| {
+            let row =
+                move |row| columns.clone().map(move |column| Cell { face: *face, row, column });
+            rows.clone().flat_map(row)
+        })
+    }
+
+    /// How many values in view are not left blank.
+    fn painted_values(&self, board: &Board) -> usize {
+        let count = |(index, layer): (usize, &Layer)| {
+            let is_tinted = layer
+                .looks
+                .iter()
+                .any(|it| it.role == Some(Role::Ground) && it.look.color.is_some());
+            let values = self.cells().filter_map(|cell| board.value(index, cell));
+            values.filter(|value| is_tinted || !layer.is_ground(value)).count()
+        };
+        board.start.layers.iter().enumerate().map(count).sum()
     }
 
     pub fn shows(&self, cell: Cell) -> bool {
@@ -108,11 +147,11 @@ fn endless_extents(
 }
 
 pub(super) fn too_large(cells: impl Display) -> Diagnostic {
-    over_the_limit(format!("the board has {cells} cells"))
+    over_the_limit(format!("the board has {cells} cells"), MAX_FIGURE_CELLS)
 }
 
-fn over_the_limit(size: String) -> Diagnostic {
-    let message = format!("{size}, and a figure shows at most {MAX_FIGURE_CELLS}");
+fn over_the_limit(size: String, limit: impl Display) -> Diagnostic {
+    let message = format!("{size}, and a figure shows at most {limit}");
     Diagnostic::error("figure-too-large", message)
         .help("draw a smaller input, or look at this one with `rulesim replay`")
 }

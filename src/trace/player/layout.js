@@ -1,4 +1,5 @@
 // Lays the faces of a world out on a plane, in units of one cell: joined faces unfolded, the rest side by side.
+// Its twin for SVG is `figure/layout.rs`.
 
 /** @import { Cell, Edge, World } from "player/events.js" */
 /** @import { Scene } from "player/timeline.js" */

@@ -1,4 +1,5 @@
 // The key under the board, whose names also hide and show their layers and pieces.
+// Its twin for SVG is `figure/entries.rs`.
 
 import { blankContext, element, find } from "player/dom.js";
 import { say } from "player/language.js";

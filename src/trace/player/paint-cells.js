@@ -1,4 +1,5 @@
 // Paints what lies on the cells: the ground, the layers, and how far a search reached.
+// Its twin for SVG is `figure/paint_cells.rs`.
 
 import { along, css, mix } from "player/palette.js";
 

@@ -1,4 +1,5 @@
 // Paints pieces as shapes, with their number, facing and marks, and where they have just been.
+// Its twin for SVG is `figure/paint_pieces.rs`.
 
 import { pieceName } from "player/events.js";
 import { paintCovered } from "player/paint-cells.js";

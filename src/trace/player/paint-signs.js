@@ -1,5 +1,6 @@
 // Paints what a step has to say: the cells that it changed, a search's distances and route, the cells that were
 // chosen, and what was in the way.
+// Its twins for SVG are `figure/paint_route.rs` and `figure/paint_stops.rs`.
 
 import { allNotes, bindingsText, isFinding, obstacles } from "player/events.js";
 import { HINGE } from "player/layout.js";

@@ -1,4 +1,5 @@
 // Paints the shape of the world: borders, names, coordinates, joins and fences.
+// Its twin for SVG is `figure/paint_world.rs`.
 
 import { say } from "player/language.js";
 import { HEX_RADIUS, HINGE, SIDES } from "player/layout.js";

@@ -1,4 +1,5 @@
 // How values look. Colours come from the style sheets, and every colour has a symbol or a number beside it.
+// Its twins for SVG are `figure/palette.rs` and `figure/style.rs`.
 
 /** @import { Value } from "player/events.js" */
 /** @import { Layer, ValueLook } from "player/start.js" */

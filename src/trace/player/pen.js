@@ -1,4 +1,5 @@
 // Draws the small things that the board and its legend are made of, at a given size of cell.
+// Its twin for SVG is `figure/pen.rs`.
 
 import { HEX_RADIUS } from "player/layout.js";
 

@@ -1,4 +1,5 @@
 // One drawing of the board: what is to be shown, and where on the canvas each cell falls.
+// Its twin for SVG is `figure/picture.rs`.
 
 import { overlap } from "player/layout.js";
 
