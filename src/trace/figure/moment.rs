@@ -78,8 +78,11 @@ impl Moment {
     pub fn caption(&self) -> String {
         let Start { case, part, .. } = &self.board.start;
         let mut caption = match &self.route {
-            Some(Found { call, imagined: Some(_), .. }) => {
-                format!("the route of {call}, on a board that step {} imagines", self.step.max(1))
+            Some(Found { call, imagined: Some(_), step: 0, .. }) => {
+                format!("the route of {call}, on a board that the set-up imagines")
+            }
+            Some(Found { call, imagined: Some(_), step, .. }) => {
+                format!("the route of {call}, on a board that step {step} imagines")
             }
             Some(Found { call, step, .. }) if *step != self.step && *step > 0 => {
                 format!("the route of {call} in step {step}, on the board {}", after(self.step))

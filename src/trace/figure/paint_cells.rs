@@ -21,6 +21,10 @@ pub(super) struct Shown {
 }
 
 impl Shown {
+    pub fn has_glyph(&self) -> bool {
+        self.look.glyph.is_some()
+    }
+
     pub fn has_text(&self) -> bool {
         self.text.is_some()
     }

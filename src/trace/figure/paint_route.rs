@@ -29,14 +29,16 @@ const SMALL_RING: f64 = CELL * 0.33;
 pub(super) fn paint(picture: &Picture, pen: &mut Pen) {
     let Some(route) = picture.route else { return };
     let is_detailed = CELL / picture.pixel >= SMALLEST_NUMBERED;
-    let mut stops = Vec::new();
+    let pieces = &picture.pieces.iter().map(|piece| piece.at).collect();
+    let (width, mut stops) = ((3.0 * picture.pixel).max(5.0), Vec::new());
     for (index, way) in route.paths.iter().enumerate() {
         let shown = way.stops.iter().filter(|it| picture.view.shows(it.cell));
         let cells: Vec<_> = shown.clone().map(|stop| stop.cell).collect();
         // The lines of several pieces lie side by side, so that one does not hide another.
         let lanes = route.paths.len().min(MOST_LANES);
         let shift = ((index % lanes) as f64 - (lanes - 1) as f64 / 2.0) * LANE;
-        paint_line(picture, pen, &cells, Line { color: color(picture, way), shift, is_detailed });
+        let color = color(picture, way);
+        Line { picture, cells, pieces, color, width, shift, is_detailed }.paint(pen);
         stops.extend(shown);
     }
     if is_detailed {
@@ -56,106 +58,151 @@ pub(super) fn color(picture: &Picture, way: &Way) -> Rgb {
     })
 }
 
-struct Line {
+/// One way of a route, as it is drawn.
+struct Line<'a> {
+    picture: &'a Picture<'a>,
+    cells: Vec<Cell>,
+    /// The cells that pieces write on.
+    pieces: &'a BTreeSet<Cell>,
     color: Rgb,
+    width: f64,
     /// How far south and east of the middles of the cells it runs.
     shift: f64,
     is_detailed: bool,
 }
 
-fn paint_line(picture: &Picture, pen: &mut Pen, cells: &[Cell], manner: Line) {
-    let Line { color, shift, is_detailed } = manner;
-    let (Some(&first), Some(&last)) = (cells.first(), cells.last()) else { return };
-    let width = (3.0 * picture.pixel).max(5.0);
-    let pieces: BTreeSet<_> = picture.pieces.iter().map(|piece| piece.at).collect();
-    let has_glyph = |cell| shown_at(picture, cell).iter().any(|it| it.look.glyph.is_some());
+impl Line<'_> {
+    fn paint(&self, pen: &mut Pen) {
+        let steps = self.cells.windows(2).map(|it| [it[0], it[1]]);
+        let steps: Vec<_> = steps.filter(|[from, to]| from != to).collect();
+        let long_steps: Vec<_> = steps.iter().copied().filter(|it| self.is_long(*it)).collect();
+        // If one long step is no slide, the others are straight only by chance.
+        let passed: Option<Vec<_>> =
+            long_steps.iter().map(|it| slid_over(self.picture, *it)).collect();
+        let passed: BTreeSet<_> = passed.into_iter().flatten().flatten().collect();
+        let slides = !passed.is_empty();
+        self.paint_steps(pen, &steps, slides);
+        if self.is_detailed {
+            self.paint_labels(pen, &passed);
+        }
+        let landings = if slides { &steps } else { &long_steps };
+        self.paint_stops(pen, &landings.as_flattened().iter().copied().collect());
+    }
 
-    let ring = |cell: Cell| match cell {
-        _ if cell == last => LARGE_RING.max(6.0 * picture.pixel),
-        _ if !is_detailed => 0.0,
-        _ if pieces.contains(&cell) => LARGE_RING,
-        _ if has_glyph(cell) => LARGE_RING,
-        _ if shown_at(picture, cell).iter().any(Shown::is_labelled) => SMALL_RING,
-        _ => 0.0,
-    };
-    let gap = |cell| if ring(cell) > 0.0 { ring(cell) + width / 2.0 } else { 0.0 };
-    let steps: Vec<_> = cells.windows(2).map(|it| [it[0], it[1]]).filter(|[a, b]| a != b).collect();
-    let is_long = |&[from, to]: &[Cell; 2]| {
-        let reach = if from.face == to.face { 1.5 } else { 1.0 + HINGE };
-        let is_level = from.face == to.face || !picture.layout.hinges.is_empty();
-        !is_level || !within(picture.centre(from), picture.centre(to), reach)
-    };
-    let long_steps = steps.iter().filter(|it| is_long(it));
-    let passed: Option<Vec<_>> = long_steps.map(|it| slid_over(picture, *it)).collect();
-    let passed: BTreeSet<_> = passed.into_iter().flatten().flatten().collect();
-    let slides = !passed.is_empty();
+    fn is_long(&self, [from, to]: [Cell; 2]) -> bool {
+        let [a, b] = [from, to].map(|cell| self.picture.centre(cell));
+        match from.face == to.face {
+            true => !within(a, b, 1.5),
+            false => self.picture.layout.hinges.is_empty() || !within(a, b, 1.0 + HINGE),
+        }
+    }
 
-    let (mut line, mut leaps, mut solids) = <(Path, Path, Path)>::default();
-    let (mut trodden, mut landings) = (BTreeSet::new(), BTreeSet::new());
-    for step in &steps {
-        let [from, to] = step.map(|cell| picture.centre(cell).map(|it| it + shift));
-        let is_leap = !slides && is_long(step);
-        if is_leap {
-            landings.extend(*step);
-        }
-        // A slide back along an earlier one bends aside, so that both can be seen.
-        let bow = match slides && !tread(&mut trodden, from, to) {
-            true => (0.7 * CELL / distance(from, to)).min(0.7),
-            false if is_leap => 0.3,
-            false => 0.0,
-        };
-        let control = [
-            (from[0] + to[0]) / 2.0 - bow * (to[1] - from[1]),
-            (from[1] + to[1]) / 2.0 + bow * (to[0] - from[0]),
-        ];
-        let (start, end) = (toward(from, control, gap(step[0])), toward(to, control, gap(step[1])));
-        match is_leap {
-            true => leaps = leaps.curve(start, control, end),
-            false if bow == 0.0 => line = line.line(start, end),
-            false => line = line.curve(start, control, end),
-        }
-        if slides {
-            let middle = [0, 1].map(|i| (start[i] + end[i]) / 2.0);
-            let middle =
-                if bow == 0.0 { middle } else { [0, 1].map(|i| (middle[i] + control[i]) / 2.0) };
-            let angle = (to[1] - from[1]).atan2(to[0] - from[0]) + FRAC_PI_2;
-            solids = solids.polygon(middle, width * 1.7, 3, angle);
-        }
+    fn point(&self, cell: Cell) -> Point {
+        self.picture.centre(cell).map(|it| it + self.shift)
     }
-    let (mut small_rings, mut end_ring) = <(Path, Path)>::default();
-    let stops: BTreeSet<_> = cells.iter().copied().collect();
-    for &cell in &stops {
-        let (centre, radius) = (picture.centre(cell), ring(cell));
-        if cell == last {
-            end_ring = end_ring.circle(centre, radius);
-        } else if radius > 0.0 {
-            small_rings = small_rings.circle(centre, radius);
-        } else if cell == first || slides || landings.contains(&cell) {
-            solids = solids
-                .circle(centre.map(|it| it + shift), width * if cell == first { 1.4 } else { 1.0 });
-        }
-    }
-    pen.canvas.dashed(&leaps, color, width * 0.7, Some([0.1, width * 1.6]));
-    pen.canvas.stroke(&line, PALETTE.cell, width + 2.0);
-    pen.canvas.stroke(&line, color, width);
-    pen.canvas.fill(&solids, color);
-    for &cell in stops.union(&passed).filter(|it| is_detailed && !pieces.contains(it)) {
-        let shown = shown_at(picture, cell);
-        let (radius, paint) = match shown.last() {
-            // A number is written on white, since a route is hard to see among the shades of a ramp.
-            _ if stops.contains(&cell) && !has_glyph(cell) && shown.iter().any(Shown::has_text) => {
-                (ring(cell), PALETTE.cell.into())
+
+    /// The radius of the ring round a stop, if it is the end or has something written on it.
+    fn ring(&self, cell: Cell) -> Option<f64> {
+        let shown = shown_at(self.picture, cell);
+        match cell {
+            _ if self.cells.last() == Some(&cell) => Some(LARGE_RING.max(6.0 * self.picture.pixel)),
+            _ if !self.is_detailed => None,
+            _ if self.pieces.contains(&cell) || shown.iter().any(Shown::has_glyph) => {
+                Some(LARGE_RING)
             }
-            Some(top) if passed.contains(&cell) && top.is_labelled() => {
-                (CELL * 0.26, top.look.paint)
-            }
-            _ => continue,
-        };
-        pen.canvas.fill(&Path::default().circle(picture.centre(cell), radius), paint.fill);
-        paint_covered(picture, pen, cell, paint.ink);
+            _ => shown.iter().any(Shown::is_labelled).then_some(SMALL_RING),
+        }
     }
-    pen.canvas.stroke(&small_rings, color, width * 0.5);
-    pen.canvas.stroke(&end_ring, color, width * 0.8);
+
+    fn paint_steps(&self, pen: &mut Pen, steps: &[[Cell; 2]], slides: bool) {
+        let (mut line, mut leaps, mut arrows) = <(Path, Path, Path)>::default();
+        let (width, mut trodden) = (self.width, BTreeSet::new());
+        for &step in steps {
+            let ([from, to], is_leap) =
+                (step.map(|it| self.point(it)), !slides && self.is_long(step));
+            // A slide back along an earlier one bends aside, so that both can be seen.
+            let bow = match slides && !tread(&mut trodden, from, to) {
+                true => 0.7 * CELL / distance(from, to),
+                false if is_leap => 0.3,
+                false => 0.0,
+            };
+            let [x, y] = midway(from, to);
+            let control = [x - bow * (to[1] - from[1]), y + bow * (to[0] - from[0])];
+            let [start, end] = step.map(|cell| {
+                toward(
+                    self.point(cell),
+                    control,
+                    self.ring(cell).map_or(0.0, |it| it + width / 2.0),
+                )
+            });
+            let mut middle = midway(start, end);
+            if is_leap {
+                leaps = leaps.curve(start, control, end);
+            } else if bow == 0.0 {
+                line = line.line(start, end);
+            } else {
+                (line, middle) = (line.curve(start, control, end), midway(middle, control));
+            }
+            if slides {
+                let angle = (to[1] - from[1]).atan2(to[0] - from[0]) + FRAC_PI_2;
+                arrows = arrows.polygon(middle, width * 1.7, 3, angle);
+            }
+        }
+        pen.canvas.dashed(&leaps, self.color, width * 0.7, Some([0.1, width * 1.6]));
+        pen.canvas.stroke(&line, PALETTE.cell, width + 2.0);
+        pen.canvas.stroke(&line, self.color, width);
+        pen.canvas.fill(&arrows, self.color);
+    }
+
+    /// Writes again what a slide has passed over. The number of a stop is written on white, since
+    /// a route is hard to see among the shades of a ramp.
+    fn paint_labels(&self, pen: &mut Pen, passed: &BTreeSet<Cell>) {
+        let stops: BTreeSet<_> = self.cells.iter().copied().collect();
+        for &cell in stops.union(passed).filter(|cell| !self.pieces.contains(cell)) {
+            let shown = shown_at(self.picture, cell);
+            let is_number =
+                shown.iter().any(Shown::has_text) && !shown.iter().any(Shown::has_glyph);
+            let (radius, paint) = match (self.ring(cell), shown.last()) {
+                (Some(ring), _) if is_number && stops.contains(&cell) => {
+                    (ring, PALETTE.cell.into())
+                }
+                (_, Some(top)) if passed.contains(&cell) && top.is_labelled() => {
+                    (CELL * 0.26, top.look.paint)
+                }
+                _ => continue,
+            };
+            pen.canvas.fill(&Path::default().circle(self.picture.centre(cell), radius), paint.fill);
+            paint_covered(self.picture, pen, cell, paint.ink);
+        }
+    }
+
+    /// A stop with no ring has a dot, if it is the start or one of the `landings`.
+    fn paint_stops(&self, pen: &mut Pen, landings: &BTreeSet<Cell>) {
+        let (mut dots, mut rings, mut end) = <(Path, Path, Path)>::default();
+        for cell in self.cells.iter().copied().collect::<BTreeSet<_>>() {
+            let centre = self.picture.centre(cell);
+            match self.ring(cell) {
+                Some(radius) if self.cells.last() == Some(&cell) => {
+                    end = end.circle(centre, radius)
+                }
+                Some(radius) => rings = rings.circle(centre, radius),
+                None if cell == self.cells[0] => {
+                    dots = dots.circle(self.point(cell), self.width * 1.4)
+                }
+                None if landings.contains(&cell) => {
+                    dots = dots.circle(self.point(cell), self.width)
+                }
+                None => {}
+            }
+        }
+        pen.canvas.fill(&dots, self.color);
+        pen.canvas.stroke(&rings, self.color, self.width * 0.5);
+        pen.canvas.stroke(&end, self.color, self.width * 0.8);
+    }
+}
+
+fn midway(a: Point, b: Point) -> Point {
+    [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0)
 }
 
 /// The point that is so far from one toward another.
