@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod console;
+mod draw;
 mod dump_ir;
 mod fmt;
 mod generate;
@@ -84,6 +85,9 @@ enum Command {
     /// Write a page that plays a run in a browser
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
+    /// Draw the board at a step, or a route, as an SVG figure
+    #[command(after_help = draw::EXAMPLES)]
+    Draw(draw::Args),
     /// Mark solutions on a puzzle's test set
     #[command(after_help = judge::EXAMPLES)]
     Judge(judge::Args),
@@ -124,6 +128,7 @@ impl Command {
             Self::Gen(args) => generate::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Draw(args) => draw::run(args),
             Self::Judge(args) => judge::run(args),
             Self::Pack(args) => pack::run(args),
             Self::List(args) => list::run(args),
