@@ -13,9 +13,10 @@ Examples:
   rulesim replay maze.rules input.txt -o maze.html --depth 2 --steps 500..900";
 
 /// Endings that name another format, and the advice for those who want it. Any other name may hold a page.
-const OTHER_FORMATS: [(&str, &str); 5] = [
+const OTHER_FORMATS: [(&str, &str); 6] = [
+    ("svg svgz", ", or use `rulesim draw` for a figure"),
     (
-        "apng avif bmp eps gif heic ico jpeg jpg pdf png ps svg svgz tif tiff webp",
+        "apng avif bmp eps gif heic ico jpeg jpg pdf png ps tif tiff webp",
         ", and take a screenshot of it",
     ),
     ("avi m4v mkv mov mp4 mpeg mpg ogv webm wmv", ", and record it as it plays"),

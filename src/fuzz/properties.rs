@@ -34,7 +34,11 @@ pub(super) fn checks(rules: &str) -> bool {
     match Puzzle::check(rules) {
         Ok(puzzle) => {
             render(puzzle.warnings(), rules, "");
-            drop([Mode::Run, Mode::Generate].map(|mode| puzzle.lower(mode)));
+            let program = puzzle.program();
+            let accept = program.accept.as_ref().map(|_| Mode::Accept);
+            let scores = (0..program.tests.scores.len().min(2)).map(Mode::Score);
+            let modes = [Mode::Run, Mode::Generate].into_iter().chain(accept).chain(scores);
+            modes.for_each(|mode| drop(puzzle.lower(mode)));
             true
         }
         Err(mistakes) => {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Sample, Size};
 use crate::lower::Mode;
-use crate::puzzle::{Inputs, Puzzle, Runner, Runs, Settings};
+use crate::puzzle::{Inputs, NOT_ONE, Puzzle, Runner, Runs, Settings};
 use crate::report;
 use crate::stress::{Novelty, Profile, WORK_PER_BYTE};
 use crate::system::watchdog;
@@ -100,7 +100,11 @@ impl<'a> Drawer<'a> {
                 FRESH_SHARE * tried < STEERING_TRIES && FRESH_SHARE * work < STEERING_WORK;
             let candidate = if is_fresh { Some(self.draw()?) } else { self.mutated(&best) };
             let Some(candidate) = candidate else { continue };
-            run(&mut runner, &candidate.shared_text())?;
+            match run(&mut runner, &candidate.shared_text()) {
+                // A change may take away the one cell that a `find` looks for, or make a second.
+                Err(error) if error.code() == NOT_ONE && !is_fresh => continue,
+                ran => ran?,
+            }
             if runner.runtime.score >= best_score {
                 (best, best_score) = (candidate, runner.runtime.score);
             }

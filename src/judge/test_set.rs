@@ -161,7 +161,9 @@ impl Setter<'_> {
     pub fn drawn_sample(&self) -> Result<Vec<Test>, Unmade> {
         let puzzle = self.subject.puzzle;
         let drawn =
-            Drawer::new(puzzle, self.settings, Size::Small, seed_of(SAMPLES, &[])).varied(1..=1)?;
+            Drawer::new(puzzle, self.settings, Size::Small, seed_of(SAMPLES, &[])).varied(1..=5)?;
+        // They are in the order of their lengths, and a reader wants neither extreme.
+        let drawn = Vec::from_iter(drawn.get(drawn.len() / 2).cloned());
         self.answered(&puzzle.lower(Mode::Run), Vec::new(), drawn, &mut BTreeSet::new())
     }
 

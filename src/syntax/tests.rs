@@ -80,6 +80,8 @@ fn keywords_are_names_where_they_open_nothing() {
         "take = take(from, take)",
         "assume += 1",
         "usually[0] = 1",
+        "answer = {1}",
+        "answer += accept + tests",
     ] {
         assert!(matches!(statement(text), StatementKind::Assign { .. }), "{text}");
     }
@@ -96,6 +98,14 @@ fn keywords_are_names_where_they_open_nothing() {
         let set = format!("{{{word} for {word} in xs}}");
         assert_same(&format!("def f() = {set}"), &format!("def f() = ({set})"));
     }
+    for word in ["accept", "tests"] {
+        let choice = |gap| format!("def f() = if a and{gap}{word} {{ 1 }} else {{ 2 }}");
+        assert_same(&choice("\n"), &choice(" "));
+    }
+    assert_same(
+        "run { match t { 'a': ensure ok, 'b', 'c': stop } }",
+        "run { match t { 'a': ensure ok\n'b', 'c': stop } }",
+    );
     assert_same(
         "def f() = if a and\nusually { 1 } else { 2 }",
         "def f() = if a and usually { 1 } else { 2 }",

@@ -1,6 +1,7 @@
 //! The tests that go through the built program. They are one binary, since linking is slow.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests run the program")]
 
+mod accepting;
 mod answers;
 mod boards;
 mod cases;
@@ -16,12 +17,14 @@ mod generating;
 mod golden;
 mod habits;
 mod ir;
+mod judging;
 mod layers;
 mod legend;
 mod library;
 mod limits;
 mod lsp;
 mod manual;
+mod packages;
 mod parts;
 mod placing;
 mod playing;
@@ -35,6 +38,7 @@ mod steering;
 mod stress;
 mod support;
 mod test;
+mod test_sets;
 mod toolchains;
 mod trace;
 mod unusual;

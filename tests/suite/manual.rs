@@ -1,6 +1,7 @@
 //! Runs every example in the README and in `docs/`, and follows every link.
 //!
-//! Each page runs in a folder of its own, which starts with copies of `rules/` and `tests/golden/`.
+//! Each page runs in a folder of its own, which starts with copies of `rules/`, `tests/golden/`
+//! and `examples/`.
 //! `ONLY=TEXT` keeps to the pages whose path contains the text. A fence says what its block is:
 //!
 //! | Fence | The block |
@@ -13,7 +14,7 @@
 //! | `input` | is the input of the latest program |
 //! | `output`, `error` | is what that run prints |
 //! | `LANGUAGE file=NAME` | is saved under that name |
-//! | `console` | is a session, whose commands print what it shows; `needs=PROGRAM` may skip it |
+//! | `console` | is a session, whose commands print what it shows; `needs=PROGRAM` may skip it, and `in=FOLDER` starts it there |
 //! | `sh` | is not run, but names only commands and flags that exist |
 
 mod examples;

@@ -73,8 +73,9 @@ fn a_page_is_not_written_under_the_name_of_another_format() {
     scratch.write("echo.rules", ECHO).write("1.in", "1\n");
     let replay = |page| scratch.run(&["replay", "echo.rules", "1.in", "-o", page]);
     for (name, message) in [
-        ("a.svg", "an HTML page, not a .svg file; name it `a.html`, and take a screenshot of it"),
+        ("a.svg", "an HTML page, not a .svg file; name it `a.html`, or use `rulesim draw`"),
         ("a.html.PNG", "not a .png file"),
+        ("a.jpg", "and take a screenshot of it"),
         ("a.mp4", "record it"),
         ("a.json", "`rulesim trace --format json`"),
         ("a.txt", "`rulesim trace` for text"),

@@ -82,6 +82,16 @@ pub(super) fn draw(
     cells
 }
 
+/// Whether a face that got the reservations lacks a symbol that the play looks for, though the grid
+/// has a code for it. A small face, or one within a border, may have had too few cells.
+pub(super) fn lacks_room(cells: &[i64], grid: &GridSpec, face: &GridFace) -> bool {
+    face.quotas.iter().filter(|quota| quota.is_of_play).any(|quota| {
+        let has_code = grid.codebook.entries().iter().any(|entry| quota.symbols.holds(entry.1))
+            || grid.alphabet.has_numbers() && !quota.symbols.overlap(face.limits).is_empty();
+        has_code && !cells.iter().any(|&symbol| quota.symbols.holds(symbol))
+    })
+}
+
 /// One cell for each named piece, and the cells that each quota asks for.
 fn reservations(
     random: &mut Random,

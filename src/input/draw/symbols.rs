@@ -26,7 +26,7 @@ impl CaseGenerator {
         }
         let symbols = match grid.spec.is_distinct {
             true => self.distinct_symbols(grid, face)?,
-            false => self.ordinary_symbols(grid, face),
+            false => self.ordinary_symbols(grid, face)?,
         };
         self.tape.entries.push(Entry::Grid(Box::new(GridSymbols::new(
             grid,
@@ -59,9 +59,13 @@ impl CaseGenerator {
     }
 
     /// The symbols of a face whose cells may be alike.
-    fn ordinary_symbols(&mut self, grid: &GridSpec, face: &GridFace) -> Vec<i64> {
+    fn ordinary_symbols(
+        &mut self,
+        grid: &GridSpec,
+        face: &GridFace,
+    ) -> Result<Vec<i64>, Diagnostic> {
         let (cut, plain) = (self.replay.cut, grid.plain(face.limits));
-        match (self.replay.next(), &mut self.fresh_choices) {
+        Ok(match (self.replay.next(), &mut self.fresh_choices) {
             (Some(Entry::Grid(old)), _) => {
                 let is_number =
                     |symbol| grid.alphabet.has_numbers() && placing_of(symbol).is_none();
@@ -80,10 +84,18 @@ impl CaseGenerator {
                 if face.index == 0 {
                     self.reserved_face = fresh_choices.random.below(face.face_count);
                 }
-                super::grid::draw(&mut fresh_choices.random, grid, face, self.reserved_face)
+                let symbols =
+                    super::grid::draw(&mut fresh_choices.random, grid, face, self.reserved_face);
+                if face.index == self.reserved_face && super::grid::lacks_room(&symbols, grid, face)
+                {
+                    let message =
+                        format!("`{}` has no room for a cell that `find` needs", grid.spec.name);
+                    return Err(undrawable(&grid.spec, message));
+                }
+                symbols
             }
             (_, None) => vec![plain; face.extent.iter().product()],
-        }
+        })
     }
 
     /// The symbols of a face of a `distinct` grid, which are drawn as the values of a list are.

@@ -13,6 +13,8 @@ use crate::program::{
 pub(crate) struct Quota {
     pub symbols: Limits,
     pub cells: Limits,
+    /// Whether only a `find` in the play asks for it, so that no step of set-up refuses a draw for it.
+    pub is_of_play: bool,
 }
 
 struct Search<'p> {
@@ -39,11 +41,13 @@ impl Program {
                 search.finds(Node::Expr(value));
             }
         }
+        let of_set_up = search.quotas.len();
         // What a run finds in a layer that it changes says nothing of the input.
         if !self.effects_of(&self.run).writes.contains(&Resource::Layer(layer)) {
             self.run.iter().for_each(|stmt| search.finds(Node::Stmt(stmt)));
             self.functions.iter().for_each(|it| it.body.children(&mut |node| search.finds(node)));
         }
+        search.quotas[of_set_up..].iter_mut().for_each(|quota| quota.is_of_play = true);
         search.quotas
     }
 }
@@ -103,7 +107,7 @@ impl<'p> Search<'p> {
     fn demand(&mut self, symbols: Limits, cells: Limits) {
         match self.quotas.iter_mut().find(|quota| quota.symbols == symbols) {
             Some(quota) => quota.cells = quota.cells.overlap(cells),
-            None => self.quotas.push(Quota { symbols, cells }),
+            None => self.quotas.push(Quota { symbols, cells, is_of_play: false }),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 /** Keywords are contextual, so only those that open a line or are followed by an operand are coloured. */
 const KEYWORDS =
-  "adding|after|alike|and|assume|blocked|bound|break|by|carry|cases|continue|count ways|def|distinct|else|endless|ensure|facing|fold|for|from|generate|goal|holding|if|in|input|is|join|layer|legend|let|longest way|mark|match|maximize|memo|minimize|modulo|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|take(?= +from)|tiles|times|to|together|try|turn|until|usually|var|when|while|within|world";
+  "accept|adding|after|alike|and|assume|blocked|bound|break|by|carry|cases|continue|count ways|def|distinct|else|endless|ensure|facing|fold|for|from|generate|goal|holding|if|in|input|is|join|layer|legend|let|longest way|mark|match|maximize|memo|minimize|modulo|move|not|or|parts|piece|place|plan|print|priority|push|record|regions|remove|repeat|rule|run|search|shape|solid|step|take(?= +from)|tests|tiles|times|to|together|try|turn|until|usually|var|when|while|within|world";
 /** Matches within one line. The name of the group that matched is the kind of token. */
 export const TOKEN = new RegExp(
   String.raw`(?<picture>^\s*\|.*)|(?<comment>#.*)|(?<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')` +

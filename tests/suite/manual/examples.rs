@@ -15,9 +15,9 @@ const SURROUNDINGS: [&str; 7] =
 
 pub fn faults(page: &Page) -> Vec<String> {
     let mut reader = Reader { scratch: Scratch::new(), program: PROGRAM.into() };
-    for (folder, extension) in [("rules", "rules"), ("tests/golden", "in"), ("tests/golden", "out")]
-    {
-        for path in files_under(&project(folder), extension) {
+    for folder in ["rules", "tests/golden", "examples"] {
+        let with = |extension| files_under(&project(folder), extension);
+        for path in ["rules", "in", "out", "py"].into_iter().flat_map(with) {
             let name = path.strip_prefix(project("")).unwrap().to_string_lossy();
             reader.scratch.write(&name, fs::read(&path).unwrap());
         }
@@ -46,7 +46,7 @@ impl Reader {
             }
             "output" | "error" => self.result(block),
             "console" if block.setting("needs").is_none_or(session::is_installed) => {
-                session::replay(&self.scratch, &block.text)
+                session::replay(self.scratch.path(block.setting("in").unwrap_or("")), &block.text)
             }
             "console" | "sh" => session::uses_real_flags(&self.scratch, &block.text),
             _ => Ok(()),

@@ -14,8 +14,7 @@ pub type Held = Result<(), String>;
 /// Stands for any text within a line, and alone on a line for any lines.
 const ELLIPSIS: &str = "...";
 
-pub fn replay(scratch: &Scratch, session: &str) -> Held {
-    let mut folder = scratch.path("");
+pub fn replay(mut folder: PathBuf, session: &str) -> Held {
     for exchange in format!("\n{session}").split("\n$ ").skip(1) {
         let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
         let held = pipeline(&mut folder, &words(command)).and_then(|(output, errors)| {
