@@ -241,7 +241,9 @@ impl Setter<'_> {
             tests.insert(file(&name), Test { name, input, answer });
         };
         for OwnTest { input, stem, answer } in own {
-            let text = Arc::new(format!("{}\n", input.text.trim_end_matches(['\r', '\n'])));
+            // Solutions get plain line ends, whatever system the file was saved on.
+            let text =
+                Arc::new(input.text.lines().flat_map(|line| [line, "\n"]).collect::<String>());
             if seen.insert(Arc::clone(&text)) {
                 let unmade = |mut error: Diagnostic| {
                     error.details_mut().message += &format!(" (on `{}`)", input.name);

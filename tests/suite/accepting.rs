@@ -95,7 +95,7 @@ fn limits_and_errors_refuse_an_answer() {
     assert_refusals(rules, "3\n5 -5 5\n", &[], &answers);
     let scratch = Scratch::new();
     scratch.write("p.rules", rules);
-    assert_has(&refusal(&scratch, "3\n5 -5 5\n", "1\n7", &[]), "index");
+    assert_has(&refusal(&scratch, "3\n5 -5 5\n", "1\n7", &[]), "there is no item 7");
     assert_has(&refusal(&scratch, "3\n5 -5 5\n", "2\n0 0", &[]), "`picks`");
 }
 

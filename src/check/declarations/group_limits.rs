@@ -42,7 +42,8 @@ impl<'a> Checker<'a> {
                 None => return,
             },
         };
-        if declared.overlap(limits).is_empty() {
+        // In a check for one group, the forms may have that group's limits already.
+        if self.group.is_none() && declared.overlap(limits).is_empty() {
             let message = "no value is within both these limits and those of the input";
             self.report(error("bad-range", values.span, message));
         }
