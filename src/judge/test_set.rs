@@ -1,20 +1,18 @@
 //! Makes the tests of a puzzle. The same rules and files give the same tests.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::batches::{Batch, batches_of, draw_all, seed_of};
 use super::draws::{Drawer, on_drawn_input};
-use crate::diagnostic::{Diagnostic, Span};
+use super::names::{free_name, portable_name};
+use crate::diagnostic::Diagnostic;
 use crate::input::Size;
 use crate::limits::{DEFAULT_MEMORY, SOLUTION_TIME};
 use crate::lower::{Lowered, Mode};
-use crate::platform;
-use crate::program::{Draws, GroupPlan, TestSource};
-use crate::puzzle::{self, Puzzle, Runner, Runs, Settings};
+use crate::program::TestSource;
+use crate::puzzle::{Puzzle, Runner, Runs, Settings};
 use crate::report;
 use crate::stress::{Given, Test};
 use crate::system::watchdog;
@@ -75,19 +73,6 @@ pub(crate) struct Setter<'a> {
     pub progress: &'a (dyn Fn(f64) + Sync),
 }
 
-/// Draws that one thread makes.
-struct Batch<'p> {
-    puzzle: &'p Puzzle,
-    size: Size,
-    seed: u64,
-    count: RangeInclusive<usize>,
-    score: Option<usize>,
-    /// The `draw` that asks for it.
-    span: Option<Span>,
-}
-
-type Drawn = Result<Vec<Arc<String>>, Diagnostic>;
-
 impl Setter<'_> {
     /// The set of a file that declares groups. `files` holds the tests of each path that it names.
     pub fn declared(&self, files: &BTreeMap<&str, Vec<OwnTest>>) -> Result<TestSet, Unmade> {
@@ -106,7 +91,7 @@ impl Setter<'_> {
         }
         let batches: Vec<_> =
             plans.iter().zip(&puzzles).map(|(plan, it)| batches_of(plan, it)).collect();
-        let mut drawn = self.draw_all(&batches.iter().flatten().collect::<Vec<_>>())?.into_iter();
+        let mut drawn = draw_all(self, &batches.iter().flatten().collect::<Vec<_>>())?.into_iter();
 
         let lowered = self.subject.puzzle.lower(Mode::Run);
         let groups = plans.iter().zip(own).zip(&batches).map(|((plan, own), batches)| {
@@ -133,7 +118,7 @@ impl Setter<'_> {
             let (seed, count) = (seed_of(size.name(), &[]), FEWEST_DRAWS..=most);
             Batch { puzzle, size, seed, count, score: None, span: None }
         });
-        let drawn = self.draw_all(&batches.each_ref())?;
+        let drawn = draw_all(self, &batches.each_ref())?;
 
         let own =
             [(SAMPLES, samples), ("golden", others)].map(|(name, own)| (name, own, Vec::new()));
@@ -184,29 +169,6 @@ impl Setter<'_> {
         Err(Unmade { errors, input: Some(test.input) })
     }
 
-    /// Gives the inputs of each batch, or the error of the first that has one.
-    fn draw_all(&self, batches: &[&Batch]) -> Result<Vec<Vec<Arc<String>>>, Diagnostic> {
-        let results: Vec<OnceLock<Drawn>> = batches.iter().map(|_| OnceLock::new()).collect();
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(batch) = batches.get(index) else { break };
-                if results[index].get_or_init(|| batch.draw(self.settings)).is_err() {
-                    next.store(batches.len(), Ordering::Relaxed);
-                }
-                (self.progress)(
-                    (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / batches.len() as f64,
-                );
-            }
-        };
-        thread::scope(|scope| {
-            (0..self.jobs).try_for_each(|_| puzzle::worker().spawn_scoped(scope, work).map(drop))
-        })
-        .map_err(|error| platform::cannot_start_thread(&error))?;
-        results.into_iter().map_while(OnceLock::into_inner).collect()
-    }
-
     /// Names the inputs that are not among those `seen`, and has the rules answer them.
     fn answered(
         &self,
@@ -234,10 +196,8 @@ impl Setter<'_> {
 
         let mut tests = BTreeMap::new();
         let mut add = |name: String, input, answer| {
-            let numbered = (2..).map(|number| format!("{name}-{number}"));
-            let mut names = std::iter::once(name.clone()).chain(numbered);
-            let file = |name: &String| format!("{}.in", name.to_lowercase());
-            let name = names.find(|name| !tests.contains_key(&file(name))).unwrap_or_default();
+            let file = |name: &str| format!("{}.in", name.to_lowercase());
+            let name = free_name(&name, |name| !tests.contains_key(&file(name)));
             tests.insert(file(&name), Test { name, input, answer });
         };
         for OwnTest { input, stem, answer } in own {
@@ -273,70 +233,7 @@ impl TestSet {
     }
 }
 
-impl Batch<'_> {
-    fn draw(&self, settings: Settings) -> Drawn {
-        let mut drawer = Drawer::new(self.puzzle, settings, self.size, self.seed);
-        let drawn = match self.score {
-            Some(score) => drawer.steered(score).map(|input| vec![input]),
-            None => drawer.varied(self.count.clone()),
-        };
-        drawn.map_err(|error| match self.span {
-            Some(span) => error.at(span, "in this draw"),
-            None => error,
-        })
-    }
-}
-
-/// A steered test is a batch of its own, since each takes long.
-fn batches_of<'p>(plan: &GroupPlan, puzzle: &'p Puzzle) -> Vec<Batch<'p>> {
-    let draws = plan.sources.iter().filter_map(|source| match source {
-        TestSource::Draws(draws) => Some(*draws),
-        TestSource::Files(..) => None,
-    });
-    let mut batches = Vec::new();
-    for (line, Draws { count, size, seed, score, span }) in (0..).zip(draws) {
-        let parts = match (size, score) {
-            (_, Some(_)) => vec![(size.unwrap_or(Size::Max), 1); count],
-            (Some(size), None) => vec![(size, count)],
-            (None, None) => {
-                let max = count.div_ceil(5);
-                let mid = (count - max) / 2;
-                vec![(Size::Small, count - max - mid), (Size::Mid, mid), (Size::Max, max)]
-            }
-        };
-        for (part, (size, count)) in (0..).zip(parts).filter(|(_, (_, count))| *count > 0) {
-            let seed = seed_of(&plan.name, &[line, seed, part]);
-            batches.push(Batch {
-                puzzle,
-                size,
-                seed,
-                count: count..=count,
-                score,
-                span: Some(span),
-            });
-        }
-    }
-    batches
-}
-
-/// FNV-1a, so that an edit of one group leaves the tests of the others as they were.
-fn seed_of(name: &str, numbers: &[u64]) -> u64 {
-    let bytes = name.bytes().chain(numbers.iter().flat_map(|number| number.to_le_bytes()));
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
-}
-
 fn disputed() -> Diagnostic {
     Diagnostic::error("disputed-answer", "the rules do not agree with the answer beside this test")
         .help("`rulesim test` shows how they differ; mend the rules, or remove that answer")
-}
-
-/// The ASCII words of a name, joined by `-`, or else `fallback`.
-pub(crate) fn portable_name(name: &str, fallback: &str) -> String {
-    const LONGEST: usize = 60;
-    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    name.truncate(LONGEST);
-    if name.is_empty() { fallback.into() } else { name }
 }

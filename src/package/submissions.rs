@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Content, Package};
-use crate::judge::{SAMPLES, Scorecard, portable_name};
+use crate::judge::{SAMPLES, Scorecard, free_name, portable_name};
 use crate::stress::{Verdict, proper_file_name};
 
 impl<'a> Package<'a> {
@@ -24,11 +24,8 @@ impl<'a> Package<'a> {
                 &card.path.file_stem().unwrap_or_default().to_string_lossy(),
                 "solution",
             );
-            let numbered = (2..).map(|number| format!("{stem}-{number}"));
             let ending = card.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_new = |name: &String| names.insert((name.to_lowercase(), ending.clone()));
-            let name =
-                std::iter::once(stem.clone()).chain(numbered).find(is_new).unwrap_or_default();
+            let name = free_name(&stem, |name| names.insert((name.to_lowercase(), ending.clone())));
             let file = match proper_file_name(&card.path, source) {
                 Some(file) => format!("{name}/{file}"),
                 None => format!("{name}.{ending}"),
