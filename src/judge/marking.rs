@@ -65,7 +65,8 @@ impl Judge<'_> {
     }
 
     fn fill_in(&self, card: &mut Scorecard) -> Result<(), Diagnostic> {
-        let solution = stress::build(&card.path, &[])?;
+        let mut solution = stress::build(&card.path, &[])?;
+        let memory_limit = solution.limit_memory(self.tests.memory);
         card.source = solution.source().map(|source| source.text.into());
         let (runs, given) = (Some(self.runs), Vec::new());
         let testing = Stress {
@@ -74,7 +75,7 @@ impl Judge<'_> {
             settings: self.settings,
             solution: &solution,
             time_limit: self.tests.time,
-            memory_limit: self.tests.memory,
+            memory_limit,
             schedule: Schedule {
                 given,
                 runs,
@@ -89,6 +90,10 @@ impl Judge<'_> {
         let groups: Vec<_> = self.tests.groups.iter().map(|group| &group.tests[..]).collect();
         card.marks = testing.mark(&groups)?;
         card.notes = solution.notes();
+        if card.notes.is_empty() && card.opens_usual_file() {
+            let note = "the solution opens `input.txt`, so it got each input there. A judge has no such file.";
+            card.notes.push(note.into());
+        }
         if card.verdict() == Verdict::Accepted && self.runs > 0 && !watchdog::interrupted() {
             let stressing = Stress { progress: &|stage| (self.progress)(stage, true), ..testing };
             card.stressed = Some(slip_under(&stressing));
@@ -111,6 +116,14 @@ fn slip_under(stress: &Stress) -> Result<Option<Slip>, Diagnostic> {
 }
 
 impl Scorecard {
+    /// That file is standard input too, so only the source can tell which of the two was opened.
+    fn opens_usual_file(&self) -> bool {
+        let source = self.source.as_deref().unwrap_or_default();
+        source.contains("input.txt")
+            && !["/dev/stdin", "mmap"].iter().any(|way| source.contains(way))
+            && self.marks.iter().flatten().all(|mark| !mark.read_stdin)
+    }
+
     /// That of the first test that it failed.
     pub fn verdict(&self) -> Verdict {
         match self.problem {
@@ -138,7 +151,7 @@ impl Scorecard {
 
     /// The most bytes of any one test.
     pub fn memory(&self) -> Option<usize> {
-        self.marks.iter().flatten().map(|mark| mark.memory).max()
+        self.marks.iter().flatten().filter_map(|mark| mark.memory).max()
     }
 
     pub fn slip(&self) -> Option<&Slip> {

@@ -12,6 +12,6 @@ mod sources;
 mod test_set;
 
 pub(crate) use marking::{Judge, Scorecard};
-pub(crate) use names::{free_name, portable_name};
-pub(crate) use sources::{Sources, find_sources};
+pub(crate) use names::{free_name, portable_name, short_name};
+pub(crate) use sources::{Sources, find_sources, has_helper};
 pub(crate) use test_set::{Group, OwnTest, SAMPLES, Setter, TestSet, Unmade};

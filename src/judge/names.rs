@@ -1,6 +1,19 @@
-//! Names for tests and solutions that every file system and contest system takes.
+//! Names for the files of tests and solutions.
 
 use std::iter;
+use std::path::Path;
+
+/// What to call a solution: by its file, and by its folder too if another's file has that name, as
+/// when each student hands in a `main.py`.
+pub(crate) fn short_name<'p>(path: &Path, all: impl Iterator<Item = &'p Path>) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    let mut others = all.filter(|other| other.parent() != path.parent());
+    let folder = path.parent().and_then(Path::file_name);
+    match folder.filter(|_| others.any(|other| other.file_stem() == Some(stem))) {
+        Some(folder) => format!("{}-{}", folder.display(), stem.display()),
+        None => stem.to_string_lossy().into(),
+    }
+}
 
 /// The ASCII words of a name, joined by `-`, or else `fallback`.
 pub(crate) fn portable_name(name: &str, fallback: &str) -> String {

@@ -9,8 +9,9 @@ use crate::system::files;
 
 /// The folders that archivers and tools leave beside a user's own files.
 const CLUTTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
-/// A source that has none of these does not start a program, nor read an input.
-const SIGNS_OF_A_PROGRAM: [&str; 7] = ["main", "Main(", "input(", "stdin", "open(", "read", "Read"];
+/// A source that has none of these neither starts a program nor prints an answer.
+const SIGNS_OF_A_PROGRAM: [&str; 7] =
+    ["main(", "main (", "Main(", "print(", "stdout", "console.log", "write("];
 
 #[derive(Default)]
 pub(crate) struct Sources {
@@ -61,20 +62,34 @@ impl Sources {
     }
 }
 
-/// Whether a source is no program by itself, and another of its language beside it uses its name.
+/// Whether a solution uses a helper that lies beside it.
+pub(crate) fn has_helper(solution: &Path) -> bool {
+    let neighbours = files::list(&Path::new(".").join(solution).with_file_name(""));
+    neighbours.unwrap_or_default().iter().any(|other| helps(other, solution))
+}
+
 fn is_helper(path: &Path, neighbours: &[PathBuf]) -> bool {
-    let text_of = |path: &Path| {
-        String::from_utf8_lossy(&files::read(path, MAX_SOURCE_BYTES).unwrap_or_default())
-            .into_owned()
-    };
-    let (text, stem) = (text_of(path), path.file_stem().unwrap_or_default().to_string_lossy());
-    if text.trim().is_empty() || SIGNS_OF_A_PROGRAM.iter().any(|sign| text.contains(sign)) {
-        return false;
-    }
-    let mut others =
-        neighbours.iter().filter(|it| *it != path && it.extension() == path.extension());
+    !is_program(path) && neighbours.iter().any(|other| helps(path, other))
+}
+
+/// Whether a source is no program by itself, and another of its language uses its name.
+fn helps(helper: &Path, user: &Path) -> bool {
+    let stem = helper.file_stem().unwrap_or_default().to_string_lossy();
     let is_separator = |it: char| !it.is_alphanumeric() && it != '_';
-    stem.chars().count() > 1
-        && others
-            .any(|other| other.is_file() && text_of(other).split(is_separator).any(|it| it == stem))
+    helper.extension() == user.extension()
+        && helper.file_name() != user.file_name()
+        && stem.chars().count() > 1
+        && !is_program(helper)
+        && text_of(user).split(is_separator).any(|word| word == stem)
+}
+
+/// An empty file is somebody's answer, and no helper.
+fn is_program(path: &Path) -> bool {
+    let text = text_of(path);
+    text.trim().is_empty() || SIGNS_OF_A_PROGRAM.iter().any(|sign| text.contains(sign))
+}
+
+fn text_of(path: &Path) -> String {
+    let bytes = path.is_file().then(|| files::read(path, MAX_SOURCE_BYTES).ok()).flatten();
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
 }

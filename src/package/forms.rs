@@ -43,6 +43,9 @@ impl Describer<'_> {
         match &form.kind {
             FormKind::Int => "an integer".into(),
             FormKind::Range { low, high, inclusive } => {
+                if &self.source[high.span.range()] == "forever" {
+                    return format!("at least {}", self.written(low.span));
+                }
                 let to = if *inclusive { "to" } else { "to just below" };
                 format!("from {} {to} {}", self.written(low.span), self.written(high.span))
             }
@@ -115,7 +118,9 @@ impl Describer<'_> {
     }
 
     fn written(&self, span: Span) -> String {
-        code(&self.source[span.range()])
+        let written = &self.source[span.range()];
+        let is_number = written.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+        code(&if is_number { written.replace('_', "") } else { written.into() })
     }
 
     fn unquoted(&self, span: Span) -> String {

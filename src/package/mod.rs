@@ -11,6 +11,8 @@ mod submissions;
 
 use std::borrow::Cow;
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::judge::{Group, SAMPLES, TestSet, portable_name};
 use crate::puzzle::Settings;
 use crate::trace::Subject;
@@ -62,6 +64,11 @@ impl<'a> Package<'a> {
         };
         let statement = package.statement(settings);
         package.add_settings(&statement.title);
+        if statement.text.contains(|it: char| it.width() == Some(2)) {
+            let note = "the statement has Korean or other wide letters, which the format's own font lacks. \
+                        Choose one that has them in it, with `\\setmainfont`.";
+            package.notes.push(note.into());
+        }
         package.add("problem_statement/problem.en.tex", statement.text);
         package.add_data(is_declared);
         package.add_validators(settings, is_for_linux);

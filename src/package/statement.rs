@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::forms::{Describer, listing};
 use super::latex::{code, escaped, prose};
 use super::{Package, secret};
+use crate::builtins::FOREVER;
 use crate::bundled::Header;
 use crate::program::{Framing, Repetition};
 use crate::puzzle::Settings;
@@ -29,8 +30,7 @@ impl Package<'_> {
             }
             title => title,
         };
-        let (task, story): (Vec<_>, Vec<_>) =
-            header.description.iter().partition(|it| it.starts_with("Print "));
+        let (story, task) = story_and_task(&header.description.join("\n"));
         let doc_of = |it: &'_ Declaration| {
             it.doc.clone().filter(|doc| !doc.starts_with(header.title) || header.title.is_empty())
         };
@@ -41,7 +41,7 @@ impl Package<'_> {
                 _ = write!(text, "\n{}\n", latex.trim());
             }
         };
-        paragraph(&prose(&story.join("\n")));
+        paragraph(&prose(&story));
         let end_of_run =
             declarations.iter().position(|it| matches!(it.kind, DeclarationKind::Run(_)));
         // What follows `run` is mostly for drawing inputs.
@@ -70,12 +70,13 @@ impl Package<'_> {
 
         paragraph("\\section*{Output}");
         let accept = declarations.iter().find(|it| matches!(it.kind, DeclarationKind::Accept(_)));
-        let task = task.into_iter().map(str::to_owned).chain(accept.and_then(doc_of));
+        let task = task.into_iter().chain(accept.and_then(doc_of));
         match prose(&task.collect::<Vec<_>>().join("\n")) {
             task if task.is_empty() => paragraph("% Say what is to be printed.\nPrint the answer."),
             task => paragraph(&task),
         }
-        if settings.multi {
+        let first = self.tests.groups.iter().flat_map(|group| &group.tests).next();
+        if first.is_some_and(|test| test.answer.split_whitespace().next() == Some("#1")) {
             paragraph("Start the answer to case $t$ with \\texttt{\\#}$t$ and a space.");
         }
         if self.has_validator {
@@ -91,6 +92,7 @@ impl Package<'_> {
             _ if settings.multi => (&Framing::Count, None),
             _ => return String::new(),
         };
+        let limits = limits.filter(|(_, high)| *high < FOREVER);
         let limits =
             limits.map(|(low, high)| format!(", from {low} to {high}")).unwrap_or_default();
         let cases = match framing {
@@ -123,6 +125,22 @@ impl Package<'_> {
         }
         text + "\\end{tabular}"
     }
+}
+
+/// Parts a description into its story, and the end of each paragraph from a sentence that starts with
+/// "Print".
+fn story_and_task(description: &str) -> (String, Vec<String>) {
+    let (mut story, mut task) = (Vec::new(), Vec::new());
+    for paragraph in description.split("\n\n") {
+        let opens_sentence = |at: &usize| {
+            let before = paragraph[..*at].trim_end();
+            before.is_empty() || before.ends_with(['.', '?', '!'])
+        };
+        let start = paragraph.match_indices("Print ").map(|(at, _)| at).find(opens_sentence);
+        story.push(paragraph[..start.unwrap_or(paragraph.len())].trim_end());
+        task.extend(start.map(|at| paragraph[at..].to_owned()));
+    }
+    (story.join("\n\n"), task)
 }
 
 fn guarantee(declaration: &Declaration, source: &str) -> Option<String> {

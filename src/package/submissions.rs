@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Content, Package};
-use crate::judge::{SAMPLES, Scorecard, free_name, portable_name};
+use crate::judge::{SAMPLES, Scorecard, free_name, has_helper, portable_name, short_name};
 use crate::stress::{Verdict, proper_file_name};
 
 impl<'a> Package<'a> {
@@ -20,17 +20,19 @@ impl<'a> Package<'a> {
                     continue;
                 }
             };
-            let stem = portable_name(
-                &card.path.file_stem().unwrap_or_default().to_string_lossy(),
-                "solution",
-            );
+            let own_name = short_name(&card.path, cards.iter().map(|card| card.path.as_path()));
+            let stem = portable_name(&own_name, "solution");
             let ending = card.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             let name = free_name(&stem, |name| names.insert((name.to_lowercase(), ending.clone())));
             let file = match proper_file_name(&card.path, source) {
                 Some(file) => format!("{name}/{file}"),
                 None => format!("{name}.{ending}"),
             };
-            self.files.push((format!("submissions/{folder}/{file}"), Content::Text(source.into())));
+            let path = format!("submissions/{folder}/{file}");
+            self.notes.extend(
+                (name != own_name).then(|| format!("`{}` is `{path}`.", card.path.display())),
+            );
+            self.files.push((path, Content::Text(source.into())));
             self.filed += 1;
         }
         if !self.files.iter().any(|(path, _)| path.starts_with("submissions/accepted/")) {
@@ -46,9 +48,14 @@ impl<'a> Package<'a> {
         if !card.notes.is_empty() {
             return Err("it needs allowances that a judge does not make");
         }
-        // The format's own comparison takes any spacing, and its scores leave out the samples.
-        let fails =
-            |verdict: &Verdict| !matches!(verdict, Verdict::Accepted | Verdict::WrongSpacing);
+        if has_helper(&card.path) {
+            return Err("it is made of several files");
+        }
+        if card.marks.iter().flatten().any(|mark| mark.verdict == Verdict::WrongSpacing) {
+            return Err("the format's own comparison would overlook its wrong spacing");
+        }
+        // A score leaves out the samples.
+        let fails = |verdict: &Verdict| *verdict != Verdict::Accepted;
         let mut groups: Vec<_> = self.tests.groups.iter().zip(&card.marks).collect();
         groups.retain(|(group, _)| !self.is_scored || group.name != SAMPLES);
         groups.sort_by_key(|(group, _)| group.name != SAMPLES);

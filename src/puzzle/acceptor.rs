@@ -22,7 +22,11 @@ pub(crate) struct Acceptor<'a> {
 
 /// Why an answer is not a right one. The labels that are said to be in the input are in the answer.
 #[derive(Clone, Debug)]
-pub(crate) struct Refusal(Diagnostic);
+pub(crate) struct Refusal {
+    reason: Diagnostic,
+    /// Whether the answer led `accept` past a limit of time or memory.
+    pub is_exhausting: bool,
+}
 
 impl Puzzle {
     /// There is none if the only right answer is that of the rules. That is so too where one line
@@ -58,6 +62,23 @@ impl Acceptor<'_> {
     /// Gives the reason if the answer is wrong. An error is the fault of the input or the rules.
     pub fn judge(
         &mut self,
+        input: &Arc<String>,
+        answer: &str,
+    ) -> Result<Option<Refusal>, Diagnostic> {
+        let refusal = self.read(Arc::clone(input), Arc::new(answer.into()))?;
+        // A blank line is read as an empty list where one may come, but it may have been only a gap.
+        let is_blank = |line: &&str| line.trim().is_empty();
+        if refusal.as_ref().is_some_and(|it| !it.is_exhausting)
+            && answer.trim_end().lines().any(|it| is_blank(&it))
+        {
+            let lines: Vec<_> = answer.lines().filter(|line| !is_blank(line)).collect();
+            return Ok(self.read(Arc::clone(input), Arc::new(lines.join("\n")))?.and(refusal));
+        }
+        Ok(refusal)
+    }
+
+    fn read(
+        &mut self,
         input: Arc<String>,
         answer: Arc<String>,
     ) -> Result<Option<Refusal>, Diagnostic> {
@@ -73,9 +94,9 @@ impl Acceptor<'_> {
             }
             if let Err(error) = runner.run_case(case, cases.unwrap_or(case)) {
                 let error = within(error, "case", case, cases);
-                // A wrong answer may well lead the rules to an index out of range.
-                let is_answers_fault = runner.runtime.input.is_read()
-                    && !matches!(error.code(), OUT_OF_TIME | "memory-limit" | "internal-error");
+                // A wrong answer may well lead the rules to an index out of range, or a loop without end.
+                let is_answers_fault =
+                    runner.runtime.input.is_read() && error.code() != "internal-error";
                 return if is_answers_fault { Ok(Some(Refusal::new(error))) } else { Err(error) };
             }
             case += 1;
@@ -89,7 +110,11 @@ impl Refusal {
     fn new(mut error: Diagnostic) -> Self {
         let is_of_reading = error.code() == "empty-input"
             || error.details().labels.iter().any(|label| label.origin == Origin::Input);
+        let is_exhausting = matches!(error.code(), OUT_OF_TIME | "memory-limit");
         let details = error.details_mut();
+        if is_exhausting {
+            details.message.insert_str(0, "in judging it, ");
+        }
         // The help is for whoever wrote the rules or the input.
         (details.code, details.help) = (WRONG_ANSWER, None);
         details.labels.retain(|label| label.origin == Origin::Input || label.span.end > 0);
@@ -99,21 +124,21 @@ impl Refusal {
                 *text = text.replace("the input", "the answer");
             }
         }
-        Self(error)
+        Self { reason: error, is_exhausting }
     }
 
     /// The label of a false condition is left out where those of its operands show the place.
     pub fn into_diagnostic(mut self) -> Diagnostic {
-        let labels = &mut self.0.details_mut().labels;
+        let labels = &mut self.reason.details_mut().labels;
         if labels.len() > 1 {
             labels.retain(|label| !label.text.is_empty() || label.origin == Origin::Input);
         }
-        self.0
+        self.reason
     }
 
     /// The reason on one line, for a reader who is not shown the rules.
     pub fn summary(&self, rules: &str, answer: &str) -> String {
-        let details = self.0.details();
+        let details = self.reason.details();
         let written =
             |span: Span| rules[span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
         let mut in_rules = details.labels.iter().filter(|label| label.origin == Origin::Rules);

@@ -37,6 +37,8 @@ pub(crate) struct Run {
     pub memory: usize,
     /// Why `accept` has refused its answer.
     pub refusal: Option<String>,
+    /// Whether that took it to a limit of time or memory.
+    pub exhausts_accept: bool,
     pub read_stdin: bool,
     /// Whether it read its input by any means, or may have on a system that cannot tell.
     pub read_input: bool,

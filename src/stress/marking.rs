@@ -44,7 +44,11 @@ pub(crate) struct Mark {
     /// What went wrong, on one line. It is empty for an accepted run.
     pub reason: String,
     pub time: Duration,
-    pub memory: usize,
+    /// A run may be over before its memory is first measured.
+    pub memory: Option<usize>,
+    pub read_stdin: bool,
+    /// Its output, if `accept` refused that and it is short.
+    pub refused: Option<String>,
 }
 
 impl Verdict {
@@ -90,7 +94,8 @@ impl<'a> Stress<'a> {
                         tester.run_solution(Arc::clone(input), answer.clone(), options).await?;
                     let Some(run) = ran else { return Ok(tester::Verdict::Untested) };
                     marks.lock().expect("no holder panics").insert(index, Mark::of(&run));
-                    let goes_on = matches!(run.abort, None | Some(Fault::Crash(_)));
+                    let goes_on =
+                        matches!(run.abort, None | Some(Fault::Crash(_))) && !run.exhausts_accept;
                     Ok(if goes_on { tester::Verdict::Passed } else { tester::Verdict::Untested })
                 }))?;
                 // Other threads may have gone further, which would make the marks depend on chance.
@@ -108,7 +113,15 @@ impl Mark {
         let fault = Habits::default().fault_in(run);
         let (verdict, reason) =
             fault.map_or((Verdict::Accepted, String::new()), |fault| run.explain(&fault));
-        Self { verdict, reason, time: run.time, memory: run.memory }
+        let is_shown = run.refusal.is_some() && run.output.len() <= LONGEST_REASON;
+        Self {
+            verdict,
+            reason,
+            time: run.time,
+            memory: Some(run.memory).filter(|bytes| *bytes > 0),
+            read_stdin: run.read_stdin,
+            refused: is_shown.then(|| run.output.clone()),
+        }
     }
 }
 
@@ -123,6 +136,9 @@ impl Run {
                 None if words_agree() => (Verdict::WrongSpacing, difference()),
                 None => (Verdict::WrongAnswer, difference()),
             },
+            Fault::Crash(_) if self.errors.contains("java.lang.OutOfMemoryError") => {
+                (Verdict::OutOfMemory, "it filled its heap".into())
+            }
             Fault::Crash(exit) => {
                 let said = self.complaint().map(|line| format!(": {line}")).unwrap_or_default();
                 (Verdict::Crash, format!("it {exit}{said}"))

@@ -189,6 +189,7 @@ impl<'a> Tester<'a> {
             variables: finished.variables,
             memory: finished.memory,
             refusal: None,
+            exhausts_accept: false,
         };
         match self.judge(&mut run, &options.habits) {
             Err(_) if watchdog::interrupted() => Ok(None),
@@ -206,7 +207,8 @@ impl<'a> Tester<'a> {
         let answer = habits.reading.answers(&run.expected, &run.output).actual;
         match watchdog::judge(acceptor, &run.input, &answer)? {
             Some(refusal) => {
-                run.refusal = Some(refusal.summary(self.stress.subject.source, &answer))
+                run.refusal = Some(refusal.summary(self.stress.subject.source, &answer));
+                run.exhausts_accept = refusal.is_exhausting;
             }
             None => run.expected = answer,
         }

@@ -103,7 +103,9 @@ pub(crate) fn judge(
     answer: &str,
 ) -> Result<Option<Refusal>, Diagnostic> {
     let (time, stop) = (acceptor.settings().timeout, acceptor.stop());
-    limit(time, stop, || acceptor.judge(Arc::clone(input), Arc::new(answer.into())))
+    let judged = limit(time, stop, || acceptor.judge(input, answer));
+    // A judgement that was cut short says nothing of the answer.
+    if interrupted() { Err(puzzle::out_of_time(time)) } else { judged }
 }
 
 /// Demands that `accept`, if there is one, takes the answer that the rules have given.

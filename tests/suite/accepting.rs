@@ -52,6 +52,8 @@ fn any_shortest_way_is_right_and_each_other_answer_has_its_reason() {
     let answers = [
         ("EESS", ""),
         ("SSEE \r\n\r\n", ""),
+        ("\n  EESS", ""),
+        ("EE SS", "this row should have no spaces"),
         ("SE", "the piece cannot move: (1, 1) is blocked"),
         ("N", "the piece cannot move: (-1, 0) is outside the world"),
         ("EE", "it does not hold that the way ends on the exit"),
@@ -63,7 +65,7 @@ fn any_shortest_way_is_right_and_each_other_answer_has_its_reason() {
     let answers = [
         ("-1\n", ""),
         ("", "the answer is empty"),
-        ("-12", "the answer has 1 value left over"),
+        ("-12", "a line should end before `2`"),
         ("EE", "the answer should have `-1` here, but has `EE`"),
     ];
     assert_refusals(&rules, "2 3\nS#E\n.#.\n", &[], &answers);
@@ -88,6 +90,9 @@ fn limits_and_errors_refuse_an_answer() {
     let answers = [
         ("2\n2 0", ""),
         ("0", ""),
+        ("2 2   0", ""),
+        ("1\n+2", "a judge would write `+2` as `2`"),
+        ("１\n2", "a judge would write `１` as `1`"),
         ("4\n0 1 2 3", "`k` is 4, outside its limits of 0..3"),
         ("2\n0", "the answer ends in `picks`, after 1 of 2 values"),
         ("1\n1", "this condition does not hold"),
@@ -113,6 +118,8 @@ fn a_grid_of_an_answer_fills_its_layer() {
     let answers = [
         ("BWB\nWBW\n", ""),
         ("WBW\nBWB\n", ""),
+        ("BWBWBW\n", "a line should end before `WBW`"),
+        ("B W B\nWBW\n", "this row should have no spaces"),
         ("BWB\nWBB\n", "it does not hold that neighbours differ"),
         ("BWB\n", "the answer ends in `paint`, after 0 of 3 values"),
     ];
@@ -155,6 +162,15 @@ fn a_blank_line_is_an_empty_list() {
 fn without_accept_only_the_answer_of_the_rules_is_right() {
     let answers = [("1 4 \n", ""), ("2 3", "line 1 is `2 3`, and should be `1 4`")];
     assert_refusals(HALVES.split("accept").next().unwrap(), "5\n", &[], &answers);
+}
+
+#[test]
+fn an_answer_that_exhausts_the_rules_is_wrong() {
+    let rules = "run { print 1 }\naccept { answer { k: int }; let xs = [0] * k; ensure count(sorted(xs)) == 1 }";
+    let scratch = Scratch::new();
+    let reason =
+        refusal(scratch.write("p.rules", rules), "", "900000000", &["--max-memory", "16M"]);
+    assert_has(&reason, "in judging it, the run needs more than 16 MiB");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn every_kind_of_failure_has_its_verdict_and_stops_no_other_solution() {
             0,
             "it was waiting, as in a sleep or a deadlock",
         ),
-        ("print(", "not run", 0, "does not build"),
+        ("print(", "not run", 0, "does not build: SyntaxError"),
         ("n = int(input())\nprint(n, n * n + 0 // (n < 9))", "crash", 30, "ZeroDivisionError"),
         (
             "import sys\nwhile True: sys.stdout.write('x' * 99999)",
@@ -135,7 +135,8 @@ fn a_folder_is_searched_for_programs_and_says_what_it_passes_over() {
         "class/ann/main.py",
         "from tools import square\nn = int(input())\nprint(n, square(n))\n",
     );
-    scratch.write("class/ann/tools.py", "def square(n):\n    return n * n\n");
+    scratch
+        .write("class/ann/tools.py", "def square(n=None):\n    return (n or int(input())) ** 2\n");
     scratch.write("class/ben.PY", RIGHT).write("class/cho.py", "").write("class/report.pdf", "");
     scratch.write("class/.hidden.py", "").write("class/__MACOSX/ben.py", "");
     let ran = judge(&scratch, &["class", "--format", "csv", "--runs", "0"]);
@@ -165,6 +166,53 @@ fn a_name_stays_text_in_a_spreadsheet() {
     assert!(csv.starts_with("\u{FEFF}solution,"));
     assert_has(&csv, "\n\"./=SUM(1,2).py\",accepted,100,");
     assert_has(&csv, "\n김민수.py,accepted,100,");
+}
+
+#[test]
+fn a_package_leaves_out_what_a_judge_could_not_run_and_tells_namesakes_apart() {
+    let Some(scratch) = with_rules() else { return };
+    scratch.write("class/ann/main.py", RIGHT).write("class/벤/main.py", RIGHT);
+    scratch
+        .write("class/cho/main.py", format!("import tools\n{RIGHT}"))
+        .write("class/cho/tools.py", "x = 1\n");
+    scratch
+        .write("class/dan/main.py", format!("import sys\nsys.stdin = open('input.txt')\n{RIGHT}"));
+    assert_has(&judge(&scratch, &["class/dan", "--runs", "0"]).success(), "opens `input.txt`");
+
+    let notes =
+        scratch.run(&["pack", "p.rules", "class", "--out", "out"]).stderr.replace('\\', "/");
+    assert_has(&notes, "and 2 solutions.");
+    assert_has(&notes, "`class/cho/main.py` is left out, since it is made of several files.");
+    assert_has(&notes, "`class/dan/main.py` is left out, since it needs allowances");
+    assert_has(&notes, "`class/벤/main.py` is `submissions/accepted/main.py`.");
+    assert_eq!(scratch.read("out/submissions/accepted/ann-main.py"), RIGHT);
+}
+
+mod toolchains {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Java"]
+    fn garbage_does_not_count_against_java() {
+        let java = |kept: usize| {
+            format!(
+                "public class Main {{ public static void main(String[] args) {{
+                   long n = new java.util.Scanner(System.in).nextLong();
+                   byte[][] held = new byte[{kept}][];
+                   for (int i = 0; i < 9000; i++) held[i % {kept}] = new byte[100000];
+                   System.out.println(n + \" \" + n * n);
+                 }} }}"
+            )
+        };
+        let scratch = Scratch::new();
+        scratch
+            .write("p.rules", RULES)
+            .write("a/Main.java", java(50))
+            .write("b/Main.java", java(900));
+        let flags = ["--max-memory", "48M", "--timeout", "20", "--runs", "0", "--format", "json"];
+        let records = records(&judge(&scratch, &[&["a", "b"][..], &flags].concat()));
+        assert_eq!([&records[0]["verdict"], &records[1]["verdict"]], ["accepted", "out of memory"]);
+    }
 }
 
 #[test]

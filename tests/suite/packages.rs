@@ -75,8 +75,8 @@ fn a_statement_is_begun_from_the_comments_which_stay_text() {
         "p.rules",
         r#"## 100% "Sums": a #1 hit
 ##
-## Add \input{secret} to `x_1`.
-## Print the sum.
+## Add \input{secret} to `x_1`. Print the
+## sum.
 
 input {
   ## It is never $0.
@@ -105,7 +105,7 @@ tests { time 1500 ms; group one worth 40 { N: 1; draw 2 }; group any worth 60 { 
         "\nAdd \\textbackslash{}input\\{secret\\} to \\texttt{x\\_1}.\n\nEach counts once.\n",
         "\\texttt{N} (from \\texttt{1} to \\texttt{9}). It is never \\$0.\n",
         "\\item four is unlucky \\& left out\n",
-        "\\section*{Output}\n\nPrint the sum.\n",
+        "\\section*{Output}\n\nPrint the\nsum.\n",
         "1 & 40 & \\texttt{N: 1} \\\\",
     ] {
         assert_has(&statement, part);

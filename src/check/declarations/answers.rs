@@ -1,5 +1,6 @@
 //! `accept`, and the `answer` statements in it, which read lines as `input` does.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::forms::FormContext;
@@ -7,10 +8,10 @@ use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::messages::{error, keyword};
 use crate::check::state::{Context, Entity, Geometry, Referent};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
-    Block, Clause, Count, Expr, ExprKind, Item, LayerId, Layout, Named, Node, Pattern, Stmt,
-    StmtKind, Target, Type,
+    Block, Clause, Count, Expr, ExprKind, FormKind, Item, LayerId, Layout, Named, Node, Pattern,
+    Stmt, StmtKind, Target, Type, named_in,
 };
 use crate::syntax::ast;
 
@@ -18,17 +19,53 @@ impl<'a> Checker<'a> {
     pub(super) fn define_accept(&mut self, source: &'a ast::Block, span: Span) {
         let context = Context { may_read_answer: true, ..Context::default() };
         let block = self.in_context(context, |checker| checker.block(source));
-        let mut reads = false;
-        for stmt in &block {
-            Node::Stmt(stmt).walk(&mut |node| {
-                reads |= matches!(node, Node::Stmt(Stmt { kind: StmtKind::Read(_), .. }));
+        self.lint_accept(&block, span);
+        self.program.accept = Some(block);
+    }
+
+    /// Reports what would let wrong answers through unnoticed.
+    fn lint_accept(&mut self, block: &Block, span: Span) {
+        let (mut reads, mut used, mut found) = (Vec::new(), BTreeSet::new(), Vec::new());
+        for stmt in block {
+            Node::Stmt(stmt).walk(&mut |node| match node {
+                Node::Stmt(Stmt { kind: StmtKind::Read(lines), .. }) => reads.push(lines),
+                Node::Stmt(Stmt { kind: StmtKind::Print(_), span }) => {
+                    let help = "refuse an answer with `ensure CONDITION, \"what must hold\"`";
+                    found.push(
+                        error("misplaced", *span, "nobody sees what `accept` prints").help(help),
+                    );
+                }
+                Node::Expr(Expr { kind: ExprKind::Local(local), .. }) => _ = used.insert(*local),
+                _ => {}
             });
         }
-        if !reads {
+        if reads.is_empty() {
             let help = "declare its form as you do the input's: `answer { steps: int }`";
-            self.report(error("incomplete", span, "this `accept` reads no answer").help(help));
+            found.push(error("incomplete", span, "this `accept` reads no answer").help(help));
         }
-        self.program.accept = Some(block);
+        for Named { name, target, form, span, .. } in reads.into_iter().flat_map(|it| named_in(it))
+        {
+            let is_open =
+                matches!(form.kind, FormKind::Int(None) | FormKind::Word | FormKind::Text);
+            let is_unused = matches!(target, Target::Local(local) if !used.contains(local));
+            let (code, message, help) = if let Some(Entity::Global(_)) = self.names.entity(name) {
+                (
+                    "hidden-name",
+                    format!("this hides the file's own `{name}`"),
+                    "give it another name",
+                )
+            } else if is_open && is_unused && !name.starts_with('_') {
+                (
+                    "unused",
+                    format!("any `{name}` is accepted"),
+                    "`ensure` what must hold of it, or name it `_`",
+                )
+            } else {
+                continue;
+            };
+            found.push(Diagnostic::warning(code, message).at(*span, "").help(help));
+        }
+        found.into_iter().for_each(|diagnostic| self.report(diagnostic));
     }
 
     /// Appends to `out` the reading of the lines, and then the filling of each layer that they name.

@@ -6,7 +6,7 @@ use crate::builtins::Builtin;
 use crate::check::Checker;
 use crate::check::messages::error;
 use crate::check::state::{Entity, FieldSite, GlobalSource, Referent};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::guarantees::Limits;
 use crate::program::{
     Assumption, Comparison, Expr, ExprKind, Form, FormKind, LocalId, Repetition, Type,
@@ -43,9 +43,14 @@ impl<'a> Checker<'a> {
             },
         };
         // In a check for one group, the forms may have that group's limits already.
-        if self.group.is_none() && declared.overlap(limits).is_empty() {
+        let both = if self.group.is_some() { limits } else { declared.overlap(limits) };
+        if both.is_empty() {
             let message = "no value is within both these limits and those of the input";
             self.report(error("bad-range", values.span, message));
+        } else if both != limits {
+            let message =
+                format!("a group cannot widen the input's limits, so these come to {both}");
+            self.report(Diagnostic::warning("wider-limits", message).at(values.span, ""));
         }
     }
 

@@ -9,7 +9,7 @@ use super::golden::Folder;
 use super::load::Rules;
 use super::setting::{Setting, SettingOptions, one_line, solutions_at};
 use super::{Failure, Outcome, console, save, shell};
-use crate::judge::{Scorecard, TestSet};
+use crate::judge::{Scorecard, TestSet, short_name};
 use crate::report::counted;
 use crate::stress::Verdict;
 use crate::system::watchdog;
@@ -70,7 +70,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let mut unsaved = None;
     let with_file = |card: Scorecard| {
         let saved = card.slip().and_then(|slip| {
-            let name = card.path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = short_name(&card.path, solutions.iter().map(PathBuf::as_path));
             let files = [("in", slip.run.input.as_str()), ("out", &slip.run.expected)];
             save::save(&args.out, &name, &files).map_err(|error| unsaved = Some(error)).ok()
         });

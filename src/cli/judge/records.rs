@@ -31,7 +31,7 @@ impl Marks<'_> {
             );
             row.push(text_cell(&failed.join(" ")));
             row.push(stress_verdict(card).unwrap_or_default().into());
-            row.push(text_cell(self.reason(card).unwrap_or_default()));
+            row.push(text_cell(&self.reason(card).unwrap_or_default()));
             csv += &(row.join(",") + "\n");
         }
         // Without a byte order mark, Excel reads a file in the system's code page.
@@ -70,10 +70,17 @@ impl Marks<'_> {
     }
 
     /// The reason for its verdict, or else for its failure under stress.
-    fn reason<'s>(&'s self, card: &'s Scorecard) -> Option<&'s str> {
-        let failed = card.failures(self.tests).first().map(|(.., mark)| mark.reason.as_str());
-        let slipped = card.slip().map(|slip| slip.reason.as_str());
-        card.problem.as_ref().map(|problem| problem.message()).or(failed).or(slipped)
+    fn reason(&self, card: &Scorecard) -> Option<String> {
+        if let Some(problem) = &card.problem {
+            let mut said = problem.details().help.iter().flat_map(|help| help.lines());
+            let error = said.find(|line| line.contains("error") || line.contains("Error"));
+            return Some(format!(
+                "{problem}{}",
+                error.map(|it| format!(": {}", it.trim())).unwrap_or_default()
+            ));
+        }
+        let failed = card.failures(self.tests).first().map(|(.., mark)| &mark.reason);
+        failed.or(card.slip().map(|slip| &slip.reason)).cloned()
     }
 }
 

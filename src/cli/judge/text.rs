@@ -113,6 +113,13 @@ impl Marks<'_> {
             let tests = counted(failures.len(), "test");
             _ = writeln!(remarks, "Failed {tests}: {}{more}", names.join(" "));
             remarks += &failure(name, &mark.reason, &test.input);
+            if let Some(output) = &mark.refused {
+                _ = write!(remarks, "It printed:\n{}", quoted(output));
+            }
+            if failures.len() == self.tests.count() && failures.len() > 1 {
+                remarks +=
+                    "It passed no test. If that is for a habit, `rulesim stress` will name it.\n";
+            }
         }
         if let Some(slip) = card.slip() {
             let place = saved.map_or("an input of stress".into(), Path::to_string_lossy);

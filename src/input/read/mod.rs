@@ -122,6 +122,9 @@ impl Reader {
         if !self.strict {
             return Err(breach);
         }
+        if self.is_answer {
+            return Self::breach_in_answer(breach);
+        }
         if self.findings.len() == MAX_BREACHES {
             let message = format!("stopped after {MAX_BREACHES} breaches");
             return Err(Diagnostic::error("too-many-breaches", message));
@@ -160,6 +163,7 @@ impl Reader {
     }
 
     fn close_line(&mut self) -> Result<(), Diagnostic> {
+        self.refuse_run_on()?;
         match self.layout.end_line(&self.scanner)? {
             Some(deviation) if self.strict => self.breach(deviation.describe(&self.scanner)),
             _ => Ok(()),

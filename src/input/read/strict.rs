@@ -26,7 +26,9 @@ impl Reader {
         // The space between two whole rows is reported as a line that is too long.
         let is_mid_row = self.layout.is_mid_line()
             || self.lists.iter().any(|open| open.list.rest && !open.list.lines);
-        if value.is_some() && follows_same_form && is_mid_row && self.scanner.breaks == 0 {
+        // An answer may break its lines anywhere, but not within a word.
+        let is_one_row = self.scanner.breaks == 0 || self.is_answer && self.layout.is_mid_line();
+        if value.is_some() && follows_same_form && is_mid_row && is_one_row {
             self.check_spacing_of_row(spec)?;
         }
         Ok(())
@@ -35,7 +37,7 @@ impl Reader {
     /// Tests the space between two values of one row or list. A line is reported only once.
     fn check_spacing_of_row(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         let gap = self.scanner.gap();
-        let is_wrong = if spec.packed { gap.contains([' ', '\t']) } else { gap.is_empty() };
+        let is_wrong = if spec.packed { gap.contains([' ', '\t', '\n']) } else { gap.is_empty() };
         if !is_wrong || self.scanner.at < self.misspaced_row_end {
             return Ok(());
         }

@@ -39,12 +39,11 @@ impl Reader {
         limits: Limits,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        let make =
-            if self.strict || self.is_answer { Diagnostic::error } else { Diagnostic::warning };
+        let make = if self.strict { Diagnostic::error } else { Diagnostic::warning };
         let finding = make("beyond-limits", message)
             .at_input(span, messages::known_numbers(limits))
             .at(spec.span, "declared here");
-        if self.strict || self.is_answer {
+        if self.strict {
             return self.breach(finding);
         }
         self.findings

@@ -162,6 +162,19 @@ impl Solution {
         complaints::set_up_problem(said).or_else(|| unserved.map(|it| complaints::unservable(it)))
     }
 
+    /// Tells a JVM the limit, since it would otherwise grow its heap rather than collect garbage. This
+    /// gives the limit for the whole process, in which the JVM's own needs are free.
+    pub(crate) fn limit_memory(&mut self, bytes: usize) -> usize {
+        const JVM_BYTES: usize = 128 << 20;
+        const LEAST_HEAP_KIB: usize = 8 << 10;
+        let command = &mut self.launch.command;
+        let Some(at) = command.iter().position(|word| word == process::JAVA_STACK_FLAG) else {
+            return bytes;
+        };
+        command.insert(at, format!("-Xmx{}k", (bytes >> 10).max(LEAST_HEAP_KIB)).into());
+        bytes.saturating_add(JVM_BYTES)
+    }
+
     /// There is none for a program that is already built.
     pub(crate) fn source(&self) -> Option<Document<'_>> {
         self.launch.source.as_ref().map(|(name, text)| Document { name, text })
