@@ -37,7 +37,8 @@ pub(super) fn programs() -> Vec<Case> {
 
 /// The programs, and those of the tests that have mistakes or an odd layout.
 pub(super) fn everything() -> Vec<Case> {
-    [programs(), cases_in("tests/diagnostics"), cases_in("tests/format")].concat()
+    [programs(), cases_in("tests/diagnostics"), cases_in("tests/format"), cases_in("examples")]
+        .concat()
 }
 
 fn cases_in(folder: &str) -> Vec<Case> {
