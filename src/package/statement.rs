@@ -7,7 +7,7 @@ use super::latex::{code, escaped, prose};
 use super::{Package, secret};
 use crate::builtins::FOREVER;
 use crate::bundled::Header;
-use crate::program::{Framing, Repetition};
+use crate::program::{Constraint, Framing, Repetition};
 use crate::puzzle::Settings;
 use crate::syntax;
 use crate::syntax::ast::{Assumption, Declaration, DeclarationKind, Expr, ExprKind};
@@ -31,8 +31,10 @@ impl Package<'_> {
             title => title,
         };
         let (story, task) = story_and_task(&header.description.join("\n"));
+        // A header with no blank line below it is also the doc comment of the first declaration.
         let doc_of = |it: &'_ Declaration| {
-            it.doc.clone().filter(|doc| !doc.starts_with(header.title) || header.title.is_empty())
+            let has_header = !header.title.is_empty() && std::ptr::eq(it, &declarations[0]);
+            it.doc.clone().filter(|doc| !(has_header && doc.starts_with(header.title)))
         };
 
         let mut text = format!("\\problemname{{{}}}\n", escaped(title));
@@ -113,11 +115,11 @@ impl Package<'_> {
                         tests.\n\n\\begin{tabular}{|l|r|l|}\n\\hline\nGroup & Points & Limits \\\\ \\hline\n"
             .to_owned();
         for (number, group) in (1..).zip(secret(self.tests)) {
-            let spans =
+            let constraints =
                 plans.iter().filter(|it| it.name == group.name).flat_map(|it| &it.constraints);
-            let limits = spans.map(|span| match &self.subject.source[span.range()] {
-                message if message.starts_with('"') => prose(message.trim_matches('"')),
-                written => code(written),
+            let limits = constraints.map(|constraint| match constraint {
+                Constraint::Words(words) => prose(words),
+                Constraint::Code(span) => code(&self.subject.source[span.range()]),
             });
             let limits = Some(listing(limits.collect())).filter(|it| !it.is_empty());
             let limits = limits.unwrap_or("no further limits".into());

@@ -23,9 +23,15 @@ pub(crate) struct TestPlan {
 pub(crate) struct GroupPlan {
     pub name: String,
     pub points: u32,
-    /// Where its limits and assumptions are written, for a statement to quote them.
-    pub constraints: Vec<Span>,
+    pub constraints: Vec<Constraint>,
     pub sources: Vec<TestSource>,
+}
+
+/// A limit or an assumption, as a statement quotes it.
+#[derive(Clone, Debug)]
+pub(crate) enum Constraint {
+    Words(String),
+    Code(Span),
 }
 
 #[derive(Clone, Debug)]

@@ -69,6 +69,33 @@ fn a_package_of_a_default_set_tells_right_from_wrong() {
 }
 
 #[test]
+fn a_statement_has_the_header_once_and_tells_words_from_code() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "p.rules",
+        r#"## Sums
+input { N: 1..9 }
+
+## Sums are doubled.
+def total() = 2 * N
+
+run { print total() }
+
+tests {
+  group odd worth 40 { assume N % 2 == 1, "it is odd"; draw 2 }
+  group few worth 60 { assume "{N}" != "7"; draw 2 }
+}
+"#,
+    );
+    scratch.run(&["pack", "p.rules", "--out", "sums"]);
+    let statement = scratch.read("sums/problem_statement/problem.en.tex");
+    assert_has(&statement, "\\problemname{Sums}\n\nSums are doubled.\n");
+    assert_eq!(statement.matches("Sums").count(), 2);
+    assert_has(&statement, "1 & 40 & it is odd \\\\");
+    assert_has(&statement, "2 & 60 & \\texttt{");
+}
+
+#[test]
 fn a_statement_is_begun_from_the_comments_which_stay_text() {
     let scratch = Scratch::new();
     scratch.write(

@@ -5,7 +5,9 @@ use std::time::Duration;
 use crate::check::Checker;
 use crate::check::messages::{declared_twice, error};
 use crate::limits::{MAX_DRAWS, MAX_MEMORY, MAX_POINTS, MAX_TEST_TIME};
-use crate::program::{Assumption, Draws, Expr, ExprKind, GroupPlan, Setup, Size, TestSource, Type};
+use crate::program::{
+    Assumption, Constraint, Draws, Expr, ExprKind, GroupPlan, Setup, Size, TestSource, Type,
+};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -52,12 +54,14 @@ impl<'a> Checker<'a> {
         for item in &source.items {
             match item {
                 ast::GroupItem::Limit { item, field, values } => {
-                    plan.constraints.push(item.span.to(values.span));
+                    plan.constraints.push(Constraint::Code(item.span.to(values.span)));
                     self.group_limit(item, field.as_ref(), values, holds);
                 }
                 ast::GroupItem::Assume(source) => {
-                    plan.constraints
-                        .push(source.message.as_ref().unwrap_or(&source.condition).span);
+                    plan.constraints.push(match source.message.as_ref().map(|it| &it.kind) {
+                        Some(ast::ExprKind::Text(words)) => Constraint::Words(words.clone()),
+                        _ => Constraint::Code(source.condition.span),
+                    });
                     let assumption = self.scoped(source.condition.span, |it| it.assumption(source));
                     self.assume_of_group(assumption, holds);
                 }
