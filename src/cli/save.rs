@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
+use crate::judge::free_name;
 use crate::system::files::{self, NewFiles};
 
 /// Takes an extension and a content for each file, and gives their paths: `NAME.in` and so on, or
@@ -12,8 +13,7 @@ pub(super) fn save(
     name: &str,
     contents: &[(&str, &str)],
 ) -> Result<Vec<PathBuf>, Diagnostic> {
-    let paths = |number: usize| -> Vec<PathBuf> {
-        let stem = if number == 1 { name.to_owned() } else { format!("{name}-{number}") };
+    let paths = |stem: &str| -> Vec<PathBuf> {
         contents.iter().map(|(extension, _)| folder.join(format!("{stem}.{extension}"))).collect()
     };
     let is_absent = |path: &Path| !files::is_taken(path);
@@ -22,8 +22,7 @@ pub(super) fn save(
             || path.is_file()
                 && files::read(path, content.len()).is_ok_and(|old| old == content.as_bytes())
     };
-    let free = (1..).map(paths).find(|paths| paths.iter().zip(contents).all(is_free));
-    let paths = free.expect("a folder holds only so many files");
+    let paths = paths(&free_name(name, |stem| paths(stem).iter().zip(contents).all(is_free)));
     let mut new_files = NewFiles::default();
     for (path, (_, content)) in paths.iter().zip(contents) {
         if is_absent(path) {

@@ -76,7 +76,7 @@ impl<'a> Setting<'a> {
         } else {
             let mut golden = Vec::new();
             for folder in Folder::of(self.rules) {
-                golden.extend(tests_in(&folder, folder.cases()?)?);
+                golden.extend(tests_in(&folder)?);
             }
             self.set(|setter| setter.by_default(golden))?
         };
@@ -107,8 +107,7 @@ impl<'a> Setting<'a> {
         let path = beside.join(written.replace('\\', "/"));
         let (folder, stem) = (path.with_file_name(""), path.file_stem().unwrap_or_default());
         let tests = if path.is_dir() {
-            let folder = Folder::Disk(path.clone());
-            tests_in(&folder, folder.cases()?)?
+            tests_in(&Folder::Disk(path.clone()))?
         } else if path.is_file() {
             let input = Input::open(Some(&Path::new(".").join(&path)))?;
             let input = Input { name: path.display().to_string(), ..input };
@@ -131,11 +130,9 @@ impl<'a> Setting<'a> {
         // A solution has a process group of its own, which Ctrl-C does not reach.
         watchdog::catch_interrupts();
         let progress = &|stage, is_stressing: bool| match stage {
-            Stage::Searching { input, done } if !is_stressing => {
-                self.progress.show_bar(done, &format!("test {input}"))
-            }
             Stage::Searching { input, done } => {
-                self.progress.show_bar(done, &format!("stress {input}"))
+                let work = if is_stressing { "stress" } else { "test" };
+                self.progress.show_bar(done, &format!("{work} {input}"))
             }
             _ => self.progress.say("looking into a failure under stress"),
         };
@@ -154,8 +151,8 @@ impl<'a> Setting<'a> {
     }
 }
 
-fn tests_in(folder: &Folder, cases: Vec<String>) -> Outcome<Vec<OwnTest>> {
-    let visible = cases.into_iter().filter(|case| !case.starts_with('.'));
+fn tests_in(folder: &Folder) -> Outcome<Vec<OwnTest>> {
+    let visible = folder.cases()?.into_iter().filter(|case| !case.starts_with('.'));
     visible.map(|case| own_test(folder, case.clone(), folder.input(&case)?)).collect()
 }
 

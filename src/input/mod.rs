@@ -11,7 +11,8 @@
 //!
 //! Above them, `trial` runs the set-up once, and `validate` does so on a text. `sample` repeats it
 //! until it has a valid input, and `shrink` edits the tape of a failing input to make it smaller.
-//! `mutate` edits one at random. Those three keep to the `conventions` of the judge. `cases` says what stands round the cases.
+//! `mutate` edits one at random. Those three keep to the `conventions` of the judge. `cases` says
+//! what stands round the cases.
 
 mod cases;
 mod codebook;

@@ -12,7 +12,7 @@ use crate::input::Size;
 use crate::limits::{DEFAULT_MEMORY, SOLUTION_TIME};
 use crate::lower::{Lowered, Mode};
 use crate::program::TestSource;
-use crate::puzzle::{Puzzle, Runner, Runs, Settings};
+use crate::puzzle::{Inputs, Puzzle, Runner, Runs, Settings};
 use crate::report;
 use crate::stress::{Given, Test};
 use crate::system::watchdog;
@@ -86,7 +86,8 @@ impl Setter<'_> {
                 TestSource::Files(path, _) => files[path.as_str()].clone(),
                 TestSource::Draws(_) => Vec::new(),
             });
-            let valid = listed.map(|test| self.validated(test, puzzle, &plan.name));
+            let mut inputs = puzzle.inputs(self.settings);
+            let valid = listed.map(|test| self.validated(test, &mut inputs, &plan.name));
             own.push(valid.collect::<Result<Vec<_>, _>>()?);
         }
         let batches: Vec<_> =
@@ -158,8 +159,13 @@ impl Setter<'_> {
         TestSet { groups, time: plan.time.unwrap_or(SOLUTION_TIME), memory }
     }
 
-    fn validated(&self, test: OwnTest, puzzle: &Puzzle, group: &str) -> Result<OwnTest, Unmade> {
-        let (mut inputs, text) = (puzzle.inputs(self.settings), Arc::clone(&test.input.text));
+    fn validated(
+        &self,
+        test: OwnTest,
+        inputs: &mut Inputs,
+        group: &str,
+    ) -> Result<OwnTest, Unmade> {
+        let text = Arc::clone(&test.input.text);
         let found = watchdog::limit(self.settings.timeout, inputs.stop(), || inputs.validate(text));
         if found.breaches.is_empty() {
             return Ok(test);

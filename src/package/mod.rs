@@ -70,7 +70,7 @@ impl<'a> Package<'a> {
             package.notes.push(note.into());
         }
         package.add("problem_statement/problem.en.tex", statement.text);
-        package.add_data(is_declared);
+        package.add_data();
         package.add_validators(settings, is_for_linux);
         package
     }
@@ -104,12 +104,8 @@ impl<'a> Package<'a> {
         self.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
     }
 
-    fn add_data(&mut self, is_declared: bool) {
-        let tests = self.tests;
-        let declares = |group: &Group| {
-            is_declared
-                && self.subject.puzzle.program().tests.groups.iter().any(|it| it.name == group.name)
-        };
+    fn add_data(&mut self) {
+        let (tests, plans) = (self.tests, &self.subject.puzzle.program().tests.groups);
         let samples = tests.groups.iter().filter(|group| group.name == SAMPLES);
         let samples = samples.map(|group| (group, "data/sample".to_owned(), 0));
         let digits = tests.groups.len().to_string().len();
@@ -118,10 +114,9 @@ impl<'a> Package<'a> {
                 format!("data/secret/{number:0digits$}-{}", portable_name(&group.name, "group"));
             (group, folder, group.points)
         });
-        let groups: Vec<_> = samples.chain(groups).map(|it| (declares(it.0), it)).collect();
-        for (is_declared, (group, folder, points)) in groups {
+        for (group, folder, points) in samples.chain(groups) {
             let mut yaml = String::new();
-            if is_declared {
+            if plans.iter().any(|plan| plan.name == group.name) {
                 yaml += &format!("input_validator_flags: --group {}\n", group.name);
             }
             if self.is_scored {

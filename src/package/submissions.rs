@@ -55,16 +55,15 @@ impl<'a> Package<'a> {
             return Err("the format's own comparison would overlook its wrong spacing");
         }
         // A score leaves out the samples.
-        let fails = |verdict: &Verdict| *verdict != Verdict::Accepted;
-        let mut groups: Vec<_> = self.tests.groups.iter().zip(&card.marks).collect();
-        groups.retain(|(group, _)| !self.is_scored || group.name != SAMPLES);
-        groups.sort_by_key(|(group, _)| group.name != SAMPLES);
-        let failures =
-            groups.iter().map(|(_, marks)| marks.iter().map(|it| it.verdict).find(fails));
-        let failures: Vec<_> = failures.collect();
-        Ok(match failures.iter().flatten().next() {
+        let mut groups: Vec<_> = self.tests.groups.iter().enumerate().collect();
+        groups.retain(|(_, group)| !self.is_scored || group.name != SAMPLES);
+        groups.sort_by_key(|(_, group)| group.name != SAMPLES);
+        let verdicts: Vec<_> = groups.iter().map(|(index, _)| card.verdict_in(*index)).collect();
+        Ok(match verdicts.iter().find(|verdict| **verdict != Verdict::Accepted) {
             None => "accepted",
-            Some(_) if self.is_scored && failures.contains(&None) => "partially_accepted",
+            Some(_) if self.is_scored && verdicts.contains(&Verdict::Accepted) => {
+                "partially_accepted"
+            }
             Some(Verdict::Timeout) => "time_limit_exceeded",
             Some(Verdict::Crash | Verdict::OutOfMemory) => "run_time_error",
             Some(Verdict::TooMuchOutput) => return Err("the format has no folder for its verdict"),

@@ -58,11 +58,9 @@ impl<'a> Checker<'a> {
                     self.group_limit(item, field.as_ref(), values, holds);
                 }
                 ast::GroupItem::Assume(source) => {
-                    plan.constraints.push(match source.message.as_ref().map(|it| &it.kind) {
-                        Some(ast::ExprKind::Text(words)) => Constraint::Words(words.clone()),
-                        _ => Constraint::Code(source.condition.span),
-                    });
                     let assumption = self.scoped(source.condition.span, |it| it.assumption(source));
+                    let words = assumption.message.clone().map(Constraint::Words);
+                    plan.constraints.push(words.unwrap_or(Constraint::Code(source.condition.span)));
                     self.assume_of_group(assumption, holds);
                 }
                 ast::GroupItem::Files(path) => {

@@ -1,10 +1,10 @@
 //! Takes values from the text of an input: leniently for a run, or strictly to validate it.
 //!
 //! `supply` is the way in. `scan` finds the tokens, and `values` and `grid` make values of them.
-//! `cases` and `answer` read what stands round the cases, and `distinct` finds the values that repeat. `layout`
-//! compares the lines of the text with the declared ones, and `strict` tests the spaces. When
-//! reading fails, `explain` looks for the cause. A breach is a fault that a strict reader notes and
-//! reads on past.
+//! `cases` and `answer` read what stands round the cases, and `distinct` finds the values that
+//! repeat. `layout` compares the lines of the text with the declared ones, and `strict` tests the
+//! spaces. When reading fails, `explain` looks for the cause. A breach is a fault that a strict
+//! reader notes and reads on past.
 
 mod answer;
 mod cases;

@@ -4,7 +4,8 @@
 //!
 //! The set-up calls `numbered_step`, `input_step`, `measure_world` and `end_of_input`. `pick` and
 //! `shuffled` are the built-ins of generators, and `note_failed_action` serves `after`.
-//! `read_answer` reads the same forms from an answer. `assume_in_play` and `play_for_assumptions` test the guarantees that stand in rules.
+//! `read_answer` reads the same forms from an answer. `assume_in_play` and `play_for_assumptions`
+//! test the guarantees that stand in rules.
 
 mod assumptions;
 mod distinct;
