@@ -44,6 +44,10 @@ test("two tabs on one puzzle keep each other's edits", () =>
     await go(other, "#boj:2206");
     await workOnWallBreak(page);
     await other.waitForSelector("#answer .output:text-is('42')");
+    // An edit takes a moment to reach another tab, so this one waits for the last before it makes its own.
+    await other.click("#solution-tab");
+    await other.waitForSelector("#solution-editor .cm-line:has-text('mine')");
+    await other.click("#input-tab");
     await other.fill("#input", "4");
     assert.equal(await go(other, ""), "8");
     assert.equal(await solutionOf(other), "print('mine')");
