@@ -67,8 +67,9 @@ test("the answer and the replay follow an edit, at the step where the reader was
   withPage("#forest", async (page) => {
     const before = await settled(page);
     const player = await playerShowing(page);
+    await page.evaluate(() => addEventListener("message", ({ data }) => (window.restedAt = data.address)));
     for (const control of ["#first", "#forward", "#forward", "#forward"]) await player.locator(control).click();
-    await page.waitForTimeout(600);
+    await page.waitForFunction(() => window.restedAt === "3");
     await paste(page, "rules", projectFile("rules/forest.rules").replace("print total", "print total + 1000"));
     assert.equal(Number(await settled(page)), Number(before) + 1000);
     await playerShowing(page, "total + 1000");

@@ -21,6 +21,7 @@ import {
 test("a cycle has a row, which says what was skipped", () =>
   withReplay(fixture("cycles"), async (page) => {
     await page.click(".row.cycle");
+    await painted(page);
     assert.match(await page.innerText("#reasons"), /after pass 5 is that after pass 3: skipped 499999997 laps/);
   }));
 
