@@ -48,9 +48,9 @@ after(async () => {
 });
 
 /** An empty page beside the site's files. */
-export async function blankPage() {
+export async function blankPage(context = browser) {
   replaced.set("blank.html", '<!doctype html><link rel="icon" href="data:,">');
-  const page = await browser.newPage();
+  const page = await context.newPage();
   await page.goto(`${site}blank.html`);
   return page;
 }

@@ -4,13 +4,22 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
-import { paste, playerShowing, search, served, settled, site, withPage } from "./site.js";
+import { blankPage, paste, playerShowing, search, served, settled, site, withPage } from "./site.js";
 
 const DOUBLE = "input { N: 1..99 }\nrun { print 2 * N }\n";
 const link = (data) => `#link=1.${deflateSync(JSON.stringify(data)).toString("base64url")}`;
 const stored = (page) => page.evaluate(() => ({ ...localStorage }));
 
+/** A write reaches the browser's store a moment after it is made. It is there once another tab can read it. */
+async function storeCaughtUp(page) {
+  const witness = await blankPage(page.context());
+  const holds = (items) => Object.entries(items).every(([key, value]) => localStorage[key] === value);
+  await witness.waitForFunction(holds, await stored(page));
+  await witness.close();
+}
+
 async function go(page, fragment) {
+  if (page.url().startsWith(site)) await storeCaughtUp(page);
   await page.goto("about:blank");
   await page.goto(site + fragment);
   return settled(page);
@@ -30,6 +39,7 @@ async function workOnWallBreak(page) {
 test("work survives a reload, another puzzle and a new visit", () =>
   withPage("#boj:2206", async (page) => {
     await workOnWallBreak(page);
+    await storeCaughtUp(page);
     await page.reload();
     assert.equal(await settled(page), "42");
     assert.notEqual(await go(page, "#forest"), "42");
@@ -44,7 +54,7 @@ test("two tabs on one puzzle keep each other's edits", () =>
     await go(other, "#boj:2206");
     await workOnWallBreak(page);
     await other.waitForSelector("#answer .output:text-is('42')");
-    // An edit takes a moment to reach another tab, so this one waits for the last before it makes its own.
+    // Two edits that are both on their way may be stored in either order.
     await other.click("#solution-tab");
     await other.waitForSelector("#solution-editor .cm-line:has-text('mine')");
     await other.click("#input-tab");
@@ -75,6 +85,7 @@ test("a link carries the rules and the input, overwrites nothing and runs no sol
 
     await page.click("#input-tab");
     await page.fill("#input", "6");
+    await storeCaughtUp(page);
     await page.reload();
     assert.equal(await settled(page), "18");
     assert.equal(await go(page, fragment), "15");
@@ -142,14 +153,14 @@ test("hostile names stay text everywhere", () => {
 let constructor = "${markup}"\nrule __proto__() { print constructor }\nrun { __proto__() }\n`;
   const data = { puzzle: `x; rm -rf ~ ${markup}`, rules, input: `1 ${markup}`, python: "print(1)", language: markup };
   return withPage(link(data), async (page) => {
-    const assertText = async (selector) => {
-      await page.waitForSelector(`${selector}:has-text('${markup}')`, { state: "attached" });
-      for (const frame of page.frames()) assert.equal(await frame.locator("#hostile").count(), 0);
+    const assertText = async (selector, within = page) => {
+      await within.locator(`${selector}:has-text('${markup}')`).first().waitFor({ state: "attached" });
+      assert.equal(await within.locator("#hostile").count(), 0);
     };
     for (const part of ["#title", "#description", "#answer .problem"]) await assertText(part);
     await page.fill("#input", "1");
     await assertText("#answer .output");
-    await playerShowing(page, markup);
+    await assertText("body", await playerShowing(page));
 
     await page.click("#rules-tab");
     await page.click("#rules-editor .cm-line:has-text('run {')");
