@@ -194,6 +194,7 @@ pub(super) fn store<L: Lane, const N: usize>(to: &mut [[u8; N]], step: usize, fr
 #[inline(always)]
 fn widen<const N: usize>(bytes: &[u8; N]) -> i64 {
     let mut word = [0; size_of::<i64>()];
-    word[..N].copy_from_slice(bytes);
+    // `copy_from_slice` would be a call in a build without LTO, and then no loop is vectorised.
+    *word.first_chunk_mut().expect("a word is the widest") = *bytes;
     i64::from_le_bytes(word)
 }

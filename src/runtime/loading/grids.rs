@@ -233,6 +233,6 @@ impl Runtime {
 /// Stores a row in an xor-encoded layer, whose values have `N` bytes and whose default is `bias`.
 fn store<const N: usize>(bytes: &mut [u8], symbols: &[i64], bias: i64) {
     for (slot, symbol) in bytes.as_chunks_mut::<N>().0.iter_mut().zip(symbols) {
-        slot.copy_from_slice(&(symbol ^ bias).to_le_bytes()[..N]);
+        *slot = *(symbol ^ bias).to_le_bytes().first_chunk().expect("a word is the widest");
     }
 }
