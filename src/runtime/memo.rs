@@ -54,8 +54,8 @@ impl Runtime {
         Ok(table)
     }
 
-    /// Takes the entry of a call that is about to start, and gives the address of its result if
-    /// that is known. Otherwise it notes that the call is running, and gives 0.
+    /// Takes the entry of a call that is about to start, and gives the address of that in the
+    /// table if its result is known. Otherwise it notes that the call is running, and gives 0.
     pub fn recall(&mut self, memo: usize, entry: &[i64]) -> Fallible<Addr> {
         let table = self.memo_table(memo)?;
         let (known, index) = (self.heap.len(table), self.heap.place_of(table, entry)?);
@@ -63,11 +63,11 @@ impl Runtime {
             return Ok(0);
         }
         let key = self.heap.layout(self.heap.layout_id(table)).key as i64;
-        let is_done_at = self.heap.item_at(table, index) + key * WORD_SIZE;
-        if self.word(is_done_at) == 0 {
+        let found = self.heap.item_at(table, index);
+        if self.word(found + key * WORD_SIZE) == 0 {
             return Err(self.circular_call(memo, entry));
         }
-        Ok(is_done_at + WORD_SIZE)
+        Ok(found)
     }
 
     /// Takes the entry of a call that has ended.

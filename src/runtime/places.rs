@@ -201,11 +201,15 @@ impl Runtime {
 
     /// Adds or removes all the items of another collection. The target must not be shared.
     pub fn edit(&mut self, target: Handle, edit: Edit, items: Handle) -> Fallible<()> {
+        let is_many = self.heap.len(items) > self.heap.len(target) / 4 + 1;
+        let layout = self.heap.layout_id(target);
         match edit {
             Edit::Append => self.heap.append(target, items, 0, self.heap.len(items)),
             Edit::Prepend => self.heap.prepend(target, items),
-            Edit::Delete if self.heap.len(items) > self.heap.len(target) / 4 + 1 => {
-                self.heap.delete_all(target, items)
+            Edit::Delete if is_many => self.heap.delete_all(target, items),
+            Edit::Insert if is_many && self.heap.layout(layout).is_set_of_words() => {
+                self.heap.append(target, items, 0, self.heap.len(items))?;
+                self.heap.finish_unchecked_set(target)
             }
             _ => self.each_item(items, |rt, item| rt.edit_one(target, edit, item)),
         }

@@ -91,6 +91,10 @@ impl<H> Builder<H> {
         Self { pass_counter: Some(at), ..self }
     }
 
+    pub fn counts_passes(&self) -> bool {
+        self.pass_counter.is_some()
+    }
+
     /// Gives the module's services, and the location of each `SiteId`.
     pub fn finish(self) -> (Vec<Service<H>>, Vec<Location>) {
         (self.services.into_inner(), self.sites.into_inner())

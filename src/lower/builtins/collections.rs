@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         let layout = self.values.item_layout(result);
         let common = self.values.new_collection(layout);
         self.each_stored(items, result.item_type(), &mut |l, item| {
-            let shared = l.values.find_entry(set, &item);
+            let shared = l.values.find_entry(set, layout, &item);
             l.when(shared, |l| l.values.edit_one(common, layout, Edit::Insert, &item));
         });
         common
@@ -37,16 +37,18 @@ impl Lowerer<'_> {
 
     pub(super) fn tally(&mut self, items: &Expr, result: &Type) -> Val {
         let layout = self.values.item_layout(result);
-        let map = self.values.new_collection(layout);
+        let growing = self.values.start_growing(layout);
+        let map = growing.collection;
         self.each(items, Pass::LIGHT, &mut |l, item| {
             let args = [&[map], &item.words[..], &[Word::Const(0)]].concat();
-            let entry = l
-                .ir
-                .call_variadic("entry", &args, |rt, words| rt.heap.entry(words[0], &words[1..]));
+            let entry = l.values.probe_or(map, layout, &item.words, true, |e| {
+                e.ir()
+                    .call_variadic("entry", &args, |rt, words| rt.heap.entry(words[0], &words[1..]))
+            });
             let count = nth_word(entry, item.words.len());
             l.ir.store(count, l.ir.add(l.ir.load(count), 1));
         });
-        Val::of(map)
+        self.values.finish_growing(growing)
     }
 
     pub(super) fn multiply_all(&mut self, numbers: &Expr) -> Val {

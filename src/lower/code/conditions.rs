@@ -188,7 +188,10 @@ impl Lowerer<'_> {
                         [whole.word(), wanted.word()],
                         |rt, [whole, part]| rt.heap.string(whole).contains(&rt.heap.string(part)),
                     ),
-                    _ => self.values.find_entry(whole.word(), &wanted),
+                    _ => {
+                        let layout = self.values.item_layout(ty);
+                        self.values.find_entry(whole.word(), layout, &wanted)
+                    }
                 }
             }
         };

@@ -1,7 +1,7 @@
 //! `memo def`: a call asks the runtime for its result first, and a write outdates the results that
 //! may depend on it.
 
-use crate::ir::{Label, Structured, WORD_SIZE, Word, field};
+use crate::ir::{Label, Structured, WORD_SIZE, Word, field, nth_word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Known, Val};
 use crate::program::{Expr, ExprKind, FunctionId, Resource, Stmt, StmtKind, Type};
@@ -104,9 +104,18 @@ impl<'p> Lowerer<'p> {
             ty,
             |l, unknown| {
                 let blank = entry(0, &l.values.zero(ty));
-                let at = l.ir.call_variadic("recall", &blank, move |rt, it| rt.recall(memo, it));
-                l.ir.jump_unless(at, unknown);
-                l.values.load_value(field(at, 0), l.values.width(ty))
+                let known = l.ir.register();
+                l.or_else(
+                    |l, unsure| l.ir.set(known, l.finished_entry(memo, arguments, unsure)),
+                    |l| {
+                        let found = l.ir.call_variadic("recall", &blank, move |rt, entry| {
+                            rt.recall(memo, entry)
+                        });
+                        l.ir.jump_unless(found, unknown);
+                        l.ir.set(known, found);
+                    },
+                );
+                l.values.load_value(nth_word(known, arguments.len() + 1), l.values.width(ty))
             },
             |l| {
                 let result = call(l);
@@ -118,6 +127,19 @@ impl<'p> Lowerer<'p> {
         );
         // The next call may empty the table that holds it.
         self.values.retain(ty, result)
+    }
+
+    /// The entry of a call that has ended, or a jump if it is not quickly found.
+    fn finished_entry(&mut self, memo: usize, arguments: &[Word], unsure: Label) -> Word {
+        let MemoInfo { header_at, layout, .. } = self.schema().memos[memo];
+        let [table, version, wanted] =
+            [memo_header::TABLE, memo_header::TABLE_VERSION, memo_header::VERSION]
+                .map(|word| self.ir.load(field(header_at, word)));
+        self.ir.jump_if(self.ir.ne(version, wanted), unsure);
+        let entry = self.values.probe_or(table, layout, arguments, false, |_| 0.into());
+        self.ir.jump_unless(entry, unsure);
+        self.ir.jump_unless(self.ir.load(nth_word(entry, arguments.len())), unsure);
+        entry
     }
 
     /// Outdates the memos that read what a statement has just written by itself. The statements

@@ -116,9 +116,10 @@ impl Lowerer<'_> {
     /// `map[key]`
     fn look_up(&mut self, map: &Expr, key: &Expr, exit: IfNone) -> Val {
         let Type::Map(key_type, ty) = &map.ty else { unreachable!("only a map has keys") };
-        let (map, key) = (self.word(map), self.value(key));
-        let (entry, cause) =
-            (self.values.find_entry(map, &key), self.cause("the map has no entry with this key"));
+        let (layout, map, key) =
+            (self.values.item_layout(&map.ty), self.word(map), self.value(key));
+        let entry = self.values.find_entry(map, layout, &key);
+        let cause = self.cause("the map has no entry with this key");
         let key_type = Arc::clone(key_type);
         self.unless(entry, |l| {
             l.exit_with_none_because(exit, cause, &key, move |rt, key| {

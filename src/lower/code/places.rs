@@ -173,15 +173,17 @@ impl Lowerer<'_> {
                 }
                 Projection::Key(layout, ..) => {
                     let (key, rest) = keys.split_at(self.schema().layouts[layout.0 as usize].key);
-                    let projections = [projection.clone()];
+                    let (projections, map) = ([projection.clone()], self.unshare(at, *layout));
                     keys = rest;
                     let args = [&[self.ir.address_of(at)], key].concat();
-                    field(
-                        self.ir.call_variadic("place_for_writing", &args, move |rt, words| {
-                            rt.place_for_writing(words[0], &projections, &words[1..])
-                        }),
-                        0,
-                    )
+                    let key_size = key.len() as i64 * WORD_SIZE;
+                    let entry = self.values.probe_or(map, *layout, key, true, |e| {
+                        e.ir().call_variadic("entry_for_writing", &args, move |rt, words| {
+                            Ok(rt.place_for_writing(words[0], &projections, &words[1..])?
+                                - key_size)
+                        })
+                    });
+                    field(entry, key_size)
                 }
             };
         }

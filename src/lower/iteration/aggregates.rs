@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                 let growing = self.values.start_growing(layout);
                 let collection = growing.collection;
                 self.observe_items(it, pass.heavier_by(APPEND_WEIGHT), &mut |l, item| {
-                    l.values.edit_one(collection, layout, edit, &item);
+                    l.values.grow(growing, edit, &item);
                 });
                 if aggregate == Aggregate::Sorted && it.clauses.by.is_empty() {
                     self.ir.call_runtime("sort", [collection], |rt, [list]| {
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
         // The items of `first` and `last` may be optional, and the result is no more so than they.
         let item_type = &it.item.ty;
         let chosen = if aggregate == Aggregate::First && by.is_empty() {
-            self.first(it, pass, empty)
+            self.first(it, pass.ending_early(), empty)
         } else if aggregate == Aggregate::Last {
             self.last(it, pass, empty)
         } else {

@@ -5,7 +5,7 @@ use super::pass::Pass;
 use super::sequences::{Sequence, Storage};
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CheckedOp, Reg, Structured, Word};
+use crate::ir::{CheckedOp, Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Expr, Type};
@@ -227,14 +227,7 @@ impl<'p> Lowerer<'p> {
                         )),
                     };
                     visit(l, chosen);
-                    let more = l.ir.call_infallible(
-                        "next_choice",
-                        args,
-                        move |rt, [items, size, indices]| {
-                            rt.heap.next_choice(choice, items, size, indices)
-                        },
-                    );
-                    l.ir.jump_unless(more, done);
+                    l.next_choice(choice, args, done);
                 });
             });
         };
@@ -246,5 +239,30 @@ impl<'p> Lowerer<'p> {
             Builtin::Subsets => self.count_up(0, self.ir.add(size, 1), of_size),
             _ => of_size(self, size),
         }
+    }
+
+    /// Moves the indices on, or jumps after the last choice. Most combinations follow from raising
+    /// the last index, which needs no call.
+    fn next_choice(&mut self, choice: Choice, args: [Word; 3], done: Label) {
+        let [items, size, indices] = args;
+        self.or_else(
+            |l, carries| {
+                l.ir.jump_unless(
+                    if choice == Choice::Combination { size } else { 0.into() },
+                    carries,
+                );
+                let last = l.values.item_address(l.values.data(indices), l.ir.sub(size, 1), 1);
+                let raised = l.ir.add(l.ir.load(last), 1);
+                l.ir.jump_unless(l.ir.lt(raised, l.values.length(items)), carries);
+                l.ir.store(last, raised);
+            },
+            |l| {
+                let more =
+                    l.ir.call_infallible("next_choice", args, move |rt, [items, size, at]| {
+                        rt.heap.next_choice(choice, items, size, at)
+                    });
+                l.ir.jump_unless(more, done);
+            },
+        );
     }
 }

@@ -18,6 +18,8 @@ pub(in crate::lower) struct Pass<'a> {
     /// Whether the loop's items are skipped once they are removed. Those of a comprehension that is
     /// fused into the loop are not: its list is as it would have been before the first pass.
     skips_removed: bool,
+    /// Whether the loop is likely to end after a few items.
+    pub ends_early: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -28,12 +30,12 @@ impl<'a> Pass<'a> {
 
     /// A pass that only works out expressions.
     pub const fn reading(weight: u32) -> Self {
-        Self { writes: &[], weight, skips_removed: false }
+        Self { writes: &[], weight, skips_removed: false, ends_early: false }
     }
 
     /// A pass that runs statements with these effects.
     pub fn running(effects: &'a Effects, weight: u32) -> Self {
-        Self { writes: &effects.writes, weight, skips_removed: true }
+        Self { writes: &effects.writes, weight, skips_removed: true, ends_early: false }
     }
 
     /// The same pass, for the loops that make its items.
@@ -65,6 +67,10 @@ impl<'a> Pass<'a> {
     /// The same pass, with more code around it.
     pub fn heavier_by(self, weight: u32) -> Self {
         self.with_weight(self.weight.saturating_add(weight))
+    }
+
+    pub fn ending_early(self) -> Self {
+        Self { ends_early: true, ..self }
     }
 
     pub fn with_weight(self, weight: u32) -> Self {

@@ -5,10 +5,11 @@ use super::aggregates::counts_a_comparison;
 use super::lazy::is_lazy;
 use super::pass::{APPEND_WEIGHT, Pass};
 use crate::builtins::Builtin;
-use crate::ir::{CheckedOp, Structured, Word, field};
+use crate::ir::{CheckedOp, Structured, Word, field, field_u32};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, TripCount, Val};
 use crate::program::{Aggregate, Body, Expr, ExprKind, Node, Resource, Type};
+use crate::runtime::heap::{Order, header};
 use crate::runtime::pieces::kind_header;
 use crate::runtime::places::Edit;
 
@@ -202,6 +203,7 @@ impl<'p> Lowerer<'p> {
                 let character = l.values.character(code.word());
                 visit(l, character);
             }),
+            _ if pass.ends_early => self.each_by_rank(value.word(), ty, visit),
             _ => {
                 self.ir.call_runtime("put_in_order", [value.word()], |rt, [table]| {
                     rt.heap.put_in_order(table)
@@ -209,6 +211,26 @@ impl<'p> Lowerer<'p> {
                 self.each_stored(value.word(), ty, visit);
             }
         }
+    }
+
+    /// Goes through a set or a map in order, and has it sorted only if the loop goes far.
+    fn each_by_rank(&mut self, table: Word, ty: &Type, visit: Visit<'_, 'p>) {
+        let (width, entry) = (self.values.width(ty), self.ir.register());
+        self.count_up(0, self.values.length(table), |l, rank| {
+            l.ir.set(
+                entry,
+                l.ir.address_of(l.values.item_address(l.values.data(table), rank, width)),
+            );
+            let order = l.ir.load(field_u32(table, header::ORDER));
+            l.when(l.ir.ne(order, Order::Sorted as i64), |l| {
+                let found =
+                    l.ir.call_runtime("entry_of_rank", [table, rank], |rt, [table, rank]| {
+                        rt.heap.entry_of_rank(table, rank)
+                    });
+                l.ir.set(entry, found);
+            });
+            visit(l, l.values.load_value(field(entry, 0), width));
+        });
     }
 
     /// Stores the items of a source.

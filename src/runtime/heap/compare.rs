@@ -60,9 +60,18 @@ impl Heap {
     pub fn compare_objects(&self, a: Handle, b: Handle) -> Ordering {
         let (a, b) = (self.comparable(a), self.comparable(b));
         let (layout, width) = (self.layout_id(a), self.width(a));
+        if self.is_plain_and_sorted(a) && self.is_plain_and_sorted(b) {
+            return self.contents(a).cmp(self.contents(b));
+        }
         let items = self.ascending(a).zip(self.ascending(b));
         let mut orders = items.map(|(a, b)| self.compare_at(layout, width, a, b));
         orders.find(|order| order.is_ne()).unwrap_or_else(|| self.len(a).cmp(&self.len(b)))
+    }
+
+    /// Whether a collection compares as the run of its words does.
+    #[inline]
+    fn is_plain_and_sorted(&self, object: Handle) -> bool {
+        self.layout_of(object).is_plain && self.order(object) == Order::Sorted
     }
 
     /// The addresses of the items of a list in its own order, or of a set or a map by key.
@@ -151,6 +160,9 @@ impl Heap {
     fn hash_object(&self, object: Handle) -> u64 {
         let object = self.comparable(object);
         let (layout, width) = (self.layout_id(object), self.width(object));
+        if self.layout(layout).is_plain && self.layout(layout).key == 0 {
+            return self.contents(object).fold(0, |hash, word| mix(hash, word as u64));
+        }
         let hashes = (0..self.len(object))
             .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));
         // The entries of a set or a map may lie in any order, so their hashes are added up.
@@ -162,10 +174,13 @@ impl Heap {
     }
 }
 
-/// A folded multiply. The constants are the fractional digits of pi and of the golden ratio.
+/// The fractional digits of pi and of the golden ratio.
+pub(crate) const HASH_SEED: u64 = 0x243f_6a88_85a3_08d3;
+pub(crate) const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A folded multiply.
 #[inline]
 pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    let product =
-        u128::from(hash.rotate_left(23) ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    let product = u128::from(hash.rotate_left(23) ^ word ^ HASH_SEED) * u128::from(HASH_FACTOR);
     product as u64 ^ (product >> 64) as u64
 }

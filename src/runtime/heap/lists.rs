@@ -9,7 +9,8 @@ use crate::runtime::{Addr, Fallible, WORD_SIZE};
 impl Heap {
     /// A list of the items whose words these are, end to end.
     pub fn list_of(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<Handle> {
-        let count = words.len().checked_div(self.layout(layout).words.len()).unwrap_or(0) as i64;
+        let width = self.layout(layout).words.len() as u32;
+        let count = (words.len() as u32).checked_div(width).unwrap_or(0).into();
         let list = self.create(layout, count)?;
         self.memory.set_words(self.data(list), words);
         self.commit_items(list, count);
@@ -41,18 +42,23 @@ impl Heap {
     #[inline]
     pub fn append(&mut self, list: Handle, from: Handle, start: i64, count: i64) -> Fallible<()> {
         self.reserve(list, count)?;
-        let size = count as usize * self.width(list) * size_of::<i64>();
-        self.memory.copy(self.item_at(from, start), self.item_at(list, self.len(list)), size);
+        let item = self.width(list) as i64 * WORD_SIZE;
+        let (first, end) =
+            (self.data(from) + start * item, self.data(list) + self.len(list) * item);
+        self.memory.copy(first, end, (count * item) as usize);
         self.commit_items(list, count);
         Ok(())
     }
 
     /// Makes the `count` items that have been written past the end a part of the list, retaining
     /// their handles.
-    #[inline]
+    #[inline(always)]
     fn commit_items(&mut self, list: Handle, count: i64) {
         let length = self.len(list);
-        self.each_handle(self.layout_id(list), self.item_at(list, length), count, Self::retain);
+        if self.layout_of(list).has_handles {
+            let first = self.item_at(list, length);
+            self.visit_handles(self.layout_id(list), first, count, Self::retain);
+        }
         self.memory.set_u32(list + header::LENGTH, length + count);
     }
 

@@ -5,9 +5,10 @@
 //! failure needs no clean-up code.
 //!
 //! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
-//! their `ordering`, `text` and `choices` are the operations, and `compare` orders and hashes any
-//! value.
+//! their `ordering` and `bitmap`, `text` and `choices` are the operations, and `compare` orders and
+//! hashes any value.
 
+mod bitmap;
 mod choices;
 mod compare;
 mod lists;
@@ -17,6 +18,9 @@ mod tables;
 mod text;
 
 pub(crate) use choices::Choice;
+pub(crate) use compare::{HASH_FACTOR, HASH_SEED};
+pub(crate) use ordering::Order;
+pub(crate) use tables::MOST_UNINDEXED;
 
 use super::memory::{Memory, size_of_items};
 use super::schema::{Layout, LayoutId, WordKind};
@@ -74,6 +78,7 @@ pub(crate) struct Heap {
     pool: Vec<u32>,
     /// The text of each ASCII character, or 0 if it has not been made yet.
     characters: [u32; ASCII_CHARACTERS],
+    bitmap: bitmap::Bitmap,
 }
 
 impl Heap {
@@ -85,6 +90,7 @@ impl Heap {
             layouts,
             pool: vec![],
             characters: [0; ASCII_CHARACTERS],
+            bitmap: bitmap::Bitmap::default(),
         }
     }
 
@@ -106,10 +112,15 @@ impl Heap {
         LayoutId(self.memory.u32_at(object + header::LAYOUT) as u32)
     }
 
+    #[inline]
+    fn layout_of(&self, object: Handle) -> &Layout {
+        self.layout(self.layout_id(object))
+    }
+
     /// How many words one item has.
     #[inline]
     pub fn width(&self, object: Handle) -> usize {
-        self.layout(self.layout_id(object)).words.len()
+        self.layout_of(object).words.len()
     }
 
     #[inline]
@@ -139,16 +150,30 @@ impl Heap {
     /// An empty temporary with room for `capacity` items.
     #[inline]
     pub fn create(&mut self, layout: LayoutId, capacity: i64) -> Fallible<Handle> {
+        let Layout { inline_items, ref words, .. } = *self.layout(layout);
+        let width = words.len();
+        self.memory.reserve(&mut self.pool, 1)?;
         let object = self.memory.block(header::SIZE)?;
-        let inline = self.layout(layout).inline_items;
-        let data = object + header::INLINE;
-        // These are the fields of `header` up to `LOGGED_AT`, two to a word.
-        self.memory.set_words(object, &[0, data | inline << 32, layout.0.into(), 0, 0]);
-        self.add_temporary(object)?;
-        if capacity > inline {
-            self.enlarge(object, capacity)?;
+        let (mut data, mut room, mut size) = (object + header::INLINE, inline_items, 0);
+        if capacity > room {
+            (data, size, room) = self.block_for(capacity, width)?;
         }
+        // These are the fields of `header` up to `LOGGED_AT`, two to a word, and then its block.
+        let fields = [1, data | room << 32, layout.0.into(), 0, 0, data, size];
+        self.memory.set_words(object, &fields);
+        self.pool.push(object as u32);
+        self.memory.set_word(context::POOL_TOP, self.pool_top());
         Ok(object)
+    }
+
+    /// The address and the size of a new block for so many items, and how many it has room for.
+    #[inline(always)]
+    fn block_for(&mut self, items: i64, width: usize) -> Fallible<(Addr, i64, i64)> {
+        let item = width.max(1) * size_of::<i64>();
+        let size = size_of_items(items, item);
+        let block = self.memory.block(size)?;
+        let words = (Memory::block_size(size) / size_of::<i64>()) as u32;
+        Ok((block, size as i64, i64::from(if width > 1 { words / width as u32 } else { words })))
     }
 
     /// Makes room for `more` items.
@@ -175,20 +200,19 @@ impl Heap {
 
     /// Moves the items to a new block, with room for `front` more before them.
     fn relocate(&mut self, object: Handle, front: i64, capacity: i64) -> Fallible<()> {
-        let item = self.width(object).max(1) * size_of::<i64>();
-        let size = size_of_items(capacity.saturating_add(front), item);
-        let block = self.memory.block(size)?;
-        let data = block + front * item as i64;
-        self.memory.copy(self.data(object), data, self.len(object) as usize * item);
+        let width = self.width(object);
+        let item = width.max(1) as i64 * WORD_SIZE;
+        let (block, size, room) = self.block_for(capacity.saturating_add(front), width)?;
+        let data = block + front * item;
+        self.memory.copy(self.data(object), data, (self.len(object) * item) as usize);
         self.free_data(object);
-        let capacity = Memory::block_size(size) as u32 / item as u32 - front as u32;
         self.memory.set_u32(object + header::DATA, data);
-        self.memory.set_u32(object + header::CAPACITY, capacity.into());
-        self.memory.set_words(object + header::BLOCK, &[block, size as i64]);
+        self.memory.set_u32(object + header::CAPACITY, room - front);
+        self.memory.set_words(object + header::BLOCK, &[block, size]);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn free_data(&mut self, object: Handle) {
         if !self.is_inline(object) {
             let size = self.memory.word(object + header::BLOCK_SIZE) as usize;

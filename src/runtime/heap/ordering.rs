@@ -6,12 +6,18 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::tables::Table;
 use super::{Handle, Heap, header};
 use crate::runtime::{Addr, Fallible};
 
+/// No more entries than this are read off a heap in order, and only one for so many that it has.
+const MOST_RANKED: i64 = 32;
+const ENTRIES_PER_RANKED: i64 = if cfg!(test) { 1 } else { 64 };
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     /// Ascending by key. A list counts as this too.
     Sorted,
     Unsorted,
@@ -68,6 +74,30 @@ impl Heap {
             }
         }
         Ok(self.data(object))
+    }
+
+    /// The address of the entry that so many others come before. The first few are read off a heap,
+    /// so that a loop which ends among them has not paid for a sort.
+    pub fn entry_of_rank(&mut self, object: Handle, rank: i64) -> Fallible<Addr> {
+        if rank >= MOST_RANKED.min(self.len(object) / ENTRIES_PER_RANKED) {
+            self.put_in_order(object)?;
+        }
+        self.extreme_entry(object, false)?;
+        let table = self.table(object);
+        if self.order(object) == Order::Sorted {
+            return Ok(table.entry_at(rank));
+        }
+        // The next in order is always a child of one that has been passed.
+        let (mut position, mut waiting) = (0, SmallVec::<[i64; MOST_RANKED as usize]>::new());
+        for _ in 0..rank {
+            waiting.extend(2 * position + 1..table.length.min(2 * position + 3));
+            let comes_first = |a: usize, b: usize| {
+                self.outranks(table, Order::LeastFirst, waiting[a], waiting[b])
+            };
+            let least = (1..waiting.len()).fold(0, |a, b| if comes_first(a, b) { a } else { b });
+            position = waiting.swap_remove(least);
+        }
+        Ok(table.entry_at(position))
     }
 
     /// Follows a new entry at a position of a table that was in this order, and gives where it ends

@@ -1,5 +1,7 @@
 //! Sets and maps. Each is a list of entries with an open-addressing hash index, which is built when
 //! it is first needed. The entries are put in an [`Order`] only when something asks for one.
+//!
+//! Lowered code looks for short keys by itself, in `lower/emit/values/tables.rs`.
 
 use super::compare::mix;
 use super::ordering::Order;
@@ -8,10 +10,12 @@ use crate::runtime::schema::LayoutId;
 use crate::runtime::{Addr, Fallible, U32_SIZE, WORD_SIZE};
 
 /// A table this short is searched without an index.
-const MOST_UNINDEXED: i64 = 8;
+pub(crate) const MOST_UNINDEXED: i64 = if cfg!(test) { 2 } else { 8 };
 /// An index is built with at least this many buckets for each entry, and is dropped, to be
 /// built larger, once it is half full.
 const BUCKETS_PER_ENTRY: usize = 3;
+/// A set that is filled as a list is keeps its repeats until it has this many items.
+const MOST_UNCHECKED: i64 = if cfg!(test) { 4 } else { 1 << 16 };
 const FEWEST_BUCKETS: usize = if cfg!(test) { 1 } else { 128 };
 
 /// The header of a set or a map, read once for a whole operation.
@@ -182,6 +186,20 @@ impl Heap {
     /// Takes out the entries whose keys are the items of a list. It goes through the whole table
     /// once, which is faster than [`Self::delete`] for more than a few of its entries.
     pub fn delete_all(&mut self, object: Handle, keys: Handle) -> Fallible<()> {
+        let kept = match self.sieve(object, keys) {
+            Some(kept) => kept,
+            None => self.keep_others(object, keys)?,
+        };
+        self.memory.set_u32(object + header::LENGTH, kept);
+        self.drop_index(object);
+        if self.order(object) != Order::Sorted {
+            self.set_order(object, Order::Unsorted);
+        }
+        Ok(())
+    }
+
+    /// Moves the entries whose keys are not in a list to the front, and gives their number.
+    fn keep_others(&mut self, object: Handle, keys: Handle) -> Fallible<i64> {
         let (table, keys) = (self.searchable(object)?, self.table(keys));
         let mut is_deleted = self.memory.scratch(table.length as usize)?;
         is_deleted.resize(table.length as usize, false);
@@ -203,12 +221,23 @@ impl Heap {
                 kept += 1;
             }
         }
-        self.memory.set_u32(object + header::LENGTH, kept);
-        self.drop_index(object);
-        if table.order != Order::Sorted {
-            self.set_order(object, Order::Unsorted);
+        Ok(kept)
+    }
+
+    /// Makes room in a set of single words that is full, and is being filled as a list is. Its
+    /// repeats go first, so that it takes little more memory than its distinct items need.
+    pub fn extend_unchecked_set(&mut self, set: Handle) -> Fallible<()> {
+        if self.len(set) >= MOST_UNCHECKED {
+            self.drop_repeats(set)?;
         }
-        Ok(())
+        self.reserve(set, self.len(set).max(MOST_UNINDEXED))
+    }
+
+    /// Ends the filling of such a set, and gives back the room that its repeats took.
+    pub fn finish_unchecked_set(&mut self, set: Handle) -> Fallible<()> {
+        self.drop_repeats(set)?;
+        let needed = self.len(set).max(2 * MOST_UNINDEXED);
+        if self.capacity(set) > 4 * needed { self.relocate(set, 0, needed) } else { Ok(()) }
     }
 
     /// Takes out all but the first `length` entries.
@@ -369,5 +398,5 @@ impl Heap {
 
 #[inline]
 fn flat_hash(words: impl Iterator<Item = i64>) -> u64 {
-    words.fold(0, |hash, word| mix(hash, word as u64))
+    words.fold(0, |hash, word| mix(0, hash ^ word as u64))
 }

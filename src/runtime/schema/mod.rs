@@ -48,9 +48,19 @@ pub(crate) struct Layout {
     pub has_plain_keys: bool,
     /// Whether they are all `Plain` or `Piece`, so that keys are equal only if their words are.
     pub has_flat_keys: bool,
+    /// Whether it has words, and all of them are `Plain`.
+    pub is_plain: bool,
     /// How many items fit in a collection's header.
     pub inline_items: i64,
     pub has_handles: bool,
+}
+
+impl Layout {
+    /// Whether it is that of a set of numbers, cells, pieces or the like.
+    #[inline]
+    pub fn is_set_of_words(&self) -> bool {
+        self.has_flat_keys && self.key == 1 && self.words.len() == 1
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

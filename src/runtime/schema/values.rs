@@ -15,6 +15,7 @@ impl Schema {
                 key,
                 has_plain_keys: words[..key].iter().all(|kind| *kind == WordKind::Plain),
                 has_flat_keys: words[..key].iter().all(is_flat),
+                is_plain: !words.is_empty() && words.iter().all(|kind| *kind == WordKind::Plain),
                 inline_items: room.checked_div(words.len()).unwrap_or(room) as i64,
                 has_handles: words.contains(&WordKind::Handle),
                 words: words.into(),

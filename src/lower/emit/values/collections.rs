@@ -23,6 +23,7 @@ const MOST_EXPECTED_ITEMS: i64 = 1 << 12;
 #[derive(Clone, Copy)]
 pub(in crate::lower) struct Growing {
     pub collection: Word,
+    layout: LayoutId,
     /// The address of the length that this code last gave.
     last_length: Addr,
 }
@@ -56,14 +57,6 @@ impl ValueEmitter<'_> {
         });
     }
 
-    /// The address of the entry of a set or a map that has this key, or 0.
-    pub fn find_entry(&mut self, table: Word, key: &Val) -> Word {
-        let args = [&[table], &key.words[..]].concat();
-        self.ir.call_variadic("find_entry", &args, |rt, words| {
-            Ok(rt.heap.find(words[0], &words[1..])?.unwrap_or(0))
-        })
-    }
-
     /// A list that is made once, at the start of a run.
     pub fn constant(&mut self, layout: LayoutId, words: Vec<i64>) -> Word {
         if words.is_empty() {
@@ -91,11 +84,29 @@ impl ValueEmitter<'_> {
         let collection = self.ir.call_allocating("new_collection", [], move |rt, []| {
             rt.heap.create(layout, rt.word(last_length).min(MOST_EXPECTED_ITEMS))
         });
-        Growing { collection, last_length }
+        Growing { collection, layout, last_length }
     }
 
-    pub fn finish_growing(&self, Growing { collection, last_length }: Growing) -> Val {
+    /// Adds an item to a collection that is being filled. A set of single words is filled as a list
+    /// is, and loses its repeats all at once.
+    pub fn grow(&mut self, Growing { collection, layout, .. }: Growing, edit: Edit, item: &Val) {
+        if !self.schema.layouts[layout.0 as usize].is_set_of_words() {
+            return self.edit_one(collection, layout, edit, item);
+        }
+        self.append(collection, layout, item, |e| {
+            e.ir.call_runtime("extend_set", [collection], |rt, [set]| {
+                rt.heap.extend_unchecked_set(set)
+            });
+        });
+    }
+
+    pub fn finish_growing(&self, Growing { collection, layout, last_length }: Growing) -> Val {
         self.ir.store(field(last_length, 0), self.length(collection));
+        if self.schema.layouts[layout.0 as usize].is_set_of_words() {
+            self.ir.call_runtime("finish_set", [collection], |rt, [set]| {
+                rt.heap.finish_unchecked_set(set)
+            });
+        }
         Val::of(collection)
     }
 
@@ -130,12 +141,27 @@ impl ValueEmitter<'_> {
             });
             return;
         }
-        let length = self.length(collection);
-        self.when(self.ir.eq(length, self.ir.load(field_u32(collection, header::CAPACITY))), |e| {
+        self.append(collection, layout, item, |e| {
             e.ir.call_runtime("reserve", [collection], |rt, [list]| {
                 rt.heap.reserve(list, rt.heap.len(list).max(LEAST_GROWTH))
             });
         });
+    }
+
+    /// Adds an item that holds no collection. `make_room` comes first if the collection is full.
+    fn append(
+        &mut self,
+        collection: Word,
+        layout: LayoutId,
+        item: &Val,
+        make_room: impl FnOnce(&mut Self),
+    ) {
+        let length = self.ir.variable(self.length(collection));
+        self.when(self.ir.eq(length, self.ir.load(field_u32(collection, header::CAPACITY))), |e| {
+            make_room(e);
+            e.ir.set(length, e.length(collection));
+        });
+        let length = Word::from(length);
         self.store_value(
             self.item_address(self.data(collection), length, item.words.len()),
             layout,

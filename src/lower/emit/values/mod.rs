@@ -3,6 +3,7 @@
 mod best;
 mod collections;
 mod compare;
+mod tables;
 mod variables;
 
 use super::Builder;

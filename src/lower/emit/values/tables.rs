@@ -1,0 +1,93 @@
+//! Looks a key up in a set or a map with no call, where keys are equal only if their words are.
+//!
+//! This is the twin of `Heap::probe`.
+
+use super::ValueEmitter;
+use crate::ir::{Label, Structured, Width, Word, element, field_u32, nth_word};
+use crate::lower::emit::{Loops, TripCount, Val};
+use crate::runtime::heap::{HASH_FACTOR, HASH_SEED, MOST_UNINDEXED, header};
+use crate::runtime::schema::LayoutId;
+
+/// A key of more words than this is left to the runtime.
+const LONGEST_KEY: usize = 6;
+
+impl ValueEmitter<'_> {
+    /// The address of the entry that has this key, or 0.
+    pub fn find_entry(&mut self, table: Word, layout: LayoutId, key: &Val) -> Word {
+        let args = [&[table], &key.words[..]].concat();
+        self.probe_or(table, layout, &key.words, false, |e| {
+            e.ir.call_variadic("find_entry", &args, |rt, words| {
+                Ok(rt.heap.find(words[0], &words[1..])?.unwrap_or(0))
+            })
+        })
+    }
+
+    /// The address of the entry that has this key, or 0. It is what `call` gives wherever only the
+    /// runtime can tell, and also for a missing key if the call `adds` that.
+    pub fn probe_or(
+        &mut self,
+        table: Word,
+        layout: LayoutId,
+        key: &[Word],
+        adds: bool,
+        call: impl FnOnce(&mut Self) -> Word,
+    ) -> Word {
+        let has_flat_keys = self.schema.layouts[layout.0 as usize].has_flat_keys;
+        // The cost of a draw is counted in passes, and must not depend on where keys happen to lie.
+        if !has_flat_keys || !(1..=LONGEST_KEY).contains(&key.len()) || self.ir.counts_passes() {
+            return call(self);
+        }
+        let entry = self.ir.variable(0);
+        self.block(|e, done| {
+            e.block(|e, unsure| {
+                let missing = if adds { unsure } else { done };
+                let found = e.probe(table, layout, key, [missing, unsure]);
+                e.ir.set(entry, found);
+                e.ir.jump(done);
+            });
+            let found = call(e);
+            e.ir.set(entry, found);
+        });
+        entry.into()
+    }
+
+    fn probe(&mut self, table: Word, layout: LayoutId, key: &[Word], exits: [Label; 2]) -> Word {
+        let ([missing, unsure], ir, width) = (exits, self.ir, self.layout_width(layout));
+        let (data, buckets) = (self.data(table), ir.load(field_u32(table, header::BUCKETS)));
+        let entry = ir.register();
+        let jump_if_at = |e: &mut Self, position: Word, found: Label| {
+            ir.set(entry, ir.address_of(e.item_address(data, position, width)));
+            e.block(|_, other| {
+                for (index, word) in key.iter().enumerate() {
+                    ir.jump_if(ir.ne(ir.load(nth_word(entry, index)), *word), other);
+                }
+                ir.jump(found);
+            });
+        };
+        self.block(|e, found| {
+            e.unless(buckets, |e| {
+                let length = e.length(table);
+                ir.jump_if(ir.lt(MOST_UNINDEXED, length), unsure);
+                e.count_up(0, length, |e, position| jump_if_at(e, position, found));
+                ir.jump(missing);
+            });
+            let (index, mask) = (ir.load(field_u32(table, header::INDEX)), ir.sub(buckets, 1));
+            let bucket = ir.variable(e.hash(key));
+            e.emit_loop(TripCount::Bounded, |e, _| {
+                let held = ir.load(element(index, ir.and(bucket, mask), Width::U32));
+                ir.jump_unless(held, missing);
+                jump_if_at(e, ir.sub(held, 1), found);
+                ir.increase(bucket, 1);
+            });
+        });
+        entry.into()
+    }
+
+    fn hash(&self, key: &[Word]) -> Word {
+        let (ir, factor) = (self.ir, HASH_FACTOR as i64);
+        key.iter().fold(Word::Const(0), |hash, word| {
+            let mixed = ir.xor(ir.xor(hash, HASH_SEED as i64), *word);
+            ir.xor(ir.mul(mixed, factor), ir.mul_high(mixed, factor))
+        })
+    }
+}
