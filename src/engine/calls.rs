@@ -1,6 +1,6 @@
 //! The VM's outer loop: calls, returns, and the ways into and out of Cranelift's code.
 
-use super::vm::{CallId, Event, Pc, Role};
+use super::vm::{CallId, Event, Instruction, Pc, Role};
 use super::{Cause, Engine, Halt, Run};
 use crate::ir::{FunctionId, Host, Module};
 use crate::limits::{CALL_DEPTH, MEMO_CALL_DEPTH};
@@ -123,7 +123,11 @@ impl<H: Host> Run<'_, '_, H> {
         for (&reg, &value) in function.registers.iter().zip(values.iter()) {
             registers[reg] = value;
         }
-        Ok(Some(function.start))
+        let start = function.start;
+        // Baseline code leaves the loading of frozen words to the VM, so it is entered after that.
+        let is_loaded = matches!(code.instructions[start as usize],
+            Instruction::LoadFrozen(group) if code.frozen_groups[group.0 as usize].is_loaded);
+        Ok(Some(start + Pc::from(is_loaded)))
     }
 
     /// Restores the registers that `enter` saved, if it saved any.

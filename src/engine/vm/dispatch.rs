@@ -38,6 +38,12 @@ impl<H: Host> Run<'_, '_, H> {
     pub(in crate::engine) fn dispatch(&mut self, mut pc: Pc) -> Result<Event, Halt> {
         loop {
             pc = self.enter_baseline(pc)?;
+            // Baseline code leaves for these, and they need none of the inner loop's set-up.
+            match self.engine.code.instructions[pc as usize] {
+                Instruction::Call(call) => return Ok(Event::Call(call, pc + 1)),
+                Instruction::Return(results) => return Ok(Event::Return(results)),
+                _ => {}
+            }
             match self.execute(pc) {
                 Yield::EnterBaseline(next) => pc = next,
                 Yield::Event(event) => return Ok(event),
