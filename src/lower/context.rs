@@ -1,8 +1,8 @@
 //! What the code being lowered lies within, and where it goes on a failure, a `break` or a `none`.
 
 use crate::diagnostic::Span;
-use crate::ir::Location;
-use crate::ir::{Label, Reg};
+use crate::ir::{Label, Location, Reg, Word};
+use crate::program::LocalId;
 
 /// Passed down the walk by [`Lowerer::within`](super::Lowerer::within).
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,10 @@ pub(super) struct Context {
     pub explains: bool,
     /// In a loop that may keep the best of its what-ifs, how many locals were in scope before it.
     pub outside_trials: Option<usize>,
+    /// In a step of a search, where to go to give up all the targets that are left.
+    pub no_target: Option<Label>,
+    /// While a move is tested before it is made: the piece's name, and the cell and slot of its `at`.
+    pub arrival: Option<(LocalId, [Word; 2])>,
 }
 
 /// What a failure does.

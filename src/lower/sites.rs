@@ -26,6 +26,11 @@ impl Frames {
         self.calls_to(location).count()
     }
 
+    /// How many of those are calls of this function.
+    pub fn depth_of(&self, function: FunctionId, location: Location) -> usize {
+        self.calls_to(location).filter(|call| call.function == function).count()
+    }
+
     /// The innermost comes first.
     fn calls_to(&self, location: Location) -> impl Iterator<Item = &Call> + Clone {
         let call = |location: Location| location.frame.map(|frame| &self.0[frame.0 as usize]);

@@ -12,6 +12,8 @@ const SMALL_FUNCTION: u32 = 50;
 /// Fusing a function with a loop over its result saves storing a list, so it is worth a larger
 /// copy.
 const FUSED_FUNCTION: u32 = 3 * SMALL_FUNCTION;
+/// A recursive function that weighs no more than this may have its first calls inlined.
+const PEELED_FUNCTION: u32 = 6 * SMALL_FUNCTION;
 pub(crate) const DEEPEST_INLINING: usize = 12;
 
 /// The weight of a call that is not inlined, of a move, and of a loop's own counting.
@@ -84,6 +86,38 @@ impl<'p> CostModel<'p> {
             && (function.callers <= 1 || self.body_weight(id) <= SMALL_FUNCTION)
     }
 
+    /// Whether a function is small, and calls itself in just one place and from no loop. Each call
+    /// then leads to at most one more, so inlining the first few spares most short recursions any.
+    pub fn is_worth_peeling(&self, id: FunctionId) -> bool {
+        let function = &self.program[id];
+        if !function.recursive
+            || function.is_memo
+            || self.inlines_only_defs
+            || function.callers != 2
+        {
+            return false;
+        }
+        let (mut calls_itself, mut is_from_loop) = (false, false);
+        let mut look = |node: Node<'_>| {
+            calls_itself |= is_call_of(node, id);
+            if let Node::Stmt(Stmt { kind: StmtKind::For { .. }, .. })
+            | Node::Expr(Expr {
+                kind: ExprKind::Aggregate(..) | ExprKind::Repeat(_), ..
+            }) = node
+            {
+                node.walk(&mut |inner| is_from_loop |= is_call_of(inner, id));
+            }
+        };
+        function.body.children(&mut |child| child.walk(&mut look));
+        let is_straight = match &function.body {
+            Body::Priority(alternatives) => {
+                alternatives.iter().all(|it| it.clauses.list.is_empty())
+            }
+            body => matches!(body, Body::Def(_) | Body::Rule(_)),
+        };
+        calls_itself && !is_from_loop && is_straight && self.body_weight(id) <= PEELED_FUNCTION
+    }
+
     /// Whether a loop over a function's result should be lowered inside the function.
     pub fn is_worth_fusing(&self, id: FunctionId) -> bool {
         let function = &self.program[id];
@@ -107,6 +141,10 @@ impl<'p> CostModel<'p> {
         }
         known.get().unwrap_or(u32::MAX)
     }
+}
+
+fn is_call_of(node: Node<'_>, id: FunctionId) -> bool {
+    matches!(node, Node::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) if *callee == id)
 }
 
 /// The weight of a body once it is inside the loops of these clauses.

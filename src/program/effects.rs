@@ -54,6 +54,31 @@ impl Program {
         Analysis::of(self, |analysis| analysis.body(body))
     }
 
+    /// If this is a plan that writes only a cell at a time, in a finite world, gives the layers that
+    /// its steps write.
+    pub fn written_by_cell(&self, body: &Body) -> Vec<LayerId> {
+        let Body::Plan(plan) = body else { return Vec::new() };
+        let mut code = Vec::new();
+        body.children(&mut |node| code.push(node));
+        for kind in &self.kinds {
+            code.extend(kind.blocked.iter().map(|(_, test)| Node::Expr(test)));
+            if let Shape::Rect(rows, columns) = &kind.shape {
+                code.extend([rows, columns].map(Node::Expr));
+            }
+        }
+        let writes_many = |node: Node<'_>| {
+            node.takes_in_world()
+                || matches!(node, Node::Stmt(Stmt { kind: StmtKind::Together(_), .. }))
+        };
+        if self.is_endless() || self.finds_from(code, writes_many) {
+            return Vec::new();
+        }
+        let writes = plan.steps.iter().flat_map(|step| self.effects_of(&step.body).writes);
+        writes
+            .filter_map(|it| if let Resource::Layer(layer) = it { Some(layer) } else { None })
+            .collect()
+    }
+
     /// The kinds that a piece of this type may be of.
     pub fn kinds_of(&self, piece: &Type) -> impl Iterator<Item = KindId> + use<> {
         let range = match piece.plain() {

@@ -137,8 +137,8 @@ impl<'a> Interpreter<'a> {
             Aggregate::Min | Aggregate::First if has_keys => self.best(of, Ordering::is_lt)?,
             Aggregate::Max if has_keys => self.best(of, Ordering::is_gt)?,
             Aggregate::Last if has_keys => self.best(of, Ordering::is_ge)?,
-            Aggregate::Min => self.items(of)?.into_iter().min().into(),
-            Aggregate::Max => self.items(of)?.into_iter().max().into(),
+            Aggregate::Min => self.contenders(of)?.into_iter().min().into(),
+            Aggregate::Max => self.contenders(of)?.into_iter().max().into(),
             Aggregate::First => self.first_that(of, |_| true)?.into(),
             Aggregate::Last => self.items(of)?.pop().into(),
             Aggregate::Only => {
@@ -167,6 +167,36 @@ impl<'a> Interpreter<'a> {
             this.evaluate(&of.item).map(|it| items.push(it))
         })?;
         Ok(items)
+    }
+
+    fn contenders(&mut self, of: &Comprehension) -> Flow<Vec<Value>> {
+        let mut items = Vec::new();
+        self.each_contender(&of.clauses, &mut |this| {
+            this.evaluate(&of.item).map(|it| items.push(it))
+        })?;
+        Ok(items)
+    }
+
+    /// Runs the body for each binding of a `min` or a `max`. Once there has been one, a closing `if`
+    /// may be skipped for an item that would lose.
+    fn each_contender(
+        &mut self,
+        clauses: &Clauses,
+        body: &mut dyn FnMut(&mut Self) -> Flow,
+    ) -> Flow {
+        let Some((Clause::If(test), rest)) = clauses.list.split_last() else {
+            return self.each_as_written(clauses, &mut |this, _| body(this));
+        };
+        let mut has_rival = false;
+        let visit: Visit<'_, 'a> = &mut |this, _| {
+            let passes = match has_rival {
+                true => this.skippable(|this| this.holds(test))?.map_err(|_| Exit::Unspecified)?,
+                false => this.holds(test)?,
+            };
+            has_rival |= passes;
+            if passes { body(this) } else { Ok(()) }
+        };
+        self.scoped(|this| this.follow(rest, &[], visit)).map(drop)
     }
 
     /// Adds each item to a total. Order makes no difference, so any keys may be skipped.
@@ -202,7 +232,7 @@ impl<'a> Interpreter<'a> {
     /// An item that loses may be skipped, and so may its keys after the one that it loses by.
     fn best(&mut self, of: &Comprehension, wins: fn(Ordering) -> bool) -> Flow<Value> {
         let mut best: Option<(Vec<Value>, Result<Value, ErrorCode>)> = None;
-        self.each_as_written(&of.clauses, &mut |this, _| {
+        self.each_contender(&of.clauses, &mut |this| {
             let mut keys = Vec::new();
             for key in &of.clauses.by {
                 let so_far = best.as_ref().map(|(best, _)| keys[..].cmp(&best[..keys.len()]));

@@ -276,8 +276,14 @@ impl Memory {
 
     #[inline]
     fn set_array<const N: usize>(&mut self, at: Addr, array: [u8; N]) {
-        *self.bytes[byte_range::<N>(at)].as_mut_array().expect("the range has N bytes") = array;
+        *array_at(&mut self.bytes, at) = array;
     }
+}
+
+/// Some bytes of [`Memory::all_mut`], for a loop that should not look the memory up at each access.
+#[inline(always)]
+pub(super) fn array_at<const N: usize>(memory: &mut [u8], at: Addr) -> &mut [u8; N] {
+    memory[byte_range::<N>(at)].as_mut_array().expect("the range has N bytes")
 }
 
 /// Since the end of this cannot overflow, its bounds take one test and not two.

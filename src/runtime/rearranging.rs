@@ -1,11 +1,13 @@
 //! The actions that move the values of a layer to other cells: `shift`, `rotate` and `flip`.
 
+use std::ops::Range;
+
 use super::heap::Handle;
 use super::memory::size_of_items;
 use super::schema::LayerInfo;
 use super::world::geometry::{self, Dir, Turn};
-use super::world::{Area, Slot, flag};
-use super::{Fallible, Runtime};
+use super::world::{Area, Slot};
+use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Lattice, LayerId};
 
@@ -73,7 +75,47 @@ impl Runtime {
     /// Turns some layers within an area.
     pub fn rotate_layers(&mut self, layers: &[LayerId], area: Area, turn: Turn) -> Fallible<()> {
         self.check_rotation(area, turn)?;
-        self.rearrange(layers, area, Mapping::turning(area, turn))
+        match self.first_slot_of_block(area) {
+            Some(first) if turn % 2 != 0 => layers.iter().try_for_each(|layer| {
+                self.turn_square(*layer, first, area.rows, turn.rem_euclid(4) == 1)
+            }),
+            _ => self.rearrange(layers, area, Mapping::turning(area, turn)),
+        }
+    }
+
+    /// Gives a quarter turn to a square of slots.
+    #[inline]
+    fn turn_square(&mut self, layer: LayerId, first: Slot, side: i64, right: bool) -> Fallible<()> {
+        let (size, stride) = (self.schema.layers[layer.index()].size, self.board.stride as usize);
+        let block = self.block_for_writing(layer, first, [side; 2])?;
+        let block = self.heap.memory.bytes_mut(block.start, (block.end - block.start) as usize);
+        let width = size as usize / size_of::<i64>();
+        if size == 1 {
+            turn_square::<1>(block, side as usize, [stride, 1], right);
+        }
+        for word in 0..width {
+            let block = &mut block[word * size_of::<i64>()..];
+            turn_square::<8>(block, side as usize, [stride * width, width], right);
+        }
+        Ok(())
+    }
+
+    /// Logs a rectangle of slots, and gives the bytes from its first value to its last.
+    #[inline(always)]
+    fn block_for_writing(
+        &mut self,
+        layer: LayerId,
+        first: Slot,
+        [rows, columns]: [i64; 2],
+    ) -> Fallible<Range<Addr>> {
+        let stride = self.board.stride;
+        if self.logs_writes() {
+            let info = self.schema.layers[layer.index()];
+            (0..rows).try_for_each(|row| self.log_slots(info, first + row * stride, columns))?;
+        }
+        let LayerInfo { base_at, size, .. } = self.schema.layers[layer.index()];
+        let start = self.word(base_at) + first * size;
+        Ok(start..start + ((rows - 1) * stride + columns) * size)
     }
 
     pub fn flip(&mut self, layer: LayerId, area: Area, side: Dir) -> Fallible<()> {
@@ -86,14 +128,9 @@ impl Runtime {
         self.rearrange(&[layer], area, mapping)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_rotation(&self, area: Area, turn: Turn) -> Fallible<()> {
-        if turn % 2 != 0 && area.rows != area.columns {
-            let (rows, columns) = (area.rows, area.columns);
-            let message = format!("an area of {rows} x {columns} cannot take a quarter turn");
-            return Err(Diagnostic::error("not-square", message).help("only a square can"));
-        }
-        Ok(())
+        if turn % 2 != 0 && area.rows != area.columns { Err(not_square(area)) } else { Ok(()) }
     }
 
     #[inline]
@@ -109,13 +146,16 @@ impl Runtime {
     }
 
     /// The slot of an area's corner, if the slots of its cells are a rectangle too.
-    #[inline]
+    #[inline(always)]
     fn first_slot_of_block(&self, area: Area) -> Option<Slot> {
         if self.board.is_endless || geometry::pitch(self.board.lattice) > 1 || area.rows == 0 {
             return None;
         }
-        self.slot_with(area.cell(Lattice::Square, area.rows - 1, area.columns - 1), flag::INSIDE)?;
-        self.slot_with(area.corner, flag::INSIDE)
+        let face = self.board.faces.get(self.board.face_index(area.corner)?)?;
+        let [_, row, column] = geometry::parts(area.corner - face.corner);
+        let fits = |start: i64, length: i64, whole: i64| 0 <= start && start + length <= whole;
+        let is_inside = fits(row, area.rows, face.rows) && fits(column, area.columns, face.columns);
+        if is_inside { self.board.slot(area.corner) } else { None }
     }
 
     fn rearrange_block(
@@ -126,15 +166,11 @@ impl Runtime {
         mapping: Mapping,
     ) -> Fallible<()> {
         let (info, stride) = (self.schema.layers[layer.index()], self.board.stride);
-        if self.logs_writes() {
-            (0..area.rows)
-                .try_for_each(|row| self.log_slots(info, first + row * stride, area.columns))?;
-        }
+        let block = self.block_for_writing(layer, first, [area.rows, area.columns])?;
         let memory = &mut self.heap.memory;
         let needed = size_of_items(area.rows * area.columns, info.size.min(8) as usize);
         memory.lengthen(&mut self.layer_scratch, needed, 0)?;
-        let (at, slots) = (memory.word(info.base_at), (area.rows - 1) * stride + area.columns);
-        let block = memory.bytes_mut(at + first * info.size, (slots * info.size) as usize);
+        let block = memory.bytes_mut(block.start, (block.end - block.start) as usize);
         let copy = &mut self.layer_scratch[..needed];
         if info.size == 1 {
             rearrange::<1>(block, copy, area, [stride, 1], mapping);
@@ -182,7 +218,10 @@ impl Runtime {
         if self.board.is_endless {
             to.iter().try_for_each(|slot| self.note_written(layer, *slot))?;
         }
-        if self.logs_writes() {
+        if info.xor_encoded && self.observer.is_none() {
+            let table = self.word(info.base_at);
+            self.log_words(to.iter().map(|slot| (table + slot * info.size) & -WORD_SIZE))?;
+        } else if self.logs_writes() {
             to.iter().try_for_each(|slot| self.log_slots(info, *slot, 1))?;
         }
         let memory = &mut self.heap.memory;
@@ -232,6 +271,12 @@ impl Runtime {
     }
 }
 
+#[cold]
+fn not_square(Area { rows, columns, .. }: Area) -> Diagnostic {
+    let message = format!("an area of {rows} x {columns} cannot take a quarter turn");
+    Diagnostic::error("not-square", message).help("only a square can")
+}
+
 /// Rearranges items of `N` bytes, by way of a copy. `steps` lead to the next row and column.
 #[inline]
 fn rearrange<const N: usize>(
@@ -271,6 +316,22 @@ fn rearrange<const N: usize>(
                 block[to as usize] = *item;
                 to += step;
             }
+        }
+    }
+}
+
+/// Turns a square of items of `N` bytes where it lies, four items at a time. `steps` lead to the
+/// next row and column.
+#[inline]
+fn turn_square<const N: usize>(block: &mut [u8], side: usize, steps: [usize; 2], right: bool) {
+    // To turn left is to turn right with the rows and the columns exchanged.
+    let [down, across] = if right { steps } else { [steps[1], steps[0]] };
+    let (block, last) = (block.as_chunks_mut::<N>().0, side - 1);
+    for row in 0..side / 2 {
+        for column in 0..side.div_ceil(2) {
+            let (a, c) = (row * down + column * across, column * down + (last - row) * across);
+            let [b, d] = [a, c].map(|place| last * (down + across) - place);
+            (block[c], block[b], block[d], block[a]) = (block[a], block[c], block[b], block[d]);
         }
     }
 }

@@ -50,6 +50,9 @@ impl Schema {
             define(info.default_at, width, format!("{name}.default"));
             define(info.outside_at, width, format!("{name}.outside"));
             define(info.shadow_at, 2, format!("{name}.shadow"));
+            if let Some(at) = info.trackers_at {
+                define(at, 1, format!("{name}.trackers"));
+            }
         }
         for (kind, info) in program.kinds.iter().zip(&self.kinds) {
             let words = super::pieces::kind_header::WORDS;

@@ -3,13 +3,15 @@
 //! Lowered code sends writes of single words, and of layers that a loop sweeps, to shadow copies.
 //! Every other write is deferred to the list here, which is checked for conflicts and then applied.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::heap::Handle;
 use super::journal::Intent;
-use super::places::{Edit, Path};
-use super::schema::LayoutId;
+use super::places::{Edit, Path, Projection};
+use super::schema::{LayoutId, Schema};
 use super::world::endless::Relocations;
 use super::world::geometry;
 use super::{Addr, Fallible, Runtime, Style, WORD_SIZE, context};
@@ -49,7 +51,14 @@ pub(crate) enum Update {
     Set,
     Add,
     Edit(Edit, LayoutId),
+    /// As `Set`, of the collection that is there now with this edit made. That is not worked out
+    /// unless another write must agree with it.
+    SetEdited(Edit, LayoutId),
 }
+
+/// An index into the schema's assignments.
+#[derive(Clone, Copy)]
+pub(crate) struct AssignmentId(pub u32);
 
 #[derive(Default)]
 pub(super) struct Pending {
@@ -61,13 +70,33 @@ pub(super) struct Pending {
 }
 
 struct Write {
-    assignment: Arc<Assignment>,
+    assignment: AssignmentId,
+    /// The assignment's own, which sorting needs at hand.
+    xor_encoded: Option<LayerId>,
     /// The address of the resource, or the slot if it is an xor-encoded layer.
     root: Addr,
     /// For messages: the piece whose field is written, or the slot of the layer.
     holder: i64,
     /// Its part of `Pending::words`.
     words: Range<usize>,
+    /// Whether a later write sets the same place to the same value.
+    is_repeated: bool,
+}
+
+type Value = SmallVec<[i64; 4]>;
+
+impl Update {
+    fn is_set(self) -> bool {
+        matches!(self, Self::Set | Self::SetEdited(..))
+    }
+}
+
+impl Index<AssignmentId> for Schema {
+    type Output = Assignment;
+
+    fn index(&self, id: AssignmentId) -> &Assignment {
+        &self.assignments[id.0 as usize]
+    }
 }
 
 impl Runtime {
@@ -82,10 +111,11 @@ impl Runtime {
     /// Defers a write. The words are the keys of its projections, and then its operand.
     pub fn write_later(
         &mut self,
-        assignment: &Arc<Assignment>,
+        assignment: AssignmentId,
         [root, holder]: [i64; 2],
         words: &[i64],
     ) -> Fallible<()> {
+        let Assignment { xor_encoded, operands, .. } = self.schema[assignment];
         let (count, pending) = (self.word(context::PENDING_WRITES), &mut self.together);
         pending.writes.truncate(count as usize);
         self.heap.memory.reserve(&mut pending.writes, 1)?;
@@ -93,14 +123,16 @@ impl Runtime {
         let range = pending.words.len()..pending.words.len() + words.len();
         pending.words.extend(words);
         pending.writes.push(Write {
-            assignment: Arc::clone(assignment),
+            assignment,
+            xor_encoded,
             root,
             holder,
             words: range,
+            is_repeated: false,
         });
-        if self.heap.layout(assignment.operands).has_handles {
+        if self.heap.layout(operands).has_handles {
             let mark = self.heap.pool_top();
-            let holder = self.heap.list_of(assignment.operands, words)?;
+            let holder = self.heap.list_of(operands, words)?;
             self.heap.retain(holder);
             self.heap.release_to(mark);
             self.heap.memory.reserve(&mut self.together.held, 1)?;
@@ -112,7 +144,7 @@ impl Runtime {
     /// Follows the tables of an endless world, which have moved.
     pub(super) fn relocate_pending_writes(&mut self, relocations: &Relocations) {
         for write in &mut self.together.writes {
-            if write.assignment.xor_encoded.is_none() {
+            if write.xor_encoded.is_none() {
                 write.root = relocations.apply(write.root);
             }
         }
@@ -123,55 +155,69 @@ impl Runtime {
     pub fn finish_writes(&mut self) -> Fallible<()> {
         let mut pending = std::mem::take(&mut self.together);
         pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
-        let words = &pending.words;
-        let compare = |rt: &Self, a: &Write, b: &Write| {
-            let root = |write: &Write| (write.assignment.xor_encoded, write.root);
-            let (a_keys, b_keys) = (&words[a.words.clone()], &words[b.words.clone()]);
-            (root(a).cmp(&root(b))).then_with(|| {
-                rt.compare_paths(
-                    (&a.assignment.projections, a_keys),
-                    (&b.assignment.projections, b_keys),
-                )
-            })
-        };
-        let depth = |write: &Write| write.assignment.projections.len();
+        let (schema, words) = (Arc::clone(&self.schema), &pending.words);
+        let root = |write: &Write| (write.xor_encoded, write.root);
+        let path = |it: &Write| (&schema[it.assignment].projections[..], &words[it.words.clone()]);
         // A stable sort takes room for half the items.
         self.heap.memory.afford(size_of_val(&pending.writes[..]) / 2)?;
-        pending.writes.sort_by(|a, b| compare(self, a, b).then(depth(a).cmp(&depth(b))));
-        for pair in
-            pending.writes.windows(2).filter(|pair| compare(self, &pair[0], &pair[1]).is_eq())
-        {
-            self.check_agreement(&pair[0], &pair[1], words)?;
+        pending.writes.sort_by(|a, b| {
+            root(a).cmp(&root(b)).then_with(|| {
+                let (a, b) = (path(a), path(b));
+                self.compare_paths(a, b).then(a.0.len().cmp(&b.0.len()))
+            })
+        });
+        let mark = self.heap.pool_top();
+        for index in 1..pending.writes.len() {
+            let [a, b] = [index - 1, index].map(|index| &pending.writes[index]);
+            if root(a) == root(b) && self.compare_paths(path(a), path(b)).is_eq() {
+                self.check_agreement(&schema, [a, b], words)?;
+                self.heap.release_to(mark);
+                // They agree, so the later one is enough, and an edit is not made twice.
+                pending.writes[index - 1].is_repeated = schema[a.assignment].update.is_set();
+            }
         }
-        for write in &pending.writes {
-            self.apply(write, &words[write.words.clone()])
-                .map_err(|error| error.at(write.assignment.span, ""))?;
+        for write in pending.writes.iter().filter(|write| !write.is_repeated) {
+            let assignment = &schema[write.assignment];
+            self.apply(assignment, write, &words[write.words.clone()])
+                .map_err(|error| error.at(assignment.span, ""))?;
         }
         self.together = pending;
         self.begin_together();
         Ok(())
     }
 
-    fn operand<'w>(&self, write: &Write, words: &'w [i64]) -> &'w [i64] {
-        &words[write
-            .assignment
-            .projections
-            .iter()
-            .map(|projection| self.key_width(projection))
-            .sum()..]
+    fn operand<'w>(&self, assignment: &Assignment, words: &'w [i64]) -> &'w [i64] {
+        &words[assignment.projections.iter().map(|projection| self.key_width(projection)).sum()..]
     }
 
-    fn check_agreement(&self, a: &Write, b: &Write, words: &[i64]) -> Fallible<()> {
-        let [x, y] = [a, b].map(|write| self.operand(write, &words[write.words.clone()]));
-        let (first, second) = (&a.assignment, &b.assignment);
+    /// The words of the value that a write sets. A collection among them may be a new temporary.
+    fn value_set(&mut self, it: &Assignment, root: Addr, words: &[i64]) -> Fallible<Value> {
+        let operand = self.operand(it, words);
+        let Update::SetEdited(edit, layout) = it.update else { return Ok(operand.into()) };
+        let offset: Addr = it.projections.iter().filter_map(Projection::offset).sum();
+        let copy = self.heap.duplicate(layout, self.word(root + offset), 0)?;
+        self.edit(copy, edit, operand[0]).map(|()| smallvec![copy])
+    }
+
+    fn check_agreement(
+        &mut self,
+        schema: &Schema,
+        [a, b]: [&Write; 2],
+        words: &[i64],
+    ) -> Fallible<()> {
+        let (first, second) = (&schema[a.assignment], &schema[b.assignment]);
         let depths = [first, second].map(|it| it.projections.len());
-        let place = || self.part_text(first.resource, a.holder, depths[0]);
-        let error = if depths[0] != depths[1] || first.update != second.update {
+        let are_sets = first.update.is_set() && second.update.is_set();
+        let error = if depths[0] != depths[1] || !are_sets && first.update != second.update {
             self.clash(first.resource, a.holder, depths)
-        } else if first.update == Update::Set
-            && self.heap.compare(first.value, x.iter().copied(), y.iter().copied()).is_ne()
-        {
-            self.disagreement(&place(), &first.ty, x, y)
+        } else if are_sets {
+            let x = self.value_set(first, a.root, &words[a.words.clone()])?;
+            let y = self.value_set(second, b.root, &words[b.words.clone()])?;
+            if self.heap.compare(first.value, x.iter().copied(), y.iter().copied()).is_eq() {
+                return Ok(());
+            }
+            let place = self.part_text(first.resource, a.holder, depths[0]);
+            self.disagreement(&place, &first.ty, &x, &y)
         } else {
             return Ok(());
         };
@@ -223,10 +269,9 @@ impl Runtime {
         conflict(format!("{place} is given both {a} and {b} at once"))
     }
 
-    fn apply(&mut self, write: &Write, words: &[i64]) -> Fallible<()> {
-        let Assignment { projections, update, ty, value, xor_encoded, logged, .. } =
-            &*write.assignment;
-        let operand = self.operand(write, words);
+    fn apply(&mut self, assignment: &Assignment, write: &Write, words: &[i64]) -> Fallible<()> {
+        let Assignment { projections, update, ty, value, xor_encoded, logged, .. } = assignment;
+        let operand = self.operand(assignment, words);
         let sum = |rt: &Self, old: i64| match ty {
             Type::Cell => geometry::sum(old, operand[0]).map(|cell| rt.board.wrap(cell)),
             Type::Dir => geometry::sum(old, operand[0]),
@@ -239,19 +284,21 @@ impl Runtime {
             };
             return self.set_layer_value(layer, write.root, &[new]);
         }
-        if let Resource::Layer(layer) = write.assignment.resource {
+        if let Resource::Layer(layer) = assignment.resource {
             self.note_written(layer, write.holder)?;
         }
         self.signal_write(write.root, WORD_SIZE)?;
         if *logged {
             let intent = match *update {
-                Update::Edit(edit, layout) => Intent::EditAll(layout, edit, operand[0]),
+                Update::Edit(edit, layout) | Update::SetEdited(edit, layout) => {
+                    Intent::EditAll(layout, edit, operand[0])
+                }
                 _ => Intent::Overwrite(*value),
             };
-            self.log_change(write.root, projections, words, intent, write.assignment.is_lent)?;
+            self.log_change(write.root, projections, words, intent, assignment.is_lent)?;
         }
         let at = self.place_for_writing(write.root, projections, words)?;
-        if let Update::Edit(edit, layout) = *update {
+        if let Update::Edit(edit, layout) | Update::SetEdited(edit, layout) = *update {
             let target = self.unshare(at, layout)?;
             return self.edit(target, edit, operand[0]);
         }

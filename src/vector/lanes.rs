@@ -43,7 +43,7 @@ lane!(i32, u32, u64);
 /// Runs code that has been compiled for the widest vectors that this processor has. The closure
 /// must be inlined.
 #[inline(always)]
-pub(super) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]

@@ -19,6 +19,7 @@ mod tape;
 mod trace;
 
 pub(crate) use kernel::Kernel;
+pub(crate) use lanes::vectorized;
 
 use crate::ir::{Range, Width};
 use execute::{Buffers, Setback};

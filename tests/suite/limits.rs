@@ -237,12 +237,23 @@ fn work_in_progress_that_outgrows_memory() {
         &format!("{slabs} rotate(rect(cell(0, 0), 100, 100), right) }}"),
         "world 600 x 600\npiece Slab { shape rect(600, 600) }\nrun { place Slab at cell(0, 0) }",
         "world 1 x 200000\nlayer sand: bool\nrun { settle(sand, south) }",
-        "world 600 x 600\nlayer sand: int\nrun { rotate(world, right) }",
+        "world 600 x 600\nlayer sand: int\nrun { flip(sand, world, east) }",
         "world { a: 1 x 50000; b: 1 x 50000; join a.edge(north) to b.edge(south) }\nrun { }",
         "run { for _ in 1..60000 { print 10 ** 18, 10 ** 18 }; print count([0] * 200000) }",
     ] {
         assert_refused(rules, "", &LITTLE_MEMORY, &["more than 4 MiB"]);
     }
+}
+
+#[test]
+fn a_quarter_turn_makes_no_copy_of_a_layer() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "p.rules",
+        "world 600 x 600\nlayer sand: int\n\
+         run { sand[cell(0, 0)] = 7; rotate(world, right); print sand[cell(0, 599)] }",
+    );
+    assert_eq!(scratch.run(&["run", "p.rules", "--max-memory", "4M"]).success(), "7\n");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! For pieces of one cell both are spelt out in IR, as the twin of the runtime's `deferred`, which
 //! explains intents. The runtime serves every other shape, and the rare cases of these.
 
-use super::fast_moves::{FastMove, Mover};
+use super::fast_moves::{FastMove, Mover, anchor_writes};
 use super::moves::Motion;
 use crate::ir::{Label, Structured, Word, field};
 use crate::lower::Lowerer;
@@ -262,7 +262,7 @@ impl Lowerer<'_> {
                 if lookup == Lookup::Linked {
                     l.relink(it.piece, it.kind, l.ir.load(field(it.piece, record::SLOT)), slot);
                 }
-                l.set_anchor(it.piece, at, slot);
+                l.store_all_logged(&anchor_writes(it.piece, at, slot));
             });
             l.when(is_oriented, |l| {
                 let facing = l.ir.load(field(it.intent, intent::FACING));

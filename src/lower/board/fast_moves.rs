@@ -3,9 +3,9 @@
 //! Each is the twin of a case of `Runtime::stage` and `Runtime::perform`, on which it falls back
 //! near a seam, or where the reason for a failure is wanted.
 
-use super::moves::Motion;
-use crate::ir::{Label, Structured, Word, field};
-use crate::lower::context::OnFail;
+use super::moves::{Guard, Motion};
+use crate::ir::{Address, Label, Structured, Word, field};
+use crate::lower::context::{Context, OnFail};
 use crate::lower::emit::{Hint, Known, Val};
 use crate::lower::{Lowerer, Mode};
 use crate::program::KindId;
@@ -34,7 +34,13 @@ pub(super) struct FastMove {
     pub unsure: Label,
 }
 
-impl Lowerer<'_> {
+impl<'p> Lowerer<'p> {
+    /// Whether a move may fail with no record of what was in its way. Only the runtime makes one,
+    /// and an error or a trace would show it.
+    pub(super) fn fails_silently(&self) -> bool {
+        matches!(self.cx.on_fail, OnFail::Catch(..)) && self.mode != Mode::Trace
+    }
+
     /// Tries the `fast` code, and falls back on `stage` wherever that cannot tell.
     pub(super) fn fast_or_staged(
         &mut self,
@@ -43,8 +49,7 @@ impl Lowerer<'_> {
         fast: impl FnOnce(&mut Self, FastMove),
         stage: impl FnOnce(&mut Self),
     ) {
-        // Only the runtime records what was in the way, which an error or a trace would show.
-        let is_silent = matches!(self.cx.on_fail, OnFail::Catch(..)) && self.mode != Mode::Trace;
+        let is_silent = self.fails_silently();
         let cause = self.obstacle_cause(failure);
         let fast_move = |l: &mut Self, refused, unsure| {
             let crowded = if pushes { unsure } else { refused };
@@ -72,7 +77,13 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn fast_move(&mut self, it: FastMove, motion: Motion, operand: &Val) {
+    pub(super) fn fast_move(
+        &mut self,
+        it: FastMove,
+        motion: Motion,
+        operand: &Val,
+        guard: Option<Guard<'_, 'p>>,
+    ) {
         let slot = self.ir.load(field(it.piece, record::SLOT));
         self.ir.jump_unless(slot, it.refused);
         let from = Val::cell(self.ir.load(field(it.piece, record::AT)), slot, Known::Standable);
@@ -98,7 +109,7 @@ impl Lowerer<'_> {
         if shape == ShapeKind::Chain {
             self.advance_chain(it, &to, new, operand.word());
         } else {
-            self.relocate(it, slot, &to, new);
+            self.relocate(it, [slot, new], &to, guard);
         }
     }
 
@@ -140,20 +151,29 @@ impl Lowerer<'_> {
     }
 
     /// Moves a piece of one cell.
-    fn relocate(&mut self, it: FastMove, old: Word, to: &Val, new: Word) {
+    fn relocate(
+        &mut self,
+        it: FastMove,
+        [old, new]: [Word; 2],
+        to: &Val,
+        guard: Option<Guard<'_, 'p>>,
+    ) {
         let lookup = self.schema().kinds[it.kind.index()].lookup;
         if lookup == Lookup::Solid {
             self.jump_if_taken(new, it.piece, it.crowded);
         }
         self.jump_if_blocked(it.piece, it.kind, to, it.refused);
+        if let Some(Guard { mover, before, .. }) = guard {
+            self.within(Context { arrival: Some((mover, [to.word(), new])), ..self.cx }, before);
+        }
         if lookup == Lookup::Linked {
             self.relink(it.piece, it.kind, old, new);
         }
+        let mut writes = anchor_writes(it.piece, to.word(), new).to_vec();
         if lookup == Lookup::Solid {
-            self.store_logged(self.world.solid_address(old), 0);
-            self.store_logged(self.world.solid_address(new), it.piece);
+            writes.extend([(old, 0.into()), (new, it.piece)].map(|it| self.solid_write(it)));
         }
-        self.set_anchor(it.piece, to.word(), new);
+        self.store_all_logged(&writes);
     }
 
     /// Takes a piece out of the line on one slot, and puts it last in that of another. This is the
@@ -179,9 +199,11 @@ impl Lowerer<'_> {
                     |l| l.store_logged(old, later),
                     |l| l.store_logged(next(earlier), later),
                 );
-                l.store_logged(previous(l.ir.select(later, later, first)), earlier);
-                l.store_logged(next(piece), 0);
-                l.store_logged(previous(piece), piece);
+                l.store_all_logged(&[
+                    (previous(l.ir.select(later, later, first)), earlier),
+                    (next(piece), 0.into()),
+                    (previous(piece), piece),
+                ]);
             },
         );
         let first = self.ir.load(new);
@@ -189,17 +211,19 @@ impl Lowerer<'_> {
             first,
             |l| {
                 let last = l.ir.load(previous(first));
-                l.store_logged(next(last), piece);
-                l.store_logged(previous(piece), last);
-                l.store_logged(previous(first), piece);
+                l.store_all_logged(&[
+                    (next(last), piece),
+                    (previous(piece), last),
+                    (previous(first), piece),
+                ]);
             },
             |l| l.store_logged(new, piece),
         );
     }
 
-    pub(super) fn set_anchor(&mut self, piece: Word, cell: Word, slot: Word) {
-        self.store_logged(field(piece, record::AT), cell);
-        self.store_logged(field(piece, record::SLOT), slot);
+    /// The write that puts a solid piece, or 0, on a slot.
+    pub(super) fn solid_write(&self, (slot, occupant): (Word, Word)) -> (Address, Word) {
+        (self.world.solid_address(slot), occupant)
     }
 
     /// Moves a solid chain one step. Its head may enter the cell that its tail is leaving.
@@ -213,12 +237,21 @@ impl Lowerer<'_> {
         self.jump_if_blocked(chain, it.kind, head, it.refused);
         let vacated = self.world.slot_or_jump(&Val::of(tail), Known::Standable, it.unsure);
         let link = self.world.link_address(ring, (-1).into());
-        self.store_logged(self.world.solid_address(vacated), 0);
-        self.store_logged(self.world.solid_address(slot), chain);
         self.ir.store(self.kind_entry(it.kind, kind_header::TABLE, slot), link.index);
-        self.store_logged(link, head.word());
-        self.store_logged(field(chain, record::HEAD), link.index);
-        self.store_logged(field(chain, record::FACING), dir);
-        self.set_anchor(chain, head.word(), slot);
+        let [at, on_slot] = anchor_writes(chain, head.word(), slot);
+        self.store_all_logged(&[
+            self.solid_write((vacated, 0.into())),
+            self.solid_write((slot, chain)),
+            (link, head.word()),
+            (field(chain, record::HEAD), link.index),
+            (field(chain, record::FACING), dir),
+            at,
+            on_slot,
+        ]);
     }
+}
+
+/// The writes that give a piece a new anchor.
+pub(super) fn anchor_writes(piece: Word, cell: Word, slot: Word) -> [(Address, Word); 2] {
+    [(field(piece, record::AT), cell), (field(piece, record::SLOT), slot)]
 }

@@ -55,6 +55,16 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Comes before a write to a slot, of which a running plan may need to know.
+    pub fn add_to_footprints(&mut self, layer: LayerId, slot: Word) {
+        let Some(trackers) = self.schema().layers[layer.index()].trackers_at else { return };
+        self.when(self.ir.load(field(trackers, 0)), |l| {
+            l.ir.call_runtime("add_to_footprints", [slot], move |rt, [slot]| {
+                rt.add_to_footprints(layer, slot)
+            });
+        });
+    }
+
     /// Loads a layer's default or its `outside` value, which is at this address.
     pub fn layer_constant(&self, layer: LayerId, at: Addr) -> Val {
         self.values.frozen_value(at, self.values.width(&self.program[layer].ty))

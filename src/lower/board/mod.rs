@@ -13,4 +13,4 @@ mod pieces;
 mod rigid_moves;
 mod world;
 
-pub(super) use moves::Motion;
+pub(super) use moves::{Guard, Motion};

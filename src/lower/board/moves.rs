@@ -8,7 +8,7 @@ use super::fast_moves::Mover;
 use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Known, Loops, TripCount, Val};
-use crate::program::{Expr, KindId, Type};
+use crate::program::{Expr, KindId, LocalId, Shape, Type};
 use crate::runtime::pieces::{Action, Obstacle};
 use crate::runtime::{Fallible, Runtime};
 
@@ -57,8 +57,45 @@ const CANNOT_PUSH: &str = "the piece cannot be pushed";
 /// cell's slot.
 const TEST_WORDS: usize = 3;
 
-impl Lowerer<'_> {
+/// A test that follows a move of the piece with this name, and fails if it does not hold.
+#[derive(Clone, Copy)]
+pub(in crate::lower) struct Guard<'a, 'p> {
+    pub mover: LocalId,
+    /// Lowers it before anything is written, with the context's `arrival` for the piece's `at`.
+    pub before: &'a dyn Fn(&mut Lowerer<'p>),
+    /// Lowers it after a move that the runtime has made.
+    pub after: &'a dyn Fn(&mut Lowerer<'p>),
+}
+
+impl<'p> Lowerer<'p> {
     pub fn move_piece(&mut self, subject: &Expr, motion: Motion, operand: &Expr) {
+        self.move_and_test(subject, motion, operand, None);
+    }
+
+    /// Whether the moves of a kind can have a [`Guard`] here.
+    pub fn can_guard_move(&self, kind: KindId) -> bool {
+        matches!(self.program[kind].shape, Shape::Single)
+            && self.cx.together.is_none()
+            && self.fails_silently()
+    }
+
+    pub fn move_guarded(
+        &mut self,
+        subject: &Expr,
+        motion: Motion,
+        operand: &Expr,
+        guard: Guard<'_, 'p>,
+    ) {
+        self.move_and_test(subject, motion, operand, Some(guard));
+    }
+
+    fn move_and_test(
+        &mut self,
+        subject: &Expr,
+        motion: Motion,
+        operand: &Expr,
+        guard: Option<Guard<'_, 'p>>,
+    ) {
         let (piece, operand) = (self.word(subject), self.value(operand));
         let kinds: Vec<KindId> = self.program.kinds_of(&subject.ty).collect();
         if self.cx.together.is_some() {
@@ -69,12 +106,13 @@ impl Lowerer<'_> {
             l.stage_and_perform(motion.failure(), &kinds, args, move |rt, [piece, operand]| {
                 rt.stage(piece, motion.action(operand))
             });
+            guard.inspect(|guard| (guard.after)(l));
         };
         match kinds[..] {
             [kind] if self.has_fast_move(kind, motion) => self.fast_or_staged(
                 Mover { piece, kind, pushes: false },
                 motion.failure(),
-                |l, it| l.fast_move(it, motion, &operand),
+                |l, it| l.fast_move(it, motion, &operand, guard),
                 stage,
             ),
             _ => stage(self),
@@ -111,7 +149,7 @@ impl Lowerer<'_> {
                 self.fast_or_staged(
                     Mover { piece, kind, pushes: true },
                     CANNOT_PUSH,
-                    |l, it| l.fast_move(it, Motion::By, &dir),
+                    |l, it| l.fast_move(it, Motion::By, &dir, None),
                     push,
                 );
             }

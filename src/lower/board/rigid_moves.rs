@@ -1,7 +1,7 @@
 //! The steps of pictures, rectangles and pieces of `shape cells`, spelt out in IR for a world
 //! without seams. Like the rest of `fast_moves`, they fall back on the runtime.
 
-use super::fast_moves::FastMove;
+use super::fast_moves::{FastMove, anchor_writes};
 use super::forms::Form;
 use crate::ir::{Label, Word};
 use crate::lower::Lowerer;
@@ -55,15 +55,15 @@ impl Lowerer<'_> {
                 self.jump_if_blocked(it.piece, it.kind, &cell, it.refused);
             }
         }
+        let mut writes =
+            anchor_writes(it.piece, self.ir.add(from.word(), step), at(self, step)).to_vec();
         if solid {
-            for &offset in form.iter().filter(|cell| !form.contains(&(*cell - step))) {
-                self.store_logged(self.world.solid_address(at(self, offset)), 0);
-            }
-            leading.iter().for_each(|offset| {
-                self.store_logged(self.world.solid_address(at(self, *offset)), it.piece)
-            });
+            let trailing = form.iter().filter(|cell| !form.contains(&(*cell - step)));
+            let left = trailing.map(|offset| (at(self, *offset), 0.into()));
+            let entered = leading.iter().map(|offset| (at(self, *offset), it.piece));
+            writes.extend(left.chain(entered).map(|it| self.solid_write(it)));
         }
-        self.set_anchor(it.piece, self.ir.add(from.word(), step), at(self, step));
+        self.store_all_logged(&writes);
     }
 
     /// Moves a piece by going through all its cells.
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
                 });
             }
         }
-        self.set_anchor(it.piece, anchor, new);
+        self.store_all_logged(&anchor_writes(it.piece, anchor, new));
     }
 
     /// Visits the cells of a form and their slots. A piece must be able to stand on them all, so

@@ -47,9 +47,10 @@ impl Lowerer<'_> {
             Builtin::Rotate => {
                 let layers: Vec<LayerId> =
                     (0..self.program.layers.len() as u32).map(LayerId).collect();
+                let has_no_pieces = self.program.kinds.is_empty();
                 let done = self.ir.call_variadic(name, &words, move |rt, words| {
                     let (area, turn) = (Area::from_words(words), words[Area::WORDS]);
-                    Ok(rt.rotate_pieces(area, turn)?
+                    Ok((has_no_pieces || rt.rotate_pieces(area, turn)?)
                         && rt.rotate_layers(&layers, area, turn).map(|()| true)?)
                 });
                 self.fail_unless(done, "the area cannot turn");

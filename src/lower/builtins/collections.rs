@@ -3,14 +3,63 @@
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Structured, Word, nth_word};
 use crate::lower::Lowerer;
-use crate::lower::emit::Val;
-use crate::lower::emit::edit_of;
+use crate::lower::emit::{Growing, Loops, Val, edit_of};
 use crate::lower::iteration::Pass;
-use crate::program::{Expr, Type};
+use crate::program::{Aggregate, Expr, ExprKind, Type};
 use crate::runtime::Style;
 use crate::runtime::places::Edit;
 
+/// Up to so many repetitions, a list is left to grow as it needs.
+const FEW_REPETITIONS: i64 = 64;
+
+/// Whether a list is joined from parts that are all made on the spot, as `[a] * n + [b]` is.
+pub(super) fn is_made_in_parts(list: &Expr) -> bool {
+    match &list.kind {
+        ExprKind::Builtin(Builtin::Concat, parts) => parts.iter().all(is_made_in_parts),
+        ExprKind::Builtin(Builtin::Repeated, it) => {
+            matches!(&it[0].kind, ExprKind::Collection(items) if !items.is_empty())
+        }
+        kind => matches!(kind, ExprKind::Collection(_) | ExprKind::Aggregate(Aggregate::List, _)),
+    }
+}
+
 impl Lowerer<'_> {
+    /// A list that [`is_made_in_parts`]. None of those is stored by itself.
+    pub(super) fn join_parts(&mut self, list: &Expr) -> Val {
+        let layout = self.values.item_layout(&list.ty);
+        let growing = self.values.start_growing(layout);
+        self.append_parts(growing, list);
+        self.values.finish_growing(growing)
+    }
+
+    fn append_parts(&mut self, whole: Growing, list: &Expr) {
+        match &list.kind {
+            ExprKind::Builtin(Builtin::Concat, parts) => {
+                parts.iter().for_each(|part| self.append_parts(whole, part))
+            }
+            ExprKind::Builtin(_, it) if let ExprKind::Collection(items) = &it[0].kind => {
+                let (items, times) = (self.values_of(items), self.word(&it[1]));
+                self.at(list.span, |l| l.append_repeatedly(whole, &items, times));
+            }
+            _ => self.each(list, Pass::APPENDING, &mut |l, item| {
+                l.values.grow(whole, Edit::Append, &item)
+            }),
+        }
+    }
+
+    fn append_repeatedly(&mut self, whole: Growing, items: &[Val], times: Word) {
+        let count = items.len() as i64;
+        // Reserving at once refuses a list that cannot fit before any memory is touched.
+        self.when(self.ir.lt(FEW_REPETITIONS, times), |l| {
+            l.ir.call_runtime("reserve", [whole.collection, times], move |rt, [list, times]| {
+                rt.heap.reserve(list, times.saturating_mul(count))
+            });
+        });
+        self.count_up(0, times, |l, _| {
+            items.iter().for_each(|item| l.values.grow(whole, Edit::Append, item))
+        });
+    }
+
     /// `a + b` or `a - b`: a copy of `a`, to which the edit of `+=` or `-=` is made.
     pub(super) fn edited_copy(&mut self, operator: Builtin, values: &[Val], result: &Type) -> Word {
         let edit = edit_of(operator).expect("each operator on collections is an edit");
@@ -23,6 +72,24 @@ impl Lowerer<'_> {
             let copy = rt.heap.duplicate(layout, words[0], more)?;
             rt.edit(copy, edit, words[1]).map(|()| copy)
         })
+    }
+
+    /// The same where `b` is written out, and need not be made.
+    pub(super) fn copy_with_items(
+        &mut self,
+        operator: Builtin,
+        table: &Expr,
+        items: &[Expr],
+    ) -> Val {
+        let edit = edit_of(operator).expect("each operator on collections is an edit");
+        let (layout, table, items) =
+            (self.values.item_layout(&table.ty), self.word(table), self.values_of(items));
+        let more = if edit == Edit::Delete { 0 } else { items.len() as i64 };
+        let copy = self.ir.call_allocating("duplicate", [table], move |rt, [table]| {
+            rt.heap.duplicate(layout, table, more)
+        });
+        items.iter().for_each(|item| self.values.edit_one(copy, layout, edit, item));
+        Val::of(copy)
     }
 
     pub(super) fn intersection(&mut self, set: Word, items: Word, result: &Type) -> Word {
@@ -58,6 +125,13 @@ impl Lowerer<'_> {
             l.ir.set(total, product);
         });
         Val::of(total)
+    }
+
+    pub(super) fn character_code(&mut self, text: Word) -> Word {
+        self.when(self.ir.ne(self.values.length(text), 1), |l| {
+            l.ir.trap("bad_character", &[text], |rt, text| rt.heap.not_one_character(text[0]));
+        });
+        self.ir.load(nth_word(self.values.data(text), 0))
     }
 
     pub(super) fn text_of(&self, value: &Val, ty: &Type) -> Word {

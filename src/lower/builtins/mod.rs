@@ -17,13 +17,20 @@ use crate::input::Role;
 use crate::lower::board::Motion;
 use crate::lower::emit::Val;
 use crate::lower::iteration::is_lazy;
-use crate::program::{Expr, Type};
+use crate::program::{Expr, ExprKind, Type};
+use collections::is_made_in_parts;
 pub(super) use optional::may_give_none;
 
 impl Lowerer<'_> {
     pub fn builtin(&mut self, call: &Expr, builtin: Builtin, arguments: &[Expr]) -> Val {
         match builtin {
             Builtin::Take | Builtin::Drop if self.is_stored(call) => self.cut(builtin, arguments),
+            Builtin::Concat if is_made_in_parts(call) => self.join_parts(call),
+            Builtin::Union | Builtin::Difference
+                if let ExprKind::Collection(items) = &arguments[1].kind =>
+            {
+                self.copy_with_items(builtin, &arguments[0], items)
+            }
             _ if is_lazy(builtin) => self.collect(call),
             Builtin::Spiral if self.program.is_endless() => self.whole_spiral(arguments),
             Builtin::Used if self.program.is_endless() => self.used(arguments),

@@ -4,9 +4,9 @@ use crate::builtins::Builtin;
 use crate::ir::Structured;
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
-use crate::lower::emit::{Val, extra_result};
+use crate::lower::emit::{Known, Val, extra_result};
 use crate::lower::iteration::Pass;
-use crate::program::Expr;
+use crate::program::{Expr, ExprKind};
 
 pub(in crate::lower) fn may_give_none(builtin: Builtin) -> bool {
     use Builtin::{At, IndexOf, Next, ReachDistance, ReachPath, ToInt};
@@ -18,6 +18,11 @@ impl Lowerer<'_> {
     pub fn optional_builtin(&mut self, builtin: Builtin, arguments: &[Expr], exit: IfNone) -> Val {
         if builtin == Builtin::IndexOf {
             return self.index_of(&arguments[0], &arguments[1], exit);
+        }
+        if let (Builtin::At, Some((mover, [cell, slot]))) = (builtin, self.cx.arrival)
+            && matches!(arguments[0].kind, ExprKind::Local(piece) if piece == mover)
+        {
+            return Val::cell(cell, slot, Known::Standable);
         }
         let values = self.values_of(arguments);
         let subject = values[0].word();

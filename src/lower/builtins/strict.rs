@@ -115,27 +115,22 @@ impl Lowerer<'_> {
             AreaCorner => return values[0].part(0, 1),
             AreaRows => return values[0].part(1, 1),
             AreaCols => return values[0].part(2, 1),
-            Rect => {
-                return area(|rt, words| {
-                    Area::new(rt.schema.lattice, words[0], words[1], words[2])
-                });
+            Rect | Overlap | AreaRow | AreaCol => {
+                let service: InRuntime<Area> = match builtin {
+                    Rect => |rt, it| Area::new(rt.schema.lattice, it[0], it[1], it[2]),
+                    AreaRow => |rt, it| rt.area_row(Area::from_words(it), it[Area::WORDS]),
+                    AreaCol => |rt, it| rt.area_column(Area::from_words(it), it[Area::WORDS]),
+                    _ => |rt, it| {
+                        let other = Area::from_words(&it[Area::WORDS..]);
+                        Area::from_words(it).intersection(rt.schema.lattice, other)
+                    },
+                };
+                let words = Val::joined(values).words;
+                let plain = |l: &mut Self, unsure| l.world.plain_area(builtin, &words, unsure);
+                return self.choose(result, plain, |_| area(service));
             }
             Bounds => return area(|rt, words| rt.bounds(words[0])),
-            Overlap => {
-                return area(|rt, words| {
-                    Area::from_words(words)
-                        .intersection(rt.schema.lattice, Area::from_words(&words[Area::WORDS..]))
-                });
-            }
             Edge => return area(|rt, words| rt.edge(Area::from_words(words), words[Area::WORDS])),
-            AreaRow => {
-                return area(|rt, words| rt.area_row(Area::from_words(words), words[Area::WORDS]));
-            }
-            AreaCol => {
-                return area(|rt, words| {
-                    rt.area_column(Area::from_words(words), words[Area::WORDS])
-                });
-            }
             Beyond => {
                 return area(|rt, words| rt.beyond(Area::from_words(words), words[Area::WORDS]));
             }
@@ -174,7 +169,7 @@ impl Lowerer<'_> {
             Join => self.join_as_text(values, types[0]),
             Split => collection(|rt, words| rt.heap.split(words[0], words[1])),
             Numbers => collection(|rt, words| rt.heap.numbers(words[0])),
-            Ord => scalar(|rt, words| rt.heap.character_code(words[0])),
+            Ord => self.character_code(word(0)),
             Chr => self.values.character(word(0)).word(),
 
             Next | At | ReachDistance | ReachPath | IndexOf | ToInt => {

@@ -32,6 +32,13 @@ impl Lowerer<'_> {
         if is_direct && let Some((edit, items)) = edit {
             return self.edit_in_place(&target, edit, items);
         }
+        if let (None, Some((edit, items)), Some(_)) = (operator, edit, target.offset())
+            && self.defers(target.resource)
+            && !matches!(target.ty, Type::Optional(_))
+        {
+            let items = self.retained(items);
+            return self.defer_edited_value(&target, edit, &items);
+        }
         if let ExprKind::Builtin(cut @ (Builtin::Take | Builtin::Drop), arguments) = &value.kind
             && is_direct
             && operator.is_none()
@@ -95,6 +102,7 @@ impl Lowerer<'_> {
             && self.schema().layers[layer.index()].xor_encoded
         {
             self.world.note_written(layer, target.holder);
+            self.add_to_footprints(layer, target.holder);
             let new =
                 self.changed_value(&target.ty, change, |l| l.layer_value(layer, target.holder));
             return self.store_logged(
@@ -112,8 +120,8 @@ impl Lowerer<'_> {
         let at = self.resolve(target);
         let new = self.changed_value(&target.ty, change, |l| l.values.load_value(at, width));
         if is_plain {
-            let words = new.words.iter().enumerate();
-            return words.for_each(|(index, word)| self.store_logged(at.words_on(index), *word));
+            let writes: Vec<_> = (0..).map(|index| at.words_on(index)).zip(new.words).collect();
+            return self.store_all_logged(&writes);
         }
         self.values.store_value(at, layout, &new);
     }

@@ -6,10 +6,15 @@ use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::context::{Context, OnFail, TogetherId};
 use crate::lower::emit::{Loops, Val};
-use crate::program::{Alternative, Body, DEEPEST_INLINING, Expr, Function, FunctionId, Type};
+use crate::program::{
+    Alternative, Body, DEEPEST_INLINING, Expr, Function, FunctionId, Resource, Type,
+};
 
 /// Once the module has this many statements, nothing more is inlined or unrolled.
 const STATEMENT_BUDGET: usize = 100_000;
+
+/// So many levels of a recursion are inlined. One that a loop starts is often no deeper.
+const PEELED_CALLS: usize = 2;
 
 /// The IR functions that calls have asked for. The first is numbered 1, after the entry.
 #[derive(Default)]
@@ -55,6 +60,14 @@ impl Lowerer<'_> {
         self.costs.is_worth_fusing(id) && self.has_room_to_inline()
     }
 
+    /// Whether a call in a loop is one of the first few of a recursion, and is inlined as well.
+    fn should_peel(&self, id: FunctionId) -> bool {
+        self.iteration.is_in_loop()
+            && self.costs.is_worth_peeling(id)
+            && self.frames.depth_of(id, self.ir.location()) < PEELED_CALLS
+            && self.has_room_to_inline()
+    }
+
     fn has_room_to_inline(&self) -> bool {
         self.has_room_to_copy() && self.frames.depth(self.ir.location()) < DEEPEST_INLINING
     }
@@ -87,7 +100,7 @@ impl Lowerer<'_> {
         let function = &self.program[id];
         let writes = !function.effects.writes.is_empty();
         let arguments = self.values_before_writes(arguments, writes);
-        if self.should_inline(id) {
+        if self.should_inline(id) || self.should_peel(id) {
             return self.inline(id, arguments, |l| l.body(id));
         }
         self.loans.before_supposing(&function.effects.supposes);
@@ -149,6 +162,8 @@ impl Lowerer<'_> {
                 false => l.observe_body(function, |l| l.body(id)).words.to_vec(),
             }
         };
+        let mut used = function.effects.reads.iter().chain(&function.effects.writes);
+        self.iteration.callee_has_board = used.any(|it| matches!(it, Resource::Layer(_)));
         self.cx = Context { journaled, together, ..Context::default() };
         let lowered = self.at(function.span, |l| {
             l.function(params, |l| l.scoped(|l| l.with_temporaries_but_result(&kinds, body)))

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
     /// How many of the first statements it takes to include every use of the collections that
     /// they bind.
     fn self_contained_length(&self, block: &[Stmt]) -> usize {
-        let (mut length, mut index) = (1, 0);
+        let (mut length, mut index) = (self.idiom_length(block).max(1), 0);
         while index < length {
             let mut bound = block[index].bound_locals();
             bound.retain(|local| self.schema().has_handles(&self.program[*local].ty));

@@ -17,6 +17,7 @@ mod cutting;
 mod entry;
 mod expressions;
 mod failure;
+mod idioms;
 mod lifetimes;
 mod loans;
 mod locals;

@@ -20,10 +20,16 @@ impl Lowerer<'_> {
     }
 
     /// Statements whose locals stay in scope. A trace does not show them one by one.
-    pub fn statements_in_scope(&mut self, block: &[Stmt]) {
-        for stmt in block {
-            let cx = Context { watch: Watch::default(), ..self.cx };
-            self.within(cx, |l| l.at(stmt.span, |l| l.statement(stmt)));
+    pub fn statements_in_scope(&mut self, mut block: &[Stmt]) {
+        while let Some(first) = block.first() {
+            let (cx, length) =
+                (Context { watch: Watch::default(), ..self.cx }, self.idiom_length(block));
+            self.within(cx, |l| {
+                l.at(first.span, |l| {
+                    if length == 0 { l.statement(first) } else { l.idiom(&block[..length]) }
+                })
+            });
+            block = &block[length.max(1)..];
         }
     }
 

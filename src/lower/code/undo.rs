@@ -81,11 +81,18 @@ impl Lowerer<'_> {
 
     /// Writes one word of the state, and logs it if it may have to be undone.
     pub fn store_logged(&mut self, address: Address, word: impl Into<Word>) {
-        if self.cx.journaled {
-            journal::log(self.ir, address);
+        self.store_all_logged(&[(address, word.into())]);
+    }
+
+    /// The same for several words, in order. It takes less code to log them at once.
+    pub fn store_all_logged(&mut self, writes: &[(Address, Word)]) {
+        if self.cx.journaled && !writes.is_empty() {
+            journal::log(self.ir, writes.iter().map(|write| write.0));
         }
-        self.observe_write(address);
-        self.ir.store(address, word);
+        for &(address, word) in writes {
+            self.observe_write(address);
+            self.ir.store(address, word);
+        }
     }
 
     fn checkpoint(&mut self, writes: &[Resource]) -> Checkpoint {
@@ -102,10 +109,15 @@ impl Lowerer<'_> {
             }
         }
         let traced = if needs_mark { self.observe_mark() } else { None };
-        let mark = needs_mark.then(|| Mark::open(self.ir, self.cx.journaled));
+        Checkpoint { saved, mark: needs_mark.then(|| self.open_mark()), traced }
+    }
+
+    /// Opens a mark for code whose context will count it.
+    pub fn open_mark(&mut self) -> Mark {
+        let mark = Mark::open(self.ir, self.cx.journaled);
         self.marks.truncate(self.cx.marks as usize);
-        self.marks.extend(mark);
-        Checkpoint { saved, mark, traced }
+        self.marks.push(mark);
+        mark
     }
 
     fn roll_back(&mut self, checkpoint: &Checkpoint) {

@@ -10,7 +10,7 @@ use crate::runtime::journal::{ENTRY_WORDS, Kind};
 /// An open savepoint. Exactly one of [`commit`](Self::commit) and [`undo`](Self::undo) must run.
 #[derive(Clone, Copy)]
 pub(in crate::lower) struct Mark {
-    position: Word,
+    pub position: Word,
     /// The position of the mark around it, or 0.
     outer: Word,
     /// Whether there is sure to be one.
@@ -46,14 +46,18 @@ impl Mark {
     }
 }
 
-/// Logs what is at an address that is about to be written. A mark must be open.
-pub(in crate::lower) fn log(mut ir: &Builder, address: Address) {
-    let (old, top) = (ir.load(address), ir.load(field(JOURNAL_TOP, 0)));
-    ir.unless(ir.lt(top, ir.load(field(JOURNAL_END, 0))), |ir| {
-        ir.call_runtime("grow_journal", [], |rt, []| rt.grow_journal(1));
+/// Logs what is at some addresses that are about to be written. A mark must be open.
+pub(in crate::lower) fn log(mut ir: &Builder, addresses: impl ExactSizeIterator<Item = Address>) {
+    let (count, top) = (addresses.len() as i64, ir.load(field(JOURNAL_TOP, 0)));
+    let new_top = ir.add(top, count * ENTRY_WORDS);
+    ir.when(ir.lt(ir.load(field(JOURNAL_END, 0)), new_top), |ir| {
+        ir.call_runtime("grow_journal", [], move |rt, []| rt.grow_journal(count));
     });
-    let entry = element(ir.load(field(JOURNAL, 0)), top, Width::I64);
-    ir.store(entry, ir.add(ir.address_of(address), Kind::plain(address.width).tag()));
-    ir.store(entry.words_on(1), old);
-    ir.store(field(JOURNAL_TOP, 0), ir.add(top, ENTRY_WORDS));
+    let mut entry = element(ir.load(field(JOURNAL, 0)), top, Width::I64);
+    for address in addresses {
+        ir.store(entry, ir.add(ir.address_of(address), Kind::plain(address.width).tag()));
+        ir.store(entry.words_on(1), ir.load(address));
+        entry = entry.words_on(ENTRY_WORDS as usize);
+    }
+    ir.store(field(JOURNAL_TOP, 0), new_top);
 }

@@ -229,9 +229,20 @@ impl Lowerer<'_> {
         };
         let contest = self.open_contest(aggregate, it, keys, order);
         let (contest, survey) = (contest.as_ref(), contest.as_ref().map(|it| &it.survey));
-        self.survey(survey, &it.clauses.list, pass, &mut |l| {
+        let (clauses, test) = self.split_off_costly_test(&it.clauses.list, &keys[0]);
+        let pass = pass.heavier_by(test.map_or(0, |test| self.costs.weight(Node::Expr(test))));
+        self.survey(survey, clauses, pass, &mut |l| {
             l.block(|l, worse| {
                 let first = l.value(&keys[0]);
+                if let Some(test) = test {
+                    match keys.len() {
+                        1 => l.when(best.found, |l| {
+                            l.values.jump_unless_better(&best, &first, worse)
+                        }),
+                        _ => l.values.jump_if_first_key_loses(&best, &first, worse),
+                    }
+                    l.branch(test, false, worse);
+                }
                 if keys.len() > 1 {
                     l.observe_first_key(contest, &first);
                     l.values.jump_if_first_key_loses(&best, &first, worse);
@@ -248,6 +259,35 @@ impl Lowerer<'_> {
         self.close_contest(contest, best.found);
         self.ir.jump_unless(best.found, empty);
         self.values.read_variable(chosen.as_ref().unwrap_or(&best.keys))
+    }
+
+    /// Takes a costly `if` off the end of some clauses, if the first key can safely be worked out
+    /// before it. Only an item that would win need then pass it.
+    fn split_off_costly_test<'c>(
+        &self,
+        clauses: &'c [Clause],
+        key: &Expr,
+    ) -> (&'c [Clause], Option<&'c Expr>) {
+        let is_watched = self.is_tracing() || self.mode.counts_passes();
+        let Some((Clause::If(test), rest)) = clauses.split_last().filter(|_| !is_watched) else {
+            return (clauses, None);
+        };
+        let (mut is_costly, mut binds) = (false, false);
+        Node::Expr(test).walk(&mut |node| match node {
+            Node::Expr(Expr {
+                kind: ExprKind::Call(..) | ExprKind::Aggregate(..) | ExprKind::After(..),
+                ..
+            }) => is_costly = true,
+            Node::Expr(Expr { kind: ExprKind::Present(pattern, _), .. }) => {
+                binds |= !matches!(pattern, Pattern::Ignore)
+            }
+            _ => {}
+        });
+        if is_costly && !binds && is_quick_and_safe(key) && !self.schema().has_handles(&key.ty) {
+            (rest, Some(test))
+        } else {
+            (clauses, None)
+        }
     }
 
     /// The first or the last item of a call of `sorted`, which is found without sorting.
@@ -297,6 +337,22 @@ pub(super) fn counts_a_comparison(it: &Comprehension) -> bool {
         |test: &Expr| matches!(test.kind, ExprKind::Compare(..) | ExprKind::IsVariant(..));
     matches!(it.item.kind, ExprKind::Local(_))
         && matches!(it.clauses.list.last(), Some(Clause::If(test)) if is_comparison(test))
+}
+
+/// Whether an expression takes constant time, and cannot end in an error.
+fn is_quick_and_safe(expr: &Expr) -> bool {
+    use Builtin::{CellCol, CellRow, CellX, CellY, Count, Number};
+    match &expr.kind {
+        ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Int(_) => true,
+        ExprKind::Member(whole, _) | ExprKind::Field(whole, ..) => is_quick_and_safe(whole),
+        ExprKind::Builtin(Count, it) if let ExprKind::ToList(whole) = &it[0].kind => {
+            whole.ty != Type::World && is_quick_and_safe(whole)
+        }
+        ExprKind::Builtin(CellCol | CellRow | CellX | CellY | Count | Number, it) => {
+            is_quick_and_safe(&it[0])
+        }
+        _ => false,
+    }
 }
 
 /// The list of a comprehension that is just `x for x in list`.

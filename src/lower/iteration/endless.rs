@@ -17,7 +17,7 @@ impl<'p> Lowerer<'p> {
         let first = self.world.whole_area();
         self.count_up(0, self.ir.frozen(context::FACES), |l, level| {
             let corner = l.ir.add(first.word(), l.ir.shl(level, FACE_SHIFT));
-            l.each_in_area(&Val::from_words([corner, first.words[1], first.words[2]]), visit);
+            l.each_in_any_area(&Val::from_words([corner, first.words[1], first.words[2]]), visit);
         });
     }
 

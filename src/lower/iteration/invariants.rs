@@ -19,7 +19,7 @@ pub(super) struct LoopScope {
     /// How many locals were in scope before it. An invariant uses only those.
     locals: usize,
     /// Whether the code being lowered runs once for each of its passes. Its source does not.
-    repeats: bool,
+    pub repeats: bool,
     /// The statements that come before it, which empty its caches.
     preheader: Vec<ir::Stmt>,
     cached: Vec<Cached>,
@@ -103,8 +103,7 @@ impl Lowerer<'_> {
 
     /// The longest time for which an expression keeps its value, if it is worth caching.
     pub fn invariant_in(&self, expr: &Expr) -> Option<Invariance> {
-        let may_recur =
-            self.iteration.is_in_callee || self.iteration.loop_scopes.iter().any(|it| it.repeats);
+        let may_recur = self.iteration.is_in_callee || self.iteration.is_in_loop();
         // A trace shows each search, and a generator picks anew each time.
         if self.mode == Mode::Trace
             || !may_recur

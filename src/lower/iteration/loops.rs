@@ -5,8 +5,7 @@ use crate::ir::{Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::{Context, LoopExits, OnFail};
 use crate::lower::emit::{Loops, TripCount, Val};
-use crate::program::{Clauses, Repeat, Resource, Stmt, Type, Until};
-use crate::runtime::schema::LayoutId;
+use crate::program::{Clauses, Repeat, Stmt, Type, Until};
 
 /// A `repeat` that is being lowered.
 #[derive(Clone, Copy)]
@@ -73,21 +72,7 @@ impl Lowerer<'_> {
     fn passes(&mut self, it: Repeating<'_>, done: Label, exceeded: Label) {
         let Repeating { repeat: Repeat { body, until, .. }, passes, limit, cycle } = it;
         let effects = self.program.effects_of(body);
-        let watched = matches!(until, Until::Stable).then(|| {
-            let on_board = |resource: &&Resource| !matches!(resource, Resource::Global(_));
-            (
-                self.snapshot_scope(effects.writes.iter().filter(on_board)),
-                self.values.new_collection(LayoutId::WORDS),
-            )
-        });
-        let has_changed = |l: &mut Self| {
-            let (scope, snapshot) = watched.clone()?;
-            Some(l.ir.call_runtime("has_changed", [snapshot], move |rt, [snapshot]| {
-                rt.has_changed(&scope, snapshot)
-            }))
-        };
-        // This first call only takes the snapshot that the first pass is compared with.
-        has_changed(self);
+        let watch = matches!(until, Until::Stable).then(|| self.watch_board(body, &effects));
         self.in_loop(&effects.writes, |l| {
             l.block(|l, broken| {
                 l.emit_loop(TripCount::Unbounded, |l, _| {
@@ -98,15 +83,18 @@ impl Lowerer<'_> {
                         l.ir.jump_unless(l.ir.lt(passes, limit), exceeded);
                     }
                     l.recycle_pieces(body, &effects);
-                    l.block(|l, next| {
-                        let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
-                        l.within(Context { exits, ..l.cx }, |l| {
-                            l.attempt(body, &effects, l.repeat_activity(passes), next)
-                        });
-                        l.ir.jump(done);
-                    });
-                    if let Some(changed) = has_changed(l) {
-                        l.ir.jump_unless(changed, done);
+                    let pass = |l: &mut Self, [failed, broken]: [Label; 2]| {
+                        l.block(|l, next| {
+                            let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
+                            l.within(Context { exits, ..l.cx }, |l| {
+                                l.attempt(body, &effects, l.repeat_activity(passes), next)
+                            });
+                            l.ir.jump(failed);
+                        })
+                    };
+                    match &watch {
+                        Some(watch) => l.watched_pass(watch, [done, broken], &pass),
+                        None => pass(l, [done, broken]),
                     }
                     l.ir.increase(passes, 1);
                     if let Until::Holds(condition) = until {

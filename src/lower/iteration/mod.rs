@@ -25,6 +25,7 @@ mod sequences;
 mod short_lists;
 mod slices;
 mod sources;
+mod stability;
 mod sweeps;
 mod views;
 
@@ -48,8 +49,17 @@ pub(super) struct State {
     piece_cursors: u32,
     /// Whether this is a function other than the entry, which may be called many times.
     pub is_in_callee: bool,
+    /// Whether that function uses a layer, and so is never called before the world is made.
+    pub callee_has_board: bool,
     /// How many kernels have been made for the vectoriser.
     kernels: usize,
+}
+
+impl State {
+    /// Whether the code being lowered runs once for each pass of some loop of its function.
+    pub fn is_in_loop(&self) -> bool {
+        self.loop_scopes.iter().any(|scope| scope.repeats)
+    }
 }
 
 impl Lowerer<'_> {

@@ -25,6 +25,8 @@ pub(in crate::lower) struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// A few instructions that write nothing.
     pub const LIGHT: Self = Self::reading(4);
+    /// Adds the item to a collection.
+    pub const APPENDING: Self = Self::reading(APPEND_WEIGHT);
     /// Writes nothing, and is too large to copy.
     pub const HEAVY: Self = Self::reading(u32::MAX);
 

@@ -43,7 +43,7 @@ impl<'p> Lowerer<'p> {
     pub(super) fn sweep_face(&mut self, sweep: Sweep, visit: Visit<'_, 'p>) {
         let is_dense = sweep.step == Word::Const(1) && pitch(self.world.lattice()) == 1;
         let selection = sweep.selection.filter(|_| is_dense);
-        let slots = self.ir.mul(sweep.rows, self.ir.frozen(context::STRIDE));
+        let slots = self.ir.mul(sweep.rows, sweep.columns);
         // The row at which the vectoriser is next asked.
         let resume = self.ir.variable(sweep.rows);
         let (row, first_register) = (self.ir.variable(0), self.ir.next_register());

@@ -34,7 +34,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// The items of `sides`, `diagonals`, `compass` or `touching`.
-    pub(super) fn named_directions(&self, list: &Expr) -> Option<Vec<Val>> {
+    pub fn named_directions(&self, list: &Expr) -> Option<Vec<Val>> {
         use Builtin::{Compass, Diagonals, Sides, Touching};
         let ExprKind::Builtin(name @ (Sides | Diagonals | Compass | Touching), _) = list.kind
         else {

@@ -3,7 +3,7 @@
 use super::Visit;
 use super::aggregates::counts_a_comparison;
 use super::lazy::is_lazy;
-use super::pass::{APPEND_WEIGHT, Pass};
+use super::pass::Pass;
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Structured, Word, field, field_u32};
 use crate::lower::Lowerer;
@@ -197,7 +197,7 @@ impl<'p> Lowerer<'p> {
         }
         let value = self.stable_source(whole, pass);
         match whole.ty {
-            Type::Area => self.each_in_area(&value, visit),
+            Type::Area => self.each_in_area(&value, pass, visit),
             Type::Reach => self.each_reached(value.word(), visit),
             Type::Text => self.each_stored(value.word(), &Type::Int, &mut |l, code| {
                 let character = l.values.character(code.word());
@@ -249,7 +249,7 @@ impl<'p> Lowerer<'p> {
             return Val::of(list);
         }
         let growing = self.values.start_growing(layout);
-        self.each(source, Pass::reading(APPEND_WEIGHT), &mut |l, item| {
+        self.each(source, Pass::APPENDING, &mut |l, item| {
             l.values.edit_one(growing.collection, layout, Edit::Append, &item)
         });
         self.values.finish_growing(growing)

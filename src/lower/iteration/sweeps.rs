@@ -11,11 +11,13 @@ use crate::program::{Expr, Type};
 use crate::runtime::context;
 use crate::runtime::places::Edit;
 use crate::runtime::schema::LayoutId;
-use crate::runtime::world::geometry::{FACE_SHIFT, pitch};
+use crate::runtime::world::geometry::{FACE_SHIFT, ROW_SHIFT, pitch};
 
 /// The weight of one step from a cell, where it is an addition and where it may cross a seam.
 const STEP_WEIGHT: u32 = 4;
 const SEAM_STEP_WEIGHT: u32 = 12;
+/// A pass over an area that weighs no more than this is lowered twice.
+const COPIED_WEIGHT: u32 = 30;
 
 impl<'p> Lowerer<'p> {
     /// Gives the north-west cell, the first slot, the rows and the columns of each face or level.
@@ -54,7 +56,42 @@ impl<'p> Lowerer<'p> {
         self.sweep([0.into(); 2], 1.into(), None, visit);
     }
 
-    pub(super) fn each_in_area(&mut self, area: &Val, visit: Visit<'_, 'p>) {
+    /// An area that lies in the world is swept as the world is, by a second copy of a light pass.
+    pub(super) fn each_in_area(&mut self, area: &Val, pass: Pass<'_>, visit: Visit<'_, 'p>) {
+        let program = self.program;
+        let has_board = if self.iteration.is_in_callee {
+            self.iteration.callee_has_board
+        } else {
+            self.iteration.is_in_loop() && !self.world.is_before_world
+        };
+        let is_plain =
+            program.has_one_face() && !program.is_endless() && pitch(self.world.lattice()) == 1;
+        let is_watched = self.is_tracing() || self.mode.counts_passes();
+        if !has_board
+            || !is_plain
+            || is_watched
+            || pass.weight() > COPIED_WEIGHT
+            || !self.has_room_to_copy()
+        {
+            return self.each_in_any_area(area, visit);
+        }
+        let (corner, rows, columns) = (area.word(), area.words[1], area.words[2]);
+        self.block(|l, done| {
+            l.block(|l, outside| {
+                let diagonal =
+                    l.ir.add(l.ir.shl(l.ir.sub(rows, 1), ROW_SHIFT), l.ir.sub(columns, 1));
+                l.world.slot_or_jump(&Val::of(l.ir.add(corner, diagonal)), Known::Inside, outside);
+                let first_slot = l.world.slot_or_jump(&Val::of(corner), Known::Inside, outside);
+                let sweep =
+                    Sweep { corner, first_slot, rows, columns, step: 1.into(), selection: None };
+                l.sweep_face(sweep, visit);
+                l.ir.jump(done);
+            });
+            l.each_in_any_area(area, visit);
+        });
+    }
+
+    pub(super) fn each_in_any_area(&mut self, area: &Val, visit: Visit<'_, 'p>) {
         let pitch = pitch(self.world.lattice());
         let width = self.ir.mul(area.words[2], pitch);
         self.count_up(0, area.words[1], |l, row| {

@@ -61,8 +61,11 @@ impl<'p> Lowerer<'p> {
                 }
                 // What is costly and does not depend on the target is worked out once for them all.
                 l.loop_scope(&[], |l, scope| {
-                    l.each_way(step, from, pass, &mut |l, to, heading| {
-                        l.in_pass(scope, |l| visit(l, to, heading))
+                    l.block(|l, no_target| {
+                        let cx = Context { no_target: Some(no_target), ..l.cx };
+                        l.each_way(step, from, pass, &mut |l, to, heading| {
+                            l.within(cx, |l| l.in_pass(scope, |l| visit(l, to, heading)))
+                        })
                     })
                 });
             });
@@ -99,9 +102,34 @@ impl<'p> Lowerer<'p> {
 
     /// Gives a step up unless its `when` holds.
     pub(super) fn test_step(&mut self, step: &Step, skip: Label) {
-        if let Some(condition) = &step.when {
-            self.branch(condition, false, skip);
+        let Some(condition) = &step.when else { return };
+        // Nothing that could end in an error may be left undone for the other targets.
+        let are_known = match &step.way {
+            Way::Via(dirs) => {
+                self.named_directions(dirs).is_some()
+                    || matches!(dirs.kind, ExprKind::Collection(_))
+            }
+            way => matches!(way, Way::Sides),
+        };
+        let may_leave = are_known && step.arrival.is_none() && !self.mode.counts_passes();
+        let mut no_target = self.cx.no_target.filter(|_| may_leave);
+        self.test_parts(step, condition, skip, &mut no_target);
+    }
+
+    /// A part that comes before any mention of the target rules out the other targets too.
+    fn test_parts(&mut self, step: &Step, test: &Expr, skip: Label, no_target: &mut Option<Label>) {
+        if let (ExprKind::And(first, second), Some(_)) = (&test.kind, *no_target) {
+            self.test_parts(step, first, skip, no_target);
+            return self.test_parts(step, second, skip, no_target);
         }
+        Node::Expr(test).walk(&mut |node| {
+            if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node
+                && [step.to, step.heading].contains(&Some(*local))
+            {
+                *no_target = None;
+            }
+        });
+        self.branch(test, false, no_target.unwrap_or(skip));
     }
 
     /// Runs a step's body, and gives the step up if that fails. The body writes only what the

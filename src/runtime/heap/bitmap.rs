@@ -7,6 +7,7 @@ use super::ordering::Order;
 use super::{Handle, Heap, header};
 use crate::runtime::world::geometry::{PART_MASK, ROW_SHIFT};
 use crate::runtime::{Fallible, WORD_SIZE};
+use crate::vector::vectorized;
 
 /// The bitmap has no more bits than this. It is small enough not to count toward the memory limit.
 const MOST_BITS: u64 = 1 << 24;
@@ -14,6 +15,10 @@ const MOST_BITS: u64 = 1 << 24;
 const WESTERN_ROOM: i64 = 1 << 12;
 /// So few items are quicker to compare with each other.
 const FEW_ITEMS: i64 = if cfg!(test) { 1 } else { 5 };
+
+/// Reading a bitmap off is quicker than sorting if it has at most so many words for each item.
+const SPARSEST: usize = if cfg!(test) { 1 } else { 8 };
+const WORD_BITS: u64 = u64::BITS as u64;
 
 /// All its bits are clear between two operations.
 #[derive(Default)]
@@ -24,35 +29,59 @@ pub(super) struct Bitmap(Vec<u64>);
 struct Window {
     corner: i64,
     rows: u64,
-    columns: u64,
+    /// It has two to this power of columns.
+    row_shift: u32,
 }
 
 impl Window {
-    /// The least that holds some words, unless it would be too large.
-    fn around(words: impl Iterator<Item = i64> + Clone) -> Option<Self> {
-        let origin = words.clone().min()?.checked_sub(WESTERN_ROOM)?;
-        let (mut bottom, mut west, mut east) = (0, u64::MAX, 0);
-        for word in words {
-            let (row, column) = place(origin, word);
-            (bottom, west, east) = (bottom.max(row), west.min(column), east.max(column));
-        }
-        let (rows, columns) = (bottom + 1, east - west + 1);
-        let corner = origin + west as i64;
-        (rows.saturating_mul(columns) <= MOST_BITS).then_some(Self { corner, rows, columns })
+    /// One that holds some words, unless it would be too large.
+    fn around(words: &[[u8; 8]]) -> Option<Self> {
+        let words = words.iter().map(|word| i64::from_le_bytes(*word));
+        let (origin, greatest, west, east) = vectorized(
+            #[inline(always)]
+            || {
+                let (mut least, mut greatest, mut west, mut east) =
+                    (i64::MAX, i64::MIN, u32::MAX, 0);
+                for word in words.clone() {
+                    (least, greatest) = (least.min(word), greatest.max(word));
+                }
+                let origin = least.saturating_sub(WESTERN_ROOM);
+                for word in words {
+                    let column = place(origin, word).1 as u32;
+                    (west, east) = (west.min(column), east.max(column));
+                }
+                (origin, greatest, west, east)
+            },
+        );
+        let rows = place(origin, greatest).0 + 1;
+        let row_shift = (east - west + 1).next_power_of_two().ilog2();
+        let corner = origin + i64::from(west);
+        (rows <= MOST_BITS >> row_shift).then_some(Self { corner, rows, row_shift })
+    }
+
+    /// How many words of the bitmap it takes.
+    fn words(self) -> usize {
+        (self.rows << self.row_shift).div_ceil(WORD_BITS) as usize
     }
 
     #[inline]
     fn holds(self, word: i64) -> bool {
         let (row, column) = place(self.corner, word);
-        row < self.rows && column < self.columns
+        row < self.rows && column >> self.row_shift == 0
     }
 
     /// Which word of the bitmap has the bit of an item that it holds, and the mask of that bit.
     #[inline]
     fn bit(self, item: i64) -> (usize, u64) {
         let (row, column) = place(self.corner, item);
-        let bit = row * self.columns + column;
-        ((bit / u64::from(u64::BITS)) as usize, 1 << (bit % u64::from(u64::BITS)))
+        let bit = row << self.row_shift | column;
+        ((bit / WORD_BITS) as usize, 1 << (bit % WORD_BITS))
+    }
+
+    #[inline]
+    fn item(self, bit: u64) -> i64 {
+        let (row, column) = (bit >> self.row_shift, bit & ((1 << self.row_shift) - 1));
+        self.corner.wrapping_add((row << ROW_SHIFT | column) as i64)
     }
 }
 
@@ -65,11 +94,10 @@ fn place(origin: i64, word: i64) -> (u64, u64) {
 
 impl Bitmap {
     fn covering(&mut self, window: Window) -> &mut [u64] {
-        let words = (window.rows * window.columns).div_ceil(u64::BITS.into()) as usize;
-        if self.0.len() < words {
-            self.0 = vec![0; words.next_power_of_two()];
+        if self.0.len() < window.words() {
+            self.0 = vec![0; window.words().next_power_of_two()];
         }
-        &mut self.0
+        &mut self.0[..window.words()]
     }
 }
 
@@ -77,7 +105,9 @@ impl Heap {
     /// The window of a set of single words, if a bitmap will serve for it.
     fn window(&self, set: Handle) -> Option<Window> {
         let is_worthwhile = self.len(set) > FEW_ITEMS && self.layout_of(set).is_set_of_words();
-        is_worthwhile.then(|| Window::around(self.memory.words(self.data(set), self.size(set))))?
+        let size = self.size(set) * size_of::<i64>();
+        is_worthwhile
+            .then(|| Window::around(self.memory.bytes(self.data(set), size).as_chunks().0))?
     }
 
     fn size(&self, set: Handle) -> usize {
@@ -87,6 +117,10 @@ impl Heap {
     /// Makes a set of single words valid again, after items have been appended to it as to a list.
     pub fn drop_repeats(&mut self, set: Handle) -> Fallible<()> {
         self.drop_index(set);
+        if self.layout_of(set).has_plain_keys && self.contents(set).is_sorted_by(|a, b| a < b) {
+            self.set_order(set, Order::Sorted);
+            return Ok(());
+        }
         let Some(window) = self.window(set) else {
             let (data, length) = (self.data(set), self.len(set));
             self.memory.set_u32(set + header::LENGTH, 0);
@@ -97,16 +131,13 @@ impl Heap {
         };
         let (data, size) = (self.data(set), self.size(set) * size_of::<i64>());
         let are_numbers = self.layout_of(set).has_plain_keys;
-        let (bits, items) = (self.bitmap.covering(window), self.memory.bytes_mut(data, size));
-        let kept = retain(items, |item| {
-            let (word, mask) = window.bit(item);
-            let is_new = bits[word] & mask == 0;
-            bits[word] |= mask;
-            is_new
-        });
-        self.memory.words(data, kept).for_each(|item| bits[window.bit(item).0] = 0);
-        let is_sorted = are_numbers && self.memory.words(data, kept).is_sorted();
-        let order = if is_sorted { Order::Sorted } else { Order::Unsorted };
+        let bits = self.bitmap.covering(window);
+        let items = self.memory.bytes_mut(data, size).as_chunks_mut().0;
+        let (kept, order) = if are_numbers && bits.len() <= SPARSEST * items.len() {
+            (sort_distinct(items, window, bits), Order::Sorted)
+        } else {
+            (keep_distinct(items, window, bits), Order::Unsorted)
+        };
         self.memory.set_u32(set + header::LENGTH, kept as i64);
         self.set_order(set, order);
         Ok(())
@@ -123,7 +154,7 @@ impl Heap {
             let (word, mask) = window.bit(key);
             bits[word] |= mask;
         }
-        let kept = retain(self.memory.bytes_mut(data, size), |item| {
+        let kept = retain(self.memory.bytes_mut(data, size).as_chunks_mut().0, |item| {
             let (word, mask) = window.bit(item);
             bits[word] & mask == 0
         });
@@ -134,10 +165,39 @@ impl Heap {
     }
 }
 
+/// Puts the distinct items at the front in ascending order, and gives their number.
+fn sort_distinct(items: &mut [[u8; 8]], window: Window, bits: &mut [u64]) -> usize {
+    for item in &*items {
+        let (word, mask) = window.bit(i64::from_le_bytes(*item));
+        bits[word] |= mask;
+    }
+    let mut kept = 0;
+    for (first, word) in (0..).step_by(WORD_BITS as usize).zip(bits) {
+        let mut left = std::mem::take(word);
+        while left != 0 {
+            items[kept] = window.item(first + u64::from(left.trailing_zeros())).to_le_bytes();
+            (kept, left) = (kept + 1, left & (left - 1));
+        }
+    }
+    kept
+}
+
+/// The same in the order in which they come, which costs nothing for the bits between them.
+fn keep_distinct(items: &mut [[u8; 8]], window: Window, bits: &mut [u64]) -> usize {
+    let kept = retain(items, |item| {
+        let (word, mask) = window.bit(item);
+        let is_new = bits[word] & mask == 0;
+        bits[word] |= mask;
+        is_new
+    });
+    items[..kept].iter().for_each(|item| bits[window.bit(i64::from_le_bytes(*item)).0] = 0);
+    kept
+}
+
 /// Moves the words that pass a test to the front, with no branch on it, and gives their number.
 #[inline]
-fn retain(bytes: &mut [u8], mut passes: impl FnMut(i64) -> bool) -> usize {
-    let (words, mut kept) = (bytes.as_chunks_mut().0, 0);
+fn retain(words: &mut [[u8; 8]], mut passes: impl FnMut(i64) -> bool) -> usize {
+    let mut kept = 0;
     for index in 0..words.len() {
         let word = words[index];
         words[kept] = word;

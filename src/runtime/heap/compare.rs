@@ -163,6 +163,9 @@ impl Heap {
         if self.layout(layout).is_plain && self.layout(layout).key == 0 {
             return self.contents(object).fold(0, |hash, word| mix(hash, word as u64));
         }
+        if self.layout(layout).is_set_of_words() {
+            return self.contents(object).fold(0, |sum, it| sum.wrapping_add(mix(0, it as u64)));
+        }
         let hashes = (0..self.len(object))
             .map(|index| self.hash(layout, self.memory.words(self.item_at(object, index), width)));
         // The entries of a set or a map may lie in any order, so their hashes are added up.

@@ -6,7 +6,7 @@
 use super::compare::mix;
 use super::ordering::Order;
 use super::{EMPTY, Handle, Heap, header};
-use crate::runtime::schema::LayoutId;
+use crate::runtime::schema::{LayoutId, WordKind};
 use crate::runtime::{Addr, Fallible, U32_SIZE, WORD_SIZE};
 
 /// A table this short is searched without an index.
@@ -16,6 +16,8 @@ pub(crate) const MOST_UNINDEXED: i64 = if cfg!(test) { 2 } else { 8 };
 const BUCKETS_PER_ENTRY: usize = 3;
 /// A set that is filled as a list is keeps its repeats until it has this many items.
 const MOST_UNCHECKED: i64 = if cfg!(test) { 4 } else { 1 << 16 };
+/// A sorted set of fewer numbers than this is kept sorted as it is edited.
+const SMALL_SET: i64 = if cfg!(test) { 5 } else { 32 };
 const FEWEST_BUCKETS: usize = if cfg!(test) { 1 } else { 128 };
 
 /// The header of a set or a map, read once for a whole operation.
@@ -113,6 +115,9 @@ impl Heap {
     fn find_or_add(&mut self, object: Handle, entry: &[i64]) -> Fallible<i64> {
         let mut table = self.table(object);
         let key = &entry[..table.key];
+        if !table.has_flat_keys {
+            self.sort_within(table.layout, key)?;
+        }
         let stays_sorted = table.order == Order::Sorted && self.follows_all(table, key);
         // Keys that come in ascending order need no index.
         if !stays_sorted || table.buckets > 0 {
@@ -140,6 +145,16 @@ impl Heap {
         })
     }
 
+    /// Sorts the sets and maps in a key, which each comparison would otherwise sort a copy of.
+    fn sort_within(&mut self, layout: LayoutId, key: &[i64]) -> Fallible<()> {
+        for (index, &word) in key.iter().enumerate() {
+            if self.layout(layout).words[index] == WordKind::Handle {
+                self.put_in_order(self.comparable(word))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a key is sure to come after all those of a sorted table.
     #[inline]
     fn follows_all(&self, table: Table, key: &[i64]) -> bool {
@@ -154,6 +169,9 @@ impl Heap {
     /// Adds an entry, or replaces the one with its key.
     #[inline]
     pub fn insert(&mut self, object: Handle, entry: &[i64]) -> Fallible<()> {
+        if let Some(found) = self.search_small_set(object, entry) {
+            return found.map(drop).or_else(|position| self.insert_at(object, position, entry[0]));
+        }
         let (position, layout) = (self.place_of(object, entry)?, self.layout_id(object));
         if entry.len() > self.layout(layout).key {
             self.overwrite(self.item_at(object, position), layout, entry);
@@ -161,8 +179,48 @@ impl Heap {
         Ok(())
     }
 
-    /// Takes out the entry with this key, if there is one. The last entry takes its place.
+    /// Where an item is or belongs, if this is a short, sorted set of numbers with no index. Such a
+    /// set is kept sorted, since it is often a state or a key, which is compared in that order.
+    #[inline]
+    fn search_small_set(&self, object: Handle, key: &[i64]) -> Option<Result<i64, i64>> {
+        let (&[item], table) = (key, self.table(object)) else { return None };
+        let is_kept_sorted = table.order == Order::Sorted && table.buckets == 0;
+        let layout = self.layout(table.layout);
+        if !(is_kept_sorted
+            && table.length < SMALL_SET
+            && layout.is_set_of_words()
+            && layout.is_plain)
+        {
+            return None;
+        }
+        let items = self.memory.words(table.data, table.length as usize);
+        let position = items.filter(|other| *other < item).count() as i64;
+        let is_there =
+            position < table.length && self.memory.word(table.entry_at(position)) == item;
+        Some(if is_there { Ok(position) } else { Err(position) })
+    }
+
+    fn insert_at(&mut self, set: Handle, position: i64, item: i64) -> Fallible<()> {
+        self.reserve(set, 1)?;
+        let (at, length) = (self.item_at(set, position), self.len(set));
+        self.memory.copy(at, at + WORD_SIZE, ((length - position) * WORD_SIZE) as usize);
+        self.memory.set_word(at, item);
+        self.memory.set_u32(set + header::LENGTH, length + 1);
+        Ok(())
+    }
+
+    fn delete_at(&mut self, set: Handle, position: i64) {
+        let (at, length) = (self.item_at(set, position), self.len(set) - 1);
+        self.memory.copy(at + WORD_SIZE, at, ((length - position) * WORD_SIZE) as usize);
+        self.memory.set_u32(set + header::LENGTH, length);
+    }
+
+    /// Takes out the entry with this key, if there is one. As a rule, the last takes its place.
     pub fn delete(&mut self, object: Handle, key: &[i64]) -> Fallible<()> {
+        if let Some(found) = self.search_small_set(object, key) {
+            found.into_iter().for_each(|position| self.delete_at(object, position));
+            return Ok(());
+        }
         let table = self.searchable(object)?;
         let Probe { position: Some(position), bucket } = self.probe(table, key) else {
             return Ok(());

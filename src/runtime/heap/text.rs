@@ -34,12 +34,8 @@ impl Heap {
         Ok(self.characters[code as usize].into())
     }
 
-    pub fn character_code(&self, text: Handle) -> Fallible<i64> {
-        if self.len(text) != 1 {
-            let message = format!("{:?} is not one character", self.string(text));
-            return Err(Diagnostic::error("bad-character", message));
-        }
-        Ok(self.memory.word(self.data(text)))
+    pub fn not_one_character(&self, text: Handle) -> Diagnostic {
+        Diagnostic::error("bad-character", format!("{:?} is not one character", self.string(text)))
     }
 
     pub fn split(&mut self, text: Handle, separator: Handle) -> Fallible<Handle> {

@@ -9,14 +9,17 @@ mod edits;
 
 pub(crate) use edits::Intent;
 
+use foldhash::HashSet;
+
 use super::context::{JOURNAL, JOURNAL_MARK, JOURNAL_OWNS, JOURNAL_TOP};
 use super::heap::Handle;
-use super::memory::{Memory, size_of_items};
-use super::schema::{LayoutId, WordKind};
+use super::memory::{self, Memory, size_of_items};
+use super::schema::{LayerInfo, LayoutId, WordKind};
 use super::world::Slot;
 use super::world::endless::{Relocations, Table};
 use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::ir::Width;
+use crate::program::LayerId;
 
 /// A position counts words. The first entry's is not 0, which stands for no mark.
 pub(super) const FIRST_POSITION: i64 = ENTRY_WORDS;
@@ -101,15 +104,13 @@ impl Runtime {
     #[inline]
     pub fn undo_to(&mut self, mark: i64) -> Fallible<()> {
         let mut unlisted = Vec::new();
-        let mut position = self.word(JOURNAL_TOP);
+        let mut position = self.undo_plain(self.word(JOURNAL_TOP), mark);
         while position > mark {
             position -= ENTRY_WORDS;
             let (kind, at, old) = self.journal_entry(position);
             let memory = &mut self.heap.memory;
             match kind {
-                Kind::Word => memory.set_word(at, old),
-                Kind::Half => memory.set_u32(at, old),
-                Kind::Byte => memory.set_byte(at, old),
+                Kind::Word | Kind::Half | Kind::Byte => unreachable!("these have been undone"),
                 Kind::Handle => {
                     let new = memory.word(at);
                     memory.set_word(at, old);
@@ -120,9 +121,56 @@ impl Runtime {
                 Kind::Unlisting => unlisted.push((Table(old as u32), at)),
                 Kind::Output => self.output.truncate(old as usize),
             }
+            position = self.undo_plain(position, mark);
         }
         self.truncate_journal(mark);
         unlisted.into_iter().try_for_each(|(table, first)| self.relist(table, first))
+    }
+
+    /// Undoes the entries before a position, back to the mark or to one that is no plain write, and
+    /// gives the position that it has come to.
+    #[inline(always)]
+    fn undo_plain(&mut self, mut position: i64, mark: i64) -> i64 {
+        let (journal, memory) = (self.word(JOURNAL), self.heap.memory.all_mut());
+        while position > mark {
+            let entry = journal + (position - ENTRY_WORDS) * WORD_SIZE;
+            let head = i64::from_le_bytes(*memory::array_at(memory, entry));
+            let old = i64::from_le_bytes(*memory::array_at(memory, entry + WORD_SIZE));
+            let (at, tag) = (i64::from(head as u32), head & -1 << u32::BITS);
+            if tag == Kind::Word.tag() {
+                *memory::array_at(memory, at) = old.to_le_bytes();
+            } else if tag == Kind::Half.tag() {
+                *memory::array_at(memory, at) = (old as u32).to_le_bytes();
+            } else if tag == Kind::Byte.tag() {
+                *memory::array_at(memory, at) = [old as u8];
+            } else {
+                break;
+            }
+            position -= ENTRY_WORDS;
+        }
+        position
+    }
+
+    /// Whether any of some layers differs from what it was at an open mark. They must hold only
+    /// flat words, and have been written slot by slot.
+    pub fn has_changed_since(&self, mark: i64, layers: &[LayerId]) -> Fallible<bool> {
+        let top = self.word(JOURNAL_TOP);
+        self.heap.memory.afford(size_of_items(top - mark, size_of::<Addr>()))?;
+        let mut seen = HashSet::default();
+        Ok((mark..top).step_by(ENTRY_WORDS as usize).any(|position| {
+            let (kind, at, old) = self.journal_entry(position);
+            let holds = |layer: &LayerId| {
+                let LayerInfo { base_at, size, .. } = self.schema.layers[layer.index()];
+                (0..self.board.slots * size).contains(&(at - self.word(base_at)))
+            };
+            let differs = match kind {
+                Kind::Word => self.word(at) != old,
+                Kind::Byte => self.heap.memory.byte(at) != i64::from(old as u8),
+                _ => return false,
+            };
+            // Only the first entry for a place has what it held at the mark.
+            layers.iter().any(holds) && seen.insert(at) && differs
+        }))
     }
 
     /// Drops the entries since the outermost mark, which has just been closed, and keeps their
@@ -226,16 +274,30 @@ impl Runtime {
     #[inline]
     pub(super) fn log_bytes(&mut self, at: Addr, size: i64) -> Fallible<()> {
         self.signal_write(at, size)?;
+        let first = at & -WORD_SIZE;
+        let words = (at + size - first + WORD_SIZE - 1) / WORD_SIZE;
+        self.log_words((0..words as u32).map(|index| first + i64::from(index) * WORD_SIZE))
+    }
+
+    /// Logs the words at some addresses, none of which holds a handle. No observer is told.
+    #[inline]
+    pub(super) fn log_words(
+        &mut self,
+        places: impl ExactSizeIterator<Item = Addr>,
+    ) -> Fallible<()> {
         if !self.journaling() {
             return Ok(());
         }
-        let first = at & -WORD_SIZE;
-        let words = (at + size - first + WORD_SIZE - 1) / WORD_SIZE;
-        let entries = self.add_entries(words)?;
-        for index in 0..words {
-            let at = first + index * WORD_SIZE;
-            let entry = [at + Kind::Word.tag(), self.word(at)];
-            self.heap.memory.set_words(entries + index * ENTRY_SIZE as i64, &entry);
+        let mut entry = self.add_entries(places.len() as i64)?;
+        let memory = self.heap.memory.all_mut();
+        for at in places {
+            let old = *memory::array_at::<8>(memory, at);
+            let [head, rest] = memory::array_at::<ENTRY_SIZE>(memory, entry).as_chunks_mut().0
+            else {
+                unreachable!("an entry is two words")
+            };
+            (*head, *rest) = ((at + Kind::Word.tag()).to_le_bytes(), old);
+            entry += ENTRY_SIZE as i64;
         }
         Ok(())
     }

@@ -87,7 +87,10 @@ impl Runtime {
         let value = self.layer_value(schema.layer, slot);
         match schema.meaning {
             SymbolMeaning::Itself => Ok(value[0]),
-            SymbolMeaning::Character => self.heap.character_code(value[0]),
+            SymbolMeaning::Character => match self.heap.len(value[0]) {
+                1 => Ok(self.heap.memory.word(self.heap.data(value[0]))),
+                _ => Err(self.heap.not_one_character(value[0])),
+            },
             SymbolMeaning::Index(first) => Ok(first + self.code_index(arguments.values, &value)?),
         }
     }

@@ -12,6 +12,8 @@ use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 pub(crate) struct SnapshotScope {
     pub globals: Vec<GlobalId>,
     pub layers: Vec<LayerId>,
+    /// Those of the layers of which a plan may hold only its footprint.
+    pub trackable: Vec<LayerId>,
     pub kinds: Vec<KindId>,
     pub fences: bool,
 }
@@ -93,6 +95,9 @@ impl Runtime {
         for layer in scope.layers.iter().filter(|_| !is_endless) {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
+            if purpose != Purpose::Comparing && self.is_tracked(info) {
+                continue;
+            }
             if info.xor_encoded {
                 let (at, size) = self.used_part(base, info.size);
                 out.extend_from_slice(self.heap.memory.bytes(at, size));
@@ -238,8 +243,12 @@ impl Runtime {
         Ok(())
     }
 
-    /// Brings back a snapshot, without logging it in the journal.
-    pub(super) fn restore(&mut self, scope: &SnapshotScope, mut bytes: &[u8]) -> Fallible<()> {
+    /// Brings back a snapshot, without logging it in the journal, and gives the bytes that follow it.
+    pub(super) fn restore<'a>(
+        &mut self,
+        scope: &SnapshotScope,
+        mut bytes: &'a [u8],
+    ) -> Fallible<&'a [u8]> {
         let bytes = &mut bytes;
         self.outdate_memos(scope);
         for global in &scope.globals {
@@ -253,6 +262,9 @@ impl Runtime {
         for layer in scope.layers.iter().filter(|_| !is_endless) {
             let info = self.schema.layers[layer.index()];
             let base = self.word(info.base_at);
+            if self.is_tracked(info) {
+                continue;
+            }
             if info.xor_encoded {
                 self.load_bytes(self.used_part(base, info.size), bytes);
             } else {
@@ -270,7 +282,8 @@ impl Runtime {
                 piece = self.word(piece + record::NEXT);
             }
         }
-        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes))
+        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes))?;
+        Ok(*bytes)
     }
 
     fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {

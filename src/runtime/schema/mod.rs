@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use super::memo::{MemoInfo, memo_header};
 use super::pieces::record;
+use super::together::Assignment;
 use super::world::endless;
 use super::world::geometry::{Dir, offset, turned};
 use super::{Addr, WORD_SIZE, context};
@@ -97,6 +98,8 @@ pub(crate) struct LayerInfo {
     /// Holds two addresses: that of the shadow copy which a `together` writes, and that of a byte
     /// for each of its words, which says how that was written (see `together::mark_of`).
     pub shadow_at: Addr,
+    /// Holds how many running plans keep a footprint of it, if any plan may.
+    pub trackers_at: Option<Addr>,
     /// Whether any `together` needs the shadow copy.
     pub shadowed: bool,
     pub layout: LayoutId,
@@ -191,6 +194,7 @@ pub(crate) struct Schema {
     /// For each tiles type, the address of a word for each variant: the list of its values.
     pub tile_values: Vec<Addr>,
     pub constants: Vec<Constant>,
+    pub assignments: Vec<Assignment>,
     /// The tag of a `none`, and the number of a failure, is an index into these plus one.
     pub causes: Vec<Cause>,
     /// How many coverage probes the lowered code has.
@@ -214,6 +218,7 @@ impl Schema {
             memos: Vec::new(),
             tile_values: Vec::new(),
             constants: Vec::new(),
+            assignments: Vec::new(),
             causes: vec![Cause { span: Span::default(), text: "".into(), obstructed: false }],
             probes: 0,
             keeps_paths,
@@ -235,6 +240,13 @@ impl Schema {
         for layer in &program.layers {
             let info = schema.layer_info(&layer.ty);
             schema.layers.push(info);
+        }
+        for layer in program.functions.iter().flat_map(|it| program.written_by_cell(&it.body)) {
+            if let LayerInfo { xor_encoded: true, trackers_at: None, .. } =
+                schema.layers[layer.index()]
+            {
+                schema.layers[layer.index()].trackers_at = Some(schema.reserve(1));
+            }
         }
         for kind in &program.kinds {
             let info = schema.kind_info(kind);
@@ -276,6 +288,7 @@ impl Schema {
             default_at: self.reserve(width),
             outside_at: self.reserve(width),
             shadow_at: self.reserve(2),
+            trackers_at: None,
             shadowed: false,
             layout: self.layout_of(ty),
             size: if narrow { 1 } else { width as i64 * WORD_SIZE },

@@ -1,7 +1,5 @@
 //! The writes inside a `together`. Additions add up, and other writes to one place must agree.
 
-use std::sync::Arc;
-
 use super::Shadow;
 use crate::builtins::Builtin;
 use crate::ir::{Address, CheckedOp, Structured, WORD_SIZE, Width, Word, element, field, nth_word};
@@ -12,6 +10,7 @@ use crate::lower::context::IfNone;
 use crate::lower::emit::Val;
 use crate::lower::emit::edit_of;
 use crate::program::{LayerId, Resource, Type};
+use crate::runtime::places::Edit;
 use crate::runtime::together::{Assignment, Update, mark_of};
 
 /// Where the words of a target wait in a shadow, each xor `default`. `mark` is where it is noted how
@@ -61,6 +60,17 @@ impl Lowerer<'_> {
             }
             _ => self.list_write(target, shadow, update, &operand),
         }
+    }
+
+    /// An assignment such as `s = s + [x]`, to a target that is in no collection.
+    pub(in crate::lower::code) fn defer_edited_value(
+        &mut self,
+        target: &Target,
+        edit: Edit,
+        items: &Val,
+    ) {
+        let update = Update::SetEdited(edit, self.values.item_layout(&target.ty));
+        self.list_write(target, Shadow::Listed, update, items);
     }
 
     fn place_in_shadow(&self, layer: LayerId, target: &Target, marks: bool) -> ShadowPlace {
@@ -157,7 +167,7 @@ impl Lowerer<'_> {
             kinds.extend(projection.key_kinds(&self.schema().layouts));
         }
         kinds.extend(self.values.word_kinds(&target.ty));
-        let assignment = Arc::new(Assignment {
+        let assignment = Assignment {
             resource: target.resource,
             projections: target.projections[..].into(),
             update,
@@ -168,10 +178,11 @@ impl Lowerer<'_> {
             logged,
             is_lent: self.loans.includes(target.resource),
             span: self.ir.span(),
-        });
+        };
+        let assignment = self.values.add_assignment(assignment);
         let args = [&[root, target.holder], &target.keys.words[..], &operand.words[..]].concat();
         self.ir.call_variadic("write_later", &args, move |rt, words| {
-            rt.write_later(&assignment, [words[0], words[1]], &words[2..])
+            rt.write_later(assignment, [words[0], words[1]], &words[2..])
         });
     }
 

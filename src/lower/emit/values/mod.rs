@@ -12,9 +12,10 @@ use crate::ir::{Address, Structured, WORD_SIZE, Word};
 use crate::program::{KindId, LayerId, Type};
 use crate::runtime::pieces::intent;
 use crate::runtime::schema::{Cause, LayoutId, Schema, WordKind};
+use crate::runtime::together::{Assignment, AssignmentId};
 use crate::runtime::{Addr, Runtime};
 pub(in crate::lower) use best::{Best, Order};
-pub(in crate::lower) use collections::edit_of;
+pub(in crate::lower) use collections::{Growing, edit_of};
 pub(in crate::lower) use variables::Binding;
 
 /// Emits code on flattened values.
@@ -84,6 +85,11 @@ impl<'p> ValueEmitter<'p> {
     /// Has the runtime make the copy of a layer to which a `together` writes.
     pub fn reserve_shadow(&mut self, layer: LayerId) {
         self.schema.layers[layer.index()].shadowed = true;
+    }
+
+    pub fn add_assignment(&mut self, assignment: Assignment) -> AssignmentId {
+        self.schema.assignments.push(assignment);
+        AssignmentId(self.schema.assignments.len() as u32 - 1)
     }
 
     /// Makes room in the records of a kind for the moves that a `together` puts off.

@@ -75,7 +75,7 @@ impl WorldEmitter<'_> {
     }
 
     /// Takes a row from the file's numbering to that of a packed word, or back.
-    fn renumbered(&self, row: Word) -> Word {
+    pub(super) fn renumbered(&self, row: Word) -> Word {
         if self.program.row_sign() < 0 { self.ir.sub(0, row) } else { row }
     }
 

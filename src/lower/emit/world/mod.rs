@@ -5,6 +5,7 @@
 //! comes from the board brings its slot along as a hint, so most reads need no arithmetic and no
 //! test, and the packed word is dead code unless something looks at it.
 
+mod areas;
 mod coordinates;
 mod endless;
 mod slots;

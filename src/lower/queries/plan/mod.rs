@@ -78,7 +78,9 @@ impl Lowerer<'_> {
         function: &Function,
         writes: &[Resource],
     ) -> Planning<'a> {
-        let scope = Arc::new(self.snapshot_scope(writes.iter()));
+        let mut trackable = self.program.written_by_cell(&function.body);
+        trackable.retain(|layer| self.schema().layers[layer.index()].trackers_at.is_some());
+        let scope = Arc::new(SnapshotScope { trackable, ..self.snapshot_scope(writes.iter()) });
         let gives_moves = self.program.wanted_moves(function).is_some();
         let options = PlanOptions {
             weighted: plan.steps.iter().any(|step| step.cost.is_some()),

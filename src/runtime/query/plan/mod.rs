@@ -5,11 +5,12 @@
 //! `states` keeps the snapshots, which `delta` packs. `search` chooses between breadth first and
 //! depth first, for which it has a `stack`, and `rounds` limits the cost that it looks as far as.
 //! `guide` is the queue of A*, whose ties `ancestors` settles, and `best` holds the way to the
-//! winner so far.
+//! winner so far. Of a large layer, a snapshot may hold only the plan's `footprint`.
 
 mod ancestors;
 mod best;
 mod delta;
+mod footprint;
 mod guide;
 mod options;
 mod rounds;
@@ -37,6 +38,7 @@ pub(super) struct Plan {
     current: Vec<u8>,
     offered: Vec<u8>,
     buffers_charge: Charge,
+    footprint: footprint::Footprint,
 }
 
 impl Runtime {
@@ -64,6 +66,7 @@ impl Runtime {
             self.queries.plans.push(Plan::default());
         }
         self.plan().search.states.interned = interned;
+        self.open_footprint(scope);
         self.snapshot_offer(scope)?;
         let (plan, heap) = self.plan_and_heap();
         plan.search.open(heap, options, within, &plan.offered)
@@ -77,6 +80,7 @@ impl Runtime {
             (std::mem::take(&mut plan.offered), plan.search.states.interned);
         bytes.clear();
         self.snapshot(scope, Purpose::Restoring(interned), &mut bytes)?;
+        self.save_footprint(&mut bytes);
         bytes.resize(bytes.len().next_multiple_of(size_of::<i64>()), 0);
         let (plan, heap) = self.plan_and_heap();
         plan.offered = bytes;
@@ -113,7 +117,8 @@ impl Runtime {
     /// Takes back a step, by restoring the current state.
     pub fn rewind_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         let current = std::mem::take(&mut self.plan().current);
-        self.restore(scope, &current)?;
+        let rest = self.restore(scope, &current)?;
+        self.restore_footprint(rest);
         self.plan().current = current;
         Ok(())
     }
@@ -155,6 +160,7 @@ impl Runtime {
     /// Leaves the state exactly as the plan found it.
     pub fn close_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
         self.restore_plan_start(scope)?;
+        self.close_footprint();
         self.queries.running -= 1;
         self.resume_journal()
     }

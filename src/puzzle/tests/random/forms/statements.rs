@@ -77,6 +77,12 @@ assignment [overwrites] => $place list T$ = $1$ + $list T$
 assignment [overwrites] => $place list T$ = $list T$ + $1$
 assignment [overwrites] => $place list T$ = [$T$] + $1$
 assignment [overwrites] => $place set O$ = $1$ - $items O$
+assignment [overwrites] => $place set O$ = $1$ + $items O$
+compound [acts sequence fails] => together { $ban sequence jumps$$place list T$ = $1$ + [$T$]; \
+  if $bool$ { $1$ = $1$ + [$2$] }; if $bool$ { $1$ = [$2$] + $1$ } }
+compound [acts sequence often] => var $fresh$ = [$small$] * 3; try { $global list int$ += [$small$]; \
+  ($1$, $3$) = ($3$, $1$); $1$ += [$int$]; $3$ = drop($3$, 1); ($3$, $1$) = ($1$, $3$); \
+  $3$ = take($3$, $small$); $report$; ensure $bool$ }; tally += sum($1$) % 7
 assignment [sequence] => $place list T$ += [$T$] * 7; try { $1$ = drop($1$, $size$); \
   $1$ = [$T$] + $1$; $1$ += [$T$]; $1$[0] = $into T$; $1$ = take($1$, 6); $report$; ensure $bool$ }
 assignment [sequence] => $place list T$ += [$T$] * 7; let $fresh$ = drop($1$, 1) + [$T$]; \
@@ -88,6 +94,8 @@ statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9};
   for _ in 1..6 { print min($1$) ?? 0; $1$ -= [min($1$) ?? 0]; $1$ += [$int$] }
 statements [acts prints sequence] => $global list int$ += [$small$] * 5; \
   print [($fresh$ + sum($1$)) after { $1$[4] = 77; $1$ += [$small$] * 9 } for $3$ in $1$]
+statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9}; \
+  for _ in 1..4 { $1$ += [$int$ % 20]; print first(it for it in $1$ if it > 3 * $small$) ?? 0 }
 assignment [sequence] => $place map int list T$ += {it * 5 % 12: [$T$] for it in 1..9}; \
   try { $1$[$small$] += [$T$]; $1$ -= [last(keys($1$)) ?? 0]; $1$[$int$] = [$T$]; $report$; \
   ensure $bool$ }
@@ -155,6 +163,7 @@ compound [acts] => var $fresh$ = 0; repeat $1$ += $1$ % 3 + 1 times 99 alike $1$
   tally += $1$
 upheaval [always] => $round$
 upheaval [acts always] => $layer T$[$cell$] = $T$
+upheaval [acts always] => $allow jumps fails$$layer int$[$cell$] += 1; $statement$; $1$[$2$] -= int($bool$)
 upheaval [acts always] => for $let K$ in $kind K$ { $1$.$field K T$ = $T$ }
 upheaval [always] => $allow fails$$subject$ { $actions$ }
 compound => var $fresh$ = 0; repeat { when $1$ < 3; $1$ += 1; $round$ }

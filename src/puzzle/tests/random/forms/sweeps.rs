@@ -36,6 +36,7 @@ sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes
 sweep [always] => together $ban sequence jumps$for $new cell$ in world if $lanes$ { $layer maybe int$[$1$] = $lane$ }
 sweep [always] => together $ban sequence jumps$for $new cell$ in world { if $lanes$ { $layer record T$[$1$].n = 1 }; \
   if $lanes$ { $3$[$1$] = $record T$ } }
+sweep [always rectangle] => for _ in 1..2 for $new cell$ in $some rectangle$ { $layer int$[$1$] += $lane$ }
 sweep [always often] => print sum($fresh$ for $new cell$ in world let $1$ = $lane$)
 sweep [always] => print count($new cell$ for $1$ in world if $lanes$)
 sweep [always] => print count($new cell$ for $1$ in world if $layer int$[$1$] == $small$ and $lanes$)

@@ -1,0 +1,142 @@
+//! Runs of statements that cost less when they are lowered as one.
+
+use crate::ir::{Structured, field};
+use crate::lower::Lowerer;
+use crate::lower::board::{Guard, Motion};
+use crate::lower::emit::journal;
+use crate::program::{
+    Expr, ExprKind, LocalId, Node, Pattern, Place, Resource, Root, Stmt, StmtKind, Type,
+};
+use crate::runtime::heap::header;
+
+/// A condition that weighs more than this is not lowered twice for the sake of a move.
+const HEAVIEST_GUARD: u32 = 60;
+
+impl Lowerer<'_> {
+    /// How many of the first statements make an idiom, which is 0 if they make none.
+    pub(super) fn idiom_length(&self, block: &[Stmt]) -> usize {
+        match block {
+            [step, test, ..] if self.guarded_move(step, test).is_some() => 2,
+            [pair, first, second, ..] if self.exchanged(pair, [first, second]).is_some() => 3,
+            _ => 0,
+        }
+    }
+
+    /// Lowers just the statements that [`idiom_length`](Self::idiom_length) has counted.
+    pub(super) fn idiom(&mut self, block: &[Stmt]) {
+        match block {
+            [step, test] if let Some(it) = self.guarded_move(step, test) => {
+                let require = |l: &mut Self| l.at(test.span, |l| l.statement(test));
+                let require_after_move = |l: &mut Self| {
+                    l.outdate_memos_after(step);
+                    require(l)
+                };
+                let guard = Guard { mover: it.mover, before: &require, after: &require_after_move };
+                self.move_guarded(it.piece, it.motion, it.operand, guard);
+            }
+            [pair, first, second] if let Some(places) = self.exchanged(pair, [first, second]) => {
+                self.exchange(places)
+            }
+            _ => unreachable!("these statements make no idiom"),
+        }
+        block.iter().for_each(|stmt| self.outdate_memos_after(stmt));
+    }
+
+    /// A move and then an `ensure` that sees nothing of it but where the piece has come to. That can
+    /// be tested first, so a move that it refuses need not be made and undone.
+    fn guarded_move<'s>(&self, step: &'s Stmt, test: &Stmt) -> Option<GuardedMove<'s>> {
+        let (piece, motion, operand) = match &step.kind {
+            StmtKind::MoveBy(piece, dir) => (piece, Motion::By, dir),
+            StmtKind::MoveTo(piece, cell) => (piece, Motion::To, cell),
+            _ => return None,
+        };
+        let (ExprKind::Local(mover), &Type::Piece(Some(kind)), StmtKind::Require(condition, _)) =
+            (&piece.kind, &piece.ty, &test.kind)
+        else {
+            return None;
+        };
+        let is_guard = self.can_guard_move(kind)
+            && test.bound_locals().is_empty()
+            && self.costs.weight(Node::Expr(condition)) <= HEAVIEST_GUARD
+            && self.sees_only_anchor(condition, *mover, Resource::Pieces(kind));
+        is_guard.then_some(GuardedMove { piece, mover: *mover, motion, operand })
+    }
+
+    /// Whether an expression reads no more of some pieces than the `at` of this one.
+    fn sees_only_anchor(&self, expr: &Expr, piece: LocalId, pieces: Resource) -> bool {
+        use crate::builtins::Builtin::{At, Board, BoardOver, Cells, Facing, Placed};
+        use ExprKind::*;
+        let is_blind_itself = match &expr.kind {
+            Builtin(At, it) if matches!(it[0].kind, Local(own) if own == piece) => return true,
+            _ if !self.program.effects_of_expr(expr).reads.contains(&pieces) => return true,
+            Builtin(builtin, _) => {
+                !matches!(builtin, At | Board | BoardOver | Cells | Facing | Placed)
+            }
+            Call(function, _) => !self.program[*function].effects.reads.contains(&pieces),
+            PieceAt(kind, _) => Resource::Pieces(*kind) != pieces,
+            LayerAt(..) | IsVariant(..) | Index(..) | Member(..) | Compound(_) | Compare(..)
+            | In(..) => true,
+            Wrap(_) | Unwrap(_) | Present(..) | Chain { .. } | Fallback(..) => true,
+            Not(_) | And(..) | Or(..) | If(..) => true,
+            _ => false,
+        };
+        let mut holds = is_blind_itself;
+        Node::Expr(expr).children(&mut |child| {
+            holds = holds
+                && matches!(child, Node::Expr(it) if self.sees_only_anchor(it, piece, pieces));
+        });
+        holds
+    }
+
+    /// The places of `(a, b) = (b, a)`, as the checker spells that out, if they are two variables
+    /// that each hold a collection.
+    fn exchanged<'s>(&self, pair: &Stmt, assignments: [&'s Stmt; 2]) -> Option<[&'s Place; 2]> {
+        let StmtKind::Let(Pattern::Tuple(parts), Expr { kind: ExprKind::Compound(values), .. }) =
+            &pair.kind
+        else {
+            return None;
+        };
+        let place = |index: usize| {
+            let StmtKind::Assign { place, operator: None, value } = &assignments[index].kind else {
+                return None;
+            };
+            let resource = place.root.resource();
+            let takes_its_part = assignments[index].span == pair.span
+                && matches!((&parts[..], &value.kind), (parts @ [_, _], ExprKind::Local(local))
+                    if matches!(parts[index], Pattern::Local(own) if own == *local));
+            let is_variable =
+                matches!(place.root, Root::Local(_) | Root::Global(_)) && place.path.is_empty();
+            (takes_its_part
+                && is_variable
+                && matches!(place.ty, Type::List(_) | Type::Set(_) | Type::Map(..))
+                && place.is_read_by(&values[1 - index])
+                && !self.defers(resource)
+                && !self.loans.includes(resource))
+            .then_some(place)
+        };
+        Some([place(0)?, place(1)?]).filter(|_| !self.is_tracing())
+    }
+
+    /// The references only change places, so the journal need not hold one to either collection,
+    /// which would have the next write copy it.
+    fn exchange(&mut self, places: [&Place; 2]) {
+        let targets = places.map(|place| self.target(place));
+        let addresses = [0, 1].map(|index| self.root_address(&targets[index]));
+        let [a, b] = addresses.map(|at| self.ir.load(at));
+        for ((target, at), collection) in targets.iter().zip(addresses).zip([b, a]) {
+            if self.prepare_to_log(target) {
+                journal::log(self.ir, [at].into_iter());
+            }
+            self.ir.store(at, collection);
+            // Whatever the journal has logged of it whole, it logged under the other name.
+            self.ir.store(field(collection, header::LOGGED_AT), 0);
+        }
+    }
+}
+
+struct GuardedMove<'s> {
+    piece: &'s Expr,
+    mover: LocalId,
+    motion: Motion,
+    operand: &'s Expr,
+}
