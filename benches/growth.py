@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from math import isqrt
 from pathlib import Path
@@ -62,7 +62,6 @@ class Operation:
     local: bool = False
     traced: bool = False
     scale: float = 1
-    whole: list[str] = field(default_factory=list, hash=False)
 
     def contexts(self) -> list[str]:
         left_out = NOT_TOGETHER[self.together] + ([] if self.traced else ["traced"])
@@ -174,7 +173,7 @@ def pass_cell(row: Row, context: str, passes: int) -> str:
 
 
 def report(bench: Bench, operations: list[Operation], n: int) -> int:
-    """Prints both tables, and counts the cliffs that the manual does not warn of."""
+    """Prints both tables, and counts the cliffs."""
     title = f"From n = {n:,} to {10 * n:,}: ratio of CPU time / ratio of peak memory"
     print_header(title, ["Operation"], list(CONTEXTS))
     rows = {}
@@ -187,11 +186,7 @@ def report(bench: Bench, operations: list[Operation], n: int) -> int:
     for operation, row in rows.items():
         passes = 10 * operation.size(n)
         print_row(operation.name, *(pass_cell(row, context, passes) for context in working))
-    cliffs = [(one, name) for one, row in rows.items() for name in row if is_cliff(row[name])]
-    known = [f"{one.name} ({name})" for one, name in cliffs if name in one.whole]
-    if known:
-        print(f"\nKnown to cost all that is held: {', '.join(known)}.")
-    return len(cliffs) - len(known)
+    return sum(is_cliff(outcome) for row in rows.values() for outcome in row.values())
 
 
 def load(patterns: list[str]) -> list[Operation]:
