@@ -1,13 +1,11 @@
 //! Runs of statements that cost less when they are lowered as one.
 
-use crate::ir::{Structured, field};
+use crate::ir::Structured;
 use crate::lower::Lowerer;
 use crate::lower::board::{Guard, Motion};
-use crate::lower::emit::journal;
 use crate::program::{
     Expr, ExprKind, LocalId, Node, Pattern, Place, Resource, Root, Stmt, StmtKind, Type,
 };
-use crate::runtime::heap::header;
 
 /// A condition that weighs more than this is not lowered twice for the sake of a move.
 const HEAVIEST_GUARD: u32 = 60;
@@ -114,7 +112,14 @@ impl Lowerer<'_> {
                 && !self.loans.includes(resource))
             .then_some(place)
         };
-        Some([place(0)?, place(1)?]).filter(|_| !self.is_tracing())
+        let places = [place(0)?, place(1)?];
+        // A write to a local is not logged for the marks that it was declared in. So an undo could
+        // hand its collection back changed, unless the other variable is in the same marks.
+        let [first, second] = places.map(|place| match place.root {
+            Root::Local(local) => Some(self.locals.marks_at(local)),
+            _ => None,
+        });
+        (first == second && !self.is_tracing()).then_some(places)
     }
 
     /// The references only change places, so the journal need not hold one to either collection,
@@ -122,15 +127,13 @@ impl Lowerer<'_> {
     fn exchange(&mut self, places: [&Place; 2]) {
         let targets = places.map(|place| self.target(place));
         let addresses = [0, 1].map(|index| self.root_address(&targets[index]));
-        let [a, b] = addresses.map(|at| self.ir.load(at));
-        for ((target, at), collection) in targets.iter().zip(addresses).zip([b, a]) {
-            if self.prepare_to_log(target) {
-                journal::log(self.ir, [at].into_iter());
-            }
-            self.ir.store(at, collection);
-            // Whatever the journal has logged of it whole, it logged under the other name.
-            self.ir.store(field(collection, header::LOGGED_AT), 0);
+        if targets.each_ref().map(|target| self.prepare_to_log(target)).contains(&true) {
+            let words = addresses.map(|at| self.ir.address_of(at));
+            self.ir.call_runtime("log_exchange", words, |rt, [a, b]| rt.log_exchange(a, b));
         }
+        let [a, b] = addresses.map(|at| self.ir.load(at));
+        self.ir.store(addresses[0], b);
+        self.ir.store(addresses[1], a);
     }
 }
 

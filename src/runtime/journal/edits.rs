@@ -141,12 +141,15 @@ impl Runtime {
     fn log_whole(&mut self, at: Addr, layout: LayoutId, size: i64) -> Fallible<bool> {
         let since_mark = self.word(JOURNAL_MARK)..self.word(JOURNAL_TOP);
         let position = self.word(self.word(at) + header::LOGGED_AT);
-        if since_mark.contains(&position)
+        let is_copy = since_mark.contains(&position);
+        if is_copy
             && matches!(self.journal_entry(position), (Kind::Handle, logged, _) if logged == at)
         {
             return Ok(true);
         }
-        if (since_mark.end - since_mark.start) / ENTRY_WORDS < size {
+        // The entries that paid for a copy under another name do not pay for a second one.
+        let start = if is_copy { position } else { since_mark.start };
+        if (since_mark.end - start) / ENTRY_WORDS < size {
             return Ok(false);
         }
         self.log_values(at, LayoutId::HANDLES, 1)?;

@@ -44,6 +44,8 @@ pub(crate) enum Kind {
     Handle,
     /// Nothing. The entry keeps an object alive, because later entries point into it.
     Keep,
+    /// The exchange of two variables' handles. It holds the address of the second.
+    Exchange,
     /// The newest change of a collection in `edits`.
     Edit,
     /// The unlisting of a chunk of an endless world. It holds the chunk's first slot, and its table.
@@ -53,9 +55,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 8] = {
+    const ALL: [Self; 9] = {
         use Kind::*;
-        [Word, Half, Byte, Handle, Keep, Edit, Unlisting, Output]
+        [Word, Half, Byte, Handle, Keep, Exchange, Edit, Unlisting, Output]
     };
 
     /// The kind of a write that holds no handle.
@@ -117,6 +119,11 @@ impl Runtime {
                     self.heap.release(new);
                 }
                 Kind::Keep => self.heap.release(old),
+                Kind::Exchange => {
+                    let [first, second] = [at, old].map(|at| memory.word(at));
+                    memory.set_word(at, second);
+                    memory.set_word(old, first);
+                }
                 Kind::Edit => self.undo_edit()?,
                 Kind::Unlisting => unlisted.push((Table(old as u32), at)),
                 Kind::Output => self.output.truncate(old as usize),
@@ -197,7 +204,7 @@ impl Runtime {
     #[inline]
     fn journal_entry(&self, position: i64) -> (Kind, Addr, i64) {
         let [head, old] = self.heap.memory.array_of(self.word(JOURNAL) + position * WORD_SIZE);
-        (Kind::ALL[(head >> u32::BITS) as usize % Kind::ALL.len()], (head as u32).into(), old)
+        (Kind::ALL[(head >> u32::BITS) as usize], (head as u32).into(), old)
     }
 
     /// Makes room for so many more entries.
@@ -311,6 +318,12 @@ impl Runtime {
     pub fn log_output(&mut self) -> Fallible<()> {
         let length = self.output.len() as i64;
         if self.journaling() { self.record(Kind::Output, 0, length) } else { Ok(()) }
+    }
+
+    /// Logs that the handles at two addresses change places. Writes to either must be logged for as
+    /// long as this entry may be undone.
+    pub fn log_exchange(&mut self, first: Addr, second: Addr) -> Fallible<()> {
+        if self.journaling() { self.record(Kind::Exchange, first, second) } else { Ok(()) }
     }
 
     /// Keeps a heap object that holds a variable alive for as long as an undo may write into it.

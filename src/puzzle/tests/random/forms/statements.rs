@@ -83,6 +83,11 @@ compound [acts sequence fails] => together { $ban sequence jumps$$place list T$ 
 compound [acts sequence often] => var $fresh$ = [$small$] * 3; try { $global list int$ += [$small$]; \
   ($1$, $3$) = ($3$, $1$); $1$ += [$int$]; $3$ = drop($3$, 1); ($3$, $1$) = ($1$, $3$); \
   $3$ = take($3$, $small$); $report$; ensure $bool$ }; tally += sum($1$) % 7
+compound [acts sequence] => try { var $fresh$ = [$small$] * 2; \
+  try { ($global list int$, $1$) = ($1$, $3$); ensure $bool$ }; $1$ += [$int$]; ensure $bool$ }
+compound [acts sequence often] => var $fresh$ = [$small$] * 3; var $fresh$ = $1$ + [$int$]; \
+  try { let $fresh$ = $3$; for _ in 1..$size$ { ($1$, $3$) = ($3$, $1$); $1$[0] += 1; $3$ += [$small$] }; \
+  tally += sum($5$) % 7; ensure $bool$ }; tally += (sum($1$) + 2 * sum($3$)) % 7
 assignment [sequence] => $place list T$ += [$T$] * 7; try { $1$ = drop($1$, $size$); \
   $1$ = [$T$] + $1$; $1$ += [$T$]; $1$[0] = $into T$; $1$ = take($1$, 6); $report$; ensure $bool$ }
 assignment [sequence] => $place list T$ += [$T$] * 7; let $fresh$ = drop($1$, 1) + [$T$]; \
