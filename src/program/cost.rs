@@ -149,15 +149,19 @@ fn is_call_of(node: Node<'_>, id: FunctionId) -> bool {
 
 /// The weight of a body once it is inside the loops of these clauses.
 fn looped(weight: u32, clauses: &[Clause]) -> u32 {
-    use Builtin::{Compass, Diagonals, Neighbors, Sides, Touching};
     clauses.iter().fold(weight, |weight, clause| match clause {
-        Clause::For(_, source) => match source.kind {
-            ExprKind::Collection(_)
-            | ExprKind::Builtin(Sides | Diagonals | Compass | Touching | Neighbors, _) => {
-                weight.saturating_mul(UNROLLING)
-            }
-            _ => weight.saturating_add(LOOP),
-        },
+        Clause::For(_, source) if is_short(source) => weight.saturating_mul(UNROLLING),
+        Clause::For(..) => weight.saturating_add(LOOP),
         _ => weight,
     })
+}
+
+/// Whether the source of a loop has only a few items, whatever the state.
+pub(super) fn is_short(source: &Expr) -> bool {
+    use Builtin::{Compass, Diagonals, Neighbors, Sides, Touching};
+    matches!(
+        source.kind,
+        ExprKind::Collection(_)
+            | ExprKind::Builtin(Sides | Diagonals | Compass | Touching | Neighbors, _)
+    )
 }

@@ -1,8 +1,9 @@
 //! What code reads and writes, and how it can fail.
 
+use super::cost::is_short;
 use super::{
-    Body, Clauses, Expr, ExprKind, GlobalId, KindId, LayerId, LocalId, Node, Pattern, Program,
-    Shape, Stmt, StmtKind, Type, Visit,
+    Body, Clause, Clauses, Expr, ExprKind, GlobalId, KindId, LayerId, LocalId, Node, Pattern,
+    Program, Shape, Stmt, StmtKind, Type, Visit,
 };
 use crate::builtins::Builtin;
 
@@ -54,7 +55,7 @@ impl Program {
         Analysis::of(self, |analysis| analysis.body(body))
     }
 
-    /// If this is a plan that writes only a cell at a time, in a finite world, gives the layers that
+    /// If this is a plan whose steps each write only a few cells, in a finite world, gives the layers that
     /// its steps write.
     pub fn written_by_cell(&self, body: &Body) -> Vec<LayerId> {
         let Body::Plan(plan) = body else { return Vec::new() };
@@ -66,17 +67,45 @@ impl Program {
                 code.extend([rows, columns].map(Node::Expr));
             }
         }
-        let writes_many = |node: Node<'_>| {
-            node.takes_in_world()
-                || matches!(node, Node::Stmt(Stmt { kind: StmtKind::Together(_), .. }))
-        };
-        if self.is_endless() || self.finds_from(code, writes_many) {
+        if self.is_endless() || self.writes_much(code, |it| matches!(it, Resource::Layer(_))) {
             return Vec::new();
         }
         let writes = plan.steps.iter().flat_map(|step| self.effects_of(&step.body).writes);
         writes
             .filter_map(|it| if let Resource::Layer(layer) = it { Some(layer) } else { None })
             .collect()
+    }
+
+    /// Whether some code may make a number of writes to what `matters` that its length does not
+    /// bound, or any write to a layer that is not the assignment of one cell.
+    pub fn writes_much<'a>(
+        &self,
+        code: impl IntoIterator<Item = Node<'a>>,
+        matters: impl Fn(&Resource) -> bool,
+    ) -> bool {
+        let is_long = |clause: &Clause| matches!(clause, Clause::For(_, it) if !is_short(it));
+        self.finds_from(code, |node| {
+            let effects = match node {
+                Node::Stmt(stmt) => match &stmt.kind {
+                    StmtKind::For { clauses, .. } if !clauses.list.iter().any(is_long) => {
+                        return false;
+                    }
+                    StmtKind::For { .. } | StmtKind::Spread { .. } | StmtKind::Together(_) => {
+                        self.effects_of(std::slice::from_ref(stmt))
+                    }
+                    _ => return false,
+                },
+                Node::Expr(expr) => match &expr.kind {
+                    ExprKind::Layer(_) | ExprKind::Builtin(Builtin::Rotate, _) => return true,
+                    ExprKind::Call(function, _) if !self[*function].recursive => return false,
+                    ExprKind::Call(..) | ExprKind::Repeat(_) | ExprKind::Aggregate(..) => {
+                        self.effects_of_expr(expr)
+                    }
+                    _ => return false,
+                },
+            };
+            effects.writes.iter().chain(&effects.supposes).any(&matters)
+        })
     }
 
     /// The kinds that a piece of this type may be of.

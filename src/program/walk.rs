@@ -25,16 +25,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Whether it lists the cells of the world, or works on a layer as a whole.
-    pub fn takes_in_world(self) -> bool {
-        let Self::Expr(expr) = self else { return false };
-        match &expr.kind {
-            ExprKind::Layer(_) | ExprKind::Builtin(Builtin::Rotate, _) => true,
-            ExprKind::ToList(cells) => matches!(cells.kind, ExprKind::Builtin(Builtin::World, _)),
-            _ => false,
-        }
-    }
-
     /// Visits this node and then all that it holds, without following calls.
     pub fn walk(self, visit: Visit<'_, 'a>) {
         visit(self);

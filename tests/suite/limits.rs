@@ -246,6 +246,21 @@ fn work_in_progress_that_outgrows_memory() {
 }
 
 #[test]
+fn a_long_pass_of_until_stable_keeps_nothing_that_it_overwrites() {
+    let scratch = Scratch::new();
+    for pass in
+        ["for i in 1..500000 { a[cell(i % 4, 1)] = i }", "for i in 1..999 { xs = [i] * 999 }"]
+    {
+        let rules = format!(
+            "world 4 x 4\nlayer a: int\nvar xs = [0]\n\
+             run {{ let n = repeat until stable {{ {pass}; a[cell(0, 0)] = 1 }}; print n }}"
+        );
+        scratch.write("p.rules", rules);
+        assert_eq!(scratch.run(&["run", "p.rules", "--max-memory", "4M"]).success(), "1\n");
+    }
+}
+
+#[test]
 fn a_quarter_turn_makes_no_copy_of_a_layer() {
     let scratch = Scratch::new();
     scratch.write(

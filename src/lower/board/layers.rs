@@ -56,11 +56,11 @@ impl Lowerer<'_> {
     }
 
     /// Comes before a write to a slot, of which a running plan may need to know.
-    pub fn add_to_footprints(&mut self, layer: LayerId, slot: Word) {
+    pub fn add_to_footprint(&mut self, layer: LayerId, slot: Word) {
         let Some(trackers) = self.schema().layers[layer.index()].trackers_at else { return };
         self.when(self.ir.load(field(trackers, 0)), |l| {
-            l.ir.call_runtime("add_to_footprints", [slot], move |rt, [slot]| {
-                rt.add_to_footprints(layer, slot)
+            l.ir.call_runtime("add_to_footprint", [slot], move |rt, [slot]| {
+                rt.add_to_footprint(layer, slot)
             });
         });
     }

@@ -102,7 +102,7 @@ impl Lowerer<'_> {
             && self.schema().layers[layer.index()].xor_encoded
         {
             self.world.note_written(layer, target.holder);
-            self.add_to_footprints(layer, target.holder);
+            self.add_to_footprint(layer, target.holder);
             let new =
                 self.changed_value(&target.ty, change, |l| l.layer_value(layer, target.holder));
             return self.store_logged(

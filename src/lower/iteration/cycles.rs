@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use crate::builtins::Builtin;
 use crate::ir::{Label, Reg, Structured, Word, field, nth_word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Val, extra_result};
@@ -194,11 +195,17 @@ impl Lowerer<'_> {
 /// The least that a pass with this node in it is taken to cost.
 fn cost_of(node: Node<'_>) -> i64 {
     match node {
-        _ if node.takes_in_world() => SWEEPING_PASS_COST,
-        Node::Expr(Expr { kind: ExprKind::Aggregate(..) | ExprKind::Repeat(_), .. }) => {
-            LOOPING_PASS_COST
-        }
+        Node::Expr(Expr { kind, .. }) => match kind {
+            ExprKind::Layer(_) | ExprKind::Builtin(Builtin::Rotate, _) => SWEEPING_PASS_COST,
+            ExprKind::ToList(cells)
+                if matches!(cells.kind, ExprKind::Builtin(Builtin::World, _)) =>
+            {
+                SWEEPING_PASS_COST
+            }
+            ExprKind::Aggregate(..) | ExprKind::Repeat(_) => LOOPING_PASS_COST,
+            _ => PLAIN_PASS_COST,
+        },
         Node::Stmt(Stmt { kind: StmtKind::For { .. }, .. }) => LOOPING_PASS_COST,
-        _ => PLAIN_PASS_COST,
+        Node::Stmt(_) => PLAIN_PASS_COST,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::Context;
-use crate::program::{Effects, Expr, ExprKind, LayerId, Node, Resource, Stmt};
+use crate::program::{Effects, LayerId, Node, Resource, Stmt};
 use crate::runtime::query::SnapshotScope;
 use crate::runtime::schema::{LayoutId, WordKind};
 
@@ -13,7 +13,7 @@ use crate::runtime::schema::{LayoutId, WordKind};
 pub(super) enum BoardWatch {
     /// By comparing all that a pass may write with a copy, which is kept in this list.
     Snapshot(Arc<SnapshotScope>, Word),
-    /// By logging the writes of a pass, which costs nothing for the rest of these layers.
+    /// By logging the few writes of a pass, which costs nothing for the rest of these layers.
     Journal(Arc<[LayerId]>),
 }
 
@@ -29,16 +29,13 @@ impl<'p> Lowerer<'p> {
             let kinds = self.values.word_kinds(&self.program[*layer].ty);
             kinds.iter().all(|kind| matches!(kind, WordKind::Plain | WordKind::Piece))
         };
-        // The journal would grow with the passes of an inner `repeat`, which have no bound.
-        let writes_much = |node: Node<'_>| {
-            node.takes_in_world()
-                || matches!(node, Node::Expr(Expr { kind: ExprKind::Repeat(_), .. }))
-        };
         let are_only_layers = scope.kinds.is_empty() && !scope.fences;
         if are_only_layers
             && scope.layers.iter().all(is_flat)
             && !self.is_tracing()
-            && !self.program.finds(body, writes_much)
+            && !self
+                .program
+                .writes_much(body.iter().map(Node::Stmt), |it| effects.writes.contains(it))
         {
             return BoardWatch::Journal(scope.layers.into());
         }

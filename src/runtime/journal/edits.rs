@@ -141,14 +141,14 @@ impl Runtime {
     fn log_whole(&mut self, at: Addr, layout: LayoutId, size: i64) -> Fallible<bool> {
         let since_mark = self.word(JOURNAL_MARK)..self.word(JOURNAL_TOP);
         let position = self.word(self.word(at) + header::LOGGED_AT);
-        let is_copy = since_mark.contains(&position);
-        if is_copy
+        let is_recent = since_mark.contains(&position);
+        if is_recent
             && matches!(self.journal_entry(position), (Kind::Handle, logged, _) if logged == at)
         {
             return Ok(true);
         }
-        // The entries that paid for a copy under another name do not pay for a second one.
-        let start = if is_copy { position } else { since_mark.start };
+        // Entries from before it was last copied or exchanged do not pay for another copy.
+        let start = if is_recent { position } else { since_mark.start };
         if (since_mark.end - start) / ENTRY_WORDS < size {
             return Ok(false);
         }
@@ -268,9 +268,17 @@ impl Runtime {
         undone
     }
 
+    /// A record that an inner mark has left may no longer fit its collection, where the outer one
+    /// does not log changes: it has logged the collection whole, or the variable is its own. Such a
+    /// collection is about to be dropped, so the record is passed over.
     fn carry_out(&mut self, record: &Record, words: &[i64]) -> Fallible<()> {
         let (path, layout) = (&record.path[..record.depth], record.layout);
-        let at = self.place_for_writing(record.root, path, words)?;
+        let at = match self.place_for_writing(record.root, path, words) {
+            Err(error) if matches!(error.code(), "index-out-of-range" | "missing-key") => {
+                return Ok(());
+            }
+            at => at?,
+        };
         let operand = &words[path.iter().map(|projection| self.key_width(projection)).sum()..];
         let (&count, items) = operand.split_last().unwrap_or((&0, &[]));
         if let Inverse::Overwrite = record.inverse {
@@ -280,6 +288,7 @@ impl Runtime {
         let object = self.unshare(at, layout)?;
         let length = self.heap.len(object);
         match record.inverse {
+            Inverse::KeepFirst(kept) | Inverse::KeepLast(kept) if kept > length => {}
             Inverse::KeepFirst(kept) => self.heap.keep(object, 0, kept),
             Inverse::KeepLast(kept) => self.heap.keep(object, length - kept, length),
             Inverse::Edit(Edit::Append) => self.heap.push_all(object, items, count)?,

@@ -12,7 +12,7 @@ pub(crate) use edits::Intent;
 use foldhash::HashSet;
 
 use super::context::{JOURNAL, JOURNAL_MARK, JOURNAL_OWNS, JOURNAL_TOP};
-use super::heap::Handle;
+use super::heap::{EMPTY, Handle, header};
 use super::memory::{self, Memory, size_of_items};
 use super::schema::{LayerInfo, LayoutId, WordKind};
 use super::world::Slot;
@@ -323,7 +323,16 @@ impl Runtime {
     /// Logs that the handles at two addresses change places. Writes to either must be logged for as
     /// long as this entry may be undone.
     pub fn log_exchange(&mut self, first: Addr, second: Addr) -> Fallible<()> {
-        if self.journaling() { self.record(Kind::Exchange, first, second) } else { Ok(()) }
+        if !self.journaling() {
+            return Ok(());
+        }
+        // An entry that has logged one of them whole does not stand for its changes from here on.
+        for collection in [first, second].map(|at| self.word(at)) {
+            if collection != EMPTY {
+                self.set_word(collection + header::LOGGED_AT, self.word(JOURNAL_TOP));
+            }
+        }
+        self.record(Kind::Exchange, first, second)
     }
 
     /// Keeps a heap object that holds a variable alive for as long as an undo may write into it.

@@ -1,11 +1,7 @@
-//! The cells of large layers that a plan has written. A snapshot holds those in place of the layers,
-//! so it costs nothing for the cells that no step comes to.
-//!
-//! Each value is held xor what its cell started with, and zeros at the end are left out. So a state
-//! has the same snapshot however many cells are added to the footprint later.
+//! The cells of large layers that differ from what they held when a plan started. A snapshot holds
+//! those in place of the layers, so it costs nothing for the cells that its way has not changed.
 
-use foldhash::HashSet;
-
+use super::Plan;
 use crate::program::LayerId;
 use crate::runtime::query::snapshot::{SnapshotScope, put, take};
 use crate::runtime::schema::LayerInfo;
@@ -14,21 +10,22 @@ use crate::runtime::{Addr, Fallible, Runtime};
 
 /// A layer of no more bytes than this is quicker to copy whole.
 const SMALL_LAYER: i64 = if cfg!(test) { 0 } else { 8192 };
+/// In a snapshot, a cell's address and its size share a word.
+const SIZE_BITS: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Footprint {
     layers: Vec<LayerId>,
-    /// In the order in which they were first written.
+    /// The cells of the last snapshot that was made or restored, and then an entry for each write.
     cells: Vec<Written>,
-    places: HashSet<Addr>,
 }
 
 #[derive(Clone, Copy)]
 struct Written {
     at: Addr,
     size: i64,
-    /// What was stored there when the plan started.
-    start: i64,
+    /// What was stored there. In a cell's first entry, that is what the plan started with.
+    before: i64,
 }
 
 impl Runtime {
@@ -39,7 +36,7 @@ impl Runtime {
     }
 
     /// Chooses the layers of the innermost plan's footprint. One that an outer plan tracks is
-    /// among them, since that plan's code, which includes this one's, writes it cell by cell.
+    /// among them, since that plan's code, which includes this one's, writes few of its cells.
     pub(super) fn open_footprint(&mut self, scope: &SnapshotScope) {
         for &layer in &scope.layers {
             let info = self.schema.layers[layer.index()];
@@ -51,9 +48,8 @@ impl Runtime {
         }
     }
 
+    /// The state that the plan started in must have been restored.
     pub(super) fn close_footprint(&mut self) {
-        let Footprint { cells, places, .. } = &mut self.plan().footprint;
-        cells.drain(..).for_each(|cell| _ = places.remove(&cell.at));
         while let Some(layer) = self.plan().footprint.layers.pop() {
             self.count_tracker(layer, -1);
         }
@@ -64,45 +60,55 @@ impl Runtime {
         self.set_word(at, self.word(at) + change);
     }
 
-    /// Comes before a write to a layer that is tracked.
-    pub fn add_to_footprints(&mut self, layer: LayerId, slot: Slot) -> Fallible<()> {
+    /// Comes before a write to a layer that is tracked. Outer plans need not know of it, since the
+    /// innermost one takes it back.
+    pub fn add_to_footprint(&mut self, layer: LayerId, slot: Slot) -> Fallible<()> {
         let LayerInfo { base_at, size, .. } = self.schema.layers[layer.index()];
         let at = self.word(base_at) + slot * size;
-        let (cell, memory) =
-            (Written { at, size, start: self.raw(at, size) }, &mut self.heap.memory);
-        for plan in &mut self.queries.plans[..self.queries.running] {
-            let Footprint { layers, cells, places } = &mut plan.footprint;
-            if layers.contains(&layer) && !places.contains(&at) {
-                memory.charge_table::<Addr>(places.len(), places.capacity())?;
-                places.insert(at);
-                memory.push(cells, cell)?;
-            }
+        let cell = Written { at, size, before: self.raw(at, size) };
+        let (Plan { footprint, .. }, heap) = self.plan_and_heap();
+        if footprint.layers.contains(&layer) {
+            heap.memory.push(&mut footprint.cells, cell)?;
         }
         Ok(())
     }
 
     /// Ends a snapshot of the innermost plan.
     #[inline]
-    pub(super) fn save_footprint(&self, out: &mut Vec<u8>) {
-        let mut end = out.len();
-        for cell in &self.queries.plans[self.queries.running - 1].footprint.cells {
-            let change = self.raw(cell.at, cell.size) ^ cell.start;
-            put(out, change);
-            if change != 0 {
-                end = out.len();
-            }
+    pub(super) fn save_footprint(&mut self, out: &mut Vec<u8>) {
+        if self.plan().footprint.cells.is_empty() {
+            return;
         }
-        out.truncate(end);
+        let mut cells = std::mem::take(&mut self.plan().footprint.cells);
+        cells.sort_by_key(|cell| cell.at);
+        cells.dedup_by_key(|cell| cell.at);
+        cells.retain(|cell| self.raw(cell.at, cell.size) != cell.before);
+        for &Written { at, size, .. } in &cells {
+            put(out, at << SIZE_BITS | size);
+            put(out, self.raw(at, size));
+        }
+        self.plan().footprint.cells = cells;
     }
 
     #[inline]
     pub(super) fn restore_footprint(&mut self, mut bytes: &[u8]) {
-        let (plan, heap) = self.plan_and_heap();
-        for &Written { at, size, start } in &plan.footprint.cells {
-            match (size, start ^ take(&mut bytes)) {
-                (1, value) => heap.memory.set_byte(at, value),
-                (_, value) => heap.memory.set_word(at, value),
-            }
+        while let Some(Written { at, size, before }) = self.plan().footprint.cells.pop() {
+            self.put_back(at, size, before);
+        }
+        while let place @ 1.. = take(&mut bytes) {
+            let (at, size) = (place >> SIZE_BITS, place % (1 << SIZE_BITS));
+            let cell = Written { at, size, before: self.raw(at, size) };
+            // There is room, since the list held these cells when the snapshot was made.
+            self.plan().footprint.cells.push(cell);
+            self.put_back(at, size, take(&mut bytes));
+        }
+    }
+
+    #[inline]
+    fn put_back(&mut self, at: Addr, size: i64, value: i64) {
+        match size {
+            1 => self.heap.memory.set_byte(at, value),
+            _ => self.heap.memory.set_word(at, value),
         }
     }
 }

@@ -88,6 +88,8 @@ compound [acts sequence] => try { var $fresh$ = [$small$] * 2; \
 compound [acts sequence often] => var $fresh$ = [$small$] * 3; var $fresh$ = $1$ + [$int$]; \
   try { let $fresh$ = $3$; for _ in 1..$size$ { ($1$, $3$) = ($3$, $1$); $1$[0] += 1; $3$ += [$small$] }; \
   tally += sum($5$) % 7; ensure $bool$ }; tally += (sum($1$) + 2 * sum($3$)) % 7
+assignment [sequence] => try { $place list T$ += [$T$] * 70; \
+  try { $1$[60] = $into T$; $1$ += [$T$]; ensure $bool$ }; $1$ = take($1$, $size$); ensure $bool$ }
 assignment [sequence] => $place list T$ += [$T$] * 7; try { $1$ = drop($1$, $size$); \
   $1$ = [$T$] + $1$; $1$ += [$T$]; $1$[0] = $into T$; $1$ = take($1$, 6); $report$; ensure $bool$ }
 assignment [sequence] => $place list T$ += [$T$] * 7; let $fresh$ = drop($1$, 1) + [$T$]; \
@@ -100,7 +102,7 @@ statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9};
 statements [acts prints sequence] => $global list int$ += [$small$] * 5; \
   print [($fresh$ + sum($1$)) after { $1$[4] = 77; $1$ += [$small$] * 9 } for $3$ in $1$]
 statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9}; \
-  for _ in 1..4 { $1$ += [$int$ % 20]; print first(it for it in $1$ if it > 3 * $small$) ?? 0 }
+  for _ in 1..4 { $1$ += [$int$ % 20]; print first(it for it in $1$ if it > 4 * $small$) ?? 0 }
 assignment [sequence] => $place map int list T$ += {it * 5 % 12: [$T$] for it in 1..9}; \
   try { $1$[$small$] += [$T$]; $1$ -= [last(keys($1$)) ?? 0]; $1$[$int$] = [$T$]; $report$; \
   ensure $bool$ }
@@ -198,6 +200,8 @@ rule => rule $signature$depth: int = 1) { $allow acts fails$$statement$; \
 priority [always] => priority $signature$) { $allow acts$one$alternative$ }
 priority [always] => priority $signature$) { $allow acts$one$alternative$; two$alternative$ }
 priority => priority $signature$) { $allow acts$one$alternative$; rest: {} }
+priority => priority $signature$depth: int = 2) { $allow acts fails$\
+  deeper: { when depth > 0; $statement$; $recursion$depth - 1) }; last$alternative$ }
 alternative [always] => : { $attempt$ }
 alternative [always often] => $space$$clauses$: { $attempt$ }
 ";
