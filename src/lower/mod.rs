@@ -218,6 +218,11 @@ impl Lowerer<'_> {
         self.mode == Mode::Trace
     }
 
+    /// Whether the passes of loops are shown or counted, so that they must run as they are written.
+    fn are_passes_watched(&self) -> bool {
+        self.is_tracing() || self.mode.counts_passes()
+    }
+
     /// Lowers code in another context.
     fn within<T>(&mut self, cx: Context, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.cx, cx);

@@ -55,8 +55,8 @@ impl Program {
         Analysis::of(self, |analysis| analysis.body(body))
     }
 
-    /// If this is a plan whose steps each write only a few cells, in a finite world, gives the layers that
-    /// its steps write.
+    /// If this is a plan whose steps each write only a few cells, in a finite world, gives the
+    /// layers that they write.
     pub fn written_by_cell(&self, body: &Body) -> Vec<LayerId> {
         let Body::Plan(plan) = body else { return Vec::new() };
         let mut code = Vec::new();

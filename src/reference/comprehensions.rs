@@ -137,8 +137,8 @@ impl<'a> Interpreter<'a> {
             Aggregate::Min | Aggregate::First if has_keys => self.best(of, Ordering::is_lt)?,
             Aggregate::Max if has_keys => self.best(of, Ordering::is_gt)?,
             Aggregate::Last if has_keys => self.best(of, Ordering::is_ge)?,
-            Aggregate::Min => self.contenders(of)?.into_iter().min().into(),
-            Aggregate::Max => self.contenders(of)?.into_iter().max().into(),
+            Aggregate::Min => self.items_by(Self::each_contender, of)?.into_iter().min().into(),
+            Aggregate::Max => self.items_by(Self::each_contender, of)?.into_iter().max().into(),
             Aggregate::First => self.first_that(of, |_| true)?.into(),
             Aggregate::Last => self.items(of)?.pop().into(),
             Aggregate::Only => {
@@ -162,18 +162,17 @@ impl<'a> Interpreter<'a> {
     }
 
     fn items(&mut self, of: &Comprehension) -> Flow<Vec<Value>> {
-        let mut items = Vec::new();
-        self.each_binding(&of.clauses, &mut |this| {
-            this.evaluate(&of.item).map(|it| items.push(it))
-        })?;
-        Ok(items)
+        self.items_by(Self::each_binding, of)
     }
 
-    fn contenders(&mut self, of: &Comprehension) -> Flow<Vec<Value>> {
+    /// The item of each binding that `each` comes to.
+    fn items_by(
+        &mut self,
+        each: impl FnOnce(&mut Self, &Clauses, &mut dyn FnMut(&mut Self) -> Flow) -> Flow,
+        of: &Comprehension,
+    ) -> Flow<Vec<Value>> {
         let mut items = Vec::new();
-        self.each_contender(&of.clauses, &mut |this| {
-            this.evaluate(&of.item).map(|it| items.push(it))
-        })?;
+        each(self, &of.clauses, &mut |this| this.evaluate(&of.item).map(|it| items.push(it)))?;
         Ok(items)
     }
 

@@ -79,17 +79,7 @@ impl<'p> Lowerer<'p> {
             && self.fails_silently()
     }
 
-    pub fn move_guarded(
-        &mut self,
-        subject: &Expr,
-        motion: Motion,
-        operand: &Expr,
-        guard: Guard<'_, 'p>,
-    ) {
-        self.move_and_test(subject, motion, operand, Some(guard));
-    }
-
-    fn move_and_test(
+    pub fn move_and_test(
         &mut self,
         subject: &Expr,
         motion: Motion,

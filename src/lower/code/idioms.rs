@@ -30,7 +30,7 @@ impl Lowerer<'_> {
                     require(l)
                 };
                 let guard = Guard { mover: it.mover, before: &require, after: &require_after_move };
-                self.move_guarded(it.piece, it.motion, it.operand, guard);
+                self.move_and_test(it.piece, it.motion, it.operand, Some(guard));
             }
             [pair, first, second] if let Some(places) = self.exchanged(pair, [first, second]) => {
                 self.exchange(places)

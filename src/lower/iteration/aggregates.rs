@@ -268,8 +268,9 @@ impl Lowerer<'_> {
         clauses: &'c [Clause],
         key: &Expr,
     ) -> (&'c [Clause], Option<&'c Expr>) {
-        let is_watched = self.is_tracing() || self.mode.counts_passes();
-        let Some((Clause::If(test), rest)) = clauses.split_last().filter(|_| !is_watched) else {
+        let Some((Clause::If(test), rest)) =
+            clauses.split_last().filter(|_| !self.are_passes_watched())
+        else {
             return (clauses, None);
         };
         let (mut is_costly, mut binds) = (false, false);

@@ -66,10 +66,9 @@ impl<'p> Lowerer<'p> {
         };
         let is_plain =
             program.has_one_face() && !program.is_endless() && pitch(self.world.lattice()) == 1;
-        let is_watched = self.is_tracing() || self.mode.counts_passes();
         if !has_board
             || !is_plain
-            || is_watched
+            || self.are_passes_watched()
             || pass.weight() > COPIED_WEIGHT
             || !self.has_room_to_copy()
         {
