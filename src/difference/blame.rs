@@ -9,6 +9,8 @@ use super::mismatch::{Mismatch, Moment, Trust};
 use super::table::{Datum, Key};
 use crate::trace::history::{Activation, History, Time};
 
+pub(super) type Blamed<'a> = (Mismatch<'a>, Option<Blame>);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Blame {
     pub time: Time,
@@ -207,7 +209,14 @@ fn suspect(
             writers.map_or(it.activity.role.is_rule(), |known| known.0.contains(&place(it)));
         is_between && may_write && it.is_named()
     };
-    let suspects: Vec<_> = history.activations.iter().enumerate().filter(is_suspect).collect();
+    let mut suspects: Vec<_> = history.activations.iter().enumerate().filter(is_suspect).collect();
+    // One that is only partly between the times must have a suspect in that part.
+    let is_within = |it: &Activation| it.start >= since && it.end.is_some_and(|end| end <= until);
+    let within = suspects.iter().filter(|(_, it)| is_within(it));
+    let holders: BTreeSet<_> = within.flat_map(|it| history.lineage(it.0)).map(|it| it.start).collect();
+    if !holders.is_empty() {
+        suspects.retain(|(_, it)| holders.contains(&it.start));
+    }
     let pieces: Vec<_> = match &mismatch.mirror.pairing.domain {
         Domain::Pieces(kind) => {
             mismatch.wrong.iter().map(|it| format!("{kind} {}", it.key[1])).collect()

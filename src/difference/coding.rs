@@ -1,6 +1,6 @@
 //! How a solution writes the truth: a formula for each class of true value, found by a vote of runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::FixedState;
@@ -47,10 +47,11 @@ enum Formula {
         is_negated: bool,
         constant: i64,
     },
-    /// The number plus a constant, but never below 0.
+    /// The number plus a constant, but never below a floor, as a timer that stops.
     Floored {
         fact: usize,
         constant: i64,
+        floor: i64,
     },
     Constant(Datum),
 }
@@ -64,7 +65,8 @@ impl Formula {
             let linear = |is_negated, constant| Self::Linear { fact, is_negated, constant };
             let constant = value.wrapping_sub(number);
             found.extend([linear(false, constant), linear(true, value.wrapping_add(number))]);
-            found.extend((constant < 0 && value >= 0).then_some(Self::Floored { fact, constant }));
+            let floors = (0..=value.min(1)).filter(|floor| constant < *floor);
+            found.extend(floors.map(|floor| Self::Floored { fact, constant, floor }));
         }
         found
     }
@@ -72,8 +74,8 @@ impl Formula {
     fn apply(self, facts: &Facts) -> Datum {
         match self {
             Self::Constant(datum) => datum,
-            Self::Floored { fact, constant } => {
-                Datum::Number(constant.wrapping_add(facts[fact].number().unwrap_or(0)).max(0))
+            Self::Floored { fact, constant, floor } => {
+                Datum::Number(constant.wrapping_add(facts[fact].number().unwrap_or(0)).max(floor))
             }
             Self::Linear { fact, is_negated, constant } => {
                 let number = facts[fact].number().unwrap_or(0);
@@ -157,6 +159,35 @@ impl Coding {
             is_taken.then_some((class, Entry { formulas }))
         });
         Self { shape, entries: entries.collect() }
+    }
+
+    /// For each class, the formulas that give the most of some values, if that is over half.
+    pub fn by_majority<'a>(
+        samples: impl Iterator<Item = (Class, &'a Facts, Datum)>,
+        shape: Shape,
+    ) -> Self {
+        let mut tally: BTreeMap<Class, (usize, BTreeMap<Formula, usize>)> = BTreeMap::new();
+        for (class, facts, value) in samples {
+            let (count, votes) = tally.entry(class).or_default();
+            *count += 1;
+            for formula in Formula::all_giving(value, facts) {
+                *votes.entry(formula).or_default() += 1;
+            }
+        }
+        let entries = tally.into_iter().filter_map(|(class, (count, votes))| {
+            let most = *votes.values().max()?;
+            let formulas = votes.into_iter().filter(|it| it.1 == most).map(|it| it.0).collect();
+            (most >= LEAST_RUNS && 2 * most > count).then_some((class, Entry { formulas }))
+        });
+        Self { shape, entries: entries.collect() }
+    }
+
+    /// How many different things it writes. A coding that loses information has fewer.
+    pub fn variety(&self) -> usize {
+        if self.entries.values().any(Entry::is_linear) {
+            return usize::MAX;
+        }
+        self.entries.values().map(|entry| entry.formulas[0]).collect::<BTreeSet<_>>().len()
     }
 
     pub fn entry(&self, class: Class) -> Option<&Entry> {

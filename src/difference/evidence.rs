@@ -2,29 +2,34 @@
 
 use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, COLUMN, COUNT, DISTANCE, Domain, ROW};
-use super::blame::{self, Blame, Cause, Writers};
-use super::mirror::{Pair, Pairing, Record};
+use super::attribute::{Attribute, COUNT, Domain};
+use super::blame::{self, Blame, Blamed, Cause, Writers};
+use super::hearing::{Hearing, Standing};
+use super::mirror::{Pair, Pairing};
 use super::mismatch::{self, Mismatch, Trial, Trust};
-use super::recording::Form;
+use super::precedence::Precedence;
 use super::table::Shape;
-use crate::trace::history::{History, Time};
-
-pub(super) type Blamed<'a> = (Mismatch<'a>, Option<Blame>);
+use crate::trace::history::Time;
 
 pub(super) struct Evidence<'a> {
     pub pair: Pair<'a>,
     /// For each view, those of its mirrors.
     pub trials: &'a [Vec<Trial<'a>>],
+    precedence: &'a Precedence<'a>,
     /// The earliest first. One that has no blame is put at the time at which it was seen.
-    pub mismatches: Vec<Blamed<'a>>,
+    mismatches: Vec<(Blamed<'a>, Standing)>,
     /// The parts of the state that the rules change in any run.
     changing: BTreeSet<(&'a Domain, &'a Attribute)>,
 }
 
 impl<'a> Evidence<'a> {
     /// `runs` are those that the mirrors were learnt from.
-    pub fn gather(trials: &'a [Vec<Trial<'a>>], pair: Pair<'a>, runs: &[Pair<'a>]) -> Self {
+    pub fn gather(
+        trials: &'a [Vec<Trial<'a>>],
+        pair: Pair<'a>,
+        runs: &[Pair<'a>],
+        precedence: &'a Precedence,
+    ) -> Self {
         let timeline: Vec<_> = trials.iter().flatten().flat_map(|it| it.in_step(pair)).collect();
         let mut mismatches = Vec::new();
         for own in trials {
@@ -35,49 +40,73 @@ impl<'a> Evidence<'a> {
             });
             mismatches.extend(found.map(|mismatch| (mismatch, blame)));
         }
-        mismatches.sort_by_key(|(it, blame)| (time_of(it, *blame), blame.is_none(), *blame));
+        mismatches.sort_by_key(|it| (time_of(it), it.1.is_none(), it.1));
 
-        let is_heard: Vec<_> = mismatches
-            .iter()
-            .map(|it| is_heard(it, &mismatches, trials, &pair.truth.history))
-            .collect();
-        let mismatches =
-            mismatches.into_iter().zip(is_heard).filter(|it| it.1).map(|it| it.0).collect();
+        let history = &pair.truth.history;
+        let hearing = Hearing { mismatches: &mismatches, trials, precedence, history };
+        let standings: Vec<_> = mismatches.iter().map(|it| hearing.standing(it)).collect();
+        let mismatches = mismatches.into_iter().zip(standings).collect();
 
         let changing = runs.iter().chain([&pair]).flat_map(|run| run.truth.changing()).collect();
-        Self { pair, trials, mismatches, changing }
+        Self { pair, trials, precedence, mismatches, changing }
     }
 
-    pub fn has_mismatches(&self) -> bool {
-        !self.mismatches.is_empty()
+    fn with_standing(
+        &self,
+        wanted: &'static [Standing],
+    ) -> impl Iterator<Item = &Blamed<'a>> + Clone {
+        self.mismatches.iter().filter(|it| wanted.contains(&it.1)).map(|it| &it.0)
+    }
+
+    /// The mismatches that count.
+    pub fn heard(&self) -> impl Iterator<Item = &Blamed<'a>> {
+        self.with_standing(&[Standing::Deciding, Standing::Supporting])
     }
 
     /// `right_lines` is how many lines at the start of the solution's answer are right.
     pub fn verdict(&self, right_lines: Option<usize>) -> Option<Blame> {
         let misprint = right_lines.and_then(|lines| self.misprint(lines));
-        let deciding = self.mismatches.iter().filter(|(it, _)| !is_echo(it, self.trials));
-        let first = deciding.clone().find_map(|(_, blame)| *blame);
+        let deciding = self.with_standing(&[Standing::Deciding]);
+        let blamed = deciding.clone().filter(|it| it.1.is_some());
+        let is_consequence =
+            |it: &Mismatch| blamed.clone().any(|other| it.follows(&other.0, self.pair));
+        let first = blamed.clone().find(|it| !is_consequence(&it.0)).and_then(|it| it.1);
         let first = first.filter(|blame| misprint.is_none_or(|print| blame.time <= print.time));
         let Some(blame) = first else {
             return misprint.filter(|print| self.agrees_until(print.time));
         };
-        // A view that went wrong in an earlier round, at a moment that cannot be named, leaves this
+        // A view that went wrong in an earlier step, at a moment that cannot be named, leaves this
         // one in doubt. So does a board that nothing mirrors, if only a counter is seen to be wrong.
-        let round = blame.cause.activation().and_then(|it| self.pair.truth.history.round_of(it));
-        let start = round.map_or(blame.time, |round| round.start);
+        let history = &self.pair.truth.history;
+        let step = blame.cause.activation().and_then(|it| history.step_of(it));
+        let start = step.map_or(blame.time, |step| step.start);
         let is_preceded = deciding.clone().any(|(it, _)| it.at.in_rules < start);
+        let round = blame.cause.activation().and_then(|it| history.round_of(it));
         let end = round.and_then(|round| round.end).unwrap_or(blame.time);
-        let is_on_board =
-            |(it, blame): &Blamed| it.mirror.is_of_board() && time_of(it, *blame) <= end;
-        let is_blind = !self.mismatches.iter().any(is_on_board)
+        let is_on_board = |it: &Blamed| it.0.mirror.is_of_board() && time_of(it) <= end;
+        let is_blind = !self.heard().any(is_on_board)
             && self.unmirrored(blame.time).any(|it| self.is_main(it));
-        (!is_preceded && !is_blind).then_some(blame)
+        let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start));
+        (!is_preceded && !is_blind && !has_suspect).then_some(blame)
+    }
+
+    /// Whether a part of the state that nothing mirrors may well hold the cause of what is seen at
+    /// a time. A mistake that strikes often is just what keeps a mirror from being learnt.
+    fn is_suspect(&self, (domain, attribute): (&Domain, &Attribute), time: Time) -> bool {
+        let first_change = |pair: &Pair| {
+            pair.truth.table(domain, attribute).times().filter(|time| *time > 0).min()
+        };
+        domain.shape() != Shape::Single
+            && first_change(&self.pair).is_some_and(|it| it < time)
+            && self.precedence.always_follows(first_change)
     }
 
     /// Whether the solution is seen to hold the whole of the true state up to a time.
     fn agrees_until(&self, time: Time) -> bool {
+        let doubtful = self.with_standing(&[Standing::Doubtful]);
+        let mut wrong = self.heard().chain(doubtful.filter(|it| it.0.mirror.is_of_board()));
         !self.trials.is_empty()
-            && self.mismatches.iter().all(|(it, _)| it.since.in_rules >= time)
+            && wrong.all(|(it, _)| it.since.in_rules >= time)
             && self.unmirrored(time).next().is_none()
     }
 
@@ -93,11 +122,22 @@ impl<'a> Evidence<'a> {
     }
 
     /// The parts of the state that no view is seen to follow up to a time.
-    pub fn unmirrored(&self, time: Time) -> impl Iterator<Item = (&Domain, &Attribute)> {
+    pub fn unmirrored(&self, time: Time) -> impl Iterator<Item = (&'a Domain, &'a Attribute)> {
+        let is_doubted = |view: &&Vec<Trial>| {
+            let doubtful = self.with_standing(&[Standing::Doubtful]);
+            doubtful.map(|it| &it.0).any(|it| {
+                it.trust == Trust::Low
+                    && it.mirror.pairing.view == view[0].mirror.pairing.view
+                    && it.since.in_rules < time
+            }) || view[0].mirror.record.uncovered() > view[0].mirror.record.covered
+                && Trust::of(view) == Trust::Low
+        };
+        let trials = self.trials.iter().filter(move |view| !is_doubted(view)).flatten();
+        let trials: Vec<_> = trials.collect();
         self.changing.iter().copied().filter(move |(domain, attribute)| {
             let times = self.pair.truth.table(domain, attribute).times();
             let last_change = times.filter(|it| *it < time).max().unwrap_or(0);
-            !self.trials.iter().flatten().any(|trial| {
+            !trials.iter().any(|trial| {
                 let has_visit = trial.clears(last_change) || trial.failure.is_some();
                 let Pairing { attributes, domain: own, .. } = &trial.mirror.pairing;
                 // Whatever a grid holds of a kind shows where its pieces are.
@@ -117,55 +157,6 @@ impl<'a> Evidence<'a> {
     }
 }
 
-fn time_of(mismatch: &Mismatch, blame: Option<Blame>) -> Time {
+fn time_of((mismatch, blame): &Blamed) -> Time {
     blame.map_or(mismatch.at.in_rules, |blame| blame.time)
-}
-
-/// A view that often fails is heard only where no better one can tell. It may fill a gap in which a
-/// better one has gone wrong. Or it may be the best there is of its part of the state. Then it must
-/// hold that at several points, and the board must not stay right for long after it.
-fn is_heard(
-    (mismatch, blame): &Blamed,
-    all: &[Blamed],
-    trials: &[Vec<Trial>],
-    history: &History,
-) -> bool {
-    let subject = mismatch.mirror.subject();
-    let better = all.iter().filter(|it| it.0.trust > Trust::Low);
-    let fills_gap = better.clone().any(|(other, _)| {
-        let gap = other.since.in_rules + 1..=other.at.in_rules;
-        other.mirror.pairing.domain == mismatch.mirror.pairing.domain
-            && other.mirror.subject().tells_of(subject)
-            && blame.is_some_and(|it| gap.contains(&it.time))
-    });
-    let is_outdone = trials.iter().any(|it| {
-        let other = it[0].mirror;
-        Trust::of(it) > Trust::Low && other.subject().tells_of(subject) && other.is_of_board()
-    });
-    let Record { confirmed, refuted, samples, covered, .. } = mismatch.mirror.record;
-    let is_lasting = mismatch.mirrors > 2
-        || !mismatch.mirror.pairing.view.is_variable()
-        || subject.aspect == DISTANCE;
-    let board_wrong_at =
-        better.filter(|it| it.0.mirror.is_of_board()).map(|it| time_of(&it.0, it.1)).min();
-    let is_borne_out = board_wrong_at.is_none_or(|later| {
-        let rounds_after =
-            |time| history.rounds().filter(|(_, it)| (time..later).contains(&it.start)).count();
-        3 * refuted <= 2 * confirmed && blame.is_some_and(|it| rounds_after(it.time) <= 1)
-    });
-    let is_credible = is_lasting && 2 * covered > samples && is_borne_out;
-    mismatch.trust > Trust::Low || fills_gap || !is_outdone && is_credible
-}
-
-/// Whether it only counts by cell the items of a list whose pieces are mirrored by number. Such a list
-/// often keeps a piece that has left, so the count may show a difference but not decide one.
-fn is_echo(mismatch: &Mismatch, trials: &[Vec<Trial>]) -> bool {
-    let view = &mismatch.mirror.pairing.view;
-    let is_by_number = |it: &Vec<Trial>| {
-        let (pairing, aspect) = (&it[0].mirror.pairing, it[0].mirror.subject().aspect.as_str());
-        pairing.view.origin == view.origin
-            && [ROW, COLUMN].contains(&aspect)
-            && Trust::of(it) > Trust::Low
-    };
-    matches!(view.form, Form::Count { .. }) && trials.iter().any(is_by_number)
 }

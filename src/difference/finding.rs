@@ -81,18 +81,13 @@ impl Difference {
 fn concerned<'a>(first: Blame, evidence: &'a Evidence) -> Vec<&'a Mismatch<'a>> {
     let history = &evidence.pair.truth.history;
     let step = |blame: Blame| {
-        blame.cause.activation().and_then(|it| step_of(it, history)).map(|it| it.start)
+        blame.cause.activation().and_then(|it| history.step_of(it)).map(|it| it.start)
     };
     let is_concerned =
         |blame: Blame| blame == first || step(blame).is_some_and(|it| Some(it) == step(first));
     let mismatches =
-        evidence.mismatches.iter().filter(|(_, blame)| blame.is_some_and(is_concerned));
+        evidence.heard().filter(|(_, blame)| blame.is_some_and(is_concerned));
     mismatches.map(|(mismatch, _)| mismatch).collect()
-}
-
-/// The rule or statement of `run` that an activation is in.
-fn step_of(index: usize, history: &History) -> Option<&Activation> {
-    history.lineage(index).filter(|it| it.is_named()).last()
 }
 
 fn name(activation: &Activation) -> &str {
@@ -196,7 +191,7 @@ fn excerpt(blame: Blame, history: &History, with_boards: bool) -> Option<Excerpt
         index = (round..history.activations.len()).take_while(is_within).last()?;
     }
     Some(Excerpt {
-        step: step_of(index, history)?.steps_before + 1,
+        step: history.step_of(index)?.steps_before + 1,
         round: history.round_of(index).and_then(|it| it.pass),
         calls: history.lineage(index).filter_map(|it| it.call.clone()).collect(),
         with_boards,

@@ -10,9 +10,9 @@ use super::attribute::{Attribute, COUNT, DISTANCE, Domain, PLACED, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
 use super::columns::is_least;
-use super::mirror::{Anchor, Mirror, Pair, Pairing, Record};
+use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record};
 use super::placement::{Placement, Turn};
-use super::pulse::{Pulse, pulses};
+use super::pulse::{Pulse, pulses_of_domain, pulses_of_view};
 use super::recording::{Form, Origin, View};
 use super::table::{Shape, Table};
 use crate::trace::history::Time;
@@ -29,31 +29,41 @@ const FITS_SCREENED: usize = 160;
 /// The mirrors of each view that has any, the best first.
 pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<Vec<Mirror>>> {
     let domains: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.domains.keys()).collect();
-    let points: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.points.keys()).collect();
     let targets = domains.into_iter().filter(|domain| !is_one_of_many(domain, runs));
-    let targets: Vec<_> = targets.map(|domain| Target::new(domain, runs, &points)).collect();
+    let targets: Vec<_> = targets.map(|domain| Target::new(domain, runs)).collect();
 
-    let views: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.views.keys()).collect();
     let mut learnt: Vec<Vec<Mirror>> = Vec::new();
-    for view in views {
+    for view in lasting_views(runs) {
         if must_stop() {
             return None;
         }
-        if is_temporary(view, runs)
-            || is_one_item_of_many(view, runs)
-            || is_told_better(view, &learnt)
-        {
+        if is_told_better(view, &learnt) {
             continue;
         }
-        let points: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.points(view)).collect();
-        let tables: Vec<_> = runs.iter().map(|run| vec![run.seen.table(view)]).collect();
-        let own = pulses(&points, &tables, |run, point| runs[run].seen.point(point));
+        let own = pulses_of_view(view, runs);
         let targets = targets.iter().filter(|target| target.domain.shape() == view.shape);
         let found = targets.map(|target| best_of(target.mirrors(view, &own, runs)));
         let best = found.min_by_key(|it| Reverse(it.first().map(merit)));
-        learnt.extend(best.filter(|mirrors| !mirrors.is_empty()));
+        learnt.extend(best.filter(|mirrors| !mirrors.is_empty()).map(with_end));
     }
     Some(learnt)
+}
+
+/// The views that may hold some of the state.
+pub(super) fn lasting_views<'a>(runs: &[Pair<'a>]) -> impl Iterator<Item = &'a View> {
+    let views: BTreeSet<_> = runs.iter().flat_map(|run| run.seen.views.keys()).collect();
+    views.into_iter().filter(|view| !is_temporary(view, runs) && !is_one_item_of_many(view, runs))
+}
+
+/// A mistake that strikes in every round leaves no run in which a board ends right. So a board is
+/// presumed to hold the state at the end as it does before.
+pub(super) fn with_end(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
+    let best = &mirrors[0];
+    let is_board = best.pairing.view.shape == Shape::Grid && best.pairing.view.is_variable() && matches!(best.pairing.view.form, Form::Code(_));
+    if is_board && mirrors.iter().all(|it| it.pairing.anchor != Anchor::end()) {
+        mirrors.push(Mirror { pairing: best.pairing.at_end(), basis: best.basis.max(Basis::Presumed), ..best.clone() });
+    }
+    mirrors
 }
 
 /// Whether this is a value of the first piece of a kind that has others.
@@ -91,9 +101,8 @@ struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    fn new(domain: &'a Domain, runs: &[Pair<'a>], points: &BTreeSet<&'a String>) -> Self {
-        let tables: Vec<_> = runs.iter().map(|run| run.truth.tables(domain).collect()).collect();
-        let pulses = pulses(points, &tables, |run, point| runs[run].truth.points.get(point));
+    fn new(domain: &'a Domain, runs: &[Pair<'a>]) -> Self {
+        let pulses = pulses_of_domain(domain, runs);
 
         // What never changes can only be the background of a grid.
         let all =
@@ -138,7 +147,7 @@ impl<'a> Target<'a> {
             finalists.filter(is_convincing).filter(is_apt).min_by_key(|it| Reverse(merit(it)));
         let Some(Mirror { pairing: best, .. }) = best else { return Vec::new() };
 
-        let at_end = Pairing { anchor: Anchor::end(), earliest: Anchor::end(), ..best.clone() };
+        let at_end = best.at_end();
         let likely = candidates.into_iter().filter(|it| it.placement == best.placement);
         let likely = likely.map(|it| Pairing { attributes: best.attributes.clone(), ..it });
         let likely = likely.filter(|it| {
@@ -211,7 +220,7 @@ fn is_convincing(mirror: &Mirror) -> bool {
                 matches!(&mirror.pairing.view.form, Form::Code(it) if it.starts_with("len("));
             healed <= 1 && if is_length { 4 * refuted <= confirmed } else { refuted == 0 }
         }
-        Domain::Value(_) if !mirror.is_of_board() => healed <= 1 && 4 * refuted <= confirmed,
+        Domain::Value(_) if !mirror.is_of_board() => healed <= 1.max(refuted / 4) && refuted <= confirmed,
         _ => healed <= confirmed / 4 && refuted <= visits,
     };
     is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED

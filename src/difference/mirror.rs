@@ -12,6 +12,8 @@ use super::truth::Truth;
 use super::watched::MOST_ITEMS;
 use crate::trace::history::Time;
 
+const LEAST_TO_EXCUSE: usize = 4;
+
 /// The rules and the solution on one case.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
@@ -19,6 +21,8 @@ pub(super) struct Pair<'a> {
     pub seen: &'a Recording,
     /// The cases that come before it in the run.
     pub earlier: &'a [Truth],
+    /// Whether the solution's answer to the whole run is right.
+    pub is_right: bool,
 }
 
 /// The two points that are passed in step.
@@ -113,6 +117,10 @@ impl<'a> Tables<'a> {
 }
 
 impl Pairing {
+    pub fn at_end(&self) -> Self {
+        Self { anchor: Anchor::end(), earliest: Anchor::end(), ..self.clone() }
+    }
+
     pub fn tables<'a>(&self, Pair { truth, seen, .. }: Pair<'a>) -> Tables<'a> {
         Tables {
             attributes: self.attributes.iter().map(|it| truth.table(&self.domain, it)).collect(),
@@ -170,22 +178,29 @@ impl Pairing {
     /// Finds the coding that suits the runs best, and how well it does.
     pub fn fit(self, runs: &[Pair]) -> Mirror {
         let samples: Vec<_> = runs.iter().map(|pair| self.samples(*pair)).collect();
-        let mut coding = elect(self.view.shape, samples.iter().map(Vec::as_slice));
+        // Runs with wrong answers have no say in a class that the others have.
+        let right = samples.iter().zip(runs).filter(|(_, run)| run.is_right);
+        let mut coding = elect(self.view.shape, right.map(|(samples, _)| samples.as_slice()));
         // Once a mistake has struck, all that follows is wrong, and should not count against the
         // classes that it had nothing to do with.
         let failures: Vec<_> = samples.iter().map(|it| first_wrong(&coding, it)).collect();
-        if failures.iter().any(Option::is_some) {
-            coding = elect(
-                self.view.shape,
-                samples.iter().zip(failures).map(|(samples, failure)| {
-                    &samples
-                        [..samples.partition_point(|it| failure.is_none_or(|at| it.visit <= at))]
-                }),
-            );
+        if failures.iter().any(Option::is_some) || runs.iter().any(|run| !run.is_right) {
+            let sound = samples.iter().zip(failures).zip(runs).map(|((samples, failure), run)| {
+                let end = failure.map_or(usize::MAX, |visit| visit + usize::from(run.is_right));
+                &samples[..samples.partition_point(|it| it.visit < end)]
+            });
+            coding = elect(self.view.shape, sound);
         }
         let mut record = Record::default();
-        samples.iter().for_each(|samples| record.add(&coding, self.view.shape, samples));
-        Mirror { pairing: self, coding, record }
+        for (samples, run) in samples.iter().zip(runs) {
+            // Failing with the answer tells against no mirror that right answers have borne out.
+            let is_excused = !run.is_right && self.view.shape != Shape::Single && record.confirmed_rightly >= LEAST_TO_EXCUSE;
+            let Record { confirmed, refuted, .. } = record;
+            record.add(&coding, self.view.shape, samples);
+            record.confirmed_rightly += usize::from(run.is_right && record.confirmed > confirmed);
+            record.refuted = if is_excused { refuted } else { record.refuted };
+        }
+        Mirror { pairing: self, coding, record, basis: Basis::Exact }
     }
 }
 
@@ -209,7 +224,7 @@ impl Sample {
     }
 
     /// Whether the truth has changed, and the coding foretold that the view would change with it.
-    fn is_followed(&self, coding: &Coding, shape: Shape) -> bool {
+    pub fn is_followed(&self, coding: &Coding, shape: Shape) -> bool {
         // The start is no visit, so the coding is not known to hold for all of its facts.
         let compared = if self.visit == 0 { 1 } else { MOST_ATTRIBUTES };
         let has_changed = self.facts[..compared] != self.earlier[..compared];
@@ -230,6 +245,18 @@ pub(super) struct Mirror {
     pub pairing: Pairing,
     pub coding: Coding,
     pub record: Record,
+    pub basis: Basis,
+}
+
+/// On what grounds a mirror is taken, the firmest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    /// It has held for every key, at many visits.
+    Exact,
+    /// Its view has an exact mirror at another anchor, whose coding and record it borrows.
+    Presumed,
+    /// It has held for most keys, where each run opens.
+    Rough,
 }
 
 impl Mirror {
@@ -240,6 +267,10 @@ impl Mirror {
             Domain::Value(attribute) => [ROW, COLUMN].contains(&attribute.aspect.as_str()),
             Domain::Items(_) => false,
         }
+    }
+
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.pairing.domain == other.pairing.domain && self.subject() == other.subject()
     }
 
     /// The attribute that explains its view best.
@@ -256,6 +287,7 @@ pub(super) struct Record {
     pub followed: usize,
     pub visits: usize,
     pub confirmed: usize,
+    pub confirmed_rightly: usize,
     /// The runs in which it was wrong at some visit, and those of them in which it came right again.
     pub refuted: usize,
     pub healed: usize,

@@ -1,7 +1,7 @@
 //! Holds the mirrors to a counterexample, and finds where each view first leaves the truth.
 
-use super::mirror::{Mirror, Pair, Record, Sample};
-use super::table::END;
+use super::mirror::{Basis, Mirror, Pair, Record, Sample};
+use super::table::{END, Shape};
 use crate::trace::history::Time;
 
 /// A time of the rules, and the solution's time that goes with it.
@@ -26,13 +26,18 @@ impl Trust {
         let Mirror { pairing, record: Record { confirmed, refuted, .. }, .. } = trials[0].mirror;
         // A variable that holds the state does so at several points. A temporary may at one.
         let is_fleeting =
-            trials.len() == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
+            count(trials) == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
         match refuted {
+            _ if trials[0].mirror.basis == Basis::Rough => Self::Low,
             0 | 1 => Self::High,
             _ if 3 * refuted <= *confirmed && !is_fleeting => Self::Fair,
             _ => Self::Low,
         }
     }
+}
+
+fn count(trials: &[Trial]) -> usize {
+    trials.iter().filter(|it| it.mirror.basis == Basis::Exact).count()
 }
 
 /// A mirror as it does on one case.
@@ -56,6 +61,20 @@ pub(super) struct Mismatch<'a> {
     pub view_since: Time,
     pub mirror_since: Time,
     pub wrong: &'a [Sample],
+}
+
+impl Mismatch<'_> {
+    /// Whether the solution was still to write any of these wrong values when the other was seen.
+    pub fn follows(&self, other: &Self, pair: Pair) -> bool {
+        let tables = self.mirror.pairing.tables(pair);
+        let is_later = |sample: &Sample| {
+            let writes = tables.values(sample.key).during(self.since.in_solution, self.at.in_solution);
+            writes.last().is_some_and(|(time, _)| *time > other.at.in_solution)
+        };
+        self.mirror.pairing.view.shares_clock(&other.mirror.pairing.view)
+            && self.mirror.pairing.view.shape == Shape::Single
+            && self.wrong.iter().all(is_later)
+    }
 }
 
 impl<'a> Trial<'a> {
@@ -104,10 +123,8 @@ pub(super) fn first_mismatch<'a>(
     // A view that is looked at seldom, such as a spare copy, is as late as its twins show.
     let is_twin = |it: &&Trial| {
         let other = &it.mirror.pairing;
-        let is_alike =
-            other.domain == mirror.pairing.domain && it.mirror.subject() == mirror.subject();
         other.view == mirror.pairing.view
-            || is_alike && other.view.shares_clock(&mirror.pairing.view)
+            || it.mirror.is_twin_of(mirror) && mirror.basis != Basis::Rough && other.view.shares_clock(&mirror.pairing.view)
     };
     let last_right = |trials: &mut dyn Iterator<Item = &Trial>| {
         let agreements = trials.flat_map(|trial| &trial.agreements);
@@ -117,8 +134,8 @@ pub(super) fn first_mismatch<'a>(
     };
     Some(Mismatch {
         mirror,
-        trust: Trust::of(trials),
-        mirrors: trials.len(),
+        trust: if mirror.basis == Basis::Exact { Trust::of(trials) } else { Trust::Low },
+        mirrors: count(trials),
         since: last_right(&mut all.iter().flatten().filter(is_twin)),
         at,
         view_since: last_right(&mut trials.iter()).in_solution,

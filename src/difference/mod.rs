@@ -18,13 +18,16 @@ mod coding;
 mod columns;
 mod evidence;
 mod finding;
+mod hearing;
 mod learn;
 mod mirror;
 mod mismatch;
 mod placement;
+mod precedence;
 mod printed;
 mod pulse;
 mod recording;
+mod rough;
 mod table;
 mod tabulate;
 mod text;
@@ -36,9 +39,17 @@ pub(crate) use finding::Difference;
 pub(crate) use recording::Recording;
 pub(crate) use truth::Truth;
 
+use attribute::{Attribute, Domain};
 use evidence::Evidence;
-use mirror::Pair;
+use mirror::{Mirror, Pair};
 use mismatch::Trial;
+use precedence::Precedence;
+
+use crate::trace::history::Time;
+
+/// Where there are fewer right answers than this to learn from, wrong ones make up the number.
+const FEWEST_RUNS: usize = 20;
+const MOST_FAILED_RUNS: usize = 24;
 
 /// The rules and a solution on one input.
 pub(crate) struct Example {
@@ -49,7 +60,8 @@ pub(crate) struct Example {
 
 impl Example {
     fn pair(&self, case: usize) -> Option<Pair<'_>> {
-        Some(Pair { truth: self.cases.get(case)?, seen: &self.seen, earlier: &self.cases[..case] })
+        let (truth, earlier) = (self.cases.get(case)?, &self.cases[..case]);
+        Some(Pair { truth, seen: &self.seen, earlier, is_right: self.is_right })
     }
 }
 
@@ -62,12 +74,12 @@ pub(crate) fn first_difference(
     right_lines: Option<usize>,
     must_stop: impl Fn() -> bool,
 ) -> Option<Difference> {
-    let runs: Vec<_> = examples.iter().filter_map(|example| example.pair(0)).collect();
-    let mut mirrors = learn::learn(&runs, must_stop)?;
-    if examples.iter().any(|example| !example.is_right) {
-        // A mistake that strikes in every run would pass for the solution's way of doing things.
-        mirrors.retain(|view| view[0].record.refuted == 0);
-    }
+    let all: Vec<_> = examples.iter().filter_map(|example| example.pair(0)).collect();
+    let (mut runs, mut failed): (Vec<Pair>, Vec<_>) = all.iter().partition(|run| run.is_right);
+    failed.truncate(MOST_FAILED_RUNS);
+    runs.extend(failed.iter().take(FEWEST_RUNS.saturating_sub(runs.len())));
+    let mut mirrors = learn::learn(&runs, &must_stop)?;
+    let inquiry = Inquiry { runs: &runs, failed: &failed, right_lines };
     for case in 0..wrong.cases.len() {
         let pair = wrong.pair(case)?;
         if case == 1 {
@@ -75,14 +87,59 @@ pub(crate) fn first_difference(
             mirrors.iter_mut().for_each(|view| view.retain(|it| it.pairing.anchor.is_exact(&runs)));
             mirrors.retain(|view| !view.is_empty());
         }
-        let trials =
-            mirrors.iter().map(|view| view.iter().map(|it| Trial::new(it, pair)).collect());
-        let trials: Vec<Vec<_>> = trials.collect();
-        let evidence = Evidence::gather(&trials, pair, &runs);
-        let blame = evidence.verdict(right_lines);
-        if blame.is_some() || evidence.has_mismatches() {
-            return blame.map(|blame| Difference::new(blame, &evidence));
+        let mut outcome = inquiry.judge(&mirrors, pair);
+        if let Outcome::Unsure(unmirrored) = &outcome {
+            let wide: Vec<_> =
+                runs.iter().filter(|it| it.is_right).chain(&failed).copied().collect();
+            let rough = rough::learn(unmirrored, &wide, &must_stop)?;
+            let is_replaced = |view: &Vec<Mirror>| {
+                rough.iter().any(|it| it[0].pairing.view == view[0].pairing.view)
+            };
+            mirrors.retain(|view| !is_replaced(view));
+            mirrors.extend(rough);
+            outcome = inquiry.judge(&mirrors, pair);
+        }
+        match outcome {
+            Outcome::Found(difference) => return Some(*difference),
+            Outcome::Unsure(_) => return None,
+            Outcome::Agrees => {}
         }
     }
     None
+}
+
+/// What a counterexample is judged by, besides the mirrors.
+struct Inquiry<'a> {
+    /// The runs that the mirrors were learnt from, and others whose answers are wrong.
+    runs: &'a [Pair<'a>],
+    failed: &'a [Pair<'a>],
+    right_lines: Option<usize>,
+}
+
+enum Outcome {
+    Found(Box<Difference>),
+    /// With the parts of the state that nothing mirrors.
+    Unsure(Vec<(Domain, Attribute)>),
+    /// The difference may be in a later case.
+    Agrees,
+}
+
+impl Inquiry<'_> {
+    fn judge(&self, mirrors: &[Vec<Mirror>], pair: Pair) -> Outcome {
+        let precedence = Precedence::of(mirrors, self.failed);
+        let trials =
+            mirrors.iter().map(|view| view.iter().map(|it| Trial::new(it, pair)).collect());
+        let trials: Vec<Vec<_>> = trials.collect();
+        let evidence = Evidence::gather(&trials, pair, self.runs, &precedence);
+        match evidence.verdict(self.right_lines) {
+            Some(blame) => Outcome::Found(Box::new(Difference::new(blame, &evidence))),
+            None if evidence.heard().next().is_none() && !pair.truth.is_only_case() => {
+                Outcome::Agrees
+            }
+            None => {
+                let unmirrored = evidence.unmirrored(Time::MAX);
+                Outcome::Unsure(unmirrored.map(|it| (it.0.clone(), it.1.clone())).collect())
+            }
+        }
+    }
 }

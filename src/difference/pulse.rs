@@ -4,6 +4,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::attribute::Domain;
+use super::mirror::Pair;
+use super::recording::View;
 use super::table::{END, Key, Table, Visits};
 use crate::trace::history::Time;
 
@@ -31,8 +34,20 @@ pub(super) struct Beats {
     mask: u64,
 }
 
+pub(super) fn pulses_of_domain<'a>(domain: &Domain, runs: &[Pair<'a>]) -> Vec<Pulse<'a>> {
+    let points = runs.iter().flat_map(|run| run.truth.points.keys()).collect();
+    let tables: Vec<_> = runs.iter().map(|run| run.truth.tables(domain).collect()).collect();
+    pulses(&points, &tables, |run, point| runs[run].truth.points.get(point))
+}
+
+pub(super) fn pulses_of_view<'a>(view: &'a View, runs: &[Pair<'a>]) -> Vec<Pulse<'a>> {
+    let points = runs.iter().flat_map(|run| run.seen.points(view)).collect();
+    let tables: Vec<_> = runs.iter().map(|run| vec![run.seen.table(view)]).collect();
+    pulses(&points, &tables, |run, point| runs[run].seen.point(point))
+}
+
 /// The pulses of some tables in each run, the latest first.
-pub(super) fn pulses<'a>(
+fn pulses<'a>(
     points: &BTreeSet<&'a String>,
     tables: &[Vec<&Table>],
     visits: impl Fn(usize, &str) -> Option<&'a Visits>,

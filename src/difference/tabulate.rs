@@ -16,8 +16,8 @@ use crate::trace::history::{History, Reach, Time};
 pub(super) type Domains = BTreeMap<Domain, BTreeMap<Attribute, Table>>;
 
 pub(super) fn tabulate(history: &History) -> Domains {
-    let (domains, pieces, written) = Default::default();
-    let mut builder = Builder { history, domains, pieces, written, time: 0 };
+    let (domains, pieces, facings, written) = Default::default();
+    let mut builder = Builder { history, domains, pieces, facings, written, time: 0 };
     builder.add_layers();
     for update in &history.updates {
         builder.time = update.time;
@@ -32,6 +32,8 @@ struct Builder<'a> {
     history: &'a History,
     domains: Domains,
     pieces: BTreeMap<&'a PieceName, &'a Piece>,
+    /// How the pieces of a kind that are on a cell face, sorted.
+    facings: BTreeMap<(&'a str, Cell), Vec<&'a str>>,
     /// The columns that the last value of each place had.
     written: BTreeMap<(Domain, String, Key), Vec<String>>,
     time: Time,
@@ -153,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Sets a piece down on its cells, or with a sign of -1 lifts it.
-    fn cover(&mut self, piece: &Piece, sign: i64) {
+    fn cover(&mut self, piece: &'a Piece, sign: i64) {
         let (kind, time) = (&piece.name.kind, self.time);
         let mut kinds = self.history.start.kinds.iter();
         let declared = kinds.find(|it| it.name == *kind);
@@ -173,8 +175,13 @@ impl<'a> Builder<'a> {
                 self.table(domain.clone(), kind, RANK).add(key, time, sign * rank);
             }
             if turns {
-                let facing = shown(Datum::of_text(&piece.facing));
-                self.table(domain.clone(), kind, FACING).set(key, time, facing);
+                let facings = self.facings.entry((kind, *cell)).or_default();
+                match facings.binary_search(&piece.facing.as_str()) {
+                    Ok(index) if sign < 0 => _ = facings.remove(index),
+                    Ok(index) | Err(index) => facings.insert(index, &piece.facing),
+                }
+                let together = one_word(facings);
+                self.table(domain.clone(), kind, FACING).set(key, time, together);
             }
             let part = match piece.marks.iter().find(|mark| mark.at == *cell) {
                 Some(mark) => &mark.name,
@@ -221,7 +228,7 @@ impl<'a> Builder<'a> {
         for (aspect, datum) in aspects {
             // A piece that has left keeps its fields. A solution need not have made its last move.
             let is_lost = !is_placed && [ROW, COLUMN, FACING].contains(&aspect.as_str());
-            let datum = if is_lost { Datum::Absent } else { datum };
+            let datum = if is_lost { Datum::Unknown } else { datum };
             self.table(domain.clone(), kind, &aspect).set(key, time, datum);
             if piece.name.number == 1 && is_placed {
                 self.set_single(kind, &aspect, datum);
@@ -245,6 +252,18 @@ impl<'a> Builder<'a> {
                 });
             tables.extend(countdowns.collect::<Vec<_>>());
         }
+    }
+}
+
+/// The facings of all the pieces on a cell, as one value. Several go by their initials.
+fn one_word(facings: &[&str]) -> Datum {
+    const MOST_FACINGS: usize = 4;
+    let initials = |name: &&str| name.split('_').flat_map(|it| it.chars().next()).collect();
+    match facings {
+        [] => Datum::Absent,
+        [only] => Datum::of_text(only),
+        _ if facings.len() > MOST_FACINGS => Datum::Unknown,
+        _ => Datum::of_text(&facings.iter().map(initials).collect::<Vec<String>>().join(" ")),
     }
 }
 
@@ -307,7 +326,7 @@ mod tests {
         let all = histories(subject, &lowered, Settings::default(), Detail::Brief, run);
         let pawns = &tabulate(&all[0])[&Domain::Pieces("Pawn".into())];
         let values = |aspect| Vec::from_iter(pawns[&Attribute::new("Pawn", aspect)].values());
-        assert_eq!(values(COLUMN), [Datum::Number(0), Datum::Number(1), Datum::Absent]);
+        assert_eq!(values(COLUMN), [Datum::Number(0), Datum::Number(1), Datum::Unknown]);
         assert_eq!(values("worth"), [Datum::Number(2)]);
     }
 }

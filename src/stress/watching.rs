@@ -1,4 +1,4 @@
-//! Watches a solution on its counterexample and on inputs that it gets right, for `difference`.
+//! Watches a solution on its counterexample and on other inputs, for `difference`.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,11 +16,9 @@ use crate::system::{Instant, watchdog};
 use crate::trace::history::{self, Detail};
 use crate::trace::{self, Excerpt};
 
-/// How many right answers are learnt from, and how many inputs are tried for them at most.
+/// How many right answers are sought, and how many inputs are tried for them at most.
 const EXAMPLES: usize = 32;
 const MOST_INPUTS: usize = 90;
-/// With fewer right answers than this, wrong ones are learnt from too.
-const LEAST_EXAMPLES: usize = 8;
 /// No input is started after this long, and learning is given up after as long again.
 const BUDGET: Duration = Duration::from_secs(15);
 /// So many of the inputs are from files, the shortest first. They meet the rules' rare cases.
@@ -48,11 +46,7 @@ pub(super) async fn first_difference<'a>(
     if !is_same || wrong.seen.is_empty() {
         return None;
     }
-    let mut examples = watcher.examples(pool, Answered::Rightly).await;
-    if examples.len() < LEAST_EXAMPLES {
-        // The state may be right all the same, and only what is printed wrong.
-        examples = watcher.examples(pool, Answered::Anyhow).await;
-    }
+    let examples = watcher.examples(pool).await;
     let lines = expected.lines().zip(actual.lines());
     // Where only a part of the answer is compared, its lines are not those that the rules print.
     let right_lines = report::same_answer(&expected, &failed.expected)
@@ -63,12 +57,6 @@ pub(super) async fn first_difference<'a>(
     found.reasons =
         found.excerpt.as_ref().map(|it| watcher.excerpt(&failed.input, it)).unwrap_or_default();
     Some(found)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Answered {
-    Rightly,
-    Anyhow,
 }
 
 struct Watcher<'a> {
@@ -112,25 +100,21 @@ impl<'a> Watcher<'a> {
         Some((run, example))
     }
 
-    async fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>, wanted: Answered) -> Vec<Example> {
+    async fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>) -> Vec<Example> {
         let origins = self.stress.schedule.samples(GIVEN_INPUTS, MID_EVERY);
         let origins: Vec<_> = origins.take(MOST_INPUTS).collect();
         let (watcher, start) = (Arc::clone(self), Instant::now());
-        let examples = pool.gather(EXAMPLES, async move |tester, index| {
+        let is_right = |example: &Example| example.is_right;
+        let examples = pool.gather_counting(EXAMPLES, is_right, async move |tester, index| {
             Ok(match origins.get(index).filter(|_| start.elapsed() < BUDGET) {
-                Some(origin) => Attempt::Made(watcher.example(tester, origin, wanted).await),
+                Some(origin) => Attempt::Made(watcher.example(tester, origin).await),
                 None => Attempt::NothingLeft,
             })
         });
         examples.await.unwrap_or_default()
     }
 
-    async fn example(
-        &self,
-        tester: &mut Tester<'a>,
-        origin: &Origin,
-        wanted: Answered,
-    ) -> Option<Example> {
+    async fn example(&self, tester: &mut Tester<'a>, origin: &Origin) -> Option<Example> {
         let input = tester.make(origin, &self.options).ok()?.ok()?;
         if input.len() > LONGEST_INPUT {
             return None;
@@ -139,7 +123,7 @@ impl<'a> Watcher<'a> {
         let run = self.run(tester, &input, expected, Detail::Brief).await?;
         let is_right = match self.options.habits.fault_in(&run) {
             None => true,
-            Some(Fault::WrongAnswer) if wanted == Answered::Anyhow => false,
+            Some(Fault::WrongAnswer) => false,
             Some(_) => return None,
         };
         Some(example_of(&run, self.truth(&input, Detail::Brief), is_right))

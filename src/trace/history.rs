@@ -124,6 +124,11 @@ impl History {
         indices.map(|it| &self.activations[it])
     }
 
+    /// The rule or statement of `run` that an activation is in.
+    pub fn step_of(&self, index: usize) -> Option<&Activation> {
+        self.lineage(index).filter(|it| it.is_named()).last()
+    }
+
     pub fn round_of(&self, index: usize) -> Option<&Activation> {
         self.activations[index].round.map(|round| &self.activations[round])
     }

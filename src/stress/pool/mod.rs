@@ -84,12 +84,25 @@ impl<'a> WorkerPool<'a> {
         + Sync
         + 'a,
     ) -> Result<Vec<T>, Diagnostic> {
+        self.gather_counting(wanted, |_| true, attempt).await
+    }
+
+    /// As [`gather`](Self::gather), but only some results count. The others among them are kept.
+    pub async fn gather_counting<T: Send + 'a>(
+        &self,
+        wanted: usize,
+        counts: fn(&T) -> bool,
+        attempt: impl AsyncFn(&mut Tester<'a>, usize) -> Result<Attempt<T>, Diagnostic>
+        + Send
+        + Sync
+        + 'a,
+    ) -> Result<Vec<T>, Diagnostic> {
         let results = Arc::new(Mutex::new(BTreeMap::new()));
         let gathered = Arc::clone(&results);
         let test = async move |tester: &mut Tester<'a>, index| {
             let lock = || gathered.lock().expect("no holder panics");
             // Only earlier tries count, so that the results do not depend on the threads' speed.
-            if lock().range(..index).count() >= wanted {
+            if lock().range(..index).filter(|(_, it)| counts(it)).count() >= wanted {
                 return Ok(Verdict::Untested);
             }
             let Attempt::Made(result) = attempt(tester, index).await? else {
@@ -100,7 +113,13 @@ impl<'a> WorkerPool<'a> {
         };
         self.run_until_failure(test).await?;
         let results = mem::take(&mut *results.lock().expect("no holder panics"));
-        Ok(results.into_values().take(wanted).collect())
+        let mut counted = 0;
+        let is_wanted = |result: &T| {
+            let earlier = counted;
+            counted += usize::from(counts(result));
+            earlier < wanted
+        };
+        Ok(results.into_values().take_while(is_wanted).collect())
     }
 }
 

@@ -1,0 +1,131 @@
+//! Decides which mismatches count. Many a view differs from the truth for harmless reasons.
+
+use std::cmp::Ordering;
+
+use super::attribute::{COLUMN, DISTANCE, NUMBER, ROW};
+use super::blame::Blamed;
+use super::mirror::{Basis, Record};
+use super::mismatch::{Mismatch, Trial, Trust};
+use super::precedence::Precedence;
+use super::recording::Form;
+use super::table::Shape;
+use crate::trace::history::History;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// It may name the first difference.
+    Deciding,
+    /// It may be shown beside one that does.
+    Supporting,
+    /// It may or may not be harmless.
+    Doubtful,
+    Harmless,
+}
+
+/// All that bears on the mismatches of one case.
+pub(super) struct Hearing<'a> {
+    pub mismatches: &'a [Blamed<'a>],
+    /// For each view, those of its mirrors.
+    pub trials: &'a [Vec<Trial<'a>>],
+    pub precedence: &'a Precedence<'a>,
+    pub history: &'a History,
+}
+
+impl Hearing<'_> {
+    pub fn standing(&self, blamed: &Blamed) -> Standing {
+        let mismatch = &blamed.0;
+        let is_heard = match mismatch.trust {
+            Trust::High => true,
+            Trust::Fair => !self.precedence.lead(mismatch).is_mostly_late(),
+            Trust::Low => self.fills_gap(blamed) || self.is_frequent_mistake(blamed),
+        };
+        let is_passing = mismatch.mirrors == 1 && mismatch.mirror.pairing.view.shape == Shape::Single;
+        match is_heard {
+            _ if self.is_overruled(mismatch) => Standing::Harmless,
+            true if self.is_echo(mismatch) || is_passing => Standing::Supporting,
+            true => Standing::Deciding,
+            false if self.is_echo(mismatch) => Standing::Harmless,
+            false => Standing::Doubtful,
+        }
+    }
+
+    fn trusted(&self) -> impl Iterator<Item = &Mismatch<'_>> + Clone {
+        self.mismatches.iter().map(|it| &it.0).filter(|it| it.trust > Trust::Low)
+    }
+
+    /// Whether it tells when a trusted view of the same thing, which is looked at less, went wrong.
+    fn fills_gap(&self, (mismatch, blame): &Blamed) -> bool {
+        self.trusted().any(|other| {
+            let gap = other.since.in_rules + 1..=other.at.in_rules;
+            other.mirror.pairing.domain == mismatch.mirror.pairing.domain
+                && other.mirror.subject().tells_of(mismatch.mirror.subject())
+                && blame.is_some_and(|it| gap.contains(&it.time))
+        })
+    }
+
+    /// Whether a view that often fails does so because the mistake often strikes without reaching
+    /// the answer. Then it holds the state at several points, stays wrong once it is, and is the
+    /// first to fail in the other runs whose answers are wrong.
+    fn is_frequent_mistake(&self, (mismatch, _): &Blamed) -> bool {
+        let mirror = mismatch.mirror;
+        let Record { samples, covered, confirmed, refuted, healed, .. } = mirror.record;
+        let is_lasting = mismatch.mirrors > 2
+            || mirror.basis != Basis::Exact
+            || !mirror.pairing.view.is_variable()
+            || mirror.subject().aspect == DISTANCE;
+        let is_outdone = self.trials.iter().any(|view| {
+            Trust::of(view) > Trust::Low && view[0].mirror.is_twin_of(mirror) && mirror.basis != Basis::Rough
+        });
+        let next = self.trusted().map(|it| it.at.in_rules).min();
+        let rounds_between = next.map_or(0, |next| {
+            let rounds = self.history.rounds();
+            rounds.filter(|(_, it)| (mismatch.at.in_rules..next).contains(&it.start)).count()
+        });
+        // One that fails in nearly every run is the first in the wrong ones whatever the cause.
+        let is_seldom = 3 * refuted <= 2 * confirmed;
+        let leads = self.precedence.lead(mismatch).is_mostly_first();
+        is_lasting
+            && !is_outdone
+            && 2 * covered > samples
+            && 4 * healed <= refuted
+            && next.is_none_or(|next| mismatch.at.in_rules < next)
+            && (is_seldom || rounds_between <= 2)
+            && leads.unwrap_or(is_seldom && rounds_between <= 1)
+    }
+
+    /// Whether a better view of the same part of the state is still right when this one is wrong.
+    /// Then this is a spare copy that the solution keeps loosely, or only resembles the state.
+    fn is_overruled(&self, mismatch: &Mismatch) -> bool {
+        let (own, subject) = (mismatch.mirror, mismatch.mirror.subject());
+        self.trials.iter().any(|view| {
+            let other = view[0].mirror;
+            let detail = other.coding.variety().cmp(&own.coding.variety());
+            let is_steadier = view.len() > 2 && mismatch.mirrors == 1;
+            let is_better = match (Trust::of(view).cmp(&mismatch.trust), other.is_twin_of(own)) {
+                (Ordering::Equal, true) => detail.is_gt() || detail.is_eq() && is_steadier,
+                (Ordering::Greater, true) => detail.is_ge(),
+                (Ordering::Greater, false) => {
+                    [ROW, COLUMN].contains(&subject.aspect.as_str())
+                        && other.subject().source == subject.source
+                        && other.subject().aspect == NUMBER
+                }
+                _ => false,
+            };
+            is_better && own.basis != Basis::Rough && view.iter().any(|trial| trial.clears(mismatch.at.in_rules))
+        })
+    }
+
+    /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, and
+    /// has failed before. Such a list often keeps a piece that has left.
+    fn is_echo(&self, mismatch: &Mismatch) -> bool {
+        let view = &mismatch.mirror.pairing.view;
+        let is_by_number = |it: &Vec<Trial>| {
+            it[0].mirror.pairing.view.origin == view.origin
+                && [ROW, COLUMN].contains(&it[0].mirror.subject().aspect.as_str())
+                && Trust::of(it) > Trust::Low
+        };
+        matches!(view.form, Form::Count { .. })
+            && mismatch.mirror.record.refuted > 0
+            && self.trials.iter().any(is_by_number)
+    }
+}

@@ -1,0 +1,91 @@
+//! Which views go wrong first in the other runs whose answers are wrong. A solution mostly has one
+//! mistake, so the view that shows it does so in all of them.
+
+use std::cmp::Ordering;
+
+use super::mirror::{Mirror, Pair};
+use super::mismatch::{Mismatch, Trial, Trust, first_mismatch};
+use super::recording::Origin;
+use crate::trace::history::Time;
+
+/// It takes so many runs to say that a view is mostly first, that it is mostly late, and that
+/// nothing ever fails before some moment.
+const RUNS_FOR_FIRST: usize = 3;
+const RUNS_FOR_LATE: usize = 8;
+const RUNS_FOR_ALWAYS: usize = 12;
+
+/// Each run, with the views that fail in it.
+pub(super) struct Precedence<'a>(Vec<(Pair<'a>, Vec<Failure<'a>>)>);
+
+struct Failure<'a> {
+    origin: &'a Origin,
+    trust: Trust,
+    at: Time,
+}
+
+/// In how many of the runs a variable fails before all the trusted others, with them, or after them.
+#[derive(Debug, Default)]
+pub(super) struct Lead {
+    first: usize,
+    level: usize,
+    late: usize,
+    runs: usize,
+}
+
+impl<'a> Precedence<'a> {
+    pub fn of(mirrors: &'a [Vec<Mirror>], runs: &[Pair<'a>]) -> Self {
+        let with_failures = |&run| {
+            let failure = |view: &'a Vec<Mirror>| {
+                let trials: Vec<_> = view.iter().map(|it| Trial::new(it, run)).collect();
+                let Mismatch { trust, at, .. } = first_mismatch(&trials, &[])?;
+                Some(Failure { origin: &view[0].pairing.view.origin, trust, at: at.in_rules })
+            };
+            (run, mirrors.iter().filter_map(failure).collect())
+        };
+        Self(runs.iter().map(with_failures).collect())
+    }
+
+    /// The views of one variable go together, since a mistake may show in a row or in a column.
+    pub fn lead(&self, mismatch: &Mismatch) -> Lead {
+        let is_own = |it: &Failure| {
+            *it.origin == mismatch.mirror.pairing.view.origin && it.trust <= mismatch.trust
+        };
+        let mut lead = Lead { runs: self.0.len(), ..Lead::default() };
+        for (_, failures) in &self.0 {
+            let own = first(failures, is_own);
+            let other = first(failures, |it| !is_own(it) && it.trust > Trust::Low);
+            // What never fails comes after all that does.
+            match (own.is_none(), own).cmp(&(other.is_none(), other)) {
+                Ordering::Less => lead.first += 1,
+                Ordering::Equal => lead.level += usize::from(own.is_some()),
+                Ordering::Greater => lead.late += 1,
+            }
+        }
+        lead
+    }
+
+    /// Whether there are many runs, and no trusted view fails in any before a moment of that run.
+    pub fn always_follows(&self, moment: impl Fn(&Pair) -> Option<Time>) -> bool {
+        let follows = |(run, failures): &(Pair, Vec<Failure>)| {
+            let failure = first(failures, |it| it.trust > Trust::Low);
+            failure.is_none_or(|failure| moment(run).is_some_and(|it| it <= failure))
+        };
+        self.0.len() >= RUNS_FOR_ALWAYS && self.0.iter().all(follows)
+    }
+}
+
+fn first(failures: &[Failure], is_wanted: impl Fn(&Failure) -> bool) -> Option<Time> {
+    failures.iter().filter(|it| is_wanted(it)).map(|it| it.at).min()
+}
+
+impl Lead {
+    /// It is not known if there are too few runs.
+    pub fn is_mostly_first(&self) -> Option<bool> {
+        let Self { first, level, runs, .. } = *self;
+        (runs >= RUNS_FOR_FIRST).then_some(4 * (first + level) >= 3 * runs && 2 * first > runs)
+    }
+
+    pub fn is_mostly_late(&self) -> bool {
+        self.runs >= RUNS_FOR_LATE && 4 * self.late >= 3 * self.runs
+    }
+}
