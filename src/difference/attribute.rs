@@ -17,6 +17,15 @@ pub(super) enum Domain {
 }
 
 impl Domain {
+    /// What a mirror of pieces needs beside its subject, since what a solution keeps of a piece that
+    /// has left is its own affair.
+    pub fn presence(&self) -> Option<Attribute> {
+        match self {
+            Self::Pieces(kind) => Some(Attribute::new(kind, PLACED)),
+            _ => None,
+        }
+    }
+
     pub fn shape(&self) -> Shape {
         match self {
             Self::Value(_) => Shape::Single,
@@ -38,6 +47,10 @@ pub(super) struct Attribute {
 impl Attribute {
     pub fn new(source: &str, aspect: &str) -> Self {
         Self { source: source.into(), aspect: aspect.into() }
+    }
+
+    pub fn as_countdown(&self) -> Self {
+        Self::new(&self.source, &format!("{}{COUNTDOWN}", self.aspect))
     }
 
     /// Whether a view that follows it follows the other as well, in some form.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::attribute::{DISTANCE, Domain};
 use super::coding::Class;
-use super::mirror::{Mirror, Pair, Sample};
+use super::mirror::{Basis, Mirror, Pair, Sample};
 use super::mismatch::{Mismatch, Moment, Trust};
 use super::table::{Datum, Key};
 use crate::trace::history::{Activation, History, Time};
@@ -83,6 +83,11 @@ pub(super) fn blame(
     }
     let missed = mismatch.wrong.iter().filter_map(|it| first_missed(mismatch, it.key, pair)).min();
     if let Some(time) = missed {
+        // A solution that stops early has gone wrong in some way that this view does not show.
+        let has_rounds_left = history.rounds().any(|(_, it)| it.start > time);
+        if mismatch.mirror.basis == Basis::Presumed && has_rounds_left {
+            return None;
+        }
         return Some(Blame { time, cause: Cause::Missed(history.writer_at(time)?) });
     }
     let (since, until) = (mismatch.since.in_rules, mismatch.at.in_rules);

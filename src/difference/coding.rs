@@ -182,9 +182,13 @@ impl Coding {
         Self { shape, entries: entries.collect() }
     }
 
+    pub fn is_linear(&self) -> bool {
+        self.entries.values().any(Entry::is_linear)
+    }
+
     /// How many different things it writes. A coding that loses information has fewer.
     pub fn variety(&self) -> usize {
-        if self.entries.values().any(Entry::is_linear) {
+        if self.is_linear() {
             return usize::MAX;
         }
         self.entries.values().map(|entry| entry.formulas[0]).collect::<BTreeSet<_>>().len()

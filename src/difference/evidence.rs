@@ -86,7 +86,8 @@ impl<'a> Evidence<'a> {
         let is_on_board = |it: &Blamed| it.0.mirror.is_of_board() && time_of(it) <= end;
         let is_blind = !self.heard().any(is_on_board)
             && self.unmirrored(blame.time).any(|it| self.is_main(it));
-        let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start));
+        let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start))
+            || self.has_blind_spot(start);
         (!is_preceded && !is_blind && !has_suspect).then_some(blame)
     }
 
@@ -99,6 +100,16 @@ impl<'a> Evidence<'a> {
         domain.shape() != Shape::Single
             && first_change(&self.pair).is_some_and(|it| it < time)
             && self.precedence.always_follows(first_change)
+    }
+
+    /// The same for a class of values that a board is not known to write in any one way.
+    fn has_blind_spot(&self, time: Time) -> bool {
+        let boards =
+            self.trials.iter().filter(|it| Trust::of(it) > Trust::Low).map(|it| it[0].mirror);
+        boards.filter(|it| it.is_of_board() && it.record.is_mostly_covered()).any(|mirror| {
+            mirror.first_blind_spot(self.pair).is_some_and(|it| it <= time)
+                && self.precedence.always_follows(|run| mirror.first_blind_spot(*run))
+        })
     }
 
     /// Whether the solution is seen to hold the whole of the true state up to a time.

@@ -66,7 +66,7 @@ impl Hearing<'_> {
     /// Whether a view that often fails does so because the mistake often strikes without reaching
     /// the answer. Then it holds the state at several points, stays wrong once it is, and is the
     /// first to fail in the other runs whose answers are wrong.
-    fn is_frequent_mistake(&self, (mismatch, _): &Blamed) -> bool {
+    fn is_frequent_mistake(&self, (mismatch, blame): &Blamed) -> bool {
         let mirror = mismatch.mirror;
         let Record { samples, covered, confirmed, refuted, healed, .. } = mirror.record;
         let is_lasting = mismatch.mirrors > 2
@@ -82,13 +82,17 @@ impl Hearing<'_> {
             rounds.filter(|(_, it)| (mismatch.at.in_rules..next).contains(&it.start)).count()
         });
         // One that fails in nearly every run is the first in the wrong ones whatever the cause.
-        let is_seldom = 3 * refuted <= 2 * confirmed;
+        let is_seldom = 3 * refuted <= 2 * confirmed && (mirror.basis != Basis::Rough || mirror.coding.is_linear());
+        let seen_at = match (mirror.basis, blame) {
+            (Basis::Rough, Some(blame)) => blame.time,
+            _ => mismatch.at.in_rules,
+        };
         let leads = self.precedence.lead(mismatch).is_mostly_first();
         is_lasting
             && !is_outdone
             && 2 * covered > samples
             && 4 * healed <= refuted
-            && next.is_none_or(|next| mismatch.at.in_rules < next)
+            && next.is_none_or(|next| seen_at < next)
             && (is_seldom || rounds_between <= 2)
             && leads.unwrap_or(is_seldom && rounds_between <= 1)
     }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attribute::{Attribute, COUNT, DISTANCE, Domain, PLACED, RANK};
+use super::attribute::{Attribute, COUNT, DISTANCE, Domain, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
 use super::columns::is_least;
@@ -175,11 +175,7 @@ impl<'a> Target<'a> {
 
     /// Takes the attribute that explains the view best, and for a grid up to so many more as help.
     fn explain(&self, pairing: &Pairing, runs: &[Pair], most: usize) -> Option<Mirror> {
-        // What a solution keeps of a piece that has left is its own affair.
-        let placed = match self.domain {
-            Domain::Pieces(kind) => Some(Attribute::new(kind, PLACED)),
-            _ => None,
-        };
+        let placed = self.domain.presence();
         let mut best: Option<Mirror> = None;
         for _ in 0..if self.domain.shape() == Shape::Grid { most } else { 1 } {
             let taken = best.as_ref().map_or(&[][..], |it| &it.pairing.attributes);

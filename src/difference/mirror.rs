@@ -223,6 +223,11 @@ impl Sample {
         coding.entry(self.class).is_some_and(|entry| !entry.allows(&self.facts, self.value))
     }
 
+    /// Whether the mirror's subject differs from what it was at the visit before.
+    pub fn has_changed(&self) -> bool {
+        self.facts[0] != self.earlier[0]
+    }
+
     /// Whether the truth has changed, and the coding foretold that the view would change with it.
     pub fn is_followed(&self, coding: &Coding, shape: Shape) -> bool {
         // The start is no visit, so the coding is not known to hold for all of its facts.
@@ -233,7 +238,7 @@ impl Sample {
         };
         // Many a value is one thing in the first round and another ever after.
         let is_step = shape != Shape::Grid
-            && self.facts[0] != self.earlier[0]
+            && self.has_changed()
             && !matches!(self.earlier[0], Datum::Word(_));
         (entry.is_linear() || !is_step)
             && coding.allows(&self.earlier, self.value).map_or(entry.is_linear(), |same| !same)
@@ -269,6 +274,13 @@ impl Mirror {
         }
     }
 
+    /// When the truth first takes a value for which the coding has no formula.
+    pub fn first_blind_spot(&self, pair: Pair) -> Option<Time> {
+        let samples = self.pairing.samples(pair);
+        let blind = samples.iter().find(|it| it.has_changed() && self.coding.entry(it.class).is_none());
+        Some(self.pairing.anchor.visits(pair).0[blind?.visit])
+    }
+
     pub fn is_twin_of(&self, other: &Self) -> bool {
         self.pairing.domain == other.pairing.domain && self.subject() == other.subject()
     }
@@ -299,6 +311,10 @@ pub(super) struct Record {
 impl Record {
     pub fn uncovered(&self) -> usize {
         self.samples - self.covered
+    }
+
+    pub fn is_mostly_covered(&self) -> bool {
+        10 * self.uncovered() <= self.samples
     }
 
     fn add(&mut self, coding: &Coding, shape: Shape, samples: &[Sample]) {

@@ -23,12 +23,20 @@ pub(super) enum Trust {
 impl Trust {
     /// The trials are those of one view's mirrors, the best first.
     pub fn of(trials: &[Trial]) -> Self {
-        let Mirror { pairing, record: Record { confirmed, refuted, .. }, .. } = trials[0].mirror;
+        Self::of_best(trials[0].mirror, count(trials))
+    }
+
+    pub fn of_mirrors(mirrors: &[Mirror]) -> Self {
+        Self::of_best(&mirrors[0], mirrors.iter().filter(|it| it.basis == Basis::Exact).count())
+    }
+
+    fn of_best(best: &Mirror, mirrors: usize) -> Self {
+        let Mirror { pairing, record: Record { confirmed, refuted, .. }, .. } = best;
         // A variable that holds the state does so at several points. A temporary may at one.
         let is_fleeting =
-            count(trials) == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
+            mirrors == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
         match refuted {
-            _ if trials[0].mirror.basis == Basis::Rough => Self::Low,
+            _ if best.basis == Basis::Rough => Self::Low,
             0 | 1 => Self::High,
             _ if 3 * refuted <= *confirmed && !is_fleeting => Self::Fair,
             _ => Self::Low,

@@ -42,8 +42,9 @@ pub(crate) use truth::Truth;
 use attribute::{Attribute, Domain};
 use evidence::Evidence;
 use mirror::{Mirror, Pair};
-use mismatch::Trial;
+use mismatch::{Trial, Trust};
 use precedence::Precedence;
+use recording::View;
 
 use crate::trace::history::Time;
 
@@ -88,10 +89,15 @@ pub(crate) fn first_difference(
             mirrors.retain(|view| !view.is_empty());
         }
         let mut outcome = inquiry.judge(&mirrors, pair);
-        if let Outcome::Unsure(unmirrored) = &outcome {
+        if let (0, Outcome::Unsure(unmirrored)) = (case, &outcome) {
             let wide: Vec<_> =
                 runs.iter().filter(|it| it.is_right).chain(&failed).copied().collect();
-            let rough = rough::learn(unmirrored, &wide, &must_stop)?;
+            let is_free = |view: &View| {
+                mirrors
+                    .iter()
+                    .all(|it| it[0].pairing.view != *view || Trust::of_mirrors(it) == Trust::Low)
+            };
+            let rough = rough::learn(unmirrored, is_free, &wide, &must_stop)?;
             let is_replaced = |view: &Vec<Mirror>| {
                 rough.iter().any(|it| it[0].pairing.view == view[0].pairing.view)
             };

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::mirror::{Mirror, Pair};
+use super::mirror::{Basis, Mirror, Pair};
 use super::mismatch::{Mismatch, Trial, Trust, first_mismatch};
 use super::recording::Origin;
 use crate::trace::history::Time;
@@ -20,6 +20,7 @@ pub(super) struct Precedence<'a>(Vec<(Pair<'a>, Vec<Failure<'a>>)>);
 struct Failure<'a> {
     origin: &'a Origin,
     trust: Trust,
+    since: Time,
     at: Time,
 }
 
@@ -37,8 +38,9 @@ impl<'a> Precedence<'a> {
         let with_failures = |&run| {
             let failure = |view: &'a Vec<Mirror>| {
                 let trials: Vec<_> = view.iter().map(|it| Trial::new(it, run)).collect();
-                let Mismatch { trust, at, .. } = first_mismatch(&trials, &[])?;
-                Some(Failure { origin: &view[0].pairing.view.origin, trust, at: at.in_rules })
+                let Mismatch { trust, since, at, .. } = first_mismatch(&trials, &[])?;
+                let origin = &view[0].pairing.view.origin;
+                Some(Failure { origin, trust, since: since.in_rules, at: at.in_rules })
             };
             (run, mirrors.iter().filter_map(failure).collect())
         };
@@ -52,7 +54,10 @@ impl<'a> Precedence<'a> {
         };
         let mut lead = Lead { runs: self.0.len(), ..Lead::default() };
         for (_, failures) in &self.0 {
-            let own = first(failures, is_own);
+            // A rough mirror is looked at seldom, so it is given the benefit of the doubt.
+            let is_rough = mismatch.mirror.basis == Basis::Rough;
+            let own = failures.iter().filter(|it| is_own(it));
+            let own = own.map(|it| if is_rough { it.since } else { it.at }).min();
             let other = first(failures, |it| !is_own(it) && it.trust > Trust::Low);
             // What never fails comes after all that does.
             match (own.is_none(), own).cmp(&(other.is_none(), other)) {

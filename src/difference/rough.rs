@@ -3,15 +3,16 @@
 //! Such a view is right until the truth first changes, and then right for most keys but not all.
 //! Only that much of each run is looked at, since all that comes later follows from the mistake.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, Domain, PLACED};
+use super::attribute::{Attribute, Domain};
 use super::candidates::candidates;
 use super::coding::Coding;
 use super::learn::{lasting_views, with_end};
 use super::mirror::{Basis, Mirror, Pair, Pairing, Record, Sample};
 use super::pulse::{pulses_of_domain, pulses_of_view};
-use super::recording::Form;
+use super::recording::{Form, View};
 use super::table::Shape;
 
 const MOST_CANDIDATES: usize = 12;
@@ -19,53 +20,54 @@ const MOST_CANDIDATES: usize = 12;
 const LEAST_FOLLOWED: usize = 16;
 const LEAST_CONFIRMED: usize = 8;
 
-/// The best mirror of each of the `wanted` attributes that has one.
+/// The best mirror of each of the `wanted` attributes that has one among the views that are `free`.
 pub(super) fn learn(
     wanted: &[(Domain, Attribute)],
+    is_free: impl Fn(&View) -> bool,
     runs: &[Pair],
     must_stop: impl Fn() -> bool,
 ) -> Option<Vec<Vec<Mirror>>> {
-    let domains: BTreeSet<_> = wanted.iter().map(|it| &it.0).collect();
-    let domains = domains.into_iter().filter(|it| it.shape() != Shape::Single);
-    let domains: Vec<_> = domains.map(|it| (it, pulses_of_domain(it, runs))).collect();
-    let mut best: BTreeMap<_, (usize, Mirror)> = BTreeMap::new();
-    for view in lasting_views(runs).filter(|it| matches!(it.form, Form::Code(_))) {
-        for (domain, pulses) in domains.iter().filter(|it| it.0.shape() == view.shape) {
+    let views = lasting_views(runs).filter(|it| matches!(it.form, Form::Code(_)) && is_free(it));
+    let views: Vec<_> = views.filter(|it| it.shape != Shape::Single).collect();
+    let mut found = Vec::new();
+    for domain in wanted.iter().map(|it| &it.0).collect::<BTreeSet<_>>() {
+        let (true_pulses, choices) =
+            (pulses_of_domain(domain, runs), choices(domain, wanted, runs));
+        for view in views.iter().filter(|it| it.shape == domain.shape()) {
             if must_stop() {
                 return None;
             }
-            let found = candidates(view, &pulses_of_view(view, runs), domain, pulses, runs);
-            for candidate in found.iter().take(MOST_CANDIDATES) {
-                for (_, subject) in wanted.iter().filter(|it| it.0 == **domain) {
-                    let forms = runs
-                        .iter()
-                        .filter_map(|run| run.truth.domains.get(*domain))
-                        .flat_map(BTreeMap::keys);
-                    let forms: BTreeSet<_> = forms
-                        .filter(|it| {
-                            it.source == subject.source && it.aspect.starts_with(&subject.aspect)
-                        })
-                        .collect();
-                    for form in forms {
-                        let placed = matches!(domain, Domain::Pieces(_))
-                            .then(|| Attribute::new(&subject.source, PLACED));
-                        let attributes = [form.clone()].into_iter().chain(placed).collect();
-                        let Some(fitted) = fit(Pairing { attributes, ..candidate.clone() }, runs)
-                        else {
-                            continue;
-                        };
-                        if best.get(&(*domain, subject)).is_none_or(|it| it.0 < fitted.0) {
-                            best.insert((*domain, subject), fitted);
-                        }
-                    }
-                }
+            let likely = candidates(view, &pulses_of_view(view, runs), domain, &true_pulses, runs);
+            for candidate in likely.iter().take(MOST_CANDIDATES) {
+                let with = |it: &Vec<_>| Pairing { attributes: it.clone(), ..candidate.clone() };
+                found.extend(choices.iter().filter_map(|it| fit(with(it), runs)));
             }
         }
     }
-    Some(best.into_values().map(|(_, mirror)| with_end(vec![mirror])).collect())
+    found.sort_by_key(|(merit, _)| Reverse(*merit));
+    let mut kept: Vec<Mirror> = Vec::new();
+    for (_, mirror) in found {
+        let is_rival = |it: &Mirror| {
+            it.pairing.view == mirror.pairing.view || it.subject().tells_of(mirror.subject())
+        };
+        if !kept.iter().any(is_rival) {
+            kept.push(mirror);
+        }
+    }
+    Some(kept.into_iter().map(|mirror| with_end(vec![mirror])).collect())
 }
 
-/// The mirror, after by how many its right changes outnumber its wrong values.
+/// The attributes that a view is tried with: each wanted one, as it is and as a countdown.
+fn choices(domain: &Domain, wanted: &[(Domain, Attribute)], runs: &[Pair]) -> Vec<Vec<Attribute>> {
+    let subjects = wanted.iter().filter(|it| it.0 == *domain).map(|it| &it.1);
+    let forms = subjects.flat_map(|it| [it.as_countdown(), it.clone()]);
+    let is_kept =
+        |it: &Attribute| runs.iter().any(|run| run.truth.table(domain, it).keys().next().is_some());
+    let choice = |it: Attribute| [it].into_iter().chain(domain.presence()).collect();
+    forms.filter(is_kept).map(choice).collect()
+}
+
+/// The mirror, after its merit: twice the changes that it follows, less its wrong values.
 fn fit(pairing: Pairing, runs: &[Pair]) -> Option<(usize, Mirror)> {
     let shape = pairing.view.shape;
     let openings: Vec<_> = runs.iter().map(|run| opening(pairing.samples(*run))).collect();
@@ -84,23 +86,22 @@ fn fit(pairing: Pairing, runs: &[Pair]) -> Option<(usize, Mirror)> {
         covered: all().filter(|it| coding.entry(it.class).is_some()).count(),
         ..Record::default()
     };
+    // Else it is no mistake that the view differs: it holds something besides.
     let starts_right = openings.iter().all(|samples| {
-        let change = samples.iter().find(|it| it.facts[0] != it.earlier[0]).map(|it| it.visit);
-        samples
-            .iter()
-            .all(|it| change.is_none_or(|visit| visit == it.visit) || !it.is_wrong(&coding))
+        let first = samples.iter().take_while(|it| it.visit == 0);
+        first.clone().any(Sample::has_changed) || first.clone().all(|it| !it.is_wrong(&coding))
     });
     let is_convincing = starts_right
         && followed >= LEAST_FOLLOWED
         && record.confirmed >= LEAST_CONFIRMED
-        && 10 * record.uncovered() <= record.samples;
+        && record.is_mostly_covered();
     let margin = (2 * followed).checked_sub(wrong).filter(|_| is_convincing)?;
     Some((margin, Mirror { pairing, coding, record, basis: Basis::Rough }))
 }
 
 /// The samples up to and with the first visit at which the subject has changed.
 fn opening(mut samples: Vec<Sample>) -> Vec<Sample> {
-    let change = samples.iter().find(|it| it.facts[0] != it.earlier[0]).map(|it| it.visit);
+    let change = samples.iter().find(|it| it.has_changed()).map(|it| it.visit);
     samples.retain(|it| change.is_none_or(|visit| it.visit <= visit));
     samples
 }

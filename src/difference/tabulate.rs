@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::attribute::{
-    Attribute, COLUMN, COUNT, COUNTDOWN, DISTANCE, Domain, FACING, NUMBER, PART, PLACED, RANK, ROW,
+    Attribute, COLUMN, COUNT, DISTANCE, Domain, FACING, NUMBER, PART, PLACED, RANK, ROW,
 };
 use super::columns::{self, WHOLE, columns};
 use super::table::{Datum, Key, ONLY, Shape, Table};
@@ -247,8 +247,7 @@ impl<'a> Builder<'a> {
                 |it: &Attribute| ![ROW, COLUMN, NUMBER, COUNT, RANK].contains(&it.aspect.as_str());
             let countdowns =
                 tables.iter().filter(|it| is_numeric(it.0)).filter_map(|(attribute, table)| {
-                    let aspect = format!("{}{COUNTDOWN}", attribute.aspect);
-                    Some((Attribute::new(&attribute.source, &aspect), countdown(table, &rounds)?))
+                    Some((attribute.as_countdown(), countdown(table, &rounds)?))
                 });
             tables.extend(countdowns.collect::<Vec<_>>());
         }
