@@ -60,6 +60,7 @@ impl Attribute {
         self.source == other.source
             && (is_whole
                 || is_place(self) && is_place(other)
+                || self.aspect == PART && other.aspect == FACING
                 || self.aspect.contains(&other.aspect))
     }
 

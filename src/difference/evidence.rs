@@ -9,7 +9,7 @@ use super::mirror::{Pair, Pairing};
 use super::mismatch::{self, Mismatch, Trial, Trust};
 use super::precedence::Precedence;
 use super::table::Shape;
-use crate::trace::history::Time;
+use crate::trace::history::{Activation, Time};
 
 pub(super) struct Evidence<'a> {
     pub pair: Pair<'a>,
@@ -86,16 +86,26 @@ impl<'a> Evidence<'a> {
         let is_on_board = |it: &Blamed| it.0.mirror.is_of_board() && time_of(it) <= end;
         let is_blind = !self.heard().any(is_on_board)
             && self.unmirrored(blame.time).any(|it| self.is_main(it));
-        let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start))
+        let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start, round))
             || self.has_blind_spot(start);
         (!is_preceded && !is_blind && !has_suspect).then_some(blame)
     }
 
     /// Whether a part of the state that nothing mirrors may well hold the cause of what is seen at
     /// a time. A mistake that strikes often is just what keeps a mirror from being learnt.
-    fn is_suspect(&self, (domain, attribute): (&Domain, &Attribute), time: Time) -> bool {
+    fn is_suspect(
+        &self,
+        (domain, attribute): (&Domain, &Attribute),
+        time: Time,
+        round: Option<&Activation>,
+    ) -> bool {
         let first_change = |pair: &Pair| {
-            pair.truth.table(domain, attribute).times().filter(|time| *time > 0).min()
+            // What an earlier loop has set up is not at play.
+            let rounds = pair.truth.history.rounds().map(|it| it.1);
+            let mut own = rounds
+                .filter(|it| round.is_some_and(|round| it.activity.span == round.activity.span));
+            let start = own.next().map_or(0, |it| it.start);
+            pair.truth.table(domain, attribute).times().filter(|time| *time > start).min()
         };
         domain.shape() != Shape::Single
             && first_change(&self.pair).is_some_and(|it| it < time)

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::attribute::{COLUMN, DISTANCE, NUMBER, ROW};
+use super::attribute::{COLUMN, DISTANCE, NUMBER, PART, ROW};
 use super::blame::Blamed;
 use super::mirror::{Basis, Record};
 use super::mismatch::{Mismatch, Trial, Trust};
@@ -101,19 +101,18 @@ impl Hearing<'_> {
     /// Then this is a spare copy that the solution keeps loosely, or only resembles the state.
     fn is_overruled(&self, mismatch: &Mismatch) -> bool {
         let (own, subject) = (mismatch.mirror, mismatch.mirror.subject());
+        let is_count = matches!(own.pairing.view.form, Form::Count { .. });
         self.trials.iter().any(|view| {
             let other = view[0].mirror;
             let detail = other.coding.variety().cmp(&own.coding.variety());
             let is_steadier = view.len() > 2 && mismatch.mirrors == 1;
+            let shows_pieces = other.subject().source == subject.source && other.subject().aspect == NUMBER;
             let is_better = match (Trust::of(view).cmp(&mismatch.trust), other.is_twin_of(own)) {
+                (Ordering::Less, _) => false,
                 (Ordering::Equal, true) => detail.is_gt() || detail.is_eq() && is_steadier,
                 (Ordering::Greater, true) => detail.is_ge(),
-                (Ordering::Greater, false) => {
-                    [ROW, COLUMN].contains(&subject.aspect.as_str())
-                        && other.subject().source == subject.source
-                        && other.subject().aspect == NUMBER
-                }
-                _ => false,
+                (Ordering::Equal, false) => shows_pieces && is_count && subject.aspect != PART && mismatch.trust == Trust::Fair,
+                (Ordering::Greater, false) => shows_pieces && ([ROW, COLUMN].contains(&subject.aspect.as_str()) || is_count && subject.aspect != PART),
             };
             is_better && own.basis != Basis::Rough && view.iter().any(|trial| trial.clears(mismatch.at.in_rules))
         })

@@ -97,8 +97,12 @@ impl Truth {
             |(domain, attribute)| {
                 let aspect = attribute.aspect.as_str();
                 let is_field = aspect.chars().all(|it| it.is_alphanumeric() || it == '_')
-                    && ![ROW, COLUMN, FACING].contains(&aspect);
+                    && ![ROW, COLUMN].contains(&aspect);
+                let mut kinds = self.history.start.kinds.iter();
                 match domain {
+                    Domain::Pieces(kind) if aspect == FACING => {
+                        kinds.any(|it| it.name == *kind && it.turns && !it.chain)
+                    }
                     Domain::Pieces(_) => is_field,
                     Domain::Cells(_) if [COUNT, DISTANCE].contains(&aspect) => true,
                     _ => aspect.contains(WHOLE) && !aspect.ends_with(COUNTDOWN),
