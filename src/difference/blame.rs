@@ -218,7 +218,8 @@ fn suspect(
     // One that is only partly between the times must have a suspect in that part.
     let is_within = |it: &Activation| it.start >= since && it.end.is_some_and(|end| end <= until);
     let within = suspects.iter().filter(|(_, it)| is_within(it));
-    let holders: BTreeSet<_> = within.flat_map(|it| history.lineage(it.0)).map(|it| it.start).collect();
+    let holders: BTreeSet<_> =
+        within.flat_map(|it| history.lineage(it.0)).map(|it| it.start).collect();
     if !holders.is_empty() {
         suspects.retain(|(_, it)| holders.contains(&it.start));
     }

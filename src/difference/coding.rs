@@ -182,6 +182,7 @@ impl Coding {
         Self { shape, entries: entries.collect() }
     }
 
+    /// Whether it writes some class of values as a number that goes with the true one.
     pub fn is_linear(&self) -> bool {
         self.entries.values().any(Entry::is_linear)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::attribute::{Attribute, COUNT, Domain};
 use super::blame::{self, Blame, Blamed, Cause, Writers};
 use super::hearing::{Hearing, Standing};
-use super::mirror::{Pair, Pairing};
+use super::mirror::{Mirror, Pair, Pairing};
 use super::mismatch::{self, Mismatch, Trial, Trust};
 use super::precedence::Precedence;
 use super::table::Shape;
@@ -144,17 +144,8 @@ impl<'a> Evidence<'a> {
 
     /// The parts of the state that no view is seen to follow up to a time.
     pub fn unmirrored(&self, time: Time) -> impl Iterator<Item = (&'a Domain, &'a Attribute)> {
-        let is_doubted = |view: &&Vec<Trial>| {
-            let doubtful = self.with_standing(&[Standing::Doubtful]);
-            doubtful.map(|it| &it.0).any(|it| {
-                it.trust == Trust::Low
-                    && it.mirror.pairing.view == view[0].mirror.pairing.view
-                    && it.since.in_rules < time
-            }) || view[0].mirror.record.uncovered() > view[0].mirror.record.covered
-                && Trust::of(view) == Trust::Low
-        };
-        let trials = self.trials.iter().filter(move |view| !is_doubted(view)).flatten();
-        let trials: Vec<_> = trials.collect();
+        let views = self.trials.iter().filter(|view| !self.is_in_doubt(view, time));
+        let trials: Vec<_> = views.flatten().collect();
         self.changing.iter().copied().filter(move |(domain, attribute)| {
             let times = self.pair.truth.table(domain, attribute).times();
             let last_change = times.filter(|it| *it < time).max().unwrap_or(0);
@@ -168,6 +159,18 @@ impl<'a> Evidence<'a> {
                 has_visit && attributes.iter().any(|it| it.tells_of(attribute) || shows_cells(it))
             })
         })
+    }
+
+    /// Whether a view vouches for nothing at a time: it is not trusted, and has failed by then or is
+    /// mostly in no known coding.
+    fn is_in_doubt(&self, view: &[Trial], time: Time) -> bool {
+        let Mirror { pairing, record, .. } = view[0].mirror;
+        let has_failed = self.with_standing(&[Standing::Doubtful]).any(|(it, _)| {
+            it.trust == Trust::Low
+                && it.mirror.pairing.view == pairing.view
+                && it.since.in_rules < time
+        });
+        has_failed || Trust::of(view) == Trust::Low && record.uncovered() > record.covered
     }
 
     /// Whether it is where pieces are, or a layer that the input gives. Others are often a means

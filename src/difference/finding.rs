@@ -85,8 +85,7 @@ fn concerned<'a>(first: Blame, evidence: &'a Evidence) -> Vec<&'a Mismatch<'a>> 
     };
     let is_concerned =
         |blame: Blame| blame == first || step(blame).is_some_and(|it| Some(it) == step(first));
-    let mismatches =
-        evidence.heard().filter(|(_, blame)| blame.is_some_and(is_concerned));
+    let mismatches = evidence.heard().filter(|(_, blame)| blame.is_some_and(is_concerned));
     mismatches.map(|(mismatch, _)| mismatch).collect()
 }
 

@@ -39,7 +39,9 @@ impl Hearing<'_> {
             Trust::Fair => !self.precedence.lead(mismatch).is_mostly_late(),
             Trust::Low => self.fills_gap(blamed) || self.is_frequent_mistake(blamed),
         };
-        let is_passing = mismatch.mirrors == 1 && mismatch.mirror.pairing.view.shape == Shape::Single;
+        // A number that is matched at one point only may be a temporary.
+        let is_passing =
+            mismatch.mirrors == 1 && mismatch.mirror.pairing.view.shape == Shape::Single;
         match is_heard {
             _ if self.is_overruled(mismatch) => Standing::Harmless,
             true if self.is_echo(mismatch) || is_passing => Standing::Supporting,
@@ -73,16 +75,19 @@ impl Hearing<'_> {
             || mirror.basis != Basis::Exact
             || !mirror.pairing.view.is_variable()
             || mirror.subject().aspect == DISTANCE;
-        let is_outdone = self.trials.iter().any(|view| {
-            Trust::of(view) > Trust::Low && view[0].mirror.is_twin_of(mirror) && mirror.basis != Basis::Rough
-        });
+        let is_outdone = mirror.basis != Basis::Rough
+            && self
+                .trials
+                .iter()
+                .any(|it| Trust::of(it) > Trust::Low && it[0].mirror.is_twin_of(mirror));
         let next = self.trusted().map(|it| it.at.in_rules).min();
         let rounds_between = next.map_or(0, |next| {
             let rounds = self.history.rounds();
             rounds.filter(|(_, it)| (mismatch.at.in_rules..next).contains(&it.start)).count()
         });
         // One that fails in nearly every run is the first in the wrong ones whatever the cause.
-        let is_seldom = 3 * refuted <= 2 * confirmed && (mirror.basis != Basis::Rough || mirror.coding.is_linear());
+        let is_seldom = 3 * refuted <= 2 * confirmed
+            && (mirror.basis != Basis::Rough || mirror.coding.is_linear());
         let seen_at = match (mirror.basis, blame) {
             (Basis::Rough, Some(blame)) => blame.time,
             _ => mismatch.at.in_rules,
@@ -100,22 +105,9 @@ impl Hearing<'_> {
     /// Whether a better view of the same part of the state is still right when this one is wrong.
     /// Then this is a spare copy that the solution keeps loosely, or only resembles the state.
     fn is_overruled(&self, mismatch: &Mismatch) -> bool {
-        let (own, subject) = (mismatch.mirror, mismatch.mirror.subject());
-        let is_count = matches!(own.pairing.view.form, Form::Count { .. });
-        self.trials.iter().any(|view| {
-            let other = view[0].mirror;
-            let detail = other.coding.variety().cmp(&own.coding.variety());
-            let is_steadier = view.len() > 2 && mismatch.mirrors == 1;
-            let shows_pieces = other.subject().source == subject.source && other.subject().aspect == NUMBER;
-            let is_better = match (Trust::of(view).cmp(&mismatch.trust), other.is_twin_of(own)) {
-                (Ordering::Less, _) => false,
-                (Ordering::Equal, true) => detail.is_gt() || detail.is_eq() && is_steadier,
-                (Ordering::Greater, true) => detail.is_ge(),
-                (Ordering::Equal, false) => shows_pieces && is_count && subject.aspect != PART && mismatch.trust == Trust::Fair,
-                (Ordering::Greater, false) => shows_pieces && ([ROW, COLUMN].contains(&subject.aspect.as_str()) || is_count && subject.aspect != PART),
-            };
-            is_better && own.basis != Basis::Rough && view.iter().any(|trial| trial.clears(mismatch.at.in_rules))
-        })
+        let is_right = |view: &[Trial]| view.iter().any(|trial| trial.clears(mismatch.at.in_rules));
+        mismatch.mirror.basis != Basis::Rough
+            && self.trials.iter().any(|view| is_better(view, mismatch) && is_right(view))
     }
 
     /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, and
@@ -131,4 +123,25 @@ impl Hearing<'_> {
             && mismatch.mirror.record.refuted > 0
             && self.trials.iter().any(is_by_number)
     }
+}
+
+/// Whether a view, given by its trials, tells of the same thing as the mismatch's and more surely.
+fn is_better(view: &[Trial], mismatch: &Mismatch) -> bool {
+    let (own, other) = (mismatch.mirror, view[0].mirror);
+    let trust = Trust::of(view).cmp(&mismatch.trust);
+    if other.is_twin_of(own) {
+        let detail = other.coding.variety().cmp(&own.coding.variety());
+        let is_steadier = trust.is_gt() || view.len() > 2 && mismatch.mirrors == 1;
+        return trust.is_ge() && (detail.is_gt() || detail.is_eq() && is_steadier);
+    }
+    // A board of the pieces' numbers also tells where each is, and how many are on a cell.
+    let subject = own.subject();
+    let shows_pieces = other.subject().source == subject.source && other.subject().aspect == NUMBER;
+    let is_count = matches!(own.pairing.view.form, Form::Count { .. }) && subject.aspect != PART;
+    shows_pieces
+        && match trust {
+            Ordering::Less => false,
+            Ordering::Equal => is_count && mismatch.trust == Trust::Fair,
+            Ordering::Greater => is_count || [ROW, COLUMN].contains(&subject.aspect.as_str()),
+        }
 }

@@ -1,4 +1,4 @@
-//! Finds a solution's mirrors, from runs in which its answer is right.
+//! Finds a solution's mirrors, from runs in which its answer is right, as far as there are such.
 //!
 //! Every view might mirror every domain of its shape, at every pair of points. The pairs whose
 //! pulses agree are tried on a few short runs, and only the best of those on all.
@@ -59,9 +59,12 @@ pub(super) fn lasting_views<'a>(runs: &[Pair<'a>]) -> impl Iterator<Item = &'a V
 /// presumed to hold the state at the end as it does before.
 pub(super) fn with_end(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
     let best = &mirrors[0];
-    let is_board = best.pairing.view.shape == Shape::Grid && best.pairing.view.is_variable() && matches!(best.pairing.view.form, Form::Code(_));
+    let view = &best.pairing.view;
+    let is_board =
+        view.shape == Shape::Grid && view.is_variable() && matches!(view.form, Form::Code(_));
     if is_board && mirrors.iter().all(|it| it.pairing.anchor != Anchor::end()) {
-        mirrors.push(Mirror { pairing: best.pairing.at_end(), basis: best.basis.max(Basis::Presumed), ..best.clone() });
+        let (pairing, basis) = (best.pairing.at_end(), best.basis.max(Basis::Presumed));
+        mirrors.push(Mirror { pairing, basis, ..best.clone() });
     }
     mirrors
 }
@@ -216,7 +219,9 @@ fn is_convincing(mirror: &Mirror) -> bool {
                 matches!(&mirror.pairing.view.form, Form::Code(it) if it.starts_with("len("));
             healed <= 1 && if is_length { 4 * refuted <= confirmed } else { refuted == 0 }
         }
-        Domain::Value(_) if !mirror.is_of_board() => healed <= 1.max(refuted / 4) && refuted <= confirmed,
+        Domain::Value(_) if !mirror.is_of_board() => {
+            healed <= 1.max(refuted / 4) && refuted <= confirmed
+        }
         _ => healed <= confirmed / 4 && refuted <= visits,
     };
     is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED

@@ -12,6 +12,7 @@ use super::truth::Truth;
 use super::watched::MOST_ITEMS;
 use crate::trace::history::Time;
 
+/// Once so many right answers have borne a mirror out, its failing with a wrong one does not count.
 const LEAST_TO_EXCUSE: usize = 4;
 
 /// The rules and the solution on one case.
@@ -175,7 +176,8 @@ impl Pairing {
         samples
     }
 
-    /// Finds the coding that suits the runs best, and how well it does.
+    /// Finds the coding that suits the runs best, and how well it does. Those with right answers
+    /// come first.
     pub fn fit(self, runs: &[Pair]) -> Mirror {
         let samples: Vec<_> = runs.iter().map(|pair| self.samples(*pair)).collect();
         // Runs with wrong answers have no say in a class that the others have.
@@ -191,14 +193,15 @@ impl Pairing {
             });
             coding = elect(self.view.shape, sound);
         }
-        let mut record = Record::default();
+        let (mut record, mut borne_out) = (Record::default(), 0);
         for (samples, run) in samples.iter().zip(runs) {
-            // Failing with the answer tells against no mirror that right answers have borne out.
-            let is_excused = !run.is_right && self.view.shape != Shape::Single && record.confirmed_rightly >= LEAST_TO_EXCUSE;
             let Record { confirmed, refuted, .. } = record;
             record.add(&coding, self.view.shape, samples);
-            record.confirmed_rightly += usize::from(run.is_right && record.confirmed > confirmed);
-            record.refuted = if is_excused { refuted } else { record.refuted };
+            if run.is_right {
+                borne_out += record.confirmed - confirmed;
+            } else if borne_out >= LEAST_TO_EXCUSE && self.view.shape != Shape::Single {
+                record.refuted = refuted;
+            }
         }
         Mirror { pairing: self, coding, record, basis: Basis::Exact }
     }
@@ -277,10 +280,12 @@ impl Mirror {
     /// When the truth first takes a value for which the coding has no formula.
     pub fn first_blind_spot(&self, pair: Pair) -> Option<Time> {
         let samples = self.pairing.samples(pair);
-        let blind = samples.iter().find(|it| it.has_changed() && self.coding.entry(it.class).is_none());
+        let blind =
+            samples.iter().find(|it| it.has_changed() && self.coding.entry(it.class).is_none());
         Some(self.pairing.anchor.visits(pair).0[blind?.visit])
     }
 
+    /// Whether the two mirror the same part of the state.
     pub fn is_twin_of(&self, other: &Self) -> bool {
         self.pairing.domain == other.pairing.domain && self.subject() == other.subject()
     }
@@ -299,7 +304,6 @@ pub(super) struct Record {
     pub followed: usize,
     pub visits: usize,
     pub confirmed: usize,
-    pub confirmed_rightly: usize,
     /// The runs in which it was wrong at some visit, and those of them in which it came right again.
     pub refuted: usize,
     pub healed: usize,
@@ -313,6 +317,7 @@ impl Record {
         self.samples - self.covered
     }
 
+    /// Whether the coding has a formula for nine samples in ten.
     pub fn is_mostly_covered(&self) -> bool {
         10 * self.uncovered() <= self.samples
     }

@@ -23,11 +23,12 @@ pub(super) enum Trust {
 impl Trust {
     /// The trials are those of one view's mirrors, the best first.
     pub fn of(trials: &[Trial]) -> Self {
-        Self::of_best(trials[0].mirror, count(trials))
+        Self::of_best(trials[0].mirror, count_exact(trials.iter().map(|it| it.mirror)))
     }
 
+    /// The mirrors are those of one view, the best first.
     pub fn of_mirrors(mirrors: &[Mirror]) -> Self {
-        Self::of_best(&mirrors[0], mirrors.iter().filter(|it| it.basis == Basis::Exact).count())
+        Self::of_best(&mirrors[0], count_exact(mirrors.iter()))
     }
 
     fn of_best(best: &Mirror, mirrors: usize) -> Self {
@@ -44,8 +45,8 @@ impl Trust {
     }
 }
 
-fn count(trials: &[Trial]) -> usize {
-    trials.iter().filter(|it| it.mirror.basis == Basis::Exact).count()
+fn count_exact<'a>(mirrors: impl Iterator<Item = &'a Mirror>) -> usize {
+    mirrors.filter(|it| it.basis == Basis::Exact).count()
 }
 
 /// A mirror as it does on one case.
@@ -60,7 +61,7 @@ pub(super) struct Trial<'a> {
 pub(super) struct Mismatch<'a> {
     pub mirror: &'a Mirror,
     pub trust: Trust,
-    /// How many mirrors its view has.
+    /// How many exact mirrors its view has.
     pub mirrors: usize,
     /// When the view was last seen to be right, and first seen to be wrong.
     pub since: Moment,
@@ -72,21 +73,26 @@ pub(super) struct Mismatch<'a> {
 }
 
 impl Mismatch<'_> {
-    /// Whether the solution was still to write any of these wrong values when the other was seen.
+    /// Whether this is a single value that the solution wrote only after the other was seen wrong.
     pub fn follows(&self, other: &Self, pair: Pair) -> bool {
-        let tables = self.mirror.pairing.tables(pair);
+        let (view, tables) = (&self.mirror.pairing.view, self.mirror.pairing.tables(pair));
+        let (since, at) = (self.since.in_solution, self.at.in_solution);
         let is_later = |sample: &Sample| {
-            let writes = tables.values(sample.key).during(self.since.in_solution, self.at.in_solution);
+            let writes = tables.values(sample.key).during(since, at);
             writes.last().is_some_and(|(time, _)| *time > other.at.in_solution)
         };
-        self.mirror.pairing.view.shares_clock(&other.mirror.pairing.view)
-            && self.mirror.pairing.view.shape == Shape::Single
+        view.shares_clock(&other.mirror.pairing.view)
+            && view.shape == Shape::Single
             && self.wrong.iter().all(is_later)
     }
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(mirror: &'a Mirror, pair: Pair) -> Self {
+    pub fn all(mirrors: &'a [Mirror], pair: Pair) -> Vec<Self> {
+        mirrors.iter().map(|mirror| Self::new(mirror, pair)).collect()
+    }
+
+    fn new(mirror: &'a Mirror, pair: Pair) -> Self {
         let mut wrong = mirror.pairing.samples(pair);
         wrong.retain(|sample| sample.is_wrong(&mirror.coding));
         let first = wrong.iter().map(|sample| sample.visit).min();
@@ -132,7 +138,9 @@ pub(super) fn first_mismatch<'a>(
     let is_twin = |it: &&Trial| {
         let other = &it.mirror.pairing;
         other.view == mirror.pairing.view
-            || it.mirror.is_twin_of(mirror) && mirror.basis != Basis::Rough && other.view.shares_clock(&mirror.pairing.view)
+            || it.mirror.is_twin_of(mirror)
+                && mirror.basis != Basis::Rough
+                && other.view.shares_clock(&mirror.pairing.view)
     };
     let last_right = |trials: &mut dyn Iterator<Item = &Trial>| {
         let agreements = trials.flat_map(|trial| &trial.agreements);
@@ -143,7 +151,7 @@ pub(super) fn first_mismatch<'a>(
     Some(Mismatch {
         mirror,
         trust: if mirror.basis == Basis::Exact { Trust::of(trials) } else { Trust::Low },
-        mirrors: count(trials),
+        mirrors: count_exact(trials.iter().map(|it| it.mirror)),
         since: last_right(&mut all.iter().flatten().filter(is_twin)),
         at,
         view_since: last_right(&mut trials.iter()).in_solution,

@@ -25,7 +25,7 @@ struct Failure<'a> {
 }
 
 /// In how many of the runs a variable fails before all the trusted others, with them, or after them.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Lead {
     first: usize,
     level: usize,
@@ -37,7 +37,7 @@ impl<'a> Precedence<'a> {
     pub fn of(mirrors: &'a [Vec<Mirror>], runs: &[Pair<'a>]) -> Self {
         let with_failures = |&run| {
             let failure = |view: &'a Vec<Mirror>| {
-                let trials: Vec<_> = view.iter().map(|it| Trial::new(it, run)).collect();
+                let trials = Trial::all(view, run);
                 let Mismatch { trust, since, at, .. } = first_mismatch(&trials, &[])?;
                 let origin = &view[0].pairing.view.origin;
                 Some(Failure { origin, trust, since: since.in_rules, at: at.in_rules })
@@ -53,9 +53,9 @@ impl<'a> Precedence<'a> {
             *it.origin == mismatch.mirror.pairing.view.origin && it.trust <= mismatch.trust
         };
         let mut lead = Lead { runs: self.0.len(), ..Lead::default() };
+        // A rough mirror is looked at seldom, so it is given the benefit of the doubt.
+        let is_rough = mismatch.mirror.basis == Basis::Rough;
         for (_, failures) in &self.0 {
-            // A rough mirror is looked at seldom, so it is given the benefit of the doubt.
-            let is_rough = mismatch.mirror.basis == Basis::Rough;
             let own = failures.iter().filter(|it| is_own(it));
             let own = own.map(|it| if is_rough { it.since } else { it.at }).min();
             let other = first(failures, |it| !is_own(it) && it.trust > Trust::Low);

@@ -86,7 +86,7 @@ fn fit(pairing: Pairing, runs: &[Pair]) -> Option<(usize, Mirror)> {
         covered: all().filter(|it| coding.entry(it.class).is_some()).count(),
         ..Record::default()
     };
-    // Else it is no mistake that the view differs: it holds something besides.
+    // A view that differs before anything has changed holds something besides, and is no mistake.
     let starts_right = openings.iter().all(|samples| {
         let first = samples.iter().take_while(|it| it.visit == 0);
         first.clone().any(Sample::has_changed) || first.clone().all(|it| !it.is_wrong(&coding))
@@ -95,8 +95,8 @@ fn fit(pairing: Pairing, runs: &[Pair]) -> Option<(usize, Mirror)> {
         && followed >= LEAST_FOLLOWED
         && record.confirmed >= LEAST_CONFIRMED
         && record.is_mostly_covered();
-    let margin = (2 * followed).checked_sub(wrong).filter(|_| is_convincing)?;
-    Some((margin, Mirror { pairing, coding, record, basis: Basis::Rough }))
+    let merit = (2 * followed).checked_sub(wrong).filter(|_| is_convincing)?;
+    Some((merit, Mirror { pairing, coding, record, basis: Basis::Rough }))
 }
 
 /// The samples up to and with the first visit at which the subject has changed.
