@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, COUNT, Domain};
+use super::attribute::{Attribute, COLUMN, COUNT, Domain, ROW};
 use super::blame::{self, Blame, Blamed, Cause, Writers};
+use super::columns::WHOLE;
 use super::hearing::{Hearing, Standing};
 use super::mirror::{Mirror, Pair, Pairing};
 use super::mismatch::{self, Mismatch, Trial, Trust};
@@ -42,8 +43,7 @@ impl<'a> Evidence<'a> {
         }
         mismatches.sort_by_key(|it| (time_of(it), it.1.is_none(), it.1));
 
-        let history = &pair.truth.history;
-        let hearing = Hearing { mismatches: &mismatches, trials, precedence, history };
+        let hearing = Hearing { mismatches: &mismatches, trials, precedence, pair };
         let standings: Vec<_> = mismatches.iter().map(|it| hearing.standing(it)).collect();
         let mismatches = mismatches.into_iter().zip(standings).collect();
 
@@ -87,7 +87,8 @@ impl<'a> Evidence<'a> {
         let is_blind = !self.heard().any(is_on_board)
             && self.unmirrored(blame.time).any(|it| self.is_main(it));
         let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start, round))
-            || self.has_blind_spot(start);
+            || self.has_blind_spot(start)
+            || self.has_hidden_change(start);
         (!is_preceded && !is_blind && !has_suspect).then_some(blame)
     }
 
@@ -107,7 +108,8 @@ impl<'a> Evidence<'a> {
             let start = own.next().map_or(0, |it| it.start);
             pair.truth.table(domain, attribute).times().filter(|time| *time > start).min()
         };
-        domain.shape() != Shape::Single
+        let is_counter = domain.shape() == Shape::Single && attribute.aspect == WHOLE;
+        !is_counter
             && first_change(&self.pair).is_some_and(|it| it < time)
             && self.precedence.always_follows(first_change)
     }
@@ -119,6 +121,20 @@ impl<'a> Evidence<'a> {
         boards.filter(|it| it.is_of_board() && it.record.is_mostly_covered()).any(|mirror| {
             mirror.first_blind_spot(self.pair).is_some_and(|it| it <= time)
                 && self.precedence.always_follows(|run| mirror.first_blind_spot(*run))
+        })
+    }
+
+    /// Whether a layer has changed by a time in a way that none of its trusted views shows. A write
+    /// that a solution always leaves out is learnt as part of its coding.
+    fn has_hidden_change(&self, time: Time) -> bool {
+        let trusted = self.trials.iter().filter(|it| Trust::of(it) > Trust::Low);
+        let mirrors = trusted.map(|it| it[0].mirror);
+        let is_of_layer =
+            |it: &&Mirror| it.pairing.view.shape == Shape::Grid && it.subject().aspect == WHOLE;
+        mirrors.clone().filter(is_of_layer).any(|mirror| {
+            let mut others = mirrors.clone().filter(|it| it.subject().tells_of(mirror.subject()));
+            mirror.first_hidden_change(self.pair).is_some_and(|it| it <= time)
+                && others.all(|it| it.first_hidden_change(self.pair).is_some())
         })
     }
 
@@ -149,15 +165,19 @@ impl<'a> Evidence<'a> {
         self.changing.iter().copied().filter(move |(domain, attribute)| {
             let times = self.pair.truth.table(domain, attribute).times();
             let last_change = times.filter(|it| *it < time).max().unwrap_or(0);
-            !trials.iter().any(|trial| {
-                let has_visit = trial.clears(last_change) || trial.failure.is_some();
+            let seen = trials.iter().filter(|it| it.clears(last_change) || it.failure.is_some());
+            let mut telling = seen.flat_map(|trial| {
                 let Pairing { attributes, domain: own, .. } = &trial.mirror.pairing;
                 // Whatever a grid holds of a kind shows where its pieces are.
-                let shows_cells = |it: &Attribute| {
+                let shows_cells = move |it: &Attribute| {
                     own == *domain && attribute.aspect == COUNT && it.source == attribute.source
                 };
-                has_visit && attributes.iter().any(|it| it.tells_of(attribute) || shows_cells(it))
-            })
+                attributes.iter().filter(move |it| it.tells_of(attribute) || shows_cells(it))
+            });
+            // A row tells of a place only with a column.
+            let lacks = |axis| telling.clone().all(|it| it.aspect == axis);
+            let is_half = attribute.aspect == COUNT && (lacks(ROW) || lacks(COLUMN));
+            is_half || telling.next().is_none()
         })
     }
 

@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::attribute::{COLUMN, DISTANCE, NUMBER, PART, ROW};
+use super::attribute::{COLUMN, DISTANCE, Domain, NUMBER, PART, ROW};
 use super::blame::Blamed;
-use super::mirror::{Basis, Record};
+use super::mirror::{Basis, Pair, Record, Sample};
 use super::mismatch::{Mismatch, Trial, Trust};
 use super::precedence::Precedence;
 use super::recording::Form;
-use super::table::Shape;
-use crate::trace::history::History;
+use super::table::{Datum, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Standing {
@@ -28,7 +27,7 @@ pub(super) struct Hearing<'a> {
     /// For each view, those of its mirrors.
     pub trials: &'a [Vec<Trial<'a>>],
     pub precedence: &'a Precedence<'a>,
-    pub history: &'a History,
+    pub pair: Pair<'a>,
 }
 
 impl Hearing<'_> {
@@ -44,7 +43,9 @@ impl Hearing<'_> {
             mismatch.mirrors == 1 && mismatch.mirror.pairing.view.shape == Shape::Single;
         match is_heard {
             _ if self.is_overruled(mismatch) => Standing::Harmless,
-            true if self.is_echo(mismatch) || is_passing => Standing::Supporting,
+            true if self.is_echo(mismatch) || is_passing || self.is_unrecorded(blamed) => {
+                Standing::Supporting
+            }
             true => Standing::Deciding,
             false if self.is_echo(mismatch) => Standing::Harmless,
             false => Standing::Doubtful,
@@ -75,14 +76,17 @@ impl Hearing<'_> {
             || mirror.basis != Basis::Exact
             || !mirror.pairing.view.is_variable()
             || mirror.subject().aspect == DISTANCE;
+        // A presumed mirror has only the record of another.
+        let stays_wrong = 4 * healed <= refuted || mirror.basis == Basis::Presumed && healed <= 1;
         let is_outdone = mirror.basis != Basis::Rough
             && self
                 .trials
                 .iter()
+                .filter(|it| it[0].mirror.pairing.view != mirror.pairing.view)
                 .any(|it| Trust::of(it) > Trust::Low && it[0].mirror.is_twin_of(mirror));
         let next = self.trusted().map(|it| it.at.in_rules).min();
         let rounds_between = next.map_or(0, |next| {
-            let rounds = self.history.rounds();
+            let rounds = self.pair.truth.history.rounds();
             rounds.filter(|(_, it)| (mismatch.at.in_rules..next).contains(&it.start)).count()
         });
         // One that fails in nearly every run is the first in the wrong ones whatever the cause.
@@ -96,7 +100,7 @@ impl Hearing<'_> {
         is_lasting
             && !is_outdone
             && 2 * covered > samples
-            && 4 * healed <= refuted
+            && stays_wrong
             && next.is_none_or(|next| seen_at < next)
             && (is_seldom || rounds_between <= 2)
             && leads.unwrap_or(is_seldom && rounds_between <= 1)
@@ -108,6 +112,22 @@ impl Hearing<'_> {
         let is_right = |view: &[Trial]| view.iter().any(|trial| trial.clears(mismatch.at.in_rules));
         mismatch.mirror.basis != Basis::Rough
             && self.trials.iter().any(|view| is_better(view, mismatch) && is_right(view))
+    }
+
+    /// Whether it only lacks a piece that has been placed and has moved since the view was last seen.
+    /// A solution may note a piece once it has come to rest, so the placing is not known to be wrong.
+    fn is_unrecorded(&self, (mismatch, blame): &Blamed) -> bool {
+        let pairing = &mismatch.mirror.pairing;
+        let tables = pairing.tables(self.pair);
+        let (since, at) = (mismatch.since.in_rules, mismatch.at.in_rules);
+        let is_new_and_moved = |it: &Sample| {
+            let changes = tables.changes(it.key, since, at);
+            it.value == Datum::Absent
+                && tables.facts(it.key, since)[0] == Datum::Absent
+                && changes.len() > 1
+                && blame.is_some_and(|blame| blame.time == changes[0])
+        };
+        matches!(pairing.domain, Domain::Pieces(_)) && mismatch.wrong.iter().all(is_new_and_moved)
     }
 
     /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, and

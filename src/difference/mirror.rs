@@ -285,6 +285,16 @@ impl Mirror {
         Some(self.pairing.anchor.visits(pair).0[blind?.visit])
     }
 
+    /// When the truth first makes a change that the coding hides, by writing both values alike.
+    pub fn first_hidden_change(&self, pair: Pair) -> Option<Time> {
+        let is_hidden = |it: &&Sample| {
+            let allows = |facts| self.coding.allows(facts, it.value) == Some(true);
+            it.has_changed() && allows(&it.earlier) && allows(&it.facts)
+        };
+        let samples = self.pairing.samples(pair);
+        Some(self.pairing.anchor.visits(pair).0[samples.iter().find(is_hidden)?.visit])
+    }
+
     /// Whether the two mirror the same part of the state.
     pub fn is_twin_of(&self, other: &Self) -> bool {
         self.pairing.domain == other.pairing.domain && self.subject() == other.subject()

@@ -32,13 +32,16 @@ impl Trust {
     }
 
     fn of_best(best: &Mirror, mirrors: usize) -> Self {
-        let Mirror { pairing, record: Record { confirmed, refuted, .. }, .. } = best;
+        let Mirror { pairing, record, .. } = best;
+        let Record { confirmed, refuted, .. } = record;
         // A variable that holds the state does so at several points. A temporary may at one.
         let is_fleeting =
             mirrors == 1 && pairing.view.is_variable() && pairing.anchor.in_rules != END;
         match refuted {
             _ if best.basis == Basis::Rough => Self::Low,
             0 | 1 => Self::High,
+            // It has a formula for so little that it may have matched by chance.
+            _ if record.uncovered() > 9 * record.covered => Self::Low,
             _ if 3 * refuted <= *confirmed && !is_fleeting => Self::Fair,
             _ => Self::Low,
         }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::mirror::{Basis, Mirror, Pair};
 use super::mismatch::{Mismatch, Trial, Trust, first_mismatch};
-use super::recording::Origin;
+use super::recording::View;
 use crate::trace::history::Time;
 
 /// It takes so many runs to say that a view is mostly first, that it is mostly late, and that
@@ -18,7 +18,7 @@ const RUNS_FOR_ALWAYS: usize = 12;
 pub(super) struct Precedence<'a>(Vec<(Pair<'a>, Vec<Failure<'a>>)>);
 
 struct Failure<'a> {
-    origin: &'a Origin,
+    view: &'a View,
     trust: Trust,
     since: Time,
     at: Time,
@@ -37,10 +37,10 @@ impl<'a> Precedence<'a> {
     pub fn of(mirrors: &'a [Vec<Mirror>], runs: &[Pair<'a>]) -> Self {
         let with_failures = |&run| {
             let failure = |view: &'a Vec<Mirror>| {
-                let trials = Trial::all(view, run);
-                let Mismatch { trust, since, at, .. } = first_mismatch(&trials, &[])?;
-                let origin = &view[0].pairing.view.origin;
-                Some(Failure { origin, trust, since: since.in_rules, at: at.in_rules })
+                let trials = [Trial::all(view, run)];
+                let Mismatch { trust, since, at, .. } = first_mismatch(&trials[0], &trials)?;
+                let view = &view[0].pairing.view;
+                Some(Failure { view, trust, since: since.in_rules, at: at.in_rules })
             };
             (run, mirrors.iter().filter_map(failure).collect())
         };
@@ -49,20 +49,25 @@ impl<'a> Precedence<'a> {
 
     /// The views of one variable go together, since a mistake may show in a row or in a column.
     pub fn lead(&self, mismatch: &Mismatch) -> Lead {
+        let view = &mismatch.mirror.pairing.view;
         let is_own = |it: &Failure| {
-            *it.origin == mismatch.mirror.pairing.view.origin && it.trust <= mismatch.trust
+            it.view == view || it.view.origin == view.origin && it.trust <= mismatch.trust
         };
         let mut lead = Lead { runs: self.0.len(), ..Lead::default() };
         // A rough mirror is looked at seldom, so it is given the benefit of the doubt.
         let is_rough = mismatch.mirror.basis == Basis::Rough;
         for (_, failures) in &self.0 {
             let own = failures.iter().filter(|it| is_own(it));
-            let own = own.map(|it| if is_rough { it.since } else { it.at }).min();
-            let other = first(failures, |it| !is_own(it) && it.trust > Trust::Low);
+            let last_right = own.clone().map(|it| it.since).min();
+            let own = if is_rough { last_right } else { own.map(|it| it.at).min() };
+            let others = failures.iter().filter(|it| !is_own(it) && it.trust > Trust::Low);
+            let other = others.map(|it| (it.at, it.since)).min();
             // What never fails comes after all that does.
-            match (own.is_none(), own).cmp(&(other.is_none(), other)) {
+            match (own.is_none(), own).cmp(&(other.is_none(), other.map(|it| it.0))) {
                 Ordering::Less => lead.first += 1,
                 Ordering::Equal => lead.level += usize::from(own.is_some()),
+                // One that is looked at seldom may have gone wrong unseen.
+                Ordering::Greater if last_right.zip(other).is_some_and(|(own, it)| own < it.1) => {}
                 Ordering::Greater => lead.late += 1,
             }
         }
