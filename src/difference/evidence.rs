@@ -129,9 +129,7 @@ impl<'a> Evidence<'a> {
     fn has_hidden_change(&self, time: Time) -> bool {
         let trusted = self.trials.iter().filter(|it| Trust::of(it) > Trust::Low);
         let mirrors = trusted.map(|it| it[0].mirror);
-        let is_of_layer =
-            |it: &&Mirror| it.pairing.view.shape == Shape::Grid && it.subject().aspect == WHOLE;
-        mirrors.clone().filter(is_of_layer).any(|mirror| {
+        mirrors.clone().filter(|it| it.is_of_layer()).any(|mirror| {
             let mut others = mirrors.clone().filter(|it| it.subject().tells_of(mirror.subject()));
             mirror.first_hidden_change(self.pair).is_some_and(|it| it <= time)
                 && others.all(|it| it.first_hidden_change(self.pair).is_some())
@@ -142,7 +140,11 @@ impl<'a> Evidence<'a> {
     fn agrees_until(&self, time: Time) -> bool {
         let doubtful = self.with_standing(&[Standing::Doubtful]);
         let mut wrong = self.heard().chain(doubtful.filter(|it| it.0.mirror.is_of_board()));
+        let layers = self.trials.iter().map(|it| it[0].mirror).filter(|it| it.is_of_layer());
+        let is_compared =
+            |layer: &Mirror| layers.clone().any(|it| it.is_twin_of(layer) && it.covers(self.pair));
         !self.trials.is_empty()
+            && layers.clone().all(is_compared)
             && wrong.all(|(it, _)| it.since.in_rules >= time)
             && self.unmirrored(time).next().is_none()
     }

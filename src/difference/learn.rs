@@ -10,7 +10,7 @@ use super::attribute::{Attribute, COUNT, DISTANCE, Domain, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
 use super::columns::is_least;
-use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record};
+use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record, first_wrong};
 use super::placement::{Placement, Turn};
 use super::pulse::{Pulse, pulses_of_domain, pulses_of_view};
 use super::recording::{Form, Origin, View};
@@ -146,6 +146,7 @@ impl<'a> Target<'a> {
         let finalists = finalists.filter_map(|it| self.explain(&it.pairing, runs, MOST_ATTRIBUTES));
         let is_apt =
             |it: &Mirror| !matches!(view.form, Form::Rank { .. }) || it.subject().aspect == RANK;
+        let finalists = finalists.filter(|it| tells_pieces_apart(it, runs));
         let best =
             finalists.filter(is_convincing).filter(is_apt).min_by_key(|it| Reverse(merit(it)));
         let Some(Mirror { pairing: best, .. }) = best else { return Vec::new() };
@@ -227,6 +228,20 @@ fn is_convincing(mirror: &Mirror) -> bool {
     is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED
 }
 
+/// A pair of coordinates or a queue may start with a value of the first piece. A list of pieces
+/// follows others too.
+fn tells_pieces_apart(mirror: &Mirror, runs: &[Pair]) -> bool {
+    let Mirror { pairing, coding, .. } = mirror;
+    let follows_another = |run: &&Pair| {
+        let samples = pairing.samples(**run);
+        let failure = first_wrong(coding, &samples);
+        let mut sound = samples.iter().take_while(|it| failure.is_none_or(|at| it.visit < at));
+        sound.any(|it| it.key[1] > 1 && it.is_followed(coding, Shape::List))
+    };
+    !matches!(pairing.domain, Domain::Pieces(_))
+        || runs.iter().filter(follows_another).nth(LEAST_CONFIRMED - 1).is_some()
+}
+
 /// Each further attribute costs a tenth. With enough of them, a board that is seen after a rule can
 /// be explained by the truth before it.
 fn merit(Mirror { pairing, record, .. }: &Mirror) -> (usize, usize) {
@@ -240,9 +255,7 @@ fn best_of(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
     let mut kept: Vec<Mirror> = Vec::new();
     for mirror in mirrors {
         let anchor = &mirror.pairing.anchor;
-        let is_taken = kept.iter().map(|better| &better.pairing.anchor).any(|better| {
-            better.in_solution == anchor.in_solution || better.in_rules == anchor.in_rules
-        });
+        let is_taken = kept.iter().any(|better| better.pairing.anchor.shares_point(anchor));
         let is_worse =
             kept.first().is_some_and(|best| mirror.record.refuted > best.record.refuted + 2);
         if !is_taken && !is_worse {

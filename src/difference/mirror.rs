@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use super::attribute::{Attribute, COLUMN, Domain, ROW};
 use super::coding::{Ballot, Class, Coding, Facts, MOST_ATTRIBUTES};
+use super::columns::WHOLE;
 use super::placement::Placement;
 use super::recording::{Recording, View};
 use super::table::{Datum, END, Key, Series, Shape, Table};
@@ -36,6 +37,10 @@ pub(super) struct Anchor {
 impl Anchor {
     pub fn end() -> Self {
         Self { in_rules: END.into(), in_solution: END.into() }
+    }
+
+    pub fn shares_point(&self, other: &Self) -> bool {
+        self.in_rules == other.in_rules || self.in_solution == other.in_solution
     }
 
     /// The times of the visits to the two points, for as long as both have them.
@@ -283,6 +288,18 @@ impl Mirror {
         let blind =
             samples.iter().find(|it| it.has_changed() && self.coding.entry(it.class).is_none());
         Some(self.pairing.anchor.visits(pair).0[blind?.visit])
+    }
+
+    /// Whether it is of the values of a layer.
+    pub fn is_of_layer(&self) -> bool {
+        self.pairing.view.shape == Shape::Grid && self.subject().aspect == WHOLE
+    }
+
+    /// Whether the coding has a formula for most of what a case holds.
+    pub fn covers(&self, pair: Pair) -> bool {
+        let samples = self.pairing.samples(pair);
+        let covered = samples.iter().filter(|it| self.coding.entry(it.class).is_some());
+        2 * covered.count() >= samples.len()
     }
 
     /// When the truth first makes a change that the coding hides, by writing both values alike.

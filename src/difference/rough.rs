@@ -20,7 +20,7 @@ const MOST_CANDIDATES: usize = 12;
 const LEAST_FOLLOWED: usize = 16;
 const LEAST_CONFIRMED: usize = 8;
 
-/// The best mirror of each of the `wanted` attributes that has one among the views that are `free`.
+/// The mirrors of the best view of each of the `wanted` attributes, among those that are `free`.
 pub(super) fn learn(
     wanted: &[(Domain, Attribute)],
     is_free: impl Fn(&View) -> bool,
@@ -45,16 +45,26 @@ pub(super) fn learn(
         }
     }
     found.sort_by_key(|(merit, _)| Reverse(*merit));
-    let mut kept: Vec<Mirror> = Vec::new();
+    let mut kept: Vec<Vec<Mirror>> = Vec::new();
     for (_, mirror) in found {
-        let is_rival = |it: &Mirror| {
-            it.pairing.view == mirror.pairing.view || it.subject().tells_of(mirror.subject())
+        let is_rival = |it: &&mut Vec<Mirror>| {
+            it[0].pairing.view == mirror.pairing.view || it[0].subject().tells_of(mirror.subject())
         };
-        if !kept.iter().any(is_rival) {
-            kept.push(mirror);
+        match kept.iter_mut().find(is_rival) {
+            None => kept.push(vec![mirror]),
+            Some(mirrors) if adds_anchor(&mirror, mirrors) => mirrors.push(mirror),
+            Some(_) => {}
         }
     }
-    Some(kept.into_iter().map(|mirror| with_end(vec![mirror])).collect())
+    Some(kept.into_iter().map(with_end).collect())
+}
+
+/// Whether a mirror is the best of some others over again, at points that none of them has. Seen
+/// only after the last of several rules, a board would put the blame for all on that one.
+fn adds_anchor(Mirror { pairing: own, .. }: &Mirror, others: &[Mirror]) -> bool {
+    let best = &others[0].pairing;
+    (&own.view, &own.attributes, own.placement) == (&best.view, &best.attributes, best.placement)
+        && others.iter().all(|it| !it.pairing.anchor.shares_point(&own.anchor))
 }
 
 /// The attributes that a view is tried with: each wanted one, as it is and as a countdown.

@@ -165,3 +165,40 @@ fn plausible_mistakes_in_bundled_puzzles() {
     let forest = found("forest", ("c + 1, (way + 1) % 4", "c + 1, (way - 1) % 4"));
     assert!(forest.starts_with("`descend`, in round "), "{forest}");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_piece_that_is_noted_once_it_rests_is_not_missed_when_it_is_placed() {
+    let edits = [
+        ("elif fits(r, c + 1) and", "elif r > SKY and fits(r, c + 1) and"),
+        ("    total = 0\n", "    total = 0\n    rests = {}\n"),
+        (
+            "        grid[r][c] = golem\n",
+            "        grid[r][c] = golem\n        rests[golem] = (r, c)\n",
+        ),
+    ];
+    let found = section("rules/forest.rules", "benches/solutions/forest.py", &edits, &[]).unwrap();
+    assert!(found.starts_with("`descend`, in round "), "{found}");
+    assert_has(&found, "`move golem by east, south`");
+}
+
+/// Each of these spoils the very variable that would show it, and the next to fail does so a round
+/// or more too late.
+#[test]
+#[ignore = "needs Python"]
+fn no_later_difference_is_named_for_a_mistake_that_always_strikes() {
+    for mistake in [
+        ("[sheep.c] = 0", "[sheep.c] //= 2"),
+        ("[sheep.c] = 0", "[sheep.c] *= 1"),
+        ("\"DLUR\"", "\"RDLU\""),
+    ] {
+        assert_eq!(section(HERD, "tests/solutions/herd/objects.py", &[mistake], &[]), None);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_board_that_could_not_be_compared_does_not_put_the_blame_on_printing() {
+    let edits = [("carried = 0", "carried = 1")];
+    assert_eq!(section("rules/dust.rules", "benches/solutions/dust.py", &edits, &[]), None);
+}
