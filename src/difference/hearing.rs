@@ -36,7 +36,11 @@ impl Hearing<'_> {
         let is_heard = match mismatch.trust {
             Trust::High => true,
             Trust::Fair => !self.precedence.lead(mismatch).is_mostly_late(),
-            Trust::Low => self.fills_gap(blamed) || self.is_frequent_mistake(blamed),
+            Trust::Low => {
+                self.fills_gap(blamed)
+                    || self.is_frequent_mistake(blamed)
+                    || self.is_printed_first(mismatch)
+            }
         };
         // A number that is matched at one point only may be a temporary.
         let is_passing =
@@ -64,6 +68,18 @@ impl Hearing<'_> {
                 && other.mirror.subject().tells_of(mismatch.mirror.subject())
                 && blame.is_some_and(|it| gap.contains(&it.time))
         })
+    }
+
+    /// Whether it is a board that is printed ahead of a trusted one, which is wrong at the same point
+    /// of the rules. What a user prints is meant to be the state, so it is no mere lookalike.
+    fn is_printed_first(&self, Mismatch { mirror, at, .. }: &Mismatch) -> bool {
+        let view = &mirror.pairing.view;
+        !view.is_variable()
+            && self.trusted().any(|other| {
+                view.shares_clock(&other.mirror.pairing.view)
+                    && at.in_rules == other.at.in_rules
+                    && at.in_solution < other.at.in_solution
+            })
     }
 
     /// Whether a view that often fails does so because the mistake often strikes without reaching
