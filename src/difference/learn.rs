@@ -146,9 +146,9 @@ impl<'a> Target<'a> {
         let finalists = finalists.filter_map(|it| self.explain(&it.pairing, runs, MOST_ATTRIBUTES));
         let is_apt =
             |it: &Mirror| !matches!(view.form, Form::Rank { .. }) || it.subject().aspect == RANK;
-        let finalists = finalists.filter(|it| tells_pieces_apart(it, runs));
+        let finalists = finalists.filter(is_convincing).filter(is_apt);
         let best =
-            finalists.filter(is_convincing).filter(is_apt).min_by_key(|it| Reverse(merit(it)));
+            finalists.filter(|it| tells_pieces_apart(it, runs)).min_by_key(|it| Reverse(merit(it)));
         let Some(Mirror { pairing: best, .. }) = best else { return Vec::new() };
 
         let at_end = best.at_end();

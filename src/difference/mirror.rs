@@ -284,10 +284,7 @@ impl Mirror {
 
     /// When the truth first takes a value for which the coding has no formula.
     pub fn first_blind_spot(&self, pair: Pair) -> Option<Time> {
-        let samples = self.pairing.samples(pair);
-        let blind =
-            samples.iter().find(|it| it.has_changed() && self.coding.entry(it.class).is_none());
-        Some(self.pairing.anchor.visits(pair).0[blind?.visit])
+        self.first_change(pair, |it| self.coding.entry(it.class).is_none())
     }
 
     /// Whether it is of the values of a layer.
@@ -304,12 +301,17 @@ impl Mirror {
 
     /// When the truth first makes a change that the coding hides, by writing both values alike.
     pub fn first_hidden_change(&self, pair: Pair) -> Option<Time> {
-        let is_hidden = |it: &&Sample| {
+        self.first_change(pair, |it| {
             let allows = |facts| self.coding.allows(facts, it.value) == Some(true);
-            it.has_changed() && allows(&it.earlier) && allows(&it.facts)
-        };
+            allows(&it.earlier) && allows(&it.facts)
+        })
+    }
+
+    /// The rules' time at the first visit that sees a wanted change of the subject.
+    fn first_change(&self, pair: Pair, is_wanted: impl Fn(&Sample) -> bool) -> Option<Time> {
         let samples = self.pairing.samples(pair);
-        Some(self.pairing.anchor.visits(pair).0[samples.iter().find(is_hidden)?.visit])
+        let change = samples.iter().find(|it| it.has_changed() && is_wanted(it))?;
+        Some(self.pairing.anchor.visits(pair).0[change.visit])
     }
 
     /// Whether the two mirror the same part of the state.

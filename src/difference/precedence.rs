@@ -77,15 +77,11 @@ impl<'a> Precedence<'a> {
     /// Whether there are many runs, and no trusted view fails in any before a moment of that run.
     pub fn always_follows(&self, moment: impl Fn(&Pair) -> Option<Time>) -> bool {
         let follows = |(run, failures): &(Pair, Vec<Failure>)| {
-            let failure = first(failures, |it| it.trust > Trust::Low);
+            let failure = failures.iter().filter(|it| it.trust > Trust::Low).map(|it| it.at).min();
             failure.is_none_or(|failure| moment(run).is_some_and(|it| it <= failure))
         };
         self.0.len() >= RUNS_FOR_ALWAYS && self.0.iter().all(follows)
     }
-}
-
-fn first(failures: &[Failure], is_wanted: impl Fn(&Failure) -> bool) -> Option<Time> {
-    failures.iter().filter(|it| is_wanted(it)).map(|it| it.at).min()
 }
 
 impl Lead {
