@@ -335,6 +335,19 @@ pub(crate) enum Until {
     Times(Likeness),
 }
 
+impl Comparison {
+    /// The comparison that gives the same with its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+        }
+    }
+}
+
 impl Root {
     /// The part of the state that an assignment to it writes.
     pub fn resource(&self) -> Resource {

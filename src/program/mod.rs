@@ -151,6 +151,8 @@ pub(crate) struct Uses {
     pub rotation: bool,
     /// Whether it reads or makes a cell from an x and a y.
     pub points: bool,
+    /// Whether it names `up` or `down`.
+    pub levels: bool,
     /// Whether it calls `board`.
     pub board: bool,
 }

@@ -69,6 +69,11 @@ impl Program {
         })
     }
 
+    /// Whether no cell or direction can have a level other than 0.
+    pub fn is_flat(&self) -> bool {
+        self.has_one_face() && !self.uses.levels
+    }
+
     /// Whether the world is sized by `holding`, so that cells may be read before it is made.
     pub fn holds_cells(&self) -> bool {
         self.world_is(|world| matches!(world.extent, Extent::Holding(_)))

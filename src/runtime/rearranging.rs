@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::heap::Handle;
 use super::memory::size_of_items;
 use super::schema::LayerInfo;
@@ -258,8 +260,13 @@ impl Runtime {
         }
         let between = (high - low.min(high)) as usize + 1;
         let repeated = if between <= slots.len() * SPREAD {
-            let mut seen = vec![false; between];
-            slots.iter().find(|slot| std::mem::replace(&mut seen[(*slot - low) as usize], true))
+            let mut seen: SmallVec<[u64; 64]> = smallvec![0; between.div_ceil(64)];
+            let seen = &mut seen[..];
+            slots.iter().find(|slot| {
+                let place = (*slot - low) as usize;
+                let (word, bit) = (&mut seen[place / 64], 1 << (place % 64));
+                std::mem::replace(word, *word | bit) & bit != 0
+            })
         } else {
             // A few cells that lie far apart should not cost what lies between them.
             let mut seen = foldhash::HashSet::default();
@@ -328,10 +335,11 @@ fn turn_square<const N: usize>(block: &mut [u8], side: usize, steps: [usize; 2],
     let [down, across] = if right { steps } else { [steps[1], steps[0]] };
     let (block, last) = (block.as_chunks_mut::<N>().0, side - 1);
     for row in 0..side / 2 {
-        for column in 0..side.div_ceil(2) {
-            let (a, c) = (row * down + column * across, column * down + (last - row) * across);
+        let (mut a, mut c) = (row * down, (last - row) * across);
+        for _ in 0..side.div_ceil(2) {
             let [b, d] = [a, c].map(|place| last * (down + across) - place);
             (block[c], block[b], block[d], block[a]) = (block[a], block[c], block[b], block[d]);
+            (a, c) = (a + across, c + down);
         }
     }
 }

@@ -49,9 +49,12 @@ impl Runtime {
         }
         let (word, plain) = (words.first().copied().unwrap_or(0), style == Style::Output);
         let _ = match ty {
+            Type::Int if let Some(digit @ 0..10) = u8::try_from(word).ok() => {
+                out.write_char((b'0' + digit).into())
+            }
             Type::Int => write!(out, "{word}"),
             Type::Bool => write!(out, "{}", word != 0),
-            Type::Text if plain => out.write_str(&self.heap.string(word)),
+            Type::Text if plain => return out.extend(self.heap.characters_of(word)),
             Type::Text => write!(out, "{:?}", self.heap.string(word)),
             Type::Cell if plain => out.write_str(&self.coordinates_text(word, " ")),
             Type::Cell => out.write_str(&self.cell_text(word)),

@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use super::heap::Handle;
 use super::journal::Intent;
 use super::places::{Edit, Path, Projection};
+use super::query::HASH_MULTIPLIER;
 use super::schema::{LayoutId, Schema};
 use super::world::endless::Relocations;
 use super::world::geometry;
@@ -67,7 +68,11 @@ pub(super) struct Pending {
     words: Vec<i64>,
     /// Lists that keep alive the collections whose handles are among `words`.
     held: Vec<Handle>,
+    /// A hash table of the index of the first write to each place, kept only to save allocating it.
+    first_writes: Vec<u32>,
 }
+
+const NO_WRITE: u32 = u32::MAX;
 
 struct Write {
     assignment: AssignmentId,
@@ -150,12 +155,62 @@ impl Runtime {
         }
     }
 
-    /// Applies the deferred writes, or reports two that conflict. Sorting by place makes the writes
-    /// to one place neighbours.
+    /// Applies the deferred writes, or reports two that conflict.
     pub fn finish_writes(&mut self) -> Fallible<()> {
         let mut pending = std::mem::take(&mut self.together);
         pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
-        let (schema, words) = (Arc::clone(&self.schema), &pending.words);
+        let schema = Arc::clone(&self.schema);
+        // A trace lists the changes by place.
+        if self.observer.is_some() || !self.agree_plainly(&schema, &mut pending)? {
+            self.sort_and_compare(&schema, &mut pending)?;
+        }
+        for write in pending.writes.iter().filter(|write| !write.is_repeated) {
+            let assignment = &schema[write.assignment];
+            self.apply(assignment, write, &pending.words[write.words.clone()])
+                .map_err(|error| error.at(assignment.span, ""))?;
+        }
+        self.together = pending;
+        self.begin_together();
+        Ok(())
+    }
+
+    /// Whether each write is to an xor-encoded layer, and is sure to agree with the
+    /// others there. Such writes can be made in any order, and as often as they come.
+    fn agree_plainly(&mut self, schema: &Schema, pending: &mut Pending) -> Fallible<bool> {
+        let Pending { writes, words, first_writes, .. } = pending;
+        if writes.iter().any(|write| write.xor_encoded.is_none()) {
+            return Ok(false);
+        }
+        let buckets = (2 * writes.len()).next_power_of_two();
+        first_writes.clear();
+        self.heap.memory.lengthen(first_writes, buckets, NO_WRITE)?;
+        let place = |write: &Write| (write.xor_encoded, write.root);
+        let effect = |write: &Write| {
+            let Assignment { update, projections, .. } = &schema[write.assignment];
+            (projections.len(), update.is_set().then(|| words[write.words.start]))
+        };
+        Ok((0..).zip(&*writes).all(|(index, write)| {
+            let mut bucket = (write.root.wrapping_mul(HASH_MULTIPLIER) >> u32::BITS) as usize;
+            loop {
+                let first = &mut first_writes[bucket & (buckets - 1)];
+                match writes.get(*first as usize) {
+                    Some(other) if place(other) == place(write) => {
+                        break effect(other) == effect(write);
+                    }
+                    Some(_) => bucket += 1,
+                    None => {
+                        *first = index;
+                        break true;
+                    }
+                }
+            }
+        }))
+    }
+
+    /// Reports two writes that conflict, and marks those that a later one repeats. Sorting by place
+    /// makes the writes to one place neighbours.
+    fn sort_and_compare(&mut self, schema: &Schema, pending: &mut Pending) -> Fallible<()> {
+        let words = &pending.words;
         let root = |write: &Write| (write.xor_encoded, write.root);
         let path = |it: &Write| (&schema[it.assignment].projections[..], &words[it.words.clone()]);
         // A stable sort takes room for half the items.
@@ -170,19 +225,12 @@ impl Runtime {
         for index in 1..pending.writes.len() {
             let [a, b] = [index - 1, index].map(|index| &pending.writes[index]);
             if root(a) == root(b) && self.compare_paths(path(a), path(b)).is_eq() {
-                self.check_agreement(&schema, [a, b], words)?;
+                self.check_agreement(schema, [a, b], words)?;
                 self.heap.release_to(mark);
                 // They agree, so the later one is enough, and an edit is not made twice.
                 pending.writes[index - 1].is_repeated = schema[a.assignment].update.is_set();
             }
         }
-        for write in pending.writes.iter().filter(|write| !write.is_repeated) {
-            let assignment = &schema[write.assignment];
-            self.apply(assignment, write, &words[write.words.clone()])
-                .map_err(|error| error.at(assignment.span, ""))?;
-        }
-        self.together = pending;
-        self.begin_together();
         Ok(())
     }
 

@@ -261,6 +261,15 @@ fn a_long_pass_of_until_stable_keeps_nothing_that_it_overwrites() {
 }
 
 #[test]
+fn a_piece_that_travels_through_an_endless_world_leaves_nothing_behind() {
+    let rules = "world 1 x 1, endless\npiece Ant {}\nrun {\n  let ant = place Ant at cell(0, 0)\n  \
+        for _ in 1..300_000 { move ant by south }\n  print Ant[ant.at].at\n}";
+    let scratch = Scratch::new();
+    scratch.write("p.rules", rules);
+    assert_eq!(scratch.run(&["run", "p.rules", "--max-memory", "4M"]).success(), "300000 0\n");
+}
+
+#[test]
 fn a_quarter_turn_makes_no_copy_of_a_layer() {
     let scratch = Scratch::new();
     scratch.write(

@@ -67,12 +67,14 @@ impl Checker<'_> {
         }
     }
 
-    /// Refuses a built-in that has no meaning on this world's lattice, and notes the use of points.
+    /// Refuses a built-in that has no meaning on this world's lattice, and notes the use of points
+    /// and levels.
     pub(in crate::check) fn require_geometry(&mut self, builtin: Builtin, span: Span) {
         use Builtin::*;
         let (Geometry { hex, cubic, .. }, name) = (self.sources.geometry(), builtin.entry().name);
         let mistake = |message: String| error("wrong-world", span, message);
         self.program.uses.points |= matches!(builtin, MakePoint | MakePoint3);
+        self.program.uses.levels |= matches!(builtin, Up | Down);
         let mistake = match builtin {
             _ if self.errors.names_may_be_missing() && self.sources.world.is_none() => return,
             North | South | Diagonals | Compass | MakeDir | Toward if hex => {

@@ -11,7 +11,7 @@ use crate::input::spec::{FormId, FormSpec};
 use crate::limits::MAX_DISTINCT_VALUES;
 
 /// The bytes that a table takes for a value of one number, with its spare buckets.
-pub(crate) const DISTINCT_VALUE_SIZE: usize = 2 * size_of::<(Key, Span)>();
+pub(crate) const DISTINCT_VALUE_SIZE: usize = 2 * size_of::<(Box<[i64]>, Span)>();
 
 #[derive(Debug, Default)]
 pub(super) struct SeenValues {
@@ -28,24 +28,48 @@ struct Table {
     form: FormId,
     /// How many lists the form lies in.
     depth: usize,
-    first: HashMap<Key, Span>,
-    /// The bytes that `first` takes.
+    /// The values that are one number each, in their order.
+    numbers: Vec<(i64, Span)>,
+    /// A bit for each of those, in a word for every 64 consecutive numbers. Most distinct numbers
+    /// lie close together, so this stays in the cache where a table of them all would not.
+    bits: HashMap<i64, u64>,
+    others: HashMap<Box<[i64]>, Span>,
+    /// The bytes that it takes.
     size: usize,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
 enum Key {
     /// The usual case, which needs no allocation.
     One(i64),
     Many(Box<[i64]>),
 }
 
-impl Key {
-    fn size_in_table(&self) -> usize {
-        match self {
-            Self::One(_) => DISTINCT_VALUE_SIZE,
-            Self::Many(words) => DISTINCT_VALUE_SIZE + size_of_val(&**words),
+impl Table {
+    fn len(&self) -> usize {
+        self.numbers.len() + self.others.len()
+    }
+
+    /// Adds a value, or gives where it first came.
+    fn insert(&mut self, key: Key, span: Span) -> Option<Span> {
+        match key {
+            Key::One(number) => {
+                let (word, bit) = (self.bits.entry(number >> 6).or_default(), 1 << (number & 63));
+                if *word & bit != 0 {
+                    return self.numbers.iter().find(|it| it.0 == number).map(|it| it.1);
+                }
+                *word |= bit;
+                self.numbers.push((number, span));
+            }
+            Key::Many(words) => match self.others.entry(words) {
+                Entry::Occupied(first) => return Some(*first.get()),
+                Entry::Vacant(entry) => {
+                    self.size += size_of_val(&**entry.key());
+                    entry.insert(span);
+                }
+            },
         }
+        self.size += DISTINCT_VALUE_SIZE;
+        None
     }
 }
 
@@ -73,7 +97,8 @@ impl SeenValues {
 
     fn table(&mut self, form: FormId, depth: usize) -> &mut Table {
         let index = self.tables.iter().position(|table| table.form == form).unwrap_or_else(|| {
-            self.tables.push(Table { form, depth, first: HashMap::default(), size: 0 });
+            let (numbers, bits, others) = Default::default();
+            self.tables.push(Table { form, depth, numbers, bits, others, size: 0 });
             self.tables.len() - 1
         });
         &mut self.tables[index]
@@ -114,15 +139,9 @@ impl Reader {
 
     fn refuse_repeat(&mut self, spec: &FormSpec, key: Key, span: Span) -> Result<(), Diagnostic> {
         let table = self.seen.table(spec.id, self.lists.len());
-        let is_full = table.first.len() == MAX_DISTINCT_VALUES;
-        let first = match table.first.entry(key) {
-            Entry::Occupied(first) => *first.get(),
-            Entry::Vacant(_) if is_full => return Err(too_many(spec, span)),
-            Entry::Vacant(entry) => {
-                table.size += entry.key().size_in_table();
-                entry.insert(span);
-                return Ok(());
-            }
+        let Some(first) = table.insert(key, span) else {
+            let is_overfull = table.len() > MAX_DISTINCT_VALUES;
+            return if is_overfull { Err(too_many(spec, span)) } else { Ok(()) };
         };
         if self.used_stand_in {
             return Ok(());

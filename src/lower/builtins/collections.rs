@@ -146,8 +146,10 @@ impl Lowerer<'_> {
         let ty = ty.clone();
         self.ir.call_allocating_variadic("join", &Val::joined(values).words, move |rt, words| {
             let (list, between, mut text) = (words[0], rt.heap.string(words[1]), String::new());
+            let mut item = Vec::new();
             for (index, at) in rt.heap.ascending(list).enumerate() {
-                let item: Vec<i64> = rt.heap.memory.words(at, rt.heap.width(list)).collect();
+                item.clear();
+                item.extend(rt.heap.memory.words(at, rt.heap.width(list)));
                 text += if index > 0 { &between } else { "" };
                 rt.write_shown(&mut text, ty.item_type(), &item, Style::Output);
                 rt.heap.memory.afford(text.len())?;

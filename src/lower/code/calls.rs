@@ -164,6 +164,7 @@ impl Lowerer<'_> {
         };
         let mut used = function.effects.reads.iter().chain(&function.effects.writes);
         self.iteration.callee_has_board = used.any(|it| matches!(it, Resource::Layer(_)));
+        self.world.start_function();
         self.cx = Context { journaled, together, ..Context::default() };
         let lowered = self.at(function.span, |l| {
             l.function(params, |l| l.scoped(|l| l.with_temporaries_but_result(&kinds, body)))

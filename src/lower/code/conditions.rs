@@ -168,6 +168,7 @@ impl Lowerer<'_> {
                 }
                 let kinds = self.values.word_kinds(&item.ty);
                 return self.block(|l, found| {
+                    l.look_up_in_list(collection, &wanted, [found, missing]);
                     l.each(collection, Pass::LIGHT, &mut |l, candidate| {
                         let same = l.values.equal(&kinds, &candidate, &wanted);
                         l.ir.jump_if(same, found);

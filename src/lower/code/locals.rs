@@ -22,6 +22,10 @@ struct Local {
     marks: u32,
 }
 
+/// How many of the latest locals are searched for one with the same value. Searching them all would
+/// take quadratic time in a long block.
+const ALIASES_SEARCHED: usize = 32;
+
 impl Locals {
     pub fn new(program: &Program) -> Self {
         Self { by_id: vec![None; program.locals.len()], stack: Vec::new() }
@@ -52,6 +56,24 @@ impl Locals {
             .iter()
             .rposition(|(own, _)| is_bound && *own == local)
             .map_or(0, |place| place + 1)
+    }
+
+    /// The words of a local that is in scope and cannot change, unless it has none.
+    pub fn fixed_words(&self, local: LocalId) -> Option<&[Word]> {
+        match &self.by_id[local.index()].as_ref()?.binding {
+            Binding::Fixed(value) if !value.words.is_empty() => Some(&value.words),
+            _ => None,
+        }
+    }
+
+    /// Like [`depth_with`](Self::depth_with), but of the first local with this one's value. The
+    /// parameter of an inlined call is thus as old as its argument.
+    pub fn depth_of_value(&self, local: LocalId) -> usize {
+        let depth = self.depth_with(local);
+        let Some(words) = self.fixed_words(local) else { return depth };
+        let earlier = self.stack[depth.saturating_sub(ALIASES_SEARCHED)..depth].iter();
+        let aliases = earlier.filter(|(other, _)| self.fixed_words(*other) == Some(words));
+        aliases.map(|(alias, _)| self.depth_with(*alias)).min().unwrap_or(depth)
     }
 
     fn local(&self, local: LocalId) -> &Local {

@@ -3,7 +3,7 @@
 use super::pass::{APPEND_WEIGHT, Pass};
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CheckedOp, Label, Structured, Word, field};
+use crate::ir::{Label, Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::{Order, Val};
@@ -26,7 +26,12 @@ impl Lowerer<'_> {
         let pass = self.pass_of(it);
         match aggregate {
             Count if counts_a_comparison(it) && !self.cx.explains => {
-                Val::of(self.count_without_branch(it))
+                Val::of(self.count_comparisons(it))
+            }
+            Sum if let Some(total) =
+                stored_source(it).and_then(|it| self.running_total(it, ty)) =>
+            {
+                Val::of(total)
             }
             Count | Sum => Val::of(self.total(aggregate, it, ty)),
             Any | All => Val::of(self.any_or_all(aggregate, it)),
@@ -56,8 +61,7 @@ impl Lowerer<'_> {
             let item = l.value(&it.item);
             let term = if aggregate == Aggregate::Sum { item.word() } else { 1.into() };
             let sum = match aggregate {
-                Aggregate::Sum if *ty == Type::Dir => l.world.check_packed(l.ir.add(total, term)),
-                Aggregate::Sum => l.ir.checked(CheckedOp::Add, total, term),
+                Aggregate::Sum => l.added(total.into(), term, ty),
                 _ => l.ir.add(total, term),
             };
             l.ir.set(total, sum);

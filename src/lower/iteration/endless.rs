@@ -1,17 +1,41 @@
 //! Goes through the cells of a world without end: its given levels, and rays and spirals, which go
-//! on until the loop is left.
+//! on until the loop is left. Between the passes of a loop, its empty chunks are taken back.
 
 use super::Visit;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Structured;
+use crate::ir::{Structured, field};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Loops, TripCount, Val};
-use crate::program::{Expr, Lattice};
+use crate::lower::context::Context;
+use crate::lower::emit::{Binding, Hint, Loops, TripCount, Val};
+use crate::program::{Effects, Expr, Lattice, Resource};
 use crate::runtime::context;
 use crate::runtime::heap::EMPTY;
+use crate::runtime::world::endless::header;
 use crate::runtime::world::geometry::{self, BIAS, FACE_SHIFT, GUARD};
 
 impl<'p> Lowerer<'p> {
+    /// At the start of a pass that changes the board, has the runtime take back the empty chunks
+    /// once there may be many, if no code around holds a slot. That keeps memory flat over rounds.
+    pub(super) fn reclaim_chunks(&mut self, effects: &Effects) {
+        let is_board = |it: &Resource| matches!(it, Resource::Layer(_) | Resource::Pieces(_));
+        let Context { outermost, journaled, marks, .. } = self.cx;
+        let is_safe_point = outermost
+            && (!journaled && marks == 0 && !self.is_tracing())
+            && self.iteration.slotless_loops == self.iteration.loop_depth();
+        if !self.program.is_endless() || !is_safe_point || !effects.writes.iter().any(is_board) {
+            return;
+        }
+        let holds_slot = |local| {
+            matches!(self.locals.get(local), Binding::Fixed(Val { hint: Hint::Cell(_), .. }))
+        };
+        if !self.locals.in_scope().any(holds_slot) {
+            let is_due = self.ir.le(self.ir.load(field(header::CLAIMS_LEFT, 0)), 0);
+            self.when(is_due, |l| {
+                l.ir.call_runtime("reclaim_chunks", [], |rt, []| rt.reclaim_chunks());
+            });
+        }
+    }
+
     /// `world.given`, where it has levels.
     pub(super) fn each_given(&mut self, visit: Visit<'_, 'p>) {
         let first = self.world.whole_area();

@@ -5,10 +5,10 @@
 //! have. Plain arithmetic is left to the IR's optimiser.
 
 use crate::builtins::Builtin;
-use crate::ir::{self, Reg, Structured, field};
+use crate::ir::{self, Reg, Structured, Word, field};
 use crate::lower::emit::{Binding, Val};
 use crate::lower::{Lowerer, Mode};
-use crate::program::{Aggregate, Body, Clause, Expr, ExprKind, Node, Resource, Type};
+use crate::program::{Aggregate, Body, Clause, Expr, ExprKind, LocalId, Node, Resource, Type};
 
 /// A call that weighs no more than this is cheaper to repeat than to cache.
 const CHEAP_CALL_WEIGHT: u32 = 12;
@@ -40,6 +40,8 @@ pub(in crate::lower) enum Invariance {
 struct Cached {
     /// The address of the expression, which tells it from all others.
     expr: usize,
+    /// The words of its locals, which tell one inlined call of its function from another.
+    locals: Vec<Word>,
     /// Whether the value has been worked out yet.
     known: Reg,
     value: Binding,
@@ -103,20 +105,11 @@ impl Lowerer<'_> {
 
     /// The longest time for which an expression keeps its value, if it is worth caching.
     pub fn invariant_in(&self, expr: &Expr) -> Option<Invariance> {
-        let may_recur = self.iteration.is_in_callee || self.iteration.is_in_loop();
-        // A trace shows each search, and a generator picks anew each time.
-        if self.mode == Mode::Trace
-            || !may_recur
-            || !self.is_costly(expr)
-            || self.mode == Mode::Generate && self.program.leaves_to_chance([Node::Expr(expr)])
-        {
+        if !self.may_recur() || !self.is_costly(expr) {
             return None;
         }
-        let (mut needed, mut is_constant) = (0, true);
+        let mut is_constant = true;
         Node::Expr(expr).walk(&mut |node| {
-            if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
-                needed = needed.max(self.locals.depth_with(*local));
-            }
             is_constant &= matches!(
                 node,
                 Node::Expr(Expr {
@@ -126,24 +119,54 @@ impl Lowerer<'_> {
                 })
             );
         });
-        if needed == 0 && !is_constant && self.is_constant_of_run(expr) {
+        let needed = (!is_constant).then(|| self.locals_needed(expr))??;
+        if needed == 0 && self.is_constant_of_run(expr) {
             return Some(Invariance::Run);
         }
-        let outward = self
-            .iteration
-            .loop_scopes
-            .iter()
-            .enumerate()
-            .rev()
-            .take_while(|(_, it)| it.locals >= needed);
+        self.outermost_keeping(expr, needed).map(Invariance::Loop)
+    }
+
+    /// The outermost loop on all of whose passes an expression has one value, however cheap it is.
+    pub(super) fn loop_keeping(&self, expr: &Expr) -> Option<LoopScopeId> {
+        let needed = self.may_recur().then(|| self.locals_needed(expr))??;
+        self.outermost_keeping(expr, needed)
+    }
+
+    /// Lowers code that runs before a loop, such as the making of a variable that outlasts its passes.
+    pub(super) fn before_loop<T>(
+        &mut self,
+        LoopScopeId(scope): LoopScopeId,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (preheader, result) = self.capture(lower);
+        self.iteration.loop_scopes[scope].preheader.extend(preheader);
+        result
+    }
+
+    /// A trace shows each search, so it reuses no value.
+    fn may_recur(&self) -> bool {
+        self.mode != Mode::Trace && (self.iteration.is_in_callee || self.iteration.is_in_loop())
+    }
+
+    /// How many of the locals in scope an expression depends on, unless it picks anew each time.
+    fn locals_needed(&self, expr: &Expr) -> Option<usize> {
+        let mut needed = 0;
+        each_local(expr, |local| needed = needed.max(self.locals.depth_of_value(local)));
+        let picks =
+            self.mode == Mode::Generate && self.program.leaves_to_chance([Node::Expr(expr)]);
+        (!picks).then_some(needed)
+    }
+
+    fn outermost_keeping(&self, expr: &Expr, needed: usize) -> Option<LoopScopeId> {
+        let scopes = self.iteration.loop_scopes.iter().enumerate();
+        let outward = scopes.rev().take_while(|(_, it)| it.locals >= needed);
         // The effects take a walk of their own, so the cheaper tests come first.
-        outward.clone().find(|(_, it)| it.repeats && !is_constant)?;
+        outward.clone().find(|(_, it)| it.repeats)?;
         let effects = self.program.effects_of_expr(expr);
         let unwritten = outward
             .take_while(|(_, it)| !it.writes.iter().any(|write| effects.reads.contains(write)));
         let outermost = unwritten.filter(|(_, it)| it.repeats).last()?;
-        (effects.writes.is_empty() && !effects.may_fail)
-            .then_some(Invariance::Loop(LoopScopeId(outermost.0)))
+        (effects.writes.is_empty() && !effects.may_fail).then_some(LoopScopeId(outermost.0))
     }
 
     /// Whether an expression of a called function, which uses no locals, reads only constants.
@@ -251,17 +274,17 @@ impl Lowerer<'_> {
         value
     }
 
-    fn cached_in_loop(&mut self, LoopScopeId(scope): LoopScopeId, expr: &Expr) -> Val {
-        let address = std::ptr::from_ref(expr).addr();
-        let known =
-            self.iteration.loop_scopes[scope].cached.iter().find(|it| it.expr == address).cloned();
+    fn cached_in_loop(&mut self, scope: LoopScopeId, expr: &Expr) -> Val {
+        let (address, mut locals) = (std::ptr::from_ref(expr).addr(), Vec::new());
+        each_local(expr, |local| locals.extend(self.locals.fixed_words(local).unwrap_or_default()));
+        let mut earlier = self.iteration.loop_scopes[scope.0].cached.iter();
+        let known = earlier.find(|it| it.expr == address && it.locals == locals).cloned();
         let Cached { known, value, .. } = known.unwrap_or_else(|| {
-            let (preheader, cached) = self.capture(|l| {
+            let cached = self.before_loop(scope, |l| {
                 let value = l.values.zeroed_variable(&expr.ty);
-                Cached { expr: address, known: l.ir.variable(0), value }
+                Cached { expr: address, locals, known: l.ir.variable(0), value }
             });
-            self.iteration.loop_scopes[scope].preheader.extend(preheader);
-            self.iteration.loop_scopes[scope].cached.push(cached.clone());
+            self.iteration.loop_scopes[scope.0].cached.push(cached.clone());
             cached
         });
         self.unless(known, |l| {
@@ -271,4 +294,12 @@ impl Lowerer<'_> {
         });
         self.values.read_variable(&value).borrowed(false)
     }
+}
+
+fn each_local(expr: &Expr, mut visit: impl FnMut(LocalId)) {
+    Node::Expr(expr).walk(&mut |node| {
+        if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
+            visit(*local);
+        }
+    });
 }

@@ -5,7 +5,7 @@ use crate::ir::{Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::{Context, LoopExits, OnFail};
 use crate::lower::emit::{Loops, TripCount, Val};
-use crate::program::{Clauses, Repeat, Stmt, Type, Until};
+use crate::program::{Clauses, ExprKind, Repeat, Stmt, Type, Until};
 
 /// A `repeat` that is being lowered.
 #[derive(Clone, Copy)]
@@ -32,9 +32,14 @@ impl Lowerer<'_> {
         on_fail: OnFail,
         counter: Option<Reg>,
     ) {
+        let only_counts = clauses.by.is_empty()
+            && clauses.sources().all(|source| matches!(source.kind, ExprKind::Range(..)));
+        let slotless = if only_counts { clauses.sources().count() } else { 0 };
+        self.iteration.slotless_loops += slotless;
         self.block(|l, done| {
             l.loop_over(clauses, body, l.costs.weight_of_block(body), &mut |l, effects| {
                 l.recycle_pieces(body, effects);
+                l.reclaim_chunks(effects);
                 l.block(|l, next| {
                     let exits = Some(LoopExits { done, next, marks: l.cx.marks });
                     l.within(Context { on_fail, exits, ..l.cx }, |l| {
@@ -44,6 +49,7 @@ impl Lowerer<'_> {
                 });
             });
         });
+        self.iteration.slotless_loops -= slotless;
     }
 
     /// Gives the number of passes, as a value of the type `ty`.
@@ -73,6 +79,9 @@ impl Lowerer<'_> {
         let Repeating { repeat: Repeat { body, until, .. }, passes, limit, cycle } = it;
         let effects = self.program.effects_of(body);
         let watch = matches!(until, Until::Stable).then(|| self.watch_board(body, &effects));
+        // A loop that compares its states has the slots of earlier ones.
+        let slotless = usize::from(matches!(until, Until::Failure | Until::Holds(_)));
+        self.iteration.slotless_loops += slotless;
         self.in_loop(&effects.writes, |l| {
             l.block(|l, broken| {
                 l.emit_loop(TripCount::Unbounded, |l, _| {
@@ -83,6 +92,7 @@ impl Lowerer<'_> {
                         l.ir.jump_unless(l.ir.lt(passes, limit), exceeded);
                     }
                     l.recycle_pieces(body, &effects);
+                    l.reclaim_chunks(&effects);
                     let pass = |l: &mut Self, [failed, broken]: [Label; 2]| {
                         l.block(|l, next| {
                             let exits = Some(LoopExits { done: broken, next, marks: l.cx.marks });
@@ -103,6 +113,7 @@ impl Lowerer<'_> {
                 });
             })
         });
+        self.iteration.slotless_loops -= slotless;
         // Only a `break` comes here, and its pass counts.
         self.ir.increase(passes, 1);
     }

@@ -8,7 +8,7 @@
 //! The other groups call `each` for the items of an expression and `each_stored` for those of a
 //! collection; `loop_over` and `clauses` for a list of clauses; `for_loop`, `repeat`, `aggregate`,
 //! `count` and `collect` for those constructs; `sequence` and `view` for lists that are indexed
-//! without being stored; and the methods of `invariants.rs`.
+//! without being stored; `look_up_in_list`; and the methods of `invariants.rs`.
 
 mod aggregates;
 mod clauses;
@@ -19,6 +19,7 @@ mod lazy;
 mod loops;
 mod pass;
 mod pieces;
+mod questions;
 mod rows;
 mod selections;
 mod sequences;
@@ -47,6 +48,8 @@ pub(super) struct State {
     views: Vec<views::View>,
     /// How many of the enclosing loops hold pieces. While any does, no piece's record is reused.
     piece_cursors: u32,
+    /// How many of the enclosing loops hold no slot between their passes.
+    slotless_loops: usize,
     /// Whether this is a function other than the entry, which may be called many times.
     pub is_in_callee: bool,
     /// Whether that function uses a layer, and so is never called before the world is made.
@@ -59,6 +62,11 @@ impl State {
     /// Whether the code being lowered runs once for each pass of some loop of its function.
     pub fn is_in_loop(&self) -> bool {
         self.loop_scopes.iter().any(|scope| scope.repeats)
+    }
+
+    /// How many such loops there are.
+    fn loop_depth(&self) -> usize {
+        self.loop_scopes.iter().filter(|scope| scope.repeats).count()
     }
 }
 

@@ -122,9 +122,12 @@ impl<'p> Lowerer<'p> {
         let start = self.ir.add(self.first_slot_of(sweep, row), shift);
         let (to_cell, slot) = (self.ir.sub(cell, start), self.ir.variable(start));
         let end = self.ir.add(start, self.ir.mul(sweep.columns, pitch));
+        let [level, row_part, first_column] = self.world.unpack(cell);
+        let to_column = self.ir.sub(first_column, start);
         self.emit_loop(TripCount::Bounded, |l, done| {
             l.ir.jump_unless(l.ir.lt(slot, end), done);
             let cell = Val::cell(l.ir.add(slot, to_cell), slot.into(), Known::Inside);
+            l.world.note_parts(cell.word(), [level, row_part, l.ir.add(slot, to_column)]);
             pass(l, slot, cell);
             l.ir.increase(slot, l.ir.mul(sweep.step, pitch));
         });

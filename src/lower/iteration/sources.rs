@@ -277,12 +277,15 @@ impl<'p> Lowerer<'p> {
                 }
             }
             ExprKind::Aggregate(Aggregate::List, it) if counts_a_comparison(it) => {
-                self.count_without_branch(it)
+                self.count_comparisons(it)
             }
             ExprKind::ToList(_)
             | ExprKind::PiecesOn(..)
             | ExprKind::Aggregate(Aggregate::List, _) => self.count_items(list),
             ExprKind::Builtin(Builtin::Used, _) => self.count_items(list),
+            ExprKind::Builtin(Builtin::Ray, it) if self.rays_end_at_edges() => {
+                self.ray_length(&it[0], &it[1])
+            }
             ExprKind::Builtin(builtin, _) if is_lazy(*builtin) && !self.is_stored(list) => {
                 self.count_items(list)
             }

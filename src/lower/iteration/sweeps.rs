@@ -177,6 +177,43 @@ impl<'p> Lowerer<'p> {
             return self.each_on_endless_ray(start, dir, visit);
         }
         let (start, dir) = (self.value(start), self.value(dir));
+        self.each_on_finite_ray(&start, &dir, visit);
+    }
+
+    /// Whether every ray is straight, and ends at the edge of one rectangle of squares.
+    pub(super) fn rays_end_at_edges(&self) -> bool {
+        let program = self.program;
+        program.is_flat()
+            && program.world_is(|world| world.margin == 0 && pitch(world.lattice) == 1)
+            && !(program.has_seams() || program.is_endless() || self.are_passes_watched())
+    }
+
+    /// In such a world, a ray that goes from neighbour to neighbour is as long as the room ahead.
+    pub(super) fn ray_length(&mut self, start: &Expr, dir: &Expr) -> Word {
+        let (start, dir) = (self.value(start), self.value(dir));
+        let measured = |l: &mut Self, walk| {
+            let ir = l.ir;
+            ir.jump_unless(dir.word(), walk);
+            l.world.jump_unless_inside(&start, walk);
+            let steps = l.world.unpack(dir.word());
+            let places = l.world.unpack(ir.sub(start.word(), l.world.first_cell()));
+            let [down, across] = [(1, context::ROWS), (2, context::COLUMNS)].map(|(axis, size)| {
+                let (step, place) = (steps[axis], places[axis]);
+                ir.jump_unless(ir.below(ir.add(step, 1), 3), walk);
+                let beyond = ir.sub(ir.sub(ir.frozen(size), 1), place);
+                ir.select(step, ir.select(ir.lt(step, 0), place, beyond), i64::MAX)
+            });
+            Val::of(ir.min(down, across))
+        };
+        let walked = |l: &mut Self| {
+            let count = l.ir.variable(0);
+            l.each_on_finite_ray(&start, &dir, &mut |l, _| l.ir.increase(count, 1));
+            Val::of(count)
+        };
+        self.choose(&Type::Int, measured, walked).word()
+    }
+
+    fn each_on_finite_ray(&mut self, start: &Val, dir: &Val, visit: Visit<'_, 'p>) {
         let (cell, heading, slot) =
             (self.ir.variable(start.word()), self.ir.variable(dir.word()), self.ir.register());
         let mut from = Val::of(cell);
@@ -192,7 +229,7 @@ impl<'p> Lowerer<'p> {
                 if l.program.has_joins() { TripCount::Unbounded } else { TripCount::Bounded },
                 |l, end| {
                     let way = if l.program.has_joins() {
-                        l.world.unit_like(&dir, heading.into())
+                        l.world.unit_like(dir, heading.into())
                     } else {
                         dir.clone()
                     };

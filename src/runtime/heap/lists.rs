@@ -7,6 +7,17 @@ use crate::runtime::schema::LayoutId;
 use crate::runtime::{Addr, Fallible, WORD_SIZE};
 
 impl Heap {
+    /// A list of plain words, of which there are `length`.
+    #[inline]
+    pub fn list_from(&mut self, length: i64, words: impl Iterator<Item = i64>) -> Fallible<Handle> {
+        let list = self.create(LayoutId::WORDS, length)?;
+        let items = self.memory.bytes_mut(self.data(list), length as usize * size_of::<i64>());
+        let mut items = items.as_chunks_mut().0.iter_mut();
+        words.for_each(|word| *items.next().expect("there are that many") = word.to_le_bytes());
+        self.memory.set_u32(list + header::LENGTH, length);
+        Ok(list)
+    }
+
     /// A list of the items whose words these are, end to end.
     pub fn list_of(&mut self, layout: LayoutId, words: &[i64]) -> Fallible<Handle> {
         let width = self.layout(layout).words.len() as u32;

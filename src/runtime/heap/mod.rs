@@ -5,14 +5,15 @@
 //! failure needs no clean-up code.
 //!
 //! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
-//! their `ordering` and `bitmap`, `text` and `choices` are the operations, and `compare` orders and
-//! hashes any value.
+//! their `ordering` and `bitmap`, `text`, `choices` and `ranks` are the operations, and `compare`
+//! orders and hashes any value.
 
 mod bitmap;
 mod choices;
 mod compare;
 mod lists;
 mod ordering;
+mod ranks;
 mod slices;
 mod tables;
 mod text;
@@ -20,6 +21,7 @@ mod text;
 pub(crate) use choices::Choice;
 pub(crate) use compare::{HASH_FACTOR, HASH_SEED};
 pub(crate) use ordering::Order;
+pub(crate) use ranks::RANKS_HEADER;
 pub(crate) use tables::MOST_UNINDEXED;
 
 use super::memory::{Memory, size_of_items};

@@ -7,13 +7,16 @@ use crate::runtime::schema::LayoutId;
 
 impl Heap {
     pub fn text_of(&mut self, text: &str) -> Fallible<Handle> {
-        let result = self.create(LayoutId::WORDS, text.len() as i64)?;
-        text.chars().try_for_each(|character| self.push(result, &[character as i64]))?;
-        Ok(result)
+        let length = text.chars().count() as i64;
+        self.list_from(length, text.chars().map(|character| character as i64))
     }
 
     pub fn string(&self, text: Handle) -> String {
-        self.contents(text).filter_map(|code| char::from_u32(code as u32)).collect()
+        self.characters_of(text).collect()
+    }
+
+    pub fn characters_of(&self, text: Handle) -> impl Iterator<Item = char> + '_ {
+        self.contents(text).filter_map(|code| char::from_u32(code as u32))
     }
 
     /// The text of one character.

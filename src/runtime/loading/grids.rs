@@ -12,9 +12,9 @@ use crate::input::{
 };
 use crate::program::{Lattice, LayerId};
 use crate::runtime::heap::Handle;
-use crate::runtime::world::Area;
 use crate::runtime::world::geometry::{self, Cell};
-use crate::runtime::{Fallible, Runtime};
+use crate::runtime::world::{Area, Slot};
+use crate::runtime::{Fallible, Runtime, WORD_SIZE};
 
 /// The symbol for the layer's default, in a grid whose symbols are not the values themselves.
 const BLANK: i64 = i64::MIN;
@@ -187,14 +187,8 @@ impl Runtime {
         for down in 0..region.scale[0] {
             let (first_cell, is_endless) = (region.cell(row, 0, down), self.board.is_endless);
             let first = self.claim_inside(first_cell)?;
-            if schema.meaning == SymbolMeaning::Itself && pitch * width == 1 && !is_endless {
-                let (at, bias) = (self.word(info.base_at), self.word(info.default_at));
-                let size = symbols.len() * info.size as usize;
-                let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
-                match info.size {
-                    1 => store::<1>(bytes, symbols, bias),
-                    _ => store::<8>(bytes, symbols, bias),
-                }
+            if info.xor_encoded && pitch * width == 1 && !is_endless {
+                self.store_words(schema, arguments, first, symbols);
                 continue;
             }
             let mark = self.heap.pool_top();
@@ -211,6 +205,37 @@ impl Runtime {
             self.heap.release_to(mark);
         }
         Ok(())
+    }
+
+    /// Stores a row on consecutive slots of an xor-encoded layer.
+    fn store_words(
+        &mut self,
+        schema: &GridSchema,
+        arguments: GridArguments,
+        first: Slot,
+        symbols: &[i64],
+    ) {
+        let info = self.schema.layers[schema.layer.index()];
+        let (at, default) = (self.word(info.base_at), self.word(info.default_at));
+        let decoded: Vec<i64>;
+        let values = match schema.meaning {
+            SymbolMeaning::Index(least) => {
+                let listed = self.heap.data(arguments.values);
+                let value = |symbol: &i64| match *symbol {
+                    BLANK => default,
+                    symbol => self.word(listed + (symbol - least) * WORD_SIZE),
+                };
+                decoded = symbols.iter().map(value).collect();
+                &decoded
+            }
+            _ => symbols,
+        };
+        let size = values.len() * info.size as usize;
+        let bytes = self.heap.memory.bytes_mut(at + first * info.size, size);
+        match info.size {
+            1 => store::<1>(bytes, values, default),
+            _ => store::<8>(bytes, values, default),
+        }
     }
 
     fn value_of(

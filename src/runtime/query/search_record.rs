@@ -71,6 +71,11 @@ impl Runtime {
         Ok(search)
     }
 
+    /// Whether any search has left a record in this run.
+    pub(in crate::runtime) fn has_search_records(&self) -> bool {
+        !self.queries.table_holders.is_empty()
+    }
+
     /// A record with tables that nothing refers to. Compact ones are freed on the way.
     #[inline]
     fn spare_search(&mut self) -> Option<Handle> {

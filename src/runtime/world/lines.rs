@@ -27,15 +27,16 @@ impl Runtime {
             return Ok(EMPTY);
         }
         let (bottom, right) = (area.rows - 1, area.columns - 1);
-        let mut cells = self.heap.memory.scratch(2 * (area.rows + area.columns) as usize)?;
-        let at = |row, column| self.board.wrap(area.cell(self.board.lattice, row, column));
-        cells.extend((0..=right).map(|column| at(0, column)));
-        cells.extend((1..=bottom).map(|row| at(row, right)));
-        if bottom > 0 && right > 0 {
-            cells.extend((0..right).rev().map(|column| at(bottom, column)));
-            cells.extend((1..bottom).rev().map(|row| at(row, 0)));
-        }
-        self.heap.list_of(LayoutId::WORDS, &cells)
+        let lattice = self.board.lattice;
+        let at = |row, column| area.cell(lattice, row, column);
+        // An area of one row or one column has no way back.
+        let [back, up] = if bottom > 0 && right > 0 { [0..right, 1..bottom] } else { [0..0, 0..0] };
+        let length = area.columns + bottom + (back.end - back.start) + (up.end - up.start);
+        let cells = (0..area.columns).map(|column| at(0, column));
+        let cells = cells.chain((1..area.rows).map(|row| at(row, right)));
+        let cells = cells.chain(back.rev().map(|column| at(bottom, column)));
+        let cells = cells.chain(up.rev().map(|row| at(row, 0)));
+        self.heap.list_from(length, cells.map(|cell| self.board.wrap(cell)))
     }
 
     /// The other cells of the centre's face, in the order of a square spiral out from it.
@@ -126,8 +127,8 @@ impl Runtime {
         let lists = self.heap.create(LayoutId::HANDLES, lanes.len() as i64)?;
         for lane in lanes.iter() {
             let first = self.cell_of(lane.first);
-            let cells: Vec<Cell> = (0..lane.length).map(|index| first + index * dir).collect();
-            let list = self.heap.list_of(LayoutId::WORDS, &cells)?;
+            let cells = (0..lane.length).map(|index| first + index * dir);
+            let list = self.heap.list_from(lane.length, cells)?;
             self.heap.push(lists, &[list])?;
         }
         self.heap.retain(lists);
@@ -135,8 +136,9 @@ impl Runtime {
         Ok(lists)
     }
 
-    /// The lines of an area that head `dir`, the leftmost first.
-    pub fn lanes_of_area(&self, area: Area, dir: Dir) -> Fallible<Vec<Vec<Cell>>> {
+    /// The lines of an area that head `dir`, the leftmost first: the first cell of each, not yet
+    /// wrapped, and its length.
+    fn lines_of_area(&self, area: Area, dir: Dir) -> Fallible<Vec<(Cell, i64)>> {
         self.require_lane_heading(dir)?;
         // Each cell may be a lane of its own, and callers make copies of the cells.
         self.heap.memory.afford(size_of_items(area.rows * area.columns, size_of::<[Cell; 8]>()))?;
@@ -148,23 +150,38 @@ impl Runtime {
                 && (0..area.rows).contains(&(row - top))
                 && (0..area.columns).contains(&(column - left))
         };
-        let cells = (0..area.rows)
-            .flat_map(|row| (0..area.columns).map(move |column| area.cell(lattice, row, column)));
-        let mut starts: Vec<Cell> = cells.filter(|cell| !is_inside(&(cell - dir))).collect();
-        starts.sort_by_key(|start| lane_order(*start, dir));
-        let lane = |start: Cell| {
-            let cells = (0..).map(|index| start + index * dir).take_while(is_inside);
-            cells.map(|cell| self.board.wrap(cell)).collect()
-        };
-        Ok(starts.into_iter().map(lane).collect())
+        let at = |row, column| area.cell(lattice, row, column);
+        let (bottom, right) = (area.rows - 1, area.columns - 1);
+        Ok(match geometry::side_index(lattice, dir).filter(|_| pitch(lattice) == 1) {
+            Some(0) => (0..=right).map(|column| (at(bottom, column), area.rows)).collect(),
+            Some(1) => (0..=bottom).map(|row| (at(row, 0), area.columns)).collect(),
+            Some(2) => (0..=right).rev().map(|column| (at(0, column), area.rows)).collect(),
+            Some(3) => (0..=bottom).rev().map(|row| (at(row, right), area.columns)).collect(),
+            _ => {
+                let cells = (0..=bottom).flat_map(|row| (0..=right).map(move |it| at(row, it)));
+                let length = |start| (0..).map(|it| start + it * dir).take_while(is_inside).count();
+                let starts = cells.filter(|cell| !is_inside(&(cell - dir)));
+                let mut lines: Vec<_> = starts.map(|it| (it, length(it) as i64)).collect();
+                lines.sort_by_key(|(start, _)| lane_order(*start, dir));
+                lines
+            }
+        })
+    }
+
+    /// The cells of each of those lines.
+    pub fn lanes_of_area(&self, area: Area, dir: Dir) -> Fallible<Vec<Vec<Cell>>> {
+        let lane =
+            |(start, length)| (0..length).map(|it| self.board.wrap(start + it * dir)).collect();
+        Ok(self.lines_of_area(area, dir)?.into_iter().map(lane).collect())
     }
 
     /// `lanes(area, dir)`
     pub fn area_lane_lists(&mut self, area: Area, dir: Dir) -> Fallible<Handle> {
-        let lanes = self.lanes_of_area(area, dir)?;
-        let lists = self.heap.create(LayoutId::HANDLES, lanes.len() as i64)?;
-        for lane in lanes {
-            let list = self.heap.list_of(LayoutId::WORDS, &lane)?;
+        let lines = self.lines_of_area(area, dir)?;
+        let lists = self.heap.create(LayoutId::HANDLES, lines.len() as i64)?;
+        for (start, length) in lines {
+            let cells = (0..length).map(|index| self.board.wrap(start + index * dir));
+            let list = self.heap.list_from(length, cells)?;
             self.heap.push(lists, &[list])?;
         }
         Ok(lists)

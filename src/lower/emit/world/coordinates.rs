@@ -18,12 +18,36 @@ const WORD_BITS: i64 = i64::BITS as i64;
 impl WorldEmitter<'_> {
     /// Unpacks a cell or a direction into its face or level, its row and its column.
     pub fn unpack(&self, word: Word) -> [Word; 3] {
-        let rounded = self.ir.add(word, HALF_PART);
+        if let Some(parts) = self.known_parts.get(&word) {
+            return *parts;
+        }
+        let ir = self.ir;
+        let rounded = ir.add(word, HALF_PART);
+        let column = ir.shr(ir.shl(word, WORD_BITS - ROW_SHIFT), WORD_BITS - ROW_SHIFT);
+        if self.program.is_flat() {
+            return [0.into(), ir.shr(rounded, ROW_SHIFT), column];
+        }
         [
-            self.ir.shr(self.ir.add(rounded, HALF_PART << ROW_SHIFT), FACE_SHIFT),
-            self.ir.shr(self.ir.shl(rounded, WORD_BITS - FACE_SHIFT), WORD_BITS - ROW_SHIFT),
-            self.ir.shr(self.ir.shl(word, WORD_BITS - ROW_SHIFT), WORD_BITS - ROW_SHIFT),
+            ir.shr(ir.add(rounded, HALF_PART << ROW_SHIFT), FACE_SHIFT),
+            ir.shr(ir.shl(rounded, WORD_BITS - FACE_SHIFT), WORD_BITS - ROW_SHIFT),
+            column,
         ]
+    }
+
+    /// Says what a packed word was made from. Those words must keep their values while it is used.
+    pub fn note_parts(&mut self, word: Word, parts: [Word; 3]) {
+        if let Word::Reg(_) = word {
+            self.known_parts.insert(word, parts);
+        }
+    }
+
+    /// The parts of `a - b`.
+    fn difference(&self, a: Word, b: Word) -> [Word; 3] {
+        if !self.known_parts.contains_key(&a) && !self.known_parts.contains_key(&b) {
+            return self.unpack(self.ir.sub(a, b));
+        }
+        let [a, b] = [a, b].map(|word| self.unpack(word));
+        std::array::from_fn(|axis| self.ir.sub(a[axis], b[axis]))
     }
 
     pub(super) fn pack(&self, [face, row, column]: [Word; 3]) -> Word {
@@ -38,7 +62,9 @@ impl WorldEmitter<'_> {
                 e.ir.trap("too_far", &[], |_, _| geometry::too_far())
             });
         }
-        self.pack(parts)
+        let word = self.pack(parts);
+        self.note_parts(word, parts);
+        word
     }
 
     /// Gives the word back. It is an error if a part of it has grown too large to pack.
@@ -98,7 +124,10 @@ impl WorldEmitter<'_> {
                 let (is_quarter, sign) = (ir.and(turn, 1), ir.sub(1, ir.and(turn, 2)));
                 let new_row = ir.mul(ir.select(is_quarter, column, row), sign);
                 let new_column = ir.mul(ir.select(is_quarter, ir.sub(0, row), column), sign);
-                self.pack([level, new_row, new_column])
+                let (parts, word) =
+                    ([level, new_row, new_column], self.pack([level, new_row, new_column]));
+                self.note_parts(word, parts);
+                word
             }
             _ => self.ir.call_infallible("turned", [dir.word(), turn], move |_, [dir, turn]| {
                 geometry::turned(lattice, dir, turn)
@@ -116,7 +145,7 @@ impl WorldEmitter<'_> {
 
     /// The direction to the neighbour of `from` that is nearer to `to` on every axis.
     pub fn toward(&self, from: Word, to: Word) -> Val {
-        let mut signs = self.unpack(self.ir.sub(to, from)).map(|part| self.ir.sign(part));
+        let mut signs = self.difference(to, from).map(|part| self.ir.sign(part));
         if self.lattice != Lattice::Cubic {
             signs[0] = 0.into();
         }
@@ -128,7 +157,7 @@ impl WorldEmitter<'_> {
         let size = |e: &Self, part: Word| {
             if squared { e.ir.mul(part, part) } else { e.ir.max(part, e.ir.sub(0, part)) }
         };
-        let parts = self.unpack(self.ir.sub(a, b));
+        let parts = self.difference(a, b);
         let [levels, rows, columns] = parts.map(|part| size(self, part));
         match self.lattice {
             Lattice::Hex { .. } => {

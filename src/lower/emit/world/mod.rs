@@ -11,6 +11,8 @@ mod endless;
 mod slots;
 mod steps;
 
+use foldhash::HashMap;
+
 use super::Builder;
 use super::val::Val;
 use crate::builtins::Builtin;
@@ -28,6 +30,9 @@ pub(in crate::lower) struct WorldEmitter<'p> {
     /// Whether this is code of the set-up that runs before the world is made. It must load none of
     /// the world's frozen words, since the optimiser would use what it loaded in later code too.
     pub is_before_world: bool,
+    /// The level, the row and the column of each packed word of this function that was made from
+    /// those, so that it need not be unpacked.
+    known_parts: HashMap<Word, [Word; 3]>,
 }
 
 /// The ring buffer of a chain's cells, as its record describes it until the chain next changes.
@@ -49,7 +54,13 @@ impl Structured for WorldEmitter<'_> {
 
 impl<'p> WorldEmitter<'p> {
     pub fn new(ir: &'p Builder, program: &'p Program) -> Self {
-        Self { ir, program, lattice: program.lattice(), is_before_world: false }
+        let known_parts = HashMap::default();
+        Self { ir, program, lattice: program.lattice(), is_before_world: false, known_parts }
+    }
+
+    /// Must come before each function, whose registers are numbered anew.
+    pub fn start_function(&mut self) {
+        self.known_parts.clear();
     }
 
     pub fn lattice(&self) -> Lattice {

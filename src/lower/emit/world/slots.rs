@@ -98,8 +98,13 @@ impl WorldEmitter<'_> {
     /// checks both ends.
     fn locate_inside(&self, cell: Word, outside: Label) -> Word {
         let from_first = self.ir.sub(cell, self.first_cell());
-        let (mut row, column) =
-            (self.ir.shr(from_first, ROW_SHIFT), self.ir.and(from_first, PART_MASK));
+        let [mut row, column] = match self.known_parts.get(&cell) {
+            Some(parts) if self.program.is_flat() => {
+                let first = self.unpack(self.first_cell());
+                [1, 2].map(|axis| self.ir.sub(parts[axis], first[axis]))
+            }
+            _ => [self.ir.shr(from_first, ROW_SHIFT), self.ir.and(from_first, PART_MASK)],
+        };
         let [first, rows, columns] = if self.program.has_one_face() {
             [context::FIRST_SLOT, context::ROWS, context::COLUMNS].map(|word| self.ir.frozen(word))
         } else {
@@ -167,7 +172,12 @@ impl WorldEmitter<'_> {
     /// What a direction adds to a slot.
     pub fn slot_offset(&self, dir: Word) -> Word {
         let [level, row, column] = self.unpack(dir);
-        let flat = self.ir.add(self.ir.mul(row, self.ir.frozen(context::STRIDE)), column);
+        let stride = self.ir.frozen(context::STRIDE);
+        if self.program.is_flat() && dir.as_const().is_none() {
+            // The word is the row and the column already, but for the size of a row.
+            return self.ir.add(dir, self.ir.mul(row, self.ir.sub(stride, 1 << ROW_SHIFT)));
+        }
+        let flat = self.ir.add(self.ir.mul(row, stride), column);
         match self.lattice {
             Lattice::Cubic => {
                 self.ir.add(flat, self.ir.mul(level, self.ir.frozen(context::LEVEL_STRIDE)))

@@ -158,7 +158,6 @@ impl Runtime {
     /// are the base of its entries and, if nothing is carried, its one plane.
     pub fn open_frontier(&mut self, options: FrontierOptions) -> Fallible<Addr> {
         let record = if options.gives_reach { self.open_search()? } else { EMPTY };
-        let values = options.carried.map_or(Ok(EMPTY), |layout| self.heap.create(layout, 0))?;
         let (frontiers, memory) = (&mut self.queries.frontiers, &mut self.heap.memory);
         if frontiers.running == frontiers.all.len() {
             let frontier = Frontier::new(memory)?;
@@ -176,8 +175,9 @@ impl Runtime {
         it.ties.clear();
         it.goals.clear();
         it.arrivals.reset(record);
-        it.planes.open(&self.board, values);
-        let plane = if options.carried.is_none() { it.planes.add(memory, &[])? } else { 0 };
+        it.planes.open(&mut self.heap, &self.board, options.carried)?;
+        let plane =
+            if options.carried.is_none() { it.planes.only(&mut self.heap.memory)? } else { 0 };
         let (at, base) = (it.at, it.planes.base);
         self.return_extra(&[base, plane]);
         Ok(at)
@@ -233,7 +233,7 @@ impl Runtime {
 
     /// No entry has been set to more than the base plus `span`.
     pub(super) fn close_frontier(&mut self, span: i64) {
-        self.queries.frontiers.innermost_mut().planes.close(&mut self.heap.memory, span);
+        self.queries.frontiers.innermost_mut().planes.close(&mut self.heap, span);
         self.queries.frontiers.running -= 1;
     }
 

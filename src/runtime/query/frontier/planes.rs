@@ -5,9 +5,10 @@
 //! plane may start *sparse*, with a hash table, and become dense later.
 
 use super::layout::plane::{COUNT, MAP, TABLE, VALUES};
-use crate::runtime::heap::{Handle, Heap};
+use crate::runtime::heap::{EMPTY, Handle, Heap};
 use crate::runtime::memory::{Memory, size_of_items};
 use crate::runtime::query::slot_map::SlotMap;
+use crate::runtime::schema::LayoutId;
 use crate::runtime::world::{Board, Slot};
 use crate::runtime::{Addr, Fallible, U32_SIZE};
 
@@ -18,6 +19,8 @@ const ENTRIES_PER_STATE: i64 = if cfg!(test) { 8 } else { 32 };
 const MOST_ENTRIES: i64 = 16 << 20;
 /// A plane that uses one slot in so many is given a table in any case.
 const CROWDED: i64 = if cfg!(test) { 4 } else { 16 };
+/// No more planes than this outlast their search.
+const MOST_KEPT: usize = if cfg!(test) { 2 } else { 16 };
 /// Above this, the base starts again. The rest of the range is more than there can be nodes.
 const HIGHEST_BASE: i64 = if cfg!(test) { 1 << 10 } else { i32::MAX as i64 };
 
@@ -32,6 +35,7 @@ pub(in crate::runtime::query) struct Planes {
     /// The set of the tuples of carried values. It is never sorted, so it is in the order of
     /// `records`.
     values: Handle,
+    carried: Option<LayoutId>,
     /// The address of each plane, and the bytes that one takes.
     records: Vec<Addr>,
     record_size: usize,
@@ -43,14 +47,34 @@ pub(in crate::runtime::query) struct Planes {
 }
 
 impl Planes {
-    /// `values` is an empty set, unless nothing is carried.
-    pub(super) fn open(&mut self, board: &Board, values: Handle) {
+    /// `carried` is the layout of a set of the carried values, if there are any.
+    pub(super) fn open(
+        &mut self,
+        heap: &mut Heap,
+        board: &Board,
+        carried: Option<LayoutId>,
+    ) -> Fallible<()> {
         self.slots = if board.is_endless { 0 } else { board.slots };
-        (self.values, self.base, self.states, self.dense) = (values, self.base.max(1), 0, 0);
+        (self.base, self.states) = (self.base.max(1), 0);
+        if carried != self.carried {
+            self.free(heap);
+            self.carried = carried;
+        }
+        if let (Some(layout), EMPTY) = (carried, self.values) {
+            self.values = heap.create(layout, 0)?;
+            heap.retain(self.values);
+        }
+        Ok(())
     }
 
-    /// Frees the planes. No entry has been set to more than the base plus `span`.
-    pub(super) fn close(&mut self, memory: &mut Memory, span: i64) {
+    /// The one plane of a search that carries nothing.
+    pub(super) fn only(&mut self, memory: &mut Memory) -> Fallible<Addr> {
+        self.records.first().copied().map_or_else(|| self.add(memory, &[]), Ok)
+    }
+
+    fn free(&mut self, heap: &mut Heap) {
+        heap.release(std::mem::replace(&mut self.values, EMPTY));
+        let memory = &mut heap.memory;
         for plane in self.records.drain(..) {
             if memory.u32_at(plane + TABLE) == 0 {
                 map_of(memory, plane).free(memory);
@@ -58,6 +82,17 @@ impl Planes {
             memory.free_block(plane, self.record_size);
         }
         self.filled_lines.drain(..).for_each(|line| memory.set_u32(line, 0));
+        self.dense = 0;
+    }
+
+    /// Ends a search, which has set no entry to more than the base plus `span`. A few dense planes
+    /// of plain values are kept, since the next search is likely to carry the same.
+    pub(super) fn close(&mut self, heap: &mut Heap, span: i64) {
+        let is_unfit = self.carried.is_some_and(|layout| !heap.layout(layout).is_plain);
+        if is_unfit || self.records.len() > self.dense.min(MOST_KEPT) {
+            self.free(heap);
+        }
+        let memory = &mut heap.memory;
         self.base += span + 1;
         if self.base > HIGHEST_BASE {
             self.base = 1;
@@ -82,7 +117,7 @@ impl Planes {
     }
 
     /// Makes a plane. The first is always dense, unless the world is endless.
-    pub(super) fn add(&mut self, memory: &mut Memory, carried: &[i64]) -> Fallible<Addr> {
+    fn add(&mut self, memory: &mut Memory, carried: &[i64]) -> Fallible<Addr> {
         self.record_size = VALUES as usize + size_of_val(carried);
         let (plane, table) = (memory.block(self.record_size)?, self.take_table(memory, 0)?);
         let map = if table.is_some() { 0 } else { SlotMap::new(memory, 0)?.at };

@@ -1,17 +1,18 @@
 //! The board of a world without end, whose cells get their slots as they come into use.
 //!
 //! A *chunk* is eight cells side by side, and one row of the board's tables. It is *claimed* when a
-//! write, a piece or a search first comes to one of its cells, and keeps its slots for good. The
-//! first row belongs to no chunk and is never written, so it can be read in place of any chunk
-//! that is unclaimed.
+//! write, a piece or a search first comes to one of its cells, and keeps its slots while anything
+//! is there. The first row belongs to no chunk and is never written, so it can be read in place of
+//! any chunk that is unclaimed.
 //!
-//! This file finds and claims chunks, and `growth` makes room for them in the tables. `occupancy`
-//! knows which chunks hold values, so that nothing need go through the rest. `layers` prints and
-//! settles a layer.
+//! This file finds and claims chunks, `growth` makes room for them in the tables, and `reclaiming`
+//! takes back the rows of empty ones. `occupancy` knows which chunks hold values, so that nothing
+//! need go through the rest. `layers` prints and settles a layer.
 
 mod growth;
 mod layers;
 mod occupancy;
+mod reclaiming;
 
 use std::ops::RangeInclusive;
 
@@ -41,10 +42,13 @@ pub(crate) mod header {
     /// The least and the greatest part of a cell that exists: two frozen words for each axis.
     pub const LIMITS: Addr = context::END;
 
+    /// How many more chunks may be claimed before it is worth looking for empty ones.
+    pub const CLAIMS_LEFT: Addr = LIMITS + 6 * WORD_SIZE;
+
     /// A direct-mapped cache of the chunks, which spares lowered code most calls. An entry is two
     /// words: the key of a chunk, and its first slot or 0. A zeroed entry is true of key 0 until
     /// that chunk is claimed, and no other key is looked for where that one is.
-    pub const CACHE: Addr = LIMITS + 6 * WORD_SIZE;
+    pub const CACHE: Addr = CLAIMS_LEFT + WORD_SIZE;
     pub const CACHE_BITS: i64 = if cfg!(test) { 3 } else { 13 };
     /// 2 ** 64 over the golden ratio. The top bits of a key times this are the index of its entry.
     pub const CACHE_MULTIPLIER: i64 = 0x9e37_79b9_7f4a_7c15_u64 as i64;
@@ -62,6 +66,8 @@ pub(crate) mod header {
 pub(crate) struct Chunks {
     /// The first slot of each claimed chunk, by its key.
     first_slots: HashMap<i64, u32>,
+    /// The first slots of the rows that have been taken back.
+    free: Vec<u32>,
     /// See [`growth`].
     growing: Vec<growth::GrowingTable>,
     /// For each [`Table`], the first slots of the chunks in which it may hold something.
@@ -95,6 +101,7 @@ impl Runtime {
             let high = if after { i64::MAX } else { *given.end() };
             self.heap.memory.set_words(header::LIMITS + 2 * axis as i64 * WORD_SIZE, &[low, high]);
         }
+        self.set_word(header::CLAIMS_LEFT, reclaiming::FEWEST_CLAIMS);
         self.start_occupancy()?;
         self.note_board_tables();
         self.make_piece_tables()
@@ -169,7 +176,9 @@ impl Runtime {
         }
         let [level, row, column] = parts(cell);
         geometry::checked_offset(level, row, column)?;
-        let first = (self.board.chunks.first_slots.len() as i64 + 1) * CHUNK_SLOTS;
+        let Chunks { first_slots, free, .. } = &mut self.board.chunks;
+        let first = free.pop().map_or((first_slots.len() as i64 + 1) * CHUNK_SLOTS, Slot::from);
+        self.set_word(header::CLAIMS_LEFT, self.word(header::CLAIMS_LEFT) - 1);
         if first == self.board.slots {
             self.grow_tables()?;
         }
@@ -180,8 +189,10 @@ impl Runtime {
 
         let first_cell = key << CHUNK_SHIFT;
         self.set_word(self.board.row_table + first / CHUNK_SLOTS * WORD_SIZE, first_cell - first);
+        // If both ends of a chunk exist, so does all of it.
+        let is_whole = self.exists(first_cell) && self.exists(first_cell + CHUNK_SLOTS - 1);
         for place in 0..CHUNK_SLOTS {
-            if self.exists(first_cell + place) {
+            if is_whole || self.exists(first_cell + place) {
                 let flags = flag::STANDABLE | flag::WALKABLE | flag::INSIDE;
                 self.heap.memory.set_byte(self.board.flags + first + place, flags);
             }

@@ -131,6 +131,15 @@ bool => all($each bool$)
 bool => any($list bool$)
 bool => all($list bool$)
 bool => ($D$ in $list D$)
+list bool [often] => [it % 3 in $variable list int$ for it in 0..4]
+list bool => [$fresh$ in $variable list D$ for $1$ in $list D$ * 3]
+list int [often] => [sum(take($variable list int$, it * 3 % 5 - 1)) for it in 0..5]
+list dir => [sum(take($variable list dir$, it)) for it in 0..3]
+list int [often] => [count($fresh$ for $1$ in $variable list int$ if $1$ * $small$ < it) for it in -2..5]
+list int => [count($fresh$ for $1$ in $variable list int$ if it * 99 <= $1$ * 9 ** $size$) for it in -2..5]
+list int => [count($fresh$ for $1$ in $variable set int$ if $likely$ if $1$ != it) for it in 0..4]
+list int => [count($let T$ for $1$ in $variable list T$ if $int$ > it + $int$) for it in 0..4]
+list int [finite] => [count(find_all($layer int$, it)) for it in -1..3]
 bool => ($O$ not in $set O$)
 bool => ($O$ in $map O T$)
 ";
