@@ -1,5 +1,6 @@
 //! Layers: making them, reading and writing a slot, and letting all their values fall.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::heap::Handle;
@@ -129,17 +130,30 @@ impl Runtime {
 /// has `N` bytes, and zero is the empty one. The loop in `settle` is its twin.
 fn settle_bytes<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
     let slots = bytes.as_chunks_mut::<N>().0;
+    let stored =
+        |value: &i64| *value.to_le_bytes().first_chunk::<N>().expect("a word is the widest");
+    match fixed {
+        [] => settle_lanes(slots, lanes, |_| false),
+        [one] => settle_lanes(slots, lanes, |value| value == stored(one)),
+        _ => settle_lanes(slots, lanes, |value| fixed.iter().any(|it| value == stored(it))),
+    }
+}
+
+/// It has no branch on the values, which a processor could not guess.
+#[inline(always)]
+fn settle_lanes<const N: usize>(
+    slots: &mut [[u8; N]],
+    lanes: &[Lane],
+    is_fixed: impl Fn([u8; N]) -> bool,
+) {
     for lane in lanes {
         let (mut slot, mut free) = (lane.first, lane.first);
         for _ in 0..lane.length {
-            let value = slots[slot as usize];
-            if fixed.iter().any(|fixed| fixed.to_le_bytes()[..N] == value) {
-                free = slot + lane.step;
-            } else {
-                slots[slot as usize] = [0; N];
-                slots[free as usize] = value;
-                free += if value == [0; N] { 0 } else { lane.step };
-            }
+            let value = std::mem::replace(&mut slots[slot as usize], [0; N]);
+            let stays = is_fixed(value);
+            free = select_unpredictable(stays, slot, free);
+            slots[free as usize] = value;
+            free += select_unpredictable(stays | (value != [0; N]), lane.step, 0);
             slot += lane.step;
         }
     }

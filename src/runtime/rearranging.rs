@@ -113,7 +113,13 @@ impl Runtime {
         let stride = self.board.stride;
         if self.logs_writes() {
             let info = self.schema.layers[layer.index()];
-            (0..rows).try_for_each(|row| self.log_slots(info, first + row * stride, columns))?;
+            // Rows that lie close together are quicker to log with all that is between them.
+            if info.size == 1 && 2 * columns >= stride && self.observer.is_none() {
+                self.log_slots(info, first, (rows - 1) * stride + columns)?;
+            } else {
+                (0..rows)
+                    .try_for_each(|row| self.log_slots(info, first + row * stride, columns))?;
+            }
         }
         let LayerInfo { base_at, size, .. } = self.schema.layers[layer.index()];
         let start = self.word(base_at) + first * size;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::Runtime;
+use super::heap::{Handle, header};
+use super::schema::LayoutId;
 use super::world::{Slot, flag};
+use super::{Fallible, Runtime, WORD_SIZE};
 use crate::program::LayerId;
 
 pub(crate) const SLOTS_PER_MASK: i64 = i64::BITS as i64;
@@ -19,6 +21,44 @@ pub(crate) struct Wanted<T> {
 }
 
 impl Runtime {
+    /// How many cells of a finite world hold a wanted value.
+    pub fn count_selected(&self, layer: LayerId, wanted: Wanted<i64>) -> i64 {
+        let mask = |first| self.select(layer, first..self.board.slots, wanted);
+        self.mask_starts().map(|first| i64::from(mask(first).count_ones())).sum()
+    }
+
+    /// Those cells, as a list or a set.
+    pub fn selected_cells(
+        &mut self,
+        layer: LayerId,
+        wanted: Wanted<i64>,
+        layout: LayoutId,
+    ) -> Fallible<Handle> {
+        let mut masks = self.heap.memory.scratch(self.mask_starts().count())?;
+        masks.extend(self.mask_starts().map(|it| self.select(layer, it..self.board.slots, wanted)));
+        let count = masks.iter().map(|mask| i64::from(mask.count_ones())).sum();
+        let cells = self.heap.create(layout, count)?;
+        self.heap.memory.set_u32(cells + header::LENGTH, count);
+        let (mut at, stride) = (self.heap.data(cells), self.board.stride);
+        // A slot plus `to_cell` is its cell, up to the slot `row_end`.
+        let (mut row_end, mut to_cell) = (0, 0);
+        for (first, mut mask) in self.mask_starts().zip(masks) {
+            while mask != 0 {
+                let slot = first + i64::from(mask.trailing_zeros());
+                if slot >= row_end {
+                    (row_end, to_cell) = (slot - slot % stride + stride, self.cell_of(slot) - slot);
+                }
+                self.set_word(at, slot + to_cell);
+                (at, mask) = (at + WORD_SIZE, mask & mask.wrapping_sub(1));
+            }
+        }
+        Ok(cells)
+    }
+
+    fn mask_starts(&self) -> impl Iterator<Item = Slot> + use<> {
+        (0..self.board.slots).step_by(SLOTS_PER_MASK as usize)
+    }
+
     /// A bit for each of the first [`SLOTS_PER_MASK`] of some slots, which is set if the slot is in
     /// the world and an xor-encoded layer holds a wanted value there.
     pub fn select(&self, layer: LayerId, slots: Range<Slot>, wanted: Wanted<i64>) -> i64 {

@@ -214,7 +214,10 @@ impl<'a> Checker<'a> {
             return self.unknown(span);
         }
         let Tiles { name, variants, .. } = &self.program[tiles];
-        match variants.iter().find_map(|variant| variant.values.as_ref()) {
+        let mut valued = variants.iter().filter_map(|variant| variant.values.as_ref());
+        match valued.next() {
+            // The declaration has been refused for that.
+            Some(first) if valued.any(|other| other.ty != first.ty) => self.unknown(span),
             Some(values) => {
                 Expr::new(ExprKind::TileValue(tile.into(), tiles), item_of(&values.ty), span)
             }

@@ -66,7 +66,8 @@ impl<'a> Checker<'a> {
                     tile.span,
                     format!("this has {}", self.program.describe_type(&item_of(&values.ty))),
                 )
-                .at(*first, format!("this has {}", self.program.describe_type(&item_of(ty))));
+                .at(*first, format!("this has {}", self.program.describe_type(&item_of(ty))))
+                .help("`.value` has one type for them all; write the others as a plain tile for each code");
                 self.report(mistake);
             }
             let start = codes.len() as u32;

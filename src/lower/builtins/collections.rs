@@ -19,6 +19,7 @@ pub(super) fn is_made_in_parts(list: &Expr) -> bool {
         ExprKind::Builtin(Builtin::Repeated, it) => {
             matches!(&it[0].kind, ExprKind::Collection(items) if !items.is_empty())
         }
+        ExprKind::Builtin(Builtin::Neighbors, _) => true,
         kind => matches!(kind, ExprKind::Collection(_) | ExprKind::Aggregate(Aggregate::List, _)),
     }
 }
@@ -37,7 +38,9 @@ impl Lowerer<'_> {
             ExprKind::Builtin(Builtin::Concat, parts) => {
                 parts.iter().for_each(|part| self.append_parts(whole, part))
             }
-            ExprKind::Builtin(_, it) if let ExprKind::Collection(items) = &it[0].kind => {
+            ExprKind::Builtin(Builtin::Repeated, it)
+                if let ExprKind::Collection(items) = &it[0].kind =>
+            {
                 let (items, times) = (self.values_of(items), self.word(&it[1]));
                 self.at(list.span, |l| l.append_repeatedly(whole, &items, times));
             }

@@ -4,8 +4,16 @@ use crate::builtins::Builtin;
 use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
+use crate::lower::emit::Val;
 use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Body, Comparison, Expr, ExprKind, Node, Pattern, Type};
+
+/// One side of a comparison of texts.
+enum Side {
+    /// That of its one character.
+    Code(Word),
+    Text(Val),
+}
 
 impl Lowerer<'_> {
     /// Jumps if the condition's value is `when`, and otherwise goes on. The locals that it binds,
@@ -115,24 +123,39 @@ impl Lowerer<'_> {
 
     /// A comparison of values that are not optional, as 0 or 1.
     pub(super) fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Word {
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if is_equality && left.ty == Type::Text {
+            let same = self.texts_equal(left, right);
+            return if comparison == Comparison::Equal { same } else { self.ir.eq(same, 0) };
+        }
         let (a, b, kinds) = (self.value(left), self.value(right), self.values.word_kinds(&left.ty));
         let (truth, negated) = match comparison {
-            Comparison::Equal | Comparison::NotEqual => {
-                let same = match [(left, &b), (right, &a)]
-                    .iter()
-                    .find_map(|(it, other)| Some((character(it)?, other)))
-                {
-                    Some((code, text)) => self.values.is_character(text.word(), code),
-                    None => self.values.equal(&kinds, &a, &b),
-                };
-                (same, comparison == Comparison::NotEqual)
-            }
+            Comparison::Equal => (self.values.equal(&kinds, &a, &b), false),
+            Comparison::NotEqual => (self.values.equal(&kinds, &a, &b), true),
             Comparison::Less => (self.values.less(&kinds, &a, &b), false),
             Comparison::Greater => (self.values.less(&kinds, &b, &a), false),
             Comparison::LessOrEqual => (self.values.less(&kinds, &b, &a), true),
             Comparison::GreaterOrEqual => (self.values.less(&kinds, &a, &b), true),
         };
         if negated { self.ir.eq(truth, 0) } else { truth }
+    }
+
+    /// A side that is one character is compared by its code, and is never made into a text.
+    fn texts_equal(&mut self, left: &Expr, right: &Expr) -> Word {
+        let [a, b] = [left, right].map(|side| match &side.kind {
+            _ if let Some(code) = character(side) => Side::Code(Word::Const(code as i64)),
+            ExprKind::Index(text, index) if text.ty == Type::Text => {
+                Side::Code(self.at(side.span, |l| l.item_at(text, index)).word())
+            }
+            _ => Side::Text(self.value(side)),
+        });
+        match (a, b) {
+            (Side::Code(a), Side::Code(b)) => self.ir.eq(a, b),
+            (Side::Code(code), Side::Text(text)) | (Side::Text(text), Side::Code(code)) => {
+                self.values.is_character(text.word(), code)
+            }
+            (Side::Text(a), Side::Text(b)) => self.values.texts_equal(&a, &b),
+        }
     }
 
     /// `item in collection`, which jumps if it is false.

@@ -5,7 +5,7 @@ use crate::ir::{Label, Structured, WORD_SIZE, Word, field, nth_word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Known, Val};
 use crate::program::{Expr, ExprKind, FunctionId, Resource, Stmt, StmtKind, Type};
-use crate::runtime::memo::{MemoInfo, memo_header};
+use crate::runtime::memo::{Coordinate, MemoInfo, memo_header};
 
 /// Lowers the call itself.
 type Call<'a, 'p> = &'a dyn Fn(&mut Lowerer<'p>) -> Val;
@@ -136,10 +136,42 @@ impl<'p> Lowerer<'p> {
             [memo_header::TABLE, memo_header::TABLE_VERSION, memo_header::VERSION]
                 .map(|word| self.ir.load(field(header_at, word)));
         self.ir.jump_if(self.ir.ne(version, wanted), unsure);
-        let entry = self.values.probe_or(table, layout, arguments, false, |_| 0.into());
-        self.ir.jump_unless(entry, unsure);
-        self.ir.jump_unless(self.ir.load(nth_word(entry, arguments.len())), unsure);
-        entry
+        let entry = self.ir.register();
+        self.or_else(
+            |l, missing| l.ir.set(entry, l.dense_entry(memo, arguments, missing)),
+            |l| {
+                l.ir.set(entry, l.values.probe_or(table, layout, arguments, false, |_| 0.into()));
+                l.ir.jump_unless(entry, unsure);
+                l.ir.jump_unless(l.ir.load(nth_word(entry, arguments.len())), unsure);
+            },
+        );
+        entry.into()
+    }
+
+    /// The same in the dense copy, where the words of an entry's key are not its own. Its twin is
+    /// the runtime's `store_element`.
+    fn dense_entry(&self, memo: usize, arguments: &[Word], missing: Label) -> Word {
+        let (ir, MemoInfo { header_at, layout, axes, .. }) = (self.ir, &self.schema().memos[memo]);
+        if axes.is_empty() {
+            ir.jump(missing);
+            return 0.into();
+        }
+        let place = axes.iter().enumerate().fold(Word::Const(0), |place, (index, axis)| {
+            let bound =
+                |word| ir.load(field(*header_at, memo_header::AXES).words_on(2 * index + word));
+            let value = match *axis {
+                Coordinate::Whole(index) => arguments[index],
+                Coordinate::Part(index, part) => self.world.unpack(arguments[index])[part],
+            };
+            let (offset, length) = (ir.sub(value, bound(0)), bound(1));
+            ir.jump_unless(ir.below(offset, length), missing);
+            ir.add(ir.mul(place, length), offset)
+        });
+        let (copy, width) =
+            (ir.load(field(*header_at, memo_header::DENSE)), self.values.layout_width(*layout));
+        let element = ir.address_of(self.values.item_address(copy, place, width - arguments.len()));
+        ir.jump_unless(ir.load(field(element, 0)), missing);
+        ir.sub(element, arguments.len() as i64 * WORD_SIZE)
     }
 
     /// Outdates the memos that read what a statement has just written by itself. The statements

@@ -22,7 +22,7 @@ use crate::runtime::{Runtime, context};
 pub(super) use loops::{Loops, TripCount, pool_top, release_to};
 pub(super) use val::{CellSlot, Hint, Known, Val, ViewId};
 pub(super) use values::{Best, Binding, Growing, Order, ValueEmitter, edit_of};
-pub(super) use world::{Ring, WorldEmitter};
+pub(super) use world::{Origin, Ring, WorldEmitter};
 
 pub(super) type Builder = ir::Builder<Runtime>;
 

@@ -36,6 +36,10 @@ impl Lowerer<'_> {
             Count | Sum => Val::of(self.total(aggregate, it, ty)),
             Any | All => Val::of(self.any_or_all(aggregate, it)),
             Aggregate::Only => self.only(it),
+            Aggregate::List | Aggregate::Set if let Some(cells) = self.whole_selection(it) => {
+                let layout = self.values.item_layout(ty);
+                Val::of(self.selected_cells(cells, layout))
+            }
             _ => {
                 let layout = self.values.item_layout(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
@@ -96,6 +100,9 @@ impl Lowerer<'_> {
 
     /// Counts by adding up the last test as 0 or 1, which then costs no branch.
     pub(super) fn count_without_branch(&mut self, it: &Comprehension) -> Word {
+        if let Some(cells) = self.whole_selection(it) {
+            return self.count_selected(cells);
+        }
         let total = self.ir.variable(0);
         if let Some((Clause::If(test), clauses)) = it.clauses.list.split_last() {
             let pass = Pass::reading(self.costs.weight(Node::Expr(test)));
@@ -345,7 +352,7 @@ pub(super) fn counts_a_comparison(it: &Comprehension) -> bool {
 }
 
 /// Whether an expression takes constant time, and cannot end in an error.
-fn is_quick_and_safe(expr: &Expr) -> bool {
+pub(super) fn is_quick_and_safe(expr: &Expr) -> bool {
     use Builtin::{CellCol, CellRow, CellX, CellY, Count, Number};
     match &expr.kind {
         ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Int(_) => true,

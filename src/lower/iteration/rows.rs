@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Visit;
 use crate::ir::{self, Reg, Structured, WORD_SIZE, Width, Word, element, nth_word};
-use crate::lower::emit::{Known, Loops, TripCount, Val};
+use crate::lower::emit::{Known, Loops, Origin, TripCount, Val};
 use crate::lower::{Lowerer, Mode};
 use crate::program::LayerId;
 use crate::runtime::context;
@@ -127,7 +127,8 @@ impl<'p> Lowerer<'p> {
         self.emit_loop(TripCount::Bounded, |l, done| {
             l.ir.jump_unless(l.ir.lt(slot, end), done);
             let cell = Val::cell(l.ir.add(slot, to_cell), slot.into(), Known::Inside);
-            l.world.note_parts(cell.word(), [level, row_part, l.ir.add(slot, to_column)]);
+            let parts = [level, row_part, l.ir.add(slot, to_column)];
+            l.world.note_origin(cell.word(), Origin::Parts(parts));
             pass(l, slot, cell);
             l.ir.increase(slot, l.ir.mul(sweep.step, pitch));
         });

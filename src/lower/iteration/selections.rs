@@ -9,8 +9,9 @@ use crate::ir::{Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::Known;
 use crate::program::{
-    Clause, Comparison, Expr, ExprKind, LayerId, LocalId, Pattern, Resource, Type,
+    Clause, Comparison, Comprehension, Expr, ExprKind, LayerId, LocalId, Pattern, Resource, Type,
 };
+use crate::runtime::schema::LayoutId;
 use crate::runtime::selection::Wanted;
 
 impl<'p> Lowerer<'p> {
@@ -29,6 +30,34 @@ impl<'p> Lowerer<'p> {
             let is_default = l.values.equal(&kinds, &value, &default);
             l.unless(is_default, |l| visit(l, cell));
         });
+    }
+
+    /// The selection that a comprehension is, if it is just `c for c in world if TEST`.
+    pub(super) fn whole_selection(&mut self, it: &Comprehension) -> Option<Selection> {
+        let [Clause::For(pattern, source), rest @ Clause::If(test)] = &it.clauses.list[..] else {
+            return None;
+        };
+        let is_whole = matches!((pattern, &it.item.kind), (Pattern::Local(a), ExprKind::Local(b)) if a == b)
+            && it.clauses.by.is_empty()
+            && !matches!(test.kind, ExprKind::And(..))
+            && !self.are_passes_watched();
+        is_whole
+            .then(|| self.selection((pattern, source), std::slice::from_ref(rest), Pass::LIGHT))?
+    }
+
+    /// The cells of a selection, as a list or a set that has this layout.
+    pub(super) fn selected_cells(&mut self, it: Selection, layout: LayoutId) -> Word {
+        let Selection { layer, wanted: Wanted { low, count } } = it;
+        self.ir.call_allocating("selected_cells", [low, count], move |rt, [low, count]| {
+            rt.selected_cells(layer, Wanted { low, count }, layout)
+        })
+    }
+
+    pub(super) fn count_selected(&mut self, it: Selection) -> Word {
+        let Selection { layer, wanted: Wanted { low, count } } = it;
+        self.ir.call_infallible("count_selected", [low, count], move |rt, [low, count]| {
+            rt.count_selected(layer, Wanted { low, count })
+        })
     }
 
     /// The only cells that can pass the clauses after `for pattern in source`, if that is a loop

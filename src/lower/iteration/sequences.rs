@@ -143,9 +143,14 @@ impl Lowerer<'_> {
 
     /// `list[index]` or `text[index]`
     pub fn index(&mut self, base: &Expr, index: &Expr) -> Val {
+        let item = self.item_at(base, index);
+        if base.ty == Type::Text { self.values.character(item.word()) } else { item }
+    }
+
+    /// The same, but of a text it gives the code of the character.
+    pub fn item_at(&mut self, base: &Expr, index: &Expr) -> Val {
         let (sequence, index) = (self.sequence(base), self.word(index));
         self.values.check_index(index, sequence.length);
-        let item = self.item_of(&sequence, index);
-        if base.ty == Type::Text { self.values.character(item.word()) } else { item }
+        self.item_of(&sequence, index)
     }
 }

@@ -1,7 +1,7 @@
 //! Goes through the items of any list. Where the pass cannot tell, the list is never stored.
 
 use super::Visit;
-use super::aggregates::counts_a_comparison;
+use super::aggregates::{counts_a_comparison, is_quick_and_safe};
 use super::lazy::is_lazy;
 use super::pass::Pass;
 use crate::builtins::Builtin;
@@ -106,6 +106,12 @@ impl<'p> Lowerer<'p> {
                 let piece = self.word(&piece[0]);
                 self.each_rigid_cell(piece, kind, visit);
             }
+            ExprKind::Builtin(Builtin::Concat, parts)
+                if self.is_gone_through_in_parts(source, pass) =>
+            {
+                let pass = pass.heavier_by(pass.weight());
+                parts.iter().for_each(|part| self.each(part, pass, visit));
+            }
             ExprKind::AllPieces(_) => self.each_in_sequence(source, visit),
             ExprKind::Builtin(Builtin::Used, arguments) if !self.program.is_endless() => {
                 let ExprKind::Layer(layer) = arguments[0].kind else {
@@ -132,6 +138,27 @@ impl<'p> Lowerer<'p> {
             }
             _ => self.each_of_value(source, pass, visit),
         }
+    }
+
+    /// Whether a loop over `a + b` can be one over each. The pass is then lowered for both, and a
+    /// loop that ends early does not make the second, so that must not be able to end in an error.
+    fn is_gone_through_in_parts(&self, list: &Expr, pass: Pass<'_>) -> bool {
+        fn is_safe(l: &Lowerer<'_>, part: &Expr) -> bool {
+            match &part.kind {
+                ExprKind::Builtin(Builtin::Concat, parts) => parts.iter().all(|it| is_safe(l, it)),
+                ExprKind::Builtin(Builtin::Neighbors, it) => {
+                    is_quick_and_safe(&it[0]) && is_safe(l, &it[1])
+                }
+                ExprKind::Collection(items) => items.iter().all(is_quick_and_safe),
+                _ => is_quick_and_safe(part) || l.named_directions(part).is_some(),
+            }
+        }
+        let ExprKind::Builtin(_, parts) = &list.kind else { return false };
+        pass.weight().saturating_mul(2) <= UNROLLED_WEIGHT
+            && self.has_room_to_copy()
+            && !self.are_passes_watched()
+            && is_safe(self, &parts[1])
+            && self.invariant_in(list).is_none()
     }
 
     fn each_in_sequence(&mut self, source: &Expr, visit: Visit<'_, 'p>) {

@@ -1,8 +1,11 @@
 //! What a search record tells of the cells that were reached, and how a frontier fills one.
 
+use std::hint::select_unpredictable;
+
 use foldhash::HashMap;
 
 use super::frontier::Nodes;
+use super::layout::offer;
 use super::search_record::{
     ARRIVALS, BASE, DEPTH, IS_FINISHED, LENGTH, NODES, QUEUE, TABLE, parent_slot,
 };
@@ -10,33 +13,47 @@ use crate::runtime::heap::{EMPTY, Handle, Heap, header};
 use crate::runtime::memory::Memory;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::world::Slot;
-use crate::runtime::{Fallible, Runtime, U32_SIZE, WORD_SIZE};
+use crate::runtime::{Addr, Fallible, Runtime, U32_SIZE, WORD_SIZE};
 
 /// The first state that a frontier has taken on each cell.
 #[derive(Default)]
 pub(super) struct Arrivals {
     pub record: Handle,
-    /// The words of the record's [`ARRIVALS`].
-    words: Vec<i64>,
+    /// The items of the record's [`ARRIVALS`]. Those past its length are left over.
+    found: Vec<[i64; 2]>,
 }
 
 impl Arrivals {
-    pub fn reset(&mut self, record: Handle) {
-        self.record = record;
-        self.words.clear();
-    }
-
-    /// Adds a state's cell to the reach, unless it is there.
+    /// Adds the cell of each of some offers to the reach, unless it is there. No branch asks that,
+    /// since a processor cannot guess the answer.
     #[inline]
-    pub fn add(&mut self, memory: &mut Memory, slot: Slot, cost: i64, node: i64) -> Fallible<()> {
-        let [table, queue, base, length] =
+    pub fn add(
+        &mut self,
+        memory: &mut Memory,
+        offers: impl Iterator<Item = Addr>,
+        cost: i64,
+        keeps_nodes: bool,
+    ) -> Fallible<()> {
+        let [table, queue, base, before] =
             [TABLE, QUEUE, BASE, LENGTH].map(|field| memory.u32_at(self.record + field));
-        if memory.u32_at(table + slot * U32_SIZE) < base {
-            memory.reserve(&mut self.words, 2)?;
-            self.words.extend([cost, node]);
-            memory.set_u32(table + slot * U32_SIZE, base + length);
+        let mut length = before;
+        for at in offers {
+            let slot = memory.u32_at(at + offer::SLOT);
+            let node = if keeps_nodes { memory.u32_at(at + offer::NODE) } else { 0 };
+            let stamp = memory.u32_at(table + slot * U32_SIZE);
+            memory.lengthen(&mut self.found, length as usize + 1, [0; 2])?;
+            self.found[length as usize] = [cost, node];
+            // The queue has room for this, since some slots are no cell's.
             memory.set_u32(queue + length * U32_SIZE, slot);
-            memory.set_u32(self.record + LENGTH, length + 1);
+            let is_new = stamp < base;
+            memory.set_u32(
+                table + slot * U32_SIZE,
+                select_unpredictable(is_new, base + length, stamp),
+            );
+            length += i64::from(is_new);
+        }
+        if length > before {
+            memory.set_u32(self.record + LENGTH, length);
             memory.set_word(self.record + DEPTH, cost);
         }
         Ok(())
@@ -44,7 +61,8 @@ impl Arrivals {
 
     /// Completes the record, with a copy of so many bytes of nodes. It then needs no frontier.
     pub fn finish(&self, heap: &mut Heap, nodes: Nodes, size: i64) -> Fallible<()> {
-        let arrivals = heap.list_of(LayoutId::WORDS, &self.words)?;
+        let found = &self.found[..heap.memory.u32_at(self.record + LENGTH) as usize];
+        let arrivals = heap.list_of(LayoutId::WORDS, found.as_flattened())?;
         let copy = if size == 0 { EMPTY } else { heap.create(LayoutId::WORDS, size / WORD_SIZE)? };
         heap.memory.copy(nodes.0, heap.data(copy), size as usize);
         for (field, list) in [(ARRIVALS, arrivals), (NODES, copy)] {

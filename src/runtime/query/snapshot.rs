@@ -4,7 +4,7 @@
 use crate::program::{GlobalId, KindId, LayerId};
 use crate::runtime::heap::{Handle, header};
 use crate::runtime::pieces::{Piece, kind_header, record};
-use crate::runtime::schema::{LayoutId, PLAIN_NONE, ShapeKind, WordKind};
+use crate::runtime::schema::{KindInfo, LayoutId, PLAIN_NONE, ShapeKind, WordKind};
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
 /// What a snapshot covers.
@@ -48,6 +48,9 @@ impl Values {
 /// Marks the end of a piece's cells in a snapshot.
 const NO_CELL: i64 = i64::MIN;
 
+/// How many words a record has up to its link to the next.
+const RECORD_HEAD: usize = (record::NEXT / WORD_SIZE) as usize + 1;
+
 /// The words of a record that say what its piece is, besides its shape and its fields.
 const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
 
@@ -58,7 +61,10 @@ pub(super) fn put(out: &mut Vec<u8>, word: i64) {
 
 #[inline]
 fn put_all<const N: usize>(out: &mut Vec<u8>, words: [i64; N]) {
-    out.extend_from_slice(words.map(i64::to_le_bytes).as_flattened());
+    out.reserve(size_of_val(&words));
+    for word in words {
+        put(out, word);
+    }
 }
 
 #[inline]
@@ -118,12 +124,7 @@ impl Runtime {
         for &kind in &scope.kinds {
             let kind_at = self.schema.kinds[kind.index()].header_at;
             if purpose == Purpose::Comparing {
-                let mut piece = self.word(kind_at + kind_header::FIRST);
-                while piece != 0 {
-                    self.save_piece(piece, purpose, out)?;
-                    piece = self.word(piece + record::NEXT);
-                }
-                put(out, 0);
+                self.save_seen_pieces(kind, out)?;
             } else {
                 put(out, self.word(kind_at + kind_header::USED));
                 put(out, self.word(kind_at + kind_header::HIGHEST_NUMBER));
@@ -135,24 +136,36 @@ impl Runtime {
         Ok(())
     }
 
+    /// Appends what a rule can observe of a kind's pieces. The spin is left out, as the cells
+    /// already show it.
+    fn save_seen_pieces(&mut self, kind: KindId, out: &mut Vec<u8>) -> Fallible<()> {
+        let KindInfo { shape, header_at, fields_start, layout, .. } =
+            self.schema.kinds[kind.index()];
+        let has_fields = !self.heap.layout(layout).words.is_empty();
+        put(out, self.word(header_at + kind_header::COUNT));
+        let mut piece = self.word(header_at + kind_header::FIRST);
+        while piece != 0 {
+            let words: [i64; RECORD_HEAD] = self.heap.memory.array_of(piece);
+            let word = |offset: i64| words[(offset / WORD_SIZE) as usize];
+            put_all(out, [word(record::NUMBER), word(record::AT), word(record::FACING)]);
+            if shape != ShapeKind::Single {
+                self.each_cell(piece, |cell| put(out, cell));
+                put(out, NO_CELL);
+            }
+            if has_fields {
+                let fields = Values::one(piece + fields_start, layout, header_at);
+                self.save_values(fields, Purpose::Comparing, out)?;
+            }
+            piece = word(record::NEXT);
+        }
+        Ok(())
+    }
+
+    /// Appends all that it takes to restore a piece.
     fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
         let info = &self.schema.kinds[self.kind_of(piece).index()];
         let (shape, ranked, kind_at) = (info.shape, info.shows_arrivals, info.header_at);
         let fields = Values::one(piece + info.fields_start, info.layout, kind_at);
-        if purpose == Purpose::Comparing {
-            // Only what a rule can observe counts. The spin is left out, as the cells already show
-            // it.
-            let [number, at, facing] =
-                [record::NUMBER, record::AT, record::FACING].map(|word| self.word(piece + word));
-            if shape == ShapeKind::Single {
-                put_all(out, [number, at, facing, at, NO_CELL]);
-            } else {
-                put_all(out, [number, at, facing]);
-                self.each_cell(piece, |cell| put(out, cell));
-                put(out, NO_CELL);
-            }
-            return self.save_values(fields, purpose, out);
-        }
         let placed = self.is_placed(piece);
         put_all(
             out,

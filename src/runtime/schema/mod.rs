@@ -11,7 +11,7 @@ mod values;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::memo::{MemoInfo, memo_header};
+use super::memo::{Coordinate, MemoInfo, memo_header};
 use super::pieces::record;
 use super::together::Assignment;
 use super::world::endless;
@@ -304,7 +304,9 @@ impl Schema {
         // A key holds the address of a piece's record, which a later piece may be given.
         let is_argument = |kind: &KindId| params().any(|ty| program.holds_pieces(ty, Some(*kind)));
         let held = program.kinds_of(&Type::Piece(None)).filter(is_argument).map(Resource::Pieces);
+        let has_handles = self.has_handles(&program[id].result);
         MemoInfo {
+            axes: if has_handles { Vec::new() } else { Coordinate::of(&program, params()) },
             function: id,
             header_at: self.reserve(memo_header::WORDS),
             layout: self.layout(entry, key.len()),

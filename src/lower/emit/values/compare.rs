@@ -56,12 +56,27 @@ impl ValueEmitter<'_> {
         verdict.unwrap_or(Word::Const(0))
     }
 
-    /// Whether a text is exactly this one character, which needs no call on the runtime.
-    pub fn is_character(&self, text: Word, code: char) -> Word {
-        self.ir.and(
-            self.ir.eq(self.length(text), 1),
-            self.ir.eq(self.ir.load(field(self.data(text), 0)), code as i64),
-        )
+    /// Whether a text is exactly the one character with this code, which needs no call on the runtime.
+    pub fn is_character(&self, text: Word, code: Word) -> Word {
+        self.ir.and(self.ir.eq(self.length(text), 1), self.ir.eq(self.first_code(text), code))
+    }
+
+    /// Most texts that differ do so at once, so the runtime is asked only if they do not.
+    pub fn texts_equal(&mut self, a: &Val, b: &Val) -> Word {
+        let same = self.ir.variable(0);
+        let starts = [a, b].map(|text| self.first_code(text.word()));
+        let may_be =
+            self.ir.or(self.ir.eq(starts[0], starts[1]), self.ir.eq(self.length(a.word()), 0));
+        self.when(may_be, |e| {
+            let alike = e.equal(&[WordKind::Handle], a, b);
+            e.ir.set(same, alike);
+        });
+        same.into()
+    }
+
+    /// It may be any word if the text is empty.
+    fn first_code(&self, text: Word) -> Word {
+        self.ir.load(field(self.data(text), 0))
     }
 
     /// `min` or `max` of two values. A tie goes to the first.

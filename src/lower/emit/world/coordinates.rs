@@ -1,6 +1,6 @@
 //! Arithmetic on cells and directions as packed words.
 
-use super::WorldEmitter;
+use super::{Origin, WorldEmitter};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Structured, Word};
 use crate::lower::emit::Val;
@@ -14,14 +14,21 @@ use crate::runtime::world::geometry::{
 /// from the part above it.
 const HALF_PART: i64 = 1 << (ROW_SHIFT - 1);
 const WORD_BITS: i64 = i64::BITS as i64;
+/// How many directions may be added to a word before its origin is forgotten.
+const LONGEST_SUM: usize = 3;
 
 impl WorldEmitter<'_> {
     /// Unpacks a cell or a direction into its face or level, its row and its column.
     pub fn unpack(&self, word: Word) -> [Word; 3] {
-        if let Some(parts) = self.known_parts.get(&word) {
-            return *parts;
-        }
         let ir = self.ir;
+        match self.origins.get(&word) {
+            Some(Origin::Parts(parts)) => return *parts,
+            Some(Origin::Sum(a, b)) => {
+                let [a, b] = [*a, *b].map(|word| self.unpack(word));
+                return std::array::from_fn(|axis| ir.add(a[axis], b[axis]));
+            }
+            None => {}
+        }
         let rounded = ir.add(word, HALF_PART);
         let column = ir.shr(ir.shl(word, WORD_BITS - ROW_SHIFT), WORD_BITS - ROW_SHIFT);
         if self.program.is_flat() {
@@ -34,16 +41,28 @@ impl WorldEmitter<'_> {
         ]
     }
 
-    /// Says what a packed word was made from. Those words must keep their values while it is used.
-    pub fn note_parts(&mut self, word: Word, parts: [Word; 3]) {
-        if let Word::Reg(_) = word {
-            self.known_parts.insert(word, parts);
+    pub fn note_origin(&mut self, word: Word, origin: Origin) {
+        // Each use of a sum unpacks its terms again, so a chain of sums is kept short.
+        let terms = |word: &Word| match self.origins.get(word)? {
+            Origin::Sum(first, _) => Some(*first),
+            Origin::Parts(_) => None,
+        };
+        let is_kept = match origin {
+            Origin::Parts(_) => true,
+            Origin::Sum(first, second) => {
+                self.origins.contains_key(&first)
+                    && terms(&second).is_none()
+                    && std::iter::successors(Some(first), terms).count() <= LONGEST_SUM
+            }
+        };
+        if is_kept && word.as_const().is_none() {
+            self.origins.insert(word, origin);
         }
     }
 
     /// The parts of `a - b`.
     fn difference(&self, a: Word, b: Word) -> [Word; 3] {
-        if !self.known_parts.contains_key(&a) && !self.known_parts.contains_key(&b) {
+        if !self.origins.contains_key(&a) && !self.origins.contains_key(&b) {
             return self.unpack(self.ir.sub(a, b));
         }
         let [a, b] = [a, b].map(|word| self.unpack(word));
@@ -63,7 +82,7 @@ impl WorldEmitter<'_> {
             });
         }
         let word = self.pack(parts);
-        self.note_parts(word, parts);
+        self.note_origin(word, Origin::Parts(parts));
         word
     }
 
@@ -126,7 +145,7 @@ impl WorldEmitter<'_> {
                 let new_column = ir.mul(ir.select(is_quarter, ir.sub(0, row), column), sign);
                 let (parts, word) =
                     ([level, new_row, new_column], self.pack([level, new_row, new_column]));
-                self.note_parts(word, parts);
+                self.note_origin(word, Origin::Parts(parts));
                 word
             }
             _ => self.ir.call_infallible("turned", [dir.word(), turn], move |_, [dir, turn]| {

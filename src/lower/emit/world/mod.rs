@@ -30,9 +30,17 @@ pub(in crate::lower) struct WorldEmitter<'p> {
     /// Whether this is code of the set-up that runs before the world is made. It must load none of
     /// the world's frozen words, since the optimiser would use what it loaded in later code too.
     pub is_before_world: bool,
-    /// The level, the row and the column of each packed word of this function that was made from
-    /// those, so that it need not be unpacked.
-    known_parts: HashMap<Word, [Word; 3]>,
+    /// What some packed words of this function were made from, so that they need not be unpacked.
+    origins: HashMap<Word, Origin>,
+}
+
+/// What a packed word was made from. Those words must keep their values while it is used.
+#[derive(Clone, Copy)]
+pub(in crate::lower) enum Origin {
+    /// Its level, its row and its column.
+    Parts([Word; 3]),
+    /// A word that has an origin, and a direction.
+    Sum(Word, Word),
 }
 
 /// The ring buffer of a chain's cells, as its record describes it until the chain next changes.
@@ -54,13 +62,13 @@ impl Structured for WorldEmitter<'_> {
 
 impl<'p> WorldEmitter<'p> {
     pub fn new(ir: &'p Builder, program: &'p Program) -> Self {
-        let known_parts = HashMap::default();
-        Self { ir, program, lattice: program.lattice(), is_before_world: false, known_parts }
+        let origins = HashMap::default();
+        Self { ir, program, lattice: program.lattice(), is_before_world: false, origins }
     }
 
     /// Must come before each function, whose registers are numbered anew.
     pub fn start_function(&mut self) {
-        self.known_parts.clear();
+        self.origins.clear();
     }
 
     pub fn lattice(&self) -> Lattice {

@@ -1,7 +1,7 @@
 //! Goes from a cell to its slot and back, with only those bounds tests that [`Known`] leaves open.
 
-use super::WorldEmitter;
 use super::endless::Access;
+use super::{Origin, WorldEmitter};
 use crate::ir::{Label, Structured, WORD_SIZE, Width, Word, element, nth_word};
 use crate::lower::emit::{CellSlot, Hint, Known, Val};
 use crate::program::Lattice;
@@ -98,9 +98,9 @@ impl WorldEmitter<'_> {
     /// checks both ends.
     fn locate_inside(&self, cell: Word, outside: Label) -> Word {
         let from_first = self.ir.sub(cell, self.first_cell());
-        let [mut row, column] = match self.known_parts.get(&cell) {
-            Some(parts) if self.program.is_flat() => {
-                let first = self.unpack(self.first_cell());
+        let [mut row, column] = match self.origins.get(&cell) {
+            Some(_) if self.program.is_flat() => {
+                let [parts, first] = [cell, self.first_cell()].map(|word| self.unpack(word));
                 [1, 2].map(|axis| self.ir.sub(parts[axis], first[axis]))
             }
             _ => [self.ir.shr(from_first, ROW_SHIFT), self.ir.and(from_first, PART_MASK)],
@@ -189,6 +189,7 @@ impl WorldEmitter<'_> {
     /// A cell plus a direction, with no regard to wraps. It keeps its slot where that is safe.
     pub fn shifted(&mut self, from: &Val, dir: &Val) -> Val {
         let sum = self.ir.add(from.word(), dir.word());
+        self.note_origin(sum, Origin::Sum(from.word(), dir.word()));
         match from.hint {
             _ if self.program.is_endless() => Val::of(self.check_packed(sum)),
             Hint::Cell(hint) if hint.known >= Known::Standable && self.is_unit(dir) => {

@@ -38,15 +38,27 @@ impl WorldEmitter<'_> {
             );
             return Val::cell(result.into(), slot.into(), Known::InTables);
         }
+        let keeps_slot = matches!(cell.hint, Hint::Cell(_)) && !self.program.is_endless();
         self.or_else(
-            |e, outside| e.jump_unless_inside(&cell, outside),
+            |e, outside| match keeps_slot {
+                true => e.ir.set(slot, e.slot_or_jump(&cell, Known::Inside, outside)),
+                false => e.jump_unless_inside(&cell, outside),
+            },
             |e| {
-                let wrapped =
-                    e.ir.call_infallible("wrap", [cell.word()], |rt, [cell]| rt.board.wrap(cell));
+                let wrapped = e.ir.call_infallible("wrap", [cell.word()], |rt, [cell]| {
+                    let wrapped = rt.board.wrap(cell);
+                    rt.return_extra(&[rt.board.slot(wrapped).unwrap_or(0)]);
+                    wrapped
+                });
                 e.ir.set(result, wrapped);
+                e.ir.set(slot, extra_result(e.ir, 0));
             },
         );
-        Val::of(result)
+        if keeps_slot {
+            Val::cell(result.into(), slot.into(), Known::InTables)
+        } else {
+            Val::of(result)
+        }
     }
 
     /// Jumps if a step from a slot may cross a join, or a wrap that `context::WRAPS` does not

@@ -142,11 +142,8 @@ impl Frontier {
     fn retire_batch(&mut self, memory: &mut Memory, end: Addr) -> Fallible<()> {
         let batch = self.buffer(header::BATCH);
         if self.options.gives_reach {
-            for at in self.offers_in(batch.contents(memory).start..end) {
-                let slot = memory.u32_at(at + offer::SLOT);
-                let node = self.options.keeps_parents.then(|| memory.u32_at(at + offer::NODE));
-                self.arrivals.add(memory, slot, self.distance, node.unwrap_or(0))?;
-            }
+            let taken = self.offers_in(batch.contents(memory).start..end);
+            self.arrivals.add(memory, taken, self.distance, self.options.keeps_parents)?;
         }
         batch.clear(memory);
         Ok(())
@@ -174,7 +171,7 @@ impl Runtime {
         }
         it.ties.clear();
         it.goals.clear();
-        it.arrivals.reset(record);
+        it.arrivals.record = record;
         it.planes.open(&mut self.heap, &self.board, options.carried)?;
         let plane =
             if options.carried.is_none() { it.planes.only(&mut self.heap.memory)? } else { 0 };

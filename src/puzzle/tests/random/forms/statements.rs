@@ -193,6 +193,7 @@ def T => def $signature$): $type T$ { $computation$; $T$ }
 def T => def $signature$depth: int = 2): $type T$ = \
   if depth == 0 { $T$ } else { let $let T$ = $recursion$depth - 1); $T$ }
 def T [always often] => memo def $signature$): $type T$ = ($into T$)
+recurrence [always] => memo def $signature$): int = ($int$) % 99 + $local int$ * 3 - $local cell$.col
 relief [always] => memo def $signature$): int = $layer int$[$local cell$] + $lane$
 rule [always often] => rule $signature$) { $allow acts$$attempt$ }
 rule => rule $signature$depth: int = 1) { $allow acts fails$$statement$; \

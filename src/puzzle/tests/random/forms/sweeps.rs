@@ -15,6 +15,8 @@ compound [acts prints sequence finite always] => \
   together $ban sequence jumps$for $fresh$ in world if $1$.row != $small$ { $layer T$[$1$] = $T$ }; print state()
 compound [acts prints sequence finite always] => \
   print $call relief cell$; for $fresh$ in world { $layer int$[$2$] += 1 }; print $1$
+compound [acts prints sequence finite often] => \
+  for $new int$ in [0, 1, 2, 1, 0, 2] for $new cell$ in world { print $call recurrence cell int$ }
 
 daub [always often] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 7 + $1$.col * $size$) % 5 }
 daub [always] => for $fresh$ in world { $layer int$[$1$] = ($1$.row * 3 - $1$.col * 5) % 7 * 90 - 200 }

@@ -3,7 +3,12 @@
 //! A memo has a *version*, which stands for the state of all that it reads. A write to any of that
 //! gives it a version that it has never had, and the journal undoes that along with the write. Its
 //! table holds the results for one version, and is emptied when it is asked in another. One that
-//! takes just a cell may have a table of the board instead, which lowered code keeps.
+//! takes just a cell may have a table of the board instead, which lowered code keeps. One whose
+//! arguments are a few numbers that lie close together has a `dense` copy of its table as well.
+
+mod dense;
+
+pub(crate) use dense::Coordinate;
 
 use super::heap::{EMPTY, Handle};
 use super::query::SnapshotScope;
@@ -22,7 +27,14 @@ pub(crate) mod memo_header {
     pub const TABLE_VERSION: i64 = 24;
     /// The address of its table of the board, if it has one yet.
     pub const BY_SLOT: i64 = 32;
-    pub const WORDS: usize = 5;
+    /// How long the table must be before its dense copy is next laid out.
+    pub const NEXT_LAYOUT: i64 = 40;
+    /// The address and the size of that copy, and for each axis its least value and its length.
+    /// All are 0 while there is none.
+    pub const DENSE: i64 = 48;
+    pub const DENSE_SIZE: i64 = 56;
+    pub const AXES: i64 = 64;
+    pub const WORDS: usize = 8 + 2 * super::dense::MOST_AXES;
 }
 
 #[derive(Debug)]
@@ -34,6 +46,8 @@ pub(crate) struct MemoInfo {
     pub layout: LayoutId,
     /// The parts of the state on which its results depend.
     pub reads: Vec<Resource>,
+    /// The axes of its dense copy. There are none if it can have no such copy.
+    pub axes: Vec<Coordinate>,
 }
 
 impl Runtime {
@@ -51,6 +65,8 @@ impl Runtime {
         self.heap.overwrite(at + memo_header::TABLE, LayoutId::HANDLES, &[table]);
         self.heap.release_to(mark);
         self.set_word(at + memo_header::TABLE_VERSION, version);
+        self.set_word(at + memo_header::NEXT_LAYOUT, 0);
+        self.drop_dense(at);
         Ok(table)
     }
 
@@ -73,7 +89,8 @@ impl Runtime {
     /// Takes the entry of a call that has ended.
     pub fn remember(&mut self, memo: usize, entry: &[i64]) -> Fallible<()> {
         let table = self.memo_table(memo)?;
-        self.heap.insert(table, entry)
+        self.heap.insert(table, entry)?;
+        self.copy_to_dense(memo, table, entry)
     }
 
     /// A call has led to itself with nothing changed, so it could only go on for ever.
