@@ -21,7 +21,7 @@ pub(crate) struct Wanted<T> {
 }
 
 impl Runtime {
-    /// How many cells of a finite world hold a wanted value.
+    /// How many cells of a finite world of squares or cubes hold a wanted value.
     pub fn count_selected(&self, layer: LayerId, wanted: Wanted<i64>) -> i64 {
         let mask = |first| self.select(layer, first..self.board.slots, wanted);
         self.mask_starts().map(|first| i64::from(mask(first).count_ones())).sum()

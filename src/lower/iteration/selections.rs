@@ -13,6 +13,7 @@ use crate::program::{
 };
 use crate::runtime::schema::LayoutId;
 use crate::runtime::selection::Wanted;
+use crate::runtime::world::geometry::pitch;
 
 impl<'p> Lowerer<'p> {
     /// `used(layer)` in a finite world. The pass must not write the layer.
@@ -40,7 +41,9 @@ impl<'p> Lowerer<'p> {
         let is_whole = matches!((pattern, &it.item.kind), (Pattern::Local(a), ExprKind::Local(b)) if a == b)
             && it.clauses.by.is_empty()
             && !matches!(test.kind, ExprKind::And(..))
-            && !self.are_passes_watched();
+            && !self.are_passes_watched()
+            // On a hex grid only every other slot is a cell's, which its flags do not tell.
+            && pitch(self.world.lattice()) == 1;
         is_whole
             .then(|| self.selection((pattern, source), std::slice::from_ref(rest), Pass::LIGHT))?
     }
