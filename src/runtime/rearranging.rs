@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
-
 use super::heap::Handle;
 use super::memory::size_of_items;
 use super::schema::LayerInfo;
@@ -266,13 +264,8 @@ impl Runtime {
         }
         let between = (high - low.min(high)) as usize + 1;
         let repeated = if between <= slots.len() * SPREAD {
-            let mut seen: SmallVec<[u64; 64]> = smallvec![0; between.div_ceil(64)];
-            let seen = &mut seen[..];
-            slots.iter().find(|slot| {
-                let place = (*slot - low) as usize;
-                let (word, bit) = (&mut seen[place / 64], 1 << (place % 64));
-                std::mem::replace(word, *word | bit) & bit != 0
-            })
+            let mut seen = vec![false; between];
+            slots.iter().find(|slot| std::mem::replace(&mut seen[(*slot - low) as usize], true))
         } else {
             // A few cells that lie far apart should not cost what lies between them.
             let mut seen = foldhash::HashSet::default();

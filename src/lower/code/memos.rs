@@ -5,7 +5,7 @@ use crate::ir::{Label, Structured, WORD_SIZE, Word, field, nth_word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Known, Val};
 use crate::program::{Expr, ExprKind, FunctionId, Resource, Stmt, StmtKind, Type};
-use crate::runtime::memo::{Coordinate, MemoInfo, memo_header};
+use crate::runtime::memo::{ABSENT, Coordinate, MemoInfo, memo_header};
 
 /// Lowers the call itself.
 type Call<'a, 'p> = &'a dyn Fn(&mut Lowerer<'p>) -> Val;
@@ -31,15 +31,20 @@ impl<'p> Lowerer<'p> {
     }
 
     fn recall(&mut self, memo: usize, arguments: &[Word], call: Call<'_, 'p>) -> Val {
+        let info = &self.schema().memos[memo];
+        let (ty, is_dense) = (&self.program[info.function].result, !info.axes.is_empty());
+        let by_key = |l: &mut Self| l.recall_by_key(memo, arguments, call);
         if self.is_by_slot(memo) {
-            let ty = &self.program[self.schema().memos[memo].function].result;
-            return self.choose(
+            self.choose(
                 ty,
                 |l, outside| l.recall_by_slot(memo, arguments[0], outside, call),
-                |l| l.recall_by_key(memo, arguments, call),
-            );
+                by_key,
+            )
+        } else if is_dense {
+            self.choose(ty, |l, missing| l.dense_result(memo, arguments, missing), by_key)
+        } else {
+            by_key(self)
         }
-        self.recall_by_key(memo, arguments, call)
     }
 
     /// Whether a memo keeps its results for the cells of the world in a table of the board. It must
@@ -132,46 +137,42 @@ impl<'p> Lowerer<'p> {
     /// The entry of a call that has ended, or a jump if it is not quickly found.
     fn finished_entry(&mut self, memo: usize, arguments: &[Word], unsure: Label) -> Word {
         let MemoInfo { header_at, layout, .. } = self.schema().memos[memo];
-        let [table, version, wanted] =
-            [memo_header::TABLE, memo_header::TABLE_VERSION, memo_header::VERSION]
-                .map(|word| self.ir.load(field(header_at, word)));
-        self.ir.jump_if(self.ir.ne(version, wanted), unsure);
-        let entry = self.ir.register();
-        self.or_else(
-            |l, missing| l.ir.set(entry, l.dense_entry(memo, arguments, missing)),
-            |l| {
-                l.ir.set(entry, l.values.probe_or(table, layout, arguments, false, |_| 0.into()));
-                l.ir.jump_unless(entry, unsure);
-                l.ir.jump_unless(l.ir.load(nth_word(entry, arguments.len())), unsure);
-            },
-        );
-        entry.into()
+        self.jump_if_outdated(memo, unsure);
+        let table = self.ir.load(field(header_at, memo_header::TABLE));
+        let entry = self.values.probe_or(table, layout, arguments, false, |_| 0.into());
+        self.ir.jump_unless(entry, unsure);
+        self.ir.jump_unless(self.ir.load(nth_word(entry, arguments.len())), unsure);
+        entry
     }
 
-    /// The same in the dense copy, where the words of an entry's key are not its own. Its twin is
-    /// the runtime's `store_element`.
-    fn dense_entry(&self, memo: usize, arguments: &[Word], missing: Label) -> Word {
-        let (ir, MemoInfo { header_at, layout, axes, .. }) = (self.ir, &self.schema().memos[memo]);
-        if axes.is_empty() {
-            ir.jump(missing);
-            return 0.into();
-        }
+    /// A result from the dense copy, or a jump. Its twin is the runtime's `store_element`.
+    fn dense_result(&self, memo: usize, arguments: &[Word], missing: Label) -> Val {
+        let MemoInfo { function, header_at, axes, .. } = &self.schema().memos[memo];
+        let (ir, bounds) = (self.ir, field(*header_at, memo_header::AXES));
+        self.jump_if_outdated(memo, missing);
         let place = axes.iter().enumerate().fold(Word::Const(0), |place, (index, axis)| {
-            let bound =
-                |word| ir.load(field(*header_at, memo_header::AXES).words_on(2 * index + word));
             let value = match *axis {
                 Coordinate::Whole(index) => arguments[index],
                 Coordinate::Part(index, part) => self.world.unpack(arguments[index])[part],
             };
-            let (offset, length) = (ir.sub(value, bound(0)), bound(1));
+            let [least, length] = [0, 1].map(|word| ir.load(bounds.words_on(2 * index + word)));
+            let offset = ir.sub(value, least);
             ir.jump_unless(ir.below(offset, length), missing);
             ir.add(ir.mul(place, length), offset)
         });
-        let (copy, width) =
-            (ir.load(field(*header_at, memo_header::DENSE)), self.values.layout_width(*layout));
-        let element = ir.address_of(self.values.item_address(copy, place, width - arguments.len()));
-        ir.jump_unless(ir.load(field(element, 0)), missing);
-        ir.sub(element, arguments.len() as i64 * WORD_SIZE)
+        let copy = ir.load(field(*header_at, memo_header::DENSE));
+        let mut result = self.values.item(copy, place, &self.program[*function].result);
+        ir.jump_unless(result.word(), missing);
+        result.words[0] = ir.xor(result.word(), ABSENT);
+        result
+    }
+
+    /// Jumps if the table holds the results for another version.
+    fn jump_if_outdated(&self, memo: usize, outdated: Label) {
+        let header = self.schema().memos[memo].header_at;
+        let [held, wanted] = [memo_header::TABLE_VERSION, memo_header::VERSION]
+            .map(|word| self.ir.load(field(header, word)));
+        self.ir.jump_if(self.ir.ne(held, wanted), outdated);
     }
 
     /// Outdates the memos that read what a statement has just written by itself. The statements

@@ -43,6 +43,7 @@ impl Heap {
         self.compare(layout, self.memory.words(a, words), self.memory.words(b, words))
     }
 
+    /// Its twin is lowering's `ranking_words`.
     fn piece_rank(&self, piece: i64) -> (i64, i64, i64) {
         (self.memory.word(piece + record::KIND), self.memory.word(piece + record::NUMBER), piece)
     }

@@ -2,7 +2,8 @@
 //!
 //! Dynamic programming asks for the neighbours of a state many times over. In a large hash table
 //! each of those misses the cache, and in an array they lie side by side. The copy is only a short
-//! cut: whatever it lacks is looked for in the table. An element is an entry without its key.
+//! cut: whatever it lacks is looked for in the table. An element is just a result, whose first
+//! word is stored xor [`ABSENT`].
 
 use smallvec::SmallVec;
 
@@ -13,6 +14,8 @@ use crate::runtime::memory::size_of_items;
 use crate::runtime::world::geometry::parts;
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
 
+/// What the first word of a zeroed element reads as. A result that starts so is left to the table.
+pub(crate) const ABSENT: i64 = i64::MIN;
 pub(super) const MOST_AXES: usize = 5;
 /// A table with fewer entries is quick enough.
 const FEWEST_ENTRIES: i64 = if cfg!(test) { 2 } else { 1024 };
@@ -96,7 +99,7 @@ impl Runtime {
             |(least, greatest): &(i64, i64)| greatest.saturating_sub(*least).saturating_add(1);
         let volume = bounds.iter().map(span).fold(1, i64::saturating_mul);
         let axes: Vec<i64> = bounds.iter().flat_map(|it| [it.0, span(it)]).collect();
-        let element = self.heap.width(table) - self.heap.layout(info.layout).key;
+        let element = self.heap.width(table) - self.heap.layout(info.layout).key - 1;
         let size = size_of_items(volume, element * size_of::<i64>());
         if volume > SPARSEST * length
             || size > self.heap.memory.room() / ROOM_FRACTION
@@ -118,7 +121,8 @@ impl Runtime {
         self.heap.memory.words(self.heap.item_at(table, index), self.heap.width(table)).collect()
     }
 
-    /// Copies an entry, if it lies in the box. Lowering's `dense_entry` finds it in the same way.
+    /// Copies an entry's result, if it has one and lies in the box. Lowering's `dense_result` finds
+    /// it in the same way.
     fn store_element(&mut self, memo: usize, entry: &[i64]) {
         let (info, mut place) = (&self.schema.memos[memo], 0);
         for (at, axis) in (info.header_at + AXES..).step_by(2 * size_of::<i64>()).zip(&info.axes) {
@@ -129,8 +133,11 @@ impl Runtime {
             }
             place = place * length + offset;
         }
-        let element = &entry[self.heap.layout(info.layout).key..];
-        let at = self.word(info.header_at + DENSE) + place * element.len() as i64 * WORD_SIZE;
-        self.heap.memory.set_words(at, element);
+        let (is_done, result) = entry[self.heap.layout(info.layout).key..].split_at(1);
+        if is_done != [0] {
+            let at = self.word(info.header_at + DENSE) + place * result.len() as i64 * WORD_SIZE;
+            self.heap.memory.set_words(at, result);
+            self.set_word(at, result[0] ^ ABSENT);
+        }
     }
 }

@@ -8,7 +8,7 @@
 
 mod dense;
 
-pub(crate) use dense::Coordinate;
+pub(crate) use dense::{ABSENT, Coordinate};
 
 use super::heap::{EMPTY, Handle};
 use super::query::SnapshotScope;

@@ -304,9 +304,10 @@ impl Schema {
         // A key holds the address of a piece's record, which a later piece may be given.
         let is_argument = |kind: &KindId| params().any(|ty| program.holds_pieces(ty, Some(*kind)));
         let held = program.kinds_of(&Type::Piece(None)).filter(is_argument).map(Resource::Pieces);
-        let has_handles = self.has_handles(&program[id].result);
+        let is_plain =
+            self.width(&program[id].result) > 0 && !self.has_handles(&program[id].result);
         MemoInfo {
-            axes: if has_handles { Vec::new() } else { Coordinate::of(&program, params()) },
+            axes: if is_plain { Coordinate::of(&program, params()) } else { Vec::new() },
             function: id,
             header_at: self.reserve(memo_header::WORDS),
             layout: self.layout(entry, key.len()),

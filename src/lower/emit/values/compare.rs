@@ -4,6 +4,7 @@ use super::ValueEmitter;
 use crate::ir::{Structured, Word, field};
 use crate::lower::emit::Val;
 use crate::program::Type;
+use crate::runtime::pieces::record;
 use crate::runtime::schema::WordKind;
 
 impl ValueEmitter<'_> {
@@ -37,7 +38,7 @@ impl ValueEmitter<'_> {
 
     /// Whether `a` comes before `b`, word by word.
     pub fn less(&mut self, kinds: &[WordKind], a: &Val, b: &Val) -> Word {
-        if kinds.iter().any(|kind| *kind != WordKind::Plain) {
+        if kinds.iter().any(|kind| matches!(kind, WordKind::Tag | WordKind::Handle)) {
             let (layout, width) = (self.schema.layout(kinds.to_vec(), 0), kinds.len());
             return self.ir.call_variadic(
                 "compare",
@@ -48,12 +49,25 @@ impl ValueEmitter<'_> {
                 },
             );
         }
-        let words = a.words.iter().zip(&b.words).rev();
-        let verdict = words.fold(None, |later, (&a, &b)| match later {
+        let [a, b] = [a, b].map(|value| self.ranking_words(kinds, value));
+        let verdict = a.into_iter().zip(b).rev().fold(None, |later, (a, b)| match later {
             None => Some(self.ir.lt(a, b)),
             Some(later) => Some(self.ir.select(self.ir.eq(a, b), later, self.ir.lt(a, b))),
         });
         verdict.unwrap_or(Word::Const(0))
+    }
+
+    /// The plain words that order a value of plain words and pieces. Its twin is `Heap::piece_rank`.
+    fn ranking_words(&self, kinds: &[WordKind], value: &Val) -> Vec<Word> {
+        let mut words = Vec::new();
+        for (kind, &word) in kinds.iter().zip(&value.words) {
+            if *kind == WordKind::Piece {
+                words
+                    .extend([record::KIND, record::NUMBER].map(|at| self.ir.load(field(word, at))));
+            }
+            words.push(word);
+        }
+        words
     }
 
     /// Whether a text is exactly the one character with this code, which needs no call on the runtime.
