@@ -69,5 +69,10 @@ pub(crate) const JOURNAL_END: Addr = 312;
 pub(crate) const JOURNAL_MARK: Addr = 320;
 /// Whether some entry of the journal may own something, and so cannot just be dropped.
 pub(crate) const JOURNAL_OWNS: Addr = 328;
+
+/// 32 bits for each ASCII character: its text, or 0 if that has not been made yet.
+pub(crate) const CHARACTERS: Addr = 336;
+pub(crate) const ASCII_CHARACTERS: i64 = 128;
+
 /// Where the program's own variables start.
-pub(crate) const END: Addr = 336;
+pub(crate) const END: Addr = CHARACTERS + ASCII_CHARACTERS * super::U32_SIZE;

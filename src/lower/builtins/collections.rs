@@ -146,6 +146,12 @@ impl Lowerer<'_> {
 
     /// The values are a collection of the type `ty`, and the text to put between its items.
     pub(super) fn join_as_text(&self, values: &[Val], ty: &Type) -> Word {
+        if *ty == Type::list(Type::Text) {
+            let args = [0, 1].map(|index| values[index].word());
+            return self.ir.call_allocating("join", args, |rt, [texts, between]| {
+                rt.heap.joined_texts(texts, between)
+            });
+        }
         let ty = ty.clone();
         self.ir.call_allocating_variadic("join", &Val::joined(values).words, move |rt, words| {
             let (list, between, mut text) = (words[0], rt.heap.string(words[1]), String::new());

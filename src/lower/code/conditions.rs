@@ -210,7 +210,7 @@ impl Lowerer<'_> {
                     Type::Text => self.ir.call_infallible(
                         "contains",
                         [whole.word(), wanted.word()],
-                        |rt, [whole, part]| rt.heap.string(whole).contains(&rt.heap.string(part)),
+                        |rt, [whole, part]| rt.heap.contains_text(whole, part),
                     ),
                     _ => {
                         let layout = self.values.item_layout(ty);

@@ -323,7 +323,11 @@ impl Lowerer<'_> {
     }
 
     fn last(&mut self, it: &Comprehension, pass: Pass<'_>, empty: Label) -> Val {
-        if let Some(list) = stored_source(it) {
+        let is_walked = |list: &&Expr| {
+            !self.program.is_endless()
+                && matches!(list.kind, ExprKind::Builtin(Builtin::Ray | Builtin::Neighbors, _))
+        };
+        if let Some(list) = stored_source(it).filter(|list| !is_walked(list)) {
             if let ExprKind::Pieces(kind) = list.kind {
                 return self.newest_piece(kind, empty);
             }

@@ -209,12 +209,27 @@ impl Lowerer<'_> {
                 false
             }
             ExprKind::Builtin(
-                Builtin::Bounds | Builtin::Divide | Builtin::Remainder | Builtin::Power,
+                Builtin::Bounds
+                | Builtin::Divide
+                | Builtin::Remainder
+                | Builtin::Power
+                | Builtin::Gcd
+                | Builtin::Lcm
+                | Builtin::ToInt,
                 _,
-            ) => true,
+            )
+            | ExprKind::Format(_) => true,
+            ExprKind::Builtin(Builtin::Chr, _) => false,
             ExprKind::Builtin(..) => {
-                matches!(expr.ty, Type::List(_) | Type::Set(_) | Type::Map(..))
+                matches!(
+                    expr.ty,
+                    Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text | Type::Shape
+                )
             }
+            ExprKind::In(_, whole) => match whole.kind {
+                ExprKind::Collection(_) | ExprKind::Range(..) | ExprKind::ToList(_) => false,
+                _ => matches!(whole.ty, Type::List(_) | Type::Text),
+            },
             _ => false,
         }
     }

@@ -4,7 +4,7 @@ use super::Visit;
 use super::pass::Pass;
 use super::sequences::{Sequence, Storage};
 use crate::builtins::Builtin;
-use crate::ir::{Structured, Word};
+use crate::ir::{Label, Structured, Word};
 use crate::lower::Lowerer;
 use crate::lower::emit::{Loops, Val};
 use crate::program::{Expr, ExprKind};
@@ -31,17 +31,33 @@ impl<'p> Lowerer<'p> {
 
     /// The value of a `take` or a `drop` of a stored list.
     pub fn cut(&mut self, cut: Builtin, arguments: &[Expr]) -> Val {
-        let (count, result) = (self.word(&arguments[1]), self.ir.variable(EMPTY));
-        self.when(self.is_source_needed(cut, count), |l| {
-            let list = l.word(&arguments[0]);
-            let [start, end] = l.kept_by(cut, count, l.values.length(list));
-            let slice =
-                l.ir.call_allocating("slice", [list, start, end], |rt, [list, start, end]| {
-                    rt.heap.slice(list, start, end)
-                });
+        let result = self.ir.variable(EMPTY);
+        self.block(|l, empty| {
+            let args = l.cut_bounds(cut, arguments, empty);
+            let slice = l.ir.call_allocating("slice", args, |rt, [list, start, end]| {
+                rt.heap.slice(list, start, end)
+            });
             l.ir.set(result, slice);
         });
         Val::of(result)
+    }
+
+    /// The list that some cuts are made of, and where what they leave starts and ends. Nothing is
+    /// made between one cut and the next, since that might copy most of the list.
+    fn cut_bounds(&mut self, cut: Builtin, arguments: &[Expr], empty: Label) -> [Word; 3] {
+        let count = self.word(&arguments[1]);
+        self.ir.jump_unless(self.is_source_needed(cut, count), empty);
+        let [list, from, to] = match &arguments[0].kind {
+            ExprKind::Builtin(inner @ (Builtin::Take | Builtin::Drop), arguments) => {
+                self.cut_bounds(*inner, arguments, empty)
+            }
+            _ => {
+                let list = self.word(&arguments[0]);
+                [list, 0.into(), self.values.length(list)]
+            }
+        };
+        let [start, end] = self.kept_by(cut, count, self.ir.sub(to, from));
+        [list, self.ir.add(from, start), self.ir.add(from, end)]
     }
 
     /// The same as a sequence, which makes no new list.

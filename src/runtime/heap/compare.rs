@@ -69,6 +69,30 @@ impl Heap {
         orders.find(|order| order.is_ne()).unwrap_or_else(|| self.len(a).cmp(&self.len(b)))
     }
 
+    /// Whether [`Self::compare`] would give a tie, which takes less to tell.
+    #[inline]
+    pub fn equal(&self, layout: LayoutId, at: Addr, words: &[i64]) -> bool {
+        let pairs = self.memory.words(at, words.len()).zip(words);
+        pairs.zip(&self.layout(layout).words).all(|((a, &b), kind)| match kind {
+            _ if a == b => true,
+            WordKind::Plain | WordKind::Piece => false,
+            WordKind::Tag => (a == 0) == (b == 0),
+            WordKind::Handle => self.objects_equal(a, b),
+        })
+    }
+
+    #[inline]
+    pub fn objects_equal(&self, a: Handle, b: Handle) -> bool {
+        let (a, b) = (self.comparable(a), self.comparable(b));
+        match self.len(a) == self.len(b) {
+            true if self.is_plain_and_sorted(a) && self.is_plain_and_sorted(b) => {
+                self.contents(a).eq(self.contents(b))
+            }
+            true => self.compare_objects(a, b).is_eq(),
+            false => false,
+        }
+    }
+
     /// Whether a collection compares as the run of its words does.
     #[inline]
     fn is_plain_and_sorted(&self, object: Handle) -> bool {
@@ -93,7 +117,13 @@ impl Heap {
         let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
         if self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain) {
             let keys = |index: &u32| self.memory.words(at(index), key);
-            order.sort_by(|a, b| keys(a).cmp(keys(b)));
+            // Short keys are quicker to carry along than to look up for each comparison.
+            match key {
+                1 => order.sort_by_cached_key(|index| self.memory.array_of::<1>(at(index))),
+                2 => order.sort_by_cached_key(|index| self.memory.array_of::<2>(at(index))),
+                3 => order.sort_by_cached_key(|index| self.memory.array_of::<3>(at(index))),
+                _ => order.sort_by(|a, b| keys(a).cmp(keys(b))),
+            }
         } else {
             order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
         }
@@ -114,9 +144,10 @@ impl Heap {
             words.extend(self.contents(object));
             words.sort_unstable();
         } else {
-            // A stable sort of the indices takes as much room again as they do.
-            let indices = self.len(object) as usize * size_of::<u32>();
-            self.memory.afford(words.capacity() * size_of::<i64>() + 2 * indices)?;
+            // Sorting the indices takes room for them twice, and for a copy of the keys.
+            let each = 2 * size_of::<u32>() + (key + 1) * size_of::<i64>();
+            self.memory
+                .afford(words.capacity() * size_of::<i64>() + self.len(object) as usize * each)?;
             for index in self.order_by(object, key) {
                 words.extend(self.memory.words(self.item_at(object, index.into()), width));
             }

@@ -46,7 +46,8 @@ pub(crate) mod header {
     pub const LAYOUT: i64 = 16;
     /// How the entries of a set or a map lie: see `ordering`.
     pub const ORDER: i64 = 20;
-    /// The hash index of a set or a map, if it has one now, and how many buckets that has.
+    /// The hash index of a set or a map, if it has one now, and how many buckets that has. With no
+    /// buckets, the first counts the searches that have done without.
     pub const INDEX: i64 = 24;
     pub const BUCKETS: i64 = 28;
     /// Where the journal may have logged the collection that this one is a copy of.
@@ -69,8 +70,6 @@ pub(crate) mod header {
 /// never seems to have one owner, and so is never written in place.
 const BORROWS: i64 = 1 << 31;
 
-const ASCII_CHARACTERS: usize = 128;
-
 pub(crate) struct Heap {
     pub memory: Memory,
     /// Search records that nothing refers to, kept so that their tables can be used again.
@@ -78,8 +77,6 @@ pub(crate) struct Heap {
     layouts: Vec<Layout>,
     /// The handles of the temporaries, oldest first.
     pool: Vec<u32>,
-    /// The text of each ASCII character, or 0 if it has not been made yet.
-    characters: [u32; ASCII_CHARACTERS],
     bitmap: bitmap::Bitmap,
 }
 
@@ -91,13 +88,11 @@ impl Heap {
             spare_searches: vec![],
             layouts,
             pool: vec![],
-            characters: [0; ASCII_CHARACTERS],
             bitmap: bitmap::Bitmap::default(),
         }
     }
 
     pub fn reset(&mut self, reserved: Addr) -> Fallible<()> {
-        self.characters = [0; ASCII_CHARACTERS];
         self.spare_searches.clear();
         // The pool is charged as it grows, so it keeps no room from an earlier run.
         self.pool = Vec::new();
@@ -227,6 +222,7 @@ impl Heap {
         self.data(object) == object + header::INLINE
     }
 
+    /// Lowering's `append` does the same by itself.
     #[inline]
     pub fn retain(&mut self, object: Handle) {
         if object != EMPTY {

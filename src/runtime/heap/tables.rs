@@ -3,6 +3,8 @@
 //!
 //! Lowered code looks for short keys by itself, in `lower/emit/values/tables.rs`.
 
+use std::cmp::Ordering;
+
 use super::compare::mix;
 use super::ordering::Order;
 use super::{EMPTY, Handle, Heap, header};
@@ -14,6 +16,8 @@ pub(crate) const MOST_UNINDEXED: i64 = if cfg!(test) { 2 } else { 8 };
 /// An index is built with at least this many buckets for each entry, and is dropped, to be
 /// built larger, once it is half full.
 const BUCKETS_PER_ENTRY: usize = 3;
+/// Indexing so many entries takes about as long as one search by bisection.
+const ENTRIES_PER_BISECTION: i64 = if cfg!(test) { 2 } else { 12 };
 /// A set that is filled as a list is keeps its repeats until it has this many items.
 const MOST_UNCHECKED: i64 = if cfg!(test) { 4 } else { 1 << 16 };
 /// A sorted set of fewer numbers than this is kept sorted as it is edited.
@@ -33,6 +37,7 @@ pub(super) struct Table {
     entry_size: i64,
     /// Whether keys are equal only if their words are.
     has_flat_keys: bool,
+    /// Without an index, this counts the searches that have done without one.
     index: Addr,
     /// 0 if there is no index.
     buckets: i64,
@@ -88,8 +93,31 @@ impl Heap {
     /// The address of the entry with this key.
     #[inline]
     pub fn find(&mut self, object: Handle, key: &[i64]) -> Fallible<Option<Addr>> {
+        let table = self.table(object);
+        let is_bisected = table.lacks_index()
+            && table.order == Order::Sorted
+            && table.index * ENTRIES_PER_BISECTION < table.length
+            && self.layout(table.layout).has_plain_keys;
+        if is_bisected {
+            self.memory.set_u32(object + header::INDEX, table.index + 1);
+            return Ok(self.bisect(table, key));
+        }
         let table = self.searchable(object)?;
         Ok(self.probe(table, key).position.map(|position| table.entry_at(position)))
+    }
+
+    /// Finds an entry of a sorted table of plain keys, without an index.
+    fn bisect(&self, table: Table, key: &[i64]) -> Option<Addr> {
+        let (mut low, mut high) = (0, table.length);
+        while low < high {
+            let middle = (low + high) / 2;
+            match self.memory.words(table.entry_at(middle), key.len()).cmp(key.iter().copied()) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Some(table.entry_at(middle)),
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
     }
 
     /// The address of the entry that has the key of `entry`. If there is none, `entry` is added.
@@ -354,7 +382,7 @@ impl Heap {
             (_, false) => self.probe_by(
                 table,
                 || self.hash(table.layout, wanted()),
-                |at| self.compare(table.layout, stored(at), wanted()).is_eq(),
+                |at| self.equal(table.layout, at, key),
             ),
         }
     }
@@ -406,6 +434,7 @@ impl Heap {
         if buckets != 0 {
             let index = self.memory.u32_at(object + header::INDEX);
             self.memory.free_block(index, buckets as usize * size_of::<u32>());
+            self.memory.set_u32(object + header::INDEX, 0);
             self.memory.set_u32(object + header::BUCKETS, 0);
         }
     }

@@ -1,9 +1,12 @@
 //! Text, which is a list of Unicode code points.
 
-use super::{Handle, Heap};
+use memchr::memmem;
+
+use super::{EMPTY, Handle, Heap, header};
 use crate::diagnostic::Diagnostic;
-use crate::runtime::Fallible;
+use crate::runtime::context::{ASCII_CHARACTERS, CHARACTERS};
 use crate::runtime::schema::LayoutId;
+use crate::runtime::{Fallible, U32_SIZE, WORD_SIZE};
 
 impl Heap {
     pub fn text_of(&mut self, text: &str) -> Fallible<Handle> {
@@ -19,22 +22,60 @@ impl Heap {
         self.contents(text).filter_map(|code| char::from_u32(code as u32))
     }
 
-    /// The text of one character.
+    /// Whether a text holds another.
+    pub fn contains_text(&self, whole: Handle, part: Handle) -> bool {
+        let bytes =
+            |text| self.memory.bytes(self.data(text), (self.len(text) * WORD_SIZE) as usize);
+        let (whole, part) = (bytes(whole), bytes(part));
+        // A match that straddles two characters is none, and may hide one that overlaps it.
+        let mut from = 0;
+        while let Some(found) = memmem::find(&whole[from..], part) {
+            if found.is_multiple_of(size_of::<i64>()) {
+                return true;
+            }
+            from += found.next_multiple_of(size_of::<i64>());
+        }
+        false
+    }
+
+    /// The texts of a list end to end, with another between each two.
+    pub fn joined_texts(&mut self, texts: Handle, between: Handle) -> Fallible<Handle> {
+        let gaps = (self.len(texts) - 1).max(0).saturating_mul(self.len(between));
+        let length = self.contents(texts).fold(gaps, |sum, it| sum.saturating_add(self.len(it)));
+        let whole = self.create(LayoutId::WORDS, length)?;
+        let (items, mut at) = (self.data(texts), self.data(whole));
+        for index in 0..self.len(texts) {
+            let item = self.memory.word(items + index * WORD_SIZE);
+            for part in [if index > 0 { between } else { EMPTY }, item] {
+                let (from, size) = (self.data(part), self.len(part) * WORD_SIZE);
+                match size {
+                    0 => {}
+                    WORD_SIZE => self.memory.set_word(at, self.memory.word(from)),
+                    _ => self.memory.copy(from, at, size as usize),
+                }
+                at += size;
+            }
+        }
+        self.memory.set_u32(whole + header::LENGTH, length);
+        Ok(whole)
+    }
+
+    /// The text of one character. Lowered code looks in [`CHARACTERS`] by itself first.
     pub fn character(&mut self, code: i64) -> Fallible<Handle> {
-        let Some(&known) = usize::try_from(code).ok().and_then(|code| self.characters.get(code))
-        else {
+        if !(0..ASCII_CHARACTERS).contains(&code) {
             if u32::try_from(code).ok().and_then(char::from_u32).is_none() {
                 let message = format!("no character has the number {code}");
                 return Err(Diagnostic::error("bad-character", message));
             }
             return self.list_of(LayoutId::WORDS, &[code]);
-        };
-        if known == 0 {
+        }
+        let known = CHARACTERS + code * U32_SIZE;
+        if self.memory.u32_at(known) == EMPTY {
             let text = self.list_of(LayoutId::WORDS, &[code])?;
             self.retain(text);
-            self.characters[code as usize] = text as u32;
+            self.memory.set_u32(known, text);
         }
-        Ok(self.characters[code as usize].into())
+        Ok(self.memory.u32_at(known))
     }
 
     pub fn not_one_character(&self, text: Handle) -> Diagnostic {

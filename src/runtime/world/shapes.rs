@@ -7,11 +7,14 @@ use crate::runtime::schema::LayoutId;
 use crate::runtime::{Fallible, Runtime};
 
 /// The shape that some cells make.
-pub(crate) fn shape_of(cells: impl Iterator<Item = Cell> + Clone) -> Vec<Dir> {
-    let least = |part: usize| cells.clone().map(|cell| parts(cell)[part]).min().unwrap_or(0);
-    let (top, left) = (least(1), least(2));
-    let mut shape: Vec<Dir> =
-        cells.map(parts).map(|[_, row, column]| offset(0, row - top, column - left)).collect();
+pub(crate) fn shape_of(cells: impl Iterator<Item = Cell>) -> Vec<Dir> {
+    let (mut top, mut left) = (i64::MAX, i64::MAX);
+    let flattened = cells.map(parts).map(|[_, row, column]| {
+        (top, left) = (top.min(row), left.min(column));
+        offset(0, row, column)
+    });
+    let mut shape: Vec<Dir> = flattened.collect();
+    shape.iter_mut().for_each(|cell| *cell -= offset(0, top, left));
     shape.sort_unstable();
     shape.dedup();
     shape

@@ -6,9 +6,10 @@ use crate::ir::{Address, Structured, Width, Word, element, field, field_u32};
 use crate::lower::emit::Val;
 use crate::program::Type;
 use crate::runtime::Addr;
+use crate::runtime::context::{ASCII_CHARACTERS, CHARACTERS};
 use crate::runtime::heap::{EMPTY, Heap, header};
 use crate::runtime::places::Edit;
-use crate::runtime::schema::{Constant, LayoutId};
+use crate::runtime::schema::{Constant, LayoutId, WordKind};
 
 /// How many of the latest constants are searched for an equal one. Searching them all would take
 /// quadratic time in a long file, and a miss costs only a copy.
@@ -134,7 +135,7 @@ impl ValueEmitter<'_> {
 
     /// Adds or removes one item in place. Nothing else may be able to see the collection.
     pub fn edit_one(&mut self, collection: Word, layout: LayoutId, edit: Edit, item: &Val) {
-        if edit != Edit::Append || self.schema.layouts[layout.0 as usize].has_handles {
+        if edit != Edit::Append {
             let args = [&[collection], &item.words[..]].concat();
             self.ir.call_variadic("edit_one", &args, move |rt, words| {
                 rt.edit_one(words[0], edit, &words[1..])
@@ -148,7 +149,7 @@ impl ValueEmitter<'_> {
         });
     }
 
-    /// Adds an item that holds no collection. `make_room` comes first if the collection is full.
+    /// Adds an item at the end. `make_room` comes first if the collection is full.
     fn append(
         &mut self,
         collection: Word,
@@ -162,17 +163,34 @@ impl ValueEmitter<'_> {
             e.ir.set(length, e.length(collection));
         });
         let length = Word::from(length);
-        self.store_value(
-            self.item_address(self.data(collection), length, item.words.len()),
-            layout,
-            item,
-        );
+        let at = self.item_address(self.data(collection), length, item.words.len());
+        for (index, &word) in item.words.iter().enumerate() {
+            self.ir.store(at.words_on(index), word);
+            // This is the twin of `Heap::retain`.
+            if self.schema.layouts[layout.0 as usize].words[index] == WordKind::Handle {
+                let owners = field_u32(word, header::OWNERS);
+                self.when(word, |e| e.ir.store(owners, e.ir.add(e.ir.load(owners), 1)));
+            }
+        }
         self.ir.store(field_u32(collection, header::LENGTH), self.ir.add(length, 1));
     }
 
     /// The text that is one character with this code.
     pub fn character(&mut self, code: Word) -> Val {
-        Val::of(self.ir.call_allocating("character", [code], |rt, [code]| rt.heap.character(code)))
+        let (ir, text) = (self.ir, self.ir.register());
+        self.or_else(
+            |_, unknown| {
+                ir.jump_unless(ir.below(code, ASCII_CHARACTERS), unknown);
+                ir.set(text, ir.load(element(CHARACTERS.into(), code, Width::U32)));
+                ir.jump_unless(text, unknown);
+            },
+            |_| {
+                let made =
+                    ir.call_allocating("character", [code], |rt, [code]| rt.heap.character(code));
+                ir.set(text, made)
+            },
+        );
+        Val::of(text)
     }
 }
 

@@ -22,8 +22,8 @@ impl ValueEmitter<'_> {
                         self.ir.and(self.ir.ne(a, b), self.ir.eq(self.length(a), self.length(b))),
                         |e| {
                             let alike =
-                                e.ir.call_infallible("compare_objects", [a, b], |rt, [a, b]| {
-                                    rt.heap.compare_objects(a, b).is_eq()
+                                e.ir.call_infallible("objects_equal", [a, b], |rt, [a, b]| {
+                                    rt.heap.objects_equal(a, b)
                                 });
                             e.ir.set(same, alike);
                         },
