@@ -85,6 +85,11 @@ impl Lowerer<'_> {
             | ExprKind::Or(..)
             | ExprKind::Compare(..)
             | ExprKind::In(..) => Val::of(self.truth(expr)),
+            // A processor cannot guess the outcome of most tests of the state, so this has no branch.
+            ExprKind::If(test, then, otherwise) if self.is_selection(test, [then, otherwise]) => {
+                let (truth, [a, b]) = (self.word(test), [then, otherwise].map(|it| self.word(it)));
+                Val::of(self.ir.select(truth, a, b)).borrowed(true)
+            }
             ExprKind::If(condition, then, otherwise) => self.choose(
                 &expr.ty,
                 |l, untrue| {
@@ -164,6 +169,22 @@ impl Lowerer<'_> {
                 unreachable!("`value` lowers these as jumps")
             }
         }
+    }
+
+    /// Whether an `if` only picks one of two words that are at hand, by one comparison.
+    fn is_selection(&self, test: &Expr, arms: [&Expr; 2]) -> bool {
+        let is_at_hand = |arm: &Expr| match arm.kind {
+            ExprKind::Int(_) | ExprKind::Text(_) => true,
+            ExprKind::Local(_) | ExprKind::Global(_) => {
+                matches!(arm.ty, Type::Int | Type::Bool | Type::Tile(_) | Type::Dir)
+            }
+            _ => false,
+        };
+        let is_comparison = match &test.kind {
+            ExprKind::Compare(_, left, _) => !matches!(left.ty, Type::Optional(_)),
+            kind => matches!(kind, ExprKind::IsVariant(..) | ExprKind::LayerAt(..)),
+        };
+        is_comparison && arms.into_iter().all(is_at_hand) && !self.are_passes_watched()
     }
 
     /// The value of one branch of an `if` or a `match`, or the fallback of a `??`.

@@ -7,9 +7,9 @@
 use super::invariants::LoopScopeId;
 use super::pass::Pass;
 use crate::builtins::Builtin;
-use crate::ir::{CheckedOp, Label, Structured, Word, field};
+use crate::ir::{CheckedOp, Label, Structured, Word, nth_word};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Growing, Loops, Val};
+use crate::lower::emit::{Loops, Val};
 use crate::program::{
     Aggregate, Clause, Clauses, Comparison, Comprehension, Expr, ExprKind, Node, Type,
 };
@@ -52,11 +52,13 @@ impl Lowerer<'_> {
             return self.count_without_branch(it);
         };
         // Both sides are worked out for each item, so that any error comes in its place.
-        let list_keys = |l: &mut Self, keys: Growing| {
+        let list_keys = |l: &mut Self| {
+            let keys = l.values.start_growing(LayoutId::WORDS);
             l.nest(clauses, Pass::HEAVY, &mut |l| {
                 let values = sides.map(|side| l.value(side));
                 l.values.grow(keys, Edit::Append, &values[key]);
-            })
+            });
+            l.values.finish_growing(keys).word()
         };
         let comparison = if key == 0 { *comparison } else { comparison.mirrored() };
         let from_table = |l: &mut Self, scan| {
@@ -77,9 +79,7 @@ impl Lowerer<'_> {
         }
         let Some(question) = self.question(list, list) else { return };
         self.block(|l, scan| {
-            let table = l.rank_table(question, scan, |l, keys| {
-                l.each(list, Pass::APPENDING, &mut |l, it| l.values.grow(keys, Edit::Append, &it))
-            });
+            let table = l.rank_table(question, scan, |l| l.word(list));
             l.ir.jump_if(l.count_ranked(table, Comparison::Equal, item.word()), found);
             l.ir.jump(missing);
         });
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
         &mut self,
         Question { scope, whole }: Question<'_>,
         scan: Label,
-        list_keys: impl FnOnce(&mut Self, Growing),
+        list_keys: impl FnOnce(&mut Self) -> Word,
     ) -> Word {
         let first_scans = if is_world(whole) {
             SCANS_OF_WORLD
@@ -194,20 +194,16 @@ impl Lowerer<'_> {
             l.ir.increase(own, 1);
             l.ir.jump(scan);
         });
-        let table = field(self.values.reserve_static(2), 0);
-        let made = self.ir.load(table.words_on(1));
+        let holder = self.values.reserve_static(2);
+        let made = self.ir.load(nth_word(holder, 1));
         self.when(self.ir.or(self.ir.eq(own, 0), self.ir.ne(own, made)), |l| {
-            let keys = l.values.start_growing(LayoutId::WORDS);
-            l.count_up(0, RANKS_HEADER.into(), |l, _| {
-                l.values.grow(keys, Edit::Append, &Val::of(0))
+            let keys = list_keys(l);
+            let number = l.ir.call_runtime("make_ranks", [keys], move |rt, [keys]| {
+                rt.heap.make_ranks(holder, keys)
             });
-            list_keys(l, keys);
-            let keys = l.values.finish_growing(keys);
-            l.values.store_value(table, LayoutId::HANDLES, &keys);
-            l.ir.set(own, l.ir.add(l.ir.load(table.words_on(1)), 1));
-            l.ir.store(table.words_on(1), own);
+            l.ir.set(own, number);
         });
-        self.ir.load(table)
+        self.ir.load(nth_word(holder, 0))
     }
 
     /// How many keys of a table compare so with a number.

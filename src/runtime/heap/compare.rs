@@ -10,6 +10,8 @@ use crate::runtime::{Addr, Fallible};
 
 /// Lists up to this long are sorted by insertion. The commonest sort is of up to eight directions.
 const INSERTION_SORT_LIMIT: i64 = 8;
+/// A plain key of so many words is quicker to carry through a sort than to look up each time.
+const CARRIED_WORDS: usize = 3;
 
 impl Heap {
     /// Compares two values word by word, as far as the shorter goes.
@@ -69,11 +71,16 @@ impl Heap {
         orders.find(|order| order.is_ne()).unwrap_or_else(|| self.len(a).cmp(&self.len(b)))
     }
 
-    /// Whether [`Self::compare`] would give a tie, which takes less to tell.
+    /// Whether [`Self::compare`] would give a tie, which takes less to tell. The words may be those
+    /// of several values, end to end.
     #[inline]
-    pub fn equal(&self, layout: LayoutId, at: Addr, words: &[i64]) -> bool {
-        let pairs = self.memory.words(at, words.len()).zip(words);
-        pairs.zip(&self.layout(layout).words).all(|((a, &b), kind)| match kind {
+    pub fn equal(
+        &self,
+        layout: LayoutId,
+        a: impl Iterator<Item = i64>,
+        b: impl Iterator<Item = i64>,
+    ) -> bool {
+        a.zip(b).zip(self.layout(layout).words.iter().cycle()).all(|((a, b), kind)| match kind {
             _ if a == b => true,
             WordKind::Plain | WordKind::Piece => false,
             WordKind::Tag => (a == 0) == (b == 0),
@@ -81,12 +88,11 @@ impl Heap {
         })
     }
 
-    #[inline]
     pub fn objects_equal(&self, a: Handle, b: Handle) -> bool {
         let (a, b) = (self.comparable(a), self.comparable(b));
         match self.len(a) == self.len(b) {
-            true if self.is_plain_and_sorted(a) && self.is_plain_and_sorted(b) => {
-                self.contents(a).eq(self.contents(b))
+            true if self.order(a) == Order::Sorted && self.order(b) == Order::Sorted => {
+                self.equal(self.layout_id(a), self.contents(a), self.contents(b))
             }
             true => self.compare_objects(a, b).is_eq(),
             false => false,
@@ -114,16 +120,21 @@ impl Heap {
         let (layout, data, size) =
             (self.layout_id(object), self.data(object), self.width(object) * size_of::<i64>());
         let at = |index: &u32| data + i64::from(*index) * size as i64;
-        let mut order: Vec<u32> = (0..self.len(object) as u32).collect();
-        if self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain) {
+        let indices = 0..self.len(object) as u32;
+        let is_plain = self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain);
+        if is_plain && key <= CARRIED_WORDS {
+            let with_key = |index: u32| {
+                let mut words = self.memory.words(at(&index), key);
+                (std::array::from_fn(|_| words.next().unwrap_or(0)), index)
+            };
+            let mut order: Vec<([i64; CARRIED_WORDS], u32)> = indices.map(with_key).collect();
+            order.sort_by_key(|it| it.0);
+            return order.iter().map(|it| it.1).collect();
+        }
+        let mut order: Vec<u32> = indices.collect();
+        if is_plain {
             let keys = |index: &u32| self.memory.words(at(index), key);
-            // Short keys are quicker to carry along than to look up for each comparison.
-            match key {
-                1 => order.sort_by_cached_key(|index| self.memory.array_of::<1>(at(index))),
-                2 => order.sort_by_cached_key(|index| self.memory.array_of::<2>(at(index))),
-                3 => order.sort_by_cached_key(|index| self.memory.array_of::<3>(at(index))),
-                _ => order.sort_by(|a, b| keys(a).cmp(keys(b))),
-            }
+            order.sort_by(|a, b| keys(a).cmp(keys(b)));
         } else {
             order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
         }
@@ -144,10 +155,11 @@ impl Heap {
             words.extend(self.contents(object));
             words.sort_unstable();
         } else {
-            // Sorting the indices takes room for them twice, and for a copy of the keys.
-            let each = 2 * size_of::<u32>() + (key + 1) * size_of::<i64>();
-            self.memory
-                .afford(words.capacity() * size_of::<i64>() + self.len(object) as usize * each)?;
+            // A stable sort takes as much room again as the indices and the keys that they carry.
+            let carried = if is_plain && key <= CARRIED_WORDS { CARRIED_WORDS + 1 } else { 0 };
+            let indices =
+                self.len(object) as usize * (size_of::<u32>() + carried * size_of::<i64>());
+            self.memory.afford(words.capacity() * size_of::<i64>() + 2 * indices)?;
             for index in self.order_by(object, key) {
                 words.extend(self.memory.words(self.item_at(object, index.into()), width));
             }

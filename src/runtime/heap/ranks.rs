@@ -1,12 +1,13 @@
 //! Rank tables, which say how many of some keys are less than a number, or equal to it.
 //!
-//! Lowered code makes one as a list of words: [`RANKS_HEADER`] zeros, and then the keys. If those lie
+//! One is a list of words: a header, and at first the keys as they came. If those lie
 //! close together, the first question turns them into a running count for each value. Otherwise
 //! they are scanned until that has cost as much as sorting them, and are then sorted.
 
 use super::{Handle, Heap, header};
 use crate::program::Comparison;
-use crate::runtime::{Fallible, WORD_SIZE};
+use crate::runtime::schema::LayoutId;
+use crate::runtime::{Addr, Fallible, WORD_SIZE};
 
 /// The words before the keys: how many times they have been scanned or else their form, and the
 /// least key.
@@ -19,6 +20,20 @@ const CUMULATIVE: i64 = -2;
 const SPARSEST: u64 = 4;
 
 impl Heap {
+    /// Puts a table of some keys in the word at `holder`. The next word counts the tables that have
+    /// been there, and it gives that number.
+    pub fn make_ranks(&mut self, holder: Addr, keys: Handle) -> Fallible<i64> {
+        let mark = self.pool_top();
+        let table = self.create(LayoutId::WORDS, RANKS_HEADER + self.len(keys))?;
+        self.push_all(table, &[0; RANKS_HEADER as usize], RANKS_HEADER)?;
+        self.append(table, keys, 0, self.len(keys))?;
+        self.overwrite(holder, LayoutId::HANDLES, &[table]);
+        self.release_to(mark);
+        let number = self.memory.word(holder + WORD_SIZE) + 1;
+        self.memory.set_word(holder + WORD_SIZE, number);
+        Ok(number)
+    }
+
     /// How many keys compare so with `bound`. There must be some.
     pub fn count_ranked(&mut self, table: Handle, how: Comparison, bound: i64) -> Fallible<i64> {
         if self.memory.word(self.data(table)) >= 0 {

@@ -382,7 +382,7 @@ impl Heap {
             (_, false) => self.probe_by(
                 table,
                 || self.hash(table.layout, wanted()),
-                |at| self.equal(table.layout, at, key),
+                |at| self.equal(table.layout, stored(at), wanted()),
             ),
         }
     }
