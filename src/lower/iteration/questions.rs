@@ -13,16 +13,19 @@ use crate::lower::emit::{Loops, Val};
 use crate::program::{
     Aggregate, Clause, Clauses, Comparison, Comprehension, Expr, ExprKind, Node, Type,
 };
+use crate::runtime::context;
 use crate::runtime::heap::RANKS_HEADER;
 use crate::runtime::places::Edit;
 use crate::runtime::schema::LayoutId;
 
 /// A list of no more items than this is quicker to go through than to ask about.
 const SHORT_LIST: i64 = if cfg!(test) { 1 } else { 24 };
+/// The table of a longer one might take more memory than the run can spare.
+const LONGEST_LIST: i64 = 1 << 22;
 /// A table is made once the list has been gone through so often. A sweep of the world is many
 /// times quicker than making one, since it takes many cells at once.
 const SCANS_OF_LIST: i64 = 1;
-const SCANS_OF_WORLD: i64 = if cfg!(test) { 1 } else { 8 };
+const SCANS_OF_WORLD: i64 = if cfg!(test) { 1 } else { 32 };
 /// A comprehension that weighs more than this is not lowered a second time.
 const HEAVIEST_COUNT: u32 = 150;
 
@@ -181,13 +184,15 @@ impl Lowerer<'_> {
         scan: Label,
         list_keys: impl FnOnce(&mut Self) -> Word,
     ) -> Word {
-        let first_scans = if is_world(whole) {
-            SCANS_OF_WORLD
+        let (length, first_scans) = if is_world(whole) {
+            let sizes =
+                [context::FACES, context::ROWS, context::COLUMNS].map(|it| self.ir.frozen(it));
+            (self.ir.mul(self.ir.mul(sizes[0], sizes[1]), sizes[2]), SCANS_OF_WORLD)
         } else {
-            let length = self.count(whole);
-            self.ir.jump_if(self.ir.le(length, SHORT_LIST), scan);
-            SCANS_OF_LIST
+            (self.count(whole), SCANS_OF_LIST)
         };
+        let past_short = self.ir.sub(length, SHORT_LIST + 1);
+        self.ir.jump_unless(self.ir.below(past_short, LONGEST_LIST - SHORT_LIST), scan);
         // Below 0 it counts the scans that are left, and above 0 it is the number of its own table.
         let own = self.before_loop(scope, |l| l.ir.variable(-first_scans));
         self.when(self.ir.lt(own, 0), |l| {

@@ -12,6 +12,8 @@ use crate::runtime::{Addr, Fallible};
 const INSERTION_SORT_LIMIT: i64 = 8;
 /// A plain key of so many words is quicker to carry through a sort than to look up each time.
 const CARRIED_WORDS: usize = 3;
+/// No more keys than this are carried, since that takes memory.
+const MOST_CARRIED: i64 = 1 << 18;
 
 impl Heap {
     /// Compares two values word by word, as far as the shorter goes.
@@ -122,7 +124,7 @@ impl Heap {
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let indices = 0..self.len(object) as u32;
         let is_plain = self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain);
-        if is_plain && key <= CARRIED_WORDS {
+        if is_plain && key <= CARRIED_WORDS && self.len(object) <= MOST_CARRIED {
             let with_key = |index: u32| {
                 let mut words = self.memory.words(at(&index), key);
                 (std::array::from_fn(|_| words.next().unwrap_or(0)), index)
@@ -155,10 +157,8 @@ impl Heap {
             words.extend(self.contents(object));
             words.sort_unstable();
         } else {
-            // A stable sort takes as much room again as the indices and the keys that they carry.
-            let carried = if is_plain && key <= CARRIED_WORDS { CARRIED_WORDS + 1 } else { 0 };
-            let indices =
-                self.len(object) as usize * (size_of::<u32>() + carried * size_of::<i64>());
+            // A stable sort of the indices takes as much room again as they do.
+            let indices = self.len(object) as usize * size_of::<u32>();
             self.memory.afford(words.capacity() * size_of::<i64>() + 2 * indices)?;
             for index in self.order_by(object, key) {
                 words.extend(self.memory.words(self.item_at(object, index.into()), width));

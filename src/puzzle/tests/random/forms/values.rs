@@ -97,7 +97,7 @@ bool => ($bool$ or $bool$)
 bool => ($Ground$ is Key)
 bool => ($Ground$ is not Wall)
 bool => ($text$ in $text$)
-bool => (chr(97 + $small$) in \"a\" + chr(256 * 97) + $text$)
+bool => (\"a\" in chr(256 * 97) + $text$)
 bool => (($text$ + \"ab\")[$size$ % 2] == $text$)
 text => join([$text$, $text$] * $small$, $text$)
 
