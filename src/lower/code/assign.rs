@@ -3,7 +3,7 @@
 use super::places::Target;
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Structured, WORD_SIZE};
+use crate::ir::{Label, Structured, WORD_SIZE, field_u32};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
 use crate::lower::emit::edit_of;
@@ -11,6 +11,7 @@ use crate::lower::emit::{Binding, Known, Val};
 use crate::lower::iteration::Pass;
 use crate::program::Stmt;
 use crate::program::{Expr, ExprKind, LayerId, Place, Resource, Type};
+use crate::runtime::heap::header;
 use crate::runtime::journal::Intent;
 use crate::runtime::places::Edit;
 
@@ -62,12 +63,15 @@ impl Lowerer<'_> {
             && (edit != Edit::Prepend || items.len() == 1)
         {
             for item in self.values_before_writes(items, true) {
-                self.log_change(target, &item.words, move |item| {
-                    Intent::EditOne(layout, edit, item)
+                self.block(|l, idle| {
+                    l.jump_if_idle(target, edit, &item, idle);
+                    l.log_change(target, &item.words, move |item| {
+                        Intent::EditOne(layout, edit, item)
+                    });
+                    let at = l.resolve(target);
+                    let collection = l.unshare(at, layout);
+                    l.values.edit_one(collection, layout, edit, &item);
                 });
-                let at = self.resolve(target);
-                let collection = self.unshare(at, layout);
-                self.values.edit_one(collection, layout, edit, &item);
             }
             return;
         }
@@ -81,6 +85,25 @@ impl Lowerer<'_> {
             l.ir.call_runtime("edit", [collection, items], move |rt, [to, items]| {
                 rt.edit(to, edit, items)
             });
+        });
+    }
+
+    /// Jumps if a variable's set is shared, and would be copied for an edit that changes nothing.
+    /// Most steps of a search that carries a set make such an edit.
+    fn jump_if_idle(&mut self, target: &Target, edit: Edit, item: &Val, idle: Label) {
+        let is_variable = matches!(target.resource, Resource::Local(_) | Resource::Global(_))
+            && target.offset().is_some();
+        if !is_variable || !matches!(target.ty, Type::Set(_)) || self.is_tracing() {
+            return;
+        }
+        let at = self.resolve(target);
+        let set = self.ir.load(at);
+        self.when(self.ir.ne(self.ir.load(field_u32(set, header::OWNERS)), 1), |l| {
+            let args = Val::joined([&Val::of(set), item]).words;
+            let is_idle = l.ir.call_variadic("is_idle", &args, move |rt, words| {
+                Ok(rt.heap.find(words[0], &words[1..])?.is_some() == (edit == Edit::Insert))
+            });
+            l.ir.jump_if(is_idle, idle);
         });
     }
 
