@@ -4,13 +4,16 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 
 const PLAYGROUND = join(import.meta.dirname, "..");
 const PROJECT = join(PLAYGROUND, "..");
 const PLAYER = join(PROJECT, "src/trace/player");
 const DIST = join(PLAYGROUND, "dist");
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+
+/** @type {import("esbuild").CommonOptions} */
+const OUTPUT = { minify: true, format: "esm", charset: "utf8", target: ["chrome111", "firefox121", "safari16.4"] };
 
 const WASM = "wasm32-unknown-unknown";
 /** As much as `Puzzle::compile` says that the deepest nesting needs. */
@@ -49,22 +52,22 @@ function buildCore() {
 }
 
 /**
- * The page of `src/trace/page.rs`, with no trace in it.
+ * The page of `src/trace/page.rs`, minified and with no trace in it.
  * @returns {string}
  */
 function playerPage() {
   const names = (/** @type {string} */ ending) => stems(PLAYER, ending).map((stem) => stem + ending);
-  const read = (/** @type {string} */ name) => readFileSync(join(PLAYER, name));
+  const read = (/** @type {string} */ name) => readFileSync(join(PLAYER, name), "utf8");
   const imports = names(".js").map((name) => [
     `player/${name}`,
-    `data:text/javascript,${encodeURIComponent(String(read(name)))}`,
+    `data:text/javascript,${encodeURIComponent(transformSync(read(name), OUTPUT).code)}`,
   ]);
   /** @type {Record<string, string>} */
   const blanks = {
-    style: names(".css").map(read).join(""),
+    style: transformSync(names(".css").map(read).join(""), { ...OUTPUT, loader: "css" }).code,
     modules: JSON.stringify({ imports: Object.fromEntries(imports) }),
   };
-  return String(read("page.html")).replace(/\{\{(\w+)\}\}/g, (_, /** @type {string} */ name) => blanks[name] ?? "");
+  return read("page.html").replace(/\{\{(\w+)\}\}/g, (_, /** @type {string} */ name) => blanks[name] ?? "");
 }
 
 /**
@@ -105,13 +108,10 @@ function demo() {
 rmSync(DIST, { recursive: true, force: true });
 /** @type {import("esbuild").BuildOptions} */
 const options = {
+  ...OUTPUT,
   absWorkingDir: PLAYGROUND,
   outdir: DIST,
   bundle: true,
-  minify: true,
-  format: "esm",
-  charset: "utf8",
-  target: ["chrome111", "firefox121", "safari16.4"],
   loader: { ".py": "text", ".rules": "text", ".in": "text" },
   alias: { player: PLAYER },
   define: { DEMO: JSON.stringify(demo()) },
