@@ -73,6 +73,12 @@ impl WorldEmitter<'_> {
         self.ir.add(self.ir.add(self.ir.shl(face, FACE_SHIFT), self.ir.shl(row, ROW_SHIFT)), column)
     }
 
+    fn pack_noting_origin(&mut self, parts: [Word; 3]) -> Word {
+        let word = self.pack(parts);
+        self.note_origin(word, Origin::Parts(parts));
+        word
+    }
+
     /// Packs parts that a user's code worked out. It is an error if one is too large.
     pub fn pack_checked(&mut self, parts: [Word; 3]) -> Word {
         for (part, reach) in parts.into_iter().zip([FACE_LIMIT, COORDINATE_LIMIT, COORDINATE_LIMIT])
@@ -81,9 +87,7 @@ impl WorldEmitter<'_> {
                 e.ir.trap("too_far", &[], |_, _| geometry::too_far())
             });
         }
-        let word = self.pack(parts);
-        self.note_origin(word, Origin::Parts(parts));
-        word
+        self.pack_noting_origin(parts)
     }
 
     /// Gives the word back. It is an error if a part of it has grown too large to pack.
@@ -143,10 +147,7 @@ impl WorldEmitter<'_> {
                 let (is_quarter, sign) = (ir.and(turn, 1), ir.sub(1, ir.and(turn, 2)));
                 let new_row = ir.mul(ir.select(is_quarter, column, row), sign);
                 let new_column = ir.mul(ir.select(is_quarter, ir.sub(0, row), column), sign);
-                let (parts, word) =
-                    ([level, new_row, new_column], self.pack([level, new_row, new_column]));
-                self.note_origin(word, Origin::Parts(parts));
-                word
+                self.pack_noting_origin([level, new_row, new_column])
             }
             _ => self.ir.call_infallible("turned", [dir.word(), turn], move |_, [dir, turn]| {
                 geometry::turned(lattice, dir, turn)
