@@ -10,10 +10,19 @@ pub(super) enum Domain {
     Value(Attribute),
     /// The items of this variable.
     Items(String),
-    /// The pieces of this kind, by number.
-    Pieces(String),
+    /// The pieces of this kind.
+    Pieces(String, Numbering),
     /// The cells of this face or level.
     Cells(i32),
+}
+
+/// How pieces are numbered, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Numbering {
+    /// As in the rules, where each keeps its number.
+    Fixed,
+    /// As in a list from which those that leave are deleted.
+    Compact,
 }
 
 impl Domain {
@@ -21,7 +30,7 @@ impl Domain {
     /// has left is its own affair.
     pub fn presence(&self) -> Option<Attribute> {
         match self {
-            Self::Pieces(kind) => Some(Attribute::new(kind, PLACED)),
+            Self::Pieces(kind, _) => Some(Attribute::new(kind, PLACED)),
             _ => None,
         }
     }
@@ -29,7 +38,7 @@ impl Domain {
     pub fn shape(&self) -> Shape {
         match self {
             Self::Value(_) => Shape::Single,
-            Self::Items(_) | Self::Pieces(_) => Shape::List,
+            Self::Items(_) | Self::Pieces(..) => Shape::List,
             Self::Cells(_) => Shape::Grid,
         }
     }
@@ -66,7 +75,8 @@ impl Attribute {
 
     /// Whether it tells what is on a cell, rather than a detail of that.
     pub fn is_plain(&self) -> bool {
-        [WHOLE, "len({})", NUMBER, COUNT, PART].contains(&self.aspect.as_str())
+        let aspect = self.aspect.strip_suffix(COUNTDOWN).filter(|it| *it == WHOLE);
+        [WHOLE, "len({})", NUMBER, COUNT, PART].contains(&aspect.unwrap_or(&self.aspect))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Finds what the rules were doing when a mismatch came about.
 
-use std::collections::BTreeSet;
+use std::cmp::Ordering;
 
-use super::attribute::{DISTANCE, Domain};
+use super::attribute::DISTANCE;
 use super::coding::Class;
-use super::mirror::{Basis, Mirror, Pair, Sample};
+use super::mirror::{Basis, Pair, Sample};
 use super::mismatch::{Mismatch, Moment, Trust};
+use super::suspects::{Writers, idle_loop, latest_writer, suspect};
 use super::table::{Datum, Key};
-use crate::trace::history::{Activation, History, Time};
+use crate::trace::history::{History, Time};
 
 pub(super) type Blamed<'a> = (Mismatch<'a>, Option<Blame>);
 
@@ -43,29 +44,6 @@ impl Cause {
     }
 }
 
-/// The places in the rules file of all that was running when a mirror's attributes changed.
-#[derive(Debug, Default)]
-pub(super) struct Writers(BTreeSet<(u32, u32)>);
-
-impl Writers {
-    pub fn of<'a>(mirror: &Mirror, runs: impl Iterator<Item = Pair<'a>>) -> Self {
-        let mut writers = Self::default();
-        for Pair { truth, .. } in runs {
-            let attributes = mirror.pairing.attributes.iter();
-            let tables = attributes.map(|it| truth.table(&mirror.pairing.domain, it));
-            let times: BTreeSet<Time> = tables.flat_map(|table| table.times()).collect();
-            for index in times.into_iter().filter_map(|time| truth.history.writer_at(time)) {
-                writers.0.extend(truth.history.lineage(index).map(place));
-            }
-        }
-        writers
-    }
-}
-
-fn place(activation: &Activation) -> (u32, u32) {
-    (activation.activity.span.start, activation.activity.span.end)
-}
-
 /// There is none if the mismatch may have come about in several rounds or rules. The `timeline` has
 /// moments at which the two sides are known to have been in step.
 pub(super) fn blame(
@@ -81,15 +59,52 @@ pub(super) fn blame(
     if mismatch.wrong.iter().all(|it| may_be_older(mismatch, it, pair)) {
         return None;
     }
-    let missed = mismatch.wrong.iter().filter_map(|it| first_missed(mismatch, it.key, pair)).min();
-    if let Some(time) = missed {
-        // A solution that stops early has gone wrong in some way that this view does not show.
-        let has_rounds_left = history.rounds().any(|(_, it)| it.start > time);
-        if mismatch.mirror.basis == Basis::Presumed && has_rounds_left {
-            return None;
+    match first_missed_of_all(mismatch, pair) {
+        Some(time) if is_in_sight(mismatch, time, history) => {
+            Some(Blame { time, cause: Cause::Missed(history.writer_at(time)?) })
         }
+        Some(_) => None,
+        None => extra_change(mismatch, pair, writers, timeline),
+    }
+}
+
+/// The first true change of any key that the view does not follow.
+fn first_missed_of_all(mismatch: &Mismatch, pair: Pair) -> Option<Time> {
+    // After a solution has stopped, a key that it misses may come right by chance.
+    let keys = match mismatch.pace {
+        Ordering::Less => pair.truth.keys(&mismatch.mirror.pairing.domain).to_vec(),
+        _ => mismatch.wrong.iter().map(|it| it.key).collect(),
+    };
+    keys.into_iter().filter_map(|key| first_missed(mismatch, key, pair)).min()
+}
+
+/// Whether the view was looked at closely enough to say that it first missed the change at a time.
+fn is_in_sight(mismatch: &Mismatch, time: Time, history: &History) -> bool {
+    // A solution that stops early has gone wrong in some way that its last state does not show.
+    let has_rounds_left = history.rounds().any(|(_, it)| it.start > time);
+    let unseen_rounds = |until| {
+        history
+            .rounds()
+            .filter(|(_, it)| (mismatch.since.in_rules..until).contains(&it.start))
+            .count()
+    };
+    (mismatch.mirror.basis != Basis::Presumed || !has_rounds_left)
+        && (unseen_rounds(mismatch.at.in_rules) <= 1 || unseen_rounds(time) == 1)
+}
+
+/// The blame for a value that is wrong although the view has missed no true change.
+fn extra_change(
+    mismatch: &Mismatch,
+    pair: Pair,
+    writers: &Writers,
+    timeline: &[Moment],
+) -> Option<Blame> {
+    let history = &pair.truth.history;
+    let removals = mismatch.wrong.iter().filter_map(|it| unmade_removal(mismatch, it, pair));
+    if let Some(time) = removals.min() {
         return Some(Blame { time, cause: Cause::Missed(history.writer_at(time)?) });
     }
+
     let (since, until) = (mismatch.since.in_rules, mismatch.at.in_rules);
     let ((_, first), (last_index, last)) = history.rounds().next().zip(history.rounds().last())?;
     let narrow = when_written(mismatch, pair, timeline);
@@ -98,19 +113,39 @@ pub(super) fn blame(
     if seen_at.min(narrow[1]) <= first.start {
         return (mismatch.trust == Trust::High).then_some(Blame { time: 0, cause: Cause::SetUp });
     }
+
+    let extra = |index: usize| {
+        // A rule that is not known to write the view yields to any change that is missed meanwhile.
+        let activation = &history.activations[index];
+        let end = if writers.include(activation) { activation.end? } else { narrow[1] };
+        Some(Blame { time: end.min(until), cause: Cause::Extra(index) })
+    };
     let suspect = suspect(mismatch, history, narrow, Some(writers))
         .or_else(|| suspect(mismatch, history, narrow, None))
         .or_else(|| suspect(mismatch, history, [since, until], Some(writers)))
         .or_else(|| idle_loop(history, [since, until], writers));
     if let Some(index) = suspect {
-        let time = history.activations[index].end?.min(until);
-        return Some(Blame { time, cause: Cause::Extra(index) });
+        return extra(index);
     }
+
     let end = last.end?;
     let has_stopped = until > last.start
         && pair.truth.change_times().all(|time| !(since + 1..=end).contains(&time))
         && history.rounds().all(|(index, it)| index == last_index || it.start <= since);
-    has_stopped.then_some(Blame { time: since.min(end), cause: Cause::Overrun(last_index) })
+    if has_stopped && mismatch.pace.is_gt() {
+        return Some(Blame { time: since.min(end), cause: Cause::Overrun(last_index) });
+    }
+    latest_writer(history, [since, until], writers).and_then(extra)
+}
+
+/// When a piece has left, if the solution still changes it within that round.
+fn unmade_removal(mismatch: &Mismatch, sample: &Sample, pair: Pair) -> Option<Time> {
+    let domain = &mismatch.mirror.pairing.domain;
+    let placed = pair.truth.table(domain, &domain.presence()?).series(sample.key);
+    let &(time, last) = placed.during(0, mismatch.at.in_rules).last()?;
+    let mut rounds = pair.truth.history.rounds();
+    let is_recent = !rounds.any(|(_, it)| (time..mismatch.since.in_rules).contains(&it.start));
+    (last == Datum::Absent && is_recent).then_some(time)
 }
 
 /// Whether a wrong value has only come to light, because the cell's class has become one that is
@@ -180,72 +215,9 @@ fn first_missed(mismatch: &Mismatch, key: Key, pair: Pair) -> Option<Time> {
         }
         match later.iter().position(|(_, value)| entry.allows(&facts, *value)) {
             Some(index) => (held, later, missed) = (later[index].1, &later[index + 1..], None),
-            None if entry.allows(&facts, held) => missed = None,
+            None if entry.allows(&facts, held) && mismatch.pace.is_ge() => missed = None,
             None => missed = missed.or(Some(time)),
         }
     }
     missed
-}
-
-/// A loop within a round that is all that runs between two times, and that makes no pass although it
-/// is known to write the view's attributes.
-fn idle_loop(history: &History, [since, until]: [Time; 2], writers: &Writers) -> Option<usize> {
-    let mut between =
-        history.activations.iter().enumerate().filter(|(_, it)| (since..until).contains(&it.start));
-    let (index, only) =
-        between.find(|(_, it)| it.pass.is_none() && writers.0.contains(&place(it)))?;
-    let is_alone = between.all(|(_, it)| !writers.0.contains(&place(it)));
-    (is_alone && !only.is_named() && only.round.is_some() && only.end == Some(only.start + 1))
-        .then_some(index)
-}
-
-/// The innermost rule or statement that alone, between two times, is known to write the view's
-/// attributes; or without `writers`, the innermost rule that alone runs then. Of several runs of it,
-/// that for a piece that is wrong is taken, or else the first.
-fn suspect(
-    mismatch: &Mismatch,
-    history: &History,
-    [since, until]: [Time; 2],
-    writers: Option<&Writers>,
-) -> Option<usize> {
-    let is_suspect = |(_, it): &(usize, &Activation)| {
-        let is_between = since < until && it.start < until && it.end.is_none_or(|end| end > since);
-        let may_write =
-            writers.map_or(it.activity.role.is_rule(), |known| known.0.contains(&place(it)));
-        is_between && may_write && it.is_named()
-    };
-    let mut suspects: Vec<_> = history.activations.iter().enumerate().filter(is_suspect).collect();
-    // One that is only partly between the times must have a suspect in that part.
-    let is_within = |it: &Activation| it.start >= since && it.end.is_some_and(|end| end <= until);
-    let within = suspects.iter().filter(|(_, it)| is_within(it));
-    let holders: BTreeSet<_> =
-        within.flat_map(|it| history.lineage(it.0)).map(|it| it.start).collect();
-    if !holders.is_empty() {
-        suspects.retain(|(_, it)| holders.contains(&it.start));
-    }
-    let pieces: Vec<_> = match &mismatch.mirror.pairing.domain {
-        Domain::Pieces(kind) => {
-            mismatch.wrong.iter().map(|it| format!("{kind} {}", it.key[1])).collect()
-        }
-        _ => Vec::new(),
-    };
-    let is_for_piece = |index: usize| {
-        let calls = history.lineage(index).filter_map(|it| it.call.as_ref());
-        calls.flat_map(|call| &call.arguments).any(|argument| pieces.contains(&argument.value))
-    };
-    let owner = |index| history.lineage(index).skip(1).find(|it| it.is_named()).map(|it| it.start);
-    let round = |index| history.round_of(index).map(|it| it.start);
-
-    let mut found: Option<(usize, &Activation)> = None;
-    loop {
-        let outer = found.map(|(_, it)| it.start);
-        let inner: Vec<_> = suspects.iter().filter(|(index, _)| owner(*index) == outer).collect();
-        let distinct: BTreeSet<_> =
-            inner.iter().map(|(index, it)| (place(it), round(*index))).collect();
-        if distinct.len() != 1 {
-            return found.map(|(index, _)| index);
-        }
-        found =
-            inner.iter().find(|(index, _)| is_for_piece(*index)).or(inner.first()).map(|it| **it);
-    }
 }

@@ -1,6 +1,7 @@
 //! The anchors and placements at which a view changes when and where the truth does.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::attribute::Domain;
 use super::mirror::{Anchor, Pair, Pairing};
@@ -11,6 +12,8 @@ use super::table::Shape;
 
 /// A placement is tried on so many of the view's changes in each run.
 const CHANGES_TRIED: usize = 4;
+/// So many points of the solution are tried as the start of a round.
+const POINTS_PER_LOOP: usize = 4;
 
 /// The likeliest come first. They have no attributes yet.
 pub(super) fn candidates(
@@ -44,6 +47,39 @@ pub(super) fn candidates(
         })
     });
     pairings.collect()
+}
+
+/// Those that go by the number of rounds alone, for a view that seldom changes as it should.
+pub(super) fn by_rounds(
+    view: &View,
+    own_pulses: &[Pulse],
+    domain: &Domain,
+    runs: &[Pair],
+) -> Vec<Pairing> {
+    let starts: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.round_points()).collect();
+    let usual = Placement::usual(domain.shape());
+    let mut found = Vec::new();
+    for start in starts {
+        let rounds = |run: &Pair| run.truth.points.get(start).map_or(Some(0), |it| it.count);
+        let mut likely: Vec<_> = own_pulses.iter().filter(|it| it.has_changes()).collect();
+        likely.sort_by_cached_key(|own| {
+            let alike = own.runs.iter().zip(runs).filter(|(own, run)| own.count == rounds(run));
+            Reverse(alike.count())
+        });
+        for own in likely.into_iter().take(POINTS_PER_LOOP) {
+            let anchor =
+                |point: &str| Anchor { in_rules: start.clone(), in_solution: point.into() };
+            found.extend(usual.iter().map(|&placement| Pairing {
+                view: view.clone(),
+                domain: domain.clone(),
+                attributes: Vec::new(),
+                anchor: anchor(own.latest),
+                earliest: anchor(own.earliest),
+                placement,
+            }));
+        }
+    }
+    found
 }
 
 /// The one or two under which the most changes of the view are at keys that the truth changed.

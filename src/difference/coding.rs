@@ -47,9 +47,11 @@ enum Formula {
         is_negated: bool,
         constant: i64,
     },
-    /// The number plus a constant, but never below a floor, as a timer that stops.
+    /// The number plus a constant, but never below a floor, as a timer that stops. One that shares
+    /// a board with other numbers is often negated.
     Floored {
         fact: usize,
+        is_negated: bool,
         constant: i64,
         floor: i64,
     },
@@ -65,8 +67,16 @@ impl Formula {
             let linear = |is_negated, constant| Self::Linear { fact, is_negated, constant };
             let constant = value.wrapping_sub(number);
             found.extend([linear(false, constant), linear(true, value.wrapping_add(number))]);
-            let floors = (0..=value.min(1)).filter(|floor| constant < *floor);
-            found.extend(floors.map(|floor| Self::Floored { fact, constant, floor }));
+            for (is_negated, value) in [(false, value), (true, value.wrapping_neg())] {
+                let constant = value.wrapping_sub(number);
+                let floors = (0..=value.min(1)).filter(|floor| constant < *floor);
+                found.extend(floors.map(|floor| Self::Floored {
+                    fact,
+                    is_negated,
+                    constant,
+                    floor,
+                }));
+            }
         }
         found
     }
@@ -74,8 +84,9 @@ impl Formula {
     fn apply(self, facts: &Facts) -> Datum {
         match self {
             Self::Constant(datum) => datum,
-            Self::Floored { fact, constant, floor } => {
-                Datum::Number(constant.wrapping_add(facts[fact].number().unwrap_or(0)).max(floor))
+            Self::Floored { fact, is_negated, constant, floor } => {
+                let timer = constant.wrapping_add(facts[fact].number().unwrap_or(0)).max(floor);
+                Datum::Number(if is_negated { -timer } else { timer })
             }
             Self::Linear { fact, is_negated, constant } => {
                 let number = facts[fact].number().unwrap_or(0);

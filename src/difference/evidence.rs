@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::attribute::{Attribute, COLUMN, COUNT, Domain, ROW};
-use super::blame::{self, Blame, Blamed, Cause, Writers};
+use super::blame::{self, Blame, Blamed, Cause};
 use super::columns::WHOLE;
 use super::hearing::{Hearing, Standing};
 use super::mirror::{Mirror, Pair, Pairing};
 use super::mismatch::{self, Mismatch, Trial, Trust};
 use super::precedence::Precedence;
+use super::suspects::Writers;
 use super::table::Shape;
 use crate::trace::history::{Activation, Time};
 
@@ -44,7 +45,7 @@ impl<'a> Evidence<'a> {
         mismatches.sort_by_key(|it| (time_of(it), it.1.is_none(), it.1));
 
         let hearing = Hearing { mismatches: &mismatches, trials, precedence, pair };
-        let standings: Vec<_> = mismatches.iter().map(|it| hearing.standing(it)).collect();
+        let standings = hearing.standings();
         let mismatches = mismatches.into_iter().zip(standings).collect();
 
         let changing = runs.iter().chain([&pair]).flat_map(|run| run.truth.changing()).collect();
@@ -67,21 +68,23 @@ impl<'a> Evidence<'a> {
     pub fn verdict(&self, right_lines: Option<usize>) -> Option<Blame> {
         let misprint = right_lines.and_then(|lines| self.misprint(lines));
         let deciding = self.with_standing(&[Standing::Deciding]);
-        let blamed = deciding.clone().filter(|it| it.1.is_some());
+        let blamed = deciding.filter_map(|(it, blame)| Some((it, (*blame)?)));
         let is_consequence =
-            |it: &Mismatch| blamed.clone().any(|other| it.follows(&other.0, self.pair));
-        let first = blamed.clone().find(|it| !is_consequence(&it.0)).and_then(|it| it.1);
-        let first = first.filter(|blame| misprint.is_none_or(|print| blame.time <= print.time));
-        let Some(blame) = first else {
-            return misprint.filter(|print| self.agrees_until(print.time));
-        };
-        // A view that went wrong in an earlier step, at a moment that cannot be named, leaves this
-        // one in doubt. So does a board that nothing mirrors, if only a counter is seen to be wrong.
+            |it: &Mismatch| blamed.clone().any(|(other, _)| it.follows(other, self.pair));
+        let first = blamed.clone().find(|(it, _)| !is_consequence(it));
+        match first.filter(|(_, blame)| misprint.is_none_or(|print| blame.time <= print.time)) {
+            Some((mismatch, blame)) => self.is_sure(mismatch, blame).then_some(blame),
+            None => misprint.filter(|print| self.agrees_until(print.time)),
+        }
+    }
+
+    /// Whether nothing suggests that the solution went wrong in an earlier step.
+    fn is_sure(&self, first: &Mismatch, blame: Blame) -> bool {
         let history = &self.pair.truth.history;
         let step = blame.cause.activation().and_then(|it| history.step_of(it));
         let start = step.map_or(blame.time, |step| step.start);
-        let is_preceded = deciding.clone().any(|(it, _)| it.at.in_rules < start);
         let round = blame.cause.activation().and_then(|it| history.round_of(it));
+        // Only a counter is seen to be wrong, and a board has no mirror.
         let end = round.and_then(|round| round.end).unwrap_or(blame.time);
         let is_on_board = |it: &Blamed| it.0.mirror.is_of_board() && time_of(it) <= end;
         let is_blind = !self.heard().any(is_on_board)
@@ -89,7 +92,27 @@ impl<'a> Evidence<'a> {
         let has_suspect = self.unmirrored(start).any(|it| self.is_suspect(it, start, round))
             || self.has_blind_spot(start)
             || self.has_hidden_change(start);
-        (!is_preceded && !is_blind && !has_suspect).then_some(blame)
+        !self.is_preceded(first, start) && !is_blind && !has_suspect
+    }
+
+    /// Whether another view went wrong before a time, or may have at a moment that cannot be named.
+    fn is_preceded(&self, first: &Mismatch, time: Time) -> bool {
+        self.mismatches.iter().any(|(blamed, standing)| {
+            let (it, blame) = blamed;
+            let is_rival = blame.is_none()
+                && it.mirror.is_of_board()
+                && it.trust >= first.trust
+                && (it.at.in_rules < Time::MAX || first.at.in_rules == Time::MAX)
+                && it.since.in_rules < first.since.in_rules;
+            match standing {
+                Standing::Deciding if is_rival => it.since.in_rules + 1 < time,
+                Standing::Deciding => it.at.in_rules < time,
+                Standing::Doubtful => {
+                    it.mirror.is_of_board() && it.mirrors > 2 && time_of(blamed) < time
+                }
+                Standing::Supporting | Standing::Harmless => false,
+            }
+        })
     }
 
     /// Whether a part of the state that nothing mirrors may well hold the cause of what is seen at
@@ -106,7 +129,7 @@ impl<'a> Evidence<'a> {
             let mut own = rounds
                 .filter(|it| round.is_some_and(|round| it.activity.span == round.activity.span));
             let start = own.next().map_or(0, |it| it.start);
-            pair.truth.table(domain, attribute).times().filter(|time| *time > start).min()
+            pair.truth.table(domain, attribute).first_change_after(start)
         };
         let is_counter = domain.shape() == Shape::Single && attribute.aspect == WHOLE;
         !is_counter
@@ -143,8 +166,17 @@ impl<'a> Evidence<'a> {
         let layers = self.trials.iter().map(|it| it[0].mirror).filter(|it| it.is_of_layer());
         let is_compared =
             |layer: &Mirror| layers.clone().any(|it| it.is_twin_of(layer) && it.covers(self.pair));
+        // A score that is always out by the same amount has a mirror too, but a poor one.
+        let counters = self.trials.iter().filter(|it| it[0].mirror.is_of_counter());
+        let is_trusted = |counter: &Vec<Trial>| {
+            let mut twins =
+                counters.clone().filter(|it| it[0].mirror.is_twin_of(counter[0].mirror));
+            twins.any(|it| Trust::of(it) > Trust::Low)
+        };
         !self.trials.is_empty()
             && layers.clone().all(is_compared)
+            && !self.has_hidden_change(time)
+            && counters.clone().all(is_trusted)
             && wrong.all(|(it, _)| it.since.in_rules >= time)
             && self.unmirrored(time).next().is_none()
     }

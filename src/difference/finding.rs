@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::attribute::{Attribute, COUNT, Domain, PLACED};
+use super::attribute::{Attribute, COUNT, Domain, Numbering, PLACED};
 use super::blame::{Blame, Cause};
 use super::boards::Boards;
 use super::columns::WHOLE;
@@ -170,7 +170,7 @@ fn caveat(blame: Blame, evidence: &Evidence) -> Option<String> {
         truth.table(domain, attribute).times().any(|time| (1..blame.time).contains(&time))
     });
     let names = unseen.map(|(domain, Attribute { source, aspect })| match domain {
-        Domain::Pieces(_) => format!("`{source}.{aspect}`"),
+        Domain::Pieces(..) => format!("`{source}.{aspect}`"),
         _ => format!("`{source}`"),
     });
     let names = Vec::from_iter(names.collect::<BTreeSet<_>>()).join(", ");
@@ -204,7 +204,10 @@ fn subject(mismatch: &Mismatch, sample: &Sample) -> String {
     match &mismatch.mirror.pairing.domain {
         Domain::Items(_) => format!("`{}`", aspect.replace(WHOLE, &format!("{source}[{index}]"))),
         _ if aspect.contains(WHOLE) => format!("`{}`", aspect.replace(WHOLE, source)),
-        Domain::Pieces(_) => {
+        Domain::Pieces(_, Numbering::Compact) => {
+            format!("the {aspect} of number {index} among the pieces of `{source}` that are left")
+        }
+        Domain::Pieces(..) => {
             let placed =
                 mismatch.mirror.pairing.attributes.iter().position(|it| it.aspect == PLACED);
             let is_placed = placed.is_some_and(|it| sample.facts[it] != Datum::Absent);

@@ -1,11 +1,10 @@
 //! Decides which mismatches count. Many a view differs from the truth for harmless reasons.
 
-use std::cmp::Ordering;
-
-use super::attribute::{COLUMN, DISTANCE, Domain, NUMBER, PART, ROW};
+use super::attribute::{COLUMN, DISTANCE, Domain, ROW};
 use super::blame::Blamed;
 use super::mirror::{Basis, Pair, Record, Sample};
 use super::mismatch::{Mismatch, Trial, Trust};
+use super::overruling::is_overruled;
 use super::precedence::Precedence;
 use super::recording::Form;
 use super::table::{Datum, Shape};
@@ -31,29 +30,51 @@ pub(super) struct Hearing<'a> {
 }
 
 impl Hearing<'_> {
-    pub fn standing(&self, blamed: &Blamed) -> Standing {
-        let mismatch = &blamed.0;
-        let is_heard = match mismatch.trust {
-            Trust::High => true,
-            Trust::Fair => !self.precedence.lead(mismatch).is_mostly_late(),
-            Trust::Low => {
-                self.fills_gap(blamed)
-                    || self.is_frequent_mistake(blamed)
-                    || self.is_printed_first(mismatch)
+    /// In the order of the mismatches. If none may decide, the sounder of those that support do.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut standings: Vec<_> = self.mismatches.iter().map(|it| self.standing(it)).collect();
+        if !standings.contains(&Standing::Deciding) {
+            for (standing, (it, _)) in standings.iter_mut().zip(self.mismatches) {
+                let is_sound =
+                    it.trust == Trust::High || it.mirror.is_of_counter() && it.mirrors > 1;
+                if *standing == Standing::Supporting && is_sound {
+                    *standing = Standing::Deciding;
+                }
             }
-        };
-        // A number that is matched at one point only may be a temporary.
-        let is_passing =
-            mismatch.mirrors == 1 && mismatch.mirror.pairing.view.shape == Shape::Single;
+        }
+        standings
+    }
+
+    fn standing(&self, blamed: &Blamed) -> Standing {
+        let mismatch = &blamed.0;
+        let is_credible = mismatch.trust > Trust::Low || self.is_frequent_mistake(blamed);
+        let is_heard = is_credible
+            || self.fills_gap(blamed)
+            || self.is_occasional_mistake(mismatch)
+            || self.is_printed_first(mismatch);
+        // A lone number may be a temporary, or a count that the solution brings up to date later.
+        let is_single = mismatch.mirror.pairing.view.shape == Shape::Single;
+        let is_slight = is_single && self.is_fleeting(mismatch)
+            || mismatch.mirror.is_of_counter() && !is_credible;
         match is_heard {
-            _ if self.is_overruled(mismatch) => Standing::Harmless,
-            true if self.is_echo(mismatch) || is_passing || self.is_unrecorded(blamed) => {
+            _ if is_overruled(mismatch, self.trials) => Standing::Harmless,
+            true if self.is_echo(mismatch) || is_slight || self.is_unrecorded(blamed) => {
                 Standing::Supporting
             }
             true => Standing::Deciding,
             false if self.is_echo(mismatch) => Standing::Harmless,
             false => Standing::Doubtful,
         }
+    }
+
+    /// Whether it is matched at one point only, and so may be a temporary. A value that changes once
+    /// a round has no more, and is taken for the state if nothing else is.
+    fn is_fleeting(&self, Mismatch { mirror, mirrors, .. }: &Mismatch) -> bool {
+        let twins = self.trials.iter().filter(|it| it[0].mirror.is_twin_of(mirror));
+        let is_sole = mirror.pairing.view.shape == Shape::Single
+            && !mirror.is_of_counter()
+            && twins.map(|it| it.len()).max() == Some(1);
+        *mirrors == 1 && !is_sole
     }
 
     fn trusted(&self) -> impl Iterator<Item = &Mismatch<'_>> + Clone {
@@ -80,6 +101,15 @@ impl Hearing<'_> {
                     && at.in_rules == other.at.in_rules
                     && at.in_solution < other.at.in_solution
             })
+    }
+
+    /// Whether a view holds to the end of a fair share of the runs, and its failing tends to come with
+    /// a wrong answer. One that only resembles the state does neither.
+    fn is_occasional_mistake(&self, mismatch: &Mismatch) -> bool {
+        let view = &mismatch.mirror.pairing.view;
+        !self.is_fleeting(mismatch)
+            && self.precedence.often_holds(view)
+            && self.precedence.often_matters(view)
     }
 
     /// Whether a view that often fails does so because the mistake often strikes without reaching
@@ -113,21 +143,16 @@ impl Hearing<'_> {
             _ => mismatch.at.in_rules,
         };
         let leads = self.precedence.lead(mismatch).is_mostly_first();
+        let is_habit =
+            mirror.basis == Basis::Exact && self.precedence.hardly_holds(&mirror.pairing.view);
         is_lasting
+            && !is_habit
             && !is_outdone
             && 2 * covered > samples
             && stays_wrong
             && next.is_none_or(|next| seen_at < next)
             && (is_seldom || rounds_between <= 2)
             && leads.unwrap_or(is_seldom && rounds_between <= 1)
-    }
-
-    /// Whether a better view of the same part of the state is still right when this one is wrong.
-    /// Then this is a spare copy that the solution keeps loosely, or only resembles the state.
-    fn is_overruled(&self, mismatch: &Mismatch) -> bool {
-        let is_right = |view: &[Trial]| view.iter().any(|trial| trial.clears(mismatch.at.in_rules));
-        mismatch.mirror.basis != Basis::Rough
-            && self.trials.iter().any(|view| is_better(view, mismatch) && is_right(view))
     }
 
     /// Whether it only lacks a piece that has been placed and has moved since the view was last seen.
@@ -143,11 +168,11 @@ impl Hearing<'_> {
                 && changes.len() > 1
                 && blame.is_some_and(|blame| blame.time == changes[0])
         };
-        matches!(pairing.domain, Domain::Pieces(_)) && mismatch.wrong.iter().all(is_new_and_moved)
+        matches!(pairing.domain, Domain::Pieces(..)) && mismatch.wrong.iter().all(is_new_and_moved)
     }
 
-    /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, and
-    /// has failed before. Such a list often keeps a piece that has left.
+    /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, has
+    /// failed before, and counts too many. Such a list often keeps a piece that has left.
     fn is_echo(&self, mismatch: &Mismatch) -> bool {
         let view = &mismatch.mirror.pairing.view;
         let is_by_number = |it: &Vec<Trial>| {
@@ -157,27 +182,7 @@ impl Hearing<'_> {
         };
         matches!(view.form, Form::Count { .. })
             && mismatch.mirror.record.refuted > 0
+            && mismatch.wrong.iter().all(|it| it.value != Datum::Absent)
             && self.trials.iter().any(is_by_number)
     }
-}
-
-/// Whether a view, given by its trials, tells of the same thing as the mismatch's and more surely.
-fn is_better(view: &[Trial], mismatch: &Mismatch) -> bool {
-    let (own, other) = (mismatch.mirror, view[0].mirror);
-    let trust = Trust::of(view).cmp(&mismatch.trust);
-    if other.is_twin_of(own) {
-        let detail = other.coding.variety().cmp(&own.coding.variety());
-        let is_steadier = trust.is_gt() || view.len() > 2 && mismatch.mirrors == 1;
-        return trust.is_ge() && (detail.is_gt() || detail.is_eq() && is_steadier);
-    }
-    // A board of the pieces' numbers also tells where each is, and how many are on a cell.
-    let subject = own.subject();
-    let shows_pieces = other.subject().source == subject.source && other.subject().aspect == NUMBER;
-    let is_count = matches!(own.pairing.view.form, Form::Count { .. }) && subject.aspect != PART;
-    shows_pieces
-        && match trust {
-            Ordering::Less => false,
-            Ordering::Equal => is_count && mismatch.trust == Trust::Fair,
-            Ordering::Greater => is_count || [ROW, COLUMN].contains(&subject.aspect.as_str()),
-        }
 }

@@ -49,14 +49,17 @@ impl<'a> Inquiry<'a> {
         wanted: &[(Domain, Attribute)],
         must_stop: impl Fn() -> bool,
     ) -> Option<()> {
-        let right = self.runs.iter().filter(|run| run.is_right);
-        let runs: Vec<_> = right.chain(&self.failed).copied().collect();
+        let runs: Vec<_> = self.all_runs().collect();
         let trusted = self.mirrors.iter().filter(|it| Trust::of_mirrors(it) > Trust::Low);
         let is_free = |view: &View| trusted.clone().all(|it| it[0].pairing.view != *view);
         let rough = rough::learn(wanted, is_free, &runs, must_stop)?;
         self.mirrors.retain(|old| rough.iter().all(|it| it[0].pairing.view != old[0].pairing.view));
         self.mirrors.extend(rough);
         Some(())
+    }
+
+    fn all_runs(&self) -> impl Iterator<Item = Pair<'a>> {
+        self.runs.iter().filter(|run| run.is_right).chain(&self.failed).copied()
     }
 
     /// A case after the first is found by counting visits, so the counts must never drift apart.
@@ -69,7 +72,7 @@ impl<'a> Inquiry<'a> {
 
     /// `right_lines` is how many lines at the start of the solution's answer are right.
     pub fn judge(&self, case: Pair, right_lines: Option<usize>) -> Outcome {
-        let precedence = Precedence::of(&self.mirrors, &self.failed);
+        let precedence = Precedence::of(&self.mirrors, self.all_runs());
         let trials: Vec<_> = self.mirrors.iter().map(|view| Trial::all(view, case)).collect();
         let evidence = Evidence::gather(&trials, case, &self.runs, &precedence);
         match evidence.verdict(right_lines) {

@@ -6,20 +6,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attribute::{Attribute, COUNT, DISTANCE, Domain, RANK};
+use super::attribute::{Attribute, COUNT, DISTANCE, Domain, Numbering, PLACED, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
 use super::columns::is_least;
-use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record, first_wrong};
+use super::merit::{best_of, is_convincing, merit, tells_pieces_apart};
+use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record};
 use super::placement::{Placement, Turn};
 use super::pulse::{Pulse, pulses_of_domain, pulses_of_view};
 use super::recording::{Form, Origin, View};
-use super::table::{Shape, Table};
+use super::table::{Datum, Shape, Table};
 use crate::trace::history::Time;
 
-/// A mirror must follow changes at this many visits, in this many runs.
-const LEAST_VISITS: usize = 8;
-const LEAST_CONFIRMED: usize = 4;
 /// How many short runs the candidates are tried on, and how many of them go on to all the runs.
 const SHORT_RUNS: usize = 8;
 const MOST_FINALISTS: usize = 2;
@@ -29,7 +27,7 @@ const FITS_SCREENED: usize = 160;
 /// The mirrors of each view that has any, the best first.
 pub(super) fn learn(runs: &[Pair], must_stop: impl Fn() -> bool) -> Option<Vec<Vec<Mirror>>> {
     let domains: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.domains.keys()).collect();
-    let targets = domains.into_iter().filter(|domain| !is_one_of_many(domain, runs));
+    let targets = domains.into_iter().filter(|domain| is_distinct(domain, runs));
     let targets: Vec<_> = targets.map(|domain| Target::new(domain, runs)).collect();
 
     let mut learnt: Vec<Vec<Mirror>> = Vec::new();
@@ -55,25 +53,34 @@ pub(super) fn lasting_views<'a>(runs: &[Pair<'a>]) -> impl Iterator<Item = &'a V
     views.into_iter().filter(|view| !is_temporary(view, runs) && !is_one_item_of_many(view, runs))
 }
 
-/// A mistake that strikes in every round leaves no run in which a board ends right. So a board is
-/// presumed to hold the state at the end as it does before.
+/// A mistake that strikes in every round leaves no run in which a view ends right. So one that lasts
+/// is presumed to hold the state at the end as it does before.
 pub(super) fn with_end(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
     let best = &mirrors[0];
     let view = &best.pairing.view;
-    let is_board =
-        view.shape == Shape::Grid && view.is_variable() && matches!(view.form, Form::Code(_));
-    if is_board && mirrors.iter().all(|it| it.pairing.anchor != Anchor::end()) {
+    let is_lasting = view.shape == Shape::Grid || mirrors.len() > 2 || best.basis == Basis::Rough;
+    let is_state = is_lasting && view.is_variable() && matches!(view.form, Form::Code(_));
+    if is_state && mirrors.iter().all(|it| it.pairing.anchor != Anchor::end()) {
         let (pairing, basis) = (best.pairing.at_end(), best.basis.max(Basis::Presumed));
         mirrors.push(Mirror { pairing, basis, ..best.clone() });
     }
     mirrors
 }
 
-/// Whether this is a value of the first piece of a kind that has others.
-fn is_one_of_many(domain: &Domain, runs: &[Pair]) -> bool {
-    let Domain::Value(Attribute { source, aspect }) = domain else { return false };
-    let pieces = Domain::Pieces(source.clone());
-    aspect != COUNT && runs.iter().any(|run| run.truth.keys(&pieces).len() > 1)
+/// Whether a domain is worth trying. The first piece of a kind is not if there are others, nor is
+/// a compact numbering if no piece ever leaves.
+pub(super) fn is_distinct(domain: &Domain, runs: &[Pair]) -> bool {
+    let pieces = |kind: &str| Domain::Pieces(kind.into(), Numbering::Fixed);
+    match domain {
+        Domain::Value(Attribute { source, aspect }) if aspect != COUNT => {
+            runs.iter().all(|run| run.truth.keys(&pieces(source)).len() <= 1)
+        }
+        Domain::Pieces(kind, Numbering::Compact) => runs.iter().any(|run| {
+            let placed = run.truth.table(&pieces(kind), &Attribute::new(kind, PLACED));
+            placed.values().any(|it| it == Datum::Absent)
+        }),
+        _ => true,
+    }
 }
 
 fn is_temporary(view: &View, runs: &[Pair]) -> bool {
@@ -92,7 +99,7 @@ fn is_told_better(view: &View, learnt: &[Vec<Mirror>]) -> bool {
     let mut pairings = learnt.iter().map(|mirrors| &mirrors[0].pairing);
     matches!(view.form, Form::Sum { .. })
         && pairings
-            .any(|it| it.view.origin == view.origin && matches!(it.domain, Domain::Pieces(_)))
+            .any(|it| it.view.origin == view.origin && matches!(it.domain, Domain::Pieces(..)))
 }
 
 /// A domain that views are tried against.
@@ -180,9 +187,9 @@ impl<'a> Target<'a> {
     /// Takes the attribute that explains the view best, and for a grid up to so many more as help.
     fn explain(&self, pairing: &Pairing, runs: &[Pair], most: usize) -> Option<Mirror> {
         let placed = self.domain.presence();
-        let mut best: Option<Mirror> = None;
+        let (mut best, mut latest): (Option<Mirror>, Option<Mirror>) = (None, None);
         for _ in 0..if self.domain.shape() == Shape::Grid { most } else { 1 } {
-            let taken = best.as_ref().map_or(&[][..], |it| &it.pairing.attributes);
+            let taken = latest.as_ref().map_or(&[][..], |it| &it.pairing.attributes);
             let is_new =
                 |it: &&&Attribute| taken.is_empty() || it.is_plain() && !taken.contains(it);
             let widened = self.attributes.iter().filter(is_new).map(|added| {
@@ -197,70 +204,26 @@ impl<'a> Target<'a> {
                 .map_or(Record { samples: usize::MAX, ..Record::default() }, |it| it.record);
             let is_better = |Mirror { record: new, .. }: &Mirror| {
                 new.followed > old.followed + old.followed / 10
+                    || new.followed > old.followed && new.confirmed > old.confirmed * 3 / 2
                     || new.followed >= old.followed && 2 * new.uncovered() < old.uncovered()
             };
-            let Some(better) = widened.filter(is_better) else { break };
-            let record = best.insert(better).record;
+            let Some(widened) = widened else { break };
+            if !is_better(&widened) {
+                // Two may help only together, where a board has both walls and timers in it.
+                if best.is_none()
+                    || old.is_mostly_covered()
+                    || widened.record.covered <= old.covered
+                {
+                    break;
+                }
+                latest = Some(widened);
+                continue;
+            }
+            let record = best.insert(latest.insert(widened).clone()).record;
             if record.uncovered() == 0 && record.refuted == 0 {
                 break;
             }
         }
         best
     }
-}
-
-/// A mirror may fail in some runs, since a mistake need not reach the answer. But what a mistake
-/// has changed mostly stays wrong, whereas a variable that only resembles the truth comes right.
-fn is_convincing(mirror: &Mirror) -> bool {
-    let Record { visits, confirmed, refuted, healed, .. } = mirror.record;
-    let is_steady = match mirror.pairing.domain {
-        // A counter is so little that many a temporary mirrors one nearly always.
-        _ if mirror.subject().aspect == COUNT && mirror.pairing.view.shape == Shape::Single => {
-            let is_length =
-                matches!(&mirror.pairing.view.form, Form::Code(it) if it.starts_with("len("));
-            healed <= 1 && if is_length { 4 * refuted <= confirmed } else { refuted == 0 }
-        }
-        Domain::Value(_) if !mirror.is_of_board() => {
-            healed <= 1.max(refuted / 4) && refuted <= confirmed
-        }
-        _ => healed <= confirmed / 4 && refuted <= visits,
-    };
-    is_steady && visits >= LEAST_VISITS && confirmed >= LEAST_CONFIRMED
-}
-
-/// A pair of coordinates or a queue may start with a value of the first piece. A list of pieces
-/// follows others too.
-fn tells_pieces_apart(mirror: &Mirror, runs: &[Pair]) -> bool {
-    let Mirror { pairing, coding, .. } = mirror;
-    let follows_another = |run: &&Pair| {
-        let samples = pairing.samples(**run);
-        let failure = first_wrong(coding, &samples);
-        let mut sound = samples.iter().take_while(|it| failure.is_none_or(|at| it.visit < at));
-        sound.any(|it| it.key[1] > 1 && it.is_followed(coding, Shape::List))
-    };
-    !matches!(pairing.domain, Domain::Pieces(_))
-        || runs.iter().filter(follows_another).nth(LEAST_CONFIRMED - 1).is_some()
-}
-
-/// Each further attribute costs a tenth. With enough of them, a board that is seen after a rule can
-/// be explained by the truth before it.
-fn merit(Mirror { pairing, record, .. }: &Mirror) -> (usize, usize) {
-    (record.followed * (11 - pairing.attributes.len()), record.covered)
-}
-
-/// The best of a view's mirrors first, and then each that fails no more often and has other points.
-/// One that shares a point with a better one holds only in rounds in which little happens.
-fn best_of(mut mirrors: Vec<Mirror>) -> Vec<Mirror> {
-    mirrors.sort_by_key(|mirror| (Reverse(merit(mirror)), mirror.record.refuted));
-    let mut kept: Vec<Mirror> = Vec::new();
-    for mirror in mirrors {
-        let anchor = &mirror.pairing.anchor;
-        let is_taken = kept.iter().any(|better| better.pairing.anchor.shares_point(anchor));
-        let is_worse =
-            kept.first().is_some_and(|best| mirror.record.refuted > best.record.refuted + 2);
-        if !is_taken && !is_worse {
-            kept.push(mirror);
-        }
-    }
-    kept
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::attribute::{Attribute, COLUMN, Domain, ROW};
+use super::attribute::{Attribute, COLUMN, COUNT, Domain, FACING, ROW};
 use super::coding::{Ballot, Class, Coding, Facts, MOST_ATTRIBUTES};
 use super::columns::WHOLE;
 use super::placement::Placement;
@@ -139,7 +139,19 @@ impl Pairing {
     /// Each key at the first visit, and at each at which either side has changed it, in the
     /// order of the visits.
     pub fn samples(&self, pair: Pair) -> Vec<Sample> {
+        self.samples_at(self.anchor.visits(pair), pair)
+    }
+
+    /// The samples up to and with the first visit at which the subject has changed.
+    pub fn opening(&self, pair: Pair) -> Vec<Sample> {
         let (in_rules, in_solution) = self.anchor.visits(pair);
+        let change = pair.truth.table(&self.domain, &self.attributes[0]).first_change_after(0);
+        let before = in_rules.partition_point(|time| change.is_none_or(|it| *time < it));
+        let visits = in_rules.len().min(before + 1);
+        self.samples_at((&in_rules[..visits], &in_solution[..visits]), pair)
+    }
+
+    fn samples_at(&self, (in_rules, in_solution): (&[Time], &[Time]), pair: Pair) -> Vec<Sample> {
         let (tables, mut samples, mut visits) = (self.tables(pair), Vec::new(), Vec::new());
         let mut series: Vec<Series> = Vec::new();
         for &key in pair.truth.keys(&self.domain) {
@@ -208,6 +220,12 @@ impl Pairing {
                 record.refuted = refuted;
             }
         }
+        if self.view.shape == Shape::Single {
+            let is_right = |it: &&Sample| !it.is_wrong(&coding);
+            let sound = samples.iter().flat_map(|run| run.iter().take_while(is_right));
+            let followed = sound.filter(|it| it.is_followed(&coding, Shape::Single));
+            record.distinct = BTreeSet::from_iter(followed.map(|it| (it.visit, it.facts[0]))).len();
+        }
         Mirror { pairing: self, coding, record, basis: Basis::Exact }
     }
 }
@@ -266,7 +284,7 @@ pub(super) struct Mirror {
 pub(super) enum Basis {
     /// It has held for every key, at many visits.
     Exact,
-    /// Its view has an exact mirror at another anchor, whose coding and record it borrows.
+    /// It often fails or was never tried, but its view has an exact mirror at another anchor.
     Presumed,
     /// It has held for most keys, where each run opens.
     Rough,
@@ -276,10 +294,17 @@ impl Mirror {
     /// Whether it is of cells or pieces, and not just a counter.
     pub fn is_of_board(&self) -> bool {
         match &self.pairing.domain {
-            Domain::Cells(_) | Domain::Pieces(_) => true,
-            Domain::Value(attribute) => [ROW, COLUMN].contains(&attribute.aspect.as_str()),
+            Domain::Cells(_) | Domain::Pieces(..) => true,
+            Domain::Value(attribute) => [ROW, COLUMN, FACING].contains(&attribute.aspect.as_str()),
             Domain::Items(_) => false,
         }
+    }
+
+    /// Whether it is of a lone number, such as a score, or of how many there are of something.
+    pub fn is_of_counter(&self) -> bool {
+        let aspect = self.subject().aspect.as_str();
+        self.pairing.view.shape == Shape::Single
+            && ([WHOLE, COUNT].contains(&aspect) || aspect.ends_with(')'))
     }
 
     /// When the truth first takes a value for which the coding has no formula.
@@ -333,6 +358,9 @@ pub(super) struct Record {
     pub followed: usize,
     pub visits: usize,
     pub confirmed: usize,
+    /// For a single value, how many of those changes differ in their visit or their outcome. A loop's
+    /// counter may follow the truth for as long as that opens alike in all runs.
+    pub distinct: usize,
     /// The runs in which it was wrong at some visit, and those of them in which it came right again.
     pub refuted: usize,
     pub healed: usize,

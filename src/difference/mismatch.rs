@@ -1,5 +1,7 @@
 //! Holds the mirrors to a counterexample, and finds where each view first leaves the truth.
 
+use std::cmp::Ordering;
+
 use super::mirror::{Basis, Mirror, Pair, Record, Sample};
 use super::table::{END, Shape};
 use crate::trace::history::Time;
@@ -59,6 +61,10 @@ pub(super) struct Trial<'a> {
     pub agreements: Vec<Moment>,
     /// That visit, and the samples that are wrong at it.
     pub failure: Option<(Moment, Vec<Sample>)>,
+    /// Whether the solution has visits left when the rules have ended.
+    runs_on: bool,
+    /// The time of the first visit of the rules for which the solution has none.
+    first_unmatched: Option<Time>,
 }
 
 pub(super) struct Mismatch<'a> {
@@ -73,6 +79,9 @@ pub(super) struct Mismatch<'a> {
     pub view_since: Time,
     pub mirror_since: Time,
     pub wrong: &'a [Sample],
+    /// Whether the solution has visits of the view's anchors left at the end, or has run out of them
+    /// before the mismatch.
+    pub pace: Ordering,
 }
 
 impl Mismatch<'_> {
@@ -104,7 +113,11 @@ impl<'a> Trial<'a> {
         let moment =
             |visit: usize| Moment { in_rules: in_rules[visit], in_solution: in_solution[visit] };
         let agreements = (0..first.unwrap_or(in_rules.len())).map(moment).collect();
-        Self { mirror, agreements, failure: first.map(|visit| (moment(visit), wrong)) }
+        let failure = first.map(|visit| (moment(visit), wrong));
+        let runs_on = pair.seen.visits(&mirror.pairing.anchor.in_solution).len() > in_rules.len();
+        let first_unmatched =
+            pair.truth.visits(&mirror.pairing.anchor.in_rules).get(in_rules.len()).copied();
+        Self { mirror, agreements, failure, runs_on, first_unmatched }
     }
 
     /// The moments at which the two sides were in step, as far as this view shows.
@@ -135,7 +148,8 @@ pub(super) fn first_mismatch<'a>(
         let is_harmless = trials[..rank].iter().any(|better| better.clears(at.in_rules));
         (!is_harmless).then_some((trial, *at, wrong))
     });
-    let (trial, at, wrong) = failures.min_by_key(|(_, at, _)| at.in_rules)?;
+    let (trial, at, wrong) =
+        failures.min_by_key(|(it, at, _)| (it.mirror.basis == Basis::Presumed, at.in_rules))?;
     let mirror = trial.mirror;
     // A view that is looked at seldom, such as a spare copy, is as late as its twins show.
     let is_twin = |it: &&Trial| {
@@ -143,14 +157,18 @@ pub(super) fn first_mismatch<'a>(
         other.view == mirror.pairing.view
             || it.mirror.is_twin_of(mirror)
                 && mirror.basis != Basis::Rough
+                && it.mirror.record.refuted <= mirror.record.refuted + 1
                 && other.view.shares_clock(&mirror.pairing.view)
     };
     let last_right = |trials: &mut dyn Iterator<Item = &Trial>| {
+        let trials = trials.filter(|it| it.mirror.basis != Basis::Presumed);
         let agreements = trials.flat_map(|trial| &trial.agreements);
         let earlier =
             agreements.filter(|it| it.in_rules < at.in_rules && it.in_solution < at.in_solution);
         earlier.max().copied().unwrap_or_default()
     };
+    let is_short = |it: &Trial| it.first_unmatched.is_some_and(|time| time < at.in_rules);
+    let pace = trials.iter().any(|it| it.runs_on).cmp(&trials.iter().any(is_short));
     Some(Mismatch {
         mirror,
         trust: if mirror.basis == Basis::Exact { Trust::of(trials) } else { Trust::Low },
@@ -160,5 +178,6 @@ pub(super) fn first_mismatch<'a>(
         view_since: last_right(&mut trials.iter()).in_solution,
         mirror_since: trial.agreements.last().map_or(0, |it| it.in_solution),
         wrong,
+        pace,
     })
 }

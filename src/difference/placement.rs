@@ -39,6 +39,13 @@ impl Placement {
         }
     }
 
+    /// Those that number from 0 or from 1, and turn nothing.
+    pub fn usual(shape: Shape) -> Vec<Self> {
+        let mut all = Self::all(shape);
+        all.retain(|it| it.turn == Turn::None && [[0, 0], [0, -1], [1, 1]].contains(&it.offset));
+        all
+    }
+
     /// The view's key for a true one, on a face of this size.
     pub fn place(self, key: Key, size: Key) -> Key {
         let [row, column] = self.turn.apply(key, size, 1);

@@ -1,5 +1,5 @@
-//! Which views go wrong first in the other runs whose answers are wrong. A solution mostly has one
-//! mistake, so the view that shows it does so in all of them.
+//! Which views go wrong in the other runs, and which first. A solution mostly has one mistake, so the
+//! view that shows it does so in all the runs whose answers are wrong.
 
 use std::cmp::Ordering;
 
@@ -8,14 +8,16 @@ use super::mismatch::{Mismatch, Trial, Trust, first_mismatch};
 use super::recording::View;
 use crate::trace::history::Time;
 
-/// It takes so many runs to say that a view is mostly first, that it is mostly late, and that
-/// nothing ever fails before some moment.
+/// It takes so many runs to say that a view is mostly first, and that something always or
+/// hardly ever happens.
 const RUNS_FOR_FIRST: usize = 3;
-const RUNS_FOR_LATE: usize = 8;
 const RUNS_FOR_ALWAYS: usize = 12;
 
-/// Each run, with the views that fail in it.
-pub(super) struct Precedence<'a>(Vec<(Pair<'a>, Vec<Failure<'a>>)>);
+pub(super) struct Precedence<'a> {
+    /// Each run whose answer is right or wrong, with the views that fail in it.
+    right: Vec<(Pair<'a>, Vec<Failure<'a>>)>,
+    wrong: Vec<(Pair<'a>, Vec<Failure<'a>>)>,
+}
 
 struct Failure<'a> {
     view: &'a View,
@@ -34,8 +36,8 @@ pub(super) struct Lead {
 }
 
 impl<'a> Precedence<'a> {
-    pub fn of(mirrors: &'a [Vec<Mirror>], runs: &[Pair<'a>]) -> Self {
-        let with_failures = |&run| {
+    pub fn of(mirrors: &'a [Vec<Mirror>], runs: impl Iterator<Item = Pair<'a>>) -> Self {
+        let with_failures = |run| {
             let failure = |view: &'a Vec<Mirror>| {
                 let trials = [Trial::all(view, run)];
                 let Mismatch { trust, since, at, .. } = first_mismatch(&trials[0], &trials)?;
@@ -44,7 +46,26 @@ impl<'a> Precedence<'a> {
             };
             (run, mirrors.iter().filter_map(failure).collect())
         };
-        Self(runs.iter().map(with_failures).collect())
+        let (right, wrong) = runs.map(with_failures).partition(|it: &(Pair, _)| it.0.is_right);
+        Self { right, wrong }
+    }
+
+    /// Whether a view is right throughout over a fifth of the runs whose answers are right.
+    pub fn often_holds(&self, view: &View) -> bool {
+        let held = self.right.iter().filter(|(_, it)| it.iter().all(|it| it.view != view));
+        5 * held.count() > self.right.len()
+    }
+
+    /// Whether the answer is wrong in an eighth of the runs in which a view fails, or nearly so.
+    pub fn often_matters(&self, view: &View) -> bool {
+        let [right, wrong] = [&self.right, &self.wrong]
+            .map(|runs| runs.iter().filter(|(_, it)| it.iter().any(|it| it.view == view)).count());
+        right < 7 * wrong + 3
+    }
+
+    /// Whether many answers are right, and yet a view fails in most of their runs.
+    pub fn hardly_holds(&self, view: &View) -> bool {
+        self.right.len() >= RUNS_FOR_ALWAYS && !self.often_holds(view)
     }
 
     /// The views of one variable go together, since a mistake may show in a row or in a column.
@@ -53,10 +74,10 @@ impl<'a> Precedence<'a> {
         let is_own = |it: &Failure| {
             it.view == view || it.view.origin == view.origin && it.trust <= mismatch.trust
         };
-        let mut lead = Lead { runs: self.0.len(), ..Lead::default() };
+        let mut lead = Lead { runs: self.wrong.len(), ..Lead::default() };
         // A rough mirror is looked at seldom, so it is given the benefit of the doubt.
         let is_rough = mismatch.mirror.basis == Basis::Rough;
-        for (_, failures) in &self.0 {
+        for (_, failures) in &self.wrong {
             let own = failures.iter().filter(|it| is_own(it));
             let last_right = own.clone().map(|it| it.since).min();
             let own = if is_rough { last_right } else { own.map(|it| it.at).min() };
@@ -80,7 +101,7 @@ impl<'a> Precedence<'a> {
             let failure = failures.iter().filter(|it| it.trust > Trust::Low).map(|it| it.at).min();
             failure.is_none_or(|failure| moment(run).is_some_and(|it| it <= failure))
         };
-        self.0.len() >= RUNS_FOR_ALWAYS && self.0.iter().all(follows)
+        self.wrong.len() >= RUNS_FOR_ALWAYS && self.wrong.iter().all(follows)
     }
 }
 
@@ -89,9 +110,5 @@ impl Lead {
     pub fn is_mostly_first(&self) -> Option<bool> {
         let Self { first, level, runs, .. } = *self;
         (runs >= RUNS_FOR_FIRST).then_some(4 * (first + level) >= 3 * runs && 2 * first > runs)
-    }
-
-    pub fn is_mostly_late(&self) -> bool {
-        self.runs >= RUNS_FOR_LATE && 4 * self.late >= 3 * self.runs
     }
 }

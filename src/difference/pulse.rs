@@ -26,7 +26,7 @@ pub(super) struct Pulse<'a> {
 
 pub(super) struct Beats {
     /// How many visits there were, and how many of them were seen.
-    count: Option<usize>,
+    pub count: Option<usize>,
     pub seen: usize,
     /// Each visit with each key that has changed since the one before, sorted.
     pub changes: Vec<(usize, Key)>,
@@ -95,6 +95,11 @@ impl Beats {
 }
 
 impl Pulse<'_> {
+    /// Whether anything changes between its visits.
+    pub fn has_changes(&self) -> bool {
+        self.runs.iter().any(|it| it.mask != 0)
+    }
+
     pub fn is_in_step_with(&self, other: &Self) -> bool {
         let counts = self.runs.iter().zip(&other.runs).filter_map(|(a, b)| a.count.zip(b.count));
         let (mut near, mut fewer, mut more) = (0.0, 0.0, 0.0);

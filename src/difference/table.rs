@@ -120,6 +120,11 @@ impl Table {
         self.changes.values().flatten().map(|(time, _)| *time)
     }
 
+    pub fn first_change_after(&self, time: Time) -> Option<Time> {
+        let firsts = self.changes.values().filter_map(|it| it.iter().find(|(at, _)| *at > time));
+        firsts.map(|(at, _)| *at).min()
+    }
+
     /// Each key that differs between two neighbours in a list of times, after the index of the
     /// later one.
     pub fn changes_between(&self, times: &[Time]) -> Vec<(usize, Key)> {

@@ -1,15 +1,16 @@
 //! Turns the updates of a history into a table for each attribute, in every form in which a solution
 //! might keep it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
 use super::attribute::{
-    Attribute, COLUMN, COUNT, DISTANCE, Domain, FACING, NUMBER, PART, PLACED, RANK, ROW,
+    Attribute, COLUMN, COUNT, DISTANCE, Domain, FACING, NUMBER, Numbering, PART, PLACED, RANK, ROW,
 };
 use super::columns::{self, WHOLE, columns};
-use super::table::{Datum, Key, ONLY, Shape, Table};
+use super::derived::{add_compact_numberings, add_countdowns};
+use super::table::{Datum, Key, ONLY, Table};
 use crate::trace::event::{Cell, Changes, Piece, PieceName};
 use crate::trace::history::{History, Reach, Time};
 
@@ -24,7 +25,8 @@ pub(super) fn tabulate(history: &History) -> Domains {
         builder.apply(&update.changes);
     }
     history.searches.iter().for_each(|search| builder.add_search(search));
-    builder.add_countdowns();
+    add_countdowns(&mut builder.domains, history);
+    add_compact_numberings(&mut builder.domains, history);
     builder.domains
 }
 
@@ -222,7 +224,8 @@ impl<'a> Builder<'a> {
                 (format!("{name} - {other}"), Datum::Number(number.wrapping_sub(taken)))
             }));
         }
-        let (domain, key) = (Domain::Pieces(kind.clone()), [0, piece.name.number as i32]);
+        let (domain, key) =
+            (Domain::Pieces(kind.clone(), Numbering::Fixed), [0, piece.name.number as i32]);
         let placed = if is_placed { Datum::of_text("yes") } else { Datum::Absent };
         self.table(domain.clone(), kind, PLACED).set(key, time, placed);
         for (aspect, datum) in aspects {
@@ -233,23 +236,6 @@ impl<'a> Builder<'a> {
             if piece.name.number == 1 && is_placed {
                 self.set_single(kind, &aspect, datum);
             }
-        }
-    }
-
-    /// Where the rules keep the round in which something ends, a solution may count down to it.
-    fn add_countdowns(&mut self) {
-        let rounds: Vec<_> =
-            self.history.rounds().filter_map(|(_, it)| Some((it.start, it.pass? as i64))).collect();
-        for tables in
-            self.domains.iter_mut().filter(|it| it.0.shape() != Shape::Single).map(|it| it.1)
-        {
-            let is_numeric =
-                |it: &Attribute| ![ROW, COLUMN, NUMBER, COUNT, RANK].contains(&it.aspect.as_str());
-            let countdowns =
-                tables.iter().filter(|it| is_numeric(it.0)).filter_map(|(attribute, table)| {
-                    Some((attribute.as_countdown(), countdown(table, &rounds)?))
-                });
-            tables.extend(countdowns.collect::<Vec<_>>());
         }
     }
 }
@@ -264,38 +250,6 @@ fn one_word(facings: &[&str]) -> Datum {
         _ if facings.len() > MOST_FACINGS => Datum::Unknown,
         _ => Datum::of_text(&facings.iter().map(initials).collect::<Vec<String>>().join(" ")),
     }
-}
-
-/// For a table that starts at 0 and is only ever set to a round to come: how many rounds are left,
-/// and two more, since a solution may let the last one run out later than the rules do.
-fn countdown(deadlines: &Table, rounds: &[(Time, i64)]) -> Option<Table> {
-    let round_at = |time| rounds[..rounds.partition_point(|it| it.0 <= time)].last().map(|it| it.1);
-    let mut left = Table::default();
-    left.default = deadlines.default;
-    let mut is_used = false;
-    for key in deadlines.keys() {
-        let series = deadlines.series(key);
-        let is_sound = |&(time, deadline): &(Time, Datum)| {
-            deadline == Datum::Number(0)
-                || deadline
-                    .number()
-                    .zip(round_at(time))
-                    .is_some_and(|(deadline, round)| deadline >= round)
-        };
-        if !series.changes.iter().all(is_sound) {
-            return None;
-        }
-        let times: BTreeSet<_> =
-            series.changes.iter().map(|it| it.0).chain(rounds.iter().map(|it| it.0)).collect();
-        for time in times {
-            let Some(deadline) = series.at(time).number() else { continue };
-            let rounds_left =
-                deadline.saturating_sub(round_at(time).unwrap_or(0)).saturating_add(2);
-            left.set(key, time, Datum::Number(if deadline == 0 { 0 } else { rounds_left.max(0) }));
-            is_used |= deadline != 0;
-        }
-    }
-    is_used.then_some(left)
 }
 
 #[cfg(all(test, feature = "cli"))]
@@ -323,7 +277,7 @@ mod tests {
         let run = |runner: &mut crate::puzzle::Runner| watchdog::run(runner, &input);
         let lowered = puzzle.lower(Mode::Trace);
         let all = histories(subject, &lowered, Settings::default(), Detail::Brief, run);
-        let pawns = &tabulate(&all[0])[&Domain::Pieces("Pawn".into())];
+        let pawns = &tabulate(&all[0])[&Domain::Pieces("Pawn".into(), Numbering::Fixed)];
         let values = |aspect| Vec::from_iter(pawns[&Attribute::new("Pawn", aspect)].values());
         assert_eq!(values(COLUMN), [Datum::Number(0), Datum::Number(1), Datum::Unknown]);
         assert_eq!(values("worth"), [Datum::Number(2)]);

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::attribute::{Attribute, COLUMN, COUNT, COUNTDOWN, DISTANCE, Domain, FACING, ROW};
+use super::attribute::{
+    Attribute, COLUMN, COUNT, COUNTDOWN, DISTANCE, Domain, FACING, Numbering, ROW,
+};
 use super::columns::WHOLE;
 use super::table::{EMPTY, END, Key, ONLY, Shape, Table, Visits};
 use super::tabulate::{Domains, tabulate};
@@ -54,6 +56,13 @@ impl Truth {
         self.points.get(point).map_or(&[], |visits| &visits.times)
     }
 
+    /// The points at which a round starts.
+    pub(super) fn round_points(&self) -> impl Iterator<Item = &String> {
+        let starts: BTreeSet<_> = self.history.rounds().map(|(_, it)| it.start).collect();
+        let is_start = move |visits: &Visits| visits.times.iter().any(|it| starts.contains(it));
+        self.points.iter().filter(move |it| is_start(it.1)).map(|it| it.0)
+    }
+
     /// The rows and the columns of a face.
     pub(super) fn size(&self, domain: &Domain) -> Key {
         let (Domain::Cells(face), Some(world)) = (domain, &self.history.start.world) else {
@@ -100,10 +109,11 @@ impl Truth {
                     && ![ROW, COLUMN].contains(&aspect);
                 let mut kinds = self.history.start.kinds.iter();
                 match domain {
-                    Domain::Pieces(kind) if aspect == FACING => {
+                    Domain::Pieces(_, Numbering::Compact) => false,
+                    Domain::Pieces(kind, _) if aspect == FACING => {
                         kinds.any(|it| it.name == *kind && it.turns && !it.chain)
                     }
-                    Domain::Pieces(_) => is_field,
+                    Domain::Pieces(..) => is_field,
                     Domain::Cells(_) if [COUNT, DISTANCE].contains(&aspect) => true,
                     _ => aspect.contains(WHOLE) && !aspect.ends_with(COUNTDOWN),
                 }

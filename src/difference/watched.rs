@@ -116,6 +116,7 @@ impl Variable {
 
     fn set(&mut self, time: Time, key: &Value, item: Option<Value>, bounds: Bounds) {
         let old = self.items.remove(&key.to_string());
+        let [lost, gained] = [&old, &item].map(|it| it.as_ref().and_then(Value::as_i64));
         for (item, sign) in [(old.as_ref(), -1), (item.as_ref(), 1)] {
             let Some(item) = item else { continue };
             let mut writer = Writer { tables: &mut self.tables, time, sign, bounds };
@@ -127,6 +128,14 @@ impl Variable {
                 self.tables.entry((Shape::Single, Form::Code("len({})".into()))).or_default();
             length.default = Datum::Number(0);
             length.set(ONLY, time, Datum::Number(self.items.len() as i64));
+        }
+        // A solution may keep what each round scores, and add it up at the end.
+        if !key.is_null() && (gained.is_some() || lost.is_some()) {
+            let sum = self.tables.entry((Shape::Single, Form::Code("sum({})".into()))).or_default();
+            sum.default = Datum::Number(0);
+            let before = sum.get(ONLY, time).number().unwrap_or(0);
+            let after = before.wrapping_add(gained.unwrap_or(0)).wrapping_sub(lost.unwrap_or(0));
+            sum.set(ONLY, time, Datum::Number(after));
         }
     }
 }

@@ -29,6 +29,10 @@ const MID_EVERY: u64 = 5;
 const LONGEST_INPUT: usize = 2_000;
 /// Added to the time limit of a solution that is watched. `watch.py` stops looking before then.
 const WATCHING_TIME: Duration = Duration::from_secs(5);
+/// A short input gets this long, and so many times what the counterexample took. A solution that
+/// often loops for ever would otherwise use up the budget on a few inputs.
+const EXAMPLE_TIME: Duration = Duration::from_secs(1);
+const EXAMPLE_SLOWDOWN: u32 = 10;
 const RULES_TIME: Duration = Duration::from_secs(5);
 
 /// There is none if the solution's state cannot be seen, or the match is unsure.
@@ -46,7 +50,7 @@ pub(super) async fn first_difference<'a>(
     if !is_same || wrong.seen.is_empty() {
         return None;
     }
-    let examples = watcher.examples(pool).await;
+    let examples = watcher.examples(pool, EXAMPLE_TIME + EXAMPLE_SLOWDOWN * failed.time).await;
     let lines = expected.lines().zip(actual.lines());
     // Where only a part of the answer is compared, its lines are not those that the rules print.
     let right_lines = report::same_answer(&expected, &failed.expected)
@@ -95,32 +99,42 @@ impl<'a> Watcher<'a> {
     async fn in_full(&self, tester: &mut Tester<'a>, failed: &Run) -> Option<(Run, Example)> {
         let cases = self.truth(&failed.input, Detail::Full);
         cases.iter().find(|case| case.has_changes())?;
-        let run = self.run(tester, &failed.input, failed.expected.clone(), Detail::Full).await?;
+        let options = TestOptions { watch: Some(Detail::Full), ..self.options.clone() };
+        let (input, expected) = (Arc::clone(&failed.input), failed.expected.clone());
+        let run = tester.run_solution(input, expected, &options).await.ok()??;
         let example = example_of(&run, cases, false);
         Some((run, example))
     }
 
-    async fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>) -> Vec<Example> {
+    async fn examples(self: &Arc<Self>, pool: &WorkerPool<'a>, time: Duration) -> Vec<Example> {
         let origins = self.stress.schedule.samples(GIVEN_INPUTS, MID_EVERY);
         let origins: Vec<_> = origins.take(MOST_INPUTS).collect();
         let (watcher, start) = (Arc::clone(self), Instant::now());
         let is_right = |example: &Example| example.is_right;
         let examples = pool.gather_counting(EXAMPLES, is_right, async move |tester, index| {
             Ok(match origins.get(index).filter(|_| start.elapsed() < BUDGET) {
-                Some(origin) => Attempt::Made(watcher.example(tester, origin).await),
+                Some(origin) => Attempt::Made(watcher.example(tester, origin, time).await),
                 None => Attempt::NothingLeft,
             })
         });
         examples.await.unwrap_or_default()
     }
 
-    async fn example(&self, tester: &mut Tester<'a>, origin: &Origin) -> Option<Example> {
+    async fn example(
+        &self,
+        tester: &mut Tester<'a>,
+        origin: &Origin,
+        time: Duration,
+    ) -> Option<Example> {
         let input = tester.make(origin, &self.options).ok()?.ok()?;
         if input.len() > LONGEST_INPUT {
             return None;
         }
         let expected = tester.answer(&input, &self.options).ok()?;
-        let run = self.run(tester, &input, expected, Detail::Brief).await?;
+        let solution_time = time.min(self.options.solution_time);
+        let options =
+            TestOptions { watch: Some(Detail::Brief), solution_time, ..self.options.clone() };
+        let run = tester.run_solution(Arc::clone(&input), expected, &options).await.ok()??;
         let is_right = match self.options.habits.fault_in(&run) {
             None => true,
             Some(Fault::WrongAnswer) => false,
@@ -142,17 +156,6 @@ impl<'a> Watcher<'a> {
     fn excerpt(&self, input: &Text, wanted: &Excerpt) -> String {
         let run = |runner: &mut Runner| watchdog::run(runner, input);
         trace::excerpt(self.stress.subject, &self.lowered, self.settings(), wanted, run)
-    }
-
-    async fn run(
-        &self,
-        tester: &mut Tester<'a>,
-        input: &Text,
-        expected: String,
-        detail: Detail,
-    ) -> Option<Run> {
-        let options = TestOptions { watch: Some(detail), ..self.options.clone() };
-        tester.run_solution(Arc::clone(input), expected, &options).await.ok()?
     }
 }
 

@@ -33,6 +33,12 @@ fn herd(solution: &str, right: &str, wrong: &str) -> String {
 }
 
 #[track_caller]
+fn pond(solution: &str, edits: &[(&str, &str)]) -> String {
+    let source = format!("tests/solutions/pond/{solution}");
+    section("tests/solutions/pond/pond.rules", &source, edits, &[]).expect("a difference is named")
+}
+
+#[track_caller]
 fn assert_names(section: &str, headline: &str) {
     assert_eq!(section.lines().next(), Some(headline), "{section}");
 }
@@ -104,6 +110,54 @@ fn globals_in_codes_of_their_own_in_python() {
     let found = herd("tables.py", "hunger[i] -= ", "hunger[i] -= (t == 5 and i == 0) + ");
     assert_names(&found, "`graze`, in round 5");
     assert_has(&found, "Sheep 1's fed.");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn looking_at_an_object_may_run_its_own_code() {
+    let edits = [
+        ("        self.flock = [", "        self.flock = [None] * m\n        self.flock[:] = ["),
+        ("        return self.r ==", "        len(STEPS)\n        return self.r =="),
+        ("[sheep.c] = 0", "[sheep.c] = int(t == 4)"),
+    ];
+    let found = section(HERD, "tests/solutions/herd/objects.py", &edits, &[]).unwrap();
+    assert_names(&found, "`graze`, in round 4");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_list_from_which_pieces_are_deleted_as_they_leave() {
+    let found =
+        pond("deleting.py", &[("[r, c, way,", "[r - (t == 3 and len(frogs) < m), c, way,")]);
+    assert_names(&found, "`hop`, in round 3");
+    assert_has(&found, ": the row of number 1 among the pieces of `Frog` that are left.");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_score_that_is_kept_as_a_list_of_its_parts() {
+    let found = pond("deleting.py", &[("[1] - 1])", "[1] - 1] + (t == 3))")]);
+    assert_names(&found, "`catch`, in round 3");
+    assert_has(&found, "`sum(catches)` is ");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_piece_that_plays_on_was_not_removed() {
+    // A frog that leaves to the west in round 3 is taken to be in the pond still.
+    let edits = [(
+        "if is_in(frogs[i]):",
+        "if is_in(frogs[i]) or t == 3 and frogs[i][1] == 0 and hops[i] == 2:",
+    )];
+    assert_names(&pond("numbering.py", &edits), "`hop`, in round 3");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn pieces_that_seldom_move_rightly_are_known_by_where_they_start() {
+    let found = herd("tables.py", "ys[i], xs[i] = y, x", "if m == 1: ys[i], xs[i] = y, x");
+    assert_names(&found, "`wander`, in round 1");
+    assert_has(&found, "s[0]` is ");
 }
 
 #[test]
@@ -187,11 +241,10 @@ fn a_piece_that_is_noted_once_it_rests_is_not_missed_when_it_is_placed() {
 #[test]
 #[ignore = "needs Python"]
 fn no_later_difference_is_named_for_a_mistake_that_always_strikes() {
-    for mistake in [
-        ("[sheep.c] = 0", "[sheep.c] //= 2"),
-        ("[sheep.c] = 0", "[sheep.c] *= 1"),
-        ("\"DLUR\"", "\"RDLU\""),
-    ] {
+    let found = herd("objects.py", "[sheep.c] = 0", "[sheep.c] //= 2");
+    assert_names(&found, "`graze`, in round 2");
+    assert_has(&found, "0  0 [0]      1  0  0 [1]");
+    for mistake in [("[sheep.c] = 0", "[sheep.c] *= 1"), ("\"DLUR\"", "\"RDLU\"")] {
         assert_eq!(section(HERD, "tests/solutions/herd/objects.py", &[mistake], &[]), None);
     }
 }

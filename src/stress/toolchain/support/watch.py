@@ -101,15 +101,20 @@ class Watcher:
         self.started = process_time()
         self.exact_until = None  # When a full watch ceased to look after every statement.
         self.is_complete = True
+        self.is_looking = False
 
     def probe(self, number):
+        if self.is_looking:  # A look has run the solution's own `__eq__`, `__hash__` or `__repr__`.
+            return
         self.counts[number] += 1
         if self.counts[number] <= self.limits[number]:
+            self.is_looking = True
             try:
                 self.look(number, sys._getframe(1))
                 self.keep_time()
             except Exception:  # Whatever goes wrong here, the solution must run on as it would.
                 self.give_up()
+            self.is_looking = False
 
     def keep_time(self):
         spent = process_time() - self.started
@@ -183,6 +188,7 @@ class Watcher:
         self.changes.append((len(self.looks), function, prefix + name, changed, removed))
 
     def report(self, write):
+        self.is_looking = True
         if self.is_complete:
             self.look(None, None)
         report = {
