@@ -13,6 +13,9 @@ pub(super) type Column = (String, Datum);
 /// The name of the column that is the value itself.
 pub(super) const WHOLE: &str = "{}";
 
+/// The name of the column that is the sum of a list of numbers.
+pub(super) const SUM: &str = "sum({})";
+
 /// Whether some code is that of the least positive item of a list, which only a search may mirror.
 pub(super) fn is_least(code: &str) -> bool {
     code.starts_with("min(")
@@ -40,7 +43,7 @@ pub(super) fn columns(value: &Value) -> Vec<Column> {
             }
         }
         found.extend(sums.into_iter().map(|(name, sum)| match name.as_str() {
-            WHOLE => ("sum({})".into(), Datum::Number(sum)),
+            WHOLE => (SUM.into(), Datum::Number(sum)),
             _ => (format!("sum({} for x in {{}})", name.replace(WHOLE, "x")), Datum::Number(sum)),
         }));
     }

@@ -155,7 +155,7 @@ impl Hearing<'_> {
             && leads.unwrap_or(is_seldom && rounds_between <= 1)
     }
 
-    /// Whether it only lacks a piece that has been placed and has moved since the view was last seen.
+    /// Whether it only lacks pieces, and first one that was placed and has moved since it was last seen.
     /// A solution may note a piece once it has come to rest, so the placing is not known to be wrong.
     fn is_unrecorded(&self, (mismatch, blame): &Blamed) -> bool {
         let pairing = &mismatch.mirror.pairing;
@@ -163,12 +163,13 @@ impl Hearing<'_> {
         let (since, at) = (mismatch.since.in_rules, mismatch.at.in_rules);
         let is_new_and_moved = |it: &Sample| {
             let changes = tables.changes(it.key, since, at);
-            it.value == Datum::Absent
-                && tables.facts(it.key, since)[0] == Datum::Absent
+            tables.facts(it.key, since)[0] == Datum::Absent
                 && changes.len() > 1
                 && blame.is_some_and(|blame| blame.time == changes[0])
         };
-        matches!(pairing.domain, Domain::Pieces(..)) && mismatch.wrong.iter().all(is_new_and_moved)
+        matches!(pairing.domain, Domain::Pieces(..))
+            && mismatch.wrong.iter().all(|it| it.value == Datum::Absent)
+            && mismatch.wrong.iter().any(is_new_and_moved)
     }
 
     /// Whether it only counts by cell the items of a list whose pieces are mirrored by number, has

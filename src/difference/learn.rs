@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::attribute::{Attribute, COUNT, DISTANCE, Domain, Numbering, PLACED, RANK};
 use super::candidates::candidates;
 use super::coding::MOST_ATTRIBUTES;
-use super::columns::is_least;
+use super::columns::{SUM, WHOLE, is_least};
 use super::merit::{best_of, is_convincing, merit, tells_pieces_apart};
 use super::mirror::{Anchor, Basis, Mirror, Pair, Pairing, Record};
 use super::placement::{Placement, Turn};
@@ -151,8 +151,12 @@ impl<'a> Target<'a> {
         screened.sort_by_key(|mirror| Reverse(merit(mirror)));
         let finalists = screened.iter().take(MOST_FINALISTS);
         let finalists = finalists.filter_map(|it| self.explain(&it.pairing, runs, MOST_ATTRIBUTES));
-        let is_apt =
-            |it: &Mirror| !matches!(view.form, Form::Rank { .. }) || it.subject().aspect == RANK;
+        let is_apt = |it: &Mirror| match &view.form {
+            Form::Rank { .. } => it.subject().aspect == RANK,
+            // Where the rules keep a list too, its items tell more than its sum.
+            Form::Code(code) if code == SUM => it.subject().aspect == WHOLE,
+            _ => true,
+        };
         let finalists = finalists.filter(is_convincing).filter(is_apt);
         let best =
             finalists.filter(|it| tells_pieces_apart(it, runs)).min_by_key(|it| Reverse(merit(it)));

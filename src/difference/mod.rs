@@ -4,10 +4,11 @@
 //! the solution has its `watched` variables and its `printed` boards. Start reading at `mirror`: a
 //! view of the solution that holds some `attribute`s of the truth, in a `placement` and a `coding`
 //! of its own, at points that the two pass in step. The `inquiry` has `learn` find the mirrors from
-//! other runs, and `rough` those that the mistake always spoils. On the counterexample, each view's
-//! first `mismatch` gets its `blame`, and a `hearing` that may go by its `precedence` in the other
-//! runs. The `evidence` decides among those, and the `finding` says the result, with the two `boards`
-//! and the lines of the solution's `writes`.
+//! other runs, by their `merit`, and `rough` those that the mistake always spoils. On the
+//! counterexample, each view's first `mismatch` gets its `blame`, which may fall on one of the
+//! `suspects`. Its `hearing` goes by its `precedence` in the other runs, and by any `overruling` view.
+//! The `evidence` decides among those, and the `finding` says the result, with the two `boards` and
+//! the lines of the solution's `writes`.
 //!
 //! Nothing here starts a program: `stress` makes the runs.
 

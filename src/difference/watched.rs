@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::columns::{Column, WHOLE, columns, parts, plain};
+use super::columns::{Column, SUM, WHOLE, columns, parts, plain};
 use super::placement::MOST_PADDING;
 use super::recording::{Form, Origin, Recording, View};
 use super::table::{Datum, END, Key, ONLY, Shape, Table, Visits};
@@ -131,7 +131,7 @@ impl Variable {
         }
         // A solution may keep what each round scores, and add it up at the end.
         if !key.is_null() && (gained.is_some() || lost.is_some()) {
-            let sum = self.tables.entry((Shape::Single, Form::Code("sum({})".into()))).or_default();
+            let sum = self.tables.entry((Shape::Single, Form::Code(SUM.into()))).or_default();
             sum.default = Datum::Number(0);
             let before = sum.get(ONLY, time).number().unwrap_or(0);
             let after = before.wrapping_add(gained.unwrap_or(0)).wrapping_sub(lost.unwrap_or(0));

@@ -234,6 +234,11 @@ fn a_piece_that_is_noted_once_it_rests_is_not_missed_when_it_is_placed() {
     let found = section("rules/forest.rules", "benches/solutions/forest.py", &edits, &[]).unwrap();
     assert!(found.starts_with("`descend`, in round "), "{found}");
     assert_has(&found, "`move golem by east, south`");
+
+    // It loses the others too, when the forest is wrongly emptied.
+    let edits = [edits.as_slice(), &[("exits.clear()", "exits.clear(); rests.clear()")]].concat();
+    let found = section("rules/forest.rules", "benches/solutions/forest.py", &edits, &[]).unwrap();
+    assert!(found.starts_with("`descend`, in round "), "{found}");
 }
 
 /// Each of these spoils the very variable that would show it, and the next to fail does so a round
