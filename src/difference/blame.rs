@@ -82,12 +82,7 @@ fn first_missed_of_all(mismatch: &Mismatch, pair: Pair) -> Option<Time> {
 fn is_in_sight(mismatch: &Mismatch, time: Time, history: &History) -> bool {
     // A solution that stops early has gone wrong in some way that its last state does not show.
     let has_rounds_left = history.rounds().any(|(_, it)| it.start > time);
-    let unseen_rounds = |until| {
-        history
-            .rounds()
-            .filter(|(_, it)| (mismatch.since.in_rules..until).contains(&it.start))
-            .count()
-    };
+    let unseen_rounds = |until| history.rounds_in(mismatch.since.in_rules..until);
     (mismatch.mirror.basis != Basis::Presumed || !has_rounds_left)
         && (unseen_rounds(mismatch.at.in_rules) <= 1 || unseen_rounds(time) == 1)
 }
@@ -143,8 +138,7 @@ fn unmade_removal(mismatch: &Mismatch, sample: &Sample, pair: Pair) -> Option<Ti
     let domain = &mismatch.mirror.pairing.domain;
     let placed = pair.truth.table(domain, &domain.presence()?).series(sample.key);
     let &(time, last) = placed.during(0, mismatch.at.in_rules).last()?;
-    let mut rounds = pair.truth.history.rounds();
-    let is_recent = !rounds.any(|(_, it)| (time..mismatch.since.in_rules).contains(&it.start));
+    let is_recent = pair.truth.history.rounds_in(time..mismatch.since.in_rules) == 0;
     (last == Datum::Absent && is_recent).then_some(time)
 }
 

@@ -50,16 +50,17 @@ pub(super) fn candidates(
 }
 
 /// Those that go by the number of rounds alone, for a view that seldom changes as it should.
+/// `starts` are the points of the rules at which a round starts.
 pub(super) fn by_rounds(
     view: &View,
     own_pulses: &[Pulse],
     domain: &Domain,
+    starts: &BTreeSet<&String>,
     runs: &[Pair],
 ) -> Vec<Pairing> {
-    let starts: BTreeSet<_> = runs.iter().flat_map(|run| run.truth.round_points()).collect();
     let usual = Placement::usual(domain.shape());
     let mut found = Vec::new();
-    for start in starts {
+    for &start in starts {
         let rounds = |run: &Pair| run.truth.points.get(start).map_or(Some(0), |it| it.count);
         let mut likely: Vec<_> = own_pulses.iter().filter(|it| it.has_changes()).collect();
         likely.sort_by_cached_key(|own| {

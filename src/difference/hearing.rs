@@ -131,10 +131,8 @@ impl Hearing<'_> {
                 .filter(|it| it[0].mirror.pairing.view != mirror.pairing.view)
                 .any(|it| Trust::of(it) > Trust::Low && it[0].mirror.is_twin_of(mirror));
         let next = self.trusted().map(|it| it.at.in_rules).min();
-        let rounds_between = next.map_or(0, |next| {
-            let rounds = self.pair.truth.history.rounds();
-            rounds.filter(|(_, it)| (mismatch.at.in_rules..next).contains(&it.start)).count()
-        });
+        let rounds_between =
+            next.map_or(0, |next| self.pair.truth.history.rounds_in(mismatch.at.in_rules..next));
         // One that fails in nearly every run is the first in the wrong ones whatever the cause.
         let is_seldom = 3 * refuted <= 2 * confirmed
             && (mirror.basis != Basis::Rough || mirror.coding.is_linear());

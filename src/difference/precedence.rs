@@ -26,12 +26,11 @@ struct Failure<'a> {
     at: Time,
 }
 
-/// In how many of the runs a variable fails before all the trusted others, with them, or after them.
+/// In how many of the runs a variable fails before all the trusted others, or with them.
 #[derive(Default)]
 pub(super) struct Lead {
     first: usize,
     level: usize,
-    late: usize,
     runs: usize,
 }
 
@@ -52,15 +51,12 @@ impl<'a> Precedence<'a> {
 
     /// Whether a view is right throughout over a fifth of the runs whose answers are right.
     pub fn often_holds(&self, view: &View) -> bool {
-        let held = self.right.iter().filter(|(_, it)| it.iter().all(|it| it.view != view));
-        5 * held.count() > self.right.len()
+        5 * (self.right.len() - count_failures(view, &self.right)) > self.right.len()
     }
 
     /// Whether the answer is wrong in an eighth of the runs in which a view fails, or nearly so.
     pub fn often_matters(&self, view: &View) -> bool {
-        let [right, wrong] = [&self.right, &self.wrong]
-            .map(|runs| runs.iter().filter(|(_, it)| it.iter().any(|it| it.view == view)).count());
-        right < 7 * wrong + 3
+        count_failures(view, &self.right) < 7 * count_failures(view, &self.wrong) + 3
     }
 
     /// Whether many answers are right, and yet a view fails in most of their runs.
@@ -79,17 +75,14 @@ impl<'a> Precedence<'a> {
         let is_rough = mismatch.mirror.basis == Basis::Rough;
         for (_, failures) in &self.wrong {
             let own = failures.iter().filter(|it| is_own(it));
-            let last_right = own.clone().map(|it| it.since).min();
-            let own = if is_rough { last_right } else { own.map(|it| it.at).min() };
+            let own = own.map(|it| if is_rough { it.since } else { it.at }).min();
             let others = failures.iter().filter(|it| !is_own(it) && it.trust > Trust::Low);
-            let other = others.map(|it| (it.at, it.since)).min();
+            let other = others.map(|it| it.at).min();
             // What never fails comes after all that does.
-            match (own.is_none(), own).cmp(&(other.is_none(), other.map(|it| it.0))) {
+            match (own.is_none(), own).cmp(&(other.is_none(), other)) {
                 Ordering::Less => lead.first += 1,
                 Ordering::Equal => lead.level += usize::from(own.is_some()),
-                // One that is looked at seldom may have gone wrong unseen.
-                Ordering::Greater if last_right.zip(other).is_some_and(|(own, it)| own < it.1) => {}
-                Ordering::Greater => lead.late += 1,
+                Ordering::Greater => {}
             }
         }
         lead
@@ -105,10 +98,14 @@ impl<'a> Precedence<'a> {
     }
 }
 
+fn count_failures(view: &View, runs: &[(Pair, Vec<Failure>)]) -> usize {
+    runs.iter().filter(|(_, failures)| failures.iter().any(|it| it.view == view)).count()
+}
+
 impl Lead {
     /// It is not known if there are too few runs.
     pub fn is_mostly_first(&self) -> Option<bool> {
-        let Self { first, level, runs, .. } = *self;
+        let Self { first, level, runs } = *self;
         (runs >= RUNS_FOR_FIRST).then_some(4 * (first + level) >= 3 * runs && 2 * first > runs)
     }
 }

@@ -38,6 +38,7 @@ pub(super) fn learn(
     let choices = choices(wanted, runs);
     let targets: Vec<_> =
         choices.iter().map(|(domain, it)| (domain, it, pulses_of_domain(domain, runs))).collect();
+    let starts = runs.iter().flat_map(|run| run.truth.round_points()).collect();
     let mut found = Vec::new();
     for view in views.filter(|view| choices.keys().any(|it| it.shape() == view.shape)) {
         if must_stop() {
@@ -47,7 +48,7 @@ pub(super) fn learn(
         for (domain, choices, pulses) in targets.iter().filter(|it| it.0.shape() == view.shape) {
             let mut likely = candidates(view, &own, domain, pulses, runs);
             likely.truncate(MOST_CANDIDATES);
-            likely.extend(by_rounds(view, &own, domain, runs));
+            likely.extend(by_rounds(view, &own, domain, &starts, runs));
             for candidate in likely {
                 let with = |it: &Vec<_>| Pairing { attributes: it.clone(), ..candidate.clone() };
                 found.extend(choices.iter().filter_map(|it| fit(with(it), runs)));

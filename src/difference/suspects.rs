@@ -111,6 +111,6 @@ pub(super) fn latest_writer(
     })?;
     // It may as well be ahead of the rules, if a round has started since.
     let end = step.end?;
-    let is_over = history.rounds().any(|(_, it)| (end..=since).contains(&it.start));
+    let is_over = history.rounds_in(end..=since) > 0;
     (writers.include(step) && step.start <= since + 1 && !is_over).then_some(index)
 }

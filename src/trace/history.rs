@@ -3,6 +3,7 @@
 //! Unlike a trace it has no depth and no notes, and it keeps nothing that was undone.
 
 use std::any::Any;
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::event::{Call, Cell, Changes, Start};
@@ -136,6 +137,11 @@ impl History {
     /// The passes of the outermost loops, each after its index.
     pub fn rounds(&self) -> impl Iterator<Item = (usize, &Activation)> {
         self.activations.iter().enumerate().filter(|(index, it)| it.round == Some(*index))
+    }
+
+    /// How many rounds start within some times.
+    pub fn rounds_in(&self, times: impl RangeBounds<Time>) -> usize {
+        self.rounds().filter(|(_, it)| times.contains(&it.start)).count()
     }
 
     /// The index of the activation that changed the state at a time.
