@@ -4,6 +4,9 @@
 //! compiled once having done so would have saved about as long as compiling takes. The profile is
 //! sampled whenever a budget of fuel runs out. Fuel counts VM instructions and not time, so the
 //! same run always compiles the same code.
+//!
+//! Baseline code burns no fuel, since Cranelift's is no faster. So where there is a baseline
+//! compiler, Cranelift takes only code that makes many calls, which that leaves to the VM.
 
 use std::ops::Range;
 
@@ -24,7 +27,6 @@ const MEASURED_COSTS: Costs = Costs {
     jit_per_instruction: 1_600,
     baseline_per_region: 5_000,
     baseline_per_instruction: 35,
-    baseline_fuel_shift: 11,
 };
 
 /// The cost model. Its unit is the time that the VM takes for one instruction.
@@ -42,9 +44,6 @@ struct Costs {
     baseline_per_region: i64,
     /// The baseline compiler's further cost for each bytecode instruction of the region.
     baseline_per_instruction: i64,
-    /// Baseline code burns one unit of fuel for every `1 << baseline_fuel_shift` instructions.
-    /// Cranelift's code is little faster than it, so time spent there counts for little.
-    baseline_fuel_shift: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,12 +98,9 @@ impl Tiering {
         let costs = match tier {
             Tier::Auto => MEASURED_COSTS,
             Tier::Vm | Tier::Jit => Costs { sample_interval: i64::MAX, ..MEASURED_COSTS },
-            Tier::Templates => Costs {
-                sample_interval: 1,
-                jit_per_region: PROHIBITIVE,
-                baseline_fuel_shift: 24,
-                ..Costs::default()
-            },
+            Tier::Templates => {
+                Costs { sample_interval: 1, jit_per_region: PROHIBITIVE, ..Costs::default() }
+            }
             #[cfg(test)]
             Tier::Eager { uses_jit } => Costs {
                 sample_interval: 10,
@@ -170,15 +166,6 @@ impl Tiering {
 
     pub fn region(&self, id: RegionId) -> &Region {
         &self.regions[id.0 as usize]
-    }
-
-    /// The fuel, counted in the instructions of baseline code.
-    pub fn baseline_fuel(&self) -> i64 {
-        self.fuel << self.costs.baseline_fuel_shift
-    }
-
-    pub fn set_baseline_fuel(&mut self, fuel: i64) {
-        self.fuel = fuel >> self.costs.baseline_fuel_shift;
     }
 
     /// The instruction as it was translated. Loops that share a head may each have patched it.

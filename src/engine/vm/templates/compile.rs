@@ -18,12 +18,12 @@ use crate::ir::{BinaryOp, ServiceId, Width};
 const PROLOGUE_BYTES: usize = 256;
 const BYTES_PER_INSTRUCTION: usize = 16;
 
-/// `dynasm!`, with names for the three machine registers that have a fixed use.
+/// `dynasm!`, with names for the two machine registers that have a fixed use.
 macro_rules! asm {
     ($compiler:expr; $($code:tt)*) => {
         dynasmrt::dynasm!($compiler.out
             ; .arch x64
-            ; .alias vm_registers, rbx; .alias memory, rbp; .alias fuel, r15
+            ; .alias vm_registers, rbx; .alias memory, rbp
             ; $($code)*
         )
     };

@@ -51,16 +51,14 @@ impl Compiler<'_> {
         }
     }
 
-    /// Goes back to the head of a loop. The VM takes over if the fuel runs out, or if the loop
-    /// `polls` and the stop flag is raised.
+    /// Goes back to the head of a loop. The VM takes over if the loop `polls` and the stop flag is
+    /// raised.
     pub fn back_edge(&mut self, head: Pc, polls: bool) {
-        // Instructions are not counted one by one. A pass is taken to run half of the loop's.
-        let charge = (1 + (self.pc - head) / 2).min(i8::MAX as Pc) as i8;
-        let (head, slow_path) = (self.label_or_exit(head), self.slow_path());
-        if polls {
-            asm!(self; mov rax, [rsp + STOP]; cmp BYTE [rax], 0; jne =>slow_path);
+        if !polls {
+            return self.jump(head);
         }
-        asm!(self; sub fuel, BYTE charge; jns =>head; jmp =>slow_path);
+        let (head, stopped) = (self.label_or_exit(head), self.slow_path());
+        asm!(self; mov rax, [rsp + STOP]; cmp BYTE [rax], 0; je =>head; jmp =>stopped);
     }
 
     /// Where to jump so as to go on at `target`, in this block or else on the VM.

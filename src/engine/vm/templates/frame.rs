@@ -21,11 +21,10 @@ pub(super) const HALTED: u32 = u32::MAX;
 /// An address has failed its check.
 pub(super) const OUTSIDE_MEMORY: u32 = u32::MAX - 1;
 
-/// What a code block takes from Rust. It writes the first two fields back when it leaves.
+/// What a code block takes from Rust. It writes the first field back when it leaves.
 #[repr(C)]
 pub(super) struct EntryState<'a> {
     pub machine_registers: [i64; ALLOCATABLE.len()],
-    pub fuel: i64,
     pub vm_registers: *mut i64,
     pub stop: &'a AtomicBool,
     pub bridge: &'a Bridge,
@@ -64,7 +63,7 @@ impl Compiler<'_> {
             ; mov rcx, [rax + field!(bridge)]; mov [rsp + BRIDGE], rcx
             ; mov rcx, [rcx + offset_of!(Bridge, address_limit) as i32]
             ; mov [rsp + ADDRESS_LIMIT], rcx
-            ; mov vm_registers, [rax + field!(vm_registers)]; mov fuel, [rax + field!(fuel)]
+            ; mov vm_registers, [rax + field!(vm_registers)]
         );
         for (register, offset) in allocatable.clone() {
             asm!(self; mov Rq(register), [rax + offset]);
@@ -73,7 +72,7 @@ impl Compiler<'_> {
             ; jmp rdx
             ; =>self.outside_memory; mov eax, OUTSIDE_MEMORY as i32; jmp =>self.epilogue
             ; =>self.halted; mov eax, HALTED as i32
-            ; =>self.epilogue; mov rcx, [rsp + STATE]; mov [rcx + field!(fuel)], fuel
+            ; =>self.epilogue; mov rcx, [rsp + STATE]
         );
         for (register, offset) in allocatable {
             asm!(self; mov [rcx + offset], Rq(register));

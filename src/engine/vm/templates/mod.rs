@@ -190,7 +190,7 @@ impl<H: Host> Run<'_, '_, H> {
     /// VM must run next.
     #[inline]
     pub(super) fn enter_baseline(&mut self, pc: Pc) -> Result<Pc, Halt> {
-        let Engine { code, registers, tiering, .. } = &mut *self.engine;
+        let Engine { code, registers, .. } = &mut *self.engine;
         let Some(&Some(id)) = code.baseline.entries.get(pc as usize) else {
             return Ok(pc);
         };
@@ -200,7 +200,6 @@ impl<H: Host> Run<'_, '_, H> {
         let bridge = Rc::clone(&code.baseline.bridge);
         let mut state = EntryState {
             machine_registers: entry.registers.map(|reg| registers[reg]),
-            fuel: tiering.baseline_fuel(),
             vm_registers: registers.masked().0.as_mut_ptr(),
             stop: self.stop,
             bridge: &bridge,
@@ -218,12 +217,11 @@ impl<H: Host> Run<'_, '_, H> {
             return Err(Halt::outside_memory());
         }
 
-        let Engine { code, registers, tiering, .. } = &mut *self.engine;
+        let Engine { code, registers, .. } = &mut *self.engine;
         let exit = &code.baseline.block(id.block).exits[exit as usize];
         for (&reg, value) in exit.registers.iter().zip(state.machine_registers) {
             registers[reg] = value;
         }
-        tiering.set_baseline_fuel(state.fuel);
         let pc = exit.pc;
         match exit.kind {
             ExitKind::Plain => {}

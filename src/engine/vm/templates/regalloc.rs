@@ -17,8 +17,8 @@ pub(super) const RAX: MachineReg = 0;
 pub(super) const RCX: MachineReg = 1;
 pub(super) const RDX: MachineReg = 2;
 
-/// `rsi`, `rdi`, and `r8` to `r14`.
-pub(super) const ALLOCATABLE: [MachineReg; 9] = [6, 7, 8, 9, 10, 11, 12, 13, 14];
+/// `rsi`, `rdi`, and `r8` to `r15`.
+pub(super) const ALLOCATABLE: [MachineReg; 10] = [6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A service may overwrite this many of [`ALLOCATABLE`], from the first on.
 pub(super) const CALLER_SAVED: usize = 6;
