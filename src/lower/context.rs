@@ -8,6 +8,8 @@ use crate::program::LocalId;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Context {
     pub on_fail: OnFail,
+    /// Whether a failure that is caught can only lead on to one that is not.
+    pub is_last_resort: bool,
     /// Whether a write may have to be undone, and so is logged in the journal.
     pub journaled: bool,
     /// How many marks of the journal this function has open.
@@ -30,6 +32,13 @@ pub(super) struct Context {
     pub no_target: Option<Label>,
     /// While a move is tested before it is made: the piece's name, and the cell and slot of its `at`.
     pub arrival: Option<(LocalId, [Word; 2])>,
+}
+
+impl Context {
+    /// Whether a failure here ends the run, so that nothing need be undone for it.
+    pub fn is_failure_fatal(&self) -> bool {
+        self.is_last_resort || !matches!(self.on_fail, OnFail::Catch(..))
+    }
 }
 
 /// What a failure does.

@@ -320,6 +320,31 @@ impl Program {
         statements.chain(self.tests.scores.iter().chain(&self.tests.conditions).map(Node::Expr))
     }
 
+    /// For each local, whether it is used for more than to be gone through, searched or counted.
+    pub fn needed_whole(&self) -> Vec<bool> {
+        let mut other_uses = vec![0; self.locals.len()];
+        let mut tally = |expr: &Expr, change: i32| {
+            if let ExprKind::Local(local) = expr.kind {
+                other_uses[local.index()] += change;
+            }
+        };
+        let mut visit = |node: Node<'_>| match node {
+            Node::Stmt(Stmt { kind: StmtKind::For { clauses, .. }, .. }) => {
+                clauses.sources().for_each(|source| tally(source, -1))
+            }
+            Node::Stmt(_) => {}
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::Aggregate(_, it) => it.clauses.sources().for_each(|it| tally(it, -1)),
+                ExprKind::In(_, list) => tally(list, -1),
+                ExprKind::Builtin(Builtin::Count, list) => tally(&list[0], -1),
+                _ => tally(expr, 1),
+            },
+        };
+        self.functions.iter().for_each(|it| it.body.children(&mut |node| node.walk(&mut visit)));
+        self.entry_code().for_each(|node| node.walk(&mut visit));
+        other_uses.into_iter().map(|uses| uses > 0).collect()
+    }
+
     /// Whether the test holds of any node of the statements, or of a function that they lead to.
     pub fn finds(&self, block: &[Stmt], test: impl FnMut(Node<'_>) -> bool) -> bool {
         self.finds_from(block.iter().map(Node::Stmt), test)

@@ -37,7 +37,7 @@ pub(super) struct FastMove {
 impl<'p> Lowerer<'p> {
     /// Whether a move may fail with no record of what was in its way. Only the runtime makes one,
     /// and an error or a trace would show it.
-    pub(super) fn fails_silently(&self) -> bool {
+    pub fn fails_silently(&self) -> bool {
         matches!(self.cx.on_fail, OnFail::Catch(..)) && self.mode != Mode::Trace
     }
 

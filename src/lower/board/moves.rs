@@ -72,11 +72,9 @@ impl<'p> Lowerer<'p> {
         self.move_and_test(subject, motion, operand, None);
     }
 
-    /// Whether the moves of a kind can have a [`Guard`] here.
+    /// Whether the moves of a kind can have a [`Guard`] here, if they fail silently.
     pub fn can_guard_move(&self, kind: KindId) -> bool {
-        matches!(self.program[kind].shape, Shape::Single)
-            && self.cx.together.is_none()
-            && self.fails_silently()
+        matches!(self.program[kind].shape, Shape::Single) && self.cx.together.is_none()
     }
 
     pub fn move_and_test(

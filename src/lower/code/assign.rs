@@ -3,14 +3,13 @@
 use super::places::Target;
 use crate::builtins::Builtin;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Label, Structured, WORD_SIZE, field_u32};
+use crate::ir::{Address, Label, Structured, WORD_SIZE, Word, field_u32};
 use crate::lower::Lowerer;
-use crate::lower::context::IfNone;
+use crate::lower::context::{Context, IfNone};
 use crate::lower::emit::edit_of;
 use crate::lower::emit::{Binding, Known, Val};
 use crate::lower::iteration::Pass;
-use crate::program::Stmt;
-use crate::program::{Expr, ExprKind, LayerId, Place, Resource, Type};
+use crate::program::{Expr, ExprKind, LayerId, Place, Resource, Stmt, StmtKind, Type};
 use crate::runtime::heap::header;
 use crate::runtime::journal::Intent;
 use crate::runtime::places::Edit;
@@ -52,6 +51,22 @@ impl Lowerer<'_> {
             new = self.values.retain(&value.ty, new);
         }
         self.apply_change(&target, Change { operator, value: new, ty: value.ty.clone() });
+    }
+
+    /// An assignment of a flat value to a whole cell, field or global, which the journal is not told
+    /// of. It gives the words that it has overwritten, each with its address.
+    pub(super) fn assign_unlogged(&mut self, stmt: &Stmt) -> Vec<(Address, Word)> {
+        let StmtKind::Assign { place, operator, value } = &stmt.kind else {
+            unreachable!("it is an assignment")
+        };
+        let target = self.at(place.span, |l| l.target(place));
+        let change = Change { operator: *operator, value: self.value(value), ty: value.ty.clone() };
+        let first = self.root_address(&target);
+        let places = (0..self.values.width(&target.ty)).map(|word| first.words_on(word));
+        let overwritten = places.map(|at| (at, self.ir.load(at))).collect();
+        let cx = Context { journaled: false, ..self.cx };
+        self.at(stmt.span, |l| l.within(cx, |l| l.apply_change(&target, change)));
+        overwritten
     }
 
     /// Adds items to the collection at a target, or takes them out.
@@ -99,11 +114,9 @@ impl Lowerer<'_> {
         let at = self.resolve(target);
         let set = self.ir.load(at);
         self.when(self.ir.ne(self.ir.load(field_u32(set, header::OWNERS)), 1), |l| {
-            let args = Val::joined([&Val::of(set), item]).words;
-            let is_idle = l.ir.call_variadic("is_idle", &args, move |rt, words| {
-                Ok(rt.heap.find(words[0], &words[1..])?.is_some() == (edit == Edit::Insert))
-            });
-            l.ir.jump_if(is_idle, idle);
+            let layout = l.values.item_layout(&target.ty);
+            let entry = l.values.find_entry(set, layout, item);
+            l.ir.jump_if(l.ir.eq(l.ir.ne(entry, 0), i64::from(edit == Edit::Insert)), idle);
         });
     }
 

@@ -29,6 +29,7 @@ struct Instance {
     /// Whether a failure is handed back, as a last result that is its cause or 0. Otherwise it is
     /// an error on the hint.
     caught: bool,
+    is_last_resort: bool,
 }
 
 impl Instances {
@@ -114,11 +115,13 @@ impl Lowerer<'_> {
     fn call_instance(&mut self, id: FunctionId, args: &[Word]) -> Val {
         let function = &self.program[id];
         let writes = !function.effects.writes.is_empty();
+        let caught = function.effects.may_fail && matches!(self.cx.on_fail, OnFail::Catch(..));
         let instance = Instance {
             function: id,
             journaled: writes && self.cx.journaled,
             together: self.cx.together.filter(|_| writes),
-            caught: function.effects.may_fail && matches!(self.cx.on_fail, OnFail::Catch(..)),
+            caught,
+            is_last_resort: caught && self.cx.is_last_resort,
         };
         let (callee, width) = (self.instances.id_of(instance), self.values.width(&function.result));
         let inside = self.frames.enter(id, self.ir.location());
@@ -151,14 +154,15 @@ impl Lowerer<'_> {
 
     /// Lowers the instance with this number, if a call has asked for one.
     pub(super) fn lower_instance(&mut self, id: ir::FunctionId) -> Option<ir::Function> {
-        let Instance { function: id, journaled, together, caught } = self.instances.get(id)?;
+        let Instance { function: id, journaled, together, caught, is_last_resort } =
+            self.instances.get(id)?;
         let function = &self.program[id];
         let widths = function.params.iter().map(|it| self.values.width(&self.program[*it].ty));
         let (params, kinds) = (widths.sum(), self.values.word_kinds(&function.result));
         let body = |l: &mut Self| {
             l.bind_parameters(function);
             match caught {
-                true => l.body_with_status(id),
+                true => l.body_with_status(id, is_last_resort),
                 false => l.observe_body(function, |l| l.body(id)).words.to_vec(),
             }
         };
@@ -183,11 +187,12 @@ impl Lowerer<'_> {
     }
 
     /// Gives the words of the result, and then the cause of the body's failure or 0.
-    fn body_with_status(&mut self, id: FunctionId) -> Vec<Word> {
+    fn body_with_status(&mut self, id: FunctionId, is_last_resort: bool) -> Vec<Word> {
         let function = &self.program[id];
         let (result, status) = (self.values.phi(&function.result), self.ir.variable(0));
         self.block(|l, fired| {
             let cause = l.catching(false, |l| {
+                l.cx.is_last_resort = is_last_resort;
                 let value = l.observe_body(function, |l| l.body(id));
                 l.values.set_phi(&result, &value);
                 l.ir.jump(fired);
@@ -236,11 +241,15 @@ impl Lowerer<'_> {
     /// Tries each alternative until one fires, and fails if none does.
     fn priority(&mut self, id: FunctionId, alternatives: &[Alternative]) {
         self.block(|l, done| {
-            for alternative in alternatives {
+            for (index, alternative) in alternatives.iter().enumerate() {
                 let Alternative { clauses, body, .. } = alternative;
+                let is_last = index + 1 == alternatives.len() && clauses.list.is_empty();
                 l.loop_over(clauses, body, l.costs.weight_of_block(body), &mut |l, effects| {
                     l.or_else(
                         |l, fired| {
+                            if is_last && l.needs_no_undo(effects) {
+                                return l.attempt_as_last_resort(body, fired);
+                            }
                             let activity = l.alternative_activity(alternative);
                             l.attempt(body, effects, activity, fired);
                         },

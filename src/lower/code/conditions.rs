@@ -128,7 +128,8 @@ impl Lowerer<'_> {
             let same = self.texts_equal(left, right);
             return if comparison == Comparison::Equal { same } else { self.ir.eq(same, 0) };
         }
-        let (a, b, kinds) = (self.value(left), self.value(right), self.values.word_kinds(&left.ty));
+        let a = self.count_beside_one(left, right).map_or_else(|| self.value(left), Val::of);
+        let (b, kinds) = (self.value(right), self.values.word_kinds(&left.ty));
         let (truth, negated) = match comparison {
             Comparison::Equal => (self.values.equal(&kinds, &a, &b), false),
             Comparison::NotEqual => (self.values.equal(&kinds, &a, &b), true),

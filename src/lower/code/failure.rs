@@ -63,10 +63,8 @@ impl Lowerer<'_> {
         let cause = self.ir.register();
         self.block(|l, failed| {
             let (journaled, marks) = (l.cx.journaled || marked, l.cx.marks + u32::from(marked));
-            l.within(
-                Context { on_fail: OnFail::Catch(failed, cause), journaled, marks, ..l.cx },
-                lower,
-            );
+            let on_fail = OnFail::Catch(failed, cause);
+            l.within(Context { on_fail, is_last_resort: false, journaled, marks, ..l.cx }, lower);
         });
         cause
     }

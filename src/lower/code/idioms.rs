@@ -14,10 +14,15 @@ impl Lowerer<'_> {
     /// How many of the first statements make an idiom, which is 0 if they make none.
     pub(super) fn idiom_length(&self, block: &[Stmt]) -> usize {
         match block {
-            [step, test, ..] if self.guarded_move(step, test).is_some() => 2,
+            _ if self.starts_with_guarded_move(block) => 2,
             [pair, first, second, ..] if self.exchanged(pair, [first, second]).is_some() => 3,
             _ => 0,
         }
+    }
+
+    pub(super) fn starts_with_guarded_move(&self, block: &[Stmt]) -> bool {
+        self.fails_silently()
+            && matches!(block, [step, test, ..] if self.guarded_move(step, test).is_some())
     }
 
     /// Lowers just the statements that [`idiom_length`](Self::idiom_length) has counted.
@@ -38,6 +43,24 @@ impl Lowerer<'_> {
             _ => unreachable!("these statements make no idiom"),
         }
         block.iter().for_each(|stmt| self.outdate_memos_after(stmt));
+    }
+
+    /// Whether an attempt can fail only up to the guard of a move, and so before any write. Near a
+    /// seam or off the board the runtime makes the move, and the guard comes after it.
+    pub(super) fn fails_only_by_guard(&self, body: &[Stmt]) -> bool {
+        let is_move = |it: &Stmt| matches!(it.kind, StmtKind::MoveBy(..) | StmtKind::MoveTo(..));
+        let (before, rest) = body.split_at(body.iter().position(is_move).unwrap_or(0));
+        let [step, test, after @ ..] = rest else { return false };
+        let Some(GuardedMove { piece, .. }) = self.guarded_move(step, test) else { return false };
+        let after = match after {
+            [turn, others @ ..] if self.program.turn_must_succeed(step, turn) => others,
+            _ => after,
+        };
+        !self.is_tracing()
+            && !self.program.has_seams()
+            && self.program.kinds_of(&piece.ty).all(|kind| !self.program[kind].falls_off)
+            && self.program.effects_of(before).writes.is_empty()
+            && !self.program.effects_of(after).may_fail
     }
 
     /// A move and then an `ensure` that sees nothing of it but where the piece has come to. That can

@@ -25,10 +25,13 @@ impl Lowerer<'_> {
     }
 
     /// How many of the first statements it takes to include every use of the collections that
-    /// they bind.
+    /// they bind, and to part no move from its guard.
     fn self_contained_length(&self, block: &[Stmt]) -> usize {
         let (mut length, mut index) = (self.idiom_length(block).max(1), 0);
         while index < length {
+            if self.starts_with_guarded_move(&block[index..]) {
+                length = length.max(index + 2);
+            }
             let mut bound = block[index].bound_locals();
             bound.retain(|local| self.schema().has_handles(&self.program[*local].ty));
             if !bound.is_empty() {

@@ -115,6 +115,11 @@ impl Lowerer<'_> {
         self.locals.push(local, binding, self.cx.marks);
     }
 
+    /// Binds a local to a variable that has been made already.
+    pub fn bind_variable(&mut self, local: LocalId, variable: Binding) {
+        self.locals.push(local, variable, self.cx.marks);
+    }
+
     pub fn bind_pattern(&mut self, pattern: &Pattern, ty: &Type, value: Val) {
         match pattern {
             Pattern::Ignore => {}

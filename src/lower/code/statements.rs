@@ -36,7 +36,7 @@ impl Lowerer<'_> {
     pub fn statement(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::Let(pattern, expr) => {
-                let value = self.retained(expr);
+                let value = self.value_to_name(pattern, expr);
                 self.bind_pattern(pattern, &expr.ty, value);
             }
             StmtKind::Assign { place, operator: None, value } => {

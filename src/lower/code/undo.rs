@@ -1,14 +1,15 @@
 //! Code whose writes may be taken back: an attempt that fails, and `after`.
 //!
 //! Writes to memory are logged in the runtime's journal, and variables in registers are saved in
-//! other registers. Neither is done unless the checker's effects say that it can be needed.
+//! other registers, as is what a few plain assignments overwrite. Neither is done unless the checker's effects say that it can be needed.
 
 use crate::ir::{Address, Label, Reg, Structured, Word};
 use crate::lower::Lowerer;
+use crate::lower::context::Context;
 use crate::lower::emit::journal::{self, Mark};
 use crate::lower::emit::{Binding, Val, pool_top, release_to};
 use crate::lower::observe::ActivityStart;
-use crate::program::{Effects, Expr, Resource, Stmt};
+use crate::program::{Effects, Expr, Resource, Root, Stmt, StmtKind};
 
 /// What it takes to bring the state back.
 struct Checkpoint {
@@ -30,8 +31,8 @@ impl Lowerer<'_> {
         activity: Option<ActivityStart>,
         fired: Label,
     ) -> Reg {
-        let checkpoint =
-            self.checkpoint(if effects.fails_after_write { &effects.writes } else { &[] });
+        let needs_undo = effects.fails_after_write && !self.fails_only_by_guard(body);
+        let checkpoint = self.checkpoint(if needs_undo { &effects.writes } else { &[] });
         let (temporaries, retained) = (pool_top(self.ir), self.values.retained());
         let cause = self.catching(checkpoint.mark.is_some(), |l| {
             l.with_undone_writes(&effects.writes, |l| l.observed(activity, |l| l.statements(body)));
@@ -46,10 +47,30 @@ impl Lowerer<'_> {
         cause
     }
 
+    /// Whether a failure here ends the run, and nothing will show what code with these effects has
+    /// left behind.
+    pub(super) fn needs_no_undo(&self, effects: &Effects) -> bool {
+        self.cx.is_failure_fatal()
+            && !self.are_passes_watched()
+            && !effects.writes.contains(&Resource::Output)
+    }
+
+    /// Like [`attempt`](Self::attempt), where a failure leads on to one that ends the run.
+    pub(super) fn attempt_as_last_resort(&mut self, body: &[Stmt], fired: Label) {
+        self.catching(false, |l| {
+            l.cx.is_last_resort = true;
+            l.statements(body);
+            l.ir.jump(fired);
+        });
+    }
+
     /// `value after action`
     pub fn after(&mut self, value: &Expr, action: &[Stmt]) -> Val {
         let writes = self.program.effects_of(action).writes;
         self.loans.before_supposing(&writes);
+        if self.is_plain_action(action, &writes) {
+            return self.after_plain_action(value, action, &writes);
+        }
         let checkpoint = self.checkpoint(&writes);
         let result = self.values.phi(&value.ty);
         self.block(|l, done| {
@@ -71,6 +92,35 @@ impl Lowerer<'_> {
         });
         self.roll_back(&checkpoint);
         result.val().borrowed(false)
+    }
+
+    /// Whether an action only assigns flat values to cells, fields and globals, and nothing else
+    /// need know of that. Most that backtrack do no more.
+    fn is_plain_action(&self, action: &[Stmt], writes: &[Resource]) -> bool {
+        let is_plain = |stmt: &Stmt| {
+            matches!(&stmt.kind, StmtKind::Assign { place, .. } if place.path.is_empty()
+                && !matches!(place.root, Root::Local(_))
+                && !self.schema().has_handles(&place.ty))
+        };
+        let mut memo_reads = self.schema().memos.iter().flat_map(|memo| &memo.reads);
+        action.iter().all(is_plain)
+            && !self.are_passes_watched()
+            && !self.program.is_endless()
+            && self.cx.together.is_none()
+            && !memo_reads.any(|read| writes.contains(read))
+    }
+
+    /// Such an action cannot fail, and what it overwrites is kept in registers and not in the journal.
+    fn after_plain_action(&mut self, value: &Expr, action: &[Stmt], writes: &[Resource]) -> Val {
+        self.within(Context { outermost: false, ..self.cx }, |l| {
+            l.with_undone_writes(writes, |l| {
+                let overwritten: Vec<_> =
+                    action.iter().flat_map(|stmt| l.assign_unlogged(stmt)).collect();
+                let seen = l.retained(value);
+                overwritten.into_iter().rev().for_each(|(at, old)| l.ir.store(at, old));
+                seen
+            })
+        })
     }
 
     /// Closes the marks of the journal that a jump is about to leave, and keeps their writes.

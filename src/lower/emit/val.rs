@@ -26,6 +26,8 @@ pub(in crate::lower) enum Hint {
     Unit(Word),
     /// A list that has not been stored, and so has no words.
     View(ViewId),
+    /// The same for a list that is written out, whose items are kept by this index.
+    WrittenOut(usize),
 }
 
 /// Numbers the views, which `iteration` keeps.

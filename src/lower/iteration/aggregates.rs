@@ -114,6 +114,38 @@ impl Lowerer<'_> {
         total.into()
     }
 
+    /// If the size of a new set is compared with 1, gives the lesser of that size and 2, which
+    /// compares alike. It takes no set to tell whether some items are all the same.
+    pub fn count_beside_one(&mut self, count: &Expr, other: &Expr) -> Option<Word> {
+        let (ExprKind::Builtin(Builtin::Count, list), ExprKind::Int(1)) =
+            (&count.kind, &other.kind)
+        else {
+            return None;
+        };
+        let ExprKind::ToList(set) = &list[0].kind else { return None };
+        let ExprKind::Aggregate(Aggregate::Set, it) = &set.kind else { return None };
+        if self.are_passes_watched() || self.invariant_in(set).is_some() {
+            return None;
+        }
+        let (ty, distinct) = (&it.item.ty, self.ir.variable(0));
+        let (kinds, first) = (self.values.word_kinds(ty), self.values.zeroed_variable(ty));
+        self.clauses(&it.clauses, self.pass_of(it).heavier_by(APPEND_WEIGHT), &mut |l| {
+            let item = l.value(&it.item);
+            l.if_else(
+                distinct,
+                |l| {
+                    let same = l.values.equal(&kinds, &l.values.read_variable(&first), &item);
+                    l.ir.set(distinct, l.ir.select(same, distinct, 2));
+                },
+                |l| {
+                    l.values.write_variable(&first, &item);
+                    l.ir.set(distinct, 1);
+                },
+            );
+        });
+        Some(distinct.into())
+    }
+
     fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
         let parts = it.clauses.by.iter().chain([&it.item]);
         Pass::reading(

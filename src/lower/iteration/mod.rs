@@ -30,6 +30,8 @@ mod stability;
 mod sweeps;
 mod views;
 
+use std::cell::OnceCell;
+
 use super::Lowerer;
 use crate::lower::emit::Val;
 use crate::program::Resource;
@@ -46,6 +48,10 @@ pub(super) struct State {
     loop_scopes: Vec<invariants::LoopScope>,
     /// Every view so far, by its `ViewId`.
     views: Vec<views::View>,
+    /// Every list so far that a `let` names and that has not been made.
+    written_out: Vec<short_lists::WrittenOut>,
+    /// The program's `needed_whole`, once it is wanted.
+    needed_whole: OnceCell<Vec<bool>>,
     /// How many of the enclosing loops hold pieces. While any does, no piece's record is reused.
     piece_cursors: u32,
     /// How many of the enclosing loops hold no slot between their passes.

@@ -4,6 +4,8 @@ use crate::program::{Effects, KindId, Resource};
 
 /// The weight of adding an item to a collection.
 pub(super) const APPEND_WEIGHT: u32 = 20;
+/// A loop over a literal list is unrolled if its passes together weigh no more than this.
+pub(super) const UNROLLED_WEIGHT: u32 = 260;
 
 /// One pass of a loop, as its source sees it.
 ///

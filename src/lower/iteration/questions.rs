@@ -26,6 +26,8 @@ const LONGEST_LIST: i64 = 1 << 22;
 /// times quicker than making one, since it takes many cells at once.
 const SCANS_OF_LIST: i64 = 1;
 const SCANS_OF_WORLD: i64 = if cfg!(test) { 1 } else { 32 };
+/// A table has surely paid once it has stood for this many times as many scans.
+const SCANS_PER_TABLE: i64 = 2;
 /// A comprehension that weighs more than this is not lowered a second time.
 const HEAVIEST_COUNT: u32 = 150;
 
@@ -178,6 +180,7 @@ impl Lowerer<'_> {
     ///
     /// The table is kept in a static word, so that a loop which never needs one pays nothing. A
     /// recursive call may put its own there, so the next word counts those that have been made.
+    /// The third counts the loop's questions. If it had many the last time, it starts with a table.
     fn rank_table(
         &mut self,
         Question { scope, whole }: Question<'_>,
@@ -193,13 +196,19 @@ impl Lowerer<'_> {
         };
         let past_short = self.ir.sub(length, SHORT_LIST + 1);
         self.ir.jump_unless(self.ir.below(past_short, LONGEST_LIST - SHORT_LIST), scan);
+        let holder = self.values.reserve_static(3);
+        let asked = nth_word(holder, 2);
         // Below 0 it counts the scans that are left, and above 0 it is the number of its own table.
-        let own = self.before_loop(scope, |l| l.ir.variable(-first_scans));
+        let own = self.before_loop(scope, |l| {
+            let were_many = l.ir.lt(SCANS_PER_TABLE * first_scans, l.ir.load(asked));
+            l.ir.store(asked, 0);
+            l.ir.variable(l.ir.select(were_many, 0, -first_scans))
+        });
+        self.ir.store(asked, self.ir.add(self.ir.load(asked), 1));
         self.when(self.ir.lt(own, 0), |l| {
             l.ir.increase(own, 1);
             l.ir.jump(scan);
         });
-        let holder = self.values.reserve_static(2);
         let made = self.ir.load(nth_word(holder, 1));
         self.when(self.ir.or(self.ir.eq(own, 0), self.ir.ne(own, made)), |l| {
             let keys = list_keys(l);

@@ -20,7 +20,9 @@ impl<'p> Lowerer<'p> {
     /// Whether a list is stored already, or is cut from one that is.
     pub fn is_stored(&self, list: &Expr) -> bool {
         match &list.kind {
-            ExprKind::Local(_) => self.view_in(list).is_none(),
+            ExprKind::Local(_) => {
+                self.view_in(list).is_none() && self.written_out_in(list).is_none()
+            }
             ExprKind::Global(_) | ExprKind::Field(..) | ExprKind::LayerAt(..) => true,
             ExprKind::Index(..) | ExprKind::Member(..) => true,
             ExprKind::Unwrap(inner) => self.is_stored(inner),

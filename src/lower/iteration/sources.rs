@@ -3,7 +3,7 @@
 use super::Visit;
 use super::aggregates::{counts_a_comparison, is_quick_and_safe};
 use super::lazy::is_lazy;
-use super::pass::Pass;
+use super::pass::{Pass, UNROLLED_WEIGHT};
 use crate::builtins::Builtin;
 use crate::ir::{CheckedOp, Structured, Word, field, field_u32};
 use crate::lower::Lowerer;
@@ -12,9 +12,6 @@ use crate::program::{Aggregate, Body, Expr, ExprKind, Node, Resource, Type};
 use crate::runtime::heap::{Order, header};
 use crate::runtime::pieces::kind_header;
 use crate::runtime::places::Edit;
-
-/// A loop over a literal list is unrolled if its passes together weigh no more than this.
-const UNROLLED_WEIGHT: u32 = 260;
 
 impl<'p> Lowerer<'p> {
     /// Lowers `visit` for each item of a source.
@@ -63,6 +60,9 @@ impl<'p> Lowerer<'p> {
             ExprKind::Collection(items) => {
                 let items = self.values_before_writes(items, !pass.is_read_only());
                 self.each_of_literal(&source.ty, items, pass, visit);
+            }
+            _ if let Some(list) = self.written_out_in(source) => {
+                self.each_of_literal(&list.ty, list.items, pass, visit);
             }
             _ if let Some(dirs) = self.named_directions(source) => {
                 self.each_of_literal(&source.ty, dirs, pass, visit);
@@ -190,26 +190,6 @@ impl<'p> Lowerer<'p> {
         });
     }
 
-    /// Goes through items that are written out, and unrolls the loop if that is cheap.
-    fn each_of_literal(
-        &mut self,
-        list: &Type,
-        items: Vec<Val>,
-        pass: Pass<'_>,
-        visit: Visit<'_, 'p>,
-    ) {
-        let weight = pass.weight().saturating_mul(items.len() as u32);
-        if items.len() == 1 || (weight <= UNROLLED_WEIGHT && self.has_room_to_copy()) {
-            return items.into_iter().for_each(|item| visit(self, item));
-        }
-        let are_units =
-            *list.item_type() == Type::Dir && items.iter().all(|dir| self.world.is_unit(dir));
-        let stored = self.values.collection(list, &items);
-        self.each_stored(stored.word(), list.item_type(), &mut |l, item| {
-            visit(l, if are_units { l.world.as_unit(item.word()) } else { item });
-        });
-    }
-
     /// The items of something that is not a list: the world, an area, a reach, a text, a set or a
     /// map.
     pub(super) fn each_converted(
@@ -290,6 +270,7 @@ impl<'p> Lowerer<'p> {
             return count.word();
         }
         match &list.kind {
+            _ if let Some(list) = self.written_out_in(list) => (list.items.len() as i64).into(),
             ExprKind::Pieces(kind) => {
                 self.ir.load(field(self.schema().kinds[kind.index()].header_at, kind_header::COUNT))
             }

@@ -61,8 +61,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Stores a view, so that any code can read it. Any other value is given back as it is.
+    /// Stores a list that has no words, so that any code can read it. Any other value is given back
+    /// as it is.
     pub fn materialize(&mut self, value: Val) -> Val {
+        if let Hint::WrittenOut(index) = value.hint {
+            let list = &self.iteration.written_out[index];
+            return self.values.collection(&list.ty, &list.items);
+        }
         let Hint::View(view) = value.hint else { return value };
         let View { items, buffer, stored } = self.iteration.views[view.0].clone();
         self.unless(stored, |l| {

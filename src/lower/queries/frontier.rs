@@ -6,14 +6,15 @@ use std::cell::Cell;
 use super::offers::{Frontier, Offer, Plane};
 use crate::ir::{Label, Reg, Structured, Word, field, field_u32};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Best, Known, Loops, Order, TripCount, Val, extra_result};
-use crate::program::{Goal, Search, Step, Type};
+use crate::lower::emit::{Best, Binding, Known, Loops, Order, TripCount, Val, extra_result};
+use crate::program::{Goal, LocalId, Search, Step, Type};
 use crate::runtime::query::layout::{FrontierOptions, header, offer, plane};
 
 /// A search that is being lowered.
 #[derive(Clone, Copy)]
 struct Exploration<'a> {
     search: &'a Search,
+    variables: &'a [(LocalId, Binding)],
     frontier: Frontier,
     within: Option<Word>,
     /// The address of the next offer of the batch, and that of the batch's end.
@@ -55,7 +56,8 @@ pub(super) struct Found {
 
 impl Lowerer<'_> {
     pub(super) fn search_frontier(&mut self, search: &Search) -> Found {
-        let it = self.start_exploration(search);
+        let variables = self.carry_variables(search);
+        let it = self.start_exploration(search, &variables);
         let goal = search.goal.as_ref().map(|goal| {
             (goal, self.values.new_best(goal.by.iter().map(|key| &key.ty), Order::Least))
         });
@@ -95,7 +97,11 @@ impl Lowerer<'_> {
     }
 
     /// Opens a frontier, and offers it the starts.
-    fn start_exploration<'a>(&mut self, search: &'a Search) -> Exploration<'a> {
+    fn start_exploration<'a>(
+        &mut self,
+        search: &'a Search,
+        variables: &'a [(LocalId, Binding)],
+    ) -> Exploration<'a> {
         let carried = Type::Set(self.carried_type(search).into());
         let keeps_ties = search.goal.is_some() && self.program.uses.route_cells;
         let options = FrontierOptions {
@@ -117,7 +123,7 @@ impl Lowerer<'_> {
         });
         let [next, batch_end, end, least, length] =
             [0, 0, 0, i64::MAX, 0].map(|first| self.ir.variable(first));
-        Exploration { search, frontier, within, next, batch_end, end, least, length }
+        Exploration { search, variables, frontier, within, next, batch_end, end, least, length }
     }
 
     /// Takes the cheapest state and binds what it carries, or jumps if there is none.
@@ -205,7 +211,7 @@ impl Lowerer<'_> {
                 l.run_step(step, skip);
                 current.plane
             } else {
-                let carried = l.carry_through(search, step, skip);
+                let carried = l.carry_through(search, it.variables, step, skip);
                 l.plane_of(frontier, &carried)
             };
             let entry = known_entry.take().unwrap_or_else(|| l.entry_of(frontier, plane, slot));

@@ -2,7 +2,7 @@
 
 use crate::ir::{Address, CheckedOp, Label, Structured, Word};
 use crate::lower::Lowerer;
-use crate::lower::emit::{Known, Val};
+use crate::lower::emit::{Binding, Known, Val};
 use crate::lower::iteration::Pass;
 use crate::program::{Expr, LocalId, Search, Step, Type};
 
@@ -70,10 +70,35 @@ impl Lowerer<'_> {
         total
     }
 
+    /// A variable for each carried value that holds a collection, in which steps change it. These are
+    /// made before the search's loop, so that no step has to make one.
+    pub(super) fn carry_variables(&mut self, search: &Search) -> Vec<(LocalId, Binding)> {
+        let mut locals: Vec<_> = search.carry.iter().map(|(local, _)| *local).collect();
+        locals.retain(|it| {
+            self.program[*it].mutable && self.schema().has_handles(&self.program[*it].ty)
+        });
+        locals
+            .into_iter()
+            .map(|it| (it, self.values.zeroed_variable(&self.program[it].ty)))
+            .collect()
+    }
+
     /// Runs a step's body on copies of what is carried, and gives those as it leaves them.
-    pub(super) fn carry_through(&mut self, search: &Search, step: &Step, skip: Label) -> Val {
+    pub(super) fn carry_through(
+        &mut self,
+        search: &Search,
+        variables: &[(LocalId, Binding)],
+        step: &Step,
+        skip: Label,
+    ) -> Val {
         for (local, _) in &search.carry {
-            self.bind(*local, self.values.read_variable(self.locals.get(*local)));
+            let value = self.values.read_variable(self.locals.get(*local));
+            if let Some((_, variable)) = variables.iter().find(|(own, _)| own == local) {
+                self.values.write_if_changed(variable, &value);
+                self.bind_variable(*local, variable.clone());
+            } else {
+                self.bind(*local, value);
+            }
         }
         self.run_step(step, skip);
         let carried: Vec<Val> = search

@@ -136,7 +136,8 @@ impl<'p> Lowerer<'p> {
     /// search carries, so there is nothing to undo.
     pub(super) fn run_step(&mut self, step: &Step, skip: Label) {
         let on_fail = OnFail::Catch(skip, self.ir.register());
-        self.within(Context { on_fail, exits: None, ..self.cx }, |l| l.statements(&step.body));
+        let cx = Context { on_fail, is_last_resort: false, exits: None, ..self.cx };
+        self.within(cx, |l| l.statements(&step.body));
         self.note_fired(step.span);
     }
 

@@ -7,8 +7,8 @@ use super::offers::{Frontier, Offer};
 use crate::ir::{Structured, Word, field};
 use crate::lower::Lowerer;
 use crate::lower::context::IfNone;
-use crate::lower::emit::{Known, Loops, TripCount, Val, extra_result};
-use crate::program::{AllWays, Distinct, Expr, ExprKind, Search, Step, Type, WaysResult};
+use crate::lower::emit::{Binding, Known, Loops, TripCount, Val, extra_result};
+use crate::program::{AllWays, Distinct, Expr, ExprKind, LocalId, Search, Step, Type, WaysResult};
 use crate::runtime::query::layout::{FrontierOptions, plane};
 use crate::runtime::query::{Measure, Task, WaysOptions};
 use crate::runtime::schema::LayoutId;
@@ -17,6 +17,7 @@ use crate::runtime::schema::LayoutId;
 #[derive(Clone, Copy)]
 struct Ways<'a> {
     search: &'a Search,
+    variables: &'a [(LocalId, Binding)],
     frontier: Frontier,
     within: Option<Word>,
 }
@@ -54,7 +55,8 @@ impl Lowerer<'_> {
     fn walk_ways(&mut self, search: &Search, ways: &AllWays) {
         let carried = search.carry.iter().map(|(local, _)| self.program[*local].ty.clone());
         let carried = carried.chain(search.tracks_distance().then_some(Type::Int)).collect();
-        let it = self.open_ways(search, ways, carried);
+        let variables = self.carry_variables(search);
+        let it = self.open_ways(search, &variables, ways, carried);
         let do_task = |l: &mut Self, done| {
             let task = l.at(ways.span, |l| {
                 l.ir.call_runtime("next_way_task", [], |rt, []| {
@@ -84,6 +86,7 @@ impl Lowerer<'_> {
     fn open_ways<'a>(
         &mut self,
         search: &'a Search,
+        variables: &'a [(LocalId, Binding)],
         ways: &AllWays,
         carried: Vec<Type>,
     ) -> Ways<'a> {
@@ -112,7 +115,12 @@ impl Lowerer<'_> {
                 rt.open_ways(options, words.first().copied())
             })
         });
-        let it = Ways { search, frontier: self.opened_frontier(options.frontier, at), within };
+        let it = Ways {
+            search,
+            variables,
+            frontier: self.opened_frontier(options.frontier, at),
+            within,
+        };
         self.each_start(search, &|l, slot, carried| {
             l.add_way_step(it, slot, [0.into(); 2], carried)
         });
@@ -163,7 +171,7 @@ impl Lowerer<'_> {
     fn add_way_steps(&mut self, it: Ways<'_>, current: &Current, step: &Step) {
         self.each_target(step, &current.cell, &|_, _, _| {}, &mut |l, to, skip| {
             let distance = l.admit_step(step, current.distance, it.within, skip);
-            let carried = l.carry_through(it.search, step, skip);
+            let carried = l.carry_through(it.search, it.variables, step, skip);
             l.add_way_step(it, to, [l.ir.sub(distance, current.distance), distance], &carried);
         });
     }

@@ -93,6 +93,9 @@ impl Heap {
     pub fn objects_equal(&self, a: Handle, b: Handle) -> bool {
         let (a, b) = (self.comparable(a), self.comparable(b));
         match self.len(a) == self.len(b) {
+            true if self.is_plain_and_sorted(a) && self.is_plain_and_sorted(b) => {
+                self.contents(a).zip(self.contents(b)).all(|(a, b)| a == b)
+            }
             true if self.order(a) == Order::Sorted && self.order(b) == Order::Sorted => {
                 self.equal(self.layout_id(a), self.contents(a), self.contents(b))
             }

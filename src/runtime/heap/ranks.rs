@@ -8,6 +8,7 @@ use super::{Handle, Heap, header};
 use crate::program::Comparison;
 use crate::runtime::schema::LayoutId;
 use crate::runtime::{Addr, Fallible, WORD_SIZE};
+use crate::vector::vectorized;
 
 /// The words before the keys: how many times they have been scanned or else their form, and the
 /// least key.
@@ -75,7 +76,12 @@ impl Heap {
         let (scans, count) = (self.memory.word(self.data(table)), self.ranked_words(table).len());
         let keys = self.ranked_words(table).iter().map(|key| i64::from_le_bytes(*key));
         let widen = |(least, greatest): (i64, i64), key: i64| (least.min(key), greatest.max(key));
-        let close = (scans == 0).then(|| keys.clone().fold((i64::MAX, i64::MIN), widen));
+        let close = (scans == 0).then(|| {
+            vectorized(
+                #[inline(always)]
+                || keys.clone().fold((i64::MAX, i64::MIN), widen),
+            )
+        });
         let close = close.filter(|(least, most)| most.abs_diff(*least) < SPARSEST * count as u64);
         let (head, words) = if let Some((least, greatest)) = close {
             let mut counts = self.memory.scratch((greatest - least) as usize + 1)?;

@@ -83,6 +83,25 @@ impl Runtime {
         (table + padding * size, ((self.board.slots - 2 * padding) * size) as usize)
     }
 
+    /// The address and the size of each part of a scope, if states are equal just when those bytes
+    /// are, and no plan keeps a footprint of them.
+    pub(super) fn plain_spans(&self, scope: &SnapshotScope) -> Option<Vec<(Addr, usize)>> {
+        if !scope.kinds.is_empty() || scope.fences || self.board.is_endless {
+            return None;
+        }
+        let globals = scope.globals.iter().map(|global| {
+            let global = self.schema.globals[global.index()];
+            let layout = self.heap.layout(global.layout);
+            layout.is_plain.then_some((global.at, layout.words.len() * size_of::<i64>()))
+        });
+        let layers = scope.layers.iter().map(|layer| {
+            let info = self.schema.layers[layer.index()];
+            (info.xor_encoded && !self.is_tracked(info))
+                .then(|| self.used_part(self.word(info.base_at), info.size))
+        });
+        globals.chain(layers).collect()
+    }
+
     /// Appends the state within `scope` to `out`. [`Self::restore`] reads it in the same order.
     pub(super) fn snapshot(
         &mut self,

@@ -13,7 +13,8 @@ use crate::program::{
     Expr, ExprKind, LayerId, Node, Program, Resource, Root, Stmt, StmtKind, Type,
 };
 use crate::runtime::Addr;
-use crate::runtime::schema::WordKind;
+use crate::runtime::schema::{LayoutId, WordKind};
+use crate::runtime::together::WRITE_WORDS;
 
 /// The shadows of each `together` that has been lowered. They are kept after it ends, since a rule
 /// that it calls is lowered later.
@@ -28,6 +29,8 @@ enum Shadow {
     /// In a copy of the layer. With `marks`, a byte for each word says how it has been written,
     /// which is needed only if something is done besides adding.
     Layer { marks: bool },
+    /// In a list of writes to a layer of single words, whose handle is in this static word.
+    LayerWrites(Addr),
     /// In the runtime's list of deferred writes.
     Listed,
     /// In that list, as writes to this static copy of a variable that lives in registers.
@@ -94,8 +97,18 @@ impl Lowerer<'_> {
             (Resource::Layer(layer), Shadow::Layer { .. }) => {
                 self.ir.call_runtime("commit_shadow", [], move |rt, []| rt.commit_shadow(layer));
             }
+            (Resource::Layer(layer), Shadow::LayerWrites(holder)) => {
+                self.ir.call_runtime("commit_layer_writes", [], move |rt, []| {
+                    rt.commit_layer_writes(layer, rt.word(holder))
+                });
+            }
             _ => {}
         }
+    }
+
+    /// The layout of the items of a [`Shadow::LayerWrites`].
+    fn layout_of_write(&mut self) -> LayoutId {
+        self.values.layout_of_words(vec![WordKind::Plain; WRITE_WORDS])
     }
 
     /// Chooses the cheapest shadow that will do, and starts it as a copy of the state.
@@ -124,6 +137,18 @@ impl Lowerer<'_> {
                     rt.copy_to_shadow(layer, marks)
                 });
                 return Shadow::Layer { marks };
+            }
+            // A trace lists the changes by place, as the runtime's list does.
+            Resource::Layer(layer)
+                if is_simple
+                    && self.schema().layers[layer.index()].xor_encoded
+                    && !self.is_tracing() =>
+            {
+                let (holder, layout) = (self.values.reserve_static(1), self.layout_of_write());
+                self.ir.call_runtime("open_layer_writes", [], move |rt, []| {
+                    rt.open_layer_writes(holder, layout)
+                });
+                return Shadow::LayerWrites(holder);
             }
             _ => return Shadow::Listed,
         };

@@ -2,14 +2,16 @@
 
 use super::Shadow;
 use crate::builtins::Builtin;
-use crate::ir::{Address, CheckedOp, Structured, WORD_SIZE, Width, Word, element, field, nth_word};
+use crate::ir::{
+    Address, CheckedOp, Structured, WORD_SIZE, Width, Word, element, field, field_u32, nth_word,
+};
 use crate::lower::Lowerer;
 use crate::lower::code::assign::Change;
 use crate::lower::code::places::{PAST_TAG, Target};
 use crate::lower::context::IfNone;
-use crate::lower::emit::Val;
-use crate::lower::emit::edit_of;
+use crate::lower::emit::{Val, edit_of, journal};
 use crate::program::{LayerId, Resource, Type};
+use crate::runtime::heap::header;
 use crate::runtime::places::Edit;
 use crate::runtime::together::{Assignment, Update, mark_of};
 
@@ -145,7 +147,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Adds a write to the runtime's list.
+    /// Adds a write to the runtime's list, or to its layer's.
     fn list_write(&mut self, target: &Target, shadow: Shadow, update: Update, operand: &Val) {
         let xor_encoded = match target.resource {
             Resource::Layer(layer) if self.schema().layers[layer.index()].xor_encoded => {
@@ -180,6 +182,14 @@ impl Lowerer<'_> {
             span: self.ir.span(),
         };
         let assignment = self.values.add_assignment(assignment);
+        if let Shadow::LayerWrites(holder) = shadow {
+            let (list, layout) = (self.ir.load(field(holder, 0)), self.layout_of_write());
+            if self.cx.journaled {
+                journal::log(self.ir, [field_u32(list, header::LENGTH)].into_iter());
+            }
+            let write = [target.holder, operand.word(), i64::from(assignment.0).into()];
+            return self.values.edit_one(list, layout, Edit::Append, &Val::from_words(write));
+        }
         let args = [&[root, target.holder], &target.keys.words[..], &operand.words[..]].concat();
         self.ir.call_variadic("write_later", &args, move |rt, words| {
             rt.write_later(assignment, [words[0], words[1]], &words[2..])

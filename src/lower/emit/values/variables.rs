@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::ValueEmitter;
-use crate::ir::{Reg, Word, field};
+use crate::ir::{Reg, Structured, Word, field};
 use crate::lower::emit::Val;
 use crate::program::Type;
 use crate::runtime::schema::{LayoutId, WordKind};
@@ -73,6 +73,14 @@ impl ValueEmitter<'_> {
             Binding::Registers(registers) => self.set_registers(registers, value),
             Binding::Boxed { at, layout, .. } => self.store_value(field(*at, 0), *layout, value),
         }
+    }
+
+    /// The same, with no call on the runtime if the variable has those very words already.
+    pub fn write_if_changed(&mut self, binding: &Binding, value: &Val) {
+        let pairs = self.read_variable(binding).words.into_iter().zip(&value.words);
+        let differs =
+            pairs.fold(0.into(), |any: Word, (old, new)| self.ir.or(any, self.ir.ne(old, *new)));
+        self.when(differs, |e| e.write_variable(binding, value));
     }
 
     pub fn set_registers(&self, registers: &[Reg], value: &Val) {

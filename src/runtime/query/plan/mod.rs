@@ -25,7 +25,7 @@ use super::snapshot::{Purpose, SnapshotScope};
 use crate::runtime::heap::Heap;
 use crate::runtime::memory::Charge;
 use crate::runtime::schema::LayoutId;
-use crate::runtime::{Fallible, Runtime};
+use crate::runtime::{Addr, Fallible, Runtime};
 use search::Search;
 
 /// How many buffers may hold a whole snapshot: the two here, and two in `states`.
@@ -39,6 +39,8 @@ pub(super) struct Plan {
     offered: Vec<u8>,
     buffers_charge: Charge,
     footprint: footprint::Footprint,
+    /// The address and the size of each part of its state, if a snapshot is just a copy of those.
+    spans: Option<Vec<(Addr, usize)>>,
 }
 
 impl Runtime {
@@ -67,6 +69,7 @@ impl Runtime {
         }
         self.plan().search.states.interned = interned;
         self.open_footprint(scope);
+        self.plan().spans = self.plain_spans(scope);
         self.snapshot_offer(scope)?;
         let (plan, heap) = self.plan_and_heap();
         plan.search.open(heap, options, within, &plan.offered)
@@ -75,15 +78,21 @@ impl Runtime {
     /// Leaves the present state in `Plan::offered`, padded to whole words.
     #[inline]
     fn snapshot_offer(&mut self, scope: &SnapshotScope) -> Fallible<()> {
-        let plan = self.plan();
-        let (mut bytes, interned) =
-            (std::mem::take(&mut plan.offered), plan.search.states.interned);
-        bytes.clear();
-        self.snapshot(scope, Purpose::Restoring(interned), &mut bytes)?;
-        self.save_footprint(&mut bytes);
-        bytes.resize(bytes.len().next_multiple_of(size_of::<i64>()), 0);
         let (plan, heap) = self.plan_and_heap();
-        plan.offered = bytes;
+        plan.offered.clear();
+        if let Some(spans) = &plan.spans {
+            for &(at, size) in spans {
+                plan.offered.extend_from_slice(heap.memory.bytes(at, size));
+            }
+        } else {
+            let (mut bytes, interned) =
+                (std::mem::take(&mut plan.offered), plan.search.states.interned);
+            self.snapshot(scope, Purpose::Restoring(interned), &mut bytes)?;
+            self.save_footprint(&mut bytes);
+            self.plan().offered = bytes;
+        }
+        let (plan, heap) = self.plan_and_heap();
+        plan.offered.resize(plan.offered.len().next_multiple_of(size_of::<i64>()), 0);
         heap.memory
             .raise_charge(&mut plan.buffers_charge, plan.offered.len().saturating_mul(BUFFERS))
     }
@@ -116,6 +125,16 @@ impl Runtime {
 
     /// Takes back a step, by restoring the current state.
     pub fn rewind_plan(&mut self, scope: &SnapshotScope) -> Fallible<()> {
+        let (plan, heap) = self.plan_and_heap();
+        if let Some(spans) = &plan.spans {
+            let mut rest = &plan.current[..];
+            for &(at, size) in spans {
+                let part = rest.split_off(..size).expect("the snapshot has every span");
+                heap.memory.bytes_mut(at, size).copy_from_slice(part);
+            }
+            self.outdate_memos(scope);
+            return Ok(());
+        }
         let current = std::mem::take(&mut self.plan().current);
         let rest = self.restore(scope, &current)?;
         self.restore_footprint(rest);

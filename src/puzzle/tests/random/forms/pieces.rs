@@ -63,6 +63,8 @@ actions [acts fails always] => $action$; $action$
 actions [acts fails] => $action$; $action$; $action$
 actions [acts fails] => $action$; $statement$
 actions [acts fails always] => move $local P$ by $side$; ensure ($1$.at ?? $cell$) != $cell$ and $likely$
+compound [acts pieces] => for $fresh$ in $kind Dot$ { try { when $likely$; move $1$ by $side$; \
+  ensure $1$.at.row != $small$; turn $1$ $side$; tally += 1 } }
 actions [acts fails] => move $local P$ by $side$; ensure $kind Dot$[$1$.at] == none
 actions [acts fails] => move $local P$ to $spot$; ensure $1$.at in world and $layer int$[$1$.at] <= $small$
 compound [acts sequence often] => for $let Dot$ in $kind Dot$ \

@@ -20,6 +20,10 @@ binding [binds always] => let $let T$ = $T$
 binding [binds always] => var $mutable T$: $type T$ = $into T$
 binding [binds] => let $let T$: $type T$ = $into T$
 binding [binds] => var $mutable T$ = $variable T$
+statements [acts prints] => let $fresh$ = [$T$, $T$]; $change$; print count($1$); \
+  for $let T$ in $1$ { $pass$ }
+statements [acts prints] => let $fresh$ = [$cell$, $cell$, $cell$]; $change$; print $cell$ in $1$; \
+  print count(it for it in $1$ if $layer int$[it] > $small$); for $let cell$ in $1$ { $report$ }
 binding [binds] => let ($let T$, $let U$) = $pair T U$
 binding [binds] => let ($let int$, $let T$) = $record T$
 
@@ -151,6 +155,8 @@ compound [always] => let $let maybe int$: int? = $repetition$; $observe 1$
 compound [acts sequence fails often] => together { $ban sequence jumps overwrites$$fallible$ }
 compound [acts sequence fails] => together { $ban sequence jumps$$fallible$ }
 compound [acts sequence fails] => together $ban sequence jumps overwrites$$clauses$ { $pass$ }
+compound [acts sequence fails often] => together { $ban sequence jumps$$layer int$[$cell$] += 1; \
+  try { $1$[$cell$] += $small$; ensure $bool$ }; $layer T$[$cell$] = $T$; $1$[$2$] -= $small$ }
 compound [acts fails always] => $call rule$
 compound [acts fails always often] => $call priority$
 simple [acts fails] => $call rule$
@@ -179,6 +185,9 @@ compound => var $fresh$ = 0; repeat { $1$ += 1; $round$ } until $1$ > 2 or $bool
 supposition [always] => { $allow acts$$ban stops jumps$$attempt$ }
 supposition => $allow acts$$ban stops jumps$$call rule$
 supposition => $allow acts$$ban stops jumps$$call priority$
+supposition [often] => { $allow acts$$layer T$[$cell$] = $into T$ }
+supposition => { $allow acts$$layer int$[$cell$] += $small$; $global int$ -= $1$[$2$] % 3; $1$[$cell$] = $3$ }
+int [sequence finite] => sum(($layer int$[$fresh$] % 9 + $1$[$cell$] % 5 after { $1$[$2$] += 1 }) ?? 0 for $2$ in world)
 maybe N [sequence often] => (($N$, 0)[0] after $supposition$)
 maybe V [sequence] => (($V$, 0)[0] after $ban places$$supposition$)
 maybe V [sequence] => ($global V$ after $ban places$$supposition$)

@@ -1,7 +1,12 @@
 //! The writes of a `together`, which take effect only when it ends.
 //!
-//! Lowered code sends writes of single words, and of layers that a loop sweeps, to shadow copies.
-//! Every other write is deferred to the list here, which is checked for conflicts and then applied.
+//! Lowered code keeps the writes to variables of one word and to most layers by itself, and `layers`
+//! carries the latter out. Every other write is deferred to the list here, which is checked for
+//! conflicts and then applied.
+
+mod layers;
+
+pub(crate) use layers::WRITE_WORDS;
 
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -11,7 +16,6 @@ use smallvec::{SmallVec, smallvec};
 use super::heap::Handle;
 use super::journal::Intent;
 use super::places::{Edit, Path, Projection};
-use super::query::HASH_MULTIPLIER;
 use super::schema::{LayoutId, Schema};
 use super::world::endless::Relocations;
 use super::world::geometry;
@@ -68,11 +72,9 @@ pub(super) struct Pending {
     words: Vec<i64>,
     /// Lists that keep alive the collections whose handles are among `words`.
     held: Vec<Handle>,
-    /// A hash table of the index of the first write to each place, kept only to save allocating it.
-    first_writes: Vec<u32>,
+    /// For each slot, 0 or one more than the index of the last write to it. All are 0 between two uses.
+    last_writes: Vec<u32>,
 }
-
-const NO_WRITE: u32 = u32::MAX;
 
 struct Write {
     assignment: AssignmentId,
@@ -160,10 +162,7 @@ impl Runtime {
         let mut pending = std::mem::take(&mut self.together);
         pending.writes.truncate(self.word(context::PENDING_WRITES) as usize);
         let schema = Arc::clone(&self.schema);
-        // A trace lists the changes by place.
-        if self.observer.is_some() || !self.agree_plainly(&schema, &mut pending)? {
-            self.sort_and_compare(&schema, &mut pending)?;
-        }
+        self.sort_and_compare(&schema, &mut pending)?;
         for write in pending.writes.iter().filter(|write| !write.is_repeated) {
             let assignment = &schema[write.assignment];
             self.apply(assignment, write, &pending.words[write.words.clone()])
@@ -172,39 +171,6 @@ impl Runtime {
         self.together = pending;
         self.begin_together();
         Ok(())
-    }
-
-    /// Whether each write is to an xor-encoded layer, and is sure to agree with the
-    /// others there. Such writes can be made in any order, and as often as they come.
-    fn agree_plainly(&mut self, schema: &Schema, pending: &mut Pending) -> Fallible<bool> {
-        let Pending { writes, words, first_writes, .. } = pending;
-        if writes.iter().any(|write| write.xor_encoded.is_none()) {
-            return Ok(false);
-        }
-        let buckets = (2 * writes.len()).next_power_of_two();
-        first_writes.clear();
-        self.heap.memory.lengthen(first_writes, buckets, NO_WRITE)?;
-        let place = |write: &Write| (write.xor_encoded, write.root);
-        let effect = |write: &Write| {
-            let Assignment { update, projections, .. } = &schema[write.assignment];
-            (projections.len(), update.is_set().then(|| words[write.words.start]))
-        };
-        Ok((0..).zip(&*writes).all(|(index, write)| {
-            let mut bucket = (write.root.wrapping_mul(HASH_MULTIPLIER) >> u32::BITS) as usize;
-            loop {
-                let first = &mut first_writes[bucket & (buckets - 1)];
-                match writes.get(*first as usize) {
-                    Some(other) if place(other) == place(write) => {
-                        break effect(other) == effect(write);
-                    }
-                    Some(_) => bucket += 1,
-                    None => {
-                        *first = index;
-                        break true;
-                    }
-                }
-            }
-        }))
     }
 
     /// Reports two writes that conflict, and marks those that a later one repeats. Sorting by place
@@ -353,37 +319,6 @@ impl Runtime {
         match update {
             Update::Add => self.set_word(at, sum(self, self.word(at))?),
             _ => self.heap.overwrite(at, *value, operand),
-        }
-        Ok(())
-    }
-
-    /// Copies a layer to its shadow. With `marks`, also marks every slot as not yet written.
-    pub fn copy_to_shadow(&mut self, layer: LayerId, marks: bool) {
-        let (info, slots) = (self.schema.layers[layer.index()], self.board.slots as usize);
-        self.heap.memory.copy(
-            self.word(info.base_at),
-            self.word(info.shadow_at),
-            slots * info.size as usize,
-        );
-        if marks {
-            let marks = self.word(info.shadow_at + WORD_SIZE);
-            self.heap.memory.bytes_mut(marks, slots * info.words() as usize).fill(0);
-        }
-    }
-
-    /// Copies a layer's shadow back to the layer.
-    pub fn commit_shadow(&mut self, layer: LayerId) -> Fallible<()> {
-        let info = self.schema.layers[layer.index()];
-        let (base, shadow, size) =
-            (self.word(info.base_at), self.word(info.shadow_at), self.board.slots * info.size);
-        if !self.logs_writes() {
-            self.heap.memory.copy(shadow, base, size as usize);
-            return Ok(());
-        }
-        for at in (0..size).step_by(size_of::<i64>()) {
-            if self.word(base + at) != self.word(shadow + at) {
-                self.write_word(base + at, self.word(shadow + at))?;
-            }
         }
         Ok(())
     }
