@@ -7,7 +7,7 @@ use super::heap::Handle;
 use super::schema::LayerInfo;
 use super::world::geometry::Dir;
 use super::world::{Lane, Slot};
-use super::{Addr, Fallible, Runtime};
+use super::{Addr, Fallible, Runtime, WORD_SIZE};
 use crate::program::LayerId;
 
 impl Runtime {
@@ -91,28 +91,21 @@ impl Runtime {
             "not-a-side" => self.not_a_side(toward),
             _ => error,
         })?;
-        if info.xor_encoded && !self.logs_writes() {
-            let default = self.word(info.default_at);
-            let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
-            let bytes = self.heap.memory.bytes_mut(base, (self.board.slots * info.size) as usize);
-            match info.size {
-                1 => settle_bytes::<1>(bytes, &lanes, &fixed),
-                _ => settle_bytes::<8>(bytes, &lanes, &fixed),
-            }
-            return Ok(());
+        if info.xor_encoded {
+            return self.settle_flat(info, &lanes, fixed);
         }
-        // What follows is the twin of `settle_bytes`, for any layout and through the journal.
-        let holds = |rt: &Self, slot: Slot, value: Addr| match info.xor_encoded {
-            true => {
-                rt.raw(base + slot * info.size, info.size) ^ rt.word(info.default_at)
-                    == rt.word(value)
-            }
-            false => rt.heap.compare_at(info.layout, words, base + slot * info.size, value).is_eq(),
+        // What follows is the twin of `settle_bytes`, for any layout.
+        let holds = |rt: &Self, slot: Slot, value: Addr| {
+            let [own, other] =
+                [base + slot * info.size, value].map(|at| rt.heap.memory.words(at, words));
+            rt.heap.equal(info.layout, own, other)
         };
         for lane in lanes.iter() {
             let mut free = lane.first;
             for slot in (0..lane.length).map(|index| lane.first + index * lane.step) {
-                if self.heap.ascending(fixed).any(|value| holds(self, slot, value)) {
+                if (0..self.heap.len(fixed))
+                    .any(|it| holds(self, slot, self.heap.item_at(fixed, it)))
+                {
                     free = slot + lane.step;
                 } else if !holds(self, slot, info.default_at) {
                     if slot != free {
@@ -124,9 +117,40 @@ impl Runtime {
         }
         Ok(())
     }
+
+    /// Settles an xor-encoded layer. If writes are logged it settles a copy, and writes what differs.
+    fn settle_flat(&mut self, info: LayerInfo, lanes: &[Lane], fixed: Handle) -> Fallible<()> {
+        let (base, default) = (self.word(info.base_at), self.word(info.default_at));
+        let fixed: Vec<i64> = self.heap.contents(fixed).map(|value| value ^ default).collect();
+        let size = ((self.board.slots * info.size) as usize).next_multiple_of(size_of::<i64>());
+        let settle = if info.size == 1 { settle_bytes::<1> } else { settle_bytes::<8> };
+        if !self.logs_writes() {
+            settle(self.heap.memory.bytes_mut(base, size), lanes, &fixed);
+            return Ok(());
+        }
+        let copy = self.heap.memory.block(size)?;
+        self.heap.memory.copy(base, copy, size);
+        settle(self.heap.memory.bytes_mut(copy, size), lanes, &fixed);
+        self.copy_changes(copy, base, size)?;
+        self.heap.memory.free_block(copy, size);
+        Ok(())
+    }
+
+    /// Copies flat words, and logs those that change.
+    pub(super) fn copy_changes(&mut self, from: Addr, to: Addr, size: usize) -> Fallible<()> {
+        let (words, mut next) = (size.div_ceil(size_of::<i64>()), 0);
+        loop {
+            let [new, old] = [from, to]
+                .map(|at| self.heap.memory.words(at + next as i64 * WORD_SIZE, words - next));
+            let Some(same) = new.zip(old).position(|(new, old)| new != old) else { return Ok(()) };
+            let offset = (next + same) as i64 * WORD_SIZE;
+            self.write_word(to + offset, self.word(from + offset))?;
+            next += same + 1;
+        }
+    }
 }
 
-/// The fast path of [`Runtime::settle`], for an xor-encoded layer with nothing to log. Each value
+/// The fast path of [`Runtime::settle`], for an xor-encoded layer. Each value
 /// has `N` bytes, and zero is the empty one. The loop in `settle` is its twin.
 fn settle_bytes<const N: usize>(bytes: &mut [u8], lanes: &[Lane], fixed: &[i64]) {
     let slots = bytes.as_chunks_mut::<N>().0;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::heap::Handle;
 use super::memory::size_of_items;
 use super::schema::LayerInfo;
@@ -13,6 +15,9 @@ use crate::program::{Lattice, LayerId};
 
 /// So many consecutive values are quicker to copy at once than one by one.
 const LONG_RUN: usize = if cfg!(test) { 2 } else { 6 };
+
+/// So few cells are quicker to compare with each other than to mark in a table.
+const FEW_CELLS: usize = if cfg!(test) { 2 } else { 16 };
 
 /// Where each value of an area goes: that of its corner to `corner`, and each other one from there
 /// by `down` for each row and by `across` for each column, as if the area were a torus. All are
@@ -58,7 +63,8 @@ impl Runtime {
         let from = self.distinct_slots(self.heap.contents(cells))?;
         let (first, rest) =
             from.split_at(by.checked_rem_euclid(from.len() as i64).unwrap_or(0) as usize);
-        self.permute(layer, &from, &[rest, first].concat())
+        let to: SmallVec<[Slot; FEW_CELLS]> = rest.iter().chain(first).copied().collect();
+        self.permute(layer, &from, &to)
     }
 
     /// Moves the values of an area `by` times toward `dir`, as if the area were a torus.
@@ -263,7 +269,9 @@ impl Runtime {
             slots.push(slot);
         }
         let between = (high - low.min(high)) as usize + 1;
-        let repeated = if between <= slots.len() * SPREAD {
+        let repeated = if slots.len() <= FEW_CELLS {
+            (1..slots.len()).find(|it| slots[..*it].contains(&slots[*it])).map(|it| &slots[it])
+        } else if between <= slots.len() * SPREAD {
             let mut seen = vec![false; between];
             slots.iter().find(|slot| std::mem::replace(&mut seen[(*slot - low) as usize], true))
         } else {

@@ -70,6 +70,9 @@ impl<'a> Checker<'a> {
     fn distinct_pieces(&mut self, pieces: Expr, piece: Type) -> Expr {
         let (span, pieces) = (pieces.span, self.listed(pieces));
         let pieces = self.convert(pieces, &Type::list(piece.clone()));
+        if let ExprKind::Pieces(_) = pieces.kind {
+            return pieces;
+        }
         let set = ExprKind::Aggregate(Aggregate::Set, self.each_of(pieces).into());
         self.listed(Expr::new(set, Type::Set(piece.into()), span))
     }

@@ -8,6 +8,7 @@ use crate::lower::iteration::Pass;
 use crate::program::{Aggregate, Expr, ExprKind, Type};
 use crate::runtime::Style;
 use crate::runtime::places::Edit;
+use crate::runtime::schema::LayoutId;
 
 /// Up to so many repetitions, a list is left to grow as it needs.
 const FEW_REPETITIONS: i64 = 64;
@@ -95,14 +96,41 @@ impl Lowerer<'_> {
         Val::of(copy)
     }
 
-    pub(super) fn intersection(&mut self, set: Word, items: Word, result: &Type) -> Word {
-        let layout = self.values.item_layout(result);
-        let common = self.values.new_collection(layout);
-        self.each_stored(items, result.item_type(), &mut |l, item| {
-            let shared = l.values.find_entry(set, layout, &item);
-            l.when(shared, |l| l.values.edit_one(common, layout, Edit::Insert, &item));
+    /// The arguments are a set and a list.
+    pub(super) fn intersection(&mut self, arguments: &[Expr]) -> Val {
+        let (set, layout) = (self.word(&arguments[0]), self.values.item_layout(&arguments[0].ty));
+        let common = self.values.start_growing(layout);
+        self.each(&arguments[1], Pass::HEAVY, &mut |l, item| {
+            let is_shared = l.values.has_key(set, layout, &item);
+            l.when(is_shared, |l| l.values.grow(common, Edit::Insert, &item));
         });
-        common
+        self.values.finish_growing(common)
+    }
+
+    /// The size of a set, if that is the intersection of two others. It is not made.
+    pub fn count_in_common(&mut self, set: &Expr) -> Option<Word> {
+        let ExprKind::Builtin(Builtin::Intersection, arguments) = &set.kind else { return None };
+        if !matches!(&arguments[1].kind, ExprKind::ToList(it) if matches!(it.ty, Type::Set(_))) {
+            return None;
+        }
+        let (set, layout) = (self.word(&arguments[0]), self.values.item_layout(&set.ty));
+        let count = self.ir.variable(0);
+        self.each(&arguments[1], Pass::HEAVY, &mut |l, item| {
+            let is_shared = l.values.has_key(set, layout, &item);
+            l.ir.increase(count, is_shared);
+        });
+        Some(count.into())
+    }
+
+    /// `join(texts)`, with nothing between them. Their list is not made.
+    pub(super) fn run_together(&mut self, texts: &Expr) -> Val {
+        let whole = self.values.start_growing(LayoutId::WORDS);
+        self.each(texts, Pass::APPENDING, &mut |l, text| {
+            l.each_stored(text.word(), &Type::Int, &mut |l, code| {
+                l.values.grow(whole, Edit::Append, &code)
+            });
+        });
+        self.values.finish_growing(whole)
     }
 
     pub(super) fn tally(&mut self, items: &Expr, result: &Type) -> Val {

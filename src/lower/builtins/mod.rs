@@ -37,6 +37,13 @@ impl Lowerer<'_> {
             Builtin::Used => self.collect(call),
             Builtin::Board | Builtin::BoardOver => self.board_text(arguments),
             Builtin::Count => Val::of(self.count(&arguments[0])),
+            Builtin::Intersection => self.intersection(arguments),
+            Builtin::Join
+                if *arguments[0].ty.item_type() == Type::Text
+                    && matches!(&arguments[1].kind, ExprKind::Text(it) if it.is_empty()) =>
+            {
+                self.run_together(&arguments[0])
+            }
             Builtin::Tally => self.tally(&arguments[0], &call.ty),
             Builtin::Pick => self.pick(&arguments[0], Role::Value),
             Builtin::Sized => self.pick(&arguments[0], Role::Count),

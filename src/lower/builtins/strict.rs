@@ -159,7 +159,6 @@ impl Lowerer<'_> {
             Concat | TextConcat | Union | Merge | Difference | MapWithout => {
                 self.edited_copy(builtin, values, result)
             }
-            Intersection => self.intersection(word(0), word(1), result),
             Repeated | TextRepeated => collection(|rt, words| rt.heap.repeated(words[0], words[1])),
             Reversed => collection(|rt, words| rt.heap.reversed(words[0])),
             Without => collection(|rt, words| rt.heap.without(words[0], words[1])),
@@ -184,7 +183,8 @@ impl Lowerer<'_> {
             | RotateLayer | Flip | Fence | Unfence => {
                 unreachable!("`{name}` changes the board, so it belongs in `actions.rs`")
             }
-            Count | Tally | MultiplyAll | Pick | Sized | Shuffled | Used | Board | BoardOver => {
+            Count | Tally | Intersection | MultiplyAll | Pick | Sized | Shuffled | Used | Board
+            | BoardOver => {
                 unreachable!("`{name}` lowers its own argument, so `builtin` has an arm for it")
             }
         };

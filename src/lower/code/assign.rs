@@ -115,8 +115,8 @@ impl Lowerer<'_> {
         let set = self.ir.load(at);
         self.when(self.ir.ne(self.ir.load(field_u32(set, header::OWNERS)), 1), |l| {
             let layout = l.values.item_layout(&target.ty);
-            let entry = l.values.find_entry(set, layout, item);
-            l.ir.jump_if(l.ir.eq(l.ir.ne(entry, 0), i64::from(edit == Edit::Insert)), idle);
+            let is_there = l.values.has_key(set, layout, item);
+            l.ir.jump_if(l.ir.eq(is_there, i64::from(edit == Edit::Insert)), idle);
         });
     }
 

@@ -215,7 +215,7 @@ impl Lowerer<'_> {
                     ),
                     _ => {
                         let layout = self.values.item_layout(ty);
-                        self.values.find_entry(whole.word(), layout, &wanted)
+                        self.values.has_key(whole.word(), layout, &wanted)
                     }
                 }
             }

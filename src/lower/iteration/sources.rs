@@ -112,6 +112,19 @@ impl<'p> Lowerer<'p> {
                 let pass = pass.heavier_by(pass.weight());
                 parts.iter().for_each(|part| self.each(part, pass, visit));
             }
+            ExprKind::If(condition, then, otherwise) if self.may_copy(pass) => {
+                let pass = pass.heavier_by(pass.weight());
+                self.block(|l, done| {
+                    l.block(|l, untrue| {
+                        l.scoped(|l| {
+                            l.branch(condition, false, untrue);
+                            l.each(then, pass, visit);
+                        });
+                        l.ir.jump(done);
+                    });
+                    l.each(otherwise, pass, visit);
+                });
+            }
             ExprKind::AllPieces(_) => self.each_in_sequence(source, visit),
             ExprKind::Builtin(Builtin::Used, arguments) if !self.program.is_endless() => {
                 let ExprKind::Layer(layer) = arguments[0].kind else {
@@ -154,11 +167,14 @@ impl<'p> Lowerer<'p> {
             }
         }
         let ExprKind::Builtin(_, parts) = &list.kind else { return false };
+        self.may_copy(pass) && is_safe(self, &parts[1]) && self.invariant_in(list).is_none()
+    }
+
+    /// Whether a pass may be lowered twice.
+    fn may_copy(&self, pass: Pass<'_>) -> bool {
         pass.weight().saturating_mul(2) <= UNROLLED_WEIGHT
             && self.has_room_to_copy()
             && !self.are_passes_watched()
-            && is_safe(self, &parts[1])
-            && self.invariant_in(list).is_none()
     }
 
     fn each_in_sequence(&mut self, source: &Expr, visit: Visit<'_, 'p>) {
@@ -277,6 +293,7 @@ impl<'p> Lowerer<'p> {
             ExprKind::PiecesOn(kind, cell) if self.schema().kinds[kind.index()].counts_lines => {
                 self.line_length(*kind, cell)
             }
+            ExprKind::ToList(set) if let Some(count) = self.count_in_common(set) => count,
             ExprKind::ToList(inner) if inner.ty != Type::World => {
                 let whole = self.value(inner);
                 match inner.ty {

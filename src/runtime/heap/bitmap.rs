@@ -33,9 +33,16 @@ struct Window {
     row_shift: u32,
 }
 
-impl Window {
-    /// One that holds some words, unless it would be too large.
-    fn around(words: &[[u8; 8]]) -> Option<Self> {
+/// The least rectangle that holds some words.
+pub(super) struct Bounds {
+    pub corner: i64,
+    pub rows: u64,
+    pub columns: u64,
+}
+
+impl Bounds {
+    /// There must be some words.
+    pub fn of(words: &[[u8; 8]]) -> Self {
         let words = words.iter().map(|word| i64::from_le_bytes(*word));
         let (origin, greatest, west, east) = vectorized(
             #[inline(always)]
@@ -53,9 +60,16 @@ impl Window {
                 (origin, greatest, west, east)
             },
         );
-        let rows = place(origin, greatest).0 + 1;
-        let row_shift = (east - west + 1).next_power_of_two().ilog2();
-        let corner = origin + i64::from(west);
+        let (rows, columns) = (place(origin, greatest).0 + 1, u64::from(east - west + 1));
+        Self { corner: origin + i64::from(west), rows, columns }
+    }
+}
+
+impl Window {
+    /// One that holds some words, unless it would be too large.
+    fn around(words: &[[u8; 8]]) -> Option<Self> {
+        let Bounds { corner, rows, columns } = Bounds::of(words);
+        let row_shift = columns.next_power_of_two().ilog2();
         (rows <= MOST_BITS >> row_shift).then_some(Self { corner, rows, row_shift })
     }
 
@@ -87,7 +101,7 @@ impl Window {
 
 /// The row and the column of a word, counted from another.
 #[inline]
-fn place(origin: i64, word: i64) -> (u64, u64) {
+pub(super) fn place(origin: i64, word: i64) -> (u64, u64) {
     let offset = word.wrapping_sub(origin) as u64;
     (offset >> ROW_SHIFT, offset & PART_MASK as u64)
 }
@@ -117,6 +131,7 @@ impl Heap {
     /// Makes a set of single words valid again, after items have been appended to it as to a list.
     pub fn drop_repeats(&mut self, set: Handle) -> Fallible<()> {
         self.drop_index(set);
+        self.drop_members(set);
         if self.layout_of(set).has_plain_keys && self.contents(set).is_sorted_by(|a, b| a < b) {
             self.set_order(set, Order::Sorted);
             return Ok(());

@@ -127,6 +127,9 @@ impl Heap {
         let at = |index: &u32| data + i64::from(*index) * size as i64;
         let indices = 0..self.len(object) as u32;
         let is_plain = self.layout(layout).words[..key].iter().all(|kind| *kind == WordKind::Plain);
+        if is_plain && let Some(order) = self.order_by_packed_keys(object, key) {
+            return order;
+        }
         if is_plain && key <= CARRIED_WORDS && self.len(object) <= MOST_CARRIED {
             let with_key = |index: u32| {
                 let mut words = self.memory.words(at(&index), key);
@@ -144,6 +147,30 @@ impl Heap {
             order.sort_by(|a, b| self.compare_at(layout, key, at(a), at(b)));
         }
         order
+    }
+
+    /// The same for plain keys, if each fits in one number together with its index.
+    fn order_by_packed_keys(&self, object: Handle, key: usize) -> Option<Vec<u32>> {
+        let (length, width) = (self.len(object), self.width(object));
+        if length > MOST_CARRIED {
+            return None;
+        }
+        let bits = |span: u64| u64::BITS - span.leading_zeros();
+        let index_bits = bits(length as u64);
+        let (mut packed, mut used): (Vec<u64>, _) = ((0..length as u64).collect(), index_bits);
+        for word in (0..key).rev() {
+            let column = self.contents(object).skip(word).step_by(width);
+            let (least, most) = (column.clone().min()?, column.clone().max()?);
+            let shift = used;
+            used += bits(most.abs_diff(least));
+            if used >= u64::BITS {
+                return None;
+            }
+            packed.iter_mut().zip(column).for_each(|(all, it)| *all |= it.abs_diff(least) << shift);
+        }
+        // A table that was sorted before it last grew is mostly in order, of which this makes use.
+        packed.sort();
+        Some(packed.iter().map(|it| (it & ((1 << index_bits) - 1)) as u32).collect())
     }
 
     /// Sorts in place by the first `key` words, keeping ties in their order.

@@ -5,13 +5,14 @@
 //! failure needs no clean-up code.
 //!
 //! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
-//! their `ordering` and `bitmap`, `text`, `choices` and `ranks` are the operations, and `compare`
+//! their `ordering`, `bitmap` and `members`, `text`, `choices` and `ranks` are the operations, and `compare`
 //! orders and hashes any value.
 
 mod bitmap;
 mod choices;
 mod compare;
 mod lists;
+mod members;
 mod ordering;
 mod ranks;
 mod slices;
@@ -20,6 +21,7 @@ mod text;
 
 pub(crate) use choices::Choice;
 pub(crate) use compare::{HASH_FACTOR, HASH_SEED};
+pub(crate) use members::members_header;
 pub(crate) use ordering::Order;
 pub(crate) use ranks::RANKS_HEADER;
 pub(crate) use tables::MOST_UNINDEXED;
@@ -35,7 +37,7 @@ pub(crate) type Handle = i64;
 /// for every type, no new object may take its layout from it.
 pub(crate) const EMPTY: Handle = 0;
 
-/// The offsets of the fields of an object's header. Those before `LOGGED_AT` are 32 bits each.
+/// The offsets of the fields of an object's header. Those before `INLINE` are 32 bits each.
 pub(crate) mod header {
     /// The reference count, plus [`BORROWS`](super::BORROWS) if the items are another list's.
     pub const OWNERS: i64 = 0;
@@ -52,6 +54,8 @@ pub(crate) mod header {
     pub const BUCKETS: i64 = 28;
     /// Where the journal may have logged the collection that this one is a copy of.
     pub const LOGGED_AT: i64 = 32;
+    /// The bitmap of a set's `members`, if it has one now.
+    pub const MEMBERS: i64 = 36;
     /// A short list keeps its items here.
     pub const INLINE: i64 = 40;
     /// Any other has these words instead: the address and the size of the block that holds its
@@ -155,7 +159,7 @@ impl Heap {
         if capacity > room {
             (data, size, room) = self.block_for(capacity, width)?;
         }
-        // These are the fields of `header` up to `LOGGED_AT`, two to a word, and then its block.
+        // These are the fields of `header` up to `MEMBERS`, two to a word, and then its block.
         let fields = [1, data | room << 32, layout.0.into(), 0, 0, data, size];
         self.memory.set_words(object, &fields);
         self.pool.push(object as u32);
@@ -257,6 +261,7 @@ impl Heap {
         } else {
             self.each_handle(layout, self.data(object), self.len(object), Self::release);
             self.drop_index(object);
+            self.drop_members(object);
             self.free_data(object);
         }
         self.memory.free_block(object, header::SIZE);

@@ -143,6 +143,10 @@ impl Heap {
     #[inline]
     fn outranks(&self, table: Table, order: Order, a: i64, b: i64) -> bool {
         let first = if order == Order::LeastFirst { Ordering::Less } else { Ordering::Greater };
-        self.compare_at(table.layout, table.key, table.entry_at(a), table.entry_at(b)) == first
+        let (a, b) = (table.entry_at(a), table.entry_at(b));
+        if self.layout(table.layout).has_plain_keys {
+            return self.memory.words(a, table.key).cmp(self.memory.words(b, table.key)) == first;
+        }
+        self.compare_at(table.layout, table.key, a, b) == first
     }
 }

@@ -17,11 +17,11 @@ pub(crate) const MOST_UNINDEXED: i64 = if cfg!(test) { 2 } else { 8 };
 /// built larger, once it is half full.
 const BUCKETS_PER_ENTRY: usize = 3;
 /// Indexing so many entries takes about as long as one search by bisection.
-const ENTRIES_PER_BISECTION: i64 = if cfg!(test) { 2 } else { 12 };
+const ENTRIES_PER_BISECTION: i64 = if cfg!(test) { 2 } else { 8 };
 /// A set that is filled as a list is keeps its repeats until it has this many items.
 const MOST_UNCHECKED: i64 = if cfg!(test) { 4 } else { 1 << 16 };
 /// A sorted set of fewer numbers than this is kept sorted as it is edited.
-const SMALL_SET: i64 = if cfg!(test) { 5 } else { 32 };
+const SMALL_SET: i64 = if cfg!(test) { 5 } else { 128 };
 const FEWEST_BUCKETS: usize = if cfg!(test) { 1 } else { 128 };
 
 /// The header of a set or a map, read once for a whole operation.
@@ -93,17 +93,40 @@ impl Heap {
     /// The address of the entry with this key.
     #[inline]
     pub fn find(&mut self, object: Handle, key: &[i64]) -> Fallible<Option<Addr>> {
+        if self.lacks_key(object, key) {
+            return Ok(None);
+        }
         let table = self.table(object);
-        let is_bisected = table.lacks_index()
-            && table.order == Order::Sorted
-            && table.index * ENTRIES_PER_BISECTION < table.length
-            && self.layout(table.layout).has_plain_keys;
-        if is_bisected {
+        if self.is_bisected(table) {
             self.memory.set_u32(object + header::INDEX, table.index + 1);
             return Ok(self.bisect(table, key));
         }
         let table = self.searchable(object)?;
         Ok(self.probe(table, key).position.map(|position| table.entry_at(position)))
+    }
+
+    /// Whether a set of single words has an item.
+    pub fn contains(&mut self, set: Handle, item: i64) -> Fallible<bool> {
+        let table = self.table(set);
+        if table.lacks_index() && !self.is_bisected(table) {
+            self.build_members(set)?;
+        }
+        self.is_member(set, item).map_or_else(|| Ok(self.find(set, &[item])?.is_some()), Ok)
+    }
+
+    /// Whether a bitmap says that a table has no such key.
+    #[inline]
+    fn lacks_key(&self, object: Handle, key: &[i64]) -> bool {
+        matches!(*key, [item] if self.is_member(object, item) == Some(false))
+    }
+
+    /// Whether a table has been searched too seldom to have earned an index.
+    #[inline]
+    fn is_bisected(&self, table: Table) -> bool {
+        table.lacks_index()
+            && table.order == Order::Sorted
+            && table.index * ENTRIES_PER_BISECTION < table.length
+            && self.layout(table.layout).has_plain_keys
     }
 
     /// Finds an entry of a sorted table of plain keys, without an index.
@@ -147,8 +170,8 @@ impl Heap {
             self.sort_within(table.layout, key)?;
         }
         let stays_sorted = table.order == Order::Sorted && self.follows_all(table, key);
-        // Keys that come in ascending order need no index.
-        if !stays_sorted || table.buckets > 0 {
+        // Keys that come in ascending order need no index, nor those that a bitmap knows to be new.
+        if !(stays_sorted || self.lacks_key(object, key)) || table.buckets > 0 {
             if table.lacks_index() {
                 table = self.build_index(object)?;
             }
@@ -160,6 +183,7 @@ impl Heap {
                 }
             }
         }
+        self.toggle_member(object, key);
         if table.length < table.capacity && !self.layout(table.layout).has_handles {
             self.memory.set_words(table.entry_at(table.length), entry);
             self.memory.set_u32(object + header::LENGTH, table.length + 1);
@@ -200,6 +224,17 @@ impl Heap {
         if let Some(found) = self.search_small_set(object, entry) {
             return found.map(drop).or_else(|position| self.insert_at(object, position, entry[0]));
         }
+        if let [item] = *entry {
+            let table = self.table(object);
+            if table.lacks_index()
+                && !(table.order == Order::Sorted && self.follows_all(table, entry))
+            {
+                self.build_members(object)?;
+            }
+            if self.is_member(object, item) == Some(true) {
+                return Ok(());
+            }
+        }
         let (position, layout) = (self.place_of(object, entry)?, self.layout_id(object));
         if entry.len() > self.layout(layout).key {
             self.overwrite(self.item_at(object, position), layout, entry);
@@ -221,11 +256,9 @@ impl Heap {
         {
             return None;
         }
-        let items = self.memory.words(table.data, table.length as usize);
-        let position = items.filter(|other| *other < item).count() as i64;
-        let is_there =
-            position < table.length && self.memory.word(table.entry_at(position)) == item;
-        Some(if is_there { Ok(position) } else { Err(position) })
+        let items = self.memory.bytes(table.data, (table.length * WORD_SIZE) as usize);
+        let found = items.as_chunks().0.binary_search_by_key(&item, |it| i64::from_le_bytes(*it));
+        Some(found.map(|position| position as i64).map_err(|position| position as i64))
     }
 
     fn insert_at(&mut self, set: Handle, position: i64, item: i64) -> Fallible<()> {
@@ -233,12 +266,14 @@ impl Heap {
         let (at, length) = (self.item_at(set, position), self.len(set));
         self.memory.copy(at, at + WORD_SIZE, ((length - position) * WORD_SIZE) as usize);
         self.memory.set_word(at, item);
+        self.toggle_member(set, &[item]);
         self.memory.set_u32(set + header::LENGTH, length + 1);
         Ok(())
     }
 
     fn delete_at(&mut self, set: Handle, position: i64) {
         let (at, length) = (self.item_at(set, position), self.len(set) - 1);
+        self.toggle_member(set, &[self.memory.word(at)]);
         self.memory.copy(at + WORD_SIZE, at, ((length - position) * WORD_SIZE) as usize);
         self.memory.set_u32(set + header::LENGTH, length);
     }
@@ -249,6 +284,9 @@ impl Heap {
             found.into_iter().for_each(|position| self.delete_at(object, position));
             return Ok(());
         }
+        if self.lacks_key(object, key) {
+            return Ok(());
+        }
         let table = self.searchable(object)?;
         let Probe { position: Some(position), bucket } = self.probe(table, key) else {
             return Ok(());
@@ -257,6 +295,7 @@ impl Heap {
         if table.buckets > 0 {
             self.empty_bucket(table, bucket);
         }
+        self.toggle_member(object, key);
         self.each_handle(table.layout, at, 1, Self::release);
         self.memory.set_u32(object + header::LENGTH, last);
         if position != last {
@@ -278,6 +317,7 @@ impl Heap {
         };
         self.memory.set_u32(object + header::LENGTH, kept);
         self.drop_index(object);
+        self.drop_members(object);
         if self.order(object) != Order::Sorted {
             self.set_order(object, Order::Unsorted);
         }
@@ -328,6 +368,7 @@ impl Heap {
 
     /// Takes out all but the first `length` entries.
     pub fn truncate_table(&mut self, object: Handle, length: i64) {
+        self.drop_members(object);
         let table = self.table(object);
         for last in (length..table.length).rev() {
             if table.buckets > 0 {

@@ -140,7 +140,7 @@ impl Runtime {
     /// collection. It logs it now if it has as many entries as a copy would have items.
     fn log_whole(&mut self, at: Addr, layout: LayoutId, size: i64) -> Fallible<bool> {
         let since_mark = self.word(JOURNAL_MARK)..self.word(JOURNAL_TOP);
-        let position = self.word(self.word(at) + header::LOGGED_AT);
+        let position = self.heap.memory.u32_at(self.word(at) + header::LOGGED_AT);
         let is_recent = since_mark.contains(&position);
         if is_recent
             && matches!(self.journal_entry(position), (Kind::Handle, logged, _) if logged == at)
@@ -154,7 +154,7 @@ impl Runtime {
         }
         self.log_values(at, LayoutId::HANDLES, 1)?;
         let copy = self.unshare(at, layout)?;
-        self.set_word(copy + header::LOGGED_AT, since_mark.end);
+        self.heap.memory.set_u32(copy + header::LOGGED_AT, since_mark.end);
         Ok(true)
     }
 

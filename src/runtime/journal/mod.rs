@@ -329,7 +329,7 @@ impl Runtime {
         // An entry that has logged one of them whole does not stand for its changes from here on.
         for collection in [first, second].map(|at| self.word(at)) {
             if collection != EMPTY {
-                self.set_word(collection + header::LOGGED_AT, self.word(JOURNAL_TOP));
+                self.heap.memory.set_u32(collection + header::LOGGED_AT, self.word(JOURNAL_TOP));
             }
         }
         self.record(Kind::Exchange, first, second)

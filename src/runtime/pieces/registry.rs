@@ -117,13 +117,17 @@ impl Runtime {
 
     /// Lists the pieces on the board anew, after their numbers or their records were rewritten.
     pub fn rebuild_piece_list(&mut self, kind: KindId) -> Fallible<()> {
-        let mut pieces: Vec<Piece> = self.records(kind).filter(|it| self.is_placed(*it)).collect();
+        let mut pieces = std::mem::take(&mut self.pieces.scratch);
+        pieces.clear();
+        pieces.extend(self.records(kind).filter(|it| self.is_placed(*it)));
         pieces.sort_by_key(|piece| self.word(piece + record::NUMBER));
         let kind_at = self.kind_word(kind, 0);
         for word in [kind_header::FIRST, kind_header::LAST, kind_header::COUNT] {
             self.write_word(kind_at + word, 0)?;
         }
-        pieces.into_iter().try_for_each(|piece| self.append_to_piece_list(kind_at, piece))
+        pieces.iter().try_for_each(|piece| self.append_to_piece_list(kind_at, *piece))?;
+        self.pieces.scratch = pieces;
+        Ok(())
     }
 
     /// Removes a piece. Gives `false` if it was removed already.

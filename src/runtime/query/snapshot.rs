@@ -54,6 +54,11 @@ const RECORD_HEAD: usize = (record::NEXT / WORD_SIZE) as usize + 1;
 /// The words of a record that say what its piece is, besides its shape and its fields.
 const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
 
+/// How many words a snapshot has before the fields of a piece that is no chain, and has no rank.
+fn pose_words(shape: ShapeKind) -> usize {
+    POSE.len() + usize::from(matches!(shape, ShapeKind::Rect | ShapeKind::Cells))
+}
+
 #[inline]
 pub(super) fn put(out: &mut Vec<u8>, word: i64) {
     out.extend_from_slice(&word.to_le_bytes());
@@ -306,30 +311,66 @@ impl Runtime {
         if scope.fences && !is_endless {
             self.load_bytes((self.board.fences, self.board.slots as usize), bytes);
         }
+        let mut kinds = scope.kinds.iter().map(|kind| &self.schema.kinds[kind.index()]);
+        let keeps_still = kinds.all(|it| !it.shows_arrivals && it.shape != ShapeKind::Chain);
+        let mut ahead = *bytes;
         for &kind in &scope.kinds {
-            let mut piece =
-                self.word(self.schema.kinds[kind.index()].header_at + kind_header::FIRST);
-            while piece != 0 {
-                self.lift(piece)?;
-                piece = self.word(piece + record::NEXT);
-            }
+            self.lift_kind(kind, keeps_still.then_some(&mut ahead))?;
         }
-        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes))?;
+        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes, keeps_still))?;
         Ok(*bytes)
     }
 
-    fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8]) -> Fallible<()> {
+    /// Takes a kind's pieces out of the tables. Given its part of a snapshot, it leaves those that
+    /// stand as they do there.
+    fn lift_kind(&mut self, kind: KindId, mut bytes: Option<&mut &[u8]>) -> Fallible<()> {
+        let info = &self.schema.kinds[kind.index()];
+        let words = pose_words(info.shape) + self.heap.layout(info.layout).words.len();
+        let (shape, size) = (info.shape, words * size_of::<i64>());
+        let saved = bytes.as_mut().and_then(|bytes| {
+            let [used, _highest_number] = [take(bytes), take(bytes)];
+            bytes.split_off(..used as usize * size)
+        });
+        let mut saved = saved.unwrap_or_default().chunks_exact(size);
+        for index in 0..self.records_used(kind) {
+            let piece = self.record_at(kind, index);
+            let stays = saved.next().is_some_and(|it| self.stands_as_saved(piece, shape, it));
+            if !stays && self.is_placed(piece) {
+                self.lift(piece)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a piece has the pose and the form with which some bytes start.
+    #[inline]
+    fn stands_as_saved(&self, piece: Piece, shape: ShapeKind, mut bytes: &[u8]) -> bool {
+        let words = POSE.into_iter().chain([record::FORM]).take(pose_words(shape));
+        words.fold(true, |all, word| all & (self.word(piece + word) == take(&mut bytes)))
+    }
+
+    /// With `keeps_still`, the pieces that stand as they should have not been lifted.
+    fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8], keeps_still: bool) -> Fallible<()> {
         let info = &self.schema.kinds[kind.index()];
         let (kind_at, shape, fields, layout) =
             (info.header_at, info.shape, info.fields_start, info.layout);
         let ranked = info.shows_arrivals;
         let used = take(bytes);
-        let mut same_piece_list = used == self.word(kind_at + kind_header::USED);
+        let used_before = self.word(kind_at + kind_header::USED);
+        let mut same_piece_list = used == used_before;
         self.set_word(kind_at + kind_header::USED, used);
         self.set_word(kind_at + kind_header::HIGHEST_NUMBER, take(bytes));
         let mut latecomers = Vec::new();
         for index in 0..used as usize {
             let piece = self.record_at(kind, index);
+            if keeps_still
+                && index < used_before as usize
+                && self.stands_as_saved(piece, shape, bytes)
+            {
+                *bytes = &bytes[pose_words(shape) * size_of::<i64>()..];
+                self.load_values(piece + fields, layout, 1, bytes);
+                continue;
+            }
             let was_placed = self.is_placed(piece);
             POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
             same_piece_list &= was_placed == self.is_placed(piece);

@@ -37,12 +37,7 @@ impl Runtime {
             self.heap.memory.copy(shadow, base, size as usize);
             return Ok(());
         }
-        for at in (0..size).step_by(size_of::<i64>()) {
-            if self.word(base + at) != self.word(shadow + at) {
-                self.write_word(base + at, self.word(shadow + at))?;
-            }
-        }
-        Ok(())
+        self.copy_changes(shadow, base, size as usize)
     }
 
     /// Leaves an empty list of writes in the word at `holder`. It lasts as long as the run.

@@ -3,15 +3,57 @@
 //! This is the twin of `Heap::probe`.
 
 use super::ValueEmitter;
-use crate::ir::{Label, Structured, Width, Word, element, field_u32, nth_word};
+use crate::ir::{
+    Address, Label, Reg, Structured, Width, Word, element, field, field_u32, nth_word,
+};
 use crate::lower::emit::{Loops, TripCount, Val};
-use crate::runtime::heap::{HASH_FACTOR, HASH_SEED, MOST_UNINDEXED, header};
+use crate::runtime::heap::{HASH_FACTOR, HASH_SEED, MOST_UNINDEXED, header, members_header};
 use crate::runtime::schema::LayoutId;
+use crate::runtime::world::geometry::{PART_MASK, ROW_SHIFT};
 
 /// A key of more words than this is left to the runtime.
 const LONGEST_KEY: usize = 6;
 
 impl ValueEmitter<'_> {
+    /// Whether a set or a map has a key, as 0 or 1.
+    pub fn has_key(&mut self, table: Word, layout: LayoutId, key: &Val) -> Word {
+        let ir = self.ir;
+        if !self.schema.layouts[layout.0 as usize].is_set_of_words() {
+            return ir.ne(self.find_entry(table, layout, key), 0);
+        }
+        let (members, is_there) = (ir.load(field_u32(table, header::MEMBERS)), ir.variable(0));
+        self.if_else(
+            members,
+            |e| e.test_member(members, key.word(), is_there),
+            |e| {
+                let found = e.probe_or(table, layout, &key.words, false, |_| {
+                    ir.call_runtime("contains", [table, key.word()], |rt, [set, item]| {
+                        rt.heap.contains(set, item)
+                    })
+                });
+                ir.set(is_there, ir.ne(found, 0));
+            },
+        );
+        is_there.into()
+    }
+
+    /// Puts an item's bit in a register, if a set's bitmap covers it. Its twin is `Heap::is_member`.
+    fn test_member(&mut self, members: Word, item: Word, bit: Reg) {
+        use members_header::{COLUMNS, CORNER, ROWS, SIZE};
+        let ir = self.ir;
+        let [corner, rows, columns] = [CORNER, ROWS, COLUMNS].map(|at| ir.load(field(members, at)));
+        let offset = ir.sub(item, corner);
+        let (row, column) = (ir.shr(offset, ROW_SHIFT), ir.and(offset, PART_MASK));
+        self.block(|_, outside| {
+            ir.jump_unless(ir.below(row, rows), outside);
+            ir.jump_unless(ir.below(column, columns), outside);
+            let place = ir.add(ir.mul(row, columns), column);
+            let byte =
+                Address { offset: SIZE as i32, ..element(members, ir.shr(place, 3), Width::U8) };
+            ir.set(bit, ir.and(ir.shr(ir.load(byte), ir.and(place, 7)), 1));
+        });
+    }
+
     /// The address of the entry that has this key, or 0.
     pub fn find_entry(&mut self, table: Word, layout: LayoutId, key: &Val) -> Word {
         let args = [&[table], &key.words[..]].concat();

@@ -1,7 +1,7 @@
 //! Plans: searches over whatever their steps change.
 //!
-//! The runtime packs that part of the state into a snapshot for each node, and restores one before
-//! each step is tried, so the journal is not used. It also chooses the order of the nodes, so the
+//! The runtime packs that part of the state into a snapshot for each node, and restores one after
+//! each step that fires, so the journal serves only for those that fail. It also chooses the order of the nodes, so the
 //! same loop serves breadth first and depth first. That loop is here. `judge` keeps the best state,
 //! `bound` prunes, and `replay` goes over the way that has won.
 
@@ -173,17 +173,15 @@ impl Lowerer<'_> {
             } else if let Some(limit) = it.within {
                 l.ir.jump_if(l.ir.lt(limit, to.cost), untouched);
             }
-            l.block(|l, taken| {
-                l.catching(false, |l| {
-                    l.statements(&step.body);
-                    l.note_fired(step.span);
-                    l.arrive(it, to, taken, done);
-                    l.ir.jump(if effects.writes.is_empty() { untouched } else { taken });
-                });
-                if !effects.fails_after_write {
-                    l.ir.jump(untouched);
-                }
+            l.block(|l, fired| {
+                l.attempt(&step.body, &effects, None, fired);
+                l.ir.jump(untouched);
             });
+            l.note_fired(step.span);
+            l.block(|l, known| l.arrive(it, to, known, done));
+            if effects.writes.is_empty() {
+                return;
+            }
             let scope = Arc::clone(&it.scope);
             l.ir.call_runtime("rewind_plan", [], move |rt, []| rt.rewind_plan(&scope));
         });

@@ -49,6 +49,7 @@ list T [outside] => $layer T$[$items spot$]
 list T [always] => [$each T$]
 list T [always often] => [$let T$ for $1$ in $items T$ if $likely$]
 list T => (if $bool$ { [$T$] } else if $bool$ { [$T$, $T$] } else { [] })
+list T => (if $bool$ { [$each T$] } else { $list T$ })
 list T => ($list T$ + $list T$)
 list T [often] => ($list T$ + [$variable T$] + $variable list T$)
 list cell => ([$cell$] + neighbors($local cell$))
@@ -130,6 +131,7 @@ int => product(take($items int$, 2))
 int => product($factors$)
 bool => (count(set($items O$)) == 1)
 bool => (count({$each O$}) > 1)
+int => count(intersection($set O$, $set O$))
 bool => any($each bool$)
 bool => all($each bool$)
 bool => any($list bool$)
