@@ -29,7 +29,7 @@ impl Lowerer<'_> {
     /// A list that [`is_made_in_parts`]. None of those is stored by itself.
     pub(super) fn join_parts(&mut self, list: &Expr) -> Val {
         let layout = self.values.item_layout(&list.ty);
-        let growing = self.values.start_growing(layout);
+        let growing = self.start_growing(layout);
         self.append_parts(growing, list);
         self.values.finish_growing(growing)
     }
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
     /// The arguments are a set and a list.
     pub(super) fn intersection(&mut self, arguments: &[Expr]) -> Val {
         let (set, layout) = (self.word(&arguments[0]), self.values.item_layout(&arguments[0].ty));
-        let common = self.values.start_growing(layout);
+        let common = self.start_growing(layout);
         self.each(&arguments[1], Pass::HEAVY, &mut |l, item| {
             let is_shared = l.values.has_key(set, layout, &item);
             l.when(is_shared, |l| l.values.grow(common, Edit::Insert, &item));
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
 
     /// `join(texts)`, with nothing between them. Their list is not made.
     pub(super) fn run_together(&mut self, texts: &Expr) -> Val {
-        let whole = self.values.start_growing(LayoutId::WORDS);
+        let whole = self.start_growing(LayoutId::WORDS);
         self.each(texts, Pass::APPENDING, &mut |l, text| {
             l.each_stored(text.word(), &Type::Int, &mut |l, code| {
                 l.values.grow(whole, Edit::Append, &code)
@@ -135,7 +135,7 @@ impl Lowerer<'_> {
 
     pub(super) fn tally(&mut self, items: &Expr, result: &Type) -> Val {
         let layout = self.values.item_layout(result);
-        let growing = self.values.start_growing(layout);
+        let growing = self.start_growing(layout);
         let map = growing.collection;
         self.each(items, Pass::LIGHT, &mut |l, item| {
             let args = [&[map], &item.words[..], &[Word::Const(0)]].concat();

@@ -12,6 +12,7 @@ impl Lowerer<'_> {
     pub fn all_functions(&mut self) -> Vec<ir::Function> {
         let mut functions = vec![self.entry()];
         self.iteration.is_in_callee = true;
+        self.iteration.is_past_entry = true;
         // Lowering one instance may ask for more.
         while let Some(function) = self.lower_instance(ir::FunctionId(functions.len() as u32)) {
             functions.push(function);

@@ -43,7 +43,7 @@ impl Lowerer<'_> {
             _ => {
                 let layout = self.values.item_layout(ty);
                 let edit = if let Type::List(_) = ty { Edit::Append } else { Edit::Insert };
-                let growing = self.values.start_growing(layout);
+                let growing = self.start_growing(layout);
                 let collection = growing.collection;
                 self.observe_items(it, pass.heavier_by(APPEND_WEIGHT), &mut |l, item| {
                     l.values.grow(growing, edit, &item);

@@ -153,7 +153,7 @@ impl<'p> Lowerer<'p> {
         let piece_types = at_risk.iter().map(|(_, ty, _)| *ty);
         let row = Type::Tuple(key_types.chain(local_types).chain(piece_types).cloned().collect());
         let layout = self.values.layout_of(&row);
-        let growing = self.values.start_growing(layout);
+        let growing = self.start_growing(layout);
         let rows = growing.collection;
         self.nest_with_pieces(&clauses.list, Pass::HEAVY, &mut |l, pieces| {
             let mut parts = l.values_of(&clauses.by);

@@ -33,8 +33,9 @@ mod views;
 use std::cell::OnceCell;
 
 use super::Lowerer;
-use crate::lower::emit::Val;
+use crate::lower::emit::{Growing, Val};
 use crate::program::Resource;
+use crate::runtime::schema::LayoutId;
 pub(super) use lazy::is_lazy;
 pub(super) use pass::Pass;
 pub(super) use sequences::{Sequence, Storage};
@@ -58,6 +59,8 @@ pub(super) struct State {
     slotless_loops: usize,
     /// Whether this is a function other than the entry, which may be called many times.
     pub is_in_callee: bool,
+    /// The same, but it stays set while an invariant is worked out.
+    pub is_past_entry: bool,
     /// Whether that function uses a layer, and so is never called before the world is made.
     pub callee_has_board: bool,
     /// How many kernels have been made for the vectoriser.
@@ -81,6 +84,17 @@ impl Lowerer<'_> {
     /// show until that ends.
     fn disturbs(&self, pass: Pass<'_>, reads: &[Resource]) -> bool {
         pass.writes().iter().any(|write| reads.contains(write) && !self.defers(*write))
+    }
+
+    /// Starts a collection that a loop is about to fill.
+    pub fn start_growing(&mut self, layout: LayoutId) -> Growing {
+        let items = &self.schema().layouts[layout.0 as usize];
+        let is_flat_list = items.key == 0 && !items.has_handles;
+        if is_flat_list && self.iteration.is_in_loop() && !self.iteration.is_past_entry {
+            self.values.start_refilling(layout)
+        } else {
+            self.values.start_growing(layout)
+        }
     }
 
     /// Lowers a loop, which may hold pieces that no local names.

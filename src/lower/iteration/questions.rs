@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         };
         // Both sides are worked out for each item, so that any error comes in its place.
         let list_keys = |l: &mut Self| {
-            let keys = l.values.start_growing(LayoutId::WORDS);
+            let keys = l.start_growing(LayoutId::WORDS);
             l.nest(clauses, Pass::HEAVY, &mut |l| {
                 let values = sides.map(|side| l.value(side));
                 l.values.grow(keys, Edit::Append, &values[key]);

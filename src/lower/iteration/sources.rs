@@ -228,8 +228,11 @@ impl<'p> Lowerer<'p> {
             }),
             _ if pass.ends_early => self.each_by_rank(value.word(), ty, visit),
             _ => {
-                self.ir.call_runtime("put_in_order", [value.word()], |rt, [table]| {
-                    rt.heap.put_in_order(table)
+                let order = self.ir.load(field_u32(value.word(), header::ORDER));
+                self.when(self.ir.ne(order, Order::Sorted as i64), |l| {
+                    l.ir.call_runtime("put_in_order", [value.word()], |rt, [table]| {
+                        rt.heap.put_in_order(table)
+                    });
                 });
                 self.each_stored(value.word(), ty, visit);
             }
@@ -271,7 +274,7 @@ impl<'p> Lowerer<'p> {
             });
             return Val::of(list);
         }
-        let growing = self.values.start_growing(layout);
+        let growing = self.start_growing(layout);
         self.each(source, Pass::APPENDING, &mut |l, item| {
             l.values.edit_one(growing.collection, layout, Edit::Append, &item)
         });

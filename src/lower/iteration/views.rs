@@ -92,11 +92,7 @@ impl Lowerer<'_> {
             [header::OWNERS, header::CAPACITY].map(|word| self.ir.load(field_u32(list, word)));
         self.when(self.ir.or(self.ir.ne(owners, 1), self.ir.lt(capacity, length)), |l| {
             l.ir.call_runtime("renew_view_buffer", [at, length], move |rt, [at, length]| {
-                let mark = rt.heap.pool_top();
-                let list = rt.heap.create(layout, length)?;
-                rt.heap.overwrite(at, LayoutId::HANDLES, &[list]);
-                rt.heap.release_to(mark);
-                Ok(())
+                rt.heap.renew(at, layout, length).map(drop)
             });
         });
         let list = self.ir.load(field(at, 0));

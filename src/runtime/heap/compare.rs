@@ -158,9 +158,13 @@ impl Heap {
         let bits = |span: u64| u64::BITS - span.leading_zeros();
         let index_bits = bits(length as u64);
         let (mut packed, mut used): (Vec<u64>, _) = ((0..length as u64).collect(), index_bits);
+        let words =
+            self.memory.bytes(self.data(object), length as usize * width * size_of::<i64>());
         for word in (0..key).rev() {
-            let column = self.contents(object).skip(word).step_by(width);
-            let (least, most) = (column.clone().min()?, column.clone().max()?);
+            let items = words.as_chunks().0.chunks_exact(width);
+            let column = items.map(|item| i64::from_le_bytes(item[word]));
+            let widen = |(least, most): (i64, i64), it: i64| (least.min(it), most.max(it));
+            let (least, most) = column.clone().fold((i64::MAX, i64::MIN), widen);
             let shift = used;
             used += bits(most.abs_diff(least));
             if used >= u64::BITS {

@@ -5,12 +5,13 @@
 //! failure needs no clean-up code.
 //!
 //! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
-//! their `ordering`, `bitmap` and `members`, `text`, `choices` and `ranks` are the operations, and `compare`
+//! their `index`, `ordering`, `bitmap` and `members`, `text`, `choices` and `ranks` are the operations, and `compare`
 //! orders and hashes any value.
 
 mod bitmap;
 mod choices;
 mod compare;
+mod index;
 mod lists;
 mod members;
 mod ordering;
@@ -164,6 +165,15 @@ impl Heap {
         self.memory.set_words(object, &fields);
         self.pool.push(object as u32);
         self.memory.set_word(context::POOL_TOP, self.pool_top());
+        Ok(object)
+    }
+
+    /// Puts a new, empty collection in the place of the one whose handle is at `holder`.
+    pub fn renew(&mut self, holder: Addr, layout: LayoutId, capacity: i64) -> Fallible<Handle> {
+        let mark = self.pool_top();
+        let object = self.create(layout, capacity)?;
+        self.overwrite(holder, LayoutId::HANDLES, &[object]);
+        self.release_to(mark);
         Ok(object)
     }
 

@@ -1,28 +1,24 @@
-//! Sets and maps. Each is a list of entries with an open-addressing hash index, which is built when
+//! Sets and maps. Each is a list of entries with a hash `index`, which is built when
 //! it is first needed. The entries are put in an [`Order`] only when something asks for one.
 //!
 //! Lowered code looks for short keys by itself, in `lower/emit/values/tables.rs`.
 
 use std::cmp::Ordering;
 
-use super::compare::mix;
+use super::index::Probe;
 use super::ordering::Order;
 use super::{EMPTY, Handle, Heap, header};
 use crate::runtime::schema::{LayoutId, WordKind};
-use crate::runtime::{Addr, Fallible, U32_SIZE, WORD_SIZE};
+use crate::runtime::{Addr, Fallible, WORD_SIZE};
 
 /// A table this short is searched without an index.
 pub(crate) const MOST_UNINDEXED: i64 = if cfg!(test) { 2 } else { 8 };
-/// An index is built with at least this many buckets for each entry, and is dropped, to be
-/// built larger, once it is half full.
-const BUCKETS_PER_ENTRY: usize = 3;
 /// Indexing so many entries takes about as long as one search by bisection.
 const ENTRIES_PER_BISECTION: i64 = if cfg!(test) { 2 } else { 8 };
 /// A set that is filled as a list is keeps its repeats until it has this many items.
 const MOST_UNCHECKED: i64 = if cfg!(test) { 4 } else { 1 << 16 };
 /// A sorted set of fewer numbers than this is kept sorted as it is edited.
 const SMALL_SET: i64 = if cfg!(test) { 5 } else { 128 };
-const FEWEST_BUCKETS: usize = if cfg!(test) { 1 } else { 128 };
 
 /// The header of a set or a map, read once for a whole operation.
 #[derive(Clone, Copy)]
@@ -32,20 +28,20 @@ pub(super) struct Table {
     /// The words of a key.
     pub key: usize,
     data: Addr,
-    capacity: i64,
+    pub capacity: i64,
     order: Order,
     entry_size: i64,
     /// Whether keys are equal only if their words are.
-    has_flat_keys: bool,
+    pub has_flat_keys: bool,
     /// Without an index, this counts the searches that have done without one.
-    index: Addr,
+    pub index: Addr,
     /// 0 if there is no index.
-    buckets: i64,
+    pub buckets: i64,
 }
 
 impl Table {
     #[inline]
-    fn lacks_index(self) -> bool {
+    pub fn lacks_index(self) -> bool {
         self.buckets == 0 && self.length > MOST_UNINDEXED
     }
 
@@ -53,18 +49,6 @@ impl Table {
     pub fn entry_at(self, position: i64) -> Addr {
         self.data + position * self.entry_size
     }
-
-    /// The address of a bucket, which holds the position of an entry plus one, or 0.
-    #[inline]
-    fn bucket_at(self, bucket: i64) -> Addr {
-        self.index + (bucket & (self.buckets - 1)) * U32_SIZE
-    }
-}
-
-/// Where a search for a key ends: at its entry's position, if any, and at a bucket, if any.
-struct Probe {
-    position: Option<i64>,
-    bucket: i64,
 }
 
 impl Heap {
@@ -403,128 +387,4 @@ impl Heap {
         let entry = self.entry(known, &[type_key, object])?;
         Ok(self.memory.word(entry + WORD_SIZE))
     }
-
-    /// The table, with an index if it needs one.
-    #[inline(always)]
-    fn searchable(&mut self, object: Handle) -> Fallible<Table> {
-        let table = self.table(object);
-        if table.lacks_index() { self.build_index(object) } else { Ok(table) }
-    }
-
-    #[inline(always)]
-    fn probe(&self, table: Table, key: &[i64]) -> Probe {
-        let stored = |at: Addr| self.memory.words(at, key.len());
-        let wanted = || key.iter().copied();
-        match (key, table.has_flat_keys) {
-            (&[word], true) => {
-                self.probe_by(table, || mix(0, word as u64), |at| self.memory.word(at) == word)
-            }
-            (_, true) => self.probe_by(table, || flat_hash(wanted()), |at| stored(at).eq(wanted())),
-            (_, false) => self.probe_by(
-                table,
-                || self.hash(table.layout, wanted()),
-                |at| self.equal(table.layout, stored(at), wanted()),
-            ),
-        }
-    }
-
-    /// Linear probing. It ends, since an index is never full.
-    #[inline(always)]
-    fn probe_by(
-        &self,
-        table: Table,
-        hash: impl FnOnce() -> u64,
-        matches: impl Fn(Addr) -> bool,
-    ) -> Probe {
-        if table.buckets == 0 {
-            let position = (0..table.length).find(|position| matches(table.entry_at(*position)));
-            return Probe { position, bucket: 0 };
-        }
-        let mut bucket = hash() as i64 & (table.buckets - 1);
-        loop {
-            match self.memory.u32_at(table.bucket_at(bucket)) {
-                0 => return Probe { position: None, bucket },
-                held if matches(table.entry_at(held - 1)) => {
-                    return Probe { position: Some(held - 1), bucket };
-                }
-                _ => bucket += 1,
-            }
-        }
-    }
-
-    fn build_index(&mut self, object: Handle) -> Fallible<Table> {
-        let Table { length, capacity, .. } = self.table(object);
-        // A table that was given room in advance is likely to fill it.
-        let buckets = (length as usize * BUCKETS_PER_ENTRY).max(2 * capacity as usize);
-        let buckets = buckets.max(FEWEST_BUCKETS).next_power_of_two();
-        let index = self.memory.block(buckets * size_of::<u32>())?;
-        self.memory.bytes_mut(index, buckets * size_of::<u32>()).fill(0);
-        self.memory.set_u32(object + header::INDEX, index);
-        self.memory.set_u32(object + header::BUCKETS, buckets as i64);
-        let table = self.table(object);
-        for position in 0..table.length {
-            let bucket = self.find_bucket(table, position, 0);
-            self.memory.set_u32(table.bucket_at(bucket), position + 1);
-        }
-        Ok(table)
-    }
-
-    #[inline]
-    pub(super) fn drop_index(&mut self, object: Handle) {
-        let buckets = self.memory.u32_at(object + header::BUCKETS);
-        if buckets != 0 {
-            let index = self.memory.u32_at(object + header::INDEX);
-            self.memory.free_block(index, buckets as usize * size_of::<u32>());
-            self.memory.set_u32(object + header::INDEX, 0);
-            self.memory.set_u32(object + header::BUCKETS, 0);
-        }
-    }
-
-    /// Empties a bucket, and shifts later ones back so that no probe sequence has a gap.
-    fn empty_bucket(&mut self, table: Table, mut gap: i64) {
-        let mask = table.buckets - 1;
-        for bucket in gap + 1.. {
-            let held = self.memory.u32_at(table.bucket_at(bucket));
-            if held == 0 {
-                break;
-            }
-            if (bucket - self.home(table, held - 1)) & mask >= (bucket - gap) & mask {
-                self.memory.set_u32(table.bucket_at(gap), held);
-                gap = bucket;
-            }
-        }
-        self.memory.set_u32(table.bucket_at(gap), 0);
-    }
-
-    #[inline]
-    fn bucket_of(&self, table: Table, position: i64) -> i64 {
-        self.find_bucket(table, position, position + 1)
-    }
-
-    /// The first bucket that holds `held`, in the probe sequence of an entry.
-    #[inline(always)]
-    fn find_bucket(&self, table: Table, position: i64, held: i64) -> i64 {
-        let mut bucket = self.home(table, position);
-        while self.memory.u32_at(table.bucket_at(bucket)) != held {
-            bucket += 1;
-        }
-        bucket
-    }
-
-    /// The bucket at which the probe sequence of an entry starts.
-    #[inline(always)]
-    fn home(&self, table: Table, position: i64) -> i64 {
-        let at = table.entry_at(position);
-        let hash = match (table.key, table.has_flat_keys) {
-            (1, true) => mix(0, self.memory.word(at) as u64),
-            (words, true) => flat_hash(self.memory.words(at, words)),
-            (words, false) => self.hash(table.layout, self.memory.words(at, words)),
-        };
-        hash as i64 & (table.buckets - 1)
-    }
-}
-
-#[inline]
-fn flat_hash(words: impl Iterator<Item = i64>) -> u64 {
-    words.fold(0, |hash, word| mix(0, hash ^ word as u64))
 }

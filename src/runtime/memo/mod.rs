@@ -60,10 +60,7 @@ impl Runtime {
         if table != EMPTY && version == self.word(at + memo_header::TABLE_VERSION) {
             return Ok(table);
         }
-        let mark = self.heap.pool_top();
-        let table = self.heap.create(layout, 0)?;
-        self.heap.overwrite(at + memo_header::TABLE, LayoutId::HANDLES, &[table]);
-        self.heap.release_to(mark);
+        let table = self.heap.renew(at + memo_header::TABLE, layout, 0)?;
         self.set_word(at + memo_header::TABLE_VERSION, version);
         self.set_word(at + memo_header::NEXT_LAYOUT, 0);
         self.drop_dense(at);

@@ -43,10 +43,7 @@ impl Runtime {
     /// Leaves an empty list of writes in the word at `holder`. It lasts as long as the run.
     pub fn open_layer_writes(&mut self, holder: Addr, layout: LayoutId) -> Fallible<()> {
         if self.word(holder) == EMPTY {
-            let mark = self.heap.pool_top();
-            let list = self.heap.create(layout, 0)?;
-            self.heap.overwrite(holder, LayoutId::HANDLES, &[list]);
-            self.heap.release_to(mark);
+            self.heap.renew(holder, layout, 0)?;
         }
         self.heap.memory.set_u32(self.word(holder) + header::LENGTH, 0);
         Ok(())

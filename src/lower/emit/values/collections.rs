@@ -19,14 +19,22 @@ const LEAST_GROWTH: i64 = 8;
 
 /// A collection is given room in advance for no more items than this. The copying that growth
 /// costs matters less from there on than memory that may not be needed.
-const MOST_EXPECTED_ITEMS: i64 = 1 << 12;
+const MOST_EXPECTED_ITEMS: i64 = if cfg!(test) { 6 } else { 1 << 12 };
 
 #[derive(Clone, Copy)]
 pub(in crate::lower) struct Growing {
     pub collection: Word,
     layout: LayoutId,
-    /// The address of the length that this code last gave.
-    last_length: Addr,
+    memory: Memory,
+}
+
+/// What the code that makes a collection keeps, in a static word, for the next time.
+#[derive(Clone, Copy)]
+enum Memory {
+    /// The length that it gave.
+    Length(Addr),
+    /// The list itself, which is filled again if nothing else has kept it.
+    List(Addr),
 }
 
 impl ValueEmitter<'_> {
@@ -85,7 +93,23 @@ impl ValueEmitter<'_> {
         let collection = self.ir.call_allocating("new_collection", [], move |rt, []| {
             rt.heap.create(layout, rt.word(last_length).min(MOST_EXPECTED_ITEMS))
         });
-        Growing { collection, layout, last_length }
+        Growing { collection, layout, memory: Memory::Length(last_length) }
+    }
+
+    /// The same for a list of flat items, in a loop of a function that has only one activation. The
+    /// last list that this code made would have been released by now, so it can be used again.
+    pub fn start_refilling(&mut self, layout: LayoutId) -> Growing {
+        let holder = self.schema.reserve(1);
+        let owners = field_u32(self.ir.load(field(holder, 0)), header::OWNERS);
+        self.when(self.ir.ne(self.ir.load(owners), 1), |e| {
+            e.ir.call_runtime("renew_list", [], move |rt, []| {
+                let expected = rt.heap.len(rt.word(holder)).min(MOST_EXPECTED_ITEMS);
+                rt.heap.renew(holder, layout, expected).map(drop)
+            });
+        });
+        let collection = self.ir.load(field(holder, 0));
+        self.ir.store(field_u32(collection, header::LENGTH), 0);
+        Growing { collection, layout, memory: Memory::List(holder) }
     }
 
     /// Adds an item to a collection that is being filled. A set of single words is filled as a list
@@ -101,8 +125,19 @@ impl ValueEmitter<'_> {
         });
     }
 
-    pub fn finish_growing(&self, Growing { collection, layout, last_length }: Growing) -> Val {
-        self.ir.store(field(last_length, 0), self.length(collection));
+    pub fn finish_growing(&mut self, Growing { collection, layout, memory }: Growing) -> Val {
+        let length = self.length(collection);
+        match memory {
+            Memory::Length(at) => self.ir.store(field(at, 0), length),
+            // A long list is not worth its memory once it is dead.
+            Memory::List(holder) => self.when(self.ir.lt(MOST_EXPECTED_ITEMS, length), |e| {
+                e.ir.call_allocating("hand_to_pool", [], move |rt, []| {
+                    rt.heap.add_temporary(rt.word(holder))?;
+                    rt.heap.overwrite(holder, LayoutId::HANDLES, &[EMPTY]);
+                    Ok(())
+                });
+            }),
+        }
         if self.schema.layouts[layout.0 as usize].is_set_of_words() {
             self.ir.call_runtime("finish_set", [collection], |rt, [set]| {
                 rt.heap.finish_unchecked_set(set)

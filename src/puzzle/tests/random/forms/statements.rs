@@ -105,7 +105,7 @@ statements [acts prints sequence] => var $fresh$ = {7 * it % 13 for it in 1..9};
   for _ in 1..6 { print min($1$) ?? 0; $1$ -= [min($1$) ?? 0]; $1$ += [$int$] }
 statements [acts prints sequence often] => var $fresh$ = {$cell$, $cell$}; for it in world { \
   if $bool$ or it.row != $small$ { $1$ += [it + $side$ * $size$] }; try { $1$ -= [$cell$]; $1$ += [it]; ensure $bool$ }; \
-  print count(d for d in compass if it + d in $1$) }; print $1$
+  print count(d for d in touching if it + d in $1$) }; print $1$
 statements [acts prints sequence often] => var $fresh$ = {7 * it % 13 for it in 1..7}; \
   for it in 1..12 { $1$ += [$int$ % 40 - it * it]; if $bool$ { $1$ -= [it] }; print [n in $1$ for n in -4..14] }; print $1$
 statements [acts prints sequence] => $global list int$ += [$small$] * 5; \

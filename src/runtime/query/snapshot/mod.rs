@@ -1,11 +1,15 @@
 //! Snapshots: the part of the state that some code can change, as bytes that are equal when the
 //! states are.
 
+mod pieces;
+
 use crate::program::{GlobalId, KindId, LayerId};
 use crate::runtime::heap::{Handle, header};
-use crate::runtime::pieces::{Piece, kind_header, record};
-use crate::runtime::schema::{KindInfo, LayoutId, PLAIN_NONE, ShapeKind, WordKind};
+use crate::runtime::schema::{LayoutId, PLAIN_NONE, WordKind};
 use crate::runtime::{Addr, Fallible, Runtime, WORD_SIZE};
+
+/// A collection of no more words than this is short. Tests have short lists, and must intern some.
+const SHORT_COLLECTION: usize = if cfg!(test) { 3 } else { 32 };
 
 /// What a snapshot covers.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +25,8 @@ pub(crate) struct SnapshotScope {
 /// What a snapshot is taken for, which decides how it holds collections.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    /// For a plan. A collection is held as its handle, interned in this set.
+    /// For a plan. A collection is held as its handle, interned in this set, unless it is a
+    /// short one of a global.
     Restoring(Handle),
     /// For `until stable`, `until repeated` and `times`. A collection is held item by item, and
     /// removed pieces and the order of arrival are left out.
@@ -45,31 +50,9 @@ impl Values {
     }
 }
 
-/// Marks the end of a piece's cells in a snapshot.
-const NO_CELL: i64 = i64::MIN;
-
-/// How many words a record has up to its link to the next.
-const RECORD_HEAD: usize = (record::NEXT / WORD_SIZE) as usize + 1;
-
-/// The words of a record that say what its piece is, besides its shape and its fields.
-const POSE: [i64; 5] = [record::SLOT, record::NUMBER, record::AT, record::FACING, record::SPIN];
-
-/// How many words a snapshot has before the fields of a piece that is no chain, and has no rank.
-fn pose_words(shape: ShapeKind) -> usize {
-    POSE.len() + usize::from(matches!(shape, ShapeKind::Rect | ShapeKind::Cells))
-}
-
 #[inline]
 pub(super) fn put(out: &mut Vec<u8>, word: i64) {
     out.extend_from_slice(&word.to_le_bytes());
-}
-
-#[inline]
-fn put_all<const N: usize>(out: &mut Vec<u8>, words: [i64; N]) {
-    out.reserve(size_of_val(&words));
-    for word in words {
-        put(out, word);
-    }
 }
 
 #[inline]
@@ -116,7 +99,9 @@ impl Runtime {
     ) -> Fallible<()> {
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
-            self.save_values(Values::one(global.at, global.layout, global.at), purpose, out)?;
+            if global.layout != LayoutId::HANDLES {
+                self.save_values(Values::one(global.at, global.layout, global.at), purpose, out)?;
+            }
         }
         let is_endless = self.board.is_endless;
         if is_endless {
@@ -145,73 +130,54 @@ impl Runtime {
                 self.heap.memory.bytes(self.board.fences, self.board.slots as usize),
             );
         }
-        for &kind in &scope.kinds {
-            let kind_at = self.schema.kinds[kind.index()].header_at;
-            if purpose == Purpose::Comparing {
-                self.save_seen_pieces(kind, out)?;
-            } else {
-                put(out, self.word(kind_at + kind_header::USED));
-                put(out, self.word(kind_at + kind_header::HIGHEST_NUMBER));
-                for index in 0..self.records_used(kind) {
-                    self.save_piece(self.record_at(kind, index), purpose, out)?;
-                }
+        self.save_pieces(&scope.kinds, purpose, out)?;
+        // These come last, so that their lengths do not move the rest out of line with other snapshots.
+        for global in &scope.globals {
+            let global = self.schema.globals[global.index()];
+            if global.layout == LayoutId::HANDLES {
+                self.save_collection(global.at, purpose, out)?;
             }
         }
         Ok(())
     }
 
-    /// Appends what a rule can observe of a kind's pieces. The spin is left out, as the cells
-    /// already show it.
-    fn save_seen_pieces(&mut self, kind: KindId, out: &mut Vec<u8>) -> Fallible<()> {
-        let KindInfo { shape, header_at, fields_start, layout, .. } =
-            self.schema.kinds[kind.index()];
-        let has_fields = !self.heap.layout(layout).words.is_empty();
-        put(out, self.word(header_at + kind_header::COUNT));
-        let mut piece = self.word(header_at + kind_header::FIRST);
-        while piece != 0 {
-            let words: [i64; RECORD_HEAD] = self.heap.memory.array_of(piece);
-            let word = |offset: i64| words[(offset / WORD_SIZE) as usize];
-            put_all(out, [word(record::NUMBER), word(record::AT), word(record::FACING)]);
-            if shape != ShapeKind::Single {
-                self.each_cell(piece, |cell| put(out, cell));
-                put(out, NO_CELL);
-            }
-            if has_fields {
-                let fields = Values::one(piece + fields_start, layout, header_at);
-                self.save_values(fields, Purpose::Comparing, out)?;
-            }
-            piece = word(record::NEXT);
+    /// Appends the collection of a global. A plan holds a short one item by item, since to intern it
+    /// would cost more. Its first word is then negative, as no handle is.
+    fn save_collection(&mut self, at: Addr, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
+        let object = self.word(at);
+        let (layout, length) = (self.heap.layout_id(object), self.heap.len(object));
+        let words = length as usize * self.heap.width(object);
+        let is_short = self.heap.layout(layout).is_plain && (1..=SHORT_COLLECTION).contains(&words);
+        if purpose == Purpose::Comparing || !is_short || layout == LayoutId::SEARCH {
+            return self.save_values(Values::one(at, LayoutId::HANDLES, at), purpose, out);
         }
-        Ok(())
-    }
-
-    /// Appends all that it takes to restore a piece.
-    fn save_piece(&mut self, piece: Piece, purpose: Purpose, out: &mut Vec<u8>) -> Fallible<()> {
-        let info = &self.schema.kinds[self.kind_of(piece).index()];
-        let (shape, ranked, kind_at) = (info.shape, info.shows_arrivals, info.header_at);
-        let fields = Values::one(piece + info.fields_start, info.layout, kind_at);
-        let placed = self.is_placed(piece);
-        put_all(
-            out,
-            POSE.map(|word| if placed || word != record::AT { self.word(piece + word) } else { 0 }),
+        self.heap.put_in_order(object)?;
+        put(out, !(i64::from(layout.0) << u32::BITS | length));
+        out.extend_from_slice(
+            self.heap.memory.bytes(self.heap.data(object), words * size_of::<i64>()),
         );
-        if ranked {
-            put(out, if placed { self.arrival_rank(piece) } else { 0 });
+        Ok(())
+    }
+
+    fn load_collection(&mut self, at: Addr, bytes: &mut &[u8]) -> Fallible<()> {
+        let first = take(bytes);
+        if first >= 0 {
+            self.heap.overwrite(at, LayoutId::HANDLES, &[first]);
+            return Ok(());
         }
-        match shape {
-            ShapeKind::Single | ShapeKind::Picture => {}
-            ShapeKind::Rect => put(out, self.word(piece + record::FORM)),
-            ShapeKind::Cells => {
-                let form =
-                    Values::one(piece + record::FORM, LayoutId::HANDLES, kind_at + WORD_SIZE);
-                self.save_values(form, purpose, out)?
-            }
-            ShapeKind::Chain => {
-                put(out, if placed { self.chain_length(piece) } else { 0 });
-                self.each_cell(piece, |cell| put(out, cell));
-            }
+        let (layout, length) = (LayoutId((!first >> u32::BITS) as u32), i64::from(!first as u32));
+        let size = length as usize * self.heap.layout(layout).words.len() * size_of::<i64>();
+        let old = self.word(at);
+        if self.heap.len(old) == length
+            && self.heap.memory.bytes(self.heap.data(old), size) == &bytes[..size]
+        {
+            *bytes = &bytes[size..];
+            return Ok(());
         }
-        self.save_values(fields, purpose, out)
+        let new = self.heap.renew(at, layout, length)?;
+        self.heap.memory.set_u32(new + header::LENGTH, length);
+        self.load_bytes((self.heap.data(new), size), bytes);
+        Ok(())
     }
 
     /// Appends one value, as [`Purpose::Comparing`] holds it.
@@ -290,7 +256,9 @@ impl Runtime {
         self.outdate_memos(scope);
         for global in &scope.globals {
             let global = self.schema.globals[global.index()];
-            self.load_values(global.at, global.layout, 1, bytes);
+            if global.layout != LayoutId::HANDLES {
+                self.load_values(global.at, global.layout, 1, bytes);
+            }
         }
         let is_endless = self.board.is_endless;
         if is_endless {
@@ -311,91 +279,14 @@ impl Runtime {
         if scope.fences && !is_endless {
             self.load_bytes((self.board.fences, self.board.slots as usize), bytes);
         }
-        let mut kinds = scope.kinds.iter().map(|kind| &self.schema.kinds[kind.index()]);
-        let keeps_still = kinds.all(|it| !it.shows_arrivals && it.shape != ShapeKind::Chain);
-        let mut ahead = *bytes;
-        for &kind in &scope.kinds {
-            self.lift_kind(kind, keeps_still.then_some(&mut ahead))?;
+        self.load_pieces(&scope.kinds, bytes)?;
+        for global in &scope.globals {
+            let global = self.schema.globals[global.index()];
+            if global.layout == LayoutId::HANDLES {
+                self.load_collection(global.at, bytes)?;
+            }
         }
-        scope.kinds.iter().try_for_each(|kind| self.load_kind(*kind, bytes, keeps_still))?;
         Ok(*bytes)
-    }
-
-    /// Takes a kind's pieces out of the tables. Given its part of a snapshot, it leaves those that
-    /// stand as they do there.
-    fn lift_kind(&mut self, kind: KindId, mut bytes: Option<&mut &[u8]>) -> Fallible<()> {
-        let info = &self.schema.kinds[kind.index()];
-        let words = pose_words(info.shape) + self.heap.layout(info.layout).words.len();
-        let (shape, size) = (info.shape, words * size_of::<i64>());
-        let saved = bytes.as_mut().and_then(|bytes| {
-            let [used, _highest_number] = [take(bytes), take(bytes)];
-            bytes.split_off(..used as usize * size)
-        });
-        let mut saved = saved.unwrap_or_default().chunks_exact(size);
-        for index in 0..self.records_used(kind) {
-            let piece = self.record_at(kind, index);
-            let stays = saved.next().is_some_and(|it| self.stands_as_saved(piece, shape, it));
-            if !stays && self.is_placed(piece) {
-                self.lift(piece)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a piece has the pose and the form with which some bytes start.
-    #[inline]
-    fn stands_as_saved(&self, piece: Piece, shape: ShapeKind, mut bytes: &[u8]) -> bool {
-        let words = POSE.into_iter().chain([record::FORM]).take(pose_words(shape));
-        words.fold(true, |all, word| all & (self.word(piece + word) == take(&mut bytes)))
-    }
-
-    /// With `keeps_still`, the pieces that stand as they should have not been lifted.
-    fn load_kind(&mut self, kind: KindId, bytes: &mut &[u8], keeps_still: bool) -> Fallible<()> {
-        let info = &self.schema.kinds[kind.index()];
-        let (kind_at, shape, fields, layout) =
-            (info.header_at, info.shape, info.fields_start, info.layout);
-        let ranked = info.shows_arrivals;
-        let used = take(bytes);
-        let used_before = self.word(kind_at + kind_header::USED);
-        let mut same_piece_list = used == used_before;
-        self.set_word(kind_at + kind_header::USED, used);
-        self.set_word(kind_at + kind_header::HIGHEST_NUMBER, take(bytes));
-        let mut latecomers = Vec::new();
-        for index in 0..used as usize {
-            let piece = self.record_at(kind, index);
-            if keeps_still
-                && index < used_before as usize
-                && self.stands_as_saved(piece, shape, bytes)
-            {
-                *bytes = &bytes[pose_words(shape) * size_of::<i64>()..];
-                self.load_values(piece + fields, layout, 1, bytes);
-                continue;
-            }
-            let was_placed = self.is_placed(piece);
-            POSE.into_iter().for_each(|word| self.set_word(piece + word, take(bytes)));
-            same_piece_list &= was_placed == self.is_placed(piece);
-            let rank = if ranked { take(bytes) } else { 0 };
-            match shape {
-                ShapeKind::Single | ShapeKind::Picture => {}
-                ShapeKind::Rect => self.set_word(piece + record::FORM, take(bytes)),
-                ShapeKind::Cells => {
-                    self.load_values(piece + record::FORM, LayoutId::HANDLES, 1, bytes)
-                }
-                ShapeKind::Chain => {
-                    let cells: Vec<i64> = (0..take(bytes)).map(|_| take(bytes)).collect();
-                    self.lay_chain(piece, &cells)?;
-                }
-            }
-            self.load_values(piece + fields, layout, 1, bytes);
-            match rank {
-                _ if !self.is_placed(piece) => {}
-                0 => self.set_down(piece)?,
-                _ => latecomers.push((rank, piece)),
-            }
-        }
-        latecomers.sort_unstable();
-        latecomers.into_iter().try_for_each(|(_, piece)| self.set_down(piece))?;
-        if same_piece_list { Ok(()) } else { self.rebuild_piece_list(kind) }
     }
 
     #[inline]
@@ -442,30 +333,7 @@ impl Runtime {
                 self.log_values(self.word(info.base_at), info.layout, self.board.slots)?;
             }
         }
-        for &kind in &scope.kinds {
-            let info = &self.schema.kinds[kind.index()];
-            let (kind_at, shape, fields, layout) =
-                (info.header_at, info.shape, info.fields_start, info.layout);
-            self.log_bytes(kind_at, kind_header::TABLE)?;
-            self.set_word(kind_at + kind_header::FREE, 0);
-            for index in 0..self.records_used(kind) {
-                let piece = self.record_at(kind, index);
-                self.log_lines(piece)?;
-                self.log_values(piece + fields, layout, 1)?;
-                self.log_bytes(
-                    piece,
-                    if shape == ShapeKind::Cells { record::FORM } else { fields },
-                )?;
-                match shape {
-                    ShapeKind::Cells => {
-                        self.log_values(piece + record::FORM, LayoutId::HANDLES, 1)?
-                    }
-                    ShapeKind::Chain => self.log_ring(piece)?,
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
+        self.log_pieces(&scope.kinds)
     }
 
     /// Whether the state differs from the snapshot in a list, which is then brought up to date.
