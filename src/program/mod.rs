@@ -9,6 +9,7 @@ mod effects;
 pub(crate) mod guarantees;
 mod input;
 mod legend;
+mod lengths;
 mod likeness;
 mod operands;
 mod places;

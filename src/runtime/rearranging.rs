@@ -180,6 +180,17 @@ impl Runtime {
         let (info, stride) = (self.schema.layers[layer.index()], self.board.stride);
         let block = self.block_for_writing(layer, first, [area.rows, area.columns])?;
         let memory = &mut self.heap.memory;
+        // Rows that reach from edge to edge have only padding between them, which can move with them.
+        if self.board.faces.len() == 1
+            && area.columns == self.board.faces[0].columns
+            && let Mapping { corner: [down, 0], down: [1, 0], across: [0, 1] } = mapping
+        {
+            let row = (stride * info.size) as usize;
+            memory
+                .bytes_mut(block.start, area.rows as usize * row)
+                .rotate_right(down as usize * row);
+            return Ok(());
+        }
         let needed = size_of_items(area.rows * area.columns, info.size.min(8) as usize);
         memory.lengthen(&mut self.layer_scratch, needed, 0)?;
         let block = memory.bytes_mut(block.start, (block.end - block.start) as usize);

@@ -146,7 +146,7 @@ impl Lowerer<'_> {
         Some(distinct.into())
     }
 
-    fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
+    pub(super) fn pass_of(&self, it: &Comprehension) -> Pass<'static> {
         let parts = it.clauses.by.iter().chain([&it.item]);
         Pass::reading(
             parts.fold(FOLD_WEIGHT, |sum, part| {
@@ -258,80 +258,6 @@ impl Lowerer<'_> {
             rt.heap.extreme_entry(table, greatest)
         });
         self.values.load_value(field(entry, 0), self.values.width(ty))
-    }
-
-    fn best_item(&mut self, it: &Comprehension, order: Order, empty: Label) -> Val {
-        let (pass, by, ty) = (self.pass_of(it), &it.clauses.by, &it.item.ty);
-        let keys = if by.is_empty() { std::slice::from_ref(&it.item) } else { by };
-        let best = self.values.new_best(keys.iter().map(|key| &key.ty), order);
-        let chosen = (!by.is_empty()).then(|| self.values.zeroed_variable(ty));
-        let aggregate = match order {
-            Order::Least => Aggregate::Min,
-            Order::Greatest => Aggregate::Max,
-            Order::LastGreatest => Aggregate::Last,
-        };
-        let contest = self.open_contest(aggregate, it, keys, order);
-        let (contest, survey) = (contest.as_ref(), contest.as_ref().map(|it| &it.survey));
-        let (clauses, test) = self.split_off_costly_test(&it.clauses.list, &keys[0]);
-        let pass = pass.heavier_by(test.map_or(0, |test| self.costs.weight(Node::Expr(test))));
-        self.survey(survey, clauses, pass, &mut |l| {
-            l.block(|l, worse| {
-                let first = l.value(&keys[0]);
-                if let Some(test) = test {
-                    match keys.len() {
-                        1 => l.when(best.found, |l| {
-                            l.values.jump_unless_better(&best, &first, worse)
-                        }),
-                        _ => l.values.jump_if_first_key_loses(&best, &first, worse),
-                    }
-                    l.branch(test, false, worse);
-                }
-                if keys.len() > 1 {
-                    l.observe_first_key(contest, &first);
-                    l.values.jump_if_first_key_loses(&best, &first, worse);
-                }
-                let keys = Val::joined([&first, &Val::joined(&l.values_of(&keys[1..]))]);
-                l.observe_keys(contest, &keys);
-                l.values.update_best(&best, &keys, worse);
-                if let Some(chosen) = &chosen {
-                    let item = l.value(&it.item);
-                    l.values.write_variable(chosen, &item);
-                }
-            });
-        });
-        self.close_contest(contest, best.found);
-        self.ir.jump_unless(best.found, empty);
-        self.values.read_variable(chosen.as_ref().unwrap_or(&best.keys))
-    }
-
-    /// Takes a costly `if` off the end of some clauses, if the first key can safely be worked out
-    /// before it. Only an item that would win need then pass it.
-    fn split_off_costly_test<'c>(
-        &self,
-        clauses: &'c [Clause],
-        key: &Expr,
-    ) -> (&'c [Clause], Option<&'c Expr>) {
-        let Some((Clause::If(test), rest)) =
-            clauses.split_last().filter(|_| !self.are_passes_watched())
-        else {
-            return (clauses, None);
-        };
-        let (mut is_costly, mut binds) = (false, false);
-        Node::Expr(test).walk(&mut |node| match node {
-            Node::Expr(Expr {
-                kind: ExprKind::Call(..) | ExprKind::Aggregate(..) | ExprKind::After(..),
-                ..
-            }) => is_costly = true,
-            Node::Expr(Expr { kind: ExprKind::Present(pattern, _), .. }) => {
-                binds |= !matches!(pattern, Pattern::Ignore)
-            }
-            _ => {}
-        });
-        if is_costly && !binds && is_quick_and_safe(key) && !self.schema().has_handles(&key.ty) {
-            (rest, Some(test))
-        } else {
-            (clauses, None)
-        }
     }
 
     /// The first or the last item of a call of `sorted`, which is found without sorting.

@@ -12,6 +12,7 @@
 
 mod aggregates;
 mod clauses;
+mod contests;
 mod cycles;
 mod endless;
 mod invariants;

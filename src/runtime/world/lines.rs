@@ -6,10 +6,10 @@ use super::geometry::{self, Cell, Dir, Turn, coordinates, parts, pitch, turned};
 use super::{Area, Slot, flag};
 use crate::diagnostic::Diagnostic;
 use crate::program::Lattice;
-use crate::runtime::heap::{EMPTY, Handle};
+use crate::runtime::heap::{EMPTY, Handle, header};
 use crate::runtime::memory::size_of_items;
 use crate::runtime::schema::LayoutId;
-use crate::runtime::{Fallible, Runtime};
+use crate::runtime::{Fallible, Runtime, WORD_SIZE};
 
 /// A line across the world, from edge to edge.
 #[derive(Clone, Copy, Debug)]
@@ -48,8 +48,8 @@ impl Runtime {
         let cells = self.heap.create(LayoutId::WORDS, count)?;
         let [_, mut row, mut column] = parts(centre - face.corner);
         // The legs are 1, 1, 2, 2, 3, 3, ... cells long, which is `leg / 2`.
-        let mut leg = 2;
-        while self.heap.len(cells) < count {
+        let (mut leg, mut at) = (2, self.heap.data(cells));
+        while at < self.heap.item_at(cells, count) {
             // Only the part of a leg that is on the face is walked, so a thin face costs no more.
             let [_, down, across] = parts(heading);
             let (along, size, beside) = match down {
@@ -59,11 +59,13 @@ impl Runtime {
             let ahead = if down + across > 0 { along } else { size - 1 - along };
             for step in ((-ahead).max(1)..=(leg / 2).min(size - 1 - ahead)).take_while(|_| beside) {
                 let cell = face.cell(Lattice::Square, row + down * step, column + across * step);
-                self.heap.push(cells, &[cell])?;
+                self.set_word(at, cell);
+                at += WORD_SIZE;
             }
             (row, column) = (row + down * (leg / 2), column + across * (leg / 2));
             (heading, leg) = (turned(Lattice::Square, heading, turn), leg + 1);
         }
+        self.heap.memory.set_u32(cells + header::LENGTH, count);
         Ok(cells)
     }
 

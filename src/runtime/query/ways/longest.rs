@@ -149,4 +149,29 @@ impl Tally for Longest {
     fn is_closed(&self, root: NodeId) -> bool {
         self.closed_root(root).is_some()
     }
+
+    /// Its trail is at most one edge, so nothing need be saved on the way.
+    fn add_lone_root(&mut self, heap: &mut Heap, graph: &Graph, root: NodeId) -> Fallible<()> {
+        heap.memory.lengthen(&mut self.closed, graph.nodes.len(), None)?;
+        let node = graph.node(root);
+        self.root.best = node.goal.map(|goal| Best { cost: 0, goal, onward: None });
+        let mut taken = None;
+        for edge in node.edges.clone() {
+            let next = graph.target(edge);
+            let Some(rest) = self.closed_root(next).and_then(|root| root.best) else { continue };
+            let way = Best {
+                cost: graph.cost(edge).saturating_add(rest.cost),
+                onward: Some(next),
+                ..rest
+            };
+            if self.is_better(heap, way) {
+                (self.root.best, taken) = (Some(way), Some(edge));
+            }
+        }
+        let start = self.closed_trails.len() as u32;
+        taken.map_or(Ok(()), |edge| heap.memory.push(&mut self.closed_trails, edge))?;
+        let trail = start..self.closed_trails.len() as u32;
+        self.closed[root as usize] = Some(ClosedRoot { best: self.root.best.take(), trail });
+        Ok(())
+    }
 }

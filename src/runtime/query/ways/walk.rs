@@ -36,6 +36,19 @@ pub(super) trait Tally {
     fn close_root(&mut self, memory: &mut Memory, root: NodeId) -> Fallible<()>;
 
     fn is_closed(&self, root: NodeId) -> bool;
+
+    /// Opens, tallies and closes a root whose edges all lead to closed roots, or to itself.
+    fn add_lone_root(&mut self, heap: &mut Heap, graph: &Graph, root: NodeId) -> Fallible<()> {
+        let way = &mut [Frame::default()];
+        self.open_root(&mut heap.memory, 0)?;
+        if let Some(goal) = graph.node(root).goal {
+            self.add_way(heap, way, goal)?;
+        }
+        for edge in graph.node(root).edges.clone().filter(|edge| graph.target(*edge) != root) {
+            self.add_ways_through(heap, graph, way, edge)?;
+        }
+        self.close_root(&mut heap.memory, root)
+    }
 }
 
 /// One node of the way that is being tried.
@@ -115,18 +128,7 @@ impl Walk {
         graph: &Graph,
         tally: &mut impl Tally,
     ) -> Fallible<()> {
-        let way = &mut [Frame::default()];
-        for &root in &self.postorder {
-            tally.open_root(&mut heap.memory, 0)?;
-            if let Some(goal) = graph.node(root).goal {
-                tally.add_way(heap, way, goal)?;
-            }
-            for edge in graph.node(root).edges.clone().filter(|edge| graph.target(*edge) != root) {
-                tally.add_ways_through(heap, graph, way, edge)?;
-            }
-            tally.close_root(&mut heap.memory, root)?;
-        }
-        Ok(())
+        self.postorder.iter().try_for_each(|root| tally.add_lone_root(heap, graph, *root))
     }
 
     /// Makes the source the first root.
