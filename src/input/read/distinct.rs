@@ -28,22 +28,19 @@ struct Table {
     form: FormId,
     /// How many lists the form lies in.
     depth: usize,
-    /// The values that are one number or two, in their order.
-    numbers: Vec<(Short, Span)>,
-    /// A bit for each of those, in a word for every 64 consecutive last numbers. Most distinct values
+    /// The values that are one number each, in their order.
+    numbers: Vec<(i64, Span)>,
+    /// A bit for each of those, in a word for every 64 consecutive numbers. Most distinct numbers
     /// lie close together, so this stays in the cache where a table of them all would not.
-    bits: HashMap<Short, u64>,
+    bits: HashMap<i64, u64>,
     others: HashMap<Box<[i64]>, Span>,
     /// The bytes that it takes.
     size: usize,
 }
 
-/// A number, and another before it if there is one, such as the row of a cell.
-type Short = (Option<i32>, i64);
-
 enum Key {
     /// The usual case, which needs no allocation.
-    Short(Short),
+    One(i64),
     Many(Box<[i64]>),
 }
 
@@ -55,9 +52,8 @@ impl Table {
     /// Adds a value, or gives where it first came.
     fn insert(&mut self, key: Key, span: Span) -> Option<Span> {
         match key {
-            Key::Short(number @ (first, last)) => {
-                let (word, bit) =
-                    (self.bits.entry((first, last >> 6)).or_default(), 1 << (last & 63));
+            Key::One(number) => {
+                let (word, bit) = (self.bits.entry(number >> 6).or_default(), 1 << (number & 63));
                 if *word & bit != 0 {
                     return self.numbers.iter().find(|it| it.0 == number).map(|it| it.1);
                 }
@@ -119,8 +115,7 @@ impl Reader {
     pub(super) fn compare_form(&mut self, spec: &FormSpec) -> Result<(), Diagnostic> {
         let Some((first_word, start)) = self.seen.open.pop() else { return Ok(()) };
         let key = match self.seen.words[first_word..] {
-            [word] => Key::Short((None, word)),
-            [first, last] if let Ok(first) = first.try_into() => Key::Short((Some(first), last)),
+            [word] => Key::One(word),
             ref words => Key::Many(words.into()),
         };
         if self.seen.open.is_empty() {
@@ -139,7 +134,7 @@ impl Reader {
         symbol: i64,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        self.refuse_repeat(spec, Key::Short((None, symbol)), span)
+        self.refuse_repeat(spec, Key::One(symbol), span)
     }
 
     fn refuse_repeat(&mut self, spec: &FormSpec, key: Key, span: Span) -> Result<(), Diagnostic> {

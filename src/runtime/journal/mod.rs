@@ -235,7 +235,7 @@ impl Runtime {
     }
 
     /// A mark must be open.
-    #[inline(always)]
+    #[inline]
     fn record(&mut self, kind: Kind, at: Addr, old: i64) -> Fallible<()> {
         let entry = self.add_entries(1)?;
         self.heap.memory.set_words(entry, &[at + kind.tag(), old]);

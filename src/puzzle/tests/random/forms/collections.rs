@@ -119,9 +119,9 @@ maybe O => min($each O$)
 maybe O => max($each O$)
 maybe int => max($let int$ for $1$ in $items int$ if any($each bool$))
 maybe int => min(count($let list T$) for $1$ in subsets(take($items T$, 3)) if sum($each int$) > 0)
-maybe int [often] => max(count($let list int$) for $1$ in [[it] * $small$ + [n * $int$ for n in 1..it] \
-  for raw in take($items int$, 3) let it = raw % 5] if any($each bool$))
-maybe list T => min($let list T$ for $1$ in [reversed([$T$] * (3 - it)) + $variable list T$ for it in [1, 4, 2, 3, 0]] by count($1$), $int$)
+maybe int [often] => max(count($fresh$) for $1$ in [[it] * $small$ + [n * $int$ for n in 1..it] \
+  for raw in take($items int$, 3) let it = raw % 5] if sum($1$) % 3 != $small$)
+maybe list T => min($fresh$ for $1$ in [reversed([$T$] * (3 - it)) + $variable list T$ for it in [1, 4, 2, 3, 0]] by count($1$), $int$)
 maybe cell => min($let cell$ for $1$ in $items cell$ if all($each bool$) by $1$.col, $1$.row)
 maybe int => index($items D$, $D$)
 int [always] => count($items T$)
