@@ -177,18 +177,24 @@ fn many_live_values_outlast_a_service() {
 
 #[test]
 fn only_code_that_runs_long_is_compiled() {
-    for (passes, is_warm, compiled) in [(100, false, 0), (20_000, true, 0), (600_000_000, false, 1)]
-    {
+    // Cranelift takes a plain loop only where there is no baseline compiler.
+    let longest = (600_000_000, true, !HAS_TEMPLATES);
+    for (passes, is_warm, is_hot) in [(100, false, false), (20_000, true, false), longest] {
         let module = module(vec![counting(passes, Vec::new())]);
         let mut engine = Engine::new(&module, Tier::Auto, true);
         assert_eq!(run(&mut engine, 0).log, [passes]);
         let mut places = 0..engine.code.instructions.len() as u32;
         let has_templates = places.any(|pc| engine.code.baseline.has_entry(pc));
         assert_eq!(has_templates, is_warm && HAS_TEMPLATES, "{passes} passes");
-        assert_eq!(
-            engine.jit.compiled_loops(),
-            if cfg!(feature = "cranelift") { compiled } else { 0 },
-            "{passes} passes"
-        );
+        let compiled = usize::from(is_hot && cfg!(feature = "cranelift"));
+        assert_eq!(engine.jit.compiled_loops(), compiled, "{passes} passes");
     }
+}
+
+#[test]
+fn a_loop_that_makes_many_calls_goes_to_cranelift() {
+    let module = module(vec![counting(5_000_000, vec![call(1, &[])]), function(0, Vec::new())]);
+    let mut engine = Engine::new(&module, Tier::Auto, true);
+    assert_eq!(run(&mut engine, 0).log, [5_000_000]);
+    assert_eq!(engine.jit.compiled_loops(), usize::from(cfg!(feature = "cranelift")));
 }
