@@ -13,6 +13,9 @@ use crate::runtime::world::geometry::{PART_MASK, ROW_SHIFT};
 
 /// A key of more words than this is left to the runtime.
 const LONGEST_KEY: usize = 6;
+/// A set of single words with no index is gone through up to this length. Backtracking copies such
+/// a set at every step, and asks each copy too little to pay for a bitmap.
+const MOST_SCANNED_WORDS: i64 = MOST_UNINDEXED * 3 / 2;
 
 impl ValueEmitter<'_> {
     /// Whether a set or a map has a key, as 0 or 1.
@@ -97,6 +100,8 @@ impl ValueEmitter<'_> {
         let ([missing, unsure], ir, width) = (exits, self.ir, self.layout_width(layout));
         let (data, buckets) = (self.data(table), ir.load(field_u32(table, header::BUCKETS)));
         let entry = ir.register();
+        let is_set_of_words = self.schema.layouts[layout.0 as usize].is_set_of_words();
+        let most_scanned = if is_set_of_words { MOST_SCANNED_WORDS } else { MOST_UNINDEXED };
         let jump_if_at = |e: &mut Self, position: Word, found: Label| {
             ir.set(entry, ir.address_of(e.item_address(data, position, width)));
             e.block(|_, other| {
@@ -109,7 +114,7 @@ impl ValueEmitter<'_> {
         self.block(|e, found| {
             e.unless(buckets, |e| {
                 let length = e.length(table);
-                ir.jump_if(ir.lt(MOST_UNINDEXED, length), unsure);
+                ir.jump_if(ir.lt(most_scanned, length), unsure);
                 e.count_up(0, length, |e, position| jump_if_at(e, position, found));
                 ir.jump(missing);
             });
