@@ -5,8 +5,8 @@
 //! sampled whenever a budget of fuel runs out. Fuel counts VM instructions and not time, so the
 //! same run always compiles the same code.
 //!
-//! Baseline code burns no fuel, since Cranelift's is no faster. So where there is a baseline
-//! compiler, Cranelift takes only code that makes many calls, which that leaves to the VM.
+//! Baseline code burns no fuel, since Cranelift's loops are no faster. It leaves calls to the VM,
+//! so where there is a baseline compiler, Cranelift takes only code that makes many calls.
 
 use std::ops::Range;
 

@@ -1,7 +1,8 @@
 //! Code whose writes may be taken back: an attempt that fails, and `after`.
 //!
 //! Writes to memory are logged in the runtime's journal, and variables in registers are saved in
-//! other registers, as is what a few plain assignments overwrite. Neither is done unless the checker's effects say that it can be needed.
+//! other registers, as is what a few plain assignments overwrite. Neither is done unless the
+//! checker's effects say that it can be needed.
 
 use crate::ir::{Address, Label, Reg, Structured, Word};
 use crate::lower::Lowerer;

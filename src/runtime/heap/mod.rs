@@ -4,9 +4,9 @@
 //! the pool of temporaries, a stack that lowered code cuts back on each pass of a loop, so a
 //! failure needs no clean-up code.
 //!
-//! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps) with
-//! their `index`, `ordering`, `bitmap` and `members`, `text`, `choices` and `ranks` are the operations, and `compare`
-//! orders and hashes any value.
+//! This file has the object header and the counting. `lists`, `slices`, `tables` (sets and maps)
+//! with their `index`, `ordering`, `bitmap` and `members`, `text`, `choices` and `ranks` are the
+//! operations, and `compare` orders and hashes any value.
 
 mod bitmap;
 mod choices;

@@ -1,9 +1,9 @@
 //! Plans: searches over whatever their steps change.
 //!
 //! The runtime packs that part of the state into a snapshot for each node, and restores one after
-//! each step that fires, so the journal serves only for those that fail. It also chooses the order of the nodes, so the
-//! same loop serves breadth first and depth first. That loop is here. `judge` keeps the best state,
-//! `bound` prunes, and `replay` goes over the way that has won.
+//! each step that fires, so the journal serves only for those that fail. It also chooses the order
+//! of the nodes, so the same loop serves breadth first and depth first. That loop is here. `judge`
+//! keeps the best state, `bound` prunes, and `replay` goes over the way that has won.
 
 mod bound;
 mod judge;
